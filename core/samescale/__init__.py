@@ -1,0 +1,44 @@
+"""Do the units of my columns change my answer, and what do I do about it?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from samescale.analyses.coefficients import explain_coefficients
+    from samescale.analyses.leakage import measure_leakage
+    from samescale.analyses.neighbours import find_neighbours
+    from samescale.analyses.scalers import compare_scalers
+    from samescale.notes import InputError
+    from samescale.reading.read import read_table
+    from samescale.scaling.scaler import Scaler
+
+__all__ = [
+    "InputError",
+    "Scaler",
+    "compare_scalers",
+    "explain_coefficients",
+    "find_neighbours",
+    "measure_leakage",
+    "read_table",
+]
+
+# Imported on first use: pandas and scikit-learn take seconds to load.
+_HOMES = {
+    "InputError": "notes",
+    "Scaler": "scaling.scaler",
+    "compare_scalers": "analyses.scalers",
+    "explain_coefficients": "analyses.coefficients",
+    "find_neighbours": "analyses.neighbours",
+    "measure_leakage": "analyses.leakage",
+    "read_table": "reading.read",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'samescale' has no attribute {name!r}")
+    return getattr(import_module(f"samescale.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

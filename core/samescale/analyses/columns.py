@@ -1,0 +1,83 @@
+"""One column of a table as numbers, according to its role."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from samescale.reading.roles import FLAG_WORDS, Role
+from samescale.scaling.summary import Floats, Summary
+
+MISSING_LEVEL = "(missing)"
+OTHER_LEVEL = "(other)"
+MOST_LEVELS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """NaN is a missing value. A flag or category holds positions in `levels`."""
+
+    name: str
+    role: Role
+    values: Floats
+    levels: tuple[str, ...] = ()
+
+    @cached_property
+    def summary(self) -> Summary:
+        return Summary(self.values)
+
+    def filled(self) -> Self:
+        if not self.summary.missing:
+            return self
+        return replace(self, values=np.where(np.isnan(self.values), self.fill_value, self.values))
+
+    @property
+    def fill_value(self) -> float:
+        """The median, kept on a level where the values stand for levels."""
+        return float(np.floor(self.summary.median)) if self.levels else self.summary.median
+
+
+def as_numbers(values: pd.Series) -> Floats:
+    """Floats, with NaN for whatever is missing, infinite or not a number."""
+    if not (is_numeric_dtype(values) or is_bool_dtype(values)):
+        values = pd.to_numeric(values.astype(object), errors="coerce")
+    numbers: Floats = values.to_numpy(dtype=np.float64, na_value=np.nan)
+    infinite = np.isinf(numbers)
+    return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
+
+
+def as_text(value: object) -> str:
+    """A level or label as typed: the code 3 is '3', even after a gap has made its column float."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def as_column(name: str, values: pd.Series, role: Role) -> Column:
+    """A flag counts its 'yes' as 1. A category's levels run from the most common to the rarest."""
+    if role not in ("flag", "category"):
+        return Column(name, "quantity", as_numbers(values))
+    if is_numeric_dtype(values) and not is_bool_dtype(values):
+        values = values.where(np.isfinite(values.astype(float)))
+    found, distinct = pd.factorize(values, sort=True)
+    texts = [as_text(level) for level in distinct]
+    if role == "flag":
+        spellings = {text.casefold(): text for text in reversed(texts)}
+        words = next((pair for pair in FLAG_WORDS if set(spellings) <= set(pair)), None)
+        levels = [spellings.get(word, word) for word in words] if words else texts
+        codes = [words.index(text.casefold()) for text in texts] if words else list(range(len(texts)))
+    else:
+        order = np.argsort(-np.bincount(found[found >= 0], minlength=len(texts)), kind="stable")
+        levels, codes = [texts[j] for j in order], list(np.argsort(order))
+    return Column(name, role, np.array([*codes, np.nan])[found], tuple(levels))
+
+
+def with_tidy_levels(column: Column) -> Column:
+    """Pool a category's rarest levels, and let its gaps be a level, since text has no median."""
+    values, levels = column.values, column.levels
+    if len(levels) > MOST_LEVELS:
+        values, levels = np.minimum(values, MOST_LEVELS - 1), (*levels[: MOST_LEVELS - 1], OTHER_LEVEL)
+    if np.isnan(values).any():
+        values, levels = np.nan_to_num(values, nan=len(levels)), (*levels, MISSING_LEVEL)
+    return replace(column, values=values, levels=levels)

@@ -1,0 +1,94 @@
+"""Features as the matrix that a model sees."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+
+from samescale.analyses.dataset import Dataset
+from samescale.notes import Note
+from samescale.scaling.ruler import Ruler, feasible
+from samescale.scaling.summary import Floats, Positions
+from samescale.scaling.treatment import Scaling, Treatment
+
+
+@dataclass(frozen=True)
+class Term:
+    """One column of the matrix. A flag or a level stands for `level` as against `reference`."""
+
+    column: str
+    treatment: Treatment
+    level: str | None = None
+    reference: str | None = None
+    of_category: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.column}: {self.level}" if self.of_category else self.column
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Nothing in it is fitted: gaps are NaN and values are in original units."""
+
+    terms: tuple[Term, ...]
+    matrix: Floats
+    notes: tuple[Note, ...]
+
+    def only(self, columns: Positions) -> Self:
+        return replace(self, terms=tuple(self.terms[j] for j in columns), matrix=self.matrix[:, columns])
+
+    def fit_ruler(self, filled: Floats) -> Ruler:
+        return Ruler.fit([term.name for term in self.terms], filled, [term.treatment for term in self.terms])
+
+    def prepared(self, train: Positions, test: Positions) -> tuple[Floats, Floats]:
+        """Fill and scale both sets of rows with what the training rows give."""
+        training, testing = self.matrix[train], self.matrix[test]
+        if np.isnan(training).any() or np.isnan(testing).any():
+            fill = medians(training)
+            training, testing = fill_gaps(training, fill), fill_gaps(testing, fill)
+        ruler = self.fit_ruler(training)
+        return ruler.apply(training), ruler.apply(testing)
+
+
+def build_design(
+    dataset: Dataset,
+    scaling: Scaling,
+    coding: Literal["distance", "reference"],
+    rows: Positions | None = None,
+) -> Design:
+    """For distances, every level gets a column, sized so that a mismatch counts 1 as it does for a flag.
+
+    For equations, the commonest level gets none: it is the reference.
+    """
+    terms, columns, notes = [], [], list[Note]()
+    for feature in dataset.features:
+        values = feature.values if rows is None else feature.values[rows]
+        # Decided on all rows, so that no split logs a column and then meets a zero.
+        treatment, declined = feasible(feature.name, feature.summary, dataset.treatment(feature, scaling))
+        notes += declined
+        if feature.role == "category":
+            for code in range(coding == "reference", len(feature.levels)):
+                terms.append(Term(feature.name, treatment, feature.levels[code], feature.levels[0], True))
+                columns.append((values == code) * (math.sqrt(0.5) if coding == "distance" else 1.0))
+        else:
+            off, on = feature.levels or (None, None)
+            terms.append(Term(feature.name, treatment, on, off))
+            columns.append(values)
+    count = len(dataset) if rows is None else len(rows)
+    return Design(tuple(terms), np.array(columns).reshape(len(terms), count).T, tuple(notes))
+
+
+def medians(matrix: Floats) -> Floats:
+    """A column with no values here gets 1, which every log accepts; being constant, it then counts for nothing."""
+    found = np.ones(matrix.shape[1])
+    for position, values in enumerate(matrix.T):
+        present = values[~np.isnan(values)]
+        if len(present):
+            found[position] = np.median(present)
+    return found
+
+
+def fill_gaps(matrix: Floats, values: Floats) -> Floats:
+    return np.where(np.isnan(matrix), values, matrix)

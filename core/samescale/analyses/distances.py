@@ -1,0 +1,110 @@
+"""Straight-line distances between rows, and who is nearest when some tie."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from samescale.analyses.columns import Column
+from samescale.scaling.ruler import ColumnRuler, Ruler
+from samescale.scaling.summary import ROUNDING_NOISE, Floats, Positions
+
+TIE_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """Two rows lie `slope * (a - b)` apart along it, or `slope` apart if their categories differ."""
+
+    values: Floats
+    slope: float
+    unordered: bool
+
+    def squared_gaps(self, value: float) -> Floats:
+        # Subtracting before scaling keeps equal gaps equal, and keeps the digits of large values.
+        gaps = (self.values != value).astype(float) if self.unordered else self.values - value
+        gaps *= self.slope
+        gaps *= gaps
+        return gaps
+
+    @property
+    def mean_squared_gap(self) -> float:
+        """Over all pairs of rows."""
+        if self.unordered:
+            shares = np.bincount(self.values.astype(int)) / len(self.values)
+            return float(self.slope**2 * (1 - shares @ shares))
+        return float(2 * np.var(self.values * self.slope))
+
+
+@dataclass(frozen=True, eq=False)
+class Nearest:
+    """`reach` is `rows` and every further row that ties with the last; `sure` rows owe nothing to a tie."""
+
+    rows: Positions
+    distances: Floats
+    tied: list[bool]
+    sure: frozenset[int]
+    reach: frozenset[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The rows as one ruler places them."""
+
+    axes: tuple[Axis, ...]
+    rulers: tuple[ColumnRuler, ...]
+
+    @classmethod
+    def of(cls, features: Sequence[Column], ruler: Ruler) -> Self:
+        pairs = zip(features, ruler.columns, strict=True)
+        return cls(tuple(Axis(r.reshape(f.values), r.slope, f.role == "category") for f, r in pairs), ruler.columns)
+
+    def locate(self, original: Floats) -> Floats:
+        return np.array([r.reshape(np.array([value]))[0] for r, value in zip(self.rulers, original, strict=True)])
+
+    def row(self, position: int) -> Floats:
+        return np.array([axis.values[position] for axis in self.axes])
+
+    def distances(self, point: Floats) -> Floats:
+        total = np.zeros(len(self.axes[0].values))
+        for axis, value in zip(self.axes, point, strict=True):
+            total += axis.squared_gaps(value)
+        return np.sqrt(total, out=total)
+
+    def nearest(self, point: Floats, k: int, itself: int | None = None) -> Nearest:
+        distances = self.distances(point)
+        if itself is not None:
+            distances[itself] = np.inf
+        noise = ROUNDING_NOISE * max(abs(v * axis.slope) for axis, v in zip(self.axes, point, strict=True))
+        return rank(distances, k, noise)
+
+    @property
+    def shares(self) -> Floats:
+        """Each axis's share of the squared distance between two rows, on average."""
+        gaps = np.array([axis.mean_squared_gap for axis in self.axes])
+        return gaps / gaps.sum() if gaps.any() else gaps
+
+
+def rank(distances: Floats, k: int, noise: float = 0.0) -> Nearest:
+    """The k smallest. Distances equal to within rounding keep the table's order."""
+    last = float(np.partition(distances, k - 1)[k - 1])
+    near = np.flatnonzero(distances <= last * (1 + TIE_TOLERANCE) + noise)
+    near = near[np.argsort(distances[near], kind="stable")]
+    steps = np.diff(distances[near]) > TIE_TOLERANCE * distances[near[1:]] + noise
+    places = np.concatenate([[0], np.cumsum(steps)])
+    near = near[np.lexsort((near, places))]
+    sure = near[:k] if len(near) == k else near[places < places[k - 1]]
+    tied = (np.bincount(places)[places[:k]] > 1).tolist()
+    return Nearest(near[:k], distances[near[:k]], tied, frozenset(sure.tolist()), frozenset(near.tolist()))
+
+
+def most_in_common(first: Nearest, second: Nearest) -> int:
+    """How many neighbours two lists share when their ties are broken as much alike as they can be."""
+    k = len(first.rows)
+    first_tied, second_tied = first.reach - first.sure, second.reach - second.sure
+    first_room, second_room = k - len(first.sure), k - len(second.sure)
+    first_takes = min(len(first_tied & second.sure), first_room)
+    second_takes = min(len(second_tied & first.sure), second_room)
+    both_take = min(len(first_tied & second_tied), first_room - first_takes, second_room - second_takes)
+    return len(first.sure & second.sure) + first_takes + second_takes + both_take

@@ -1,0 +1,96 @@
+"""What if one value were extreme, or the extreme ones were gone?"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.scalers import choice_name
+from samescale.notes import InputError, Note, quoted
+from samescale.scaling.ruler import ColumnRuler, feasible, fit_column
+from samescale.scaling.summary import EXTREME_IQRS, Floats, Summary
+from samescale.scaling.treatment import ScalerChoice
+
+Change = Literal["add", "move", "remove"]
+
+
+@dataclass(frozen=True, eq=False)
+class Landing:
+    """One scaler, fitted before or after the change."""
+
+    ruler: ColumnRuler
+    rest: Floats  # the five-number summary of the untouched values, scaled
+    extreme: float  # NaN where there is no such value on this side of the change
+
+    @property
+    def width(self) -> float:
+        return float(self.rest[-1] - self.rest[0])
+
+
+@dataclass(frozen=True, eq=False)
+class WhatIf:
+    column: str
+    change: Change
+    touched: int
+    old_value: float
+    new_value: float
+    before: Summary
+    after: Summary
+    landings: Mapping[str, tuple[Landing, Landing]]
+    notes: tuple[Note, ...]
+
+
+def largest_possible_z(count: int, ddof: int = 1) -> float:
+    """No z-score among n values can exceed (n - 1) / sqrt(n), or sqrt(n - 1) with `ddof=0`."""
+    return math.sqrt((count - 1) * (count - ddof) / count)
+
+
+def suggested_values(summary: Summary) -> list[float]:
+    """Round values from a little to very far above the largest."""
+    reach = summary.range or summary.magnitude or 1.0
+    values = []
+    for ranges in (0.25, 0.5, 1, 2, 3, 5, 10, 20, 50, 100):
+        step = 10.0 ** math.floor(math.log10(ranges * reach))
+        values.append(float(f"{math.ceil((summary.maximum + ranges * reach) / step) * step:.14g}"))
+    return sorted(set(values))
+
+
+def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change: Change, value: float) -> WhatIf:
+    column = dataset.filled.feature(name)
+    before = column.summary
+    if change == "add":
+        rest, old = before.ordered, math.nan
+    elif change == "move":
+        old = before.farthest
+        rest = before.ordered[:-1] if old == before.maximum else before.ordered[1:]
+    else:
+        rest, old, value = before.ordinary, before.farthest, math.nan
+        if len(rest) == before.count:
+            reason = (
+                f"none lies more than {EXTREME_IQRS} IQRs beyond the quartiles"
+                if before.iqr
+                else "its IQR is 0, so there is nothing to judge them by"
+            )
+            message = f"{quoted(name)} has no extreme values to leave out: {reason}."
+            raise InputError.of("no-extremes", message, "Add one instead.", name)
+        if rest[0] <= old <= rest[-1]:
+            old = before.minimum if old == before.maximum else before.maximum
+    untouched, after = Summary(rest), Summary(np.append(rest, value))
+    if untouched.constant or not untouched.count:
+        message = f"The other values of {quoted(name)} are all equal, so they have no width to squeeze."
+        raise InputError.of("constant-column", message, "Choose another column.", name)
+    landings, notes = {}, dict[Note, None]()
+    for choice in methods:
+        asked = dataset.treatment(column, dataset.plan.scaling.using(choice))
+        # Both sides must take the same steps, or the comparison would measure the step and not the value.
+        treatment, declined = feasible(name, min(before, after, key=lambda side: side.minimum), asked)
+        first, second = (fit_column(name, side, treatment) for side in (before, after))
+        landings[choice_name(choice)] = (
+            Landing(first, first.apply(untouched.five_numbers), first.at(old)),
+            Landing(second, second.apply(untouched.five_numbers), second.at(value)),
+        )
+        notes |= dict.fromkeys((*declined, *second.notes))
+    return WhatIf(name, change, max(before.count - len(rest), 1), old, value, before, after, landings, tuple(notes))

@@ -1,0 +1,62 @@
+"""What fitting on the wrong rows does to the scaled values. It needs no target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.design import fill_gaps, medians
+from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.splits import single_split, splittable_rows, strata
+from samescale.notes import InputError, Note, quoted
+from samescale.scaling.ruler import ColumnRuler, feasible, fit_column
+from samescale.scaling.summary import Floats, Mask, Positions, Summary
+from samescale.scaling.treatment import Scaling
+
+
+@dataclass(frozen=True, eq=False)
+class Placing:
+    """One column's rows as one pipeline scales them."""
+
+    ruler: ColumnRuler
+    test_ruler: ColumnRuler
+    fill: float
+    training: Floats
+    testing: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class LeakedValues:
+    column: str
+    steps: Steps
+    train: Positions
+    test: Positions
+    honest: Placing
+    leaky: Placing
+    outside: Mask  # the test rows beyond the training rows' range
+    stratified: bool
+    notes: tuple[Note, ...]
+
+
+def leak_values(dataset: Dataset, name: str, steps: Steps, scaling: Scaling) -> LeakedValues:
+    column, split = dataset.feature(name), dataset.plan.split
+    rows, undated = splittable_rows(dataset, split)
+    train, test = single_split(dataset, split, dataset.plan.seed)
+    seen = Summary(column.values[train])
+    if not seen.count:
+        message = f"{quoted(name)} has no values in the training rows."
+        raise InputError.of("empty-column", message, "Choose another column or split.", name)
+    treatment, declined = feasible(name, column.summary, dataset.treatment(column, scaling))
+
+    def place(steps: Steps) -> Placing:
+        fill = medians(column.values[train if steps.fill == "training" else rows, None])
+        values = fill_gaps(column.values, fill)
+        ruler = fit_column(name, Summary(values[rows if steps.scaler == "all" else train]), treatment)
+        test_ruler = fit_column(name, Summary(values[test]), treatment) if steps.scaler == "test" else ruler
+        return Placing(ruler, test_ruler, float(fill[0]), ruler.apply(values[train]), test_ruler.apply(values[test]))
+
+    honest = place(steps.honest)
+    outside = (column.values[test] < seen.minimum) | (column.values[test] > seen.maximum)
+    notes = (*dataset.notes, *undated, *declined, *honest.ruler.notes)
+    stratified = strata(dataset, split, rows) is not None
+    return LeakedValues(name, steps, train, test, honest, place(steps), np.asarray(outside), stratified, notes)

@@ -1,0 +1,74 @@
+"""A model pipeline whose steps can be fitted on the wrong rows. It is for demonstrations only."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from samescale.analyses.design import Design, Term, fill_gaps, medians
+from samescale.analyses.predictors import PREDICTORS
+from samescale.analyses.scoring import Trial
+from samescale.scaling.summary import Floats, Positions
+from samescale.scaling.treatment import Scaling
+
+ScalerRows = Literal["training", "all", "test"]
+FillRows = Literal["training", "all"]
+SelectionRows = Literal["off", "training", "all"]
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Which rows each step is fitted on. Selection keeps the `keep` columns most related to the target."""
+
+    scaler: ScalerRows = "training"
+    fill: FillRows = "training"
+    selection: SelectionRows = "off"
+    keep: int = 5
+
+    @property
+    def honest(self) -> "Steps":
+        return Steps(selection="off" if self.selection == "off" else "training", keep=self.keep)
+
+
+def with_noise(design: Design, count: int, scaling: Scaling, seed: int) -> Design:
+    """Add columns of random numbers, which cannot truly predict anything."""
+    if not count:
+        return design
+    # Its own stream, since the seed also draws the rows. Well above zero, so that a log step can take it.
+    noise = np.random.default_rng([seed, 1]).normal(100, 1, (len(design.matrix), count))
+    terms = (Term("noise", scaling.treatment("")),) * count
+    return Design(design.terms + terms, np.hstack([design.matrix, noise]), design.notes)
+
+
+def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Floats:
+    gappy = np.flatnonzero(np.isnan(design.matrix).any(axis=0))
+
+    def predict(train: Positions, test: Positions) -> Floats:
+        everyone = np.concatenate([train, test])
+        matrix, used = design.matrix, design
+        if len(gappy):
+            fill = np.zeros(matrix.shape[1])
+            fill[gappy] = medians(matrix[np.ix_(train if steps.fill == "training" else everyone, gappy)])
+            matrix = fill_gaps(matrix, fill)
+        if steps.selection != "off":
+            seen = train if steps.selection == "training" else everyone
+            kept = best_columns(matrix[seen], trial.outcome[seen], trial.classes, steps.keep)
+            matrix, used = matrix[:, kept], design.only(kept)
+        ruler = used.fit_ruler(matrix[everyone if steps.scaler == "all" else train])
+        test_ruler = used.fit_ruler(matrix[test]) if steps.scaler == "test" else ruler
+        training, testing = ruler.apply(matrix[train]), test_ruler.apply(matrix[test])
+        return PREDICTORS[model](training, trial.outcome[train], testing, trial.metric)
+
+    return trial.scores(predict)
+
+
+def best_columns(matrix: Floats, outcome: Floats, classes: bool, keep: int) -> Positions:
+    """By the F-test, which no linear scaler affects."""
+    from sklearn.feature_selection import f_classif, f_regression
+
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")  # a column that is constant in this split simply scores lowest
+        # Centred, because the test sums squares directly and would lose large values' digits.
+        strength = (f_classif if classes else f_regression)(matrix - matrix[0], outcome)[0]
+    return np.sort(np.argsort(-np.nan_to_num(strength, nan=-1), kind="stable")[:keep])

@@ -1,0 +1,64 @@
+"""Where rows lie on two of the columns, in a square window so that equal lengths are equal distances."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.neighbours import Neighbours
+from samescale.scaling.summary import Floats, Positions
+
+_MOST_POINTS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """`points` has the x and y of `rows`. `radius` is the distance to the last neighbour, over all columns."""
+
+    rows: Positions
+    points: Floats
+    query: Floats
+    centre: Floats
+    half_width: float
+    radius: float
+    sampled: bool
+
+
+def default_axes(dataset: Dataset, found: Neighbours) -> list[str]:
+    """The column that weighs most unscaled, against the quantity that gains most from scaling."""
+    shares = found.shares.loc[[column.name for column in dataset.features if column.role != "category"]]
+    if shares.empty:
+        return []
+    across = str(shares["raw"].idxmax())
+    gains = (shares["scaled"] - shares["raw"]).drop(across)
+    return [across, str(gains.idxmax())] if len(gains) else [across]
+
+
+def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) -> tuple[View, View]:
+    dataset = dataset.filled
+    places = [[column.name for column in dataset.features].index(name) for name in axes]
+    marked = np.union1d(found._nearest[0].rows, found._nearest[1].rows)
+    views = []
+    for nearest, scaled in zip(found._nearest, (False, True), strict=True):
+        points, query = np.zeros((len(dataset), 2)), np.zeros(2)
+        for axis, place in enumerate(places):
+            ruler, values = found._ruler.columns[place], dataset.features[place].values
+            points[:, axis] = ruler.apply(values) if scaled else values
+            query[axis] = ruler.at(found._point[place]) if scaled else found._point[place]
+        radius = float(nearest.distances.max())
+        low, high = np.minimum(points.min(axis=0), query), np.maximum(points.max(axis=0), query)
+        centre, half_width = (low + high) / 2, 0.55 * float((high - low).max()) or 1.0
+        if zoom and (reach := max(radius, float(np.abs(points[marked] - query).max()))):
+            centre, half_width = query, 1.2 * reach
+        visible = np.flatnonzero((np.abs(points - centre) <= half_width).all(axis=1))
+        rows = np.union1d(thinned(visible, points[visible], dataset.plan.seed), marked)
+        views.append(View(rows, points[rows], query, centre, half_width, radius, len(visible) > _MOST_POINTS))
+    return views[0], views[1]
+
+
+def thinned(rows: Positions, points: Floats, seed: int, most: int = _MOST_POINTS) -> Positions:
+    """A seeded sample that keeps the extremes of each axis."""
+    if len(rows) <= most:
+        return rows
+    sample = np.random.default_rng(seed).choice(len(rows), most, replace=False)
+    return rows[np.union1d(sample, [*points.argmin(axis=0), *points.argmax(axis=0)])]

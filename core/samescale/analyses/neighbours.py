@@ -1,0 +1,208 @@
+"""Does scaling change which rows count as similar?"""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.columns import Column, as_text
+from samescale.analyses.dataset import Dataset, prepare
+from samescale.analyses.design import build_design
+from samescale.analyses.distances import Nearest, Space, most_in_common
+from samescale.analyses.plan import Missing, make_plan, with_text_names
+from samescale.analyses.predictors import nearest_neighbours
+from samescale.analyses.scoring import Gap, Trial, make_trial
+from samescale.notes import InputError, Note, counted, quoted, require_choice
+from samescale.reading.roles import Role
+from samescale.scaling.ruler import Ruler
+from samescale.scaling.summary import Floats
+from samescale.scaling.treatment import RAW, ScalerChoice, Scaling
+
+# A row of the dataset by position, or the values of a new one.
+Query = int | Mapping[str, object]
+_MOST_SURVEYED = 500
+_SURVEY_CELLS = 4e7
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """`raw` and `scaled` are indexed by row label, nearest first.
+
+    Their "change" is "stayed", "left", "joined", or "tie" where only a tie explains the difference.
+    `shares` is each column's share of the squared distance between two rows, on average.
+    """
+
+    raw: pd.DataFrame
+    scaled: pd.DataFrame
+    replaced: int
+    shares: pd.DataFrame
+    notes: tuple[Note, ...]
+    _row: int | None
+    _point: Floats
+    _ruler: Ruler
+    _nearest: tuple[Nearest, Nearest]
+
+
+@dataclass(frozen=True)
+class UnitChange:
+    """How many neighbours are replaced, raw and scaled, when one column is multiplied by `factor`."""
+
+    column: str
+    factor: float
+    raw_replaced: int
+    scaled_replaced: int
+    share_before: float
+    share_after: float
+
+
+@dataclass(frozen=True)
+class Survival:
+    """`rows[i]` of the surveyed rows keep i of their neighbours."""
+
+    rows: tuple[int, ...]
+    available: int
+
+
+@dataclass(frozen=True, eq=False)
+class NeighbourScores:
+    gap: Gap
+    guess: float
+    k: int
+    trial: Trial
+    notes: tuple[Note, ...]
+
+
+def find_neighbours(
+    frame: pd.DataFrame,
+    row: Hashable | Mapping[str, object],
+    features: Sequence[str] | None = None,
+    k: int = 5,
+    scaler: ScalerChoice = "standard",
+    *,
+    weights: Mapping[str, float] | None = None,
+    ddof: int = 1,
+    roles: Mapping[str, Role] | None = None,
+    missing: Missing = "fill",
+) -> Neighbours:
+    """The k rows nearest to `row`, raw and scaled. `row` is an index label, or a mapping of new values.
+
+    A weight multiplies its column's scaled differences.
+    """
+    frame = with_text_names(frame)
+    require_choice(missing, ("fill", "drop"), "missing-value policy")
+    scaling = Scaling(scaler, ddof, weights={str(name): weight for name, weight in (weights or {}).items()})
+    dataset = prepare(frame, make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling))
+    if isinstance(row, Mapping | pd.Series):
+        return neighbours_of(dataset, {str(name): value for name, value in row.items()}, k, scaling)
+    matches = np.flatnonzero(frame.index[dataset.positions].isin([row]))
+    if len(matches) != 1:
+        message = f"{counted(len(matches), 'row')} in use have the label {quoted(row)}."
+        raise InputError.of("unknown-row", message, "Pass the index label of exactly one row.")
+    return neighbours_of(dataset, int(matches[0]), k, scaling)
+
+
+def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling) -> Neighbours:
+    notes = dataset.notes
+    row = query if isinstance(query, int) else None
+    if isinstance(query, int):
+        point = np.array([column.values[query] for column in dataset.filled.features])
+        if gaps := [column.name for column in dataset.features if math.isnan(column.values[query])]:
+            message = f"This row lacks {quoted(*gaps)}, so the median stands in."
+            notes += (Note("query-filled", message, severity="warning"),)
+    else:
+        point = np.array([_typed_value(column, query) for column in dataset.features])
+    dataset = dataset.filled
+    k, fewer = _possible_k(k, len(dataset) - (row is not None))
+    ruler = dataset.ruler(scaling)
+    spaces = Space.of(dataset.features, dataset.ruler(RAW)), Space.of(dataset.features, ruler)
+    raw, scaled = (space.nearest(space.locate(point), k, row) for space in spaces)
+    replaced = k - most_in_common(raw, scaled)
+    names = pd.Index([column.name for column in dataset.features], name="column")
+    return Neighbours(
+        raw=_listing(dataset, raw, scaled, replaced, "left"),
+        scaled=_listing(dataset, scaled, raw, replaced, "joined"),
+        replaced=replaced,
+        shares=pd.DataFrame({"raw": spaces[0].shares, "scaled": spaces[1].shares}, index=names),
+        notes=(*notes, *fewer, *ruler.notes),
+        _row=row,
+        _point=point,
+        _ruler=ruler,
+        _nearest=(raw, scaled),
+    )
+
+
+def in_other_units(dataset: Dataset, name: str, factor: float) -> Dataset:
+    dataset.feature(name)
+    features = tuple(replace(c, values=c.values * factor) if c.name == name else c for c in dataset.features)
+    units = {**dataset.plan.units, name: ""}
+    return replace(dataset, features=features, plan=replace(dataset.plan, units=units))
+
+
+def change_units(
+    dataset: Dataset, query: Query, k: int, scaling: Scaling, name: str, factor: float
+) -> tuple[Neighbours, UnitChange]:
+    """Find the neighbours afresh, scaler and all, with one column multiplied by `factor`."""
+    before = neighbours_of(dataset, query, k, scaling)
+    if not isinstance(query, int):
+        query = {**query, name: _typed_value(dataset.feature(name), query) * factor}
+    after = neighbours_of(in_other_units(dataset, name, factor), query, k, scaling)
+    pairs = zip(before._nearest, after._nearest, strict=True)
+    raw, scaled = (len(after.raw) - most_in_common(old, new) for old, new in pairs)
+    return after, UnitChange(name, factor, raw, scaled, before.shares["raw"][name], after.shares["raw"][name])
+
+
+def survey_survival(dataset: Dataset, k: int, scaling: Scaling) -> Survival:
+    """Each surveyed row is compared with every row, but a large table has only a sample surveyed."""
+    dataset = dataset.filled
+    k, _ = _possible_k(k, len(dataset) - 1)
+    raw, scaled = (Space.of(dataset.features, dataset.ruler(s)) for s in (RAW, scaling))
+    affordable = max(int(_SURVEY_CELLS / (len(dataset) * len(dataset.features))), 20)
+    count = min(affordable, _MOST_SURVEYED, len(dataset))
+    surveyed = np.random.default_rng(dataset.plan.seed).choice(len(dataset), count, replace=False)
+    kept = [most_in_common(raw.nearest(raw.row(r), k, r), scaled.nearest(scaled.row(r), k, r)) for r in surveyed]
+    return Survival(tuple(np.bincount(kept, minlength=k + 1).tolist()), len(dataset))
+
+
+def score_neighbours(dataset: Dataset, k: int, scaling: Scaling) -> NeighbourScores:
+    trial = make_trial(dataset)
+
+    def scores(scaling: Scaling) -> Floats:
+        design = build_design(dataset, scaling, "distance", trial.rows)
+
+        def predict(train: np.ndarray, test: np.ndarray) -> Floats:
+            training, testing = design.prepared(train, test)
+            return nearest_neighbours(training, trial.outcome[train], testing, trial.metric, k)
+
+        return trial.scores(predict)
+
+    gap = trial.compare(scores(RAW), scores(scaling))
+    return NeighbourScores(gap, trial.guess, k, trial, (*dataset.notes, *trial.notes))
+
+
+def _possible_k(k: int, others: int) -> tuple[int, tuple[Note, ...]]:
+    if not isinstance(k, int | np.integer) or k < 1:
+        raise InputError.of("bad-k", f"k is {k!r}.", "Ask for a whole number of neighbours, 1 or more.")
+    fewer = Note("few-rows", f"The table has only {counted(others, 'row')} to compare with.")
+    return (int(k), ()) if k <= others else (others, (fewer,))
+
+
+def _typed_value(column: Column, row: Mapping[str, object]) -> float:
+    value = row.get(column.name)
+    if column.levels and as_text(value) in column.levels:
+        return column.levels.index(as_text(value))
+    number = isinstance(value, int | float | np.number | np.bool_) and math.isfinite(value)
+    if number and (not column.levels or (column.role == "flag" and value in (0, 1))):
+        return float(value)  # type: ignore[arg-type]
+    wanted = f"one of {quoted(*column.levels)}" if column.levels else "a number"
+    raise InputError.of("bad-value", f"The new row needs {wanted} for {quoted(column.name)}.", "", column.name)
+
+
+def _listing(dataset: Dataset, own: Nearest, other: Nearest, replaced: int, word: str) -> pd.DataFrame:
+    rows, others = own.rows.tolist(), set(other.rows.tolist())
+    # Those out of the other list's reach, and here by right, differ whatever way the ties fall.
+    differing = sorted((r for r in rows if r not in others), key=lambda r: (r in other.reach, r not in own.sure))
+    changes = ["stayed" if r in others else word if r in differing[:replaced] else "tie" for r in rows]
+    columns = {"distance": own.distances, "change": changes, "tied": own.tied}
+    return pd.DataFrame(columns, index=dataset.frame.index[dataset.positions[own.rows]])

@@ -1,0 +1,36 @@
+"""The two quick models that scores are compared with."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from samescale.analyses.scoring import Metric
+from samescale.scaling.summary import Floats
+
+# (training rows, their outcomes, test rows, metric) -> predictions
+Predictor = Callable[[Floats, Floats, Floats, Metric], Floats]
+
+
+def nearest_neighbours(training: Floats, outcome: Floats, testing: Floats, metric: Metric, k: int = 5) -> Floats:
+    from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+
+    # Centred, because scikit-learn's dot-product shortcut loses the digits of large values.
+    centre = training.mean(axis=0)
+    size = float(np.sqrt(np.mean((training - centre) ** 2) * training.shape[1])) or 1.0
+    # A faint extra axis breaks ties by row order, so that rounding noise cannot pose as an effect of scaling.
+    order = np.sqrt(1e-13 * np.arange(len(training)))
+    kind = KNeighborsRegressor if metric == "R²" else KNeighborsClassifier
+    model = kind(min(k, len(training))).fit(np.column_stack([(training - centre) / size, order]), outcome)
+    return np.asarray(model.predict(np.column_stack([(testing - centre) / size, np.zeros(len(testing))])))
+
+
+def linear_model(training: Floats, outcome: Floats, testing: Floats, metric: Metric) -> Floats:
+    """Ridge regression, on the classes where there are classes. It has an exact solution, so it always converges."""
+    from sklearn.linear_model import Ridge, RidgeClassifier
+
+    weights = "balanced" if metric == "balanced accuracy" else None
+    model = Ridge(solver="svd") if metric == "R²" else RidgeClassifier(solver="svd", class_weight=weights)
+    return np.asarray(model.fit(training, outcome).predict(testing))
+
+
+PREDICTORS: dict[str, Predictor] = {"knn": nearest_neighbours, "linear": linear_model}

@@ -1,0 +1,180 @@
+"""Fit one linear equation to a matrix, with its uncertainty where that is valid."""
+
+import warnings
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import expit, ndtri, stdtrit
+
+from samescale.analyses.collinearity import unit_columns
+from samescale.scaling.summary import Floats
+
+_INNER_FOLDS = 3
+_MOST_TUNING_ROWS = 5_000
+_MOST_ITERATIONS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """prediction = intercept + matrix @ slopes; for classes that is the log-odds.
+
+    `covariance` is the classical one, intercept first. `reach` is half of each slope's 95% interval.
+    """
+
+    intercept: float
+    slopes: Floats
+    covariance: Floats | None = None
+    reach: Floats | None = None
+    penalty: float | None = None
+    converged: bool = True
+
+    def predict(self, matrix: Floats) -> Floats:
+        return self.intercept + matrix @ self.slopes
+
+
+def restate(fit: Fit, multiples: Floats, shifts: Floats) -> Fit:
+    """Given a fit on z = multiple * x + shift, give the same fit on x."""
+    covariance = reach = None
+    if fit.covariance is not None and fit.reach is not None:
+        change = np.diag([1.0, *multiples])
+        change[0, 1:] = shifts
+        covariance, reach = change @ fit.covariance @ change.T, fit.reach * np.abs(multiples)
+    intercept = float(fit.intercept + fit.slopes @ shifts)
+    return replace(fit, intercept=intercept, slopes=fit.slopes * multiples, covariance=covariance, reach=reach)
+
+
+def least_squares(matrix: Floats, outcome: Floats) -> Fit:
+    """By QR on centred unit columns, whatever their scale. Intervals are HC3, which allows uneven scatter."""
+    unit, means, lengths = unit_columns(matrix)
+    rows, terms = unit.shape
+    orthogonal, triangle = np.linalg.qr(unit)
+    inverse, level = np.linalg.inv(triangle), outcome.mean()
+    slopes = inverse @ (orthogonal.T @ (outcome - level))
+    residuals = outcome - level - unit @ slopes
+    freedom = rows - terms - 1
+    covariance = np.diag(np.full(terms + 1, 1 / rows))
+    covariance[1:, 1:] = inverse @ inverse.T
+    covariance *= residuals @ residuals / freedom
+
+    unexplained = 1 - 1 / rows - np.einsum("ij,ij->i", orthogonal, orthogonal)
+    pinned = unexplained < 1e-10
+    influence = orthogonal @ inverse.T
+    # A row that the fit must pass through shows no scatter, so a slope that rests on it gets no interval.
+    rests_on_pinned = (np.abs(influence[pinned]) > 1e-8).any(axis=0)
+    influence *= np.where(pinned, 0, residuals / np.where(pinned, 1, unexplained))[:, None]
+    reach = stdtrit(freedom, 0.975) * np.sqrt(np.einsum("ij,ij->j", influence, influence))
+    reach[rests_on_pinned] = np.nan
+    return restate(Fit(float(level), slopes, covariance, reach), 1 / lengths, -means / lengths)
+
+
+def logistic(matrix: Floats, outcome: Floats) -> Fit:
+    """Maximum likelihood, with Wald intervals."""
+    from sklearn.linear_model import LogisticRegression
+
+    standard, multiples, shifts = _standardised(matrix)
+    model = _quietly(LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10), standard, outcome)
+    fit = Fit(float(model.intercept_[0]), model.coef_[0], converged=bool(model.n_iter_[0] < model.max_iter))
+    chance = expit(fit.predict(standard))
+    full = np.column_stack([np.ones(len(standard)), standard])
+    covariance = np.linalg.pinv(full.T @ (full * (chance * (1 - chance))[:, None]), hermitian=True)
+    fit = replace(fit, covariance=covariance, reach=ndtri(0.975) * np.sqrt(np.abs(np.diag(covariance)[1:])))
+    return restate(fit, multiples, shifts)
+
+
+def separated(matrix: Floats, outcome: Floats, fit: Fit) -> bool:
+    """Whether some flat boundary has no row on its wrong side, so that the best slopes are infinite."""
+    from scipy.optimize import linprog
+
+    log_odds = fit.predict(matrix)
+    if np.abs(log_odds).max() < 10:  # a fit chasing infinity has gone much further by the time it stops
+        return False
+    signed = np.column_stack([np.ones(len(matrix)), _standardised(matrix)[0]]) * (2 * outcome - 1)[:, None]
+    margins = log_odds * (2 * outcome - 1)
+    # The worst-fitted rows usually rule out a boundary by themselves; more are added only if they object.
+    used = np.zeros(len(signed), dtype=bool)
+    used[np.argsort(margins)[:500]] = True
+    while True:
+        best = linprog(-signed.sum(axis=0), A_ub=-signed[used], b_ub=np.zeros(used.sum()), bounds=(-1, 1))
+        if best.x is None or best.fun is None or -best.fun < 1e-4:
+            return False
+        slack = np.where(used, 0, signed @ best.x)
+        if slack.min() > -1e-7:
+            return True
+        used[np.argsort(slack)[:500]] = True
+
+
+def penalised(matrix: Floats, outcome: Floats, *, lasso: bool, classes: bool, penalty: float | None, seed: int) -> Fit:
+    """The penalty acts on the columns as given, which is why the scaler matters. None has it cross-validated."""
+    from sklearn import linear_model
+
+    means = matrix.mean(axis=0)
+    centred = matrix - means
+    if penalty is None:
+        rows = np.random.default_rng(seed).permutation(len(outcome))[:_MOST_TUNING_ROWS]
+        penalty = _tuned_penalty(centred[rows], outcome[rows], lasso, classes, seed)
+    if classes:
+        model = _penalised_logistic(lasso, seed).set_params(C=1 / penalty)
+    elif lasso:
+        model = linear_model.Lasso(penalty, max_iter=_MOST_ITERATIONS, tol=1e-6, precompute=True)
+    else:
+        model = linear_model.Ridge(penalty, solver="svd")
+    _quietly(model, centred, outcome)
+    converged = model.n_iter_ is None or np.max(model.n_iter_) < model.max_iter
+    fit = Fit(
+        float(np.ravel(model.intercept_)[0]),
+        np.ravel(model.coef_),
+        penalty=penalty,
+        converged=bool(converged),
+    )
+    return restate(fit, np.ones(len(means)), -means)
+
+
+def _penalised_logistic(lasso: bool, seed: int) -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    if lasso:  # liblinear penalises the intercept too; a large scaling makes that negligible
+        return LogisticRegression(l1_ratio=1, solver="liblinear", intercept_scaling=30, random_state=seed)
+    return LogisticRegression(solver="newton-cholesky")
+
+
+def _tuned_penalty(centred: Floats, outcome: Floats, lasso: bool, classes: bool, seed: int) -> float:
+    """Search from a penalty that silences the widest column to one that spares the narrowest."""
+    from sklearn import linear_model, model_selection
+
+    rows, sds = len(outcome), centred.std(axis=0)
+    sds = sds[sds > 0] if sds.any() else np.ones(1)
+    if lasso:
+        pull = outcome.std() * (rows if classes else 1)
+        candidates = np.geomspace(pull * sds.max(), pull * sds.min() / 2_000, 8 if classes else 40)
+    else:
+        candidates = np.geomspace(10 * rows * sds.max() ** 2, rows * sds.min() ** 2 / 1e5, 8 if classes else 40)
+    if not classes and not lasso:
+        return float(_quietly(linear_model.RidgeCV(candidates), centred, outcome).alpha_)
+    if not classes:
+        folds = model_selection.KFold(min(5, rows), shuffle=True, random_state=seed)
+        return float(_quietly(linear_model.LassoCV(alphas=candidates, cv=folds), centred, outcome).alpha_)
+    count = min(_INNER_FOLDS, int(outcome.sum()), int(rows - outcome.sum()))
+    if count < 2:
+        return float(np.median(candidates))
+    losses = np.zeros(len(candidates))
+    for train, test in model_selection.StratifiedKFold(count, shuffle=True, random_state=seed).split(centred, outcome):
+        model = _penalised_logistic(lasso, seed).set_params(warm_start=True)
+        for position, candidate in enumerate(candidates):
+            _quietly(model.set_params(C=1 / candidate), centred[train], outcome[train])
+            log_odds = centred[test] @ model.coef_[0] + model.intercept_[0]
+            losses[position] += np.logaddexp(0, (1 - 2 * outcome[test]) * log_odds).sum()
+    return float(candidates[losses.argmin()])
+
+
+def _standardised(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    unit, means, lengths = unit_columns(matrix)
+    sds = lengths / np.sqrt(len(matrix))
+    return unit * np.sqrt(len(matrix)), 1 / sds, -means / sds
+
+
+def _quietly(model: Any, matrix: Floats, outcome: Floats) -> Any:
+    """Callers report a failure to converge from the iteration count, as a note and not a warning."""
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        return model.fit(matrix, outcome)

@@ -1,0 +1,125 @@
+"""What does each scaler do to each column?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.columns import Column
+from samescale.analyses.dataset import Dataset, prepare
+from samescale.analyses.plan import Missing, make_plan, with_text_names
+from samescale.notes import InputError, Note
+from samescale.reading.roles import Role
+from samescale.scaling.methods import MAIN_METHODS
+from samescale.scaling.ruler import ColumnRuler, fit_column
+from samescale.scaling.summary import Floats, Positions, Summary
+from samescale.scaling.treatment import ScalerChoice, Scaling, Treatment
+
+PER_COLUMN = "per-column"
+LANDMARKS = ["minimum", "lower_quartile", "median", "upper_quartile", "maximum"]
+_BINS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class ScaledColumn:
+    """Where one column's values land under one ruler."""
+
+    ruler: ColumnRuler
+    landmarks: Floats
+    extreme: float  # where the value farthest from the median lands
+    mean: float
+    sd: float
+    skew: float
+    edges: Floats
+    counts: Positions
+
+
+@dataclass(frozen=True, eq=False)
+class ScalerComparison:
+    """`table` has a row for each column and method: the fitted parameters and where the values land."""
+
+    table: pd.DataFrame
+    notes: tuple[Note, ...]
+    scaled: Mapping[tuple[str, str], ScaledColumn]
+
+
+def compare_scalers(
+    frame: pd.DataFrame,
+    features: Sequence[str] | None = None,
+    *,
+    methods: Sequence[ScalerChoice] = ("none", *MAIN_METHODS),
+    ddof: int = 1,
+    feature_range: tuple[float, float] = (0.0, 1.0),
+    roles: Mapping[str, Role] | None = None,
+    missing: Missing = "keep",
+) -> ScalerComparison:
+    """Fit each method on each column. Missing values are ignored unless `missing` is "fill" or "drop"."""
+    frame = with_text_names(frame)
+    scaling = Scaling(ddof=ddof, feature_range=feature_range)
+    plan = make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling)
+    return compare(prepare(frame, plan), [methods] if isinstance(methods, str | Mapping) else methods)
+
+
+def compare(dataset: Dataset, methods: Sequence[ScalerChoice]) -> ScalerComparison:
+    dataset.require_quantities()
+    if not methods:
+        raise InputError.of("no-methods", "No scaler is chosen.", "Choose at least one.")
+    dataset, scaled = dataset.filled, {}
+    scalings = {choice_name(choice): dataset.plan.scaling.using(choice) for choice in methods}
+    for scaling in scalings.values():
+        scaling.require_columns(dataset.frame.columns)
+    for column in (column for column in dataset.features if column.role != "category"):
+        for name, scaling in scalings.items():
+            ruler = fit_column(column.name, column.summary, dataset.treatment(column, scaling))
+            scaled[column.name, name] = scale_column(column.summary, ruler)
+    table = pd.DataFrame(
+        [
+            (*key, s.ruler.treatment.name, s.ruler.centre, s.ruler.spread, *s.landmarks, s.mean, s.sd, s.skew)
+            for key, s in scaled.items()
+        ],
+        columns=["column", "method", "applied", "centre", "spread", *LANDMARKS, "mean", "sd", "skew"],
+    )
+    notes = dict.fromkeys(note for result in scaled.values() for note in result.ruler.notes)
+    return ScalerComparison(table, (*dataset.notes, *notes), scaled)
+
+
+def choice_name(choice: ScalerChoice) -> str:
+    return choice if isinstance(choice, str) else PER_COLUMN
+
+
+def shared_method(choice: ScalerChoice) -> ScalerChoice:
+    """The one method that a mapping gives every column, logs aside, or else the mapping."""
+    methods = set() if isinstance(choice, str) else {Treatment(name).method.name for name in choice.values()}
+    return methods.pop() if len(methods) == 1 else choice
+
+
+def scale_column(summary: Summary, ruler: ColumnRuler) -> ScaledColumn:
+    """A linear step only moves the axis, so it needs no scaled copy of the column."""
+    shaped = summary if ruler.treatment.linear else Summary(ruler.reshape(summary.ordered))
+    edges, counts = shaped.histogram(_BINS)
+    return ScaledColumn(
+        ruler,
+        landmarks=ruler.place(shaped.five_numbers),
+        extreme=ruler.at(summary.farthest),
+        mean=float(ruler.place(np.array(shaped.mean))),
+        sd=shaped.sd(ruler.treatment.ddof) * ruler.slope,
+        skew=shaped.skew,
+        edges=ruler.place(edges),
+        counts=counts,
+    )
+
+
+def most_telling(columns: Sequence[Column]) -> str:
+    """The column on which scalers differ most: the one whose middle half fills least of its range."""
+    return min(columns, key=lambda c: c.summary.iqr / c.summary.range if c.summary.iqr > 0 else 2).name
+
+
+def scaled_table(dataset: Dataset, scaler: ScalerChoice) -> pd.DataFrame:
+    """The rows in use with their quantities scaled and every other column untouched."""
+    dataset = dataset.filled
+    table = dataset.frame.iloc[dataset.positions]
+    for column, ruler in zip(dataset.features, dataset.ruler(dataset.plan.scaling.using(scaler)).columns, strict=True):
+        if column.role == "quantity":
+            table[column.name] = ruler.apply(column.values)
+    return table

@@ -1,0 +1,153 @@
+"""Score models on the same held-out rows, and say whether two scores differ."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import stdtrit
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.plan import Split
+from samescale.analyses.splits import Fold, repeated_splits, splittable_rows, strata
+from samescale.notes import InputError, Note, counted, quoted
+from samescale.scaling.summary import Floats, Positions
+
+Metric = Literal["accuracy", "balanced accuracy", "R²", "AUC"]
+Verdict = Literal["higher", "lower", "none", "undecided"]
+
+REPEATS = 20
+MOST_ROWS = 3_000
+FEWEST_ROWS = 20
+FEWEST_FOLDS = 5
+FEWEST_IN_CLASS = 5
+# Past this ratio of the largest class to the smallest, plain accuracy rewards ignoring the small one.
+MOST_IMBALANCE = 1.5
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The second mean score less the first, with a 95% interval. Too few folds give no interval."""
+
+    first: float
+    second: float
+    low: float
+    high: float
+
+    @property
+    def size(self) -> float:
+        return self.second - self.first
+
+    @property
+    def verdict(self) -> Verdict:
+        if math.isnan(self.low):
+            return "undecided"
+        return "higher" if self.low > 0 else "lower" if self.high < 0 else "none"
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The rows, splits and metric that every contender shares. Folds hold positions within `rows`."""
+
+    rows: Positions
+    available: int
+    outcome: Floats
+    folds: list[Fold]
+    metric: Metric
+    split: Split
+    stratified: bool
+    seed: int
+    notes: tuple[Note, ...]
+
+    @property
+    def classes(self) -> bool:
+        return self.metric != "R²"
+
+    def scores(self, predict: Callable[[Positions, Positions], Floats]) -> Floats:
+        return np.array([score(self.metric, self.outcome[test], predict(train, test)) for train, test in self.folds])
+
+    @property
+    def guess(self) -> float:
+        """The score of always answering the training rows' mean or commonest class."""
+
+        def predict(train: Positions, test: Positions) -> Floats:
+            seen = self.outcome[train]
+            return np.full(len(test), np.bincount(seen.astype(int)).argmax() if self.classes else seen.mean())
+
+        return float(self.scores(predict).mean())
+
+    def compare(self, first: Floats, second: Floats) -> Gap:
+        overlap = float(np.mean([len(test) for _, test in self.folds]) / np.mean([len(t) for t, _ in self.folds]))
+        # Rounding noise between two equal models is not evidence, however consistent.
+        low, high = corrected_interval(np.round(second - first, 9), overlap)
+        return Gap(float(first.mean()), float(second.mean()), low, high)
+
+
+def corrected_interval(gaps: Floats, test_per_train: float) -> tuple[float, float]:
+    """mean ± t * sqrt((1/J + n_test/n_train) * variance): Nadeau and Bengio's allowance for shared rows."""
+    if len(gaps) < FEWEST_FOLDS:
+        return math.nan, math.nan
+    reach = stdtrit(len(gaps) - 1, 0.975) * math.sqrt((1 / len(gaps) + test_per_train) * gaps.var(ddof=1))
+    return float(gaps.mean() - reach), float(gaps.mean() + reach)
+
+
+def score(metric: Metric, actual: Floats, predicted: Floats) -> float:
+    from sklearn import metrics
+
+    if metric == "R²":
+        return float(metrics.r2_score(actual, predicted))
+    if metric == "AUC":
+        return float(metrics.roc_auc_score(actual, predicted))
+    # Weighting rows by the rarity of their class averages the recalls of the classes that are present.
+    weights = 1 / np.bincount(actual.astype(int))[actual.astype(int)] if metric == "balanced accuracy" else None
+    return float(metrics.accuracy_score(actual, predicted, sample_weight=weights))
+
+
+def make_trial(
+    dataset: Dataset,
+    *,
+    repeats: int = REPEATS,
+    most_rows: int = MOST_ROWS,
+    split: Split | None = None,
+    metric: Metric | None = None,
+) -> Trial:
+    target, split, seed = dataset.require_target(), split or dataset.plan.split, dataset.plan.seed
+    rows, notes = splittable_rows(dataset, split)
+    available = len(rows)
+    if available < FEWEST_ROWS:
+        message = f"{counted(available, 'usable row')} are too few to score a model on held-out rows."
+        raise InputError.of("too-few-rows", message, f"That takes at least {FEWEST_ROWS}.")
+    if available > most_rows:
+        rows = np.sort(np.random.default_rng(seed).choice(rows, most_rows, replace=False))
+        notes += (Note("sampled", f"Scores use a seeded sample of {most_rows:,} of the {available:,} rows."),)
+    if target.levels:
+        rows, rare = _without_rare_classes(dataset, rows)
+        notes += rare
+        sizes = np.unique(target.values[rows], return_counts=True)[1]
+        metric = metric or ("accuracy" if sizes.max() <= MOST_IMBALANCE * sizes.min() else "balanced accuracy")
+    outcome, metric = target.values[rows], metric or "R²"
+    folds = repeated_splits(dataset, split, rows, repeats, seed)
+    folds = [fold for fold in folds if _scorable(metric, *(outcome[side] for side in fold))]
+    if not folds:
+        message = f"No {split.kind} split leaves enough different values of {quoted(target.name)} on both sides."
+        raise InputError.of("no-folds", message, "Split another way, or hold out more rows.", target.name)
+    stratified = strata(dataset, split, rows) is not None
+    return Trial(rows, available, outcome, folds, metric, split, stratified, seed, notes)
+
+
+def _scorable(metric: Metric, training: Floats, testing: Floats) -> bool:
+    return bool(np.ptp(training) > 0 and (np.ptp(testing) > 0 or metric not in ("R²", "AUC")))
+
+
+def _without_rare_classes(dataset: Dataset, rows: Positions) -> tuple[Positions, tuple[Note, ...]]:
+    target = dataset.require_target()
+    classes = target.values[rows].astype(int)
+    sizes = np.bincount(classes)
+    rare = [target.levels[code] for code in np.flatnonzero((sizes > 0) & (sizes < FEWEST_IN_CLASS))]
+    if np.count_nonzero(sizes >= FEWEST_IN_CLASS) < 2:
+        message = f"The target {quoted(target.name)} lacks two classes with {FEWEST_IN_CLASS} rows or more each."
+        raise InputError.of("one-class", message, "Choose another target.", target.name)
+    message = f"Left out of the scores for having under {FEWEST_IN_CLASS} rows: the class {quoted(*rare)}."
+    notes = (Note("rare-classes", message, column=target.name),) if rare else ()
+    return rows[sizes[classes] >= FEWEST_IN_CLASS], notes

@@ -1,0 +1,102 @@
+"""Divide rows into training and test rows: at random, by time or by group."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.plan import Split
+from samescale.notes import InputError, Note, counted, quoted
+from samescale.scaling.summary import Positions
+
+Fold = tuple[Positions, Positions]
+TIME_FOLDS = 8
+
+
+def splittable_rows(dataset: Dataset, split: Split) -> tuple[Positions, tuple[Note, ...]]:
+    """A row without a date has no place in time order."""
+    if split.kind != "time":
+        return np.arange(len(dataset)), ()
+    dated = _keys(dataset, split, np.arange(len(dataset))) >= 0
+    message = f"{counted(int((~dated).sum()), 'row')} left out of the split for lacking {quoted(split.column)}."
+    return np.flatnonzero(dated), () if dated.all() else (Note("undated-rows", message, column=split.column),)
+
+
+def repeated_splits(dataset: Dataset, split: Split, rows: Positions, repeats: int, seed: int) -> list[Fold]:
+    """Positions within `rows`. Time order cannot be reshuffled, so it gives rolling-origin folds instead."""
+    from sklearn import model_selection
+
+    if split.kind == "time":
+        periods = _periods(dataset, split, rows)
+        count = int(periods.max()) + 1
+        folds = min(TIME_FOLDS, count - 1, len(rows) // 5)
+        origins = model_selection.TimeSeriesSplit(max(folds, 2)).split(np.arange(max(count, 3)))
+        found = [
+            (np.flatnonzero(periods <= past[-1]), np.flatnonzero(np.isin(periods, coming))) for past, coming in origins
+        ]
+        return [(train, test) for train, test in found if len(test)]
+    if split.kind == "group":
+        groups = _groups(dataset, split, rows)
+        held_out = _held_out(len(np.unique(groups)), split.test_share, least=1)
+        splitter = model_selection.GroupShuffleSplit(repeats, test_size=held_out, random_state=seed)
+        return list(splitter.split(rows, groups=groups))
+    held_out = _held_out(len(rows), split.test_share, least=2)
+    classes = strata(dataset, split, rows)
+    kind = model_selection.ShuffleSplit if classes is None else model_selection.StratifiedShuffleSplit
+    return list(kind(repeats, test_size=held_out, random_state=seed).split(rows, classes))
+
+
+def single_split(dataset: Dataset, split: Split, seed: int) -> Fold:
+    """Rows of the dataset. By time, the latest rows are the test rows, and no date is on both sides."""
+    rows, _ = splittable_rows(dataset, split)
+    if len(rows) < 3:
+        message = f"{counted(len(rows), 'row')} cannot be split into training and test rows."
+        raise InputError.of("too-few-rows", message, "Use a table with at least three rows.")
+    if split.kind == "time":
+        periods = _periods(dataset, split, rows)
+        first_test = max(np.sort(periods)[-_held_out(len(rows), split.test_share, least=2)], 1)
+        return rows[periods < first_test], rows[periods >= first_test]
+    train, test = repeated_splits(dataset, split, rows, 1, seed)[0]
+    return rows[np.sort(train)], rows[np.sort(test)]
+
+
+def strata(dataset: Dataset, split: Split, rows: Positions) -> Positions | None:
+    """The classes to keep in proportion, if each can have a row on both sides."""
+    if dataset.target is None or not dataset.target.levels or split.kind != "random":
+        return None
+    classes = dataset.target.values[rows].astype(np.intp)
+    sizes = np.unique(classes, return_counts=True)[1]
+    held_out = _held_out(len(rows), split.test_share, least=2)
+    return classes if sizes.min() >= 2 and len(sizes) <= min(held_out, len(rows) - held_out) else None
+
+
+def _held_out(count: int, share: float, least: int) -> int:
+    """How many to hold out, leaving `least` to train on."""
+    return max(min(math.ceil(round(count * share, 9)), count - least), 1)
+
+
+def _keys(dataset: Dataset, split: Split, rows: Positions) -> Positions:
+    values = dataset.frame[str(split.column)]
+    if split.kind == "time" and not (is_datetime64_any_dtype(values) or is_numeric_dtype(values)):
+        message = f"{quoted(split.column)} holds text, which has no time order."
+        raise InputError.of("not-dates", message, "Choose a column of dates or numbers.", split.column)
+    return pd.factorize(values.iloc[dataset.positions[rows]], sort=split.kind == "time")[0]
+
+
+def _periods(dataset: Dataset, split: Split, rows: Positions) -> Positions:
+    periods = _keys(dataset, split, rows)
+    if not len(periods) or periods.max() < 1:
+        message = f"{quoted(split.column)} has fewer than two different dates, so nothing comes later."
+        raise InputError.of("one-period", message, "Split another way.", split.column)
+    return periods
+
+
+def _groups(dataset: Dataset, split: Split, rows: Positions) -> Positions:
+    groups = _keys(dataset, split, rows)
+    if groups.max() < 1:
+        message = f"{quoted(split.column)} has fewer than two groups, so none can be held out."
+        raise InputError.of("one-group", message, "Split another way.", split.column)
+    # Nothing links the rows that lack a group, so each stands alone.
+    return np.where(groups < 0, -1 - np.arange(len(groups)), groups)

@@ -1,0 +1,1 @@
+"""From results to sections: wording, number formats and charts."""

@@ -1,0 +1,233 @@
+"""The Coefficients page's findings."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.coefficients import AGREEMENT, PENALISED, Coefficients, HeldOut, Model
+from samescale.analyses.dataset import Dataset
+from samescale.notes import Note, counted, listed
+from samescale.present import charts, effects, palette, wording
+from samescale.present.numbers import ABSENT, number, per_round_amount
+from samescale.present.section import Chart, Figure, Figures, Formula, Grid, Section, SideBySide, Text
+from samescale.scaling.treatment import Scaling
+
+_MOST_BARS = 14
+_MOST_TERMS = 200
+_EQUATION_DIGITS = 7
+
+
+def model_label(name: str, classes: bool) -> str:
+    plain = {"ols": "least squares", "logistic": "logistic"}
+    return plain.get(name, f"{name} logistic" if classes else name)
+
+
+def in_real_units(dataset: Dataset, result: Coefficients, scaling: Scaling, model: Model) -> Section:
+    table, found = result.table, effects.effects(dataset, result)
+    # Quantities first, since only they have a rank; then by size once scaled.
+    order = np.lexsort((-table["scaled"].abs().to_numpy(), table["scaled_rank"].isna().to_numpy())).tolist()
+    headline = _headline(dataset, result, [found[j] for j in order])
+    drawn = order[:_MOST_BARS]
+    more = f" The charts show {len(drawn)} of {len(order):,} terms." if len(drawn) < len(order) else ""
+    sentences = [
+        (effects.sentence(dataset, result, found[j]), effects.interval(dataset, result, found[j]))
+        for j in order[:_MOST_TERMS]
+    ]
+    columns = 1 if result.model in PENALISED else 2
+    return Section(
+        headline,
+        [SideBySide(_bars(dataset, result, drawn, scaling)), Text(_rankings(result) + more)],
+        [
+            Grid("What each term says", ("In words", "95% interval")[:columns], [s[:columns] for s in sentences]),
+            _coefficient_grid(result, order[:_MOST_TERMS]),
+        ],
+        [*result.notes, *_caveats(result)],
+        _method(dataset, result, scaling, model),
+    )
+
+
+def _headline(dataset: Dataset, result: Coefficients, ranked: list[effects.Effect]) -> str:
+    outcome = ("the " if result._positive is not None else "") + effects.outcome_name(dataset, result)
+    stated = [effect for effect in ranked if effect.step]
+    if not stated:
+        return "Every feature is reshaped by its scaler, so none has a single effect per unit."
+    if result.model in PENALISED:
+        kept = [effect for effect in stated if effect.size != 0]
+        if not kept:
+            return f"The {result.model} keeps no feature that has an effect per unit on {outcome}."
+        return f"In this {result.model} fit: {effects.sentence(dataset, result, kept[0])}"
+    if clear := [effect for effect in stated if effect.detectable]:
+        return effects.sentence(dataset, result, clear[0])
+    held = " once the others are held constant" if len(ranked) > 1 else ""
+    return f"No feature has a detectable association with {outcome}{held}."
+
+
+def _rankings(result: Coefficients) -> str:
+    table = result.table[result.table["per_unit_rank"].notna() & (result.table["scaled"] != 0)]
+    if len(table) < 2:
+        return "Two rankings take at least two quantities with a coefficient per unit."
+    scaled, per_unit = table["scaled_rank"].idxmin(), table["per_unit_rank"].idxmin()
+    if scaled != per_unit:
+        return f"The largest coefficient belongs to {scaled} once scaled, but to {per_unit} per unit."
+    same = table["scaled_rank"].rank().equals(table["per_unit_rank"].rank())
+    return f"{scaled} has the largest coefficient both ways, " + (
+        "and the rankings agree." if same else "but the rankings differ below it."
+    )
+
+
+def _bars(dataset: Dataset, result: Coefficients, drawn: list[int], scaling: Scaling) -> list[Chart]:
+    table, reach = result.table, result._scaled.reach
+    half = np.full(len(table), np.nan) if reach is None else reach
+    scaled = pd.DataFrame({"value": table["scaled"], "low": table["scaled"] - half, "high": table["scaled"] + half})
+    per_unit = table[["per_unit", "low", "high"]].rename(columns={"per_unit": "value"})
+    outcome = _left_side(dataset, result)
+    scaled_outcome = f"scaled {outcome}" if result._target_ruler.treatment.method.changes_values else outcome
+    sides = (
+        (
+            f"Scaled: {wording.scaler_label(scaling.scaler)}",
+            scaled,
+            palette.hue(scaling.scaler),
+            f"{scaled_outcome}, per scaled unit",
+        ),
+        ("In original units", per_unit, palette.RAW, f"{outcome}, per original unit"),
+    )
+    panels = []
+    for title, values, colour, axis in sides:
+        shown = values.iloc[drawn].dropna(subset="value").reset_index(names="name").assign(colour=colour)
+        if len(shown):
+            shown["tip"] = shown["name"] + ": " + shown["value"].map(_slope)
+            panels.append(charts.bars(title, shown, charts.number_axis(axis), f"{title}. " + "; ".join(shown["tip"])))
+    return panels
+
+
+def _slope(value: float) -> str:
+    multiple, per = per_round_amount(value)
+    return number(value * multiple) + per
+
+
+def _coefficient_grid(result: Coefficients, order: Sequence[int]) -> Grid:
+    rows = []
+    for position in order:
+        term, row = result._design.terms[position], result.table.iloc[position]
+        multiple, per = per_round_amount(row["per_unit"])
+        slope = number(row["per_unit"] * multiple) + per
+        if not math.isnan(row["per_doubling"]):
+            slope = f"{number(row['per_doubling'])} per doubling"
+        span = (
+            ABSENT
+            if math.isnan(row["low"])
+            else " to ".join(number(row[end] * multiple) for end in ("low", "high")) + per
+        )
+        name = term.name if term.level is None else f"{term.column}: {term.level}, against {term.reference}"
+        cells = [name, number(row["scaled"]), number(row["scaled_rank"]), slope, number(row["per_unit_rank"])]
+        cells += [] if result.model in PENALISED else [span]
+        if "odds_ratio" in row:
+            cells.append(number(row["odds_ratio"], beside=abs(row["odds_ratio"] - 1) * 10))
+        rows.append(cells)
+    header = ["Term", "Scaled", "Rank, scaled", "Per unit", "Rank, per unit"]
+    header += [] if result.model in PENALISED else ["95% interval, per unit"]
+    header += ["Odds ratio per unit"] if "odds_ratio" in result.table else []
+    intercept = pd.DataFrame({"scaled": result.scaled_intercept, "per_unit": result.intercept}, index=["(intercept)"])
+    title = "Coefficients" + (", as log-odds" if result._positive is not None else "")
+    title += f": the first {len(order)}" if len(order) < len(result.table) else ""
+    return Grid(title, header, rows, data=pd.concat([result.table, intercept]).reset_index(names="term"))
+
+
+def _caveats(result: Coefficients) -> list[Note]:
+    message = "These are associations in this table. A larger coefficient does not show a stronger cause."
+    notes = [Note("association", message)]
+    if result.model in PENALISED:
+        message = "Penalised coefficients are shrunk towards 0, change with the scaler and have no valid intervals."
+        notes.append(Note("no-intervals", message, "Check the held-out score before quoting them."))
+    elif result._original.reach is not None and np.isnan(result._original.reach).any():
+        notes.append(Note("one-row-term", "A term that rests on a single row has no interval."))
+    return notes
+
+
+def _method(dataset: Dataset, result: Coefficients, scaling: Scaling, model: Model) -> list[str]:
+    classes, columns = result._positive is not None, list(dict.fromkeys(t.column for t in result._design.terms))
+    lines = [
+        f"The model is {model_label(result.model, classes)} regression on all {result.rows:,} usable rows. "
+        f"Each coefficient holds the other features constant, out of {listed(columns, 40)}.",
+        "A slope per unit is the scaled slope divided by the column's spread, and the intercept loses slope × centre "
+        "for each column. A logged column is given per doubling. Flags and categories are not ranked.",
+    ]
+    if result.penalty is not None:
+        how = "as you set it" if result.penalty == model.penalty else "chosen by cross-validation for this scaler"
+        lines.append(
+            f"The penalty is {number(result.penalty)}, {how}. It is scikit-learn's {'1/C' if classes else 'alpha'}."
+        )
+    elif classes:
+        lines.append("Intervals are Wald intervals on the log-odds. They assume that rows are independent.")
+    else:
+        lines.append(
+            "Intervals use HC3 standard errors, which allow uneven scatter. They assume that rows are independent."
+        )
+    return [*lines, wording.scaling_method(dataset, scaling)]
+
+
+def _left_side(dataset: Dataset, result: Coefficients) -> str:
+    outcome = effects.outcome_name(dataset, result)
+    if result._positive is not None:
+        return f"log-{outcome}"
+    return f"ln({outcome})" if result._target_ruler.treatment.log else outcome
+
+
+def _equation(left: str, intercept: float, slopes: Sequence[float], names: Sequence[str]) -> str:
+    terms = [
+        f"    {'+' if slope >= 0 else '−'} {number(abs(slope), _EQUATION_DIGITS)} × {name}"
+        for slope, name in zip(slopes, names, strict=True)
+        if slope != 0
+    ]
+    rest = [f"    and {len(terms) - _MOST_TERMS:,} more terms, in the download"] if len(terms) > _MOST_TERMS else []
+    return "\n".join([f"{left} = {number(intercept, _EQUATION_DIGITS)}", *terms[:_MOST_TERMS], *rest])
+
+
+def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) -> Section:
+    """`checked` is the held-out score, or the reason that there is none."""
+    metric, left = result.metric, _left_side(dataset, result)
+    original, scaled = [], []
+    for term, ruler in zip(result._design.terms, result._ruler.columns, strict=True):
+        name = term.column if term.level is None else f"[{term.column} is {term.level}]"
+        original.append(wording.reshaped(ruler, name))
+        scaled.append(f"scaled {name}" if ruler.treatment.changes_values else name)
+    scaled_left = f"scaled {left}" if result._target_ruler.treatment.method.changes_values else left
+    fitted = wording.score_text(result.fit_score, metric)
+    figures = [Figure(f"{metric} on the fitted rows", fitted, wording.METRIC_MEANINGS[metric])]
+    if isinstance(checked, HeldOut):
+        unseen, guess = (wording.score_text(value, metric) for value in (checked.score, checked.guess))
+        headline = (
+            f"On rows it has not seen, the equation scores an {metric} of {unseen}, where guessing scores {guess}."
+        )
+        if checked.score <= checked.guess:
+            headline += " It predicts no better than guessing."
+        figures += [Figure(f"{metric} on held-out rows", unseen), wording.guess_figure(checked.guess, checked.trial)]
+        caveats, method = list(checked.trial.notes), wording.trial_method(checked.trial, paired=False)
+        method.append(
+            "Filling, scaling and any penalty that you did not set are fitted on each split's training rows alone."
+        )
+    else:
+        headline = (
+            f"The equation scores an {metric} of {fitted} on its own rows, which flatters it; it has no held-out score."
+        )
+        caveats, method = [checked], []
+    if result.penalty is not None:
+        figures.append(Figure("Penalty", number(result.penalty), "How hard the coefficients are pulled towards 0."))
+    if result.disagreement <= AGREEMENT:
+        check = f"Checked: both equations predict alike for all {counted(result.rows, 'row')}, to within a millionth."
+    else:
+        check = (
+            f"The check failed: the two equations' predictions differ by up to {number(100 * result.disagreement)}%."
+        )
+    if any(term.level is not None for term in result._design.terms):
+        check += " A term in square brackets is 1 when true and 0 when not."
+    formulas = [
+        Formula("In original units", _equation(left, result.intercept, result._original.slopes.tolist(), original)),
+        Formula(
+            "As fitted, on scaled columns",
+            _equation(scaled_left, result.scaled_intercept, result._scaled.slopes.tolist(), scaled),
+        ),
+    ]
+    return Section(headline, [Figures(figures), SideBySide(formulas), Text(check)], (), caveats, method)

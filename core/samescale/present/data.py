@@ -1,0 +1,110 @@
+"""The Data page's findings."""
+
+import math
+from collections.abc import Mapping
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.distances import Space
+from samescale.analyses.profile import Profile
+from samescale.notes import counted
+from samescale.present import charts, palette
+from samescale.present.numbers import ABSENT, amount, number, share
+from samescale.present.section import Section
+from samescale.present.wording import conventions
+from samescale.reading.roles import Role
+from samescale.scaling.treatment import RAW
+
+ROLE_LABELS: dict[Role, str] = {
+    "quantity": "quantity",
+    "flag": "0/1 flag",
+    "category": "category",
+    "identifier": "identifier",
+    "date": "date",
+    "constant": "constant",
+}
+_MOST_SPREADS = 14
+_ALIKE = 2
+
+
+def spreads(dataset: Dataset) -> Section:
+    ddof = dataset.plan.scaling.ddof
+    sds = {column.name: column.summary.sd(ddof) for column in dataset.require_quantities()}
+    ranked = sorted((name for name in sds if sds[name] > 0), key=lambda name: -sds[name])
+    if not ranked:
+        return Section("None of the features varies, so units cannot matter.", (), caveats=dataset.notes)
+    widest, narrowest = ranked[0], ranked[-1]
+    ratio = sds[widest] / sds[narrowest]
+    if len(ranked) == 1:
+        headline = f"{widest} is the only quantity among the features, so no other competes with its units."
+    elif ratio < _ALIKE:
+        headline = f"The features' spreads lie within a factor of {number(ratio, 2)}, so units favour none by much."
+    else:
+        filled = dataset.filled
+        shares = Space.of(filled.features, filled.ruler(RAW)).shares
+        weight = shares[[column.name for column in filled.features].index(widest)]
+        headline = (
+            f"{widest} has {number(ratio)} times the spread of {narrowest}. "
+            f"Unscaled, it decides {share(weight)} of the distance between rows."
+        )
+    half = _MOST_SPREADS // 2
+    shown = ranked if len(ranked) <= _MOST_SPREADS else ranked[:half] + ranked[-half:]
+    table = pd.DataFrame({"name": shown, "value": [sds[name] for name in shown]})
+    table["text"] = [amount(sds[name], dataset.unit(name)) for name in shown]
+    table["tip"] = table["name"] + ": SD " + table["text"]
+    low, high = math.floor(math.log10(sds[narrowest]) - 0.1), math.ceil(math.log10(sds[widest]))
+    ticks = 10.0 ** np.arange(low, high + 1, math.ceil((high - low) / 8))
+    scale = alt.Scale(type="log", domain=[10.0**low, 10.0 ** (high + 0.1 * (high - low))], nice=False)
+    axis = charts.number_axis("SD in the column's own units, on a log axis", values=ticks.tolist(), grid=True)
+    base = alt.Chart(table).encode(
+        y=charts.name_axis(), x=alt.X("value:Q", scale=scale, axis=axis), tooltip=charts.tip()
+    )
+    chart = alt.layer(
+        base.mark_circle(size=190, color=palette.RAW, opacity=1),
+        base.mark_text(align="left", dx=12, color=palette.INK).encode(text="text:N"),
+    )
+    title = "How widely each feature varies"
+    if shown != ranked:
+        title += f": the {half} widest and {half} narrowest of {len(ranked):,}"
+    height = charts.rows_height(len(shown), 40 if len(shown) <= 5 else 24)
+    return Section(
+        headline,
+        [charts.finish(title, chart, table, headline, height)],
+        caveats=dataset.notes,
+        method=[
+            f"Spread is the standard deviation (SD) of the values present. {conventions(ddof)}",
+            "A column's share of the distance is its share of the squared distance between two rows, on average.",
+        ],
+    )
+
+
+def column_overview(profile: Profile, units: Mapping[str, str]) -> pd.DataFrame:
+    """A worded row for each column."""
+    rows = []
+    for name, column in profile.table.iterrows():
+        unit, sd = units.get(str(name), ""), column["sd"]
+        if pd.notna(column["minimum"]):
+            span = " to ".join(amount(column[end], unit, beside=sd) for end in ("minimum", "maximum"))
+        elif pd.notna(column["first"]):
+            span = " to ".join(f"{column[end].day} {column[end]:%b %Y}" for end in ("first", "last"))
+        else:
+            span = counted(int(column["distinct"]), "value") if column["distinct"] > 0 else "no values"
+        skew = ABSENT if pd.isna(column["skew"]) else number(round(column["skew"], 2))
+        rows.append(
+            (name, ROLE_LABELS[column["role"]], column["bars"], column["missing"], span, amount(sd, unit), skew)
+        )
+    return pd.DataFrame(rows, columns=["Column", "Role", "Shape", "Missing", "Range", "Spread (SD)", "Skew"])
+
+
+def gap_counts(frame: pd.DataFrame, features: tuple[str, ...], target: str | None) -> str:
+    """What the missing-value policy has to deal with."""
+    gappy = int(frame[list(features)].isna().any(axis="columns").sum())
+    text = f"{gappy:,} of {len(frame):,} rows {'lacks' if gappy == 1 else 'lack'} a feature."
+    if not gappy:
+        text = "No row lacks a feature."
+    if target is not None and (lacking := int(frame[target].isna().sum())):
+        text += f" {counted(lacking, 'row')} without the target will be left out of models."
+    return text

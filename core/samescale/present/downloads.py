@@ -1,0 +1,31 @@
+"""Tables as files for a spreadsheet."""
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_float_dtype, is_object_dtype, is_string_dtype
+
+# A spreadsheet runs a cell that starts like a formula. A plain signed number is not one.
+_STARTS_FORMULA = r"\s*[=+\-@]|[\t\r]"
+_HARMLESS = r"\s*(?:[+-]?\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?%?|[+-])\s*"
+
+
+def inert(texts: pd.Series) -> pd.Series:
+    """Put an apostrophe before text that a spreadsheet would run."""
+    texts = texts.astype("str")
+    return texts.mask(texts.str.match(_STARTS_FORMULA) & ~texts.str.fullmatch(_HARMLESS), "'" + texts)
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """UTF-8 with the mark that Excel needs to show accents properly."""
+    safe = pd.concat([_for_csv(frame.iloc[:, position]) for position in range(frame.shape[1])], axis="columns")
+    header = inert(pd.Series(frame.columns)).tolist()
+    return safe.to_csv(index=False, header=header).encode("utf-8-sig")
+
+
+def _for_csv(values: pd.Series) -> pd.Series:
+    if is_string_dtype(values) or is_object_dtype(values) or values.dtype == "category":
+        return inert(values)
+    # A gap turns whole numbers into floats; they should not come back as 181.0.
+    if is_float_dtype(values) and (values.isna() | ((values == np.rint(values)) & (values.abs() < 2**53))).all():
+        return values.astype("Int64")
+    return values

@@ -1,0 +1,88 @@
+"""One term of an equation as a sentence. Sentences state associations, never causes."""
+
+import math
+from dataclasses import dataclass
+
+from samescale.analyses.coefficients import Coefficients
+from samescale.analyses.dataset import Dataset
+from samescale.present.numbers import difference, number, rounded
+
+# Beyond this, a ratio overflows or stops meaning anything.
+_LARGEST_LOG_RATIO = 200.0
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The change in the prediction that goes with `step`. `reach` is half its 95% interval, or NaN."""
+
+    name: str
+    step: str
+    size: float
+    reach: float
+
+    @property
+    def detectable(self) -> bool:
+        return abs(self.size) > self.reach
+
+    @property
+    def undetectable(self) -> bool:
+        return abs(self.size) <= self.reach
+
+
+def effects(dataset: Dataset, result: Coefficients) -> list[Effect]:
+    found, fit = [], result._original
+    for position, (term, ruler) in enumerate(zip(result._design.terms, result._ruler.columns, strict=True)):
+        log = ruler.treatment.log
+        if not ruler.treatment.method.linear:
+            found.append(Effect(term.name, "", math.nan, math.nan))
+            continue
+        if term.level is not None:
+            step, phrase = 1.0, f"{term.column} being {term.level} rather than {term.reference}"
+        elif log:
+            step, phrase = math.log(2), f"Doubling {'1 + ' if log.floor else ''}{term.column}"
+        else:
+            summary = dataset.filled.feature(term.column).summary
+            step = 10.0 ** math.floor(math.log10(summary.sd()))
+            step = max(step, 1.0) if summary.whole_numbers else step
+            phrase = f"{difference(step, dataset.unit(term.column))} more {term.column}"
+        reach = math.nan if fit.reach is None else float(fit.reach[position]) * step
+        found.append(Effect(term.name, phrase, float(fit.slopes[position]) * step, reach))
+    return found
+
+
+def outcome_name(dataset: Dataset, result: Coefficients) -> str:
+    target, log = dataset.require_target().name, result._target_ruler.treatment.log
+    if result._positive is not None:
+        return f"odds of {target} being {result._positive}"
+    return f"1 + {target}" if log and log.floor else target
+
+
+def change(dataset: Dataset, result: Coefficients, size: float) -> str:
+    """Such as '500 g more' or '12% lower', to stand before the outcome's name."""
+    if result._positive is None and not result._target_ruler.treatment.log:
+        unit = dataset.unit(dataset.require_target().name)
+        return f"{difference(rounded(abs(size)), unit)} {'more' if size >= 0 else 'less'}"
+    ratio = math.exp(max(min(size, _LARGEST_LOG_RATIO), -_LARGEST_LOG_RATIO))
+    if not 0.01 < ratio < 2:
+        return f"{number(rounded(ratio))} times the"
+    return f"{number(100 * abs(ratio - 1), 2)}% {'higher' if size >= 0 else 'lower'}"
+
+
+def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
+    if math.isnan(effect.reach):
+        return ""
+    ends = (effect.size - effect.reach, effect.size + effect.reach)
+    return " to ".join(change(dataset, result, end).removesuffix(" the") for end in ends)
+
+
+def sentence(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
+    outcome = outcome_name(dataset, result)
+    held = ", other columns held constant" if len({term.column for term in result._design.terms}) > 1 else ""
+    if not effect.step:
+        return f"{effect.name} is reshaped by its scaler, so it has no single effect per unit."
+    if effect.size == 0 and result.model == "lasso":
+        return f"The lasso leaves out {effect.name}."
+    if effect.undetectable:
+        the = "the " if result._positive is not None else ""
+        return f"{effect.step} goes with no detectable difference in {the}{outcome}{held}."
+    return f"{effect.step} goes with about {change(dataset, result, effect.size)} {outcome}{held}."

@@ -1,0 +1,95 @@
+"""The what-if about extreme values."""
+
+import math
+
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.extremes import Landing, WhatIf, largest_possible_z
+from samescale.analyses.scalers import LANDMARKS
+from samescale.notes import Note, counted, listed
+from samescale.present import charts, palette
+from samescale.present.numbers import ABSENT, amount, capitalised, number, scaled_number, share
+from samescale.present.section import Chart, Grid, Section, SideBySide, Text
+from samescale.present.wording import conventions, parameters
+
+_USUAL_Z_LIMIT = 3
+
+
+def what_if(dataset: Dataset, result: WhatIf) -> Section:
+    unit, ddof = dataset.unit(result.column), dataset.plan.scaling.ddof
+    old, new = (amount(v, unit, beside=result.before.sd()) for v in (result.old_value, result.new_value))
+    action = {
+        "add": f"Adding one {result.column} of {new}",
+        "move": f"Moving the most extreme {result.column} from {old} to {new}",
+        "remove": f"Leaving out {counted(result.touched, 'extreme value')} of {result.column}",
+    }[result.change]
+    widths = listed(f"{_width(b, a)} under {a.ruler.treatment.label}" for b, a in result.landings.values())
+    headline = f"{action} leaves the other values with this much of their scaled width: {widths}."
+    rows = [
+        (
+            capitalised(after.ruler.treatment.label),
+            parameters(before.ruler) or ABSENT,
+            parameters(after.ruler) or ABSENT,
+            _width(before, after),
+            scaled_number(before.extreme),
+            scaled_number(after.extreme),
+        )
+        for before, after in result.landings.values()
+    ]
+    header = ("Scaler", "Before", "After", "Width the others keep", "Extreme value before", "Extreme value after")
+    panels = [_before_and_after(key, *pair) for key, pair in result.landings.items()]
+    return Section(
+        headline,
+        [SideBySide(panels, per_row=3 if len(panels) != 4 else 2), Text(_sd_sentence(result, unit, ddof))],
+        [Grid("Each scaler, refitted", header, rows, text_columns=3)],
+        [*result.notes, *_hiding_notes(result, ddof)],
+        [
+            "Each scaler is fitted twice, before and after the change. The charts show the untouched values only. "
+            "Your table is not altered.",
+            "A value is extreme when it lies more than 3 IQRs beyond the nearer quartile. " + conventions(ddof),
+        ],
+    )
+
+
+def _width(before: Landing, after: Landing) -> str:
+    ratio = after.width / before.width
+    return share(round(ratio, 9)) if ratio < 1 else f"{number(100 * ratio)}%"
+
+
+def _sd_sentence(result: WhatIf, unit: str, ddof: int) -> str:
+    before, after = result.before, result.after
+    text = f"The SD goes from {amount(before.sd(ddof), unit)} to {amount(after.sd(ddof), unit)}."
+    if result.change == "remove":
+        value, without, within = result.old_value, after, before
+    else:
+        value, without, within = result.new_value, before, after
+    if result.change == "move" or within.sd(ddof) <= without.sd(ddof):
+        return text
+    apart, inside = (abs(value - side.mean) / side.sd(ddof) for side in (without, within))
+    return (
+        f"{text} The extreme value lies {number(apart)} SDs from the other values' mean, but by inflating "
+        f"the SD it gets a z-score of only {number(inside)} in size."
+    )
+
+
+def _hiding_notes(result: WhatIf, ddof: int) -> list[Note]:
+    column, value = (result.before, result.old_value) if result.change == "remove" else (result.after, result.new_value)
+    extreme = not column.ordinary[0] <= value <= column.ordinary[-1]
+    if not extreme or math.isnan(value) or abs(value - column.mean) > _USUAL_Z_LIMIT * column.sd(ddof):
+        return []
+    message = f"This extreme value would pass a check for z-scores beyond {_USUAL_Z_LIMIT}."
+    limit = largest_possible_z(column.count, ddof)
+    if limit <= _USUAL_Z_LIMIT:
+        message += f" Among {column.count} values, no z-score can exceed {number(limit)}."
+    return [Note("outlier-hides", message, "Judge it by its robust value instead.", "warning", result.column)]
+
+
+def _before_and_after(key: str, before: Landing, after: Landing) -> Chart:
+    table = pd.DataFrame([before.rest, after.rest], columns=LANDMARKS)
+    table["name"], table["colour"] = ["Before", "After"], palette.hue(key)
+    spans = [f"{scaled_number(side.rest[0])} to {scaled_number(side.rest[-1])}" for side in (before, after)]
+    table["tip"] = [f"The other values run from {span}" for span in spans]
+    title = capitalised(after.ruler.treatment.label)
+    description = f"{title}: the other values run from {spans[0]} before and from {spans[1]} after."
+    return charts.boxes(title, table, "The other values, scaled", description, row=55)

@@ -1,0 +1,22 @@
+"""Text and tables as HTML, always escaped."""
+
+from collections.abc import Sequence
+from html import escape
+
+from samescale.present.section import Grid
+
+
+def grid_html(grid: Grid) -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        styles = ("" if position < grid.text_columns else ' class="number"' for position in range(len(cells)))
+        return "".join(f"<{tag}{style}>{escape(cell)}</{tag}>" for cell, style in zip(cells, styles, strict=True))
+
+    body = "".join(f"<tr>{row(cells, 'td')}</tr>" for cells in grid.rows)
+    return (
+        f'<div class="grid" tabindex="0"><table aria-label="{escape(grid.title)}">'
+        f"<thead><tr>{row(grid.header, 'th')}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def text_html(text: str, style: str) -> str:
+    return f'<p class="{style}">{escape(text)}</p>'

@@ -1,0 +1,206 @@
+"""The Leakage page's findings: the values first, then the score."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.leakage import LeakScores
+from samescale.analyses.leaked_values import LeakedValues, Placing
+from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.neighbour_map import thinned
+from samescale.notes import Note, counted, listed
+from samescale.present import charts, palette, wording
+from samescale.present.numbers import amount, capitalised, number, scaled_number
+from samescale.present.section import Chart, Figure, Figures, Grid, Section, SideBySide, Text
+from samescale.scaling.treatment import Scaling
+
+MODEL_LABELS = {"knn": "5 nearest neighbours", "linear": "a linear model (ridge)"}
+_ROWS = {"training": "training rows", "all": "all rows", "test": "test rows"}
+_MOST_LISTED = 8
+_MOST_TICKS = 250
+
+
+def shortcuts(steps: Steps) -> list[str]:
+    taken = {
+        "fitting the scaler on all rows": steps.scaler == "all",
+        "refitting the scaler on the test rows": steps.scaler == "test",
+        "filling gaps from all rows": steps.fill == "all",
+        "selecting features on all rows": steps.selection == "all",
+    }
+    return [phrase for phrase, used in taken.items() if used]
+
+
+def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
+    name, honest, leaky, steps = result.column, result.honest, result.leaky, result.steps
+    column, unit = dataset.feature(name), dataset.unit(name)
+
+    def original(row: int) -> str:
+        value = column.values[row]
+        return "missing" if np.isnan(value) else amount(value, unit, beside=column.summary.sd())
+
+    taken = shortcuts(Steps(steps.scaler, steps.fill if column.summary.missing else "training"))
+    moves = np.abs(leaky.testing - honest.testing)
+    most = int(moves.argmax())
+    outside = f"{int(result.outside.sum()) or 'None'} of the {counted(len(result.test), 'test row')}"
+    outside += f" {'lies' if result.outside.sum() <= 1 else 'lie'} outside the training range"
+    if not taken:
+        fitted_with = wording.parameters(honest.ruler)
+        headline = f"{name} is scaled with the training rows' {fitted_with}, so nothing leaks. {outside}."
+    elif moves[most] < 1e-12:
+        headline = f"In this split, {listed(taken)} happens to change no scaled value of {name}."
+    else:
+        digits = abs(honest.testing[most] - leaky.testing[most]) * 10
+        before, after = (number(side.testing[most], beside=digits) for side in (honest, leaky))
+        headline = (
+            f"{capitalised(listed(taken))} moves a test row's {name} ({original(result.test[most])}) "
+            f"from {before} to {after}, the largest move of any test row."
+        )
+    sides = {"Honest": honest, "Leaky": leaky} if taken else {"Honest": honest}
+    fitted = [("Honest", "training rows", wording.parameters(honest.ruler), wording.formula(honest.ruler))]
+    if taken:
+        fitted.append(
+            ("Leaky", _ROWS[steps.scaler], wording.parameters(leaky.test_ruler), wording.formula(leaky.test_ruler))
+        )
+    header: tuple[str, ...] = ("Ruler", "Fitted on", "Parameters", "Formula")
+    grid_rows: list[tuple[str, ...]] = list(fitted)
+    if column.summary.missing:
+        header += ("Gaps filled with",)
+        grid_rows = [(*row, amount(side.fill, unit, 4)) for row, side in zip(fitted, sides.values(), strict=True)]
+    rows = []
+    for part, members, field in (("training", result.train, "training"), ("test", result.test, "testing")):
+        order = np.argsort(getattr(honest, field), kind="stable")
+        if len(result.train) + len(result.test) > _MOST_LISTED:
+            order = order[np.unique([0, len(order) // 2, len(order) - 1])]
+        for j in order:
+            beyond = ", outside the range" if part == "test" and result.outside[j] else ""
+            scaled = (number(round(getattr(side, field)[j], 3), 6) for side in sides.values())
+            rows.append((dataset.label(members[j]), part + beyond, original(members[j]), *scaled))
+    tables = [
+        Grid("The rulers", header, grid_rows, text_columns=4),
+        Grid(
+            "Rows on each ruler" if len(rows) == len(dataset) else "The lowest, middle and highest rows",
+            ("Row", "Part", name, *sides),
+            rows,
+            2,
+        ),
+    ]
+    legend = f"{outside}. That is normal: new rows may scale beyond the training rows, and are not clipped."
+    return Section(
+        headline,
+        [
+            _rulers(dataset, result, sides, palette.hue(scaling.scaler), headline),
+            Text(legend if result.outside.any() else f"{outside}."),
+        ],
+        [SideBySide(tables)],
+        result.notes,
+        [
+            _split_method(dataset, result),
+            wording.scaling_method(dataset, scaling),
+            "A leaky setting applies on this page only.",
+        ],
+    )
+
+
+def _split_method(dataset: Dataset, result: LeakedValues) -> str:
+    split, seed = dataset.plan.split, dataset.plan.seed
+    how = {
+        "random": f"at random{', keeping the classes in proportion' if result.stratified else ''} (seed {seed})",
+        "time": f"by {split.column}, with the latest rows as test rows",
+        "group": f"by {split.column}, keeping each group on one side (seed {seed})",
+    }[split.kind]
+    text = f"One split {how}: {counted(len(result.train), 'training row')} and {counted(len(result.test), 'test row')}."
+    return text + (
+        " The chart draws a seeded sample that keeps the extremes." if len(result.train) > _MOST_TICKS else ""
+    )
+
+
+def _rulers(dataset: Dataset, result: LeakedValues, sides: dict[str, Placing], colour: str, description: str) -> Chart:
+    marks, bands = [], []
+    for side, placing in sides.items():
+        for part, rows, scaled, reference in (
+            ("training", result.train, placing.training, result.honest.training),
+            ("test", result.test, placing.testing, result.honest.testing),
+        ):
+            drawn = thinned(np.arange(len(rows)), reference[:, None], dataset.plan.seed, _MOST_TICKS)
+            lane = pd.DataFrame({"name": f"{side}: {part} rows", "value": scaled[drawn]})
+            lane["colour"] = palette.LEAKY if side == "Leaky" else colour
+            lane["outside"] = result.outside[drawn] if part == "test" else False
+            lane["tip"] = dataset.labels(rows[drawn]) + (": " + lane["value"].map(scaled_number))
+            marks.append(lane)
+            bands.append((f"{side}: {part} rows", placing.training.min(), placing.training.max()))
+    table = pd.concat(marks, ignore_index=True)
+    axis = charts.number_axis(f"{result.column}, scaled")
+    x = alt.X("value:Q", axis=axis, scale=alt.Scale(zero=False, nice=False, padding=16))
+    base = alt.Chart(table).encode(y=charts.name_axis(), x=x, tooltip=charts.tip())
+    chart = alt.layer(
+        alt.Chart(pd.DataFrame(bands, columns=["name", "value", "end"]))
+        .mark_bar(color=palette.RAW, opacity=0.16, height={"band": 0.8})
+        .encode(y=charts.name_axis(), x=x, x2="end:Q"),
+        base.mark_circle(size=110, opacity=0.85 if len(table) < 60 else 0.35).encode(color=charts.own_colour()),
+        base.transform_filter("datum.outside").mark_point(size=300, color=palette.INK, strokeWidth=1.5),
+    )
+    title = "The same rows on each ruler. The band is the training range; a ring marks a test row outside it"
+    return charts.finish(title, chart, table, description, charts.rows_height(len(bands), 56))
+
+
+def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
+    gap, trial, taken = result.gap, result.trial, shortcuts(result.steps)
+    metric, target = trial.metric, dataset.require_target().name
+    honest, leaky = (wording.score_text(value, metric) for value in (gap.first, gap.second))
+    figures = [wording.guess_figure(result.guess, trial), Figure("Honest", honest, wording.METRIC_MEANINGS[metric])]
+    model = f"The model is {MODEL_LABELS[result.model]}, predicting {target}."
+    if result.steps.selection != "off":
+        model += f" An F-test keeps {min(result.steps.keep, result.columns):,} of {result.columns:,} columns"
+        model += f", of which {result.noise:,} are added noise." if result.noise else "."
+    method = [model, *wording.trial_method(trial, paired=bool(taken)), wording.scaling_method(dataset, scaling)]
+    caveats = [note for note in result.notes if note not in dataset.notes or note.severity != "info"]
+    if not taken:
+        headline = f"Every step is fitted on training rows alone, and the honest {metric} is {honest}."
+        return Section(
+            headline, [Figures(figures), Text("Fit a step on other rows to measure its leak.")], (), caveats, method
+        )
+    subject, interval = capitalised(listed(taken)), wording.interval_text(gap, trial)
+    headline = {
+        "higher": f"{subject} inflates {metric} from {honest} to {leaky}.",
+        "lower": f"{subject} lowers {metric} from {honest} to {leaky}.",
+        "none": f"{subject} has no detectable effect on {metric}: {honest} honestly, {leaky} with the leak.",
+        "undecided": f"There is no verdict on {listed(taken)}: {interval}.",
+    }[gap.verdict]
+    figures += [Figure("Leaky", leaky), Figure("Leaky less honest", wording.gap_text(gap, metric))]
+    if gap.verdict == "none" and not any(note.code.startswith("nothing-to") for note in result.notes):
+        message = "No detectable effect is not proof of none, and other data may differ."
+        caveats.append(Note("no-effect", message, "Fitting on training rows alone is always safe."))
+    return Section(
+        headline, [Figures(figures), _gaps(result, headline), Text(f"{capitalised(interval)}.")], (), caveats, method
+    )
+
+
+def _gaps(result: LeakScores, description: str) -> Chart:
+    trial, gap = result.trial, result.gap
+    stretch = 100 if trial.classes else 1
+    differences = np.round(result.leaky - result.honest, 9)
+    table = pd.DataFrame({"name": "Single splits", "value": stretch * differences})
+    table["tip"] = [f"Split {n}: {wording.gap_number(d, trial.metric)}" for n, d in enumerate(differences, 1)]
+    mean = pd.DataFrame(
+        {
+            "name": ["Mean and interval"],
+            "value": stretch * gap.size,
+            "low": stretch * gap.low,
+            "high": stretch * gap.high,
+        }
+    )
+    mean["tip"] = f"{wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})"
+    reach = 1.15 * float(np.nanmax(np.abs([*table["value"], *mean["low"], *mean["high"]]))) or stretch / 100
+    title = f"Leaky less honest {trial.metric}" + (", in points" if trial.classes else "")
+    x = alt.X("value:Q", axis=charts.number_axis(title), scale=alt.Scale(domain=[-reach, reach], nice=False))
+    single, overall = (alt.Chart(t).encode(y=charts.name_axis(), tooltip=charts.tip()) for t in (table, mean))
+    layers = [
+        single.mark_circle(size=90, opacity=0.35, color=palette.LEAKY).encode(x=x),
+        overall.mark_point(size=170, shape="diamond", filled=True, opacity=1, color=palette.LEAKY).encode(x=x),
+    ]
+    if gap.verdict != "undecided":
+        layers.append(overall.mark_rule(strokeWidth=3, color=palette.LEAKY).encode(x="low:Q", x2="high:Q"))
+    return charts.finish(
+        "", alt.layer(*layers, charts.rule_at(0)), pd.concat([table, mean]), description, charts.rows_height(2, 50)
+    )

@@ -1,0 +1,171 @@
+"""The Neighbours page's findings."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.neighbour_map import default_axes, map_views
+from samescale.analyses.neighbours import Neighbours, NeighbourScores, Survival, UnitChange
+from samescale.notes import Note, counted
+from samescale.present import charts, palette, wording
+from samescale.present.neighbour_map import cell, linked_maps
+from samescale.present.numbers import number, share
+from samescale.present.section import Block, Chart, Grid, Section, SideBySide, Text
+from samescale.scaling.treatment import Scaling
+
+_MOST_LISTED_COLUMNS = 5
+_MOST_SHARES = 10
+_CHANGES = {"stayed": "stayed", "left": "left", "joined": "joined", "tie": "swapped in a tie"}
+
+
+def one_row(
+    dataset: Dataset,
+    found: Neighbours,
+    scaling: Scaling,
+    axes: list[str] | None = None,
+    zoom: bool = True,
+    units: UnitChange | None = None,
+) -> Section:
+    k, label = len(found.raw), wording.scaler_label(scaling.scaler)
+    heaviest = str(found.shares["raw"].idxmax())
+    neighbours = counted(k, "neighbour")
+    if units:
+        headline = (
+            f"Multiplying {units.column} by {number(units.factor)} takes its share of the raw distance from "
+            f"{share(units.share_before)} to {share(units.share_after)}. That replaces {units.raw_replaced or 'none'} "
+            f"of this row's {neighbours} raw, and {units.scaled_replaced or 'none'} of them scaled."
+        )
+    else:
+        headline = (
+            f"Unscaled, {heaviest} decides {share(found.shares['raw'][heaviest])} of the distance; "
+            f"scaling replaces {found.replaced or 'none'} of this row's {neighbours}."
+        )
+    axes = axes or default_axes(dataset, found)
+    lead: list[Block] = []
+    if axes:
+        views = map_views(dataset, found, axes, zoom)
+        lead.append(linked_maps(dataset, found, views, axes, label, palette.hue(scaling.scaler)))
+        legend = "Equal lengths are equal distances, and the ring reaches the last neighbour. Click a point to pick it."
+        if hidden := len(dataset.features) - len(axes):
+            legend += f" The distance also counts {counted(hidden, 'feature')} not drawn."
+        lead.append(Text(legend + (" A seeded sample of rows is drawn." if any(v.sampled for v in views) else "")))
+    listed_columns = [*axes, *(name for name in found.shares["raw"].nlargest(9).index if name not in axes)]
+    listed_columns = [c.name for c in dataset.features if c.name in listed_columns[:_MOST_LISTED_COLUMNS]]
+    tables = [_listing(dataset, found, side, listed_columns, title) for side, title in enumerate(("Raw", "Scaled"))]
+    caveats = list(found.notes)
+    if any(len(nearest.reach) > k for nearest in found._nearest):
+        extra = max(len(nearest.reach) for nearest in found._nearest) - k
+        message = (
+            f"Last place is tied with {counted(extra, 'more row')}. A swap among tied rows is not counted as a change."
+        )
+        caveats.append(Note("ties", message))
+    if len(listed_columns) < len(dataset.features):
+        message = (
+            f"The tables show {len(listed_columns)} of the {len(dataset.features):,} features; the downloads have all."
+        )
+        caveats.append(Note("columns-hidden", message))
+    return Section(headline, lead, [SideBySide(tables)], caveats, _distance_method(dataset, scaling))
+
+
+def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
+    distance = f"Distance is the straight line over all the features, among all {len(dataset):,} rows in use."
+    if any(column.role == "category" for column in dataset.features):
+        distance += " A different category counts as a difference of 1."
+    return [
+        distance + " Tied rows keep the table's order.",
+        "A column's share is its part of the squared distance between two rows, on average over the table.",
+        wording.scaling_method(dataset, scaling),
+    ]
+
+
+def _listing(dataset: Dataset, found: Neighbours, side: int, names: list[str], title: str) -> Grid:
+    listing, nearest = (found.raw, found.scaled)[side], found._nearest[side]
+    point = dict(zip((column.name for column in dataset.features), found._point, strict=True))
+    own = "New row" if found._row is None else dataset.label(found._row)
+    rows = [(own, "this row", *(cell(dataset, name, point[name]) for name in names), "")]
+    for row, (distance, change, tied) in zip(nearest.rows, listing.itertuples(index=False), strict=True):
+        values = (cell(dataset, name, dataset.filled.feature(name).values[row]) for name in names)
+        rows.append((dataset.label(row), _CHANGES[change], *values, number(distance) + (" (tied)" if tied else "")))
+    data = pd.concat(
+        [listing.reset_index(drop=True), dataset.frame.iloc[dataset.positions[nearest.rows]].reset_index(drop=True)],
+        axis="columns",
+    )
+    return Grid(f"{title} neighbours, nearest first", ("Row", "Change", *names, "Distance"), rows, 2, data)
+
+
+def whole_table(dataset: Dataset, found: Neighbours, survival: Survival, scaling: Scaling) -> Section:
+    k, surveyed, colour = len(survival.rows) - 1, sum(survival.rows), palette.hue(scaling.scaler)
+    kept = float(np.average(np.arange(k + 1), weights=survival.rows))
+    scope = "the table" if surveyed == survival.available else f"a sample of {surveyed:,} rows"
+    headline = (
+        f"Across {scope}, a row keeps {number(kept, 2, beside=k - kept if k - kept < 0.1 else 0)} of its "
+        f"{counted(k, 'neighbour')} on average, and {share(survival.rows[k] / surveyed)} of rows lose none."
+    )
+    shares = found.shares.loc[found.shares.max(axis="columns").sort_values(ascending=False, kind="stable").index]
+    if len(shares) > _MOST_SHARES:
+        rest = shares.iloc[_MOST_SHARES - 1 :]
+        shares = pd.concat([shares.iloc[: _MOST_SHARES - 1], rest.sum().to_frame(f"{len(rest):,} other columns").T])
+    counts = pd.DataFrame({"kept": range(k + 1), "value": np.array(survival.rows) / surveyed})
+    counts["tip"] = [f"{rows:,} of {surveyed:,} rows keep {kept}" for kept, rows in enumerate(survival.rows)]
+    survivors = (
+        alt.Chart(counts)
+        .mark_bar(color=colour)
+        .encode(
+            x=alt.X("kept:O", axis=alt.Axis(title="Neighbours kept", labelAngle=0, labelOverlap=True)),
+            y=alt.Y("value:Q", axis=alt.Axis(title="Share of rows", format="%", tickCount=4)),
+            tooltip=charts.tip(),
+        )
+    )
+    panels = [
+        _shares("Share of the raw distance", shares["raw"], palette.RAW),
+        _shares("Share of the scaled distance", shares["scaled"], colour),
+        charts.finish("Neighbours that survive scaling", survivors, counts, headline, 210),
+    ]
+    method = _distance_method(dataset, scaling)
+    if surveyed < survival.available:
+        method.append(
+            f"The {surveyed:,} rows are a sample (seed {dataset.plan.seed}); each is compared with every row."
+        )
+    return Section(headline, [SideBySide(panels, per_row=3)], method=method)
+
+
+def _shares(title: str, shares: pd.Series, colour: str) -> Chart:
+    table = pd.DataFrame({"name": shares.index, "value": shares.to_numpy(), "colour": colour})
+    table["text"] = table["value"].map(share)
+    table["tip"] = table["name"] + ": " + table["text"]
+    axis = alt.Axis(title="Share of the distance", format="%", values=[0, 0.5, 1])
+    return charts.bars(title, table, axis, f"{title}. " + "; ".join(table["tip"]), domain=(0, 1.35))
+
+
+def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> Section:
+    gap, trial, target = result.gap, result.trial, dataset.require_target().name
+    raw, scaled, guess = (wording.score_text(v, trial.metric) for v in (gap.first, gap.second, result.guess))
+    subject = f"{trial.metric} in predicting {target} from {counted(result.k, 'neighbour')}"
+    headline = {
+        "higher": f"Scaling raises {subject} from {raw} to {scaled}",
+        "lower": f"Scaling lowers {subject} from {raw} to {scaled}",
+        "none": f"Scaling makes no detectable difference to {subject}: {raw} raw, {scaled} scaled",
+        "undecided": f"There is no verdict on {subject}: {raw} raw, {scaled} scaled",
+    }[gap.verdict] + f". Guessing scores {guess}."
+    table = pd.DataFrame(
+        {
+            "name": ["Guessing", "Raw", "Scaled"],
+            "value": [result.guess, gap.first, gap.second],
+            "colour": [palette.GUESS, palette.RAW, palette.hue(scaling.scaler)],
+            "text": [guess, raw, scaled],
+        }
+    )
+    table["tip"] = table["name"] + ": " + table["text"]
+    axis = alt.Axis(title=f"Held-out {trial.metric}", format="%" if trial.classes else "~g", tickCount=5)
+    change = f"Scaled less raw: {wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})."
+    return Section(
+        headline,
+        [charts.bars("", table, axis, headline, (min(0, table["value"].min()), 1)), Text(change)],
+        caveats=[note for note in result.notes if note.code not in ("filled", "total-kept", "mostly-missing")],
+        method=[
+            *wording.trial_method(trial),
+            "Gaps are filled and the scaler is fitted on each split's training rows alone.",
+            wording.scaling_method(dataset, scaling),
+        ],
+    )

@@ -1,0 +1,95 @@
+"""Numbers as people read them."""
+
+import math
+import unicodedata
+
+ABSENT = "–"
+_NAMED_POWERS = ((12, "trillion"), (9, "billion"), (6, "million"))
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 3, *, beside: float = 0.0) -> str:
+    """About `digits` significant figures, and more if needed to tell values `beside` apart.
+
+    >>> number(1971.3), number(21.43e12), number(0.99675, beside=0.002), number(-1.3e-13)
+    ('1,971', '21.4 trillion', '0.99675', '−1.3 × 10⁻¹³')
+    """
+    if math.isnan(value):
+        return ABSENT
+    sign, size = "−" if value < 0 else "", abs(value)
+    if size in (0, math.inf):
+        return f"{sign}∞" if size else "0"
+    if 0 < beside < size:
+        digits = min(digits + math.floor(math.log10(size)) - math.floor(math.log10(beside)), 15)
+    mantissa, _, power = f"{size:.{digits - 1}e}".partition("e")
+    exponent = int(power)
+    if not -7 < exponent < 15:
+        return f"{sign}{_trimmed(mantissa)} × 10{str(exponent).translate(_RAISED)}"
+    for named, word in _NAMED_POWERS:
+        if exponent >= named and digits <= 4:
+            return f"{sign}{number(float(f'{mantissa}e{exponent - named}'), digits)} {word}"
+    return sign + _trimmed(f"{size:,.{max(digits - 1 - exponent, 0)}f}")
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def rounded(value: float, digits: int = 3) -> float:
+    return float(f"{value:.{digits - 1}e}")
+
+
+def scaled_number(value: float) -> str:
+    """A scaled value, where anything within rounding of 0 is 0."""
+    return number(0.0 if abs(value) < 1e-12 else value)
+
+
+def signed(value: float, digits: int = 2) -> str:
+    return ("+" if value > 0 else "") + number(value, digits)
+
+
+def is_currency(unit: str) -> bool:
+    return bool(unit) and unicodedata.category(unit[-1]) == "Sc"
+
+
+def amount(value: float, unit: str = "", digits: int = 3, *, beside: float = 0.0) -> str:
+    text = number(value, digits, beside=beside)
+    if not unit or text == ABSENT:
+        return text
+    if is_currency(unit):
+        if len(text.partition(".")[2]) == 1:
+            text += "0"
+        return f"−{unit}{text[1:]}" if value < 0 else unit + text
+    if text == "1" and unit in ("days", "years"):
+        unit = unit.removesuffix("s")
+    return text + unit if unit == "%" else f"{text} {unit}"
+
+
+def difference(value: float, unit: str = "") -> str:
+    """A difference between percentages is in points: '5% more' would be read as a ratio."""
+    if unit == "%":
+        return f"{number(value)} percentage {'point' if abs(value) == 1 else 'points'}"
+    return amount(value, unit)
+
+
+def share(value: float) -> str:
+    """A part of a whole, which rounding must not turn into all or nothing."""
+    if 0.99 < value < 1:
+        return "over 99%"
+    return "under 1%" if 0 < value < 0.01 else f"{value:.0%}"
+
+
+def per_round_amount(slope: float) -> tuple[float, str]:
+    """A multiplier that makes a tiny slope readable, and its name."""
+    if not 0 < abs(slope) < 0.001:
+        return 1.0, ""
+    multiple = 1000.0 ** math.ceil(math.log10(0.01 / abs(slope)) / 3)
+    return multiple, f" per {number(multiple).removeprefix('1 ') if multiple < 1e15 else number(multiple)}"
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit and f"({unit})" not in name else name
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,21 @@
+"""One meaning for each colour. The hues are mid-tones from colour-blind safe sets, so they suit both themes."""
+
+from samescale.analyses.scalers import choice_name, shared_method
+from samescale.scaling.methods import METHODS
+from samescale.scaling.treatment import ScalerChoice
+
+RAW = "#8b9099"
+LEAKY = "#d9412b"
+INK = "currentColor"
+GUESS = "#8b909966"
+PER_COLUMN = "#8d6fd1"
+_HUES = ("#e69f00", "#2f7fd1", "#009e73", "#cc79a7", "#56b4e9", "#a6a020", "#8c6d4f", "#44aa99")
+
+
+def hue(choice: ScalerChoice) -> str:
+    """By place in the registry. A log step keeps the hue of the method after it."""
+    name = choice_name(shared_method(choice)).rpartition("+")[2]
+    if name not in METHODS:
+        return PER_COLUMN
+    scalers = [known for known, entry in METHODS.items() if entry.changes_values]
+    return _HUES[scalers.index(name) % len(_HUES)] if name in scalers else RAW

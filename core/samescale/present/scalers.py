@@ -1,0 +1,168 @@
+"""The Scalers page's findings: one column in depth, and all on one axis."""
+
+import math
+
+import altair as alt
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.scalers import LANDMARKS, PER_COLUMN, ScaledColumn, ScalerComparison
+from samescale.notes import Note, listed, quoted
+from samescale.present import charts, palette
+from samescale.present.numbers import ABSENT, amount, capitalised, number, scaled_number, share, with_unit
+from samescale.present.section import Chart, Grid, Section, SideBySide, Text
+from samescale.present.wording import conventions, formula, parameters, scaler_label
+
+
+def panel_title(key: str) -> str:
+    return capitalised(scaler_label({} if key == PER_COLUMN else key))
+
+
+def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Section:
+    summary, unit = dataset.filled.feature(name).summary, dataset.unit(name)
+    results = {key: scaled for (column, key), scaled in comparison.scaled.items() if column == name}
+    scalers = [scaled for scaled in results.values() if scaled.ruler.treatment.changes_values]
+    extreme = amount(summary.farthest, unit, beside=summary.sd())
+    if summary.constant:
+        headline = f"{name} is {extreme} in every row, so there is no spread to scale."
+    elif not scalers:
+        headline = f"{name} stays as it is."
+    else:
+        landings = listed(f"{scaled_number(s.extreme)} ({s.ruler.treatment.method.label})" for s in scalers)
+        headline = f"The most extreme {name}, {extreme}, becomes {landings}. {_shape_sentence(summary.skew, scalers)}"
+    histograms = [_histogram(key, scaled, with_unit(name, unit)) for key, scaled in results.items()]
+    rows = [
+        (
+            capitalised(s.ruler.treatment.label),
+            parameters(s.ruler) or ABSENT,
+            formula(s.ruler),
+            " to ".join(_landed(s, value) for value in s.landmarks[[1, 3]]),
+            _landed(s, s.landmarks[2]),
+            _landed(s, s.extreme),
+            _skew(s.skew),
+        )
+        for s in results.values()
+    ]
+    header = ("Scaler", "Fitted parameters", "Formula", "Middle half", "Median", "Most extreme", "Skew")
+    data = comparison.table[comparison.table["column"] == name]
+    caveats = [note for note in comparison.notes if note.column in (None, name)]
+    if bound := [s.ruler.treatment.label for s in scalers if not s.ruler.treatment.unit_free]:
+        message = f"The result of {quoted(*bound)} depends on the unit: cents would not give what dollars give."
+        caveats.append(Note("unit-bound", message))
+    return Section(
+        headline,
+        [SideBySide(histograms), Text("The dashed line is the median, and the triangle the most extreme value.")],
+        [Grid(f"Where the values of {name} land", header, rows, text_columns=3, data=data)],
+        caveats,
+        [
+            f"Each scaler is fitted on all {summary.count:,} rows in use. {conventions(dataset.plan.scaling.ddof)}",
+            "The most extreme value is the one farthest from the median. Skew is 0 for a symmetric shape and "
+            "positive for a long tail of high values; it is computed as Excel's SKEW is.",
+        ],
+    )
+
+
+def _skew(value: float) -> str:
+    return number(round(value, 2))
+
+
+def _landed(scaled: ScaledColumn, value: float) -> str:
+    return scaled_number(value) if scaled.ruler.treatment.unit_free else number(value, beside=scaled.sd)
+
+
+def _shape_sentence(skew: float, scalers: list[ScaledColumn]) -> str:
+    reshaped = [scaled for scaled in scalers if not scaled.ruler.treatment.linear]
+    if not reshaped:
+        return "The axis changes; the shape does not."
+    if math.isnan(skew):
+        return ""
+    best = min(reshaped, key=lambda scaled: abs(scaled.skew))
+    treatment = best.ruler.treatment
+    step = "The log, not the scaler," if treatment.method.linear else capitalised(treatment.label)
+    return f"{step} changes the shape: skew goes from {_skew(skew)} to {_skew(best.skew)}."
+
+
+def _histogram(key: str, scaled: ScaledColumn, raw_title: str) -> Chart:
+    treatment, edges = scaled.ruler.treatment, scaled.edges
+    if edges[0] == edges[-1]:
+        edges = edges + [-0.5, 0.5]  # noqa: RUF005
+    table = pd.DataFrame({"start": edges[:-1], "end": edges[1:], "rows": scaled.counts})
+    table["tip"] = [
+        f"{_landed(scaled, a)} to {_landed(scaled, b)}: {n:,} rows" for a, b, n in table.itertuples(index=False)
+    ]
+    axis = charts.number_axis("Scaled value" if treatment.changes_values else raw_title, grid=False)
+    scale = alt.Scale(domain=[float(edges[0]), float(edges[-1])], nice=False, zero=False, padding=8)
+    marks = pd.DataFrame({"median": [scaled.landmarks[2]], "extreme": [scaled.extreme]})
+    marks["tip"] = f"Median {_landed(scaled, scaled.landmarks[2])}, most extreme {_landed(scaled, scaled.extreme)}"
+    marked = alt.Chart(marks).encode(tooltip=charts.tip())
+    chart = alt.layer(
+        alt.Chart(table)
+        .mark_rect(color=palette.hue(key))
+        .encode(
+            x=alt.X("start:Q", axis=axis, scale=scale),
+            x2="end:Q",
+            y=alt.Y("rows:Q", axis=charts.number_axis("Rows", tickCount=3, tickMinStep=1)),
+            y2=alt.datum(0),
+            tooltip=charts.tip(),
+        ),
+        marked.mark_rule(color=palette.INK, strokeDash=[4, 3]).encode(x="median:Q"),
+        marked.mark_point(shape="triangle-down", filled=True, color=palette.INK, size=70, yOffset=-14).encode(
+            x="extreme:Q", y=alt.datum(0)
+        ),
+    )
+    title = capitalised(treatment.label)
+    span = " to ".join(_landed(scaled, end) for end in scaled.landmarks[[0, -1]])
+    return charts.finish(title, chart, table, f"{title}: a histogram of values from {span}.", 165)
+
+
+def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
+    quantities = dataset.filled.quantities
+    names = [column.name for column in quantities]
+    by_scaler: dict[str, dict[str, ScaledColumn]] = {}
+    for (column, key), scaled in comparison.scaled.items():
+        if column in names:
+            by_scaler.setdefault(key, {})[column] = scaled
+    varying = [column.name for column in quantities if not column.summary.constant]
+    if len(varying) < 2:
+        headline = "With fewer than two quantities that vary, there are no columns to bring onto one scale."
+    else:
+        ratios = {}
+        for key, columns in by_scaler.items():
+            widths = [float(columns[name].landmarks[-1] - columns[name].landmarks[0]) for name in varying]
+            ratios[panel_title(key).lower()] = max(widths) / min(widths)
+        described = listed(f"{number(ratio, 2 if ratio < 100 else 3)} ({label})" for label, ratio in ratios.items())
+        headline = f"The widest column's range is this many times the narrowest's: {described}."
+        if "raw" in ratios and len(ratios) > 1:
+            raw = ratios.pop("raw")
+            described = listed(f"{number(ratio, 2)} under {label}" for label, ratio in ratios.items())
+            headline = (
+                f"Raw, the widest column's range is {number(raw)} times the narrowest's. That becomes {described}."
+            )
+    shown = names[: charts.MOST_ROWS]
+    panels = [_boxes(key, {name: columns[name] for name in shown}) for key, columns in by_scaler.items()]
+    legend = "Each line runs from a column's minimum to its maximum; the box is its middle half."
+    if shown != names:
+        legend += f" The first {len(shown)} of {len(names):,} columns are drawn."
+    rows = [(name, *(formula(columns[name].ruler) for columns in by_scaler.values())) for name in names]
+    header = ("Column", *map(panel_title, by_scaler))
+    return Section(
+        headline,
+        [SideBySide(panels), Text(legend)],
+        [Grid("Every column's formula", header, rows, text_columns=len(header), data=comparison.table)],
+        [note for note in comparison.notes if note not in dataset.notes],
+        [conventions(dataset.plan.scaling.ddof), "Flags and categories are left as they are, and are not drawn."],
+    )
+
+
+def _boxes(key: str, columns: dict[str, ScaledColumn]) -> Chart:
+    table = pd.DataFrame([scaled.landmarks for scaled in columns.values()], columns=LANDMARKS)
+    table["name"], table["colour"] = list(columns), palette.hue(key)
+    table["tip"] = [
+        f"{name}: {_landed(s, s.landmarks[0])} to {_landed(s, s.landmarks[-1])}; the middle half takes "
+        f"{share((s.landmarks[3] - s.landmarks[1]) / ((s.landmarks[-1] - s.landmarks[0]) or 1))} of that"
+        for name, s in columns.items()
+    ]
+    scaled = any(s.ruler.treatment.changes_values for s in columns.values())
+    title = panel_title(key)
+    description = f"{title}: the columns run from {number(table['minimum'].min())} to {number(table['maximum'].max())}."
+    return charts.boxes(title, table, "Scaled value" if scaled else "Each column's own units", description)

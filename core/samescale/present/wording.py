@@ -1,0 +1,120 @@
+"""Phrases that several findings share."""
+
+import math
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.scalers import PER_COLUMN, choice_name, shared_method
+from samescale.analyses.scoring import FEWEST_FOLDS, Gap, Metric, Trial
+from samescale.notes import counted
+from samescale.present.numbers import number, signed
+from samescale.present.section import Figure
+from samescale.scaling.ruler import ColumnRuler
+from samescale.scaling.treatment import ScalerChoice, Scaling, Treatment
+
+METRIC_MEANINGS: dict[Metric, str] = {
+    "accuracy": "Accuracy is the share of held-out rows put in the right class.",
+    "balanced accuracy": "Balanced accuracy averages each class's share of right answers, so a rare class counts too.",
+    "R²": "R² is the share of the target's variation that is predicted: 1 is perfect, 0 is no better than its mean.",
+    "AUC": "AUC is how often a row of the class is rated likelier than a row outside it: 1 is perfect, 0.5 is chance.",
+}
+
+
+def scaler_label(choice: ScalerChoice) -> str:
+    name = choice_name(shared_method(choice))
+    return "my choice per column" if name == PER_COLUMN else Treatment(name).label
+
+
+def conventions(ddof: int) -> str:
+    divisor = "n − 1, as in Excel and R" if ddof else "n, as in scikit-learn"
+    return f"The SD divides by {divisor}. Quartiles interpolate linearly, as Excel's PERCENTILE.INC does."
+
+
+def scaling_method(dataset: Dataset, scaling: Scaling) -> str:
+    text = f"Scaler: {scaler_label(scaling.scaler)}. {conventions(scaling.ddof)}"
+    if any(column.role == "flag" for column in dataset.features):
+        text += " Flags stay as 0 and 1."
+    weights = [f"{name} × {number(weight)}" for name, weight in scaling.weights.items() if weight != 1]
+    return f"{text} Weights multiply scaled values: {', '.join(weights)}." if weights else text
+
+
+def reshaped(ruler: ColumnRuler, subject: str) -> str:
+    """The steps before the linear one."""
+    log = ruler.treatment.log
+    return f"ln({'1 + ' if log.floor else ''}{subject})" if log else subject
+
+
+def formula(ruler: ColumnRuler, subject: str = "x") -> str:
+    """The steps with this column's numbers in them."""
+    treatment, method = ruler.treatment, ruler.treatment.method
+    text = reshaped(ruler, subject)
+    if not ruler.spread:
+        return number(ruler.offset)
+    if method.centre.name and ruler.centre:
+        text = f"{text} {'−' if ruler.centre > 0 else '+'} {number(abs(ruler.centre), 4, beside=ruler.spread)}"
+        text = f"({text})" if method.spread.name else text
+    if method.spread.name:
+        text = f"{text} ÷ {number(ruler.spread, 4)}"
+    low, high = treatment.ends
+    if (low, high) != (0, 1):
+        text = f"{number(low, 6)} + {number(high - low, 6)} × {text}"
+    return text
+
+
+def parameter(name: str, value: float, beside: float = 0.0) -> str:
+    return f"{name} {number(value, 4, beside=beside)}" if name else ""
+
+
+def parameters(ruler: ColumnRuler) -> str:
+    """Such as 'mean 25, SD 3.416'."""
+    named = (
+        parameter(ruler.treatment.method.centre.name, ruler.centre, ruler.spread),
+        parameter(ruler.spread_name, ruler.spread),
+    )
+    text = ", ".join(part for part in named if part)
+    return f"{text} (of the logs)" if text and ruler.treatment.log else text
+
+
+def score_text(value: float, metric: Metric) -> str:
+    if metric in ("R²", "AUC"):
+        return number(value) if abs(value) >= 100 else f"{round(value, 3) + 0:.3f}".replace("-", "−")
+    return f"{value:.1%}"
+
+
+def gap_number(value: float, metric: Metric) -> str:
+    return signed(round(value, 9) * (1 if metric in ("R²", "AUC") else 100))
+
+
+def gap_text(gap: Gap, metric: Metric) -> str:
+    return gap_number(gap.size, metric) + ("" if metric in ("R²", "AUC") else " points")
+
+
+def interval_text(gap: Gap, trial: Trial) -> str:
+    if math.isnan(gap.low):
+        return f"only {counted(len(trial.folds), 'fold')}, and a verdict takes {FEWEST_FOLDS}"
+    kind = "approximate 95% interval" if trial.split.kind == "time" else "95% interval"
+    return f"{kind} {gap_number(gap.low, trial.metric)} to {gap_number(gap.high, trial.metric)}"
+
+
+def guess_figure(guess: float, trial: Trial) -> Figure:
+    habit = "commonest class" if trial.classes else "mean"
+    return Figure("Guessing", score_text(guess, trial.metric), f"Always answering the training rows' {habit}.")
+
+
+def trial_method(trial: Trial, *, paired: bool = True) -> list[str]:
+    split, count = trial.split, len(trial.folds)
+    if split.kind == "time":
+        how = f"{counted(count, 'fold')} in the order of {split.column}, each trained on all earlier rows"
+    elif split.kind == "group":
+        how = f"{counted(count, 'split')}, each holding out {split.test_share:.0%} of the groups in {split.column}"
+    else:
+        kind = "stratified random split" if trial.stratified else "random split"
+        how = f"{counted(count, kind)}, each holding out {split.test_share:.0%} of the rows"
+    lines = [
+        f"Scores are means over {how} ({len(trial.rows):,} rows, seed {trial.seed}). {METRIC_MEANINGS[trial.metric]}"
+    ]
+    if paired:
+        lines.append(
+            "Both sides use the same splits. The interval is the corrected resampled t interval, "
+            "which allows for splits sharing rows."
+        )
+    return lines

@@ -1,0 +1,117 @@
+"""Guess what each column is for."""
+
+import re
+from typing import Literal, get_args
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
+
+from samescale.notes import InputError, quoted, require_choice
+
+Role = Literal["quantity", "flag", "category", "identifier", "date", "constant"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+# (off, on)
+FLAG_WORDS = (("no", "yes"), ("n", "y"), ("false", "true"), ("f", "t"), ("0", "1"))
+
+# Numbers alone cannot tell a code from a measurement, so these rules read the end of the name.
+_ALWAYS_IDENTIFIES = {
+    "id",
+    "pid",
+    "uuid",
+    "guid",
+    "zip",
+    "zipcode",
+    "postcode",
+    "phone",
+    "sku",
+    "isbn",
+    "ean",
+}
+_IDENTIFIES_IF_DISTINCT = {"no", "nr", "num", "number", "key", "ref", "serial"}
+_NAMES_A_CODE = {"code", "class", "subclass", "label", "type", "category", "group", "cluster", "segment"}
+_NAMES_A_CODE |= {"origin", "region", "species", "cultivar"}
+_MAY_NAME_CLASSES = {"target", "outcome", "y"}
+_COUNTS_ROWS = {"unnamed", "column", "index", "idx", "order", "row", "rownames", "obs", "record", "case"}
+_COUNTS_ROWS |= {"customer", "client", "user", "patient", "student", "subject", "respondent", "employee"}
+_COUNTS_ROWS |= {"sample", "item", "person", "participant", "member", "account", "invoice", "transaction"}
+
+_MOST_CODED_LEVELS = 30
+# Enough rows to see that most columns vary, without a pass over all of them.
+_GLANCE = 2_000
+
+
+def name_words(name: str) -> list[str]:
+    """'CustomerID' and 'customer_id' both give ['customer', 'id']."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def guess_roles(frame: pd.DataFrame) -> dict[str, Role]:
+    return {str(name): guess_role(str(name), values) for name, values in frame.items()}
+
+
+def guess_role(name: str, values: pd.Series) -> Role:
+    if is_datetime64_any_dtype(values):
+        return "date" if values.nunique() > 1 else "constant"
+    if values.dtype == object:
+        values = values.infer_objects()
+    if is_numeric_dtype(values) or is_bool_dtype(values):
+        numbers = values.to_numpy(dtype=float, na_value=np.nan)
+        finite = np.isfinite(numbers)
+        return _number_role(name_words(name), numbers if finite.all() else numbers[finite])
+    return _text_role(name_words(name), values.dropna())
+
+
+def _number_role(words: list[str], numbers: NDArray[np.float64]) -> Role:
+    glance = numbers[:_GLANCE]
+    if not len(numbers) or (np.ptp(glance) == 0 and np.ptp(numbers) == 0):
+        return "constant"
+    if np.isin(glance, (0, 1)).all() and np.isin(numbers, (0, 1)).all():
+        return "flag"
+    if np.any(glance != np.rint(glance)):
+        return "quantity"
+    last = words[-1] if words else ""
+    if last in _ALWAYS_IDENTIFIES or words[:1] == ["id"]:
+        return "identifier"
+    names_rows = not words or (len(words) == 1 and last in _COUNTS_ROWS)
+    if names_rows and len(numbers) > 2 and np.all(np.diff(numbers) == 1):
+        return "identifier"
+    if last in _IDENTIFIES_IF_DISTINCT | _NAMES_A_CODE | _MAY_NAME_CLASSES:
+        distinct = len(pd.unique(numbers))
+        if last in _IDENTIFIES_IF_DISTINCT:
+            return "identifier" if distinct == len(numbers) else "quantity"
+        most = _MOST_CODED_LEVELS if last in _NAMES_A_CODE else 5
+        if distinct <= min(most, len(numbers) / 5):
+            return "category"
+        if last == "code":
+            return "identifier"
+    return "quantity"
+
+
+def _text_role(words: list[str], present: pd.Series) -> Role:
+    levels = pd.Series(present.unique()).astype(str)
+    if len(levels) < 2:
+        return "constant"
+    if len(levels) <= 6 and tuple(sorted(set(levels.str.casefold()))) in FLAG_WORDS:
+        return "flag"
+    named = bool(words) and words[-1] in _ALWAYS_IDENTIFIES
+    padded_codes = bool(levels.head(_GLANCE).str.fullmatch(r"\d+").all() and levels.str.match(r"0\d").any())
+    mostly_distinct = len(levels) == len(present) or len(levels) > max(20, len(present) / 2)
+    return "identifier" if named or padded_codes or mostly_distinct else "category"
+
+
+def require_role_fits(name: str, values: pd.Series, role: Role) -> None:
+    """Refuse a role that the values cannot play."""
+    require_choice(role, ROLES, "role")
+    dated = is_datetime64_any_dtype(values)
+    if role == "quantity" and (dated or pd.to_numeric(values, errors="coerce").isna().all()):
+        reason = "cannot be a quantity: it holds no numbers"
+    elif role == "flag" and values.nunique() != 2 and guess_role(name, values) != "flag":
+        reason = f"cannot be a 0/1 flag: that takes two different values, and it has {values.nunique():,}"
+    elif role == "date" and not (dated or is_numeric_dtype(values)):
+        reason = "cannot be a date: its values were not read as dates or numbers"
+    else:
+        return
+    raise InputError.of("role-does-not-fit", f"{quoted(name)} {reason}.", "Choose another role.", name)

@@ -1,0 +1,1 @@
+"""Scaling methods and what they fit."""

@@ -1,0 +1,84 @@
+"""The scaling methods as a scikit-learn transformer."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from samescale.notes import InputError
+from samescale.scaling.ruler import Ruler
+from samescale.scaling.summary import Floats
+from samescale.scaling.treatment import ScalerChoice, Scaling
+
+_AS_FLOATS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
+
+
+class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Scale every column as (x - centre) / spread. Missing values pass through.
+
+    `method` is a name such as "robust" or "log+standard", or a mapping from column to name.
+    `ddof=1` divides the SD by n - 1, as Excel and R do; `ddof=0` gives scikit-learn's.
+    `feature_range` is where min-max puts the fitted minimum and maximum. New values may fall outside it
+    unless `clip` is set, and a clipped value cannot be converted back.
+
+    After `fit`, `parameters_` has a row for each column and `notes_` says what needed special care.
+
+    >>> Scaler("minmax").fit_transform([[1.0], [2.0], [6.0]]).ravel().tolist()
+    [0.0, 0.2, 1.0]
+    """
+
+    def __init__(
+        self,
+        method: ScalerChoice = "standard",
+        ddof: int = 1,
+        *,
+        feature_range: tuple[float, float] = (0.0, 1.0),
+        clip: bool = False,
+    ) -> None:
+        self.method = method
+        self.ddof = ddof
+        self.feature_range = feature_range
+        self.clip = clip
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        matrix = validate_data(self, X, **_AS_FLOATS)
+        labels = getattr(X, "columns", range(matrix.shape[1]))
+        names = [str(label) for label in labels]
+        scaling = Scaling(self.method, self.ddof, self.feature_range)
+        scaling.require_columns(names)
+        self._ruler = Ruler.fit(names, matrix, [scaling.treatment(name) for name in names])
+        self.parameters_ = self._ruler.parameters.set_axis(list(labels)).rename_axis("column")
+        self.notes_ = self._ruler.notes
+        for note in self.notes_:
+            if note.severity == "warning":
+                warnings.warn(str(note), UserWarning, stacklevel=2)
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        scaled = self._ruler.apply(validate_data(self, X, reset=False, **_AS_FLOATS))
+        for column, values in zip(self._ruler.columns, scaled.T, strict=True):
+            if self.clip and column.treatment.method.stretches:
+                np.clip(values, *column.treatment.ends, out=values)
+        return scaled
+
+    def inverse_transform(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        scaled = check_array(X, **_AS_FLOATS)
+        if scaled.shape[1] != self.n_features_in_:
+            raise InputError.of(
+                "wrong-width",
+                f"X has {scaled.shape[1]} features, but Scaler is expecting {self.n_features_in_}.",
+            )
+        if self.clip:
+            message = "Clipping cannot be inverted: a clipped value comes back as the fitted minimum or maximum."
+            warnings.warn(message, UserWarning, stacklevel=2)
+        return self._ruler.invert(scaled)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags

@@ -1,0 +1,111 @@
+"""What is asked for, before anything is fitted."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from samescale.notes import InputError, quoted, require_choice
+from samescale.scaling.methods import LOG_STEPS, METHODS, LogStep, Method
+
+# A method such as "robust" or "log+standard", or one for each column.
+ScalerChoice = str | Mapping[str, str]
+DEFAULT_METHOD = "standard"
+
+
+@dataclass(frozen=True)
+class Treatment:
+    """The steps for one column, in order: log, method, weight."""
+
+    name: str = DEFAULT_METHOD
+    ddof: int = 1
+    feature_range: tuple[float, float] = (0.0, 1.0)
+    weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        log, _, method = str(self.name).rpartition("+")
+        require_choice(method, METHODS, "scaling method")
+        if log:
+            require_choice(log, LOG_STEPS, "log step")
+        if self.ddof not in (0, 1):
+            raise InputError.of("bad-ddof", f"ddof is {self.ddof!r}.", "Use 1 (n − 1) or 0 (n).")
+        low, high = self.feature_range
+        if not -math.inf < low < high < math.inf:
+            raise InputError.of(
+                "bad-range", f"The min-max range runs from {low:g} to {high:g}.", "Put the lower end first."
+            )
+        if not 0 <= self.weight < math.inf:
+            raise InputError.of("bad-weight", f"A weight is {self.weight:g}.", "Use 0 or more.")
+
+    @property
+    def method(self) -> Method:
+        return METHODS[self.name.rpartition("+")[2]]
+
+    @property
+    def log(self) -> LogStep | None:
+        return LOG_STEPS.get(self.name.rpartition("+")[0])
+
+    @property
+    def label(self) -> str:
+        if not self.log:
+            return self.method.label
+        return f"{self.log.label}, then {self.method.label}" if self.method.changes_values else self.log.label
+
+    @property
+    def linear(self) -> bool:
+        return self.method.linear and not self.log
+
+    @property
+    def changes_values(self) -> bool:
+        return self.method.changes_values or bool(self.log)
+
+    @property
+    def unit_free(self) -> bool:
+        if not self.log:
+            return self.method.unit_free
+        # A log turns a change of unit into a shift, which only a centred method removes.
+        return self.log.unit_free and self.method.linear and bool(self.method.centre.name)
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """Where 0 and 1 are stretched to."""
+        return self.feature_range if self.method.stretches else (0.0, 1.0)
+
+
+def after_log(log: str | None, method: str) -> str:
+    return f"{log}+{method}" if log else method
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """A treatment for every column of a table. Columns that a mapping leaves out are standardised."""
+
+    scaler: ScalerChoice = DEFAULT_METHOD
+    ddof: int = 1
+    feature_range: tuple[float, float] = (0.0, 1.0)
+    weights: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def per_column(self) -> Mapping[str, str]:
+        return {str(k): v for k, v in self.scaler.items()} if isinstance(self.scaler, Mapping) else {}
+
+    def treatment(self, column: str, *, scale: bool = True) -> Treatment:
+        """With `scale` off, the column stays as it is unless the mapping names it."""
+        shared = DEFAULT_METHOD if isinstance(self.scaler, Mapping) else self.scaler
+        name = self.per_column.get(column, shared if scale else "none")
+        return Treatment(name, self.ddof, self.feature_range, self.weights.get(column, 1.0))
+
+    def using(self, scaler: ScalerChoice) -> Self:
+        return replace(self, scaler=scaler)
+
+    def require_columns(self, columns: Iterable[str]) -> None:
+        """A misspelt name would otherwise get the default treatment without a word."""
+        if unknown := sorted({*self.per_column, *self.weights} - set(columns)):
+            raise InputError.of(
+                "unknown-column",
+                f"A scaler or weight is given for {quoted(*unknown)}, but there is no such column.",
+                "Check the spelling.",
+            )
+
+
+RAW = Scaling("none")

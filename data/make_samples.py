@@ -1,0 +1,105 @@
+"""Write the synthetic samples and the two from scikit-learn: python data/make_samples.py [FOLDER]."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn.datasets import load_diabetes, load_wine
+
+SEED = 20261
+
+
+def shop(draw: np.random.Generator, count: int = 600, bulk: int = 6) -> pd.DataFrame:
+    """Occasional, big-basket and frequent customers, and a few who buy in bulk."""
+    kind = draw.choice(3, count, p=[0.5, 0.27, 0.23])
+    orders = 1 + draw.poisson(np.array([1.5, 2.5, 11.0])[kind])
+    spend = orders * draw.lognormal(np.log([45.0, 170.0, 42.0])[kind], 0.33)
+    spend[draw.choice(count, bulk, replace=False)] = draw.uniform(3_000, 7_500, bulk)
+    idle_days = np.minimum(1 + draw.exponential(220 / orders), 364).astype(int)
+    discount = 100 * draw.beta(np.array([2.0, 1.5, 4.0])[kind], 16)
+    member = draw.random(count) < np.array([0.12, 0.25, 0.6])[kind]
+    expected = 90 + 0.55 * spend + 14 * orders - 0.3 * idle_days + 60 * member
+    return pd.DataFrame(
+        {
+            "Customer": [f"C{number:03}" for number in range(1, count + 1)],
+            "Spend": spend.round(2),
+            "Orders": orders,
+            "Days since last order": idle_days,
+            "Average discount": discount.round(1),
+            "Member": member.astype(int),
+            "Region": draw.choice(["North", "South", "East", "West"], count, p=[0.35, 0.3, 0.2, 0.15]),
+            "Spend next year": np.maximum(expected + draw.normal(0, 45 + 0.16 * spend), 5).round(2),
+        }
+    )
+
+
+def hotel(draw: np.random.Generator, count: int = 1_200, guests: int = 420) -> pd.DataFrame:
+    """A year of bookings. Guests return, and each has a habit of cancelling or not."""
+    day = np.sort(draw.integers(0, 365, count))
+    guest = draw.integers(0, guests, count)
+    repeat = pd.Series(guest).duplicated().to_numpy()
+    lead = draw.gamma(1.4, 45, count).astype(int)
+    nights = 1 + draw.poisson(1.8, count)
+    rate = draw.lognormal(np.log(135), 0.24, count)
+    requests = draw.poisson(0.9, count)
+    log_odds = -1.2 + 0.013 * lead + 0.006 * (rate - 135) + 0.35 * (nights - 3) - 1.1 * (requests - 1) - 0.7 * repeat
+    bookings = pd.DataFrame(
+        {
+            "Booking": [f"B{number:04}" for number in range(1, count + 1)],
+            "Booked on": pd.Timestamp("2025-01-01") + pd.to_timedelta(day, unit="D"),
+            "Guest": [f"G{number + 1:03}" for number in guest],
+            "Repeat guest": repeat.astype(int),
+            "Lead time": lead,
+            "Nightly rate": rate.round(2),
+            "Nights": nights,
+            "Special requests": requests,
+            "Cancelled": np.where(
+                draw.random(count) < expit(log_odds + draw.normal(0, 0.8, guests)[guest]), "Yes", "No"
+            ),
+        }
+    )
+    bookings.loc[draw.choice(count, 24, replace=False).tolist(), "Nightly rate"] = np.nan
+    return bookings
+
+
+def students(draw: np.random.Generator, count: int = 240) -> pd.DataFrame:
+    hours = draw.gamma(5.5, 2.6, count)
+    attendance = np.clip(draw.normal(76 + 0.3 * hours, 13), 30, 100)
+    sleep = draw.normal(7, 0.8, count)
+    gpa = 0.4 + 0.03 * hours + 0.02 * attendance + 0.07 * sleep + draw.normal(0, 0.26, count)
+    return pd.DataFrame(
+        {
+            "Student": [f"S{number:03}" for number in range(1, count + 1)],
+            "Study hours": hours.round(1),
+            "Attendance": attendance.round().astype(int),
+            "Sleep": sleep.round(1),
+            "GPA": np.clip(gpa, 0, 4).round(2),
+        }
+    )
+
+
+def wine() -> pd.DataFrame:
+    frame: pd.DataFrame = load_wine(as_frame=True).frame
+    frame = frame.rename(columns=lambda name: name.replace("_", " ").capitalize())
+    frame["Cultivar"] = frame.pop("Target").map({0: "A", 1: "B", 2: "C"})
+    return frame.rename(columns={"Od280/od315 of diluted wines": "OD280/OD315", "Color intensity": "Colour intensity"})
+
+
+def diabetes() -> pd.DataFrame:
+    frame: pd.DataFrame = load_diabetes(as_frame=True, scaled=False).frame
+    names = ["Age", "Sex", "BMI", "Blood pressure", "Total cholesterol", "LDL", "HDL", "Cholesterol to HDL"]
+    return frame.set_axis([*names, "Log triglycerides", "Blood sugar", "Progression"], axis="columns")
+
+
+def write_samples(folder: Path) -> None:
+    tables = {"wine": wine(), "diabetes": diabetes()}
+    for stream, make in enumerate((shop, hotel, students)):
+        tables[make.__name__] = make(np.random.default_rng([SEED, stream]))
+    for name, frame in tables.items():
+        frame.to_csv(folder / f"{name}.csv", index=False, float_format="%.10g", lineterminator="\n")
+
+
+if __name__ == "__main__":
+    write_samples(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent)

@@ -1,0 +1,95 @@
+"""Controls for the choices that hold on every page."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from pages._ui import cache, draw, state, study, widgets
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.plan import FEATURE_ROLES, SplitKind
+from samescale.present.data import gap_counts
+from samescale.present.numbers import capitalised
+from samescale.present.wording import scaler_label
+from samescale.scaling.methods import LOG_STEPS, METHODS
+from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
+
+_NO_TARGET = ""
+
+
+def features(place: str = "") -> None:
+    plan = study.plan()
+    options = [name for name in study.columns_with(*FEATURE_ROLES) if name != plan.target]
+    hint = "The columns that describe a row. They are what gets scaled, compared and used to predict."
+    with st.container(key=f"features-box{place}"):
+        widgets.pick_many("Features", "features", options, plan.features, place=place, help=hint)
+
+
+def target(place: str = "") -> None:
+    options = [_NO_TARGET, *study.columns_with(*FEATURE_ROLES, "constant")]
+    widgets.pick(
+        "Target",
+        "target",
+        options,
+        study.target() or _NO_TARGET,
+        lambda name: name or "No target",
+        help="The column to predict or explain. Rows that lack it are left out of models, never filled.",
+        place=place,
+    )
+
+
+def missing(place: str = "") -> None:
+    plan = study.plan()
+    hint = "Where rows are held out for testing, the median comes from the training rows alone."
+    options = {"fill": "Fill with the median", "drop": "Drop the row"}
+    widgets.switch("When a feature is missing", "missing", options, "fill", help=hint, place=place)
+    draw.fine_print(cache.run(gap_counts, state.source().table.frame, plan.features, plan.target))
+
+
+def scaler(*, allow_raw: bool = False) -> str:
+    options = [name for name, method in METHODS.items() if allow_raw or method.changes_values]
+    hint = "Min-max maps to a fixed range. Standard counts SDs from the mean, and robust IQRs from the median."
+    return widgets.pick(
+        "Scaler", "scaler", options, DEFAULT_METHOD, lambda name: capitalised(scaler_label(name)), help=hint
+    )
+
+
+def log_step(name: str, label: str = "Log first") -> str:
+    options = {"": "No", **{step.name: capitalised(step.label) for step in LOG_STEPS.values()}}
+    hint = "A log pulls in a long tail of high values. It needs values above 0; log(1 + x) also allows 0."
+    return widgets.switch(label, name, options, "", help=hint)
+
+
+def scaling(method: str, log: str = "") -> Scaling:
+    return replace(study.plan().scaling, scaler=after_log(log, method))
+
+
+def weights(dataset: Dataset, name: str) -> dict[str, float]:
+    column = st.column_config.NumberColumn(
+        min_value=0, max_value=100, required=True, help="2 doubles each scaled difference; 0 ignores the column."
+    )
+    chosen = widgets.edit_values(name, "Weight", {feature.name: 1.0 for feature in dataset.features}, column)
+    return {feature: float(weight) for feature, weight in chosen.items() if weight != 1}
+
+
+def conventions() -> None:
+    hint = "n − 1 is what Excel and R use; n is what scikit-learn uses."
+    widgets.switch("The SD divides by", "ddof", {1: "n − 1", 0: "n"}, 1, help=hint)
+    left, right = st.columns(2)
+    with left:
+        low = widgets.number("Min-max from", "range.low", 0.0, step=1.0, format="%g")
+    with right:
+        high = widgets.number("Min-max to", "range.high", 1.0, step=1.0, format="%g")
+    if low >= high:
+        st.warning("The lower end must come first, so 0 to 1 is used.", icon=":material/warning:")
+
+
+def split() -> None:
+    labels: dict[SplitKind, str] = {"random": "At random", "time": "By time", "group": "By group"}
+    options = {kind: label for kind, label in labels.items() if kind == "random" or study.split_columns(kind)}
+    hint = "Split by time to predict the future, or by group to predict for new customers. It holds on every page."
+    kind = widgets.switch("Split the rows", "split", options, "random", help=hint)
+    if kind != "random":
+        names = study.split_columns(kind)
+        widgets.pick("Order by" if kind == "time" else "Group by", f"split.{kind}", names, names[0])
+    widgets.slide("Test share", "test_share", 10, 50, 20, step=5, format="%d%%")
+    widgets.number("Seed", "seed", 0, min_value=0, max_value=2**31 - 1, help="Another seed draws other random splits.")

@@ -1,0 +1,123 @@
+"""Draw the parts of a section. Users' text goes only through `st.text` and escaped HTML, never Markdown."""
+
+import copy
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages._ui import state
+from samescale.notes import Note
+from samescale.present.downloads import csv_bytes
+from samescale.present.html import grid_html, text_html
+from samescale.present.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
+
+OnPick = Callable[[int], None]
+_MOST_NOTES = 4
+_ICONS = {"info": ":material/info:", "warning": ":orange[:material/warning:]", "error": ":material/error:"}
+
+
+def styled(text: str, style: str) -> None:
+    st.html(text_html(text, style))
+
+
+def fine_print(text: str) -> None:
+    styled(text, "fine")
+
+
+def problem(note: Note, title: str, *, refusal: bool = False) -> None:
+    """Alerts read Markdown, so the message stands under one rather than in it."""
+    (st.error if refusal else st.info)(title, icon=_ICONS["error" if refusal else "info"])
+    st.text(str(note))
+
+
+def notes(items: Iterable[Note]) -> None:
+    ordered = sorted(dict.fromkeys(items), key=lambda note: note.severity == "info")
+    folded = ordered[_MOST_NOTES - 1 :] if len(ordered) > _MOST_NOTES else []
+    _note_lines(ordered[: len(ordered) - len(folded)])
+    if folded:
+        with st.expander(f"{len(folded)} more notes", type="compact"):
+            _note_lines(folded)
+
+
+def _note_lines(items: Sequence[Note]) -> None:
+    for note in items:
+        with st.container(horizontal=True, wrap=False, gap="xsmall"):
+            st.markdown(_ICONS[note.severity], width=20)
+            st.text(str(note), width="stretch")
+
+
+def download(label: str, frame: Callable[[], pd.DataFrame], file_name: str, key: str, **style: Any) -> None:
+    st.download_button(
+        label,
+        lambda: csv_bytes(frame()),
+        file_name,
+        "text/csv",
+        key=key,
+        on_click="ignore",
+        icon=":material/download:",
+        **style,
+    )
+
+
+class Pen:
+    """Draws blocks, giving each a key that is the same from run to run."""
+
+    def __init__(self, name: str, on_pick: OnPick | None = None) -> None:
+        self._keys = (f"{name}.{position}" for position in count())
+        self._on_pick = on_pick
+
+    def blocks(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            match block:
+                case Text():
+                    fine_print(block.text)
+                case Formula():
+                    styled(block.title, "label")
+                    st.code(
+                        block.text,
+                        language=None,
+                        wrap_lines=True,
+                        height=320 if block.text.count("\n") > 12 else "content",
+                    )
+                case Figures():
+                    for column, figure in zip(st.columns(len(block.items)), block.items, strict=True):
+                        column.metric(figure.label, figure.value, help=figure.meaning or None)
+                case Grid():
+                    self._grid(block)
+                case Chart():
+                    self._chart(block)
+                case SideBySide():
+                    self._side_by_side(block)
+
+    def _side_by_side(self, row: SideBySide) -> None:
+        width = max(min(row.per_row, len(row.blocks)), 1)
+        for start in range(0, len(row.blocks), width):
+            for column, block in zip(st.columns(width, gap="medium"), row.blocks[start : start + width], strict=False):
+                with column:
+                    self.blocks([block])
+
+    def _grid(self, grid: Grid) -> None:
+        with st.container(gap="xxsmall"):
+            st.html(text_html(grid.title, "label") + grid_html(grid))
+            if (data := grid.data) is not None:
+                name = "-".join(re.findall(r"[a-z0-9]+", grid.title.lower())[:6])
+                download("Full precision", lambda: data, f"{name}.csv", next(self._keys), type="tertiary")
+
+    def _chart(self, chart: Chart) -> None:
+        key, options = next(self._keys), dict[str, Any]()
+        if (parameter := chart.picks) and (on_pick := self._on_pick):
+
+            def picked() -> None:
+                for point in state.widget_value(key)["selection"].get(parameter, [])[:1]:
+                    on_pick(int(point["row"]))
+
+            options = {"on_select": picked, "selection_mode": parameter, "key": key}
+        with st.container(gap="xxsmall"):
+            if chart.title:
+                styled(chart.title, "label")
+            options["width"] = "content" if chart.fixed_width else "stretch"
+            st.vega_lite_chart(copy.deepcopy(chart.spec), alt=chart.alt, **options)

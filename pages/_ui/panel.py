@@ -1,0 +1,71 @@
+"""The frame for one question: its title, the answer, a chart with controls beside it, then the detail."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages._ui import controls, draw, state, study
+from samescale.notes import InputError, Note
+from samescale.present.section import Section
+
+_NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
+_NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-feature"}
+
+
+class Panel:
+    def __init__(self, name: str, beside: bool) -> None:
+        self.name, self.shown = name, False
+        self._headline = st.container(key=f"headline-{name}")
+        if beside:
+            self.main, self.controls = st.columns([5, 2], gap="large")
+        else:
+            self.main = self.controls = st.container()
+        self._lead, self._details = self.main.container(), st.container()
+
+    def more_settings(self) -> DeltaGenerator:
+        return self.controls.expander("More settings", icon=":material/tune:", key=f"more-{self.name}")
+
+    def show(self, section: Section, on_pick: draw.OnPick | None = None) -> None:
+        pen = draw.Pen(self.name, on_pick)
+        self._headline.text(section.headline)
+        with self._lead:
+            pen.blocks(section.lead)
+            draw.notes(note for note in section.caveats if note.severity != "info")
+        with self._details:
+            pen.blocks(section.details)
+            draw.notes(note for note in section.caveats if note.severity == "info")
+            if section.method:
+                with st.expander("How this was computed", type="compact", icon=":material/function:"):
+                    for line in section.method:
+                        st.text(line)
+        self.shown = True
+
+    def explain(self, note: Note) -> None:
+        """Say why there is no answer, and offer the control that would give one."""
+        with self._lead:
+            fixable = note.code in _NEEDS_TARGET | _NEEDS_FEATURES
+            draw.problem(note, "This needs a choice from you." if fixable else "There is no answer for this data.")
+            if note.code == "dependent-columns":
+                rest = [name for name in study.plan().features if name != note.column]
+                st.button(
+                    "Leave that one out", on_click=state.put, args=("features", rest), key=f"leave-out-{self.name}"
+                )
+            if fixable:
+                (controls.target if note.code in _NEEDS_TARGET else controls.features)(f"-{self.name}")
+
+
+@contextmanager
+def panel(name: str, question: str, *, first: bool = False, beside: bool = True) -> Iterator[Panel]:
+    """Input that the work cannot go on with ends this panel with a message; later panels still run."""
+    if first:
+        st.title(question, anchor=False)
+    else:
+        st.header(question, anchor=False, divider="gray")
+    frame = Panel(name, beside)
+    try:
+        with frame.main, st.spinner("Working it out", show_time=True):
+            yield frame
+    except InputError as error:
+        frame.explain(error.note)

@@ -1,0 +1,98 @@
+"""Everything that a visitor's session remembers. No other module touches `st.session_state`.
+
+Settings live in a plain dictionary and widgets only mirror them, because Streamlit forgets a widget's value
+on a page switch. A setting that was never changed is absent, so its default can follow the data.
+"""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pages._ui import samples
+from pages._ui.samples import Source
+from samescale.cli import OPENING_FILE
+from samescale.notes import Note
+from samescale.reading.read import read_table
+
+T = TypeVar("T")
+
+# Settings that make sense for any table. The rest are forgotten when the columns change.
+_PORTABLE = {"missing", "ddof", "range.low", "range.high", "scaler", "seed", "test_share", "neighbours.k"}
+_PORTABLE |= {"scalers.methods", "leakage.model"}
+# Settings that point at rows or values, which a corrected file may no longer have.
+_ROW_BOUND = ("neighbours.row", "neighbours.typed", "whatif.value")
+
+
+def source() -> Source:
+    if "source" not in st.session_state:
+        path = os.environ.get(OPENING_FILE)
+        first = Source(Path(path).name, read_table(path)) if path else samples.sample(next(iter(samples.catalogue())))
+        st.session_state["source"] = first
+    current: Source = st.session_state["source"]
+    return current
+
+
+def open_source(new: Source) -> None:
+    same_columns = source().table.roles == new.table.roles
+    st.session_state["settings"] = {
+        name: value
+        for name, value in _settings().items()
+        if name in _PORTABLE or (same_columns and not name.startswith(_ROW_BOUND))
+    }
+    st.session_state["source"] = new
+    st.session_state["opened"] = opened() + 1
+
+
+def opened() -> int:
+    """How many tables this session has opened. Widgets that hold a table's contents put it in their key."""
+    return int(st.session_state.get("opened", 0))
+
+
+def _settings() -> dict[str, Any]:
+    stored: dict[str, Any] = st.session_state.setdefault("settings", {})
+    return stored
+
+
+def get(name: str, default: T) -> T:
+    value: T = _settings().get(name, default)
+    return value
+
+
+def put(name: str, value: object) -> None:
+    _settings()[name] = value
+
+
+def forget(*names: str) -> None:
+    for name in names:
+        _settings().pop(name, None)
+
+
+def mirror(name: str, value: object, place: str = "", after: Callable[[], None] | None = None) -> dict[str, Any]:
+    """The keyword arguments that tie a widget to a setting. `place` tells two widgets for one setting apart."""
+    key = name + place
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def keep() -> None:
+        put(name, st.session_state[key])
+        if after:
+            after()
+
+    return {"key": key, "on_change": keep}
+
+
+def widget_value(key: str) -> Any:
+    return st.session_state.get(key)
+
+
+def report(problem: Note) -> None:
+    """Hold a callback's problem until the page can show it."""
+    st.session_state["problem"] = problem
+
+
+def take_problem() -> Note | None:
+    problem: Note | None = st.session_state.pop("problem", None)
+    return problem

@@ -1,0 +1,70 @@
+"""The open table with the analyst's shared choices applied."""
+
+from typing import cast
+
+import pandas as pd
+
+from pages._ui import cache, state
+from samescale.analyses.dataset import Dataset, prepare
+from samescale.analyses.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind, guess_target, make_plan
+from samescale.reading.roles import Role
+from samescale.scaling.treatment import Scaling
+
+
+def roles() -> dict[str, Role]:
+    return {**state.source().table.roles, **state.get("roles", {})}
+
+
+def columns_with(*wanted: str) -> list[str]:
+    return [name for name, role in roles().items() if role in wanted]
+
+
+def target() -> str | None:
+    chosen = state.get("target", state.source().target or guess_target(state.source().table.roles))
+    return chosen if chosen in columns_with(*FEATURE_ROLES, "constant") else None
+
+
+def split_columns(kind: SplitKind) -> list[str]:
+    """The columns that could order or group the rows, likeliest first."""
+    frame = state.source().table.frame
+    if kind == "time":
+        names = columns_with("date") + columns_with("quantity")
+    else:
+        repeating = [n for n in columns_with("identifier") if cache.run(_repeats, frame, n)]
+        names = repeating + columns_with("category") + columns_with("date")
+    return [name for name in names if name != target()] if kind != "random" else []
+
+
+def _repeats(frame: pd.DataFrame, name: str) -> bool:
+    return bool(frame[name].dropna().duplicated().any())
+
+
+def split() -> Split:
+    kind, share = cast(SplitKind, state.get("split", "random")), state.get("test_share", 20) / 100
+    if not (names := split_columns(kind)):
+        return Split(test_share=share)
+    column = state.get(f"split.{kind}", names[0])
+    return Split(kind, column if column in names else names[0], share)
+
+
+def plan() -> Plan:
+    source, outcome, usable = state.source(), target(), columns_with(*FEATURE_ROLES)
+    features = state.get("features", source.features)
+    ends = state.get("range.low", 0.0), state.get("range.high", 1.0)
+    return cache.run(
+        make_plan,
+        source.table.frame,
+        features=None if features is None else [name for name in features if name in usable and name != outcome],
+        target=outcome,
+        roles=roles(),
+        missing=cast(Missing, state.get("missing", "fill")),
+        scaling=Scaling(ddof=state.get("ddof", 1), feature_range=ends if ends[0] < ends[1] else (0.0, 1.0)),
+        split=split(),
+        seed=state.get("seed", 0),
+        units=source.table.units,
+        for_equation=True,
+    )
+
+
+def dataset(*, for_model: bool = False) -> Dataset:
+    return cache.run(prepare, state.source().table.frame, plan(), for_model=for_model)

@@ -1,0 +1,93 @@
+"""Leakage: fit each step on the right rows or the wrong ones, and watch the values and the score."""
+
+from dataclasses import replace
+
+from pages._ui import cache, controls, draw, shell, study, widgets
+from pages._ui.panel import Panel, panel
+from samescale.analyses import leak_examples
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.leak_examples import Example
+from samescale.analyses.leakage import default_keep, score_leak
+from samescale.analyses.leaked_values import leak_values
+from samescale.analyses.leaky_steps import FillRows, ScalerRows, SelectionRows, Steps
+from samescale.analyses.scalers import most_telling
+from samescale.notes import InputError
+from samescale.present import leakage as present
+from samescale.present.numbers import capitalised
+from samescale.scaling.treatment import Scaling
+
+SUBJECTS = {"mine": "My data", "hours": "Eight rows", "noise": "Pure noise"}
+EXAMPLES = {"hours": leak_examples.study_hours, "noise": leak_examples.pure_noise}
+SCALER_ROWS: dict[ScalerRows, str] = {"training": "Training", "all": "All rows", "test": "Test, refitted"}
+FILL_ROWS: dict[FillRows, str] = {"training": "Training", "all": "All rows"}
+SELECTION_ROWS: dict[SelectionRows, str] = {"off": "Off", "training": "Training", "all": "All rows"}
+NOISE = (0, 10, 100, 500, 2_000, 10_000)
+
+
+def my_rows() -> Dataset:
+    """The values need no target, so a target that cannot be used does not stop them."""
+    try:
+        return study.dataset(for_model=True)
+    except InputError:
+        return study.dataset()
+
+
+def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[Steps, Scaling]:
+    start = example.steps if example else Steps(scaler="all")
+    dataset = example.dataset if example else my_rows()
+    fill, name = start.fill, dataset.require_quantities()[0].name
+    with frame.controls:
+        hint = "Only the training rows are honest: a model in use cannot learn from rows that are yet to come."
+        scaler = widgets.switch("Fit the scaler on", f"leakage.{subject}.scaler", SCALER_ROWS, start.scaler, help=hint)
+        if not example:
+            fill = widgets.switch("Fill gaps with the median of", "leakage.fill", FILL_ROWS, start.fill)
+            names = [column.name for column in dataset.quantities]
+            name = widgets.pick("Column", "leakage.column", names, most_telling(dataset.quantities))
+    with frame.more_settings():
+        if not example:
+            controls.split()
+        scaling = controls.scaling(controls.scaler())
+        controls.conventions()
+    result = cache.run(leak_values, dataset, name, Steps(scaler, fill), scaling)
+    frame.show(cache.run(present.values, dataset, result, scaling))
+    return result.steps, scaling
+
+
+def show_score(frame: Panel, subject: str, example: Example | None, steps: Steps, scaling: Scaling) -> None:
+    dataset = example.dataset if example else study.dataset(for_model=True)
+    dataset.require_target()
+    with frame.controls:
+        hint = "Keeping the columns most related to the target. Done on all rows, it lets the test rows' answers in."
+        start = example.steps.selection if example else "off"
+        selection = widgets.switch(
+            "Select features on", f"leakage.{subject}.selection", SELECTION_ROWS, start, help=hint
+        )
+        noise, keep = (example.noise, example.steps.keep) if example else (0, steps.keep)
+        if selection != "off" and not example:
+            hint = "Columns of random numbers. The more there are, the more will fit the target by luck."
+            noise = widgets.slide_through("Add noise columns", "leakage.noise", NOISE, 0, "{:,}".format, help=hint)
+            most = min(len(dataset.features) + noise, 50)
+            keep = widgets.slide("Columns to keep", "leakage.keep", 1, most, default_keep(len(dataset.features), noise))
+        models = list(present.MODEL_LABELS)
+        model = widgets.pick("Model", "leakage.model", models, "knn", lambda m: capitalised(present.MODEL_LABELS[m]))
+    result = cache.run(score_leak, dataset, replace(steps, selection=selection, keep=keep), scaling, model, noise)
+    frame.show(cache.run(present.scores, dataset, result, scaling))
+
+
+def render() -> None:
+    with panel("values", shell.question("leakage"), first=True) as first:
+        with first.controls:
+            subject = widgets.switch("Show", "leakage.subject", SUBJECTS, "mine", help="Your table, or an example.")
+            example = cache.run(EXAMPLES[subject]) if subject in EXAMPLES else None
+            if example:
+                draw.fine_print(example.description)
+        if example and example.dataset.target:
+            show_score(first, subject, example, example.steps, Scaling())
+        else:
+            steps, scaling = show_values(first, subject, example)
+    if first.shown and not example:
+        with panel("leak", "Does the leak change the score?") as second:
+            show_score(second, subject, None, steps, scaling)
+
+
+shell.page(render)
