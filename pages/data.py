@@ -1,7 +1,5 @@
 """Data: open a table, check its columns and make the shared choices."""
 
-from typing import Any
-
 import streamlit as st
 
 from pages._ui import cache, controls, draw, opening, shell, state, study, widgets
@@ -12,15 +10,18 @@ from samescale.present import data
 from samescale.reading.roles import require_role_fits
 
 
-def keep_roles(edits: dict[str, Any]) -> None:
-    for name, label in edits.items():
-        role = next(role for role, known in data.ROLE_LABELS.items() if known == label)
-        try:
-            require_role_fits(name, state.source().table.frame[name], role)
-        except InputError as error:
-            state.report(error.note)
-        else:
-            state.put("roles", {**state.get("roles", {}), name: role})
+def keep_role(name: str, label: str) -> None:
+    role = next((role for role, known in data.ROLE_LABELS.items() if known == label), study.roles()[name])
+    try:
+        require_role_fits(name, state.source().table.frame[name], role)
+    except InputError as error:
+        state.report(error.note)
+    else:
+        state.put("roles", {**state.get("roles", {}), name: role})
+
+
+def keep_unit(name: str, unit: str | None) -> None:
+    state.put("units", {**state.get("units", {}), name: (unit or "").strip()})
 
 
 def render() -> None:
@@ -44,18 +45,21 @@ def render() -> None:
                     shell.link(name)
         spreads.show(cache.run(data.spreads, study.dataset()))
 
-    st.header("What is in each column?", anchor=False, divider="gray")
-    draw.fine_print("Roles are guessed. Double-click one to change it. Identifiers and dates are never features.")
-    overview = cache.run(data.column_overview, cache.run(profile_table, frame, study.roles()), source.table.units)
+    st.header("What is in each column?", anchor=False)
+    draw.fine_print(
+        "Roles are guessed. Double-click a role or a unit to change it. Identifiers and dates are never features."
+    )
+    overview = cache.run(data.column_overview, cache.run(profile_table, frame, study.roles()), study.units())
     columns = st.column_config
     config = {
         "Role": columns.SelectboxColumn(options=list(data.ROLE_LABELS.values()), required=True),
+        "Unit": columns.TextColumn(max_chars=16, help="Such as $ or sq ft. It appears in sentences and on axes."),
         "Shape": columns.BarChartColumn(y_min=0, color="gray", help="A histogram, or the size of each category."),
         "Missing": columns.NumberColumn(format="localized"),
         "Spread (SD)": columns.TextColumn(alignment="right", help="The standard deviation, dividing by n − 1."),
         "Skew": columns.TextColumn(alignment="right", help="0 is symmetric; above 1 is a long tail of high values."),
     }
-    widgets.edit_table("roles", overview, "Role", keep_roles, config, height=35 * min(len(overview), 14) + 38)
+    widgets.edit_table("roles", overview, {"Role": keep_role, "Unit": keep_unit}, config, most_rows=14)
     with st.expander("The first rows", type="compact", icon=":material/table_rows:"):
         st.dataframe(frame.iloc[:50, :200], hide_index=True, alt="The first rows of the table")
 

@@ -7,7 +7,7 @@ import streamlit as st
 from pages._ui import cache, controls, row_picker, shell, study, widgets
 from pages._ui.panel import panel
 from samescale.analyses import neighbours
-from samescale.analyses.neighbour_map import default_axes
+from samescale.analyses.neighbour_map import opening_view
 from samescale.present import neighbours as present
 
 FACTORS = {0.001: "÷ 1,000", 0.01: "÷ 100", 1.0: "As they are", 100.0: "× 100", 1000.0: "× 1,000"}
@@ -18,7 +18,8 @@ def render() -> None:
         dataset = study.dataset()
         quantities = [column.name for column in dataset.require_quantities()]
         with one.controls:
-            query = row_picker.choose(dataset)
+            typical, telling = cache.run(opening_view, dataset)
+            query = row_picker.choose(dataset, typical)
             left, right = st.columns(2)
             with left:
                 k = widgets.slide("Neighbours (k)", "neighbours.k", 1, min(len(dataset) - 1, 25), 5)
@@ -26,22 +27,18 @@ def render() -> None:
                 method = controls.scaler()
             left, right = st.columns(2)
             with left:
-                narrowest = min(dataset.quantities, key=lambda column: column.summary.sd()).name
-                changed = widgets.pick("Change the units of", "neighbours.units", quantities, narrowest)
+                changed = widgets.pick("Change the units of", "neighbours.units", quantities, telling[-1])
             with right:
                 hint = "Dollars to cents is × 100. The facts stay the same; only the numbers change."
                 factor = widgets.pick("By", "neighbours.factor", list(FACTORS), 1.0, FACTORS.__getitem__, help=hint)
         with one.more_settings():
             scaling = controls.scaling(method, controls.log_step("neighbours.log"))
             scaling = replace(scaling, weights=controls.weights(dataset, "neighbours.weights"))
-            found = cache.run(neighbours.neighbours_of, dataset, query, k, scaling)
             drawable = [column.name for column in dataset.features if column.role != "category"]
-            axes = widgets.pick_many(
-                "Plot", "neighbours.axes", drawable, default_axes(dataset, found), max_selections=2
-            )
+            axes = widgets.pick_many("Plot", "neighbours.axes", drawable, telling, max_selections=2) or telling
             zoom = widgets.toggle("Zoom in on the neighbours", "neighbours.zoom", True)
             controls.conventions()
-        shown, units = dataset, None
+        shown, found, units = dataset, cache.run(neighbours.neighbours_of, dataset, query, k, scaling), None
         if factor != 1:
             shown = cache.run(neighbours.in_other_units, dataset, changed, factor)
             found, units = cache.run(neighbours.change_units, dataset, query, k, scaling, changed, factor)

@@ -16,7 +16,8 @@ from samescale.present.html import grid_html, text_html
 from samescale.present.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
 
 OnPick = Callable[[int], None]
-_MOST_NOTES = 4
+_MOST_NOTES = 3
+_ROWS_IN_VIEW = 11
 _ICONS = {"info": ":material/info:", "warning": ":orange[:material/warning:]", "error": ":material/error:"}
 
 
@@ -36,16 +37,21 @@ def problem(note: Note, title: str, *, refusal: bool = False) -> None:
 
 def notes(items: Iterable[Note]) -> None:
     ordered = sorted(dict.fromkeys(items), key=lambda note: note.severity == "info")
-    folded = ordered[_MOST_NOTES - 1 :] if len(ordered) > _MOST_NOTES else []
-    _note_lines(ordered[: len(ordered) - len(folded)])
+    shown = list({note.code: note for note in reversed(ordered)}.values())
+    shown = [note for note in ordered if note in shown][:_MOST_NOTES]
+    folded = [note for note in ordered if note not in shown]
+    if len(folded) == 1:
+        shown, folded = ordered, []
+    _note_lines(shown)
     if folded:
         with st.expander(f"{len(folded)} more notes", type="compact"):
             _note_lines(folded)
 
 
 def _note_lines(items: Sequence[Note]) -> None:
+    lines = st.container(gap="xsmall") if items else st
     for note in items:
-        with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        with lines.container(horizontal=True, wrap=False, gap="xsmall"):
             st.markdown(_ICONS[note.severity], width=20)
             st.text(str(note), width="stretch")
 
@@ -102,7 +108,8 @@ class Pen:
 
     def _grid(self, grid: Grid) -> None:
         with st.container(gap="xxsmall"):
-            st.html(text_html(grid.title, "label") + grid_html(grid))
+            more = f" (scroll for all {len(grid.rows):,})" if len(grid.rows) > _ROWS_IN_VIEW else ""
+            st.html(text_html(grid.title + more, "label") + grid_html(grid))
             if (data := grid.data) is not None:
                 name = "-".join(re.findall(r"[a-z0-9]+", grid.title.lower())[:6])
                 download("Full precision", lambda: data, f"{name}.csv", next(self._keys), type="tertiary")
@@ -120,4 +127,4 @@ class Pen:
             if chart.title:
                 styled(chart.title, "label")
             options["width"] = "content" if chart.fixed_width else "stretch"
-            st.vega_lite_chart(copy.deepcopy(chart.spec), alt=chart.alt, **options)
+            st.vega_lite_chart({**copy.deepcopy(chart.spec), "datasets": dict(chart.frames)}, alt=chart.alt, **options)

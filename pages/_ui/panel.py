@@ -62,7 +62,7 @@ def panel(name: str, question: str, *, first: bool = False, beside: bool = True)
     if first:
         st.title(question, anchor=False)
     else:
-        st.header(question, anchor=False, divider="gray")
+        st.header(question, anchor=False)
     frame = Panel(name, beside)
     try:
         with frame.main, st.spinner("Working it out", show_time=True):

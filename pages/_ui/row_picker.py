@@ -17,14 +17,17 @@ def remember(dataset: Dataset, row: int) -> None:
     state.forget("neighbours.typing", "neighbours.row.label")
 
 
-def choose(dataset: Dataset) -> Query:
+def choose(dataset: Dataset, typical: int) -> Query:
+    start = int(dataset.positions[typical])
     if widgets.switch("Find neighbours of", "neighbours.typing", {False: "A row", True: "A new row"}, False):
         return typed_row(dataset, "neighbours.typed")
     if len(dataset) <= _MOST_LISTED:
         labels = cache.run(_labels, dataset)
-        position = widgets.pick("Row", "neighbours.row", list(labels), next(iter(labels)), labels.__getitem__)
+        position = widgets.pick(
+            "Row", "neighbours.row", list(labels), start, labels.__getitem__, help="It starts on a typical row."
+        )
         return int(dataset.positions.searchsorted(position))
-    row = min(int(dataset.positions.searchsorted(state.get("neighbours.row", 0))), len(dataset) - 1)
+    row = min(int(dataset.positions.searchsorted(state.get("neighbours.row", start))), len(dataset) - 1)
     label = state.get("neighbours.row.label", dataset.label(row))
     st.text_input("Row", help="Type a row's label or its number.", **state.mirror("neighbours.row.label", label))
     if (found := cache.run(Dataset.find, dataset, label)) is None:

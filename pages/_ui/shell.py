@@ -41,14 +41,18 @@ def link(name: str) -> None:
 
 
 def _page(name: str) -> st.Page:
-    entry = PAGES[name]
-    return st.Page(_FOLDER / f"{name}.py", title=entry.title, icon=f":material/{entry.icon}:", default=name == "data")
+    entry, home = PAGES[name], name == "data"
+    path, icon = _FOLDER / f"{name}.py", f":material/{entry.icon}:"
+    return st.Page(path, title=entry.title, icon=icon, url_path="home" if home else name, default=home)
 
 
 def main() -> None:
-    current = st.navigation([_page(name) for name in PAGES], position="top")
-    # A Material icon here would be fetched from Google.
-    st.set_page_config(f"{current.title} · Samescale", Path(__file__).with_name("icon.svg"), layout="wide")
+    # Set before navigating, or the browser would fetch the page's Material icon from Google.
+    st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
+    # The default page has no URL of its own, so /data would be "not found".
+    alias = st.Page(lambda: st.switch_page(_page("data")), title="Data", url_path="data", visibility="hidden")
+    current = st.navigation([*map(_page, PAGES), alias], position="top")
+    st.set_page_config(page_title=f"{current.title} · Samescale")
     st.html(Path(__file__).with_name("style.css"))
     if current.url_path:
         _choices_bar()

@@ -73,11 +73,16 @@ def forget(*names: str) -> None:
 def mirror(name: str, value: object, place: str = "", after: Callable[[], None] | None = None) -> dict[str, Any]:
     """The keyword arguments that tie a widget to a setting. `place` tells two widgets for one setting apart."""
     key = name + place
-    if key not in st.session_state or st.session_state[key] != value:
+    # A widget starts afresh whenever its page or its limits change, so it is told its value on every run.
+    # The one just used is spared, as the user may already be making their next choice in it.
+    if st.session_state.get("just changed") != key or st.session_state.get(key) != value:
         st.session_state[key] = value
+    else:
+        del st.session_state["just changed"]
 
     def keep() -> None:
         put(name, st.session_state[key])
+        st.session_state["just changed"] = key
         if after:
             after()
 

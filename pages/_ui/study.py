@@ -15,6 +15,10 @@ def roles() -> dict[str, Role]:
     return {**state.source().table.roles, **state.get("roles", {})}
 
 
+def units() -> dict[str, str]:
+    return {**state.source().table.units, **state.get("units", {})}
+
+
 def columns_with(*wanted: str) -> list[str]:
     return [name for name, role in roles().items() if role in wanted]
 
@@ -61,7 +65,7 @@ def plan() -> Plan:
         scaling=Scaling(ddof=state.get("ddof", 1), feature_range=ends if ends[0] < ends[1] else (0.0, 1.0)),
         split=split(),
         seed=state.get("seed", 0),
-        units=source.table.units,
+        units=units(),
         for_equation=True,
     )
 

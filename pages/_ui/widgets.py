@@ -21,6 +21,12 @@ def current(name: str, options: Sequence[T], default: T) -> T:
     return value if value in options else default if default in options else options[0]
 
 
+def _labels(options: Sequence[T], show: Callable[[T], str]) -> Callable[[T], str]:
+    """Streamlit may still ask about a value from the previous run, which `show` need not know."""
+    known = {option: show(option) for option in options}
+    return lambda option: known.get(option, str(option))
+
+
 def pick(
     label: str,
     name: str,
@@ -33,7 +39,9 @@ def pick(
     after: Callable[[], None] | None = None,
 ) -> T:
     value = current(name, options, default)
-    st.selectbox(label, options, format_func=show, help=help, **state.mirror(name, value, place, after))
+    st.selectbox(
+        label, options, format_func=_labels(options, show), help=help, **state.mirror(name, value, place, after)
+    )
     return value
 
 
@@ -47,7 +55,7 @@ def pick_many(
     **more: Any,
 ) -> list[T]:
     values = [value for value in state.get(name, default) if value in options]
-    st.multiselect(label, options, format_func=show, **more, **state.mirror(name, values, place))
+    st.multiselect(label, options, format_func=_labels(options, show), **more, **state.mirror(name, values, place))
     return values
 
 
@@ -78,7 +86,7 @@ def slide(label: str, name: str, low: int, high: int, default: int, **more: Any)
 
 def slide_through(label: str, name: str, options: Sequence[T], default: T, show: Callable[[T], str], **more: Any) -> T:
     value = current(name, options, default)
-    st.select_slider(label, options, format_func=show, **more, **state.mirror(name, value))
+    st.select_slider(label, options, format_func=_labels(options, show), **more, **state.mirror(name, value))
     return value
 
 
@@ -94,32 +102,38 @@ def edit_values(name: str, heading: str, defaults: Mapping[str, T], column: Any)
     values = {row: stored.get(row, default) for row, default in defaults.items()}
     frame = pd.DataFrame({"Column": list(values), heading: list(values.values())})
 
-    def keep(edits: dict[str, Any]) -> None:
-        state.put(name, stored | {row: value for row, value in edits.items() if value is not None})
+    def keep(row: str, value: Any) -> None:
+        state.put(name, {**state.get(name, {}), row: defaults[row] if value is None else value})
 
-    edit_table(name, frame, heading, keep, {heading: column}, height=min(35 * len(values) + 38, 250))
+    edit_table(name, frame, {heading: keep}, {heading: column}, most_rows=6)
     return values
 
 
 def edit_table(
     name: str,
     frame: pd.DataFrame,
-    editable: str,
-    keep: Callable[[dict[str, Any]], None],
+    editable: Mapping[str, Callable[[str, Any], None]],
     config: Mapping[str, Any],
-    height: int,
+    most_rows: int,
 ) -> None:
-    """`keep` gets the new values of one column, by the text in the first."""
+    """An editable column's function gets the text in the row's first cell, and the new value."""
     # An editor replays its old edits over new contents unless each edit retires it.
     edition = state.get(f"{name}.edition", 0)
     key = f"{name}.editor.{state.opened()}.{edition}"
 
     def changed() -> None:
-        edits = state.widget_value(key)["edited_rows"]
-        keep({str(frame.iat[int(row), 0]): cells.get(editable) for row, cells in edits.items()})
+        for row, cells in state.widget_value(key)["edited_rows"].items():
+            for column, value in cells.items():
+                editable[column](str(frame.iat[int(row), 0]), value)
         state.put(f"{name}.edition", edition + 1)
 
-    locked = [str(column) for column in frame.columns if column != editable]
+    locked = [str(column) for column in frame.columns if column not in editable]
     st.data_editor(
-        frame, key=key, on_change=changed, column_config=dict(config), disabled=locked, hide_index=True, height=height
+        frame,
+        key=key,
+        on_change=changed,
+        column_config=dict(config),
+        disabled=locked,
+        hide_index=True,
+        height="content" if len(frame) <= most_rows else 33 * (most_rows + 1),
     )

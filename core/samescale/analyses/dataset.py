@@ -49,8 +49,7 @@ class Dataset:
 
     def require_target(self) -> Column:
         if self.target is None:
-            message = "This needs a target: the column to predict or explain."
-            raise InputError.of("no-target", message, "Choose one.")
+            raise InputError.of("no-target", "No target is chosen.", "Choose the column to predict or explain.")
         return self.target
 
     def require_quantities(self) -> tuple[Column, ...]:

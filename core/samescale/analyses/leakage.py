@@ -12,14 +12,13 @@ from samescale.analyses.design import Design, build_design
 from samescale.analyses.leaky_steps import Steps, score_steps, with_noise
 from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, with_text_names
 from samescale.analyses.predictors import PREDICTORS
-from samescale.analyses.scoring import MOST_ROWS, Gap, Trial, make_trial
+from samescale.analyses.scoring import Gap, Trial, affordable_rows, make_trial
 from samescale.notes import InputError, Note, require_choice
 from samescale.reading.roles import Role
 from samescale.scaling.summary import Floats
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 MOST_NOISE = 10_000
-_MOST_CELLS = 2_500_000
 VERDICTS = {
     "higher": "inflates the score",
     "lower": "lowers it",
@@ -130,7 +129,7 @@ def score_leak(dataset: Dataset, steps: Steps, scaling: Scaling, model: str = "k
         message = f"{noise:,} noise columns and {steps.keep:,} to keep were asked for."
         raise InputError.of("bad-selection", message, f"Add up to {MOST_NOISE:,}, and keep at least 1.")
     noise = 0 if steps.selection == "off" else noise
-    trial = make_trial(dataset, most_rows=min(MOST_ROWS, max(_MOST_CELLS // (len(dataset.features) + noise), 200)))
+    trial = make_trial(dataset, most_rows=affordable_rows(len(dataset.features) + noise))
     design = with_noise(build_design(dataset, scaling, "distance", trial.rows), noise, scaling, trial.seed)
     honest = score_steps(design, trial, steps.honest, model)
     leaky = honest if steps == steps.honest else score_steps(design, trial, steps, model)

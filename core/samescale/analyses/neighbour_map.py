@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from samescale.analyses.dataset import Dataset
-from samescale.analyses.neighbours import Neighbours
+from samescale.analyses.neighbours import Neighbours, neighbours_of, survey_survival
 from samescale.scaling.summary import Floats, Positions
+from samescale.scaling.treatment import Scaling
 
 _MOST_POINTS = 500
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """`points` has the x and y of `rows`. `radius` is the distance to the last neighbour, over all columns."""
+    """`points` has the x and y of `rows`. `radius` reaches the last neighbour, or is 0 if columns are hidden."""
 
     rows: Positions
     points: Floats
@@ -24,14 +25,20 @@ class View:
     sampled: bool
 
 
-def default_axes(dataset: Dataset, found: Neighbours) -> list[str]:
-    """The column that weighs most unscaled, against the quantity that gains most from scaling."""
-    shares = found.shares.loc[[column.name for column in dataset.features if column.role != "category"]]
-    if shares.empty:
-        return []
-    across = str(shares["raw"].idxmax())
-    gains = (shares["scaled"] - shares["raw"]).drop(across)
-    return [across, str(gains.idxmax())] if len(gains) else [across]
+def opening_view(dataset: Dataset) -> tuple[int, list[str]]:
+    """A row that scaling treats as it treats most, and the two columns that best show why.
+
+    They are the one that weighs most unscaled, and the one on which the raw neighbours are least alike.
+    """
+    row = survey_survival(dataset, 5, Scaling(), most=30).typical
+    found = neighbours_of(dataset, row, 5, Scaling())
+    unlikeness = {}
+    for column in dataset.filled.require_quantities():
+        gaps = np.abs(column.values[found._nearest[0].rows] - column.values[row])
+        unlikeness[column.name] = float(np.median(gaps)) / (column.summary.sd() or 1)
+    across = str(found.shares["raw"][list(unlikeness)].idxmax())
+    others = sorted((name for name in unlikeness if name != across), key=lambda name: -unlikeness[name])
+    return row, [across, *others[:1]]
 
 
 def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) -> tuple[View, View]:
@@ -45,7 +52,7 @@ def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) 
             ruler, values = found._ruler.columns[place], dataset.features[place].values
             points[:, axis] = ruler.apply(values) if scaled else values
             query[axis] = ruler.at(found._point[place]) if scaled else found._point[place]
-        radius = float(nearest.distances.max())
+        radius = float(nearest.distances.max()) if len(axes) == len(dataset.features) else 0.0
         low, high = np.minimum(points.min(axis=0), query), np.maximum(points.max(axis=0), query)
         centre, half_width = (low + high) / 2, 0.55 * float((high - low).max()) or 1.0
         if zoom and (reach := max(radius, float(np.abs(points[marked] - query).max()))):

@@ -59,10 +59,11 @@ class UnitChange:
 
 @dataclass(frozen=True)
 class Survival:
-    """`rows[i]` of the surveyed rows keep i of their neighbours."""
+    """`rows[i]` of the surveyed rows keep i of their neighbours. `typical` is one that keeps the usual number."""
 
     rows: tuple[int, ...]
     available: int
+    typical: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,16 +154,18 @@ def change_units(
     return after, UnitChange(name, factor, raw, scaled, before.shares["raw"][name], after.shares["raw"][name])
 
 
-def survey_survival(dataset: Dataset, k: int, scaling: Scaling) -> Survival:
+def survey_survival(dataset: Dataset, k: int, scaling: Scaling, most: int = _MOST_SURVEYED) -> Survival:
     """Each surveyed row is compared with every row, but a large table has only a sample surveyed."""
-    dataset = dataset.filled
+    gaps, dataset = dataset.features, dataset.filled
     k, _ = _possible_k(k, len(dataset) - 1)
     raw, scaled = (Space.of(dataset.features, dataset.ruler(s)) for s in (RAW, scaling))
     affordable = max(int(_SURVEY_CELLS / (len(dataset) * len(dataset.features))), 20)
-    count = min(affordable, _MOST_SURVEYED, len(dataset))
+    count = min(affordable, most, len(dataset))
     surveyed = np.random.default_rng(dataset.plan.seed).choice(len(dataset), count, replace=False)
     kept = [most_in_common(raw.nearest(raw.row(r), k, r), scaled.nearest(scaled.row(r), k, r)) for r in surveyed]
-    return Survival(tuple(np.bincount(kept, minlength=k + 1).tolist()), len(dataset))
+    incomplete = np.isnan([column.values[surveyed] for column in gaps]).any(axis=0)
+    typical = surveyed[np.lexsort((surveyed, np.abs(np.array(kept) - np.mean(kept)), incomplete))[0]]
+    return Survival(tuple(np.bincount(kept, minlength=k + 1).tolist()), len(dataset), int(typical))
 
 
 def score_neighbours(dataset: Dataset, k: int, scaling: Scaling) -> NeighbourScores:

@@ -18,7 +18,6 @@ Metric = Literal["accuracy", "balanced accuracy", "R²", "AUC"]
 Verdict = Literal["higher", "lower", "none", "undecided"]
 
 REPEATS = 20
-MOST_ROWS = 3_000
 FEWEST_ROWS = 20
 FEWEST_FOLDS = 5
 FEWEST_IN_CLASS = 5
@@ -104,17 +103,22 @@ def score(metric: Metric, actual: Floats, predicted: Floats) -> float:
     return float(metrics.accuracy_score(actual, predicted, sample_weight=weights))
 
 
+def affordable_rows(columns: int) -> int:
+    """Neighbours are quick to find among a few columns, and a wide matrix is slow to copy."""
+    return 10_000 if columns <= 6 else min(3_000, max(2_500_000 // columns, 200))
+
+
 def make_trial(
     dataset: Dataset,
     *,
     repeats: int = REPEATS,
-    most_rows: int = MOST_ROWS,
+    most_rows: int | None = None,
     split: Split | None = None,
     metric: Metric | None = None,
 ) -> Trial:
     target, split, seed = dataset.require_target(), split or dataset.plan.split, dataset.plan.seed
     rows, notes = splittable_rows(dataset, split)
-    available = len(rows)
+    available, most_rows = len(rows), most_rows or affordable_rows(len(dataset.features))
     if available < FEWEST_ROWS:
         message = f"{counted(available, 'usable row')} are too few to score a model on held-out rows."
         raise InputError.of("too-few-rows", message, f"That takes at least {FEWEST_ROWS}.")

@@ -1,8 +1,4 @@
-"""Chart parts that several pages share.
-
-Fields have fixed names and users' text goes only into values and titles, because Vega reads dots, brackets
-and quotes in a field name as a path and draws nothing.
-"""
+"""Chart parts that several pages share."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +8,7 @@ import pandas as pd
 
 from samescale.present.palette import INK
 from samescale.present.section import Chart
+from samescale.present.template import on, slot, template, text_slot
 
 ROW_HEIGHT = 26
 MOST_ROWS = 30
@@ -40,7 +37,9 @@ def number_axis(title: str | None, **options: Any) -> alt.Axis:
 
 def name_axis(field: str = "name") -> alt.Y:
     """Rows in the order of the data."""
-    axis = alt.Axis(title=None, labelLimit=170, labelOverlap=False, ticks=False, domain=False, grid=False)
+    axis = alt.Axis(
+        title=None, labelLimit=170, labelOverlap=False, labelFlush=False, ticks=False, domain=False, grid=False
+    )
     return alt.Y(f"{field}:N", sort=None, axis=axis)
 
 
@@ -52,48 +51,70 @@ def own_colour() -> alt.Color:
     return alt.Color("colour:N", scale=None)
 
 
-def rule_at(value: float) -> Any:
-    return alt.Chart(pd.DataFrame({"at": [value]})).mark_rule(color=INK, opacity=0.45).encode(x="at:Q")
+def zero_line() -> Any:
+    return on().transform_aggregate(n="count()").mark_rule(color=INK, opacity=0.45).encode(x=alt.XDatum(0))
 
 
 def rows_height(count: int, row: int = ROW_HEIGHT) -> int:
     """With room for the axis, since Streamlit counts it as part of the height."""
-    return count * (row if count <= 12 else min(row, 19)) + 62
+    return count * (row if count <= 12 else min(row, 19)) + 85
 
 
-def finish(title: str, chart: Any, table: pd.DataFrame, description: str, height: int | None = None) -> Chart:
-    sized = chart if height is None else chart.properties(height=height)
-    # Vega pastes titles into per-mark descriptions as code; the chart's own alt text serves instead.
-    return Chart(title, sized.configure(aria=False), table, description)
+@template
+def _bars(percent: bool, bounded: bool, whiskers: bool, labelled: bool) -> Any:
+    title = text_slot("axis")
+    axis = alt.Axis(title=title, format="%", values=[0, 0.25, 0.5, 0.75, 1]) if percent else number_axis(title)
+    scale = alt.Scale(domain=slot("domain"), nice=False) if bounded else alt.Scale()
+    base = on().encode(y=name_axis(), tooltip=tip())
+    x = alt.X("value:Q", axis=axis, scale=scale)
+    layers = [base.mark_bar(height={"band": 0.7}).encode(x=x, color=own_colour()), zero_line()]
+    if whiskers:
+        layers.append(base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"))
+    if labelled:
+        label = base.mark_text(color=INK, align="left", dx=5).transform_calculate(end="max(datum.value, 0)")
+        layers.append(label.encode(x="end:Q", text="text:N"))
+    return alt.layer(*layers)
 
 
 def bars(
-    title: str, table: pd.DataFrame, axis: alt.Axis, description: str, domain: Sequence[float] | None = None
+    title: str, rows: pd.DataFrame, axis: str, description: str, domain: Sequence[float] = (), percent: bool = False
 ) -> Chart:
-    """Horizontal bars from name, value, colour and tip, with whiskers if there are low and high."""
-    base = alt.Chart(table).encode(y=name_axis(), tooltip=tip())
-    scale = alt.Scale(domain=list(domain)) if domain else alt.Undefined
-    layers = [
-        base.mark_bar(height={"band": 0.7}).encode(x=alt.X("value:Q", axis=axis, scale=scale), color=own_colour())
-    ]
-    if "low" in table and table["low"].notna().any():
-        layers.append(base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"))
-    if "text" in table:
-        label = base.mark_text(color=INK, align="left", dx=5).transform_calculate(end="max(datum.value, 0)")
-        layers.append(label.encode(x="end:Q", text="text:N"))
-    row = 36 if len(table) <= 6 else ROW_HEIGHT
-    return finish(title, alt.layer(*layers, rule_at(0)), table, description, rows_height(len(table), row))
+    """Horizontal bars from name, value, colour and tip; whiskers from low and high; labels from text."""
+    design = _bars(percent, bool(domain), "low" in rows and bool(rows["low"].notna().any()), "text" in rows)
+    height = rows_height(len(rows), 44 if len(rows) <= 6 else ROW_HEIGHT)
+    return design.fill(title, description, rows, height, axis=axis, domain=[float(end) for end in domain])
 
 
-def boxes(title: str, table: pd.DataFrame, axis_title: str, description: str, row: int = ROW_HEIGHT) -> Chart:
-    """A line from minimum to maximum, a box over the middle half and a tick at the median, for each name."""
-    base = alt.Chart(table).encode(y=name_axis(), color=own_colour(), tooltip=tip())
-    scale = alt.Scale(zero=False, nice=False, padding=10)
-    chart = alt.layer(
-        base.mark_rule(strokeWidth=2).encode(
-            x=alt.X("minimum:Q", axis=number_axis(axis_title), scale=scale), x2="maximum:Q"
-        ),
+@template
+def _boxes() -> Any:
+    base = on().encode(y=name_axis(), color=own_colour(), tooltip=tip())
+    x = alt.X("minimum:Q", axis=number_axis(text_slot("axis")), scale=alt.Scale(zero=False, nice=False, padding=10))
+    return alt.layer(
+        base.mark_rule(strokeWidth=2).encode(x=x, x2="maximum:Q"),
         base.mark_bar(height=13).encode(x="lower_quartile:Q", x2="upper_quartile:Q"),
-        base.mark_tick(thickness=2, size=13, opacity=0.8).encode(x="median:Q", color=alt.value(INK)),
+        base.mark_tick(thickness=2, size=13, opacity=0.8).encode(x="median:Q", color=alt.ColorValue(INK)),
     )
-    return finish(title, chart, table, description, rows_height(len(table), row))
+
+
+def boxes(title: str, rows: pd.DataFrame, axis: str, description: str, row: int = ROW_HEIGHT) -> Chart:
+    """A line from minimum to maximum, a box over the middle half and a tick at the median, for each name."""
+    return _boxes().fill(title, description, rows, rows_height(len(rows), row), axis=axis)
+
+
+@template
+def _columns() -> Any:
+    return (
+        on()
+        .mark_bar()
+        .encode(
+            x=alt.X("name:O", sort=None, axis=alt.Axis(title=text_slot("across"), labelAngle=0, labelOverlap=True)),
+            y=alt.Y("value:Q", axis=alt.Axis(title=text_slot("up"), format="%", tickCount=4)),
+            color=own_colour(),
+            tooltip=tip(),
+        )
+    )
+
+
+def share_columns(title: str, rows: pd.DataFrame, across: str, up: str, description: str) -> Chart:
+    """Upright bars of shares, from name, value, colour and tip."""
+    return _columns().fill(title, description, rows, 240, across=across, up=up)

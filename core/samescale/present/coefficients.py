@@ -98,7 +98,7 @@ def _bars(dataset: Dataset, result: Coefficients, drawn: list[int], scaling: Sca
         shown = values.iloc[drawn].dropna(subset="value").reset_index(names="name").assign(colour=colour)
         if len(shown):
             shown["tip"] = shown["name"] + ": " + shown["value"].map(_slope)
-            panels.append(charts.bars(title, shown, charts.number_axis(axis), f"{title}. " + "; ".join(shown["tip"])))
+            panels.append(charts.bars(title, shown, axis, f"{title}. " + "; ".join(shown["tip"])))
     return panels
 
 

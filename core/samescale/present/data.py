@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -12,8 +13,9 @@ from samescale.analyses.distances import Space
 from samescale.analyses.profile import Profile
 from samescale.notes import counted
 from samescale.present import charts, palette
-from samescale.present.numbers import ABSENT, amount, number, share
+from samescale.present.numbers import ABSENT, amount, number, rounded, share
 from samescale.present.section import Section
+from samescale.present.template import on, slot, template
 from samescale.present.wording import conventions
 from samescale.reading.roles import Role
 from samescale.scaling.treatment import RAW
@@ -47,7 +49,7 @@ def spreads(dataset: Dataset) -> Section:
         shares = Space.of(filled.features, filled.ruler(RAW)).shares
         weight = shares[[column.name for column in filled.features].index(widest)]
         headline = (
-            f"{widest} has {number(ratio)} times the spread of {narrowest}. "
+            f"{widest} has {number(rounded(ratio))} times the spread of {narrowest}. "
             f"Unscaled, it decides {share(weight)} of the distance between rows."
         )
     half = _MOST_SPREADS // 2
@@ -57,27 +59,32 @@ def spreads(dataset: Dataset) -> Section:
     table["tip"] = table["name"] + ": SD " + table["text"]
     low, high = math.floor(math.log10(sds[narrowest]) - 0.1), math.ceil(math.log10(sds[widest]))
     ticks = 10.0 ** np.arange(low, high + 1, math.ceil((high - low) / 8))
-    scale = alt.Scale(type="log", domain=[10.0**low, 10.0 ** (high + 0.1 * (high - low))], nice=False)
-    axis = charts.number_axis("SD in the column's own units, on a log axis", values=ticks.tolist(), grid=True)
-    base = alt.Chart(table).encode(
-        y=charts.name_axis(), x=alt.X("value:Q", scale=scale, axis=axis), tooltip=charts.tip()
-    )
-    chart = alt.layer(
-        base.mark_circle(size=190, color=palette.RAW, opacity=1),
-        base.mark_text(align="left", dx=12, color=palette.INK).encode(text="text:N"),
-    )
+    domain = [10.0**low, 10.0 ** (high + 0.1 * (high - low))]
     title = "How widely each feature varies"
     if shown != ranked:
         title += f": the {half} widest and {half} narrowest of {len(ranked):,}"
     height = charts.rows_height(len(shown), 40 if len(shown) <= 5 else 24)
     return Section(
         headline,
-        [charts.finish(title, chart, table, headline, height)],
+        [_spread_dots().fill(title, headline, table, height, domain=domain, ticks=ticks.tolist())],
         caveats=dataset.notes,
         method=[
             f"Spread is the standard deviation (SD) of the values present. {conventions(ddof)}",
             "A column's share of the distance is its share of the squared distance between two rows, on average.",
         ],
+    )
+
+
+@template
+def _spread_dots() -> Any:
+    axis = charts.number_axis(
+        "SD in the column's own units, on a log axis", values=slot("ticks"), grid=True, tickCount=99
+    )
+    x = alt.X("value:Q", scale=alt.Scale(type="log", domain=slot("domain"), nice=False), axis=axis)
+    base = on().encode(y=charts.name_axis(), x=x, tooltip=charts.tip())
+    return alt.layer(
+        base.mark_circle(size=190, color=palette.RAW, opacity=1),
+        base.mark_text(align="left", dx=12, color=palette.INK).encode(text="text:N"),
     )
 
 
@@ -88,15 +95,16 @@ def column_overview(profile: Profile, units: Mapping[str, str]) -> pd.DataFrame:
         unit, sd = units.get(str(name), ""), column["sd"]
         if pd.notna(column["minimum"]):
             span = " to ".join(amount(column[end], unit, beside=sd) for end in ("minimum", "maximum"))
+            span = span.replace(",", "") if column["role"] == "date" else span
         elif pd.notna(column["first"]):
             span = " to ".join(f"{column[end].day} {column[end]:%b %Y}" for end in ("first", "last"))
         else:
             span = counted(int(column["distinct"]), "value") if column["distinct"] > 0 else "no values"
         skew = ABSENT if pd.isna(column["skew"]) else number(round(column["skew"], 2))
         rows.append(
-            (name, ROLE_LABELS[column["role"]], column["bars"], column["missing"], span, amount(sd, unit), skew)
+            (name, ROLE_LABELS[column["role"]], unit, column["bars"], column["missing"], span, amount(sd, unit), skew)
         )
-    return pd.DataFrame(rows, columns=["Column", "Role", "Shape", "Missing", "Range", "Spread (SD)", "Skew"])
+    return pd.DataFrame(rows, columns=["Column", "Role", "Unit", "Shape", "Missing", "Range", "Spread (SD)", "Skew"])
 
 
 def gap_counts(frame: pd.DataFrame, features: tuple[str, ...], target: str | None) -> str:

@@ -24,8 +24,11 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
         "move": f"Moving the most extreme {result.column} from {old} to {new}",
         "remove": f"Leaving out {counted(result.touched, 'extreme value')} of {result.column}",
     }[result.change]
-    widths = listed(f"{_width(b, a)} under {a.ruler.treatment.label}" for b, a in result.landings.values())
-    headline = f"{action} leaves the other values with this much of their scaled width: {widths}."
+    widths = listed(
+        f"{_width(before, after)}{' of their width' * (place == 0)} under {after.ruler.treatment.method.label}"
+        for place, (before, after) in enumerate(result.landings.values())
+    )
+    headline = f"{action} takes the other values to {widths}."
     rows = [
         (
             capitalised(after.ruler.treatment.label),
@@ -37,7 +40,7 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
         )
         for before, after in result.landings.values()
     ]
-    header = ("Scaler", "Before", "After", "Width the others keep", "Extreme value before", "Extreme value after")
+    header = ("Scaler", "Before", "After", "The others' width", "Extreme value before", "Extreme value after")
     panels = [_before_and_after(key, *pair) for key, pair in result.landings.items()]
     return Section(
         headline,

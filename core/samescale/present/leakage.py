@@ -1,5 +1,7 @@
 """The Leakage page's findings: the values first, then the score."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -11,8 +13,9 @@ from samescale.analyses.leaky_steps import Steps
 from samescale.analyses.neighbour_map import thinned
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
-from samescale.present.numbers import amount, capitalised, number, scaled_number
+from samescale.present.numbers import amount, as_recorded, capitalised, number, scaled_number
 from samescale.present.section import Chart, Figure, Figures, Grid, Section, SideBySide, Text
+from samescale.present.template import on, slot, template, text_slot
 from samescale.scaling.treatment import Scaling
 
 MODEL_LABELS = {"knn": "5 nearest neighbours", "linear": "a linear model (ridge)"}
@@ -37,7 +40,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
 
     def original(row: int) -> str:
         value = column.values[row]
-        return "missing" if np.isnan(value) else amount(value, unit, beside=column.summary.sd())
+        return "missing" if np.isnan(value) else as_recorded(value, unit, column.summary.sd())
 
     taken = shortcuts(Steps(steps.scaler, steps.fill if column.summary.missing else "training"))
     moves = np.abs(leaky.testing - honest.testing)
@@ -53,8 +56,8 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
         digits = abs(honest.testing[most] - leaky.testing[most]) * 10
         before, after = (number(side.testing[most], beside=digits) for side in (honest, leaky))
         headline = (
-            f"{capitalised(listed(taken))} moves a test row's {name} ({original(result.test[most])}) "
-            f"from {before} to {after}, the largest move of any test row."
+            f"{capitalised(listed(taken))} changes the scaled {name} of test rows. "
+            f"The one that moves most ({original(result.test[most])}) goes from {before} to {after}."
         )
     sides = {"Honest": honest, "Leaky": leaky} if taken else {"Honest": honest}
     fitted = [("Honest", "training rows", wording.parameters(honest.ruler), wording.formula(honest.ruler))]
@@ -80,7 +83,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
         Grid("The rulers", header, grid_rows, text_columns=4),
         Grid(
             "Rows on each ruler" if len(rows) == len(dataset) else "The lowest, middle and highest rows",
-            ("Row", "Part", name, *sides),
+            (dataset.label_column or "Row", "Part", name, *sides),
             rows,
             2,
         ),
@@ -93,7 +96,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
             Text(legend if result.outside.any() else f"{outside}."),
         ],
         [SideBySide(tables)],
-        result.notes,
+        [note for note in result.notes if note not in dataset.plan.notes],
         [
             _split_method(dataset, result),
             wording.scaling_method(dataset, scaling),
@@ -130,18 +133,30 @@ def _rulers(dataset: Dataset, result: LeakedValues, sides: dict[str, Placing], c
             marks.append(lane)
             bands.append((f"{side}: {part} rows", placing.training.min(), placing.training.max()))
     table = pd.concat(marks, ignore_index=True)
-    axis = charts.number_axis(f"{result.column}, scaled")
-    x = alt.X("value:Q", axis=axis, scale=alt.Scale(zero=False, nice=False, padding=16))
-    base = alt.Chart(table).encode(y=charts.name_axis(), x=x, tooltip=charts.tip())
-    chart = alt.layer(
-        alt.Chart(pd.DataFrame(bands, columns=["name", "value", "end"]))
-        .mark_bar(color=palette.RAW, opacity=0.16, height={"band": 0.8})
-        .encode(y=charts.name_axis(), x=x, x2="end:Q"),
-        base.mark_circle(size=110, opacity=0.85 if len(table) < 60 else 0.35).encode(color=charts.own_colour()),
+    return _ruler_lanes().fill(
+        "The same rows on each ruler. The band is the training range; a ring marks a test row outside it",
+        description,
+        table,
+        charts.rows_height(len(bands), 56),
+        bands=pd.DataFrame(bands, columns=["name", "value", "end"]),
+        axis=f"{result.column}, scaled",
+        opacity=0.85 if len(table) < 60 else 0.35,
+    )
+
+
+@template
+def _ruler_lanes() -> Any:
+    scale = alt.Scale(zero=False, nice=False, padding=16)
+    place: dict[str, Any] = {
+        "y": charts.name_axis(),
+        "x": alt.X("value:Q", axis=charts.number_axis(text_slot("axis")), scale=scale),
+    }
+    base = on().encode(tooltip=charts.tip(), **place)
+    return alt.layer(
+        on("bands").mark_bar(color=palette.RAW, opacity=0.16, height={"band": 0.8}).encode(x2="end:Q", **place),
+        base.mark_circle(size=110, opacity=slot("opacity")).encode(color=charts.own_colour()),
         base.transform_filter("datum.outside").mark_point(size=300, color=palette.INK, strokeWidth=1.5),
     )
-    title = "The same rows on each ruler. The band is the training range; a ring marks a test row outside it"
-    return charts.finish(title, chart, table, description, charts.rows_height(len(bands), 56))
 
 
 def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
@@ -193,14 +208,17 @@ def _gaps(result: LeakScores, description: str) -> Chart:
     mean["tip"] = f"{wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})"
     reach = 1.15 * float(np.nanmax(np.abs([*table["value"], *mean["low"], *mean["high"]]))) or stretch / 100
     title = f"Leaky less honest {trial.metric}" + (", in points" if trial.classes else "")
-    x = alt.X("value:Q", axis=charts.number_axis(title), scale=alt.Scale(domain=[-reach, reach], nice=False))
-    single, overall = (alt.Chart(t).encode(y=charts.name_axis(), tooltip=charts.tip()) for t in (table, mean))
-    layers = [
+    height = charts.rows_height(2, 50)
+    return _gap_dots().fill("", description, table, height, mean=mean, axis=title, domain=[-reach, reach])
+
+
+@template
+def _gap_dots() -> Any:
+    x = alt.X("value:Q", axis=charts.number_axis(text_slot("axis")), scale=alt.Scale(domain=slot("domain"), nice=False))
+    single, overall = (on(name).encode(y=charts.name_axis(), tooltip=charts.tip()) for name in ("rows", "mean"))
+    return alt.layer(
         single.mark_circle(size=90, opacity=0.35, color=palette.LEAKY).encode(x=x),
         overall.mark_point(size=170, shape="diamond", filled=True, opacity=1, color=palette.LEAKY).encode(x=x),
-    ]
-    if gap.verdict != "undecided":
-        layers.append(overall.mark_rule(strokeWidth=3, color=palette.LEAKY).encode(x="low:Q", x2="high:Q"))
-    return charts.finish(
-        "", alt.layer(*layers, charts.rule_at(0)), pd.concat([table, mean]), description, charts.rows_height(2, 50)
+        overall.mark_rule(strokeWidth=3, color=palette.LEAKY).encode(x="low:Q", x2="high:Q"),
+        charts.zero_line(),
     )

@@ -1,5 +1,8 @@
 """The two linked scatter plots of a row's neighbours."""
 
+from dataclasses import replace
+from typing import Any
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -8,79 +11,84 @@ from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbour_map import View
 from samescale.analyses.neighbours import Neighbours
 from samescale.present import charts, palette
-from samescale.present.numbers import amount, with_unit
+from samescale.present.numbers import as_recorded, with_unit
 from samescale.present.section import Chart
+from samescale.present.template import on, slot, template, text_slot
 
-_SIDE = 310
+_SIDE = 340
 _PICK = "picked"
+_KINDS = ["This row", "Raw neighbour", "Scaled neighbour"]
 
 
 def cell(dataset: Dataset, name: str, value: float) -> str:
     column = dataset.feature(name)
     if column.levels:
         return column.levels[int(value)]
-    return amount(value, dataset.unit(name), beside=column.summary.sd())
+    return as_recorded(value, dataset.unit(name), column.summary.sd())
 
 
 def linked_maps(
     dataset: Dataset, found: Neighbours, views: tuple[View, View], axes: list[str], label: str, colour: str
 ) -> Chart:
-    dataset = dataset.filled
+    dataset, slots = dataset.filled, dict[str, Any]()
+    for side, view in zip(("raw", "scaled"), views, strict=True):
+        rows = pd.DataFrame({"row": view.rows, "x": view.points[:, 0], "y": view.points[:, 1]})
+        values = [[f"{n} {cell(dataset, n, v)}" for v in dataset.feature(n).values[view.rows]] for n in axes]
+        rows["tip"] = [
+            f"{name}: {', '.join(cells)}" for name, *cells in zip(dataset.labels(view.rows), *values, strict=True)
+        ]
+        raw, scaled = (rows[np.isin(view.rows, nearest.rows)] for nearest in found._nearest)
+        query = pd.DataFrame({"x": [view.query[0]], "y": [view.query[1]]})
+        marked = [
+            raw.assign(kind=_KINDS[1], size=170),
+            scaled.assign(kind=_KINDS[2], size=75),
+            query.assign(kind=_KINDS[0], size=130),
+        ]
+        slots |= {
+            side: rows,
+            f"{side}_marked": pd.concat(marked, ignore_index=True)[["x", "y", "kind", "size"]],
+            f"{side}_ring": query.assign(size=(_SIDE * view.radius / view.half_width) ** 2),
+        }
+        for axis, letter in enumerate("xy"):
+            slots[f"{side}_{letter}_domain"] = [float(view.centre[axis] + way * view.half_width) for way in (-1, 1)]
+        for name, letter in zip(axes, "xy", strict=False):
+            slots[f"{side}_{letter}"] = f"{name}, scaled" if side == "scaled" else with_unit(name, dataset.unit(name))
+    description = f"Two scatter plots around this row, raw and scaled. {found.replaced} neighbours differ."
+    rows = slots.pop("raw")
+    chart = _maps(len(axes)).fill("", description, rows, colour=colour, heading=f"Scaled: {label}", **slots)
+    return replace(chart, fixed_width=True, picks=_PICK)
+
+
+@template
+def _maps(axes: int) -> Any:
     hover = alt.selection_point("hovered", fields=["row"], on="pointerover", clear="pointerout", empty=False)
     pick = alt.selection_point(_PICK, fields=["row"], empty=False, toggle=False)
-    kinds = ["This row", "Raw neighbour", "Scaled neighbour"]
     legend = alt.Legend(title=None, orient="bottom", symbolOpacity=1, offset=6)
-    shapes = alt.Shape("kind:N", scale=alt.Scale(domain=kinds, range=["diamond", "square", "circle"]), legend=legend)
-    colours = alt.Color(
-        "kind:N", scale=alt.Scale(domain=kinds, range=[palette.INK, palette.RAW, colour]), legend=legend
-    )
-    panels, tables = [], []
-    for view, scaled in zip(views, (False, True), strict=True):
-        table = pd.DataFrame({"row": view.rows, "x": view.points[:, 0], "y": view.points[:, 1]})
-        table["tip"] = [
-            f"{name}: " + ", ".join(f"{n} {cell(dataset, n, dataset.feature(n).values[row])}" for n in axes)
-            for row, name in zip(view.rows, dataset.labels(view.rows), strict=True)
-        ]
-        marked = [table[np.isin(view.rows, nearest.rows)] for nearest in found._nearest]
-        query = pd.DataFrame({"x": [view.query[0]], "y": [view.query[1]]})
-        highlights = pd.concat(
-            [
-                marked[0].assign(kind=kinds[1], size=170),
-                marked[1].assign(kind=kinds[2], size=75),
-                query.assign(kind=kinds[0], size=130),
-            ]
-        )[["x", "y", "kind", "size"]]
-        titles = [f"{name}, scaled" if scaled else with_unit(name, dataset.unit(name)) for name in axes]
-        x, y = (_position(view, axis, titles) for axis in (0, 1))
-        diameter = _SIDE * view.radius / view.half_width
-        ring = alt.Chart(query).mark_point(
-            size=diameter**2, color=colour if scaled else palette.RAW, strokeWidth=1, clip=True
-        )
-        rows = alt.Chart(table).mark_circle(color=palette.RAW, cursor="pointer", stroke=palette.INK)
+    shapes = alt.Shape("kind:N", scale=alt.Scale(domain=_KINDS, range=["diamond", "square", "circle"]), legend=legend)
+    hues = alt.Scale(domain=_KINDS, range=[palette.INK, palette.RAW, slot("colour")])
+    size, panels = alt.Size("size:Q", scale=None), []
+    for side, rows, colour, title in (
+        ("raw", "rows", palette.RAW, "Raw"),
+        ("scaled", "scaled", slot("colour"), text_slot("heading")),
+    ):
+        place: dict[str, Any] = {}
+        for letter, channel in (("x", alt.X), ("y", alt.Y)):
+            ticks = charts.number_axis(text_slot(f"{side}_{letter}"), grid=True, titleLimit=_SIDE)
+            scale = alt.Scale(domain=slot(f"{side}_{letter}_domain"), nice=False, zero=False)
+            place[letter] = channel(f"{letter}:Q", scale=scale, axis=ticks if letter in "xy"[:axes] else None)
+        points = on(rows).mark_circle(color=palette.RAW, cursor="pointer", stroke=palette.INK, opacity=0.4)
         panel = alt.layer(
-            ring.encode(x=x, y=y),
-            alt.Chart(highlights)
+            on(f"{side}_ring").mark_point(color=colour, strokeWidth=1, clip=True).encode(size=size, **place),
+            on(f"{side}_marked")
             .mark_point(filled=True, opacity=1)
-            .encode(x=x, y=y, shape=shapes, color=colours, size=alt.Size("size:Q", scale=None)),
-            rows.encode(
-                x=x,
-                y=y,
+            .encode(shape=shapes, color=alt.Color("kind:N", scale=hues, legend=legend), size=size, **place),
+            points.encode(
                 tooltip=charts.tip(),
                 size=alt.when(hover).then(alt.value(220)).otherwise(alt.value(32)),
-                strokeWidth=alt.when(hover).then(alt.value(3)).otherwise(alt.value(0)),
-                opacity=alt.when(hover).then(alt.value(0.8)).otherwise(alt.value(0.35)),
+                strokeWidth=alt.when(hover).then(alt.value(4)).otherwise(alt.value(0)),
+                **place,
             ).add_params(hover, pick),
         )
-        title = alt.Title(f"Scaled: {label}" if scaled else "Raw", fontSize=14, offset=4, frame="group")
-        panels.append(panel.properties(width=_SIDE, height=_SIDE, title=title))
-        tables.append(table.assign(scaled=scaled))
-    description = f"Two scatter plots around this row, raw and scaled. {found.replaced} neighbours differ."
-    chart = alt.hconcat(*panels, spacing=24).configure(aria=False)
-    return Chart("", chart, pd.concat(tables), description, fixed_width=True, picks=_PICK)
-
-
-def _position(view: View, axis: int, titles: list[str]) -> alt.X | alt.Y:
-    domain = [float(view.centre[axis] - view.half_width), float(view.centre[axis] + view.half_width)]
-    scale = alt.Scale(domain=domain, nice=False, zero=False)
-    ticks = charts.number_axis(titles[axis], grid=True, titleLimit=_SIDE) if axis < len(titles) else None
-    return alt.Y("y:Q", scale=scale, axis=ticks) if axis else alt.X("x:Q", scale=scale, axis=ticks)
+        heading = alt.Title(title, fontSize=14, offset=4, frame="group")
+        panels.append(panel.properties(width=_SIDE, height=_SIDE, title=heading))
+    return alt.hconcat(*panels, spacing=24)

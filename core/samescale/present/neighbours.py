@@ -1,17 +1,17 @@
 """The Neighbours page's findings."""
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
-from samescale.analyses.neighbour_map import default_axes, map_views
+from samescale.analyses.neighbour_map import map_views
 from samescale.analyses.neighbours import Neighbours, NeighbourScores, Survival, UnitChange
 from samescale.notes import Note, counted
 from samescale.present import charts, palette, wording
 from samescale.present.neighbour_map import cell, linked_maps
 from samescale.present.numbers import number, share
 from samescale.present.section import Block, Chart, Grid, Section, SideBySide, Text
+from samescale.present.wording import some_of
 from samescale.scaling.treatment import Scaling
 
 _MOST_LISTED_COLUMNS = 5
@@ -23,7 +23,7 @@ def one_row(
     dataset: Dataset,
     found: Neighbours,
     scaling: Scaling,
-    axes: list[str] | None = None,
+    axes: list[str],
     zoom: bool = True,
     units: UnitChange | None = None,
 ) -> Section:
@@ -31,29 +31,29 @@ def one_row(
     heaviest = str(found.shares["raw"].idxmax())
     neighbours = counted(k, "neighbour")
     if units:
+        raw, scaled = some_of(units.raw_replaced, k), some_of(units.scaled_replaced, k)
         headline = (
             f"Multiplying {units.column} by {number(units.factor)} takes its share of the raw distance from "
-            f"{share(units.share_before)} to {share(units.share_after)}. That replaces {units.raw_replaced or 'none'} "
-            f"of this row's {neighbours} raw, and {units.scaled_replaced or 'none'} of them scaled."
+            f"{share(units.share_before)} to {share(units.share_after)}. "
+            f"That replaces {raw} of this row's raw neighbours and {scaled} of its scaled ones."
         )
     else:
         headline = (
             f"Unscaled, {heaviest} decides {share(found.shares['raw'][heaviest])} of the distance; "
-            f"scaling replaces {found.replaced or 'none'} of this row's {neighbours}."
+            f"scaling replaces {some_of(found.replaced, k)} of this row's {neighbours}."
         )
-    axes = axes or default_axes(dataset, found)
-    lead: list[Block] = []
-    if axes:
-        views = map_views(dataset, found, axes, zoom)
-        lead.append(linked_maps(dataset, found, views, axes, label, palette.hue(scaling.scaler)))
-        legend = "Equal lengths are equal distances, and the ring reaches the last neighbour. Click a point to pick it."
-        if hidden := len(dataset.features) - len(axes):
-            legend += f" The distance also counts {counted(hidden, 'feature')} not drawn."
-        lead.append(Text(legend + (" A seeded sample of rows is drawn." if any(v.sampled for v in views) else "")))
+    views = map_views(dataset, found, axes, zoom)
+    legend = "Equal lengths are equal distances. Click a point to pick it. "
+    if hidden := len(dataset.features) - len(axes):
+        legend += f"The distance also counts {counted(hidden, 'feature')} not drawn, so a close point may not be near."
+    else:
+        legend += "The ring reaches the last neighbour."
+    legend += " A seeded sample of rows is drawn." if any(view.sampled for view in views) else ""
+    lead: list[Block] = [linked_maps(dataset, found, views, axes, label, palette.hue(scaling.scaler)), Text(legend)]
     listed_columns = [*axes, *(name for name in found.shares["raw"].nlargest(9).index if name not in axes)]
     listed_columns = [c.name for c in dataset.features if c.name in listed_columns[:_MOST_LISTED_COLUMNS]]
     tables = [_listing(dataset, found, side, listed_columns, title) for side, title in enumerate(("Raw", "Scaled"))]
-    caveats = list(found.notes)
+    caveats = [note for note in found.notes if note not in dataset.plan.notes]
     if any(len(nearest.reach) > k for nearest in found._nearest):
         extra = max(len(nearest.reach) for nearest in found._nearest) - k
         message = (
@@ -91,7 +91,13 @@ def _listing(dataset: Dataset, found: Neighbours, side: int, names: list[str], t
         [listing.reset_index(drop=True), dataset.frame.iloc[dataset.positions[nearest.rows]].reset_index(drop=True)],
         axis="columns",
     )
-    return Grid(f"{title} neighbours, nearest first", ("Row", "Change", *names, "Distance"), rows, 2, data)
+    return Grid(
+        f"{title} neighbours, nearest first",
+        (dataset.label_column or "Row", "Change", *names, "Distance"),
+        rows,
+        2,
+        data,
+    )
 
 
 def whole_table(dataset: Dataset, found: Neighbours, survival: Survival, scaling: Scaling) -> Section:
@@ -100,27 +106,18 @@ def whole_table(dataset: Dataset, found: Neighbours, survival: Survival, scaling
     scope = "the table" if surveyed == survival.available else f"a sample of {surveyed:,} rows"
     headline = (
         f"Across {scope}, a row keeps {number(kept, 2, beside=k - kept if k - kept < 0.1 else 0)} of its "
-        f"{counted(k, 'neighbour')} on average, and {share(survival.rows[k] / surveyed)} of rows lose none."
+        f"{counted(k, 'neighbour')} on average, and {share(1 - survival.rows[k] / surveyed)} of rows lose at least one."
     )
-    shares = found.shares.loc[found.shares.max(axis="columns").sort_values(ascending=False, kind="stable").index]
+    shares = found.shares.iloc[np.lexsort((-found.shares["raw"], -found.shares.max(axis="columns").round(6)))]
     if len(shares) > _MOST_SHARES:
         rest = shares.iloc[_MOST_SHARES - 1 :]
         shares = pd.concat([shares.iloc[: _MOST_SHARES - 1], rest.sum().to_frame(f"{len(rest):,} other columns").T])
-    counts = pd.DataFrame({"kept": range(k + 1), "value": np.array(survival.rows) / surveyed})
+    counts = pd.DataFrame({"name": range(k + 1), "colour": colour, "value": np.array(survival.rows) / surveyed})
     counts["tip"] = [f"{rows:,} of {surveyed:,} rows keep {kept}" for kept, rows in enumerate(survival.rows)]
-    survivors = (
-        alt.Chart(counts)
-        .mark_bar(color=colour)
-        .encode(
-            x=alt.X("kept:O", axis=alt.Axis(title="Neighbours kept", labelAngle=0, labelOverlap=True)),
-            y=alt.Y("value:Q", axis=alt.Axis(title="Share of rows", format="%", tickCount=4)),
-            tooltip=charts.tip(),
-        )
-    )
     panels = [
         _shares("Share of the raw distance", shares["raw"], palette.RAW),
         _shares("Share of the scaled distance", shares["scaled"], colour),
-        charts.finish("Neighbours that survive scaling", survivors, counts, headline, 210),
+        charts.share_columns("Neighbours that survive scaling", counts, "Neighbours kept", "Share of rows", headline),
     ]
     method = _distance_method(dataset, scaling)
     if surveyed < survival.available:
@@ -134,20 +131,20 @@ def _shares(title: str, shares: pd.Series, colour: str) -> Chart:
     table = pd.DataFrame({"name": shares.index, "value": shares.to_numpy(), "colour": colour})
     table["text"] = table["value"].map(share)
     table["tip"] = table["name"] + ": " + table["text"]
-    axis = alt.Axis(title="Share of the distance", format="%", values=[0, 0.5, 1])
-    return charts.bars(title, table, axis, f"{title}. " + "; ".join(table["tip"]), domain=(0, 1.35))
+    description = f"{title}. " + "; ".join(table["tip"])
+    return charts.bars(title, table, "Share of the distance", description, (0, 1.35), percent=True)
 
 
 def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> Section:
     gap, trial, target = result.gap, result.trial, dataset.require_target().name
     raw, scaled, guess = (wording.score_text(v, trial.metric) for v in (gap.first, gap.second, result.guess))
-    subject = f"{trial.metric} in predicting {target} from {counted(result.k, 'neighbour')}"
-    headline = {
-        "higher": f"Scaling raises {subject} from {raw} to {scaled}",
-        "lower": f"Scaling lowers {subject} from {raw} to {scaled}",
-        "none": f"Scaling makes no detectable difference to {subject}: {raw} raw, {scaled} scaled",
-        "undecided": f"There is no verdict on {subject}: {raw} raw, {scaled} scaled",
-    }[gap.verdict] + f". Guessing scores {guess}."
+    verdict = {
+        "higher": f"scaling raises {trial.metric} from {raw} to {scaled}",
+        "lower": f"scaling lowers {trial.metric} from {raw} to {scaled}",
+        "none": f"scaling makes no detectable difference to {trial.metric}: {raw} raw, {scaled} scaled",
+        "undecided": f"there are too few folds for a verdict: {trial.metric} is {raw} raw and {scaled} scaled",
+    }[gap.verdict]
+    headline = f"In predicting {target} from {counted(result.k, 'neighbour')}, {verdict}. Guessing scores {guess}."
     table = pd.DataFrame(
         {
             "name": ["Guessing", "Raw", "Scaled"],
@@ -157,12 +154,13 @@ def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> S
         }
     )
     table["tip"] = table["name"] + ": " + table["text"]
-    axis = alt.Axis(title=f"Held-out {trial.metric}", format="%" if trial.classes else "~g", tickCount=5)
+    domain = (min(0, table["value"].min()), 1.08)
+    chart = charts.bars("", table, f"Held-out {trial.metric}", headline, domain, percent=trial.classes)
     change = f"Scaled less raw: {wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})."
     return Section(
         headline,
-        [charts.bars("", table, axis, headline, (min(0, table["value"].min()), 1)), Text(change)],
-        caveats=[note for note in result.notes if note.code not in ("filled", "total-kept", "mostly-missing")],
+        [chart, Text(change)],
+        caveats=[note for note in result.notes if note.code != "filled" and note not in dataset.plan.notes],
         method=[
             *wording.trial_method(trial),
             "Gaps are filled and the scaler is fitted on each split's training rows alone.",

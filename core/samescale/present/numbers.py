@@ -65,6 +65,15 @@ def amount(value: float, unit: str = "", digits: int = 3, *, beside: float = 0.0
     return text + unit if unit == "%" else f"{text} {unit}"
 
 
+def as_recorded(value: float, unit: str, spread: float) -> str:
+    """A value from the table, with enough figures to be recognised there."""
+    return (
+        amount(value, unit, 6)
+        if abs(value) < 1e6 and spread > 1e-4 * abs(value)
+        else amount(value, unit, beside=spread)
+    )
+
+
 def difference(value: float, unit: str = "") -> str:
     """A difference between percentages is in points: '5% more' would be read as a ratio."""
     if unit == "%":

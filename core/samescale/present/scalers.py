@@ -1,6 +1,7 @@
 """The Scalers page's findings: one column in depth, and all on one axis."""
 
 import math
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -9,8 +10,9 @@ from samescale.analyses.dataset import Dataset
 from samescale.analyses.scalers import LANDMARKS, PER_COLUMN, ScaledColumn, ScalerComparison
 from samescale.notes import Note, listed, quoted
 from samescale.present import charts, palette
-from samescale.present.numbers import ABSENT, amount, capitalised, number, scaled_number, share, with_unit
+from samescale.present.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
 from samescale.present.section import Chart, Grid, Section, SideBySide, Text
+from samescale.present.template import on, slot, template, text_slot
 from samescale.present.wording import conventions, formula, parameters, scaler_label
 
 
@@ -90,29 +92,34 @@ def _histogram(key: str, scaled: ScaledColumn, raw_title: str) -> Chart:
     table["tip"] = [
         f"{_landed(scaled, a)} to {_landed(scaled, b)}: {n:,} rows" for a, b, n in table.itertuples(index=False)
     ]
-    axis = charts.number_axis("Scaled value" if treatment.changes_values else raw_title, grid=False)
-    scale = alt.Scale(domain=[float(edges[0]), float(edges[-1])], nice=False, zero=False, padding=8)
     marks = pd.DataFrame({"median": [scaled.landmarks[2]], "extreme": [scaled.extreme]})
     marks["tip"] = f"Median {_landed(scaled, scaled.landmarks[2])}, most extreme {_landed(scaled, scaled.extreme)}"
-    marked = alt.Chart(marks).encode(tooltip=charts.tip())
-    chart = alt.layer(
-        alt.Chart(table)
-        .mark_rect(color=palette.hue(key))
-        .encode(
-            x=alt.X("start:Q", axis=axis, scale=scale),
-            x2="end:Q",
-            y=alt.Y("rows:Q", axis=charts.number_axis("Rows", tickCount=3, tickMinStep=1)),
-            y2=alt.datum(0),
-            tooltip=charts.tip(),
-        ),
-        marked.mark_rule(color=palette.INK, strokeDash=[4, 3]).encode(x="median:Q"),
-        marked.mark_point(shape="triangle-down", filled=True, color=palette.INK, size=70, yOffset=-14).encode(
-            x="extreme:Q", y=alt.datum(0)
-        ),
-    )
     title = capitalised(treatment.label)
     span = " to ".join(_landed(scaled, end) for end in scaled.landmarks[[0, -1]])
-    return charts.finish(title, chart, table, f"{title}: a histogram of values from {span}.", 165)
+    return _histogram_design().fill(
+        title,
+        f"{title}: a histogram of values from {span}.",
+        table,
+        195,
+        marks=marks,
+        colour=palette.hue(key),
+        axis="Scaled value" if treatment.changes_values else raw_title,
+        domain=[float(edges[0]), float(edges[-1])],
+    )
+
+
+@template
+def _histogram_design() -> Any:
+    scale = alt.Scale(domain=slot("domain"), nice=False, zero=False, padding=8)
+    x = alt.X("start:Q", axis=charts.number_axis(text_slot("axis"), grid=False), scale=scale)
+    y = alt.Y("rows:Q", axis=charts.number_axis("Rows", tickCount=3, tickMinStep=1))
+    marks = on("marks").encode(tooltip=charts.tip())
+    pointer = marks.mark_point(shape="triangle-down", filled=True, color=palette.INK, size=70, yOffset=-14)
+    return alt.layer(
+        on().mark_rect(color=slot("colour")).encode(x=x, x2="end:Q", y=y, y2=alt.Y2Datum(0), tooltip=charts.tip()),
+        marks.mark_rule(color=palette.INK, strokeDash=[4, 3]).encode(x="median:Q"),
+        pointer.encode(x="extreme:Q", y=alt.YDatum(0)),
+    )
 
 
 def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
@@ -130,21 +137,17 @@ def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
         for key, columns in by_scaler.items():
             widths = [float(columns[name].landmarks[-1] - columns[name].landmarks[0]) for name in varying]
             ratios[panel_title(key).lower()] = max(widths) / min(widths)
-        described = listed(f"{number(ratio, 2 if ratio < 100 else 3)} ({label})" for label, ratio in ratios.items())
-        headline = f"The widest column's range is this many times the narrowest's: {described}."
-        if "raw" in ratios and len(ratios) > 1:
-            raw = ratios.pop("raw")
-            described = listed(f"{number(ratio, 2)} under {label}" for label, ratio in ratios.items())
-            headline = (
-                f"Raw, the widest column's range is {number(raw)} times the narrowest's. That becomes {described}."
-            )
+        described = listed(f"{number(rounded(r, 2))} under {label}" for label, r in ratios.items() if label != "raw")
+        headline = f"Raw, the widest column's range is {number(rounded(ratios['raw']))} times the narrowest's."
+        headline += f" That becomes {described}." if described else ""
     shown = names[: charts.MOST_ROWS]
     panels = [_boxes(key, {name: columns[name] for name in shown}) for key, columns in by_scaler.items()]
     legend = "Each line runs from a column's minimum to its maximum; the box is its middle half."
     if shown != names:
         legend += f" The first {len(shown)} of {len(names):,} columns are drawn."
-    rows = [(name, *(formula(columns[name].ruler) for columns in by_scaler.values())) for name in names]
-    header = ("Column", *map(panel_title, by_scaler))
+    scalers = {key: columns for key, columns in by_scaler.items() if panel_title(key) != "Raw"}
+    rows = [(name, *(formula(columns[name].ruler) for columns in scalers.values())) for name in names[:200]]
+    header = ("Column", *map(panel_title, scalers))
     return Section(
         headline,
         [SideBySide(panels), Text(legend)],

@@ -1,11 +1,9 @@
 """A finding, ready to draw. Every string in it is plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 from samescale.notes import Note
@@ -47,21 +45,18 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`table` holds what is drawn. A click on a mark sets the Vega parameter named `picks`, if there is one."""
+    """A Vega-Lite spec and the frames that it names. A click on a mark sets the parameter `picks`, if any."""
 
     title: str
-    chart: alt.TopLevelMixin
-    table: pd.DataFrame
+    spec: Mapping[str, Any]
+    frames: Mapping[str, pd.DataFrame]
     alt: str
     fixed_width: bool = False
     picks: str | None = None
 
-    @cached_property
-    def spec(self) -> dict[str, Any]:
-        # Validation takes longer than the analysis, so the tests do it instead.
-        spec = self.chart.to_dict(validate=False)
-        spec.get("config", {}).pop("view", None)
-        return spec
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.frames["rows"]
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,8 @@ def gap_text(gap: Gap, metric: Metric) -> str:
 def interval_text(gap: Gap, trial: Trial) -> str:
     if math.isnan(gap.low):
         return f"only {counted(len(trial.folds), 'fold')}, and a verdict takes {FEWEST_FOLDS}"
+    if gap.low == gap.high == 0:
+        return f"the scores are equal in all {counted(len(trial.folds), 'split')}"
     kind = "approximate 95% interval" if trial.split.kind == "time" else "95% interval"
     return f"{kind} {gap_number(gap.low, trial.metric)} to {gap_number(gap.high, trial.metric)}"
 
@@ -118,3 +120,7 @@ def trial_method(trial: Trial, *, paired: bool = True) -> list[str]:
             "which allows for splits sharing rows."
         )
     return lines
+
+
+def some_of(count: int, total: int) -> str:
+    return "none" if not count else "all" if count == total > 1 else f"{count:,}"

@@ -1,6 +1,7 @@
 """The scaling methods as a scikit-learn transformer."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -22,7 +23,8 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
     `method` is a name such as "robust" or "log+standard", or a mapping from column to name.
     `ddof=1` divides the SD by n - 1, as Excel and R do; `ddof=0` gives scikit-learn's.
     `feature_range` is where min-max puts the fitted minimum and maximum. New values may fall outside it
-    unless `clip` is set, and a clipped value cannot be converted back.
+    unless `clip` is set, and a clipped value cannot be converted back. `with_mean=False` subtracts no centre,
+    as in scikit-learn's StandardScaler.
 
     After `fit`, `parameters_` has a row for each column and `notes_` says what needed special care.
 
@@ -37,11 +39,13 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         *,
         feature_range: tuple[float, float] = (0.0, 1.0),
         clip: bool = False,
+        with_mean: bool = True,
     ) -> None:
         self.method = method
         self.ddof = ddof
         self.feature_range = feature_range
         self.clip = clip
+        self.with_mean = with_mean
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         matrix = validate_data(self, X, **_AS_FLOATS)
@@ -50,6 +54,8 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         scaling = Scaling(self.method, self.ddof, self.feature_range)
         scaling.require_columns(names)
         self._ruler = Ruler.fit(names, matrix, [scaling.treatment(name) for name in names])
+        if not self.with_mean:
+            self._ruler = Ruler(tuple(replace(column, centre=0.0) for column in self._ruler.columns))
         self.parameters_ = self._ruler.parameters.set_axis(list(labels)).rename_axis("column")
         self.notes_ = self._ruler.notes
         for note in self.notes_:

@@ -1,0 +1,65 @@
+"""Charts are designed once in Altair, with slots, and filled in for each finding.
+
+Building a chart takes Altair about 100 ms, which a page of ten cannot spend on every click. Fields have fixed
+names and users' text goes only into values and slots, because Vega reads dots, brackets and quotes in a field
+name as a path and draws nothing.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, wraps
+from typing import Any, ParamSpec, cast
+
+import altair as alt
+import pandas as pd
+
+from samescale.present.section import Chart
+
+P = ParamSpec("P")
+
+
+def on(name: str = "rows") -> alt.Chart:
+    """A layer drawn from the frame of this name."""
+    return alt.Chart(alt.NamedData(name))
+
+
+def text_slot(name: str) -> Any:
+    return f"@{name}"
+
+
+def slot(name: str) -> Any:
+    """For a colour, number or list."""
+    return {"expr": f"@{name}"}
+
+
+@dataclass(frozen=True)
+class Template:
+    spec: Mapping[str, Any]
+
+    def fill(self, title: str, description: str, rows: pd.DataFrame, height: int | None = None, **values: Any) -> Chart:
+        """Frames among the values feed the layers of their name; the rest go into slots."""
+        frames = {name: value for name, value in values.items() if isinstance(value, pd.DataFrame)}
+        spec = _filled(self.spec, values) | ({} if height is None else {"height": height})
+        return Chart(title, spec, {"rows": rows, **frames}, description)
+
+
+def template(design: Callable[P, Any]) -> Callable[P, Template]:
+    """Build the design once for each set of arguments, which must not come from users' data."""
+
+    @cache
+    @wraps(design)
+    def built(*args: Any, **kwargs: Any) -> Template:
+        # Validation is slow, so the tests do it. Vega pastes titles into per-mark descriptions as code,
+        # so those are off and the chart's own alt text serves.
+        return Template(design(*args, **kwargs).to_dict(validate=False) | {"config": {"aria": False}})
+
+    return cast(Callable[P, Template], built)
+
+
+def _filled(node: Any, values: Mapping[str, Any]) -> Any:
+    marker = node.get("expr") if isinstance(node, dict) else node
+    if isinstance(marker, str) and marker.startswith("@"):
+        return values[marker[1:]]
+    if isinstance(node, dict):
+        return {key: _filled(value, values) for key, value in node.items()}
+    return [_filled(item, values) for item in node] if isinstance(node, list) else node

@@ -1,0 +1,24 @@
+"""Retake the images in the docs: python -m docs.take_screenshots."""
+
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.visitor import Visitor, running_server
+
+PAGES = ("neighbours",)
+
+
+def main() -> None:
+    with sync_playwright() as playwright, running_server() as address:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for name in PAGES:
+            visitor = Visitor(browser, f"{address}/{name}")
+            if visitor.blank_charts():
+                raise SystemExit(f"A chart on the {name} page is blank.")
+            visitor.page.screenshot(path=Path(__file__).parent / "images" / f"{name}.png")
+
+
+if __name__ == "__main__":
+    main()

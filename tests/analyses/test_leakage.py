@@ -1,0 +1,138 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from pytest import approx
+from scipy import stats
+from sklearn.impute import SimpleImputer
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import samescale as ss
+from samescale.analyses import leak_examples
+from samescale.analyses.design import build_design
+from samescale.analyses.leakage import score_leak
+from samescale.analyses.leaked_values import leak_values
+from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.plan import Split
+from samescale.analyses.scoring import corrected_interval, make_trial, score
+from samescale.analyses.splits import single_split
+from samescale.scaling.treatment import Scaling
+from tests.support import codes, dataset, random_table, sample
+
+
+def test_eight_students():
+    rows = leak_examples.study_hours().dataset
+    result = leak_values(rows, "Study hours", Steps(scaler="all"), Scaling())
+    for side, expected in ((result.honest, [10, 4, 1.50, 4.50]), (result.leaky, [12, 7.33, 0.55, 2.18])):
+        assert [side.ruler.centre, side.ruler.spread, side.training[-1], side.testing[-1]] == approx(
+            expected, abs=0.005
+        )
+    assert result.outside.tolist() == [False, True]
+    assert leak_values(rows, "Study hours", Steps(), Scaling(ddof=0)).honest.testing[-1] == approx(4.93, abs=0.005)
+
+
+def test_selecting_among_pure_noise():
+    example = leak_examples.pure_noise()
+    result = score_leak(example.dataset, example.steps, Scaling(), noise=example.noise)
+    assert result.columns == 10_000
+    assert 0.43 <= result.gap.first <= 0.63
+    assert result.gap.second == approx(0.8, abs=0.05)
+    assert result.gap.verdict == "higher"
+
+
+def test_the_scalers_leak_is_not_staged():
+    row = ss.measure_leakage(sample("wine"), target="Cultivar").table.loc["scaler"]
+    assert row["low"] <= 0 <= row["high"]
+    assert abs(row["gap"]) < 0.01
+    assert row["verdict"] == "no detectable effect"
+
+
+def test_scores_match_scikit_learn_pipelines_split_by_split():
+    frame = sample("shop")[["Spend", "Average discount", "Days since last order", "Spend next year"]]
+    frame.loc[::7, "Spend"] = np.nan
+    result = score_leak(dataset(frame, target="Spend next year"), Steps(scaler="all", fill="all"), Scaling())
+    outcome, folds = frame.pop("Spend next year"), result.trial.folds
+    steps = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    assert_allclose(
+        result.honest, cross_val_score(make_pipeline(steps, KNeighborsRegressor()), frame, outcome, cv=folds), atol=1e-4
+    )
+    assert_allclose(
+        result.leaky, cross_val_score(KNeighborsRegressor(), steps.fit_transform(frame), outcome, cv=folds), atol=1e-4
+    )
+
+
+def test_refitting_on_later_rows_hides_their_shift():
+    level = np.arange(300) + np.random.default_rng(0).normal(0, 3, 300)
+    frame = pd.DataFrame({"day": range(300), "level": level, "y": 2 * level})
+    options = {"model": "linear", "split": "time", "split_by": "day"}
+    row = ss.measure_leakage(frame, target="y", leaks=["scaler-refit"], **options).table.iloc[0]
+    assert row["honest"] > 0.95
+    assert row["leaky"] < 0
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("method", ["minmax", "standard", "log+robust"])
+def test_changing_test_rows_never_changes_an_honest_fit(seed, method):
+    frame = random_table(seed)
+    frame.loc[::5, "tail"] = np.nan
+    train, test = single_split(dataset(frame), Split(), seed=0)
+    changed = frame.copy()
+    changed.iloc[test] *= 1000
+
+    def fitted(table, steps):
+        rows = dataset(table)
+        placing = leak_values(rows, "tail", steps, Scaling(method)).leaky
+        return placing.training, build_design(rows, Scaling(method), "distance").prepared(train, test)[0]
+
+    for before, after in zip(fitted(frame, Steps()), fitted(changed, Steps()), strict=True):
+        assert_array_equal(before, after)
+    assert not np.allclose(fitted(frame, Steps(scaler="all"))[0], fitted(changed, Steps(scaler="all"))[0])
+
+
+def test_the_interval_allows_for_overlap():
+    gaps = np.array([0.01, 0.03, -0.02, 0.04, 0.0, 0.02])
+    expected = stats.t.interval(0.95, 5, gaps.mean(), stats.sem(gaps) * np.sqrt(1 + 6 * 0.25))
+    assert corrected_interval(gaps, 0.25) == approx(expected)
+
+
+def hotel(split):
+    frame = sample("hotel").astype({"Booked on": "datetime64[s]"}).sample(frac=1, random_state=0)
+    return frame, make_trial(dataset(frame, target="Cancelled", split=split))
+
+
+def test_time_folds_train_only_on_earlier_dates():
+    frame, trial = hotel(Split("time", "Booked on"))
+    dates = frame["Booked on"].to_numpy()[trial.rows]
+    assert len(trial.folds) >= 5
+    assert all(dates[train].max() < dates[test].min() for train, test in trial.folds)
+
+
+def test_group_folds_keep_each_group_on_one_side():
+    frame, trial = hotel(Split("group", "Guest"))
+    guests = frame["Guest"].to_numpy()[trial.rows]
+    assert all(set(guests[train]).isdisjoint(guests[test]) for train, test in trial.folds)
+
+
+def test_unbalanced_classes_are_stratified_and_scored_fairly():
+    _, trial = hotel(Split(test_share=0.25))
+    assert (trial.metric, trial.guess) == ("balanced accuracy", approx(0.5))
+    assert all(
+        len(test) == 300 and abs(trial.outcome[test].mean() - trial.outcome.mean()) < 0.004 for _, test in trial.folds
+    )
+    predicted = np.roll(trial.outcome, 1)
+    assert score(trial.metric, trial.outcome, predicted) == approx(balanced_accuracy_score(trial.outcome, predicted))
+
+
+def test_too_few_time_folds_give_no_verdict():
+    result = ss.measure_leakage(sample("penguins"), target="Species", split="time", split_by="Year")
+    assert result.table.loc["scaler", "verdict"] == "too few folds for a verdict"
+
+
+def test_a_rare_class_is_left_out_by_name():
+    wine = sample("wine")
+    wine.loc[0, "Cultivar"] = "D"
+    assert "rare-classes" in codes(ss.measure_leakage(wine, target="Cultivar"))

@@ -1,0 +1,112 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from pytest import approx
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import StandardScaler
+
+import samescale as ss
+from samescale.analyses.distances import Space, most_in_common, rank
+from samescale.analyses.neighbour_map import map_views
+from samescale.analyses.neighbours import change_units, neighbours_of, score_neighbours, survey_survival
+from samescale.scaling.ruler import ColumnRuler, Ruler
+from samescale.scaling.treatment import RAW, Scaling, Treatment
+from tests.support import dataset, random_table, sample
+
+
+def test_three_customers_with_stored_sds():
+    rows = dataset(pd.DataFrame({"spend": [120, 126, 90], "orders": [2, 8, 3]}))
+    stored = Ruler((ColumnRuler("spend", Treatment(), 0, 40), ColumnRuler("orders", Treatment(), 0, 2)))
+    raw, scaled = (Space.of(rows.features, ruler) for ruler in (rows.ruler(RAW), stored))
+    assert raw.distances(raw.row(0))[1:] == approx([8.5, 30.0], abs=0.05)
+    assert scaled.distances(scaled.row(0))[1:] == approx([3.00, 0.90], abs=0.005)
+    assert [space.nearest(space.row(0), 1, 0).rows.tolist() for space in (raw, scaled)] == [[1], [2]]
+
+
+def test_timestamps_keep_their_digits():
+    frame = pd.DataFrame({"when": 1.7e9 + np.array([0, 10, 21, 33, 46, 60, 19])})
+    assert ss.find_neighbours(frame, row=6).raw["distance"].tolist() == [2, 9, 14, 19, 27]
+
+
+def test_matches_scikit_learn_by_label():
+    wine = sample("wine").drop(columns="Cultivar").rename(index=lambda number: f"w{number}")
+    found = ss.find_neighbours(wine, row="w70", k=7, ddof=0)
+    for listing, matrix in ((found.raw, wine.to_numpy()), (found.scaled, StandardScaler().fit_transform(wine))):
+        distances, rows = NearestNeighbors(n_neighbors=8, algorithm="kd_tree").fit(matrix).kneighbors(matrix[[70]])
+        assert listing.index.tolist() == wine.index[rows[0, 1:]].tolist()
+        assert_allclose(listing["distance"], distances[0, 1:])
+    assert set(found.raw.index[found.raw["change"] == "left"]) == set(found.raw.index) - set(found.scaled.index)
+    assert found.shares.loc["Proline"].tolist() == approx([0.998, 1 / 13], abs=0.0005)
+
+
+def test_wine_needs_scaling():
+    gap = score_neighbours(dataset(sample("wine"), target="Cultivar"), 5, Scaling()).gap
+    assert [gap.first, gap.second] == approx([0.70, 0.96], abs=0.025)
+    assert gap.verdict == "higher"
+
+
+def test_a_duplicate_is_a_neighbour_but_the_row_is_not():
+    found = ss.find_neighbours(pd.DataFrame({"x": [5, 9, 5, 20]}), row=2, k=2)
+    assert found.raw["distance"].to_dict() == {0: 0, 1: 4}
+
+
+def test_ties_keep_the_tables_order_despite_rounding():
+    found = ss.find_neighbours(pd.DataFrame({"x": [0.4, 0.3, 0.2, 0.9]}), row=1, k=1)
+    assert (found.raw.index.tolist(), found.raw["tied"].tolist(), found.replaced) == ([0], [True], 0)
+
+
+def test_a_swapped_tie_is_not_an_effect_of_scaling():
+    frame = pd.DataFrame({"a": [0, 2, 0, 9], "b": [0, 0, 2, 900]})
+    found = ss.find_neighbours(frame, row=0, k=1)
+    assert (found.raw.index.tolist(), found.scaled.index.tolist()) == ([1], [2])
+    assert (found.replaced, found.raw["change"].tolist(), found.scaled["change"].tolist()) == (0, ["tie"], ["tie"])
+
+
+def test_the_overlap_is_the_best_over_all_ways_to_break_ties():
+    def lists(distances):
+        return [set(c) for c in combinations(range(7), 3) if distances[list(c)].sum() == np.sort(distances)[:3].sum()]
+
+    for first, second in np.random.default_rng(0).integers(1, 4, (150, 2, 7)).astype(float):
+        best = max(len(a & b) for a in lists(first) for b in lists(second))
+        assert most_in_common(rank(first, 3), rank(second, 3)) == best
+
+
+def test_with_one_tied_feature_scaling_changes_nothing():
+    draw = np.random.default_rng(0)
+    rows = dataset(pd.DataFrame({"x": draw.integers(0, 30, 200) / 10, "y": draw.normal(size=200)}), target="y")
+    assert survey_survival(rows, 5, Scaling()).rows == (0, 0, 0, 0, 0, 200)
+    assert score_neighbours(rows, 5, Scaling()).gap.size == approx(0, abs=1e-12)
+
+
+def test_other_units_move_only_the_raw_neighbours():
+    rows = dataset(sample("shop"), features=["Spend", "Orders"])
+    after, change = change_units(rows, 10, 5, Scaling(), "Orders", 1000)
+    assert change.raw_replaced > 0
+    assert change.scaled_replaced == 0
+    pd.testing.assert_series_equal(after.scaled["distance"], neighbours_of(rows, 10, 5, Scaling()).scaled["distance"])
+
+
+def test_a_new_row_weights_flags_and_categories():
+    frame = pd.DataFrame({"spend": [0, 10, 20], "vip": [0, 0, 1], "town": ["Ely", "Rye", "Ely"]})
+    new = {"spend": 30, "vip": 0, "town": "Ely"}
+    found = ss.find_neighbours(frame, row=new, features=list(frame), k=3, weights={"spend": 2})
+    assert found.scaled["distance"].to_dict() == approx({2: 5**0.5, 1: 17**0.5, 0: 6})
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"row": 99}, "“99”"), ({"row": 0, "k": 0}, "k is 0"), ({"row": {}}, "“bell”")]
+)
+def test_a_bad_query_is_named(options, cause):
+    with pytest.raises(ss.InputError, match=cause):
+        ss.find_neighbours(random_table(0), **options)
+
+
+def test_the_maps_geometry_is_the_distances():
+    rows = dataset(sample("shop"), features=["Spend", "Orders"])
+    found = neighbours_of(rows, 3, 5, Scaling("robust", weights={"Orders": 2}))
+    for view, listing in zip(map_views(rows, found, ["Spend", "Orders"], True), (found.raw, found.scaled), strict=True):
+        drawn = view.points[np.searchsorted(view.rows, listing.index)]
+        assert_allclose(np.hypot(*(drawn - view.query).T), listing["distance"])

@@ -1,0 +1,68 @@
+"""Drive the dashboard without a browser."""
+
+import html
+import json
+import re
+
+import altair as alt
+from streamlit.testing.v1 import AppTest
+
+from pages._ui.shell import PAGES
+from tests.support import ROOT
+
+NOT_A_NUMBER = re.compile(r"\b(nan|inf|NaN|NaT|<NA>)\b|∞|\de[+-]\d")
+
+
+class App:
+    def __init__(self):
+        self.at = AppTest.from_file(ROOT / "dashboard.py", default_timeout=120)
+        self.run()
+
+    def run(self):
+        self.at.run()
+        assert not self.at.exception, (self.at.exception[0].message, self.at.exception[0].stack_trace[-3:])
+        assert not (found := NOT_A_NUMBER.search(self.text)), self.text[max(found.start() - 200, 0) : found.end() + 80]
+        return self
+
+    def open(self, page):
+        self.at.switch_page(f"pages/{page}.py")
+        return self.run()
+
+    def every_page(self):
+        for page in PAGES:
+            self.open(page)
+            yield page
+
+    def set(self, key, value):
+        self.at.get_by_key(key).set_value(value)
+        return self.run()
+
+    def click(self, key):
+        self.at.button(key=key).click()
+        return self.run()
+
+    def upload(self, data, name="upload.csv", key="upload"):
+        data = data if isinstance(data, bytes) else data.to_csv(index=False).encode()
+        if key == "upload":
+            self.open("data")
+        self.at.file_uploader(key=key).set_value((name, data, "text/csv"))
+        return self.run()
+
+    def value(self, key):
+        return self.at.get_by_key(key).value
+
+    def headline(self, panel):
+        return "".join(text.value for text in self.at.get_by_key(f"headline-{panel}").text)
+
+    @property
+    def text(self):
+        markup = " ".join(element.proto.body for element in self.at.get("html") if "<style" not in element.proto.body)
+        plain = [element.value for kind in ("text", "code", "metric", "error", "info") for element in self.at.get(kind)]
+        return " ".join([*plain, html.unescape(re.sub(r"<[^>]+>", " ", markup))])
+
+    def valid_charts(self):
+        """Check each chart against the Vega-Lite schema, and count them."""
+        specs = [json.loads(chart.proto.spec) for chart in self.at.get("vega_lite_chart")]
+        for spec in specs:
+            alt.Root.validate(spec)
+        return len(specs)

@@ -1,0 +1,132 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pages._ui import samples
+from tests.app.driver import App
+from tests.support import AWKWARD_NAMES, awkward_table, random_table, sample
+
+PANELS = {
+    "data": ["spreads"],
+    "scalers": ["column", "whatif", "columns"],
+    "neighbours": ["row", "table", "score"],
+    "leakage": ["values", "leak"],
+    "coefficients": ["terms", "equation"],
+}
+
+
+@pytest.fixture
+def app():
+    return App()
+
+
+@pytest.mark.parametrize("name", samples.catalogue())
+def test_every_page_answers_on_every_sample(app, name):
+    app.set("sample", name)
+    for page in app.every_page():
+        assert all(app.headline(panel) for panel in PANELS[page])
+        assert not app.at.error
+
+
+def test_every_page_answers_on_an_upload_with_valid_charts(app):
+    app.upload(sample("wine").rename(columns={"Cultivar": "Class"}))
+    for page in app.every_page():
+        assert all(app.headline(panel) for panel in PANELS[page])
+        assert app.valid_charts()
+
+
+def test_names_and_values_never_reach_markdown(app):
+    app.upload(awkward_table())
+    for _ in app.every_page():
+        kinds = ("markdown", "caption", "info", "warning", "error", "title", "header")
+        interpreted = [element.value for kind in kinds for element in app.at.get(kind)]
+        interpreted += [element.label for element in app.at.main if isinstance(getattr(element, "label", 0), str)]
+        assert not [text for text in interpreted if any(name in text for name in [*AWKWARD_NAMES, "**up**", "$do$wn"])]
+    assert all(name in app.text for name in AWKWARD_NAMES)
+
+
+def test_choices_hold_across_pages(app):
+    app.set("features", ["Bill depth", "Flipper length"]).set("target", "Body mass").set("missing", "drop")
+    app.open("neighbours").set("neighbours.k", 3).set("scaler", "robust")
+    assert "2 rows of 344 left out" in app.text
+    assert "more Body mass" in app.open("coefficients").headline("terms")
+    assert app.value("scaler") == "robust"
+    assert app.open("neighbours").value("neighbours.k") == 3
+    assert app.open("data").value("features") == ["Bill depth", "Flipper length"]
+
+
+def test_a_new_file_resets_only_what_no_longer_applies(app):
+    app.set("features", ["Bill depth"]).set("missing", "drop").upload(random_table(0))
+    assert [app.value(key) for key in ("features", "target", "missing")] == [["bell", "tail", "visits"], "", "drop"]
+    assert app.set("target", "visits").upload(random_table(1)).value("target") == "visits"
+
+
+def test_a_page_without_a_target_offers_one(app):
+    app.upload(random_table(0))
+    assert app.open("leakage").headline("values")
+    assert "No target is chosen" in app.open("coefficients").text
+    assert app.set("target-terms", "visits").headline("terms")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"", "empty"), (b"a,b\n", "no rows"), (b"a,b\n1,2\n", "only one row"), (b"a,b\nx,y\nz,w\n", "no numeric column")],
+)
+def test_a_bad_file_is_refused_and_the_table_stays(app, data, cause):
+    before = app.upload(random_table(0)).headline("spreads")
+    app.upload(data, "bad.csv")
+    assert app.at.error
+    assert cause in app.text
+    assert app.headline("spreads") == before
+
+
+@pytest.mark.parametrize(
+    ("extra", "page", "cause"),
+    [
+        ({"fee": 5}, "data", "same in every row: “fee”"),
+        ({"blank": np.nan}, "data", "“blank”"),
+        ({"ratio": [np.inf, *range(2, 61)]}, "data", "“ratio” has 1 infinite value"),
+        ({"label": "yes"}, "coefficients", "only one value"),
+        ({"label": [1.5, 2.5] + [np.nan] * 58}, "coefficients", "missing in 58 of 60 rows"),
+        ({"label": [1.5, 2.5, 4, 1, 9, 3, 7] + [np.nan] * 53}, "coefficients", "mostly missing"),
+    ],
+)
+def test_an_awkward_column_is_named(app, extra, page, cause):
+    app.upload(random_table(0).assign(**extra))
+    if "label" in extra:
+        app.set("target", "label")
+    for visited in app.every_page():
+        assert cause in app.text or visited != page
+
+
+def test_a_wide_table_loads_and_only_least_squares_declines(app):
+    app.upload(pd.DataFrame(np.random.default_rng(0).normal(size=(8, 30))).add_prefix("c")).set("target", "c0")
+    assert all(app.open(page).headline(PANELS[page][0]) for page in ("scalers", "neighbours", "leakage"))
+    assert "29 terms and only 8 rows" in app.open("coefficients").text
+    assert app.set("coefficients.model", "ridge").headline("terms")
+
+
+def test_a_dependent_column_is_left_out_in_one_click(app):
+    frame = random_table(0)
+    app.upload(frame.assign(double=2 * frame["bell"])).set("target", "visits").open("coefficients")
+    assert "“double” can be calculated exactly from “bell”" in app.text
+    assert app.click("leave-out-terms").headline("terms")
+
+
+def test_the_leakage_examples_and_toggles(app):
+    assert "from 4.5 to 2.18" in app.open("leakage").set("leakage.subject", "hours").headline("values")
+    assert "inflates accuracy" in app.set("leakage.subject", "noise").headline("values")
+    app.set("leakage.subject", "mine").set("leakage.mine.scaler", "training")
+    assert "Every step is fitted on training rows alone" in app.headline("leak")
+
+
+def test_a_leaky_setting_stays_on_its_page(app):
+    before = app.open("neighbours").text
+    app.open("leakage").set("leakage.mine.scaler", "test").set("leakage.fill", "all")
+    assert app.open("neighbours").text == before
+
+
+def test_other_units_leave_the_scaled_neighbours_alone(app):
+    app.open("neighbours").set("neighbours.factor", 1000.0)
+    assert "none of its scaled ones" in app.headline("row")
+    assert "none of this row's raw" not in app.headline("row")

@@ -1,0 +1,77 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from pages._ui.shell import PAGES
+from tests.browser.visitor import HAS_MARKS, running_server
+from tests.support import AWKWARD_NAMES, awkward_table, sample
+
+
+def test_an_upload_with_awkward_names_is_drawn_on_every_page(server, visit):
+    visitor = visit(server)
+    visitor.upload(awkward_table())
+    for entry in PAGES.values():
+        visitor.open(entry)
+        assert visitor.blank_charts() == [], entry.title
+    visitor.open(PAGES["coefficients"])
+    text = visitor.page.get_by_test_id("stMain").inner_text()
+    assert all(name in text for name in AWKWARD_NAMES)
+    visitor.open(PAGES["scalers"])
+    for name in AWKWARD_NAMES[2:4]:
+        visitor.choose("Column", name)
+        expect(visitor.charts.first).to_contain_text(name)
+        assert visitor.blank_charts() == []
+    assert [url for url in visitor.requests if not url.startswith((server, "data:", "blob:"))] == []
+
+
+def test_the_blank_chart_check_can_fail(server, visit):
+    visitor = visit(server)
+    assert visitor.blank_charts() == []
+    visitor.charts.first.evaluate("chart => chart.querySelectorAll('.role-mark > *').forEach(mark => mark.remove())")
+    assert not visitor.charts.first.evaluate(HAS_MARKS)
+
+
+def test_a_deep_link_opens_on_a_cold_server(visit):
+    with running_server() as address:
+        visitor = visit(f"{address}/neighbours")
+        expect(visitor.headline).to_contain_text("Body mass decides over 99%")
+        assert visitor.blank_charts() == []
+        visitor.open(PAGES["scalers"])
+        expect(visit(f"{address}/data").page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_clicking_a_point_picks_its_row(server, visit):
+    visitor = visit(f"{server}/neighbours")
+    first_cell = visitor.page.locator(".grid td").first
+    for _ in range(2):
+        before = first_cell.inner_text()
+        assert visitor.blank_charts() == []
+        box = visitor.charts.first.locator(".mark-symbol.role-mark").last.locator("path").last.bounding_box()
+        visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(first_cell).not_to_have_text(before)
+        visitor.settle()
+        expect(visitor.page.get_by_role("combobox", name="Row").first).to_have_value(first_cell.inner_text())
+
+
+def test_a_role_can_be_edited(server, visit):
+    visitor = visit(server)
+    grid = visitor.page.get_by_test_id("stDataFrame").first
+    grid.scroll_into_view_if_needed()
+    visitor.page.wait_for_timeout(500)
+    grid.click(position={"x": 40, "y": 33 * 6 + 16})
+    visitor.page.wait_for_timeout(300)
+    visitor.page.keyboard.press("ArrowRight", delay=200)
+    visitor.page.keyboard.press("Enter")
+    visitor.page.get_by_role("option", name="identifier").click()
+    expect(visitor.headline).to_contain_text("Flipper length has")
+
+
+def test_the_scaled_table_downloads(server, visit):
+    visitor = visit(f"{server}/scalers")
+    visitor.page.get_by_role("button", name="Download the scaled table").click()
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name="Min-max").click()
+    table = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
+    assert table["Body mass"].agg(["min", "max"]).tolist() == [0, 1]
+    pd.testing.assert_frame_equal(table[["Species", "Sex", "Year"]], sample("penguins")[["Species", "Sex", "Year"]])

@@ -1,0 +1,97 @@
+"""Start the dashboard on loopback and use it in Chromium."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.support import ROOT
+
+IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
+# A chart is blank unless some data mark, as against an axis or a legend, has an extent on the screen.
+HAS_MARKS = """chart => [...chart.querySelectorAll('.role-mark > path')]
+    .some(mark => { const box = mark.getBoundingClientRect(); return box.width > 0 && box.height > 0; })"""
+
+
+@contextmanager
+def running_server(*arguments, command=(sys.executable, "-m", "samescale"), folder=ROOT, **environment):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    process = subprocess.Popen(
+        [*command, "app", *arguments, "--port", str(port)],
+        cwd=folder,
+        env={
+            **os.environ,
+            "STREAMLIT_SERVER_HEADLESS": "true",
+            "STREAMLIT_SERVER_FILE_WATCHER_TYPE": "none",
+            **environment,
+        },
+        start_new_session=True,
+    )
+    try:
+        for _ in range(300):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+class Visitor:
+    def __init__(self, browser, address):
+        self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+        self.page.set_default_timeout(60_000)
+        expect.set_options(timeout=60_000)
+        self.requests = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(address)
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_selector("h1")
+        self.page.wait_for_timeout(400)
+        self.page.wait_for_selector(IDLE)
+        expect(self.page.locator("[data-stale=true]")).to_have_count(0)
+        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+
+    def open(self, entry):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=entry.title, visible=True).click()
+        expect(self.page.locator("h1")).to_have_text(entry.question)
+        self.settle()
+
+    def upload(self, frame, name="upload.csv"):
+        file = {"name": name, "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
+        self.page.locator("input[type=file]").first.set_input_files(file)
+        expect(self.page.get_by_text(f"{name}: {len(frame):,} rows")).to_be_visible()
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    @property
+    def headline(self):
+        return self.page.locator("[class*=st-key-headline]").first
+
+    @property
+    def charts(self):
+        return self.page.get_by_test_id("stVegaLiteChart")
+
+    def blank_charts(self):
+        expect(self.charts.first).to_be_visible()
+        for _ in range(40):
+            blank = [place for place, chart in enumerate(self.charts.all()) if not chart.evaluate(HAS_MARKS)]
+            if not blank:
+                break
+            self.page.wait_for_timeout(250)
+        return blank

@@ -1,0 +1,5 @@
+import os
+
+# Two test processes share the machine, and thread pools that fight for it slow both.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from samescale.analyses import extremes, scalers
+from samescale.analyses.coefficients import Model, explain
+from samescale.present import coefficients, data
+from samescale.present import extremes as present_extremes
+from samescale.present import scalers as present_scalers
+from samescale.scaling.treatment import Scaling
+from tests.support import dataset, sample
+
+MAIN = ["minmax", "standard", "robust"]
+
+
+def coefficient_section(frame, model=None, scaler="standard", **choices):
+    rows, model = dataset(frame, **choices), model or Model()
+    return coefficients.in_real_units(rows, explain(rows, model, Scaling(scaler)), Scaling(scaler), model)
+
+
+def test_flipper_length():
+    units = {"Flipper length": "mm", "Body mass": "g"}
+    section = coefficient_section(sample("penguins"), target="Body mass", features=["Flipper length"], units=units)
+    assert section.headline == "10 mm more Flipper length goes with about 497 g more Body mass."
+
+
+@pytest.mark.parametrize(
+    ("outcome", "scaler", "target_scaler", "expected"),
+    [
+        (lambda x: 5 * np.log2(x), "log+standard", "none", "Doubling x goes with about 5 more y."),
+        (lambda x: 1.1 ** (x / 10), "standard", "log+none", "10 more x goes with about 10% higher y."),
+        (lambda x: x**2, "log+minmax", "log+standard", "Doubling x goes with about 4 times the y."),
+        (lambda x: 90 - 0.25 * x, "robust", "minmax", "10 more x goes with about 2.5 less y."),
+    ],
+)
+def test_logs_and_scaled_targets(outcome, scaler, target_scaler, expected):
+    x = np.arange(1.0, 60)
+    frame = pd.DataFrame({"x": x, "y": outcome(x)})
+    assert coefficient_section(frame, Model(target_scaler=target_scaler), scaler, target="y").headline == expected
+
+
+def test_odds_name_the_level_and_its_reference():
+    frame = pd.DataFrame({"plan": ["old"] * 60 + ["new"] * 40, "left": ["Yes"] * 12 + ["No"] * 48 + ["Yes", "No"] * 20})
+    section = coefficient_section(frame, Model("logistic"), target="left", features=["plan"])
+    assert section.headline == "plan being new rather than old goes with about 4 times the odds of left being Yes."
+
+
+def test_no_association_is_not_dressed_up_as_one():
+    frame = pd.DataFrame({"x": [1, 2, 3, 4] * 10, "y": [5, 7, 7, 5.1] * 10})
+    assert coefficient_section(frame, target="y").headline == "No feature has a detectable association with y."
+
+
+def test_the_scalers_headline_and_formula():
+    rows = dataset(pd.DataFrame({"x": [20, 22, 24, 25, 26, 28, 30, 225]}))
+    section = present_scalers.one_column(rows, scalers.compare(rows, ["none", *MAIN]), "x")
+    assert "225, becomes 1 (min-max), 2.47 (standard) and 39.9 (robust)" in section.headline
+    assert [row[2] for row in section.details[0].rows] == ["x", "(x − 20) ÷ 205", "(x − 50) ÷ 70.78", "(x − 25.5) ÷ 5"]
+
+
+def test_a_hidden_outlier_is_pointed_out():
+    rows = dataset(pd.DataFrame({"x": [20, 22, 24, 25, 26, 28, 30]}))
+    section = present_extremes.what_if(rows, extremes.what_if(rows, "x", MAIN, "add", 225))
+    assert "5% of their width under min-max, 5% under standard and 80% under robust" in section.headline
+    assert "Among 8 values, no z-score can exceed 2.47." in str(section.caveats[0])
+
+
+def test_like_spreads_raise_no_alarm():
+    section = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [3, 6, 9]})))
+    assert "within a factor of 1.5" in section.headline

@@ -1,0 +1,67 @@
+"""What every method in the registry must do, given what it declares."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import samescale as ss
+from samescale.scaling.methods import METHODS
+from samescale.scaling.summary import Summary
+from samescale.scaling.treatment import Treatment
+from tests.support import random_table
+
+NAMES = [log + method for log in ("", "log+", "log1p+") for method in METHODS]
+SEEDS = range(8)
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if Treatment(name).method.invertible])
+def test_inverts(name):
+    for seed in SEEDS:
+        frame = random_table(seed)
+        scaler = ss.Scaler(name).fit(frame)
+        error = np.abs(scaler.inverse_transform(scaler.transform(frame)) - frame) / (frame.max() - frame.min())
+        assert error.to_numpy().max() < 1e-9
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_is_unit_free_exactly_when_it_says_so(name):
+    frame = random_table(3)[["visits"]].assign(other=np.linspace(1, 9, 60) ** 2)
+    scaled = ss.Scaler(name).fit_transform(frame)
+    same = [
+        np.allclose(ss.Scaler(name).fit_transform(frame * [factor, 1]), scaled, atol=1e-6)
+        for factor in (100, 1e-19, 1e25)
+    ]
+    assert all(same) == Treatment(name).unit_free
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_ignores_row_order_and_passes_gaps(name):
+    for seed in SEEDS:
+        frame = random_table(seed)
+        frame.iloc[seed, 1] = np.nan
+        scaled = ss.Scaler(name).fit(frame).transform(frame)
+        shuffled = ss.Scaler(name).fit(frame.sample(frac=1, random_state=seed))
+        assert_allclose(shuffled.transform(frame), scaled, atol=1e-6, rtol=1e-6)
+        assert np.argwhere(np.isnan(scaled)).tolist() == [[seed, 1]]
+
+
+@pytest.mark.parametrize("name", [name for name in METHODS if METHODS[name].linear])
+def test_a_linear_method_keeps_the_shape(name):
+    frame = random_table(1)
+    assert_allclose(ss.Scaler(name).set_output(transform="pandas").fit_transform(frame).skew(), frame.skew())
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_summary_matches_pandas(seed):
+    for _, values in random_table(seed).items():
+        summary = Summary(values.to_numpy())
+        assert_allclose([summary.mean, summary.sd(), summary.sd(0)], [values.mean(), values.std(), values.std(ddof=0)])
+        assert_allclose(summary.skew, (values / values.max()).skew())
+        assert_allclose(summary.five_numbers, values.quantile([0, 0.25, 0.5, 0.75, 1]))
+        edges, counts = summary.histogram(12)
+        assert counts.tolist() == np.histogram(values, edges)[0].tolist()
+
+
+@pytest.mark.parametrize("size", [1e-200, 1e200])
+def test_the_sd_survives_sizes_whose_squares_do_not(size):
+    assert Summary(np.array([1.0, 2, 3]) * size).sd() / size == pytest.approx(1)

@@ -1,0 +1,74 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from sklearn import preprocessing
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import samescale as ss
+from tests.support import random_table, sample
+
+
+@parametrize_with_checks([ss.Scaler(), ss.Scaler("minmax", clip=True), ss.Scaler("robust"), ss.Scaler("none")])
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (ss.Scaler("standard", ddof=0), preprocessing.StandardScaler()),
+        (ss.Scaler("standard", ddof=0, with_mean=False), preprocessing.StandardScaler(with_mean=False)),
+        (ss.Scaler("minmax"), preprocessing.MinMaxScaler()),
+        (ss.Scaler("minmax", feature_range=(-1, 3)), preprocessing.MinMaxScaler((-1, 3))),
+        (ss.Scaler("minmax", clip=True), preprocessing.MinMaxScaler(clip=True)),
+        (ss.Scaler("robust"), preprocessing.RobustScaler()),
+    ],
+)
+def test_matches_scikit_learn_on_new_rows_with_gaps(ours, theirs):
+    frame = sample("penguins").select_dtypes("float")
+    train, test = frame[:150], frame[150:]
+    assert_allclose(ours.fit(train).transform(test), theirs.fit(train).transform(test), atol=1e-12)
+
+
+def test_works_in_a_pipeline_with_pandas_output():
+    wine = sample("wine").set_index(np.arange(178) * 10)
+    cultivar = wine.pop("Cultivar")
+    pipeline = make_pipeline(ss.Scaler(), KNeighborsClassifier()).set_output(transform="pandas").fit(wine, cultivar)
+    pd.testing.assert_frame_equal(pipeline[0].transform(wine), (wine - wine.mean()) / wine.std())
+    assert pipeline.score(wine, cultivar) > 0.95
+
+
+def test_a_mapping_gives_each_column_its_method():
+    frame = random_table(0)
+    scaler = ss.Scaler({"bell": "minmax", "tail": "log+none"}).fit(frame)
+    assert scaler.parameters_["method"].tolist() == ["minmax", "log+none", "standard"]
+    assert_allclose(scaler.transform(frame)[:, 1], np.log(frame["tail"]))
+
+
+@pytest.mark.parametrize(
+    ("scaler", "cause"),
+    [
+        (ss.Scaler("zscore"), "“zscore” is not a known scaling method"),
+        (ss.Scaler({"bel": "minmax"}), "“bel”"),
+        (ss.Scaler(ddof=2), "ddof"),
+        (ss.Scaler("minmax", feature_range=(1, 0)), "lower end"),
+    ],
+)
+def test_a_bad_choice_is_named(scaler, cause):
+    with pytest.raises(ss.InputError, match=cause):
+        scaler.fit(random_table(0))
+
+
+def test_a_new_value_that_has_no_log_is_refused():
+    scaler = ss.Scaler("log+standard").fit(pd.DataFrame({"spend": [1, 2, 3]}))
+    with pytest.raises(ss.InputError, match="“spend” has 1 value of 0 or less"):
+        scaler.transform(pd.DataFrame({"spend": [0]}))
+
+
+def test_inverting_a_clipping_scaler_warns():
+    with pytest.warns(UserWarning, match="Clipping cannot be inverted"):
+        ss.Scaler("minmax", clip=True).fit([[0], [2]]).inverse_transform([[1]])

@@ -1,0 +1,48 @@
+"""Tables and shortcuts that several test files share."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.dataset import prepare
+from samescale.analyses.plan import make_plan
+
+ROOT = Path(__file__).resolve().parents[1]
+AWKWARD_NAMES = ["a*b*c", "$5-$9", "x.y[0]", 'it\'s "q"\\', "<b>bold</b>", ":red[hot] -> www.example.test", "=1+1"]
+
+
+def sample(name):
+    return pd.read_csv(ROOT / "data" / f"{name}.csv")
+
+
+def dataset(frame, **choices):
+    return prepare(frame, make_plan(frame, **choices), for_model="target" in choices)
+
+
+def codes(result):
+    return {note.code for note in result.notes}
+
+
+def messages(result):
+    return " ".join(str(note) for note in result.notes)
+
+
+def random_table(seed, rows=60):
+    """Positive columns of unlike size and shape."""
+    draw = np.random.default_rng(seed)
+    return pd.DataFrame(
+        {
+            "bell": draw.normal(100, 10, rows) * 10.0 ** draw.integers(-9, 9),
+            "tail": draw.lognormal(0, 1, rows) * 10.0 ** draw.integers(-9, 9),
+            "visits": 1.0 + draw.poisson(4, rows),
+        }
+    )
+
+
+def awkward_table(rows=60):
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({name: draw.normal(50, 3**place, rows).round(2) for place, name in enumerate(AWKWARD_NAMES)})
+    frame.insert(0, "who", [f"*r{number}* <i>" for number in range(rows)])
+    frame["label"] = np.where(frame["a*b*c"] + draw.normal(0, 1, rows) > 50, "**up**", "$do$wn")
+    return frame

@@ -1,0 +1,29 @@
+import subprocess
+import sys
+
+import samescale as ss
+from samescale.cli import main
+from tests.support import ROOT
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    script = "import samescale, sys; print(sorted({'pandas', 'sklearn', 'streamlit'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_every_public_name_resolves():
+    assert [getattr(ss, name).__name__ for name in ss.__all__] == ss.__all__
+
+
+def test_the_seeded_script_remakes_the_samples(tmp_path):
+    subprocess.run([sys.executable, ROOT / "data/make_samples.py", tmp_path], check=True)
+    made = sorted(tmp_path.iterdir())
+    assert len(made) >= 5
+    assert [path.name for path in made if path.read_bytes() != (ROOT / "data" / path.name).read_bytes()] == []
+
+
+def test_a_missing_file_is_one_line_and_exit_2(capsys):
+    assert main(["app", "no-such-file.csv"]) == 2
+    assert capsys.readouterr().err.splitlines() == [
+        "samescale: “no-such-file.csv” cannot be opened: No such file or directory."
+    ]
