@@ -5,8 +5,7 @@ from dataclasses import replace
 from pages._ui import cache, controls, shell, study, widgets
 from pages._ui.panel import panel
 from samescale.analyses import coefficients
-from samescale.analyses.coefficients import PENALISED, HeldOut, Model
-from samescale.notes import InputError, Note
+from samescale.analyses.coefficients import PENALISED, Model
 from samescale.present import coefficients as present
 from samescale.present.numbers import capitalised, rounded
 from samescale.scaling.treatment import after_log
@@ -40,20 +39,17 @@ def render() -> None:
                 model = replace(model, target_scaler=after_log(log, method if scaled else "none"))
             if model.name in PENALISED and widgets.toggle("Set the penalty myself", "coefficients.override"):
                 tuned = rounded(cache.run(coefficients.explain, dataset, model, scaling).penalty or 1.0)
-                setting = f"coefficients.penalty.{model.name}"
+                # A penalty means something only for one model, target and scaler.
+                setting = f"coefficients.penalty.{model.name}.{target.name}.{model.target_scaler}.{method}"
                 model = replace(model, penalty=widgets.number("Penalty", setting, tuned, format="%g", step=tuned / 2))
             controls.conventions()
         result = cache.run(coefficients.explain, dataset, model, scaling)
-        terms.show(cache.run(present.in_real_units, dataset, result, scaling, model))
+        checked = cache.run(coefficients.held_out_or_reason, dataset, model, scaling, result)
+        terms.show(cache.run(present.in_real_units, dataset, result, scaling, model, checked))
     if not terms.shown:
         return
 
     with panel("equation", "What is the whole equation, and how well does it predict?", beside=False) as equation:
-        checked: HeldOut | Note
-        try:
-            checked = cache.run(coefficients.held_out, dataset, model, scaling, result)
-        except InputError as error:
-            checked = replace(error.note, severity="info")
         equation.show(cache.run(present.equation, dataset, result, checked))
 
 

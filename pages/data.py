@@ -39,7 +39,7 @@ def render() -> None:
             draw.fine_print(
                 f"{source.title}: {counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}. {source.credit}"
             )
-            draw.notes(source.table.notes)
+            opening.show_reading()
             with st.container(gap=None):
                 for name in list(shell.PAGES)[1:]:
                     shell.link(name)

@@ -70,7 +70,9 @@ def show_score(frame: Panel, subject: str, example: Example | None, steps: Steps
             keep = widgets.slide("Columns to keep", "leakage.keep", 1, most, default_keep(len(dataset.features), noise))
         models = list(present.MODEL_LABELS)
         model = widgets.pick("Model", "leakage.model", models, "knn", lambda m: capitalised(present.MODEL_LABELS[m]))
-    result = cache.run(score_leak, dataset, replace(steps, selection=selection, keep=keep), scaling, model, noise)
+    result = cache.run(
+        score_leak, dataset, replace(steps, selection=selection, keep=keep), scaling, model, noise, cache.run
+    )
     frame.show(cache.run(present.scores, dataset, result, scaling))
 
 

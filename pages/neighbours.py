@@ -55,7 +55,7 @@ def render() -> None:
         rows = study.dataset(for_model=True)
         if factor != 1:
             rows = cache.run(neighbours.in_other_units, rows, changed, factor)
-        scores = cache.run(neighbours.score_neighbours, rows, k, scaling)
+        scores = cache.run(neighbours.score_neighbours, rows, k, scaling, cache.run)
         score.show(cache.run(present.prediction, rows, scores, scaling))
 
 

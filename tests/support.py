@@ -1,9 +1,11 @@
 """Tables and shortcuts that several test files share."""
 
+import io
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import xlsxwriter
 
 from samescale.analyses.dataset import prepare
 from samescale.analyses.plan import make_plan
@@ -46,3 +48,14 @@ def awkward_table(rows=60):
     frame.insert(0, "who", [f"*r{number}* <i>" for number in range(rows)])
     frame["label"] = np.where(frame["a*b*c"] + draw.normal(0, 1, rows) > 50, "**up**", "$do$wn")
     return frame
+
+
+def workbook(**sheets):
+    """The bytes of an xlsx file with these rows on these sheets."""
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"default_date_format": "dd/mm/yyyy"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return file.getvalue()

@@ -1,13 +1,23 @@
-"""Choose the table: an upload or a sample."""
+"""Choose the table, see how it was read, and override the reading."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from pages._ui import cache, draw, samples, state
-from pages._ui.samples import Source
+from pages._ui.samples import Source, Upload
 from samescale.analyses.dataset import require_numbers, require_rows
 from samescale.analyses.plan import make_plan
 from samescale.notes import InputError
-from samescale.reading.read import read_table
+from samescale.present import reading
+from samescale.reading import limits
+from samescale.reading.dialect import HEAD_ROWS, SEPARATORS
+from samescale.reading.formats import detect_format
+from samescale.reading.workbook import sheet_names
+
+_AUTOMATIC = "Automatic"
 
 
 def _open(source: Source) -> None:
@@ -15,24 +25,37 @@ def _open(source: Source) -> None:
     cache.clear()
 
 
-def _uploaded() -> None:
+def _try(upload: Upload) -> None:
     """A file that cannot be used leaves the open table as it is."""
-    if (file := state.widget_value("upload")) is None:
-        return
     try:
-        table = read_table(file.getvalue())
-        require_rows(len(table.frame))
-        require_numbers(table.frame, make_plan(table.frame, features=[], roles=table.roles))
+        source = upload.read()
+        require_rows(len(source.table.frame))
+        require_numbers(source.table.frame, make_plan(source.table.frame, features=[], roles=source.table.roles))
     except InputError as error:
-        state.report(error.note)
+        state.refuse(upload, error.note)
     else:
-        _open(Source(file.name, table))
+        _open(source)
+
+
+def _uploaded() -> None:
+    if (file := state.widget_value("upload")) is None:
+        state.dismiss_refusal()
+    else:
+        _try(Upload(file.name, file.getvalue()))
+
+
+def _override(upload: Upload, option: str, value: object) -> None:
+    # What was chosen for one sheet says nothing about the next.
+    kept = {} if option == "sheet" else upload.overrides
+    _try(replace(upload, overrides={**kept, option: value}))
 
 
 def choose_table() -> None:
-    st.file_uploader("Upload your table", key="upload", on_change=_uploaded)
-    source = state.source()
-    mirror = state.mirror("sample", source.sample, after=lambda: _open(samples.sample(state.get("sample", ""))))
+    hint = "CSV, TSV, text, Excel or Parquet. It stays in this session's memory."
+    st.file_uploader(
+        "Upload your table", key="upload", on_change=_uploaded, help=hint, max_upload_size=limits.most_megabytes()
+    )
+    mirror = state.mirror("sample", state.source().sample, after=lambda: _open(samples.sample(state.get("sample", ""))))
     names = samples.catalogue()
     st.selectbox(
         "Or try a sample",
@@ -46,3 +69,60 @@ def choose_table() -> None:
 def show_refusal() -> None:
     if note := state.take_problem():
         draw.problem(note, "That could not be used, so nothing has changed.", refusal=True)
+    if refusal := state.refused():
+        upload, note = refusal
+        with st.container(border=True):
+            draw.problem(note, "That file could not be used, so the table below is unchanged.", refusal=True)
+            if note.code not in ("not-a-table", "damaged-file") and not note.code.startswith(("too-large", "too-many")):
+                _overrides(upload, "retry")
+            st.button("Dismiss", on_click=state.dismiss_refusal, key="dismiss", type="tertiary")
+
+
+def show_reading() -> None:
+    """What needs a decision stands in the open; the full account is one click away."""
+    source = state.source()
+    if (upload := source.upload) is None:
+        return
+    draw.notes(note for note in source.table.notes if note.severity != "info")
+    rules = source.table.reading
+    for place, (value, names) in enumerate(rules.stand_ins.items()):
+        chosen = {name: [*rule.missing_values, *[value] * (name in names)] for name, rule in rules.columns.items()}
+        st.button(
+            f"Treat {value:g} as missing",
+            key=f"stand-in-{place}",
+            on_click=_override,
+            args=(upload, "missing_values", chosen),
+        )
+    if len(rules.sheets) > 1:
+        _pick(upload, "Sheet", "sheet", {name: name for name in rules.sheets}, "open", rules.sheet)
+    with st.expander("How this file was read", icon=":material/fact_check:", key="reading"):
+        _overrides(upload, "open")
+        if upload.overrides:
+            st.button("Undo my overrides", key="undo-overrides", on_click=_try, args=(replace(upload, overrides={}),))
+        draw.Pen("reading").blocks(cache.run(reading.account, source.table))
+
+
+def _overrides(upload: Upload, place: str) -> None:
+    kind = cache.run(detect_format, upload.data)
+    if kind == "parquet":
+        return
+    controls: list[tuple[str, str, Mapping[Any, str]]] = [
+        ("Header row", "header_row", {0: "No header", **{line: f"Line {line}" for line in range(1, HEAD_ROWS + 1)}}),
+        ("Decimal mark", "decimal", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
+        ("Date order", "date_order", {"day-first": "Day first", "month-first": "Month first"}),
+    ]
+    if kind == "text":
+        separators = {mark: name.capitalize() for mark, name in SEPARATORS.items()}
+        controls = [("Encoding", "encoding", reading.ENCODINGS), ("Separator", "separator", separators), *controls]
+    elif place == "retry":
+        controls.insert(0, ("Sheet", "sheet", {name: name for name in cache.run(sheet_names, upload.data)}))
+    with st.container(horizontal=True):
+        for label, option, choices in controls:
+            with st.container(width=165):
+                _pick(upload, label, option, {None: _AUTOMATIC, **choices}, place, upload.overrides.get(option))
+
+
+def _pick(upload: Upload, label: str, option: str, choices: Mapping[Any, str], place: str, value: object) -> None:
+    by_label, name = {text: choice for choice, text in choices.items()}, f"reading.{place}.{option}"
+    mirror = state.mirror(name, choices[value], after=lambda: _override(upload, option, by_label[state.get(name, "")]))
+    st.selectbox(label, list(by_label), **mirror)

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,18 @@ from samescale.reading.read import read_table
 from samescale.reading.table import Table
 
 FOLDER = Path(__file__).resolve().parents[2] / "data"
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A user's file and their overrides for reading it. It lives in their session's memory only."""
+
+    name: str
+    data: bytes = field(repr=False)
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+
+    def read(self) -> "Source":
+        return Source(self.name, read_table(self.data, **self.overrides), upload=self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +35,7 @@ class Source:
     credit: str = ""
     features: tuple[str, ...] | None = None
     target: str | None = None
+    upload: Upload | None = None
 
 
 @cache

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages._ui import samples
-from pages._ui.samples import Source
+from pages._ui.samples import Source, Upload
 from samescale.cli import OPENING_FILE
 from samescale.notes import Note
-from samescale.reading.read import read_table
+from samescale.reading.read import file_bytes
 
 T = TypeVar("T")
 
@@ -29,21 +29,36 @@ _ROW_BOUND = ("neighbours.row", "neighbours.typed", "whatif.value")
 def source() -> Source:
     if "source" not in st.session_state:
         path = os.environ.get(OPENING_FILE)
-        first = Source(Path(path).name, read_table(path)) if path else samples.sample(next(iter(samples.catalogue())))
-        st.session_state["source"] = first
+        upload = Upload(Path(path).name, file_bytes(path)) if path else None
+        st.session_state["source"] = upload.read() if upload else samples.sample(next(iter(samples.catalogue())))
     current: Source = st.session_state["source"]
     return current
 
 
 def open_source(new: Source) -> None:
-    same_columns = source().table.roles == new.table.roles
+    same_columns = source().table.roles == new.table.roles and source().sample is new.sample is None
     st.session_state["settings"] = {
         name: value
         for name, value in _settings().items()
         if name in _PORTABLE or (same_columns and not name.startswith(_ROW_BOUND))
     }
     st.session_state["source"] = new
+    st.session_state.pop("refused", None)
     st.session_state["opened"] = opened() + 1
+
+
+def refuse(upload: Upload, problem: Note) -> None:
+    """Keep a file that could not be read, since an override may yet open it."""
+    st.session_state["refused"] = (upload, problem)
+
+
+def refused() -> tuple[Upload, Note] | None:
+    found: tuple[Upload, Note] | None = st.session_state.get("refused")
+    return found
+
+
+def dismiss_refusal() -> None:
+    st.session_state.pop("refused", None)
 
 
 def opened() -> int:

@@ -166,4 +166,27 @@ def test_only_unpenalised_regression_declines_a_wide_table():
 def test_the_held_out_score_is_cross_validated():
     rows = dataset(DIABETES, target="target")
     checked = held_out(rows, Model(), Scaling(), explain(rows, Model(), Scaling()))
-    assert checked.score == approx(cross_val_score(LinearRegression(), X / X.std(), Y, cv=checked.trial.folds).mean())
+    errors = -cross_val_score(
+        LinearRegression(), X / X.std(), Y, cv=checked.trial.folds, scoring="neg_mean_squared_error"
+    )
+    assert checked.score == approx(1 - errors.mean() / Y.var(ddof=0))
+
+
+def test_a_small_tables_held_out_score_is_not_swamped_by_its_tiny_test_sets():
+    draw = np.random.default_rng(1)
+    frame = pd.DataFrame({"a": draw.normal(size=22)})
+    rows = dataset(frame.assign(y=frame["a"] + 0.8 * draw.normal(size=22)), target="y")
+    assert held_out(rows, Model(), Scaling(), explain(rows, Model(), Scaling())).score > 0
+
+
+def test_a_level_that_mirrors_a_flag_is_called_its_opposite():
+    frame = random_table(0).assign(phone=["Yes", "Yes", "Yes", "No"] * 15, lines=["one", "one", "two", "none"] * 15)
+    fit = ss.explain_coefficients(frame, "visits", ["phone", "lines"])
+    assert "“lines: none” picks out exactly the rows that “phone: Yes” does not" in messages(fit)
+
+
+def test_a_flag_left_with_one_value_is_left_out():
+    penguins = sample("penguins").dropna()
+    penguins.loc[penguins["Sex"] == "male", "Body mass"] = np.nan
+    fit = ss.explain_coefficients(penguins, "Body mass", ["Flipper length", "Sex"], roles={"Sex": "flag"})
+    assert fit.table.index.tolist() == ["Flipper length"]

@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
 from samescale.analyses import leak_examples
+from samescale.analyses.chance import most_outside_by_chance
 from samescale.analyses.design import build_design
 from samescale.analyses.leakage import score_leak
 from samescale.analyses.leaked_values import leak_values
@@ -57,12 +58,10 @@ def test_scores_match_scikit_learn_pipelines_split_by_split():
     result = score_leak(dataset(frame, target="Spend next year"), Steps(scaler="all", fill="all"), Scaling())
     outcome, folds = frame.pop("Spend next year"), result.trial.folds
     steps = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
-    assert_allclose(
-        result.honest, cross_val_score(make_pipeline(steps, KNeighborsRegressor()), frame, outcome, cv=folds), atol=1e-4
-    )
-    assert_allclose(
-        result.leaky, cross_val_score(KNeighborsRegressor(), steps.fit_transform(frame), outcome, cv=folds), atol=1e-4
-    )
+    honest, leaky = make_pipeline(steps, KNeighborsRegressor()), KNeighborsRegressor()
+    for ours, model, rows in ((result.honest, honest, frame), (result.leaky, leaky, steps.fit_transform(frame))):
+        errors = -cross_val_score(model, rows, outcome, cv=folds, scoring="neg_mean_squared_error")
+        assert_allclose(ours, 1 - errors / outcome.var(ddof=0), atol=1e-4)
 
 
 def test_refitting_on_later_rows_hides_their_shift():
@@ -71,7 +70,7 @@ def test_refitting_on_later_rows_hides_their_shift():
     options = {"model": "linear", "split": "time", "split_by": "day"}
     row = ss.measure_leakage(frame, target="y", leaks=["scaler-refit"], **options).table.iloc[0]
     assert row["honest"] > 0.95
-    assert row["leaky"] < 0
+    assert row["leaky"] < 0.2
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -124,7 +123,10 @@ def test_unbalanced_classes_are_stratified_and_scored_fairly():
         len(test) == 300 and abs(trial.outcome[test].mean() - trial.outcome.mean()) < 0.004 for _, test in trial.folds
     )
     predicted = np.roll(trial.outcome, 1)
-    assert score(trial.metric, trial.outcome, predicted) == approx(balanced_accuracy_score(trial.outcome, predicted))
+    assert score(trial.metric, [trial.outcome, trial.outcome[:99]], [predicted, predicted[:99]], 0) == approx(
+        [balanced_accuracy_score(trial.outcome[:n], predicted[:n]) for n in (None, 99)]
+    )
+    assert score("accuracy", [trial.outcome], [predicted], 0) == approx([np.mean(trial.outcome == predicted)])
 
 
 def test_too_few_time_folds_give_no_verdict():
@@ -136,3 +138,16 @@ def test_a_rare_class_is_left_out_by_name():
     wine = sample("wine")
     wine.loc[0, "Cultivar"] = "D"
     assert "rare-classes" in codes(ss.measure_leakage(wine, target="Cultivar"))
+
+
+def test_two_groups_are_two_splits_and_give_no_verdict():
+    frame = random_table(0).assign(site=["a", "b"] * 30)
+    result = ss.measure_leakage(frame, target="visits", split="group", split_by="site")
+    assert result.table.loc["scaler", "verdict"] == "too few folds for a verdict"
+
+
+def test_the_count_outside_a_range_matches_simulation():
+    values = np.random.default_rng(0).random((20_000, 70))
+    fitted, new = values[:, :40], values[:, 40:]
+    outside = ((new < fitted.min(axis=1, keepdims=True)) | (new > fitted.max(axis=1, keepdims=True))).sum(axis=1)
+    assert most_outside_by_chance(40, 30, 0.05) == np.quantile(outside, 0.95)

@@ -110,3 +110,12 @@ def test_the_maps_geometry_is_the_distances():
     for view, listing in zip(map_views(rows, found, ["Spend", "Orders"], True), (found.raw, found.scaled), strict=True):
         drawn = view.points[np.searchsorted(view.rows, listing.index)]
         assert_allclose(np.hypot(*(drawn - view.query).T), listing["distance"])
+
+
+def test_one_wild_value_does_not_spoil_the_scores():
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": draw.normal(50, 10, 400), "b": draw.normal(5, 1, 400)})
+    frame["y"] = frame["a"] + 10 * frame["b"] > 100
+    frame.loc[0, "a"] = 999_999_999
+    gap = score_neighbours(dataset(frame, target="y"), 5, Scaling("robust")).gap
+    assert min(gap.first, gap.second) > 0.9

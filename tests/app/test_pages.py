@@ -4,7 +4,7 @@ import pytest
 
 from pages._ui import samples
 from tests.app.driver import App
-from tests.support import AWKWARD_NAMES, awkward_table, random_table, sample
+from tests.support import AWKWARD_NAMES, awkward_table, random_table, sample, workbook
 
 PANELS = {
     "data": ["spreads"],
@@ -130,3 +130,34 @@ def test_other_units_leave_the_scaled_neighbours_alone(app):
     app.open("neighbours").set("neighbours.factor", 1000.0)
     assert "none of its scaled ones" in app.headline("row")
     assert "none of this row's raw" not in app.headline("row")
+
+
+def test_a_stand_in_is_treated_as_missing_in_one_click(app):
+    frame = random_table(0).assign(level=[-200] * 6 + list(range(54)))
+    assert "-200 may stand for a missing value" in app.upload(frame).text
+    assert "6 of 60 rows lack a feature" in app.click("stand-in-0").text
+    assert "No row lacks a feature" in app.click("undo-overrides").text
+
+
+def test_the_reading_is_listed_and_can_be_overridden(app):
+    app.upload(b"Sales report\nday;amount\n01/02/2025;1,234\n03/04/2025;5,678\n05/06/2025;9\nTotal;15,912\n")
+    assert all(phrase in app.text for phrase in ("Sales report", "Total | 15,912", "was read day first", "SD"))
+    app.set("reading.open.date_order", "Month first").set("reading.open.decimal", "Point: 1,234.5")
+    assert "dates, month first" in app.text
+    assert "reads two ways" not in app.text
+
+
+def test_an_override_can_open_a_refused_file(app):
+    app.upload("a|b\n1|2\n3|5\n7|4\n".encode("utf-16-le"))
+    assert app.at.error
+    app.set("reading.retry.encoding", "UTF-16")
+    assert not app.at.error
+    assert "upload.csv: 3 rows" in app.text
+
+
+def test_the_sheet_picker_starts_on_the_table(app):
+    app.upload(
+        workbook(Cover=[["Report"]], First=[["a", "b"], [1, 2], [3, 7]], Second=[["c"], [1], [5], [2]]), "a.xlsx"
+    )
+    assert app.value("reading.open.sheet") == "First"
+    assert app.set("reading.open.sheet", "Second").value("features") == ["c"]

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from samescale.analyses import extremes, scalers
-from samescale.analyses.coefficients import Model, explain
+from samescale.analyses.coefficients import Model, explain, held_out_or_reason
 from samescale.present import coefficients, data
 from samescale.present import extremes as present_extremes
 from samescale.present import scalers as present_scalers
@@ -15,7 +15,10 @@ MAIN = ["minmax", "standard", "robust"]
 
 def coefficient_section(frame, model=None, scaler="standard", **choices):
     rows, model = dataset(frame, **choices), model or Model()
-    return coefficients.in_real_units(rows, explain(rows, model, Scaling(scaler)), Scaling(scaler), model)
+    fit = explain(rows, model, Scaling(scaler))
+    return coefficients.in_real_units(
+        rows, fit, Scaling(scaler), model, held_out_or_reason(rows, model, Scaling(scaler), fit)
+    )
 
 
 def test_flipper_length():
@@ -67,3 +70,28 @@ def test_a_hidden_outlier_is_pointed_out():
 def test_like_spreads_raise_no_alarm():
     section = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [3, 6, 9]})))
     assert "within a factor of 1.5" in section.headline
+
+
+@pytest.mark.parametrize("model", ["ols", "ridge"])
+def test_noise_rarely_makes_the_headline(model):
+    tables = [pd.DataFrame(np.random.default_rng(seed).normal(size=(120, 21))).add_prefix("x") for seed in range(20)]
+    assert sum("goes with" in coefficient_section(table, Model(model), target="x0").headline for table in tables) <= 2
+
+
+def test_a_logged_leader_is_not_passed_over_in_the_ranking():
+    section = coefficient_section(sample("penguins"), scaler={"Flipper length": "log+standard"}, target="Body mass")
+    assert section.lead[1].text.startswith("Among the quantities with a coefficient per unit")
+
+
+def test_a_level_that_gives_the_target_away_is_named_and_gets_no_effect():
+    hotel = sample("hotel").assign(plan="usual")
+    hotel.loc[hotel.index[hotel["Cancelled"] == "No"][:2], "plan"] = "staff"
+    section = coefficient_section(hotel, Model("logistic"), target="Cancelled", features=["Lead time", "plan"])
+    assert section.details[0].rows[1][0].startswith("plan: staff separates the classes by itself")
+    assert "“plan: staff” alone gives “Cancelled” away" in " ".join(map(str, section.caveats))
+
+
+def test_the_what_if_speaks_of_the_logs_when_they_are_scaled():
+    rows = dataset(pd.DataFrame({"x": np.exp([1, 2, 3])}))
+    section = present_extremes.what_if(rows, extremes.what_if(rows, "x", ["log+standard"], "add", np.exp(10)))
+    assert section.lead[1].text.startswith("The SD of the logs goes from 1 to 4.08.")

@@ -72,3 +72,9 @@ def test_a_new_value_that_has_no_log_is_refused():
 def test_inverting_a_clipping_scaler_warns():
     with pytest.warns(UserWarning, match="Clipping cannot be inverted"):
         ss.Scaler("minmax", clip=True).fit([[0], [2]]).inverse_transform([[1]])
+
+
+def test_inverting_refuses_columns_in_another_order():
+    frame = random_table(0)
+    with pytest.raises(ValueError, match="same order"):
+        ss.Scaler().fit(frame).inverse_transform(frame.iloc[:, ::-1])

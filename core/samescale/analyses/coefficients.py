@@ -15,7 +15,7 @@ from samescale.analyses.design import Design, build_design
 from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.analyses.regression import Fit
 from samescale.analyses.scoring import Metric, Trial, make_trial, score
-from samescale.analyses.terms import inflation_factors, overlap_notes, separable_terms, varying_terms
+from samescale.analyses.terms import inflation_factors, overlap_notes, separable_terms, separating_terms, varying_terms
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading.roles import Role
 from samescale.scaling.ruler import ColumnRuler, Ruler, fit_column
@@ -62,6 +62,7 @@ class Coefficients:
     _ruler: Ruler
     _target_ruler: ColumnRuler
     _positive: str | None
+    _separating: tuple[str, ...]
     _original: Fit
     _scaled: Fit
 
@@ -70,6 +71,7 @@ class Coefficients:
 class HeldOut:
     score: float
     guess: float
+    beats_guessing: bool
     trial: Trial
 
 
@@ -139,13 +141,14 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
         factors = inflation_factors(scaled)
         notes += (*merged, *overlap_notes(design, factors))
     fit = _fit(scaled, outcome, model, bool(positive), dataset.plan.seed)
+    separating = separating_terms(design, outcome) if positive else ()
     if model.name == "logistic" and regression.separated(scaled, outcome, fit):
         model = replace(model, name="ridge", penalty=None)
         fit = _fit(scaled, outcome, model, True, dataset.plan.seed)
-        notes.append(_separation_note(target.name))
+        notes.append(_separation_note(target.name, separating))
     original = per_unit(fit, ruler, target_ruler)
     metric: Metric = "AUC" if positive else "R²"
-    fit_score = score(metric, outcome, fit.predict(scaled))
+    fit_score = float(score(metric, [outcome], [fit.predict(scaled)], outcome.var())[0])
     disagreement = _disagreement(design, ruler, target_ruler, fit.predict(scaled), original)
     notes += _fit_notes(fit, target.name, metric, fit_score, disagreement)
     return Coefficients(
@@ -163,6 +166,7 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
         _ruler=ruler,
         _target_ruler=target_ruler,
         _positive=positive,
+        _separating=separating,
         _original=original,
         _scaled=fit,
     )
@@ -202,7 +206,15 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficie
             _fit(training, ruler.apply(trial.outcome[train]), model, classes, trial.seed).predict(testing)
         )
 
-    return HeldOut(float(trial.scores(predict).mean()), trial.guess, trial)
+    gap = trial.compare(trial.guesses, trial.scores(predict))
+    return HeldOut(gap.second, gap.first, gap.verdict == "higher", trial)
+
+
+def held_out_or_reason(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficients) -> HeldOut | Note:
+    try:
+        return held_out(dataset, model, scaling, fitted)
+    except InputError as error:
+        return replace(error.note, severity="info")
 
 
 def _least_squares_predictions(training: Floats, outcome: Floats, testing: Floats) -> Floats:
@@ -284,12 +296,13 @@ def _table(design: Design, ruler: Ruler, fit: Fit, original: Fit, factors: Float
     return table
 
 
-def _separation_note(target: str) -> Note:
+def _separation_note(target: str, terms: tuple[str, ...]) -> Note:
+    cause = f"{quoted(*terms)} alone gives" if terms else "Together, the features give"
     message = (
-        f"The features separate the classes of {quoted(target)} perfectly, in all rows or some, so ordinary "
-        "logistic regression has no finite answer. These are ridge coefficients, which have no intervals."
+        f"{cause} {quoted(target)} away in some rows or all, so ordinary logistic regression has no finite answer. "
+        "These are ridge coefficients, which have no intervals."
     )
-    return Note("separation", message, "Check that no feature gives the target away.", "warning", target)
+    return Note("separation", message, "Leave it out to get them." if terms else "", "warning", target)
 
 
 def _fit_notes(fit: Fit, target: str, metric: Metric, fit_score: float, disagreement: float) -> list[Note]:

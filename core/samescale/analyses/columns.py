@@ -65,7 +65,7 @@ def as_column(name: str, values: pd.Series, role: Role) -> Column:
     if role == "flag":
         spellings = {text.casefold(): text for text in reversed(texts)}
         words = next((pair for pair in FLAG_WORDS if set(spellings) <= set(pair)), None)
-        levels = [spellings.get(word, word) for word in words] if words else texts
+        levels = [spellings.get(word, word) for word in words] if words else [*texts, OTHER_LEVEL, OTHER_LEVEL][:2]
         codes = [words.index(text.casefold()) for text in texts] if words else list(range(len(texts)))
     else:
         order = np.argsort(-np.bincount(found[found >= 0], minlength=len(texts)), kind="stable")

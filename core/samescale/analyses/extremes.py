@@ -10,6 +10,7 @@ import numpy as np
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.scalers import choice_name
 from samescale.notes import InputError, Note, quoted
+from samescale.scaling.methods import LogStep
 from samescale.scaling.ruler import ColumnRuler, feasible, fit_column
 from samescale.scaling.summary import EXTREME_IQRS, Floats, Summary
 from samescale.scaling.treatment import ScalerChoice
@@ -39,6 +40,7 @@ class WhatIf:
     new_value: float
     before: Summary
     after: Summary
+    log: LogStep | None  # the step that every scaler here takes first
     landings: Mapping[str, tuple[Landing, Landing]]
     notes: tuple[Note, ...]
 
@@ -93,4 +95,8 @@ def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change
             Landing(second, second.apply(untouched.five_numbers), second.at(value)),
         )
         notes |= dict.fromkeys((*declined, *second.notes))
-    return WhatIf(name, change, max(before.count - len(rest), 1), old, value, before, after, landings, tuple(notes))
+    logs = {second.ruler.treatment.log for _, second in landings.values()}
+    log = logs.pop() if len(logs) == 1 else None
+    return WhatIf(
+        name, change, max(before.count - len(rest), 1), old, value, before, after, log, landings, tuple(notes)
+    )

@@ -12,6 +12,7 @@ from samescale.analyses.design import Design, build_design
 from samescale.analyses.leaky_steps import Steps, score_steps, with_noise
 from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, with_text_names
 from samescale.analyses.predictors import PREDICTORS
+from samescale.analyses.reuse import Run, directly
 from samescale.analyses.scoring import Gap, Trial, affordable_rows, make_trial
 from samescale.notes import InputError, Note, require_choice
 from samescale.reading.roles import Role
@@ -123,19 +124,25 @@ def default_keep(features: int, noise: int) -> int:
     return min(math.ceil((features + noise) / 2), 25)
 
 
-def score_leak(dataset: Dataset, steps: Steps, scaling: Scaling, model: str = "knn", noise: int = 0) -> LeakScores:
+def score_leak(
+    dataset: Dataset, steps: Steps, scaling: Scaling, model: str = "knn", noise: int = 0, run: Run = directly
+) -> LeakScores:
     require_choice(model, PREDICTORS, "model")
     if not 0 <= noise <= MOST_NOISE or steps.keep < 1:
         message = f"{noise:,} noise columns and {steps.keep:,} to keep were asked for."
         raise InputError.of("bad-selection", message, f"Add up to {MOST_NOISE:,}, and keep at least 1.")
     noise = 0 if steps.selection == "off" else noise
-    trial = make_trial(dataset, most_rows=affordable_rows(len(dataset.features) + noise))
-    design = with_noise(build_design(dataset, scaling, "distance", trial.rows), noise, scaling, trial.seed)
-    honest = score_steps(design, trial, steps.honest, model)
-    leaky = honest if steps == steps.honest else score_steps(design, trial, steps, model)
+    trial = run(make_trial, dataset, most_rows=affordable_rows(len(dataset.features) + noise))
+    design = run(_noisy_design, dataset, trial, scaling, noise)
+    honest = run(score_steps, design, trial, steps.honest, model)
+    leaky = honest if steps == steps.honest else run(score_steps, design, trial, steps, model)
     notes = (*dataset.notes, *design.notes, *trial.notes, *_idle_step_notes(design, steps))
     gap = trial.compare(honest, leaky)
     return LeakScores(steps, model, len(design.terms), noise, honest, leaky, gap, trial.guess, trial, notes)
+
+
+def _noisy_design(dataset: Dataset, trial: Trial, scaling: Scaling, noise: int) -> Design:
+    return with_noise(build_design(dataset, scaling, "distance", trial.rows), noise, scaling, trial.seed)
 
 
 def _idle_step_notes(design: Design, steps: Steps) -> list[Note]:

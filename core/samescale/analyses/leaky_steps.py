@@ -43,17 +43,20 @@ def with_noise(design: Design, count: int, scaling: Scaling, seed: int) -> Desig
 
 def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Floats:
     gappy = np.flatnonzero(np.isnan(design.matrix).any(axis=0))
+    chosen: dict[tuple[bytes, bytes], Positions] = {}  # selection on all rows is the same in every split
 
     def predict(train: Positions, test: Positions) -> Floats:
         everyone = np.concatenate([train, test])
-        matrix, used = design.matrix, design
+        matrix, used, fill = design.matrix, design, np.zeros(len(design.terms))
         if len(gappy):
-            fill = np.zeros(matrix.shape[1])
             fill[gappy] = medians(matrix[np.ix_(train if steps.fill == "training" else everyone, gappy)])
             matrix = fill_gaps(matrix, fill)
         if steps.selection != "off":
-            seen = train if steps.selection == "training" else everyone
-            kept = best_columns(matrix[seen], trial.outcome[seen], trial.classes, steps.keep)
+            seen = train if steps.selection == "training" else np.sort(everyone)
+            key = (seen.tobytes(), fill.tobytes())
+            if key not in chosen:
+                chosen[key] = best_columns(matrix[seen], trial.outcome[seen], trial.classes, steps.keep)
+            kept = chosen[key]
             matrix, used = matrix[:, kept], design.only(kept)
         ruler = used.fit_ruler(matrix[everyone if steps.scaler == "all" else train])
         test_ruler = used.fit_ruler(matrix[test]) if steps.scaler == "test" else ruler
@@ -64,11 +67,11 @@ def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Float
 
 
 def best_columns(matrix: Floats, outcome: Floats, classes: bool, keep: int) -> Positions:
-    """By the F-test, which no linear scaler affects."""
+    """By the F-test, which no linear scaler affects. For two classes, the quicker regression form is the same."""
     from sklearn.feature_selection import f_classif, f_regression
 
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")  # a column that is constant in this split simply scores lowest
         # Centred, because the test sums squares directly and would lose large values' digits.
-        strength = (f_classif if classes else f_regression)(matrix - matrix[0], outcome)[0]
+        strength = (f_classif if classes and np.ptp(outcome) > 1 else f_regression)(matrix - matrix[0], outcome)[0]
     return np.sort(np.argsort(-np.nan_to_num(strength, nan=-1), kind="stable")[:keep])

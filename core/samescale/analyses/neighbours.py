@@ -13,11 +13,12 @@ from samescale.analyses.design import build_design
 from samescale.analyses.distances import Nearest, Space, most_in_common
 from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.analyses.predictors import nearest_neighbours
+from samescale.analyses.reuse import Run, directly
 from samescale.analyses.scoring import Gap, Trial, make_trial
 from samescale.notes import InputError, Note, counted, quoted, require_choice
 from samescale.reading.roles import Role
 from samescale.scaling.ruler import Ruler
-from samescale.scaling.summary import Floats
+from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import RAW, ScalerChoice, Scaling
 
 # A row of the dataset by position, or the values of a new one.
@@ -168,19 +169,19 @@ def survey_survival(dataset: Dataset, k: int, scaling: Scaling, most: int = _MOS
     return Survival(tuple(np.bincount(kept, minlength=k + 1).tolist()), len(dataset), int(typical))
 
 
-def score_neighbours(dataset: Dataset, k: int, scaling: Scaling) -> NeighbourScores:
-    trial = make_trial(dataset)
+def neighbour_scores(dataset: Dataset, trial: Trial, k: int, scaling: Scaling) -> Floats:
+    design = build_design(dataset, scaling, "distance", trial.rows)
 
-    def scores(scaling: Scaling) -> Floats:
-        design = build_design(dataset, scaling, "distance", trial.rows)
+    def predict(train: Positions, test: Positions) -> Floats:
+        training, testing = design.prepared(train, test)
+        return nearest_neighbours(training, trial.outcome[train], testing, trial.metric, k)
 
-        def predict(train: np.ndarray, test: np.ndarray) -> Floats:
-            training, testing = design.prepared(train, test)
-            return nearest_neighbours(training, trial.outcome[train], testing, trial.metric, k)
+    return trial.scores(predict)
 
-        return trial.scores(predict)
 
-    gap = trial.compare(scores(RAW), scores(scaling))
+def score_neighbours(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> NeighbourScores:
+    trial = run(make_trial, dataset)
+    gap = trial.compare(*(run(neighbour_scores, dataset, trial, k, side) for side in (RAW, scaling)))
     return NeighbourScores(gap, trial.guess, k, trial, (*dataset.notes, *trial.notes))
 
 

@@ -12,16 +12,22 @@ Predictor = Callable[[Floats, Floats, Floats, Metric], Floats]
 
 
 def nearest_neighbours(training: Floats, outcome: Floats, testing: Floats, metric: Metric, k: int = 5) -> Floats:
-    from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+    from sklearn.neighbors import KNeighborsRegressor
 
     # Centred, because scikit-learn's dot-product shortcut loses the digits of large values.
-    centre = training.mean(axis=0)
-    size = float(np.sqrt(np.mean((training - centre) ** 2) * training.shape[1])) or 1.0
+    # Medians, so that one wild value cannot set the centre or the size.
+    centre = np.median(training, axis=0)
+    radii = np.linalg.norm(training - centre, axis=1)
+    size = float(np.median(radii[radii > 0])) if radii.any() else 1.0
     # A faint extra axis breaks ties by row order, so that rounding noise cannot pose as an effect of scaling.
     order = np.sqrt(1e-13 * np.arange(len(training)))
-    kind = KNeighborsRegressor if metric == "R²" else KNeighborsClassifier
-    model = kind(min(k, len(training))).fit(np.column_stack([(training - centre) / size, order]), outcome)
-    return np.asarray(model.predict(np.column_stack([(testing - centre) / size, np.zeros(len(testing))])))
+    # Averaging a 0/1 column for each class counts the votes as the classifier does, in half the time.
+    answers = outcome if metric == "R²" else np.eye(int(outcome.max()) + 2)[outcome.astype(int)]
+    model = KNeighborsRegressor(min(k, len(training))).fit(
+        np.column_stack([(training - centre) / size, order]), answers
+    )
+    found = np.asarray(model.predict(np.column_stack([(testing - centre) / size, np.zeros(len(testing))])))
+    return found if metric == "R²" else found.argmax(axis=1).astype(float)
 
 
 def linear_model(training: Floats, outcome: Floats, testing: Floats, metric: Metric) -> Floats:

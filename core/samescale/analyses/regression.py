@@ -157,14 +157,24 @@ def _tuned_penalty(centred: Floats, outcome: Floats, lasso: bool, classes: bool,
     count = min(_INNER_FOLDS, int(outcome.sum()), int(rows - outcome.sum()))
     if count < 2:
         return float(np.median(candidates))
-    losses = np.zeros(len(candidates))
-    for train, test in model_selection.StratifiedKFold(count, shuffle=True, random_state=seed).split(centred, outcome):
-        model = _penalised_logistic(lasso, seed).set_params(warm_start=True)
-        for position, candidate in enumerate(candidates):
-            _quietly(model.set_params(C=1 / candidate), centred[train], outcome[train])
-            log_odds = centred[test] @ model.coef_[0] + model.intercept_[0]
-            losses[position] += np.logaddexp(0, (1 - 2 * outcome[test]) * log_odds).sum()
-    return float(candidates[losses.argmin()])
+    shared = _penalised_logistic(lasso, seed)
+    search = linear_model.LogisticRegressionCV(
+        Cs=1 / candidates,
+        l1_ratios=[shared.l1_ratio],
+        cv=model_selection.StratifiedKFold(count, shuffle=True, random_state=seed),
+        scoring=_log_likelihood,
+        solver=shared.solver,
+        intercept_scaling=shared.intercept_scaling,
+        random_state=seed,
+        use_legacy_attributes=False,
+    )
+    return float(1 / _quietly(search, centred, outcome).C_)
+
+
+def _log_likelihood(model: Any, matrix: Floats, outcome: Floats) -> float:
+    """scikit-learn's own scorer spends longer checking its input than the fit takes."""
+    log_odds = matrix @ np.ravel(model.coef_) + np.ravel(model.intercept_)[0]
+    return float(-np.logaddexp(0, (1 - 2 * outcome) * log_odds).mean())
 
 
 def _standardised(matrix: Floats) -> tuple[Floats, Floats, Floats]:

@@ -1,14 +1,16 @@
 """Score models on the same held-out rows, and say whether two scores differ."""
 
 import math
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from scipy.special import stdtrit
 
-from samescale.analyses.dataset import Dataset
+from samescale.analyses.dataset import MOST_CLASSES, Dataset
 from samescale.analyses.plan import Split
 from samescale.analyses.splits import Fold, repeated_splits, splittable_rows, strata
 from samescale.notes import InputError, Note, counted, quoted
@@ -64,17 +66,28 @@ class Trial:
         return self.metric != "R²"
 
     def scores(self, predict: Callable[[Positions, Positions], Floats]) -> Floats:
-        return np.array([score(self.metric, self.outcome[test], predict(train, test)) for train, test in self.folds])
+        from sklearn import config_context
 
-    @property
-    def guess(self) -> float:
-        """The score of always answering the training rows' mean or commonest class."""
+        # The inputs are already checked, and checking them again would take longer than fitting.
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            predictions = [predict(train, test) for train, test in self.folds]
+            return score(self.metric, [self.outcome[test] for _, test in self.folds], predictions, self.outcome.var())
+
+    @cached_property
+    def guesses(self) -> Floats:
+        """The scores of always answering the training rows' mean or commonest class."""
+        if self.metric == "AUC":
+            return np.full(len(self.folds), 0.5)
 
         def predict(train: Positions, test: Positions) -> Floats:
             seen = self.outcome[train]
             return np.full(len(test), np.bincount(seen.astype(int)).argmax() if self.classes else seen.mean())
 
-        return float(self.scores(predict).mean())
+        return self.scores(predict)
+
+    @property
+    def guess(self) -> float:
+        return float(self.guesses.mean())
 
     def compare(self, first: Floats, second: Floats) -> Gap:
         overlap = float(np.mean([len(test) for _, test in self.folds]) / np.mean([len(t) for t, _ in self.folds]))
@@ -91,16 +104,27 @@ def corrected_interval(gaps: Floats, test_per_train: float) -> tuple[float, floa
     return float(gaps.mean() - reach), float(gaps.mean() + reach)
 
 
-def score(metric: Metric, actual: Floats, predicted: Floats) -> float:
+def score(metric: Metric, actual: Sequence[Floats], predicted: Sequence[Floats], variance: float) -> Floats:
+    """A score for each fold. R² is taken against the `variance` of all rows: that of a few is often near zero."""
     from sklearn import metrics
 
+    folds = list(zip(actual, predicted, strict=True))
     if metric == "R²":
-        return float(metrics.r2_score(actual, predicted))
+        return np.array([1 - metrics.mean_squared_error(*fold) / variance for fold in folds])
     if metric == "AUC":
-        return float(metrics.roc_auc_score(actual, predicted))
-    # Weighting rows by the rarity of their class averages the recalls of the classes that are present.
-    weights = 1 / np.bincount(actual.astype(int))[actual.astype(int)] if metric == "balanced accuracy" else None
-    return float(metrics.accuracy_score(actual, predicted, sample_weight=weights))
+        return np.array([metrics.roc_auc_score(*fold) for fold in folds])
+    # One call for all folds, with each fold's classes numbered apart, as a call costs more than a small fit.
+    truth, answers = (
+        np.concatenate([place * MOST_CLASSES + values.astype(int) for place, values in enumerate(side)])
+        for side in (actual, predicted)
+    )
+    present, sizes = np.unique(truth, return_counts=True)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # tiny folds give it more classes than it finds plausible
+        recalls = metrics.recall_score(truth, answers, labels=present, average=None)
+    weights = sizes if metric == "accuracy" else np.ones(len(sizes))
+    fold = present // MOST_CLASSES
+    return np.asarray(np.bincount(fold, recalls * weights) / np.bincount(fold, weights))
 
 
 def affordable_rows(columns: int) -> int:
@@ -141,7 +165,7 @@ def make_trial(
 
 
 def _scorable(metric: Metric, training: Floats, testing: Floats) -> bool:
-    return bool(np.ptp(training) > 0 and (np.ptp(testing) > 0 or metric not in ("R²", "AUC")))
+    return bool(np.ptp(training) > 0 and (np.ptp(testing) > 0 or metric != "AUC"))
 
 
 def _without_rare_classes(dataset: Dataset, rows: Positions) -> tuple[Positions, tuple[Note, ...]]:

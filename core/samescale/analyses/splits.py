@@ -41,7 +41,8 @@ def repeated_splits(dataset: Dataset, split: Split, rows: Positions, repeats: in
         groups = _groups(dataset, split, rows)
         held_out = _held_out(len(np.unique(groups)), split.test_share, least=1)
         splitter = model_selection.GroupShuffleSplit(repeats, test_size=held_out, random_state=seed)
-        return list(splitter.split(rows, groups=groups))
+        # A few groups allow only a few splits, and a repeated one is no further evidence.
+        return list({test.tobytes(): (train, test) for train, test in splitter.split(rows, groups=groups)}.values())
     held_out = _held_out(len(rows), split.test_share, least=2)
     classes = strata(dataset, split, rows)
     kind = model_selection.ShuffleSplit if classes is None else model_selection.StratifiedShuffleSplit

@@ -34,31 +34,35 @@ def separable_terms(design: Design, scaled: Floats) -> tuple[Positions, tuple[No
             "any data perfectly, so its coefficients would mean nothing.",
             "Use ridge or lasso" + (f", or at most {counted(rows - 2, 'feature')}." if rows > 2 else "."),
         )
-    twins: dict[int, list[int]] = {}
+    merged, notes = [], []
     for dependency in dependencies(scaled):
         members = [design.terms[j] for j in (*dependency.others, dependency.column)]
-        if len(members) == 2 and all(t.level is not None for t in members) and any(t.of_category for t in members):
-            twins.setdefault(dependency.others[0], []).append(dependency.column)
-            continue
-        last = members[-1].column
-        raise InputError.of(
-            "dependent-columns",
-            f"{quoted(members[-1].name)} can be calculated exactly from {quoted(*(t.name for t in members[:-1]))}, "
-            "so no equation can tell their effects apart.",
-            f"Leave one out, such as {quoted(last)}, or use ridge.",
-            last,
-        )
-    notes = tuple(
-        Note(
-            "same-rows",
-            f"{quoted(design.terms[kept].name)} picks out the same rows as "
-            f"{quoted(*(design.terms[j].name for j in merged))}, so its coefficient stands for them all.",
-            severity="warning",
-            column=design.terms[kept].column,
-        )
-        for kept, merged in twins.items()
-    )
-    return np.setdiff1d(np.arange(count), [j for merged in twins.values() for j in merged]), notes
+        if len(members) > 2 or any(t.level is None for t in members) or not any(t.of_category for t in members):
+            last = members[-1]
+            raise InputError.of(
+                "dependent-columns",
+                f"{quoted(last.name)} can be calculated exactly from {quoted(*(t.name for t in members[:-1]))}, "
+                "so no equation can tell their effects apart.",
+                f"Leave one out, such as {quoted(last.column)}, or use ridge.",
+                last.column,
+            )
+        kept, twin = (f"{term.column}: {term.level}" for term in members)
+        if dependency.multiples[0] > 0:
+            message = f"{quoted(kept)} picks out the same rows as {quoted(twin)}, so one coefficient stands for both."
+        else:
+            message = (
+                f"{quoted(twin)} picks out exactly the rows that {quoted(kept)} does not, so it needs no coefficient."
+            )
+        merged.append(dependency.column)
+        notes.append(Note("same-rows", message, severity="warning", column=members[0].column))
+    return np.setdiff1d(np.arange(count), merged), tuple(notes)
+
+
+def separating_terms(design: Design, outcome: Floats) -> tuple[str, ...]:
+    """The terms on which the two classes do not overlap, such as a level whose rows are all of one class."""
+    inside, outside = design.matrix[outcome == 1], design.matrix[outcome == 0]
+    apart = (inside.min(axis=0) >= outside.max(axis=0)) | (inside.max(axis=0) <= outside.min(axis=0))
+    return tuple(design.terms[j].name for j in np.flatnonzero(apart))
 
 
 def inflation_factors(scaled: Floats) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from samescale.analyses.coefficients import AGREEMENT, PENALISED, Coefficients, HeldOut, Model
 from samescale.analyses.dataset import Dataset
@@ -24,11 +25,13 @@ def model_label(name: str, classes: bool) -> str:
     return plain.get(name, f"{name} logistic" if classes else name)
 
 
-def in_real_units(dataset: Dataset, result: Coefficients, scaling: Scaling, model: Model) -> Section:
+def in_real_units(
+    dataset: Dataset, result: Coefficients, scaling: Scaling, model: Model, checked: HeldOut | Note
+) -> Section:
     table, found = result.table, effects.effects(dataset, result)
     # Quantities first, since only they have a rank; then by size once scaled.
     order = np.lexsort((-table["scaled"].abs().to_numpy(), table["scaled_rank"].isna().to_numpy())).tolist()
-    headline = _headline(dataset, result, [found[j] for j in order])
+    headline = _headline(dataset, result, [found[j] for j in order], checked)
     drawn = order[:_MOST_BARS]
     more = f" The charts show {len(drawn)} of {len(order):,} terms." if len(drawn) < len(order) else ""
     sentences = [
@@ -48,18 +51,27 @@ def in_real_units(dataset: Dataset, result: Coefficients, scaling: Scaling, mode
     )
 
 
-def _headline(dataset: Dataset, result: Coefficients, ranked: list[effects.Effect]) -> str:
+def _headline(dataset: Dataset, result: Coefficients, ranked: list[effects.Effect], checked: HeldOut | Note) -> str:
     outcome = ("the " if result._positive is not None else "") + effects.outcome_name(dataset, result)
-    stated = [effect for effect in ranked if effect.step]
+    stated = [effect for effect in ranked if not effect.instead]
     if not stated:
-        return "Every feature is reshaped by its scaler, so none has a single effect per unit."
+        return ranked[0].instead
     if result.model in PENALISED:
         kept = [effect for effect in stated if effect.size != 0]
         if not kept:
             return f"The {result.model} keeps no feature that has an effect per unit on {outcome}."
+        if not isinstance(checked, HeldOut):
+            return f"This {result.model} fit cannot be checked on held-out rows, so its coefficients may be chance."
+        if not checked.beats_guessing:
+            return f"This {result.model} fit does not detectably beat guessing, so its coefficients may be chance."
         return f"In this {result.model} fit: {effects.sentence(dataset, result, kept[0])}"
-    if clear := [effect for effect in stated if effect.detectable]:
+    # The headline picks from all the terms, so it must clear a bar that allows for their number (Bonferroni).
+    freedom = result.rows - len(ranked) - 1
+    stricter = stdtrit(freedom, 1 - 0.025 / len(ranked)) / stdtrit(freedom, 0.975)
+    if clear := [effect for effect in stated if abs(effect.size) > stricter * effect.reach]:
         return effects.sentence(dataset, result, clear[0])
+    if any(effect.detectable for effect in stated):
+        return f"No association with {outcome} stands out from what chance gives among {len(ranked):,} terms."
     held = " once the others are held constant" if len(ranked) > 1 else ""
     return f"No feature has a detectable association with {outcome}{held}."
 
@@ -69,10 +81,14 @@ def _rankings(result: Coefficients) -> str:
     if len(table) < 2:
         return "Two rankings take at least two quantities with a coefficient per unit."
     scaled, per_unit = table["scaled_rank"].idxmin(), table["per_unit_rank"].idxmin()
+    if len(table) < (result.table["scaled_rank"].notna() & (result.table["scaled"] != 0)).sum():
+        return (
+            f"Among the quantities with a coefficient per unit, {per_unit} has the largest, and {scaled} once scaled."
+        )
     if scaled != per_unit:
-        return f"The largest coefficient belongs to {scaled} once scaled, but to {per_unit} per unit."
+        return f"The largest coefficient of a quantity belongs to {scaled} once scaled, but to {per_unit} per unit."
     same = table["scaled_rank"].rank().equals(table["per_unit_rank"].rank())
-    return f"{scaled} has the largest coefficient both ways, " + (
+    return f"Of the quantities, {scaled} has the largest coefficient both ways, " + (
         "and the rankings agree." if same else "but the rankings differ below it."
     )
 
@@ -138,6 +154,8 @@ def _coefficient_grid(result: Coefficients, order: Sequence[int]) -> Grid:
 def _caveats(result: Coefficients) -> list[Note]:
     message = "These are associations in this table. A larger coefficient does not show a stronger cause."
     notes = [Note("association", message)]
+    if result.model not in PENALISED and len(result.table) >= 10:
+        notes.append(Note("many-terms", "About 1 in 20 unrelated terms looks detectable by chance."))
     if result.model in PENALISED:
         message = "Penalised coefficients are shrunk towards 0, change with the scaler and have no valid intervals."
         notes.append(Note("no-intervals", message, "Check the held-out score before quoting them."))
@@ -201,8 +219,8 @@ def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) ->
         headline = (
             f"On rows it has not seen, the equation scores an {metric} of {unseen}, where guessing scores {guess}."
         )
-        if checked.score <= checked.guess:
-            headline += " It predicts no better than guessing."
+        if not checked.beats_guessing:
+            headline += " That is not detectably better."
         figures += [Figure(f"{metric} on held-out rows", unseen), wording.guess_figure(checked.guess, checked.trial)]
         caveats, method = list(checked.trial.notes), wording.trial_method(checked.trial, paired=False)
         method.append(
@@ -213,6 +231,8 @@ def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) ->
             f"The equation scores an {metric} of {fitted} on its own rows, which flatters it; it has no held-out score."
         )
         caveats, method = [checked], []
+    if result._target_ruler.treatment.log:
+        headline += f" That is for {left}, so it cannot be compared with a score for the unlogged target."
     if result.penalty is not None:
         figures.append(Figure("Penalty", number(result.penalty), "How hard the coefficients are pulled towards 0."))
     if result.disagreement <= AGREEMENT:

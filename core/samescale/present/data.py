@@ -95,7 +95,6 @@ def column_overview(profile: Profile, units: Mapping[str, str]) -> pd.DataFrame:
         unit, sd = units.get(str(name), ""), column["sd"]
         if pd.notna(column["minimum"]):
             span = " to ".join(amount(column[end], unit, beside=sd) for end in ("minimum", "maximum"))
-            span = span.replace(",", "") if column["role"] == "date" else span
         elif pd.notna(column["first"]):
             span = " to ".join(f"{column[end].day} {column[end]:%b %Y}" for end in ("first", "last"))
         else:

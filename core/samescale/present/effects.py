@@ -19,6 +19,7 @@ class Effect:
     step: str
     size: float
     reach: float
+    instead: str = ""  # why there is no effect to state
 
     @property
     def detectable(self) -> bool:
@@ -33,8 +34,12 @@ def effects(dataset: Dataset, result: Coefficients) -> list[Effect]:
     found, fit = [], result._original
     for position, (term, ruler) in enumerate(zip(result._design.terms, result._ruler.columns, strict=True)):
         log = ruler.treatment.log
-        if not ruler.treatment.method.linear:
-            found.append(Effect(term.name, "", math.nan, math.nan))
+        if not ruler.treatment.method.linear or term.name in result._separating:
+            reshaped = f"{term.name} is reshaped by its scaler, so it has no single effect per unit."
+            separates = f"{term.name} separates the classes by itself, so its effect has no reliable size."
+            found.append(
+                Effect(term.name, "", math.nan, math.nan, separates if ruler.treatment.method.linear else reshaped)
+            )
             continue
         if term.level is not None:
             step, phrase = 1.0, f"{term.column} being {term.level} rather than {term.reference}"
@@ -78,8 +83,8 @@ def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
 def sentence(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
     outcome = outcome_name(dataset, result)
     held = ", other columns held constant" if len({term.column for term in result._design.terms}) > 1 else ""
-    if not effect.step:
-        return f"{effect.name} is reshaped by its scaler, so it has no single effect per unit."
+    if effect.instead:
+        return effect.instead
     if effect.size == 0 and result.model == "lasso":
         return f"The lasso leaves out {effect.name}."
     if effect.undetectable:

@@ -1,7 +1,9 @@
 """The what-if about extreme values."""
 
 import math
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
@@ -12,6 +14,7 @@ from samescale.present import charts, palette
 from samescale.present.numbers import ABSENT, amount, capitalised, number, scaled_number, share
 from samescale.present.section import Chart, Grid, Section, SideBySide, Text
 from samescale.present.wording import conventions, parameters
+from samescale.scaling.summary import Summary
 
 _USUAL_Z_LIMIT = 3
 
@@ -44,9 +47,9 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
     panels = [_before_and_after(key, *pair) for key, pair in result.landings.items()]
     return Section(
         headline,
-        [SideBySide(panels, per_row=3 if len(panels) != 4 else 2), Text(_sd_sentence(result, unit, ddof))],
+        [SideBySide(panels, per_row=3 if len(panels) != 4 else 2), Text(_sd_sentence(_as_scaled(result), unit, ddof))],
         [Grid("Each scaler, refitted", header, rows, text_columns=3)],
-        [*result.notes, *_hiding_notes(result, ddof)],
+        [*result.notes, *_hiding_notes(_as_scaled(result), ddof)],
         [
             "Each scaler is fitted twice, before and after the change. The charts show the untouched values only. "
             "Your table is not altered.",
@@ -60,14 +63,24 @@ def _width(before: Landing, after: Landing) -> str:
     return share(round(ratio, 9)) if ratio < 1 else f"{number(100 * ratio)}%"
 
 
+def _as_scaled(result: WhatIf) -> WhatIf:
+    """The same what-if in the values that the scalers see."""
+    if not result.log:
+        return result
+    old, new = result.log.apply(np.array([result.old_value, result.new_value]))
+    before, after = (Summary(result.log.apply(side.values)) for side in (result.before, result.after))
+    return replace(result, old_value=old, new_value=new, before=before, after=after)
+
+
 def _sd_sentence(result: WhatIf, unit: str, ddof: int) -> str:
     before, after = result.before, result.after
-    text = f"The SD goes from {amount(before.sd(ddof), unit)} to {amount(after.sd(ddof), unit)}."
+    first, second = (amount(side.sd(ddof), "" if result.log else unit) for side in (before, after))
+    text = f"The SD{' of the logs' if result.log else ''} goes from {first} to {second}."
     if result.change == "remove":
         value, without, within = result.old_value, after, before
     else:
         value, without, within = result.new_value, before, after
-    if result.change == "move" or within.sd(ddof) <= without.sd(ddof):
+    if result.change == "move" or within.sd(ddof) <= 1.1 * without.sd(ddof):
         return text
     apart, inside = (abs(value - side.mean) / side.sd(ddof) for side in (without, within))
     return (

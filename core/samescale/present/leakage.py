@@ -6,6 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from samescale.analyses.chance import most_outside_by_chance
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.leakage import LeakScores
 from samescale.analyses.leaked_values import LeakedValues, Placing
@@ -49,7 +50,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
     outside += f" {'lies' if result.outside.sum() <= 1 else 'lie'} outside the training range"
     if not taken:
         fitted_with = wording.parameters(honest.ruler)
-        headline = f"{name} is scaled with the training rows' {fitted_with}, so nothing leaks. {outside}."
+        headline = f"{name} is scaled with the training rows' {fitted_with}, so its scaling does not leak. {outside}."
     elif moves[most] < 1e-12:
         headline = f"In this split, {listed(taken)} happens to change no scaled value of {name}."
     else:
@@ -88,12 +89,16 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
             2,
         ),
     ]
-    legend = f"{outside}. That is normal: new rows may scale beyond the training rows, and are not clipped."
+    legend = f"{outside}."
+    if result.outside.sum() > most_outside_by_chance(len(result.train), len(result.test)):
+        legend += " That is more than chance gives, so the test rows differ from the training rows."
+    elif result.outside.any():
+        legend += " That is within what chance gives. Such rows scale beyond the training rows, and are not clipped."
     return Section(
         headline,
         [
             _rulers(dataset, result, sides, palette.hue(scaling.scaler), headline),
-            Text(legend if result.outside.any() else f"{outside}."),
+            Text(legend),
         ],
         [SideBySide(tables)],
         [note for note in result.notes if note not in dataset.plan.notes],

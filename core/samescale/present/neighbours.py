@@ -40,7 +40,7 @@ def one_row(
     else:
         headline = (
             f"Unscaled, {heaviest} decides {share(found.shares['raw'][heaviest])} of the distance; "
-            f"scaling replaces {some_of(found.replaced, k)} of this row's {neighbours}."
+            f"{wording.scaling_phrase(scaling)} replaces {some_of(found.replaced, k)} of this row's {neighbours}."
         )
     views = map_views(dataset, found, axes, zoom)
     legend = "Equal lengths are equal distances. Click a point to pick it. "
@@ -138,10 +138,11 @@ def _shares(title: str, shares: pd.Series, colour: str) -> Chart:
 def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> Section:
     gap, trial, target = result.gap, result.trial, dataset.require_target().name
     raw, scaled, guess = (wording.score_text(v, trial.metric) for v in (gap.first, gap.second, result.guess))
+    change = wording.scaling_phrase(scaling)
     verdict = {
-        "higher": f"scaling raises {trial.metric} from {raw} to {scaled}",
-        "lower": f"scaling lowers {trial.metric} from {raw} to {scaled}",
-        "none": f"scaling makes no detectable difference to {trial.metric}: {raw} raw, {scaled} scaled",
+        "higher": f"{change} raises {trial.metric} from {raw} to {scaled}",
+        "lower": f"{change} lowers {trial.metric} from {raw} to {scaled}",
+        "none": f"{change} makes no detectable difference to {trial.metric}: {raw} raw, {scaled} scaled",
         "undecided": f"there are too few folds for a verdict: {trial.metric} is {raw} raw and {scaled} scaled",
     }[gap.verdict]
     headline = f"In predicting {target} from {counted(result.k, 'neighbour')}, {verdict}. Guessing scores {guess}."

@@ -3,6 +3,8 @@
 import math
 import unicodedata
 
+from samescale.reading.table import YEAR
+
 ABSENT = "–"
 _NAMED_POWERS = ((12, "trillion"), (9, "billion"), (6, "million"))
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -54,8 +56,8 @@ def is_currency(unit: str) -> bool:
 
 def amount(value: float, unit: str = "", digits: int = 3, *, beside: float = 0.0) -> str:
     text = number(value, digits, beside=beside)
-    if not unit or text == ABSENT:
-        return text
+    if not unit or unit == YEAR or text == ABSENT:
+        return text.replace(",", "") if unit == YEAR else text
     if is_currency(unit):
         if len(text.partition(".")[2]) == 1:
             text += "0"
@@ -78,7 +80,7 @@ def difference(value: float, unit: str = "") -> str:
     """A difference between percentages is in points: '5% more' would be read as a ratio."""
     if unit == "%":
         return f"{number(value)} percentage {'point' if abs(value) == 1 else 'points'}"
-    return amount(value, unit)
+    return amount(value, "years" if unit == YEAR else unit)
 
 
 def share(value: float) -> str:
@@ -97,7 +99,7 @@ def per_round_amount(slope: float) -> tuple[float, str]:
 
 
 def with_unit(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit and f"({unit})" not in name else name
+    return f"{name} ({unit})" if unit not in ("", YEAR) and f"({unit})" not in name else name
 
 
 def capitalised(text: str) -> str:

@@ -124,3 +124,8 @@ def trial_method(trial: Trial, *, paired: bool = True) -> list[str]:
 
 def some_of(count: int, total: int) -> str:
     return "none" if not count else "all" if count == total > 1 else f"{count:,}"
+
+
+def scaling_phrase(scaling: Scaling) -> str:
+    """What the scaled side of a comparison has had done to it."""
+    return "scaling with your weights" if any(weight != 1 for weight in scaling.weights.values()) else "scaling"

@@ -48,6 +48,11 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
+def names_identifier(name: str) -> bool:
+    words = name_words(name)
+    return words[:1] == ["id"] or bool({*_ALWAYS_IDENTIFIES, *_IDENTIFIES_IF_DISTINCT, "code"}.intersection(words[-1:]))
+
+
 def guess_roles(frame: pd.DataFrame) -> dict[str, Role]:
     return {str(name): guess_role(str(name), values) for name, values in frame.items()}
 

@@ -1,12 +1,55 @@
-"""A file once it has been read."""
+"""A file once it has been read, and the rules it was read with."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
 import pandas as pd
 
 from samescale.notes import Note
 from samescale.reading.roles import Role
+
+Decimal = Literal[".", ","]
+DateOrder = Literal["day-first", "month-first"]
+Format = Literal["text", "xlsx", "xls", "parquet"]
+
+# The unit of a column of calendar years, which are written without a thousands mark.
+YEAR = "year"
+
+
+@dataclass(frozen=True)
+class ColumnRule:
+    """How a column's text was read. `decimal` and `date_order` are set only where the text involved them."""
+
+    kind: Literal["number", "date", "text"]
+    decimal: Decimal | None = None
+    date_order: DateOrder | None = None
+    unit: str = ""
+    missing_values: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """A line of the file, or row of the sheet, that is not in the table."""
+
+    line: int
+    reason: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`header_row` is a line number, or 0 for none. `stand_ins` has the columns that each suspect value is in."""
+
+    format: Format
+    header_row: int = 0
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    encoding: str | None = None
+    separator: str | None = None
+    columns: Mapping[str, ColumnRule] = field(default_factory=dict)
+    set_aside: tuple[SetAside, ...] = ()
+    stand_ins: Mapping[float, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,3 +59,4 @@ class Table:
     units: Mapping[str, str]
     fingerprint: str  # SHA-256 of the file
     notes: tuple[Note, ...]
+    reading: Reading

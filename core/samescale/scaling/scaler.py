@@ -73,7 +73,8 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        scaled = check_array(X, **_AS_FLOATS)
+        named = hasattr(X, "columns") and hasattr(self, "feature_names_in_")
+        scaled = validate_data(self, X, reset=False, **_AS_FLOATS) if named else check_array(X, **_AS_FLOATS)
         if scaled.shape[1] != self.n_features_in_:
             raise InputError.of(
                 "wrong-width",

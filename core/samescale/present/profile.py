@@ -1,0 +1,51 @@
+"""A table's reading and columns, for a terminal or a program."""
+
+import json
+from dataclasses import asdict
+
+import pandas as pd
+
+from samescale.analyses.profile import Profile
+from samescale.notes import counted
+from samescale.present.data import column_overview
+from samescale.present.numbers import amount
+from samescale.present.reading import decisions, rule_text
+from samescale.reading.table import Table
+
+
+def profile_text(table: Table, profile: Profile) -> str:
+    columns = column_overview(profile, table.units).drop(columns=["Shape", "Unit"])
+    means = [amount(mean, table.units.get(str(name), "")) for name, mean in profile.table["mean"].items()]
+    columns.insert(4, "Mean", means)
+    columns["Read as"] = [rule_text(rule) for rule in table.reading.columns.values()]
+    cells = [list(columns.columns), *columns.astype(str).to_numpy().tolist()]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = [
+        f"{counted(profile.rows, 'row')}, {counted(len(columns), 'column')}",
+        "; ".join(f"{name}: {value}" for name, value in decisions(table).items()),
+        "",
+        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells),
+        *([""] if table.notes else []),
+        *(f"{note.severity}: {note}" for note in table.notes),
+    ]
+    # A control character in a name could rewrite what the terminal shows.
+    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def profile_json(table: Table, profile: Profile) -> str:
+    reading = table.reading
+    columns: list[dict[str, object]] = []
+    for name, row in profile.table.drop(columns="bars").iterrows():
+        known = {str(key): value for key, value in row.items() if pd.notna(value)}
+        counts = {str(key): int(known[key]) for key in ("missing", "distinct") if key in known}
+        columns.append({"name": name, **known, **counts, **asdict(reading.columns[str(name)])})
+    document = {
+        "rows": profile.rows,
+        "reading": {
+            key: getattr(reading, key) for key in ("format", "sheet", "sheets", "encoding", "separator", "header_row")
+        },
+        "columns": columns,
+        "set_aside": [asdict(entry) for entry in reading.set_aside],
+        "notes": [asdict(note) for note in table.notes],
+    }
+    return json.dumps(document, indent=2, allow_nan=False, default=pd.Timestamp.isoformat)

@@ -1,0 +1,68 @@
+"""The account of how a file was read."""
+
+import pandas as pd
+
+from samescale.present.section import Block, Grid
+from samescale.reading.columns import MARK_NAMES
+from samescale.reading.dialect import SEPARATORS
+from samescale.reading.table import YEAR, ColumnRule, Table
+
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp1252": "Western (Windows)",
+    "mac_roman": "Western (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Chinese (GB)",
+    "big5": "Chinese (Big5)",
+    "cp949": "Korean",
+}
+_FORMATS = {"text": "text", "xlsx": "Excel (xlsx)", "xls": "Excel (xls)", "parquet": "Parquet"}
+_MOST_LISTED = 200
+
+
+def decisions(table: Table) -> dict[str, str]:
+    reading = table.reading
+    made = {
+        "Format": _FORMATS[reading.format],
+        "Sheet": reading.sheet,
+        "Encoding": ENCODINGS.get(reading.encoding or "", reading.encoding),
+        "Separator": SEPARATORS.get(reading.separator or "", reading.separator) if table.frame.shape[1] > 1 else None,
+        "Header": None
+        if reading.format == "parquet"
+        else f"line {reading.header_row}"
+        if reading.header_row
+        else "none",
+    }
+    return {name: value for name, value in made.items() if value}
+
+
+def rule_text(rule: ColumnRule) -> str:
+    parts = [
+        {"number": "numbers", "date": "dates", "text": "text"}[rule.kind],
+        rule.decimal and f"decimal {MARK_NAMES[rule.decimal]}",
+        rule.date_order and rule.date_order.replace("-", " "),
+        rule.unit and ("years" if rule.unit == YEAR else f"in {rule.unit}"),
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def account(table: Table) -> list[Block]:
+    reading = table.reading
+    blocks: list[Block] = [Grid("The file", list(decisions(table)), [list(decisions(table).values())], text_columns=5)]
+    if table.notes:
+        blocks.append(Grid("Decisions", ["Note"], [[str(note)] for note in table.notes[:_MOST_LISTED]]))
+    if reading.set_aside:
+        rows = [(str(entry.line), entry.reason, entry.text) for entry in reading.set_aside[:_MOST_LISTED]]
+        title = "Rows set aside" + (f": the first {len(rows)}" if len(rows) < len(reading.set_aside) else "")
+        blocks.append(Grid(title, ("Line", "Why", "Contents"), rows, 3, pd.DataFrame(reading.set_aside)))
+    columns = [(name, rule_text(rule)) for name, rule in reading.columns.items()]
+    return [*blocks, Grid("Columns", ("Column", "Read as"), columns, text_columns=2)]

@@ -1,0 +1,198 @@
+"""Decide whether a column is numbers, dates or text, and say what was assumed."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samescale.notes import Note, counted, listed, quoted
+from samescale.reading.cells import Cells, Integers, Texts, matching, shortened, trimmed
+from samescale.reading.dates import Dates, dates_from_numbers, read_dates
+from samescale.reading.missing import text_without_markers
+from samescale.reading.numbers import Numbers, read_numbers
+from samescale.reading.roles import name_words, names_identifier
+from samescale.reading.table import ColumnRule, DateOrder, Decimal
+from samescale.reading.units import is_unit
+
+T = TypeVar("T")
+
+MARK_NAMES = {".": "point", ",": "comma"}
+_MOST_UNREADABLE = 0.2
+_FEW_LEVELS = 10
+_NAMES_DATES = {"date", "datetime", "timestamp", "datum"}
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """`values` is floats, datetimes or Arrow text. `example` is a cell that could be read two ways."""
+
+    values: Any
+    rule: ColumnRule
+    unreadable: Integers = field(default_factory=lambda: np.array([], dtype=np.intp))
+    example: str | None = None
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The user's answers for columns that read two ways, and the decimal mark that suits the kind of file."""
+
+    decimal: Decimal | Mapping[str, Decimal] | None = None
+    date_order: DateOrder | Mapping[str, DateOrder] | None = None
+    usual_decimal: Decimal = "."
+    stores_numbers: bool = False
+
+
+def for_column(choice: T | Mapping[str, T] | None, name: str) -> T | None:
+    return choice.get(name) if isinstance(choice, Mapping) else choice
+
+
+def read_columns(names: Sequence[str], cells: Cells, choices: Choices) -> list[Parsed]:
+    """Each column decides for itself. One that cannot follows the user, then the other columns, then custom."""
+
+    def read(name: str, texts: Texts, decimal: Decimal | None = None, order: DateOrder | None = None) -> Parsed:
+        decimal = for_column(choices.decimal, name) or decimal or choices.usual_decimal
+        return _read_column(name, texts, cells.lines, decimal, for_column(choices.date_order, name) or order)
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow's work releases the interpreter
+        parsed = list(pool.map(read, names, cells.columns))
+    mark = _unanimous([column.rule.decimal for column in parsed if column.example is None])
+    order = _unanimous([column.rule.date_order for column in parsed if column.example is None])
+    for place, (name, texts) in enumerate(zip(names, cells.columns, strict=True)):
+        if (example := parsed[place].example) is None:
+            continue
+        stored = choices.stores_numbers and "," not in example
+        dollars = parsed[place].rule.unit in ("$", "£")
+        column = read(name, texts, "." if stored else mark or ("." if dollars else None), order)
+        ordinary = stored or (mark == "." and "," not in example)
+        if column.rule.kind == "date" and not for_column(choices.date_order, name):
+            column = replace(column, notes=(*column.notes, _order_note(name, column, settled=order is not None)))
+        elif column.rule.kind == "number" and not for_column(choices.decimal, name) and not ordinary:
+            column = replace(column, notes=(*column.notes, _mark_note(name, column, bool(mark) or dollars)))
+        parsed[place] = column
+    return parsed
+
+
+def _unanimous(votes: list[T | None]) -> T | None:
+    cast = Counter(vote for vote in votes if vote is not None)
+    return next(iter(cast)) if len(cast) == 1 else None
+
+
+def _mark_note(name: str, column: Parsed, settled: bool) -> Note:
+    written = "," if "," in str(column.example) else "."
+    taken = "the decimal mark" if written == column.rule.decimal else "a thousands mark"
+    message = (
+        f"{quoted(name)} reads two ways. In {quoted(column.example)}, the {MARK_NAMES[written]} was taken as {taken}."
+    )
+    return Note("ambiguous-number", message, "If not, choose the decimal mark.", "info" if settled else "warning", name)
+
+
+def _order_note(name: str, column: Parsed, settled: bool) -> Note:
+    taken = str(column.rule.date_order).replace("-", " ")
+    message = (
+        f"{quoted(name)} does not show whether day or month comes first. {quoted(column.example)} was read {taken}."
+    )
+    return Note(
+        "ambiguous-date", message, "If that is wrong, choose the date order.", "info" if settled else "warning", name
+    )
+
+
+def _read_column(name: str, texts: Texts, lines: Integers, decimal: Decimal, order: DateOrder | None) -> Parsed:
+    if pa.types.is_timestamp(texts.type):
+        return Parsed(np.asarray(texts), ColumnRule("date"))
+    if texts.type == pa.float64():
+        return Parsed(np.asarray(texts), ColumnRule("number"))
+    notes: tuple[Note, ...] = ()
+    numbers = read_numbers(texts, decimal)
+    if numbers is not None and not _is_code(name, texts, numbers):
+        if _mostly_read(numbers.values, numbers.unreadable) and not _is_labels(texts, numbers):
+            words = name_words(name)
+            named_as_date = (
+                _NAMES_DATES.intersection(words) or words[1:][-1:] in (["on"], ["at"])
+            ) and not numbers.unit
+            if named_as_date and not numbers.unreadable.size and (dates := dates_from_numbers(numbers.values)):
+                return _dated(name, texts, lines, dates)
+            rule = ColumnRule("number", numbers.decimal or (decimal if numbers.example else None), unit=numbers.unit)
+            notes = _remarks(name, numbers.remarks) + _unreadable_notes(
+                name, texts, lines, numbers.unreadable, "number"
+            )
+            return Parsed(numbers.values, rule, numbers.unreadable, numbers.example, notes)
+        notes = _kept_as_text(name, texts, numbers)
+    if (dates := read_dates(texts, order)) and _mostly_read(dates.values, dates.unreadable):
+        return _dated(name, texts, lines, dates)
+    return Parsed(text_without_markers(trimmed(texts)), ColumnRule("text"), notes=notes)
+
+
+def _dated(name: str, texts: Texts, lines: Integers, dates: Dates) -> Parsed:
+    notes = _remarks(name, dates.remarks) + _unreadable_notes(name, texts, lines, dates.unreadable, "date")
+    return Parsed(dates.values, ColumnRule("date", date_order=dates.order), dates.unreadable, dates.example, notes)
+
+
+def _mostly_read(values: Any, unreadable: Integers) -> bool:
+    if not unreadable.size:
+        return True
+    read = int(np.count_nonzero(~np.isnan(values)))
+    return len(unreadable) <= max(_MOST_UNREADABLE * (read + len(unreadable)), read >= 2)
+
+
+def _is_code(name: str, texts: Texts, numbers: Numbers) -> bool:
+    """Digits whose leading zeros or last places would be lost as a number."""
+    if names_identifier(name) and (numbers.unreadable.size or numbers.unit):
+        return True
+    if numbers.decimal or numbers.example or numbers.unit:
+        return False
+    if matching(texts, r"^[ ='\"]*0\d").any():
+        return True
+    if not np.fmax.reduce(np.abs(numbers.values)) >= 2**53:
+        return False
+    digits = trimmed(texts.drop_null())
+    alike = len(pc.unique(pc.binary_length(digits))) == 1 and not matching(digits, "000$").all()
+    return bool(matching(digits, r"^\d+$").all()) and (alike or names_identifier(name))
+
+
+def _is_labels(texts: Texts, numbers: Numbers) -> bool:
+    """Names such as 4G and 5G, or answers such as 0, 1, 2 and 3+ where the odd one is too common to be a slip."""
+    if (
+        numbers.unit
+        and not is_unit(numbers.unit)
+        and len(np.unique(numbers.values)) <= min(_FEW_LEVELS, len(texts) / 2)
+    ):
+        return True
+    if len(numbers.unreadable) <= 3:
+        return False
+    odd = pc.unique(texts.take(numbers.unreadable))
+    return len(np.unique(numbers.values)) <= _FEW_LEVELS and 2 * len(odd) <= len(numbers.unreadable)
+
+
+def _kept_as_text(name: str, texts: Texts, numbers: Numbers) -> tuple[Note, ...]:
+    bad, read = len(numbers.unreadable), int(np.count_nonzero(~np.isnan(numbers.values)))
+    if numbers.other_units and all(map(is_unit, (numbers.unit, *numbers.other_units))):
+        message = f"{quoted(name)} mixes the units {quoted(numbers.unit, *numbers.other_units)}, so it is kept as text."
+        return (Note("mixed-units", message, "Convert it to one unit to use it as a quantity.", "warning", name),)
+    if read < bad or (numbers.unit and not is_unit(numbers.unit)):
+        return ()
+    example = shortened(texts[int(numbers.unreadable[0])].as_py(), 30)
+    message = (
+        f"{quoted(name)} is kept as text: {bad:,} of {read + bad:,} values are not numbers, like {quoted(example)}."
+    )
+    return (Note("partly-numeric", message, "Correct them to use it as a quantity.", column=name),)
+
+
+def _remarks(name: str, remarks: tuple[str, ...]) -> tuple[Note, ...]:
+    return (Note("cell-format", f"In {quoted(name)}: {listed(remarks)}.", column=name),) if remarks else ()
+
+
+def _unreadable_notes(name: str, texts: Texts, lines: Integers, cells: Integers, kind: str) -> tuple[Note, ...]:
+    if not cells.size:
+        return ()
+    shown = [f"{quoted(shortened(texts[int(j)].as_py(), 30))} on line {lines[j]}" for j in cells[:6]]
+    message = (
+        f"{quoted(name)} has {counted(len(cells), 'cell')} that could not be read as a {kind} like the rest, "
+        f"treated as missing: {listed(shown + [''] * (len(cells) - len(shown)))}."
+    )
+    return (Note("unreadable-cells", message, "", "warning", name, tuple(lines[cells].tolist())),)

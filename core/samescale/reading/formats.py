@@ -1,0 +1,67 @@
+"""What kind of file this is, from its first bytes and never its name."""
+
+import io
+import re
+import zipfile
+
+from samescale.notes import InputError
+from samescale.reading.table import Format
+
+_FOREIGN = {
+    rb"\s*%PDF-": "a PDF",
+    rb"\x89PNG\r\n": "a PNG image",
+    rb"\xff\xd8\xff": "a JPEG image",
+    rb"GIF8[79]a": "a GIF image",
+    rb"RIFF....WEBP": "a WebP image",
+    rb"II\*\x00|MM\x00\*": "a TIFF image",
+    rb"BM....\x00\x00\x00\x00": "a BMP image",
+    rb"....ftyp(hei|mif|avif)": "a HEIC or AVIF image",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd": "a compressed archive",
+    rb"SQLite format 3": "an SQLite database",
+    rb"\{\\rtf": "a rich text document",
+    rb"(?i:\s*<(!doctype html|html|table)\b)": "a web page",
+    rb"\s*<(\?xml|svg)\b": "an XML file",
+    rb'\s*(\[\s*[\[{]|\{\s*"[^"]*"\s*:)': "a JSON file",
+}
+_ZIPPED = {
+    "word/": "a Word document",
+    "ppt/": "a PowerPoint file",
+    "xl/workbook.bin": "a binary Excel workbook (xlsb)",
+    "content.xml": "an OpenDocument file",
+    "Index/Document.iwa": "an Apple Numbers or Pages file",
+}
+
+
+def detect_format(data: bytes) -> Format:
+    if data.startswith(b"PAR1") and not data[4:5].isalnum() and data[4:5] not in b",;\t|":
+        return "parquet"
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        return "xls"
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        try:
+            names = zipfile.ZipFile(io.BytesIO(data)).namelist()
+        except zipfile.BadZipFile as error:
+            raise damaged("workbook or zip archive") from error
+        if "xl/workbook.xml" in names:
+            return "xlsx"
+        kinds = (kind for start, kind in _ZIPPED.items() if any(name.startswith(start) for name in names))
+        raise not_a_table(next(kinds, "a zip archive"))
+    start = data[:400].removeprefix(b"\xef\xbb\xbf")
+    for signature, kind in _FOREIGN.items():
+        if re.match(signature, start, re.DOTALL):
+            raise not_a_table(kind)
+    return "text"
+
+
+def not_a_table(kind: str) -> InputError:
+    message = f"This is {kind}, whatever its name says, and cannot be read as a table."
+    return InputError.of("not-a-table", message, "Save the table itself as CSV, Excel (xlsx) or Parquet.")
+
+
+def damaged(kind: str) -> InputError:
+    message = f"This {kind} cannot be opened: it is damaged, cut short or protected by a password."
+    return InputError.of("damaged-file", message, "Save a fresh copy without a password.")
+
+
+def empty_file() -> InputError:
+    return InputError.of("empty-file", "The file is empty.", "Export the table again.")

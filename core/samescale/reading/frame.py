@@ -1,0 +1,97 @@
+"""Put parsed columns together as a frame."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from samescale.notes import Note, counted, quoted
+from samescale.reading.columns import Parsed, for_column
+from samescale.reading.missing import likely_stand_ins
+from samescale.reading.roles import name_words
+from samescale.reading.table import YEAR
+
+MissingValues = Sequence[float] | Mapping[str, Sequence[float]] | None
+_INDEX_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?")
+
+
+def spare_columns(names: Sequence[str], parsed: Sequence[Parsed]) -> tuple[list[int], list[Note]]:
+    """Nameless columns that are empty, or only number the rows. Without a header, a count may be data."""
+    empty, index = [], list[int]()
+    for place, (name, column) in enumerate(zip(names, parsed, strict=True)):
+        if column.rule.kind != "number" or not _INDEX_NAME.fullmatch(name):
+            continue
+        values = column.values
+        if np.isnan(values).all():
+            empty.append(place)
+        elif any(names) and place == len(empty) + len(index) and _numbers_rows(values):
+            index.append(place)
+    notes = [Note("saved-index", "Left out the unnamed first column, which only numbers the rows.")] if index else []
+    if empty:
+        notes.append(Note("blank-columns", f"Left out {counted(len(empty), 'column')} with no name and no values."))
+    return empty + index, notes
+
+
+def _numbers_rows(values: Any) -> bool:
+    whole = np.all(values == np.rint(values)) and 0 <= values.min() <= max(len(values) // 2, 1)
+    return bool(whole) and len(pd.unique(values)) == len(values)
+
+
+def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues) -> Parsed:
+    """Blank what is not a real value, and settle the unit."""
+    if column.rule.kind != "number":
+        return column
+    values, notes = column.values, column.notes
+    if infinite := int(np.count_nonzero(np.isinf(values))):
+        values = np.where(np.isinf(values), np.nan, values)
+        message = f"{quoted(name)} has {counted(infinite, 'infinite value')}, treated as missing."
+        notes += (Note("infinite", message, "Look for a division by zero.", "warning", name),)
+    codes = tuple(map(float, for_column(missing_values, name) or ()))
+    if codes and (coded := np.isin(values, codes)).any():
+        values = np.where(coded, np.nan, values)
+        message = f"In {quoted(name)}, {counted(int(coded.sum()), 'value')} of {' or '.join(f'{c:g}' for c in codes)}"
+        notes += (Note("stand-in-removed", f"{message} became missing, as you chose.", column=name),)
+    unit = column.rule.unit or unit
+    if not unit and {"year", "yr"}.intersection(name_words(name)) and _are_years(values):
+        unit = YEAR
+    return replace(column, values=values, notes=notes, rule=replace(column.rule, unit=unit, missing_values=codes))
+
+
+def _are_years(values: Any) -> bool:
+    return bool(1500 <= np.fmin.reduce(values) <= np.fmax.reduce(values) <= 2300)
+
+
+def find_stand_ins(columns: Mapping[str, Parsed]) -> tuple[dict[float, list[str]], list[Note]]:
+    found: dict[float, list[str]] = {}
+    for name, column in columns.items():
+        for value in likely_stand_ins(column.values) if column.rule.kind == "number" else ():
+            found.setdefault(value, []).append(name)
+    notes = []
+    for value, names in found.items():
+        times = sum(int(np.count_nonzero(columns[name].values == value)) for name in names)
+        message = (
+            f"{value:g} may stand for a missing value: it appears {counted(times, 'time')}, apart from the other "
+            f"values, in {quoted(*names)}. It is kept as a number."
+        )
+        notes.append(Note("stand-in", message, "If it means missing, treat it so before scaling.", "warning"))
+    return found, notes
+
+
+def as_frame(columns: Mapping[str, Parsed]) -> pd.DataFrame:
+    return pd.DataFrame({name: _as_array(column) for name, column in columns.items()}, copy=False)
+
+
+def _as_array(column: Parsed) -> Any:
+    values = column.values
+    if column.rule.kind == "text":
+        return pd.array(values, dtype="str")
+    if column.rule.kind == "number" and _are_integers(values[:100]) and _are_integers(values):
+        return values.astype(np.int64)
+    return values if values.flags.writeable else values.copy()
+
+
+def _are_integers(values: Any) -> bool:
+    return bool(np.all(values == np.rint(values)) and np.abs(values).max() < 2**53)

@@ -1,0 +1,39 @@
+"""How much input is accepted. Each limit is checked before the memory is spent."""
+
+import os
+
+from samescale.notes import InputError
+
+SIZE_SETTING = "SAMESCALE_MAX_MB"
+MOST_COLUMNS = 2_000
+_DEFAULT_MEGABYTES = 200
+_CELLS_PER_MEGABYTE = 250_000
+# A workbook's cells arrive as Python objects, which take about ten times the room.
+_WORKBOOK_CELL_COST = 10
+_UNPACKING_ALLOWANCE = 3
+_RAISE = f"On your own computer, the {SIZE_SETTING} setting raises the limit."
+
+
+def most_megabytes() -> int:
+    setting = os.environ.get(SIZE_SETTING, str(_DEFAULT_MEGABYTES))
+    if not setting.isdecimal() or not int(setting):
+        raise InputError.of("bad-setting", f"{SIZE_SETTING} is “{setting}”.", "Use a whole number of megabytes.")
+    return int(setting)
+
+
+def require_size(size: int, *, unpacked: bool = False) -> None:
+    most = most_megabytes() * (_UNPACKING_ALLOWANCE if unpacked else 1)
+    if size > most * 2**20:
+        message = f"The file {'unpacks to' if unpacked else 'is'} {size / 2**20:,.1f} MB; the limit is {most:,} MB."
+        raise InputError.of("too-large", message, f"Export fewer rows or columns. {_RAISE}")
+
+
+def require_shape(rows: int, columns: int, *, workbook: bool = False) -> None:
+    if columns > MOST_COLUMNS:
+        message = f"The file has {columns:,} columns; the limit is {MOST_COLUMNS:,}."
+        raise InputError.of("too-many-columns", message, "Export only the columns you need.")
+    most = most_megabytes() * _CELLS_PER_MEGABYTE // (_WORKBOOK_CELL_COST if workbook else 1)
+    if rows * columns > most:
+        message = f"The file spans {rows:,} rows by {columns:,} columns; the limit is {most:,} cells."
+        remedy = "Save the table as CSV, or clear stray cells." if workbook else "Export fewer rows or columns."
+        raise InputError.of("too-many-cells", message, f"{remedy} {_RAISE}")

@@ -1,0 +1,56 @@
+"""What counts as a missing value."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from samescale.reading.cells import Texts, blanked, flags, matching
+
+_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"}
+# In text, "None" and "-" may be answers, so only these spellings are gaps.
+IN_TEXT = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N", "?", *_ERRORS}
+DASHES = {"-", "–", "—", "−", "--"}
+IN_NUMBERS = {marker.casefold() for marker in IN_TEXT} | DASHES
+IN_NUMBERS |= {"none", "nil", "nat", "n.a.", "n.a", "n.d.", "missing", "(blank)", ".", "..", "...", "…", ":", "#na"}
+
+_NINES = re.compile(r"-?9{2,}(\.9+)?|-9")
+_ROUND_NEGATIVE = re.compile(r"-[1-9]00+|-1")
+
+
+def is_one_of(texts: Texts, markers: Iterable[str]) -> NDArray[np.bool_]:
+    return flags(pc.is_in(texts, pa.array(sorted(markers))))
+
+
+def text_without_markers(texts: Texts) -> Texts:
+    marked = is_one_of(texts, IN_TEXT)
+    if marked.any():
+        others = pc.unique(blanked(texts, marked)).drop_null()
+        # Among short capital codes, NA is Namibia or North America.
+        if len(others) > 1 and matching(others, "^[A-Z]{2,5}$").all() and not is_one_of(others, {"YES", "TRUE"}).any():
+            marked = is_one_of(texts, IN_TEXT - {"NA"})
+    return blanked(texts, marked)
+
+
+def likely_stand_ins(numbers: NDArray[np.float64]) -> list[float]:
+    """A column's smallest or largest value, if it looks like a code and stands well apart from the rest."""
+    found = []
+    for value in dict.fromkeys((float(np.fmin.reduce(numbers)), float(np.fmax.reduce(numbers)))):
+        nines = _NINES.fullmatch(f"{value:.15g}")
+        if not (nines or _ROUND_NEGATIVE.fullmatch(f"{value:.15g}")):
+            continue
+        rest = numbers[(numbers != value) & ~np.isnan(numbers)]
+        if len(rest) < 3:
+            continue
+        repeats, gap = np.count_nonzero(numbers == value), np.abs(rest - value).min()
+        lone_negative = value < 0 <= rest.min()
+        if value == -1:
+            suspect = lone_negative and repeats > 2 and np.median(rest) > 10
+        else:
+            suspect = (lone_negative or gap > np.ptp(rest)) and (repeats > 1 or (bool(nines) and abs(value) > 90))
+        if suspect:
+            found.append(value)
+    return found

@@ -1,0 +1,170 @@
+"""Read a column of text as numbers, however they are written."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from samescale.reading.cells import Integers, Mask, Texts, blanked, distinct, flags, glance, matching, trimmed
+from samescale.reading.missing import DASHES, IN_NUMBERS, is_one_of
+from samescale.reading.table import Decimal
+
+Floats = NDArray[np.float64]
+
+_CURRENCY = r"[A-Z]{0,2}\p{Sc}|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN|BRL|ZAR|MXN|Rs\.?|kr\.?)"
+_WRITTEN = (
+    rf"^(?P<before>[(+\- ]*)(?P<currency>{_CURRENCY})?(?P<between>[(+\- ]*)"
+    r"(?P<digits>\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?(?P<error> ?± ?[\d.,]+)?"
+    r"(?P<closed>\)?) ?(?P<suffix>[\pL\p{Sc}%‰°][\pL\p{Sc}%°/²³^. ]{0,13}[23]?)?(?P<after>[)\- ]*)$"
+)
+_SPELLINGS = {r"[\x{00A0}\x{202F}\x{2009}]": " ", "[−–]": "-", "’": "'", r" ?[x×*] ?10\^": "e", "^'": ""}
+# Thousands come in threes, or in twos and a last three as in India.
+_VALID = {
+    mark: rf"^(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other}' ]\d{{3}})+|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}})"
+    rf"(?:[{mark}]\d*)?|[{mark}]\d+)$"
+    for mark, other in ((".", ","), (",", "."))
+}
+_TWO_WAYS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+_MAGNITUDES = {"k": 3, "thousand": 3, "lakh": 5, "mn": 6, "Mio": 6, "million": 6, "crore": 7, "bn": 9, "Bn": 9}
+_MAGNITUDES |= {"billion": 9, "tn": 12, "trillion": 12, "Million": 6, "Billion": 9}
+# These are also kelvin, metres, bytes and tonnes.
+_POSSIBLE_MAGNITUDES = {"K": 3, "M": 6, "m": 6, "MM": 6, "B": 9, "b": 9, "T": 12, "t": 12}
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """`decimal` is the mark that the column proves. If it reads two ways, `example` shows a value that does."""
+
+    values: Floats
+    unreadable: Integers = field(default_factory=lambda: np.array([], dtype=np.intp))
+    decimal: Decimal | None = None
+    example: str | None = None
+    unit: str = ""
+    other_units: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+
+
+def read_numbers(texts: Texts, assumed: Decimal) -> Numbers | None:
+    """None if the column is plainly not numbers. `assumed` settles values such as 1,234."""
+    if (plain := _plain(texts, ".", assumed)) is not None:
+        return plain
+    sample = trimmed(glance(texts))
+    sample = sample.filter(~is_one_of(pc.utf8_lower(sample), IN_NUMBERS))
+    if 2 * matching(sample, r"^[^\pL]*(?:\pL{1,3}\.?[^\pL]*)?\p{Nd}|^\W*\p{Sc}").sum() < len(sample):
+        return None
+    if (plain := _plain(texts, ",", assumed)) is not None:
+        return plain
+    texts = trimmed(texts)
+    dashes = is_one_of(texts, DASHES)
+    present = blanked(texts, is_one_of(pc.utf8_lower(texts), IN_NUMBERS))
+    for mark in (".", ","):
+        if not dashes.any() and (plain := _plain(present, mark, assumed)) is not None:
+            return plain
+    return _written(present, dashes, assumed)
+
+
+def _plain(texts: Texts, mark: Decimal, assumed: Decimal) -> Numbers | None:
+    """The quick way: digits, a sign, an exponent and one decimal mark."""
+    first = texts.slice(0, 200)
+    try:
+        for part in (first, texts):
+            if mark == "," and flags(pc.match_substring(part, ".")).any():
+                return None
+            values = np.asarray(pc.cast(pc.replace_substring(part, ",", ".") if mark == "," else part, pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+    for part in (first, texts):
+        marked = part.filter(flags(pc.match_substring(part, mark)))
+        if not matching(marked, _TWO_WAYS).all():
+            return Numbers(values, decimal=mark)
+    if not len(marked):
+        return Numbers(values)
+    if np.nanmax(np.abs(values)) >= 1000:  # a four-digit number without a thousands mark
+        return Numbers(values, decimal=mark)
+    if mark != assumed:
+        values = np.asarray(pc.cast(pc.replace_substring(texts, mark, ""), pa.float64()))
+    return Numbers(values, example=marked[0].as_py())
+
+
+def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
+    """Work on the distinct values, then spread the result over the cells."""
+    words, counts, places = distinct(texts)
+    if matching(words, r"[\x{FF00}-\x{FFEF}]").any():
+        words = pc.utf8_normalize(words, "NFKC")
+    for pattern, plain in _SPELLINGS.items():
+        words = pc.replace_substring_regex(words, pattern, plain)
+    found = pc.extract_regex(words, _WRITTEN)
+    parts = {part.name: pc.struct_field(found, part.name).fill_null("") for part in found.type}
+    digits = parts["digits"]
+    valid = {mark: matching(digits, pattern) for mark, pattern in _VALID.items()}
+    points, commas = counts[valid["."] & ~valid[","]].sum(), counts[valid[","] & ~valid["."]].sum()
+    proved: Decimal | None = None if points == commas else "." if points > commas else ","
+    mark = proved or assumed
+    two_ways = matching(digits, _TWO_WAYS)
+
+    signs = pc.binary_join_element_wise(*(parts[name] for name in ("before", "between", "closed", "after")), "")
+    signs = pc.replace_substring(signs, " ", "")
+    negative = is_one_of(signs, {"-", "()"})
+    readable = valid[mark] & (negative | is_one_of(signs, {"", "+"}))
+    powers, units = _suffixes(parts, words, readable)
+    tally = pd.Series(counts[readable & (units != "")]).groupby(units[readable & (units != "")]).sum()
+    tally = tally.sort_values(ascending=False, kind="stable")
+    unit = str(tally.index[0]) if len(tally) else ""
+    readable &= (units == unit) | (units == "")
+
+    bare = pc.replace_substring(pc.replace_substring_regex(digits, rf"[^\d{mark}]", ""), ",", ".")
+    # As an exponent, so that 1.1k is exactly 1100.
+    exponents = pc.if_else(powers > 0, pa.array(np.char.add("e", powers.astype(str))), parts["exponent"])
+    readable &= (powers == 0) | flags(pc.equal(parts["exponent"], ""))
+    numbers = np.asarray(pc.cast(blanked(pc.binary_join_element_wise(bare, exponents, ""), ~readable), pa.float64()))
+    numbers = np.where(negative, -numbers, numbers)
+    infinite, nothing = (
+        matching(words, r"(?i)^[-+]?(inf|infinity|∞)$"),
+        matching(words, rf"^(?:{_CURRENCY}) *-+$|^- *(?:{_CURRENCY})$"),
+    )
+    numbers[infinite], numbers[nothing] = np.inf, 0.0
+    values = np.append(numbers, np.nan)[places]
+
+    accounting = bool(matching(pa.array([unit]), f"^(?:{_CURRENCY})$")[0] or is_one_of(signs, {"()"})[readable].any())
+    if accounting:
+        values[dashes] = 0.0
+    remarks = {
+        "accounting dashes read as zero": nothing.any() or (accounting and dashes.any()),
+        "dashes read as missing": dashes.any() and not accounting,
+        "brackets read as negative": is_one_of(signs, {"()"})[readable].any(),
+        "suffixes such as k and M multiplied out": powers[readable].any(),
+        "margins after ± left out": flags(pc.not_equal(parts["error"], ""))[readable].any(),
+        f"numbers without a unit taken to be in {unit}": unit and ((units == "") & readable & (numbers != 0)).any(),
+    }
+    return Numbers(
+        values,
+        unreadable=np.flatnonzero(np.append(np.isnan(numbers), False)[places]),
+        decimal=proved,
+        example=words[int(two_ways.argmax())].as_py() if proved is None and two_ways.any() else None,
+        unit=unit,
+        other_units=tuple(map(str, tally.index[1:])),
+        remarks=tuple(remark for remark, applies in remarks.items() if applies),
+    )
+
+
+def _suffixes(parts: dict[str, Texts], words: Texts, readable: Mask) -> tuple[Integers, NDArray[np.str_]]:
+    """Each value's power of ten and its unit. The loop is over the different suffixes, which are few."""
+    joined = pc.binary_join_element_wise(parts["currency"], trimmed(parts["suffix"]), "|")
+    kinds, _, places = distinct(blanked(joined, ~readable))
+    pairs = [kind.split("|") for kind in kinds.to_pylist()]
+    leads = {suffix.split()[0].rstrip("$€£") for _, suffix in pairs if suffix}
+    money = any(currency or suffix[-1:] in tuple("$€£") for currency, suffix in pairs)
+    attached = matching(words, r"\d[KMB]$")[readable].any()
+    magnitudes = dict(_MAGNITUDES)
+    if leads <= {"", *_MAGNITUDES, *_POSSIBLE_MAGNITUDES} and (money or attached or len(leads) > 1):
+        magnitudes |= _POSSIBLE_MAGNITUDES
+    powers, units = [], []
+    for currency, suffix in pairs:
+        lead = suffix.split()[0].rstrip("$€£") if suffix else ""
+        powers.append(magnitudes.get(lead, 0))
+        units.append(currency + (suffix.removeprefix(lead).strip() if lead in magnitudes else suffix))
+    units = [f"{unit}s" if len(unit) > 2 and f"{unit}s" in units else unit for unit in units]
+    return np.array([*powers, 0])[places], np.array([*units, ""])[places]

@@ -1,0 +1,13 @@
+"""Recognise a unit of measurement."""
+
+import re
+
+_UNIT = re.compile(
+    r"[\[(].*[\])]|\W{1,3}|[°µ].*|\w{1,4}(/\w{1,5}|[²³]|\^\d).{0,4}|[kmcµun]?[gmlsL]\d?|[kMG]?(Wh?|Pa|Hz|J|B)|hPa|[hKVAN]"
+    r"|(?i:units?|text|n/a|usd|eur|gbp|lbs?|oz|ft|in|mi|mph|kph|ppm|ppb|psi|bar|rpm|kcal|pcs|pct|deg ?[cf]?|sq ?ft"
+    r"|(sec|second|min|minute|hr|hour|day|week|month|yr|year)s|sec|count|percent|dollars|euros|yyyy.*|dd.mm.*)"
+)
+
+
+def is_unit(text: str) -> bool:
+    return bool(_UNIT.fullmatch(text))

@@ -1,0 +1,153 @@
+from math import nan
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+import samescale as ss
+from tests.support import codes, messages
+
+
+def column(*cells, name="x", separator="\t", **overrides):
+    lines = [f"who{separator}{name}", *(f"p{number}{separator}{cell}" for number, cell in enumerate(cells))]
+    return ss.read_table("\n".join(lines).encode(), **overrides)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "unit"),
+    [
+        (["1,5", "-2,25", "3"], [1.5, -2.25, 3], ""),
+        (["1,234.5", "12", "1,000,000"], [1234.5, 12, 1e6], ""),
+        (["1.234,5", "1.000.000"], [1234.5, 1e6], ""),
+        (["1 234,5", "1\u00a0000", "2\u202f000"], [1234.5, 1000, 2000], ""),
+        (["1'234.5", "1’000"], [1234.5, 1000], ""),
+        (["4,53,375.00", "1,00,000"], [453375, 1e5], ""),
+        ([" $1,618.50 ", "-$3", "$-4", "$(5.00)", "($6)", " $-   ", "-"], [1618.5, -3, -4, -5, -6, 0, 0], "$"),
+        (["12,50 €", "1.200,00 €"], [12.5, 1200], "€"),
+        (["USD 5", "USD 7.5"], [5, 7.5], "USD"),
+        (["12.5%", "3 %", "-1%"], [12.5, 3, -1], "%"),
+        (["1 day", "12 days"], [1, 12], "days"),
+        (["5 m", "7.5m"], [5, 7.5], "m"),
+        (["300 K", "280 K"], [300, 280], "K"),
+        (["40 m²", "55 m²"], [40, 55], "m²"),
+        (["1.1k", "2M", "3 bn", "40"], [1100, 2e6, 3e9, 40], ""),
+        (["£5m", "£1.5m"], [5e6, 1.5e6], "£"),
+        (["−1.5", "2-", "+3", ".5"], [-1.5, -2, 3, 0.5], ""),
+        (["1e-15", "2.5E+27", "3 × 10^4"], [1e-15, 2.5e27, 3e4], ""),
+        (["1,5E+03", "2"], [1500, 2], ""),
+        (["1900000000000000000000000000", "1000"], [1.9e27, 1000], ""),
+        (["4.5±0.1", "3"], [4.5, 3], ""),
+        (["\uff11\uff12", "3"], [12, 3], ""),
+        (["1", "", " ", "NA", "n/a", "?", "None", "-", "#DIV/0!", "NULL", "..", "2"], [1, *[nan] * 10, 2], ""),
+        (["1.5", "inf", "-Infinity", "2"], [1.5, nan, nan, 2], ""),
+    ],
+)
+def test_numbers(cells, values, unit):
+    table = column(*cells)
+    assert_array_equal(table.frame["x"], values)
+    assert table.units.get("x", "") == unit
+    assert "unreadable-cells" not in codes(table)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["007", "120", "999"],
+        ["4111111111111111123", "4111111111111111124"],
+        ["None", "Brick", "-"],
+        ["NA", "EMEA", "APAC"],
+        ["12A", "14C", "3D", "9F"],
+        ["4G", "5G", "4G", "5G"],
+        ["0", "1", "2"] * 8 + ["3+"] * 4,
+        ["10.0.0.1", "10.0.0.2"],
+        ["18.00.00", "19.00.00"],
+        ["0x1A", "0x2B"],
+    ],
+)
+def test_text_stays_as_written(cells):
+    assert column(*cells).frame["x"].tolist() == cells
+
+
+def test_codes_with_leading_zeros_are_identifiers():
+    assert column("01", "02", "01").roles["x"] == "identifier"
+
+
+def test_mixed_units_are_never_added_together():
+    table = column("5 kg", "300 g", "2 kg", "40 g")
+    assert (table.roles["x"], codes(table)) == ("identifier", {"mixed-units"})
+
+
+def test_a_few_unreadable_cells_are_listed_by_line():
+    table = column(*range(1, 9), "ten", "1.2.3")
+    assert_array_equal(table.frame["x"], [*range(1, 9), nan, nan])
+    assert "“ten” on line 10 and “1.2.3” on line 11" in messages(table)
+
+
+@pytest.mark.parametrize(
+    ("cell", "options", "value", "noted"),
+    [
+        ("1,234", {}, 1234, True),
+        ("1,234", {"separator": ";"}, 1.234, True),
+        ("1.234", {"separator": ";"}, 1234, True),
+        ("1.234", {}, 1.234, True),
+        ("1,234", {"decimal": ","}, 1.234, False),
+        ("1.234", {"decimal": {"x": ","}}, 1234, False),
+        ("0,234", {}, 0.234, False),
+    ],
+)
+def test_a_number_that_reads_two_ways(cell, options, value, noted):
+    table = column(cell, "5", **options)
+    assert (table.frame["x"][0], "ambiguous-number" in codes(table)) == (value, noted)
+
+
+def test_other_columns_settle_a_doubt_but_each_keeps_what_it_proves():
+    assert ss.read_table(b"a;b\n1.5;1.234\n2.5;2.345\n").frame["b"].tolist() == [1.234, 2.345]
+    assert ss.read_table(b"a;b\n1.5;1,5\n2.5;2,5\n").frame.to_numpy().tolist() == [[1.5, 1.5], [2.5, 2.5]]
+
+
+def test_a_stand_in_is_kept_and_flagged_until_it_is_named():
+    cells = ["3.5", "-999", "4", "2.5", "-1.5"]
+    assert (column(*cells).frame["x"].min(), column(*cells).reading.stand_ins) == (-999, {-999: ["x"]})
+    assert column(*cells, missing_values=[-999]).frame["x"].min() == -1.5
+    assert not column("-200", "-200", "-150", "40", "300").notes
+    assert not column("1", "50", "99", "99", "70").notes
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        *(
+            (cell, "2025-03-14")
+            for cell in ("2025-03-14", "2025/3/14", "14/03/2025", "3/14/25", "14.03.2025", "14-Mar-25")
+        ),
+        *((cell, "2025-03-14") for cell in ("March 14, 2025", "Friday, 14th March 2025", "14MAR2025")),
+        *((cell, "2025-03-01") for cell in ("2025-03", "Mar 2025", "03/2025")),
+        *((cell, "2025-03-14 18:05") for cell in ("2025-03-14T18:05:00Z", "3/14/2025 6:05 PM", "14.03.2025 18.05.00")),
+    ],
+)
+def test_dates(cell, expected):
+    table = column(cell, cell, "N/A")
+    assert table.frame["x"].tolist() == [pd.Timestamp(expected)] * 2 + [pd.NaT]
+    assert "ambiguous-date" not in codes(table)
+
+
+@pytest.mark.parametrize("cell", ["20250314", "45730", "1741910400"])
+def test_numbers_are_dates_only_under_a_dates_name(cell):
+    assert column(cell, name="Order date").frame["Order date"][0] == pd.Timestamp("2025-03-14")
+    assert column(cell).frame["x"][0] == int(cell)
+
+
+def test_the_whole_column_settles_the_order():
+    assert column(*["01/02/2025"] * 500, "01/13/2025").frame["x"][0] == pd.Timestamp("2025-01-02")
+
+
+def test_an_order_that_cannot_be_settled_is_noted_and_can_be_switched():
+    table = column("01/02/2025", "03/04/2025")
+    assert table.frame["x"][0] == pd.Timestamp("2025-02-01")
+    assert "“01/02/2025” was read day first" in messages(table)
+    assert column("01/02/2025", date_order="month-first").frame["x"][0] == pd.Timestamp("2025-01-02")
+
+
+def test_an_impossible_date_is_reported_and_zones_are_aligned():
+    assert "“30/02/2025” on line 3" in messages(column("28/02/2025", "30/02/2025", "14/03/2025"))
+    assert column("2025-03-14T12:00+01:00", "2025-03-14T13:00+02:00").frame["x"].nunique() == 1

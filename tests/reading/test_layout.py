@@ -1,0 +1,160 @@
+"""Untidy files give the same table as their clean twin."""
+
+import pandas as pd
+import pytest
+
+import samescale as ss
+from tests.support import codes, messages
+
+HEADER, BODY = "name,height,mass\n", "Ann,1.5,60\nBo,1.75,82\nCy,1.6,71\nDi,1.9,95\n"
+CLEAN = pd.DataFrame({"name": ["Ann", "Bo", "Cy", "Di"], "height": [1.5, 1.75, 1.6, 1.9], "mass": [60, 82, 71, 95]})
+TEXT = HEADER + BODY
+
+
+def read(text, **overrides):
+    return ss.read_table(text.encode(), **overrides)
+
+
+def each_line(text, template):
+    return "".join(template.format(line, number=n - 1 if n else "") + "\n" for n, line in enumerate(text.splitlines()))
+
+
+TWINS = {
+    "clean": (TEXT, None),
+    "semicolons": (TEXT.replace(",", ";").replace(".", ","), None),
+    "tabs": (TEXT.replace(",", "\t"), None),
+    "pipes": (TEXT.replace(",", "|"), None),
+    "windows": ("\ufeff" + TEXT.replace("\n", "\r\n"), None),
+    "old mac": (TEXT.replace("\n", "\r"), None),
+    "sep line": ("sep=;\n" + TEXT.replace(",", ";"), None),
+    "padded": (TEXT.replace(",", " , "), None),
+    "spaces before quotes": (each_line(TEXT.replace(",", '", "'), '"{}"'), None),
+    "whole lines quoted": (each_line(TEXT, '"{}"'), None),
+    "padded with commas": (each_line(TEXT.replace(",", ";"), "{},,,"), None),
+    "trailing separator": (each_line(TEXT, "{},"), "blank-columns"),
+    "trailing separator on rows": (HEADER + each_line(BODY, "{},"), "blank-columns"),
+    "trailing separator on header": ("name,height,mass,\n" + BODY, None),
+    "trailing separator on one row": (TEXT.replace("82", "82,,"), None),
+    "empty first column": (each_line(TEXT, ",{}"), "blank-columns"),
+    "saved index": (each_line(TEXT, "{number},{}"), "saved-index"),
+    "R row names": (HEADER + "".join(f"{n},{line}\n" for n, line in enumerate(BODY.splitlines(), 1)), "saved-index"),
+    "title": ("Staff, by size\nExported 2025-01-31\n\n" + TEXT, "title-lines"),
+    "padded title": ("Staff,,\n,,\n" + TEXT, "title-lines"),
+    "metadata": ("Source,HR,\nRows,4,\n" + TEXT, "title-lines"),
+    "comments": ("# a, b, c\n" + TEXT.replace("Cy", "# late\nCy"), "comment-lines"),
+    "units": (HEADER + ",m,kg\n" + BODY, "units-row"),
+    "odd units": (HEADER + ",cubit,stone\n" + BODY, "units-row"),
+    "group names": ("Who,Size,\n" + TEXT, "title-lines"),
+    "repeated header": (TEXT.replace("Cy", HEADER + "Cy"), "repeated-header"),
+    "blank rows": (TEXT.replace("Cy", "\n,,\n  \nCy") + "\n,,\n", "blank-rows"),
+    "footer": (TEXT + "\nSource: HR\nNot audited, sorry\n", "footer"),
+    "padded footer": (TEXT + "* measured without shoes,,\n", "footer"),
+    "total": (TEXT + "Total,6.75,308\n", "totals-row"),
+    "total and mean": (TEXT + "Total,,308\nAverage,1.69,77\n,,\nPrinted today,,\n", "totals-row"),
+    "total first": (HEADER + "All staff,6.75,308\n" + BODY, "totals-row"),
+    "subtotals": (TEXT.replace("Cy", "A total,3.25,142\nCy") + "B total,3.5,166\nGrand total,6.75,308\n", "totals-row"),
+    "bare total": (TEXT + ",6.75,308\n", "totals-row"),
+}
+
+
+@pytest.mark.parametrize(("text", "code"), TWINS.values(), ids=TWINS)
+def test_same_as_the_clean_twin(text, code):
+    table = read(text)
+    pd.testing.assert_frame_equal(table.frame, CLEAN)
+    assert code in codes(table) if code else not table.notes
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_western_encodings(encoding):
+    assert ss.read_table("Größe (°C),Ort\n1,Zürich\n2,Genève\n".encode(encoding)).frame.to_dict("list") == {
+        "Größe (°C)": [1, 2],
+        "Ort": ["Zürich", "Genève"],
+    }
+
+
+def test_another_encoding_is_the_users_choice():
+    assert list(ss.read_table("вес,рост\n1,2\n".encode("cp1251"), encoding="cp1251").frame) == ["вес", "рост"]
+
+
+def test_units_are_kept():
+    assert read(HEADER + ",(m),[kg]\n" + BODY).units == {"height": "m", "mass": "kg"}
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("", ["Column 1", "Column 2", "Column 3"]),
+        (' name ,"hei\nght",\n', ["name", "hei ght", "Column 3"]),
+        ("a,a,a (2)\n", ["a", "a (3)", "a (2)"]),
+        ("name,2023,2024\n", ["name", "2023", "2024"]),
+        ("name,Jan 2024,Feb 2024\n", ["name", "Jan 2024", "Feb 2024"]),
+        ("name,1st try,2nd try\n", ["name", "1st try", "2nd try"]),
+        ("name,m,kg\n", ["name", "m", "kg"]),
+        ("name,Left,Right\nname,size,size\n", ["name", "Left size", "Right size"]),
+    ],
+)
+def test_names(header, names):
+    pd.testing.assert_frame_equal(read(header + BODY).frame, CLEAN.set_axis(names, axis="columns"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x\n1\n2\n3\n6\n", {"x": [1, 2, 3, 6]}),
+        ("x\n1,5\n2\n3,25\n", {"x": [1.5, 2, 3.25]}),
+        ("1,5;2,5\n3,5;4\n", {"Column 1": [1.5, 3.5], "Column 2": [2.5, 4]}),
+        ("tags,n\na;b,1\nc;d,2\n", {"tags": ["a;b", "c;d"], "n": [1, 2]}),
+        ('note,n\n"one,\ntwo",1\n5" pipe,2\n', {"note": ["one,\ntwo", '5" pipe'], "n": [1, 2]}),
+        (
+            "firm,n\nBP,9\nShell,12\nTotal,7\nUniper,3\n",
+            {"firm": ["BP", "Shell", "Total", "Uniper"], "n": [9, 12, 7, 3]},
+        ),
+    ],
+)
+def test_what_only_looks_untidy_is_kept(text, expected):
+    assert read(text).frame.to_dict("list") == expected
+
+
+def test_a_sparse_last_row_and_a_bad_first_row_are_data():
+    assert read(TEXT + "Ed,,\n").frame["name"].tolist() == ["Ann", "Bo", "Cy", "Di", "Ed"]
+    assert read("name,n\nAnn,oops\nBo,1\nCy,2\nDi,3\n").frame["name"].tolist() == ["Ann", "Bo", "Cy", "Di"]
+
+
+def test_a_total_that_does_not_add_up_is_kept_with_a_warning():
+    table = read(TEXT + "Total,1.7,80\n")
+    assert (len(table.frame), codes(table)) == (5, {"doubtful-total"})
+
+
+def test_rows_with_the_wrong_number_of_fields_are_reported_by_line():
+    table = read("Title\n" + HEADER + '"A\nnn",1.5,60\nBo,1,75,82\n\nCy,1.6,71\nDi,95\nEd,1.8,bad\nFi,1.7,66\n')
+    assert table.frame["name"].tolist() == ["A\nnn", "Cy", "Ed", "Fi"]
+    assert {note.code: note.rows for note in table.notes if note.severity == "warning"} == {
+        "ragged-rows": (5, 8),
+        "unreadable-cells": (9,),
+    }
+    assert "lines 5 and 8" in messages(table)
+
+
+def test_overrides():
+    assert read(TEXT, header_row=0).frame.shape == (5, 3)
+    assert list(read(TEXT, header_row=2).frame) == ["Ann", "1.5", "60"]
+    assert read("a:b\n1:2\n", separator=":").frame.to_dict("list") == {"a": [1], "b": [2]}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("\n \n", "empty"),
+        (",,\n,,\n", "no values"),
+        (HEADER, "no rows"),
+        (HEADER + BODY.replace(".", ","), "has 3 fields, but the rows have 4"),
+        ("a,b\n1,2,5\n2,3,5\n3,4,5\n", "has 2 fields, but the rows have 3"),
+        (TEXT.replace("Bo", '"Bo'), "quotation mark on line 3"),
+        (TEXT.replace("82", '"82'), "quotation mark on line 3"),
+        (TEXT + BODY + "a,1\nb,2\nc,3\nd,4\n", "4 rows do not have 3 fields"),
+    ],
+)
+def test_a_file_that_cannot_be_read_safely_is_refused(text, cause):
+    with pytest.raises(ss.InputError, match=cause):
+        read(text)
