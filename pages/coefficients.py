@@ -6,9 +6,10 @@ from pages._ui import cache, controls, shell, study, widgets
 from pages._ui.panel import panel
 from samescale.analyses import coefficients
 from samescale.analyses.coefficients import PENALISED, Model
+from samescale.analyses.scalers import PER_COLUMN
 from samescale.present import coefficients as present
 from samescale.present.numbers import capitalised, rounded
-from samescale.scaling.treatment import after_log
+from samescale.scaling.treatment import DEFAULT_METHOD, after_log
 
 
 def render() -> None:
@@ -20,7 +21,7 @@ def render() -> None:
             hint = "Ridge shrinks coefficients towards 0, and lasso drops some. Both depend on the scaler."
             show = lambda name: capitalised(present.model_label(name, bool(target.levels)))  # noqa: E731
             model = Model(widgets.pick("Model", "coefficients.model", names, names[0], show, help=hint))
-            method = controls.scaler(allow_raw=True)
+            method = controls.scaler("equation", allow_raw=True)
             if target.levels:
                 usual = coefficients.default_positive(target)
                 model = replace(model, positive=widgets.pick("Odds of", "coefficients.class", target.levels, usual))
@@ -30,13 +31,18 @@ def render() -> None:
                 "Log these features", "coefficients.logged", quantities, [], help=hint, placeholder="None"
             )
         with terms.more_settings():
-            scaling = controls.scaling(method)
+            scaling = study.scaling(method)
             if logged:
                 scaling = dataset.with_logs(scaling, logged)
             if not target.levels:
                 log = controls.log_step("coefficients.target_log", "Log the target")
                 scaled = widgets.toggle("Scale the target too", "coefficients.target_scaled")
-                model = replace(model, target_scaler=after_log(log, method if scaled else "none"))
+                model = replace(
+                    model,
+                    target_scaler=after_log(
+                        log, "none" if not scaled else DEFAULT_METHOD if method == PER_COLUMN else method
+                    ),
+                )
             if model.name in PENALISED and widgets.toggle("Set the penalty myself", "coefficients.override"):
                 tuned = rounded(cache.run(coefficients.explain, dataset, model, scaling).penalty or 1.0)
                 # A penalty means something only for one model, target and scaler.

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages._ui import cache, controls, draw, opening, shell, state, study, widgets
+from pages._ui import cache, controls, draw, editors, opening, shell, state, study
 from pages._ui.panel import panel
 from samescale.analyses.profile import profile_table
 from samescale.notes import InputError, counted
@@ -59,7 +59,7 @@ def render() -> None:
         "Spread (SD)": columns.TextColumn(alignment="right", help="The standard deviation, dividing by n − 1."),
         "Skew": columns.TextColumn(alignment="right", help="0 is symmetric; above 1 is a long tail of high values."),
     }
-    widgets.edit_table("roles", overview, {"Role": keep_role, "Unit": keep_unit}, config, most_rows=14)
+    editors.edit_table("roles", overview, {"Role": keep_role, "Unit": keep_unit}, config, most_rows=14)
     with st.expander("The first rows", type="compact", icon=":material/table_rows:"):
         st.dataframe(frame.iloc[:50, :200], hide_index=True, alt="The first rows of the table")
 

@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 
-from pages._ui import cache, controls, draw, shell, study, widgets
+from pages._ui import audit_panel, cache, controls, draw, shell, study, widgets
 from pages._ui.panel import Panel, panel
 from samescale.analyses import leak_examples
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.leak_examples import Example
 from samescale.analyses.leakage import default_keep, score_leak
-from samescale.analyses.leaked_values import leak_values
+from samescale.analyses.leaked_values import leak_values, most_exposed
 from samescale.analyses.leaky_steps import FillRows, ScalerRows, SelectionRows, Steps
-from samescale.analyses.scalers import most_telling
 from samescale.notes import InputError
 from samescale.present import leakage as present
 from samescale.present.numbers import capitalised
@@ -42,11 +41,11 @@ def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[St
         if not example:
             fill = widgets.switch("Fill gaps with the median of", "leakage.fill", FILL_ROWS, start.fill)
             names = [column.name for column in dataset.quantities]
-            name = widgets.pick("Column", "leakage.column", names, most_telling(dataset.quantities))
+            name = widgets.pick("Column", "leakage.column", names, cache.run(most_exposed, dataset))
     with frame.more_settings():
         if not example:
             controls.split()
-        scaling = controls.scaling(controls.scaler())
+        scaling = study.scaling(controls.scaler("leakage"))
         controls.conventions()
     result = cache.run(leak_values, dataset, name, Steps(scaler, fill), scaling)
     frame.show(cache.run(present.values, dataset, result, scaling))
@@ -90,6 +89,9 @@ def render() -> None:
     if first.shown and not example:
         with panel("leak", "Does the leak change the score?") as second:
             show_score(second, subject, None, steps, scaling)
+        if second.shown:
+            with panel("audit", "Which shortcuts would flatter my model?") as third:
+                audit_panel.show(third, scaling)
 
 
 shell.page(render)

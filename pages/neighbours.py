@@ -8,6 +8,7 @@ from pages._ui import cache, controls, row_picker, shell, study, widgets
 from pages._ui.panel import panel
 from samescale.analyses import neighbours
 from samescale.analyses.neighbour_map import opening_view
+from samescale.analyses.scalers import PER_COLUMN
 from samescale.present import neighbours as present
 
 FACTORS = {0.001: "÷ 1,000", 0.01: "÷ 100", 1.0: "As they are", 100.0: "× 100", 1000.0: "× 1,000"}
@@ -24,7 +25,7 @@ def render() -> None:
             with left:
                 k = widgets.slide("Neighbours (k)", "neighbours.k", 1, min(len(dataset) - 1, 25), 5)
             with right:
-                method = controls.scaler()
+                method = controls.scaler("distances")
             left, right = st.columns(2)
             with left:
                 changed = widgets.pick("Change the units of", "neighbours.units", quantities, telling[-1])
@@ -32,7 +33,7 @@ def render() -> None:
                 hint = "Dollars to cents is × 100. The facts stay the same; only the numbers change."
                 factor = widgets.pick("By", "neighbours.factor", list(FACTORS), 1.0, FACTORS.__getitem__, help=hint)
         with one.more_settings():
-            scaling = controls.scaling(method, controls.log_step("neighbours.log"))
+            scaling = study.scaling(method, "" if method == PER_COLUMN else controls.log_step("neighbours.log"))
             scaling = replace(scaling, weights=controls.weights(dataset, "neighbours.weights"))
             drawable = [column.name for column in dataset.features if column.role != "category"]
             axes = widgets.pick_many("Plot", "neighbours.axes", drawable, telling, max_selections=2) or telling

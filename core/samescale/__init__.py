@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from samescale.analyses.audit import measure_leakage
     from samescale.analyses.coefficients import explain_coefficients
-    from samescale.analyses.leakage import measure_leakage
     from samescale.analyses.neighbours import find_neighbours
     from samescale.analyses.scalers import compare_scalers
     from samescale.notes import InputError
@@ -29,7 +29,7 @@ _HOMES = {
     "compare_scalers": "analyses.scalers",
     "explain_coefficients": "analyses.coefficients",
     "find_neighbours": "analyses.neighbours",
-    "measure_leakage": "analyses.leakage",
+    "measure_leakage": "analyses.audit",
     "read_table": "reading.read",
 }
 

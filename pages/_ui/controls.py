@@ -1,17 +1,19 @@
 """Controls for the choices that hold on every page."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from pages._ui import cache, draw, state, study, widgets
+from pages._ui import cache, draw, editors, state, study, widgets
 from samescale.analyses.dataset import Dataset
+from samescale.analyses.duplicates import count_duplicates
 from samescale.analyses.plan import FEATURE_ROLES, SplitKind
+from samescale.analyses.scalers import PER_COLUMN
+from samescale.notes import counted
+from samescale.present import methods
 from samescale.present.data import gap_counts
 from samescale.present.numbers import capitalised
-from samescale.present.wording import scaler_label
+from samescale.present.scalers import panel_title
 from samescale.scaling.methods import LOG_STEPS, METHODS
-from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
+from samescale.scaling.treatment import DEFAULT_METHOD
 
 _NO_TARGET = ""
 
@@ -43,14 +45,16 @@ def missing(place: str = "") -> None:
     options = {"fill": "Fill with the median", "drop": "Drop the row"}
     widgets.switch("When a feature is missing", "missing", options, "fill", help=hint, place=place)
     draw.fine_print(cache.run(gap_counts, state.source().table.frame, plan.features, plan.target))
+    duplicates(place)
 
 
-def scaler(*, allow_raw: bool = False) -> str:
-    options = [name for name, method in METHODS.items() if allow_raw or method.changes_values]
-    hint = "Min-max maps to a fixed range. Standard counts SDs from the mean, and robust IQRs from the median."
-    return widgets.pick(
-        "Scaler", "scaler", options, DEFAULT_METHOD, lambda name: capitalised(scaler_label(name)), help=hint
-    )
+def scaler(purpose: methods.Purpose, *, allow_raw: bool = False) -> str:
+    options = [*["none"] * allow_raw, *methods.offered(purpose), PER_COLUMN]
+    hint = "Choose per column on the Scalers page. " + methods.not_offered(purpose)
+    chosen = widgets.pick("Scaler", "scaler", options, DEFAULT_METHOD, panel_title, help=hint)
+    if (wanted := state.get("scaler", chosen)) != chosen and (reason := methods.objection(METHODS[wanted], purpose)):
+        draw.fine_print(f"{panel_title(wanted)} is not used here, because {reason}.")
+    return chosen
 
 
 def log_step(name: str, label: str = "Log first") -> str:
@@ -59,15 +63,17 @@ def log_step(name: str, label: str = "Log first") -> str:
     return widgets.switch(label, name, options, "", help=hint)
 
 
-def scaling(method: str, log: str = "") -> Scaling:
-    return replace(study.plan().scaling, scaler=after_log(log, method))
+def duplicates(place: str = "") -> None:
+    if count := cache.run(count_duplicates, state.source().table.frame, study.roles()):
+        hint = "A duplicate repeats an earlier row in every column but the identifiers. This holds on every page."
+        widgets.toggle(f"Drop {counted(count, 'duplicate row')}", "drop_duplicates", help=hint, place=place)
 
 
 def weights(dataset: Dataset, name: str) -> dict[str, float]:
     column = st.column_config.NumberColumn(
         min_value=0, max_value=100, required=True, help="2 doubles each scaled difference; 0 ignores the column."
     )
-    chosen = widgets.edit_values(name, "Weight", {feature.name: 1.0 for feature in dataset.features}, column)
+    chosen = editors.edit_values(name, "Weight", {feature.name: 1.0 for feature in dataset.features}, column)
     return {feature: float(weight) for feature, weight in chosen.items() if weight != 1}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages._ui import state
+from pages._ui import cache, state
 from samescale.notes import Note
 from samescale.present.downloads import csv_bytes
 from samescale.present.html import grid_html, text_html
@@ -17,7 +17,7 @@ from samescale.present.section import Block, Chart, Figures, Formula, Grid, Side
 
 OnPick = Callable[[int], None]
 _MOST_NOTES = 3
-_ROWS_IN_VIEW = 11
+_ROWS_IN_VIEW = 14
 _ICONS = {"info": ":material/info:", "warning": ":orange[:material/warning:]", "error": ":material/error:"}
 
 
@@ -54,6 +54,25 @@ def _note_lines(items: Sequence[Note]) -> None:
         with lines.container(horizontal=True, wrap=False, gap="xsmall"):
             st.markdown(_ICONS[note.severity], width=20)
             st.text(str(note), width="stretch")
+
+
+def started(label: str, name: str, *settings: object) -> bool:
+    """Slow work waits for a button, and waits again once its settings change."""
+    token = cache.run(_token, name, *settings)
+    if not token:
+        st.button(
+            label,
+            type="primary",
+            icon=":material/play_arrow:",
+            key=f"start-{name}",
+            on_click=token.append,
+            args=(True,),
+        )
+    return bool(token)
+
+
+def _token(*settings: object) -> list[bool]:
+    return []
 
 
 def download(label: str, frame: Callable[[], pd.DataFrame], file_name: str, key: str, **style: Any) -> None:

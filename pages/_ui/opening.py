@@ -44,6 +44,11 @@ def _uploaded() -> None:
         _try(Upload(file.name, file.getvalue()))
 
 
+def _sampled() -> None:
+    if name := state.get("sample", ""):  # Escape clears the box
+        _open(samples.sample(name))
+
+
 def _override(upload: Upload, option: str, value: object) -> None:
     # What was chosen for one sheet says nothing about the next.
     kept = {} if option == "sheet" else upload.overrides
@@ -55,7 +60,7 @@ def choose_table() -> None:
     st.file_uploader(
         "Upload your table", key="upload", on_change=_uploaded, help=hint, max_upload_size=limits.most_megabytes()
     )
-    mirror = state.mirror("sample", state.source().sample, after=lambda: _open(samples.sample(state.get("sample", ""))))
+    mirror = state.mirror("sample", state.source().sample, after=_sampled)
     names = samples.catalogue()
     st.selectbox(
         "Or try a sample",
@@ -118,7 +123,7 @@ def _overrides(upload: Upload, place: str) -> None:
         controls.insert(0, ("Sheet", "sheet", {name: name for name in cache.run(sheet_names, upload.data)}))
     with st.container(horizontal=True):
         for label, option, choices in controls:
-            with st.container(width=165):
+            with st.container(width=150):
                 _pick(upload, label, option, {None: _AUTOMATIC, **choices}, place, upload.overrides.get(option))
 
 

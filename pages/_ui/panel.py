@@ -15,14 +15,14 @@ _NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-featur
 
 
 class Panel:
-    def __init__(self, name: str, beside: bool) -> None:
+    def __init__(self, name: str, beside: bool, widths: tuple[int, int]) -> None:
         self.name, self.shown = name, False
         self._headline = st.container(key=f"headline-{name}")
         if beside:
-            self.main, self.controls = st.columns([5, 2], gap="large")
+            self.main, self.controls = st.columns(widths, gap="large")
         else:
             self.main = self.controls = st.container()
-        self._lead, self._details = self.main.container(), st.container()
+        self.top, self._lead, self._details = self.main.container(), self.main.container(), st.container()
 
     def more_settings(self) -> DeltaGenerator:
         return self.controls.expander("More settings", icon=":material/tune:", key=f"more-{self.name}")
@@ -57,13 +57,15 @@ class Panel:
 
 
 @contextmanager
-def panel(name: str, question: str, *, first: bool = False, beside: bool = True) -> Iterator[Panel]:
+def panel(
+    name: str, question: str, *, first: bool = False, beside: bool = True, widths: tuple[int, int] = (5, 2)
+) -> Iterator[Panel]:
     """Input that the work cannot go on with ends this panel with a message; later panels still run."""
     if first:
         st.title(question, anchor=False)
     else:
         st.header(question, anchor=False)
-    frame = Panel(name, beside)
+    frame = Panel(name, beside, widths)
     try:
         with frame.main, st.spinner("Working it out", show_time=True):
             yield frame

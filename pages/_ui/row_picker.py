@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages._ui import cache, draw, state, widgets
+from pages._ui import cache, draw, editors, state, widgets
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbours import Query
 from samescale.notes import InputError, quoted
@@ -44,7 +44,7 @@ def typed_row(dataset: Dataset, name: str) -> dict[str, object]:
     numbers = {column.name: column.fill_value for column in dataset.quantities}
     row: dict[str, object] = {}
     if numbers:
-        row |= widgets.edit_values(name, "Value", numbers, st.column_config.NumberColumn(required=True))
+        row |= editors.edit_values(name, "Value", numbers, st.column_config.NumberColumn(required=True))
     for column in dataset.features:
         if column.levels:
             draw.fine_print(column.name)

@@ -28,6 +28,8 @@ PAGES = {
     "neighbours": Entry("Neighbours", "scatter_plot", "Does scaling change which rows count as similar?"),
     "leakage": Entry("Leakage", "water_drop", "Do my test rows leak into training?"),
     "coefficients": Entry("Coefficients", "function", "What do my coefficients mean in real units?"),
+    "calculator": Entry("Calculator", "calculate", "How do I work it out by hand?"),
+    "guide": Entry("Guide", "menu_book", "What does “normalise” mean?"),
 }
 
 
@@ -40,6 +42,10 @@ def link(name: str) -> None:
     st.page_link(_page(name), label=f"**{entry.title}:** {entry.question}", icon=f":material/{entry.icon}:")
 
 
+def go_to(name: str) -> None:
+    st.switch_page(_page(name))
+
+
 def _page(name: str) -> st.Page:
     entry, home = PAGES[name], name == "data"
     path, icon = _FOLDER / f"{name}.py", f":material/{entry.icon}:"
@@ -50,11 +56,11 @@ def main() -> None:
     # Set before navigating, or the browser would fetch the page's Material icon from Google.
     st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
     # The default page has no URL of its own, so /data would be "not found".
-    alias = st.Page(lambda: st.switch_page(_page("data")), title="Data", url_path="data", visibility="hidden")
+    alias = st.Page(lambda: go_to("data"), title="Data", url_path="data", visibility="hidden")
     current = st.navigation([*map(_page, PAGES), alias], position="top")
     st.set_page_config(page_title=f"{current.title} · Samescale")
     st.html(Path(__file__).with_name("style.css"))
-    if current.url_path:
+    if current.url_path not in ("", "calculator", "guide"):
         _choices_bar()
     token = _inside_shell.set(True)
     try:

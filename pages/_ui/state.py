@@ -40,7 +40,7 @@ def open_source(new: Source) -> None:
     st.session_state["settings"] = {
         name: value
         for name, value in _settings().items()
-        if name in _PORTABLE or (same_columns and not name.startswith(_ROW_BOUND))
+        if name in _PORTABLE or name.startswith("calculator.") or (same_columns and not name.startswith(_ROW_BOUND))
     }
     st.session_state["source"] = new
     st.session_state.pop("refused", None)

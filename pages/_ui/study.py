@@ -7,8 +7,9 @@ import pandas as pd
 from pages._ui import cache, state
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind, guess_target, make_plan
+from samescale.analyses.scalers import PER_COLUMN
 from samescale.reading.roles import Role
-from samescale.scaling.treatment import Scaling
+from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
 
 
 def roles() -> dict[str, Role]:
@@ -66,9 +67,23 @@ def plan() -> Plan:
         split=split(),
         seed=state.get("seed", 0),
         units=units(),
+        drop_duplicates=state.get("drop_duplicates", False),
         for_equation=True,
     )
 
 
 def dataset(*, for_model: bool = False) -> Dataset:
     return cache.run(prepare, state.source().table.frame, plan(), for_model=for_model)
+
+
+def my_choices() -> dict[str, str]:
+    """A treatment for each feature that can be scaled: standard for a quantity and none for a flag, until changed."""
+    chosen, usual = state.get("per_column", dict[str, str]()), {"quantity": DEFAULT_METHOD, "flag": "none"}
+    current = plan()
+    return {
+        name: chosen.get(name, usual[current.roles[name]]) for name in current.features if current.roles[name] in usual
+    }
+
+
+def scaling(method: str, log: str = "") -> Scaling:
+    return plan().scaling.using(my_choices() if method == PER_COLUMN else after_log(log, method))

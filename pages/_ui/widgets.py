@@ -1,13 +1,12 @@
 """Widgets that remember their setting across pages.
 
 Labels and help are Markdown, so they are always our own words. Users' text goes only into the options of
-`pick` and `pick_many` and the cells of `edit_values`, which Streamlit shows literally.
+`pick` and `pick_many`, which Streamlit shows literally.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-import pandas as pd
 import streamlit as st
 
 from pages._ui import state
@@ -55,7 +54,9 @@ def pick_many(
     **more: Any,
 ) -> list[T]:
     values = [value for value in state.get(name, default) if value in options]
-    st.multiselect(label, options, format_func=_labels(options, show), **more, **state.mirror(name, values, place))
+    st.multiselect(
+        label, options, format_func=_labels(options, show), wrap=True, **more, **state.mirror(name, values, place)
+    )
     return values
 
 
@@ -71,9 +72,9 @@ def switch(
     return value
 
 
-def toggle(label: str, name: str, default: bool = False, *, help: str | None = None) -> bool:
+def toggle(label: str, name: str, default: bool = False, *, help: str | None = None, place: str = "") -> bool:
     value = state.get(name, default)
-    st.toggle(label, help=help, **state.mirror(name, value))
+    st.toggle(label, help=help, **state.mirror(name, value, place))
     return value
 
 
@@ -96,44 +97,15 @@ def number(label: str, name: str, default: N, **more: Any) -> N:
     return value
 
 
-def edit_values(name: str, heading: str, defaults: Mapping[str, T], column: Any) -> dict[str, T]:
-    """A value for each named row, as a small table to type in."""
-    stored: dict[str, T] = state.get(name, {})
-    values = {row: stored.get(row, default) for row, default in defaults.items()}
-    frame = pd.DataFrame({"Column": list(values), heading: list(values.values())})
-
-    def keep(row: str, value: Any) -> None:
-        state.put(name, {**state.get(name, {}), row: defaults[row] if value is None else value})
-
-    edit_table(name, frame, {heading: keep}, {heading: column}, most_rows=6)
-    return values
-
-
-def edit_table(
-    name: str,
-    frame: pd.DataFrame,
-    editable: Mapping[str, Callable[[str, Any], None]],
-    config: Mapping[str, Any],
-    most_rows: int,
-) -> None:
-    """An editable column's function gets the text in the row's first cell, and the new value."""
-    # An editor replays its old edits over new contents unless each edit retires it.
-    edition = state.get(f"{name}.edition", 0)
-    key = f"{name}.editor.{state.opened()}.{edition}"
-
-    def changed() -> None:
-        for row, cells in state.widget_value(key)["edited_rows"].items():
-            for column, value in cells.items():
-                editable[column](str(frame.iat[int(row), 0]), value)
-        state.put(f"{name}.edition", edition + 1)
-
-    locked = [str(column) for column in frame.columns if column not in editable]
-    st.data_editor(
-        frame,
-        key=key,
-        on_change=changed,
-        column_config=dict(config),
-        disabled=locked,
-        hide_index=True,
-        height="content" if len(frame) <= most_rows else 33 * (most_rows + 1),
+def optional_number(label: str, name: str, **more: Any) -> float | None:
+    value: float | None = state.get(name, None)
+    st.number_input(
+        label, value=None, step=1.0, format="%.12g", placeholder="Optional", **more, **state.mirror(name, value)
     )
+    return value
+
+
+def text_area(label: str, name: str, default: str, **more: Any) -> str:
+    value = state.get(name, default)
+    st.text_area(label, **more, **state.mirror(name, value))
+    return value

@@ -169,7 +169,9 @@ def test_the_held_out_score_is_cross_validated():
     errors = -cross_val_score(
         LinearRegression(), X / X.std(), Y, cv=checked.trial.folds, scoring="neg_mean_squared_error"
     )
-    assert checked.score == approx(1 - errors.mean() / Y.var(ddof=0))
+    assert checked.score == approx(
+        1 - errors.mean() / ((Y - Y.mean()) ** 2).iloc[np.concatenate([b for _, b in checked.trial.folds])].mean()
+    )
 
 
 def test_a_small_tables_held_out_score_is_not_swamped_by_its_tiny_test_sets():
@@ -190,3 +192,10 @@ def test_a_flag_left_with_one_value_is_left_out():
     penguins.loc[penguins["Sex"] == "male", "Body mass"] = np.nan
     fit = ss.explain_coefficients(penguins, "Body mass", ["Flipper length", "Sex"], roles={"Sex": "flag"})
     assert fit.table.index.tolist() == ["Flipper length"]
+
+
+def test_a_reshaped_column_has_no_slope_per_unit_and_unit_length_is_refused():
+    table = ss.explain_coefficients(DIABETES, "target", ["bmi", "bp"], {"bmi": "box-cox"}).table
+    assert table["per_unit"].isna().to_dict() == {"bmi": True, "bp": False}
+    with pytest.raises(ss.InputError, match="unit-length rows"):
+        ss.explain_coefficients(DIABETES, "target", scaler="unit-length")

@@ -61,7 +61,11 @@ def test_scores_match_scikit_learn_pipelines_split_by_split():
     honest, leaky = make_pipeline(steps, KNeighborsRegressor()), KNeighborsRegressor()
     for ours, model, rows in ((result.honest, honest, frame), (result.leaky, leaky, steps.fit_transform(frame))):
         errors = -cross_val_score(model, rows, outcome, cv=folds, scoring="neg_mean_squared_error")
-        assert_allclose(ours, 1 - errors / outcome.var(ddof=0), atol=1e-4)
+        assert_allclose(
+            ours,
+            1 - errors / ((outcome - outcome.mean()) ** 2).iloc[np.concatenate([b for _, b in folds])].mean(),
+            atol=1e-4,
+        )
 
 
 def test_refitting_on_later_rows_hides_their_shift():
@@ -131,7 +135,7 @@ def test_unbalanced_classes_are_stratified_and_scored_fairly():
 
 def test_too_few_time_folds_give_no_verdict():
     result = ss.measure_leakage(sample("penguins"), target="Species", split="time", split_by="Year")
-    assert result.table.loc["scaler", "verdict"] == "too few folds for a verdict"
+    assert result.table.loc["scaler", "verdict"].startswith("not applicable, because the split gives only 2 folds")
 
 
 def test_a_rare_class_is_left_out_by_name():
@@ -143,7 +147,7 @@ def test_a_rare_class_is_left_out_by_name():
 def test_two_groups_are_two_splits_and_give_no_verdict():
     frame = random_table(0).assign(site=["a", "b"] * 30)
     result = ss.measure_leakage(frame, target="visits", split="group", split_by="site")
-    assert result.table.loc["scaler", "verdict"] == "too few folds for a verdict"
+    assert result.table.loc["scaler", "verdict"].startswith("not applicable, because the split gives only 2 folds")
 
 
 def test_the_count_outside_a_range_matches_simulation():

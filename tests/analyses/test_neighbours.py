@@ -119,3 +119,9 @@ def test_one_wild_value_does_not_spoil_the_scores():
     frame.loc[0, "a"] = 999_999_999
     gap = score_neighbours(dataset(frame, target="y"), 5, Scaling("robust")).gap
     assert min(gap.first, gap.second) > 0.9
+
+
+def test_unit_length_neighbours_are_those_by_cosine():
+    wine = sample("wine").drop(columns="Cultivar")
+    rows = NearestNeighbors(n_neighbors=6, metric="cosine").fit(wine).kneighbors(wine[:1])[1]
+    assert ss.find_neighbours(wine, row=0, scaler="unit-length").scaled.index.tolist() == rows[0, 1:].tolist()

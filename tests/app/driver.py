@@ -41,6 +41,15 @@ class App:
         self.at.button(key=key).click()
         return self.run()
 
+    def edit(self, name, **edits):
+        """Type in a table: edited_rows, added_rows or deleted_rows."""
+        key = next(editor.key for editor in self.at.data_editor if editor.key.startswith(f"{name}.editor"))
+        states = self.at._tree.get_widget_states()
+        typed = states.widgets.add(id=self.at.get_by_key(key).proto.id)
+        typed.string_value = json.dumps({"edited_rows": {}, "added_rows": [], "deleted_rows": [], **edits})
+        self.at._run(states)
+        return self.run()
+
     def upload(self, data, name="upload.csv", key="upload"):
         data = data if isinstance(data, bytes) else data.to_csv(index=False).encode()
         if key == "upload":

@@ -3,15 +3,18 @@ import pandas as pd
 import pytest
 
 from pages._ui import samples
+from samescale.scaling.methods import METHODS
 from tests.app.driver import App
 from tests.support import AWKWARD_NAMES, awkward_table, random_table, sample, workbook
 
 PANELS = {
     "data": ["spreads"],
-    "scalers": ["column", "whatif", "columns"],
+    "scalers": ["column", "advice", "whatif", "columns"],
     "neighbours": ["row", "table", "score"],
     "leakage": ["values", "leak"],
     "coefficients": ["terms", "equation"],
+    "calculator": ["calculator"],
+    "guide": [],
 }
 
 
@@ -32,7 +35,7 @@ def test_every_page_answers_on_an_upload_with_valid_charts(app):
     app.upload(sample("wine").rename(columns={"Cultivar": "Class"}))
     for page in app.every_page():
         assert all(app.headline(panel) for panel in PANELS[page])
-        assert app.valid_charts()
+        assert app.valid_charts() or page in ("calculator", "guide")
 
 
 def test_names_and_values_never_reach_markdown(app):
@@ -42,7 +45,7 @@ def test_names_and_values_never_reach_markdown(app):
         interpreted = [element.value for kind in kinds for element in app.at.get(kind)]
         interpreted += [element.label for element in app.at.main if isinstance(getattr(element, "label", 0), str)]
         assert not [text for text in interpreted if any(name in text for name in [*AWKWARD_NAMES, "**up**", "$do$wn"])]
-    assert all(name in app.text for name in AWKWARD_NAMES)
+    assert all(name in app.open("coefficients").text for name in AWKWARD_NAMES)
 
 
 def test_choices_hold_across_pages(app):
@@ -161,3 +164,73 @@ def test_the_sheet_picker_starts_on_the_table(app):
     )
     assert app.value("reading.open.sheet") == "First"
     assert app.set("reading.open.sheet", "Second").value("features") == ["c"]
+
+
+def test_the_advice_is_adopted_overridden_and_used_elsewhere(app):
+    app.set("sample", "shop").open("scalers").click("adopt")
+    assert "Doubling Spend" in app.open("coefficients").text
+    row = app.open("scalers").at.data_editor[0].value["Column"].tolist().index("Spend")
+    app.edit("per_column", edited_rows={row: {"My choice": "Robust"}})
+    for page in ("neighbours", "leakage", "coefficients"):
+        assert app.open(page).value("scaler") == "per-column"
+        assert "Robust: Spend." in app.text
+
+
+@pytest.mark.parametrize("method", [name for name in METHODS if name != "none"])
+def test_each_page_uses_a_method_or_says_why_not(app, method):
+    assert app.open("scalers").set("scalers.methods", [method]).headline("column")
+    app.at.session_state["settings"]["scaler"] = method
+    for page in ("neighbours", "leakage", "coefficients"):
+        assert app.open(page).headline(PANELS[page][0])
+        assert (app.value("scaler") == method) != ("is not used here, because" in app.text)
+
+
+def test_the_audit_finds_duplicates_and_one_click_drops_them_everywhere(app):
+    table = random_table(0, 120).assign(label=np.random.default_rng(0).choice(["a", "b"], 120))
+    app.upload(pd.concat([table] * 3)).open("leakage").click("start-audit")
+    assert app.headline("audit").startswith("Leaving duplicates across the split would inflate")
+    app.set("drop_duplicates-audit", True)
+    assert "no row in use repeats another" in app.click("start-audit").text
+    for page in ("scalers", "neighbours", "coefficients"):
+        method = " ".join(
+            text.value
+            for box in app.open(page).at.main
+            if getattr(box, "label", "") == "How this was computed"
+            for text in box.text
+        )
+        assert "240 duplicate rows dropped" in method
+
+
+def test_the_known_answers_can_be_typed_into_the_calculator(app):
+    app.open("calculator")
+    assert app.headline("calculator") == "36 scales to 0.5 (min-max), 0.75 (standard) and 0.8 (robust)."
+    assert "30 + (−1.25) × 8  20 " in app.text
+    app.set("calculator.pasting", True).set("calculator.list", "20 22 24 25 26 28 30 225").set(
+        "calculator.Value to scale", 225.0
+    )
+    assert "1 (min-max), 2.47 (standard) and 39.9 (robust)" in app.headline("calculator")
+    assert (
+        "Standardised, Attendance ranks first; per unit, Study hours does"
+        in app.set("calculator.task", "coefficients").text
+    )
+    assert "from Big basket to Frequent" in app.set("calculator.task", "distances").headline("calculator")
+    app.edit("calculator.measures", edited_rows={0: {"value": 120, "mean": None}, 1: {"value": 2}}).set(
+        "calculator.scaled", False
+    )
+    app.edit(
+        "calculator.points",
+        deleted_rows=[0, 1, 2],
+        added_rows=[{"name": "B", "0": 126, "1": 8}, {"name": "C", "0": 90, "1": 3}],
+    )
+    assert "from B to C" in app.open("guide").open("calculator").headline("calculator")
+    assert all(distance in app.text for distance in ("= 8.49", "= 30 ", "= 3 ", "= 0.901"))
+
+
+def test_the_guide_leads_to_the_mistake_on_the_loaded_table(app):
+    app.set("sample", "wine").open("guide").click("show-range")
+    assert "outside the training range" in app.headline("values")
+    assert "None of" not in app.headline("values")
+
+
+def test_clearing_the_sample_box_keeps_the_table(app):
+    assert app.upload(random_table(0)).set("sample", "wine").set("sample", None).value("sample") == "wine"

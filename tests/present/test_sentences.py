@@ -56,7 +56,7 @@ def test_no_association_is_not_dressed_up_as_one():
 def test_the_scalers_headline_and_formula():
     rows = dataset(pd.DataFrame({"x": [20, 22, 24, 25, 26, 28, 30, 225]}))
     section = present_scalers.one_column(rows, scalers.compare(rows, ["none", *MAIN]), "x")
-    assert "225, becomes 1 (min-max), 2.47 (standard) and 39.9 (robust)" in section.headline
+    assert "225, becomes 1 under min-max, 2.47 under standard and 39.9 under robust" in section.headline
     assert [row[2] for row in section.details[0].rows] == ["x", "(x − 20) ÷ 205", "(x − 50) ÷ 70.78", "(x − 25.5) ÷ 5"]
 
 

@@ -29,6 +29,10 @@ def column(*cells, name="x", separator="\t", **overrides):
         (["1 day", "12 days"], [1, 12], "days"),
         (["5 m", "7.5m"], [5, 7.5], "m"),
         (["300 K", "280 K"], [300, 280], "K"),
+        (["2700K", "6500K"], [2700, 6500], "K"),
+        (["100m", "400m", "5k"], [100, 400, 5000], "m"),
+        (["12.50 DR", "500.00 CR"], [-12.5, 500], ""),
+        (["6.1 p", "6.2", "6.3", "6.4"], [6.1, 6.2, 6.3, 6.4], ""),
         (["40 m²", "55 m²"], [40, 55], "m²"),
         (["1.1k", "2M", "3 bn", "40"], [1100, 2e6, 3e9, 40], ""),
         (["£5m", "£1.5m"], [5e6, 1.5e6], "£"),
@@ -61,6 +65,10 @@ def test_numbers(cells, values, unit):
         ["0", "1", "2"] * 8 + ["3+"] * 4,
         ["10.0.0.1", "10.0.0.2"],
         ["18.00.00", "19.00.00"],
+        ["2010-11", "2011-12"],
+        ["Jan 15", "Feb 01"],
+        ["1st", "2nd", *(f"{n}th" for n in range(4, 20))],
+        [*(f"{n}.5N" for n in range(40, 52)), "33.9S"],
         ["0x1A", "0x2B"],
     ],
 )
@@ -151,3 +159,12 @@ def test_an_order_that_cannot_be_settled_is_noted_and_can_be_switched():
 def test_an_impossible_date_is_reported_and_zones_are_aligned():
     assert "“30/02/2025” on line 3" in messages(column("28/02/2025", "30/02/2025", "14/03/2025"))
     assert column("2025-03-14T12:00+01:00", "2025-03-14T13:00+02:00").frame["x"].nunique() == 1
+
+
+@pytest.mark.parametrize("name", ["Sales to date", "Valued at"])
+def test_money_is_not_taken_for_a_count_of_days(name):
+    assert column("25000", "32000", name=name).frame[name].tolist() == [25000, 32000]
+
+
+def test_a_year_that_may_come_first_is_pointed_out():
+    assert "ambiguous-year" in codes(column("24-01-15", "24-01-16", "24-01-17"))

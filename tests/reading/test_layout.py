@@ -158,3 +158,65 @@ def test_overrides():
 def test_a_file_that_cannot_be_read_safely_is_refused(text, cause):
     with pytest.raises(ss.InputError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "Al,unknown,unknown",
+        "Al,[c],[c]",
+        "Al,*,*",
+        "Al,7.1,<LOD",
+        "Al,1950,2050",
+        "All Saints,1.5,60",
+        "Al,1,2\n\nZed,absent,absent",
+    ],
+)
+def test_an_odd_first_row_is_still_data(first):
+    frame = read(f"{HEADER}{first}\n{BODY * 3}").frame
+    assert (list(frame), frame["name"][0], frame["name"].iloc[-12:].tolist()) == (
+        list(CLEAN),
+        first.partition(",")[0],
+        CLEAN["name"].tolist() * 3,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("n,a,b,c\nAnn,1,2,3\nBo,2,3,4\nCy,4,,1\nDi,3,5,1\n", ["n", "a", "b", "c"], 4),
+        ("who,view,score\nA,Good,4\nB,Poor,2\nC,Average,3\n", ["who", "view", "score"], 3),
+        ("land,gdp\nChad,12\nPeru,240\nSpain,1400\nWest Bank and Gaza,\nYemen,\n", ["land", "gdp"], 5),
+        (
+            "Q1,Q2,Q3\nYour age?,Your height?,Your mass?\n{id 1},{id 2},{id 3}\n" + "1,5,3\n4,2,6\n" * 4,
+            ["Q1", "Q2", "Q3"],
+            8,
+        ),
+        ("p,x,s\ne,x,s\np,b,y\ne,b,s\n", ["Column 1", "Column 2", "Column 3"], 4),
+        ("Area,All ages,0,1,2\nEly,60,10,20,30\nRye,18,5,6,7\nWye,9,2,4,3\n", ["Area", "All ages", "0", "1", "2"], 3),
+        ("id,400,410,420\na,0.1,0.2,0.4\nb,0.3,0.1,0.2\n", ["id", "400", "410", "420"], 2),
+        ("Job,10%,50%\nCook,18000,24000\nVet,31000,52000\n", ["Job", "10%", "50%"], 2),
+        (TEXT + "Total,6.75,308\nMin,1.5,60\nMax,1.9,95\n", list(CLEAN), 4),
+        (TEXT + "*,6.75,308\n", list(CLEAN), 4),
+        (
+            "Title,Prices\nCode,D7\nUnit,%\nNext release,14 August 2024\n"
+            + "".join(f"{y},5.2\n" for y in range(1989, 2000)),
+            ["Column 1", "Column 2"],
+            11,
+        ),
+    ],
+)
+def test_headers_and_rows_of_real_exports(text, names, rows):
+    frame = read(text).frame
+    assert (list(frame), len(frame)) == (names, rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("k,n\nEast,30\nApples,10\nPears,20\nWest,12\nApples,5\nPears,7\nGrand Total,42\n", "hidden-subtotals"),
+        ("Page,Views,Exits\n/a,5,1\n/b,7,2\n/c,9,3\n\nDay,Views\n" + "1,5\n" * 20, "title-lines"),
+    ],
+)
+def test_a_table_that_may_hide_another_gets_a_warning(text, code):
+    assert code in {note.code for note in read(text).notes if note.severity == "warning"}

@@ -10,6 +10,7 @@ from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Treatment
 from tests.support import random_table
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 NAMES = [log + method for log in ("", "log+", "log1p+") for method in METHODS]
 SEEDS = range(8)
 
@@ -20,7 +21,7 @@ def test_inverts(name):
         frame = random_table(seed)
         scaler = ss.Scaler(name).fit(frame)
         error = np.abs(scaler.inverse_transform(scaler.transform(frame)) - frame) / (frame.max() - frame.min())
-        assert error.to_numpy().max() < 1e-9
+        assert error.to_numpy().max() < Treatment(name).method.tolerance
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -65,3 +66,23 @@ def test_summary_matches_pandas(seed):
 @pytest.mark.parametrize("size", [1e-200, 1e200])
 def test_the_sd_survives_sizes_whose_squares_do_not(size):
     assert Summary(np.array([1.0, 2, 3]) * size).sd() / size == pytest.approx(1)
+
+
+@pytest.mark.parametrize("name", [name for name in METHODS if not METHODS[name].invertible])
+def test_what_cannot_be_inverted_says_so(name):
+    with pytest.raises(ss.InputError, match="cannot be converted back"):
+        ss.Scaler(name).fit(random_table(0)).inverse_transform(random_table(0))
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_zeros_and_negatives_are_declined_only_where_declared(name):
+    scaler = ss.Scaler(name).fit([[-3.0], [0], [1], [2], [9]])
+    assert [note.code for note in scaler.notes_] == ["method-declined"] * METHODS[name].needs_positive
+
+
+@pytest.mark.parametrize("name", [name for name in METHODS if not METHODS[name].row_wise])
+def test_keeps_the_order_and_survives_a_constant(name):
+    frame = random_table(2).sort_values("tail")[["tail"]].assign(fee=0.1)
+    scaled = ss.Scaler(name).fit_transform(frame)
+    assert (np.diff(scaled[:, 0]) > 0).all()
+    assert np.ptp(scaled[:, 1]) == 0

@@ -52,12 +52,14 @@ def test_stored_parameters():
     assert rulers["standard"].invert(np.array([-1.25])) == [20]
 
 
-@pytest.mark.parametrize(("method", "expected"), [("minmax", [0, 0.25, 1]), ("robust", [-0.5, 0, 1.5])])
+@pytest.mark.parametrize(
+    ("method", "expected"), [("minmax", [0, 0.25, 1]), ("robust", [-0.5, 0, 1.5]), ("maxabs", [0.2, 0.4, 1])]
+)
 def test_tiny_values_are_scaled(method, expected):
     assert scale([1e-19, 2e-19, 5e-19], method) == approx(expected)
 
 
-@pytest.mark.parametrize("method", ["minmax", "standard", "robust"])
+@pytest.mark.parametrize("method", ["minmax", "standard", "robust", "mean-range", "box-cox", "yeo-johnson"])
 @pytest.mark.parametrize("values", [[0.1] * 7, [0.3, 0.1 + 0.2, 0.3]])
 def test_a_constant_gives_zeros_and_a_note(method, values):
     assert scale(values, method).tolist() == [0] * len(values)
@@ -82,3 +84,24 @@ def test_one_impossible_column_does_not_stop_the_others():
     assert ["“empty”" in str(caught[0].message), "“zero”" in str(caught[1].message)] == [True, True]
     assert np.isnan(scaled[:, 0]).all()
     assert approx(np.array([[0, 0.5, 1], [0, 0.5, 1]])) == scaled[:, 1:].T
+
+
+def test_a_constant_is_centred_on_zero():
+    assert scale([0.1] * 7, "centre").tolist() == [0] * 7
+    assert [note.code for note in fit([0.1] * 7, "centre").notes_] == ["constant-column"]
+
+
+def test_planets():
+    diameters = [4879, 12104, 12756, 3475, 6792, 142984, 120536, 5149.4, 51118, 49528, 2370]
+    gravities = [3.7, 8.9, 9.8, 1.6, 3.7, 23.1, 9.0, 1.4, 8.7, 11.0, 0.7]
+    masses = [0.33, 4.87, 5.97, 0.073, 0.642, 1898, 568, 0.126, 86.8, 102, 0.0146]
+    assert scale(diameters, "range")[0] == approx(0.0347, abs=0.00005)
+    assert scale(gravities, "range")[0] == approx(0.165, abs=0.0005)
+    assert scale(masses, "centre")[0] == approx(-242.109, abs=0.0005)
+
+
+def test_yeo_johnson_inverts_far_from_zero():
+    values = [1001, 1002, 1003, 1004, 1006, 1010, 1050]
+    scaler = fit(values, "yeo-johnson")
+    assert scaler.inverse_transform(scale(values, "yeo-johnson")[:, None]).ravel() == approx(values, abs=49e-6, rel=0)
+    assert scaler.parameters_.loc["x", "method"] == "yeo-johnson"

@@ -18,7 +18,8 @@ from samescale.analyses.scoring import Metric, Trial, make_trial, score
 from samescale.analyses.terms import inflation_factors, overlap_notes, separable_terms, separating_terms, varying_terms
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading.roles import Role
-from samescale.scaling.ruler import ColumnRuler, Ruler, fit_column
+from samescale.scaling.fitting import fit_column, fit_ruler
+from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
@@ -124,6 +125,10 @@ def models_for(target: Column) -> tuple[str, ...]:
 def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
     target, positive = _outcome(dataset, model)
     target_ruler = fit_column(target.name, target.summary, _for_target(scaling, model, target).treatment(target.name))
+    asked = [dataset.treatment(column, scaling).method for column in dataset.features]
+    if unsuited := [m for m in asked if m.row_wise] or [m for m in [target_ruler.treatment.method] if not m.linear]:
+        message = f"An equation cannot be restated in original units after {quoted(unsuited[0].label)}."
+        raise InputError.of("wrong-scaler", message, "Use a linear scaler, with or without a log.")
     outcome = target_ruler.apply(target.values)
     design = varying_terms(build_design(dataset.filled, replace(scaling, weights={}), "reference"))
     ruler = design.fit_ruler(design.matrix)
@@ -201,7 +206,7 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficie
         training, testing = design.prepared(train, test)
         if model.name == "ols":
             return _least_squares_predictions(training, trial.outcome[train], testing)
-        ruler = Ruler.fit([target.name], trial.outcome[train, None], [linear_step]).columns[0]
+        ruler = fit_ruler([target.name], trial.outcome[train, None], [linear_step]).columns[0]
         return ruler.invert(
             _fit(training, ruler.apply(trial.outcome[train]), model, classes, trial.seed).predict(testing)
         )

@@ -11,9 +11,12 @@ import pandas as pd
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from samescale.analyses.columns import MOST_LEVELS, Column, as_column, as_numbers, as_text, with_tidy_levels
+from samescale.analyses.duplicates import row_keys
 from samescale.analyses.plan import FEATURE_ROLES, Plan
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.scaling.ruler import Ruler, fit_column
+from samescale.scaling.fitting import fit_column
+from samescale.scaling.methods import log_for
+from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Mask, Positions
 from samescale.scaling.treatment import Scaling, Treatment, after_log
 
@@ -72,10 +75,10 @@ class Dataset:
 
     def with_logs(self, scaling: Scaling, names: Collection[str]) -> Scaling:
         """Log these quantities before their method: log(1 + x) where the smallest value is 0."""
-        chosen = {}
+        chosen = dict(scaling.per_column)
         for column in self.quantities:
             treatment = scaling.treatment(column.name)
-            log = "log1p" if column.summary.minimum == 0 else "log"
+            log = log_for(column.summary) or "log"
             chosen[column.name] = after_log(log, treatment.method.name) if column.name in names else treatment.name
         return scaling.using(chosen)
 
@@ -123,9 +126,14 @@ def prepare(frame: pd.DataFrame, plan: Plan, *, for_model: bool = False) -> Data
     require_rows(len(frame))
     usable, notes = _usable_features(frame, plan)
     keep = np.ones(len(frame), dtype=bool)
+    if plan.drop_duplicates:
+        keep = ~pd.Series(row_keys(frame, plan.roles)).duplicated().to_numpy()
+        message = f"{counted(int((~keep).sum()), 'duplicate row')} dropped, keeping the first of each."
+        notes += (Note("duplicates-dropped", message),)
     if for_model and plan.target is not None:
-        keep = ~_gaps(frame, plan, plan.target)
-        notes += _target_gap_notes(plan.target, keep)
+        present = ~_gaps(frame, plan, plan.target)
+        notes += _target_gap_notes(plan.target, present[keep])
+        keep &= present
     if plan.missing == "drop":
         before = int(keep.sum())
         for name in usable:

@@ -8,7 +8,8 @@ import numpy as np
 
 from samescale.analyses.dataset import Dataset
 from samescale.notes import Note
-from samescale.scaling.ruler import Ruler, feasible
+from samescale.scaling.fitting import feasible, fit_ruler
+from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import Scaling, Treatment
 
@@ -40,7 +41,7 @@ class Design:
         return replace(self, terms=tuple(self.terms[j] for j in columns), matrix=self.matrix[:, columns])
 
     def fit_ruler(self, filled: Floats) -> Ruler:
-        return Ruler.fit([term.name for term in self.terms], filled, [term.treatment for term in self.terms])
+        return fit_ruler([term.name for term in self.terms], filled, [term.treatment for term in self.terms])
 
     def prepared(self, train: Positions, test: Positions) -> tuple[Floats, Floats]:
         """Fill and scale both sets of rows with what the training rows give."""
@@ -81,8 +82,8 @@ def build_design(
 
 
 def medians(matrix: Floats) -> Floats:
-    """A column with no values here gets 1, which every log accepts; being constant, it then counts for nothing."""
-    found = np.ones(matrix.shape[1])
+    """A column with no values here gets 2, which every step accepts; being constant, it then counts for nothing."""
+    found = np.full(matrix.shape[1], 2.0)
     for position, values in enumerate(matrix.T):
         present = values[~np.isnan(values)]
         if len(present):

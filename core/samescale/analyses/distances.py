@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from samescale.analyses.columns import Column
-from samescale.scaling.ruler import ColumnRuler, Ruler
+from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import ROUNDING_NOISE, Floats, Positions
 
 TIE_TOLERANCE = 1e-9
@@ -53,15 +53,15 @@ class Space:
     """The rows as one ruler places them."""
 
     axes: tuple[Axis, ...]
-    rulers: tuple[ColumnRuler, ...]
+    ruler: Ruler
 
     @classmethod
     def of(cls, features: Sequence[Column], ruler: Ruler) -> Self:
-        pairs = zip(features, ruler.columns, strict=True)
-        return cls(tuple(Axis(r.reshape(f.values), r.slope, f.role == "category") for f, r in pairs), ruler.columns)
+        parts = zip(features, ruler.columns, ruler.reshape([feature.values for feature in features]), strict=True)
+        return cls(tuple(Axis(values, r.slope, feature.role == "category") for feature, r, values in parts), ruler)
 
     def locate(self, original: Floats) -> Floats:
-        return np.array([r.reshape(np.array([value]))[0] for r, value in zip(self.rulers, original, strict=True)])
+        return np.concatenate(self.ruler.reshape(list(original[:, None])))
 
     def row(self, position: int) -> Floats:
         return np.array([axis.values[position] for axis in self.axes])
@@ -83,7 +83,9 @@ class Space:
     def shares(self) -> Floats:
         """Each axis's share of the squared distance between two rows, on average."""
         gaps = np.array([axis.mean_squared_gap for axis in self.axes])
-        return gaps / gaps.sum() if gaps.any() else gaps
+        # Beside other axes, however slight, one axis never has all of it.
+        most = np.nextafter(1, 0) if np.count_nonzero(gaps) > 1 else 1
+        return np.asarray(np.minimum(gaps / (gaps.sum() or 1), most))
 
 
 def rank(distances: Floats, k: int, noise: float = 0.0) -> Nearest:

@@ -10,8 +10,9 @@ import numpy as np
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.scalers import choice_name
 from samescale.notes import InputError, Note, quoted
+from samescale.scaling.fitting import feasible, fit_column
 from samescale.scaling.methods import LogStep
-from samescale.scaling.ruler import ColumnRuler, feasible, fit_column
+from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import EXTREME_IQRS, Floats, Summary
 from samescale.scaling.treatment import ScalerChoice
 

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samescale.analyses.columns import Column
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.design import fill_gaps, medians
 from samescale.analyses.leaky_steps import Steps
 from samescale.analyses.splits import single_split, splittable_rows, strata
 from samescale.notes import InputError, Note, quoted
-from samescale.scaling.ruler import ColumnRuler, feasible, fit_column
+from samescale.scaling.fitting import feasible, fit_column
+from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import Floats, Mask, Positions, Summary
 from samescale.scaling.treatment import Scaling
 
@@ -60,3 +62,16 @@ def leak_values(dataset: Dataset, name: str, steps: Steps, scaling: Scaling) -> 
     notes = (*dataset.notes, *undated, *declined, *honest.ruler.notes)
     stratified = strata(dataset, split, rows) is not None
     return LeakedValues(name, steps, train, test, honest, place(steps), np.asarray(outside), stratified, notes)
+
+
+def most_exposed(dataset: Dataset) -> str:
+    """The quantity whose test rows go farthest above the training rows, or failing that below them."""
+    train, test = single_split(dataset, dataset.plan.split, dataset.plan.seed)
+
+    def exposure(column: Column) -> tuple[float, float]:
+        seen, unseen = Summary(column.values[train]), Summary(column.values[test])
+        if not (seen.range > 0 and unseen.count):
+            return -1, -1
+        return max(unseen.maximum - seen.maximum, 0) / seen.range, (seen.minimum - unseen.minimum) / seen.range
+
+    return max(dataset.quantities, key=exposure).name

@@ -35,7 +35,7 @@ def with_noise(design: Design, count: int, scaling: Scaling, seed: int) -> Desig
     """Add columns of random numbers, which cannot truly predict anything."""
     if not count:
         return design
-    # Its own stream, since the seed also draws the rows. Well above zero, so that a log step can take it.
+    # Its own stream, since the seed also draws the rows. Well above zero, so that any step can take it.
     noise = np.random.default_rng([seed, 1]).normal(100, 1, (len(design.matrix), count))
     terms = (Term("noise", scaling.treatment("")),) * count
     return Design(design.terms + terms, np.hstack([design.matrix, noise]), design.notes)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from samescale.analyses.dataset import Dataset
+from samescale.analyses.distances import Space
 from samescale.analyses.neighbours import Neighbours, neighbours_of, survey_survival
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import Scaling
@@ -45,13 +46,14 @@ def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) 
     dataset = dataset.filled
     places = [[column.name for column in dataset.features].index(name) for name in axes]
     marked = np.union1d(found._nearest[0].rows, found._nearest[1].rows)
-    views = []
+    space, views = Space.of(dataset.features, found._ruler), []
+    located = space.locate(found._point)
     for nearest, scaled in zip(found._nearest, (False, True), strict=True):
         points, query = np.zeros((len(dataset), 2)), np.zeros(2)
         for axis, place in enumerate(places):
-            ruler, values = found._ruler.columns[place], dataset.features[place].values
-            points[:, axis] = ruler.apply(values) if scaled else values
-            query[axis] = ruler.at(found._point[place]) if scaled else found._point[place]
+            ruler = found._ruler.columns[place]
+            points[:, axis] = ruler.place(space.axes[place].values) if scaled else dataset.features[place].values
+            query[axis] = ruler.place(located)[place] if scaled else found._point[place]
         radius = float(nearest.distances.max()) if len(axes) == len(dataset.features) else 0.0
         low, high = np.minimum(points.min(axis=0), query), np.maximum(points.max(axis=0), query)
         centre, half_width = (low + high) / 2, 0.55 * float((high - low).max()) or 1.0

@@ -18,7 +18,7 @@ SplitKind = Literal["random", "time", "group"]
 FEATURE_ROLES = ("quantity", "flag", "category")
 _NAMES_A_TARGET = {"target", "label", "outcome", "y", "class", "churn", "churned", "cancelled", "canceled"}
 _NAMES_A_TARGET |= {"survived", "attrition", "default", "defaulted", "fraud", "converted", "diagnosis"}
-_NAMES_A_TARGET_IF_LAST = {"price", "sales", "profit", "revenue", "quality", "count", "score", "value"}
+_NAMES_A_TARGET_IF_LAST = {"price", "sales", "profit", "revenue", "quality", "count", "value"}
 _NAMES_A_TARGET_IF_LAST |= {"cost", "charges", "salary", "rating", "species", "grade", "result", "demand"}
 
 
@@ -49,6 +49,7 @@ class Plan:
     seed: int = 0
     units: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    drop_duplicates: bool = False
 
     def columns_with(self, *roles: str) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles]
@@ -64,6 +65,12 @@ def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     return named
 
 
+def require_columns(frame: pd.DataFrame, names: Sequence[str | None]) -> None:
+    if unknown := [name for name in dict.fromkeys(names) if name is not None and name not in frame.columns]:
+        message = f"The table has no column called {quoted(*unknown)}."
+        raise InputError.of("unknown-column", message, f"Its columns are {quoted(*frame.columns)}.")
+
+
 def make_plan(
     frame: pd.DataFrame,
     *,
@@ -75,6 +82,7 @@ def make_plan(
     split: Split | None = None,
     seed: int = 0,
     units: Mapping[str, str] | None = None,
+    drop_duplicates: bool = False,
     for_equation: bool = False,
 ) -> Plan:
     """Check the choices against the table, and fill in those not made.
@@ -85,10 +93,7 @@ def make_plan(
     target = None if target is None else str(target)
     chosen = [features] if isinstance(features, str) else None if features is None else list(map(str, features))
     given = {str(name): role for name, role in (roles or {}).items()}
-    named = [*(chosen or []), *given, target, split.column]
-    if unknown := [name for name in dict.fromkeys(named) if name is not None and name not in frame.columns]:
-        message = f"The table has no column called {quoted(*unknown)}."
-        raise InputError.of("unknown-column", message, f"Its columns are {quoted(*frame.columns)}.")
+    require_columns(frame, [*(chosen or []), *given, target, split.column])
     require_choice(missing, ("fill", "drop", "keep"), "missing-value policy")
     scaling.require_columns(frame.columns)
     for name, role in given.items():
@@ -100,7 +105,18 @@ def make_plan(
     if target in chosen:
         message = f"{quoted(target)} is the target, so it cannot also be a feature."
         raise InputError.of("target-as-feature", message, "Take it out of the features.", target)
-    return Plan(all_roles, tuple(dict.fromkeys(chosen)), target, missing, scaling, split, seed, units or {}, notes)
+    return Plan(
+        all_roles,
+        tuple(dict.fromkeys(chosen)),
+        target,
+        missing,
+        scaling,
+        split,
+        seed,
+        units or {},
+        notes,
+        drop_duplicates,
+    )
 
 
 def default_features(

@@ -11,7 +11,9 @@ from samescale.scaling.summary import Floats
 Predictor = Callable[[Floats, Floats, Floats, Metric], Floats]
 
 
-def nearest_neighbours(training: Floats, outcome: Floats, testing: Floats, metric: Metric, k: int = 5) -> Floats:
+def nearest_neighbours(
+    training: Floats, outcome: Floats, testing: Floats, metric: Metric, k: int = 5, weights: str = "uniform"
+) -> Floats:
     from sklearn.neighbors import KNeighborsRegressor
 
     # Centred, because scikit-learn's dot-product shortcut loses the digits of large values.
@@ -23,7 +25,7 @@ def nearest_neighbours(training: Floats, outcome: Floats, testing: Floats, metri
     order = np.sqrt(1e-13 * np.arange(len(training)))
     # Averaging a 0/1 column for each class counts the votes as the classifier does, in half the time.
     answers = outcome if metric == "R²" else np.eye(int(outcome.max()) + 2)[outcome.astype(int)]
-    model = KNeighborsRegressor(min(k, len(training))).fit(
+    model = KNeighborsRegressor(min(k, len(training)), weights=weights).fit(
         np.column_stack([(training - centre) / size, order]), answers
     )
     found = np.asarray(model.predict(np.column_stack([(testing - centre) / size, np.zeros(len(testing))])))

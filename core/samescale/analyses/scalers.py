@@ -12,7 +12,7 @@ from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.notes import InputError, Note
 from samescale.reading.roles import Role
 from samescale.scaling.methods import MAIN_METHODS
-from samescale.scaling.ruler import ColumnRuler, fit_column
+from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import Floats, Positions, Summary
 from samescale.scaling.treatment import ScalerChoice, Scaling, Treatment
 
@@ -69,10 +69,16 @@ def compare(dataset: Dataset, methods: Sequence[ScalerChoice]) -> ScalerComparis
     scalings = {choice_name(choice): dataset.plan.scaling.using(choice) for choice in methods}
     for scaling in scalings.values():
         scaling.require_columns(dataset.frame.columns)
-    for column in (column for column in dataset.features if column.role != "category"):
-        for name, scaling in scalings.items():
-            ruler = fit_column(column.name, column.summary, dataset.treatment(column, scaling))
-            scaled[column.name, name] = scale_column(column.summary, ruler)
+    for name, scaling in scalings.items():
+        ruler = dataset.ruler(scaling)
+        for column, own, shaped in zip(
+            dataset.features, ruler.columns, ruler.reshape([c.values for c in dataset.features]), strict=True
+        ):
+            if column.role != "category":
+                scaled[column.name, name] = scale_column(column, own, shaped)
+    scaled = {
+        (c.name, name): scaled[c.name, name] for c in dataset.features for name in scalings if c.role != "category"
+    }
     table = pd.DataFrame(
         [
             (*key, s.ruler.treatment.name, s.ruler.centre, s.ruler.spread, *s.landmarks, s.mean, s.sd, s.skew)
@@ -94,14 +100,16 @@ def shared_method(choice: ScalerChoice) -> ScalerChoice:
     return methods.pop() if len(methods) == 1 else choice
 
 
-def scale_column(summary: Summary, ruler: ColumnRuler) -> ScaledColumn:
+def scale_column(column: Column, ruler: ColumnRuler, reshaped: Floats) -> ScaledColumn:
     """A linear step only moves the axis, so it needs no scaled copy of the column."""
-    shaped = summary if ruler.treatment.linear else Summary(ruler.reshape(summary.ordered))
+    summary = column.summary
+    shaped = summary if ruler.treatment.linear else Summary(reshaped)
+    extreme = summary.farthest if shaped is summary else reshaped[np.argmax(column.values == summary.farthest)]
     edges, counts = shaped.histogram(_BINS)
     return ScaledColumn(
         ruler,
         landmarks=ruler.place(shaped.five_numbers),
-        extreme=ruler.at(summary.farthest),
+        extreme=float(ruler.place(np.array(extreme))),
         mean=float(ruler.place(np.array(shaped.mean))),
         sd=shaped.sd(ruler.treatment.ddof) * ruler.slope,
         skew=shaped.skew,
@@ -119,7 +127,10 @@ def scaled_table(dataset: Dataset, scaler: ScalerChoice) -> pd.DataFrame:
     """The rows in use with their quantities scaled and every other column untouched."""
     dataset = dataset.filled
     table = dataset.frame.iloc[dataset.positions]
-    for column, ruler in zip(dataset.features, dataset.ruler(dataset.plan.scaling.using(scaler)).columns, strict=True):
-        if column.role == "quantity":
-            table[column.name] = ruler.apply(column.values)
+    ruler = dataset.ruler(dataset.plan.scaling.using(scaler))
+    for column, own, shaped in zip(
+        dataset.features, ruler.columns, ruler.reshape([c.values for c in dataset.features]), strict=True
+    ):
+        if column.role == "quantity" or own.treatment.changes_values:
+            table[column.name] = own.place(shaped)
     return table

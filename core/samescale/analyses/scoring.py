@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from samescale.analyses.dataset import MOST_CLASSES, Dataset
 from samescale.analyses.plan import Split
-from samescale.analyses.splits import Fold, repeated_splits, splittable_rows, strata
+from samescale.analyses.splits import Fold, repeated_splits, sample_rows, splittable_rows, strata
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.scaling.summary import Floats, Positions
 
@@ -71,7 +71,9 @@ class Trial:
         # The inputs are already checked, and checking them again would take longer than fitting.
         with config_context(assume_finite=True, skip_parameter_validation=True):
             predictions = [predict(train, test) for train, test in self.folds]
-            return score(self.metric, [self.outcome[test] for _, test in self.folds], predictions, self.outcome.var())
+            actual = [self.outcome[test] for _, test in self.folds]
+            variance = np.mean((np.concatenate(actual) - self.outcome.mean()) ** 2)
+            return score(self.metric, actual, predictions, float(variance) or float(self.outcome.var()))
 
     @cached_property
     def guesses(self) -> Floats:
@@ -91,6 +93,8 @@ class Trial:
 
     def compare(self, first: Floats, second: Floats) -> Gap:
         overlap = float(np.mean([len(test) for _, test in self.folds]) / np.mean([len(t) for t, _ in self.folds]))
+        # Time folds test separate, successive rows that no earlier fold has seen, so they need no allowance.
+        overlap *= self.split.kind != "time"
         # Rounding noise between two equal models is not evidence, however consistent.
         low, high = corrected_interval(np.round(second - first, 9), overlap)
         return Gap(float(first.mean()), float(second.mean()), low, high)
@@ -105,7 +109,7 @@ def corrected_interval(gaps: Floats, test_per_train: float) -> tuple[float, floa
 
 
 def score(metric: Metric, actual: Sequence[Floats], predicted: Sequence[Floats], variance: float) -> Floats:
-    """A score for each fold. R² is taken against the `variance` of all rows: that of a few is often near zero."""
+    """A score for each fold. R² is taken against the `variance` over all folds: one fold's is often near zero."""
     from sklearn import metrics
 
     folds = list(zip(actual, predicted, strict=True))
@@ -147,7 +151,7 @@ def make_trial(
         message = f"{counted(available, 'usable row')} are too few to score a model on held-out rows."
         raise InputError.of("too-few-rows", message, f"That takes at least {FEWEST_ROWS}.")
     if available > most_rows:
-        rows = np.sort(np.random.default_rng(seed).choice(rows, most_rows, replace=False))
+        rows = sample_rows(dataset, split, rows, most_rows)
         notes += (Note("sampled", f"Scores use a seeded sample of {most_rows:,} of the {available:,} rows."),)
     if target.levels:
         rows, rare = _without_rare_classes(dataset, rows)

@@ -24,6 +24,16 @@ def splittable_rows(dataset: Dataset, split: Split) -> tuple[Positions, tuple[No
     return np.flatnonzero(dated), () if dated.all() else (Note("undated-rows", message, column=split.column),)
 
 
+def sample_rows(dataset: Dataset, split: Split, rows: Positions, count: int) -> Positions:
+    """Small groups are drawn whole, since a sample that parted them would hide what they share."""
+    draw = np.random.default_rng(dataset.plan.seed)
+    if split.kind == "group":
+        groups = pd.factorize(_groups(dataset, split, rows))[0]
+        if np.bincount(groups).max() <= count / 20:
+            return np.sort(rows[np.argsort(draw.permutation(groups.max() + 1)[groups], kind="stable")[:count]])
+    return np.sort(draw.choice(rows, count, replace=False))
+
+
 def repeated_splits(dataset: Dataset, split: Split, rows: Positions, repeats: int, seed: int) -> list[Fold]:
     """Positions within `rows`. Time order cannot be reshuffled, so it gives rolling-origin folds instead."""
     from sklearn import model_selection
@@ -45,6 +55,12 @@ def repeated_splits(dataset: Dataset, split: Split, rows: Positions, repeats: in
         return list({test.tobytes(): (train, test) for train, test in splitter.split(rows, groups=groups)}.values())
     held_out = _held_out(len(rows), split.test_share, least=2)
     classes = strata(dataset, split, rows)
+    parts = round(1 / split.test_share)
+    smallest = len(rows) if classes is None else np.unique(classes, return_counts=True)[1].min()
+    if math.isclose(parts * split.test_share, 1) and repeats % parts == 0 and smallest >= parts:
+        # Repeated k-fold tests every row equally often, which leaves less to the luck of the draw.
+        even = model_selection.RepeatedKFold if classes is None else model_selection.RepeatedStratifiedKFold
+        return list(even(n_splits=parts, n_repeats=repeats // parts, random_state=seed).split(rows, classes))
     kind = model_selection.ShuffleSplit if classes is None else model_selection.StratifiedShuffleSplit
     return list(kind(repeats, test_size=held_out, random_state=seed).split(rows, classes))
 

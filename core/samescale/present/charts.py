@@ -35,12 +35,12 @@ def number_axis(title: str | None, **options: Any) -> alt.Axis:
     return alt.Axis(title=title, **(defaults | options))
 
 
-def name_axis(field: str = "name") -> alt.Y:
+def name_axis(longest: int = 170) -> alt.Y:
     """Rows in the order of the data."""
     axis = alt.Axis(
-        title=None, labelLimit=170, labelOverlap=False, labelFlush=False, ticks=False, domain=False, grid=False
+        title=None, labelLimit=longest, labelOverlap=False, labelFlush=False, ticks=False, domain=False, grid=False
     )
-    return alt.Y(f"{field}:N", sort=None, axis=axis)
+    return alt.Y("name:N", sort=None, axis=axis)
 
 
 def tip() -> alt.Tooltip:
@@ -118,3 +118,19 @@ def _columns() -> Any:
 def share_columns(title: str, rows: pd.DataFrame, across: str, up: str, description: str) -> Chart:
     """Upright bars of shares, from name, value, colour and tip."""
     return _columns().fill(title, description, rows, 240, across=across, up=up)
+
+
+@template
+def _intervals() -> Any:
+    base = on().encode(y=name_axis(230), color=own_colour(), tooltip=tip())
+    x = alt.X("low:Q", axis=number_axis(text_slot("axis")), scale=alt.Scale(nice=False, padding=14))
+    return alt.layer(
+        base.mark_rule(strokeWidth=3).encode(x=x, x2="high:Q"),
+        base.mark_point(size=130, shape="diamond", filled=True, opacity=1).encode(x="value:Q"),
+        zero_line(),
+    )
+
+
+def intervals(title: str, rows: pd.DataFrame, axis: str, description: str) -> Chart:
+    """An estimate and its interval for each name, from value, low, high, colour and tip."""
+    return _intervals().fill(title, description, rows, rows_height(len(rows), 34), axis=axis)

@@ -13,7 +13,7 @@ from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette
 from samescale.present.numbers import ABSENT, amount, capitalised, number, scaled_number, share
 from samescale.present.section import Chart, Grid, Section, SideBySide, Text
-from samescale.present.wording import conventions, parameters
+from samescale.present.wording import brief_labels, conventions, parameters, rows_method
 from samescale.scaling.summary import Summary
 
 _USUAL_Z_LIMIT = 3
@@ -27,9 +27,10 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
         "move": f"Moving the most extreme {result.column} from {old} to {new}",
         "remove": f"Leaving out {counted(result.touched, 'extreme value')} of {result.column}",
     }[result.change]
+    labels = brief_labels([after.ruler.treatment for _, after in result.landings.values()])
+    shrunk = dict(zip(labels, (_width(*pair) for pair in result.landings.values()), strict=True))
     widths = listed(
-        f"{_width(before, after)}{' of their width' * (place == 0)} under {after.ruler.treatment.method.label}"
-        for place, (before, after) in enumerate(result.landings.values())
+        [f"{width}{' of their width' * (label == labels[0])} under {label}" for label, width in shrunk.items()][:4]
     )
     headline = f"{action} takes the other values to {widths}."
     rows = [
@@ -47,18 +48,21 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
     panels = [_before_and_after(key, *pair) for key, pair in result.landings.items()]
     return Section(
         headline,
-        [SideBySide(panels, per_row=3 if len(panels) != 4 else 2), Text(_sd_sentence(_as_scaled(result), unit, ddof))],
+        [SideBySide(panels, per_row=3), Text(_sd_sentence(_as_scaled(result), unit, ddof))],
         [Grid("Each scaler, refitted", header, rows, text_columns=3)],
         [*result.notes, *_hiding_notes(_as_scaled(result), ddof)],
         [
             "Each scaler is fitted twice, before and after the change. The charts show the untouched values only. "
             "Your table is not altered.",
             "A value is extreme when it lies more than 3 IQRs beyond the nearer quartile. " + conventions(ddof),
+            *rows_method(dataset),
         ],
     )
 
 
 def _width(before: Landing, after: Landing) -> str:
+    if not before.width:
+        return ABSENT
     ratio = after.width / before.width
     return share(round(ratio, 9)) if ratio < 1 else f"{number(100 * ratio)}%"
 

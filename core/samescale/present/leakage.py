@@ -49,7 +49,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
     outside = f"{int(result.outside.sum()) or 'None'} of the {counted(len(result.test), 'test row')}"
     outside += f" {'lies' if result.outside.sum() <= 1 else 'lie'} outside the training range"
     if not taken:
-        fitted_with = wording.parameters(honest.ruler)
+        fitted_with = wording.parameters(honest.ruler) or "values"
         headline = f"{name} is scaled with the training rows' {fitted_with}, so its scaling does not leak. {outside}."
     elif moves[most] < 1e-12:
         headline = f"In this split, {listed(taken)} happens to change no scaled value of {name}."

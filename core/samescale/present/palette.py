@@ -9,7 +9,20 @@ LEAKY = "#d9412b"
 INK = "currentColor"
 GUESS = "#8b909966"
 PER_COLUMN = "#8d6fd1"
-_HUES = ("#e69f00", "#2f7fd1", "#009e73", "#cc79a7", "#56b4e9", "#a6a020", "#8c6d4f", "#44aa99")
+_HUES = (
+    "#e69f00",
+    "#2f7fd1",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#a6a020",
+    "#8c6d4f",
+    "#44aa99",
+    "#aa4499",
+    "#6a8f2f",
+    "#5f6fc9",
+    "#b8860b",
+)
 
 
 def hue(choice: ScalerChoice) -> str:

@@ -10,6 +10,7 @@ from samescale.reading.table import YEAR, ColumnRule, Table
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
+    "utf_16_be": "UTF-16 (big-endian)",
     "cp1252": "Western (Windows)",
     "mac_roman": "Western (Mac)",
     "cp1250": "Central European",

@@ -13,7 +13,7 @@ from samescale.present import charts, palette
 from samescale.present.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
 from samescale.present.section import Chart, Grid, Section, SideBySide, Text
 from samescale.present.template import on, slot, template, text_slot
-from samescale.present.wording import conventions, formula, parameters, scaler_label
+from samescale.present.wording import brief_labels, conventions, formula, parameters, rows_method, scaler_label
 
 
 def panel_title(key: str) -> str:
@@ -30,7 +30,14 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
     elif not scalers:
         headline = f"{name} stays as it is."
     else:
-        landings = listed(f"{scaled_number(s.extreme)} ({s.ruler.treatment.method.label})" for s in scalers)
+        labels = brief_labels([s.ruler.treatment for s in scalers])
+        landings = listed(
+            list(
+                dict.fromkeys(
+                    f"{scaled_number(s.extreme)} under {label}" for s, label in zip(scalers, labels, strict=True)
+                )
+            )[:4]
+        )
         headline = f"The most extreme {name}, {extreme}, becomes {landings}. {_shape_sentence(summary.skew, scalers)}"
     histograms = [_histogram(key, scaled, with_unit(name, unit)) for key, scaled in results.items()]
     rows = [
@@ -41,11 +48,21 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
             " to ".join(_landed(s, value) for value in s.landmarks[[1, 3]]),
             _landed(s, s.landmarks[2]),
             _landed(s, s.extreme),
+            _skew(summary.skew),
             _skew(s.skew),
         )
         for s in results.values()
     ]
-    header = ("Scaler", "Fitted parameters", "Formula", "Middle half", "Median", "Most extreme", "Skew")
+    header = (
+        "Scaler",
+        "Fitted parameters",
+        "Formula",
+        "Middle half",
+        "Median",
+        "Most extreme",
+        "Skew before",
+        "Skew after",
+    )
     data = comparison.table[comparison.table["column"] == name]
     caveats = [note for note in comparison.notes if note.column in (None, name)]
     if bound := [s.ruler.treatment.label for s in scalers if not s.ruler.treatment.unit_free]:
@@ -58,6 +75,7 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
         caveats,
         [
             f"Each scaler is fitted on all {summary.count:,} rows in use. {conventions(dataset.plan.scaling.ddof)}",
+            *rows_method(dataset),
             "The most extreme value is the one farthest from the median. Skew is 0 for a symmetric shape and "
             "positive for a long tail of high values; it is computed as Excel's SKEW is.",
         ],
@@ -76,9 +94,9 @@ def _shape_sentence(skew: float, scalers: list[ScaledColumn]) -> str:
     reshaped = [scaled for scaled in scalers if not scaled.ruler.treatment.linear]
     if not reshaped:
         return "The axis changes; the shape does not."
-    if math.isnan(skew):
+    if not (measured := [scaled for scaled in reshaped if not math.isnan(scaled.skew)]) or math.isnan(skew):
         return ""
-    best = min(reshaped, key=lambda scaled: abs(scaled.skew))
+    best = min(measured, key=lambda scaled: abs(scaled.skew))
     treatment = best.ruler.treatment
     step = "The log, not the scaler," if treatment.method.linear else capitalised(treatment.label)
     return f"{step} changes the shape: skew goes from {_skew(skew)} to {_skew(best.skew)}."
@@ -94,7 +112,7 @@ def _histogram(key: str, scaled: ScaledColumn, raw_title: str) -> Chart:
     ]
     marks = pd.DataFrame({"median": [scaled.landmarks[2]], "extreme": [scaled.extreme]})
     marks["tip"] = f"Median {_landed(scaled, scaled.landmarks[2])}, most extreme {_landed(scaled, scaled.extreme)}"
-    title = capitalised(treatment.label)
+    title = capitalised(treatment.label) + (" (my choice)" if key == PER_COLUMN else "")
     span = " to ".join(_landed(scaled, end) for end in scaled.landmarks[[0, -1]])
     return _histogram_design().fill(
         title,
@@ -136,7 +154,8 @@ def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
         ratios = {}
         for key, columns in by_scaler.items():
             widths = [float(columns[name].landmarks[-1] - columns[name].landmarks[0]) for name in varying]
-            ratios[panel_title(key).lower()] = max(widths) / min(widths)
+            if min(widths) > 0:
+                ratios[scaler_label({} if key == PER_COLUMN else key)] = max(widths) / min(widths)
         described = listed(f"{number(rounded(r, 2))} under {label}" for label, r in ratios.items() if label != "raw")
         headline = f"Raw, the widest column's range is {number(rounded(ratios['raw']))} times the narrowest's."
         headline += f" That becomes {described}." if described else ""
@@ -153,7 +172,7 @@ def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
         [SideBySide(panels), Text(legend)],
         [Grid("Every column's formula", header, rows, text_columns=len(header), data=comparison.table)],
         [note for note in comparison.notes if note not in dataset.notes],
-        [conventions(dataset.plan.scaling.ddof), "Flags and categories are left as they are, and are not drawn."],
+        [conventions(dataset.plan.scaling.ddof), "Flags and categories are not drawn.", *rows_method(dataset)],
     )
 
 

@@ -1,12 +1,13 @@
 """Phrases that several findings share."""
 
 import math
+from collections.abc import Sequence
 
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.scalers import PER_COLUMN, choice_name, shared_method
 from samescale.analyses.scoring import FEWEST_FOLDS, Gap, Metric, Trial
-from samescale.notes import counted
-from samescale.present.numbers import number, signed
+from samescale.notes import counted, listed
+from samescale.present.numbers import capitalised, number, signed
 from samescale.present.section import Figure
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.treatment import ScalerChoice, Scaling, Treatment
@@ -29,10 +30,21 @@ def conventions(ddof: int) -> str:
     return f"The SD divides by {divisor}. Quartiles interpolate linearly, as Excel's PERCENTILE.INC does."
 
 
+def rows_method(dataset: Dataset) -> list[str]:
+    """The rows that the analyst chose to leave out."""
+    return [str(note) for note in dataset.notes if note.code in ("duplicates-dropped", "rows-dropped")]
+
+
 def scaling_method(dataset: Dataset, scaling: Scaling) -> str:
     text = f"Scaler: {scaler_label(scaling.scaler)}. {conventions(scaling.ddof)}"
-    if any(column.role == "flag" for column in dataset.features):
+    if scaling.per_column:
+        groups: dict[str, list[str]] = {}
+        for column in dataset.features:
+            groups.setdefault(dataset.treatment(column, scaling).label, []).append(column.name)
+        text += "".join(f" {capitalised(label)}: {listed(names, 12)}." for label, names in groups.items())
+    elif any(column.role == "flag" for column in dataset.features):
         text += " Flags stay as 0 and 1."
+    text = " ".join([text, *rows_method(dataset)])
     weights = [f"{name} × {number(weight)}" for name, weight in scaling.weights.items() if weight != 1]
     return f"{text} Weights multiply scaled values: {', '.join(weights)}." if weights else text
 
@@ -40,7 +52,10 @@ def scaling_method(dataset: Dataset, scaling: Scaling) -> str:
 def reshaped(ruler: ColumnRuler, subject: str) -> str:
     """The steps before the linear one."""
     log = ruler.treatment.log
-    return f"ln({'1 + ' if log.floor else ''}{subject})" if log else subject
+    text = f"ln({'1 + ' if log.floor else ''}{subject})" if log else subject
+    if ruler.treatment.method.row_wise:
+        return f"{text} ÷ the row's length"
+    return ruler.bend.formula(text) if ruler.bend else text
 
 
 def formula(ruler: ColumnRuler, subject: str = "x") -> str:
@@ -71,6 +86,9 @@ def parameters(ruler: ColumnRuler) -> str:
         parameter(ruler.spread_name, ruler.spread),
     )
     text = ", ".join(part for part in named if part)
+    if ruler.bend:
+        fitted = ", ".join(parameter(name, value) for name, value in ruler.bend.parameters.items())
+        return f"{fitted}; then {text}" if text else fitted
     return f"{text} (of the logs)" if text and ruler.treatment.log else text
 
 
@@ -81,7 +99,7 @@ def score_text(value: float, metric: Metric) -> str:
 
 
 def gap_number(value: float, metric: Metric) -> str:
-    return signed(round(value, 9) * (1 if metric in ("R²", "AUC") else 100))
+    return signed(round(value, 5) * (1 if metric in ("R²", "AUC") else 100))
 
 
 def gap_text(gap: Gap, metric: Metric) -> str:
@@ -116,7 +134,9 @@ def trial_method(trial: Trial, *, paired: bool = True) -> list[str]:
     ]
     if paired:
         lines.append(
-            "Both sides use the same splits. The interval is the corrected resampled t interval, "
+            "Both sides use the same folds. The interval is a t interval over them, and approximate."
+            if split.kind == "time"
+            else "Both sides use the same splits. The interval is the corrected resampled t interval, "
             "which allows for splits sharing rows."
         )
     return lines
@@ -129,3 +149,9 @@ def some_of(count: int, total: int) -> str:
 def scaling_phrase(scaling: Scaling) -> str:
     """What the scaled side of a comparison has had done to it."""
     return "scaling with your weights" if any(weight != 1 for weight in scaling.weights.values()) else "scaling"
+
+
+def brief_labels(treatments: Sequence[Treatment]) -> list[str]:
+    """A log that all of them take goes without saying."""
+    shared = len({treatment.log for treatment in treatments}) == 1
+    return [t.method.label if shared else t.label.replace(", then", " then") for t in treatments]

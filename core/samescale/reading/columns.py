@@ -1,5 +1,6 @@
 """Decide whether a column is numbers, dates or text, and say what was assumed."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +25,10 @@ T = TypeVar("T")
 MARK_NAMES = {".": "point", ",": "comma"}
 _MOST_UNREADABLE = 0.2
 _FEW_LEVELS = 10
-_NAMES_DATES = {"date", "datetime", "timestamp", "datum"}
+_NAMES_DATES = re.compile(
+    r"(?<!\bto )\b(date|datetime|timestamp|datum)\b"
+    r"|\b(booked|created|updated|ordered|opened|closed|placed|born) (on|at)$"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +44,15 @@ class Parsed:
 
 @dataclass(frozen=True)
 class Choices:
-    """The user's answers for columns that read two ways, and the decimal mark that suits the kind of file."""
+    """The user's answers for columns that read two ways."""
 
     decimal: Decimal | Mapping[str, Decimal] | None = None
     date_order: DateOrder | Mapping[str, DateOrder] | None = None
-    usual_decimal: Decimal = "."
-    stores_numbers: bool = False
+    separator: str | None = None  # None where the file stores numbers as numbers
+
+    @property
+    def usual_decimal(self) -> Decimal:
+        return "," if self.separator == ";" else "."
 
 
 def for_column(choice: T | Mapping[str, T] | None, name: str) -> T | None:
@@ -66,14 +73,15 @@ def read_columns(names: Sequence[str], cells: Cells, choices: Choices) -> list[P
     for place, (name, texts) in enumerate(zip(names, cells.columns, strict=True)):
         if (example := parsed[place].example) is None:
             continue
-        stored = choices.stores_numbers and "," not in example
+        stored = choices.separator is None and "," not in example
         dollars = parsed[place].rule.unit in ("$", "£")
         column = read(name, texts, "." if stored else mark or ("." if dollars else None), order)
         ordinary = stored or (mark == "." and "," not in example)
+        expected = choices.separator == "," and "," not in example
         if column.rule.kind == "date" and not for_column(choices.date_order, name):
             column = replace(column, notes=(*column.notes, _order_note(name, column, settled=order is not None)))
         elif column.rule.kind == "number" and not for_column(choices.decimal, name) and not ordinary:
-            column = replace(column, notes=(*column.notes, _mark_note(name, column, bool(mark) or dollars)))
+            column = replace(column, notes=(*column.notes, _mark_note(name, column, bool(mark) or dollars or expected)))
         parsed[place] = column
     return parsed
 
@@ -111,10 +119,7 @@ def _read_column(name: str, texts: Texts, lines: Integers, decimal: Decimal, ord
     numbers = read_numbers(texts, decimal)
     if numbers is not None and not _is_code(name, texts, numbers):
         if _mostly_read(numbers.values, numbers.unreadable) and not _is_labels(texts, numbers):
-            words = name_words(name)
-            named_as_date = (
-                _NAMES_DATES.intersection(words) or words[1:][-1:] in (["on"], ["at"])
-            ) and not numbers.unit
+            named_as_date = _NAMES_DATES.search(" ".join(name_words(name))) and not numbers.unit
             if named_as_date and not numbers.unreadable.size and (dates := dates_from_numbers(numbers.values)):
                 return _dated(name, texts, lines, dates)
             rule = ColumnRule("number", numbers.decimal or (decimal if numbers.example else None), unit=numbers.unit)
@@ -129,7 +134,9 @@ def _read_column(name: str, texts: Texts, lines: Integers, decimal: Decimal, ord
 
 
 def _dated(name: str, texts: Texts, lines: Integers, dates: Dates) -> Parsed:
-    notes = _remarks(name, dates.remarks) + _unreadable_notes(name, texts, lines, dates.unreadable, "date")
+    doubt = f"{quoted(name)} has two-digit years. They were taken to come last, but may come first."
+    notes = (Note("ambiguous-year", doubt, "Save it with four-digit years.", "warning", name),) * dates.year_in_doubt
+    notes += _remarks(name, dates.remarks) + _unreadable_notes(name, texts, lines, dates.unreadable, "date")
     return Parsed(dates.values, ColumnRule("date", date_order=dates.order), dates.unreadable, dates.example, notes)
 
 
@@ -162,6 +169,8 @@ def _is_labels(texts: Texts, numbers: Numbers) -> bool:
         and not is_unit(numbers.unit)
         and len(np.unique(numbers.values)) <= min(_FEW_LEVELS, len(texts) / 2)
     ):
+        return True
+    if {numbers.unit, *numbers.other_units} in ({"N", "S"}, {"E", "W"}) or {"st", "nd", "rd"} & {*numbers.other_units}:
         return True
     if len(numbers.unreadable) <= 3:
         return False

@@ -29,7 +29,8 @@ _SPELLINGS = [
         rf"{_DAY}\.?[-/ ]?{_MONTH},?[-/ ]?{_YEAR}",
         rf"{_MONTH}[-/ ]{_DAY},?[-/ ]{_YEAR}",
         rf"(?P<year>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
-        rf"{_MONTH},?[-/ ]{_YEAR}",
+        rf"{_MONTH},?[-/ ](?P<year>\d{{4}})",
+        rf"{_MONTH}-(?P<year>\d\d)",
         r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
         r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
     )
@@ -48,6 +49,7 @@ class Dates:
     order: DateOrder | None = None
     example: str | None = None
     remarks: tuple[str, ...] = ()
+    year_in_doubt: bool = False
 
 
 def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
@@ -65,6 +67,8 @@ def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
     words, counts, places = distinct(blanked(texts, is_one_of(pc.utf8_lower(texts), IN_NUMBERS)))
     parts = _split(pc.utf8_lower(words))
     first, then = parts["first"], parts["then"]
+    if matching(words, r"^\d{4}[-/]\d\d$").all() and ((parts["year"] + 1) % 100 == parts["month"]).all():
+        return None  # financial years, such as 2011-12
     days, months = counts[(first > 12) & (then <= 12)].sum(), counts[(then > 12) & (first <= 12)].sum()
     order: DateOrder | None = None
     example = None
@@ -76,9 +80,12 @@ def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
             example = words[int(two_ways.argmax())].as_py()
         day, month = (first, then) if order == "day-first" else (then, first)
         parts["day"], parts["month"] = parts["day"].fillna(day), parts["month"].fillna(month)
+    doubt = parts["year"].max() <= 31 and 0 < first.nunique() < parts["year"].nunique() and first.min() > 1
     stamps, remarks = _assembled(parts)
     unreadable = np.flatnonzero(np.append(np.isnat(stamps), False)[places])
-    return Dates(np.append(stamps, np.datetime64("NaT", "us"))[places], unreadable, order, example, remarks)
+    return Dates(
+        np.append(stamps, np.datetime64("NaT", "us"))[places], unreadable, order, example, remarks, bool(doubt)
+    )
 
 
 def _split(words: Texts) -> pd.DataFrame:

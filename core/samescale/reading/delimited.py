@@ -15,7 +15,7 @@ from bs4.dammit import UnicodeDammit
 from samescale.notes import InputError, quoted
 from samescale.reading import dialect, limits
 from samescale.reading.cells import Cells, Row
-from samescale.reading.formats import empty_file, not_a_table
+from samescale.reading.formats import empty_file
 
 _SAMPLE = 2**20
 _AUTOMATIC = {"utf-8": "utf_8", "utf-16le": "utf_16", "utf-16be": "utf_16", "windows-1252": "cp1252"}
@@ -147,7 +147,8 @@ def open_delimited(data: bytes, encoding: str | None, separator: str | None) -> 
     if not sample.strip():
         raise empty_file()
     if sample.count("\x00") > len(sample) / 100:
-        raise not_a_table("binary data, or text in an encoding that you need to choose")
+        message = "The file is binary data, or text in an encoding that was not recognised."
+        raise InputError.of("bad-encoding", message, "Choose its encoding, or save it as CSV UTF-8.")
     if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
         raise InputError.of("bad-separator", f"{quoted(separator)} cannot be a separator.", "Use one character.")
     chosen = separator or dialect.detect_separator(sample)

@@ -1,24 +1,17 @@
 """Find the header among a file's first rows, and what stands around it."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count, pairwise, zip_longest
+from itertools import count, pairwise, takewhile
 
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.reading.cells import Row
 from samescale.reading.missing import IN_NUMBERS
+from samescale.reading.shape import Shape, cell_kind
 from samescale.reading.table import SetAside
 from samescale.reading.units import is_unit
 
-_DATE = re.compile(
-    r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b.*|\d{4}-\d\d|(\d{1,2}\w{0,2}[ -])?[A-Za-z]{3,9}\.?[ -](\d\d?, )?\d{4}"
-)
-_NUMBER = re.compile(
-    r"(?:[A-Z]{3} |[A-Z]{0,2}\$)?[^\w#]{0,5}\d[\d.,'’\s]*(?:[eE][-+]?\d+|±[\d.,]+)?\s*(?P<unit>\D{0,9})"
-)
-_MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _DEEPEST_METADATA = 15
 
 
@@ -34,71 +27,11 @@ class Layout:
     set_aside: list[SetAside]
 
 
-def cell_kind(cell: str) -> str:
-    text = cell.strip()
-    if text.casefold() in IN_NUMBERS:
-        return "blank"
-    if _DATE.fullmatch(text) and (text[0].isdigit() or _MONTH.match(text)):
-        return "date"
-    number = _NUMBER.fullmatch(text)
-    # "1st floor" and "2020 sales" are names; "12 kg" is not.
-    return "number" if number and len(number["unit"].split()) <= 1 and not number["unit"].startswith("_") else "text"
-
-
-class _Shape:
-    """What the data rows look like, judged from the later of the first rows."""
-
-    def __init__(self, rows: list[Row], width: int) -> None:
-        fitting = [row for row in rows if len(row.cells) == width] or rows
-        fullest = max(len(row.filled) for row in fitting)
-        fitting = [row for row in fitting if 2 * len(row.filled) > fullest or fullest == 1]
-        self.columns = list(zip_longest(*(row.cells for row in fitting[len(fitting) // 3 or 1 :][-30:]), fillvalue=""))
-        self.width, self.used = width, max(sum(any(map(str.strip, column)) for column in self.columns), 1)
-        self.kinds, self.worded = {}, set()
-        for place, column in enumerate(self.columns):
-            kinds = Counter(kind for cell in column if (kind := cell_kind(cell)) != "blank")
-            if kinds and 2 * kinds["text"] <= kinds.total():
-                self.kinds[place] = "date" if kinds["date"] > kinds["number"] else "number"
-                if any(re.search(r"[^\W\d]$", cell.strip()) for cell in column[-3:]):
-                    self.worded.add(place)
-
-    def wide(self, row: Row) -> bool:
-        filled = len(row.filled)
-        if self.used == 1 or (not row.cells[0].strip() and filled == self.used - 1):
-            return True
-        return filled >= 2 and 2 * filled >= self.used and len(row.cells) >= min(self.width - 1, self.used)
-
-    def names_columns(self, row: Row) -> bool:
-        """Whether it has words, or a run of years, where the data has numbers."""
-        cells = {
-            j: row.cells[j].strip() for j in self.kinds if j < len(row.cells) and cell_kind(row.cells[j]) != "blank"
-        }
-        unlike = [j for j, cell in cells.items() if self._unlike(j, cell)]
-        counting = [(j, int(cell)) for j, cell in cells.items() if j not in unlike and cell.isdecimal()]
-        if counting and len(counting) + len(unlike) == len(cells) and self._are_titles(counting):
-            return True
-        return 2 * len(unlike) >= len(cells) > 0 and len(unlike) > 0
-
-    def _unlike(self, place: int, cell: str) -> bool:
-        worded = place not in self.worded and bool(re.search(r"[^\W\d]{2}$", cell))
-        return cell_kind(cell) != self.kinds[place] or (worded and self.kinds[place] == "number")
-
-    def _are_titles(self, counting: list[tuple[int, int]]) -> bool:
-        values = [value for _, value in counting]
-        steps = {later - earlier for earlier, later in pairwise(values)}
-        if len(values) >= 3 and steps == {1} and (values[0] in (0, 1) or values[0] > 1800):
-            return values[0] > 1800 or any(not c.strip().isdecimal() for j, _ in counting for c in self.columns[j])
-        below = [cell.strip() for j, _ in counting for cell in self.columns[j]]
-        years_below = sum(cell.isdecimal() and 1900 <= int(cell) <= 2100 for cell in below)
-        ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-        return ordered and all(1900 <= value <= 2100 for value in values) and 4 * years_below < len(below)
-
-
 def find_layout(head: list[Row], width: int, header_row: int | None) -> Layout:
     rows = [row for row in head if row.filled and not (row.line == 1 and row.cells[0].lower().startswith("sep="))]
     if not rows:
         raise InputError.of("empty-file", "The file has separators but no values.", "Export the table again.")
-    shape = _Shape(rows, width)
+    shape = Shape(rows, width)
     if header_row is None:
         header = _find_header(rows, shape)
     elif header_row and not any(row.line == header_row for row in rows):
@@ -107,7 +40,9 @@ def find_layout(head: list[Row], width: int, header_row: int | None) -> Layout:
     else:
         header = next((row for row in rows if row.line == header_row), None)
     if header is None:
-        first = next((row for row in rows if shape.wide(row)), rows[0])
+        first = next(
+            (row for row in rows if shape.wide(row) and (header_row == 0 or not shape.names_columns(row))), rows[0]
+        )
         above = [row.set_aside("above the table") for row in rows if row.line < first.line]
         return Layout([""] * width, [""] * width, 0, first.line, [], above)
     place = rows.index(header)
@@ -120,47 +55,75 @@ def find_layout(head: list[Row], width: int, header_row: int | None) -> Layout:
         units = [cell.strip().strip("[]()").strip() for cell in _padded(heading[1].cells, width)]
         units = ["" if unit.casefold() in IN_NUMBERS else unit for unit in units]
         aside.append(heading[1].set_aside("units"))
+    for row in takewhile(lambda row: _describes_columns(row, shape), rows[place + len(heading) :]):
+        heading.append(row)
+        aside.append(row.set_aside("column descriptions"))
     following = [row.line for row in head if row.line > heading[-1].line]
     spanned = sum(cell.count("\n") for cell in heading[-1].cells)
     return Layout(names, units, header.line, min(following, default=heading[-1].line + spanned + 1), heading, aside)
 
 
-def _find_header(rows: list[Row], shape: _Shape) -> Row | None:
+def _find_header(rows: list[Row], shape: Shape) -> Row | None:
     wide = [row for row in rows if shape.wide(row) and not _is_comment(row, shape)] or rows
     if not shape.kinds:
-        return wide[0]
-    start = next((j for j, row in enumerate(wide) if not shape.names_columns(row)), len(wide))
+        others = [row for row in wide[1:] if row.cells != wide[0].cells]
+        recurring = [any(cell in row.cells[j : j + 1] for row in others) for j, cell in enumerate(wide[0].cells)]
+        return None if 2 * sum(recurring) > len(recurring) else wide[0]
+    start = _first_data(wide, shape, 0)
     # Lines such as "Rows, 150" can pass for data, but a fuller row of names comes after them.
-    for later, row in enumerate(wide[start:_DEEPEST_METADATA], start):
+    for later, row in enumerate(wide[start + 1 : _DEEPEST_METADATA][: len(wide) - start - 2], start + 1):
         previous = wide[later - 1]
-        apart = row.line > previous.line + 1 or previous.filled[0].endswith(":")
-        fuller = len(row.filled) > max(len(earlier.filled) for earlier in wide[: later or 1])
-        repeats = any(row.filled == earlier.filled for earlier in wide[:later])
-        if later > start and (apart or fuller) and not repeats and shape.names_columns(row) and later + 1 < len(wide):
-            start = next((j for j in range(later, len(wide)) if not shape.names_columns(wide[j])), len(wide))
+        apart = (not start and row.line > previous.line + 1) or previous.filled[0].endswith(":")
+        fuller = len(row.filled) > max(len(earlier.filled) for earlier in wide[:later])
+        if (apart or fuller) and shape.names_columns(row):
+            start = _first_data(wide, shape, later)
             break
-    if not start:
-        return None
+    if not start or (shape.used == 2 and start > 3 and any(cell_kind(c) == "date" for c in wide[start - 1].filled)):
+        return None  # at most a list of keys and values stands above the data
     header = wide[start - 1]
     for above in reversed(wide[: start - 1]):
-        if above.line + 1 + sum(cell.count("\n") for cell in above.cells) < header.line:
-            break
-        # With one numeric column, a single bad cell makes a data row look like names.
-        lone = len(shape.kinds) == 1 and len(above.filled) >= len(header.filled)
-        plain = not any(cell.endswith(":") or len(cell.split()) > 3 for cell in above.filled)
-        if not (_is_units(header, above, shape) or above.filled == header.filled or (lone and plain and start > 1)):
+        adjacent = above.line + 1 + sum(cell.count("\n") for cell in above.cells) >= header.line
+        if not adjacent or not (
+            _is_units(header, above, shape) or above.filled == header.filled or _outranks(above, header, shape)
+        ):
             break
         header = above
     return header
 
 
-def _is_comment(row: Row, shape: _Shape) -> bool:
+def _first_data(wide: list[Row], shape: Shape, start: int) -> int:
+    return next((j for j in range(start, len(wide)) if not shape.names_columns(wide[j])), len(wide))
+
+
+def _outranks(above: Row, row: Row, shape: Shape) -> bool:
+    """A full row of names wins over the row under it, which may be data with "unknown" for its numbers."""
+    full = len(above.cells) == len(row.cells) and len(set(above.filled)) == len(above.filled) >= shape.used
+    titled = above.cells[0].startswith("# ") or any(
+        cell.endswith(":") or (shape.used <= 2 and len(cell.split()) > 3) for cell in above.filled
+    )
+    labels = [j for j in range(len(row.cells)) if j not in shape.kinds and full and above.cells[j].strip()]
+    continues = any(row.cells[j].strip() in ("", above.cells[j].strip()) for j in labels[:1])
+    return full and not titled and not continues and (shape.used > 2 or len(shape.kinds) == 1)
+
+
+def _describes_columns(row: Row, shape: Shape) -> bool:
+    """A further header row, such as a survey's questions: different words over three or more numeric columns."""
+    cells = [row.cells[j].strip() for j in shape.kinds if j < len(row.cells) and cell_kind(row.cells[j]) != "blank"]
+    return (
+        len(set(cells)) >= 3 and all(cell_kind(cell) == "text" for cell in cells) and 2 * len(cells) >= len(shape.kinds)
+    )
+
+
+def _is_comment(row: Row, shape: Shape) -> bool:
     return row.cells[0].startswith("#") and len(row.filled) < shape.used
 
 
-def _is_units(row: Row, header: Row, shape: _Shape) -> bool:
+def _is_units(row: Row, header: Row, shape: Shape) -> bool:
     measured = [row.cells[j].strip() for j in shape.kinds if j < len(row.cells) and cell_kind(row.cells[j]) != "blank"]
     if not measured or any(cell_kind(cell) != "text" for cell in measured) or len(header.filled) < len(row.filled):
+        return False
+    labels = [cell.strip() for j, cell in enumerate(row.cells) if j not in shape.kinds and cell_kind(cell) != "blank"]
+    if not all(is_unit(label) or label in header.filled for label in labels):
         return False
     known = sum(is_unit(cell) for cell in measured)
     sparser = len(set(header.filled)) == len(header.filled) > len(row.filled) and row.cells[0].strip() == ""
@@ -171,7 +134,7 @@ def _padded(cells: Sequence[str], width: int) -> list[str]:
     return [*cells, *[""] * width][:width]
 
 
-def _fitted(header: Row, shape: _Shape) -> list[str]:
+def _fitted(header: Row, shape: Shape) -> list[str]:
     names, width = [" ".join(cell.split()) for cell in header.cells], shape.width
     last_used = max((j for j, column in enumerate(shape.columns) if any(map(str.strip, column))), default=-1)
     if len(names) == width - 1 and last_used == width - 1:
@@ -190,7 +153,7 @@ def _fitted(header: Row, shape: _Shape) -> list[str]:
     return _padded(names, width)
 
 
-def _row_names_fit(shape: _Shape) -> bool:
+def _row_names_fit(shape: Shape) -> bool:
     """Two adjacent columns of bare digits may be one number that its own comma split, so they rule it out."""
     digits = [all(cell.strip().lstrip("-").isdecimal() for cell in column) for column in shape.columns[1:]]
     return not any(first and second for first, second in pairwise(digits))

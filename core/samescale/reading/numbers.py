@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from samescale.reading.cells import Integers, Mask, Texts, blanked, distinct, flags, glance, matching, trimmed
 from samescale.reading.missing import DASHES, IN_NUMBERS, is_one_of
 from samescale.reading.table import Decimal
+from samescale.reading.units import is_unit
 
 Floats = NDArray[np.float64]
 
@@ -20,7 +21,15 @@ _WRITTEN = (
     r"(?P<digits>\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?(?P<error> ?± ?[\d.,]+)?"
     r"(?P<closed>\)?) ?(?P<suffix>[\pL\p{Sc}%‰°][\pL\p{Sc}%°/²³^. ]{0,13}[23]?)?(?P<after>[)\- ]*)$"
 )
-_SPELLINGS = {r"[\x{00A0}\x{202F}\x{2009}]": " ", "[−–]": "-", "’": "'", r" ?[x×*] ?10\^": "e", "^'": ""}
+_SPELLINGS = {
+    r"[\x{00A0}\x{202F}\x{2009}]": " ",
+    "[−–]": "-",
+    "’": "'",
+    r" ?[x×*] ?10\^": "e",
+    "^'": "",
+    " ?CR$": "",
+    " ?DR$": "-",
+}
 # Thousands come in threes, or in twos and a last three as in India.
 _VALID = {
     mark: rf"^(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other}' ]\d{{3}})+|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}})"
@@ -94,6 +103,7 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
     words, counts, places = distinct(texts)
     if matching(words, r"[\x{FF00}-\x{FFEF}]").any():
         words = pc.utf8_normalize(words, "NFKC")
+    debits = matching(words, "DR$").any()
     for pattern, plain in _SPELLINGS.items():
         words = pc.replace_substring_regex(words, pattern, plain)
     found = pc.extract_regex(words, _WRITTEN)
@@ -110,6 +120,10 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
     negative = is_one_of(signs, {"-", "()"})
     readable = valid[mark] & (negative | is_one_of(signs, {"", "+"}))
     powers, units = _suffixes(parts, words, readable)
+    # A letter set apart after a few of the numbers is a footnote, as in official statistics.
+    lettered = matching(words, r"\d [a-z]{1,2}$") & ~np.isin(units, [unit for unit in set(units) if is_unit(unit)])
+    footnoted = lettered & (2 * counts[units != ""].sum() < counts.sum())
+    units = np.where(footnoted, "", units)
     tally = pd.Series(counts[readable & (units != "")]).groupby(units[readable & (units != "")]).sum()
     tally = tally.sort_values(ascending=False, kind="stable")
     unit = str(tally.index[0]) if len(tally) else ""
@@ -136,6 +150,8 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
         "dashes read as missing": dashes.any() and not accounting,
         "brackets read as negative": is_one_of(signs, {"()"})[readable].any(),
         "suffixes such as k and M multiplied out": powers[readable].any(),
+        "footnote letters left out": footnoted.any(),
+        "DR read as negative": debits,
         "margins after ± left out": flags(pc.not_equal(parts["error"], ""))[readable].any(),
         f"numbers without a unit taken to be in {unit}": unit and ((units == "") & readable & (numbers != 0)).any(),
     }
@@ -157,9 +173,12 @@ def _suffixes(parts: dict[str, Texts], words: Texts, readable: Mask) -> tuple[In
     pairs = [kind.split("|") for kind in kinds.to_pylist()]
     leads = {suffix.split()[0].rstrip("$€£") for _, suffix in pairs if suffix}
     money = any(currency or suffix[-1:] in tuple("$€£") for currency, suffix in pairs)
-    attached = matching(words, r"\d[KMB]$")[readable].any()
+    # Nobody writes 2.7 million as 2700K; a lamp's colour is written so.
+    attached = matching(words, r"\d[MB]$|(^|\D)\d{1,3}K$")[readable].any()
     magnitudes = dict(_MAGNITUDES)
-    if leads <= {"", *_MAGNITUDES, *_POSSIBLE_MAGNITUDES} and (money or attached or len(leads) > 1):
+    if leads <= {"", *_MAGNITUDES, *_POSSIBLE_MAGNITUDES} and (
+        money or attached or len(leads - {"m", "t"}) > 1 or "bn" in leads
+    ):
         magnitudes |= _POSSIBLE_MAGNITUDES
     powers, units = [], []
     for currency, suffix in pairs:

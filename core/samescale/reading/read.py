@@ -49,7 +49,7 @@ def read_table(
     reading, layout, cells, notes = _body(data, sheet, encoding, separator, header_row)
     if not len(cells):
         raise InputError.of("no-rows", "The file has a header but no rows.", "Export it again with its rows.")
-    choices = Choices(decimal, date_order, "," if reading.separator == ";" else ".", reading.format != "text")
+    choices = Choices(decimal, date_order, reading.separator)
     names = unique_names(layout.names)
     parsed = read_columns(names, cells, choices)
     totals, doubts = find_totals(cells, parsed)

@@ -7,13 +7,15 @@ import pyarrow.compute as pc
 
 from samescale.notes import InputError, Note, counted
 from samescale.reading.cells import Cells, Integers, Row, flags, on_lines, trimmed
-from samescale.reading.layout import Layout, cell_kind
+from samescale.reading.layout import Layout
+from samescale.reading.shape import cell_kind
 from samescale.reading.table import SetAside
 
 RAGGED = "wrong number of fields"
 _REASONS = {
     "above the table": ("title-lines", "above the table"),
     "group names": ("group-names", "of group names"),
+    "column descriptions": ("column-descriptions", "describing the columns"),
     "units": ("units-row", "of units"),
     "blank": ("blank-rows", "with no values"),
     "repeated header": ("repeated-header", "repeating the header"),
@@ -76,7 +78,8 @@ def _footer(cells: Cells, gaps: set[int]) -> range:
         row = rows[place]
         first = next(j for j, cell in enumerate(row.cells) if cell.strip())
         above = [other.cells[first] for other in rows[: max(start, 1)]]
-        wordy = len(row.filled[0].split()) > max(len(cell.split()) for cell in above) + 1
+        words = len(row.filled[0].split())
+        wordy = len(row.filled) == 1 and words >= max(7, 2 * max(len(cell.split()) for cell in above))
         out_of_place = usual > 1 and all(cell_kind(cell) != "text" for cell in above)
         apart = usual > 1 and row.line - 1 in gaps
         noted = _FOOTNOTE.match(row.filled[0]) and not any(map(_FOOTNOTE.match, above))
@@ -100,5 +103,8 @@ def set_aside_notes(entries: list[SetAside]) -> list[Note]:
         if lines := [entry.line for entry in entries if entry.reason == reason]:
             message = f"Set aside {counted(len(lines), 'row')} {phrase}: {on_lines(lines)}."
             remedy = "Their values could be in the wrong columns. Correct them to use them." if reason == RAGGED else ""
-            notes.append(Note(code, message, remedy, "warning" if reason == RAGGED else "info", rows=tuple(lines)))
+            tabular = [entry for entry in entries if entry.reason == reason and re.search(r"\| \W?\d", entry.text)]
+            if reason == "above the table" and len(tabular) >= 3:
+                remedy = "They may be another table. To read that one, save it by itself."
+            notes.append(Note(code, message, remedy, "warning" if remedy else "info", rows=tuple(lines)))
     return notes

@@ -3,8 +3,10 @@
 import re
 
 _UNIT = re.compile(
-    r"[\[(].*[\])]|\W{1,3}|[°µ].*|\w{1,4}(/\w{1,5}|[²³]|\^\d).{0,4}|[kmcµun]?[gmlsL]\d?|[kMG]?(Wh?|Pa|Hz|J|B)|hPa|[hKVAN]"
-    r"|(?i:units?|text|n/a|usd|eur|gbp|lbs?|oz|ft|in|mi|mph|kph|ppm|ppb|psi|bar|rpm|kcal|pcs|pct|deg ?[cf]?|sq ?ft"
+    r"[\[(].*[\])]|[^\w*]{1,3}|[°µ].*|\w{1,4}(/\w{1,5}|[²³]|\^\d).{0,4}"
+    r"|[kmcµun]?[gmlsL]\d?|[kMG]?(Wh?|Pa|Hz|J|B)|hPa|[hKVAN]"
+    r"|(?i:units?|volts|text|n/a|usd|eur|gbp|lbs?|oz|ft|in|mi|mph|kph"
+    r"|ppm|ppb|psi|bar|rpm|kcal|pcs|pct|deg ?[cf]?|sq ?ft"
     r"|(sec|second|min|minute|hr|hour|day|week|month|yr|year)s|sec|count|percent|dollars|euros|yyyy.*|dd.mm.*)"
 )
 

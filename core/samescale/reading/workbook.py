@@ -18,7 +18,7 @@ from samescale.reading import limits
 from samescale.reading.cells import Cells, Row
 from samescale.reading.dialect import HEAD_ROWS
 from samescale.reading.formats import damaged, empty_file
-from samescale.reading.layout import cell_kind
+from samescale.reading.shape import cell_kind
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]+)(\d+)"[^>/]*>')
 

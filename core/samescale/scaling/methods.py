@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
+from samescale.scaling.bends import POWER_TOLERANCE, Bend, BoxCox, Ranks, YeoJohnson
 from samescale.scaling.summary import Floats, Summary
+
+Family = Literal["linear", "shape-changing", "row-wise"]
 
 
 @dataclass(frozen=True)
@@ -24,35 +29,154 @@ MEDIAN = Statistic("median", lambda column, ddof: column.median)
 RANGE = Statistic("range", lambda column, ddof: column.range)
 SD = Statistic("SD", lambda column, ddof: column.sd(ddof))
 IQR = Statistic("IQR", lambda column, ddof: column.iqr)
+MAGNITUDE = Statistic("largest magnitude", lambda column, ddof: column.magnitude)
 
 
 @dataclass(frozen=True)
 class Method:
-    """scaled = (x - centre) / spread"""
+    """scaled = (bend(x) - centre) / spread
+
+    `elsewhere` is its name in scikit-learn, R and Excel. Converting back is good to `tolerance` of the range.
+    A `bend` gives None if it cannot be fitted so that it inverts.
+    """
 
     name: str
     label: str
     centre: Statistic
     spread: Statistic
+    elsewhere: tuple[str, str, str]
+    bend: Callable[[Summary], Bend | None] | None = None
+    row_wise: bool = False  # divides each row by its length
     unit_free: bool = True
+    uses_ranks: bool = False
     stretches: bool = False  # its 0..1 can be stretched to any range
-    linear: bool = True
-    invertible: bool = True
     needs_positive: bool = False
     sql: bool = True
+    tolerance: float = 1e-9
+
+    @property
+    def family(self) -> Family:
+        return "row-wise" if self.row_wise else "shape-changing" if self.bend else "linear"
+
+    @property
+    def linear(self) -> bool:
+        return self.family == "linear"
+
+    @property
+    def invertible(self) -> bool:
+        return not self.row_wise
+
+    @property
+    def changes_distances(self) -> bool:
+        return not (self.linear and self.spread is ONE)
 
     @property
     def changes_values(self) -> bool:
-        return not (self.linear and self.centre is ZERO and self.spread is ONE)
+        return self.changes_distances or self.centre is not ZERO
 
 
+_RANGE_IN_EXCEL = "(MAX(A:A)-MIN(A:A))"
 METHODS = {
     method.name: method
     for method in (
-        Method("none", "raw", ZERO, ONE, unit_free=False),
-        Method("minmax", "min-max", MINIMUM, RANGE, stretches=True),
-        Method("standard", "standard", MEAN, SD),
-        Method("robust", "robust", MEDIAN, IQR),
+        Method("none", "raw", ZERO, ONE, ("", "", ""), unit_free=False),
+        Method(
+            "minmax",
+            "min-max",
+            MINIMUM,
+            RANGE,
+            ("MinMaxScaler", "recipes::step_range", f"(A2-MIN(A:A))/{_RANGE_IN_EXCEL}"),
+            stretches=True,
+        ),
+        Method(
+            "standard",
+            "standard",
+            MEAN,
+            SD,
+            ("StandardScaler", "scale(x)", "STANDARDIZE(A2,AVERAGE(A:A),STDEV.S(A:A))"),
+        ),
+        Method(
+            "robust",
+            "robust",
+            MEDIAN,
+            IQR,
+            (
+                "RobustScaler",
+                "scale(x, median(x), IQR(x))",
+                "(A2-MEDIAN(A:A))/(QUARTILE.INC(A:A,3)-QUARTILE.INC(A:A,1))",
+            ),
+        ),
+        Method("maxabs", "max-abs", ZERO, MAGNITUDE, ("MaxAbsScaler", "x / max(abs(x))", "A2/MAX(MAX(A:A),-MIN(A:A))")),
+        Method(
+            "centre",
+            "centring",
+            MEAN,
+            ONE,
+            ("StandardScaler(with_std=False)", "scale(x, scale = FALSE)", "A2-AVERAGE(A:A)"),
+            unit_free=False,
+        ),
+        Method("range", "division by the range", ZERO, RANGE, ("", "x / diff(range(x))", f"A2/{_RANGE_IN_EXCEL}")),
+        Method(
+            "mean-range",
+            "mean normalisation",
+            MEAN,
+            RANGE,
+            ("", "scale(x, scale = diff(range(x)))", f"(A2-AVERAGE(A:A))/{_RANGE_IN_EXCEL}"),
+        ),
+        Method(
+            "box-cox",
+            "Box-Cox",
+            MEAN,
+            SD,
+            ('PowerTransformer("box-cox")', "recipes::step_BoxCox, then scale", ""),
+            bend=BoxCox.fit,
+            needs_positive=True,
+            tolerance=POWER_TOLERANCE,
+        ),
+        Method(
+            "yeo-johnson",
+            "Yeo-Johnson",
+            MEAN,
+            SD,
+            ("PowerTransformer", "recipes::step_YeoJohnson, then scale", ""),
+            bend=YeoJohnson.fit,
+            unit_free=False,
+            tolerance=POWER_TOLERANCE,
+        ),
+        Method(
+            "quantile-uniform",
+            "quantile (uniform)",
+            ZERO,
+            ONE,
+            ("QuantileTransformer", "dplyr::percent_rank", "PERCENTRANK.INC(A:A,A2)"),
+            bend=partial(Ranks.fit, normal=False),
+            uses_ranks=True,
+            sql=False,
+        ),
+        Method(
+            "quantile-normal",
+            "quantile (normal)",
+            ZERO,
+            ONE,
+            (
+                "QuantileTransformer, normal output",
+                "bestNormalize::orderNorm",
+                "NORM.S.INV of the percent rank",
+            ),
+            bend=partial(Ranks.fit, normal=True),
+            uses_ranks=True,
+            sql=False,
+            tolerance=1e-4,
+        ),
+        Method(
+            "unit-length",
+            "unit-length rows",
+            ZERO,
+            ONE,
+            ("Normalizer", "x / sqrt(rowSums(x^2))", "A2/SQRT(SUMSQ($A2:$D2))"),
+            row_wise=True,
+            unit_free=False,
+        ),
     )
 }
 MAIN_METHODS = ("minmax", "standard", "robust")
@@ -77,3 +201,8 @@ LOG_STEPS = {
         LogStep("log1p", "log(1 + x)", -1, False, np.log1p, np.expm1),
     )
 }
+
+
+def log_for(column: Summary) -> str | None:
+    """The log that a column can take, if any."""
+    return "log" if column.minimum > 0 else "log1p" if column.minimum == 0 else None

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from samescale.notes import InputError
+from samescale.scaling.fitting import fit_ruler
 from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Floats
 from samescale.scaling.treatment import ScalerChoice, Scaling
@@ -53,7 +54,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         names = [str(label) for label in labels]
         scaling = Scaling(self.method, self.ddof, self.feature_range)
         scaling.require_columns(names)
-        self._ruler = Ruler.fit(names, matrix, [scaling.treatment(name) for name in names])
+        self._ruler = fit_ruler(names, matrix, [scaling.treatment(name) for name in names])
         if not self.with_mean:
             self._ruler = Ruler(tuple(replace(column, centre=0.0) for column in self._ruler.columns))
         self.parameters_ = self._ruler.parameters.set_axis(list(labels)).rename_axis("column")

@@ -101,6 +101,13 @@ class Summary:
         return self.ordered[start:stop]
 
     @cached_property
+    def orders(self) -> float:
+        """Powers of ten from the smallest positive value to the largest, or 0 if any value is negative."""
+        if not self.minimum >= 0 or not self.maximum:
+            return 0.0
+        return math.log10(self.maximum) - math.log10(self.minimum or self.values[self.values > 0].min())
+
+    @cached_property
     def whole_numbers(self) -> bool:
         return bool(np.all(self.values == np.rint(self.values)))
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+import numpy as np
+
 from samescale.notes import InputError, quoted, require_choice
 from samescale.scaling.methods import LOG_STEPS, METHODS, LogStep, Method
 
@@ -63,8 +65,19 @@ class Treatment:
     def unit_free(self) -> bool:
         if not self.log:
             return self.method.unit_free
-        # A log turns a change of unit into a shift, which only a centred method removes.
-        return self.log.unit_free and self.method.linear and bool(self.method.centre.name)
+        # A log turns a change of unit into a shift, which only centring or ranking removes.
+        return self.method.uses_ranks or (self.log.unit_free and self.method.linear and bool(self.method.centre.name))
+
+    @property
+    def floor(self) -> float:
+        """Values must lie above this."""
+        if self.method.needs_positive:
+            return float(self.log.invert(np.zeros(1))[0]) if self.log else 0.0
+        return self.log.floor if self.log else -math.inf
+
+    @property
+    def standard_instead(self) -> Self:
+        return replace(self, name=after_log(self.log.name if self.log else None, DEFAULT_METHOD))
 
     @property
     def ends(self) -> tuple[float, float]:

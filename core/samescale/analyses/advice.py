@@ -1,0 +1,66 @@
+"""Which treatment suits each column? The rules are tried in the order of `advise`; their thresholds are here."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from samescale.analyses.columns import Column
+from samescale.analyses.dataset import Dataset
+from samescale.scaling.fitting import MOST_ORDERS
+from samescale.scaling.methods import LOG_STEPS, log_for
+from samescale.scaling.summary import Summary
+from samescale.scaling.treatment import after_log
+
+LONG_TAIL = 1.5  # skew from which a log is tried
+TAMED = 1.0  # the log is advised if it brings the skew's size under this, and under half of what it was
+SQUEEZED = 0.5  # robust is advised if extreme values leave the others less than this share of the range
+SCALE_ENDS = {(1, 5), (1, 7), (1, 10), (0, 10), (0, 100), (1, 100), (0, 1)}
+
+Reason = Literal["flag", "constant", "vast", "zero-iqr", "long-tail", "extremes", "bounded", "stubborn", "ordinary"]
+
+
+@dataclass(frozen=True, eq=False)
+class Advice:
+    """`squeezed_into` is the share of the range that the values other than the `extremes` take."""
+
+    treatment: str
+    reason: Reason
+    summary: Summary
+    skew_after: float = math.nan
+    extremes: int = 0
+    squeezed_into: float = 1.0
+
+
+def advise_all(dataset: Dataset) -> Mapping[str, Advice]:
+    """From the values present, since filled ones would narrow the IQR."""
+    return {c.name: advise(c, dataset.unit(c.name)) for c in dataset.features if c.role != "category"}
+
+
+def advised_choices(dataset: Dataset) -> dict[str, str]:
+    return {name: advice.treatment for name, advice in advise_all(dataset).items()}
+
+
+def advise(column: Column, unit: str = "") -> Advice:
+    summary = column.summary
+    if column.role == "flag" or summary.constant:
+        return Advice("none", "flag" if column.role == "flag" else "constant", summary)
+    log = log_for(summary)
+    if log == "log" and summary.orders > MOST_ORDERS:
+        return Advice(after_log(log, "standard"), "vast", summary)
+    if not summary.iqr:
+        return Advice("standard", "zero-iqr", summary)
+    if log and summary.skew >= LONG_TAIL:
+        after = Summary(LOG_STEPS[log].apply(summary.values)).skew
+        if abs(after) < min(TAMED, summary.skew / 2):
+            return Advice(after_log(log, "standard"), "long-tail", summary, skew_after=after)
+    ordinary = summary.ordinary
+    if (taken := float(ordinary[-1] - ordinary[0]) / summary.range) < SQUEEZED:
+        return Advice("robust", "extremes", summary, extremes=summary.count - len(ordinary), squeezed_into=taken)
+    if abs(summary.skew) >= LONG_TAIL:
+        return Advice("standard", "stubborn", summary)
+    if (summary.minimum, summary.maximum) in SCALE_ENDS or (
+        unit == "%" and summary.minimum >= 0 and summary.maximum == 100
+    ):
+        return Advice("minmax", "bounded", summary)
+    return Advice("standard", "ordinary", summary)

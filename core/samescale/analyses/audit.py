@@ -1,0 +1,135 @@
+"""Which shortcuts would really have flattered a model on this data?"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset, prepare
+from samescale.analyses.giveaways import find_giveaways
+from samescale.analyses.leak_checks import CHECKS, Checked, Setup
+from samescale.analyses.leakage import require_settings
+from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, require_columns, with_text_names
+from samescale.analyses.reuse import Run, directly
+from samescale.analyses.scoring import FEWEST_FOLDS, Trial, make_trial
+from samescale.notes import InputError, Note, counted, quoted, require_choice
+from samescale.reading.roles import Role
+from samescale.scaling.treatment import ScalerChoice, Scaling
+
+VERDICTS = {"higher": "inflates the score", "lower": "lowers it", "none": "no detectable effect"}
+
+
+@dataclass(frozen=True, eq=False)
+class Leakage:
+    """`table` has a row for each leak. "gap" is leaky less honest; "low" and "high" are its 95% interval.
+
+    `giveaways` has the held-out score of each column that predicts the target almost perfectly by itself.
+    """
+
+    table: pd.DataFrame
+    metric: str
+    guess: float
+    giveaways: Mapping[str, float]
+    notes: tuple[Note, ...]
+    _checked: Mapping[str, Checked]
+    _trial: Trial
+
+
+def measure_leakage(
+    frame: pd.DataFrame,
+    target: str,
+    features: Sequence[str] | None = None,
+    leaks: Sequence[str] = ("scaler",),
+    seed: int = 0,
+    *,
+    scaler: ScalerChoice = "standard",
+    model: str = "knn",
+    split: SplitKind = "random",
+    split_by: str | None = None,
+    test_share: float = 0.2,
+    noise: int = 0,
+    keep: int | None = None,
+    date: str | None = None,
+    groups: str | None = None,
+    roles: Mapping[str, Role] | None = None,
+    missing: Missing = "fill",
+    drop_duplicates: bool = False,
+) -> Leakage:
+    """Score a model ("knn" or "linear") honestly and with each leak, on the same repeated splits.
+
+    `leaks` is "all", or any of "scaler", "scaler-refit", "fill", "selection", "target-encoding", "duplicates",
+    "time" and "group". Selection keeps the best `keep` of the features and `noise` added random columns.
+    The last two use the columns `date` and `groups`, or else the likeliest.
+    """
+    frame = with_text_names(frame)
+    require_choice(missing, ("fill", "drop"), "missing-value policy")
+    require_columns(frame, [date, groups])
+    plan = make_plan(
+        frame,
+        features=features,
+        target=target,
+        roles=roles,
+        missing=missing,
+        scaling=Scaling(scaler),
+        split=Split(split, split_by, test_share),
+        seed=seed,
+        drop_duplicates=drop_duplicates,
+    )
+    names = [leaks] if isinstance(leaks, str) else list(leaks)
+    setup = Setup(plan.scaling, model, noise, keep, date, groups)
+    return audit(prepare(frame, plan, for_model=True), setup, list(CHECKS) if "all" in names else names)
+
+
+def audit(
+    dataset: Dataset,
+    setup: Setup,
+    leaks: Sequence[str] = tuple(CHECKS),
+    run: Run = directly,
+    progress: Callable[[float], object] = lambda done: None,
+) -> Leakage:
+    require_settings(setup.model, setup.noise, 1 if setup.keep is None else setup.keep)
+    for leak in leaks:
+        require_choice(leak, CHECKS, "leak")
+    trial, rows, checked = run(make_trial, dataset), {}, {}
+    for done, leak in enumerate(leaks, 1):
+        outcome = run(_attempt, leak, dataset, setup, run)
+        if isinstance(outcome, str):
+            rows[leak] = (*[math.nan] * 5, f"not applicable, because {outcome}")
+        else:
+            gap, checked[leak] = outcome.gap, outcome
+            rows[leak] = (gap.first, gap.second, gap.size, gap.low, gap.high, VERDICTS[gap.verdict])
+        progress(done / (len(leaks) + 1))
+    columns = ["honest", "leaky", "gap", "low", "high", "verdict"]
+    table = pd.DataFrame(rows.values(), index=pd.Index(rows, name="leak"), columns=columns)
+    giveaways = run(find_giveaways, dataset)
+    notes = (*_giveaway_notes(dataset, giveaways), *dataset.notes, *trial.notes, *dataset.ruler(setup.scaling).notes)
+    return Leakage(table, trial.metric, trial.guess, giveaways, notes, checked, trial)
+
+
+def _attempt(leak: str, dataset: Dataset, setup: Setup, run: Run) -> Checked | str:
+    """The result, or the reason that there is none."""
+    try:
+        outcome = CHECKS[leak](dataset, setup, run)
+    except InputError as error:
+        message = error.note.message.rstrip(".")
+        return message[:1].lower() + message[1:]
+    if outcome.gap.verdict == "undecided":
+        return f"the split gives only {counted(len(outcome.trial.folds), 'fold')} and a verdict takes {FEWEST_FOLDS}"
+    return outcome
+
+
+def _giveaway_notes(dataset: Dataset, giveaways: Mapping[str, float]) -> list[Note]:
+    metric = "balanced accuracy" if dataset.require_target().levels else "R²"
+    return [
+        Note(
+            "giveaway",
+            f"{quoted(name)} alone predicts {quoted(dataset.plan.target)} almost perfectly "
+            f"(held-out {metric} {math.floor(score * 1000 + 1e-6) / 1000:g})"
+            + ("." if name in dataset.plan.features else ", though it is not now a feature."),
+            "If it is known only after the outcome, keep it out of the model.",
+            "warning",
+            name,
+        )
+        for name, score in giveaways.items()
+    ]

@@ -1,0 +1,205 @@
+"""Each shortcut as a paired experiment: the same test rows, scored honestly and with the shortcut taken."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.design import build_design
+from samescale.analyses.duplicates import count_duplicates, row_keys
+from samescale.analyses.leakage import default_keep, score_leak
+from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.plan import Split
+from samescale.analyses.predictors import PREDICTORS, nearest_neighbours
+from samescale.analyses.reuse import Run
+from samescale.analyses.scoring import Gap, Trial, make_trial
+from samescale.notes import InputError, quoted
+from samescale.scaling.summary import Floats, Positions
+from samescale.scaling.treatment import Scaling
+
+# A category with fewer levels than this is a description, such as a region, and not a set of customers.
+FEWEST_GROUPS = 20
+_MOST_ENCODED = 5
+_TURNS = 4
+_DUPLICATES = "\0duplicates"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`date` and `groups` name columns; without them the likeliest are used."""
+
+    scaling: Scaling
+    model: str = "knn"
+    noise: int = 0
+    keep: int | None = None
+    date: str | None = None
+    groups: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    gap: Gap
+    trial: Trial
+    columns: tuple[str, ...] = ()
+
+
+Check = Callable[[Dataset, Setup, Run], Checked]
+
+
+def _not_applicable(because: str) -> InputError:
+    return InputError.of("not-applicable", because)
+
+
+def _steps(dataset: Dataset, setup: Setup, run: Run, steps: Steps) -> Checked:
+    result = run(score_leak, dataset, steps, setup.scaling, setup.model, setup.noise, run)
+    return Checked(result.gap, result.trial)
+
+
+def _scaler(rows: Steps) -> Check:
+    def check(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+        methods = [dataset.treatment(column, setup.scaling).method for column in dataset.features]
+        if not any(method.changes_values and not method.row_wise for method in methods):
+            raise _not_applicable("no feature has a scaler that is fitted")
+        return _steps(dataset, setup, run, rows)
+
+    return check
+
+
+def _fill(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+    if not any(column.summary.missing for column in dataset.features):
+        raise _not_applicable("no feature has a gap to fill")
+    return _steps(dataset, setup, run, Steps(fill="all"))
+
+
+def _selection(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+    columns = sum(len(c.levels) if c.role == "category" else 1 for c in dataset.features)
+    keep = setup.keep or default_keep(columns, setup.noise)
+    if keep >= columns + setup.noise:
+        raise _not_applicable("there are too few features to select among")
+    return _steps(dataset, setup, run, Steps(selection="all", keep=keep))
+
+
+def _repeating(dataset: Dataset, *roles: str) -> dict[str, int]:
+    """Columns of these roles in which values repeat, with their numbers of levels, most first."""
+    names = [name for name in dataset.plan.columns_with(*roles) if name != dataset.plan.target]
+    levels = {name: dataset.frame[name].nunique() for name in names}
+    repeating = [name for name in names if 1 < levels[name] <= 0.9 * dataset.frame[name].count()]
+    return {name: levels[name] for name in sorted(repeating, key=lambda name: -levels[name])}
+
+
+def _target_encoding(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+    """Honestly, no row's encoding comes from its own target. The shortcut encodes all rows from all targets."""
+    from sklearn.model_selection import KFold
+    from sklearn.preprocessing import StandardScaler, TargetEncoder
+
+    names = list(_repeating(dataset, "category", "identifier"))[:_MOST_ENCODED]
+    if not names:
+        raise _not_applicable("the table has no category to encode")
+    trial = run(make_trial, dataset)
+    others = replace(dataset, features=tuple(column for column in dataset.features if column.name not in names))
+    design = build_design(others, setup.scaling, "distance", trial.rows)
+    codes = np.column_stack([pd.factorize(dataset.frame[name])[0] for name in names])[dataset.positions[trial.rows]]
+    # As a 0/1 column for each class, which gives the same encoding and tolerates a class that a fold lacks.
+    levels = np.unique(trial.outcome)
+    outcomes = (
+        [trial.outcome == level for level in levels[len(levels) == 2 :][:4]] if trial.classes else [trial.outcome]
+    )
+    encoder = TargetEncoder(target_type="continuous", cv=KFold(5, shuffle=True, random_state=trial.seed))
+    leaked = np.hstack([encoder.fit(codes, outcome.astype(float)).transform(codes) for outcome in outcomes])
+
+    def scores(*, leak: bool) -> Floats:
+        def predict(train: Positions, test: Positions) -> Floats:
+            seen, unseen = leaked[train], leaked[test]
+            if not leak:
+                pairs = [
+                    (encoder.fit_transform(codes[train], y[train].astype(float)), encoder.transform(codes[test]))
+                    for y in outcomes
+                ]
+                seen, unseen = (np.hstack(side) for side in zip(*pairs, strict=True))
+            scaler = StandardScaler().fit(seen)
+            sides = zip(design.prepared(train, test), (seen, unseen), strict=True)
+            training, testing = (np.hstack([plain, scaler.transform(encoded)]) for plain, encoded in sides)
+            return PREDICTORS[setup.model](training, trial.outcome[train], testing, trial.metric)
+
+        return trial.scores(predict)
+
+    return Checked(trial.compare(scores(leak=False), scores(leak=True)), trial, tuple(names))
+
+
+def _against_shuffling(dataset: Dataset, setup: Setup, split: Split) -> Checked:
+    """Score a careful split's test rows again as a shuffled split would meet them.
+
+    A quarter of them at a time is predicted from rows drawn from all the rest, their own companions included.
+    As many are drawn as the careful split trains on, or more data alone would pass for a leak.
+    """
+    trial = make_trial(dataset, split=split)
+    design, draw = build_design(dataset, setup.scaling, "distance", trial.rows), np.random.default_rng(trial.seed)
+
+    # Nearer neighbours count for more, so that the model can lean on a twin as a forest or boosting would.
+    model = partial(nearest_neighbours, weights="distance") if setup.model == "knn" else PREDICTORS[setup.model]
+
+    def careful(train: Positions, test: Positions) -> Floats:
+        training, testing = design.prepared(train, test)
+        return model(training, trial.outcome[train], testing, trial.metric)
+
+    def shuffled(train: Positions, test: Positions) -> Floats:
+        predictions = np.empty(len(test))
+        for turn in np.array_split(draw.permutation(len(test)), min(_TURNS, len(test))):
+            rest = np.setdiff1d(np.arange(len(trial.rows)), test[turn])
+            predictions[turn] = careful(draw.choice(rest, len(train), replace=False), test[turn])
+        return predictions
+
+    return Checked(trial.compare(trial.scores(careful), trial.scores(shuffled)), trial, (str(split.column),))
+
+
+def _duplicates(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+    rows, roles = dataset.frame.iloc[dataset.positions], dataset.plan.roles
+    if not (found := count_duplicates(rows, roles)):
+        raise _not_applicable("no row in use repeats another")
+    if found < 3 * count_duplicates(rows, roles, shuffled=True):
+        raise _not_applicable("the columns have so few values that rows repeat by chance")
+    keyed = replace(dataset, frame=dataset.frame.assign(**{_DUPLICATES: row_keys(dataset.frame, roles)}))
+    return replace(
+        _against_shuffling(keyed, setup, Split("group", _DUPLICATES, dataset.plan.split.test_share)), columns=()
+    )
+
+
+def likeliest_date(dataset: Dataset) -> str | None:
+    split = dataset.plan.split
+    return split.column if split.kind == "time" else next(iter(dataset.plan.columns_with("date")), None)
+
+
+def likeliest_groups(dataset: Dataset) -> str | None:
+    if dataset.plan.split.kind == "group":
+        return dataset.plan.split.column
+    categories = [name for name, levels in _repeating(dataset, "category").items() if levels >= FEWEST_GROUPS]
+    return next(iter([*_repeating(dataset, "identifier"), *categories]), None)
+
+
+def _time(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+    if (date := setup.date or likeliest_date(dataset)) is None:
+        raise _not_applicable("the table has no date")
+    return _against_shuffling(dataset, setup, Split("time", date))
+
+
+def _group(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+    if (groups := setup.groups or likeliest_groups(dataset)) is None:
+        raise _not_applicable("no column seems to group the rows, as a repeated customer number would")
+    if not dataset.frame[groups].dropna().duplicated().any():
+        raise _not_applicable(f"no value of {quoted(groups)} repeats")
+    return _against_shuffling(dataset, setup, Split("group", groups, dataset.plan.split.test_share))
+
+
+CHECKS: dict[str, Check] = {
+    "scaler": _scaler(Steps(scaler="all")),
+    "scaler-refit": _scaler(Steps(scaler="test")),
+    "fill": _fill,
+    "selection": _selection,
+    "target-encoding": _target_encoding,
+    "duplicates": _duplicates,
+    "time": _time,
+    "group": _group,
+}

@@ -1,0 +1,73 @@
+"""The advice for each column, with its measured reason."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+
+from samescale.analyses import advice as rules
+from samescale.analyses.advice import Advice
+from samescale.notes import counted, listed
+from samescale.present.numbers import capitalised, number, share
+from samescale.present.section import Grid, Section
+from samescale.scaling.summary import EXTREME_IQRS
+from samescale.scaling.treatment import Treatment
+
+
+def choice_label(treatment: str) -> str:
+    chosen = Treatment(treatment)
+    return capitalised(chosen.label) if chosen.changes_values else "Leave"
+
+
+def reason(advice: Advice) -> str:
+    summary, label = advice.summary, choice_label(advice.treatment)
+    skew = number(round(summary.skew, 1))
+    match advice.reason:
+        case "flag":
+            return f"{label}: a 0/1 flag"
+        case "constant":
+            return f"{label}: the same in every row"
+        case "vast":
+            return f"{label}: spans {summary.orders:.0f} orders of magnitude, so a linear scaler loses the small values"
+        case "zero-iqr":
+            return f"{label}. Not robust: the IQR is 0"
+        case "long-tail":
+            return f"{label}: skew {skew} falls to {number(round(advice.skew_after, 1))}"
+        case "extremes":
+            others = share(1 - advice.extremes / summary.count).replace("over ", "")
+            return (
+                f"{label}: {counted(advice.extremes, 'extreme value')} would squeeze the other {others} "
+                f"into {share(advice.squeezed_into)} of the min-max range"
+            )
+        case "bounded":
+            return f"{label}: bounded {number(summary.minimum)} to {number(summary.maximum)} in this table"
+        case "stubborn":
+            return f"{label}: skew is {skew}, but a log would not cure it and no extreme value dominates"
+        case "ordinary":
+            return f"{label}: no long tail" + ("" if math.isnan(summary.skew) else f" (skew {skew})")
+
+
+def in_order(advice: Mapping[str, Advice]) -> list[str]:
+    """The columns that need special care first, so that a long table can be read from the top."""
+    return sorted(advice, key=lambda name: (advice[name].reason in ("ordinary", "flag"), advice[name].treatment))
+
+
+def section(advice: Mapping[str, Advice]) -> Section:
+    tally = Counter(choice_label(entry.treatment).lower() for entry in advice.values())
+    if len(tally) == 1:
+        subject = "The one column" if len(advice) == 1 else f"All {len(advice):,} columns"
+        headline = f"{subject} can take the same advice: {next(iter(tally))}."
+    else:
+        parts = (f"{label.replace(', then', ' then')} for {count:,}" for label, count in tally.most_common())
+        headline = f"Of the {len(advice):,} columns, the advice is {listed(parts, 8)}.".replace("leave for", "to leave")
+    rows = [(name, reason(advice[name])) for name in in_order(advice)]
+    return Section(
+        headline,
+        [Grid("Advice for each column", ("Column", "Advice"), rows, text_columns=2)],
+        method=[
+            "The advice is a rule of thumb from each column's shape. It does not promise a better model.",
+            f"A log is advised when skew is {rules.LONG_TAIL:g} or more and the log brings it under "
+            f"{rules.TAMED:g} and under half. Failing that, robust is advised when values more than {EXTREME_IQRS} "
+            f"IQRs beyond the quartiles leave the rest under {rules.SQUEEZED:.0%} of the range. Min-max is advised "
+            "for a column that runs from one end of a usual scale to the other.",
+        ],
+    )

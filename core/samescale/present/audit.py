@@ -1,0 +1,100 @@
+"""The leak audit, ranked."""
+
+import pandas as pd
+
+from samescale.analyses.audit import Leakage
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.leak_checks import Checked, Setup
+from samescale.notes import Note, counted, listed
+from samescale.present import charts, palette, wording
+from samescale.present.leakage import MODEL_LABELS
+from samescale.present.numbers import ABSENT, capitalised
+from samescale.present.section import Block, Grid, Section
+
+SHORTCUTS = {
+    "scaler": "fitting the scaler on all rows",
+    "scaler-refit": "refitting the scaler on test rows",
+    "fill": "filling gaps from all rows",
+    "selection": "selecting features on all rows",
+    "target-encoding": "target encoding on all rows",
+    "duplicates": "leaving duplicates across the split",
+    "time": "shuffling dated rows",
+    "group": "splitting without regard to groups",
+}
+
+
+def _named(leak: str, checked: Checked | None) -> str:
+    return SHORTCUTS[leak] + (f" ({listed(checked.columns, 3)})" if checked and checked.columns else "")
+
+
+def section(dataset: Dataset, result: Leakage, setup: Setup) -> Section:
+    table, checked = result.table.sort_values("gap", ascending=False, kind="stable"), result._checked
+    metric, ranked = result._trial.metric, [leak for leak in table.index if leak in result._checked]
+    inflating = [leak for leak in ranked if checked[leak].gap.verdict == "higher"]
+    if inflating:
+        worst = checked[inflating[0]]
+        honest, leaky = (wording.score_text(v, worst.trial.metric) for v in (worst.gap.first, worst.gap.second))
+        headline = f"{capitalised(_named(inflating[0], worst))} would inflate {metric} from {honest} to {leaky}."
+        if inflating[1:]:
+            headline += f" {capitalised(listed(SHORTCUTS[leak] for leak in inflating[1:]))} would also inflate it."
+    elif ranked:
+        headline = f"None of the {counted(len(ranked), 'shortcut')} that could be tested detectably inflates {metric}."
+    else:
+        headline = "None of the shortcuts could be tested on this data."
+    if result.giveaways:
+        headline += f" By itself, {listed(result.giveaways, 3, 'or')} predicts the target almost perfectly."
+    rows = []
+    for leak, verdict in table["verdict"].items():
+        cells = [ABSENT] * 4
+        if entry := checked.get(str(leak)):
+            gap, own = entry.gap, entry.trial.metric
+            span = f"{wording.gap_number(gap.low, own)} to {wording.gap_number(gap.high, own)}"
+            cells = [
+                wording.score_text(gap.first, own),
+                wording.score_text(gap.second, own),
+                wording.gap_text(gap, own),
+                span,
+            ]
+        rows.append((capitalised(_named(str(leak), entry)), capitalised(verdict), *cells))
+    header = ("Shortcut", "Verdict", "Honest", "Leaky", "Leaky less honest", "95% interval")
+    guess = f"Every shortcut. Guessing scores {wording.score_text(result.guess, metric)}"
+    lead: list[Block] = [_chart(result, ranked, headline)] if ranked else []
+    caveats = [note for note in result.notes if note not in dataset.plan.notes and note.code != "filled"]
+    if any(entry.gap.verdict != "none" for entry in checked.values()):
+        caveats.append(
+            Note("many-tests", "With several shortcuts tested, an interval that only just misses 0 may be chance.")
+        )
+    if "group" in inflating:
+        message = f"The grouping matters if the model will meet new values of {checked['group'].columns[0]}."
+        caveats.append(Note("group-leak", message, "Then split by group."))
+    return Section(
+        headline, lead, [Grid(guess, header, rows, 2, table.reset_index())], caveats, _method(dataset, result, setup)
+    )
+
+
+def _method(dataset: Dataset, result: Leakage, setup: Setup) -> list[str]:
+    return [
+        f"The model is {MODEL_LABELS[setup.model]}, predicting {dataset.plan.target}. Each shortcut is tested alone.",
+        *wording.trial_method(result._trial),
+        "Selection keeps half of the columns, and at most 25. Target encoding adds the categories with the most "
+        "levels, up to five. So each of these has an honest score of its own.",
+        "For duplicates, dates and groups, the honest score comes from a split that respects them. The same test rows "
+        "are then predicted from equally many shuffled rows, with nearer neighbours counting for more. "
+        "The interval for dates is approximate.",
+        wording.scaling_method(dataset, setup.scaling),
+    ]
+
+
+def _chart(result: Leakage, ranked: list[str], description: str) -> Block:
+    stretch = 100 if result._trial.classes else 1
+    rows = []
+    for leak in ranked:
+        gap, trial = result._checked[leak].gap, result._checked[leak].trial
+        verdict = result.table["verdict"][leak]
+        tip = f"{capitalised(verdict)}: {wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})"
+        colour = palette.LEAKY if gap.verdict != "none" else palette.RAW
+        rows.append((capitalised(SHORTCUTS[leak]), *(stretch * v for v in (gap.size, gap.low, gap.high)), colour, tip))
+    frame = pd.DataFrame(rows, columns=["name", "value", "low", "high", "colour", "tip"])
+    axis = f"Leaky less honest {result.metric}" + (", in points" if result._trial.classes else "")
+    title = "Each shortcut's effect, with its 95% interval. Red is a detectable effect"
+    return charts.intervals(title, frame, axis, description)

@@ -1,0 +1,184 @@
+"""The steps that change a column's shape. Each is fitted once and then only applied or inverted."""
+
+import math
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol, Self, TypeVar
+
+import numpy as np
+from scipy import special
+
+from samescale.scaling.summary import Floats, Summary
+
+# A power step must give back every fitted value to within this share of the column's range.
+POWER_TOLERANCE = 1e-6
+_BOUNDED_POWERS = (-3.0, 5.0)
+_MOST_FITTED = 100_000
+_MOST_KNOTS = 1_000
+# The normal curve has no ends, so the fitted extremes are put at this share of it, as in scikit-learn.
+_NORMAL_TAIL = 1e-7
+
+
+class Bend(Protocol):
+    def apply(self, values: Floats) -> Floats: ...
+
+    def invert(self, bent: Floats) -> Floats: ...
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        """The bent values that have an original."""
+
+    @property
+    def parameters(self) -> dict[str, float]: ...
+
+    def formula(self, subject: str) -> str: ...
+
+
+B = TypeVar("B", bound=Bend)
+
+
+@dataclass(frozen=True)
+class BoxCox:
+    """((x / size)^power - 1) / power. Dividing by the geometric mean changes no standardised result, and
+    keeps a large power from overflowing."""
+
+    power: float
+    size: float
+
+    @classmethod
+    def fit(cls, column: Summary) -> Self | None:
+        from scipy import stats
+
+        size = math.exp(np.log(column.values).mean())
+        relative = _evenly_spaced(column) / size
+        bounded = _bounded_power(lambda power: stats.boxcox_llf(power, relative))
+        return _first_sound(
+            column, lambda: cls(float(stats.boxcox_normmax(relative, method="mle")), size), lambda: cls(bounded(), size)
+        )
+
+    def apply(self, values: Floats) -> Floats:
+        return np.asarray(special.boxcox(values / self.size, self.power))
+
+    def invert(self, bent: Floats) -> Floats:
+        return np.asarray(special.inv_boxcox(bent, self.power) * self.size)
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        return (-1 / self.power if self.power > 0 else -math.inf, -1 / self.power if self.power < 0 else math.inf)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {"lambda": self.power}
+
+    def formula(self, subject: str) -> str:
+        return f"BoxCox({subject} ÷ {self.size:,.6g})"
+
+
+@dataclass(frozen=True)
+class YeoJohnson:
+    """Box-Cox of 1 + z, mirrored below 0, where z = (x - shift) / size. Ordinarily z is x itself."""
+
+    power: float
+    shift: float = 0.0
+    size: float = 1.0
+
+    @classmethod
+    def fit(cls, column: Summary) -> Self | None:
+        """On years or mostly zeros the best power flattens the column beyond recovery. It is then
+        standardised first and the power bounded, which removes less skew but inverts."""
+        from scipy import stats
+
+        values = _evenly_spaced(column)
+        standard = (values - column.mean) / column.sd()
+        bounded = _bounded_power(lambda power: stats.yeojohnson_llf(power, standard))
+        return _first_sound(
+            column,
+            lambda: cls(float(stats.yeojohnson_normmax(values))),
+            lambda: cls(bounded(), column.mean, column.sd()),
+        )
+
+    def apply(self, values: Floats) -> Floats:
+        z = (values - self.shift) / self.size
+        return np.asarray(np.copysign(special.boxcox1p(np.abs(z), np.where(z >= 0, self.power, 2 - self.power)), z))
+
+    def invert(self, bent: Floats) -> Floats:
+        z = np.copysign(special.inv_boxcox1p(np.abs(bent), np.where(bent >= 0, self.power, 2 - self.power)), bent)
+        return np.asarray(z * self.size + self.shift)
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        return (1 / (2 - self.power) if self.power > 2 else -math.inf, -1 / self.power if self.power < 0 else math.inf)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {"lambda": self.power}
+
+    def formula(self, subject: str) -> str:
+        return f"YeoJohnson({subject if (self.shift, self.size) == (0, 1) else f'standardised {subject}'})"
+
+
+@dataclass(frozen=True)
+class Ranks:
+    """The share of fitted values below x, read off evenly spaced quantiles; then, if `normal`, its z-score."""
+
+    knots: tuple[float, ...]
+    normal: bool
+
+    @classmethod
+    def fit(cls, column: Summary, *, normal: bool) -> Self:
+        knots = np.percentile(column.ordered, np.linspace(0, 1, min(_MOST_KNOTS, column.count)) * 100)
+        return cls(tuple(np.maximum.accumulate(knots).tolist()), normal)
+
+    def apply(self, values: Floats) -> Floats:
+        knots, shares = np.array(self.knots), np.linspace(0, 1, len(self.knots))
+        # From both ends, so that a tied value gets the middle of its ranks.
+        found = (np.interp(values, knots, shares) - np.interp(-values, -knots[::-1], -shares[::-1])) / 2
+        found = np.where(values <= knots[0], 0, np.where(values >= knots[-1], 1, found))
+        return np.asarray(special.ndtri(np.clip(found, _NORMAL_TAIL, 1 - _NORMAL_TAIL)) if self.normal else found)
+
+    def invert(self, bent: Floats) -> Floats:
+        shares = bent
+        if self.normal:
+            shares = np.where(np.abs(bent) >= -special.ndtri(_NORMAL_TAIL) - 1e-7, bent > 0, special.ndtr(bent))
+        return np.asarray(np.interp(shares, np.linspace(0, 1, len(self.knots)), self.knots))
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        return (-math.inf, math.inf) if self.normal else (-1e-12, 1 + 1e-12)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {"quantiles": len(self.knots)}
+
+    def formula(self, subject: str) -> str:
+        return f"{'z-score of the ' if self.normal else ''}share of values below {subject}"
+
+
+def _evenly_spaced(column: Summary) -> Floats:
+    places = np.linspace(0, column.count - 1, min(column.count, _MOST_FITTED))
+    return np.asarray(column.ordered[places.round().astype(int)])
+
+
+def _bounded_power(likelihood: Callable[[float], Any]) -> Callable[[], float]:
+    from scipy.optimize import minimize_scalar
+
+    return lambda: float(minimize_scalar(lambda power: -likelihood(power), bounds=_BOUNDED_POWERS).x)
+
+
+def _first_sound(column: Summary, *attempts: Callable[[], B]) -> B | None:
+    """The first fit that survives being standardised and converted back."""
+    for attempt in attempts:
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore")
+            try:
+                bend = attempt()
+            except (ValueError, RuntimeError):  # the likelihood has no peak
+                continue
+            bent = bend.apply(column.values)
+            mean, sd = bent.mean(), bent.std()
+            back = bend.invert((bent - mean) / sd * sd + mean)
+            # With room to spare, since the standardising here is not rounded exactly as the ruler's is.
+            if sd > 1e-9 * abs(mean) and np.abs(back - column.values).max() <= POWER_TOLERANCE / 2 * column.range:
+                return bend
+    return None

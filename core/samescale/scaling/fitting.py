@@ -1,0 +1,84 @@
+"""Fit a treatment to a column. What a column cannot take is dropped with a note, so that the others go on."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from samescale.notes import Note, counted, quoted
+from samescale.scaling.ruler import ColumnRuler, Ruler
+from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.treatment import Treatment
+
+# A float has 16 digits, so beside a value this many powers of ten larger, a small one keeps under four.
+MOST_ORDERS = 12
+
+
+def fit_ruler(names: Sequence[str], matrix: Floats, treatments: Sequence[Treatment]) -> Ruler:
+    columns = zip(names, matrix.T, treatments, strict=True)
+    return Ruler(tuple(fit_column(name, Summary(values), asked) for name, values, asked in columns))
+
+
+def feasible(column: str, summary: Summary, treatment: Treatment) -> tuple[Treatment, tuple[Note, ...]]:
+    """Drop a step that is not defined for these values."""
+    if not summary.minimum <= treatment.floor:
+        return treatment, ()
+    log = treatment.log
+    if log and summary.minimum <= log.floor:
+        floor, step, simpler = log.floor, log.label, replace(treatment, name=treatment.method.name)
+        code, outcome = "log-declined", "used without that step"
+        remedy = "Use log(1 + x), which allows zeros." if summary.minimum >= 0 else ""
+    else:
+        floor, step, simpler = treatment.floor, treatment.label, treatment.standard_instead
+        code, outcome, remedy = "method-declined", "standardised instead", "Yeo-Johnson allows any value."
+    outside = counted(int(np.count_nonzero(summary.values <= floor)), "value")
+    message = f"{quoted(column)} has {outside} of {floor:g} or less, where {step} is not defined, so it is {outcome}."
+    simpler, more = feasible(column, summary, simpler)
+    return simpler, (Note(code, message, remedy, "warning", column), *more)
+
+
+def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
+    if not summary.count:
+        message = f"{quoted(column)} has no values, so there is nothing to scale."
+        empty = Note("empty-column", message, "Fill it in or leave it out.", "warning", column)
+        return ColumnRuler(column, asked, math.nan, math.nan, notes=(empty,))
+    treatment, notes = feasible(column, summary, asked)
+    shaped = Summary(treatment.log.apply(summary.values)) if treatment.log else summary
+    bend = None
+    if treatment.method.bend:
+        if not shaped.constant and (bend := treatment.method.bend(shaped)):
+            shaped = Summary(bend.apply(shaped.ordered)) if treatment.method.spread.name else shaped
+        else:
+            message = (
+                f"No {treatment.method.label} fit to {quoted(column)} converts back, so it is standardised instead."
+            )
+            notes += (
+                () if shaped.constant else (Note("method-declined", message, "Try a log first.", "warning", column),)
+            )
+            treatment = treatment.standard_instead
+    method = treatment.method
+    centre, spread = method.centre.of(shaped, treatment.ddof), method.spread.of(shaped, treatment.ddof)
+    ruler = ColumnRuler(column, treatment, centre, spread, bend, notes=notes + _lost_digits(column, summary, treatment))
+    if shaped.constant and method.changes_values and not method.row_wise:
+        scaled = ruler.at(summary.minimum)
+        message = f"{quoted(column)} is the same in every row, so it scales to {scaled:g} and tells no rows apart."
+        return replace(ruler, notes=(*notes, Note("constant-column", message, "Leave it out.", column=column)))
+    if spread == 0:
+        message = (
+            f"{quoted(column)} varies, but the middle half of its values are equal, "
+            f"so its {method.spread.name} is 0. Its SD is used as the spread instead."
+        )
+        fallback = Note("zero-spread", message, "Another scaler suits it better.", "warning", column)
+        return replace(ruler, spread=shaped.sd(treatment.ddof), sd_fallback=True, notes=(*ruler.notes, fallback))
+    return ruler
+
+
+def _lost_digits(column: str, summary: Summary, treatment: Treatment) -> tuple[Note, ...]:
+    if not (treatment.linear and treatment.changes_values and summary.orders > MOST_ORDERS):
+        return ()
+    message = (
+        f"{quoted(column)} spans {summary.orders:.0f} orders of magnitude, so its small values are lost: "
+        "once scaled they cannot be told apart, and they may not convert back."
+    )
+    return (Note("small-values-lost", message, "Take a log first.", "warning", column),)

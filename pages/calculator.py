@@ -1,0 +1,94 @@
+"""Calculator: scaling from typed numbers, with no file."""
+
+import streamlit as st
+
+from pages._ui import editors, shell, widgets
+from pages._ui.panel import Panel, panel
+from samescale.analyses import calculator
+from samescale.present import calculator as present
+
+TASKS = {"value": "A value", "coefficients": "Coefficients", "distances": "Distances"}
+STORED = {"Minimum": 12.0, "Maximum": 60.0, "Mean": 30.0, "SD": 8.0, "Median": 28.0, "IQR": 10.0}
+PREDICTORS = [
+    {"name": "Study hours", "coefficient": 0.18, "sd": 6.0, "mean": 15.0},
+    {"name": "Attendance", "coefficient": 0.24, "sd": 12.0, "mean": 80.0},
+]
+MEASURES = [
+    {"name": "Spend", "mean": 100.0, "sd": 40.0, "value": 150.0},
+    {"name": "Orders", "mean": 4.0, "sd": 2.0, "value": 7.0},
+]
+CENTRES = [
+    {"name": "Occasional", "0": -0.6, "1": -0.7},
+    {"name": "Big basket", "0": 1.2, "1": -0.2},
+    {"name": "Frequent", "0": 0.5, "1": 1.5},
+]
+
+
+def typed(label: str, default: float) -> float:
+    return widgets.number(label, f"calculator.{label}", default, step=1.0, format="%.12g")
+
+
+def one_value(frame: Panel) -> None:
+    with frame.controls:
+        left, right = st.columns(2)
+        with left:
+            value = typed("Value to scale", 36.0)
+        with right:
+            back = typed("Scaled value to convert back", -1.25)
+        pasted, ddof = None, 1
+        if widgets.switch("Parameters", "calculator.pasting", {False: "Type them", True: "From a list"}, False):
+            text = widgets.text_area(
+                "Your numbers",
+                "calculator.list",
+                "20, 22, 24, 25, 26, 28, 30",
+                help="One to a line, or separated by commas.",
+            )
+            ddof = widgets.switch("The SD divides by", "ddof", {1: "n − 1", 0: "n"}, 1)
+            stored = calculator.stored_from(pasted := calculator.pasted_numbers(text), ddof)
+        else:
+            numbers, cells = [], [cell for _ in range(3) for cell in st.columns(2)]
+            for cell, (label, default) in zip(cells, STORED.items(), strict=True):
+                with cell:
+                    numbers.append(typed(label, default))
+            stored = calculator.Stored(*numbers)
+    frame.show(present.one_value(stored, calculator.stored_rulers(stored), value, back, pasted, ddof))
+
+
+def coefficients(frame: Panel) -> None:
+    with frame.controls:
+        headings = {"name": "Predictor", "coefficient": "Standardised", "sd": "SD", "mean": "Mean"}
+        rows = editors.edit_rows("calculator.predictors", PREDICTORS, headings)
+        left, right = st.columns(2)
+        with left:
+            sd = widgets.optional_number(
+                "Target's SD", "calculator.target_sd", help="Only if the target was standardised too."
+            )
+        with right:
+            level = widgets.optional_number(
+                "Target's mean",
+                "calculator.level",
+                help="Or the published intercept, if the target was not standardised.",
+            )
+    frame.show(present.published(calculator.restate_published(rows, sd, level)))
+
+
+def distances(frame: Panel) -> None:
+    with frame.controls:
+        headings = {"name": "Measure", "mean": "Mean", "sd": "SD", "value": "Your point"}
+        measures = editors.edit_rows("calculator.measures", MEASURES, headings)
+        scaled = widgets.switch(
+            "The other points or centres are", "calculator.scaled", {True: "Scaled", False: "In original units"}, True
+        )
+        names = {str(place): name for place, name in enumerate(calculator.measure_names(measures))}
+        points = editors.edit_rows("calculator.points", CENTRES, {"name": "Point", **names})
+    frame.show(present.distances(calculator.compare_points(measures, points, scaled)))
+
+
+def render() -> None:
+    with panel("calculator", shell.question("calculator"), first=True, widths=(3, 2)) as frame:
+        with frame.controls:
+            task = widgets.switch("Work out", "calculator.task", TASKS, "value")
+        {"value": one_value, "coefficients": coefficients, "distances": distances}[task](frame)
+
+
+shell.page(render)

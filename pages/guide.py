@@ -1,0 +1,45 @@
+"""Guide: the words, and five mistakes that the loaded table can show."""
+
+import streamlit as st
+
+from pages._ui import draw, shell, state
+from samescale.present import guide
+
+# The page that shows each mistake, and the settings under which it does.
+DEMONSTRATIONS: dict[str, tuple[str, dict[str, object]]] = {
+    "shape": ("scalers", {"scalers.log": "", "scalers.methods": ["standard"]}),
+    "leak": ("leakage", {"leakage.subject": "mine", "leakage.mine.scaler": "all"}),
+    "range": (
+        "leakage",
+        {"leakage.subject": "mine", "leakage.mine.scaler": "training", "scaler": "minmax", "leakage.column": None},
+    ),
+    "models": ("coefficients", {"coefficients.model": None}),
+    "cause": ("coefficients", {"scaler": "standard"}),
+}
+
+
+def render() -> None:
+    st.title(shell.question("guide"), anchor=False)
+    st.space("xxsmall")
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        draw.Pen("meanings").blocks([guide.MEANINGS])
+        draw.styled("Five common mistakes", "label")
+        for name, mistake in guide.MISTAKES.items():
+            page, settings = DEMONSTRATIONS[name]
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                st.markdown(f"**“{mistake.belief}.”** {mistake.truth}", width="stretch")
+                if st.button(
+                    "Show me", key=f"show-{name}", help=f"On the {shell.PAGES[page].title} page, with your table."
+                ):
+                    for setting, value in settings.items():
+                        state.put(setting, value)
+                    shell.go_to(page)
+    with right, st.container(key="unabridged"):
+        draw.Pen("names").blocks([guide.names_elsewhere()])
+        draw.fine_print(
+            "scikit-learn's SD divides by n, not n − 1. R and Excel rank ties and extremes a little differently."
+        )
+
+
+shell.page(render)

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+import samescale as ss
+from samescale.analyses import calculator
+
+MEASURES = [{"name": "spend", "mean": 100, "sd": 40, "value": 150}, {"name": "orders", "mean": 4, "sd": 2, "value": 7}]
+CENTRES = [{"0": -0.6, "1": -0.7}, {"0": 1.2, "1": -0.2}, {"0": 0.5, "1": 1.5}]
+PREDICTORS = [
+    {"name": "a", "coefficient": 0.18, "sd": 6, "mean": 10},
+    {"name": "b", "coefficient": 0.24, "sd": 12, "mean": 50},
+]
+
+
+def test_a_new_customer_against_stored_centres():
+    result = calculator.compare_points(MEASURES, CENTRES, given_scaled=True)
+    assert result.original.to_numpy() == approx(np.array([[76, 2.6], [148, 3.6], [120, 7]]))
+    assert result.scaled_query == approx([1.25, 1.5])
+    assert result.distances["scaled"].tolist() == approx([2.87, 1.70, 0.75], abs=0.005)
+    assert result.distances["raw"].tolist() == approx([74.1, 3.94, 30], rel=0.002)
+    assert (result.nearest("scaled"), result.nearest("raw")) == (["point 3"], ["point 2"])
+
+
+def test_published_coefficients():
+    plain, standardised = (calculator.restate_published(PREDICTORS, sd, 3) for sd in (None, 10))
+    assert [*plain.table["per_unit"], plain.intercept] == approx([0.03, 0.02, 3 - 0.3 - 1])
+    assert [*standardised.table["per_unit"], standardised.intercept] == approx([0.3, 0.2, 3 - 3 - 10])
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("1, 2, 3.5", [1, 2, 3.5]),
+        ("1,2,3", [1, 2, 3]),
+        ("1 2\n3", [1, 2, 3]),
+        ("1,5\n2,25\n", [1.5, 2.25]),
+        ("$1,200.50\n$30", [1200.5, 30]),
+        ("1,200, 3,400", [1200, 3400]),
+    ],
+)
+def test_a_pasted_list(text, values):
+    assert calculator.pasted_numbers(text).tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("work", "cause"),
+    [
+        (lambda: calculator.pasted_numbers("1, 2, x, 4"), "“x” is not a number"),
+        (lambda: calculator.pasted_numbers(""), "at least two"),
+        (lambda: calculator.restate_published([{**PREDICTORS[0], "sd": 0}], None, None), "SD of “a”"),
+        (lambda: calculator.compare_points(MEASURES, [{"name": "B", "0": 1}], False), "missing for “B”"),
+    ],
+)
+def test_bad_input_is_named(work, cause):
+    with pytest.raises(ss.InputError, match=cause):
+        work()
