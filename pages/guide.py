@@ -13,7 +13,7 @@ DEMONSTRATIONS: dict[str, tuple[str, dict[str, object]]] = {
         "leakage",
         {"leakage.subject": "mine", "leakage.mine.scaler": "training", "scaler": "minmax", "leakage.column": None},
     ),
-    "models": ("coefficients", {"coefficients.model": None}),
+    "models": ("models", {}),
     "cause": ("coefficients", {"scaler": "standard"}),
 }
 

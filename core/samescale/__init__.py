@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from samescale.analyses.audit import measure_leakage
     from samescale.analyses.coefficients import explain_coefficients
+    from samescale.analyses.models import compare_models
     from samescale.analyses.neighbours import find_neighbours
     from samescale.analyses.scalers import compare_scalers
+    from samescale.analyses.segments import find_segments
     from samescale.notes import InputError
     from samescale.reading.read import read_table
     from samescale.scaling.scaler import Scaler
@@ -15,9 +17,11 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "Scaler",
+    "compare_models",
     "compare_scalers",
     "explain_coefficients",
     "find_neighbours",
+    "find_segments",
     "measure_leakage",
     "read_table",
 ]
@@ -26,6 +30,8 @@ __all__ = [
 _HOMES = {
     "InputError": "notes",
     "Scaler": "scaling.scaler",
+    "compare_models": "analyses.models",
+    "find_segments": "analyses.segments",
     "compare_scalers": "analyses.scalers",
     "explain_coefficients": "analyses.coefficients",
     "find_neighbours": "analyses.neighbours",

@@ -5,9 +5,11 @@ never hashed: a table, dataset or result stands in a key by identity, and settin
 """
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any, ParamSpec, TypeVar
+from itertools import count
+from threading import Lock
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import streamlit as st
 
@@ -33,6 +35,38 @@ def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     results.move_to_end(key)
     result: T = results[key][0]
     return result
+
+
+class Stream(Generic[T]):
+    """A slow series of results. One that a click interrupts is taken up where it stopped."""
+
+    def __init__(self, items: Iterator[T]) -> None:
+        self._items, self._seen, self.finished = items, list[T](), False
+        self._failure: Exception | None = None
+        self._lock = Lock()  # the run that was interrupted may still be inside a step
+
+    def __iter__(self) -> Iterator[T]:
+        for place in count():
+            with self._lock:
+                if self._failure:
+                    raise self._failure
+                if place == len(self._seen) and not self._advance():
+                    return
+            yield self._seen[place]
+
+    def _advance(self) -> bool:
+        try:
+            self._seen.append(next(self._items))
+        except StopIteration:
+            self.finished = True
+        except Exception as error:
+            self._failure = error
+            raise
+        return not self.finished
+
+
+def stream(work: Callable[P, Iterator[T]], /, *args: P.args, **kwargs: P.kwargs) -> Stream[T]:
+    return run(Stream, run(work, *args, **kwargs))
 
 
 def clear() -> None:

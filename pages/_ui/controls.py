@@ -98,4 +98,8 @@ def split() -> None:
         names = study.split_columns(kind)
         widgets.pick("Order by" if kind == "time" else "Group by", f"split.{kind}", names, names[0])
     widgets.slide("Test share", "test_share", 10, 50, 20, step=5, format="%d%%")
-    widgets.number("Seed", "seed", 0, min_value=0, max_value=2**31 - 1, help="Another seed draws other random splits.")
+    seed()
+
+
+def seed() -> None:
+    widgets.number("Seed", "seed", 0, min_value=0, max_value=2**31 - 1, help="Another seed makes other random draws.")

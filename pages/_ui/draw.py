@@ -126,12 +126,18 @@ class Pen:
                     self.blocks([block])
 
     def _grid(self, grid: Grid) -> None:
-        with st.container(gap="xxsmall"):
+        with st.container(gap="xxsmall", border=bool(grid.caption)):
             more = f" (scroll for all {len(grid.rows):,})" if len(grid.rows) > _ROWS_IN_VIEW else ""
-            st.html(text_html(grid.title + more, "label") + grid_html(grid))
+            st.html(text_html(grid.title + more, "label") + text_html(grid.caption, "fine") + grid_html(grid))
             if (data := grid.data) is not None:
                 name = "-".join(re.findall(r"[a-z0-9]+", grid.title.lower())[:6])
-                download("Full precision", lambda: data, f"{name}.csv", next(self._keys), type="tertiary")
+                download(
+                    "Download in full",
+                    data if callable(data) else lambda: data,
+                    f"{name}.csv",
+                    next(self._keys),
+                    type="tertiary",
+                )
 
     def _chart(self, chart: Chart) -> None:
         key, options = next(self._keys), dict[str, Any]()

@@ -24,6 +24,24 @@ def edit_values(name: str, heading: str, defaults: Mapping[str, T], column: Any)
     return values
 
 
+def edit_signed_weights(name: str, columns: Sequence[str]) -> dict[str, float]:
+    """A weight for each column, negative if it counts down."""
+    sizes, ways = state.get(f"{name}.size", dict[str, float]()), state.get(f"{name}.way", dict[str, str]())
+    rows = [(column, float(sizes.get(column, 1.0)), ways.get(column, "up")) for column in columns]
+    editable: dict[str, Callable[[str, Any], None]] = {
+        "Weight": lambda row, value: state.put(f"{name}.size", {**sizes, row: value or 0.0}),
+        "Counts": lambda row, value: state.put(f"{name}.way", {**ways, row: value or "up"}),
+    }
+    config = {
+        "Weight": st.column_config.NumberColumn(min_value=0, max_value=100, required=True),
+        "Counts": st.column_config.SelectboxColumn(
+            options=["up", "down"], required=True, help="Down means that less is better."
+        ),
+    }
+    edit_table(name, pd.DataFrame(rows, columns=["Column", "Weight", "Counts"]), editable, config, most_rows=10)
+    return {column: size if way == "up" else -size for column, size, way in rows}
+
+
 def edit_table(
     name: str,
     frame: pd.DataFrame,

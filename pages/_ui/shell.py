@@ -28,6 +28,8 @@ PAGES = {
     "neighbours": Entry("Neighbours", "scatter_plot", "Does scaling change which rows count as similar?"),
     "leakage": Entry("Leakage", "water_drop", "Do my test rows leak into training?"),
     "coefficients": Entry("Coefficients", "function", "What do my coefficients mean in real units?"),
+    "models": Entry("Models", "model_training", "Which models need scaling on my data?"),
+    "segments": Entry("Segments", "groups", "Does scaling change my segments?"),
     "calculator": Entry("Calculator", "calculate", "How do I work it out by hand?"),
     "guide": Entry("Guide", "menu_book", "What does “normalise” mean?"),
 }

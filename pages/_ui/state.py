@@ -23,7 +23,7 @@ T = TypeVar("T")
 _PORTABLE = {"missing", "ddof", "range.low", "range.high", "scaler", "seed", "test_share", "neighbours.k"}
 _PORTABLE |= {"scalers.methods", "leakage.model"}
 # Settings that point at rows or values, which a corrected file may no longer have.
-_ROW_BOUND = ("neighbours.row", "neighbours.typed", "whatif.value")
+_ROW_BOUND = ("neighbours.row", "neighbours.typed", "segments.typed", "whatif.value")
 
 
 def source() -> Source:

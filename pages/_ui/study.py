@@ -1,5 +1,6 @@
 """The open table with the analyst's shared choices applied."""
 
+import hashlib
 from typing import cast
 
 import pandas as pd
@@ -8,6 +9,7 @@ from pages._ui import cache, state
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind, guess_target, make_plan
 from samescale.analyses.scalers import PER_COLUMN
+from samescale.analyses.segments import Segments
 from samescale.reading.roles import Role
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
 
@@ -87,3 +89,12 @@ def my_choices() -> dict[str, str]:
 
 def scaling(method: str, log: str = "") -> Scaling:
     return plan().scaling.using(my_choices() if method == PER_COLUMN else after_log(log, method))
+
+
+def naming_of(found: Segments) -> str:
+    """The setting that holds these segments' names. Other segments must not inherit them."""
+    return f"segments.names.{cache.run(_partition, found)}"
+
+
+def _partition(found: Segments) -> str:
+    return hashlib.sha256(found.labels.to_numpy(dtype="<i8").tobytes()).hexdigest()[:12]

@@ -109,3 +109,13 @@ def text_area(label: str, name: str, default: str, **more: Any) -> str:
     value = state.get(name, default)
     st.text_area(label, **more, **state.mirror(name, value))
     return value
+
+
+def entry(label: str, name: str, field: str, **more: Any) -> None:
+    """One text in a setting that holds several."""
+    stored: dict[str, str] = state.get(name, {})
+    typed = f"entry.{field}"
+    mirror = state.mirror(
+        typed, stored.get(field, ""), after=lambda: state.put(name, {**stored, field: state.get(typed, "")})
+    )
+    st.text_input(label, **more, **mirror)

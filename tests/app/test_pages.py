@@ -13,6 +13,8 @@ PANELS = {
     "neighbours": ["row", "table", "score"],
     "leakage": ["values", "leak"],
     "coefficients": ["terms", "equation"],
+    "models": ["why"],
+    "segments": ["segments", "cards", "k", "new", "index"],
     "calculator": ["calculator"],
     "guide": [],
 }
@@ -180,7 +182,7 @@ def test_the_advice_is_adopted_overridden_and_used_elsewhere(app):
 def test_each_page_uses_a_method_or_says_why_not(app, method):
     assert app.open("scalers").set("scalers.methods", [method]).headline("column")
     app.at.session_state["settings"]["scaler"] = method
-    for page in ("neighbours", "leakage", "coefficients"):
+    for page in ("neighbours", "leakage", "coefficients", "segments"):
         assert app.open(page).headline(PANELS[page][0])
         assert (app.value("scaler") == method) != ("is not used here, because" in app.text)
 
@@ -234,3 +236,27 @@ def test_the_guide_leads_to_the_mistake_on_the_loaded_table(app):
 
 def test_clearing_the_sample_box_keeps_the_table(app):
     assert app.upload(random_table(0)).set("sample", "wine").set("sample", None).value("sample") == "wine"
+
+
+def test_the_grid_waits_for_its_button_and_is_then_remembered(app):
+    assert not app.set("sample", "students").open("models").set("models.scalers", ["standard"]).headline("grid")
+    said = app.click("start-models").headline("grid")
+    assert "gradient descent would not converge" in said
+    assert app.valid_charts()
+    assert app.open("guide").open("models").headline("grid") == said
+    for view, phrase in (("lasso", "A strict lasso keeps"), ("descent", "gradient descent")):
+        assert phrase in app.set("models.view", view).headline("why")
+
+
+def test_segment_names_and_weights(app):
+    app.set("sample", "shop").open("segments").set("entry.Segment 1", "Quiet *ones*")
+    assert "Quiet *ones*" in app.open("data").open("segments").headline("cards")
+    assert "Quiet" not in app.set("segments.k", 4).headline("cards")
+    assert "Quiet" in app.set("segments.k", 3).headline("cards")
+    assert (
+        "Weights multiply scaled values: Orders × 2."
+        in app.edit("segments.weights", edited_rows={1: {"Weight": 2}}).text
+    )
+    before = app.headline("new")
+    assert app.edit("segments.typed", edited_rows={0: {"Value": 6000}}).headline("new") != before
+    assert "Spend down × 1" in app.edit("segments.index", edited_rows={0: {"Counts": "down"}}).text

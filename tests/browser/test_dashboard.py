@@ -75,3 +75,14 @@ def test_the_scaled_table_downloads(server, visit):
     table = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
     assert table["Body mass"].agg(["min", "max"]).tolist() == [0, 1]
     pd.testing.assert_frame_equal(table[["Species", "Sex", "Year"]], sample("penguins")[["Species", "Sex", "Year"]])
+
+
+def test_the_model_grid_fills_in(server, visit):
+    visitor = visit(server)
+    visitor.choose("Or try a sample", "Students (synthetic)")
+    visitor.open(PAGES["models"])
+    visitor.page.get_by_role("button", name="Compare the models").click()
+    expect(visitor.page.get_by_text("of 8 models scored")).to_be_visible()
+    expect(visitor.headline).to_contain_text("least squares")
+    visitor.settle()
+    assert visitor.blank_charts() == []

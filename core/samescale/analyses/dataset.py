@@ -17,7 +17,7 @@ from samescale.notes import InputError, Note, counted, quoted
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
 from samescale.scaling.ruler import Ruler
-from samescale.scaling.summary import Mask, Positions
+from samescale.scaling.summary import Floats, Mask, Positions
 from samescale.scaling.treatment import Scaling, Treatment, after_log
 
 MOST_CLASSES = 30
@@ -67,6 +67,9 @@ class Dataset:
         if self.plan.missing != "fill":
             return self
         return replace(self, features=tuple(column.filled() for column in self.features))
+
+    def matrix(self) -> Floats:
+        return np.array([column.values for column in self.features]).T
 
     def treatment(self, column: Column, scaling: Scaling) -> Treatment:
         """Flags stay as they are unless named: standardised, one flip of a rare flag is worth several SDs."""

@@ -114,7 +114,7 @@ def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling) -> N
             message = f"This row lacks {quoted(*gaps)}, so the median stands in."
             notes += (Note("query-filled", message, severity="warning"),)
     else:
-        point = np.array([_typed_value(column, query) for column in dataset.features])
+        point = typed_point(dataset, query)
     dataset = dataset.filled
     k, fewer = _possible_k(k, len(dataset) - (row is not None))
     ruler = dataset.ruler(scaling)
@@ -190,6 +190,10 @@ def _possible_k(k: int, others: int) -> tuple[int, tuple[Note, ...]]:
         raise InputError.of("bad-k", f"k is {k!r}.", "Ask for a whole number of neighbours, 1 or more.")
     fewer = Note("few-rows", f"The table has only {counted(others, 'row')} to compare with.")
     return (int(k), ()) if k <= others else (others, (fewer,))
+
+
+def typed_point(dataset: Dataset, row: Mapping[str, object]) -> Floats:
+    return np.array([_typed_value(column, row) for column in dataset.features], dtype=float)
 
 
 def _typed_value(column: Column, row: Mapping[str, object]) -> float:

@@ -70,10 +70,12 @@ class Trial:
 
         # The inputs are already checked, and checking them again would take longer than fitting.
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            predictions = [predict(train, test) for train, test in self.folds]
-            actual = [self.outcome[test] for _, test in self.folds]
-            variance = np.mean((np.concatenate(actual) - self.outcome.mean()) ** 2)
-            return score(self.metric, actual, predictions, float(variance) or float(self.outcome.var()))
+            return self.score_all([predict(train, test) for train, test in self.folds])
+
+    def score_all(self, predictions: Sequence[Floats]) -> Floats:
+        actual = [self.outcome[test] for _, test in self.folds]
+        variance = np.mean((np.concatenate(actual) - self.outcome.mean()) ** 2)
+        return score(self.metric, actual, predictions, float(variance) or float(self.outcome.var()))
 
     @cached_property
     def guesses(self) -> Floats:

@@ -7,11 +7,16 @@ from samescale.notes import listed
 from samescale.present.numbers import capitalised
 from samescale.scaling.methods import MAIN_METHODS, METHODS, Method
 
-Purpose = Literal["distances", "leakage", "equation", "one column"]
+Purpose = Literal["distances", "leakage", "equation", "one column", "models", "segments"]
 
 _ROW_WISE = "it divides each row by its own length"
 _OBJECTIONS: dict[Purpose, tuple[tuple[Callable[[Method], bool], str], ...]] = {
     "distances": ((lambda m: not m.changes_distances, "it moves every row alike, so no distance changes"),),
+    "models": (),
+    "segments": (
+        (lambda m: not m.changes_distances, "it moves every row alike, so no distance changes"),
+        (lambda m: not m.invertible, "a centre could not be converted back to original units"),
+    ),
     "leakage": ((lambda m: m.row_wise, f"{_ROW_WISE}, so nothing is fitted that could leak"),),
     "equation": (
         (lambda m: m.row_wise, f"{_ROW_WISE}, so a coefficient would belong to no one column"),

@@ -9,6 +9,7 @@ LEAKY = "#d9412b"
 INK = "currentColor"
 GUESS = "#8b909966"
 PER_COLUMN = "#8d6fd1"
+SEGMENTS = ("#4477aa", "#ddaa33", "#44aa99", "#aa4499", "#77771f", "#66ccee", "#8c6d4f", "#9c8fe0")
 _HUES = (
     "#e69f00",
     "#2f7fd1",

@@ -17,7 +17,7 @@ from samescale.present.wording import brief_labels, conventions, formula, parame
 
 
 def panel_title(key: str) -> str:
-    return capitalised(scaler_label({} if key == PER_COLUMN else key))
+    return capitalised(scaler_label(key))
 
 
 def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Section:
@@ -155,7 +155,7 @@ def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
         for key, columns in by_scaler.items():
             widths = [float(columns[name].landmarks[-1] - columns[name].landmarks[0]) for name in varying]
             if min(widths) > 0:
-                ratios[scaler_label({} if key == PER_COLUMN else key)] = max(widths) / min(widths)
+                ratios[scaler_label(key)] = max(widths) / min(widths)
         described = listed(f"{number(rounded(r, 2))} under {label}" for label, r in ratios.items() if label != "raw")
         headline = f"Raw, the widest column's range is {number(rounded(ratios['raw']))} times the narrowest's."
         headline += f" That becomes {described}." if described else ""

@@ -1,6 +1,6 @@
 """A finding, ready to draw. Every string in it is plain text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,13 +34,18 @@ class Figures:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A table of worded cells. The first `text_columns` read from the left; `data` has full precision."""
+    """A table of worded cells. The first `text_columns` read from the left; `data` has full precision.
+
+    A `personal` table shows individual rows.
+    """
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int = 1
-    data: pd.DataFrame | None = None
+    data: pd.DataFrame | Callable[[], pd.DataFrame] | None = None
+    caption: str = ""
+    personal: bool = False
 
 
 @dataclass(frozen=True, eq=False)

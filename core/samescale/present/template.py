@@ -12,6 +12,7 @@ from typing import Any, ParamSpec, cast
 
 import altair as alt
 import pandas as pd
+from altair.utils.schemapi import debug_mode
 
 from samescale.present.section import Chart
 
@@ -49,9 +50,11 @@ def template(design: Callable[P, Any]) -> Callable[P, Template]:
     @cache
     @wraps(design)
     def built(*args: Any, **kwargs: Any) -> Template:
-        # Validation is slow, so the tests do it. Vega pastes titles into per-mark descriptions as code,
-        # so those are off and the chart's own alt text serves.
-        return Template(design(*args, **kwargs).to_dict(validate=False) | {"config": {"aria": False}})
+        # Validation is slow and a slot would fail it, so the tests validate the filled charts instead.
+        with debug_mode(False):
+            spec = design(*args, **kwargs).to_dict(validate=False)
+        # Vega pastes titles into per-mark descriptions as code, so those are off; the alt text serves.
+        return Template(spec | {"config": {"aria": False}})
 
     return cast(Callable[P, Template], built)
 

@@ -1,0 +1,125 @@
+"""Three small views of why scale matters, each raw against scaled."""
+
+import math
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.coefficients import default_positive
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.design import build_design
+from samescale.analyses.plan import Split
+from samescale.analyses.splits import sample_rows
+from samescale.notes import InputError
+from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.treatment import RAW, Scaling
+
+STEPS = 200
+# Gradient descent has arrived when it has made this share of the improvement that is possible.
+ARRIVED = 0.99
+_MOST_CELLS = 300_000
+_MOST_COMPONENTS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    """The same filled rows, raw and scaled, without the columns that do not vary."""
+
+    names: list[str]
+    matrices: dict[str, Floats]
+    outcome: Floats | None
+    positive: str | None
+    rows: int
+    available: int
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """Each frame has the columns "raw" and "scaled". `loadings` are those of the first component."""
+
+    loadings: pd.DataFrame
+    variance: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    """`losses` is the squared error as a share of guessing's, by step. A side that never arrives has None."""
+
+    losses: pd.DataFrame
+    best: dict[str, float]
+    arrival: dict[str, int | None]
+
+
+def both_sides(dataset: Dataset, scaling: Scaling) -> Sides:
+    rows, most = np.arange(len(dataset)), max(_MOST_CELLS // len(dataset.features), 200)
+    rows = sample_rows(dataset, Split(), rows, most) if len(rows) > most else rows
+    raw, scaled = (build_design(dataset.filled, side, "distance", rows) for side in (RAW, scaling))
+    varying = [j for j, values in enumerate(raw.matrix.T) if not Summary(values).constant]
+    if len(varying) < 2:
+        raise InputError.of("no-features", "These views compare columns, so they take two that vary.", "Add a feature.")
+    matrices = {
+        "raw": raw.matrix[:, varying],
+        "scaled": scaled.fit_ruler(scaled.matrix).apply(scaled.matrix)[:, varying],
+    }
+    target = dataset.target
+    positive = default_positive(target) if target and target.levels else None
+    outcome = None if target is None else target.values[rows]
+    if target and positive is not None:
+        outcome = (target.values[rows] == target.levels.index(positive)).astype(float)
+    return Sides([raw.terms[j].name for j in varying], matrices, outcome, positive, len(rows), len(dataset))
+
+
+def principal_components(sides: Sides) -> Components:
+    from sklearn.decomposition import PCA
+
+    loadings, variance = {}, {}
+    for side, matrix in sides.matrices.items():
+        centred = matrix - matrix.mean(axis=0)
+        fit = PCA(min(_MOST_COMPONENTS, *matrix.shape), svd_solver="full").fit(centred / np.abs(centred).max())
+        loadings[side], variance[side] = fit.components_[0], fit.explained_variance_ratio_
+    return Components(pd.DataFrame(loadings, index=sides.names), pd.DataFrame(variance))
+
+
+def _standard_outcome(sides: Sides) -> Floats:
+    if sides.outcome is None or not np.ptp(sides.outcome):
+        raise InputError.of("no-target", "No target is chosen.", "Choose the column to predict or explain.")
+    return np.asarray((sides.outcome - sides.outcome.mean()) / sides.outcome.std())
+
+
+def lasso_choices(sides: Sides) -> pd.DataFrame:
+    """Whether each column is kept, once the penalty is relaxed until half of them are, or five."""
+    from sklearn.linear_model import lasso_path
+
+    outcome, wanted, kept = _standard_outcome(sides), min(math.ceil(len(sides.names) / 2), 5), {}
+    for side, matrix in sides.matrices.items():
+        centred = matrix - matrix.mean(axis=0)
+        pulls = np.sort(np.abs(centred.T @ outcome) / len(outcome))[::-1]
+        if not pulls[0]:
+            kept[side] = np.zeros(len(pulls), dtype=bool)
+            continue
+        lightest = max(pulls[min(wanted, len(pulls) - 1)], pulls[0] * 1e-30) / 100
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the lightest penalties, which are slow to converge, are rarely reached
+            path = lasso_path(centred, outcome, alphas=np.geomspace(pulls[0], lightest, 150), max_iter=300)[1] != 0
+        counts = path.sum(axis=0)
+        kept[side] = path[:, np.argmax(counts >= min(wanted, counts.max()))]
+    return pd.DataFrame(kept, index=sides.names)
+
+
+def gradient_descent(sides: Sides) -> Descent:
+    """Plain descent on squared error. Each side takes the step 1/L that suits it, L being its steepest curvature."""
+    outcome, losses, best, arrival = _standard_outcome(sides), {}, {}, dict[str, int | None]()
+    for side, matrix in sides.matrices.items():
+        terms = np.column_stack([np.ones(len(matrix)), matrix])
+        terms /= np.abs(terms).max()
+        step, residuals, curve = 1 / np.linalg.norm(terms, 2) ** 2, outcome.copy(), []
+        for _ in range(STEPS + 1):
+            curve.append(float(np.mean(residuals**2)))
+            residuals -= step * (terms @ (terms.T @ residuals))
+        unit = (matrix - matrix.mean(axis=0)) / np.where(np.ptp(matrix, axis=0) > 0, np.ptp(matrix, axis=0), 1)
+        best[side] = float(np.mean((outcome - unit @ np.linalg.lstsq(unit, outcome)[0]) ** 2))
+        there = np.flatnonzero(1 - np.array(curve) >= ARRIVED * (1 - best[side]))
+        losses[side], arrival[side] = curve, int(there[0]) if len(there) else None
+    return Descent(pd.DataFrame(losses), best, arrival)

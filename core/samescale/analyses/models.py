@@ -1,0 +1,217 @@
+"""Does scaling change how well a model predicts?"""
+
+import math
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset, prepare
+from samescale.analyses.design import Design, build_design
+from samescale.analyses.model_kinds import KINDS, ModelKind, Task
+from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, with_text_names
+from samescale.analyses.scalers import choice_name
+from samescale.analyses.scoring import Gap, Trial, make_trial
+from samescale.notes import Note, require_choice
+from samescale.reading.roles import Role
+from samescale.scaling.methods import MAIN_METHODS
+from samescale.scaling.summary import Floats
+from samescale.scaling.treatment import ScalerChoice
+
+UNSCALED = "none"
+_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 1_500, 120, 45_000
+_MOST_COLUMNS, _MOST_COEFFICIENTS = 1_000, 1_200
+# A change this small, even if detectable, is no reason to do anything.
+NEGLIGIBLE = 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class ModelRow:
+    """One model under each scaler. A scaler has `scores` only if every split's fit converged."""
+
+    kind: ModelKind
+    scores: Mapping[str, Floats]
+    failures: Mapping[str, int]
+    changes: Mapping[str, Gap]
+    beats: frozenset[tuple[str, str]]  # (better, worse) among the scalers
+
+    @property
+    def helped_by(self) -> list[str]:
+        if UNSCALED in self.failures:
+            return list(self.scores)
+        return [name for name, gap in self.changes.items() if gap.verdict == "higher" and gap.size > NEGLIGIBLE]
+
+    @property
+    def hurt_by(self) -> list[str]:
+        lower = [name for name, gap in self.changes.items() if gap.verdict == "lower" and gap.size < -NEGLIGIBLE]
+        return lower + (list(self.failures) if UNSCALED in self.scores else [])
+
+    @property
+    def winner(self) -> str | None:
+        """The scaler that detectably beats each of the others."""
+        scalers = [name for name in self.scores if name != UNSCALED]
+        best = (name for name in scalers if all((name, other) in self.beats for other in scalers if other != name))
+        return next(best, None) if len(scalers) > 1 else None
+
+
+@dataclass(frozen=True, eq=False)
+class ModelComparison:
+    """`table` has a row for each model and scaler.
+
+    "low" and "high" bound the 95% interval of "score"; "change" is from unscaled, with "change_low" and
+    "change_high". Where "converged" is false, they are NaN.
+    """
+
+    table: pd.DataFrame
+    metric: str
+    guess: float
+    notes: tuple[Note, ...]
+    _rows: tuple[ModelRow, ...]
+    _scalers: tuple[str, ...]
+    _trial: Trial
+
+
+def compare_models(
+    frame: pd.DataFrame,
+    target: str,
+    features: Sequence[str] | None = None,
+    seed: int = 0,
+    *,
+    scalers: Sequence[ScalerChoice] = MAIN_METHODS,
+    models: Sequence[str] = tuple(KINDS),
+    split: SplitKind = "random",
+    split_by: str | None = None,
+    test_share: float = 0.2,
+    roles: Mapping[str, Role] | None = None,
+    missing: Missing = "fill",
+) -> ModelComparison:
+    """Score each model unscaled and under each scaler, on the same repeated splits.
+
+    The models are "knn", "svm", "ridge", "lasso", "sgd", "ols", "tree" and "forest".
+    """
+    frame = with_text_names(frame)
+    require_choice(missing, ("fill", "drop"), "missing-value policy")
+    chosen = Split(split, split_by, test_share)
+    plan = make_plan(frame, features=features, target=target, roles=roles, missing=missing, split=chosen, seed=seed)
+    scalers = [scalers] if isinstance(scalers, str | Mapping) else scalers
+    models = [models] if isinstance(models, str) else models
+    return list(fill_grid(prepare(frame, plan, for_model=True), scalers, models))[-1]
+
+
+def fill_grid(
+    dataset: Dataset, scalers: Sequence[ScalerChoice], models: Sequence[str] = tuple(KINDS)
+) -> Iterator[ModelComparison]:
+    """The grid so far, after each model."""
+    for name in models or [""]:
+        require_choice(name, KINDS, "model")
+    scalings = {choice_name(choice): dataset.plan.scaling.using(choice) for choice in (UNSCALED, *scalers)}
+    columns = sum(len(column.levels) if column.role == "category" else 1 for column in dataset.features)
+    classes = len(dataset.require_target().levels)
+    kept = np.arange(columns)
+    notes = list(dataset.notes)
+    if columns > (most := min(_MOST_COLUMNS, _MOST_COEFFICIENTS // max(classes, 1))):
+        kept = np.sort(np.random.default_rng(dataset.plan.seed).choice(columns, most, replace=False))
+        message = f"To finish within a minute, the models use a seeded sample of {most:,} of the {columns:,} columns."
+        notes.append(Note("columns-sampled", message, "Choose fewer features to decide which.", "warning"))
+    heavy = len(kept) > 30 or classes > 4
+    trial = make_trial(
+        dataset,
+        repeats=5 if heavy else 10,
+        most_rows=min(_MOST_ROWS, max(_MOST_CELLS // len(kept), _FEWEST_ROWS, 20 * classes)),
+    )
+    prepared, notes = {}, [*notes, *trial.notes]
+    for name, scaling in scalings.items():
+        scaling.require_columns(dataset.frame.columns)
+        design = build_design(dataset, scaling, "distance", trial.rows).only(kept)
+        prepared[name] = _prepared(design, trial)
+        notes += design.notes
+    rows: list[ModelRow] = []
+    for name in models:
+        rows.append(_score_model(KINDS[name], prepared, trial, heavy))
+        yield ModelComparison(
+            _table(rows, list(scalings), trial),
+            trial.metric,
+            trial.guess,
+            tuple(dict.fromkeys(notes)),
+            tuple(rows),
+            tuple(scalings),
+            trial,
+        )
+
+
+def _prepared(design: Design, trial: Trial) -> list[tuple[Floats, Floats]]:
+    """The pipeline's first steps, fitted in each split. They are the same for every model, so they are shared."""
+    from sklearn.impute import SimpleImputer
+    from sklearn.pipeline import make_pipeline
+
+    from samescale.scaling.scaler import Scaler
+
+    first = design.terms[0].treatment
+    methods = {str(place): term.treatment.name for place, term in enumerate(design.terms)}
+    sides = []
+    for train, test in trial.folds:
+        seen = design.matrix[train]
+        # A column with no training values gets one that every step accepts.
+        seen[:, np.isnan(seen).all(axis=0)] = 2.0
+        steps = make_pipeline(
+            SimpleImputer(strategy="median"), Scaler(methods, first.ddof, feature_range=first.feature_range)
+        )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", UserWarning)  # the same notes are given once, for all rows
+            sides.append((steps.fit_transform(seen), steps.transform(design.matrix[test])))
+    return sides
+
+
+def _score_model(
+    kind: ModelKind, prepared: Mapping[str, list[tuple[Floats, Floats]]], trial: Trial, heavy: bool
+) -> ModelRow:
+    scores, failures = {}, {}
+    for scaler, sides in prepared.items():
+        found = [
+            _predict(kind, *pair, trial.outcome[train], trial, heavy)
+            for pair, (train, _) in zip(sides, trial.folds, strict=True)
+        ]
+        if failed := sum(predictions is None for predictions in found):
+            failures[scaler] = failed
+        else:
+            scores[scaler] = trial.score_all([predictions for predictions in found if predictions is not None])
+    scaled = [name for name in scores if name != UNSCALED]
+    changes = {name: trial.compare(scores[UNSCALED], scores[name]) for name in scaled if UNSCALED in scores}
+    gaps = {(better, worse): trial.compare(scores[worse], scores[better]) for better, worse in permutations(scaled, 2)}
+    beats = frozenset(pair for pair, gap in gaps.items() if gap.verdict == "higher" and gap.size > NEGLIGIBLE)
+    return ModelRow(kind, scores, failures, changes, beats)
+
+
+def _predict(
+    kind: ModelKind, training: Floats, testing: Floats, outcome: Floats, trial: Trial, heavy: bool
+) -> Floats | None:
+    """None if the fit fails. A quantity is standardised for every model, so that only the features' scale varies."""
+    from sklearn import config_context
+
+    classes = len(np.unique(outcome)) if trial.classes else 0
+    task = Task(classes, trial.metric == "balanced accuracy", len(training), training.shape[1], heavy, trial.seed)
+    centre, spread = (0.0, 1.0) if classes else (outcome.mean(), outcome.std())
+    answers = outcome.astype(int) if classes else (outcome - centre) / spread
+    with warnings.catch_warnings(), np.errstate(all="ignore"), config_context(skip_parameter_validation=True):
+        warnings.simplefilter("ignore")  # convergence is checked below, and reported in the result
+        try:
+            model = kind.make(task).fit(training, answers)
+            predictions = np.asarray(model.predict(testing) * spread + centre)
+        except (ValueError, np.linalg.LinAlgError):  # an overflow, or a class too rare to tune on
+            return None
+        return predictions if np.isfinite(predictions).all() and kind.converged(model, training, answers) else None
+
+
+def _table(rows: Sequence[ModelRow], scalers: Sequence[str], trial: Trial) -> pd.DataFrame:
+    cells = []
+    for row in rows:
+        for scaler in scalers:
+            level = trial.compare(0 * row.scores[scaler], row.scores[scaler]) if scaler in row.scores else None
+            change = row.changes.get(scaler, Gap(0, 0, 0, 0) if level and scaler == UNSCALED else None)
+            figures = [(gap.size, gap.low, gap.high) if gap else (math.nan,) * 3 for gap in (level, change)]
+            cells.append((row.kind.name, scaler, *figures[0], *figures[1], scaler in row.scores, row.kind.group))
+    columns = ["model", "scaler", "score", "low", "high", "change", "change_low", "change_high", "converged", "group"]
+    return pd.DataFrame(cells, columns=columns)

@@ -1,0 +1,102 @@
+"""How far to trust a set of segments: their make-up, their stability, and how many there should be."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.segments import Segments, different_rows, k_means
+from samescale.scaling.summary import Positions
+
+OTHER_SEEDS = 5
+MOST_K = 8
+_MOST_FOR_SILHOUETTES = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    """By segment and column. `standing` is how far the members' mean lies from everyone's, in SDs."""
+
+    means: pd.DataFrame
+    medians: pd.DataFrame
+    standing: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Movement:
+    """`other` has the other segmentation's labels, renumbered to match. `deciding` is, for each side, each column's
+    share of the distance between its segments."""
+
+    other: Positions
+    moved: Positions
+    crossing: pd.DataFrame
+    deciding: pd.DataFrame
+
+
+def describe_members(dataset: Dataset, found: Segments) -> Members:
+    labels, means, medians = found.labels.to_numpy(), {}, {}
+    groups = [np.flatnonzero(labels == label) for label in found.centres.index]
+    for column in dataset.features:
+        parts = [column.values[rows] for rows in groups]
+        means[column.name] = [part.mean() if len(part) else np.nan for part in parts]
+        medians[column.name] = [np.median(part) if len(part) else np.nan for part in parts]
+    standing = {
+        c.name: (np.array(means[c.name]) - c.summary.mean) / (c.summary.sd() or np.inf) for c in dataset.features
+    }
+    return Members(pd.DataFrame(means), pd.DataFrame(medians), pd.DataFrame(standing))
+
+
+def matched(reference: Positions, labels: Positions) -> Positions:
+    """Renumber `labels` so that as many rows as possible keep their number. Labels mean nothing until then."""
+    from scipy.optimize import linear_sum_assignment
+
+    count = int(max(reference.max(), labels.max())) + 1
+    overlap = np.bincount(labels * count + reference, minlength=count**2).reshape(count, count)
+    return np.asarray(linear_sum_assignment(overlap, maximize=True)[1][labels])
+
+
+def compare_segments(found: Segments, other: Segments) -> Movement:
+    labels = found.labels.to_numpy()
+    renumbered = matched(labels, other.labels.to_numpy())
+    count = int(max(labels.max(), renumbered.max())) + 1
+    crossing = pd.DataFrame(np.bincount(renumbered * count + labels, minlength=count**2).reshape(count, count))
+    deciding = pd.DataFrame({"other": _deciding(other), "own": _deciding(found)})
+    return Movement(renumbered, np.flatnonzero(renumbered != labels), crossing, deciding)
+
+
+def _deciding(found: Segments) -> pd.Series:
+    sizes, centres = found.sizes.to_numpy(), found._centres.scaled
+    between = sizes @ (centres - sizes @ centres / sizes.sum()) ** 2
+    most = np.nextafter(1, 0) if np.count_nonzero(between) > 1 else 1
+    return pd.Series(np.minimum(between / between.sum(), most), found.centres.columns)
+
+
+def stability(found: Segments, seed: int) -> list[float]:
+    """For each of a few other seeds, the share of rows that stay in their segment."""
+    labels = found.labels.to_numpy()[found._sample_rows]
+    others = (k_means(found._sample, len(found.centres), (seed + step) % 2**32) for step in range(1, OTHER_SEEDS + 1))
+    return [float(np.mean(matched(labels, other) == labels)) for other in others]
+
+
+def separations(found: Segments, seed: int) -> pd.Series:
+    """The mean silhouette for each k. It compares values of k under one scaler, never one scaler with another."""
+    from scipy.spatial.distance import cdist
+    from sklearn.metrics import silhouette_score
+
+    sample = np.random.default_rng(seed).permutation(found._sample)[:_MOST_FOR_SILHOUETTES]
+    distances, scores = cdist(sample, sample), {}
+    for k in range(2, min(MOST_K, different_rows(sample), len(sample) - 1) + 1):
+        if len(np.unique(labels := k_means(sample, k, seed, starts=5))) == k:
+            scores[k] = float(silhouette_score(distances, labels, metric="precomputed"))
+    return pd.Series(scores, dtype=float)
+
+
+def segmented_table(dataset: Dataset, found: Segments, names: list[str]) -> pd.DataFrame:
+    """Every row of the table as it was read. One that was left out has no segment."""
+    labels = np.full(len(dataset.frame), -1)
+    labels[dataset.positions] = found.labels.to_numpy()
+    heading = "Segment"
+    while heading in dataset.frame.columns:
+        heading = f"New {heading.lower()}"
+    return dataset.frame.assign(**{heading: np.array([*names, None], dtype=object)[labels]})

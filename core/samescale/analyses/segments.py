@@ -1,0 +1,144 @@
+"""Does scaling change which rows belong together?"""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset, prepare
+from samescale.analyses.distances import TIE_TOLERANCE
+from samescale.analyses.plan import Missing, make_plan, with_text_names
+from samescale.notes import InputError, Note, counted, quoted, require_choice
+from samescale.reading.roles import Role
+from samescale.scaling.ruler import Ruler
+from samescale.scaling.summary import Floats, Positions
+from samescale.scaling.treatment import ScalerChoice, Scaling
+
+STARTS = 10
+_MOST_ROWS, _MOST_CELLS = 10_000, 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Centres:
+    """All that is needed to place a new row: the ruler, weights included, and a scaled centre for each segment."""
+
+    ruler: Ruler
+    scaled: Floats
+
+    def distances(self, matrix: Floats) -> Floats:
+        from scipy.spatial.distance import cdist
+
+        return np.asarray(cdist(self.ruler.apply(matrix), self.scaled))
+
+    def assign(self, matrix: Floats) -> Positions:
+        """A row equally near two centres goes to the first, whatever the rounding."""
+        blocks = (self.distances(matrix[start : start + 50_000]) for start in range(0, len(matrix), 50_000))
+        return np.concatenate(
+            [(d <= d.min(axis=1, keepdims=True) * (1 + TIE_TOLERANCE)).argmax(axis=1) for d in blocks]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """`labels` gives each row's segment, from 0 for the largest. The frames have a row for each segment.
+
+    `centres` are in original units; through a log, a centre is a geometric mean and lies below the members' mean.
+    """
+
+    labels: pd.Series
+    centres: pd.DataFrame
+    notes: tuple[Note, ...]
+    _centres: Centres
+    _sample: Floats  # the scaled rows that k-means saw
+    _sample_rows: Positions
+
+    @property
+    def sizes(self) -> pd.Series:
+        return self.labels.value_counts().reindex(self.centres.index, fill_value=0).rename("size")
+
+
+def find_segments(
+    frame: pd.DataFrame,
+    features: Sequence[str] | None = None,
+    k: int = 3,
+    scaler: ScalerChoice = "standard",
+    seed: int = 0,
+    *,
+    weights: Mapping[str, float] | None = None,
+    ddof: int = 1,
+    roles: Mapping[str, Role] | None = None,
+    missing: Missing = "fill",
+) -> Segments:
+    """k-means on the scaled features, best of ten starts. A weight multiplies its column's scaled values."""
+    frame = with_text_names(frame)
+    require_choice(missing, ("fill", "drop"), "missing-value policy")
+    scaling = Scaling(scaler, ddof, weights={str(name): weight for name, weight in (weights or {}).items()})
+    plan = make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling, seed=seed)
+    return segment(measurable(prepare(frame, plan)), k, scaling)
+
+
+def measurable(dataset: Dataset) -> Dataset:
+    """Filled, and without categories, which have no mean to be a centre."""
+    dataset.require_quantities()
+    names = [column.name for column in dataset.features if column.role == "category"]
+    if not names:
+        return dataset.filled
+    note = Note("categories-left-out", f"Left out because a category has no mean: {quoted(*names)}.")
+    features = tuple(column for column in dataset.filled.features if column.role != "category")
+    return replace(dataset, features=features, notes=(*dataset.notes, note))
+
+
+def segment(dataset: Dataset, k: int, scaling: Scaling) -> Segments:
+    ruler, plain = dataset.ruler(scaling), dataset.ruler(replace(scaling, weights={}))
+    if any(not column.treatment.method.invertible for column in ruler.columns):
+        raise InputError.of(
+            "wrong-scaler", "Centres cannot be converted back from unit-length rows.", "Use another scaler."
+        )
+    rows, most, notes = (
+        np.arange(len(dataset)),
+        min(_MOST_ROWS, max(_MOST_CELLS // len(ruler.columns), 500)),
+        list[Note](),
+    )
+    if len(rows) > most:
+        rows = np.sort(np.random.default_rng(dataset.plan.seed).choice(rows, most, replace=False))
+        message = f"The centres come from a seeded sample of {most:,} rows. All {len(dataset):,} are then assigned."
+        notes.append(Note("sampled", message))
+    matrix = dataset.matrix()
+    sample, unweighted = ruler.apply(matrix[rows]), plain.apply(matrix[rows])
+    found = k_means(sample, k, dataset.plan.seed)
+    # From the members, so that a column with no weight still has a centre.
+    middles = np.array([unweighted[found == label].mean(axis=0) for label in np.unique(found)])
+    weights = np.array([column.treatment.weight for column in ruler.columns])
+    labels = Centres(ruler, middles * weights).assign(matrix)
+    order = np.lexsort((*middles.T[::-1], -np.bincount(labels, minlength=len(middles))))
+    names = [column.name for column in dataset.features]
+    return Segments(
+        labels=pd.Series(np.argsort(order)[labels], dataset.frame.index[dataset.positions], name="segment"),
+        centres=pd.DataFrame(plain.invert(middles[order]), columns=names).rename_axis("segment"),
+        notes=(*dataset.notes, *ruler.notes, *notes),
+        _centres=Centres(ruler, middles[order] * weights),
+        _sample=sample,
+        _sample_rows=rows,
+    )
+
+
+def k_means(scaled: Floats, k: int, seed: int, starts: int = STARTS) -> Positions:
+    from sklearn.cluster import KMeans
+
+    if not isinstance(k, int | np.integer) or k < 2:
+        raise InputError.of("bad-k", f"k is {k!r}.", "Ask for a whole number of segments, 2 or more.")
+    if (different := different_rows(scaled)) < k:
+        message = f"With {counted(different, 'different row')} in the columns that count, there cannot be {k} segments."
+        raise InputError.of("too-few-rows", message, "Ask for fewer, or add a feature.")
+    centred = scaled - scaled.mean(axis=0)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # rows that differ only beyond the digits kept can leave a segment empty
+        return np.asarray(
+            KMeans(k, n_init=starts, tol=0, random_state=seed).fit_predict(centred / np.abs(centred).max())
+        )
+
+
+def different_rows(scaled: Floats) -> int:
+    return len(pd.DataFrame(scaled[:, :200]).drop_duplicates())

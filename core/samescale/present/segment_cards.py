@@ -1,0 +1,78 @@
+"""A card for each segment, in original units."""
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.segment_checks import Members
+from samescale.analyses.segments import Segments
+from samescale.notes import Note, counted, listed, quoted
+from samescale.present import segments
+from samescale.present.numbers import amount, capitalised, share
+from samescale.present.section import Grid, Section, SideBySide
+from samescale.scaling.treatment import Scaling
+
+# How many SDs from everyone's mean a segment's must lie to set it apart.
+_APART = 0.5
+_MOST_COLUMNS = 6
+
+
+def traits(dataset: Dataset, members: Members, segment: int) -> str:
+    standing = members.standing.iloc[segment].dropna()
+    marked = [str(name) for name, size in standing.abs().nlargest(3).items() if size >= _APART]
+    words = {"quantity": ("low", "high"), "flag": ("seldom", "often")}
+    described = (f"{words[dataset.feature(name).role][bool(standing[name] > 0)]} {name}" for name in marked)
+    return listed(described) or "near the average in every column"
+
+
+def cards(dataset: Dataset, found: Segments, members: Members, names: list[str], scaling: Scaling) -> Section:
+    def value(name: str, number: float) -> str:
+        column = dataset.feature(name)
+        if column.levels:
+            return f"{share(min(max(round(number, 9), 0), 1))} {column.levels[1]}"
+        return amount(
+            round(number, 12) if column.summary.sd() > 1e-6 else number,
+            dataset.unit(name),
+            beside=10 * column.summary.sd(),
+        )
+
+    grids = []
+    for place, (name, size) in enumerate(zip(names, found.sizes, strict=True)):
+        telling = set(members.standing.iloc[place].abs().nlargest(_MOST_COLUMNS).index)
+        rows = [
+            (
+                column,
+                *(value(column, table[column][place]) for table in (found.centres, members.means, members.medians)),
+            )
+            for column in found.centres.columns
+            if column in telling
+        ]
+        caption = (
+            f"{counted(size, 'row')}, {share(size / len(dataset))}. {capitalised(traits(dataset, members, place))}."
+        )
+        grids.append(Grid(name, ("Column", "Centre", "Mean", "Median"), rows, caption=caption))
+    caveats, rulers = [], found._centres.ruler.columns
+    if logged := [r.column for r in rulers if r.treatment.log and r.treatment.method.linear]:
+        message = (
+            f"For {quoted(*logged)}, the centre comes back through a log, so it is a geometric "
+            "mean and lies below the mean."
+        )
+        caveats.append(
+            Note(
+                "geometric-centre", message, "Quote the mean for totals and the median for a typical member.", "warning"
+            )
+        )
+    if bent := [r.column for r in rulers if not r.treatment.method.linear]:
+        caveats.append(
+            Note(
+                "reshaped-centre",
+                f"For {quoted(*bent)}, the centre comes back through a change of shape, so it is not the mean.",
+            )
+        )
+    if len(rulers) > _MOST_COLUMNS:
+        caveats.append(Note("columns-hidden", f"Each card shows the {_MOST_COLUMNS} columns that most set it apart."))
+    largest = share(found.sizes.iloc[0] / len(dataset))
+    headline = (
+        f"The largest of the {len(names)} segments, {names[0]}, holds {largest} of the rows: "
+        f"{traits(dataset, members, 0)}."
+    )
+    explained = f"A column sets a segment apart when its members' mean is at least {_APART:g} SD from everyone's."
+    per_row = 2 if len(grids) in (2, 4) else 3
+    return Section(headline, [SideBySide(grids, per_row)], (), caveats, [explained, *segments.method(dataset, scaling)])

@@ -1,0 +1,236 @@
+"""The Segments page's findings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.neighbour_map import thinned
+from samescale.analyses.segment_checks import OTHER_SEEDS, Movement
+from samescale.analyses.segments import STARTS, Segments
+from samescale.analyses.weighted_index import Index
+from samescale.notes import Note, counted, listed
+from samescale.present import charts, palette, wording
+from samescale.present.neighbour_map import cell
+from samescale.present.numbers import capitalised, number, scaled_number, share, with_unit
+from samescale.present.section import Chart, Grid, Section, SideBySide, Text
+from samescale.present.template import on, slot, template, text_slot
+from samescale.scaling.summary import Floats, Positions
+from samescale.scaling.treatment import Scaling
+
+_SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
+_MOST_MOVERS = 10
+_UNSTABLE = 0.9
+# Kaufman and Rousseeuw read a mean silhouette under a quarter as no substantial structure.
+_NO_STRUCTURE = 0.25
+
+
+def segment_names(count: int, chosen: Mapping[str, str]) -> list[str]:
+    """`chosen` is keyed by the default name. A name given twice keeps its number, so that the two stay apart."""
+    names = [chosen.get(f"Segment {n}", "").strip() or f"Segment {n}" for n in range(1, count + 1)]
+    return [name if names.count(name) == 1 else f"{name} ({n})" for n, name in enumerate(names, 1)]
+
+
+def method(dataset: Dataset, scaling: Scaling) -> list[str]:
+    return [
+        f"k-means on {listed((column.name for column in dataset.features), 12)}: the best of {STARTS} starts "
+        f"(seed {dataset.plan.seed}). Segments are numbered from the largest.",
+        wording.scaling_method(dataset, scaling),
+    ]
+
+
+def telling_axes(movement: Movement) -> list[str]:
+    across = str(movement.deciding["other"].idxmax())
+    return [across, *map(str, movement.deciding.sum(axis="columns").drop(across).nlargest(1).index)]
+
+
+def comparison(
+    dataset: Dataset,
+    found: Segments,
+    movement: Movement,
+    steadiness: list[float],
+    scaling: Scaling,
+    other: Scaling,
+    names: list[str],
+) -> Section:
+    own_label, other_label = (wording.scaler_label(side.scaler) for side in (scaling, other))
+    moved, leader = len(movement.moved), str(movement.deciding["other"].idxmax())
+    rows = f"{moved:,} of {len(dataset):,} rows ({share(moved / len(dataset))})" if moved else "no row"
+    if other_label == "raw":
+        decides = f"{leader} decides {share(movement.deciding['other'][leader])} of what separates the segments"
+        headline = f"Unscaled, {decides}; {wording.scaling_phrase(scaling)} moves {rows} to another segment."
+    else:
+        headline = f"Going from {other_label} to {own_label} moves {rows} to another segment."
+    names = [*names, *segment_names(len(movement.crossing), {})[len(names) :]]
+    axes, labels = telling_axes(movement), found.labels.to_numpy()
+    sides = ((capitalised(other_label), movement.other), (f"Scaled: {own_label}", labels))
+    worst = min(steadiness)
+    steady = (
+        f"With {OTHER_SEEDS} other seeds, "
+        + ("every row stays" if worst == 1 else f"at least {share(np.floor(worst * 100) / 100)} of rows stay")
+        + " in the same scaled segment."
+    )
+    caveats = [note for note in found.notes if note not in dataset.plan.notes]
+    if worst < _UNSTABLE:
+        message = "These segments depend on the seed, so some of the movement is chance."
+        caveats.append(Note("unstable", message, "Try another k.", "warning"))
+    if (smallest := int(found.sizes.min())) < 0.02 * len(dataset):
+        message = f"The smallest segment has only {counted(smallest, 'row')}, so it may only hold extreme values."
+        caveats.append(Note("tiny-segment", message, "A log first would pull them in."))
+    crossing = [
+        (names[j], *(f"{count:,}" for count in counts)) for j, counts in enumerate(movement.crossing.to_numpy())
+    ]
+    details = [Grid(f"Rows by {other_label} segment (down) and {own_label} segment (across)", ("", *names), crossing)]
+    if moved:
+        details.append(
+            _movers(dataset, movement, labels, axes, names, (capitalised(other_label), capitalised(own_label)))
+        )
+    legend = " A seeded sample of rows is drawn." if len(dataset) > 500 else ""
+    return Section(
+        headline,
+        [SideBySide([_scatter(dataset, title, side, axes, names) for title, side in sides]), Text(steady + legend)],
+        [SideBySide(details)],
+        caveats,
+        [
+            *method(dataset, scaling),
+            "The two sets of segments are first matched so that as many rows as possible stay put.",
+        ],
+    )
+
+
+def _movers(
+    dataset: Dataset, movement: Movement, labels: Positions, axes: list[str], names: list[str], sides: tuple[str, str]
+) -> Grid:
+    shown, named = movement.moved[:_MOST_MOVERS], np.array(names, dtype=object)
+    rows = [
+        (
+            label,
+            names[movement.other[row]],
+            names[labels[row]],
+            *(cell(dataset, n, dataset.feature(n).values[row]) for n in axes),
+        )
+        for row, label in zip(shown, dataset.labels(shown), strict=True)
+    ]
+
+    def everyone() -> pd.DataFrame:
+        change = pd.DataFrame({"From": named[movement.other[movement.moved]], "To": named[labels[movement.moved]]})
+        return pd.concat(
+            [change, dataset.frame.iloc[dataset.positions[movement.moved]].reset_index(drop=True)], axis="columns"
+        )
+
+    title = "Who moves" + (f": the first {len(shown)}" if len(shown) < len(movement.moved) else "")
+    return Grid(title, (dataset.label_column or "Row", *sides, *axes), rows, 3, everyone, personal=True)
+
+
+def _scatter(dataset: Dataset, title: str, labels: Positions, axes: list[str], names: list[str]) -> Chart:
+    points = np.column_stack([dataset.feature(name).values for name in (axes * 2)[:2]])
+    drawn = thinned(np.arange(len(dataset)), points, dataset.plan.seed)
+    rows = pd.DataFrame({"x": points[drawn, 0], "y": points[drawn, 1], "segment": np.array(names)[labels[drawn]]})
+    cells = [[f"{name} {cell(dataset, name, value)}" for value in dataset.feature(name).values[drawn]] for name in axes]
+    rows["tip"] = [f"{segment}: {', '.join(values)}" for segment, *values in zip(rows["segment"], *cells, strict=True)]
+    across, up = (with_unit(name, dataset.unit(name)) for name in (axes * 2)[:2])
+    description = f"{title}: rows by {across} and {up}, marked by segment."
+    looks = {"hues": list(palette.SEGMENTS[: len(names)]), "shapes": _SHAPES[: len(names)]}
+    return _points().fill(title, description, rows, 390, across=across, up=up, names=names, **looks)
+
+
+@template
+def _points() -> Any:
+    legend = alt.Legend(title=None, orient="bottom", columns=3, symbolOpacity=1, offset=6, labelLimit=110)
+    scale = alt.Scale(zero=False, nice=False, padding=10)
+    return (
+        on()
+        .mark_point(filled=True, size=45, opacity=0.75)
+        .encode(
+            x=alt.X("x:Q", axis=charts.number_axis(text_slot("across")), scale=scale),
+            y=alt.Y("y:Q", axis=charts.number_axis(text_slot("up")), scale=scale),
+            color=alt.Color("segment:N", scale=alt.Scale(domain=slot("names"), range=slot("hues")), legend=legend),
+            shape=alt.Shape("segment:N", scale=alt.Scale(domain=slot("names"), range=slot("shapes")), legend=legend),
+            tooltip=charts.tip(),
+        )
+    )
+
+
+def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
+    if silhouettes.empty:
+        return Section("There are too few different rows to compare numbers of segments.", ())
+    best, top = int(silhouettes.index[int(silhouettes.argmax())]), float(silhouettes.max())
+    headline = f"Rows separate most cleanly into {best} segments (silhouette {top:.2f})"
+    headline += f"; your {k} score {silhouettes[k]:.2f}." if k != best and k in silhouettes else "."
+    if top < _NO_STRUCTURE:
+        headline += " That is weak: these are convenient cuts more than natural groups."
+    rows = pd.DataFrame({"name": [f"{count} segments" for count in silhouettes.index], "value": silhouettes.to_numpy()})
+    rows["colour"] = np.where(silhouettes.index == k, palette.hue(scaling.scaler), palette.hue(scaling.scaler) + "66")
+    rows["text"] = rows["value"].map("{:.2f}".format)
+    rows["tip"] = rows["name"] + ": " + rows["text"]
+    explained = (
+        "The silhouette runs from −1 to 1, and is high when rows are much nearer their own "
+        "segment than the next. It is "
+        "computed on up to 1,000 rows. It compares values of k under one scaler; it cannot compare scalers."
+    )
+    chart = charts.bars("", rows, "Mean silhouette", headline, (min(0, silhouettes.min()), 1.08))
+    return Section(
+        headline, [chart, Text("Prefer a number that you can act on, if it scores nearly as well.")], method=[explained]
+    )
+
+
+def new_row(dataset: Dataset, found: Segments, point: Floats, names: list[str], scaling: Scaling) -> Section:
+    distances, nearest = found._centres.distances(point[None])[0], int(found._centres.assign(point[None])[0])
+    runner_up = next(int(j) for j in np.argsort(distances, kind="stable") if j != nearest)
+    headline = (
+        f"This row belongs to {names[nearest]}, at a scaled distance of {number(distances[nearest])}. "
+        f"The next nearest is {names[runner_up]}, at {number(distances[runner_up])}."
+    )
+    rows = pd.DataFrame({"name": names, "value": distances, "colour": palette.SEGMENTS[: len(names)]})
+    rows["text"] = rows["value"].map(number)
+    rows["tip"] = rows["name"] + ": " + rows["text"]
+    scaled, rulers = found._centres.ruler.apply(point[None])[0], found._centres.ruler.columns
+    working = [
+        (
+            r.column,
+            wording.formula(r) + ("" if r.treatment.weight == 1 else f", times {number(r.treatment.weight)}"),
+            cell(dataset, r.column, x),
+            scaled_number(z),
+        )
+        for r, x, z in zip(rulers, point, scaled, strict=True)
+    ]
+    chart = charts.bars("", rows, "Scaled distance to each centre", headline, (0, 1.12 * distances.max()))
+    grid = Grid(
+        "Scaled with the stored parameters, never refitted", ("Column", "Formula", "Value", "Scaled"), working, 2
+    )
+    return Section(headline, [chart, grid], method=method(dataset, scaling))
+
+
+def top_rows(dataset: Dataset, index: Index, scaling: Scaling) -> Section:
+    count, names = len(index.raw.top.rows), list(index.weights)
+    pulls = {name: abs(weight) * dataset.feature(name).summary.sd() for name, weight in index.weights.items()}
+    headline = f"Scaling replaces {wording.some_of(index.replaced, count)} of the top {count}."
+    if len(names) > 1:
+        headline += f" Unscaled, {max(pulls, key=pulls.__getitem__)} moves the index most."
+    shown: Sequence[str] = sorted(names, key=lambda name: -pulls[name])[:3]
+    tables = []
+    for title, own, other, elsewhere in (
+        ("Raw", index.raw, index.scaled, "scaled"),
+        ("Scaled", index.scaled, index.raw, "raw"),
+    ):
+        rows = [
+            (
+                label,
+                f"{own.place(row):,}",
+                f"{other.place(row):,}",
+                *(cell(dataset, n, dataset.feature(n).values[row]) for n in shown),
+                number(own.index[row]),
+            )
+            for row, label in zip(own.top.rows, dataset.labels(own.top.rows), strict=True)
+        ]
+        header = (dataset.label_column or "Row", "Place", f"Place, {elsewhere}", *shown, "Index")
+        tables.append(Grid(f"{title}: the top {count}", header, rows, personal=True))
+    terms = listed(
+        (f"{name} {'up' if weight > 0 else 'down'} × {number(abs(weight))}" for name, weight in index.weights.items()),
+        40,
+    )
+    explained = f"The index is the weighted mean of {terms}. A swap among tied rows is not counted as a change."
+    return Section(headline, tables, method=[explained, wording.scaling_method(dataset, scaling)])
