@@ -10,6 +10,7 @@ from samescale.scaling.summary import Floats
 
 Group = Literal["distance", "penalty", "gradient", "not at all"]
 _MOST_SVM_STEPS = 100_000
+MANY_CLASSES = 4
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,8 @@ def _logistic(task: Task, **settings: Any) -> Any:
     from sklearn.linear_model import LogisticRegressionCV
 
     shared = {"cv": task.tuning, "scoring": _log_likelihood, "class_weight": task.weights, "random_state": task.seed}
-    return LogisticRegressionCV(Cs=np.logspace(-2, 2, 5), use_legacy_attributes=False, **shared, **settings)
+    strengths = np.logspace(-2, 2, 5) if task.classes <= MANY_CLASSES else np.logspace(-1, 1, 3)
+    return LogisticRegressionCV(Cs=strengths, use_legacy_attributes=False, **shared, **settings)
 
 
 def _ridge(task: Task) -> Any:
@@ -97,9 +99,12 @@ def _lasso(task: Task) -> Any:
     from sklearn.multiclass import OneVsRestClassifier
 
     if task.classes:
-        one = _logistic(task, l1_ratios=[1], solver="liblinear", intercept_scaling=10, tol=1e-3)
+        tolerance = 1e-3 if task.classes <= MANY_CLASSES else 1e-2
+        one = _logistic(task, l1_ratios=[1], solver="liblinear", intercept_scaling=10, tol=tolerance)
         return one if task.classes == 2 else OneVsRestClassifier(one)
-    return LassoCV(alphas=15, cv=task.tuning, tol=1e-3)
+    # The default range of penalties stops short of what a narrow raw column needs, which would flatter scaling.
+    weakest = 1e-7 if task.rows > 2 * task.columns else 1e-3
+    return LassoCV(alphas=25, eps=weakest, cv=task.tuning, tol=1e-3)
 
 
 def _tuned_within_its_steps(model: Any, training: Floats, outcome: Floats) -> bool:

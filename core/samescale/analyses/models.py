@@ -11,7 +11,7 @@ import pandas as pd
 
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.design import Design, build_design
-from samescale.analyses.model_kinds import KINDS, ModelKind, Task
+from samescale.analyses.model_kinds import KINDS, MANY_CLASSES, ModelKind, Task
 from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, with_text_names
 from samescale.analyses.scalers import choice_name
 from samescale.analyses.scoring import Gap, Trial, make_trial
@@ -116,11 +116,11 @@ def fill_grid(
         kept = np.sort(np.random.default_rng(dataset.plan.seed).choice(columns, most, replace=False))
         message = f"To finish within a minute, the models use a seeded sample of {most:,} of the {columns:,} columns."
         notes.append(Note("columns-sampled", message, "Choose fewer features to decide which.", "warning"))
-    heavy = len(kept) > 30 or classes > 4
+    heavy = len(kept) > 30 or classes > MANY_CLASSES
     trial = make_trial(
         dataset,
         repeats=5 if heavy else 10,
-        most_rows=min(_MOST_ROWS, max(_MOST_CELLS // len(kept), _FEWEST_ROWS, 20 * classes)),
+        most_rows=min(_MOST_ROWS, max(_MOST_CELLS // len(kept) // max(classes // 10, 1), _FEWEST_ROWS, 20 * classes)),
     )
     prepared, notes = {}, [*notes, *trial.notes]
     for name, scaling in scalings.items():
@@ -194,6 +194,10 @@ def _predict(
     classes = len(np.unique(outcome)) if trial.classes else 0
     task = Task(classes, trial.metric == "balanced accuracy", len(training), training.shape[1], heavy, trial.seed)
     centre, spread = (0.0, 1.0) if classes else (outcome.mean(), outcome.std())
+    if kind.group == "penalty":
+        # The intercept is free, so centring changes no answer; but far from 0 the solvers crawl.
+        middle = training.mean(axis=0)
+        training, testing = training - middle, testing - middle
     answers = outcome.astype(int) if classes else (outcome - centre) / spread
     with warnings.catch_warnings(), np.errstate(all="ignore"), config_context(skip_parameter_validation=True):
         warnings.simplefilter("ignore")  # convergence is checked below, and reported in the result
