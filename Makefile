@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-engines lint
 
 run: .venv/installed
 	$(BIN)/samescale app
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+# Needs PostgreSQL, Java and LibreOffice: on Debian, postgresql, default-jre-headless and libreoffice-calc.
+test-engines: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet pyspark
+	$(BIN)/pytest -m engines tests
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

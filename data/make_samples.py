@@ -64,6 +64,15 @@ def hotel(draw: np.random.Generator, count: int = 1_200, guests: int = 420) -> p
     return bookings
 
 
+def hotel_next_month(draw: np.random.Generator) -> pd.DataFrame:
+    """January's bookings, under a promotion that takes a quarter off the rate. Outcomes are not yet known."""
+    bookings = hotel(draw).drop(columns="Cancelled").sample(150, random_state=draw).sort_index()
+    bookings["Booking"] = [f"B{number}" for number in range(1_201, 1_351)]
+    bookings["Booked on"] = pd.Timestamp("2026-01-01") + pd.to_timedelta(np.sort(draw.integers(0, 31, 150)), unit="D")
+    bookings["Nightly rate"] = (0.75 * bookings["Nightly rate"]).round(2)
+    return bookings
+
+
 def students(draw: np.random.Generator, count: int = 240) -> pd.DataFrame:
     hours = draw.gamma(5.5, 2.6, count)
     attendance = np.clip(draw.normal(76 + 0.3 * hours, 13), 30, 100)
@@ -95,7 +104,7 @@ def diabetes() -> pd.DataFrame:
 
 def write_samples(folder: Path) -> None:
     tables = {"wine": wine(), "diabetes": diabetes()}
-    for stream, make in enumerate((shop, hotel, students)):
+    for stream, make in enumerate((shop, hotel, students, hotel_next_month)):
         tables[make.__name__] = make(np.random.default_rng([SEED, stream]))
     for name, frame in tables.items():
         frame.to_csv(folder / f"{name}.csv", index=False, float_format="%.10g", lineterminator="\n")

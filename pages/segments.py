@@ -5,14 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import cache, controls, draw, editors, row_picker, shell, state, study, widgets
+from pages._ui import cache, controls, current, draw, editors, row_picker, shell, state, study, widgets
 from pages._ui.panel import panel
 from samescale.analyses import segment_checks as checks
 from samescale.analyses import segments
 from samescale.analyses.neighbours import typed_point
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.analyses.weighted_index import weighted_index
-from samescale.present import methods, segment_cards
+from samescale.present import segment_cards
 from samescale.present import segments as present
 from samescale.present.scalers import panel_title
 
@@ -22,16 +22,19 @@ def render() -> None:
         dataset = cache.run(segments.measurable, study.dataset())
         seed = dataset.plan.seed
         with top.controls:
-            k = widgets.slide("Segments (k)", "segments.k", 2, min(checks.MOST_K, len(dataset)), 3)
+            widgets.slide("Segments (k)", "segments.k", 2, min(checks.MOST_K, len(dataset)), current.USUAL_K)
             method = controls.scaler("segments")
-            others = ["none", *(name for name in (*methods.offered("segments"), PER_COLUMN) if name != method)]
+            others = [name for name in study.scaler_options("segments", allow_raw=True) if name != method]
             against = study.scaling(widgets.pick("Compare with", "segments.against", others, "none", panel_title))
-            log = "" if method == PER_COLUMN else controls.log_step("segments.log")
+            if method != PER_COLUMN:
+                controls.log_step("segments.log")
         with top.more_settings():
-            scaling = replace(study.scaling(method, log), weights=controls.weights(dataset, "segments.weights"))
+            controls.weights(dataset, "segments.weights")
             controls.seed()
             controls.conventions()
-        found, other = (cache.run(segments.segment, dataset, k, side) for side in (scaling, against))
+        dataset, scaling, found = current.segmentation()
+        k = len(found.centres)
+        other = cache.run(segments.segment, dataset, k, against)
         naming = study.naming_of(found)
         names = present.segment_names(len(found.centres), state.get(naming, {}))
         movement, steadiness = (

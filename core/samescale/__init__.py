@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from samescale.analyses.segments import find_segments
     from samescale.notes import InputError
     from samescale.reading.read import read_table
+    from samescale.recipe.recipe import Recipe
     from samescale.scaling.scaler import Scaler
 
 __all__ = [
     "InputError",
+    "Recipe",
     "Scaler",
     "compare_models",
     "compare_scalers",
@@ -29,6 +31,7 @@ __all__ = [
 # Imported on first use: pandas and scikit-learn take seconds to load.
 _HOMES = {
     "InputError": "notes",
+    "Recipe": "recipe.recipe",
     "Scaler": "scaling.scaler",
     "compare_models": "analyses.models",
     "find_segments": "analyses.segments",

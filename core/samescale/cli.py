@@ -5,20 +5,16 @@ import io
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from samescale.notes import InputError
 from samescale.reading.limits import most_megabytes
 
-if TYPE_CHECKING:
-    from samescale.reading.table import Table
-
 OPENING_FILE = "SAMESCALE_FILE"
 BAD_INPUT = 2
-_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
-_MARKS = {"point": ".", "comma": ","}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -45,24 +41,64 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="samescale", description=description)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(
-        name: str, run: Callable[[argparse.Namespace], int], purpose: str, example: str
-    ) -> argparse.ArgumentParser:
+    def command(name: str, purpose: str, example: str, *, recipe: bool = False) -> argparse.ArgumentParser:
         added = commands.add_parser(
             name, help=purpose, description=purpose, epilog=f"Example: samescale {name} {example}"
         )
-        added.set_defaults(run=run)
+        added.set_defaults(run=_app if name == "app" else _command, command=name)
+        if recipe:
+            added.add_argument("recipe", type=Path, help="a file from samescale fit, or from the Recipe page")
         return added
 
-    app = command("app", _app, "Open the dashboard.", "customers.csv")
+    app = command("app", "Open the dashboard.", "customers.csv")
     app.add_argument("file", nargs="?", type=Path, help="a table to open on, instead of a sample")
     app.add_argument("--port", type=int, help="default: 8501, or the next free one")
 
-    profile = command(
-        "profile", _profile, "Show how a file is read, and summarise its columns.", "sales.xlsx --sheet 2025"
-    )
+    profile = command("profile", "Show how a file is read, and summarise its columns.", "sales.xlsx --sheet 2025")
     _add_table(profile)
     profile.add_argument("--json", action="store_true", help="print JSON, in full precision")
+
+    fit = command(
+        "fit", "Fit a recipe on a table.", "customers.csv --features spend,orders --scaler auto -o recipe.json"
+    )
+    _add_table(fit)
+    fit.add_argument("--features", metavar="A,B", help="default: as on the Data page")
+    fit.add_argument(
+        "--scaler", default="standard", metavar="NAME|auto", help="default: standard; auto takes the advice"
+    )
+    fit.add_argument("--segments", type=int, metavar="K", help="include this many segments")
+    fit.add_argument("--target", help="include the equation for this column")
+    fit.add_argument("-o", "--output", type=Path, required=True)
+
+    apply = command("apply", "Scale a batch with a recipe.", "recipe.json june.csv -o scaled.csv", recipe=True)
+    _add_table(apply)
+    apply.add_argument("--inverse", action="store_true", help="convert scaled values back")
+    apply.add_argument("--mark", action="store_true", help="add a column that names values outside the training range")
+    apply.add_argument("-o", "--output", type=Path, required=True)
+
+    check = command(
+        "check",
+        "Check a batch for drift. Exits 0 for none, 1 for drift, 2 for bad input.",
+        "recipe.json june.csv",
+        recipe=True,
+    )
+    _add_table(check)
+    check.add_argument("--json", action="store_true", help="print JSON, in full precision")
+
+    export = command(
+        "export",
+        "Write a recipe as code or a workbook.",
+        "recipe.json --to sql --dialect postgres --table sales",
+        recipe=True,
+    )
+    export.add_argument("--to", choices=["python", "sql", "excel"], required=True)
+    export.add_argument(
+        "--dialect", default="duckdb", help="duckdb (default), postgres or spark; bigquery and snowflake are not run"
+    )
+    export.add_argument("--table", default="my_table", help="the table that the SQL reads")
+    export.add_argument("--keep", metavar="A,B", help="columns that the SQL passes through; default: the identifiers")
+    export.add_argument("--data", type=Path, help="a batch to put in the workbook")
+    export.add_argument("-o", "--output", type=Path, help="default: print it")
     return parser
 
 
@@ -78,28 +114,8 @@ def _add_table(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--missing", type=float, action="append", metavar="NUMBER", help="a number that means missing")
 
 
-def _table(options: argparse.Namespace) -> "Table":
-    from samescale.reading.read import read_table
-
-    return read_table(
-        options.file,
-        sheet=options.sheet,
-        encoding=options.encoding,
-        separator=_SEPARATORS.get(options.separator, options.separator),
-        header_row=options.header_row,
-        decimal=_MARKS.get(options.decimal, options.decimal),  # type: ignore[arg-type]
-        date_order=options.date_order,
-        missing_values=options.missing,
-    )
-
-
-def _profile(options: argparse.Namespace) -> int:
-    from samescale.analyses.profile import profile_table
-    from samescale.present.profile import profile_json, profile_text
-
-    table = _table(options)
-    print((profile_json if options.json else profile_text)(table, profile_table(table.frame, table.roles)))
-    return 0
+def _command(options: argparse.Namespace) -> int:
+    return int(getattr(import_module("samescale.commands"), options.command)(options))
 
 
 def _app(options: argparse.Namespace) -> int:

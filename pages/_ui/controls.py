@@ -6,7 +6,6 @@ from pages._ui import cache, draw, editors, state, study, widgets
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.duplicates import count_duplicates
 from samescale.analyses.plan import FEATURE_ROLES, SplitKind
-from samescale.analyses.scalers import PER_COLUMN
 from samescale.notes import counted
 from samescale.present import methods
 from samescale.present.data import gap_counts
@@ -49,7 +48,7 @@ def missing(place: str = "") -> None:
 
 
 def scaler(purpose: methods.Purpose, *, allow_raw: bool = False) -> str:
-    options = [*["none"] * allow_raw, *methods.offered(purpose), PER_COLUMN]
+    options = study.scaler_options(purpose, allow_raw=allow_raw)
     hint = "Choose per column on the Scalers page. " + methods.not_offered(purpose)
     chosen = widgets.pick("Scaler", "scaler", options, DEFAULT_METHOD, panel_title, help=hint)
     if (wanted := state.get("scaler", chosen)) != chosen and (reason := methods.objection(METHODS[wanted], purpose)):

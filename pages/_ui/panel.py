@@ -11,6 +11,7 @@ from samescale.notes import InputError, Note
 from samescale.present.section import Section
 
 _NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
+_NEEDS_FILE = {"no-recipe", "no-batch"}
 _NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-feature"}
 
 
@@ -46,7 +47,12 @@ class Panel:
         """Say why there is no answer, and offer the control that would give one."""
         with self._lead:
             fixable = note.code in _NEEDS_TARGET | _NEEDS_FEATURES
-            draw.problem(note, "This needs a choice from you." if fixable else "There is no answer for this data.")
+            draw.problem(
+                note,
+                "This needs a choice from you."
+                if fixable or note.code in _NEEDS_FILE
+                else "This cannot be worked out.",
+            )
             if note.code == "dependent-columns":
                 rest = [name for name in study.plan().features if name != note.column]
                 st.button(

@@ -51,3 +51,9 @@ def sample(name: str) -> Source:
     )
     features = tuple(entry["features"]) if "features" in entry else None
     return Source(entry["title"], table, name, entry["credit"], features, entry["target"])
+
+
+@cache
+def next_batch(name: str | None) -> Upload | None:
+    file = catalogue()[name].get("next_batch") if name else None
+    return Upload(file, (FOLDER / file).read_bytes()) if file else None

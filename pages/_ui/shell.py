@@ -30,6 +30,7 @@ PAGES = {
     "coefficients": Entry("Coefficients", "function", "What do my coefficients mean in real units?"),
     "models": Entry("Models", "model_training", "Which models need scaling on my data?"),
     "segments": Entry("Segments", "groups", "Does scaling change my segments?"),
+    "recipe": Entry("Recipe", "receipt_long", "Does today's scaling still fit new data?"),
     "calculator": Entry("Calculator", "calculate", "How do I work it out by hand?"),
     "guide": Entry("Guide", "menu_book", "What does “normalise” mean?"),
 }

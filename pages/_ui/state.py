@@ -116,3 +116,13 @@ def report(problem: Note) -> None:
 def take_problem() -> Note | None:
     problem: Note | None = st.session_state.pop("problem", None)
     return problem
+
+
+def hold(name: str, upload: Upload) -> None:
+    """Keep a further file, which its uploader would forget on a page switch."""
+    st.session_state[f"held {name}"] = upload
+
+
+def held(name: str) -> Upload | None:
+    upload: Upload | None = st.session_state.get(f"held {name}")
+    return upload

@@ -10,6 +10,7 @@ from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind, guess_target, make_plan
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.analyses.segments import Segments
+from samescale.present import methods
 from samescale.reading.roles import Role
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
 
@@ -85,6 +86,16 @@ def my_choices() -> dict[str, str]:
     return {
         name: chosen.get(name, usual[current.roles[name]]) for name in current.features if current.roles[name] in usual
     }
+
+
+def scaler_options(purpose: methods.Purpose, *, allow_raw: bool = False) -> list[str]:
+    return [*["none"] * allow_raw, *methods.offered(purpose), PER_COLUMN]
+
+
+def scaler(purpose: methods.Purpose = "models", *, allow_raw: bool = False) -> str:
+    """The shared scaler, or the default where it does not suit the purpose."""
+    chosen = state.get("scaler", DEFAULT_METHOD)
+    return chosen if chosen in scaler_options(purpose, allow_raw=allow_raw) else DEFAULT_METHOD
 
 
 def scaling(method: str, log: str = "") -> Scaling:

@@ -66,7 +66,8 @@ class App:
     @property
     def text(self):
         markup = " ".join(element.proto.body for element in self.at.get("html") if "<style" not in element.proto.body)
-        plain = [element.value for kind in ("text", "code", "metric", "error", "info") for element in self.at.get(kind)]
+        plain = [element.value for kind in ("text", "metric", "error", "info") for element in self.at.get(kind)]
+        plain += [block.value for block in self.at.code if block.language not in ("python", "sql")]
         return " ".join([*plain, html.unescape(re.sub(r"<[^>]+>", " ", markup))])
 
     def valid_charts(self):

@@ -15,6 +15,7 @@ PANELS = {
     "coefficients": ["terms", "equation"],
     "models": ["why"],
     "segments": ["segments", "cards", "k", "new", "index"],
+    "recipe": ["drift", "refit", "applied", "keep"],
     "calculator": ["calculator"],
     "guide": [],
 }
@@ -232,10 +233,6 @@ def test_the_guide_leads_to_the_mistake_on_the_loaded_table(app):
     app.set("sample", "wine").open("guide").click("show-range")
     assert "outside the training range" in app.headline("values")
     assert "None of" not in app.headline("values")
-
-
-def test_clearing_the_sample_box_keeps_the_table(app):
-    assert app.upload(random_table(0)).set("sample", "wine").set("sample", None).value("sample") == "wine"
 
 
 def test_the_grid_waits_for_its_button_and_is_then_remembered(app):

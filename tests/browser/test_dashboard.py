@@ -3,6 +3,7 @@ import io
 import pandas as pd
 from playwright.sync_api import expect
 
+import samescale as ss
 from pages._ui.shell import PAGES
 from tests.browser.visitor import HAS_MARKS, running_server
 from tests.support import AWKWARD_NAMES, awkward_table, sample
@@ -71,7 +72,7 @@ def test_the_scaled_table_downloads(server, visit):
     visitor = visit(f"{server}/scalers")
     visitor.page.get_by_role("button", name="Download the scaled table").click()
     with visitor.page.expect_download() as download:
-        visitor.page.get_by_role("button", name="Min-max").click()
+        visitor.page.get_by_test_id("stPopoverBody").get_by_role("button", name="Min-max").click()
     table = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
     assert table["Body mass"].agg(["min", "max"]).tolist() == [0, 1]
     pd.testing.assert_frame_equal(table[["Species", "Sex", "Year"]], sample("penguins")[["Species", "Sex", "Year"]])
@@ -80,9 +81,20 @@ def test_the_scaled_table_downloads(server, visit):
 def test_the_model_grid_fills_in(server, visit):
     visitor = visit(server)
     visitor.choose("Or try a sample", "Students (synthetic)")
+    visitor.page.keyboard.press("Escape")  # it must not clear the choice
+    visitor.settle()
     visitor.open(PAGES["models"])
     visitor.page.get_by_role("button", name="Compare the models").click()
     expect(visitor.page.get_by_text("of 8 models scored")).to_be_visible()
     expect(visitor.headline).to_contain_text("least squares")
+    expect(visitor.page.get_by_text("target: GPA")).to_be_visible()
     visitor.settle()
     assert visitor.blank_charts() == []
+
+
+def test_the_recipe_downloads_and_applies(server, visit):
+    visitor = visit(f"{server}/recipe")
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name="Download the recipe").click()
+    recipe = ss.Recipe.load(download.value.path())
+    assert recipe.apply(sample("penguins"))["Body mass"].agg(["mean", "std"]).round(9).tolist() == [0, 1]

@@ -1,12 +1,13 @@
 """Divide rows into training and test rows: at random, by time or by group."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
-from samescale.analyses.dataset import Dataset
+from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.plan import Split
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.scaling.summary import Positions
@@ -77,6 +78,17 @@ def single_split(dataset: Dataset, split: Split, seed: int) -> Fold:
         return rows[periods < first_test], rows[periods >= first_test]
     train, test = repeated_splits(dataset, split, rows, 1, seed)[0]
     return rows[np.sort(train)], rows[np.sort(test)]
+
+
+def held_out_rows(dataset: Dataset) -> Fold:
+    """The plan's own split, as positions in the table: the same rows that the Leakage page shows.
+
+    Rows that lack the target are on neither side, unless the target cannot be used at all.
+    """
+    with suppress(InputError):
+        dataset = prepare(dataset.frame, dataset.plan, for_model=True)
+    train, test = single_split(dataset, dataset.plan.split, dataset.plan.seed)
+    return dataset.positions[train], dataset.positions[test]
 
 
 def strata(dataset: Dataset, split: Split, rows: Positions) -> Positions | None:

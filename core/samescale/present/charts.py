@@ -108,7 +108,9 @@ def _columns() -> Any:
         .mark_bar()
         .encode(
             x=alt.X("name:O", sort=None, axis=alt.Axis(title=text_slot("across"), labelAngle=0, labelOverlap=True)),
-            y=alt.Y("value:Q", axis=alt.Axis(title=text_slot("up"), format="%", tickCount=4), scale=alt.Scale(domain=[0, 1])),
+            y=alt.Y(
+                "value:Q", axis=alt.Axis(title=text_slot("up"), format="%", tickCount=4), scale=alt.Scale(domain=[0, 1])
+            ),
             color=own_colour(),
             tooltip=tip(),
         )

@@ -15,11 +15,11 @@ def inert(texts: pd.Series) -> pd.Series:
     return texts.mask(texts.str.match(_STARTS_FORMULA) & ~texts.str.fullmatch(_HARMLESS), "'" + texts)
 
 
-def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """UTF-8 with the mark that Excel needs to show accents properly."""
+def csv_bytes(frame: pd.DataFrame, *, marked: bool = True) -> bytes:
+    """UTF-8. Excel needs it `marked` to show accents properly, but the mark trips up some programs."""
     safe = pd.concat([_for_csv(frame.iloc[:, position]) for position in range(frame.shape[1])], axis="columns")
     header = inert(pd.Series(frame.columns)).tolist()
-    return safe.to_csv(index=False, header=header).encode("utf-8-sig")
+    return safe.to_csv(index=False, header=header).encode("utf-8-sig" if marked else "utf-8")
 
 
 def _for_csv(values: pd.Series) -> pd.Series:

@@ -104,3 +104,8 @@ def with_unit(name: str, unit: str) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def share_of_level(value: float, level: str) -> str:
+    """Such as '68% Yes'. A level that is itself a number needs a word before it."""
+    return f"{share(value)} {'are ' if level[:1].isdigit() else ''}{level}"

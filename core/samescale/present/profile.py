@@ -28,8 +28,7 @@ def profile_text(table: Table, profile: Profile) -> str:
         *([""] if table.notes else []),
         *(f"{note.severity}: {note}" for note in table.notes),
     ]
-    # A control character in a name could rewrite what the terminal shows.
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    return "\n".join(lines)
 
 
 def profile_json(table: Table, profile: Profile) -> str:

@@ -5,7 +5,7 @@ from samescale.analyses.segment_checks import Members
 from samescale.analyses.segments import Segments
 from samescale.notes import Note, counted, listed, quoted
 from samescale.present import segments
-from samescale.present.numbers import amount, capitalised, share
+from samescale.present.numbers import amount, capitalised, share, share_of_level
 from samescale.present.section import Grid, Section, SideBySide
 from samescale.scaling.treatment import Scaling
 
@@ -26,7 +26,7 @@ def cards(dataset: Dataset, found: Segments, members: Members, names: list[str],
     def value(name: str, number: float) -> str:
         column = dataset.feature(name)
         if column.levels:
-            return f"{share(min(max(round(number, 9), 0), 1))} {column.levels[1]}"
+            return share_of_level(min(max(round(number, 9), 0), 1), column.levels[1])
         return amount(
             round(number, 12) if column.summary.sd() > 1e-6 else number,
             dataset.unit(name),

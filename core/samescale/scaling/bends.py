@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self, TypeVar
 import numpy as np
 from scipy import special
 
+from samescale.scaling.language import Language
 from samescale.scaling.summary import Floats, Summary
 
 # A power step must give back every fitted value to within this share of the column's range.
@@ -33,6 +34,8 @@ class Bend(Protocol):
     def parameters(self) -> dict[str, float]: ...
 
     def formula(self, subject: str) -> str: ...
+
+    def expression(self, language: Language, x: str, column: str) -> str: ...
 
 
 B = TypeVar("B", bound=Bend)
@@ -73,6 +76,9 @@ class BoxCox:
 
     def formula(self, subject: str) -> str:
         return f"BoxCox({subject} ÷ {self.size:,.6g})"
+
+    def expression(self, language: Language, x: str, column: str) -> str:
+        return _box_cox(language, f"{x} / {language.number(self.size, column, 'size')}", self.power, column, "lambda")
 
 
 @dataclass(frozen=True)
@@ -117,6 +123,16 @@ class YeoJohnson:
     def formula(self, subject: str) -> str:
         return f"YeoJohnson({subject if (self.shift, self.size) == (0, 1) else f'standardised {subject}'})"
 
+    def expression(self, language: Language, x: str, column: str) -> str:
+        if (self.shift, self.size) != (0, 1):
+            x = f"({x} - {language.number(self.shift, column, 'shift')}) / {language.number(self.size, column, 'size')}"
+        base = f"1 + {language.call('ABS', x)}"
+        above, below = (
+            _box_cox(language, base, p, column, name)
+            for p, name in ((self.power, "lambda"), (2 - self.power, "2 - lambda"))
+        )
+        return language.when(f"{x} >= 0", above, f"-{below}")
+
 
 @dataclass(frozen=True)
 class Ranks:
@@ -153,6 +169,20 @@ class Ranks:
 
     def formula(self, subject: str) -> str:
         return f"{'z-score of the ' if self.normal else ''}share of values below {subject}"
+
+    def expression(self, language: Language, x: str, column: str) -> str:
+        return language.ranks(x, self.knots, self.normal)
+
+
+# By their names in a recipe.
+BENDS: dict[str, Callable[..., Bend]] = {"box-cox": BoxCox, "yeo-johnson": YeoJohnson, "ranks": Ranks}
+
+
+def _box_cox(language: Language, base: str, power: float, column: str, meaning: str) -> str:
+    if abs(power) < 1e-8:  # the formula's limit, where it would lose its digits
+        return language.call("LN", base)
+    written = language.number(power, column, meaning)
+    return f"(({language.call('POWER', base, written)} - 1) / {written})"
 
 
 def _evenly_spaced(column: Summary) -> Floats:

@@ -1,0 +1,240 @@
+"""The Recipe page's findings."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.columns import as_text
+from samescale.analyses.scalers import LANDMARKS
+from samescale.notes import Note, counted, listed
+from samescale.present import charts, palette, wording
+from samescale.present.numbers import (
+    ABSENT,
+    amount,
+    capitalised,
+    number,
+    scaled_number,
+    share_of_level,
+    with_unit,
+)
+from samescale.present.section import Chart, Grid, Section, SideBySide, Text
+from samescale.recipe import drift as rules
+from samescale.recipe.applying import Applied
+from samescale.recipe.drift import Drift, Refit
+from samescale.recipe.parts import Contents, Ingredient
+from samescale.scaling.summary import Floats
+
+_MOST_CHARTS = 4
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 9
+
+
+def fitted_on(contents: Contents) -> str:
+    origin = contents.origin
+    if origin.split is None:
+        return f"{'all ' if origin.count == origin.of else ''}{counted(origin.count, 'row')}"
+    how = "a random split" if origin.split["kind"] == "random" else f"a split by {origin.split['column']}"
+    return f"the {origin.count:,} training rows of {how}"
+
+
+def by_concern(contents: Contents, result: Drift) -> list[Ingredient]:
+    table = result.table
+    return sorted(
+        contents.columns, key=lambda c: (table["verdict"][c.name] == "steady", -np.nan_to_num(table["shift"][c.name]))
+    )
+
+
+def _typical(column: Ingredient, five_numbers: Sequence[float] | Floats, ones: float) -> str:
+    if column.levels:
+        return ABSENT if math.isnan(ones) else share_of_level(ones, column.levels[1])
+    spread = column.reference.five_numbers[-1] - column.reference.five_numbers[0]
+    return amount(five_numbers[2], column.rule.unit, beside=spread)
+
+
+def _both(column: Ingredient, result: Drift) -> tuple[str, str]:
+    old, new = column.reference, result._batch[column.name]
+    ones = 1 - old.up_to[0] / old.count if old.cuts[0] == 0 else 1.0
+    return _typical(column, old.five_numbers, ones), _typical(column, new.five_numbers, new.mean)
+
+
+def _percent(value: float) -> str:
+    return ABSENT if math.isnan(value) else f"{number(100 * value, 2)}%"
+
+
+def drift_headline(contents: Contents, result: Drift) -> str:
+    columns, verdicts = by_concern(contents, result), result.table["verdict"]
+    if not result.drifted:
+        return f"The batch's {counted(result.rows, 'row')} show no detectable drift that matters, in any column."
+    first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
+    old, new = _both(first, result)
+    finding = {
+        "more gaps": f"is missing in {_percent(result.table['batch_missing'][first.name])} of the batch",
+        "out of range": f"leaves the training range in {_percent(result.table['outside'][first.name])} of the batch",
+        "units changed": f"has likely changed units: its median went from {old} to {new}",
+        "shifted": "has changed its spread or shape"
+        if old == new
+        else f"has shifted: {'it' if first.levels else 'its median'} went from {old} to {new}",
+    }[verdicts[first.name]]
+    others = f" {listed(moved[1:], 4)} {'has' if len(moved) == 2 else 'have'} drifted too." if moved[1:] else ""
+    return f"{first.name} {finding}.{others}"
+
+
+def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Section:
+    columns, table = by_concern(contents, result), result.table
+    drawn = [column for column in columns if not column.levels and result._batch[column.name].count][:_MOST_CHARTS]
+    rows = [
+        (
+            c.name,
+            capitalised(table["verdict"][c.name]),
+            *_both(c, result),
+            *(_percent(table[key][c.name]) for key in ("outside", "outside_by_chance", "batch_missing")),
+        )
+        for c in columns
+    ]
+    header = ("Column", "Verdict", "Training median", "Batch median", "Outside the range", "Chance gives", "Missing")
+    panels = [
+        _boxes(
+            f"{c.name}: {table['verdict'][c.name]}",
+            {"Training": c.reference.five_numbers, "Batch": result._batch[c.name].five_numbers},
+            [palette.RAW] * 2,
+            with_unit(c.name, c.rule.unit),
+        )
+        for c in drawn
+    ]
+    legend = (
+        "Each line runs from minimum to maximum; the box is the middle half. The recipe was "
+        f"fitted on {fitted_on(contents)}."
+    )
+    method = [
+        "Each column is tested for a shift in its values (Kolmogorov-Smirnov, or Fisher's test for a flag), for values "
+        "outside the training range (beta-binomial) and for more gaps. Together the tests "
+        "raise a false alarm in at most "
+        f"{rules.FALSE_ALARMS:.0%} of batches drawn like the training rows.",
+        f"A difference must also matter: {rules.SHIFT:.0%} of rows shifted, {rules.OUTSIDE:.0%} "
+        f"outside, or {rules.GAPS:.0%} more "
+        "missing. By chance, a new value leaves the range of n others 2 times in n + 1, or less with ties.",
+    ]
+    grid = Grid("Training against batch, in original units", header, rows, 2, table.reset_index())
+    return Section(
+        drift_headline(contents, result), [SideBySide(panels), Text(legend)], [grid], [*result.notes, *reading], method
+    )
+
+
+def _boxes(title: str, lanes: dict[str, Sequence[float] | Floats], colours: list[str], axis: str) -> Chart:
+    rows = pd.DataFrame(list(map(list, lanes.values())), columns=LANDMARKS).assign(name=list(lanes), colour=colours)
+    rows["tip"] = [
+        f"{name}: median {number(five[2])}, from {number(five[0])} to {number(five[-1])}"
+        for name, five in lanes.items()
+    ]
+    return charts.boxes(title, rows, axis, f"{title}. " + "; ".join(rows["tip"]), row=40)
+
+
+def refit(column: Ingredient, result: Refit, drifted: bool) -> Section:
+    training, kept, refitted = (
+        scaled_number(round(five[2], 2)) for five in (result.training, result.kept, result.refitted)
+    )
+    headline = f"On the stored ruler, the batch's median {column.name} is {kept}, against {training} in training. "
+    hides = drifted and abs(result.refitted[2] - result.training[2]) < abs(result.kept[2] - result.training[2]) / 2
+    headline += f"Refitting on the batch would put it at {refitted}" + (" and hide the change." if hides else ".")
+    hue = palette.hue(column.ruler.treatment.name)
+    lanes: dict[str, Sequence[float] | Floats] = {
+        "Training": result.training,
+        "Batch, stored ruler": result.kept,
+        "Batch, refitted": result.refitted,
+    }
+    method = "The refitted ruler is drawn here only. It never enters the recipe or any download."
+    return Section(headline, [_boxes("", lanes, [hue, hue, palette.LEAKY], f"{column.name}, scaled")], method=[method])
+
+
+def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
+    frame, beyond = applied.frame, applied.outside.any(axis=1)
+    if inverse:
+        headline = f"{counted(len(frame), 'row')} converted back to original units."
+    else:
+        extras = ["a segment"] * bool(contents.segments) + ["a prediction"] * bool(contents.equation)
+        headline = f"{counted(len(frame), 'row')} scaled" + (f", with {listed(extras)}. " if extras else ". ")
+        headline += (
+            f"{int(beyond.sum()) or 'None'} {'has' if beyond.sum() <= 1 else 'have'} a value "
+            "outside the training range."
+        )
+    label = [place for place, name in enumerate(frame.columns) if name in contents.identifiers][:1]
+    added = applied.changed[len(contents.columns) :]
+    shown = [*label, *applied.changed[: min(len(contents.columns), _PREVIEW_COLUMNS - len(added))], *added]
+    order = np.argsort(~beyond, kind="stable")[:_PREVIEW_ROWS]
+    rows = [[_cell(value) for value in row] for row in frame.iloc[order, shown].astype(object).to_numpy()]
+    title = "The first rows" + (", those outside the training range first" if beyond.any() else "")
+    caveats = [note for note in applied.notes if note.code != "outside-range"]
+    if (
+        contents.equation
+        and contents.equation.link.startswith("log")
+        and contents.equation.positive is None
+        and not inverse
+    ):
+        caveats.append(
+            Note("logged-target", "The target was logged, so a prediction is a typical value and lies below the mean.")
+        )
+    grid = Grid(title, [str(frame.columns[place]) for place in shown], rows, len(label), personal=True)
+    return Section(
+        headline,
+        [grid],
+        caveats=caveats,
+        method=[f"Every parameter comes from {fitted_on(contents)}. Nothing is refitted or clipped."],
+    )
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return number(round(value, 12) if abs(value) > 1e-9 else value, 4)
+    return ABSENT if value is None or value is pd.NA else as_text(value)
+
+
+def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
+    extras = [counted(len(contents.segments.names), "segment")] if contents.segments else []
+    extras += [f"the equation for {contents.equation.target}"] if contents.equation else []
+    holds = listed([f"the scaling of {counted(len(contents.columns), 'column')}", *extras])
+    rows = [
+        (
+            c.name,
+            capitalised(c.ruler.treatment.label),
+            wording.formula(c.ruler),
+            ABSENT if c.fill is None else number(c.fill, 6),
+            number(c.ruler.treatment.weight),
+        )
+        for c in contents.columns[:200]
+    ]
+    message = "It holds no rows, but each column's minimum, maximum and quantiles can be values from your table."
+    return Section(
+        f"The recipe holds {holds}, fitted on {fitted_on(contents)}.",
+        [Grid("What it does to each column", ("Column", "Method", "Formula", "A gap becomes", "Weight"), rows, 3)],
+        caveats=[
+            *(replace(note, severity="info") for note in notes if note.code != "filled"),
+            Note("no-rows-held", message),
+        ],
+        method=[
+            wording.conventions(contents.columns[0].ruler.treatment.ddof),
+            f"The file's SHA-256 is {contents.origin.fingerprint}.",
+        ],
+    )
+
+
+def drift_text(contents: Contents, result: Drift) -> str:
+    lines = [
+        f"{c.name}: {result.table['verdict'][c.name]} ({' to '.join(_both(c, result))})"
+        for c in by_concern(contents, result)
+    ]
+    return "\n".join([drift_headline(contents, result), *lines, *map(str, result.notes)])
+
+
+def drift_json(result: Drift) -> str:
+    table = result.table.reset_index().astype(object)
+    columns = table.where(table.notna(), None).to_dict("records")
+    document = {
+        "drifted": result.drifted,
+        "rows": result.rows,
+        "columns": columns,
+        "notes": [asdict(note) for note in result.notes],
+    }
+    return json.dumps(document, indent=2, allow_nan=False)

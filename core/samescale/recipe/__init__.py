@@ -1,0 +1,1 @@
+"""Fitted parameters, kept so that they can be applied unchanged to later data."""

@@ -1,0 +1,113 @@
+"""Apply a recipe to a batch, or convert a scaled batch back. Nothing here fits anything."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from samescale.analyses.columns import MISSING_LEVEL, OTHER_LEVEL, as_numbers, as_text
+from samescale.analyses.segments import Centres
+from samescale.notes import Note, counted, quoted
+from samescale.recipe.batch import match_columns, original_values, require_read
+from samescale.recipe.parts import Contents, Equation
+from samescale.scaling.summary import Floats, Mask
+
+SEGMENT, OUTSIDE = "Segment", "Outside training range"
+_UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": expit}
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    """`changed` has the places of the scaled and added columns. `outside` has a column for each scaled one."""
+
+    frame: pd.DataFrame
+    changed: list[int]
+    outside: Mask
+    notes: tuple[Note, ...]
+
+
+def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = False) -> Applied:
+    places, notes = match_columns(contents.needed, frame), []
+    filled, outside = {}, np.zeros((len(frame), len(contents.columns)), dtype=bool)
+    for j, column in enumerate(contents.columns):
+        values, ends = original_values(column, frame.iloc[:, places[column.name]]), column.reference.five_numbers
+        outside[:, j] = (values < ends[0]) | (values > ends[-1])
+        if column.fill is not None and (gaps := int(np.isnan(values).sum())):
+            values = np.where(np.isnan(values), column.fill, values)
+            notes.append(
+                Note(
+                    "filled",
+                    f"{counted(gaps, 'gap')} in {quoted(column.name)} filled with the stored {column.fill:,.6g}.",
+                )
+            )
+        if undefined := int(column.ruler.undefined(values).sum()):
+            message = (
+                f"{quoted(column.name)} has {counted(undefined, 'value')} that "
+                f"{quoted(column.ruler.treatment.label)} cannot take."
+            )
+            notes.append(Note("outside-domain", message, "They are left blank.", "warning", column.name))
+        filled[column.name] = values
+    matrix = np.array([np.where(c.ruler.undefined(filled[c.name]), np.nan, filled[c.name]) for c in contents.columns]).T
+    added: dict[str, Any] = {}
+    if contents.segments:
+        labels, complete = np.full(len(frame), -1), ~np.isnan(matrix).any(axis=1)
+        if complete.any():
+            labels[complete] = Centres(contents.ruler, np.array(contents.segments.centres)).assign(matrix[complete])
+        added[SEGMENT] = np.array([*contents.segments.names, None], dtype=object)[labels]
+    if contents.equation:
+        added[contents.equation.heading], unseen = _predictions(contents.equation, filled, frame, places)
+        notes += unseen
+    if mark:
+        added[OUTSIDE] = _marks([column.name for column in contents.columns], outside)
+    if beyond := int(outside.any(axis=1).sum()):
+        notes.append(
+            Note("outside-range", f"{counted(beyond, 'row')} with a value outside the training range: not clipped.")
+        )
+    result, changed = frame.copy(deep=False), [places[column.name] for column in contents.columns]
+    for place, scaled in zip(changed, contents.ruler.apply(matrix).T, strict=True):
+        result.isetitem(place, scaled)
+    for heading, column_values in added.items():
+        while heading in result.columns:
+            heading = f"{heading} (new)"
+        result[heading] = column_values
+    return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], outside, tuple(notes))
+
+
+def _marks(names: list[str], outside: Mask) -> np.ndarray:
+    marks = np.full(len(outside), "", dtype=object)
+    for name, rows in zip(names, outside.T, strict=True):
+        marks[rows] += np.where(marks[rows] == "", name, f"; {name}")
+    return marks
+
+
+def _predictions(
+    equation: Equation, filled: dict[str, Floats], frame: pd.DataFrame, places: dict[str, int]
+) -> tuple[Floats, list[Note]]:
+    total, notes = np.full(len(frame), equation.intercept), []
+    for ruler, slope in equation.slopes:
+        values = filled[ruler.column]
+        total += slope * ruler.reshape(np.where(ruler.undefined(values), np.nan, values))
+    for name, effects in equation.categories.items():
+        codes, distinct = pd.factorize(frame.iloc[:, places[name]])
+        levels, other = [as_text(level) for level in distinct], effects.get(OTHER_LEVEL, np.nan)
+        total += np.array([*(effects.get(level, other) for level in levels), effects.get(MISSING_LEVEL, np.nan)])[codes]
+        if np.isnan(other) and (unseen := [level for level in levels if level not in effects]):
+            message = f"{quoted(name)} has levels that the equation has not seen: {quoted(*unseen)}."
+            notes.append(Note("unseen-level", message, "Those rows get no prediction.", "warning", name))
+    with np.errstate(over="ignore"):
+        return np.asarray(_UNLINK[equation.link](total)), notes  # type: ignore[operator]
+
+
+def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
+    places, result = match_columns([column.name for column in contents.columns], frame), frame.copy(deep=False)
+    for column in contents.columns:
+        cells = frame.iloc[:, places[column.name]]
+        require_read(column.name, cells, scaled := as_numbers(cells), "a finite number")
+        values = column.ruler.invert(scaled)
+        if column.levels and column.levels != ("0", "1"):
+            codes = np.where(np.isnan(values), -1, values > 0.5)
+            values = np.array([*column.levels, None], dtype=object)[codes]
+        result.isetitem(places[column.name], values)
+    return Applied(result, list(places.values()), np.zeros((len(frame), len(places)), dtype=bool), ())

@@ -1,0 +1,105 @@
+"""Find a recipe's columns in a new table."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.columns import as_numbers, as_text
+from samescale.notes import InputError, Note, counted, quoted
+from samescale.reading.read import file_bytes, read_table
+from samescale.reading.roles import FLAG_WORDS
+from samescale.reading.table import YEAR, Table
+from samescale.recipe.parts import Contents, Ingredient
+from samescale.scaling.summary import Floats
+
+
+def _key(name: object) -> str:
+    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
+
+
+def match_columns(wanted: Sequence[str], frame: pd.DataFrame) -> dict[str, int]:
+    """Each wanted column's place. An exact name wins; otherwise case, spaces and underscores are ignored."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError.of("not-a-frame", f"Expected a pandas DataFrame, not {type(frame).__name__}.")
+    exact, loose = dict[str, list[int]](), dict[str, list[int]]()
+    for place, name in enumerate(map(str, frame.columns)):
+        exact.setdefault(name, []).append(place)
+        if name not in wanted:
+            loose.setdefault(_key(name), []).append(place)
+    places = {name: exact.get(name) or loose.get(_key(name), []) for name in wanted}
+    if absent := [name for name, found in places.items() if not found]:
+        message = f"The batch lacks {counted(len(absent), 'column')} that the recipe needs: {quoted(*absent)}."
+        raise InputError.of("missing-columns", message, "Add or rename them.")
+    for name, found in places.items():
+        if len(found) > 1 or list(places.values()).count(found) > 1:
+            message = f"It is not clear which of the batch's columns is {quoted(name)}."
+            raise InputError.of("ambiguous-column", message, "Give it exactly that name.", name)
+    return {name: found[0] for name, found in places.items()}
+
+
+def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overrides: Any) -> Table:
+    """Read a file, with the recipe's rules wherever the file is ambiguous and the caller has not decided."""
+    data, given = file_bytes(source), {key: value for key, value in overrides.items() if value is not None}
+    shared: dict[str, Any] = {"encoding": contents.file_rules.encoding, "date_order": contents.file_rules.date_order}
+    first = read_table(data, **(shared | given))
+    places = match_columns(contents.needed, first.frame)
+    rules = {str(first.frame.columns[places[column.name]]): column.rule for column in contents.columns}
+    # A batch that shows a decimal mark of its own, as after a re-save, is not ambiguous.
+    doubtful = [note.column for note in first.notes if note.code == "ambiguous-number" and note.column]
+    shown = any(rule.decimal for name, rule in first.reading.columns.items() if name not in doubtful)
+    marks = {
+        name: (name in rules and rules[name].decimal) or contents.file_rules.decimal for name in doubtful if not shown
+    }
+    stored: dict[str, Any] = {
+        "decimal": {name: mark for name, mark in marks.items() if mark},
+        "missing_values": {name: rule.missing_values for name, rule in rules.items() if rule.missing_values},
+    }
+    return read_table(data, **(shared | stored | given)) if any(stored.values()) else first
+
+
+def unit_notes(contents: Contents, table: Table) -> list[Note]:
+    places, notes = match_columns(contents.needed, table.frame), []
+    for column in contents.columns:
+        old, new = column.rule.unit, table.units.get(str(table.frame.columns[places[column.name]]), "")
+        if old and new and old != new and YEAR not in (old, new):
+            message = f"{quoted(column.name)} is in {quoted(new)} in the batch, but was fitted in {quoted(old)}."
+            notes.append(Note("other-unit", message, "Convert it before using the results.", "warning", column.name))
+    return notes
+
+
+def flag_spellings(column: Ingredient) -> tuple[list[str], list[str]]:
+    """In lower case, what counts as 0 and as 1."""
+    own = tuple(level.lower() for level in column.levels)
+    pairs = [*FLAG_WORDS, ("0.0", "1.0")] if own in FLAG_WORDS else [own]
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+
+def original_values(column: Ingredient, values: pd.Series) -> Floats:
+    """NaN for a gap. Anything else that is not a number is refused, since filling it would hide the fault."""
+    if column.levels:
+        places, distinct = pd.factorize(values)
+        codes = {word: float(code) for code, words in enumerate(flag_spellings(column)) for word in words}
+        numbers = np.array([*(codes.get(as_text(value).strip().lower(), np.nan) for value in distinct), np.nan])[places]
+        require_read(column.name, values, numbers, f"{quoted(column.levels[0])} or {quoted(column.levels[1])}")
+        return np.asarray(numbers)
+    numbers = as_numbers(values)
+    if not pd.api.types.is_numeric_dtype(values):
+        require_read(column.name, values, numbers, "a number")
+    return (
+        np.where(np.isin(numbers, column.rule.missing_values), np.nan, numbers)
+        if column.rule.missing_values
+        else numbers
+    )
+
+
+def require_read(name: str, values: pd.Series, numbers: Floats, wanted: str) -> None:
+    if (unread := values[values.notna().to_numpy() & np.isnan(numbers)]).size:
+        message = (
+            f"{quoted(name)} has {counted(len(unread), 'value')} other than {wanted}, such as {quoted(unread.iloc[0])}."
+        )
+        raise InputError.of("bad-value", message, "Correct them, or leave them blank.", name)

@@ -1,0 +1,1 @@
+"""A recipe as Python, SQL or an Excel workbook."""

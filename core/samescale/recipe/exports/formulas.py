@@ -1,0 +1,159 @@
+"""A recipe's arithmetic, written once for every export."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import reduce
+
+from samescale.analyses.columns import MISSING_LEVEL, OTHER_LEVEL
+from samescale.analyses.distances import TIE_TOLERANCE
+from samescale.notes import InputError, quoted
+from samescale.recipe.applying import SEGMENT
+from samescale.recipe.batch import flag_spellings
+from samescale.recipe.parts import Contents, Equation, Ingredient, StoredSegments
+from samescale.scaling.language import Function
+from samescale.scaling.ruler import ColumnRuler
+
+
+class Writer(ABC):
+    """A formula language. `keep` names a result for later stages to use."""
+
+    null: str
+
+    @abstractmethod
+    def number(self, value: float, column: str, meaning: str) -> str: ...
+
+    @abstractmethod
+    def text(self, value: str) -> str: ...
+
+    @abstractmethod
+    def when(self, condition: str, then: str, otherwise: str) -> str: ...
+
+    @abstractmethod
+    def either(self, value: str, fallback: str) -> str: ...
+
+    @abstractmethod
+    def measure(self, column: str) -> str:
+        """A column of the input as a float, null where it is blank."""
+
+    @abstractmethod
+    def is_blank(self, column: str) -> str: ...
+
+    @abstractmethod
+    def is_among(self, column: str, words: Sequence[str], *, any_case: bool) -> str: ...
+
+    @abstractmethod
+    def keep(self, stage: str, name: str, formula: str) -> str: ...
+
+    def call(self, function: Function, *arguments: str) -> str:
+        return f"{function}({', '.join(arguments)})"
+
+    def least(self, values: Sequence[str]) -> str:
+        return f"LEAST({', '.join(values)})"
+
+    def ranks(self, value: str, knots: Sequence[float], normal: bool) -> str:
+        raise NotImplementedError("require_expressible refuses these methods first")
+
+
+def require_expressible(contents: Contents, target: str) -> None:
+    rulers = [*contents.ruler.columns, *(ruler for ruler, _ in (contents.equation.slopes if contents.equation else ()))]
+    if refused := [ruler for ruler in rulers if not ruler.treatment.method.sql]:
+        method, names = refused[0].treatment.method.name, dict.fromkeys(ruler.column for ruler in refused)
+        message = f"{target} cannot express the method {quoted(method)}, which is used for {quoted(*names)}."
+        raise InputError.of("not-expressible", message, "Export to Python, or fit with another method.")
+
+
+def write_outputs(contents: Contents, out: Writer) -> dict[str, str]:
+    """Each output column's formula, in the order that `Recipe.apply` gives."""
+    filled = {column.name: out.keep("filled", column.name, _filled(column, out)) for column in contents.columns}
+    shaped = {c.name: _reshaped(c.ruler, filled[c.name], out, "") for c in contents.columns}
+    shaped = {name: x if x == filled[name] else out.keep("shaped", name, x) for name, x in shaped.items()}
+    if together := [c.name for c in contents.columns if c.ruler.treatment.method.row_wise]:
+        squares = " + ".join(out.either(out.call("POWER", shaped[name], "2"), "0") for name in together)
+        length = out.keep("length", "row", out.call("SQRT", squares))
+        shaped |= {name: f"{shaped[name]} / {out.when(f'{length} > 0', length, '1')}" for name in together}
+    outputs = {c.name: out.keep("scaled", c.name, _placed(c.ruler, shaped[c.name], out)) for c in contents.columns}
+    added = {}
+    if contents.segments:
+        added[SEGMENT] = _segment(contents.segments, outputs, out)
+    if contents.equation:
+        added[contents.equation.heading] = _prediction(contents.equation, filled, out)
+    taken = {*contents.needed, *contents.identifiers}
+    return outputs | {f"{name} (new)" if name in taken else name: formula for name, formula in added.items()}
+
+
+def _filled(column: Ingredient, out: Writer) -> str:
+    name = column.name
+    if column.levels:
+        off, on = (out.is_among(name, words, any_case=True) for words in flag_spellings(column))
+        value = out.when(on, "1.0", out.when(off, "0.0", out.null))
+    else:
+        value = out.measure(name)
+        for code in column.rule.missing_values:
+            gap = out.call("ABS", f"{out.measure(name)} - {out.number(code, name, f'missing code {code:g}')}")
+            value = out.when(f"{gap} > 0", value, out.null)
+    return value if column.fill is None else out.either(value, out.number(column.fill, name, "fill"))
+
+
+def _reshaped(ruler: ColumnRuler, x: str, out: Writer, owner: str) -> str:
+    treatment = ruler.treatment
+    if treatment.log or treatment.method.needs_positive:
+        x = out.when(f"{x} > {treatment.floor:g}", x, out.null)
+    if treatment.log:
+        x = out.call("LN", f"1 + {x}" if treatment.log.floor else x)
+    return ruler.bend.expression(out, x, ruler.column + owner) if ruler.bend else x
+
+
+def _placed(ruler: ColumnRuler, x: str, out: Writer) -> str:
+    name, treatment = ruler.column, ruler.treatment
+    if not ruler.spread:
+        x = f"0 * {x}"
+    else:
+        x = f"({x} - {out.number(ruler.centre, name, 'centre')})" if treatment.method.centre.name or ruler.centre else x
+        x = (
+            f"{x} / {out.number(ruler.spread, name, 'spread')}"
+            if treatment.method.spread.name or ruler.spread != 1
+            else x
+        )
+    if (ends := treatment.ends) != (0, 1):
+        x = f"({out.number(ends[0], name, 'range start')} + {out.number(ends[1] - ends[0], name, 'range width')} * {x})"
+    return x if treatment.weight == 1 else f"{out.number(treatment.weight, name, 'weight')} * {x}"
+
+
+def _segment(segments: StoredSegments, scaled: dict[str, str], out: Writer) -> str:
+    distances = []
+    for place, (name, centre) in enumerate(zip(segments.names, segments.centres, strict=True), 1):
+        gaps = (
+            f"{z} - {out.number(c, column, f'centre of segment {place}')}"
+            for (column, z), c in zip(scaled.items(), centre, strict=True)
+        )
+        distances.append(
+            out.keep("distance", name, out.call("SQRT", " + ".join(out.call("POWER", gap, "2") for gap in gaps)))
+        )
+    nearest = out.keep("nearest", "distance", f"{out.least(distances)} * {1 + TIE_TOLERANCE!r}")
+    choices = reversed(list(zip(distances, segments.names, strict=True)))
+    return reduce(
+        lambda rest, pair: out.when(f"{pair[0]} <= {nearest}", out.text(pair[1]), rest), choices, out.text("")
+    )
+
+
+def _prediction(equation: Equation, filled: dict[str, str], out: Writer) -> str:
+    terms = [out.number(equation.intercept, equation.target, "intercept")]
+    for ruler, slope in equation.slopes:
+        terms.append(
+            f"{out.number(slope, ruler.column, 'slope')} * {_reshaped(ruler, filled[ruler.column], out, ' (equation)')}"
+        )
+    for name, effects in equation.categories.items():
+        amounts = {level: out.number(effect, name, f"effect of {level}") for level, effect in effects.items()}
+        blank, formula = amounts.pop(MISSING_LEVEL, out.null), amounts.pop(OTHER_LEVEL, out.null)
+        for level, amount in reversed(amounts.items()):
+            formula = out.when(out.is_among(name, [level], any_case=False), amount, formula)
+        terms.append(out.keep("filled", name, out.when(out.is_blank(name), blank, formula)))
+    total = out.keep("total", "equation", " + ".join(terms))
+    # Held short of the size at which EXP would overflow or underflow, which some databases refuse.
+    bounded = out.when(f"{total} > 700", "700", out.when(f"{total} < -700", "-700", total))
+    return {
+        "identity": total,
+        "log": out.call("EXP", total),
+        "log1p": f"{out.call('EXP', total)} - 1",
+        "logit": f"1 / (1 + {out.call('EXP', f'-{bounded}')})",
+    }[equation.link]

@@ -1,0 +1,181 @@
+"""A recipe as JSON. docs/recipes.md describes the format; every later release must read each earlier version."""
+
+import json
+import math
+from dataclasses import asdict
+from importlib.resources import files
+from typing import Any, NoReturn
+
+from samescale.notes import InputError
+from samescale.reading.table import ColumnRule
+from samescale.recipe.parts import Contents, Equation, FileRules, Ingredient, Origin, Reference, StoredSegments
+from samescale.scaling.bends import BENDS
+from samescale.scaling.ruler import ColumnRuler
+from samescale.scaling.treatment import Treatment, after_log
+
+FORMAT, VERSION = "samescale-recipe", 1
+_MOST_BYTES = 50 * 2**20
+
+
+def to_json(contents: Contents) -> str:
+    """Python writes the shortest digits that read back as the same float."""
+    equation = contents.equation
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "conventions": {"sd_ddof": contents.columns[0].ruler.treatment.ddof, "quartiles": "linear"},
+        "fitted_on": asdict(contents.origin),
+        "reading": asdict(contents.file_rules),
+        "identifiers": contents.identifiers,
+        "columns": [_column_document(column) for column in contents.columns],
+        "segments": contents.segments and asdict(contents.segments),
+        "equation": equation
+        and {
+            **{key: getattr(equation, key) for key in ("target", "link", "positive", "intercept", "categories")},
+            "terms": [{**_steps_document(ruler), "slope": slope} for ruler, slope in equation.slopes],
+        },
+    }
+    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _steps_document(ruler: ColumnRuler) -> dict[str, Any]:
+    log, kinds = ruler.treatment.log, {bend: kind for kind, bend in BENDS.items()}
+    shape = ruler.bend and {"kind": kinds[type(ruler.bend)], **vars(ruler.bend)}
+    return {"name": ruler.column, "log": log and log.name, "method": ruler.treatment.method.name, "shape": shape}
+
+
+def _column_document(column: Ingredient) -> dict[str, Any]:
+    ruler = column.ruler
+    return {
+        **_steps_document(ruler),
+        "centre": ruler.centre,
+        "spread": ruler.spread,
+        "spread_is_sd_fallback": ruler.sd_fallback,
+        "range": ruler.treatment.ends,
+        "weight": ruler.treatment.weight,
+        "fill": column.fill,
+        "levels": column.levels,
+        "reading": asdict(column.rule),
+        "reference": asdict(column.reference),
+    }
+
+
+def from_json(data: bytes) -> Contents:
+    import jsonschema
+
+    if len(data) > _MOST_BYTES or not data.decode("utf-8", "ignore").lstrip("\ufeff\0 \t\r\n").startswith("{"):
+        raise _foreign()
+    try:
+        document = json.loads(data, parse_constant=_refuse_number, parse_float=_finite, parse_int=_whole)
+    except (ValueError, RecursionError) as error:
+        raise _damaged("it is not valid JSON, and may have been cut short") from error
+    if document.get("format") != FORMAT:
+        raise _foreign()
+    if type(version := document.get("version")) is int and version > VERSION:
+        message = f"This recipe is in format version {version}; this Samescale reads up to version {VERSION}."
+        raise InputError.of("newer-recipe", message, "Upgrade Samescale.")
+    schema = json.loads(files("samescale.recipe").joinpath("schema.json").read_bytes())
+    if fault := jsonschema.exceptions.best_match(jsonschema.Draft202012Validator(schema).iter_errors(document)):
+        raise _damaged(f"at {fault.json_path}, {fault.message[:120]}")
+    try:
+        return _checked(_contents(document))
+    except (InputError, TypeError, OverflowError) as error:
+        raise _damaged(
+            error.note.message.rstrip(".") if isinstance(error, InputError) else "a parameter is wrong"
+        ) from error
+
+
+def _finite(text: str) -> float:
+    return number if math.isfinite(number := float(text)) else _refuse_number(text)
+
+
+def _whole(text: str) -> int:
+    _finite(text)
+    return int(text)
+
+
+def _refuse_number(text: str) -> NoReturn:
+    raise ValueError(text)
+
+
+def _foreign() -> InputError:
+    return InputError.of("not-a-recipe", "This is not a Samescale recipe.", "Use the JSON file that Samescale saved.")
+
+
+def _damaged(fault: str) -> InputError:
+    return InputError.of("damaged-recipe", f"The recipe is damaged: {fault}.", "Use an unedited copy, or fit it again.")
+
+
+def _tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}
+
+
+def _ruler(entry: dict[str, Any], ddof: int = 1) -> ColumnRuler:
+    """An equation's term has the steps before the linear one, and no more."""
+    treatment = Treatment(
+        after_log(entry["log"], entry["method"]), ddof, tuple(entry.get("range", (0.0, 1.0))), entry.get("weight", 1.0)
+    )
+    shape = _tuples(entry["shape"] or {})
+    if bool(shape) != bool(treatment.method.bend):
+        raise InputError.of("damaged-recipe", f"the shape of “{entry['name']}” does not suit its method")
+    bend = BENDS[shape.pop("kind")](**shape) if shape else None
+    return ColumnRuler(
+        entry["name"],
+        treatment,
+        entry.get("centre", 0.0),
+        entry.get("spread", 1.0),
+        bend,
+        entry.get("spread_is_sd_fallback", False),
+    )
+
+
+def _contents(document: dict[str, Any]) -> Contents:
+    columns = tuple(
+        Ingredient(
+            _ruler(entry, document["conventions"]["sd_ddof"]),
+            ColumnRule(**_tuples(entry["reading"])),
+            entry["fill"],
+            tuple(entry["levels"]),
+            Reference(**_tuples(entry["reference"])),
+        )
+        for entry in document["columns"]
+    )
+    segments, equation = document["segments"], document["equation"]
+    if equation:
+        slopes = tuple((_ruler(term), term["slope"]) for term in equation.pop("terms"))
+        equation = Equation(slopes=slopes, **equation)
+    return Contents(
+        columns,
+        Origin(**document["fitted_on"]),
+        FileRules(**document["reading"]),
+        tuple(document["identifiers"]),
+        segments and StoredSegments(tuple(segments["names"]), tuple(map(tuple, segments["centres"]))),
+        equation,
+    )
+
+
+def _checked(contents: Contents) -> Contents:
+    """What a schema cannot say: that the parts agree with one another."""
+    names, segments = [column.name for column in contents.columns], contents.segments
+    references = [column.reference for column in contents.columns]
+    knots = [getattr(column.ruler.bend, "knots", ()) for column in contents.columns]
+    faults = {
+        "a column appears twice": len(set(contents.needed)) < len(contents.needed),
+        "a flag does not have two levels": any(len(column.levels) == 1 for column in contents.columns),
+        "its quantiles are out of order": any(
+            list(run) != sorted(run) for run in [*knots, *(r.cuts for r in references)]
+        ),
+        "a drift reference does not add up": any(
+            not len(r.cuts) == len(r.below) == len(r.up_to) or max(*r.below, *r.up_to) > r.count for r in references
+        ),
+        "the segment centres do not match the columns": segments
+        and (
+            len(segments.names) != len(segments.centres) or {len(centre) for centre in segments.centres} != {len(names)}
+        ),
+        "the equation uses a column that it does not have": contents.equation
+        and any(ruler.column not in names for ruler, _ in contents.equation.slopes),
+    }
+    for fault, found in faults.items():
+        if found:
+            raise InputError.of("damaged-recipe", fault)
+    return contents

@@ -1,0 +1,96 @@
+"""What a recipe holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from samescale.reading.table import ColumnRule, DateOrder, Decimal
+from samescale.scaling.ruler import ColumnRuler, Ruler
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The training values in brief. `below[i]` of them lie under `cuts[i]`, and `up_to[i]` at or under it."""
+
+    count: int
+    missing: int
+    five_numbers: tuple[float, ...]
+    cuts: tuple[float, ...]
+    below: tuple[int, ...]
+    up_to: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Ingredient:
+    """One scaled column. A flag has `levels`: its words for 0 and 1. Without a `fill`, gaps stay gaps."""
+
+    ruler: ColumnRuler
+    rule: ColumnRule
+    fill: float | None
+    levels: tuple[str, ...]
+    reference: Reference
+
+    @property
+    def name(self) -> str:
+        return self.ruler.column
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Which rows were fitted on: `count` of the file's `of`."""
+
+    fingerprint: str
+    rows: Literal["all", "training"]
+    count: int
+    of: int
+    split: Mapping[str, str | float | int | None] | None
+
+
+@dataclass(frozen=True)
+class FileRules:
+    """What settles a batch that is too small to settle itself."""
+
+    encoding: str | None = None
+    decimal: Decimal | None = None
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True)
+class StoredSegments:
+    names: tuple[str, ...]
+    centres: tuple[tuple[float, ...], ...]  # scaled, in the order of the columns
+
+
+@dataclass(frozen=True)
+class Equation:
+    """link(prediction) = intercept + sum(slope * steps(x)) + each category's effect for its level."""
+
+    target: str
+    link: Literal["identity", "log", "log1p", "logit"]
+    positive: str | None
+    intercept: float
+    slopes: tuple[tuple[ColumnRuler, float], ...]
+    categories: Mapping[str, Mapping[str, float]]
+
+    @property
+    def heading(self) -> str:
+        return f"Predicted {self.target}" if self.positive is None else f"Chance that {self.target} is {self.positive}"
+
+
+@dataclass(frozen=True)
+class Contents:
+    columns: tuple[Ingredient, ...]
+    origin: Origin
+    file_rules: FileRules
+    identifiers: tuple[str, ...]
+    segments: StoredSegments | None = None
+    equation: Equation | None = None
+
+    @property
+    def ruler(self) -> Ruler:
+        return Ruler(tuple(column.ruler for column in self.columns))
+
+    @property
+    def needed(self) -> list[str]:
+        """The columns that a batch must have."""
+        return [*(column.name for column in self.columns), *(self.equation.categories if self.equation else ())]

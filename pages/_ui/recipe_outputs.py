@@ -1,0 +1,75 @@
+"""Save the recipe, or export it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from pages._ui import draw, recipe_inputs, state, study, widgets
+from pages._ui.panel import Panel
+from samescale.notes import InputError, Note
+from samescale.present import recipe as present
+from samescale.recipe.exports import excel, python, sql
+from samescale.recipe.exports.formulas import require_expressible
+from samescale.recipe.format import to_json
+from samescale.recipe.parts import Contents
+
+TARGETS = {"python": "Python", "sql": "SQL", "excel": "Excel"}
+
+
+def _offer(label: str, data: Callable[[], str | bytes], name: str, **style: Any) -> None:
+    st.download_button(
+        label,
+        data,
+        name,
+        key=f"download-{name}",
+        on_click="ignore",
+        icon=":material/download:",
+        width="stretch",
+        **style,
+    )
+
+
+def show(frame: Panel) -> None:
+    with frame.controls:
+        contents, notes = recipe_inputs.uploaded(), tuple[Note, ...]()
+        if contents is None:
+            hint = "Use the training rows if you will score a model on the test rows."
+            training = widgets.switch(
+                "Fit on", "recipe.training", {False: "All rows", True: "Training rows"}, False, help=hint
+            )
+            widgets.toggle(
+                "Include the segments", "recipe.segments", help="With the Segments page's scaler, log and weights."
+            )
+            if study.target():
+                widgets.toggle("Include the equation", "recipe.equation", help="As set on the Coefficients page.")
+            contents, notes = recipe_inputs.fitted(training_only=training)
+        _offer("Download the recipe", lambda: to_json(contents), "recipe.json", type="primary")
+        code = _export(contents)
+    frame.show(present.summary(contents, notes))
+    if code:
+        with frame.main, st.expander("The exported code", type="compact", icon=":material/code:"):
+            st.code(code[:20_000], language=state.get("recipe.export", "python"))
+
+
+def _export(contents: Contents) -> str | None:
+    target = widgets.switch("Or export it to", "recipe.export", TARGETS, "python")
+    try:
+        if target == "excel":
+            require_expressible(contents, "Excel")
+            _offer("Download the workbook", lambda: excel.workbook(contents), "recipe.xlsx")
+            draw.fine_print("Paste rows into its Data sheet, and read the Scaled sheet.")
+            return None
+        if target == "python":
+            code, name = python.python_script(contents), "scale.py"
+        else:
+            labels = {key: label + " (not run by us)" * (key in sql.NOT_RUN) for key, label in sql.DIALECTS.items()}
+            dialect = widgets.pick("Database", "recipe.dialect", list(labels), "duckdb", labels.__getitem__)
+            widgets.entry("Table", "recipe.sql", "table", placeholder="my_table")
+            table = state.get("recipe.sql", dict[str, str]()).get("table", "").strip() or "my_table"
+            code, name = sql.sql_query(contents, dialect, table), "scale.sql"
+    except InputError as error:
+        draw.notes([error.note])
+        return None
+    _offer(f"Download {name}", lambda: code, name)
+    return code

@@ -1,0 +1,43 @@
+"""Recipe: keep what was fitted, apply it to a new batch, and check the batch for drift."""
+
+from pages._ui import cache, controls, draw, recipe_inputs, recipe_outputs, shell, widgets
+from pages._ui.panel import panel
+from samescale.present import recipe as present
+from samescale.recipe import applying, drift
+
+
+def render() -> None:
+    with panel("drift", shell.question("recipe"), first=True) as top:
+        with top.controls:
+            job = recipe_inputs.choose()
+        with top.more_settings():
+            controls.split()
+        if job.scaled:
+            converted = cache.run(applying.invert_contents, job.contents, job.batch)
+            top.show(present.results(job.contents, converted, inverse=True))
+            with top.controls:
+                draw.download("Download in original units", lambda: converted.frame, "original.csv", "download-batch")
+        else:
+            checked = cache.run(drift.check_contents, job.contents, job.batch)
+            top.show(present.drift(job.contents, checked, job.notes))
+
+    if top.shown and not job.scaled:
+        columns = {c.name: c for c in present.by_concern(job.contents, checked) if drift.can_refit(c, checked)}
+        if columns:
+            with panel("refit", "What would refitting on the batch hide?") as hidden:
+                with hidden.controls:
+                    column = columns[widgets.pick("Column", "recipe.column", list(columns), next(iter(columns)))]
+                drifted = checked.table["verdict"][column.name] != "steady"
+                hidden.show(present.refit(column, drift.refit_on_batch(column, checked), drifted))
+
+        with panel("applied", "What does the batch become?", beside=False) as results:
+            applied = cache.run(applying.apply_contents, job.contents, job.batch, mark=True)
+            with results.top:
+                draw.download("Download the scaled batch", lambda: applied.frame, "scaled.csv", "download-batch")
+            results.show(present.results(job.contents, applied, inverse=False))
+
+    with panel("keep", "How do I keep it for next month?") as keep:
+        recipe_outputs.show(keep)
+
+
+shell.page(render)

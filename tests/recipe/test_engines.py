@@ -1,0 +1,101 @@
+"""The exports in the programs that they are for. `make test-engines` runs these."""
+
+import io
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from samescale.recipe.exports import excel, sql
+from tests.recipe.cases import assert_same, batch, recipes
+
+pytestmark = [pytest.mark.engines, pytest.mark.filterwarnings("ignore::UserWarning")]
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return dict(recipes(formulas_only=True))
+
+
+@pytest.fixture
+def psql():
+    tools = Path(max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None) or shutil.which("initdb")).parent
+    owner = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
+    with tempfile.TemporaryDirectory() as folder, socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = str(probe.getsockname()[1])
+        probe.close()
+        if owner:
+            shutil.chown(folder, owner)
+
+        def tool(name, *arguments):
+            subprocess.run([tools / name, "-D", "data", *arguments], cwd=folder, user=owner, check=True)
+
+        def run(script):
+            command = [tools / "psql", "-Xq", "--csv", "-h", "127.0.0.1", "-p", port, "-U", "postgres"]
+            return subprocess.check_output([*command, "-v", "ON_ERROR_STOP=1"], input=script, text=True)
+
+        tool("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8")
+        tool("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
+        yield run
+        tool("pg_ctl", "stop", "-m", "immediate")
+
+
+def test_postgresql_agrees(psql, cases):
+    kinds = {"i": "integer", "f": "numeric"}
+    names = [name.replace('"', '""') for name in batch().columns]
+    columns = ", ".join(f'"{n}" {kinds.get(t.kind, "text")}' for n, t in zip(names, batch().dtypes, strict=True))
+    rows = batch().to_csv(index=False, header=False)
+    psql(f"CREATE TABLE my_table ({columns}); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
+    for recipe in cases.values():
+        found = pd.read_csv(io.StringIO(psql(sql.sql_query(recipe._contents, "postgres", "public.my_table"))))
+        assert_same(found, recipe, batch())
+
+
+def test_spark_agrees(cases, tmp_path, monkeypatch):
+    from pyspark.sql import SparkSession
+
+    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+    monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
+    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    with builder.config("spark.sql.warehouse.dir", str(tmp_path)).getOrCreate() as spark:
+        batch().to_parquet(tmp_path / "batch.parquet")
+        spark.read.parquet(str(tmp_path / "batch.parquet")).createTempView("my_table")
+        for recipe in cases.values():
+            found = spark.sql(sql.sql_query(recipe._contents, "spark"))
+            assert_same(pd.DataFrame(map(tuple, found.collect()), columns=found.columns), recipe, batch())
+
+
+def recalculated(folder, books):
+    for name, data in books.items():
+        (folder / f"{name}.xlsx").write_bytes(data)
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
+    subprocess.run([*command, *(f"{name}.xlsx" for name in books)], cwd=folder, check=True)
+    return {name: pd.read_excel(folder / "out" / f"{name}.xlsx", "Scaled", engine="calamine") for name in books}
+
+
+def test_libreoffice_agrees(cases, tmp_path):
+    books = {name: excel.workbook(recipe._contents, batch()) for name, recipe in cases.items()}
+    for name, found in recalculated(tmp_path, books).items():
+        assert_same(found, cases[name], batch())
+
+
+def test_the_formulas_follow_the_parameter_sheet(cases, tmp_path):
+    recipe, edited = cases["minmax"], io.BytesIO()
+    centre, spread = recipe.parameters.loc["spend", ["centre", "spread"]]
+    with zipfile.ZipFile(io.BytesIO(excel.workbook(recipe._contents, batch()))) as old:  # noqa: SIM117
+        with zipfile.ZipFile(edited, "w") as new:
+            for part in old.namelist():
+                change = (f"<v>{spread:.16G}</v>".encode(), b"<v>10</v>") if "sheet3" in part else (b"", b"")
+                new.writestr(part, old.read(part).replace(*change))
+    found = recalculated(tmp_path, {"edited": edited.getvalue(), "blank": excel.workbook(recipe._contents)})
+    assert found["edited"]["spend"][3] == pytest.approx((90_000 - centre) / 10)
+    assert found["blank"].isna().all(axis=None)

@@ -1,0 +1,156 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+
+import samescale as ss
+from samescale.analyses.splits import held_out_rows
+from samescale.recipe.fitting import Extras, fit_contents
+from samescale.scaling.methods import METHODS
+from samescale.scaling.treatment import Scaling
+from tests.recipe.cases import NUMBERS, batch, customers, recipes
+from tests.support import dataset, random_table, sample
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+VERSION_1 = Path(__file__).with_name("version-1.json")
+SMALL = pd.DataFrame({"Annual spend": [10.0, 20, 30, 60], "orders": [1.0, 2, 4, 9]})
+
+
+def test_every_recipe_survives_a_file_exactly(tmp_path):
+    for _, recipe in recipes(formulas_only=False):
+        recipe.save(tmp_path / "r.json")
+        loaded = ss.Recipe.load(tmp_path / "r.json")
+        pd.testing.assert_frame_equal(loaded.apply(batch()), recipe.apply(batch()), check_exact=True)
+        pd.testing.assert_frame_equal(loaded.check(batch()).table, recipe.check(batch()).table, check_exact=True)
+        assert "C10" not in (tmp_path / "r.json").read_text()
+
+
+def test_version_1_opens_whole(tmp_path):
+    """Never regenerate the fixture. The expected values are worked from its numbers as the docs describe them."""
+    stored, recipe = json.loads(VERSION_1.read_bytes()), ss.Recipe.load(VERSION_1)
+    row = batch().iloc[[7]]
+    found, (spend, orders, *_), equation = recipe.apply(row).iloc[0], stored["columns"], stored["equation"]
+    x = row.iloc[0]
+    assert found["spend"] == pytest.approx((np.log(x["spend"]) - spend["centre"]) / spend["spread"])
+    assert found["orders"] == pytest.approx(2 * (x["orders"] - orders["centre"]) / orders["spread"])
+    scaled = found[[column["name"] for column in stored["columns"]]].to_numpy(float)
+    nearest = np.linalg.norm(np.array(stored["segments"]["centres"]) - scaled, axis=1).argmin()
+    assert found["Segment"] == stored["segments"]["names"][nearest]
+    steps = {None: float, "log": np.log, "log1p": np.log1p}
+    values = x.replace({"Yes": 1, "No": 0})
+    total = sum(term["slope"] * steps[term["log"]](values[term["name"]]) for term in equation["terms"])
+    total += equation["intercept"] + equation["categories"]["town"][x["town"]]
+    assert found["Predicted value"] == pytest.approx(total)
+    recipe.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == stored
+
+
+def edited(change):
+    document = json.loads(VERSION_1.read_bytes())
+    change(document)
+    return json.dumps(document).encode()
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (b"", "not-a-recipe"),
+        (b"a,b\n1,2\n", "not-a-recipe"),
+        (b"\x80\x04\x95 a pickle", "not-a-recipe"),
+        (b'{"name": "something else"}', "not-a-recipe"),
+        (VERSION_1.read_bytes()[:900], "damaged-recipe"),
+        (edited(lambda d: d.update(version=2, columns="reshaped")), "newer-recipe"),
+        (edited(lambda d: d["columns"][0].pop("spread")), "damaged-recipe"),
+        (edited(lambda d: d["columns"][0].update(centre=float("nan"))), "damaged-recipe"),
+        (edited(lambda d: d["columns"][0].update(centre=10**400)), "damaged-recipe"),
+        (edited(lambda d: d["columns"][0].update(method="box-cox")), "damaged-recipe"),
+        (edited(lambda d: d["columns"][0].update(method="os.system")), "damaged-recipe"),
+        (edited(lambda d: d["columns"].pop()), "damaged-recipe"),
+        (edited(lambda d: d["segments"]["names"].pop()), "damaged-recipe"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused(data, code):
+    with pytest.raises(ss.InputError) as refusal:
+        ss.Recipe.load(data)
+    assert refusal.value.note.code == code
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_recipe_saved_again_by_an_editor_opens(encoding):
+    text = VERSION_1.read_text("utf-8").replace("\n", "\r\n")
+    assert ss.Recipe.load(text.encode(encoding)) == ss.Recipe.load(VERSION_1)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "r.json").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(ss.InputError, match="No space"):
+        ss.Recipe.fit(SMALL).save(tmp_path / "r.json")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_columns_match_by_name_and_nothing_is_refitted_or_clipped():
+    new = pd.DataFrame({"ORDERS ": [5, 17], "note": ["a", "b"], "annual_spend": [35, 5]})
+    found = ss.Recipe.fit(SMALL, scaler="minmax").apply(new, mark=True)
+    assert found.to_dict("list") == {
+        "ORDERS ": [0.5, 2],
+        "note": ["a", "b"],
+        "annual_spend": [0.5, -0.1],
+        "Outside training range": ["", "Annual spend; orders"],
+    }
+    assert new["ORDERS "].tolist() == [5, 17]
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        ({"orders": [1]}, "lacks 1 column.*Annual spend"),
+        ({"orders": [1], "annual spend": [1], "AnnualSpend": [2]}, "not clear"),
+        ({"orders": ["many"], "Annual spend": [1]}, "orders.*many"),
+    ],
+)
+def test_a_batch_that_does_not_fit_names_the_cause(new, words):
+    with pytest.raises(ss.InputError, match=words):
+        ss.Recipe.fit(SMALL).apply(pd.DataFrame(new))
+
+
+@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if method.invertible])
+def test_scaled_values_convert_back(method):
+    frame = random_table(3)
+    recipe = ss.Recipe.fit(frame, scaler=method)
+    np.testing.assert_allclose(recipe.invert(recipe.apply(frame)), frame, rtol=1e-4)
+
+
+def test_a_small_batch_is_read_with_the_recipes_rules():
+    old = "day;weight;level\n25/01/2025;1,5;-200\n26/01/2025;2,25;3\n27/01/2025;3,5;5\n28/01/2025;1.200,5;9\n"
+    recipe = ss.Recipe.fit(ss.read_table(old.encode(), missing_values=[-200]))
+    frame = recipe.read(b"day,weight,level\n02/03/2025,1.250,-200\n").frame
+    assert (frame["day"][0].month, frame["weight"][0]) == (3, 1250)
+    assert recipe.apply(frame)["level"][0] == pytest.approx((5 - 5.5) / np.std([5, 3, 5, 9], ddof=1))
+
+
+def test_segments_and_predictions_agree_with_their_sources():
+    frame = customers(1, 200)
+    found = ss.Recipe.fit(frame, NUMBERS, "robust", segments=3, target="value").apply(frame)
+    labels = ss.find_segments(frame, NUMBERS, 3, "robust").labels
+    assert found["Segment"].tolist() == [f"Segment {label + 1}" for label in labels]
+    inputs = sm.add_constant(frame[NUMBERS])
+    np.testing.assert_allclose(found["Predicted value"], sm.OLS(frame["value"], inputs).fit().predict())
+    chances = ss.Recipe.fit(frame, NUMBERS, target="churn").apply(frame)["Chance that churn is Yes"]
+    np.testing.assert_allclose(chances, sm.Logit(frame["churn"] == "Yes", inputs).fit(disp=0).predict(), rtol=1e-6)
+
+
+def test_a_recipe_for_the_test_rows_never_saw_them():
+    frame = sample("wine")
+    rows = dataset(frame, target="Cultivar")
+    contents, _ = fit_contents(rows, Scaling(), None, Extras(), training_only=True)
+    assert contents.columns[0].ruler.centre == pytest.approx(frame["Alcohol"].iloc[held_out_rows(rows)[0]].mean())
+    assert (contents.origin.count, contents.origin.of, contents.origin.split["kind"]) == (142, 178, "random")
