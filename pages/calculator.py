@@ -29,12 +29,9 @@ def typed(label: str, default: float) -> float:
 
 
 def one_value(frame: Panel) -> None:
+    with frame.what_if, st.container(horizontal=True):
+        value, back = typed("Value to scale", 36.0), typed("Scaled value to convert back", -1.25)
     with frame.controls:
-        left, right = st.columns(2)
-        with left:
-            value = typed("Value to scale", 36.0)
-        with right:
-            back = typed("Scaled value to convert back", -1.25)
         pasted, ddof = None, 1
         if widgets.switch("Parameters", "calculator.pasting", {False: "Type them", True: "From a list"}, False):
             text = widgets.text_area(
@@ -55,9 +52,10 @@ def one_value(frame: Panel) -> None:
 
 
 def coefficients(frame: Panel) -> None:
-    with frame.controls:
+    with frame.what_if:
         headings = {"name": "Predictor", "coefficient": "Standardised", "sd": "SD", "mean": "Mean"}
         rows = editors.edit_rows("calculator.predictors", PREDICTORS, headings)
+    with frame.controls:
         left, right = st.columns(2)
         with left:
             sd = widgets.optional_number(
@@ -73,9 +71,10 @@ def coefficients(frame: Panel) -> None:
 
 
 def distances(frame: Panel) -> None:
-    with frame.controls:
+    with frame.what_if:
         headings = {"name": "Measure", "mean": "Mean", "sd": "SD", "value": "Your point"}
         measures = editors.edit_rows("calculator.measures", MEASURES, headings)
+    with frame.controls:
         scaled = widgets.switch(
             "The other points or centres are", "calculator.scaled", {True: "Scaled", False: "In original units"}, True
         )

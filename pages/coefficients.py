@@ -1,47 +1,43 @@
 """Coefficients: a regression fitted on scaled columns and read in real units."""
 
-from pages._ui import cache, controls, current, shell, study, widgets
+from pages._ui import controls, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.analyses import coefficients
 from samescale.analyses.coefficients import PENALISED
-from samescale.present import coefficients as present
+from samescale.present.coefficients import model_label
 from samescale.present.numbers import capitalised
+from samescale.study.coefficients import CoefficientsView
 
 
 def render() -> None:
     with panel("terms", shell.question("coefficients"), first=True) as terms:
-        dataset = study.dataset(for_model=True)
-        target = dataset.require_target()
+        view = CoefficientsView(state.study())
+        classes = view.target.levels
+        with terms.what_if:
+            controls.scaler("equation")
         with terms.controls:
-            names = coefficients.models_for(target)
             hint = "Ridge shrinks coefficients towards 0, and lasso drops some. Both depend on the scaler."
-            show = lambda name: capitalised(present.model_label(name, bool(target.levels)))  # noqa: E731
-            name = widgets.pick("Model", "coefficients.model", names, names[0], show, help=hint)
-            controls.scaler("equation", allow_raw=True)
-            if target.levels:
-                widgets.pick("Odds of", "coefficients.class", target.levels, coefficients.default_positive(target))
-            quantities = [column.name for column in dataset.quantities]
+            labels = {name: capitalised(model_label(name, bool(classes))) for name in view.names}
+            widgets.pick("Model", "coefficients.model", view.names, view.tuned.name, labels.__getitem__, help=hint)
+            if view.tuned.positive is not None:
+                widgets.pick("Odds of", "coefficients.class", classes, view.tuned.positive)
             hint = "A logged column is read per doubling instead of per unit."
             widgets.pick_many(
-                "Log these features", "coefficients.logged", quantities, [], help=hint, placeholder="None"
+                "Log these features", "coefficients.logged", view.quantities, [], help=hint, placeholder="None"
             )
         with terms.more_settings():
-            if not target.levels:
+            if not classes:
                 controls.log_step("coefficients.target_log", "Log the target")
                 widgets.toggle("Scale the target too", "coefficients.target_scaled")
-            if name in PENALISED and widgets.toggle("Set the penalty myself", "coefficients.override"):
-                setting, tuned = current.penalty_setting(*current.equation(tuned=True))
-                widgets.number("Penalty", setting, tuned, format="%g", step=tuned / 2)
+            if view.tuned.name in PENALISED and widgets.toggle("Set the penalty myself", "coefficients.override"):
+                tuned = view.tuned_penalty()
+                widgets.number("Penalty", view.penalty_setting, tuned, format="%g", step=tuned / 2)
             controls.conventions()
-        model, scaling = current.equation()
-        result = cache.run(coefficients.explain, dataset, model, scaling)
-        checked = cache.run(coefficients.held_out_or_reason, dataset, model, scaling, result)
-        terms.show(cache.run(present.in_real_units, dataset, result, scaling, model, checked))
+        terms.show(view.in_real_units())
     if not terms.shown:
         return
 
     with panel("equation", "What is the whole equation, and how well does it predict?", beside=False) as equation:
-        equation.show(cache.run(present.equation, dataset, result, checked))
+        equation.show(view.equation())
 
 
 shell.page(render)

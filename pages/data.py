@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages._ui import cache, controls, draw, editors, opening, shell, state, study
+from pages._ui import cache, controls, draw, editors, opening, shell, state
 from pages._ui.panel import panel
 from samescale.analyses.profile import profile_table
 from samescale.notes import InputError, counted
@@ -11,11 +11,11 @@ from samescale.reading.roles import require_role_fits
 
 
 def keep_role(name: str, label: str) -> None:
-    role = next((role for role, known in data.ROLE_LABELS.items() if known == label), study.roles()[name])
+    role = next((role for role, known in data.ROLE_LABELS.items() if known == label), state.study().roles()[name])
     try:
         require_role_fits(name, state.source().table.frame[name], role)
     except InputError as error:
-        state.report(error.note)
+        state.report(opening.UNCHANGED, error.note)
     else:
         state.put("roles", {**state.get("roles", {}), name: role})
 
@@ -32,10 +32,12 @@ def render() -> None:
     with panel("spreads", shell.question("data"), first=True) as spreads:
         with spreads.controls:
             opening.choose_table()
+        with spreads.what_if:
             controls.features()
+        with spreads.controls:
             controls.target()
             controls.missing()
-        with spreads.main:
+        with spreads.aside:
             draw.fine_print(
                 f"{source.title}: {counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}. {source.credit}"
             )
@@ -43,13 +45,15 @@ def render() -> None:
             with st.container(gap=None):
                 for name in list(shell.PAGES)[1:]:
                     shell.link(name)
-        spreads.show(cache.run(data.spreads, study.dataset()))
+        spreads.show(cache.run(data.spreads, state.study().dataset()))
 
     st.header("What is in each column?", anchor=False)
     draw.fine_print(
         "Roles are guessed. Double-click a role or a unit to change it. Identifiers and dates are never features."
     )
-    overview = cache.run(data.column_overview, cache.run(profile_table, frame, study.roles()), study.units())
+    overview = cache.run(
+        data.column_overview, cache.run(profile_table, frame, state.study().roles()), state.study().units()
+    )
     columns = st.column_config
     config = {
         "Role": columns.SelectboxColumn(options=list(data.ROLE_LABELS.values()), required=True),

@@ -21,6 +21,9 @@ DEMONSTRATIONS: dict[str, tuple[str, dict[str, object]]] = {
 def render() -> None:
     st.title(shell.question("guide"), anchor=False)
     st.space("xxsmall")
+    if state.presenting():
+        draw.Pen("meanings").blocks([guide.MEANINGS])
+        return
     left, right = st.columns([2, 3], gap="large")
     with left:
         draw.Pen("meanings").blocks([guide.MEANINGS])

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pages._ui import audit_panel, cache, controls, draw, shell, study, widgets
+from pages._ui import audit_panel, cache, controls, draw, shell, state, widgets
 from pages._ui.panel import Panel, panel
 from samescale.analyses import leak_examples
 from samescale.analyses.dataset import Dataset
@@ -14,30 +14,31 @@ from samescale.notes import InputError
 from samescale.present import leakage as present
 from samescale.present.numbers import capitalised
 from samescale.scaling.treatment import Scaling
+from samescale.study.settings import NOISE_COLUMNS
 
 SUBJECTS = {"mine": "My data", "hours": "Eight rows", "noise": "Pure noise"}
 EXAMPLES = {"hours": leak_examples.study_hours, "noise": leak_examples.pure_noise}
 SCALER_ROWS: dict[ScalerRows, str] = {"training": "Training", "all": "All rows", "test": "Test, refitted"}
 FILL_ROWS: dict[FillRows, str] = {"training": "Training", "all": "All rows"}
 SELECTION_ROWS: dict[SelectionRows, str] = {"off": "Off", "training": "Training", "all": "All rows"}
-NOISE = (0, 10, 100, 500, 2_000, 10_000)
 
 
 def my_rows() -> Dataset:
     """The values need no target, so a target that cannot be used does not stop them."""
     try:
-        return study.dataset(for_model=True)
+        return state.study().dataset(for_model=True)
     except InputError:
-        return study.dataset()
+        return state.study().dataset()
 
 
 def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[Steps, Scaling]:
     start = example.steps if example else Steps(scaler="all")
     dataset = example.dataset if example else my_rows()
     fill, name = start.fill, dataset.require_quantities()[0].name
-    with frame.controls:
+    with frame.what_if:
         hint = "Only the training rows are honest: a model in use cannot learn from rows that are yet to come."
         scaler = widgets.switch("Fit the scaler on", f"leakage.{subject}.scaler", SCALER_ROWS, start.scaler, help=hint)
+    with frame.controls:
         if not example:
             fill = widgets.switch("Fill gaps with the median of", "leakage.fill", FILL_ROWS, start.fill)
             names = [column.name for column in dataset.quantities]
@@ -45,7 +46,7 @@ def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[St
     with frame.more_settings():
         if not example:
             controls.split()
-        scaling = study.scaling(controls.scaler("leakage"))
+        scaling = state.study().scaling(controls.scaler("leakage"))
         controls.conventions()
     result = cache.run(leak_values, dataset, name, Steps(scaler, fill), scaling)
     frame.show(cache.run(present.values, dataset, result, scaling))
@@ -53,18 +54,21 @@ def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[St
 
 
 def show_score(frame: Panel, subject: str, example: Example | None, steps: Steps, scaling: Scaling) -> None:
-    dataset = example.dataset if example else study.dataset(for_model=True)
+    dataset = example.dataset if example else state.study().dataset(for_model=True)
     dataset.require_target()
-    with frame.controls:
+    with frame.what_if:
         hint = "Keeping the columns most related to the target. Done on all rows, it lets the test rows' answers in."
         start = example.steps.selection if example else "off"
         selection = widgets.switch(
             "Select features on", f"leakage.{subject}.selection", SELECTION_ROWS, start, help=hint
         )
+    with frame.controls:
         noise, keep = (example.noise, example.steps.keep) if example else (0, steps.keep)
         if selection != "off" and not example:
             hint = "Columns of random numbers. The more there are, the more will fit the target by luck."
-            noise = widgets.slide_through("Add noise columns", "leakage.noise", NOISE, 0, "{:,}".format, help=hint)
+            noise = widgets.slide_through(
+                "Add noise columns", "leakage.noise", NOISE_COLUMNS, 0, "{:,}".format, help=hint
+            )
             most = min(len(dataset.features) + noise, 50)
             keep = widgets.slide("Columns to keep", "leakage.keep", 1, most, default_keep(len(dataset.features), noise))
         models = list(present.MODEL_LABELS)
@@ -91,7 +95,7 @@ def render() -> None:
             show_score(second, subject, None, steps, scaling)
         if second.shown:
             with panel("audit", "Which shortcuts would flatter my model?") as third:
-                audit_panel.show(third, scaling)
+                audit_panel.show(third)
 
 
 shell.page(render)

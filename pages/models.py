@@ -1,35 +1,38 @@
 """Models: which of them need scaling on this data, and why."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from pages._ui import cache, controls, draw, shell, state, study, widgets
+from pages._ui import cache, controls, draw, shell, state, widgets
 from pages._ui.panel import Panel, panel
 from samescale.analyses import mechanisms
 from samescale.analyses.model_kinds import KINDS
-from samescale.analyses.models import fill_grid
-from samescale.analyses.scalers import PER_COLUMN
 from samescale.present import mechanisms as present_why
-from samescale.present import methods
-from samescale.present import models as present
-from samescale.scaling.methods import MAIN_METHODS
+from samescale.present.methods import menu_label
+from samescale.present.section import Section
+from samescale.study.models import MOST_SCALERS, ModelsView
+from samescale.study.study import scaler_options
 
-VIEWS = {"components": "PCA", "lasso": "Lasso", "descent": "Gradient descent"}
+VIEWS: dict[str, tuple[str, Callable[[mechanisms.Sides], object], Callable[..., Section]]] = {
+    "components": ("PCA", mechanisms.principal_components, present_why.components),
+    "lasso": ("Lasso", mechanisms.lasso_choices, present_why.lasso),
+    "descent": ("Gradient descent", mechanisms.gradient_descent, present_why.descent),
+}
 
 
 def show_grid(frame: Panel) -> None:
-    dataset = study.dataset(for_model=True)
-    dataset.require_target()
-    with frame.controls:
-        options, hint = [*methods.offered("models"), PER_COLUMN], "Unscaled is always included."
-        usual = [*MAIN_METHODS, *[PER_COLUMN] * (state.get("scaler", "") == PER_COLUMN)]
-        chosen = widgets.pick_many(
-            "Scalers", "models.scalers", options, usual, methods.menu_label, help=hint, max_selections=5
+    view = ModelsView(state.study())
+    with frame.what_if:
+        options, hint = scaler_options("models"), "Unscaled is always included."
+        widgets.pick_many(
+            "Scalers", "models.scalers", options, view.chosen, menu_label, help=hint, max_selections=MOST_SCALERS
         )
+    with frame.controls:
         controls.split()
-    scalers = [study.scaling(method).scaler for method in chosen or MAIN_METHODS]
-    grids = cache.stream(fill_grid, dataset, scalers)
+    grids = view.grids()
     with frame.top:
-        if not draw.started("Compare the models", "models", dataset, scalers):
+        if not draw.started("Compare the models", "models", view.dataset, view.scalers):
             draw.fine_print(
                 f"It scores {len(KINDS)} models, unscaled and under each scaler, on the same held-out rows."
             )
@@ -39,10 +42,10 @@ def show_grid(frame: Panel) -> None:
         bar.progress(done / len(KINDS), f"{done} of {len(KINDS)} models scored")
         if done < len(KINDS) and not grids.finished:
             with preview.container():
-                draw.Pen(f"preview-{done}").blocks(present.section(dataset, grid).lead)
+                draw.Pen(f"preview-{done}").blocks(view.section(grid).lead)
     bar.empty()
     preview.empty()
-    frame.show(cache.run(present.section, dataset, grid))
+    frame.show(view.section(grid))
 
 
 def render() -> None:
@@ -51,22 +54,14 @@ def render() -> None:
 
     with panel("why", "Why does scale matter?") as why:
         with why.controls:
-            view = widgets.switch("Show", "models.view", VIEWS, "components")
-            scaling = study.scaling(controls.scaler("models"))
-        dataset = study.dataset(for_model=view != "components")
+            view = widgets.switch(
+                "Show", "models.view", {name: entry[0] for name, entry in VIEWS.items()}, "components"
+            )
+            scaling = state.study().scaling(controls.scaler("models"))
+        dataset = state.study().dataset(for_model=view != "components")
         sides = cache.run(mechanisms.both_sides, dataset, scaling)
-        if view == "components":
-            why.show(
-                cache.run(
-                    present_why.components, dataset, sides, cache.run(mechanisms.principal_components, sides), scaling
-                )
-            )
-        elif view == "lasso":
-            why.show(cache.run(present_why.lasso, dataset, sides, cache.run(mechanisms.lasso_choices, sides), scaling))
-        else:
-            why.show(
-                cache.run(present_why.descent, dataset, sides, cache.run(mechanisms.gradient_descent, sides), scaling)
-            )
+        _, analyse, present = VIEWS[view]
+        why.show(cache.run(present, dataset, sides, cache.run(analyse, sides), scaling))
 
 
 shell.page(render)

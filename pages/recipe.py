@@ -1,17 +1,36 @@
 """Recipe: keep what was fitted, apply it to a new batch, and check the batch for drift."""
 
-from pages._ui import cache, controls, draw, recipe_inputs, recipe_outputs, shell, widgets
+from functools import partial
+
+from pages._ui import cache, controls, draw, recipe_outputs, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.present import recipe as present
 from samescale.recipe import applying, drift
+from samescale.study.recipe import RecipeView
+
+SOURCES = {"current": "From my choices", "upload": "A saved one"}
+
+
+def uploader(label: str, name: str) -> None:
+    widgets.upload(label, f"upload-{name}", partial(state.hold, name), label_visibility="collapsed")
+    if (file := state.study().files.get(name)) and not state.widget_value(f"upload-{name}"):
+        draw.fine_print(f"Using {file.name}.")
 
 
 def render() -> None:
+    view = RecipeView(state.study())
     with panel("drift", shell.question("recipe"), first=True) as top:
         with top.controls:
-            job = recipe_inputs.choose()
-        with top.more_settings():
-            controls.split()
+            if widgets.switch("Recipe", "recipe.source", SOURCES, "current") == "upload":
+                uploader("A saved recipe", "recipe")
+        with top.what_if:
+            if widgets.switch("Batch", "recipe.batch", view.batches, view.batch) == "upload":
+                uploader("A new batch", "batch")
+                widgets.toggle("It is scaled: convert it back", "recipe.inverse")
+        if view.batch == "test":
+            with top.more_settings():
+                controls.split()
+        job = view.job()
         if job.scaled:
             converted = cache.run(applying.invert_contents, job.contents, job.batch)
             top.show(present.results(job.contents, converted, inverse=True))
@@ -37,7 +56,7 @@ def render() -> None:
             results.show(present.results(job.contents, applied, inverse=False))
 
     with panel("keep", "How do I keep it for next month?") as keep:
-        recipe_outputs.show(keep)
+        recipe_outputs.show(keep, view)
 
 
 shell.page(render)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from pages._ui import cache, draw, editors, state, study
+from pages._ui import cache, draw, editors, state
 from pages._ui.panel import Panel
 from samescale.analyses.advice import advise_all
 from samescale.analyses.dataset import Dataset
@@ -28,7 +28,7 @@ def _choose(choices: dict[str, str]) -> None:
 
 
 def show(frame: Panel, dataset: Dataset) -> None:
-    advice, mine = cache.run(advise_all, dataset), study.my_choices()
+    advice, mine = cache.run(advise_all, dataset), state.study().my_choices()
     advised = {name: entry.treatment for name, entry in advice.items()}
     rows = [(name, present.choice_label(mine[name]), present.reason(advice[name])) for name in present.in_order(advice)]
     columns = st.column_config

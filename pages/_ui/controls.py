@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages._ui import cache, draw, editors, state, study, widgets
+from pages._ui import cache, draw, editors, state, widgets
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.duplicates import count_duplicates
 from samescale.analyses.plan import FEATURE_ROLES, SplitKind
@@ -13,25 +13,27 @@ from samescale.present.numbers import capitalised
 from samescale.present.scalers import panel_title
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import DEFAULT_METHOD
+from samescale.study.settings import MOST_SEED
+from samescale.study.study import scaler_options
 
 _NO_TARGET = ""
 
 
 def features(place: str = "") -> None:
-    plan = study.plan()
-    options = [name for name in study.columns_with(*FEATURE_ROLES) if name != plan.target]
+    plan = state.study().plan()
+    options = [name for name in state.study().columns_with(*FEATURE_ROLES) if name != plan.target]
     hint = "The columns that describe a row. They are what gets scaled, compared and used to predict."
     with st.container(key=f"features-box{place}"):
         widgets.pick_many("Features", "features", options, plan.features, place=place, help=hint)
 
 
 def target(place: str = "") -> None:
-    options = [_NO_TARGET, *study.columns_with(*FEATURE_ROLES, "constant")]
+    options = [_NO_TARGET, *state.study().columns_with(*FEATURE_ROLES, "constant")]
     widgets.pick(
         "Target",
         "target",
         options,
-        study.target() or _NO_TARGET,
+        state.study().target() or _NO_TARGET,
         lambda name: name or "No target",
         help="The column to predict or explain. Rows that lack it are left out of models, never filled.",
         place=place,
@@ -39,7 +41,7 @@ def target(place: str = "") -> None:
 
 
 def missing(place: str = "") -> None:
-    plan = study.plan()
+    plan = state.study().plan()
     hint = "Where rows are held out for testing, the median comes from the training rows alone."
     options = {"fill": "Fill with the median", "drop": "Drop the row"}
     widgets.switch("When a feature is missing", "missing", options, "fill", help=hint, place=place)
@@ -47,8 +49,8 @@ def missing(place: str = "") -> None:
     duplicates(place)
 
 
-def scaler(purpose: methods.Purpose, *, allow_raw: bool = False) -> str:
-    options = study.scaler_options(purpose, allow_raw=allow_raw)
+def scaler(purpose: methods.Purpose) -> str:
+    options = scaler_options(purpose)
     hint = "Choose per column on the Scalers page. " + methods.not_offered(purpose)
     chosen = widgets.pick("Scaler", "scaler", options, DEFAULT_METHOD, panel_title, help=hint)
     if (wanted := state.get("scaler", chosen)) != chosen and (reason := methods.objection(METHODS[wanted], purpose)):
@@ -63,17 +65,16 @@ def log_step(name: str, label: str = "Log first") -> str:
 
 
 def duplicates(place: str = "") -> None:
-    if count := cache.run(count_duplicates, state.source().table.frame, study.roles()):
+    if count := cache.run(count_duplicates, state.source().table.frame, state.study().roles()):
         hint = "A duplicate repeats an earlier row in every column but the identifiers. This holds on every page."
         widgets.toggle(f"Drop {counted(count, 'duplicate row')}", "drop_duplicates", help=hint, place=place)
 
 
-def weights(dataset: Dataset, name: str) -> dict[str, float]:
+def weights(dataset: Dataset, name: str) -> None:
     column = st.column_config.NumberColumn(
         min_value=0, max_value=100, required=True, help="2 doubles each scaled difference; 0 ignores the column."
     )
-    chosen = editors.edit_values(name, "Weight", {feature.name: 1.0 for feature in dataset.features}, column)
-    return {feature: float(weight) for feature, weight in chosen.items() if weight != 1}
+    editors.edit_values(name, "Weight", {feature.name: 1.0 for feature in dataset.features}, column)
 
 
 def conventions() -> None:
@@ -90,15 +91,15 @@ def conventions() -> None:
 
 def split() -> None:
     labels: dict[SplitKind, str] = {"random": "At random", "time": "By time", "group": "By group"}
-    options = {kind: label for kind, label in labels.items() if kind == "random" or study.split_columns(kind)}
+    options = {kind: label for kind, label in labels.items() if kind == "random" or state.study().split_columns(kind)}
     hint = "Split by time to predict the future, or by group to predict for new customers. It holds on every page."
     kind = widgets.switch("Split the rows", "split", options, "random", help=hint)
     if kind != "random":
-        names = study.split_columns(kind)
+        names = state.study().split_columns(kind)
         widgets.pick("Order by" if kind == "time" else "Group by", f"split.{kind}", names, names[0])
     widgets.slide("Test share", "test_share", 10, 50, 20, step=5, format="%d%%")
     seed()
 
 
 def seed() -> None:
-    widgets.number("Seed", "seed", 0, min_value=0, max_value=2**31 - 1, help="Another seed makes other random draws.")
+    widgets.number("Seed", "seed", 0, min_value=0, max_value=MOST_SEED, help="Another seed makes other random draws.")

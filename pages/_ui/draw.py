@@ -10,10 +10,12 @@ import pandas as pd
 import streamlit as st
 
 from pages._ui import cache, state
+from pages._ui.privacy import discreetly
 from samescale.notes import Note
 from samescale.present.downloads import csv_bytes
 from samescale.present.html import grid_html, text_html
 from samescale.present.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
+from samescale.present.template import with_type_size
 
 OnPick = Callable[[int], None]
 _MOST_NOTES = 3
@@ -33,6 +35,13 @@ def problem(note: Note, title: str, *, refusal: bool = False) -> None:
     """Alerts read Markdown, so the message stands under one rather than in it."""
     (st.error if refusal else st.info)(title, icon=_ICONS["error" if refusal else "info"])
     st.text(str(note))
+
+
+def report(title: str, items: Sequence[Note]) -> None:
+    worst = max((note.severity for note in items), key=list(_ICONS).index, default="info")
+    {"info": st.success, "warning": st.warning, "error": st.error}[worst](title)
+    for note in items:
+        st.text(str(note))
 
 
 def notes(items: Iterable[Note]) -> None:
@@ -57,17 +66,16 @@ def _note_lines(items: Sequence[Note]) -> None:
 
 
 def started(label: str, name: str, *settings: object) -> bool:
-    """Slow work waits for a button, and waits again once its settings change."""
+    """Slow work waits for a button, and waits again once its settings change. A link can arrive with it pressed."""
     token = cache.run(_token, name, *settings)
-    if not token:
-        st.button(
-            label,
-            type="primary",
-            icon=":material/play_arrow:",
-            key=f"start-{name}",
-            on_click=token.append,
-            args=(True,),
-        )
+    if state.take_pressed(name):
+        token.append(True)
+    if token:
+        state.put(f"{name}.started", True)
+    else:
+        state.forget(f"{name}.started")
+        style: dict[str, Any] = {"type": "primary", "icon": ":material/play_arrow:"}
+        st.button(label, key=f"start-{name}", on_click=token.append, args=(True,), **style)
     return bool(token)
 
 
@@ -75,17 +83,16 @@ def _token(*settings: object) -> list[bool]:
     return []
 
 
-def download(label: str, frame: Callable[[], pd.DataFrame], file_name: str, key: str, **style: Any) -> None:
+def offer(label: str, make: Callable[[], str | bytes], file_name: str, key: str = "", **style: Any) -> None:
+    """The file is made only when it is asked for, and then without the session's state."""
+    key = key or f"download-{file_name}"
     st.download_button(
-        label,
-        lambda: csv_bytes(frame()),
-        file_name,
-        "text/csv",
-        key=key,
-        on_click="ignore",
-        icon=":material/download:",
-        **style,
+        label, discreetly(make), file_name, key=key, on_click="ignore", icon=":material/download:", **style
     )
+
+
+def download(label: str, frame: Callable[[], pd.DataFrame], file_name: str, key: str, **style: Any) -> None:
+    offer(label, lambda: csv_bytes(frame()), file_name, key, mime="text/csv", **style)
 
 
 class Pen:
@@ -98,6 +105,8 @@ class Pen:
     def blocks(self, blocks: Iterable[Block]) -> None:
         for block in blocks:
             match block:
+                case Text() | Formula() if state.presenting():
+                    pass
                 case Text():
                     fine_print(block.text)
                 case Formula():
@@ -129,7 +138,7 @@ class Pen:
         with st.container(gap="xxsmall", border=bool(grid.caption)):
             more = f" (scroll for all {len(grid.rows):,})" if len(grid.rows) > _ROWS_IN_VIEW else ""
             st.html(text_html(grid.title + more, "label") + text_html(grid.caption, "fine") + grid_html(grid))
-            if (data := grid.data) is not None:
+            if (data := grid.data) is not None and not state.presenting():
                 name = "-".join(re.findall(r"[a-z0-9]+", grid.title.lower())[:6])
                 download(
                     "Download in full",
@@ -152,4 +161,5 @@ class Pen:
             if chart.title:
                 styled(chart.title, "label")
             options["width"] = "content" if chart.fixed_width else "stretch"
-            st.vega_lite_chart({**copy.deepcopy(chart.spec), "datasets": dict(chart.frames)}, alt=chart.alt, **options)
+            spec = with_type_size(chart.spec, 15) if state.presenting() else chart.spec
+            st.vega_lite_chart({**copy.deepcopy(dict(spec)), "datasets": dict(chart.frames)}, alt=chart.alt, **options)

@@ -7,11 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from pages._ui import state
+from pages._ui.privacy import discreetly
 
 T = TypeVar("T")
 
 
-def edit_values(name: str, heading: str, defaults: Mapping[str, T], column: Any) -> dict[str, T]:
+def edit_values(name: str, heading: str, defaults: Mapping[str, T], column: Any) -> None:
     """A value for each named row, as a small table to type in."""
     stored: dict[str, T] = state.get(name, {})
     values = {row: stored.get(row, default) for row, default in defaults.items()}
@@ -21,11 +22,10 @@ def edit_values(name: str, heading: str, defaults: Mapping[str, T], column: Any)
         state.put(name, {**state.get(name, {}), row: defaults[row] if value is None else value})
 
     edit_table(name, frame, {heading: keep}, {heading: column}, most_rows=6)
-    return values
 
 
-def edit_signed_weights(name: str, columns: Sequence[str]) -> dict[str, float]:
-    """A weight for each column, negative if it counts down."""
+def edit_signed_weights(name: str, columns: Sequence[str]) -> None:
+    """A weight for each column, and whether it counts up or down."""
     sizes, ways = state.get(f"{name}.size", dict[str, float]()), state.get(f"{name}.way", dict[str, str]())
     rows = [(column, float(sizes.get(column, 1.0)), ways.get(column, "up")) for column in columns]
     editable: dict[str, Callable[[str, Any], None]] = {
@@ -39,7 +39,6 @@ def edit_signed_weights(name: str, columns: Sequence[str]) -> dict[str, float]:
         ),
     }
     edit_table(name, pd.DataFrame(rows, columns=["Column", "Weight", "Counts"]), editable, config, most_rows=10)
-    return {column: size if way == "up" else -size for column, size, way in rows}
 
 
 def edit_table(
@@ -99,4 +98,4 @@ def _retiring(name: str, apply: Callable[[Mapping[str, Any]], None]) -> dict[str
         apply(state.widget_value(key))
         state.put(f"{name}.edition", edition + 1)
 
-    return {"key": key, "on_change": changed}
+    return {"key": key, "on_change": discreetly(changed)}

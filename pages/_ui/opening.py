@@ -1,52 +1,56 @@
 """Choose the table, see how it was read, and override the reading."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from pages._ui import cache, draw, samples, state
-from pages._ui.samples import Source, Upload
-from samescale.analyses.dataset import require_numbers, require_rows
-from samescale.analyses.plan import make_plan
+from pages._ui import cache, draw, samples, state, widgets
+from pages._ui.privacy import discreetly
+from samescale.cli import OPENING_FILE
 from samescale.notes import InputError
 from samescale.present import reading
-from samescale.reading import limits
 from samescale.reading.dialect import HEAD_ROWS, SEPARATORS
 from samescale.reading.formats import detect_format
+from samescale.reading.read import file_bytes
 from samescale.reading.workbook import sheet_names
+from samescale.study.source import Source, Upload
 
+UNCHANGED = "That could not be used, so nothing has changed."
 _AUTOMATIC = "Automatic"
 
 
-def _open(source: Source) -> None:
-    state.open_source(source)
-    cache.clear()
+def first_source(wanted: str | None) -> Source:
+    """The file that the command named, or else the sample that a link did, or else the first that can be read."""
+    if path := os.environ.get(OPENING_FILE):
+        return Upload(Path(path).name, file_bytes(path)).read()
+    *names, last = sorted(samples.catalogue(), key=lambda name: name != wanted)
+    return next(filter(None, map(_sample, names)), None) or samples.sample(last)
 
 
+def _sample(name: str) -> Source | None:
+    try:
+        return samples.sample(name)
+    except InputError as error:
+        state.report("A sample could not be read.", replace(error.note, message=f"{name}: {error.note.message}"))
+        return None
+
+
+@discreetly
 def _try(upload: Upload) -> None:
     """A file that cannot be used leaves the open table as it is."""
     try:
-        source = upload.read()
-        require_rows(len(source.table.frame))
-        require_numbers(source.table.frame, make_plan(source.table.frame, features=[], roles=source.table.roles))
+        state.open_source(upload.read())
     except InputError as error:
         state.refuse(upload, error.note)
-    else:
-        _open(source)
-
-
-def _uploaded() -> None:
-    if (file := state.widget_value("upload")) is None:
-        state.dismiss_refusal()
-    else:
-        _try(Upload(file.name, file.getvalue()))
 
 
 def _sampled() -> None:
-    if name := state.get("sample", ""):  # Escape clears the box
-        _open(samples.sample(name))
+    if (name := state.get("sample", "")) in samples.catalogue() and (source := _sample(name)):
+        state.open_source(source)
 
 
 def _override(upload: Upload, option: str, value: object) -> None:
@@ -57,9 +61,7 @@ def _override(upload: Upload, option: str, value: object) -> None:
 
 def choose_table() -> None:
     hint = "CSV, TSV, text, Excel or Parquet. It stays in this session's memory."
-    st.file_uploader(
-        "Upload your table", key="upload", on_change=_uploaded, help=hint, max_upload_size=limits.most_megabytes()
-    )
+    widgets.upload("Upload your table", "upload", _try, help=hint)
     mirror = state.mirror("sample", state.source().sample, after=_sampled)
     names = samples.catalogue()
     st.selectbox(
@@ -73,8 +75,6 @@ def choose_table() -> None:
 
 
 def show_refusal() -> None:
-    if note := state.take_problem():
-        draw.problem(note, "That could not be used, so nothing has changed.", refusal=True)
     if refusal := state.refused():
         upload, note = refusal
         with st.container(border=True):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages._ui import controls, draw, state, study
+from pages._ui import controls, draw, state
 from samescale.notes import InputError, Note
 from samescale.present.section import Section
 
@@ -15,25 +16,48 @@ _NEEDS_FILE = {"no-recipe", "no-batch"}
 _NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-feature"}
 
 
+class Presented(BaseException):
+    """The presenter view shows a page's first panel only, so the rest is not worked out."""
+
+
 class Panel:
+    """The presenter view keeps `what_if` and hides `controls` and `aside`, whose widgets still give their values."""
+
     def __init__(self, name: str, beside: bool, widths: tuple[int, int]) -> None:
-        self.name, self.shown = name, False
+        self.name, self.shown, self._hidden = name, False, count()
         self._headline = st.container(key=f"headline-{name}")
         if beside:
-            self.main, self.controls = st.columns(widths, gap="large")
+            self.main, self._side = st.columns((7, 2) if state.presenting() else widths, gap="large")
         else:
-            self.main = self.controls = st.container()
+            self.main = self._side = st.container()
         self.top, self._lead, self._details = self.main.container(), self.main.container(), st.container()
+
+    def _hideable(self, place: DeltaGenerator) -> DeltaGenerator:
+        return place.container(key=f"offstage-{self.name}-{next(self._hidden)}") if state.presenting() else place
+
+    @property
+    def what_if(self) -> DeltaGenerator:
+        return self._side
+
+    @property
+    def controls(self) -> DeltaGenerator:
+        return self._hideable(self._side)
+
+    @property
+    def aside(self) -> DeltaGenerator:
+        return self._hideable(self.main)
 
     def more_settings(self) -> DeltaGenerator:
         return self.controls.expander("More settings", icon=":material/tune:", key=f"more-{self.name}")
 
     def show(self, section: Section, on_pick: draw.OnPick | None = None) -> None:
-        pen = draw.Pen(self.name, on_pick)
+        pen, self.shown = draw.Pen(self.name, on_pick), True
         self._headline.text(section.headline)
         with self._lead:
             pen.blocks(section.lead)
             draw.notes(note for note in section.caveats if note.severity != "info")
+        if state.presenting():
+            return
         with self._details:
             pen.blocks(section.details)
             draw.notes(note for note in section.caveats if note.severity == "info")
@@ -41,7 +65,6 @@ class Panel:
                 with st.expander("How this was computed", type="compact", icon=":material/function:"):
                     for line in section.method:
                         st.text(line)
-        self.shown = True
 
     def explain(self, note: Note) -> None:
         """Say why there is no answer, and offer the control that would give one."""
@@ -54,7 +77,7 @@ class Panel:
                 else "This cannot be worked out.",
             )
             if note.code == "dependent-columns":
-                rest = [name for name in study.plan().features if name != note.column]
+                rest = [name for name in state.study().plan().features if name != note.column]
                 st.button(
                     "Leave that one out", on_click=state.put, args=("features", rest), key=f"leave-out-{self.name}"
                 )
@@ -77,3 +100,5 @@ def panel(
             yield frame
     except InputError as error:
         frame.explain(error.note)
+    if state.presenting():
+        raise Presented

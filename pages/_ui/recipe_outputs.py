@@ -1,11 +1,10 @@
 """Save the recipe, or export it."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
-from pages._ui import draw, recipe_inputs, state, study, widgets
+from pages._ui import draw, state, widgets
 from pages._ui.panel import Panel
 from samescale.notes import InputError, Note
 from samescale.present import recipe as present
@@ -13,26 +12,17 @@ from samescale.recipe.exports import excel, python, sql
 from samescale.recipe.exports.formulas import require_expressible
 from samescale.recipe.format import to_json
 from samescale.recipe.parts import Contents
+from samescale.study.recipe import RecipeView
 
 TARGETS = {"python": "Python", "sql": "SQL", "excel": "Excel"}
 
 
-def _offer(label: str, data: Callable[[], str | bytes], name: str, **style: Any) -> None:
-    st.download_button(
-        label,
-        data,
-        name,
-        key=f"download-{name}",
-        on_click="ignore",
-        icon=":material/download:",
-        width="stretch",
-        **style,
-    )
+_offer = partial(draw.offer, width="stretch")
 
 
-def show(frame: Panel) -> None:
+def show(frame: Panel, view: RecipeView) -> None:
     with frame.controls:
-        contents, notes = recipe_inputs.uploaded(), tuple[Note, ...]()
+        contents, notes = view.saved(), tuple[Note, ...]()
         if contents is None:
             hint = "Use the training rows if you will score a model on the test rows."
             training = widgets.switch(
@@ -41,9 +31,9 @@ def show(frame: Panel) -> None:
             widgets.toggle(
                 "Include the segments", "recipe.segments", help="With the Segments page's scaler, log and weights."
             )
-            if study.target():
+            if state.study().target():
                 widgets.toggle("Include the equation", "recipe.equation", help="As set on the Coefficients page.")
-            contents, notes = recipe_inputs.fitted(training_only=training)
+            contents, notes = view.fitted(training_only=training)
         _offer("Download the recipe", lambda: to_json(contents), "recipe.json", type="primary")
         code = _export(contents)
     frame.show(present.summary(contents, notes))

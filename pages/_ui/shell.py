@@ -1,13 +1,16 @@
 """Navigation, and what surrounds every page."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
 
-from pages._ui import controls, draw, state, study
+from pages._ui import controls, draw, sharing, state, widgets
+from pages._ui.panel import Presented
+from pages._ui.privacy import discreetly, keep_uploads_in_memory
 from samescale.notes import counted
 
 _FOLDER = Path(__file__).resolve().parents[1]
@@ -55,7 +58,9 @@ def _page(name: str) -> st.Page:
     return st.Page(path, title=entry.title, icon=icon, url_path="home" if home else name, default=home)
 
 
+@discreetly
 def main() -> None:
+    keep_uploads_in_memory()
     # Set before navigating, or the browser would fetch the page's Material icon from Google.
     st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
     # The default page has no URL of its own, so /data would be "not found".
@@ -63,13 +68,22 @@ def main() -> None:
     current = st.navigation([*map(_page, PAGES), alias], position="top")
     st.set_page_config(page_title=f"{current.title} · Samescale")
     st.html(Path(__file__).with_name("style.css"))
-    if current.url_path not in ("", "calculator", "guide"):
-        _choices_bar()
+    if state.is_new():
+        sharing.follow_link()
+    if state.presenting():
+        st.html(Path(__file__).with_name("presenter.css"))
+    _bar(with_choices=current.url_path not in ("", "calculator", "guide"))
+    with st.container():
+        if report := state.take_report():
+            draw.report(*report)
+    sharing.update_link()
     token = _inside_shell.set(True)
     try:
-        current.run()
+        with suppress(Presented):
+            current.run()
     finally:
         _inside_shell.reset(token)
+    sharing.update_link()
 
 
 def page(render: Callable[[], None]) -> None:
@@ -80,14 +94,24 @@ def page(render: Callable[[], None]) -> None:
         main()
 
 
-def _choices_bar() -> None:
-    source, plan = state.source(), study.plan()
-    target = f"target: {plan.target}" if plan.target else "no target"
-    with st.container(horizontal=True, vertical_alignment="center", key="choices"):
+def _bar(*, with_choices: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="bar"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if with_choices and not state.presenting():
+                _choices()
+        if not state.presenting():
+            sharing.menu()
         with st.container(width="content"):
-            sizes = counted(len(source.table.frame), "row"), counted(len(plan.features), "feature")
-            draw.fine_print(" · ".join([source.title, *sizes, target]))
-        with st.popover("Change", type="tertiary"), st.container(width=380):
-            controls.features()
-            controls.target()
-            controls.missing()
+            widgets.toggle("Presenter view", "presenter")
+
+
+def _choices() -> None:
+    source, plan = state.source(), state.study().plan()
+    target = f"target: {plan.target}" if plan.target else "no target"
+    with st.container(width="content"):
+        sizes = counted(len(source.table.frame), "row"), counted(len(plan.features), "feature")
+        draw.fine_print(" · ".join([source.title, *sizes, target]))
+    with st.popover("Change", type="tertiary"), st.container(width=380):
+        controls.features()
+        controls.target()
+        controls.missing()

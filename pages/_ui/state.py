@@ -4,35 +4,65 @@ Settings live in a plain dictionary and widgets only mirror them, because Stream
 on a page switch. A setting that was never changed is absent, so its default can follow the data.
 """
 
-import os
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages._ui import samples
-from pages._ui.samples import Source, Upload
-from samescale.cli import OPENING_FILE
+from pages._ui import cache
+from pages._ui.privacy import discreetly
 from samescale.notes import Note
-from samescale.reading.read import file_bytes
+from samescale.study.source import Source, Upload
+from samescale.study.study import Study
 
 T = TypeVar("T")
 
 # Settings that make sense for any table. The rest are forgotten when the columns change.
 _PORTABLE = {"missing", "ddof", "range.low", "range.high", "scaler", "seed", "test_share", "neighbours.k"}
-_PORTABLE |= {"scalers.methods", "leakage.model"}
+_PORTABLE |= {"scalers.methods", "leakage.model", "presenter"}
 # Settings that point at rows or values, which a corrected file may no longer have.
 _ROW_BOUND = ("neighbours.row", "neighbours.typed", "segments.typed", "whatif.value")
 
 
+def is_new() -> bool:
+    return "source" not in st.session_state
+
+
+def begin(first: Source) -> None:
+    st.session_state["source"] = first
+    st.session_state["had upload"] = first.sample is None
+
+
 def source() -> Source:
-    if "source" not in st.session_state:
-        path = os.environ.get(OPENING_FILE)
-        upload = Upload(Path(path).name, file_bytes(path)) if path else None
-        st.session_state["source"] = upload.read() if upload else samples.sample(next(iter(samples.catalogue())))
     current: Source = st.session_state["source"]
     return current
+
+
+def study() -> Study:
+    return Study(source(), _settings(), cache.memo(), st.session_state.get("files", {}))
+
+
+def had_upload() -> bool:
+    return bool(st.session_state["had upload"] or st.session_state.get("files"))
+
+
+def restore(settings: Mapping[str, Any]) -> None:
+    """Replace every setting, as from a link or a file."""
+    st.session_state["settings"] = dict(settings)
+    st.session_state["pressed"] = {name for name, value in settings.items() if name.endswith(".started") and value}
+    st.session_state["opened"] = opened() + 1
+
+
+def take_pressed(name: str) -> bool:
+    """Whether restored settings had this button pressed. It is true once."""
+    pressed: set[str] = st.session_state.get("pressed", set())
+    found = f"{name}.started" in pressed
+    pressed.discard(f"{name}.started")
+    return found
+
+
+def presenting() -> bool:
+    return get("presenter", False)
 
 
 def open_source(new: Source) -> None:
@@ -43,6 +73,9 @@ def open_source(new: Source) -> None:
         if name in _PORTABLE or name.startswith("calculator.") or (same_columns and not name.startswith(_ROW_BOUND))
     }
     st.session_state["source"] = new
+    st.session_state["had upload"] |= new.sample is None
+    st.session_state.pop("pressed", None)
+    cache.memo().clear()
     st.session_state.pop("refused", None)
     st.session_state["opened"] = opened() + 1
 
@@ -101,28 +134,23 @@ def mirror(name: str, value: object, place: str = "", after: Callable[[], None] 
         if after:
             after()
 
-    return {"key": key, "on_change": keep}
+    return {"key": key, "on_change": discreetly(keep)}
 
 
 def widget_value(key: str) -> Any:
     return st.session_state.get(key)
 
 
-def report(problem: Note) -> None:
-    """Hold a callback's problem until the page can show it."""
-    st.session_state["problem"] = problem
+def report(title: str, *notes: Note) -> None:
+    """Hold what a callback has to say until the page can show it."""
+    st.session_state["report"] = (title, notes)
 
 
-def take_problem() -> Note | None:
-    problem: Note | None = st.session_state.pop("problem", None)
-    return problem
+def take_report() -> tuple[str, tuple[Note, ...]] | None:
+    found: tuple[str, tuple[Note, ...]] | None = st.session_state.pop("report", None)
+    return found
 
 
 def hold(name: str, upload: Upload) -> None:
     """Keep a further file, which its uploader would forget on a page switch."""
-    st.session_state[f"held {name}"] = upload
-
-
-def held(name: str) -> Upload | None:
-    upload: Upload | None = st.session_state.get(f"held {name}")
-    return upload
+    st.session_state.setdefault("files", {})[name] = upload

@@ -10,14 +10,12 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages._ui import state
+from pages._ui.privacy import discreetly
+from samescale.reading.limits import most_megabytes
+from samescale.study.source import Upload
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
-
-
-def current(name: str, options: Sequence[T], default: T) -> T:
-    value = state.get(name, default)
-    return value if value in options else default if default in options else options[0]
 
 
 def _labels(options: Sequence[T], show: Callable[[T], str]) -> Callable[[T], str]:
@@ -37,7 +35,7 @@ def pick(
     place: str = "",
     after: Callable[[], None] | None = None,
 ) -> T:
-    value = current(name, options, default)
+    value = state.study().one_of(name, options, default)
     st.selectbox(
         label, options, format_func=_labels(options, show), help=help, **state.mirror(name, value, place, after)
     )
@@ -53,7 +51,7 @@ def pick_many(
     place: str = "",
     **more: Any,
 ) -> list[T]:
-    values = [value for value in state.get(name, default) if value in options]
+    values = state.study().some_of(name, options, default)
     st.multiselect(
         label, options, format_func=_labels(options, show), wrap=True, **more, **state.mirror(name, values, place)
     )
@@ -64,7 +62,7 @@ def switch(
     label: str, name: str, options: Mapping[T, str], default: T, *, help: str | None = None, place: str = ""
 ) -> T:
     """One of a few options, all in view."""
-    value = current(name, list(options), default)
+    value = state.study().one_of(name, list(options), default)
     mirror = state.mirror(name, value, place)
     st.segmented_control(
         label, list(options), format_func=options.__getitem__, required=True, help=help, width="stretch", **mirror
@@ -86,7 +84,7 @@ def slide(label: str, name: str, low: int, high: int, default: int, **more: Any)
 
 
 def slide_through(label: str, name: str, options: Sequence[T], default: T, show: Callable[[T], str], **more: Any) -> T:
-    value = current(name, options, default)
+    value = state.study().one_of(name, options, default)
     st.select_slider(label, options, format_func=_labels(options, show), **more, **state.mirror(name, value))
     return value
 
@@ -119,3 +117,11 @@ def entry(label: str, name: str, field: str, **more: Any) -> None:
         typed, stored.get(field, ""), after=lambda: state.put(name, {**stored, field: state.get(typed, "")})
     )
     st.text_input(label, **more, **mirror)
+
+
+def upload(label: str, key: str, take: Callable[[Upload], None], **more: Any) -> None:
+    def changed() -> None:
+        if file := state.widget_value(key):
+            take(Upload(file.name, file.getvalue()))
+
+    st.file_uploader(label, key=key, on_change=discreetly(changed), max_upload_size=most_megabytes(), **more)

@@ -66,3 +66,9 @@ def _filled(node: Any, values: Mapping[str, Any]) -> Any:
     if isinstance(node, dict):
         return {key: _filled(value, values) for key, value in node.items()}
     return [_filled(item, values) for item in node] if isinstance(node, list) else node
+
+
+def with_type_size(spec: Mapping[str, Any], size: int) -> dict[str, Any]:
+    """The same chart, to be read from further away."""
+    sizes = {"labelFontSize": size, "titleFontSize": size}
+    return {**spec, "config": {**spec["config"], "axis": sizes, "legend": sizes, "text": {"fontSize": size}}}

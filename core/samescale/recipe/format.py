@@ -1,11 +1,11 @@
 """A recipe as JSON. docs/recipes.md describes the format; every later release must read each earlier version."""
 
 import json
-import math
 from dataclasses import asdict
 from importlib.resources import files
-from typing import Any, NoReturn
+from typing import Any
 
+from samescale.files import damaged, read_document
 from samescale.notes import InputError
 from samescale.reading.table import ColumnRule
 from samescale.recipe.parts import Contents, Equation, FileRules, Ingredient, Origin, Reference, StoredSegments
@@ -14,7 +14,6 @@ from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.treatment import Treatment, after_log
 
 FORMAT, VERSION = "samescale-recipe", 1
-_MOST_BYTES = 50 * 2**20
 
 
 def to_json(contents: Contents) -> str:
@@ -61,49 +60,14 @@ def _column_document(column: Ingredient) -> dict[str, Any]:
 
 
 def from_json(data: bytes) -> Contents:
-    import jsonschema
-
-    if len(data) > _MOST_BYTES or not data.decode("utf-8", "ignore").lstrip("\ufeff\0 \t\r\n").startswith("{"):
-        raise _foreign()
-    try:
-        document = json.loads(data, parse_constant=_refuse_number, parse_float=_finite, parse_int=_whole)
-    except (ValueError, RecursionError) as error:
-        raise _damaged("it is not valid JSON, and may have been cut short") from error
-    if document.get("format") != FORMAT:
-        raise _foreign()
-    if type(version := document.get("version")) is int and version > VERSION:
-        message = f"This recipe is in format version {version}; this Samescale reads up to version {VERSION}."
-        raise InputError.of("newer-recipe", message, "Upgrade Samescale.")
     schema = json.loads(files("samescale.recipe").joinpath("schema.json").read_bytes())
-    if fault := jsonschema.exceptions.best_match(jsonschema.Draft202012Validator(schema).iter_errors(document)):
-        raise _damaged(f"at {fault.json_path}, {fault.message[:120]}")
+    document = read_document(data, "recipe", VERSION, schema)
     try:
         return _checked(_contents(document))
-    except (InputError, TypeError, OverflowError) as error:
-        raise _damaged(
-            error.note.message.rstrip(".") if isinstance(error, InputError) else "a parameter is wrong"
-        ) from error
-
-
-def _finite(text: str) -> float:
-    return number if math.isfinite(number := float(text)) else _refuse_number(text)
-
-
-def _whole(text: str) -> int:
-    _finite(text)
-    return int(text)
-
-
-def _refuse_number(text: str) -> NoReturn:
-    raise ValueError(text)
-
-
-def _foreign() -> InputError:
-    return InputError.of("not-a-recipe", "This is not a Samescale recipe.", "Use the JSON file that Samescale saved.")
-
-
-def _damaged(fault: str) -> InputError:
-    return InputError.of("damaged-recipe", f"The recipe is damaged: {fault}.", "Use an unedited copy, or fit it again.")
+    except InputError as error:
+        raise damaged("recipe", error.note.message.rstrip(".")) from error
+    except (TypeError, OverflowError) as error:
+        raise damaged("recipe", "a parameter is wrong") from error
 
 
 def _tuples(fields: dict[str, Any]) -> dict[str, Any]:

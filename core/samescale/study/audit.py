@@ -1,0 +1,36 @@
+"""What the leak audit is set to. The Leakage page's leaky settings stay on that page."""
+
+from collections.abc import Callable
+
+from samescale.analyses import audit, leak_checks
+from samescale.analyses.audit import Leakage
+from samescale.analyses.plan import SplitKind
+from samescale.present import audit as present
+from samescale.present.section import Section
+from samescale.study.study import Study
+
+
+class AuditView:
+    def __init__(self, study: Study) -> None:
+        self.study, self.dataset = study, study.dataset(for_model=True)
+        self.dataset.require_target()
+        self.options: dict[SplitKind, list[str]] = {}
+        self.columns: dict[SplitKind, str] = {}
+        self._choose("time", study.run(leak_checks.likeliest_date, self.dataset) or "")
+        self._choose("group", study.run(leak_checks.likeliest_groups, self.dataset) or "")
+        self.setup = leak_checks.Setup(
+            study.scaling(study.scaler("leakage")),
+            study.get("leakage.model", "knn"),
+            date=self.columns["time"] or None,
+            groups=self.columns["group"] or None,
+        )
+
+    def _choose(self, kind: SplitKind, usual: str) -> None:
+        self.options[kind] = [*[""] * (not usual), *self.study.split_columns(kind)] or [usual]
+        self.columns[kind] = self.study.one_of(f"audit.{kind}", self.options[kind], usual)
+
+    def result(self, progress: Callable[[float], object] = lambda done: None) -> Leakage:
+        return audit.audit(self.dataset, self.setup, run=self.study.run, progress=progress)
+
+    def section(self, result: Leakage) -> Section:
+        return present.section(self.dataset, result, self.setup)

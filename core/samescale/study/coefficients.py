@@ -1,0 +1,56 @@
+"""What the Coefficients page is set to."""
+
+from dataclasses import replace
+
+from samescale.analyses import coefficients
+from samescale.analyses.coefficients import PENALISED, Coefficients, HeldOut, Model
+from samescale.analyses.scalers import PER_COLUMN
+from samescale.notes import Note
+from samescale.present import coefficients as present
+from samescale.present.numbers import rounded
+from samescale.present.section import Section
+from samescale.scaling.treatment import DEFAULT_METHOD, after_log
+from samescale.study.study import Study
+
+
+class CoefficientsView:
+    def __init__(self, study: Study) -> None:
+        self.study, self.dataset = study, study.dataset(for_model=True)
+        self.target, method = self.dataset.require_target(), study.scaler("equation")
+        self.names, self.quantities = coefficients.models_for(self.target), [c.name for c in self.dataset.quantities]
+        self.scaling = study.scaling(method)
+        if logged := study.some_of("coefficients.logged", self.quantities, []):
+            self.scaling = self.dataset.with_logs(self.scaling, logged)
+        self.tuned = Model(study.one_of("coefficients.model", self.names, self.names[0]))
+        if self.target.levels:
+            usual = coefficients.default_positive(self.target)
+            self.tuned = replace(self.tuned, positive=study.one_of("coefficients.class", self.target.levels, usual))
+        else:
+            shared = DEFAULT_METHOD if method == PER_COLUMN else method
+            scaler = shared if study.get("coefficients.target_scaled", False) else "none"
+            self.tuned = replace(self.tuned, target_scaler=after_log(study.get("coefficients.target_log", ""), scaler))
+        # A penalty means something only for one model, target and scaler.
+        self.penalty_setting = ".".join(
+            ["coefficients.penalty", self.tuned.name, self.target.name, self.tuned.target_scaler, method]
+        )
+
+    def model(self) -> Model:
+        if self.tuned.name not in PENALISED or not self.study.get("coefficients.override", False):
+            return self.tuned
+        return replace(self.tuned, penalty=self.study.get(self.penalty_setting, self.tuned_penalty()))
+
+    def tuned_penalty(self) -> float:
+        return rounded(self.study.run(coefficients.explain, self.dataset, self.tuned, self.scaling).penalty or 1.0)
+
+    def result(self) -> Coefficients:
+        return self.study.run(coefficients.explain, self.dataset, self.model(), self.scaling)
+
+    def checked(self) -> HeldOut | Note:
+        return self.study.run(coefficients.held_out_or_reason, self.dataset, self.model(), self.scaling, self.result())
+
+    def in_real_units(self) -> Section:
+        parts = self.dataset, self.result(), self.scaling, self.model(), self.checked()
+        return self.study.run(present.in_real_units, *parts)
+
+    def equation(self) -> Section:
+        return self.study.run(present.equation, self.dataset, self.result(), self.checked())

@@ -1,0 +1,80 @@
+"""What the Neighbours page is set to."""
+
+from dataclasses import replace
+
+from samescale.analyses import neighbours
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.neighbour_map import opening_view
+from samescale.analyses.neighbours import Neighbours, NeighbourScores, Query, Survival
+from samescale.notes import InputError, quoted
+from samescale.present import neighbours as present
+from samescale.present.section import Section
+from samescale.study.study import Study
+
+MOST_K = 25
+FACTORS = {0.001: "÷ 1,000", 0.01: "÷ 100", 1.0: "As they are", 100.0: "× 100", 1000.0: "× 1,000"}
+
+
+def typed_row(study: Study, dataset: Dataset, name: str) -> dict[str, object]:
+    """The medians and the commonest levels, where nothing else was typed."""
+    typed, row = study.get(name, dict[str, object]()), dict[str, object]()
+    for column in dataset.features:
+        if column.levels:
+            usual = column.levels[int(column.fill_value) if column.role == "flag" else 0]
+            row[column.name] = study.one_of(f"{name}.level.{column.name}", column.levels, usual)
+        else:
+            row[column.name] = typed.get(column.name, column.fill_value)
+    return row
+
+
+class NeighboursView:
+    """The change of units is a what-if about one row, so the findings for the whole table leave it out."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, self.dataset = study, (dataset := study.dataset())
+        self.quantities = [column.name for column in dataset.require_quantities()]
+        self.drawable = [column.name for column in dataset.features if column.role != "category"]
+        typical, self.telling = study.run(opening_view, dataset)
+        # By place in the file, which stays the same when other rows are dropped.
+        place = int(dataset.positions.searchsorted(position := study.get("neighbours.row", -1)))
+        self.row = place if position in dataset.positions[place : place + 1] else typical
+        self.most_k = min(len(dataset) - 1, MOST_K)
+        self.k = min(study.get("neighbours.k", 5), self.most_k)
+        self.changed = study.one_of("neighbours.units", self.quantities, self.telling[-1])
+        self.factor = study.one_of("neighbours.factor", list(FACTORS), 1.0)
+        scaling = study.scaling(study.scaler("distances"), study.get("neighbours.log", ""))
+        self.scaling = replace(scaling, weights=study.weights("neighbours.weights", dataset))
+
+    def query(self) -> Query:
+        if self.study.get("neighbours.typing", False):
+            return typed_row(self.study, self.dataset, "neighbours.typed")
+        if not (label := self.study.get("neighbours.row.label", "")):
+            return self.row
+        if (found := self.study.run(Dataset.find, self.dataset, label)) is None:
+            raise InputError.of("unknown-row", f"No row in use is called {quoted(label)}.", "Check the spelling.")
+        return found
+
+    def found(self) -> Neighbours:
+        return self.study.run(neighbours.neighbours_of, self.dataset, self.query(), self.k, self.scaling)
+
+    def one_row(self) -> Section:
+        run, shown, found, units = self.study.run, self.dataset, self.found(), None
+        if self.factor != 1:
+            change = self.changed, self.factor
+            shown = run(neighbours.in_other_units, self.dataset, *change)
+            found, units = run(neighbours.change_units, self.dataset, self.query(), self.k, self.scaling, *change)
+        axes = self.study.some_of("neighbours.axes", self.drawable, self.telling) or self.telling
+        return run(present.one_row, shown, found, self.scaling, axes, self.study.get("neighbours.zoom", True), units)
+
+    def survival(self) -> Survival:
+        return self.study.run(neighbours.survey_survival, self.dataset, self.k, self.scaling)
+
+    def whole_table(self) -> Section:
+        return self.study.run(present.whole_table, self.dataset, self.found(), self.survival(), self.scaling)
+
+    def scores(self) -> NeighbourScores:
+        run = self.study.run
+        return run(neighbours.score_neighbours, self.study.dataset(for_model=True), self.k, self.scaling, run)
+
+    def prediction(self) -> Section:
+        return self.study.run(present.prediction, self.study.dataset(for_model=True), self.scores(), self.scaling)

@@ -1,0 +1,78 @@
+"""Which recipe, and which batch."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.splits import held_out_rows
+from samescale.notes import InputError, Note
+from samescale.reading.read import read_table
+from samescale.recipe.batch import read_batch, unit_notes
+from samescale.recipe.fitting import Extras, fit_contents
+from samescale.recipe.format import from_json
+from samescale.recipe.parts import Contents
+from samescale.study.coefficients import CoefficientsView
+from samescale.study.segments import SegmentsView
+from samescale.study.source import Upload
+from samescale.study.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A batch that is already `scaled` is to be converted back."""
+
+    contents: Contents
+    batch: pd.DataFrame
+    notes: tuple[Note, ...] = ()
+    scaled: bool = False
+
+
+class RecipeView:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.batches = {**({"next": "Next month"} if study.source.next_batch else {}), "test": "Test rows"}
+        self.batches["upload"] = "A file"
+        self.batch = study.one_of("recipe.batch", list(self.batches), next(iter(self.batches)))
+
+    def fitted(self, *, training_only: bool) -> tuple[Contents, tuple[Note, ...]]:
+        """The recipe for the choices on the other pages."""
+        study = self.study
+        scaling, extras = study.scaling(study.scaler(), study.get("scalers.log", "")), Extras()
+        if study.get("recipe.segments", False):
+            segments = SegmentsView(study)
+            scaling, extras = segments.scaling, replace(extras, names=segments.names())
+        if study.get("recipe.equation", False) and study.target():
+            equation = CoefficientsView(study)
+            extras = replace(extras, model=equation.model(), model_scaling=equation.scaling)
+        table = study.source.table
+        return study.run(fit_contents, study.dataset(), scaling, table, extras, training_only=training_only)
+
+    def saved(self) -> Contents | None:
+        if self.study.get("recipe.source", "current") == "current":
+            return None
+        if (file := self.study.files.get("recipe")) is None:
+            raise InputError.of("no-recipe", "No recipe is uploaded.", "Upload the JSON file that Samescale saved.")
+        return self.study.run(_loaded, file)
+
+    def job(self) -> Job:
+        study, contents = self.study, self.saved() or self.fitted(training_only=self.batch == "test")[0]
+        if self.batch == "test":
+            return Job(contents, study.run(_test_rows, study.dataset()))
+        if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
+            raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
+        return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))
+
+
+def _loaded(file: Upload) -> Contents:
+    return from_json(file.data)
+
+
+def _test_rows(dataset: Dataset) -> pd.DataFrame:
+    return dataset.frame.iloc[held_out_rows(dataset)[1]]
+
+
+def _job(contents: Contents, file: Upload, scaled: bool) -> Job:
+    # The recipe's reading rules describe original values, not scaled ones.
+    table = read_table(file.data) if scaled else read_batch(contents, file.data)
+    return Job(contents, table.frame, (*table.notes, *(() if scaled else unit_notes(contents, table))), scaled)

@@ -1,0 +1,43 @@
+"""What the Scalers page is set to."""
+
+from samescale.analyses import extremes, scalers
+from samescale.analyses.scalers import PER_COLUMN, ScalerComparison
+from samescale.present import extremes as present_extremes
+from samescale.present import scalers as present
+from samescale.present.methods import offered
+from samescale.present.section import Section
+from samescale.scaling.methods import MAIN_METHODS, METHODS
+from samescale.scaling.treatment import after_log
+from samescale.study.study import Study
+
+OPTIONS = [*(name for name, method in METHODS.items() if method.changes_values), PER_COLUMN]
+
+
+class ScalersView:
+    def __init__(self, study: Study) -> None:
+        self.study, self.dataset = study, study.dataset()
+        quantities = self.dataset.require_quantities()
+        self.names = [column.name for column in quantities]
+        self.column = study.one_of("scalers.column", self.names, study.run(scalers.most_telling, quantities))
+        self.chosen, self.log = study.some_of("scalers.methods", OPTIONS, MAIN_METHODS), study.get("scalers.log", "")
+        self.methods = [study.scaling(method, self.log).scaler for method in self.chosen or MAIN_METHODS]
+        self.summary = self.dataset.filled.feature(self.column).summary
+        self.extremes = extremes.suggested_values(self.summary)
+        self.extreme = study.one_of("whatif.value", self.extremes, self.extremes[len(self.extremes) // 2])
+
+    def comparison(self) -> ScalerComparison:
+        return self.study.run(scalers.compare, self.dataset, ["none", *self.methods])
+
+    def one_column(self) -> Section:
+        return self.study.run(present.one_column, self.dataset, self.comparison(), self.column)
+
+    def all_columns(self) -> Section:
+        return self.study.run(present.all_columns, self.dataset, self.comparison())
+
+    def what_if(self) -> Section:
+        by_column = (PER_COLUMN, *offered("one column"))
+        methods = [method for method, key in zip(self.methods, self.chosen, strict=False) if key in by_column]
+        methods = methods or [after_log(self.log, method) for method in MAIN_METHODS]
+        change: extremes.Change = self.study.get("whatif.change", "add")
+        result = self.study.run(extremes.what_if, self.dataset, self.column, methods, change, self.extreme)
+        return self.study.run(present_extremes.what_if, self.dataset, result)

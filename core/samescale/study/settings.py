@@ -1,0 +1,161 @@
+"""Every setting that can be handed on, and the values that it may take for a table.
+
+A link or a file can be stale or edited, so nothing from one reaches a page unless it passes here. Names are part of
+the settings file's format: they may be added, but never renamed or dropped.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, get_args
+
+from samescale.analyses.coefficients import MODELS
+from samescale.analyses.predictors import PREDICTORS
+from samescale.analyses.scalers import PER_COLUMN
+from samescale.analyses.segment_checks import MOST_K as MOST_SEGMENTS
+from samescale.notes import InputError, Note, quoted
+from samescale.reading.roles import Role, require_role_fits
+from samescale.reading.table import Table
+from samescale.scaling.methods import LOG_STEPS, METHODS
+from samescale.scaling.treatment import after_log
+from samescale.study.models import MOST_SCALERS
+from samescale.study.neighbours import FACTORS, MOST_K
+
+Schema = Mapping[str, Any]
+
+NOISE_COLUMNS = (0, 10, 100, 500, 2_000, 10_000)
+MOST_TITLE, MOST_REMARK = 100, 400
+MOST_SEED = 2**31 - 1
+FINDINGS = (
+    *("spreads", "neighbours", "segments", "cards", "models", "coefficients", "audit", "drift", "advice"),
+    *("column", "extreme", "prediction", "equation", "k", "row", "index"),
+)
+
+_ON_OFF = {"type": "boolean"}
+_NUMBER = {"type": "number"}
+
+
+def _one_of(options: Iterable[object]) -> Schema:
+    return {"enum": list(options)}
+
+
+def _list_of(item: Schema, most: int = 10_000) -> Schema:
+    return {"type": "array", "items": item, "maxItems": most, "uniqueItems": True}
+
+
+def _between(low: float, high: float, kind: str = "integer") -> Schema:
+    return {"type": kind, "minimum": low, "maximum": high}
+
+
+def _text(most: int) -> Schema:
+    return {"type": "string", "maxLength": most}
+
+
+def _schemas(table: Table) -> dict[str, Schema]:
+    """A name that ends in a dot stands for every setting that starts with it."""
+    column, optional_column = _one_of(table.roles), _one_of(["", *table.roles])
+    scaler, log = _one_of([*METHODS, PER_COLUMN]), _one_of(["", *LOG_STEPS])
+    rows = _one_of(["training", "all", "test"])
+
+    def by_column(value: Schema) -> Schema:
+        return {"type": "object", "propertyNames": column, "additionalProperties": value}
+
+    weights, cell = by_column(_between(0, 100, "number")), {"type": ["number", "null"]}
+    typed = {"type": "object", "properties": {"name": {"type": ["string", "null"]}}, "additionalProperties": cell}
+    switches = [
+        *("presenter", "drop_duplicates", "neighbours.typing", "neighbours.zoom", "coefficients.target_scaled"),
+        *("coefficients.override", "recipe.inverse", "recipe.training", "recipe.segments", "recipe.equation"),
+        *("calculator.pasting", "calculator.scaled", "briefing.rows"),
+        *("models.started", "audit.started", "briefing.started"),
+    ]
+    calculated = ("Value to scale", "Scaled value to convert back", "Minimum", "Maximum", "Mean", "SD", "Median", "IQR")
+    return {
+        **dict.fromkeys(switches, _ON_OFF),
+        **dict.fromkeys(("split.time", "split.group", "scalers.column", "neighbours.units", "recipe.column"), column),
+        **dict.fromkeys(("target", "audit.time", "audit.group"), optional_column),
+        **dict.fromkeys(("scalers.log", "neighbours.log", "segments.log", "coefficients.target_log"), log),
+        **dict.fromkeys(("range.low", "range.high", "whatif.value", "coefficients.penalty."), _NUMBER),
+        **dict.fromkeys(("neighbours.weights", "segments.weights", "segments.index.size"), weights),
+        **dict.fromkeys(("neighbours.typed", "segments.typed"), by_column(_NUMBER)),
+        **dict.fromkeys(("neighbours.typed.level.", "segments.typed.level.", "coefficients.class"), _text(1_000)),
+        **dict.fromkeys(("features", "coefficients.logged"), _list_of(column)),
+        "roles": by_column(_one_of(get_args(Role))),
+        "units": by_column(_text(16)),
+        "missing": _one_of(["fill", "drop"]),
+        "ddof": _between(0, 1),
+        "split": _one_of(["random", "time", "group"]),
+        "test_share": _between(10, 50),
+        "seed": _between(0, MOST_SEED),
+        "scaler": scaler,
+        "per_column": by_column(_one_of(after_log(log, name) for log in ("", *LOG_STEPS) for name in METHODS)),
+        "scalers.methods": _list_of(scaler),
+        "whatif.change": _one_of(["add", "move", "remove"]),
+        "neighbours.row": _between(0, len(table.frame) - 1),
+        "neighbours.row.label": _text(1_000),
+        "neighbours.k": _between(1, MOST_K),
+        "neighbours.factor": _one_of(FACTORS),
+        "neighbours.axes": _list_of(column, 2),
+        "leakage.subject": _one_of(["mine", "hours", "noise"]),
+        **dict.fromkeys(("leakage.mine.scaler", "leakage.hours.scaler"), rows),
+        **dict.fromkeys(("leakage.mine.selection", "leakage.noise.selection"), _one_of(["off", "training", "all"])),
+        "leakage.fill": _one_of(["training", "all"]),
+        "leakage.column": column,
+        "leakage.noise": _one_of(NOISE_COLUMNS),
+        "leakage.keep": _between(1, 50),
+        "leakage.model": _one_of(PREDICTORS),
+        "coefficients.model": _one_of(MODELS),
+        "models.scalers": _list_of(scaler, MOST_SCALERS),
+        "models.view": _one_of(["components", "lasso", "descent"]),
+        "segments.k": _between(2, MOST_SEGMENTS),
+        "segments.against": scaler,
+        "segments.names.": {"type": "object", "additionalProperties": _text(40)},
+        "segments.index.way": by_column(_one_of(["up", "down"])),
+        "recipe.source": _one_of(["current", "upload"]),
+        "recipe.batch": _one_of(["next", "test", "upload"]),
+        "recipe.export": _one_of(["python", "sql", "excel"]),
+        "recipe.dialect": _one_of(["duckdb", "postgres", "spark", "bigquery", "snowflake"]),
+        "recipe.sql": {"type": "object", "additionalProperties": _text(300)},
+        "briefing.findings": _list_of(_one_of(FINDINGS)),
+        "briefing.title": _text(MOST_TITLE),
+        "briefing.remark": _text(MOST_REMARK),
+        "calculator.task": _one_of(["value", "coefficients", "distances"]),
+        "calculator.list": {"type": "string"},
+        **{f"calculator.{label}": _NUMBER for label in calculated},
+        **dict.fromkeys(("calculator.target_sd", "calculator.level"), cell),
+        **{f"calculator.{name}": {"type": "array", "items": typed} for name in ("predictors", "measures", "points")},
+    }
+
+
+def _schema_for(name: str, schemas: Mapping[str, Schema]) -> Schema | None:
+    families = (schema for start, schema in schemas.items() if start.endswith(".") and name.startswith(start))
+    return schemas.get(name) or next(families, None)
+
+
+def sift(table: Table, settings: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The settings that hold for this table, and the names of the others."""
+    if not settings:
+        return {}, []
+    from jsonschema import Draft202012Validator
+
+    schemas, kept = _schemas(table), {}
+    for name, value in settings.items():
+        schema = _schema_for(name, schemas)
+        if schema and Draft202012Validator(schema).is_valid(value) and (name != "roles" or _roles_fit(table, value)):
+            # JSON does not tell 2 from 2.0, but a widget does.
+            kind = {"integer": int, "number": float}.get(str(schema.get("type")))
+            options = schema.get("enum")
+            kept[name] = kind(value) if kind else options[options.index(value)] if options else value
+    return kept, [name for name in settings if name not in kept]
+
+
+def _roles_fit(table: Table, roles: Mapping[str, Role]) -> bool:
+    try:
+        for name, role in roles.items():
+            require_role_fits(name, table.frame[name], role)
+    except InputError:
+        return False
+    return True
+
+
+def left_out(names: Iterable[str]) -> list[Note]:
+    short = [name[:40] for name in names]
+    message = f"Left at the default, as the value given does not suit this table: {quoted(*short)}."
+    return [Note("setting-ignored", message, severity="warning")] if short else []

@@ -1,0 +1,66 @@
+"""Settings as a small file, to load beside the same table. Every later release must read each earlier version."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from samescale.files import read_document
+from samescale.notes import InputError, Note
+from samescale.reading.table import Table
+from samescale.study.settings import left_out, sift
+from samescale.study.study import Study
+
+VERSION = 1
+
+_NUMBERS = {"type": "array", "items": {"type": "number"}}
+_READING = {
+    **{name: {"type": ["string", "null"]} for name in ("sheet", "encoding", "separator", "decimal", "date_order")},
+    "header_row": {"type": ["integer", "null"]},
+    "missing_values": {"anyOf": [{"type": "null"}, _NUMBERS, {"type": "object", "additionalProperties": _NUMBERS}]},
+}
+_SCHEMA = {
+    "properties": {
+        "version": {"enum": [1]},
+        "fingerprint": {"type": "string"},
+        "reading": {"type": "object", "properties": _READING, "additionalProperties": False},
+        "settings": {"type": "object"},
+    },
+    "required": ["version", "fingerprint", "reading", "settings"],
+}
+
+
+@dataclass(frozen=True)
+class Saved:
+    fingerprint: str
+    reading: Mapping[str, Any]
+    settings: Mapping[str, Any]
+
+    def applied_to(self, table: Table) -> tuple[dict[str, Any], list[Note]]:
+        settings, ignored = sift(table, self.settings)
+        if self.fingerprint == table.fingerprint:
+            return settings, left_out(ignored)
+        if {"features", "target"} & set(ignored):
+            message = "These settings name columns that the open table does not have."
+            raise InputError.of("other-table", message, "Open the table that they were saved with first.")
+        message = "The open file is not the one that these settings were saved with, so the results may differ."
+        return settings, [Note("other-file", message, severity="warning"), *left_out(ignored)]
+
+
+def to_json(study: Study) -> str:
+    source, plan = study.source, study.plan()
+    # Stated even if never changed, so that a later release's defaults cannot alter them.
+    settings = {**study.settings, "features": list(plan.features), "target": plan.target or ""}
+    document = {
+        "format": "samescale-settings",
+        "version": VERSION,
+        "fingerprint": source.table.fingerprint,
+        "reading": dict(source.upload.overrides) if source.upload else {},
+        "settings": sift(source.table, settings)[0],
+    }
+    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def from_json(data: bytes) -> Saved:
+    document = read_document(data, "settings", VERSION, _SCHEMA)
+    return Saved(document["fingerprint"], document["reading"], document["settings"])

@@ -1,0 +1,120 @@
+"""The open table with the choices that hold on every page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset, prepare
+from samescale.analyses.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind, guess_target, make_plan
+from samescale.analyses.reuse import Memo, Run
+from samescale.analyses.scalers import PER_COLUMN
+from samescale.present import methods
+from samescale.reading.roles import Role
+from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
+from samescale.study.source import Source, Upload
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A setting that was never changed is absent, so that its default can follow the data.
+
+    `files` has any saved "recipe" and new "batch".
+    """
+
+    source: Source
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    run: Run = field(default_factory=Memo)
+    files: Mapping[str, Upload] = field(default_factory=dict)
+
+    def get(self, name: str, default: T) -> T:
+        value: T = self.settings.get(name, default)
+        return value
+
+    def one_of(self, name: str, options: Sequence[T], default: T) -> T:
+        value = self.get(name, default)
+        return value if value in options else default if default in options else options[0]
+
+    def some_of(self, name: str, options: Sequence[T], default: Sequence[T]) -> list[T]:
+        return [value for value in self.get(name, default) if value in options]
+
+    def weights(self, name: str, dataset: Dataset) -> dict[str, float]:
+        stored = self.get(name, dict[str, float]())
+        return {c.name: float(stored[c.name]) for c in dataset.features if stored.get(c.name, 1) != 1}
+
+    def roles(self) -> dict[str, Role]:
+        return {**self.source.table.roles, **self.get("roles", {})}
+
+    def units(self) -> dict[str, str]:
+        return {**self.source.table.units, **self.get("units", {})}
+
+    def columns_with(self, *wanted: str) -> list[str]:
+        return [name for name, role in self.roles().items() if role in wanted]
+
+    def target(self) -> str | None:
+        chosen = self.get("target", self.source.target or self.run(guess_target, self.source.table.roles))
+        return chosen if chosen in self.columns_with(*FEATURE_ROLES, "constant") else None
+
+    def split_columns(self, kind: SplitKind) -> list[str]:
+        """The columns that could order or group the rows, likeliest first."""
+        if kind == "random":
+            return []
+        if kind == "time":
+            names = self.columns_with("date") + self.columns_with("quantity")
+        else:
+            repeating = [n for n in self.columns_with("identifier") if self.run(_repeats, self.source.table.frame, n)]
+            names = repeating + self.columns_with("category") + self.columns_with("date")
+        target = self.target()
+        return [name for name in names if name != target]
+
+    def split(self) -> Split:
+        kind, share = cast(SplitKind, self.get("split", "random")), self.get("test_share", 20) / 100
+        if not (names := self.split_columns(kind)):
+            return Split(test_share=share)
+        return Split(kind, self.one_of(f"split.{kind}", names, names[0]), share)
+
+    def plan(self) -> Plan:
+        outcome, usable = self.target(), set(self.columns_with(*FEATURE_ROLES))
+        features = self.get("features", self.source.features)
+        ends = self.get("range.low", 0.0), self.get("range.high", 1.0)
+        return self.run(
+            make_plan,
+            self.source.table.frame,
+            features=None if features is None else [name for name in features if name in usable and name != outcome],
+            target=outcome,
+            roles=self.roles(),
+            missing=cast(Missing, self.get("missing", "fill")),
+            scaling=Scaling(ddof=self.get("ddof", 1), feature_range=ends if ends[0] < ends[1] else (0.0, 1.0)),
+            split=self.split(),
+            seed=self.get("seed", 0),
+            units=self.units(),
+            drop_duplicates=self.get("drop_duplicates", False),
+            for_equation=True,
+        )
+
+    def dataset(self, *, for_model: bool = False) -> Dataset:
+        return self.run(prepare, self.source.table.frame, self.plan(), for_model=for_model)
+
+    def my_choices(self) -> dict[str, str]:
+        """A treatment for each feature that can be scaled: standard for a quantity, none for a flag, until changed."""
+        chosen, usual = self.get("per_column", dict[str, str]()), {"quantity": DEFAULT_METHOD, "flag": "none"}
+        plan = self.plan()
+        return {name: chosen.get(name, usual[plan.roles[name]]) for name in plan.features if plan.roles[name] in usual}
+
+    def scaler(self, purpose: methods.Purpose = "models") -> str:
+        """The shared scaler, or the default where it does not suit the purpose."""
+        return self.one_of("scaler", scaler_options(purpose), DEFAULT_METHOD)
+
+    def scaling(self, method: str, log: str = "") -> Scaling:
+        return self.plan().scaling.using(self.my_choices() if method == PER_COLUMN else after_log(log, method))
+
+
+def scaler_options(purpose: methods.Purpose) -> list[str]:
+    return [*["none"] * (purpose == "equation"), *methods.offered(purpose), PER_COLUMN]
+
+
+def _repeats(frame: pd.DataFrame, name: str) -> bool:
+    return bool(frame[name].dropna().duplicated().any())
