@@ -9,7 +9,8 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadgroup
 
-# Needs PostgreSQL, Java and LibreOffice: on Debian, postgresql, default-jre-headless and libreoffice-calc.
+# Needs PostgreSQL, Java and LibreOffice: on Debian, postgresql, default-jre-headless, libreoffice-calc,
+# libreoffice-impress and poppler-utils.
 test-engines: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet pyspark
 	$(BIN)/pytest -m engines tests

@@ -9,6 +9,8 @@ import xlsxwriter
 
 from samescale.analyses.dataset import prepare
 from samescale.analyses.plan import make_plan
+from samescale.study.source import Upload
+from samescale.study.study import Study
 
 ROOT = Path(__file__).resolve().parents[1]
 AWKWARD_NAMES = ["a*b*c", "$5-$9", "x.y[0]", 'it\'s "q"\\', "<b>bold</b>", ":red[hot] -> www.example.test", "=1+1"]
@@ -59,3 +61,9 @@ def workbook(**sheets):
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
     return file.getvalue()
+
+
+def study(frame, **settings):
+    """Settings are written with a double underscore for the dot."""
+    source = Upload("upload.csv", frame.to_csv(index=False).encode()).read()
+    return Study(source, {name.replace("__", "."): value for name, value in settings.items()})

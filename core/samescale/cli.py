@@ -99,6 +99,12 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--keep", metavar="A,B", help="columns that the SQL passes through; default: the identifiers")
     export.add_argument("--data", type=Path, help="a batch to put in the workbook")
     export.add_argument("-o", "--output", type=Path, help="default: print it")
+
+    report = command("report", "Write a briefing for a manager.", "customers.csv --target churn -o briefing.pptx")
+    _add_table(report)
+    report.add_argument("--target", help="the column to predict or explain; default: as on the Data page")
+    report.add_argument("--settings", type=Path, help="a file from the dashboard's Share menu")
+    report.add_argument("-o", "--output", type=Path, required=True, help="ending in .html or .pptx")
     return parser
 
 

@@ -39,7 +39,7 @@ def _names(text: str | None, known: Iterable[object] = ()) -> list[str] | None:
 
 def _require_new_file(options: Namespace) -> None:
     output: Path | None = options.output
-    for name in ("file", "recipe", "data"):
+    for name in ("file", "recipe", "data", "settings"):
         given: Path | None = getattr(options, name, None)
         if output and given and output.exists() and given.exists() and output.samefile(given):
             raise InputError.of(
@@ -124,4 +124,21 @@ def export(options: Namespace) -> int:
     else:
         sys.stdout.flush()
         sys.stdout.buffer.write(code.encode())
+    return 0
+
+
+def report(options: Namespace) -> int:
+    from samescale.briefing.contents import compose
+    from samescale.briefing.formats import WRITERS
+    from samescale.study.opening import open_study
+
+    _require_new_file(options)
+    if (write := WRITERS.get(options.output.suffix.lower())) is None:
+        message = f"{quoted(options.output.name)} does not name a format."
+        raise InputError.of("bad-arguments", message, f"End it in {' or '.join(WRITERS)}.")
+    study, notes = open_study(options.file, _overrides(options), options.settings, options.target)
+    briefing = compose(study)
+    write_whole(options.output, write(briefing))
+    left_out = (Note("left-out", f"{title} is left out. {reason}") for title, reason in briefing.left_out.items())
+    _report([*notes, *left_out])
     return 0

@@ -102,7 +102,7 @@ class Pen:
         self._keys = (f"{name}.{position}" for position in count())
         self._on_pick = on_pick
 
-    def blocks(self, blocks: Iterable[Block]) -> None:
+    def blocks(self, blocks: Iterable[Block], *, one_row: bool = True) -> None:
         for block in blocks:
             match block:
                 case Text() | Formula() if state.presenting():
@@ -123,7 +123,7 @@ class Pen:
                 case Grid():
                     self._grid(block)
                 case Chart():
-                    self._chart(block)
+                    self._chart(block, one_row)
                 case SideBySide():
                     self._side_by_side(block)
 
@@ -132,7 +132,7 @@ class Pen:
         for start in range(0, len(row.blocks), width):
             for column, block in zip(st.columns(width, gap="medium"), row.blocks[start : start + width], strict=False):
                 with column:
-                    self.blocks([block])
+                    self.blocks([block], one_row=len(row.blocks) <= width)
 
     def _grid(self, grid: Grid) -> None:
         with st.container(gap="xxsmall", border=bool(grid.caption)):
@@ -148,7 +148,7 @@ class Pen:
                     type="tertiary",
                 )
 
-    def _chart(self, chart: Chart) -> None:
+    def _chart(self, chart: Chart, one_row: bool) -> None:
         key, options = next(self._keys), dict[str, Any]()
         if (parameter := chart.picks) and (on_pick := self._on_pick):
 
@@ -161,5 +161,9 @@ class Pen:
             if chart.title:
                 styled(chart.title, "label")
             options["width"] = "content" if chart.fixed_width else "stretch"
-            spec = with_type_size(chart.spec, 15) if state.presenting() else chart.spec
+            spec = chart.spec
+            if state.presenting():
+                spec = with_type_size(spec, 16)
+                if "height" in spec:
+                    spec["height"] = max(spec["height"], 440 if one_row else 215)
             st.vega_lite_chart({**copy.deepcopy(dict(spec)), "datasets": dict(chart.frames)}, alt=chart.alt, **options)

@@ -69,7 +69,6 @@ def choose_table() -> None:
         list(names),
         format_func=lambda name: names[name]["title"],
         placeholder="Choose a sample",
-        required=True,
         **mirror,
     )
 

@@ -56,4 +56,4 @@ def menu() -> None:
         else:
             st.markdown("**Send the settings with your file.** They name its columns, and hold none of its rows.")
         draw.offer("Download the settings", lambda: settings_file.to_json(study), "settings.json", width="stretch")
-        widgets.upload("Load settings, after opening their table", "upload-settings", _load)
+        widgets.upload("Load settings, after opening their table", "upload-settings", _load, max_upload_size=5)

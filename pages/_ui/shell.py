@@ -34,6 +34,7 @@ PAGES = {
     "models": Entry("Models", "model_training", "Which models need scaling on my data?"),
     "segments": Entry("Segments", "groups", "Does scaling change my segments?"),
     "recipe": Entry("Recipe", "receipt_long", "Does today's scaling still fit new data?"),
+    "briefing": Entry("Briefing", "co_present", "What do I tell my manager?"),
     "calculator": Entry("Calculator", "calculate", "How do I work it out by hand?"),
     "guide": Entry("Guide", "menu_book", "What does “normalise” mean?"),
 }
@@ -95,7 +96,7 @@ def page(render: Callable[[], None]) -> None:
 
 
 def _bar(*, with_choices: bool) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="bar"):
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", key="bar"):
         with st.container(horizontal=True, vertical_alignment="center"):
             if with_choices and not state.presenting():
                 _choices()

@@ -103,6 +103,48 @@ def optional_number(label: str, name: str, **more: Any) -> float | None:
     return value
 
 
+def text(label: str, name: str, **more: Any) -> None:
+    st.text_input(label, **more, **state.mirror(name, state.get(name, "")))
+
+
+def ordered(label: str, name: str, titles: Mapping[str, str], chosen: Sequence[str]) -> None:
+    """A list to add to, take from and reorder. Its titles are our own words."""
+
+    def add() -> None:
+        if item := state.get(f"{name}.add", ""):
+            state.put(name, [*chosen, item])
+
+    with st.container(gap=None, key="ordered"):
+        st.markdown(label)
+        for place, item in enumerate(chosen):
+            rest = [other for other in chosen if other != item]
+            moves = {
+                "arrow_upward": ("Move up", [*rest[: place - 1], item, *rest[place - 1 :]]),
+                "close": ("Remove", rest),
+            }
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+                st.text(f"{place + 1}. {titles[item]}", width="stretch")
+                for icon, (action, after) in moves.items():
+                    st.button(
+                        f"{action}: {titles[item]}",
+                        key=f"{icon}-{item}",
+                        on_click=state.put,
+                        args=(name, after),
+                        type="tertiary",
+                        icon=f":material/{icon}:",
+                        disabled=not place and icon != "close",
+                    )
+    if others := [item for item in titles if item not in chosen]:
+        style: dict[str, Any] = {"placeholder": "Add another", "label_visibility": "collapsed", "index": None}
+        st.selectbox(
+            "Add another",
+            others,
+            format_func=_labels(others, titles.__getitem__),
+            **style,
+            **state.mirror(f"{name}.add", None, after=add),
+        )
+
+
 def text_area(label: str, name: str, default: str, **more: Any) -> str:
     value = state.get(name, default)
     st.text_area(label, **more, **state.mirror(name, value))
@@ -124,4 +166,4 @@ def upload(label: str, key: str, take: Callable[[Upload], None], **more: Any) ->
         if file := state.widget_value(key):
             take(Upload(file.name, file.getvalue()))
 
-    st.file_uploader(label, key=key, on_change=discreetly(changed), max_upload_size=most_megabytes(), **more)
+    st.file_uploader(label, key=key, on_change=discreetly(changed), **{"max_upload_size": most_megabytes(), **more})

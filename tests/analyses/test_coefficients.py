@@ -199,3 +199,11 @@ def test_a_reshaped_column_has_no_slope_per_unit_and_unit_length_is_refused():
     assert table["per_unit"].isna().to_dict() == {"bmi": True, "bp": False}
     with pytest.raises(ss.InputError, match="unit-length rows"):
         ss.explain_coefficients(DIABETES, "target", scaler="unit-length")
+
+
+def test_a_near_perfect_equation_beats_guessing_even_with_one_huge_value():
+    draw = np.random.default_rng(0)
+    x = np.append(draw.lognormal(size=99), 300)
+    rows = dataset(pd.DataFrame({"x": x, "y": 3 * x + draw.normal(0, 0.1, 100)}), target="y")
+    fitted = coefficients.explain(rows, coefficients.Model(), Scaling())
+    assert coefficients.held_out(rows, coefficients.Model(), Scaling(), fitted).beats_guessing

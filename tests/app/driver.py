@@ -14,8 +14,9 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf|NaN|NaT|<NA>)\b|∞|\de[+-]\d")
 
 
 class App:
-    def __init__(self):
+    def __init__(self, query=()):
         self.at = AppTest.from_file(ROOT / "dashboard.py", default_timeout=120)
+        self.at.query_params.update(query)
         self.run()
 
     def run(self):
@@ -56,6 +57,10 @@ class App:
             self.open("data")
         self.at.file_uploader(key=key).set_value((name, data, "text/csv"))
         return self.run()
+
+    @property
+    def query(self):
+        return {name: value if isinstance(value, str) else value[0] for name, value in self.at.query_params.items()}
 
     def value(self, key):
         return self.at.get_by_key(key).value

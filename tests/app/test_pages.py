@@ -16,6 +16,7 @@ PANELS = {
     "models": ["why"],
     "segments": ["segments", "cards", "k", "new", "index"],
     "recipe": ["drift", "refit", "applied", "keep"],
+    "briefing": [],
     "calculator": ["calculator"],
     "guide": [],
 }

@@ -14,7 +14,7 @@ def test_an_upload_with_awkward_names_is_drawn_on_every_page(server, visit):
     visitor.upload(awkward_table())
     for entry in PAGES.values():
         visitor.open(entry)
-        assert entry.title in ("Calculator", "Guide") or visitor.blank_charts() == [], entry.title
+        assert entry.title in ("Briefing", "Calculator", "Guide") or visitor.blank_charts() == [], entry.title
     visitor.open(PAGES["coefficients"])
     text = visitor.page.get_by_test_id("stMain").inner_text()
     assert all(name in text for name in AWKWARD_NAMES)

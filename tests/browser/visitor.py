@@ -19,7 +19,7 @@ HAS_MARKS = """chart => [...chart.querySelectorAll('.role-mark > path')]
 
 
 @contextmanager
-def running_server(*arguments, command=(sys.executable, "-m", "samescale"), folder=ROOT, **environment):
+def running_server(*arguments, command=(sys.executable, "-m", "samescale"), folder=ROOT, log=None, **environment):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -32,6 +32,8 @@ def running_server(*arguments, command=(sys.executable, "-m", "samescale"), fold
             "STREAMLIT_SERVER_FILE_WATCHER_TYPE": "none",
             **environment,
         },
+        stdout=log,
+        stderr=log,
         start_new_session=True,
     )
     try:
@@ -70,7 +72,7 @@ class Visitor:
 
     def upload(self, frame, name="upload.csv"):
         file = {"name": name, "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
-        self.page.locator("input[type=file]").first.set_input_files(file)
+        self.page.locator(".st-key-upload input[type=file]").set_input_files(file)
         expect(self.page.get_by_text(f"{name}: {len(frame):,} rows")).to_be_visible()
         self.settle()
 

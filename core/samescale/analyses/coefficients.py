@@ -211,8 +211,10 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficie
             _fit(training, ruler.apply(trial.outcome[train]), model, classes, trial.seed).predict(testing)
         )
 
-    gap = trial.compare(trial.guesses, trial.scores(predict))
-    return HeldOut(gap.second, gap.first, gap.verdict == "higher", trial)
+    sides = trial.guesses, trial.scores(predict)
+    # As ratios of error: with a long tail, guessing's error varies so much between folds that no difference is clear.
+    judged = sides if classes else [-np.log(np.maximum(1 - scores, 1e-12)) for scores in sides]
+    return HeldOut(float(sides[1].mean()), trial.guess, trial.compare(*judged).verdict == "higher", trial)
 
 
 def held_out_or_reason(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficients) -> HeldOut | Note:

@@ -23,7 +23,7 @@ from samescale.scaling.treatment import RAW, ScalerChoice, Scaling
 
 # A row of the dataset by position, or the values of a new one.
 Query = int | Mapping[str, object]
-_MOST_SURVEYED = 500
+_MOST_SURVEYED = 1_500
 _SURVEY_CELLS = 4e7
 
 
@@ -65,6 +65,10 @@ class Survival:
     rows: tuple[int, ...]
     available: int
     typical: int
+
+    @property
+    def kept(self) -> float:
+        return float(np.average(np.arange(len(self.rows)), weights=self.rows))
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,9 +28,13 @@ class Memo:
         self._results = OrderedDict[Hashable, tuple[Any, object]]()
 
     def __call__(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        results, key = self._results, (work, _key(args), _key(kwargs))
-        # The arguments are kept alive with the result, so that their identities cannot be reused.
-        results[key] = entry = results.pop(key, None) or (work(*args, **kwargs), (args, kwargs))
+        return self.once(lambda: work(*args, **kwargs), work, args, kwargs)
+
+    def once(self, make: Callable[[], T], name: Hashable, *inputs: object) -> T:
+        """`inputs` are all that the result depends on."""
+        results, key = self._results, (name, _key(inputs))
+        # The inputs are kept alive with the result, so that their identities cannot be reused.
+        results[key] = entry = results.pop(key, None) or (make(), inputs)
         if len(results) > _MOST_RESULTS:
             results.popitem(last=False)
         result: T = entry[0]

@@ -43,7 +43,8 @@ def reason(advice: Advice) -> str:
         case "stubborn":
             return f"{label}: skew is {skew}, but a log would not cure it and no extreme value dominates"
         case "ordinary":
-            return f"{label}: no long tail" + ("" if math.isnan(summary.skew) else f" (skew {skew})")
+            tail = "only a moderate tail" if abs(summary.skew) >= rules.TAMED else "no long tail"
+            return f"{label}: {tail}" + ("" if math.isnan(summary.skew) else f" (skew {skew})")
 
 
 def in_order(advice: Mapping[str, Advice]) -> list[str]:

@@ -23,7 +23,7 @@ SHORTCUTS = {
 }
 
 
-def _named(leak: str, checked: Checked | None) -> str:
+def named(leak: str, checked: Checked | None) -> str:
     return SHORTCUTS[leak] + (f" ({listed(checked.columns, 3)})" if checked and checked.columns else "")
 
 
@@ -34,7 +34,7 @@ def section(dataset: Dataset, result: Leakage, setup: Setup) -> Section:
     if inflating:
         worst = checked[inflating[0]]
         honest, leaky = (wording.score_text(v, worst.trial.metric) for v in (worst.gap.first, worst.gap.second))
-        headline = f"{capitalised(_named(inflating[0], worst))} would inflate {metric} from {honest} to {leaky}."
+        headline = f"{capitalised(named(inflating[0], worst))} would inflate {metric} from {honest} to {leaky}."
         if inflating[1:]:
             headline += f" {capitalised(listed(SHORTCUTS[leak] for leak in inflating[1:]))} would also inflate it."
     elif ranked:
@@ -55,7 +55,7 @@ def section(dataset: Dataset, result: Leakage, setup: Setup) -> Section:
                 wording.gap_text(gap, own),
                 span,
             ]
-        rows.append((capitalised(_named(str(leak), entry)), capitalised(verdict), *cells))
+        rows.append((capitalised(named(str(leak), entry)), capitalised(verdict), *cells))
     header = ("Shortcut", "Verdict", "Honest", "Leaky", "Leaky less honest", "95% interval")
     guess = f"Every shortcut. Guessing scores {wording.score_text(result.guess, metric)}"
     lead: list[Block] = [_chart(result, ranked, headline)] if ranked else []

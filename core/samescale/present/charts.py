@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
+from samescale.present.numbers import share
 from samescale.present.palette import INK
-from samescale.present.section import Chart
+from samescale.present.section import Chart, Shape
 from samescale.present.template import on, slot, template, text_slot
 
 ROW_HEIGHT = 26
 MOST_ROWS = 30
+_MOST_SHARES = 10
 
 _SIZE = "abs(datum.value)"
 _POWER = "replace(replace(format(datum.value, '.4~e'), 'e+', '×10^'), /e[-−]/, '×10^−')"
@@ -71,7 +74,9 @@ def _bars(percent: bool, bounded: bool, whiskers: bool, labelled: bool) -> Any:
     if whiskers:
         layers.append(base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"))
     if labelled:
-        label = base.mark_text(color=INK, align="left", dx=5).transform_calculate(end="max(datum.value, 0)")
+        label = base.mark_text(color=INK, align="left", dx=5).transform_calculate(
+            end=f"max(datum.value, {'datum.high, ' * whiskers}0)"
+        )
         layers.append(label.encode(x="end:Q", text="text:N"))
     return alt.layer(*layers)
 
@@ -82,7 +87,23 @@ def bars(
     """Horizontal bars from name, value, colour and tip; whiskers from low and high; labels from text."""
     design = _bars(percent, bool(domain), "low" in rows and bool(rows["low"].notna().any()), "text" in rows)
     height = rows_height(len(rows), 44 if len(rows) <= 6 else ROW_HEIGHT)
-    return design.fill(title, description, rows, height, axis=axis, domain=[float(end) for end in domain])
+    shape = Shape("bars", axis, percent=percent)
+    return design.fill(title, description, rows, height, shape, axis=axis, domain=[float(end) for end in domain])
+
+
+def share_bars(shares: pd.DataFrame, titles: Sequence[str], colours: Sequence[str], axis: str) -> list[Chart]:
+    """A chart for each column of `shares`, with the same rows in each. The smallest shares are pooled."""
+    shares = shares.iloc[np.lexsort((-shares.iloc[:, 0], -shares.max(axis="columns").round(6)))]
+    if len(shares) > _MOST_SHARES:
+        rest = shares.iloc[_MOST_SHARES - 1 :]
+        shares = pd.concat([shares.iloc[: _MOST_SHARES - 1], rest.sum().to_frame(f"{len(rest):,} other columns").T])
+    panels = []
+    for (_, values), title, colour in zip(shares.items(), titles, colours, strict=True):
+        table = pd.DataFrame({"name": shares.index, "value": values.to_numpy(), "colour": colour})
+        table["text"] = table["value"].map(share)
+        table["tip"] = table["name"] + ": " + table["text"]
+        panels.append(bars(title, table, axis, f"{title}. " + "; ".join(table["tip"]), (0, 1.35), percent=True))
+    return panels
 
 
 @template
@@ -119,7 +140,9 @@ def _columns() -> Any:
 
 def share_columns(title: str, rows: pd.DataFrame, across: str, up: str, description: str) -> Chart:
     """Upright bars of shares, from name, value, colour and tip."""
-    return _columns().fill(title, description, rows, 240, across=across, up=up)
+    return _columns().fill(
+        title, description, rows, 240, Shape("columns", across, up, percent=True), across=across, up=up
+    )
 
 
 @template

@@ -28,9 +28,8 @@ def model_label(name: str, classes: bool) -> str:
 def in_real_units(
     dataset: Dataset, result: Coefficients, scaling: Scaling, model: Model, checked: HeldOut | Note
 ) -> Section:
-    table, found = result.table, effects.effects(dataset, result)
-    # Quantities first, since only they have a rank; then by size once scaled.
-    order = np.lexsort((-table["scaled"].abs().to_numpy(), table["scaled_rank"].isna().to_numpy())).tolist()
+    found = effects.effects(dataset, result)
+    order = term_order(result)
     headline = _headline(dataset, result, [found[j] for j in order], checked)
     drawn = order[:_MOST_BARS]
     more = f" The charts show {len(drawn)} of {len(order):,} terms." if len(drawn) < len(order) else ""
@@ -51,6 +50,21 @@ def in_real_units(
     )
 
 
+def term_order(result: Coefficients) -> list[int]:
+    """Quantities first, since only they have a rank; then by size once scaled."""
+    table = result.table
+    return list(map(int, np.lexsort((-table["scaled"].abs().to_numpy(), table["scaled_rank"].isna().to_numpy()))))
+
+
+def standing_out(result: Coefficients, ranked: list[effects.Effect]) -> list[effects.Effect]:
+    """A term picked from all the terms must clear a bar that allows for their number (Bonferroni)."""
+    if result.model in PENALISED:
+        return []
+    freedom = result.rows - len(ranked) - 1
+    stricter = stdtrit(freedom, 1 - 0.025 / len(ranked)) / stdtrit(freedom, 0.975)
+    return [effect for effect in ranked if abs(effect.size) > stricter * effect.reach]
+
+
 def _headline(dataset: Dataset, result: Coefficients, ranked: list[effects.Effect], checked: HeldOut | Note) -> str:
     outcome = ("the " if result._positive is not None else "") + effects.outcome_name(dataset, result)
     stated = [effect for effect in ranked if not effect.instead]
@@ -65,10 +79,7 @@ def _headline(dataset: Dataset, result: Coefficients, ranked: list[effects.Effec
         if not checked.beats_guessing:
             return f"This {result.model} fit does not detectably beat guessing, so its coefficients may be chance."
         return f"In this {result.model} fit: {effects.sentence(dataset, result, kept[0])}"
-    # The headline picks from all the terms, so it must clear a bar that allows for their number (Bonferroni).
-    freedom = result.rows - len(ranked) - 1
-    stricter = stdtrit(freedom, 1 - 0.025 / len(ranked)) / stdtrit(freedom, 0.975)
-    if clear := [effect for effect in stated if abs(effect.size) > stricter * effect.reach]:
+    if clear := standing_out(result, ranked):
         return effects.sentence(dataset, result, clear[0])
     if any(effect.detectable for effect in stated):
         return f"No association with {outcome} stands out from what chance gives among {len(ranked):,} terms."

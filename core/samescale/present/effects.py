@@ -22,6 +22,12 @@ class Effect:
     instead: str = ""  # why there is no effect to state
 
     @property
+    def phrase(self) -> str:
+        """The step, to stand inside a sentence."""
+        doubling = self.step.startswith("Doubling ") and not self.name.startswith("Doubling ")
+        return f"d{self.step[1:]}" if doubling else self.step
+
+    @property
     def detectable(self) -> bool:
         return abs(self.size) > self.reach
 
@@ -62,9 +68,14 @@ def outcome_name(dataset: Dataset, result: Coefficients) -> str:
     return f"1 + {target}" if log and log.floor else target
 
 
+def is_ratio(result: Coefficients) -> bool:
+    """Whether effects multiply the outcome instead of adding to it."""
+    return result._positive is not None or bool(result._target_ruler.treatment.log)
+
+
 def change(dataset: Dataset, result: Coefficients, size: float) -> str:
     """Such as '500 g more' or '12% lower', to stand before the outcome's name."""
-    if result._positive is None and not result._target_ruler.treatment.log:
+    if not is_ratio(result):
         unit = dataset.unit(dataset.require_target().name)
         return f"{difference(rounded(abs(size)), unit)} {'more' if size >= 0 else 'less'}"
     ratio = math.exp(max(min(size, _LARGEST_LOG_RATIO), -_LARGEST_LOG_RATIO))

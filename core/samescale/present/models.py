@@ -17,7 +17,7 @@ from samescale.present.section import Chart, Grid, Section
 from samescale.present.template import on, slot, template, text_slot
 
 
-def _label(result: ModelComparison, row: ModelRow) -> str:
+def model_label(result: ModelComparison, row: ModelRow) -> str:
     return row.kind.label_for_classes if result._trial.classes else row.kind.label
 
 
@@ -26,15 +26,21 @@ def _scalers(names: list[str]) -> str:
 
 
 def headline(result: ModelComparison) -> str:
+    return " ".join(verdicts(result))
+
+
+def verdicts(result: ModelComparison) -> list[str]:
     if len(result._trial.folds) < FEWEST_FOLDS:
-        return f"The split gives only {counted(len(result._trial.folds), 'fold')}, too few for a verdict on any model."
+        return [
+            f"The split gives only {counted(len(result._trial.folds), 'fold')}, too few for a verdict on any model."
+        ]
     rows = result._rows
     helped = [row for row in rows if row.helped_by]
-    hurt = [f"{_label(result, row)} under {_scalers(row.hurt_by)}" for row in rows if row.hurt_by]
-    unmoved = [_label(result, row) for row in rows if row.changes and not row.helped_by and not row.hurt_by]
+    hurt = [f"{model_label(result, row)} under {_scalers(row.hurt_by)}" for row in rows if row.hurt_by]
+    unmoved = [model_label(result, row) for row in rows if row.changes and not row.helped_by and not row.hurt_by]
     partly = {row: f" (under {_scalers(row.helped_by)})" for row in helped if len(row.helped_by) < len(row.changes)}
-    gaining = listed((_label(result, row) + partly.get(row, "") for row in helped if row.changes), 8)
-    rescued = listed(_label(result, row) for row in helped if not row.changes)
+    gaining = listed((model_label(result, row) + partly.get(row, "") for row in helped if row.changes), 8)
+    rescued = listed(model_label(result, row) for row in helped if not row.changes)
     sentences = [f"Scaling helps {gaining} here."] * bool(gaining)
     sentences += [f"Without scaling, {rescued} would not converge."] * bool(rescued)
     sentences = sentences or ["No model detectably gains from scaling here."]
@@ -42,7 +48,9 @@ def headline(result: ModelComparison) -> str:
         sentences.append(f"Scaling hurts {'; '.join(hurt)}.")
     if unmoved and (helped or hurt):
         sentences.append(f"There is no detectable difference for {listed(unmoved, 8, 'or')}.")
-    if winners := [f"{wording.scaler_label(row.winner)} for {_label(result, row)}" for row in helped if row.winner]:
+    if winners := [
+        f"{wording.scaler_label(row.winner)} for {model_label(result, row)}" for row in helped if row.winner
+    ]:
         sentences.append(f"The best scaler is {listed(winners, 3)}.")
     elif helped and len(result._scalers) > 2:
         sentences.append(
@@ -50,7 +58,7 @@ def headline(result: ModelComparison) -> str:
             if any(row.beats for row in helped)
             else "Where scaling helps, the scalers tie."
         )
-    return " ".join(sentences)
+    return sentences
 
 
 def section(dataset: Dataset, result: ModelComparison) -> Section:
@@ -66,7 +74,7 @@ def section(dataset: Dataset, result: ModelComparison) -> Section:
     )
     title = f"Held-out {trial.metric}, with the change from unscaled and its interval. Guessing scores "
     caveats = [note for note in result.notes if note not in dataset.plan.notes and note.code != "filled"]
-    if failed := [_label(result, row) for row in result._rows if UNSCALED in row.failures]:
+    if failed := [model_label(result, row) for row in result._rows if UNSCALED in row.failures]:
         message = f"Unscaled, {listed(failed)} did not converge, so there is no score to measure a change from."
         caveats.append(Note("not-converged", message))
     if all(scores.mean() <= result.guess + NEGLIGIBLE for row in result._rows for scores in row.scores.values()):
@@ -91,7 +99,7 @@ def section(dataset: Dataset, result: ModelComparison) -> Section:
 
 
 def _name(result: ModelComparison, row: ModelRow) -> str:
-    label = _label(result, row)
+    label = model_label(result, row)
     return label if "-" in label else capitalised(label)
 
 

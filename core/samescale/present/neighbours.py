@@ -10,12 +10,11 @@ from samescale.notes import Note, counted
 from samescale.present import charts, palette, wording
 from samescale.present.neighbour_map import cell, linked_maps
 from samescale.present.numbers import number, share
-from samescale.present.section import Block, Chart, Grid, Section, SideBySide, Text
+from samescale.present.section import Block, Grid, Section, SideBySide, Text
 from samescale.present.wording import some_of
 from samescale.scaling.treatment import Scaling
 
 _MOST_LISTED_COLUMNS = 5
-_MOST_SHARES = 10
 _CHANGES = {"stayed": "stayed", "left": "left", "joined": "joined", "tie": "swapped in a tie"}
 
 
@@ -100,39 +99,39 @@ def _listing(dataset: Dataset, found: Neighbours, side: int, names: list[str], t
     )
 
 
-def whole_table(dataset: Dataset, found: Neighbours, survival: Survival, scaling: Scaling) -> Section:
+def lost_on_average(survival: Survival) -> str:
+    """With enough figures that nearly all is not rounded to all."""
+    kept, k = survival.kept, len(survival.rows) - 1
+    return number(k - kept, 2, beside=kept if kept < 0.1 else 0) if kept < k else "none"
+
+
+def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scaling: Scaling) -> Section:
     k, surveyed, colour = len(survival.rows) - 1, sum(survival.rows), palette.hue(scaling.scaler)
-    kept = float(np.average(np.arange(k + 1), weights=survival.rows))
     scope = "the table" if surveyed == survival.available else f"a sample of {surveyed:,} rows"
-    headline = (
-        f"Across {scope}, a row keeps {number(kept, 2, beside=k - kept if k - kept < 0.1 else 0)} of its "
-        f"{counted(k, 'neighbour')} on average, and {share(1 - survival.rows[k] / surveyed)} of rows lose at least one."
-    )
-    shares = found.shares.iloc[np.lexsort((-found.shares["raw"], -found.shares.max(axis="columns").round(6)))]
-    if len(shares) > _MOST_SHARES:
-        rest = shares.iloc[_MOST_SHARES - 1 :]
-        shares = pd.concat([shares.iloc[: _MOST_SHARES - 1], rest.sum().to_frame(f"{len(rest):,} other columns").T])
+    lost = f"{lost_on_average(survival)} of a row's {counted(k, 'neighbour')}"
+    headline = f"Across {scope}, {wording.scaling_phrase(scaling)} replaces {lost}"
+    if losing := surveyed - survival.rows[k]:
+        headline += (
+            " on average, and "
+            + ("every row loses" if losing == surveyed else f"{share(losing / surveyed)} of rows lose")
+            + " at least one"
+        )
+    headline += "."
     counts = pd.DataFrame({"name": range(k + 1), "colour": colour, "value": np.array(survival.rows) / surveyed})
     counts["tip"] = [f"{rows:,} of {surveyed:,} rows keep {kept}" for kept, rows in enumerate(survival.rows)]
     panels = [
-        _shares("Share of the raw distance", shares["raw"], palette.RAW),
-        _shares("Share of the scaled distance", shares["scaled"], colour),
+        *charts.share_bars(
+            shares,
+            ("Share of the raw distance", "Share of the scaled distance"),
+            (palette.RAW, colour),
+            "Share of the distance",
+        ),
         charts.share_columns("Neighbours that survive scaling", counts, "Neighbours kept", "Share of rows", headline),
     ]
     method = _distance_method(dataset, scaling)
-    if surveyed < survival.available:
-        method.append(
-            f"The {surveyed:,} rows are a sample (seed {dataset.plan.seed}); each is compared with every row."
-        )
-    return Section(headline, [SideBySide(panels, per_row=3)], method=method)
-
-
-def _shares(title: str, shares: pd.Series, colour: str) -> Chart:
-    table = pd.DataFrame({"name": shares.index, "value": shares.to_numpy(), "colour": colour})
-    table["text"] = table["value"].map(share)
-    table["tip"] = table["name"] + ": " + table["text"]
-    description = f"{title}. " + "; ".join(table["tip"])
-    return charts.bars(title, table, "Share of the distance", description, (0, 1.35), percent=True)
+    sample = f"A seeded sample of {surveyed:,} of the {survival.available:,} rows is each compared with every row."
+    caveats = [Note("sampled", sample)] * (surveyed < survival.available)
+    return Section(headline, [SideBySide(panels, per_row=3)], (), caveats, method)
 
 
 def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> Section:

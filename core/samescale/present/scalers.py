@@ -11,7 +11,7 @@ from samescale.analyses.scalers import LANDMARKS, PER_COLUMN, ScaledColumn, Scal
 from samescale.notes import Note, listed, quoted
 from samescale.present import charts, palette
 from samescale.present.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
-from samescale.present.section import Chart, Grid, Section, SideBySide, Text
+from samescale.present.section import Chart, Grid, Section, Shape, SideBySide, Text
 from samescale.present.template import on, slot, template, text_slot
 from samescale.present.wording import brief_labels, conventions, formula, parameters, rows_method, scaler_label
 
@@ -114,14 +114,16 @@ def _histogram(key: str, scaled: ScaledColumn, raw_title: str) -> Chart:
     marks["tip"] = f"Median {_landed(scaled, scaled.landmarks[2])}, most extreme {_landed(scaled, scaled.extreme)}"
     title = capitalised(treatment.label) + (" (my choice)" if key == PER_COLUMN else "")
     span = " to ".join(_landed(scaled, end) for end in scaled.landmarks[[0, -1]])
+    axis = "Scaled value" if treatment.changes_values else raw_title
     return _histogram_design().fill(
         title,
         f"{title}: a histogram of values from {span}.",
-        table,
+        table.assign(colour=palette.hue(key)),
         195,
+        Shape("histogram", axis, "Rows"),
         marks=marks,
         colour=palette.hue(key),
-        axis="Scaled value" if treatment.changes_values else raw_title,
+        axis=axis,
         domain=[float(edges[0]), float(edges[-1])],
     )
 

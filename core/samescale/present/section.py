@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -48,6 +48,16 @@ class Grid:
     personal: bool = False
 
 
+@dataclass(frozen=True)
+class Shape:
+    """A chart that office programs have too, with the titles of its axes. They draw it from the chart's table."""
+
+    kind: Literal["bars", "columns", "histogram", "points"]
+    across: str
+    up: str = ""
+    percent: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     """A Vega-Lite spec and the frames that it names. A click on a mark sets the parameter `picks`, if any."""
@@ -58,6 +68,7 @@ class Chart:
     alt: str
     fixed_width: bool = False
     picks: str | None = None
+    shape: Shape | None = None
 
     @property
     def table(self) -> pd.DataFrame:

@@ -22,24 +22,25 @@ def traits(dataset: Dataset, members: Members, segment: int) -> str:
     return listed(described) or "near the average in every column"
 
 
-def cards(dataset: Dataset, found: Segments, members: Members, names: list[str], scaling: Scaling) -> Section:
-    def value(name: str, number: float) -> str:
-        column = dataset.feature(name)
-        if column.levels:
-            return share_of_level(min(max(round(number, 9), 0), 1), column.levels[1])
-        return amount(
-            round(number, 12) if column.summary.sd() > 1e-6 else number,
-            dataset.unit(name),
-            beside=10 * column.summary.sd(),
-        )
+def member_value(dataset: Dataset, name: str, number: float) -> str:
+    column = dataset.feature(name)
+    if column.levels:
+        return share_of_level(min(max(round(number, 9), 0), 1), column.levels[1])
+    sd = column.summary.sd()
+    return amount(round(number, 12) if sd > 1e-6 else number, dataset.unit(name), beside=10 * sd)
 
+
+def cards(dataset: Dataset, found: Segments, members: Members, names: list[str], scaling: Scaling) -> Section:
     grids = []
     for place, (name, size) in enumerate(zip(names, found.sizes, strict=True)):
         telling = set(members.standing.iloc[place].abs().nlargest(_MOST_COLUMNS).index)
         rows = [
             (
                 column,
-                *(value(column, table[column][place]) for table in (found.centres, members.means, members.medians)),
+                *(
+                    member_value(dataset, column, table[column][place])
+                    for table in (found.centres, members.means, members.medians)
+                ),
             )
             for column in found.centres.columns
             if column in telling

@@ -16,7 +16,7 @@ from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
 from samescale.present.neighbour_map import cell
 from samescale.present.numbers import capitalised, number, scaled_number, share, with_unit
-from samescale.present.section import Chart, Grid, Section, SideBySide, Text
+from samescale.present.section import Chart, Grid, Section, Shape, SideBySide, Text
 from samescale.present.template import on, slot, template, text_slot
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import Scaling
@@ -25,7 +25,7 @@ _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down
 _MOST_MOVERS = 10
 _UNSTABLE = 0.9
 # Kaufman and Rousseeuw read a mean silhouette under a quarter as no substantial structure.
-_NO_STRUCTURE = 0.25
+NO_STRUCTURE = 0.25
 
 
 def segment_names(count: int, chosen: Mapping[str, str]) -> list[str]:
@@ -134,7 +134,17 @@ def _scatter(dataset: Dataset, title: str, labels: Positions, axes: list[str], n
     across, up = (with_unit(name, dataset.unit(name)) for name in (axes * 2)[:2])
     description = f"{title}: rows by {across} and {up}, marked by segment."
     looks = {"hues": list(palette.SEGMENTS[: len(names)]), "shapes": _SHAPES[: len(names)]}
-    return _points().fill(title, description, rows, 390, across=across, up=up, names=names, **looks)
+    return _points().fill(
+        title,
+        description,
+        rows.assign(colour=np.array(palette.SEGMENTS)[labels[drawn]]),
+        390,
+        Shape("points", across, up),
+        across=across,
+        up=up,
+        names=names,
+        **looks,
+    )
 
 
 @template
@@ -160,7 +170,7 @@ def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
     best, top = int(silhouettes.index[int(silhouettes.argmax())]), float(silhouettes.max())
     headline = f"Rows separate most cleanly into {best} segments (silhouette {top:.2f})"
     headline += f"; your {k} score {silhouettes[k]:.2f}." if k != best and k in silhouettes else "."
-    if top < _NO_STRUCTURE:
+    if top < NO_STRUCTURE:
         headline += " That is weak: these are convenient cuts more than natural groups."
     rows = pd.DataFrame({"name": [f"{count} segments" for count in silhouettes.index], "value": silhouettes.to_numpy()})
     rows["colour"] = np.where(silhouettes.index == k, palette.hue(scaling.scaler), palette.hue(scaling.scaler) + "66")

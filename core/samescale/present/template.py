@@ -14,7 +14,8 @@ import altair as alt
 import pandas as pd
 from altair.utils.schemapi import debug_mode
 
-from samescale.present.section import Chart
+from samescale.present.palette import INK
+from samescale.present.section import Chart, Shape
 
 P = ParamSpec("P")
 
@@ -37,11 +38,19 @@ def slot(name: str) -> Any:
 class Template:
     spec: Mapping[str, Any]
 
-    def fill(self, title: str, description: str, rows: pd.DataFrame, height: int | None = None, **values: Any) -> Chart:
+    def fill(
+        self,
+        title: str,
+        description: str,
+        rows: pd.DataFrame,
+        height: int | None = None,
+        shape: Shape | None = None,
+        **values: Any,
+    ) -> Chart:
         """Frames among the values feed the layers of their name; the rest go into slots."""
         frames = {name: value for name, value in values.items() if isinstance(value, pd.DataFrame)}
         spec = _filled(self.spec, values) | ({} if height is None else {"height": height})
-        return Chart(title, spec, {"rows": rows, **frames}, description)
+        return Chart(title, spec, {"rows": rows, **frames}, description, shape=shape)
 
 
 def template(design: Callable[P, Any]) -> Callable[P, Template]:
@@ -70,5 +79,5 @@ def _filled(node: Any, values: Mapping[str, Any]) -> Any:
 
 def with_type_size(spec: Mapping[str, Any], size: int) -> dict[str, Any]:
     """The same chart, to be read from further away."""
-    sizes = {"labelFontSize": size, "titleFontSize": size}
+    sizes = {"labelFontSize": size, "titleFontSize": size, "labelColor": INK, "titleColor": INK}
     return {**spec, "config": {**spec["config"], "axis": sizes, "legend": sizes, "text": {"fontSize": size}}}

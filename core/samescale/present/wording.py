@@ -155,3 +155,8 @@ def brief_labels(treatments: Sequence[Treatment]) -> list[str]:
     """A log that all of them take goes without saying."""
     shared = len({treatment.log for treatment in treatments}) == 1
     return [t.method.label if shared else t.label.replace(", then", " then") for t in treatments]
+
+
+def shortened(text: str, most: int) -> str:
+    """The end is kept, as long names often differ only there."""
+    return text if len(text) <= most else f"{text[: most - 1 - most // 3]}…{text[len(text) - most // 3 :]}"

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
 from samescale.analyses import neighbours
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbour_map import opening_view
@@ -69,8 +71,11 @@ class NeighboursView:
     def survival(self) -> Survival:
         return self.study.run(neighbours.survey_survival, self.dataset, self.k, self.scaling)
 
+    def shares(self) -> pd.DataFrame:
+        return self.study.run(neighbours.neighbours_of, self.dataset, 0, 1, self.scaling).shares
+
     def whole_table(self) -> Section:
-        return self.study.run(present.whole_table, self.dataset, self.found(), self.survival(), self.scaling)
+        return self.study.run(present.whole_table, self.dataset, self.shares(), self.survival(), self.scaling)
 
     def scores(self) -> NeighbourScores:
         run = self.study.run

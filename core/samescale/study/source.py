@@ -27,7 +27,7 @@ class Upload:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Only a sample has a `sample` name, a credit, ready-made choices and a next batch."""
+    """`sample` is its name in a link. The credit, ready-made choices and next batch come from samples.toml."""
 
     title: str
     table: Table

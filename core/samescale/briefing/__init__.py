@@ -1,0 +1,1 @@
+"""Findings chosen for a manager, as one HTML file or as slides."""

@@ -1,0 +1,99 @@
+"""All that a briefing says, in either format."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from samescale.briefing.findings import FINDINGS, chosen, with_rows
+from samescale.briefing.summary import Summary, summarise
+from samescale.notes import InputError, counted, listed
+from samescale.present import wording
+from samescale.present.brief import Brief
+from samescale.present.numbers import capitalised
+from samescale.present.section import Grid
+from samescale.study.study import Study
+
+DEFAULT_TITLE = "Do the units of our columns change our answer?"
+_MOST_FORMULAS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Briefing:
+    """`findings` and `left_out`, which has the reasons, are keyed by title. The rest is the appendix."""
+
+    title: str
+    source: str
+    remark: str
+    summary: Summary
+    findings: Mapping[str, Brief]
+    left_out: Mapping[str, str]
+    method: Sequence[tuple[str, str]]
+    formulas: Grid
+
+
+def compose(study: Study, progress: Callable[[float, str], object] = lambda done, title: None) -> Briefing:
+    study.dataset().require_quantities()
+    names, findings, left_out = chosen(study), {}, {}
+    for done, finding in enumerate(FINDINGS[name] for name in names):
+        progress(done / len(names), finding.title)
+        try:
+            findings[finding.title] = finding.work_out(study)
+        except InputError as error:
+            left_out[finding.title] = error.note.message
+    source = study.source
+    return Briefing(
+        study.get("briefing.title", "").strip() or DEFAULT_TITLE,
+        f"{source.title}: {counted(len(source.table.frame), 'row')}. {source.credit}".strip(),
+        study.get("briefing.remark", "").strip(),
+        summarise(list(findings.values()), source.table),
+        findings,
+        left_out,
+        _method(study, findings, left_out),
+        _formulas(study),
+    )
+
+
+def _method(study: Study, findings: Mapping[str, Brief], left_out: Mapping[str, str]) -> list[tuple[str, str]]:
+    dataset, table, plan = study.dataset(), study.source.table, study.plan()
+    notes = [*dataset.notes, *(note for brief in findings.values() for note in brief.caveats)]
+    dropped = [
+        note.message
+        for note in notes
+        if note.code
+        in ("duplicates-dropped", "rows-dropped", "target-gaps", "target-mostly-missing", "undated-rows", "filled")
+    ]
+    if aside := len(table.reading.set_aside):
+        dropped.insert(
+            0, f"{counted(aside, 'line')} of the file set aside as not being data, such as titles and totals."
+        )
+    sampled = [
+        f"{title}: {note.message}"
+        for title, brief in findings.items()
+        for note in brief.caveats
+        if note.code.endswith("sampled")
+    ]
+    columns = f"{listed((column.name for column in dataset.features), 12)}."
+    lines = {
+        "Columns": columns + (f" The target is {plan.target}." if plan.target else " There is no target."),
+        "Rows fitted on": f"The formulas are fitted on all {len(dataset):,} rows in use. "
+        "Where a model is scored, they are fitted afresh on each split's training rows alone.",
+        "Dropped or filled": " ".join(dict.fromkeys(dropped)) or "No row was dropped and no value was filled.",
+        "Sampled": " ".join(dict.fromkeys(sampled)) or "No finding rests on a sample of the rows.",
+        "Conventions": wording.conventions(plan.scaling.ddof),
+        "Seed": f"{plan.seed}, for every random split, sample and start.",
+        "Left out": " ".join(f"{title}: {reason}" for title, reason in left_out.items()),
+        "Individual rows": "Included by choice." if with_rows(study) else "None is shown.",
+    }
+    return [(label, text) for label, text in lines.items() if text]
+
+
+def _formulas(study: Study) -> Grid:
+    dataset = study.dataset().filled
+    rulers = [r for r in dataset.ruler(study.scaling(study.scaler())).columns if r.treatment.changes_values]
+    rows = [
+        (ruler.column, capitalised(ruler.treatment.label), wording.formula(ruler), wording.parameters(ruler))
+        for ruler in rulers[:_MOST_FORMULAS]
+    ]
+    title = "How each value x is scaled" + (
+        f": the first {len(rows)} of {len(rulers):,} columns" if len(rows) < len(rulers) else ""
+    )
+    return Grid(title, ("Column", "Scaler", "Formula", "Parameters"), rows, text_columns=4)

@@ -1,0 +1,35 @@
+"""A briefing as one HTML file that needs nothing else."""
+
+import base64
+from importlib.resources import files
+
+from samescale.briefing import pictures
+from samescale.briefing.contents import Briefing
+from samescale.present.html import grid_html
+from samescale.present.section import Chart
+
+_WIDTH = 760
+
+
+def _image(chart: Chart, panels: int) -> str:
+    """As an image, an SVG can neither run a script nor fetch anything."""
+    drawn = pictures.svg(chart, _WIDTH // min(panels, 2), min(int(chart.spec["height"]), 400))
+    return "data:image/svg+xml;base64," + base64.b64encode(drawn.encode(errors="replace")).decode()
+
+
+def _own_method(briefing: Briefing) -> dict[str, list[str]]:
+    """Each finding's method, less what has been said already."""
+    said, lines = {text for _, text in briefing.method}, {}
+    for title, brief in briefing.findings.items():
+        lines[title] = [line for line in brief.workings if line not in said]
+        said.update(lines[title])
+    return lines
+
+
+def to_html(briefing: Briefing) -> str:
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    page = environment.from_string(files(__package__).joinpath("document.html").read_text(encoding="utf-8"))
+    helpers = {"image": _image, "table": grid_html, "kind": lambda exhibit: type(exhibit).__name__}
+    return page.render(briefing=briefing, own_method=_own_method(briefing), colours=pictures, **helpers)

@@ -1,0 +1,148 @@
+"""Each finding that a briefing can hold, worked out from the same views and sections as its page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from samescale.analyses.advice import advise_all
+from samescale.notes import InputError
+from samescale.present import advice, column_briefs, data, model_briefs, recipe, row_briefs, wording
+from samescale.present.brief import Brief, brief
+from samescale.present.section import SideBySide
+from samescale.recipe.drift import check_contents
+from samescale.study.audit import AuditView
+from samescale.study.coefficients import CoefficientsView
+from samescale.study.models import ModelsView
+from samescale.study.neighbours import NeighboursView
+from samescale.study.recipe import RecipeView
+from samescale.study.scalers import ScalersView
+from samescale.study.segments import SegmentsView
+from samescale.study.study import Study
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One that is `personal` shows individual rows. One that is `usual` is in a briefing until it is taken out."""
+
+    title: str
+    work_out: Callable[[Study], Brief]
+    usual: Callable[[Study], bool] = lambda study: False
+    personal: bool = False
+
+
+def with_rows(study: Study) -> bool:
+    return study.get("briefing.rows", False)
+
+
+def _spreads(study: Study) -> Brief:
+    return row_briefs.spreads(study.run(data.spreads, study.dataset()))
+
+
+def _neighbours(study: Study) -> Brief:
+    view = NeighboursView(study)
+    return row_briefs.neighbours(view.whole_table(), view.survival(), view.shares(), view.scaling)
+
+
+def _segments(study: Study) -> Brief:
+    view = SegmentsView(study)
+    results = view.comparison(), view.movement(), view.steadiness()
+    return row_briefs.segments(*results, (view.against, view.scaling), with_rows=with_rows(study))
+
+
+def _cards(study: Study) -> Brief:
+    view = SegmentsView(study)
+    results = view.found(), view.members(), view.names(), view.separations()
+    return row_briefs.cards(view.cards(), view.dataset, *results, with_rows=with_rows(study))
+
+
+def _models(study: Study) -> Brief:
+    view = ModelsView(study)
+    *_, grid = view.grids()
+    return model_briefs.models(view.section(grid), grid, view.dataset.require_target().name, study.scaler())
+
+
+def _prediction(study: Study) -> Brief:
+    view = NeighboursView(study)
+    return model_briefs.prediction(view.prediction(), view.scores(), str(study.target()))
+
+
+def _coefficients(study: Study) -> Brief:
+    view = CoefficientsView(study)
+    return model_briefs.in_real_units(view.in_real_units(), view.dataset, view.result(), view.checked())
+
+
+def _equation(study: Study) -> Brief:
+    view = CoefficientsView(study)
+    section = view.equation()
+    support = [wording.METRIC_MEANINGS[view.result().metric]]
+    return brief(section, exhibits=brief(section).exhibits[:1], support=support)
+
+
+def _audit(study: Study) -> Brief:
+    view = AuditView(study)
+    return model_briefs.audit(view.section(result := view.result()), result)
+
+
+def _drift(study: Study) -> Brief:
+    job = RecipeView(study).job()
+    if job.scaled:
+        raise InputError.of("scaled-batch", "The batch is already scaled, so it cannot be checked for drift.")
+    result = study.run(check_contents, job.contents, job.batch)
+    return column_briefs.drift(recipe.drift(job.contents, result), result.drifted)
+
+
+def _advice(study: Study) -> Brief:
+    advised = study.run(advise_all, study.dataset())
+    return column_briefs.advice(study.run(advice.section, advised), advised, study.scaling(study.scaler()))
+
+
+def _row(study: Study) -> Brief:
+    section = NeighboursView(study).one_row()
+    tables = [table for block in section.details if isinstance(block, SideBySide) for table in block.blocks]
+    return brief(section, exhibits=tables, support=[])
+
+
+def _index(study: Study) -> Brief:
+    section = SegmentsView(study).top_rows()
+    return brief(section, exhibits=section.lead)
+
+
+def _always(study: Study) -> bool:
+    return True
+
+
+def _has_target(study: Study) -> bool:
+    return study.target() is not None
+
+
+def _has_batch(study: Study) -> bool:
+    batch = RecipeView(study).batch
+    return batch == "next" or (batch == "upload" and "batch" in study.files)
+
+
+FINDINGS = {
+    "spreads": Finding("How widely the columns vary", _spreads, _always),
+    "neighbours": Finding("Which rows count as similar", _neighbours, _always),
+    "segments": Finding("Who changes segment", _segments, _always),
+    "cards": Finding("Who is in each segment", _cards, _always),
+    "models": Finding("Which models need scaling", _models, _has_target),
+    "coefficients": Finding("Associations in real units", _coefficients, _has_target),
+    "audit": Finding("Shortcuts that flatter a model", _audit, _has_target),
+    "drift": Finding("Whether a new batch has drifted", _drift, _has_batch),
+    "advice": Finding("How to scale each column", _advice, _always),
+    "column": Finding("One column under each scaler", lambda study: brief(ScalersView(study).one_column(), support=[])),
+    "extreme": Finding("What an extreme value does", lambda study: brief(ScalersView(study).what_if())),
+    "prediction": Finding("Predicting from neighbours", _prediction),
+    "equation": Finding("The whole equation", _equation),
+    "k": Finding("How many segments there are", lambda study: brief(SegmentsView(study).how_many())),
+    "row": Finding("One row's neighbours", _row, personal=True),
+    "index": Finding("The top rows on an index", _index, personal=True),
+}
+
+
+def offered(study: Study) -> list[str]:
+    return [name for name, finding in FINDINGS.items() if with_rows(study) or not finding.personal]
+
+
+def chosen(study: Study) -> list[str]:
+    usual = [name for name, finding in FINDINGS.items() if finding.usual(study)]
+    return study.some_of("briefing.findings", offered(study), usual)

@@ -1,0 +1,51 @@
+"""Charts as SVG and PNG, drawn with no browser and no network."""
+
+import json
+from typing import Any
+
+from samescale.present import palette
+from samescale.present.section import Chart
+from samescale.present.template import with_type_size
+
+INK, MUTED, ACCENT, RULE, TINT, CAUTION = "#1f2430", "#5b6270", "#3f51b5", "#d9dce3", "#f2f4fa", "#8a5a00"
+_FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"
+
+
+def _spec(chart: Chart, width: int, height: int, type_size: int) -> dict[str, Any]:
+    sized = with_type_size(chart.spec, type_size)
+    quiet = {"labelColor": INK, "titleColor": MUTED, "titleFontWeight": "normal"}
+    config = sized["config"] | {"font": _FONT, "view": {"stroke": None}}
+    config["axis"] = (
+        config["axis"]
+        | quiet
+        | {"gridColor": "#e9ebf0", "domain": False, "ticks": False, "labelPadding": 6, "titlePadding": 10}
+    )
+    config["axisX"] = {"grid": False}
+    config["legend"] = config["legend"] | quiet
+    frame = {"width": width, "height": height, "autosize": {"type": "fit", "contains": "padding"}, "config": config}
+    # Tooltips can name rows, and a picture has no use for them.
+    datasets = {
+        name: table.drop(columns="tip", errors="ignore").astype(object).where(table.notna(), None).to_dict("records")
+        for name, table in chart.frames.items()
+    }
+    return {**_inked(sized | frame), "datasets": datasets}
+
+
+def _inked(node: Any) -> Any:
+    if isinstance(node, dict):
+        wide = {"labelLimit": 2 * node["labelLimit"]} if "labelLimit" in node else {}
+        return {key: _inked(value) for key, value in node.items()} | wide
+    return [_inked(item) for item in node] if isinstance(node, list) else INK if node == palette.INK else node
+
+
+def svg(chart: Chart, width: int, height: int) -> str:
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(json.dumps(_spec(chart, width, height, 13)), allowed_base_urls=[])
+
+
+def png(chart: Chart, width: int, height: int) -> bytes:
+    """Three pixels to a point, which stays sharp on a 4K screen."""
+    import vl_convert
+
+    return vl_convert.vegalite_to_png(json.dumps(_spec(chart, width, height, 13)), scale=3, allowed_base_urls=[])

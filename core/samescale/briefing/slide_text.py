@@ -1,0 +1,186 @@
+"""Text and tables that stay inside their box. PowerPoint shrinks text only when it is edited, so it is fitted here.
+
+Lengths are in points.
+"""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from pptx.dml.color import RGBColor
+from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+from pptx.util import Pt
+
+from samescale.briefing.pictures import INK, MUTED, RULE
+from samescale.present.section import Grid
+from samescale.present.wording import shortened
+
+_LEADING = 1.22
+_BULLET_INDENT = 14
+_CELL_MARGINS = 10, 3
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def below(self, taken: float) -> "Box":
+        return self._replace(top=self.top + taken, height=self.height - taken)
+
+    def columns(self, count: int, gap: float) -> list["Box"]:
+        width = (self.width - gap * (count - 1)) / count
+        return [self._replace(left=self.left + place * (width + gap), width=width) for place in range(count)]
+
+    @property
+    def lengths(self) -> list[Pt]:
+        return [Pt(length) for length in self]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A paragraph. `size` and `before`, the space above it, are multiples of the box's type size."""
+
+    text: str
+    lead: str = ""  # in bold, before the text
+    size: float = 1.0
+    colour: str = INK
+    bullet: bool = False
+    before: float = 0.3
+
+
+def clean(text: str) -> str:
+    """XML cannot hold most control characters."""
+    return re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def colour(code: str) -> RGBColor:
+    """A translucent colour is mixed with white."""
+    opacity = int(code[7:] or "ff", 16) / 255
+    return RGBColor(*(round(255 - opacity * (255 - int(code[at : at + 2], 16))) for at in (1, 3, 5)))  # type: ignore[no-untyped-call]
+
+
+def text_width(text: str) -> float:
+    """In ems: a little more than bold Calibri takes, since the reader's font cannot be measured from here."""
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF" or letter in "MWmw@%→":
+        return 1.0 if not letter.isascii() else 0.88
+    if letter in " .,:;'’!|()[]ijlftrI":
+        return 0.3
+    return 0.53 if letter.isascii() and not letter.isupper() else 0.64
+
+
+def lines_taken(text: str, width: float) -> int:
+    lines, used = 1, 0.0
+    for word in text.split(" "):
+        length = text_width(word)
+        if used and used + length > width:
+            lines, used = lines + 1, 0
+        spilt = max(math.ceil(length / width) - 1, 0)
+        lines, used = lines + spilt, used + length - spilt * width + 0.25
+    return lines
+
+
+def height_of(lines: Sequence[Line], width: float, size: float) -> float:
+    return size * sum(
+        line.before * bool(place)
+        + _LEADING
+        * line.size
+        * lines_taken(f"{line.lead} {line.text}".strip(), (width - _BULLET_INDENT * line.bullet) / (size * line.size))
+        for place, line in enumerate(lines)
+    )
+
+
+def fitted(lines: Sequence[Line], box: Box, sizes: range) -> tuple[Sequence[Line], int]:
+    """The largest size that fits. If none does, the longest texts are cut; the slide's notes have them whole."""
+    most = max((len(line.text) + len(line.lead) for line in lines), default=0)
+    while True:
+        for size in sizes:
+            if height_of(lines, box.width, size) <= box.height or (most < 20 and size == sizes[-1]):
+                return lines, size
+        most = int(most * 0.85)
+        lines = [replace(line, text=shortened(line.text, most), lead=shortened(line.lead, most)) for line in lines]
+
+
+def fill(frame: Any, lines: Sequence[Line], size: float) -> None:
+    for place, line in enumerate(lines):
+        paragraph = frame.add_paragraph() if place else frame.paragraphs[0]
+        paragraph.alignment, paragraph.space_before = PP_ALIGN.LEFT, Pt(size * line.before * bool(place))
+        for text, bold in ((line.lead + " " * bool(line.lead and line.text), True), (line.text, False)):
+            if text:
+                run = paragraph.add_run()
+                run.text, run.font.bold, run.font.size = clean(text), bold, Pt(round(size * line.size * 2) / 2)
+                run.font.color.rgb = colour(line.colour)
+        if line.bullet:
+            properties = paragraph._p.get_or_add_pPr()
+            properties.attrib.update({"marL": str(Pt(_BULLET_INDENT)), "indent": str(-Pt(_BULLET_INDENT))})
+            properties.append(parse_xml(f'<a:buChar {nsdecls("a")} char="•"/>'))
+
+
+def write(shape: Any, lines: Sequence[Line], box: Box, sizes: range) -> float:
+    """Put the lines in the shape and the shape in the box. Gives the height that they take."""
+    lines, size = fitted(lines, box, sizes)
+    taken = height_of(lines, box.width, size)
+    shape.left, shape.top, shape.width, shape.height = box._replace(height=taken).lengths
+    frame = shape.text_frame
+    frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, MSO_ANCHOR.TOP
+    frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
+    fill(frame, lines, size)
+    return taken
+
+
+def add_text(slide: Any, lines: Sequence[Line], box: Box, sizes: range) -> float:
+    return write(slide.shapes.add_textbox(*box.lengths), lines, box, sizes) if lines else 0.0
+
+
+def _table_layout(cells: Sequence[Sequence[str]], width: float, size: int) -> tuple[list[float], list[float]]:
+    """Each column's width and each row's height. Short columns get all that they need, and long ones share the rest."""
+    across, down = _CELL_MARGINS
+    needs = [max(1.0, *map(text_width, column)) * size + across + 2 for column in zip(*cells, strict=True)]
+    cap, ordered = width, sorted(needs)
+    for place, need in enumerate(ordered):
+        if need > (cap := (width - sum(ordered[:place])) / (len(needs) - place)):
+            break
+    widths = [min(need, cap) for need in needs]
+    widths = [own * width / sum(widths) for own in widths]
+    taken = ([lines_taken(text, (own - across) / size) for text, own in zip(row, widths, strict=True)] for row in cells)
+    return widths, [max(row) * size * _LEADING + 2 * down for row in taken]
+
+
+def add_table(slide: Any, grid: Grid, box: Box, *, headed: bool = True) -> None:
+    cells = [grid.header] * headed + list(grid.rows)
+    most = max(len(text) for row in cells for text in row)
+    while True:
+        layouts = ((size, *_table_layout(cells, box.width, size)) for size in range(17, 8, -1))
+        if found := next((layout for layout in layouts if sum(layout[2]) <= box.height or most < 6), None):
+            break
+        most = int(most * 0.85)
+        cells = [[shortened(text, most) for text in row] for row in cells]
+    size, widths, heights = found
+    spare = min((box.height - sum(heights)) / len(heights), 1.5 * size)
+    frame = slide.shapes.add_table(len(cells), len(widths), *box.lengths)
+    table = frame.table
+    table.horz_banding, table.first_row = False, headed
+    table._tbl.tblPr[0].text = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # the built-in style with no grid or fill
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = Pt(width)
+    for place, (row, texts, height) in enumerate(zip(table.rows, cells, heights, strict=True)):
+        row.height = Pt(height + spare)
+        for column, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
+            heading = not (place if headed else column)
+            fill(cell.text_frame, [Line("", text or " ", colour=MUTED) if heading else Line(text or " ")], size)
+            if column >= grid.text_columns:
+                cell.text_frame.paragraphs[0].alignment = PP_ALIGN.RIGHT
+            cell.margin_left, cell.margin_right, cell.vertical_anchor = 0, Pt(_CELL_MARGINS[0]), MSO_ANCHOR.MIDDLE
+            cell.margin_top = cell.margin_bottom = Pt(_CELL_MARGINS[1])
+            rule = f'<a:lnB {nsdecls("a")} w="9525"><a:solidFill><a:srgbClr val="{RULE[1:]}"/></a:solidFill></a:lnB>'
+            cell._tc.get_or_add_tcPr().append(parse_xml(rule))

@@ -1,0 +1,170 @@
+"""A briefing as 16:9 PowerPoint slides."""
+
+import copy
+import io
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from pptx import Presentation
+from pptx.enum.shapes import MSO_SHAPE, PP_PLACEHOLDER
+from pptx.util import Pt
+
+from samescale.briefing import pictures
+from samescale.briefing.contents import Briefing
+from samescale.briefing.pictures import ACCENT, CAUTION, MUTED, TINT
+from samescale.briefing.slide_charts import add_chart
+from samescale.briefing.slide_text import Box, Line, add_table, add_text, clean, colour, fitted, height_of, write
+from samescale.present.brief import Brief, Exhibit
+from samescale.present.section import Chart, Figure, Grid
+
+_WIDTH, _HEIGHT = 960, 540
+_PAGE = Box(44, 26, _WIDTH - 88, _HEIGHT - 56)
+_TITLE_ONLY = 5
+_FORMULAS_A_SLIDE = 15
+
+
+def to_pptx(briefing: Briefing) -> bytes:
+    deck = _blank_deck(briefing.title)
+    _summary(deck, briefing)
+    for topic, brief in briefing.findings.items():
+        _finding(deck, topic, brief)
+    _appendix(deck, briefing)
+    file = io.BytesIO()
+    deck.save(file)
+    return file.getvalue()
+
+
+def _blank_deck(title: str) -> Any:
+    """python-pptx starts from a 4:3 template, so its layouts are widened for slides that the user adds."""
+    deck: Any = Presentation()
+    stretch = Pt(_WIDTH) / deck.slide_width
+    shapes = [shape for layout in (deck.slide_master, *deck.slide_layouts) for shape in layout.placeholders]
+    for shape, place in [(shape, (shape.left, shape.top, shape.width, shape.height)) for shape in shapes]:
+        shape.left, shape.top, shape.width, shape.height = (
+            round(place[0] * stretch),
+            place[1],
+            round(place[2] * stretch),
+            place[3],
+        )
+    deck.slide_width, deck.slide_height = Pt(_WIDTH), Pt(_HEIGHT)
+    deck.element.sldSz.attrib.pop("type", None)
+    about = deck.core_properties
+    about.title, about.author, about.last_modified_by, about.comments = clean(title), "", "", "Made with Samescale"
+    about.created = about.modified = datetime.now(UTC)
+    return deck
+
+
+def _slide(
+    deck: Any, topic: str, title: str, notes: Sequence[str], sizes: range = range(26, 15, -1)
+) -> tuple[Any, Box]:
+    """A new slide, and the room left under its title."""
+    slide, box = deck.slides.add_slide(layout := deck.slide_layouts[_TITLE_ONLY]), _PAGE
+    if topic:
+        box = box.below(add_text(slide, [Line("", topic, colour=ACCENT)], box, range(13, 12, -1)) + 2)
+    box = box.below(write(slide.shapes.title, [Line("", title)], box._replace(height=98 if topic else 40), sizes))
+    number = next(s for s in layout.placeholders if s.placeholder_format.type == PP_PLACEHOLDER.SLIDE_NUMBER)
+    slide.shapes._spTree.append(own := copy.deepcopy(number._element))
+    own.nvSpPr.cNvPr.id = max(shape.shape_id for shape in slide.shapes) + 1
+    slide.shapes[-1].left, slide.shapes[-1].top, slide.shapes[-1].width, slide.shapes[-1].height = Box(
+        _WIDTH - 84, _HEIGHT - 28, 60, 20
+    ).lengths
+    slide.notes_slide.notes_text_frame.text = "\n".join(map(clean, notes))
+    return slide, box
+
+
+def _heading(text: str) -> Line:
+    return Line("", text, 0.9, ACCENT, before=0.9)
+
+
+def _bullets(lines: Sequence[str]) -> list[Line]:
+    return [Line(line, bullet=True) for line in lines]
+
+
+def _summary(deck: Any, briefing: Briefing) -> None:
+    summary = briefing.summary
+    answer = [_heading("Did scaling change the answer?"), Line("", summary.verdict, 1.3, before=0.1)]
+    answer += [Line(summary.meaning, size=0.85, colour=MUTED)]
+    answer += [Line(text, label, bullet=True) for label, text in summary.answers]
+    advice = [_heading("What we recommend"), *_bullets(summary.advice)] * bool(summary.advice)
+    cautions = [_heading("What to be careful about"), *_bullets(summary.cautions)]
+    remark = [_heading("Remark"), Line(briefing.remark)] * bool(briefing.remark)
+    spoken = [f"{line.lead} {line.text}".strip() for line in (*answer, *advice, *cautions, *remark)]
+    spoken += [f"{figure.value} {figure.label}." for figure in summary.figures]
+    slide, box = _slide(deck, "", briefing.title, [briefing.title, briefing.source, *spoken], range(30, 15, -1))
+    box = box.below(
+        add_text(slide, [Line(briefing.source, colour=MUTED)], box._replace(height=18), range(13, 9, -1)) + 14
+    )
+    if summary.figures:
+        box = box._replace(height=box.height - 104)
+        _figures(slide, summary.figures, Box(box.left, box.top + box.height + 8, box.width, 96))
+    halves, sizes = box.columns(2, 36), range(18, 8, -1)
+    splits = [
+        (answer + remark, advice + cautions),
+        (answer + advice, cautions + remark),
+        (answer + cautions, advice + remark),
+    ]
+    left, right = min(splits, key=lambda split: max(height_of(side, halves[0].width, 14) for side in split))
+    size = min(fitted(lines, half, sizes)[1] for lines, half in zip((left, right), halves, strict=True))
+    for lines, half in zip((left, right), halves, strict=True):
+        add_text(slide, lines, half, range(size, size - 1, -1))
+
+
+def _figures(slide: Any, figures: Sequence[Figure], box: Box) -> None:
+    for figure, tile in zip(figures, box.columns(len(figures), 12), strict=True):
+        back = slide.shapes.add_shape(MSO_SHAPE.RECTANGLE, *tile.lengths)
+        back.fill.solid()
+        back.fill.fore_color.rgb = colour(TINT)
+        back.line.fill.background()
+        back._element.remove(back._element.xpath("p:style")[0])  # it asks for a shadow
+        lines = [Line("", figure.value, 1.9, ACCENT), Line(figure.label, before=0)]
+        add_text(slide, lines, Box(tile.left + 12, tile.top + 8, tile.width - 24, tile.height - 14), range(13, 8, -1))
+
+
+def _finding(deck: Any, topic: str, brief: Brief) -> None:
+    slide, box = _slide(
+        deck, topic, brief.headline, [brief.headline, *brief.support, *brief.cautions, "Method", *brief.workings]
+    )
+    box = box.below(12)
+    lines = [Line(text, colour=MUTED) for text in brief.support]
+    lines += [Line(text, "Take care.", colour=CAUTION) for text in brief.cautions]
+    if lines:
+        shown, size = fitted(lines, box._replace(height=84), range(14, 9, -1))
+        taken = height_of(shown, box.width, size)
+        add_text(slide, shown, box.below(box.height - taken - 0.01), range(size, size - 1, -1))
+        box = box._replace(height=box.height - taken - 8)
+    across = 2 if len(brief.exhibits) == 4 else max(len(brief.exhibits), 1)
+    bands = [box] if len(brief.exhibits) < 4 else [box._replace(height=box.height / 2), box.below(box.height / 2)]
+    for exhibit, place in zip(brief.exhibits, [b for band in bands for b in band.columns(across, 24)], strict=False):
+        _exhibit(slide, exhibit, place)
+
+
+def _exhibit(slide: Any, exhibit: Exhibit, box: Box) -> None:
+    if exhibit.title:
+        box = box.below(add_text(slide, [Line("", exhibit.title)], box._replace(height=18), range(14, 10, -1)) + 4)
+    if isinstance(exhibit, Grid):
+        add_table(slide, exhibit, box)
+    elif not isinstance(exhibit, Chart):
+        add_text(slide, [Line(line, before=0) for line in exhibit.text.splitlines()], box, range(20, 8, -1))
+    else:
+        if exhibit.shape:
+            drawn = add_chart(slide, exhibit.shape, exhibit.table, box)
+        else:
+            box = box._replace(height=min(box.height, 1.5 * exhibit.spec["height"]))
+            image = pictures.png(exhibit, round(box.width), round(box.height))
+            drawn = slide.shapes.add_picture(io.BytesIO(image), *box.lengths)
+        drawn._element.xpath(".//p:cNvPr")[0].set("descr", clean(exhibit.alt))
+
+
+def _appendix(deck: Any, briefing: Briefing) -> None:
+    facts = [*briefing.method, ("Each finding", "Its method is in its slide's notes.")]
+    slide, box = _slide(deck, "Appendix", "Method", [f"{label}: {text}" for label, text in facts])
+    add_table(slide, Grid("", (), facts, text_columns=2), box.below(8), headed=False)
+    formulas = briefing.formulas
+    for start in range(0, len(formulas.rows), _FORMULAS_A_SLIDE):
+        rows = formulas.rows[start : start + _FORMULAS_A_SLIDE]
+        slide, box = _slide(
+            deck, "Appendix", formulas.title + " (continued)" * bool(start), ["; ".join(row) for row in rows]
+        )
+        add_table(slide, replace(formulas, rows=rows), box.below(8))

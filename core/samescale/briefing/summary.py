@@ -1,0 +1,70 @@
+"""The first page, put together from the findings that follow it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from samescale.notes import Note, listed, quoted
+from samescale.present.brief import Answer, Brief
+from samescale.present.section import Figure
+from samescale.reading.table import Table
+
+_MOST_FIGURES, _MOST_ADVICE, _MOST_CAUTIONS = 3, 5, 4
+# Other notes from reading quote cells, which stay out of a briefing.
+_QUOTABLE = {"stand-in", "hidden-subtotals", "doubtful-total", "infinite", "no-header"}
+# Whatever else there is, these say that a finding or the data cannot be relied on.
+_GRAVEST = ("stand-in", "hidden-subtotals", "giveaway", "exact-fit", "no-signal", "drift", "target-mostly-missing")
+
+
+@dataclass(frozen=True)
+class Summary:
+    verdict: str
+    answers: Sequence[tuple[str, str]]
+    figures: Sequence[Figure]
+    advice: Sequence[str]
+    cautions: Sequence[str]
+    meaning: str = "Scaling puts columns with different units on an equal footing."
+
+
+def summarise(briefs: Sequence[Brief], table: Table) -> Summary:
+    answers = [brief.answer for brief in briefs if brief.answer]
+    # The same advice from two findings can name two columns, so it is told apart by how it starts.
+    advice = _first_of_each((line.partition(",")[0], line) for brief in briefs for line in brief.advice)
+    if answers and all(answer.change != "yes" for answer in answers):
+        advice.insert(0, "None of these results calls for scaling. Check again if the columns or their units change.")
+    # A figure with a unit is worth more to a manager than a share, and those come from the later findings.
+    figures = [figure for brief in briefs for figure in brief.figures][-_MOST_FIGURES:]
+    notes = [*_reading_notes(table), *(note for brief in briefs for note in brief.warnings)]
+    notes.sort(key=lambda note: note.code not in _GRAVEST)
+    cautions = _first_of_each((note.code, note.message) for note in notes)[: _MOST_CAUTIONS - 1]
+    cautions.append("These are associations in this table, not causes, and other data may differ.")
+    lines = [(f"{answer.label}: {answer.change}.", answer.evidence) for answer in answers]
+    return Summary(_verdict(answers), lines, figures, advice[:_MOST_ADVICE], cautions)
+
+
+def _first_of_each(keyed: Iterable[tuple[str, str]]) -> list[str]:
+    first: dict[str, str] = {}
+    for key, text in keyed:
+        first.setdefault(key, text)
+    return list(first.values())
+
+
+def _verdict(answers: Sequence[Answer]) -> str:
+    topics = {
+        change: [answer.topic for answer in answers if answer.change == change] for change in ("yes", "barely", "no")
+    }
+    if topics["yes"]:
+        return f"Yes: scaling changes {listed(topics['yes'])}."
+    if topics["barely"]:
+        return f"Barely: scaling makes little difference to {listed(topics['barely'], last='or')}."
+    if topics["no"]:
+        return f"No detectable difference in {listed(topics['no'], last='or')}."
+    return "None of these findings compares a scaled answer with an unscaled one."
+
+
+def _reading_notes(table: Table) -> list[Note]:
+    warnings = [note for note in table.notes if note.severity != "info"]
+    notes = [note for note in warnings if note.code in _QUOTABLE]
+    if doubtful := list(dict.fromkeys(note.column for note in warnings if note.code not in _QUOTABLE)):
+        where = f" in {quoted(*filter(None, doubtful))}" if any(doubtful) else ""
+        notes.append(Note("reading", f"Part of the file could not be read with certainty{where}.", severity="warning"))
+    return notes

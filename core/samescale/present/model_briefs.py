@@ -1,0 +1,153 @@
+"""Briefs on predictions: the models, the coefficients and the leak audit."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.audit import Leakage
+from samescale.analyses.coefficients import AGREEMENT, PENALISED, Coefficients, HeldOut
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.models import ModelComparison
+from samescale.analyses.neighbours import NeighbourScores
+from samescale.analyses.scalers import choice_name
+from samescale.analyses.scoring import FEWEST_FOLDS
+from samescale.notes import Note, listed
+from samescale.present import charts, coefficients, effects, palette, wording
+from samescale.present.audit import named
+from samescale.present.brief import Answer, Brief, Change, Exhibit, brief
+from samescale.present.models import model_label, verdicts
+from samescale.present.numbers import ABSENT, capitalised, with_unit
+from samescale.present.section import Figure, Grid, Section
+from samescale.scaling.treatment import ScalerChoice
+
+_MOST_EFFECTS = 8
+# Beside a larger ratio, the other bars could not be seen.
+_LARGEST_DRAWN_RATIO = 6
+
+
+def models(section: Section, result: ModelComparison, target: str, scaler: ScalerChoice) -> Brief:
+    """Scores are quoted under the analyst's own `scaler` where the grid has it, not under whichever did best."""
+    trial, rows, said = result._trial, result._rows, verdicts(result)
+    support = [*said[1:], f"Each model predicts {target}. {wording.METRIC_MEANINGS[trial.metric]}"]
+    if len(trial.folds) < FEWEST_FOLDS:
+        return brief(section, support=support)
+    helped, hurt = [row for row in rows if row.helped_by], [row for row in rows if row.hurt_by]
+    gaining, rescued = ([row for row in helped if bool(row.changes) is scored] for scored in (True, False))
+    change: Change = "yes" if gaining or hurt else "barely" if rescued else "no"
+    counts = [f"{verb} {len(some)}" for verb, some in (("helps", helped), ("can hurt", hurt)) if some]
+    leading = 1 + bool(gaining and rescued)
+    needy = listed(model_label(result, row) for row in rescued)
+    evidence = {
+        "yes": f"Scaling {listed(counts)} of the {len(rows)} models tried.",
+        "barely": f"No model's score detectably changes, but {needy} could only be fitted once scaled.",
+        "no": f"No detectable difference for any of the {len(rows)} models tried.",
+    }[change]
+    own, figures = choice_name(scaler) if choice_name(scaler) in result._scalers[1:] else result._scalers[-1], []
+    if moved := [row for row in rows if own in row.changes and own in (*row.helped_by, *row.hurt_by)]:
+        most = max(moved, key=lambda row: abs(row.changes[own].size))
+        before, after = (
+            wording.score_text(v, trial.metric) for v in (most.changes[own].first, most.changes[own].second)
+        )
+        label = f"{trial.metric} of {model_label(result, most)} in predicting {target}, unscaled then scaled"
+        figures = [Figure(f"{label}: the largest change of any model", f"{before} → {after}")]
+    advice = [f"Scale the columns before fitting {listed((model_label(result, row) for row in helped), 8, 'or')}."]
+    check = f"Test the scaler before using it with {listed((model_label(result, row) for row in hurt), 8, 'or')}."
+    return brief(
+        section,
+        headline=evidence if change == "barely" else " ".join(said[:leading]),
+        support=[" ".join(support[leading - 1 :])],
+        answer=Answer(
+            "Predictions", "how well some models predict" if change == "yes" else "predictions", change, evidence
+        ),
+        figures=figures,
+        advice=[" ".join(advice * bool(helped) + [check] * bool(hurt))] * bool(counts),
+    )
+
+
+def prediction(section: Section, result: NeighbourScores, target: str) -> Brief:
+    gap, metric = result.gap, result.trial.metric
+    support = [*brief(section).support, wording.METRIC_MEANINGS[metric]]
+    if gap.verdict == "undecided":
+        return brief(section, support=support)
+    before, after = (wording.score_text(value, metric) for value in (gap.first, gap.second))
+    evidence = f"{capitalised(metric)} for {target} is {before} unscaled and {after} scaled"
+    evidence += ": no detectable difference." if gap.verdict == "none" else "."
+    change: Change = "no" if gap.verdict == "none" else "yes"
+    return brief(
+        section,
+        support=support,
+        answer=Answer("Neighbours' predictions", "how well neighbours predict", change, evidence),
+    )
+
+
+def in_real_units(section: Section, dataset: Dataset, result: Coefficients, checked: HeldOut | Note) -> Brief:
+    found, outcome = effects.effects(dataset, result), effects.outcome_name(dataset, result)
+    ranked = [found[j] for j in coefficients.term_order(result)]
+    stated = [effect for effect in ranked if not effect.instead and effect.size]
+    held = ", other columns held constant" * (len(dataset.features) > 1)
+    figures = [
+        Figure(
+            f"{outcome} {'goes' if result._positive is None else 'go'} with {effect.phrase}{held}",
+            effects.change(dataset, result, effect.size),
+        )
+        for effect in coefficients.standing_out(result, ranked)[:1]
+    ]
+    caveats = [note for note in section.caveats if note.code != "association"]
+    if isinstance(checked, HeldOut) and not checked.beats_guessing:
+        message = f"On rows it has not seen, the equation for {dataset.plan.target} does not detectably beat guessing."
+        caveats.append(Note("no-signal", message, severity="warning"))
+    answer = None
+    if (
+        result.model not in PENALISED
+        and result.disagreement <= AGREEMENT
+        and all(c.treatment.linear for c in result._ruler.columns)
+    ):
+        answer = Answer("Regression", "the regression", "no", "In real units, its equation is the same scaled or not.")
+    support = "These are associations, not causes."
+    if result.model not in PENALISED:
+        support += " Where the 95% interval reaches 0, there is no detectable association."
+    exhibits = [_effects(dataset, result, stated[:_MOST_EFFECTS], len(ranked))] if stated else []
+    return brief(section, exhibits=exhibits, support=[support], caveats=caveats, answer=answer, figures=figures)
+
+
+def _effects(dataset: Dataset, result: Coefficients, shown: list[effects.Effect], terms: int) -> Exhibit:
+    outcome, ratio = effects.outcome_name(dataset, result), effects.is_ratio(result)
+    title = f"What goes with a difference in {'the ' * (result._positive is not None)}{outcome}"
+    title += f": {len(shown)} of the {terms:,} terms" if len(shown) < terms else ""
+    sizes = [effects.change(dataset, result, effect.size).removesuffix(" the") for effect in shown]
+    ends = np.array([[effect.size + side * effect.reach for side in (-1, 1)] for effect in shown])
+    values = np.column_stack([[effect.size for effect in shown], ends])
+    if ratio and np.nanmax(values) > math.log(_LARGEST_DRAWN_RATIO):
+        cells = [
+            (
+                e.step,
+                "no detectable difference" if e.undetectable else size,
+                effects.interval(dataset, result, e) or ABSENT,
+            )
+            for e, size in zip(shown, sizes, strict=True)
+        ]
+        return Grid(title, ("Difference between two rows", capitalised(outcome), "95% interval"), cells)
+    rows = pd.DataFrame(100 * np.expm1(values) if ratio else values, columns=["value", "low", "high"])
+    rows["name"] = [effect.step for effect in shown]
+    rows["colour"] = [palette.GUESS if effect.undetectable else palette.RAW for effect in shown]
+    rows["text"] = ["not detectable" if e.undetectable else size for e, size in zip(shown, sizes, strict=True)]
+    rows["tip"] = rows["name"] + ": " + rows["text"]
+    axis = with_unit(f"Difference in {outcome}", "%" if ratio else dataset.unit(outcome).replace("%", "points"))
+    low, high = min(np.nanmin(rows[["value", "low"]]), 0), max(np.nanmax(rows[["value", "high"]]), 0)
+    return charts.bars(title, rows, axis, "; ".join(rows["tip"]), (low - (high - low) / 50, high + (high - low) / 4))
+
+
+def audit(section: Section, result: Leakage) -> Brief:
+    inflating = [leak for leak, checked in result._checked.items() if checked.gap.verdict == "higher"]
+    support = (
+        "A shortcut lets a model see something of the rows that it is tested on, so it can look better than it will "
+        f"be in use. {wording.METRIC_MEANINGS[result._trial.metric]}"
+    )
+    advice = "When testing a model, fit the scaler on the training rows alone. That is always safe."
+    if inflating:
+        avoided = listed((named(leak, result._checked[leak]) for leak in inflating), 4)
+        advice = f"When testing a model, avoid {avoided}: the score would be inflated."
+    caveats = [replace(note, severity="warning") if note.code == "group-leak" else note for note in section.caveats]
+    return brief(section, support=[support], advice=[advice], caveats=caveats)

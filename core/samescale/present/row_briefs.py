@@ -1,0 +1,132 @@
+"""Briefs on how alike rows are: spreads, neighbours and segments."""
+
+import pandas as pd
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.neighbours import Survival
+from samescale.analyses.segment_checks import Members, Movement
+from samescale.analyses.segments import Segments
+from samescale.notes import Note, counted
+from samescale.present import charts, palette, segment_cards, wording
+from samescale.present.brief import Answer, Brief, Change, brief
+from samescale.present.neighbours import lost_on_average
+from samescale.present.numbers import capitalised, number, share
+from samescale.present.section import Chart, Figure, Grid, Section
+from samescale.present.segments import NO_STRUCTURE
+from samescale.scaling.treatment import Scaling
+
+# A smaller share of neighbours replaced, or of rows moved, counts as barely a change.
+MATTERS = 0.1
+# The means of a smaller segment come too close to showing its members.
+FEWEST_MEMBERS = 5
+_MOST_CARD_COLUMNS = 4
+
+
+def _change(part: float) -> Change:
+    return "yes" if part >= MATTERS else "barely" if part else "no"
+
+
+def spreads(section: Section) -> Brief:
+    support = (
+        "Spread (SD) is how far values typically lie from their average. Matching and grouping add up the differences "
+        "between two rows, their distance, so a column with big numbers counts most. Scaling evens that out."
+    )
+    # The page's log axis shows every column, but hides from a newcomer how far the widest dwarfs the rest.
+    bars = [
+        charts.bars(
+            dots.title,
+            dots.table.assign(colour=palette.RAW),
+            "SD, in each column's own units",
+            dots.alt,
+            (0, 1.2 * dots.table["value"].max()),
+        )
+        for dots in section.lead
+        if isinstance(dots, Chart)
+    ]
+    return brief(section, exhibits=bars, support=[support])
+
+
+def neighbours(section: Section, survival: Survival, shares: pd.DataFrame, scaling: Scaling) -> Brief:
+    k, surveyed, whole = len(survival.rows) - 1, sum(survival.rows), brief(section)
+    lost, heaviest, subject = k - survival.kept, str(shares["raw"].idxmax()), wording.scaling_phrase(scaling)
+    scope = "" if surveyed == survival.available else f" in a sample of {surveyed:,} rows"
+    replaced = f"{lost_on_average(survival)} of a row's {counted(k, 'closest match', 'closest matches')}"
+    evidence = f"{capitalised(subject)} replaces {replaced}{', on average' * bool(lost)}{scope}."
+    change, figures, advice = _change(lost / k), [], []
+    if change == "yes":
+        part = share(shares["raw"][heaviest])
+        figures = [Figure(f"of the distance between rows comes from {heaviest} alone, if nothing is scaled", part)]
+        advice = [f"Scale the columns before matching or grouping rows, unless {heaviest} is meant to count most."]
+    return brief(
+        section,
+        exhibits=whole.exhibits[2:],
+        support=[f"A row's neighbours are the {counted(k, 'row')} most like it: its closest matches."],
+        answer=Answer("Similar rows", "which rows count as similar", change, evidence),
+        figures=figures,
+        advice=advice,
+    )
+
+
+def segments(
+    section: Section, movement: Movement, steadiness: list[float], sides: tuple[Scaling, Scaling], *, with_rows: bool
+) -> Brief:
+    """`sides` are the other scaling and the analyst's own. The scatter plots show rows, so they need `with_rows`."""
+    labels = [wording.scaler_label(side.scaler) for side in sides]
+    titles = ["Unscaled" if label == "raw" else f"Scaled: {label}" for label in labels]
+    colours = [palette.hue(side.scaler) for side in sides]
+    bars = charts.share_bars(movement.deciding, titles, colours, "Share of what separates the segments")
+    moved, rows, whole = len(movement.moved), len(movement.other), brief(section)
+    steady = whole.support[0].removesuffix(" A seeded sample of rows is drawn.")
+    support = "Segments are groups of similar rows, found from a random start (the seed). " + steady
+    shown = {} if with_rows else {"exhibits": bars, "support": [support]}
+    if labels[0] != "raw":
+        return brief(section, **shown)
+    change, part = _change(moved / rows), share(moved / rows)
+    evidence = f"{moved:,} of {rows:,} rows ({part}) {'moves' if moved == 1 else 'move'} to another segment."
+    if not moved:
+        evidence = "No row moves to another segment."
+    elif moved / rows <= 1 - min(steadiness):
+        change, evidence = "no", f"{evidence} Another random start moves as many."
+    leader = movement.deciding["other"].idxmax()
+    advice = f"Scale the columns before matching or grouping rows, unless {leader} is meant to count most."
+    figure = Figure("of rows land in another segment once the columns are scaled", part)
+    return brief(
+        section,
+        answer=Answer("Segments", "the segments", change, evidence),
+        figures=[figure] * (change == "yes"),
+        advice=[advice] * (change == "yes"),
+        **shown,
+    )
+
+
+def cards(
+    section: Section,
+    dataset: Dataset,
+    found: Segments,
+    members: Members,
+    names: list[str],
+    silhouettes: pd.Series,
+    *,
+    with_rows: bool,
+) -> Brief:
+    telling = set(members.standing.abs().mul(found.sizes, axis="index").sum().nlargest(_MOST_CARD_COLUMNS).index)
+    columns, rows = [name for name in members.means.columns if name in telling], []
+    for place, (name, size) in enumerate(zip(names, found.sizes, strict=True)):
+        cells = [capitalised(segment_cards.traits(dataset, members, place))]
+        cells += [f"{size:,} ({share(size / len(dataset))})"]
+        cells += [segment_cards.member_value(dataset, column, members.means[column][place]) for column in columns]
+        if size < FEWEST_MEMBERS and not with_rows:
+            cells = ["Too few rows to describe without showing them", cells[1], *["–"] * len(columns)]
+        rows.append((name, *cells))
+    title = "Each segment's averages"
+    if len(columns) < len(dataset.features):
+        title += f", in the {len(columns)} of {len(dataset.features):,} columns that most set segments apart"
+    caveats = [note for note in section.caveats if not note.code.endswith(("-centre", "-hidden"))]
+    if (score := silhouettes.get(len(names), 1.0)) < NO_STRUCTURE:
+        message = (
+            f"The segments overlap a lot (silhouette {number(round(score, 2))}), "
+            "so they are convenient cuts more than natural groups."
+        )
+        caveats.append(Note("weak-segments", message, severity="warning"))
+    grid = Grid(title, ("Segment", "What sets it apart", "Rows", *columns), rows, text_columns=2)
+    return brief(section, exhibits=[grid], caveats=caveats)

@@ -1,0 +1,55 @@
+"""Briefing: pick and order the findings, and take them away as a document or as slides."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages._ui import cache, draw, shell, state, widgets
+from pages._ui.panel import panel
+from samescale.briefing import findings
+from samescale.briefing.contents import DEFAULT_TITLE, compose
+from samescale.briefing.formats import WRITERS
+from samescale.notes import Note, counted
+from samescale.present.section import Section
+from samescale.study.settings import MOST_REMARK, MOST_TITLE
+
+
+def render() -> None:
+    study = state.study()
+    with panel("briefing", shell.question("briefing"), first=True, widths=(2, 1)) as frame:
+        with frame.controls:
+            downloads = st.container(horizontal=True)
+            widgets.text("Title", "briefing.title", placeholder=DEFAULT_TITLE, max_chars=MOST_TITLE)
+            widgets.text_area(
+                "Your remark", "briefing.remark", "", max_chars=MOST_REMARK, height=68, placeholder="Optional"
+            )
+            titles = {name: findings.FINDINGS[name].title for name in findings.offered(study)}
+            widgets.ordered("Findings, in order", "briefing.findings", titles, findings.chosen(study))
+            hint = "It allows findings that name rows, scatter plots, and the averages of very small segments."
+            widgets.toggle("Allow individual rows and identifiers", "briefing.rows", help=hint)
+        with frame.top:
+            if not draw.started("Build the briefing", "briefing", study.dataset(), study.scaler()):
+                draw.fine_print(
+                    f"It works out {counted(len(findings.chosen(study)), 'finding')} from your choices on the other "
+                    "pages, visited or not, and opens with a one-page summary."
+                )
+                return
+            bar = st.progress(0.0)
+            inputs = study.source, dict(study.settings), dict(study.files)
+            briefing = cache.memo().once(partial(compose, study, bar.progress), "briefing", *inputs)
+            document = cache.run(WRITERS[".html"], briefing)
+            bar.empty()
+        with downloads:
+            draw.offer(
+                "PowerPoint", partial(WRITERS[".pptx"], briefing), "briefing.pptx", type="primary", width="stretch"
+            )
+            draw.offer("HTML", lambda: document, "briefing.html", width="stretch")
+        left_out = [
+            Note(title, f"{title} is left out. {reason}", severity="warning")
+            for title, reason in briefing.left_out.items()
+        ]
+        frame.show(Section(briefing.summary.verdict, (), caveats=left_out))
+        st.iframe(document.decode(), height=640, alt="A preview of the briefing")
+
+
+shell.page(render)

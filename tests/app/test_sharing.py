@@ -1,0 +1,138 @@
+import json
+import re
+import shutil
+
+import pytest
+
+from pages._ui import samples
+from samescale.cli import main
+from samescale.study import settings_file
+from samescale.study.settings import sift
+from samescale.study.source import Upload
+from samescale.study.study import Study
+from tests.app.driver import App
+from tests.support import ROOT, random_table, sample
+
+FIXTURE = ROOT / "tests/app/settings-version-1.json"
+
+
+def test_a_link_restores_the_sample_and_its_settings():
+    first = App().set("sample", "shop").open("segments").set("segments.k", 5).set("scaler", "robust")
+    assert first.query == {"sample": "shop", "segments.k": "5", "scaler": "robust"}
+    second = App(first.query).open("segments")
+    assert second.headline("segments") == first.headline("segments") != App().open("segments").headline("segments")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"segments.k": "99"},
+        {"segments.k": "NaN"},
+        {"scaler": "magic"},
+        {"features": '["Gone"]'},
+        {"roles": '{"Species":"quantity"}'},
+        {"neighbours.weights": '{"Body mass":-1}'},
+        {"features": "[" * 5000},
+        {"unknown": "1"},
+    ],
+    ids=lambda edit: str(edit)[:30],
+)
+def test_an_edited_link_falls_back_with_a_note_and_keeps_the_rest(edit):
+    app = App({"sample": "penguins", "seed": "3", **edit})
+    assert "out of date or was edited" in app.at.warning[0].value and next(iter(edit)) in app.text
+    assert app.query == {"sample": "penguins", "seed": "3"}
+
+
+def test_a_link_to_a_sample_that_is_gone_opens_the_default():
+    app = App({"sample": "../pyproject", "seed": "3"})
+    assert "out of date" in app.at.warning[0].value and app.query == {"sample": "penguins"}
+
+
+def test_nothing_of_an_upload_enters_the_address_even_after_going_back_to_a_sample():
+    app = App().upload(random_table(0).add_prefix("secret ")).open("scalers").set("scalers.column", "secret visits")
+    assert app.query == {}
+    app.open("briefing").set("briefing.title", "secret plans").open("calculator").set("calculator.Mean", 4321.0)
+    assert app.open("data").set("sample", "wine").query == {"sample": "wine"}
+
+
+def test_every_control_has_a_setting_that_can_be_handed_on():
+    app, table = App().set("sample", "hotel"), samples.sample("hotel").table
+    kinds = (
+        "selectbox",
+        "multiselect",
+        "button_group",
+        "slider",
+        "select_slider",
+        "toggle",
+        "number_input",
+        "text_area",
+    )
+    found = {
+        control.key: control.value for _ in app.every_page() for kind in kinds for control in getattr(app.at, kind)
+    }
+    assert len(found) > 50
+    assert sift(table, found)[1] == ["sample", "briefing.findings.add"]
+
+
+def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
+    data = sample("students").to_csv(index=False, header=False).encode()
+    chosen = {"features": ["Column 3", "Column 2"], "scaler": "minmax", "segments.k": 4}
+    saved = settings_file.to_json(Study(Upload("mine.csv", data, {"header_row": 0}).read(), chosen))
+    assert not re.search(r"\d\.\d", saved)  # no value from the rows
+    app = App().upload(data).upload(saved.encode(), "settings.json", "upload-settings")
+    assert app.at.success[0].value == "The settings are loaded."
+    assert app.value("features") == chosen["features"]
+    assert (app.open("segments").value("segments.k"), app.value("scaler")) == (4, "minmax")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "Upgrade Samescale"),
+        ({"format": "samescale-recipe"}, "not a Samescale settings file"),
+        ({"settings": []}, "damaged"),
+        ({"fingerprint": "other", "settings": {"features": ["Gone"]}}, "columns that the open table does not have"),
+    ],
+)
+def test_settings_that_cannot_be_used_change_nothing(change, cause):
+    app = App().set("missing", "drop")
+    app.upload(json.dumps(json.loads(FIXTURE.read_bytes()) | change).encode(), "settings.json", "upload-settings")
+    assert cause in app.text and app.value("missing") == "drop"
+
+
+def test_settings_in_version_1_open_whole(tmp_path):
+    saved, source = settings_file.from_json(FIXTURE.read_bytes()), samples.sample("hotel")
+    assert saved.applied_to(source.table) == (json.loads(FIXTURE.read_bytes())["settings"], [])
+    assert len(saved.settings) > 80
+    arguments = [ROOT / "data/hotel.csv", "--settings", FIXTURE, "-o", tmp_path / "b.html"]
+    assert main(["report", *map(str, arguments)]) == 0
+    assert "<h1>Spring bookings</h1>" in (tmp_path / "b.html").read_text(encoding="utf-8")
+
+
+def test_a_csv_dropped_into_the_data_folder_becomes_the_default_sample(tmp_path, monkeypatch):
+    monkeypatch.setattr(samples, "FOLDER", folder := shutil.copytree(samples.FOLDER, tmp_path / "data"))
+    random_table(0).to_csv(folder / "Our team.csv", index=False, sep=";", decimal=",")
+    app = App()
+    assert "Our team.csv: 60 rows" in app.text and app.query == {"sample": "Our team"}
+    (folder / "Our team.csv").write_bytes(b"\0\1\2")
+    app = App()
+    assert "A sample could not be read." in app.text and app.query == {"sample": "penguins"}
+
+
+def test_the_presenter_view_keeps_one_answer_and_the_choices_behind_it():
+    app = App().open("segments").set("scaler", "robust")
+    said = app.headline("segments")
+    app.set("presenter", True)
+    assert app.headline("segments") == said
+    assert not app.at.header and "k-means" not in app.text
+    assert app.set("presenter", False).value("scaler") == "robust"
+
+
+def test_the_briefing_follows_pages_that_were_never_opened_and_can_be_reordered():
+    query = {"sample": "shop", "segments.k": "5", "briefing.findings": '["spreads","cards","advice"]'}
+    app = App(query).open("briefing").click("start-briefing").click("arrow_upward-cards").click("close-advice")
+    app.set("briefing.findings.add", "k").set("briefing.remark", "Ask *me*")
+    document = app.at.get("iframe")[0].proto.srcdoc
+    topics = ["Who is in each segment", "How widely the columns vary", "How many segments there are"]
+    assert re.findall('class="topic">(.*?)<', document) == topics
+    assert "The largest of the 5 segments" in document and "Ask *me*" in document

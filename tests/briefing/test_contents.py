@@ -1,0 +1,82 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import scale
+
+from samescale.briefing.contents import compose
+from samescale.briefing.findings import FINDINGS
+from samescale.briefing.formats import WRITERS
+from samescale.study import settings
+from tests.support import random_table, sample, study
+
+QUICK = ["spreads", "neighbours", "segments", "cards", "coefficients", "advice"]
+
+
+def test_every_finding_can_be_named_in_a_link():
+    assert tuple(FINDINGS) == settings.FINDINGS
+
+
+def test_the_summary_agrees_with_an_independent_count_and_fit():
+    frame = sample("shop")[["Spend", "Orders", "Spend next year"]].assign(
+        Orders=lambda f: f["Orders"] + np.arange(600) / 1e4
+    )
+    chosen = study(
+        frame, target="Spend next year", units={"Spend": "$", "Spend next year": "$"}, briefing__findings=QUICK
+    )
+    summary, matrix = compose(chosen).summary, frame[["Spend", "Orders"]].to_numpy()
+    raw, scaled = (
+        NearestNeighbors(n_neighbors=5).fit(m).kneighbors(return_distance=False) for m in (matrix, scale(matrix))
+    )
+    lost = np.mean([len(set(a) - set(b)) for a, b in zip(raw, scaled, strict=True)])
+    assert summary.answers[0] == (
+        "Similar rows: yes.",
+        f"Scaling replaces {lost:.1f} of a row's 5 closest matches, on average.",
+    )
+    slope = np.linalg.lstsq(np.column_stack([matrix, np.ones(600)]), frame["Spend next year"])[0][0]
+    assert float(summary.figures[-1].value.removeprefix("$").removesuffix(" more")) == round(100 * slope, 1)
+    assert summary.figures[-1].label == "Spend next year goes with $100 more Spend, other columns held constant"
+    assert summary.verdict == "Yes: scaling changes which rows count as similar and the segments."
+
+
+def test_columns_already_on_one_scale_get_no_detectable_difference():
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame(scale(draw.normal(size=(80, 3))), columns=["a", "b", "c"])
+    chosen = study(frame.assign(y=frame["a"] + draw.normal(size=80)), briefing__findings=[*QUICK, "models"])
+    summary = compose(chosen).summary
+    assert summary.verdict.startswith("No detectable difference in which rows count as similar, the segments")
+    assert summary.advice[0].startswith("None of these results calls for scaling")
+    assert not any(line.startswith("Scale the columns") for line in summary.advice)
+
+
+def test_findings_keep_their_order_and_one_that_cannot_be_made_is_left_out_with_its_reason():
+    briefing = compose(study(random_table(0), briefing__findings=["advice", "models", "spreads"]))
+    assert list(briefing.findings) == ["How to scale each column", "How widely the columns vary"]
+    assert dict(briefing.method)["Left out"] == "Which models need scaling: No target is chosen."
+    assert briefing.summary.verdict.startswith("None of these findings compares")
+
+
+def test_the_appendix_states_formula_conventions_rows_and_seed():
+    frame = pd.DataFrame({"x": [1, 2, 3, 6, None], "z": [5, 1, 2, 9, 4]})
+    briefing = compose(study(frame, missing="drop", scaler="minmax", seed=7, ddof=0, briefing__findings=["spreads"]))
+    method = dict(briefing.method)
+    assert briefing.formulas.rows[0][:3] == ("x", "Min-max", "(x − 1) ÷ 5")
+    assert "all 4 rows" in method["Rows fitted on"]
+    assert method["Dropped or filled"] == "1 row of 5 left out for lacking a feature."
+    assert method["Seed"].startswith("7,") and "divides by n," in method["Conventions"]
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_rows_and_identifiers_stay_out_unless_allowed(allowed):
+    frame = random_table(0).assign(customer=[f"Zed-{n}" for n in range(60)], bell=[*range(59), 987_654])
+    frame["visits"] = frame["visits"].astype(object).mask(frame.index == 3, "ask Zed-3")
+    chosen = study(frame, briefing__findings=[*QUICK, "row", "index"], briefing__rows=allowed)
+    briefing = compose(chosen)
+    assert ("Zed-" in WRITERS[".html"](briefing).decode()) is allowed
+    assert ("987,654" in briefing.findings["Who is in each segment"].exhibits[0].rows[-1]) is allowed
+    assert (briefing.findings["Who changes segment"].exhibits[0].shape.kind == "points") is allowed
+
+
+def test_a_likely_stand_in_for_missing_leads_the_cautions():
+    frame = pd.DataFrame({"ozone": [*range(20, 70), *[-200] * 10], "wind": np.arange(60) % 7 + 0.5})
+    assert compose(study(frame, briefing__findings=QUICK)).summary.cautions[0].startswith("-200 may stand for")
