@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading import frame, limits
-from samescale.reading.cells import Cells
+from samescale.reading.cells import Cells, Texts
 from samescale.reading.columns import Choices, read_columns
 from samescale.reading.delimited import Delimited, open_delimited
 from samescale.reading.formats import detect_format, empty_file
@@ -76,6 +79,15 @@ def read_table(
         notes=tuple(notes),
         reading=replace(reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins),
     )
+
+
+def written_cells(data: bytes, table: Table, overrides: Mapping[str, Any]) -> dict[str, Texts]:
+    """The cells of `read_table(data, **overrides)` before they were interpreted. Parquet's keep their types."""
+    _, layout, cells, _ = _body(data, *map(overrides.get, ("sheet", "encoding", "separator", "header_row")))
+    totals = [row.line for row in table.reading.set_aside if row.reason == "total"]
+    kept = cells.without(np.flatnonzero(np.isin(cells.lines, totals)))
+    columns = dict(zip(unique_names(layout.names), kept.columns, strict=True))
+    return {name: columns[name] for name in table.frame.columns}
 
 
 def file_bytes(source: str | PathLike[str] | bytes) -> bytes:
