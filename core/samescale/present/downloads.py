@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_float_dtype, is_object_dtype, is_string_dtype
 
-# A spreadsheet runs a cell that starts like a formula. A plain signed number is not one.
+# A spreadsheet runs a cell that starts like a formula. A signed amount or a phone number, having no operator,
+# function or reference, is not one.
 _STARTS_FORMULA = r"\s*[=+\-@]|[\t\r]"
-_HARMLESS = r"\s*(?:[+-]?\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?%?|[+-])\s*"
+_HARMLESS = r"\s*(?:[+-][$£€]?\d[\d.,() ]*(?:[eE][+-]?\d+)?(?:[%$£€]| °?[A-Za-z]+)?|[+-]+)\s*"
 
 
 def inert(texts: pd.Series) -> pd.Series:
