@@ -35,7 +35,9 @@ def render() -> None:
             converted = cache.run(applying.invert_contents, job.contents, job.batch)
             top.show(present.results(job.contents, converted, inverse=True))
             with top.controls:
-                draw.download("Download in original units", lambda: converted.frame, "original.csv", "download-batch")
+                draw.download(
+                    "Download in original units", lambda: job.output(converted), "original.csv", "download-batch"
+                )
         else:
             checked = cache.run(drift.check_contents, job.contents, job.batch)
             top.show(present.drift(job.contents, checked, job.notes))
@@ -52,7 +54,7 @@ def render() -> None:
         with panel("applied", "What does the batch become?", beside=False) as results:
             applied = cache.run(applying.apply_contents, job.contents, job.batch, mark=True)
             with results.top:
-                draw.download("Download the scaled batch", lambda: applied.frame, "scaled.csv", "download-batch")
+                draw.download("Download the scaled batch", lambda: job.output(applied), "scaled.csv", "download-batch")
             results.show(present.results(job.contents, applied, inverse=False))
 
     with panel("keep", "How do I keep it for next month?") as keep:

@@ -3,9 +3,10 @@ import shutil
 
 import pandas as pd
 import pytest
+from python_calamine import CalamineWorkbook
 
 from samescale.cli import main
-from tests.support import ROOT, sample
+from tests.support import ROOT, sample, workbook
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +24,57 @@ def test_apply_scales_in_place_and_converts_back():
     old, new, scaled = sample("hotel")["Lead time"], sample("hotel_next_month"), pd.read_csv("scaled.csv")
     assert list(scaled) == list(new)
     assert scaled["Lead time"].tolist() == pytest.approx(((new["Lead time"] - old.mean()) / old.std()).tolist())
-    assert pd.read_csv("back.csv")["Lead time"].tolist() == pytest.approx(new["Lead time"].tolist())
+    assert pd.read_csv("back.csv")["Lead time"].tolist() == new["Lead time"].tolist()
+
+
+WRITTEN = {
+    "phone": ["+447911123456", "+447911123457", "+447911123458"],
+    "spaced": ["+44 7911 123456", "+44 (0)20 7946 0958", " padded "],
+    "when": ["2025-03-01T09:00:00+01:00", "2025-03-02T09:00:00-05:00", "2025-03-03T09:00:00Z"],
+    "day": ["02/03/2025", "25/03/2025", "26/03/2025"],
+    "version": ["1.10", "1.1", "2.00"],
+    "part": ["10E3", "11E2", "12E1"],
+    "rate": ["3.9%", "-4.0%", "NA"],
+    "price": ["$1,200.50", "-$3.00", ""],
+    "level": ["<5", "7", "9"],
+}
+
+
+def written(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("list")
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
+def test_other_columns_are_written_as_they_came(kind, tmp_path, capsys):
+    new = sample("hotel_next_month").head(3)[["Lead time", "Nights", "Nightly rate"]]
+    new = new.assign(**WRITTEN, card=[447911123456, 2, 3], note=["=1+1", "+A1", "-2+3"])
+    if kind == "xlsx":
+        (tmp_path / "in.xlsx").write_bytes(workbook(rows=[list(new), *new.replace("=1+1", "@x").to_numpy().tolist()]))
+    else:
+        getattr(new, f"to_{kind}")(f"in.{kind}", index=False)
+    assert main(["apply", "r.json", f"in.{kind}", "-o", "scaled.csv"]) == 0
+    assert main(["apply", "r.json", "scaled.csv", "--inverse", "-o", "back.csv"]) == 0
+    for found in map(written, ("scaled.csv", "back.csv")):
+        assert {name: found[name] for name in WRITTEN} == WRITTEN
+        assert found["card"] == ["447911123456", "2", "3"]
+        assert [note[0] for note in found["note"]] == ["'"] * 3
+    assert "treated as missing" not in capsys.readouterr().err
+
+
+def test_decimal_commas_that_pass_through_stay_on_their_rows_and_do_not_mislead_the_way_back(tmp_path):
+    (tmp_path / "a.csv").write_text("x\n0\n8\n4\n")
+    (tmp_path / "b.csv").write_text("Report\n\nwho;x;y\na;9;1,50\n\nb;11;2,25\nc;13;1,25\nTotal;33;5,00\n")
+    assert main(["fit", "a.csv", "--scaler", "minmax", "-o", "r.json"]) == 0
+    assert main(["apply", "r.json", "b.csv", "-o", "scaled.csv"]) == 0
+    assert main(["apply", "r.json", "scaled.csv", "--inverse", "-o", "back.csv"]) == 0
+    assert written("back.csv") == {"who": ["a", "b", "c"], "x": ["9", "11", "13"], "y": ["1,50", "2,25", "1,25"]}
+
+
+def test_the_workbook_keeps_identifiers_as_written(tmp_path):
+    (tmp_path / "a.csv").write_text("id,phone,x\n7,+447911123456,1.5\n8,+447911123457,2.5\n")
+    assert main(["fit", "a.csv", "-o", "r.json"]) == 0
+    assert main(["export", "r.json", "--to", "excel", "--data", "a.csv", "-o", "r.xlsx"]) == 0
+    assert CalamineWorkbook.from_path("r.xlsx").get_sheet_by_name("Data").to_python()[1] == [7, "+447911123456", 1.5]
 
 
 def test_check_exits_by_its_verdict(capsys):
@@ -59,6 +110,13 @@ def test_auto_takes_the_advice(tmp_path):
         "apply r.json new.csv -o new.csv",
         "apply r.json new.csv -o r.json",
         "apply r.json new.csv",
+        "apply r.json new.csv -o out.xlsx",
+        "apply r.json new.csv -o out.PARQUET",
+        "fit old.csv -o x.csv",
+        "export r.json --to excel -o out.csv",
+        "export r.json --to sql -o out.xlsx",
+        "export r.json --to excel --keep Nights -o out.xlsx",
+        "export r.json --to sql --data new.csv",
         "check old.csv new.csv",
         "check r.json absent.csv",
         "export r.json --to excel",

@@ -13,12 +13,29 @@ from samescale.notes import InputError, Note, quoted
 from samescale.present.downloads import csv_bytes
 from samescale.reading.read import read_table
 from samescale.recipe.applying import apply_contents, invert_contents
-from samescale.recipe.batch import unit_notes
+from samescale.recipe.batch_file import read_batch, read_scaled
 from samescale.recipe.recipe import Recipe
 
 DRIFT = 1
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
 _MARKS = {"point": ".", "comma": ","}
+_EXPORTS = {"python": ("Python", ".py"), "sql": ("SQL", ".sql"), "excel": ("an Excel workbook", ".xlsx")}
+# Other programs trust these endings to say what a file holds.
+_SUFFIXES = {
+    ".csv",
+    ".tsv",
+    ".json",
+    ".py",
+    ".sql",
+    ".xlsx",
+    ".xlsm",
+    ".xlsb",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".gz",
+    ".zip",
+}
 
 
 def _overrides(options: Namespace) -> dict[str, Any]:
@@ -37,7 +54,7 @@ def _names(text: str | None, known: Iterable[object] = ()) -> list[str] | None:
     return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
 
 
-def _require_new_file(options: Namespace) -> None:
+def _require_output(options: Namespace, kind: str, suffix: str) -> None:
     output: Path | None = options.output
     for name in ("file", "recipe", "data", "settings"):
         given: Path | None = getattr(options, name, None)
@@ -45,6 +62,9 @@ def _require_new_file(options: Namespace) -> None:
             raise InputError.of(
                 "overwrites-input", f"{quoted(output)} is an input, so it is not overwritten.", "Choose another name."
             )
+    if output and output.suffix.lower() in _SUFFIXES - {suffix}:
+        message = f"This command writes {kind}, which the name {quoted(output)} does not suit."
+        raise InputError.of("wrong-suffix", message, f"Use a name that ends in {suffix}.")
 
 
 def _say(text: str) -> None:
@@ -66,7 +86,7 @@ def profile(options: Namespace) -> int:
 
 
 def fit(options: Namespace) -> int:
-    _require_new_file(options)
+    _require_output(options, "JSON", ".json")
     table = read_table(options.file, **_overrides(options))
     features = _names(options.features, table.frame.columns)
     recipe = Recipe.fit(table, features, options.scaler, segments=options.segments, target=options.target)
@@ -76,19 +96,13 @@ def fit(options: Namespace) -> int:
 
 
 def apply(options: Namespace) -> int:
-    _require_new_file(options)
-    recipe = Recipe.load(options.recipe)
-    # The recipe's reading rules describe original values, not scaled ones.
-    table = (read_table if options.inverse else recipe.read)(options.file, **_overrides(options))
-    if options.inverse:
-        result, notes = invert_contents(recipe._contents, table.frame), []
-    else:
-        result, notes = (
-            apply_contents(recipe._contents, table.frame, mark=options.mark),
-            unit_notes(recipe._contents, table),
-        )
-    write_whole(options.output, csv_bytes(result.frame, marked=False))
-    _report([*table.notes, *notes, *result.notes])
+    _require_output(options, "CSV", ".csv")
+    contents = Recipe.load(options.recipe)._contents
+    file = (read_scaled if options.inverse else read_batch)(contents, options.file, **_overrides(options))
+    frame = file.table.frame
+    result = invert_contents(contents, frame) if options.inverse else apply_contents(contents, frame, mark=options.mark)
+    write_whole(options.output, csv_bytes(file.output(result), marked=False))
+    _report([*file.notes, *result.notes])
     return 0
 
 
@@ -96,24 +110,28 @@ def check(options: Namespace) -> int:
     from samescale.present.recipe import drift_json, drift_text
 
     recipe = Recipe.load(options.recipe)
-    table = recipe.read(options.file, **_overrides(options))
-    result = recipe.check(table.frame)
+    file = read_batch(recipe._contents, options.file, **_overrides(options))
+    result = recipe.check(file.table.frame)
     _say(drift_json(result) if options.json else drift_text(recipe._contents, result))
-    _report([*table.notes, *unit_notes(recipe._contents, table)])
+    _report(file.notes)
     return DRIFT if result.drifted else 0
 
 
 def export(options: Namespace) -> int:
     from samescale.recipe.exports import excel, python, sql
 
-    _require_new_file(options)
+    _require_output(options, *_EXPORTS[options.to])
+    for option, target in (("keep", "sql"), ("data", "excel")):
+        if getattr(options, option) is not None and options.to != target:
+            raise InputError.of("bad-arguments", f"--{option} applies only with --to {target}.", "Leave it out.")
     recipe = Recipe.load(options.recipe)
     if options.to == "excel":
         if options.output is None:
             raise InputError.of("bad-arguments", "A workbook cannot be printed.", "Name a file with -o.")
-        write_whole(
-            options.output, excel.workbook(recipe._contents, recipe.read(options.data).frame if options.data else None)
-        )
+        file = read_batch(recipe._contents, options.data) if options.data else None
+        batch = file.with_written(recipe._contents.identifiers) if file else None
+        write_whole(options.output, excel.workbook(recipe._contents, batch))
+        _report(file.notes if file else ())
         return 0
     if options.to == "sql":
         code = sql.sql_query(recipe._contents, options.dialect, options.table, _names(options.keep))

@@ -4,12 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import draw, state, widgets
+from pages._ui import cache, draw, state, widgets
 from pages._ui.panel import Panel
 from samescale.notes import InputError, Note
 from samescale.present import recipe as present
 from samescale.recipe.exports import excel, python, sql
-from samescale.recipe.exports.formulas import require_expressible
 from samescale.recipe.format import to_json
 from samescale.recipe.parts import Contents
 from samescale.study.recipe import RecipeView
@@ -46,9 +45,9 @@ def _export(contents: Contents) -> str | None:
     target = widgets.switch("Or export it to", "recipe.export", TARGETS, "python")
     try:
         if target == "excel":
-            require_expressible(contents, "Excel")
+            rows = cache.run(excel.blank_rows, contents)
             _offer("Download the workbook", lambda: excel.workbook(contents), "recipe.xlsx")
-            draw.fine_print("Paste rows into its Data sheet, and read the Scaled sheet.")
+            draw.fine_print(f"Paste up to {rows:,} rows into its Data sheet, and read the Scaled sheet.")
             return None
         if target == "python":
             code, name = python.python_script(contents), "scale.py"

@@ -1,5 +1,12 @@
+import pytest
+
 import samescale as ss
+from samescale.recipe.applying import apply_contents
+from samescale.study.recipe import RecipeView
+from samescale.study.source import Upload
+from samescale.study.study import Study
 from tests.app.driver import App
+from tests.recipe.cases import wide_table
 from tests.support import sample
 
 
@@ -25,6 +32,24 @@ def test_a_saved_recipe_meets_an_uploaded_batch_and_outlives_a_page_switch(tmp_p
     assert "600 rows converted back" in app.set("recipe.inverse", True).headline("drift")
 
 
+@pytest.mark.parametrize("batch", ["test", "upload"])
+def test_the_download_keeps_other_columns_as_written(batch):
+    file = Upload("in.csv", ("x,version\n" + "".join(f"{n}.5,{n}.10\n" for n in range(40))).encode())
+    settings = {"features": ["x"], "recipe.batch": batch}
+    job = RecipeView(Study(file.read(), settings, files={"batch": file})).job()
+    found = job.output(apply_contents(job.contents, job.batch))
+    assert found["version"].tolist() == [f"{x:.0f}.10" for x in job.batch["x"] - 0.5]
+
+
 def test_an_export_that_cannot_be_made_says_why():
     app = App().open("neighbours").set("scaler", "quantile-normal").open("recipe").set("recipe.export", "sql")
     assert "SQL cannot express the method “quantile-normal”" in app.text
+
+
+def test_the_workbook_is_offered_with_its_limit_and_only_if_it_can_be_built(tmp_path):
+    app = App().open("recipe").set("recipe.export", "excel")
+    assert "up to 500 rows" in app.text
+    ss.Recipe.fit(wide_table(), segments=2).save(tmp_path / "r.json")
+    app.set("recipe.source", "upload").upload((tmp_path / "r.json").read_bytes(), "r.json", "upload-recipe")
+    assert "8,192 characters" in app.text
+    assert "Download the workbook" not in [button.proto.label for button in app.at.get("download_button")]

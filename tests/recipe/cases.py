@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import samescale as ss
 from samescale.scaling.methods import METHODS
@@ -57,3 +58,24 @@ def assert_same(exported, recipe, frame):
             np.testing.assert_allclose(exported[name].astype(float), expected[name], 1e-9, 1e-11, err_msg=name)
         else:
             assert exported[name].fillna("").tolist() == expected[name].fillna("").tolist()
+
+
+# Each level's own effect. They would merge or vanish if read as numbers, as gaps or through Excel's TRIM.
+EFFECTS = {"WD ": 10, "a b": 20, "a  b": 30, "NA": 40, "01": 50, "1": 60, "1.0": 70, "": 80}
+
+
+def awkward_levels():
+    """A recipe, a batch, and the predictions that the training rows were built to give."""
+    rows = np.arange(160)
+    train = pd.DataFrame({"x": rows % 7, "kind": np.resize(list(EFFECTS), 160), "paid": rows % 3 == 0})
+    train["y"] = train["x"] + train["kind"].map(EFFECTS) + 100 * train["paid"] + np.where(rows < 80, 1e-9, -1e-9)
+    train.loc[0, "kind"] = "WD"
+    roles = {"kind": "category", "paid": "category"}
+    recipe = ss.Recipe.fit(train, ["x", "kind", "paid"], target="y", roles=roles)
+    kinds = ["WD", "WD ", "\tWD\xa0", " a b", "a  b ", "NA", "01", "1", "1.0", " ", None]
+    new = pd.DataFrame({"x": 2, "kind": kinds, "paid": [True, *[False] * 10]})
+    return recipe, new, pytest.approx([112, 12, 12, 22, 32, 42, 52, 62, 72, 82, 82])
+
+
+def wide_table():
+    return pd.DataFrame(np.random.default_rng(0).normal(size=(20, 250)).round(2)).add_prefix("x")

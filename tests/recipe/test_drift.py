@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 
 import samescale as ss
+from samescale.present.recipe import drift_headline
+from tests.recipe.cases import customers
 from tests.support import ROOT, messages
 
 TRIALS = 200
@@ -72,3 +74,100 @@ def test_the_hotels_promotion_is_found():
     recipe = ss.Recipe.fit(ss.read_table(ROOT / "data/hotel.csv"))
     verdicts = recipe.check(recipe.read(ROOT / "data/hotel_next_month.csv").frame).table["verdict"]
     assert verdicts[verdicts != "steady"].to_dict() == {"Nightly rate": "shifted"}
+
+
+def checked(name, old, new):
+    old, new = (pd.DataFrame({name: values, "other": np.linspace(0, 1, len(values))}) for values in (old, new))
+    return ss.Recipe.fit(old, [name, "other"] if old[name].nunique() == 2 else [name]).check(new)
+
+
+@pytest.mark.parametrize(("factor", "rows"), [(2, 60), (2.54, 60), (3.28, 60), (2, 700), (3.28, 700), (7, 700)])
+def test_real_growth_is_not_blamed_on_a_unit_that_the_name_does_not_suggest(factor, rows):
+    draw = np.random.default_rng(5)
+    result = checked("Rented bikes", draw.lognormal(5, 0.6, 700), factor * draw.lognormal(5, 0.6, rows))
+    assert result.table["verdict"].tolist() == ["shifted"]
+
+
+def test_a_conversion_that_only_comes_close_is_not_named():
+    draw = np.random.default_rng(6)
+    result = checked("Weight", draw.lognormal(3, 0.4, 2000), 1.9 * draw.lognormal(3, 0.4, 2000))
+    assert result.table["verdict"].tolist() == ["shifted"]
+
+
+@pytest.mark.parametrize(
+    ("name", "factor", "offset"),
+    [
+        ("Weight", 1 / 0.45359237, 0),
+        ("Rainfall (mm)", 25.4, 0),
+        ("height_cm", 1 / 2.54, 0),
+        ("Distance", 1.609344, 0),
+        ("Call minutes", 60, 0),
+        ("Temperature", 1.8, 32),
+        ("Temperature (°C)", 1.8, 32),
+        ("Spend", 100, 0),
+        ("Spend", 1000, 0),
+    ],
+)
+def test_a_conversion_is_named_though_the_values_were_rounded(name, factor, offset):
+    old, new = np.random.default_rng(7).normal(37, 2, (2, 3000)).round()
+    result = checked(name, old, (new * factor + offset).round(2))
+    assert result.table.loc[name, ["verdict", "factor"]].tolist() == ["units changed", pytest.approx(factor, 1e-4)]
+    assert "If the units did not change, retrain" in messages(result)
+
+
+def test_a_hundredfold_change_is_named_beside_a_shift_too_small_to_matter():
+    draw = np.random.default_rng(8)
+    assert checked("Spend", draw.normal(50, 10, 5000), 100 * draw.normal(52, 10, 5000)).table["factor"].item() == 100
+
+
+def test_a_speed_in_metres_a_second_is_not_taken_for_miles():
+    old, new = np.random.default_rng(12).gamma(3, 0.5, (2, 700))
+    assert checked("Wind speed (m/s)", old, 1.61 * new).table["verdict"].item() == "shifted"
+
+
+@pytest.mark.parametrize("name", ["Temperature(°C)", "temp_c", "Celsius"])
+def test_summer_in_a_column_marked_celsius_is_not_fahrenheit(name):
+    draw = np.random.default_rng(9)
+    assert checked(name, draw.normal(-3, 3, 700), draw.normal(26.6, 5.4, 700)).table["verdict"].item() == "shifted"
+
+
+@pytest.mark.parametrize(("name", "error"), [("bell", 999), ("bell", -999), ("tail", 1e6), ("zeros", -9999)])
+def test_one_gross_error_is_found(recipes, name, error):
+    new = population(np.random.default_rng(10), 500)
+    new.loc[0, name] = error
+    result = recipes[1].check(new)
+    assert result.table["verdict"][name] == "out of range"
+    assert f"“{name}” has 1 value far outside the training range" in messages(result)
+
+
+@pytest.mark.parametrize("training", [100, 1000])
+def test_heavy_tails_and_rare_values_seldom_raise_an_alarm(training):
+    draw = np.random.default_rng(training)
+
+    def wild(rows):
+        rare = draw.lognormal(3, 1, rows) * (draw.random(rows) < 0.05)
+        tails = {"wealth": draw.pareto(1.5, rows), "sales": draw.lognormal(0, 2, rows), "t": draw.standard_t(3, rows)}
+        return pd.DataFrame({**tails, "claims": rare})
+
+    assert np.mean([ss.Recipe.fit(wild(training)).check(wild(1000)).drifted for _ in range(TRIALS)]) <= 0.05
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [(1, "steady"), (0, "shifted"), (10, "units changed")])
+def test_a_mostly_zero_column_is_judged_by_its_other_values_too(factor, verdict):
+    draw = np.random.default_rng(11)
+    old, new = draw.lognormal(3, 1, (2, 2000)) * (draw.random((2, 2000)) < 0.02)
+    assert checked("Refund", old, factor * new).table["verdict"].item() == verdict
+
+
+@pytest.mark.parametrize(("old", "new", "drifted"), [(2, 11, True), (98, 89, True), (2, 3, False), (40, 48, False)])
+def test_a_rare_flag_matters_once_it_doubles(old, new, drifted):
+    assert checked("Fraud", *((np.arange(20_000) % 100 < share).astype(int) for share in (old, new))).drifted == drifted
+
+
+def test_the_check_reports_levels_that_the_equation_has_not_seen():
+    recipe = ss.Recipe.fit(customers(1, 200), ["spend", "town"], target="value")
+    result = recipe.check(customers(2, 100).replace({"town": {"Ely": "Diss"}}))
+    assert "“town” has levels that the equation has not seen: “Diss”" in messages(result)
+    assert drift_headline(recipe._contents, result).endswith(
+        "in any scaled column. The equation has not seen some levels of town."
+    )

@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 from samescale.recipe.exports import excel, sql
-from tests.recipe.cases import assert_same, batch, recipes
+from tests.recipe.cases import assert_same, awkward_levels, batch, recipes
 
 pytestmark = [pytest.mark.engines, pytest.mark.filterwarnings("ignore::UserWarning")]
 
@@ -59,6 +59,14 @@ def test_postgresql_agrees(psql, cases):
         assert_same(found, recipe, batch())
 
 
+def test_postgresql_matches_awkward_levels(psql):
+    recipe, new, expected = awkward_levels()
+    rows = new.to_csv(index=False, header=False)
+    psql(f"CREATE TABLE my_table (x integer, kind text, paid boolean); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
+    found = pd.read_csv(io.StringIO(psql(sql.sql_query(recipe._contents, "postgres"))))
+    assert found["Predicted y"].tolist() == expected
+
+
 def test_spark_agrees(cases, tmp_path, monkeypatch):
     from pyspark.sql import SparkSession
 
@@ -71,6 +79,11 @@ def test_spark_agrees(cases, tmp_path, monkeypatch):
         for recipe in cases.values():
             found = spark.sql(sql.sql_query(recipe._contents, "spark"))
             assert_same(pd.DataFrame(map(tuple, found.collect()), columns=found.columns), recipe, batch())
+        recipe, new, expected = awkward_levels()
+        new.to_parquet(tmp_path / "levels.parquet")
+        spark.read.parquet(str(tmp_path / "levels.parquet")).createTempView("levels")
+        found = spark.sql(sql.sql_query(recipe._contents, "spark", "levels"))
+        assert [row["Predicted y"] for row in found.collect()] == expected
 
 
 def recalculated(folder, books):
@@ -99,3 +112,22 @@ def test_the_formulas_follow_the_parameter_sheet(cases, tmp_path):
     found = recalculated(tmp_path, {"edited": edited.getvalue(), "blank": excel.workbook(recipe._contents)})
     assert found["edited"]["spend"][3] == pytest.approx((90_000 - centre) / 10)
     assert found["blank"].isna().all(axis=None)
+
+
+def test_a_blank_workbook_says_when_rows_are_pasted_past_its_formulas(cases, tmp_path):
+    edited, row = io.BytesIO(), b'<row r="502"><c r="B502"><v>1</v></c></row></sheetData>'
+    with zipfile.ZipFile(io.BytesIO(excel.workbook(cases["minmax"]._contents))) as old:  # noqa: SIM117
+        with zipfile.ZipFile(edited, "w") as new:
+            for part in old.namelist():
+                change = (b"</sheetData>", row) if "sheet1" in part else (b"", b"")
+                new.writestr(part, old.read(part).replace(*change))
+    assert "not scaled" in recalculated(tmp_path, {"long": edited.getvalue()})["long"].iloc[500, 0]
+
+
+def test_libreoffice_matches_awkward_levels_and_invents_no_values(cases, tmp_path):
+    recipe, new, expected = awkward_levels()
+    odd = batch().head(2).assign(customer_id=[None, "C1"], member=["Yes", "Maybe"])
+    books = {"levels": excel.workbook(recipe._contents, new), "odd": excel.workbook(cases["standard"]._contents, odd)}
+    found = recalculated(tmp_path, books)
+    assert found["levels"]["Predicted y"].tolist() == expected
+    assert found["odd"][["customer_id", "member"]].isna().to_numpy().tolist() == [[True, False], [False, True]]

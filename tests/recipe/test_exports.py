@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 
 import samescale as ss
 from samescale.recipe.exports import excel, python, sql
-from tests.recipe.cases import NUMBERS, assert_same, batch, customers, recipes
+from tests.recipe.cases import NUMBERS, assert_same, awkward_levels, batch, customers, recipes, wide_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 ALL, FORMULAS = dict(recipes(formulas_only=False)), dict(recipes(formulas_only=True))
@@ -32,6 +32,88 @@ def test_the_python_script_runs_without_samescale(tmp_path):
     run = subprocess.run([sys.executable, "scale.py", "in.csv", "out.csv"], cwd=tmp_path, capture_output=True)
     assert (run.returncode, run.stderr) == (0, b"")
     assert_same(pd.read_csv(tmp_path / "out.csv"), ALL["segments"], batch())
+
+
+@pytest.fixture
+def run_script(tmp_path, monkeypatch):
+    def run(recipe, data):
+        (tmp_path / "in.csv").write_bytes(data)
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["scale.py", "in.csv", "out.csv"])
+        exec(python.python_script(recipe._contents), {"__name__": "__main__"})
+        return pd.read_csv("out.csv", dtype=str, keep_default_na=False)
+
+    return run
+
+
+def test_the_script_reads_levels_and_other_columns_as_text(run_script):
+    recipe, new, expected = awkward_levels()
+    found = run_script(recipe, new.assign(code="007", area="NA").to_csv(index=False).encode())
+    assert found["Predicted y"].astype(float).tolist() == expected
+    assert found.loc[1, ["kind", "code", "area"]].tolist() == ["WD ", "007", "NA"]
+
+
+def test_the_script_keeps_a_column_named_like_one_that_it_adds(run_script):
+    found = run_script(ALL["segments"], batch().assign(Segment="Retail").to_csv(index=False).encode())
+    assert set(found["Segment"]) == {"Retail"}
+    assert found["Segment (new)"].tolist() == ALL["segments"].apply(batch())["Segment"].fillna("").tolist()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Report\n\nwho; Größe  (m) ;\na;1,5;\nb;n/a;\nc;3,5;\nd;2,0;\n;;\n;;,,\n".encode("cp1252"),
+        "who\tsize\na\t1.5\nb\t?\nc\t3.5\nd\t2\n".encode("utf-16"),
+        "size,who\n1.5,a\n-,b\n3.5,c\n2,d\n".encode("utf-8-sig"),
+        b"a,1.5\nb,\nc,3.5\nd,2\n",
+    ],
+    ids=["semicolons", "tabs", "marked", "headless"],
+)
+def test_the_script_reads_a_file_laid_out_like_the_training_file(run_script, data):
+    recipe = ss.Recipe.fit(ss.read_table(data), scaler="minmax")
+    assert run_script(recipe, data)[recipe.parameters.index[0]].tolist() == ["0.0", "0.25", "1.0", "0.25"]
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"spend,member\n1,Maybe\n", "member.*maybe"),
+        (b"spend,member\n$1,Yes\n", r"spend.*\$1"),
+        (b"spend;member\n1;Yes\n", "spend"),
+        (b"spend,spend,member\n1,2,Yes\n", "spend"),
+        (b"spend,member\n1,Yes,3\n", "line 2"),
+        (b"spend,member\n1,S\xed\n", "decode"),
+        (b"", "in.csv"),
+    ],
+)
+def test_the_script_refuses_in_one_line(run_script, data, words, tmp_path):
+    with pytest.raises(SystemExit, match=words) as refusal:
+        run_script(ss.Recipe.fit(customers(1, 50), ["spend", "member"]), data)
+    assert "\n" not in refusal.value.code
+    assert not (tmp_path / "out.csv").exists()
+
+
+def in_duckdb(recipe, frame, **options):
+    with duckdb.connect() as database:
+        database.register("my_table", frame)
+        return database.sql(sql.sql_query(recipe._contents, **options)).df()
+
+
+def test_duckdb_matches_awkward_levels():
+    recipe, new, expected = awkward_levels()
+    assert in_duckdb(recipe, new)["Predicted y"].tolist() == expected
+
+
+def test_sql_does_not_fill_an_unknown_flag_word():
+    found = in_duckdb(ALL["standard"], batch().head(3).assign(member=["Maybe", " yes", " "]))
+    assert found["member"].isna().tolist() == [True, False, False]
+
+
+def test_sql_keeps_every_column_that_is_asked_for():
+    found = in_duckdb(ALL["segments"], batch().assign(Segment="Retail"), keep=["orders", "Segment"])
+    assert found["orders (original)"].tolist() == batch()["orders"].tolist()
+    assert set(found["Segment"]) == {"Retail"}
+    assert {"orders", "Segment (new)"} <= set(found)
 
 
 @pytest.mark.parametrize("name", FORMULAS)
@@ -61,3 +143,19 @@ def test_the_workbook_keeps_text_as_text_and_lists_its_parameters():
     parameters = book.get_sheet_by_name("Parameters").to_python()
     assert ["orders", "centre", customers(1, 200)["orders"].min()] in parameters
     assert '=1+1 "x"' in [row[-1] for row in parameters]
+
+
+def test_a_blank_workbook_states_its_rows():
+    book = CalamineWorkbook.from_filelike(
+        io.BytesIO(excel.workbook(ss.Recipe.fit(customers(1, 9), ["spend"])._contents))
+    )
+    assert "500 rows" in str(book.get_sheet_by_name("Read me").to_python())
+
+
+def test_a_workbook_that_is_too_large_names_its_own_limit():
+    with pytest.raises(ss.InputError, match=r"8,192 characters.*fewer columns") as refusal:
+        excel.workbook(ss.Recipe.fit(wide_table(), segments=2)._contents)
+    assert "cells" not in str(refusal.value)
+    with pytest.raises(ss.InputError, match="100,000 input cells") as refusal:
+        excel.workbook(ALL["standard"]._contents, customers(1, 20_001))
+    assert "characters" not in str(refusal.value)

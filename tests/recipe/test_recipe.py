@@ -12,7 +12,7 @@ from samescale.analyses.splits import held_out_rows
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
-from tests.recipe.cases import NUMBERS, batch, customers, recipes
+from tests.recipe.cases import NUMBERS, awkward_levels, batch, customers, recipes
 from tests.support import dataset, random_table, sample
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -154,3 +154,45 @@ def test_a_recipe_for_the_test_rows_never_saw_them():
     contents, _ = fit_contents(rows, Scaling(), None, Extras(), training_only=True)
     assert contents.columns[0].ruler.centre == pytest.approx(frame["Alcohol"].iloc[held_out_rows(rows)[0]].mean())
     assert (contents.origin.count, contents.origin.of, contents.origin.split["kind"]) == (142, 178, "random")
+
+
+@pytest.mark.parametrize("levels", [("NA", "EU", "ASIA"), ("4G", "5G", "fibre"), ("1.10", "1.1", "beta"), (1.5, 2, 3)])
+def test_a_small_batch_keeps_the_equations_levels(levels):
+    rows = "".join(f"{n % 5},{levels[n % 3]},{n % 5 + 10 * (n % 3) + (-1) ** n * 1e-9}\n" for n in range(60))
+    table = ss.read_table(f"x,kind,y\n{rows}".encode())
+    recipe = ss.Recipe.fit(table, ["x", "kind"], target="y", roles={"kind": "category"})
+    frame = recipe.read(f"x,kind\n1,{levels[0]}\n2,{levels[0]}\n".encode()).frame
+    assert recipe.apply(frame)["Predicted y"].tolist() == pytest.approx([1, 2])
+
+
+def test_a_small_batch_keeps_a_flags_own_words():
+    old = pd.DataFrame({"x": [1, 2, 3], "area": ["EU", "EU", "NA"]})
+    recipe = ss.Recipe.fit(old, ["x", "area"], roles={"area": "flag"})
+    assert recipe.apply(recipe.read(b"x,area\n1,NA\n2,N/A\n").frame)["area"].tolist() == [1, 0]
+
+
+def test_padding_is_not_part_of_a_level():
+    recipe, new, expected = awkward_levels()
+    assert recipe.apply(new)["Predicted y"].tolist() == expected
+
+
+def test_a_gap_in_a_category_that_had_none_is_warned_of():
+    recipe = ss.Recipe.fit(customers(1, 200), ["spend", "town"], target="value")
+    with pytest.warns(UserWarning, match=r"town.*\(missing\)"):
+        assert recipe.apply(batch())["Predicted value"].isna().sum() == 2
+
+
+@pytest.mark.parametrize("method", ["standard", "minmax", "robust", "log1p+standard", "yeo-johnson", "quantile-normal"])
+def test_values_convert_back_without_noise(method):
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"nights": draw.poisson(2, 300), "price": draw.lognormal(4, 1, 300).round(2)})
+    frame["tiny"], frame["stamp"] = draw.integers(1, 999, 300) / 1e12, draw.integers(10**12, 2 * 10**12, 300)
+    recipe = ss.Recipe.fit(frame, list(frame), method)
+    assert recipe.invert(recipe.apply(frame)).to_dict("list") == frame.to_dict("list")
+
+
+@pytest.mark.parametrize(("method", "least"), [("standard", 2.5e16), ("quantile-uniform", 0.5)])
+def test_a_column_of_huge_values_converts_back_without_noise(method, least):
+    frame = pd.DataFrame({"mass": [least, 4.8e20, 1.4e21, 5e24, 2e25]})
+    recipe = ss.Recipe.fit(frame, ["mass"], method)
+    assert recipe.invert(recipe.apply(frame))["mass"].tolist()[:3] == [least, 4.8e20, 1.4e21]

@@ -65,15 +65,24 @@ def _percent(value: float) -> str:
 
 
 def drift_headline(contents: Contents, result: Drift) -> str:
+    unseen = [str(note.column) for note in result.notes if note.code == "unseen-level"]
+    levels = f" The equation has not seen some levels of {listed(unseen, 4)}." if unseen else ""
+    return _scaled_finding(contents, result) + levels
+
+
+def _scaled_finding(contents: Contents, result: Drift) -> str:
     columns, verdicts = by_concern(contents, result), result.table["verdict"]
     if not result.drifted:
-        return f"The batch's {counted(result.rows, 'row')} show no detectable drift that matters, in any column."
+        rows = f"{counted(result.rows, 'row')} {'shows' if result.rows == 1 else 'show'}"
+        return f"The batch's {rows} no detectable drift that matters, in any scaled column."
     first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
-    old, new = _both(first, result)
+    (old, new), far = _both(first, result), int(result.table["far_outside"][first.name])
     finding = {
         "more gaps": f"is missing in {_percent(result.table['batch_missing'][first.name])} of the batch",
-        "out of range": f"leaves the training range in {_percent(result.table['outside'][first.name])} of the batch",
-        "units changed": f"has likely changed units: its median went from {old} to {new}",
+        "out of range": f"has {counted(far, 'value')} far outside the training range"
+        if far
+        else f"leaves the training range in {_percent(result.table['outside'][first.name])} of the batch",
+        "units changed": "has likely changed units" + (f": its median went from {old} to {new}" if old != new else ""),
         "shifted": "has changed its spread or shape"
         if old == new
         else f"has shifted: {'it' if first.levels else 'its median'} went from {old} to {new}",
@@ -110,12 +119,12 @@ def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Se
     )
     method = [
         "Each column is tested for a shift in its values (Kolmogorov-Smirnov, or Fisher's test for a flag), for values "
-        "outside the training range (beta-binomial) and for more gaps. Together the tests "
-        "raise a false alarm in at most "
-        f"{rules.FALSE_ALARMS:.0%} of batches drawn like the training rows.",
-        f"A difference must also matter: {rules.SHIFT:.0%} of rows shifted, {rules.OUTSIDE:.0%} "
-        f"outside, or {rules.GAPS:.0%} more "
-        "missing. By chance, a new value leaves the range of n others 2 times in n + 1, or less with ties.",
+        "outside the training range (beta-binomial) or far outside it, and for more gaps. Together the tests are set "
+        f"to raise a false alarm in at most {rules.FALSE_ALARMS:.0%} of batches drawn like the training rows.",
+        f"A difference must also matter: {rules.SHIFT:.0%} of rows shifted, {rules.OUTSIDE:.0%} outside, one far "
+        f"outside, or {rules.GAPS:.0%} more missing. Where most rows have one value, it is enough that the other "
+        "values double or halve in number, or shift among themselves. By chance, a new value leaves the range of n "
+        "others 2 times in n + 1, or less with ties.",
     ]
     grid = Grid("Training against batch, in original units", header, rows, 2, table.reset_index())
     return Section(

@@ -7,15 +7,18 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from samescale.analyses.columns import MISSING_LEVEL, OTHER_LEVEL, as_numbers, as_text
+from samescale.analyses.columns import as_numbers
 from samescale.analyses.segments import Centres
 from samescale.notes import Note, counted, quoted
 from samescale.recipe.batch import match_columns, original_values, require_read
-from samescale.recipe.parts import Contents, Equation
+from samescale.recipe.levels import level_effects
+from samescale.recipe.parts import Contents, Equation, Ingredient
 from samescale.scaling.summary import Floats, Mask
 
 SEGMENT, OUTSIDE = "Segment", "Outside training range"
 _UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": expit}
+_MOST_DECIMALS = 22  # a float holds no larger power of ten exactly
+_CLOSE, _SPREADSHEET_PRECISION = 1e-9, 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,17 +88,13 @@ def _marks(names: list[str], outside: Mask) -> np.ndarray:
 def _predictions(
     equation: Equation, filled: dict[str, Floats], frame: pd.DataFrame, places: dict[str, int]
 ) -> tuple[Floats, list[Note]]:
-    total, notes = np.full(len(frame), equation.intercept), []
+    total, notes = np.full(len(frame), equation.intercept), list[Note]()
     for ruler, slope in equation.slopes:
         values = filled[ruler.column]
         total += slope * ruler.reshape(np.where(ruler.undefined(values), np.nan, values))
     for name, effects in equation.categories.items():
-        codes, distinct = pd.factorize(frame.iloc[:, places[name]])
-        levels, other = [as_text(level) for level in distinct], effects.get(OTHER_LEVEL, np.nan)
-        total += np.array([*(effects.get(level, other) for level in levels), effects.get(MISSING_LEVEL, np.nan)])[codes]
-        if np.isnan(other) and (unseen := [level for level in levels if level not in effects]):
-            message = f"{quoted(name)} has levels that the equation has not seen: {quoted(*unseen)}."
-            notes.append(Note("unseen-level", message, "Those rows get no prediction.", "warning", name))
+        amounts, unseen = level_effects(name, effects, frame.iloc[:, places[name]])
+        total, notes = total + amounts, notes + unseen
     with np.errstate(over="ignore"):
         return np.asarray(_UNLINK[equation.link](total)), notes  # type: ignore[operator]
 
@@ -105,9 +104,26 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     for column in contents.columns:
         cells = frame.iloc[:, places[column.name]]
         require_read(column.name, cells, scaled := as_numbers(cells), "a finite number")
-        values = column.ruler.invert(scaled)
+        values = _originals(column, scaled)
         if column.levels and column.levels != ("0", "1"):
             codes = np.where(np.isnan(values), -1, values > 0.5)
             values = np.array([*column.levels, None], dtype=object)[codes]
         result.isetitem(places[column.name], values)
     return Applied(result, list(places.values()), np.zeros((len(frame), len(places)), dtype=bool), ())
+
+
+def _originals(column: Ingredient, scaled: Floats) -> Floats:
+    """Of the numbers that scale to each value, the one with the fewest digits: 3, and not 2.9999999999999996."""
+    ruler, (low, *_, high) = column.ruler, column.reference.five_numbers
+    values = ruler.invert(scaled).copy()
+    # A quantile method gives everything from an end of the range onwards one scaled value, and gives that end back.
+    pending = np.flatnonzero(np.isfinite(values) & (values != low) & (values != high) & bool(ruler.spread))
+    size = max(abs(low), abs(high), 1)
+    for decimals in range(-min(int(np.log10(size)), _MOST_DECIMALS), _MOST_DECIMALS + 1):
+        found = values[pending]
+        with np.errstate(over="ignore"):
+            rounded = found.round(decimals) + 0.0
+        same = np.isclose(rounded, found, _CLOSE, _CLOSE * size) & ~ruler.undefined(rounded)
+        same[same] = np.isclose(ruler.apply(rounded[same]), scaled[pending[same]], _SPREADSHEET_PRECISION, 0)
+        values[pending[same]], pending = rounded[same], pending[~same]
+    return values

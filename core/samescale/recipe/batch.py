@@ -3,17 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from os import PathLike
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.columns import as_numbers, as_text
+from samescale.analyses.columns import as_numbers
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.reading.read import file_bytes, read_table
-from samescale.reading.roles import FLAG_WORDS
 from samescale.reading.table import YEAR, Table
+from samescale.recipe.levels import flag_spellings, words
 from samescale.recipe.parts import Contents, Ingredient
 from samescale.scaling.summary import Floats
 
@@ -42,26 +39,6 @@ def match_columns(wanted: Sequence[str], frame: pd.DataFrame) -> dict[str, int]:
     return {name: found[0] for name, found in places.items()}
 
 
-def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overrides: Any) -> Table:
-    """Read a file, with the recipe's rules wherever the file is ambiguous and the caller has not decided."""
-    data, given = file_bytes(source), {key: value for key, value in overrides.items() if value is not None}
-    shared: dict[str, Any] = {"encoding": contents.file_rules.encoding, "date_order": contents.file_rules.date_order}
-    first = read_table(data, **(shared | given))
-    places = match_columns(contents.needed, first.frame)
-    rules = {str(first.frame.columns[places[column.name]]): column.rule for column in contents.columns}
-    # A batch that shows a decimal mark of its own, as after a re-save, is not ambiguous.
-    doubtful = [note.column for note in first.notes if note.code == "ambiguous-number" and note.column]
-    shown = any(rule.decimal for name, rule in first.reading.columns.items() if name not in doubtful)
-    marks = {
-        name: (name in rules and rules[name].decimal) or contents.file_rules.decimal for name in doubtful if not shown
-    }
-    stored: dict[str, Any] = {
-        "decimal": {name: mark for name, mark in marks.items() if mark},
-        "missing_values": {name: rule.missing_values for name, rule in rules.items() if rule.missing_values},
-    }
-    return read_table(data, **(shared | stored | given)) if any(stored.values()) else first
-
-
 def unit_notes(contents: Contents, table: Table) -> list[Note]:
     places, notes = match_columns(contents.needed, table.frame), []
     for column in contents.columns:
@@ -72,21 +49,14 @@ def unit_notes(contents: Contents, table: Table) -> list[Note]:
     return notes
 
 
-def flag_spellings(column: Ingredient) -> tuple[list[str], list[str]]:
-    """In lower case, what counts as 0 and as 1."""
-    own = tuple(level.lower() for level in column.levels)
-    pairs = [*FLAG_WORDS, ("0.0", "1.0")] if own in FLAG_WORDS else [own]
-    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-
-
 def original_values(column: Ingredient, values: pd.Series) -> Floats:
     """NaN for a gap. Anything else that is not a number is refused, since filling it would hide the fault."""
     if column.levels:
-        places, distinct = pd.factorize(values)
-        codes = {word: float(code) for code, words in enumerate(flag_spellings(column)) for word in words}
-        numbers = np.array([*(codes.get(as_text(value).strip().lower(), np.nan) for value in distinct), np.nan])[places]
-        require_read(column.name, values, numbers, f"{quoted(column.levels[0])} or {quoted(column.levels[1])}")
-        return np.asarray(numbers)
+        texts = words(values)
+        codes = {word: float(code) for code, side in enumerate(flag_spellings(column)) for word in side}
+        numbers = np.asarray(texts.str.lower().map(codes), dtype=np.float64)
+        require_read(column.name, texts, numbers, f"{quoted(column.levels[0])} or {quoted(column.levels[1])}")
+        return numbers
     numbers = as_numbers(values)
     if not pd.api.types.is_numeric_dtype(values):
         require_read(column.name, values, numbers, "a number")

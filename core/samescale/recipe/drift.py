@@ -11,34 +11,34 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import kolmogorov
 
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.reading.roles import name_words
 from samescale.recipe.batch import match_columns, original_values
-from samescale.recipe.fitting import counts_at
-from samescale.recipe.parts import Contents, Ingredient, Reference
+from samescale.recipe.conversions import conversions
+from samescale.recipe.levels import level_effects
+from samescale.recipe.parts import Contents, Ingredient
+from samescale.recipe.reference import counts_at, distance, far_outside, without_usual_value
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.summary import Floats, Summary
 
 FALSE_ALARMS = 0.04
 # The smallest differences that matter: in the share of values below any point, outside the range, and missing.
 SHIFT, OUTSIDE, GAPS = 0.10, 0.02, 0.05
+# Where most rows have one value, those differences may be out of reach. So it also matters if the share of other
+# values is multiplied or divided by RARE_RATIO, or if they shift by RARE_SHIFT among themselves.
+RARE_RATIO, RARE_SHIFT = 2, 0.25
 SMALL_BATCH = 30
-_TESTS_PER_COLUMN = 3
-_POWERS_OF_TEN = [10.0**power for power in (1, 2, 3, 4, 6, 9)]
-# Pounds, inches, feet, square feet, ounces and pounds against metric; then weeks, months, days and hours.
-_FACTORS = [*_POWERS_OF_TEN, 2.20462, 2.54, 3.28084, 10.7639, 28.3495, 453.592, 7, 12, 24, 60]
-# Miles to kilometres is near enough to a real rise that the name must suggest it too.
-_MILES, _NAMES_DISTANCE = 1.609344, {"mile", "miles", "mileage", "km", "distance", "speed", "mph"}
-_NAMES_TEMPERATURE = {"temp", "temperature", "t", "c", "f"}
+_TESTS_PER_COLUMN = 4
 _RETRAIN = "Retrain and validate again on recent rows. Do not just refit the scaler."
 
 
 @dataclass(frozen=True, eq=False)
 class Drift:
     """`table` has a row for each column, in original units. Its "verdict" is one of "steady", "shifted",
-    "out of range", "more gaps" and "units changed"; for the last, the batch is about "factor" times as large."""
+    "out of range", "more gaps" and "units changed"; for the last, the batch is about "factor" times as large.
+
+    Levels that the equation has not seen are in `notes`. A rare one comes by chance, so they are not `drifted`.
+    """
 
     table: pd.DataFrame
     drifted: bool
@@ -48,7 +48,7 @@ class Drift:
 
 
 def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
-    places = match_columns([column.name for column in contents.columns], frame)
+    places = match_columns(contents.needed, frame)
     if frame.empty:
         raise InputError.of("no-rows", "The batch has no rows.", "Use a batch with at least one.")
     batch = {c.name: Summary(original_values(c, frame.iloc[:, places[c.name]])) for c in contents.columns}
@@ -56,6 +56,8 @@ def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
     rows = [_check_column(column, batch[column.name], risk) for column in contents.columns]
     table = pd.DataFrame(rows, index=pd.Index(batch, name="column"))
     notes = [_note(str(name), row) for name, row in table.iterrows() if row["verdict"] != "steady"]
+    for name, effects in contents.equation.categories.items() if contents.equation else ():
+        notes += level_effects(name, effects, frame.iloc[:, places[name]])[1]
     if len(frame) < SMALL_BATCH:
         notes.append(
             Note("small-batch", f"With only {counted(len(frame), 'row')}, only a large change could be detected.")
@@ -74,19 +76,17 @@ def _check_column(column: Ingredient, new: Summary, risk: float) -> dict[str, ob
         < risk
     )
     verdict, factor, outside, shift = "more gaps" if gappier or not new.count else "steady", math.nan, 0, math.nan
+    far = far_outside(old, new, risk)
     if new.count:
         below, up_to = counts_at(new, old.cuts)
-        outside, (shift, chance) = below[0] + new.count - up_to[-1], _shift(old, new)
-        if len(old.cuts) > 1 and column.levels:  # for two values the exact test has much more power
-            chance = fisher_exact(
-                np.array([[n, side.count - n] for n, side in ((up_to[0], new), (old.up_to[0], old))])
-            )[1]
+        outside, shift = below[0] + new.count - up_to[-1], distance(old, new)[0]
         # The batch shares one training range, so its count outside is beta-binomial and not binomial.
-        if outside >= OUTSIDE * new.count and betabinom.sf(outside - 1, new.count, 2, max(old.count - 1, 1)) < risk:
+        many = outside >= OUTSIDE * new.count and betabinom.sf(outside - 1, new.count, 2, max(old.count - 1, 1)) < risk
+        if many or far.size:
             verdict = "out of range"
-        if shift >= SHIFT and chance < risk:
+        if _has_shifted(column, new, risk):
             verdict = "shifted"
-        if verdict in ("shifted", "out of range") and not column.levels and (found := _unit_factor(column, new, shift)):
+        if (many or verdict == "shifted") and not column.levels and (found := _unit_factor(column, new)):
             verdict, factor = "units changed", found
     return {
         "verdict": verdict,
@@ -95,40 +95,61 @@ def _check_column(column: Ingredient, new: Summary, risk: float) -> dict[str, ob
         "shift": shift,
         "outside": outside / new.count if new.count else math.nan,
         "outside_by_chance": 2 / (old.count + 1),
+        "far_outside": far.size,
+        "farthest": far[np.abs(far - old.five_numbers[2]).argmax()] if far.size else math.nan,
         "training_missing": old_gaps,
         "batch_missing": gaps,
         "factor": factor,
     }
 
 
-def _shift(old: Reference, new: Summary) -> tuple[float, float]:
-    """The Kolmogorov-Smirnov distance at the stored cuts, and its chance. Fewer cuts and ties only lessen it."""
-    distance = float(
-        np.abs(np.array(counts_at(new, old.cuts)) / new.count - np.array([old.below, old.up_to]) / old.count).max()
-    )
-    return distance, float(kolmogorov(distance * math.sqrt(old.count * new.count / (old.count + new.count))))
+def _has_shifted(column: Ingredient, new: Summary, risk: float) -> bool:
+    from scipy.stats import fisher_exact
+
+    old = column.reference
+    shift, chance = distance(old, new)
+    if (others := without_usual_value(old, new)) is None:
+        return shift >= SHIFT and chance < risk
+    counts = np.array([[others[0].count, old.count], [others[1].count, new.count]])
+    fewer, more = sorted(counts[:, 0] / counts[:, 1])
+    exact_chance = fisher_exact(np.array([[part, whole - part] for part, whole in counts]))[1]
+    tests = [(more - fewer >= SHIFT or more >= RARE_RATIO * fewer, exact_chance)]
+    if not column.levels and fewer:
+        rare_shift, rare_chance = distance(*others)
+        tests += [(shift >= SHIFT, chance), (rare_shift >= RARE_SHIFT, rare_chance)]
+    return any(matters and chance < risk / len(tests) for matters, chance in tests)
 
 
-def _unit_factor(column: Ingredient, new: Summary, shift: float) -> float | None:
+def _unit_factor(column: Ingredient, new: Summary) -> float | None:
     """A usual conversion that, once undone, makes the batch look like the training rows again."""
-    words = set(name_words(f"{column.name} {column.rule.unit}"))
-    factors = [*_FACTORS, *[_MILES] * bool(words & _NAMES_DISTANCE)]
-    conversions = [(factor, 0.0) for size in factors for factor in (size, 1 / size)]
-    conversions += [(1.8, 32.0), (1 / 1.8, -32 / 1.8)] * bool(words & _NAMES_TEMPERATURE)
-    sample = new.ordered[:: max(new.count // 5_000, 1)]
-    fits = {factor: _shift(column.reference, Summary((sample - offset) / factor)) for factor, offset in conversions}
+    old, sample = column.reference, new.ordered[:: max(new.count // 5_000, 1)]
+    # Converted values are rounded, so they come back only near the training values that they tie with.
+    slack = 0.02 * (old.five_numbers[3] - old.five_numbers[1])
+
+    def misfit(factor: float, offset: float) -> tuple[float, float]:
+        undone = Summary((sample - offset) / factor)
+        others = without_usual_value(old, undone)
+        rare = [distance(*others, slack)] if others and others[0].count and others[1].count else []
+        return max([distance(old, undone, slack), *rare])
+
+    fits = {factor: misfit(factor, offset) for factor, offset in conversions(column, new.median)}
     factor = min(fits, key=lambda factor: fits[factor][0])
-    distance, chance = fits[factor]
-    return factor if distance < shift / 2 and (chance > 0.001 or distance < 2 * SHIFT) else None
+    left, chance = fits[factor]
+    # Hundredfold growth is rare enough that a remainder too small to matter does not count against it.
+    explained = chance > 0.01 or (max(factor, 1 / factor) >= 100 and left < SHIFT)
+    return factor if explained and left < misfit(1, 0)[0] / 2 else None
 
 
 def _note(name: str, row: pd.Series) -> Note:
-    factor = row["factor"]
+    factor, retrain = row["factor"], f"{_RETRAIN[0].lower()}{_RETRAIN[1:]}"
     finding, remedy = {
         "shifted": ("has shifted", _RETRAIN),
         "out of range": (
-            "leaves the training range more often than chance gives",
-            f"Check those rows for errors. If they are real: {_RETRAIN[0].lower()}{_RETRAIN[1:]}",
+            f"has {counted(row['far_outside'], 'value')} far outside the training range, reaching "
+            f"{row['farthest']:,.10g}"
+            if row["far_outside"]
+            else "leaves the training range more often than chance gives",
+            f"Check those rows for errors. If they are real, {retrain}",
         ),
         "more gaps": (
             "is missing more often than in training",
@@ -136,11 +157,10 @@ def _note(name: str, row: pd.Series) -> Note:
         ),
         "units changed": (
             f"has likely changed units: {'dividing' if factor > 1 else 'multiplying'} it by "
-            f"{max(factor, 1 / factor):,.10g} "
-            "brings it back in line"
+            f"{round(max(factor, 1 / factor), 3):,.10g} brings it back in line"
             if not math.isclose(max(factor, 1 / factor), 1.8)
             else "has likely changed between Celsius and Fahrenheit",
-            "Check the export, convert it, and keep the recipe.",
+            f"If so, convert it and keep the recipe. If the units did not change, {retrain}",
         ),
     }[row["verdict"]]
     return Note(row["verdict"].replace(" ", "-"), f"{quoted(name)} {finding}.", remedy, "warning", name)

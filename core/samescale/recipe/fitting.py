@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from samescale.analyses.coefficients import Model, explain
 from samescale.analyses.columns import Column
@@ -15,12 +16,10 @@ from samescale.analyses.segments import measurable, segment
 from samescale.analyses.splits import held_out_rows
 from samescale.notes import Note
 from samescale.reading.table import ColumnRule, Table
+from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Ingredient, Origin, Reference, StoredSegments
-from samescale.scaling.summary import Summary
+from samescale.recipe.reference import describe
 from samescale.scaling.treatment import Scaling, Treatment
-
-_CUTS = 21
-_ANY_FILE = ("utf_8", "utf_16", "cp1252")
 
 
 @dataclass(frozen=True)
@@ -77,27 +76,20 @@ def _reference(column: Column, dataset: Dataset) -> Reference:
         missing = round(
             dataset.frame[column.name].isna().mean() * summary.count / dataset.frame[column.name].notna().mean()
         )
-    cuts = np.unique([summary.quantile(share) for share in np.linspace(0, 1, _CUTS)])
-    below, up_to = counts_at(summary, cuts)
-    return Reference(summary.count, missing, tuple(summary.five_numbers.tolist()), tuple(cuts.tolist()), below, up_to)
-
-
-def counts_at(summary: Summary, cuts: Sequence[float] | np.ndarray) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """How many values lie under each cut, and at or under it. Values within rounding of a cut are at it."""
-    slack = 1e-12 * np.abs(cuts)
-    below = np.searchsorted(summary.ordered, cuts - slack, side="left")
-    return tuple(below.tolist()), tuple(np.searchsorted(summary.ordered, cuts + slack, side="right").tolist())
+    return describe(summary, missing)
 
 
 def _file_rules(table: Table | None) -> FileRules:
     if table is None:
         return FileRules()
-    rules, encoding = table.reading.columns.values(), table.reading.encoding
+    rules, reading = table.reading.columns.values(), table.reading
     marks, orders = {rule.decimal for rule in rules} - {None}, {rule.date_order for rule in rules} - {None}
     return FileRules(
-        None if encoding in _ANY_FILE else encoding,
+        reading.encoding,
         marks.pop() if len(marks) == 1 else None,
         orders.pop() if len(orders) == 1 else None,
+        reading.separator,
+        reading.header_row if reading.separator else None,
     )
 
 
@@ -114,7 +106,12 @@ def _segments(everyone: Dataset, rows: Dataset, scaling: Scaling, names: Sequenc
 
 
 def _equation(rows: Dataset, model: Model, scaling: Scaling) -> Equation:
-    data = prepare(rows.frame, rows.plan, for_model=True)
+    frame = rows.frame.copy(deep=False)
+    for column in rows.features:
+        # A batch is matched without its padding, so the levels are fitted without theirs.
+        if column.role == "category" and not is_numeric_dtype(frame[column.name]):
+            frame[column.name] = words(frame[column.name])
+    data = prepare(frame, rows.plan, for_model=True)
     # With the recipe's own fill values, so that the equation meets new gaps as it met the old.
     features = [
         replace(c, values=np.where(np.isnan(c.values), rows.feature(c.name).fill_value, c.values))

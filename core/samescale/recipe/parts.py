@@ -48,11 +48,13 @@ class Origin:
 
 @dataclass(frozen=True)
 class FileRules:
-    """What settles a batch that is too small to settle itself."""
+    """What settles a batch that is too small to settle itself, and how the exported script expects a file."""
 
     encoding: str | None = None
     decimal: Decimal | None = None
     date_order: DateOrder | None = None
+    separator: str | None = None
+    header_row: int | None = None
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from samescale.reading.read import file_bytes
 from samescale.reading.roles import Role
 from samescale.reading.table import Table
 from samescale.recipe.applying import apply_contents, invert_contents
-from samescale.recipe.batch import read_batch
+from samescale.recipe.batch_file import read_batch
 from samescale.recipe.drift import Drift, check_contents
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json, to_json
@@ -99,7 +99,7 @@ class Recipe:
 
     def read(self, source: str | PathLike[str] | bytes, **overrides: Any) -> Table:
         """As `read_table`, with this recipe's rules wherever the file is ambiguous."""
-        return read_batch(self._contents, source, **overrides)
+        return read_batch(self._contents, source, **overrides).table
 
     def apply(self, frame: pd.DataFrame, *, mark: bool = False) -> pd.DataFrame:
         """A copy with the recipe's columns scaled, plus a segment and a prediction if it has them.

@@ -7,8 +7,8 @@ import pandas as pd
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.splits import held_out_rows
 from samescale.notes import InputError, Note
-from samescale.reading.read import read_table
-from samescale.recipe.batch import read_batch, unit_notes
+from samescale.recipe.applying import Applied
+from samescale.recipe.batch_file import BatchFile, read_batch, read_scaled
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
 from samescale.recipe.parts import Contents
@@ -26,6 +26,10 @@ class Job:
     batch: pd.DataFrame
     notes: tuple[Note, ...] = ()
     scaled: bool = False
+    file: BatchFile | None = None
+
+    def output(self, applied: Applied) -> pd.DataFrame:
+        return self.file.output(applied) if self.file else applied.frame
 
 
 class RecipeView:
@@ -58,7 +62,9 @@ class RecipeView:
     def job(self) -> Job:
         study, contents = self.study, self.saved() or self.fitted(training_only=self.batch == "test")[0]
         if self.batch == "test":
-            return Job(contents, study.run(_test_rows, study.dataset()))
+            upload = study.source.upload
+            source = BatchFile(study.source.table, upload.data, upload.overrides) if upload else None
+            return Job(contents, study.run(_test_rows, study.dataset()), file=source)
         if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))
@@ -73,6 +79,5 @@ def _test_rows(dataset: Dataset) -> pd.DataFrame:
 
 
 def _job(contents: Contents, file: Upload, scaled: bool) -> Job:
-    # The recipe's reading rules describe original values, not scaled ones.
-    table = read_table(file.data) if scaled else read_batch(contents, file.data)
-    return Job(contents, table.frame, (*table.notes, *(() if scaled else unit_notes(contents, table))), scaled)
+    batch = (read_scaled if scaled else read_batch)(contents, file.data)
+    return Job(contents, batch.table.frame, batch.notes, scaled, batch)

@@ -2,20 +2,22 @@
 
 import io
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import pandas as pd
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from samescale.notes import InputError
+from samescale.notes import InputError, counted
 from samescale.recipe.batch import match_columns
-from samescale.recipe.exports.formulas import Writer, require_expressible, write_outputs
+from samescale.recipe.exports.formulas import PADDING, Writer, require_expressible, write_outputs
 from samescale.recipe.parts import Contents
 
 BLANK_ROWS = 500
 MOST_CELLS = 100_000
-_LONGEST_FORMULA = 8_192
+_LONGEST_FORMULA, _MOST_COLUMNS, _MOST_SEGMENTS = 8_192, 16_384, 60  # Excel nests at most 64 functions
+_WRAPPING = 200  # characters left free for the tests that are put around a formula
 _ROW = "{row}"
 
 
@@ -49,34 +51,67 @@ class _Excel(Writer):
 
     def measure(self, column: str) -> str:
         # Text that is not a number gives #VALUE!, which is shown and not filled.
-        return self.when(self.is_blank(column), self.null, f"1 * {self._inputs[column]}")
+        return self.when(f'TRIM({self._inputs[column]}) = ""', self.null, f"1 * {self._inputs[column]}")
 
-    def is_blank(self, column: str) -> str:
-        return f'TRIM({self._inputs[column]}) = ""'
+    def words(self, column: str, *, lower: bool) -> str:
+        text = f'{self._inputs[column]} & ""'
+        spaced = reduce(lambda inner, code: f'SUBSTITUTE({inner}, _xlfn.UNICHAR({code}), " ")', PADDING, text)
+        spaced = self.keep("spaced", column, spaced)
+        # TRIM would also close up spaces between words, so it only finds the first and last characters.
+        first, last = f"FIND(LEFT(TRIM({spaced})), {spaced})", f"RIGHT(TRIM({spaced}))"
+        times = f'LEN({spaced}) - LEN(SUBSTITUTE({spaced}, {last}, ""))'
+        end = f"FIND(CHAR(9), SUBSTITUTE({spaced}, {last}, CHAR(9), {times}))"
+        bare = self.when(f'TRIM({spaced}) = ""', '""', f"MID({text}, {first}, {end} - {first} + 1)")
+        return self.keep("text", column, f"LOWER({bare})" if lower else bare)
 
-    def is_among(self, column: str, words: Sequence[str], *, any_case: bool) -> str:
-        text = f"LOWER(TRIM({self._inputs[column]}))" if any_case else f"TRIM({self._inputs[column]})"
-        tests = (f"EXACT({text}, {self._parameter(column, 'level', word)})" for word in words)
-        return f"OR({', '.join(tests)})"
+    def is_among(self, text: str, words: Sequence[str], column: str) -> str:
+        cells = (self._parameter(column, "level", word) if word else '""' for word in words)
+        return f"OR({', '.join(f'EXACT({text}, {cell})' for cell in cells)})"
+
+    def known(self, text: str, words: Sequence[str], column: str, value: str) -> str:
+        return self.when(self.is_among(text, words, column), value, "#VALUE!")
 
     def keep(self, stage: str, name: str, formula: str) -> str:
         self.working.append((f"{stage}: {name}", formula))
         return f"Working!{xl_col_to_name(len(self.working) - 1)}{_ROW}"
 
 
+def blank_rows(contents: Contents) -> int:
+    """How many rows a blank workbook has formulas for. Refuses a recipe that no workbook can hold."""
+    _formulas(contents, contents.identifiers)
+    return min(BLANK_ROWS, MOST_CELLS // len(contents.needed))
+
+
+def _formulas(contents: Contents, labels: Sequence[str]) -> tuple[_Excel, dict[str, str]]:
+    require_expressible(contents, "Excel")
+    out = _Excel([*labels, *contents.needed])
+    cells = {name: f"Data!{xl_col_to_name(place)}{_ROW}" for place, name in enumerate(labels)}
+    # A bare reference to a blank cell would show 0.
+    outputs = {name: out.when(f'{cell} = ""', '""', cell) for name, cell in cells.items()}
+    outputs |= write_outputs(contents, out)
+    longest = max(map(len, [*outputs.values(), *(formula for _, formula in out.working)])) + _WRAPPING
+    limits = {
+        f"a formula takes at most {_LONGEST_FORMULA:,} characters": longest > _LONGEST_FORMULA,
+        f"a sheet takes at most {_MOST_COLUMNS:,} columns of working": len(out.working) > _MOST_COLUMNS,
+        f"a formula chooses among at most {_MOST_SEGMENTS} segments": contents.segments
+        and len(contents.segments.names) > _MOST_SEGMENTS,
+    }
+    for limit, passed in limits.items():
+        if passed:
+            message = f"This recipe is too large for Excel, where {limit}."
+            raise InputError.of("too-large", message, "Export to SQL or Python, or use fewer columns or segments.")
+    return out, outputs
+
+
 def workbook(contents: Contents, batch: pd.DataFrame | None = None) -> bytes:
     """Values go on the Data sheet: the batch's, or rows left blank to paste into."""
-    require_expressible(contents, "Excel")
     inputs = contents.needed
     places = {} if batch is None else match_columns(inputs, batch)
     labels = [name for name in contents.identifiers if batch is None or name in batch.columns]
-    out = _Excel([*labels, *inputs])
-    outputs = {name: f"Data!{xl_col_to_name(j)}{_ROW}" for j, name in enumerate(labels)} | write_outputs(contents, out)
-    rows = min(BLANK_ROWS, MOST_CELLS // len(inputs)) if batch is None else len(batch)
-    if rows * len(inputs) > MOST_CELLS or any(len(formula) > _LONGEST_FORMULA - 200 for _, formula in out.working):
-        message = (
-            f"A workbook takes at most {MOST_CELLS:,} input cells, and formulas of {_LONGEST_FORMULA:,} characters."
-        )
+    out, outputs = _formulas(contents, labels)
+    rows = blank_rows(contents) if batch is None else len(batch)
+    if rows * len(inputs) > MOST_CELLS:
+        message = f"A workbook takes at most {MOST_CELLS:,} input cells, and this batch has {rows * len(inputs):,}."
         raise InputError.of("too-large", message, "Export to SQL or Python, or use fewer rows or columns.")
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}) as book:
@@ -103,7 +138,16 @@ def workbook(contents: Contents, batch: pd.DataFrame | None = None) -> bytes:
         scaled = sheet("Scaled", list(outputs))
         sheet("Parameters", ["Column", "Parameter", "Value"], list(out.parameters))
         working = sheet("Working", [heading for heading, _ in out.working])
-        unused = f"COUNTA(Data!$A{_ROW}:${xl_col_to_name(len(labels) + len(inputs) - 1)}{_ROW}) = 0"
+        limit = f"The formulas cover {counted(rows, 'row')} of data, down to row {rows + 1}."
+        more = "For more, copy the last row of formulas down on both the Working and the Scaled sheet."
+        lines = ["Put values on the Data sheet, under its headings, and read the Scaled sheet.", limit, more]
+        guide = sheet("Read me", ["How to use this workbook"], [[line] for line in lines])
+        last = xl_col_to_name(len(labels) + len(inputs) - 1)
+        if batch is None:
+            guide.activate()
+            beyond = f"COUNTA(Data!$A{rows + 2}:${last}$1048576) > 0"
+            scaled.write_formula(rows + 1, 0, f'=IF({beyond}, "Later rows are not scaled. {more}", "")', None, "")
+        unused = f"COUNTA(Data!$A{_ROW}:${last}{_ROW}) = 0"
         for row in range(1, rows + 1):
             for target, formulas in (
                 (working, [f for _, f in out.working]),

@@ -8,10 +8,13 @@ from samescale.analyses.columns import MISSING_LEVEL, OTHER_LEVEL
 from samescale.analyses.distances import TIE_TOLERANCE
 from samescale.notes import InputError, quoted
 from samescale.recipe.applying import SEGMENT
-from samescale.recipe.batch import flag_spellings
+from samescale.recipe.levels import flag_spellings, spellings
 from samescale.recipe.parts import Contents, Equation, Ingredient, StoredSegments
 from samescale.scaling.language import Function
 from samescale.scaling.ruler import ColumnRuler
+
+# Besides the space: tab, line feed, carriage return and no-break space.
+PADDING = (9, 10, 13, 160)
 
 
 class Writer(ABC):
@@ -36,10 +39,15 @@ class Writer(ABC):
         """A column of the input as a float, null where it is blank."""
 
     @abstractmethod
-    def is_blank(self, column: str) -> str: ...
+    def words(self, column: str, *, lower: bool) -> str:
+        """A column of the input as text without padding, empty where it is blank."""
 
     @abstractmethod
-    def is_among(self, column: str, words: Sequence[str], *, any_case: bool) -> str: ...
+    def is_among(self, text: str, words: Sequence[str], column: str) -> str: ...
+
+    @abstractmethod
+    def known(self, text: str, words: Sequence[str], column: str, value: str) -> str:
+        """`value` where the text is one of the words. Any other is a fault, which must not look like a result."""
 
     @abstractmethod
     def keep(self, stage: str, name: str, formula: str) -> str: ...
@@ -62,8 +70,8 @@ def require_expressible(contents: Contents, target: str) -> None:
         raise InputError.of("not-expressible", message, "Export to Python, or fit with another method.")
 
 
-def write_outputs(contents: Contents, out: Writer) -> dict[str, str]:
-    """Each output column's formula, in the order that `Recipe.apply` gives."""
+def write_outputs(contents: Contents, out: Writer, passed: Sequence[str] = ()) -> dict[str, str]:
+    """Each output column's formula, in the order that `Recipe.apply` gives. None takes a `passed` column's name."""
     filled = {column.name: out.keep("filled", column.name, _filled(column, out)) for column in contents.columns}
     shaped = {c.name: _reshaped(c.ruler, filled[c.name], out, "") for c in contents.columns}
     shaped = {name: x if x == filled[name] else out.keep("shaped", name, x) for name, x in shaped.items()}
@@ -77,20 +85,21 @@ def write_outputs(contents: Contents, out: Writer) -> dict[str, str]:
         added[SEGMENT] = _segment(contents.segments, outputs, out)
     if contents.equation:
         added[contents.equation.heading] = _prediction(contents.equation, filled, out)
-    taken = {*contents.needed, *contents.identifiers}
+    taken = {*contents.needed, *contents.identifiers, *passed}
     return outputs | {f"{name} (new)" if name in taken else name: formula for name, formula in added.items()}
 
 
 def _filled(column: Ingredient, out: Writer) -> str:
     name = column.name
     if column.levels:
-        off, on = (out.is_among(name, words, any_case=True) for words in flag_spellings(column))
-        value = out.when(on, "1.0", out.when(off, "0.0", out.null))
-    else:
-        value = out.measure(name)
-        for code in column.rule.missing_values:
-            gap = out.call("ABS", f"{out.measure(name)} - {out.number(code, name, f'missing code {code:g}')}")
-            value = out.when(f"{gap} > 0", value, out.null)
+        text, (off, on) = out.words(name, lower=True), flag_spellings(column)
+        gap = out.null if column.fill is None else out.number(column.fill, name, "fill")
+        value = out.when(out.is_among(text, on, name), "1.0", out.when(out.is_among(text, off, name), "0.0", gap))
+        return out.known(text, [*off, *on, ""], name, value)
+    value = measured = out.measure(name)
+    for code in column.rule.missing_values:
+        gap = out.call("ABS", f"{measured} - {out.number(code, name, f'missing code {code:g}')}")
+        value = out.when(f"{gap} > 0", value, out.null)
     return value if column.fill is None else out.either(value, out.number(column.fill, name, "fill"))
 
 
@@ -145,9 +154,10 @@ def _prediction(equation: Equation, filled: dict[str, str], out: Writer) -> str:
     for name, effects in equation.categories.items():
         amounts = {level: out.number(effect, name, f"effect of {level}") for level, effect in effects.items()}
         blank, formula = amounts.pop(MISSING_LEVEL, out.null), amounts.pop(OTHER_LEVEL, out.null)
+        text, known = out.words(name, lower=False), spellings(effects)
         for level, amount in reversed(amounts.items()):
-            formula = out.when(out.is_among(name, [level], any_case=False), amount, formula)
-        terms.append(out.keep("filled", name, out.when(out.is_blank(name), blank, formula)))
+            formula = out.when(out.is_among(text, [w for w in known if known[w] == level], name), amount, formula)
+        terms.append(out.keep("filled", name, out.when(out.is_among(text, [""], name), blank, formula)))
     total = out.keep("total", "equation", " + ".join(terms))
     # Held short of the size at which EXP would overflow or underflow, which some databases refuse.
     bounded = out.when(f"{total} > 700", "700", out.when(f"{total} < -700", "-700", total))

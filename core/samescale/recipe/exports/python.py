@@ -1,7 +1,9 @@
 """A recipe as a script that needs only NumPy, pandas and scikit-learn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from samescale.reading.columns import Choices
+from samescale.reading.missing import IN_NUMBERS, IN_TEXT
 from samescale.recipe.exports.formulas import Writer, write_outputs
 from samescale.recipe.parts import Contents
 from samescale.scaling.language import Function
@@ -24,9 +26,24 @@ def either(values, fallback):
 _WORDS = '''
 
 def words(values):
-    """As text, with the code 3.0 written as 3."""
-    return values.astype(object).map(lambda v: str(int(v) if isinstance(v, float) and v.is_integer() else v).strip())
+    """As text without padding, with the code 3.0 written as 3."""
+    texts = [str(int(v) if isinstance(v, float) and v.is_integer() else v).strip() for v in values]
+    return pd.Series(texts, values.index, object).mask(values.isna(), "")
 '''
+_KNOWN = """
+
+def known(name, texts, expected, values):
+    if (unknown := texts[~texts.isin(expected)]).size:
+        raise ValueError(f"{name!r} has the unknown word {unknown.iloc[0]!r}")
+    return values
+"""
+_ADD = """
+
+def add(table, name, values):
+    while name in table.columns:
+        name += " (new)"
+    table[name] = values
+"""
 _RANKS = '''
 
 def ranks(values, knots):
@@ -35,15 +52,55 @@ def ranks(values, knots):
     middle = (np.interp(values, knots, shares) - np.interp(-values, -knots[::-1], -shares[::-1])) / 2
     return np.where(values <= knots[0], 0, np.where(values >= knots[-1], 1, middle))
 '''
-_END = """    return result
+_END = '''    return result
 
 
 scaler = FunctionTransformer(scale)
 
+# A file is expected to be laid out as the training file was. Edit these if it is not.
+ENCODING, SEPARATOR, HEADER_LINE = {encoding!r}, {separator!r}, {header_row!r}  # line 0 for no header
+DECIMAL_MARKS = {marks}
+LEVELS = {levels}
+TEXT_GAPS = {text_gaps!r}
+NUMBER_GAPS = {number_gaps!r}
+
+
+def read(path):
+    """Every cell as text, so that NA and 01 stay as they are."""
+    options = {{"sep": SEPARATOR, "encoding": ENCODING, "skiprows": max(HEADER_LINE - 1, 0)}}
+    table = pd.read_csv(path, header=None, dtype=str, keep_default_na=False, **options).fillna("")
+    names = [" ".join(name.split()) if HEADER_LINE else f"Column {{n}}" for n, name in enumerate(table.iloc[0], 1)]
+    if lacking := [name for name in [*DECIMAL_MARKS, *LEVELS] if names.count(name) != 1]:
+        raise ValueError(f"expected one column {{lacking[0]!r}} on line {{HEADER_LINE}}, split by {{SEPARATOR!r}}")
+    rows = table.iloc[1:] if HEADER_LINE else table
+    blank = rows.apply(lambda cells: cells.str.strip(" ,;") == "").all(axis=1)
+    return rows[~blank].set_axis(names, axis=1)
+
+
+def interpret(table):
+    values = table.copy()
+    for name, mark in DECIMAL_MARKS.items():
+        texts = table[name].str.strip()
+        texts = texts.mask(texts.str.casefold().isin(NUMBER_GAPS))
+        pointed = texts.str.translate(str.maketrans(",.", ".,")) if mark == "," else texts
+        if (bad := texts[texts.notna() & ~np.isfinite(pd.to_numeric(pointed, errors="coerce"))]).size:
+            raise ValueError(f"{{name!r}} has {{bad.iloc[0]!r}}, not a plain number with the decimal mark {{mark!r}}")
+        values[name] = pointed.astype(float)
+    for name, levels in LEVELS.items():
+        values[name] = table[name].mask(table[name].str.strip().isin(set(TEXT_GAPS) - set(levels)))
+    return values
+
+
 if __name__ == "__main__":
-    table = pd.read_csv(sys.argv[1], dtype={identifiers!r}, keep_default_na=False, na_values=["", " ", "NA", "N/A"])
-    scaler.transform(table).to_csv(sys.argv[2], index=False)
-"""
+    if len(sys.argv) != 3:
+        sys.exit(f"Usage: python {{sys.argv[0]}} in.csv out.csv")
+    try:
+        table = read(sys.argv[1])
+        result = scaler.transform(interpret(table))
+{restore}        result.to_csv(sys.argv[2], index=False)
+    except (OSError, ValueError) as error:
+        sys.exit(" ".join(f"Could not scale {{sys.argv[1]}}: {{error}}".split()))
+'''
 
 
 class _Python(Writer):
@@ -52,7 +109,7 @@ class _Python(Writer):
     null = "np.nan"
 
     def __init__(self) -> None:
-        self.lines: dict[str, list[str]] = {}
+        self.lines: dict[str, list[str]] = {"text": []}  # every other stage may use this one
         self.helpers: dict[str, None] = {}
         self.knots: list[Sequence[float]] = []
         self.normal = False
@@ -78,12 +135,16 @@ class _Python(Writer):
     def measure(self, column: str) -> str:
         return f"table[{column!r}].astype(float)"
 
-    def is_blank(self, column: str) -> str:
-        return f"table[{column!r}].isna()"
-
-    def is_among(self, column: str, words: Sequence[str], *, any_case: bool) -> str:
+    def words(self, column: str, *, lower: bool) -> str:
         self.helpers[_WORDS] = None
-        return f"words(table[{column!r}]){'.str.lower()' if any_case else ''}.isin({list(words)!r})"
+        return self.keep("text", column, f"words(table[{column!r}]){'.str.lower()' if lower else ''}")
+
+    def is_among(self, text: str, words: Sequence[str], column: str) -> str:
+        return f"{text}.isin({list(words)!r})"
+
+    def known(self, text: str, words: Sequence[str], column: str, value: str) -> str:
+        self.helpers[_KNOWN] = None
+        return f"known({column!r}, {text}, {list(words)!r}, {value})"
 
     def ranks(self, value: str, knots: Sequence[float], normal: bool) -> str:
         self.helpers[_RANKS], self.normal = None, self.normal or normal
@@ -101,7 +162,28 @@ def python_script(contents: Contents) -> str:
     outputs = write_outputs(contents, out)
     top = _TOP.format(rows=contents.origin.count, imports="from scipy.special import ndtri\n" * out.normal)
     knots = "\n\nKNOTS = [\n" + "".join(f"    {list(run)!r},\n" for run in out.knots) + "]\n" if out.knots else ""
-    stages = "".join(f"    {stage} = {{\n{''.join(lines)}    }}\n" for stage, lines in out.lines.items())
-    results = "".join(f"    result[{name!r}] = {formula}\n" for name, formula in outputs.items())
-    end = _END.format(identifiers=dict.fromkeys(contents.identifiers, "str"))
-    return f"{top}{''.join(out.helpers)}{knots}\n\ndef scale(table):\n{stages}    result = table.copy()\n{results}{end}"
+    stages = "".join(f"    {stage} = {{\n{''.join(lines)}    }}\n" for stage, lines in out.lines.items() if lines)
+    results = "".join(f"    result[{column.name!r}] = {outputs.pop(column.name)}\n" for column in contents.columns)
+    results += "".join(f"    add(result, {name!r}, {formula})\n" for name, formula in outputs.items())
+    helpers = "".join(out.helpers) + _ADD * bool(outputs)
+    return f"{top}{helpers}{knots}\n\ndef scale(table):\n{stages}    result = table.copy()\n{results}{_end(contents)}"
+
+
+def _end(contents: Contents) -> str:
+    rules, categories = contents.file_rules, contents.equation.categories if contents.equation else {}
+    usual = rules.decimal or Choices(separator=rules.separator).usual_decimal
+    levels = {c.name: c.levels for c in contents.columns if c.levels} | dict(categories)
+    return _END.format(
+        encoding="utf_8_sig" if rules.encoding in (None, "utf_8") else rules.encoding,
+        separator=rules.separator or ",",
+        header_row=1 if rules.header_row is None else rules.header_row,
+        marks=_listing({c.name: c.rule.decimal or usual for c in contents.columns if not c.levels}),
+        levels=_listing({name: list(own) for name, own in levels.items()}),
+        text_gaps=sorted(IN_TEXT),
+        number_gaps=sorted(IN_NUMBERS),
+        restore="".join(f"        result[{name!r}] = table[{name!r}]\n" for name in categories),
+    )
+
+
+def _listing(entries: Mapping[str, object]) -> str:
+    return "{\n" + "".join(f"    {name!r}: {value!r},\n" for name, value in entries.items()) + "}" if entries else "{}"

@@ -7,7 +7,7 @@ import sqlglot
 from sqlglot import exp
 
 from samescale.notes import InputError, quoted, require_choice
-from samescale.recipe.exports.formulas import Writer, require_expressible, write_outputs
+from samescale.recipe.exports.formulas import PADDING, Writer, require_expressible, write_outputs
 from samescale.recipe.parts import Contents
 
 DIALECTS = {
@@ -27,7 +27,7 @@ class _Sql(Writer):
     null = "NULL"
 
     def __init__(self) -> None:
-        self.stages: dict[str, dict[str, str]] = {}
+        self.stages: dict[str, dict[str, str]] = {"read": {}}  # only this first stage sees the table
         self._nodes: dict[str, exp.Expr] = {}
 
     def _hold(self, node: exp.Expr) -> str:
@@ -55,15 +55,18 @@ class _Sql(Writer):
         return f"COALESCE({value}, {fallback})"
 
     def measure(self, column: str) -> str:
-        return f"CAST({self.source(column)} AS DOUBLE)"
+        return self.keep("read", column, f"CAST({self.source(column)} AS DOUBLE)")
 
-    def is_blank(self, column: str) -> str:
-        return f"{self.source(column)} IS NULL"
+    def words(self, column: str, *, lower: bool) -> str:
+        padding = " || ".join(["' '", *(f"CHR({code})" for code in PADDING)])
+        text = f"COALESCE(TRIM(CAST({self.source(column)} AS TEXT), {padding}), '')"
+        return self.keep("read", column, f"LOWER({text})" if lower else text)
 
-    def is_among(self, column: str, words: Sequence[str], *, any_case: bool) -> str:
-        text = f"TRIM(CAST({self.source(column)} AS TEXT))"
-        spellings = dict.fromkeys([*words, *(f"{word}.0" for word in words if word.lstrip("-").isdecimal())])
-        return f"{f'LOWER({text})' if any_case else text} IN ({', '.join(map(self.text, spellings))})"
+    def is_among(self, text: str, words: Sequence[str], column: str) -> str:
+        return f"{text} IN ({', '.join(self._hold(exp.Literal.string(word)) for word in words)})"
+
+    def known(self, text: str, words: Sequence[str], column: str, value: str) -> str:
+        return self.when(self.is_among(text, words, column), value, self.null)
 
     def keep(self, stage: str, name: str, formula: str) -> str:
         kept = self.stages.setdefault(stage, {})
@@ -74,7 +77,7 @@ class _Sql(Writer):
 def sql_query(
     contents: Contents, dialect: str = "duckdb", table: str = "my_table", keep: Sequence[str] | None = None
 ) -> str:
-    """`keep` names the columns that pass through; by default, the identifiers."""
+    """`keep` names the columns that pass through; by default, the identifiers. A scaled one gains "(original)"."""
     dialect = _OTHER_SPELLINGS.get(dialect.lower(), dialect.lower())
     require_choice(dialect, DIALECTS, "SQL dialect")
     require_expressible(contents, "SQL")
@@ -84,9 +87,10 @@ def sql_query(
             "bad-table", f"{quoted(table)} is not a table's name.", "Use table, schema.table or one more part."
         )
     out = _Sql()
-    outputs = write_outputs(contents, out)
-    passed = [name for name in (contents.identifiers if keep is None else keep) if name not in outputs]
-    outputs = {name: out.keep("filled", name, out.source(name)) for name in passed} | outputs
+    passed, scaled = contents.identifiers if keep is None else keep, {column.name for column in contents.columns}
+    originals = {f"{name} (original)" if name in scaled else name: name for name in passed}
+    outputs = {heading: out.keep("read", name, out.source(name)) for heading, name in originals.items()}
+    outputs |= write_outputs(contents, out, passed)
     catalogue, schema, name = ["", "", *parts][-3:]
     previous = exp.table_(name, schema or None, catalogue or None, quoted=True)
     query = exp.select(*(exp.alias_(out.tree(formula), name, quoted=True) for name, formula in outputs.items()))

@@ -1,0 +1,50 @@
+"""Match the words in a batch to the levels of a flag or a category. Padding is never part of a level."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.columns import MISSING_LEVEL, OTHER_LEVEL, as_text
+from samescale.notes import Note, quoted
+from samescale.reading.roles import FLAG_WORDS
+from samescale.recipe.parts import Ingredient
+from samescale.scaling.summary import Floats
+
+
+def words(values: pd.Series) -> pd.Series:
+    """Each value as text without padding. A blank is missing."""
+    places, distinct = pd.factorize(values)
+    texts = np.array([*(as_text(value).strip() or None for value in distinct), None], dtype=object)
+    return pd.Series(texts[places], values.index, dtype="str")
+
+
+def flag_spellings(column: Ingredient) -> tuple[list[str], list[str]]:
+    """In lower case, what counts as 0 and as 1."""
+    own = tuple(level.strip().lower() for level in column.levels)
+    pairs = FLAG_WORDS if own in FLAG_WORDS else [own]
+    off, on = ([*dict.fromkeys(map(str.lower, spellings(side)))] for side in zip(*pairs, strict=True))
+    return [word for word in off if word != own[1]], [word for word in on if word != own[0]]
+
+
+def spellings(levels: Iterable[str]) -> dict[str, str]:
+    """The level that each word stands for. Programs differ in how they write 3 and true as text."""
+    own, others = {level: level for level in levels if level not in (MISSING_LEVEL, OTHER_LEVEL)}, {}
+    for level in own:
+        if level.lstrip("-").isdecimal():
+            others[f"{level}.0"] = level
+        if level.lower() in ("true", "false"):
+            others |= dict.fromkeys((level.lower(), level.title(), level.upper()), level)
+    return own | {word: level for word, level in others.items() if word not in own}
+
+
+def level_effects(name: str, effects: Mapping[str, float], values: pd.Series) -> tuple[Floats, list[Note]]:
+    """Each row's effect. Where the equation has none for its level, NaN and a warning."""
+    places, distinct = pd.factorize(words(values))
+    known, other = spellings(effects), effects.get(OTHER_LEVEL, np.nan)
+    amounts = [effects[known[word]] if word in known else other for word in distinct]
+    found = np.array([*amounts, effects.get(MISSING_LEVEL, np.nan)])[places]
+    if unseen := np.array([*distinct, MISSING_LEVEL], dtype=object)[pd.unique(places[np.isnan(found)])].tolist():
+        message = f"{quoted(name)} has levels that the equation has not seen: {quoted(*unseen)}."
+        return found, [Note("unseen-level", message, "Those rows get no prediction.", "warning", name)]
+    return found, []

@@ -1,0 +1,75 @@
+"""Describe a column's training values in brief, and measure a batch against that."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import kolmogorov
+
+from samescale.recipe.parts import Reference
+from samescale.scaling.summary import Floats, Summary
+
+_CUTS = 21
+_TAIL_ROWS = 10
+# In widths of the training range: nothing nearer to it than this is far outside.
+_FAR = 2
+
+
+def describe(summary: Summary, missing: int) -> Reference:
+    """Where most values are the same, so are most quantiles, and the other values get quantiles of their own."""
+    others = Summary(summary.values[summary.values != summary.median])
+    parts = [summary, others] if 0 < others.count < summary.count / 2 else [summary]
+    cuts = np.unique([part.quantile(share) for part in parts for share in np.linspace(0, 1, _CUTS)])
+    below, up_to = counts_at(summary, cuts)
+    return Reference(summary.count, missing, tuple(summary.five_numbers.tolist()), tuple(cuts.tolist()), below, up_to)
+
+
+def counts_at(
+    summary: Summary, cuts: Sequence[float] | Floats, slack: float = 0
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """How many values lie under each cut, and at or under it. Values within rounding or `slack` of a cut are at it."""
+    near = slack + 1e-12 * np.abs(cuts)
+    below = np.searchsorted(summary.ordered, cuts - near, side="left")
+    return tuple(below.tolist()), tuple(np.searchsorted(summary.ordered, cuts + near, side="right").tolist())
+
+
+def distance(old: Reference, new: Summary, slack: float = 0) -> tuple[float, float]:
+    """The Kolmogorov-Smirnov distance at the stored cuts, and its chance. Fewer cuts and ties only lessen it."""
+    below, up_to = np.array(counts_at(new, old.cuts, slack)) / new.count - np.array([old.below, old.up_to]) / old.count
+    # Slack may excuse a difference, but must not make one.
+    gap = max(0.0, below.max(), -up_to.min()) if slack else np.abs([below, up_to]).max()
+    return float(gap), float(kolmogorov(gap * math.sqrt(old.count * new.count / (old.count + new.count))))
+
+
+def without_usual_value(old: Reference, new: Summary) -> tuple[Reference, Summary] | None:
+    """Both sides less the value that most training rows have, if there is one."""
+    ties = np.subtract(old.up_to, old.below)
+    place, usual = int(ties.argmax()), int(ties.max())
+    if usual <= old.count / 2:
+        return None
+    below = tuple(count - usual * (j > place) for j, count in enumerate(old.below))
+    up_to = tuple(count - usual * (j >= place) for j, count in enumerate(old.up_to))
+    (start,), (stop,) = counts_at(new, [old.cuts[place]])
+    others = Summary(np.delete(new.ordered, slice(start, stop)))
+    return replace(old, count=old.count - usual, below=below, up_to=up_to), others
+
+
+def far_outside(old: Reference, new: Summary, risk: float) -> Floats:
+    """The values beyond the reach of a Pareto tail through the training extreme and a quantile short of it.
+
+    Of m new values, one lies k times as far from the median as the farthest of n with a chance of about
+    (m / n) k^(-1 / heaviness).
+    """
+    low, _, median, _, high = old.five_numbers
+    if low == high:
+        return new.values[:0]
+    odds, limits = max(new.count / old.count / (risk / 2), 1), []
+    for side, end, beyond in ((-1, low, np.array(old.below)), (1, high, old.count - np.array(old.up_to))):
+        spans, reach = side * (np.array(old.cuts) - median), abs(end - median)
+        heaviness = 1.0  # as heavy as it is ever taken to be, where too few rows show it
+        if (tail := np.flatnonzero((spans > 0) & (beyond >= _TAIL_ROWS))).size:
+            start = tail[spans[tail].argmax()]
+            heaviness = min(math.log(reach / spans[start]) / math.log(beyond[start]), heaviness)
+        limits.append(median + side * max(reach * odds**heaviness, reach + _FAR * (high - low)))
+    return new.values[(new.values < limits[0]) | (new.values > limits[1])]
