@@ -150,10 +150,10 @@ def report(options: Namespace) -> int:
     from samescale.briefing.formats import WRITERS
     from samescale.study.opening import open_study
 
-    _require_new_file(options)
     if (write := WRITERS.get(options.output.suffix.lower())) is None:
         message = f"{quoted(options.output.name)} does not name a format."
         raise InputError.of("bad-arguments", message, f"End it in {' or '.join(WRITERS)}.")
+    _require_output(options, "a briefing", options.output.suffix.lower())
     study, notes = open_study(options.file, _overrides(options), options.settings, options.target)
     briefing = compose(study)
     write_whole(options.output, write(briefing))
