@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-engines lint
+.PHONY: run test test-engines bench lint
 
 run: .venv/installed
 	$(BIN)/samescale app
@@ -14,6 +14,10 @@ test: .venv/installed-dev
 test-engines: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet pyspark
 	$(BIN)/pytest -m engines tests
+
+# Needs chromium on PATH. To run some parts only: make bench PARTS="library pages"
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(PARTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -55,8 +55,13 @@ class Visitor:
         expect.set_options(timeout=60_000)
         self.requests = []
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self.received = 0
+        self.page.on("websocket", lambda connection: connection.on("framereceived", self._count))
         self.page.goto(address)
         self.settle()
+
+    def _count(self, frame):
+        self.received += len(frame)
 
     def settle(self):
         self.page.wait_for_selector("h1")

@@ -1,0 +1,28 @@
+"""Print the figures of docs/performance.md."""
+
+import os
+import platform
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from benchmarks import dashboard, library
+
+PARTS = {
+    "library": library.against_baselines,
+    "pages": dashboard.large_uploads,
+    "shapes": dashboard.odd_shapes,
+    "server": dashboard.server_life,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"No such part: {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")
+    memory = psutil.virtual_memory().total / 1e9
+    print(f"{platform.platform()}, {os.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}")
+    with TemporaryDirectory() as folder:
+        for name in sys.argv[1:] or PARTS:
+            print(f"\n## {name}\n", flush=True)
+            PARTS[name](Path(folder))
