@@ -35,9 +35,11 @@ def write_whole(path: str | PathLike[str], data: bytes) -> None:
 
 
 def strict_json(text: str | bytes) -> Any:
-    """Raises ValueError for anything but JSON whose numbers are all finite."""
+    """Raises ValueError for anything but JSON with finite numbers and whole characters."""
     try:
-        return json.loads(text, parse_constant=_finite, parse_float=_finite, parse_int=_whole)
+        value = json.loads(text, parse_constant=_finite, parse_float=_finite, parse_int=_whole)
+        json.dumps(value, ensure_ascii=False).encode()  # an escape can spell half of a character
+        return value
     except RecursionError as error:
         raise ValueError("nested too deeply") from error
 

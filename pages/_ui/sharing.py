@@ -18,7 +18,7 @@ def follow_link() -> None:
         note = Note("stale-link", "The link names a sample that is not offered here.", severity="warning")
         state.report("This link is out of date, so the defaults are shown.", note)
     elif query and source.sample:
-        settings, notes = links.from_query(source.table, query)
+        settings, notes = links.from_query(source, query)
         state.restore(settings)
         if notes:
             state.report("Part of this link is out of date or was edited, so defaults stand in.", *notes)
@@ -39,7 +39,7 @@ def _load(file: Upload) -> None:
         saved = settings_file.from_json(file.data)
         if upload and (refusal or upload.overrides != saved.reading):
             source = replace(upload, overrides=saved.reading).read()
-        settings, notes = saved.applied_to(source.table)
+        settings, notes = saved.applied_to(source)
     except InputError as error:
         state.report(opening.UNCHANGED, error.note)
         return

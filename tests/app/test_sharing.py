@@ -7,7 +7,7 @@ import pytest
 from pages._ui import samples
 from samescale.cli import main
 from samescale.study import settings_file
-from samescale.study.settings import sift
+from samescale.study.sifting import sift
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from tests.app.driver import App
@@ -34,6 +34,13 @@ def test_a_link_restores_the_sample_and_its_settings():
         {"neighbours.weights": '{"Body mass":-1}'},
         {"features": "[" * 5000},
         {"unknown": "1"},
+        {"target": "Year"},
+        {"features": '["Year","Body mass"]'},
+        {"split.time": "Species"},
+        {"range.low": "5"},
+        {"coefficients.class": "gone"},
+        {"scalers.column": "Species"},
+        {"units": '{"Body mass":"\\ud800"}'},
     ],
     ids=lambda edit: str(edit)[:30],
 )
@@ -56,7 +63,7 @@ def test_nothing_of_an_upload_enters_the_address_even_after_going_back_to_a_samp
 
 
 def test_every_control_has_a_setting_that_can_be_handed_on():
-    app, table = App().set("sample", "hotel"), samples.sample("hotel").table
+    app, study = App().set("sample", "hotel"), Study(samples.sample("hotel"))
     kinds = (
         "selectbox",
         "multiselect",
@@ -71,7 +78,7 @@ def test_every_control_has_a_setting_that_can_be_handed_on():
         control.key: control.value for _ in app.every_page() for kind in kinds for control in getattr(app.at, kind)
     }
     assert len(found) > 50
-    assert sift(table, found)[1] == ["sample", "briefing.findings.add"]
+    assert sift(study, found)[1] == ["sample", "briefing.findings.add"]
 
 
 def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
@@ -91,7 +98,7 @@ def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
         ({"version": 2}, "Upgrade Samescale"),
         ({"format": "samescale-recipe"}, "not a Samescale settings file"),
         ({"settings": []}, "damaged"),
-        ({"fingerprint": "other", "settings": {"features": ["Gone"]}}, "columns that the open table does not have"),
+        ({"fingerprint": "other", "settings": {"features": ["Gone"]}}, "columns that the open table lacks"),
     ],
 )
 def test_settings_that_cannot_be_used_change_nothing(change, cause):
@@ -102,7 +109,7 @@ def test_settings_that_cannot_be_used_change_nothing(change, cause):
 
 def test_settings_in_version_1_open_whole(tmp_path):
     saved, source = settings_file.from_json(FIXTURE.read_bytes()), samples.sample("hotel")
-    assert saved.applied_to(source.table) == (json.loads(FIXTURE.read_bytes())["settings"], [])
+    assert saved.applied_to(source) == (json.loads(FIXTURE.read_bytes())["settings"], [])
     assert len(saved.settings) > 80
     arguments = [ROOT / "data/hotel.csv", "--settings", FIXTURE, "-o", tmp_path / "b.html"]
     assert main(["report", *map(str, arguments)]) == 0
@@ -136,3 +143,8 @@ def test_the_briefing_follows_pages_that_were_never_opened_and_can_be_reordered(
     topics = ["Who is in each segment", "How widely the columns vary", "How many segments there are"]
     assert re.findall('class="topic">(.*?)<', document) == topics
     assert "The largest of the 5 segments" in document and "Ask *me*" in document
+
+
+def test_a_whole_number_too_large_for_a_table_cell_is_taken_as_a_float():
+    typed = {"neighbours.typing": "true", "neighbours.typed": '{"Body mass":1' + "0" * 23 + "}"}
+    assert "neighbours" in App({"sample": "penguins", **typed}).open("neighbours").headline("row")

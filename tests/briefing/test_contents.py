@@ -80,3 +80,45 @@ def test_rows_and_identifiers_stay_out_unless_allowed(allowed):
 def test_a_likely_stand_in_for_missing_leads_the_cautions():
     frame = pd.DataFrame({"ozone": [*range(20, 70), *[-200] * 10], "wind": np.arange(60) % 7 + 0.5})
     assert compose(study(frame, briefing__findings=QUICK)).summary.cautions[0].startswith("-200 may stand for")
+
+
+def test_movement_that_another_seed_also_gives_is_unclear_and_not_no_difference():
+    draw = np.random.default_rng(1)
+    frame = pd.DataFrame({name: draw.normal(50, sd, 400) for name, sd in {"age": 10, "visits": 13, "score": 8}.items()})
+    summary = compose(study(frame, briefing__findings=["segments"])).summary
+    assert summary.verdict.startswith("Unclear") and "can move as many" in summary.answers[0][1]
+    assert summary.advice == []
+
+
+def test_a_model_that_needs_scaling_to_converge_is_named_and_not_contradicted():
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": (a := draw.normal(5e4, 1e4, 200)), "y": a / 100 + draw.normal(0, 30, 200)})
+    summary = compose(study(frame, briefing__findings=["models"])).summary
+    assert summary.verdict.endswith("though gradient descent could only be fitted once scaled.")
+    assert summary.advice == ["Scale the columns before fitting gradient descent."]
+
+
+def test_the_effect_of_weights_is_not_credited_to_scaling_alone():
+    frame = pd.DataFrame(scale(np.random.default_rng(0).normal(size=(200, 2))), columns=["a", "b"])
+    weights = {"neighbours__weights": {"a": 20}, "segments__weights": {"a": 20}}
+    summary = compose(study(frame, briefing__findings=["neighbours", "segments"], **weights)).summary
+    assert summary.verdict.startswith("Yes: scaling, with the chosen weights, changes")
+    assert summary.advice == []
+
+
+def test_the_tables_own_test_rows_are_not_called_a_new_batch():
+    frame = pd.DataFrame({"day": pd.date_range("2025-01-01", periods=200), "x": np.arange(200) % 7 + 0.5})
+    frame["member"] = [0, 0, 0, 1] * 40 + [1] * 40
+    chosen = study(frame, features=["x", "member"], split="time", briefing__findings=["drift"])
+    summary = compose(chosen).summary
+    assert summary.cautions[0] == (
+        "In the held-out test rows, member has shifted: the share that is 1 went from 25% to 100%."
+    )
+    assert summary.advice == []
+
+
+@pytest.mark.parametrize("ending", WRITERS)
+def test_a_control_character_in_a_name_is_drawn_as_a_space(ending):
+    frame = random_table(0).rename(columns={"tail": "net\x01sales"})
+    briefing = compose(study(frame, units={"bell": "g\x02"}, briefing__findings=["spreads", "extreme", "drift"]))
+    assert len(briefing.findings) == 3 and len(WRITERS[ending](briefing)) > 10_000

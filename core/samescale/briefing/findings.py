@@ -83,11 +83,12 @@ def _audit(study: Study) -> Brief:
 
 
 def _drift(study: Study) -> Brief:
-    job = RecipeView(study).job()
+    view = RecipeView(study)
+    job = view.job()
     if job.scaled:
         raise InputError.of("scaled-batch", "The batch is already scaled, so it cannot be checked for drift.")
     result = study.run(check_contents, job.contents, job.batch)
-    return column_briefs.drift(recipe.drift(job.contents, result), result.drifted)
+    return column_briefs.drift(recipe.drift(job.contents, result), result.drifted, held_out=view.batch == "test")
 
 
 def _advice(study: Study) -> Brief:
@@ -127,7 +128,7 @@ FINDINGS = {
     "models": Finding("Which models need scaling", _models, _has_target),
     "coefficients": Finding("Associations in real units", _coefficients, _has_target),
     "audit": Finding("Shortcuts that flatter a model", _audit, _has_target),
-    "drift": Finding("Whether a new batch has drifted", _drift, _has_batch),
+    "drift": Finding("Whether a batch has drifted", _drift, _has_batch),
     "advice": Finding("How to scale each column", _advice, _always),
     "column": Finding("One column under each scaler", lambda study: brief(ScalersView(study).one_column(), support=[])),
     "extreme": Finding("What an extreme value does", lambda study: brief(ScalersView(study).what_if())),

@@ -1,11 +1,13 @@
 """Charts as SVG and PNG, drawn with no browser and no network."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from samescale.present import palette
 from samescale.present.section import Chart
 from samescale.present.template import with_type_size
+from samescale.present.wording import clean
 
 INK, MUTED, ACCENT, RULE, TINT, CAUTION = "#1f2430", "#5b6270", "#3f51b5", "#d9dce3", "#f2f4fa", "#8a5a00"
 _FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"
@@ -28,14 +30,27 @@ def _spec(chart: Chart, width: int, height: int, type_size: int) -> dict[str, An
         name: table.drop(columns="tip", errors="ignore").astype(object).where(table.notna(), None).to_dict("records")
         for name, table in chart.frames.items()
     }
-    return {**_inked(sized | frame), "datasets": datasets}
+    # The renderer does not raise on a control character: it ends the whole process.
+    return {**_each_text(_widened(sized | frame), _inked), "datasets": _each_text(datasets, clean)}
 
 
-def _inked(node: Any) -> Any:
+def _inked(text: str) -> str:
+    return INK if text == palette.INK else clean(text)
+
+
+def _each_text(node: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(node, dict):
+        return {key: _each_text(value, change) for key, value in node.items()}
+    if isinstance(node, list | tuple):
+        return [_each_text(item, change) for item in node]
+    return change(node) if isinstance(node, str) else node
+
+
+def _widened(node: Any) -> Any:
     if isinstance(node, dict):
         wide = {"labelLimit": 2 * node["labelLimit"]} if "labelLimit" in node else {}
-        return {key: _inked(value) for key, value in node.items()} | wide
-    return [_inked(item) for item in node] if isinstance(node, list) else INK if node == palette.INK else node
+        return {key: _widened(value) for key, value in node.items()} | wide
+    return [_widened(item) for item in node] if isinstance(node, list) else node
 
 
 def svg(chart: Chart, width: int, height: int) -> str:

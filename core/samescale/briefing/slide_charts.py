@@ -24,10 +24,10 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from samescale.briefing.pictures import INK, MUTED, RULE
-from samescale.briefing.slide_text import Box, Line, clean, colour, fill
+from samescale.briefing.slide_text import Box, Line, colour, fill
 from samescale.present.numbers import number, share
 from samescale.present.section import Shape
-from samescale.present.wording import shortened
+from samescale.present.wording import clean, shortened
 
 _MARKERS = (XL_MARKER_STYLE.CIRCLE, XL_MARKER_STYLE.SQUARE, XL_MARKER_STYLE.TRIANGLE, XL_MARKER_STYLE.DIAMOND)
 

@@ -4,7 +4,6 @@ Lengths are in points.
 """
 
 import math
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from pptx.util import Pt
 
 from samescale.briefing.pictures import INK, MUTED, RULE
 from samescale.present.section import Grid
-from samescale.present.wording import shortened
+from samescale.present.wording import clean, shortened
 
 _LEADING = 1.22
 _BULLET_INDENT = 14
@@ -53,11 +52,6 @@ class Line:
     colour: str = INK
     bullet: bool = False
     before: float = 0.3
-
-
-def clean(text: str) -> str:
-    """XML cannot hold most control characters."""
-    return re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", " ", text)
 
 
 def colour(code: str) -> RGBColor:

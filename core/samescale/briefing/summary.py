@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 from samescale.notes import Note, listed, quoted
-from samescale.present.brief import Answer, Brief
+from samescale.present.brief import Answer, Brief, Change
 from samescale.present.section import Figure
 from samescale.reading.table import Table
 
@@ -29,7 +30,7 @@ def summarise(briefs: Sequence[Brief], table: Table) -> Summary:
     answers = [brief.answer for brief in briefs if brief.answer]
     # The same advice from two findings can name two columns, so it is told apart by how it starts.
     advice = _first_of_each((line.partition(",")[0], line) for brief in briefs for line in brief.advice)
-    if answers and all(answer.change != "yes" for answer in answers):
+    if answers and all(answer.change in ("barely", "no") and not answer.exception for answer in answers):
         advice.insert(0, "None of these results calls for scaling. Check again if the columns or their units change.")
     # A figure with a unit is worth more to a manager than a share, and those come from the later findings.
     figures = [figure for brief in briefs for figure in brief.figures][-_MOST_FIGURES:]
@@ -49,13 +50,15 @@ def _first_of_each(keyed: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def _verdict(answers: Sequence[Answer]) -> str:
-    topics = {
-        change: [answer.topic for answer in answers if answer.change == change] for change in ("yes", "barely", "no")
-    }
+    topics = {change: [answer.topic for answer in answers if answer.change == change] for change in get_args(Change)}
     if topics["yes"]:
-        return f"Yes: scaling changes {listed(topics['yes'])}."
+        weighted = any(answer.weighted for answer in answers if answer.change == "yes")
+        return f"Yes: scaling{', with the chosen weights,' * weighted} changes {listed(topics['yes'])}."
+    if topics["unclear"]:
+        return f"Unclear: chance alone can change {listed(topics['unclear'])} as much as scaling does."
     if topics["barely"]:
-        return f"Barely: scaling makes little difference to {listed(topics['barely'], last='or')}."
+        though = "".join(f", though {answer.exception}" for answer in answers if answer.exception)
+        return f"Barely: scaling makes little difference to {listed(topics['barely'], last='or')}{though}."
     if topics["no"]:
         return f"No detectable difference in {listed(topics['no'], last='or')}."
     return "None of these findings compares a scaled answer with an unscaled one."

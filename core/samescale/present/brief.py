@@ -9,19 +9,24 @@ from samescale.present.section import Chart, Figure, Formula, Grid, Section, Sid
 from samescale.present.wording import shortened
 
 Exhibit = Chart | Grid | Formula
-Change = Literal["yes", "barely", "no"]
+Change = Literal["yes", "unclear", "barely", "no"]
 
 _MOST_ROWS, _MOST_CAUTIONS, _LONGEST_HEADING = 12, 2, 36
 
 
 @dataclass(frozen=True)
 class Answer:
-    """Whether scaling changes `topic`, such as "the segments". `label` heads the `evidence` in a list."""
+    """Whether scaling changes `topic`, such as "the segments". `label` heads the `evidence` in a list.
+
+    `exception` qualifies a "barely". If it is `weighted`, the analyst's weights share in the change.
+    """
 
     label: str
     topic: str
     change: Change
     evidence: str
+    exception: str = ""
+    weighted: bool = False
 
 
 @dataclass(frozen=True)

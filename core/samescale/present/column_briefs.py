@@ -46,11 +46,12 @@ def _scaling(treatment: str) -> str:
     return f"{'a log then ' * bool(chosen.log)}{chosen.method.label} scaling"
 
 
-def drift(section: Section, drifted: bool) -> Brief:
+def drift(section: Section, drifted: bool, *, held_out: bool) -> Brief:
+    """`held_out` says that the batch is the table's own test rows."""
+    where = "the held-out test rows" if held_out else "the new batch"
     if not drifted:
-        return brief(section)
+        return brief(section, headline=section.headline.replace("The batch's", "The test set's", held_out))
     advice = "Find out why the new batch differs. Unless it is a fault in the data, retrain and test again before use."
-    moved = Note("drift", f"In the new batch, {section.headline}", severity="warning")
-    return brief(
-        section, headline=moved.message, advice=[advice], caveats=[moved], exhibits=brief(section).exhibits[:2]
-    )
+    moved = Note("drift", f"In {where}, {section.headline}", severity="warning")
+    shown = brief(section).exhibits[:2]
+    return brief(section, headline=moved.message, advice=[advice] * (not held_out), caveats=[moved], exhibits=shown)

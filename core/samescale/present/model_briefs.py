@@ -39,9 +39,10 @@ def models(section: Section, result: ModelComparison, target: str, scaler: Scale
     counts = [f"{verb} {len(some)}" for verb, some in (("helps", helped), ("can hurt", hurt)) if some]
     leading = 1 + bool(gaining and rescued)
     needy = listed(model_label(result, row) for row in rescued)
+    exception = f"{needy} could only be fitted once scaled" * (change == "barely")
     evidence = {
         "yes": f"Scaling {listed(counts)} of the {len(rows)} models tried.",
-        "barely": f"No model's score detectably changes, but {needy} could only be fitted once scaled.",
+        "barely": f"No model's score detectably changes, but {exception}.",
         "no": f"No detectable difference for any of the {len(rows)} models tried.",
     }[change]
     own, figures = choice_name(scaler) if choice_name(scaler) in result._scalers[1:] else result._scalers[-1], []
@@ -59,7 +60,11 @@ def models(section: Section, result: ModelComparison, target: str, scaler: Scale
         headline=evidence if change == "barely" else " ".join(said[:leading]),
         support=[" ".join(support[leading - 1 :])],
         answer=Answer(
-            "Predictions", "how well some models predict" if change == "yes" else "predictions", change, evidence
+            "Predictions",
+            "how well some models predict" if change == "yes" else "predictions",
+            change,
+            evidence,
+            exception,
         ),
         figures=figures,
         advice=[" ".join(advice * bool(helped) + [check] * bool(hurt))] * bool(counts),

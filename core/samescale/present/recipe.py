@@ -77,6 +77,9 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
         return f"The batch's {rows} no detectable drift that matters, in any scaled column."
     first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
     (old, new), far = _both(first, result), int(result.table["far_outside"][first.name])
+    subject = f"the share that is {first.levels[1]}" if first.levels else "its median"
+    if first.levels:
+        old, new = (side.removesuffix(first.levels[1]).removesuffix("are ").strip() for side in (old, new))
     finding = {
         "more gaps": f"is missing in {_percent(result.table['batch_missing'][first.name])} of the batch",
         "out of range": f"has {counted(far, 'value')} far outside the training range"
@@ -85,7 +88,7 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
         "units changed": "has likely changed units" + (f": its median went from {old} to {new}" if old != new else ""),
         "shifted": "has changed its spread or shape"
         if old == new
-        else f"has shifted: {'it' if first.levels else 'its median'} went from {old} to {new}",
+        else f"has shifted: {subject} went from {old} to {new}",
     }[verdicts[first.name]]
     others = f" {listed(moved[1:], 4)} {'has' if len(moved) == 2 else 'have'} drifted too." if moved[1:] else ""
     return f"{first.name} {finding}.{others}"

@@ -26,6 +26,12 @@ def _change(part: float) -> Change:
     return "yes" if part >= MATTERS else "barely" if part else "no"
 
 
+def _scale_first(heaviest: str, scaling: Scaling) -> list[str]:
+    """With weights, the change is no evidence for scaling by itself."""
+    advice = f"Scale the columns before matching or grouping rows, unless {heaviest} is meant to count most."
+    return [] if scaling.weighted else [advice]
+
+
 def spreads(section: Section) -> Brief:
     support = (
         "Spread (SD) is how far values typically lie from their average. Matching and grouping add up the differences "
@@ -56,12 +62,12 @@ def neighbours(section: Section, survival: Survival, shares: pd.DataFrame, scali
     if change == "yes":
         part = share(shares["raw"][heaviest])
         figures = [Figure(f"of the distance between rows comes from {heaviest} alone, if nothing is scaled", part)]
-        advice = [f"Scale the columns before matching or grouping rows, unless {heaviest} is meant to count most."]
+        advice = _scale_first(heaviest, scaling)
     return brief(
         section,
         exhibits=whole.exhibits[2:],
         support=[f"A row's neighbours are the {counted(k, 'row')} most like it: its closest matches."],
-        answer=Answer("Similar rows", "which rows count as similar", change, evidence),
+        answer=Answer("Similar rows", "which rows count as similar", change, evidence, weighted=scaling.weighted),
         figures=figures,
         advice=advice,
     )
@@ -86,15 +92,14 @@ def segments(
     if not moved:
         evidence = "No row moves to another segment."
     elif moved / rows <= 1 - min(steadiness):
-        change, evidence = "no", f"{evidence} Another random start moves as many."
-    leader = movement.deciding["other"].idxmax()
-    advice = f"Scale the columns before matching or grouping rows, unless {leader} is meant to count most."
-    figure = Figure("of rows land in another segment once the columns are scaled", part)
+        change, evidence = "unclear" if change == "yes" else "no", f"{evidence} Another random start can move as many."
+    weighted = sides[1].weighted
+    figure = Figure(f"of rows land in another segment once the columns are scaled{' and weighted' * weighted}", part)
     return brief(
         section,
-        answer=Answer("Segments", "the segments", change, evidence),
+        answer=Answer("Segments", "the segments", change, evidence, weighted=weighted),
         figures=[figure] * (change == "yes"),
-        advice=[advice] * (change == "yes"),
+        advice=_scale_first(str(movement.deciding["other"].idxmax()), sides[1]) * (change == "yes"),
         **shown,
     )
 

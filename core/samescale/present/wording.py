@@ -1,6 +1,7 @@
 """Phrases that several findings share."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from samescale.analyses.dataset import Dataset
@@ -148,7 +149,7 @@ def some_of(count: int, total: int) -> str:
 
 def scaling_phrase(scaling: Scaling) -> str:
     """What the scaled side of a comparison has had done to it."""
-    return "scaling with your weights" if any(weight != 1 for weight in scaling.weights.values()) else "scaling"
+    return "scaling with your weights" if scaling.weighted else "scaling"
 
 
 def brief_labels(treatments: Sequence[Treatment]) -> list[str]:
@@ -160,3 +161,8 @@ def brief_labels(treatments: Sequence[Treatment]) -> list[str]:
 def shortened(text: str, most: int) -> str:
     """The end is kept, as long names often differ only there."""
     return text if len(text) <= most else f"{text[: most - 1 - most // 3]}…{text[len(text) - most // 3 :]}"
+
+
+def clean(text: str) -> str:
+    """XML, and so SVG and PowerPoint, cannot hold most control characters."""
+    return re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", " ", text)

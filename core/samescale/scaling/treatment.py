@@ -102,6 +102,10 @@ class Scaling:
     def per_column(self) -> Mapping[str, str]:
         return {str(k): v for k, v in self.scaler.items()} if isinstance(self.scaler, Mapping) else {}
 
+    @property
+    def weighted(self) -> bool:
+        return any(weight != 1 for weight in self.weights.values())
+
     def treatment(self, column: str, *, scale: bool = True) -> Treatment:
         """With `scale` off, the column stays as it is unless the mapping names it."""
         shared = DEFAULT_METHOD if isinstance(self.scaler, Mapping) else self.scaler

@@ -6,8 +6,8 @@ from typing import Any
 
 from samescale.files import strict_json
 from samescale.notes import Note
-from samescale.reading.table import Table
-from samescale.study.settings import left_out, sift
+from samescale.study.sifting import left_out, sift, to_hand_on
+from samescale.study.source import Source
 from samescale.study.study import Study
 
 SAMPLE = "sample"
@@ -19,15 +19,15 @@ def to_query(study: Study, *, typed_numbers: bool) -> dict[str, str]:
     """Empty for an upload. Without `typed_numbers` it leaves out the calculator, which may hold an upload's."""
     if study.source.sample is None:
         return {}
-    settings, _ = sift(study.source.table, study.settings)
+    settings = to_hand_on(study)
     written = {name: _written(value) for name, value in settings.items() if typed_numbers or "calculator." not in name}
     return {SAMPLE: study.source.sample} | {name: text for name, text in written.items() if len(text) <= _LONGEST_VALUE}
 
 
-def from_query(table: Table, query: Mapping[str, str]) -> tuple[dict[str, Any], list[Note]]:
+def from_query(source: Source, query: Mapping[str, str]) -> tuple[dict[str, Any], list[Note]]:
     # Mail programs and Community Cloud add parameters of their own.
     ours = {name: _read(text) for name, text in query.items() if not name.startswith(("utm_", "embed", "fbclid"))}
-    settings, ignored = sift(table, ours)
+    settings, ignored = sift(Study(source), ours)
     return settings, left_out(ignored)
 
 

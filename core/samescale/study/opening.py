@@ -21,7 +21,7 @@ def open_study(
     given = {name: value for name, value in overrides.items() if value is not None}
     source = Upload(path.name, file_bytes(path), {**(saved.reading if saved else {}), **given}).read()
     source = described(source, path)
-    settings, notes = saved.applied_to(source.table) if saved else ({}, [])
+    settings, notes = saved.applied_to(source) if saved else ({}, [])
     study = Study(source, settings if target is None else {**settings, "target": target})
     if target is not None:
         require_columns(source.table.frame, [target])

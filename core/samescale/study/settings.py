@@ -1,7 +1,6 @@
 """Every setting that can be handed on, and the values that it may take for a table.
 
-A link or a file can be stale or edited, so nothing from one reaches a page unless it passes here. Names are part of
-the settings file's format: they may be added, but never renamed or dropped.
+Names are part of the settings file's format: they may be added, but never renamed or dropped.
 """
 
 from collections.abc import Iterable, Mapping
@@ -11,8 +10,7 @@ from samescale.analyses.coefficients import MODELS
 from samescale.analyses.predictors import PREDICTORS
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.analyses.segment_checks import MOST_K as MOST_SEGMENTS
-from samescale.notes import InputError, Note, quoted
-from samescale.reading.roles import Role, require_role_fits
+from samescale.reading.roles import Role
 from samescale.reading.table import Table
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import after_log
@@ -49,7 +47,7 @@ def _text(most: int) -> Schema:
     return {"type": "string", "maxLength": most}
 
 
-def _schemas(table: Table) -> dict[str, Schema]:
+def schemas_for(table: Table) -> dict[str, Schema]:
     """A name that ends in a dot stands for every setting that starts with it."""
     column, optional_column = _one_of(table.roles), _one_of(["", *table.roles])
     scaler, log = _one_of([*METHODS, PER_COLUMN]), _one_of(["", *LOG_STEPS])
@@ -124,38 +122,6 @@ def _schemas(table: Table) -> dict[str, Schema]:
     }
 
 
-def _schema_for(name: str, schemas: Mapping[str, Schema]) -> Schema | None:
+def schema_of(name: str, schemas: Mapping[str, Schema]) -> Schema | None:
     families = (schema for start, schema in schemas.items() if start.endswith(".") and name.startswith(start))
     return schemas.get(name) or next(families, None)
-
-
-def sift(table: Table, settings: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """The settings that hold for this table, and the names of the others."""
-    if not settings:
-        return {}, []
-    from jsonschema import Draft202012Validator
-
-    schemas, kept = _schemas(table), {}
-    for name, value in settings.items():
-        schema = _schema_for(name, schemas)
-        if schema and Draft202012Validator(schema).is_valid(value) and (name != "roles" or _roles_fit(table, value)):
-            # JSON does not tell 2 from 2.0, but a widget does.
-            kind = {"integer": int, "number": float}.get(str(schema.get("type")))
-            options = schema.get("enum")
-            kept[name] = kind(value) if kind else options[options.index(value)] if options else value
-    return kept, [name for name in settings if name not in kept]
-
-
-def _roles_fit(table: Table, roles: Mapping[str, Role]) -> bool:
-    try:
-        for name, role in roles.items():
-            require_role_fits(name, table.frame[name], role)
-    except InputError:
-        return False
-    return True
-
-
-def left_out(names: Iterable[str]) -> list[Note]:
-    short = [name[:40] for name in names]
-    message = f"Left at the default, as the value given does not suit this table: {quoted(*short)}."
-    return [Note("setting-ignored", message, severity="warning")] if short else []

@@ -7,8 +7,8 @@ from typing import Any
 
 from samescale.files import read_document
 from samescale.notes import InputError, Note
-from samescale.reading.table import Table
-from samescale.study.settings import left_out, sift
+from samescale.study.sifting import left_out, sift, to_hand_on
+from samescale.study.source import Source
 from samescale.study.study import Study
 
 VERSION = 1
@@ -36,27 +36,26 @@ class Saved:
     reading: Mapping[str, Any]
     settings: Mapping[str, Any]
 
-    def applied_to(self, table: Table) -> tuple[dict[str, Any], list[Note]]:
-        settings, ignored = sift(table, self.settings)
-        if self.fingerprint == table.fingerprint:
+    def applied_to(self, source: Source) -> tuple[dict[str, Any], list[Note]]:
+        settings, ignored = sift(Study(source), self.settings)
+        if self.fingerprint == source.table.fingerprint:
             return settings, left_out(ignored)
         if {"features", "target"} & set(ignored):
-            message = "These settings name columns that the open table does not have."
+            message = "These settings name columns that the open table lacks or cannot use."
             raise InputError.of("other-table", message, "Open the table that they were saved with first.")
         message = "The open file is not the one that these settings were saved with, so the results may differ."
         return settings, [Note("other-file", message, severity="warning"), *left_out(ignored)]
 
 
 def to_json(study: Study) -> str:
-    source, plan = study.source, study.plan()
-    # Stated even if never changed, so that a later release's defaults cannot alter them.
-    settings = {**study.settings, "features": list(plan.features), "target": plan.target or ""}
+    source = study.source
     document = {
         "format": "samescale-settings",
         "version": VERSION,
         "fingerprint": source.table.fingerprint,
         "reading": dict(source.upload.overrides) if source.upload else {},
-        "settings": sift(source.table, settings)[0],
+        # In full, so that a later release's defaults cannot alter them.
+        "settings": to_hand_on(study, in_full=True),
     }
     return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
