@@ -52,7 +52,9 @@ def render() -> None:
         "Roles are guessed. Double-click a role or a unit to change it. Identifiers and dates are never features."
     )
     overview = cache.run(
-        data.column_overview, cache.run(profile_table, frame, state.study().roles()), state.study().units()
+        data.column_overview,
+        cache.run(profile_table, state.study().store(), state.study().roles()),
+        state.study().units(),
     )
     columns = st.column_config
     config = {

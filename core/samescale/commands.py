@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from samescale.analyses.columns import ColumnStore
 from samescale.analyses.profile import profile_table
 from samescale.files import write_whole
 from samescale.notes import InputError, Note, quoted
@@ -81,7 +82,7 @@ def profile(options: Namespace) -> int:
     from samescale.present.profile import profile_json, profile_text
 
     table = read_table(options.file, **_overrides(options))
-    _say((profile_json if options.json else profile_text)(table, profile_table(table.frame, table.roles)))
+    _say((profile_json if options.json else profile_text)(table, profile_table(ColumnStore(table.frame), table.roles)))
     return 0
 
 

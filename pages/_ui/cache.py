@@ -8,7 +8,7 @@ from typing import ParamSpec, TypeVar
 
 import streamlit as st
 
-from samescale.analyses.reuse import Memo
+from samescale.study.memo import Memo
 
 P = ParamSpec("P")
 T = TypeVar("T")

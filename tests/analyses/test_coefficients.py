@@ -64,7 +64,7 @@ def test_least_squares_matches_statsmodels(method, target_scaler):
 
 
 def test_the_check_fails_when_the_conversion_is_wrong(monkeypatch):
-    monkeypatch.setattr(coefficients, "per_unit", lambda fit, ruler, target: fit)
+    monkeypatch.setattr(coefficients, "per_scaled_unit", lambda fit, ruler, target: fit)
     assert "equations-differ" in codes(ss.explain_coefficients(DIABETES, "target"))
 
 

@@ -21,9 +21,10 @@ def test_three_customers_with_stored_sds():
     rows = dataset(pd.DataFrame({"spend": [120, 126, 90], "orders": [2, 8, 3]}))
     stored = Ruler((ColumnRuler("spend", Treatment(), 0, 40), ColumnRuler("orders", Treatment(), 0, 2)))
     raw, scaled = (Space.of(rows.features, ruler) for ruler in (rows.ruler(RAW), stored))
-    assert raw.distances(raw.row(0))[1:] == approx([8.5, 30.0], abs=0.05)
-    assert scaled.distances(scaled.row(0))[1:] == approx([3.00, 0.90], abs=0.005)
-    assert [space.nearest(space.row(0), 1, 0).rows.tolist() for space in (raw, scaled)] == [[1], [2]]
+    first = np.array([120.0, 2.0])
+    assert raw.distances(slice(1, 3), first) == approx([8.5, 30.0], abs=0.05)
+    assert scaled.distances(slice(1, 3), first) == approx([3.00, 0.90], abs=0.005)
+    assert [space.nearest(first, 1, 0).rows.tolist() for space in (raw, scaled)] == [[1], [2]]
 
 
 def test_timestamps_keep_their_digits():

@@ -29,7 +29,7 @@ def test_a_new_customer_against_stored_centres():
     centres, customer = Centres(ruler, np.array([[-0.6, -0.7], [1.2, -0.2], [0.5, 1.5]])), np.array([[150.0, 7]])
     assert ruler.invert(centres.scaled) == approx(np.array([[76, 2.6], [148, 3.6], [120, 7]]))
     assert centres.distances(customer)[0] == approx([2.87, 1.70, 0.75], abs=0.005)
-    assert centres.assign(customer).tolist() == [2]
+    assert centres.assign(customer.T).tolist() == [2]
 
 
 def test_centres_are_the_members_means_whatever_the_weights():

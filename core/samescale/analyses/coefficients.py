@@ -1,26 +1,33 @@
 """What do the coefficients mean in real units?"""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from samescale.analyses import regression
-from samescale.analyses.collinearity import unit_columns
-from samescale.analyses.columns import Column
+from samescale.analyses.columns import Column, as_numbers
 from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.design import Design, build_design
+from samescale.analyses.design import Design, Term, build_design
+from samescale.analyses.factored import Factored, UnitColumns
 from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.analyses.regression import Fit
 from samescale.analyses.scoring import Metric, Trial, make_trial, score
-from samescale.analyses.terms import inflation_factors, overlap_notes, separable_terms, separating_terms, varying_terms
+from samescale.analyses.terms import (
+    inflation_factors,
+    overlap_notes,
+    require_spare_rows,
+    separable_terms,
+    separating_terms,
+    varying_terms,
+)
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading.roles import Role
-from samescale.scaling.fitting import fit_column, fit_ruler
+from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler, Ruler
-from samescale.scaling.summary import Floats, Positions
+from samescale.scaling.summary import Floats, Positions, Summary
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 MODELS = ("ols", "ridge", "lasso", "logistic")
@@ -59,7 +66,7 @@ class Coefficients:
     disagreement: float
     rows: int
     notes: tuple[Note, ...]
-    _design: Design
+    _terms: tuple[Term, ...]
     _ruler: Ruler
     _target_ruler: ColumnRuler
     _positive: str | None
@@ -99,7 +106,7 @@ def explain_coefficients(
     frame = with_text_names(frame)
     require_choice(missing, ("fill", "drop"), "missing-value policy")
     if str(target) in frame.columns and pd.api.types.is_numeric_dtype(outcome := frame[str(target)]):
-        if model == "ols" and outcome.nunique() > 1:
+        if model == "ols" and not Summary(as_numbers(outcome)).constant:
             roles = {str(target): "quantity", **(roles or {})}
         elif model == "logistic" and outcome.nunique() == 2:
             roles = {str(target): "flag", **(roles or {})}
@@ -129,32 +136,39 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
     if unsuited := [m for m in asked if m.row_wise] or [m for m in [target_ruler.treatment.method] if not m.linear]:
         message = f"An equation cannot be restated in original units after {quoted(unsuited[0].label)}."
         raise InputError.of("wrong-scaler", message, "Use a linear scaler, with or without a log.")
-    outcome = target_ruler.apply(target.values)
     design = varying_terms(build_design(dataset.filled, replace(scaling, weights={}), "reference"))
-    ruler = design.fit_ruler(design.matrix)
-    scaled = ruler.apply(design.matrix)
-    notes = [*dataset.notes, *design.notes, *ruler.notes, *target_ruler.notes]
-    factors = np.full(len(design.terms), np.nan)
+    rulers = [fit_column(t.name, c.summary, t.treatment) for t, c in zip(design.terms, design.columns, strict=True)]
+    *shaped, outcome = map(_reshaped, (*design.columns, target), (*rulers, target_ruler))
+    notes = [*dataset.notes, *design.notes, *Ruler((*rulers, target_ruler)).notes]
+    factors, original = np.full(len(design.terms), np.nan), None
     if model.name not in PENALISED:
-        kept, merged = separable_terms(design, scaled)
-        if merged:
-            design, ruler, scaled = (
-                design.only(kept),
-                Ruler(tuple(ruler.columns[j] for j in kept)),
-                scaled[:, kept],
-            )
-        factors = inflation_factors(scaled)
+        require_spare_rows(len(dataset), len(shaped))
+        factored = Factored.of([*shaped, outcome])
+        kept, merged = separable_terms(design, factored.only(range(len(shaped))))
+        design, factored = design.only(kept), factored.only([*kept, len(shaped)])
+        rulers, shaped = [rulers[j] for j in kept], [shaped[j] for j in kept]
+        factors = inflation_factors(factored.only(range(len(shaped))))
         notes += (*merged, *overlap_notes(design, factors))
-    fit = _fit(scaled, outcome, model, bool(positive), dataset.plan.seed)
-    separating = separating_terms(design, outcome) if positive else ()
-    if model.name == "logistic" and regression.separated(scaled, outcome, fit):
-        model = replace(model, name="ridge", penalty=None)
-        fit = _fit(scaled, outcome, model, True, dataset.plan.seed)
+        original = regression.logistic(shaped, outcome.values) if positive else regression.least_squares(factored)
+    ruler, separating = Ruler(tuple(rulers)), separating_terms(design, outcome.values) if positive else ()
+    if original and positive and regression.separated(shaped, outcome.values, original):
+        model, original = replace(model, name="ridge", penalty=None), None
         notes.append(_separation_note(target.name, separating))
-    original = per_unit(fit, ruler, target_ruler)
+
+    def scaled_columns() -> Iterator[Floats]:
+        return (own.place(column.values) for own, column in zip(rulers, shaped, strict=True))
+
+    if original:
+        fit = per_scaled_unit(original, ruler, target_ruler)
+    else:
+        scaled = np.fromiter(scaled_columns(), (float, len(dataset)), len(rulers)).T
+        fit = _penalised(scaled, target_ruler.place(outcome.values), model, bool(positive), dataset.plan.seed)
+        original = per_unit(fit, ruler, target_ruler)
+    predicted = (fit.predict(scaled_columns()) - target_ruler.offset) / target_ruler.slope + target_ruler.centre
     metric: Metric = "AUC" if positive else "R²"
-    fit_score = float(score(metric, [outcome], [fit.predict(scaled)], outcome.var())[0])
-    disagreement = _disagreement(design, ruler, target_ruler, fit.predict(scaled), original)
+    fit_score = float(score(metric, [outcome.values], [predicted], outcome.sd(0) ** 2)[0])
+    gaps = original.predict(column.values for column in shaped) - predicted
+    disagreement = float(np.abs(gaps).max() / (np.abs(predicted).max() or 1))
     notes += _fit_notes(fit, target.name, metric, fit_score, disagreement)
     return Coefficients(
         table=_table(design, ruler, fit, original, factors, bool(positive)),
@@ -167,7 +181,7 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
         disagreement=disagreement,
         rows=len(dataset),
         notes=tuple(dict.fromkeys(notes)),
-        _design=design,
+        _terms=design.terms,
         _ruler=ruler,
         _target_ruler=target_ruler,
         _positive=positive,
@@ -177,17 +191,22 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
     )
 
 
+def _reshaped(column: Column, ruler: ColumnRuler) -> Summary:
+    return column.summary if ruler.treatment.linear else Summary(ruler.reshape(column.values))
+
+
 def per_unit(fit: Fit, ruler: Ruler, target: ColumnRuler) -> Fit:
     """Restate a fit on scaled columns and a scaled target in the units they had before the linear step."""
-    slopes = np.array([column.slope for column in ruler.columns])
-    fit = regression.restate(fit, slopes, np.array([c.offset - c.centre * c.slope for c in ruler.columns]))
-    return replace(
-        fit,
-        intercept=(fit.intercept - target.offset) / target.slope + target.centre,
-        slopes=fit.slopes / target.slope,
-        covariance=None if fit.covariance is None else fit.covariance / target.slope**2,
-        reach=None if fit.reach is None else fit.reach / target.slope,
-    )
+    slopes, centres, offsets = np.array([(c.slope, c.centre, c.offset) for c in ruler.columns]).T
+    fit = regression.restate(fit, slopes, offsets - centres * slopes)
+    return regression.restate_outcome(fit, target.offset, 1 / target.slope, target.centre)
+
+
+def per_scaled_unit(fit: Fit, ruler: Ruler, target: ColumnRuler) -> Fit:
+    """The reverse of `per_unit`."""
+    slopes, centres, offsets = np.array([(c.slope, c.centre, c.offset) for c in ruler.columns]).T
+    fit = regression.restate(fit, 1 / slopes, centres - offsets / slopes)
+    return regression.restate_outcome(fit, target.centre, target.slope, target.offset)
 
 
 def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficients) -> HeldOut:
@@ -199,17 +218,18 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficie
     tuned = model.name in PENALISED and model.penalty is None
     trial = make_trial(replace(dataset, target=shaped), repeats=5 if tuned else 10, metric=fitted.metric)
     design = build_design(dataset, replace(scaling, weights={}), "reference", trial.rows)
-    design = design.only(np.flatnonzero([term in fitted._design.terms for term in design.terms]))
+    design = design.only(np.flatnonzero([term in fitted._terms for term in design.terms]))
     linear_step = replace(fitted._target_ruler.treatment, name=fitted._target_ruler.treatment.method.name)
 
     def predict(train: Positions, test: Positions) -> Floats:
         training, testing = design.prepared(train, test)
         if model.name == "ols":
             return _least_squares_predictions(training, trial.outcome[train], testing)
-        ruler = fit_ruler([target.name], trial.outcome[train, None], [linear_step]).columns[0]
-        return ruler.invert(
-            _fit(training, ruler.apply(trial.outcome[train]), model, classes, trial.seed).predict(testing)
-        )
+        if model.name == "logistic":
+            return regression.logistic(list(map(Summary, training.T)), trial.outcome[train]).predict(testing.T)
+        ruler = fit_column(target.name, Summary(trial.outcome[train]), linear_step)
+        fit = _penalised(training, ruler.apply(trial.outcome[train]), model, classes, trial.seed)
+        return ruler.invert(fit.predict(testing.T))
 
     sides = trial.guesses, trial.scores(predict)
     # As ratios of error: with a long tail, guessing's error varies so much between folds that no difference is clear.
@@ -226,9 +246,9 @@ def held_out_or_reason(dataset: Dataset, model: Model, scaling: Scaling, fitted:
 
 def _least_squares_predictions(training: Floats, outcome: Floats, testing: Floats) -> Floats:
     """A split can make a rare level constant, so this takes the shortest solution instead of refusing."""
-    unit, means, lengths = unit_columns(training)
-    slopes = np.linalg.lstsq(unit, outcome - outcome.mean(), rcond=1e-10)[0]
-    return np.asarray(outcome.mean() + ((testing - means) / lengths) @ slopes)
+    unit = UnitColumns(list(map(Summary, training.T)))
+    slopes = np.linalg.lstsq(unit.matrix(), outcome - outcome.mean(), rcond=1e-10)[0]
+    return np.asarray(outcome.mean() + ((testing - unit.means) / unit.lengths) @ slopes)
 
 
 def _outcome(dataset: Dataset, model: Model) -> tuple[Column, str | None]:
@@ -259,19 +279,9 @@ def _for_target(scaling: Scaling, model: Model, target: Column) -> Scaling:
     return replace(scaling, scaler="none" if target.levels else model.target_scaler, weights={})
 
 
-def _fit(scaled: Floats, outcome: Floats, model: Model, classes: bool, seed: int) -> Fit:
-    if model.name in PENALISED:
-        lasso = model.name == "lasso"
-        return regression.penalised(scaled, outcome, lasso=lasso, classes=classes, penalty=model.penalty, seed=seed)
-    return (regression.logistic if classes else regression.least_squares)(scaled, outcome)
-
-
-def _disagreement(design: Design, ruler: Ruler, target: ColumnRuler, from_scaled: Floats, original: Fit) -> float:
-    predictions = np.full(len(from_scaled), original.intercept)
-    for column, values, slope in zip(ruler.columns, design.matrix.T, original.slopes, strict=True):
-        predictions += slope * column.reshape(values)
-    expected = (from_scaled - target.offset) / target.slope + target.centre
-    return float(np.abs(predictions - expected).max() / (np.abs(expected).max() or 1))
+def _penalised(scaled: Floats, outcome: Floats, model: Model, classes: bool, seed: int) -> Fit:
+    lasso = model.name == "lasso"
+    return regression.penalised(scaled, outcome, lasso=lasso, classes=classes, penalty=model.penalty, seed=seed)
 
 
 def _table(design: Design, ruler: Ruler, fit: Fit, original: Fit, factors: Floats, classes: bool) -> pd.DataFrame:

@@ -29,6 +29,7 @@ class Column:
     def summary(self) -> Summary:
         return Summary(self.values)
 
+    @cached_property
     def filled(self) -> Self:
         if not self.summary.missing:
             return self
@@ -38,6 +39,18 @@ class Column:
     def fill_value(self) -> float:
         """The median, kept on a level where the values stand for levels."""
         return float(np.floor(self.summary.median)) if self.levels else self.summary.median
+
+
+class ColumnStore:
+    """A frame's columns, each converted once, so that datasets with the same rows share them and their statistics."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame, self._made = frame, dict[tuple[str, Role], Column]()
+
+    def get(self, name: str, role: Role) -> Column:
+        if (name, role) not in self._made:
+            self._made[name, role] = as_column(name, self.frame[name], role)
+        return self._made[name, role]
 
 
 def as_numbers(values: pd.Series) -> Floats:

@@ -1,5 +1,6 @@
 """The rows and columns that a plan selects, ready for any analysis."""
 
+import warnings
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -10,14 +11,22 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
-from samescale.analyses.columns import MOST_LEVELS, Column, as_column, as_numbers, as_text, with_tidy_levels
+from samescale.analyses.columns import (
+    MOST_LEVELS,
+    Column,
+    ColumnStore,
+    as_numbers,
+    as_text,
+    with_tidy_levels,
+)
 from samescale.analyses.duplicates import row_keys
 from samescale.analyses.plan import FEATURE_ROLES, Plan
 from samescale.notes import InputError, Note, counted, quoted
+from samescale.parallel import in_parallel
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
-from samescale.scaling.ruler import Ruler
-from samescale.scaling.summary import Floats, Mask, Positions
+from samescale.scaling.ruler import ColumnRuler, Ruler
+from samescale.scaling.summary import BLOCK, Mask, Positions
 from samescale.scaling.treatment import Scaling, Treatment, after_log
 
 MOST_CLASSES = 30
@@ -27,7 +36,7 @@ MOST_CLASSES = 30
 class Dataset:
     """`positions` says which rows of `frame` are in use. Gaps stay NaN until `filled` is asked for."""
 
-    frame: pd.DataFrame
+    store: ColumnStore
     plan: Plan
     positions: Positions
     features: tuple[Column, ...]
@@ -36,6 +45,10 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.positions)
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self.store.frame
 
     @property
     def quantities(self) -> tuple[Column, ...]:
@@ -66,10 +79,7 @@ class Dataset:
         """With the medians of all these rows in the gaps: for work that holds no rows out."""
         if self.plan.missing != "fill":
             return self
-        return replace(self, features=tuple(column.filled() for column in self.features))
-
-    def matrix(self) -> Floats:
-        return np.array([column.values for column in self.features]).T
+        return replace(self, features=tuple(column.filled for column in self.features))
 
     def treatment(self, column: Column, scaling: Scaling) -> Treatment:
         """Flags stay as they are unless named: standardised, one flip of a rare flag is worth several SDs."""
@@ -86,7 +96,13 @@ class Dataset:
         return scaling.using(chosen)
 
     def ruler(self, scaling: Scaling) -> Ruler:
-        return Ruler(tuple(fit_column(c.name, c.summary, self.treatment(c, scaling)) for c in self.features))
+        def fit(column: Column) -> ColumnRuler:
+            return fit_column(column.name, column.summary, self.treatment(column, scaling))
+
+        if len(self) <= BLOCK:
+            return Ruler(tuple(map(fit, self.features)))
+        with warnings.catch_warnings():  # threads that each silence warnings would restore the filters out of order
+            return Ruler(tuple(in_parallel(fit, self.features)))
 
     @cached_property
     def label_column(self) -> str | None:
@@ -124,10 +140,11 @@ class Dataset:
         return int(matches.argmax()) if matches.any() else None
 
 
-def prepare(frame: pd.DataFrame, plan: Plan, *, for_model: bool = False) -> Dataset:
+def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = False) -> Dataset:
     """Apply the plan. Only for a model are rows that lack the target left out."""
-    require_rows(len(frame))
-    usable, notes = _usable_features(frame, plan)
+    store = table if isinstance(table, ColumnStore) else ColumnStore(table)
+    require_rows(len(frame := store.frame))
+    usable, notes = _usable_features(store, plan)
     keep = np.ones(len(frame), dtype=bool)
     if plan.drop_duplicates:
         keep = ~pd.Series(row_keys(frame, plan.roles)).duplicated().to_numpy()
@@ -147,14 +164,15 @@ def prepare(frame: pd.DataFrame, plan: Plan, *, for_model: bool = False) -> Data
                 raise InputError.of("too-few-rows", message, "Fill the gaps instead, or choose fewer features.")
             message = f"{counted(dropped, 'row')} of {before:,} left out for lacking a feature."
             notes += (Note("rows-dropped", message),)
-    rows = frame if keep.all() else frame.loc[keep]
-    features = [as_column(name, rows[name], plan.roles[name]) for name in usable]
+    needed = [*usable, *([plan.target] if for_model and plan.target is not None else [])]
+    rows = store if keep.all() else ColumnStore(frame.loc[keep, needed])
+    features = [rows.get(name, plan.roles[name]) for name in usable]
     notes += _feature_notes(features, plan)
     features = [with_tidy_levels(c) if c.role == "category" else c for c in features if c.summary.count]
     if not features:
         raise InputError.of("no-features", "No feature has a value in the rows in use.", "Choose other features.")
     target = _target(rows, plan, plan.target) if for_model and plan.target is not None else None
-    return Dataset(frame, plan, np.flatnonzero(keep), tuple(features), target, plan.notes + notes)
+    return Dataset(store, plan, np.flatnonzero(keep), tuple(features), target, plan.notes + notes)
 
 
 def require_rows(count: int) -> None:
@@ -182,7 +200,8 @@ def _gaps(frame: pd.DataFrame, plan: Plan, name: str) -> Mask:
     return values.isna().to_numpy()
 
 
-def _usable_features(frame: pd.DataFrame, plan: Plan) -> tuple[list[str], tuple[Note, ...]]:
+def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[Note, ...]]:
+    frame = store.frame
     if not plan.features:
         require_numbers(frame, plan)
         raise InputError.of("no-features", "No features are chosen.", "Choose at least one numeric column.")
@@ -192,6 +211,9 @@ def _usable_features(frame: pd.DataFrame, plan: Plan) -> tuple[list[str], tuple[
         if role not in (*FEATURE_ROLES, "constant"):
             message = f"{quoted(name)} is {'a date' if role == 'date' else 'an identifier'}, not a feature."
             raise InputError.of("not-a-feature", message, "Leave it out, or give it another role.", name)
+        if role == "quantity" and not store.get(name, role).summary.missing:
+            usable.append(name)
+            continue
         if is_float_dtype(values) and (infinite := int(np.isinf(values).sum())):
             message = f"{quoted(name)} has {counted(infinite, 'infinite value')}, treated as missing."
             notes.append(Note("infinite", message, "Look for a division by zero.", "warning", name))
@@ -244,12 +266,12 @@ def _target_gap_notes(name: str, present: Mask) -> tuple[Note, ...]:
     return (Note("target-gaps", message, column=name),) if lack else ()
 
 
-def _target(rows: pd.DataFrame, plan: Plan, name: str) -> Column:
+def _target(rows: ColumnStore, plan: Plan, name: str) -> Column:
     role, remedy = plan.roles[name], "Choose another target."
     if role in ("identifier", "date"):
         message = f"{quoted(name)} is {'a date' if role == 'date' else 'an identifier'}, so it cannot be the target."
         raise InputError.of("bad-target", message, "Choose another target, or give it another role.", name)
-    target = as_column(name, rows[name], "category" if role == "constant" else role)
+    target = rows.get(name, "category" if role == "constant" else role)
     if target.summary.constant:
         message = f"The target {quoted(name)} has only one value in the rows in use, so there is nothing to predict."
         raise InputError.of("one-class", message, remedy, name)

@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 
+from samescale.analyses.columns import Column
 from samescale.analyses.dataset import Dataset
 from samescale.notes import Note
 from samescale.scaling.fitting import feasible, fit_ruler
@@ -31,21 +33,27 @@ class Term:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Nothing in it is fitted: gaps are NaN and values are in original units."""
+    """A column for each term. Nothing in it is fitted: gaps are NaN and values are in original units."""
 
     terms: tuple[Term, ...]
-    matrix: Floats
+    columns: tuple[Column, ...]
     notes: tuple[Note, ...]
 
-    def only(self, columns: Positions) -> Self:
-        return replace(self, terms=tuple(self.terms[j] for j in columns), matrix=self.matrix[:, columns])
+    @cached_property
+    def matrix(self) -> Floats:
+        return np.array([column.values for column in self.columns]).T
+
+    def only(self, places: Positions) -> Self:
+        return replace(self, terms=tuple(self.terms[j] for j in places), columns=tuple(self.columns[j] for j in places))
 
     def fit_ruler(self, filled: Floats) -> Ruler:
         return fit_ruler([term.name for term in self.terms], filled, [term.treatment for term in self.terms])
 
     def prepared(self, train: Positions, test: Positions) -> tuple[Floats, Floats]:
         """Fill and scale both sets of rows with what the training rows give."""
-        training, testing = self.matrix[train], self.matrix[test]
+        if not self.terms:
+            return np.empty((len(train), 0)), np.empty((len(test), 0))
+        training, testing = (self.matrix.T.take(rows, axis=1).T for rows in (train, test))
         if np.isnan(training).any() or np.isnan(testing).any():
             fill = medians(training)
             training, testing = fill_gaps(training, fill), fill_gaps(testing, fill)
@@ -65,20 +73,20 @@ def build_design(
     """
     terms, columns, notes = [], [], list[Note]()
     for feature in dataset.features:
-        values = feature.values if rows is None else feature.values[rows]
+        own = feature if rows is None else replace(feature, values=feature.values[rows])
         # Decided on all rows, so that no split logs a column and then meets a zero.
         treatment, declined = feasible(feature.name, feature.summary, dataset.treatment(feature, scaling))
         notes += declined
         if feature.role == "category":
             for code in range(coding == "reference", len(feature.levels)):
                 terms.append(Term(feature.name, treatment, feature.levels[code], feature.levels[0], True))
-                columns.append((values == code) * (math.sqrt(0.5) if coding == "distance" else 1.0))
+                size = math.sqrt(0.5) if coding == "distance" else 1.0
+                columns.append(Column(terms[-1].name, "flag", (own.values == code) * size))
         else:
             off, on = feature.levels or (None, None)
             terms.append(Term(feature.name, treatment, on, off))
-            columns.append(values)
-    count = len(dataset) if rows is None else len(rows)
-    return Design(tuple(terms), np.array(columns).reshape(len(terms), count).T, tuple(notes))
+            columns.append(own)
+    return Design(tuple(terms), tuple(columns), tuple(notes))
 
 
 def medians(matrix: Floats) -> Floats:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from samescale.analyses.columns import Column
 from samescale.scaling.ruler import Ruler
-from samescale.scaling.summary import ROUNDING_NOISE, Floats, Positions
+from samescale.scaling.summary import BLOCK, ROUNDING_NOISE, Floats, Positions, Summary
 
 TIE_TOLERANCE = 1e-9
 
@@ -17,13 +18,17 @@ TIE_TOLERANCE = 1e-9
 class Axis:
     """Two rows lie `slope * (a - b)` apart along it, or `slope` apart if their categories differ."""
 
-    values: Floats
+    summary: Summary
     slope: float
     unordered: bool
 
-    def squared_gaps(self, value: float) -> Floats:
+    @property
+    def values(self) -> Floats:
+        return self.summary.values
+
+    def squared_gaps(self, rows: slice | Positions, value: float | Floats) -> Floats:
         # Subtracting before scaling keeps equal gaps equal, and keeps the digits of large values.
-        gaps = (self.values != value).astype(float) if self.unordered else self.values - value
+        gaps = (self.values[rows] != value).astype(float) if self.unordered else self.values[rows] - value
         gaps *= self.slope
         gaps *= gaps
         return gaps
@@ -34,7 +39,7 @@ class Axis:
         if self.unordered:
             shares = np.bincount(self.values.astype(int)) / len(self.values)
             return float(self.slope**2 * (1 - shares @ shares))
-        return float(2 * np.var(self.values * self.slope))
+        return 2 * (self.summary.sd(0) * self.slope) ** 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,29 +62,40 @@ class Space:
 
     @classmethod
     def of(cls, features: Sequence[Column], ruler: Ruler) -> Self:
-        parts = zip(features, ruler.columns, ruler.reshape([feature.values for feature in features]), strict=True)
-        return cls(tuple(Axis(values, r.slope, feature.role == "category") for feature, r, values in parts), ruler)
+        shaped = zip(features, ruler.reshape([feature.values for feature in features]), strict=True)
+        summaries = (feature.summary if values is feature.values else Summary(values) for feature, values in shaped)
+        slopes, unordered = (own.slope for own in ruler.columns), (feature.role == "category" for feature in features)
+        return cls(tuple(map(Axis, summaries, slopes, unordered)), ruler)
+
+    def __len__(self) -> int:
+        return len(self.axes[0].values)
 
     def locate(self, original: Floats) -> Floats:
         return np.concatenate(self.ruler.reshape(list(original[:, None])))
 
-    def row(self, position: int) -> Floats:
-        return np.array([axis.values[position] for axis in self.axes])
-
-    def distances(self, point: Floats) -> Floats:
-        total = np.zeros(len(self.axes[0].values))
-        for axis, value in zip(self.axes, point, strict=True):
-            total += axis.squared_gaps(value)
+    def distances(self, rows: slice | Positions, point: Floats | Sequence[Floats]) -> Floats:
+        """To one point, or to a point of its own for each row."""
+        total = self.axes[0].squared_gaps(rows, point[0])
+        for axis, value in zip(self.axes[1:], point[1:], strict=True):
+            total += axis.squared_gaps(rows, value)
         return np.sqrt(total, out=total)
 
+    def noise(self, point: Floats) -> float:
+        """A distance from this point that could be rounding alone."""
+        return ROUNDING_NOISE * float(np.abs(point * self.slopes).max())
+
+    @cached_property
+    def slopes(self) -> Floats:
+        return np.array([axis.slope for axis in self.axes])
+
     def nearest(self, point: Floats, k: int, itself: int | None = None) -> Nearest:
-        distances = self.distances(point)
+        blocks = [slice(start, start + BLOCK) for start in range(0, len(self), BLOCK)]
+        distances = np.concatenate([self.distances(rows, point) for rows in blocks])
         if itself is not None:
             distances[itself] = np.inf
-        noise = ROUNDING_NOISE * max(abs(v * axis.slope) for axis, v in zip(self.axes, point, strict=True))
-        return rank(distances, k, noise)
+        return rank(distances, k, self.noise(point))
 
-    @property
+    @cached_property
     def shares(self) -> Floats:
         """Each axis's share of the squared distance between two rows, on average."""
         gaps = np.array([axis.mean_squared_gap for axis in self.axes])
@@ -88,17 +104,18 @@ class Space:
         return np.asarray(np.minimum(gaps / (gaps.sum() or 1), most))
 
 
-def rank(distances: Floats, k: int, noise: float = 0.0) -> Nearest:
-    """The k smallest. Distances equal to within rounding keep the table's order."""
+def rank(distances: Floats, k: int, noise: float = 0.0, rows: Positions | None = None) -> Nearest:
+    """The k smallest. Distances equal to within rounding keep the table's order. `rows` says whose they are."""
     last = float(np.partition(distances, k - 1)[k - 1])
     near = np.flatnonzero(distances <= last * (1 + TIE_TOLERANCE) + noise)
     near = near[np.argsort(distances[near], kind="stable")]
     steps = np.diff(distances[near]) > TIE_TOLERANCE * distances[near[1:]] + noise
     places = np.concatenate([[0], np.cumsum(steps)])
     near = near[np.lexsort((near, places))]
+    found, near = distances[near[:k]], near if rows is None else rows[near]
     sure = near[:k] if len(near) == k else near[places < places[k - 1]]
     tied = (np.bincount(places)[places[:k]] > 1).tolist()
-    return Nearest(near[:k], distances[near[:k]], tied, frozenset(sure.tolist()), frozenset(near.tolist()))
+    return Nearest(near[:k], found, tied, frozenset(sure.tolist()), frozenset(near.tolist()))
 
 
 def most_in_common(first: Nearest, second: Nearest) -> int:

@@ -20,7 +20,7 @@ def find_giveaways(dataset: Dataset) -> dict[str, float]:
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     # A tree could learn any column by heart from duplicates.
-    dataset = prepare(dataset.frame, replace(dataset.plan, drop_duplicates=True), for_model=True)
+    dataset = prepare(dataset.store, replace(dataset.plan, drop_duplicates=True), for_model=True)
     classes = bool(dataset.require_target().levels)
     try:
         trial = make_trial(dataset, repeats=3, most_rows=_MOST_ROWS, metric="balanced accuracy" if classes else "R²")
@@ -38,7 +38,7 @@ def find_giveaways(dataset: Dataset) -> dict[str, float]:
             continue
         # Ranks suit any size of value; the gaps share the last one, since a gap can give the target away too.
         ranks = np.unique(column.values, return_inverse=True)[1].reshape(-1, 1)
-        line = (column.filled().values - column.summary.mean) / column.summary.range
+        line = (column.filled.values - column.summary.mean) / column.summary.range
 
         def by_tree(train: Positions, test: Positions, ranks: Positions = ranks) -> Floats:
             return np.asarray(tree.fit(ranks[train], trial.outcome[train]).predict(ranks[test]))

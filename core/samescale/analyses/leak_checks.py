@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from samescale.analyses.columns import ColumnStore
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.design import build_design
 from samescale.analyses.duplicates import count_duplicates, row_keys
@@ -161,7 +162,7 @@ def _duplicates(dataset: Dataset, setup: Setup, run: Run) -> Checked:
         raise _not_applicable("no row in use repeats another")
     if found < 3 * count_duplicates(rows, roles, shuffled=True):
         raise _not_applicable("the columns have so few values that rows repeat by chance")
-    keyed = replace(dataset, frame=dataset.frame.assign(**{_DUPLICATES: row_keys(dataset.frame, roles)}))
+    keyed = replace(dataset, store=ColumnStore(dataset.frame.assign(**{_DUPLICATES: row_keys(dataset.frame, roles)})))
     return replace(
         _against_shuffling(keyed, setup, Split("group", _DUPLICATES, dataset.plan.split.test_share)), columns=()
     )

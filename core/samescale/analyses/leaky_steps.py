@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from samescale.analyses.columns import Column
 from samescale.analyses.design import Design, Term, fill_gaps, medians
 from samescale.analyses.predictors import PREDICTORS
 from samescale.analyses.scoring import Trial
@@ -38,7 +39,8 @@ def with_noise(design: Design, count: int, scaling: Scaling, seed: int) -> Desig
     # Its own stream, since the seed also draws the rows. Well above zero, so that any step can take it.
     noise = np.random.default_rng([seed, 1]).normal(100, 1, (len(design.matrix), count))
     terms = (Term("noise", scaling.treatment("")),) * count
-    return Design(design.terms + terms, np.hstack([design.matrix, noise]), design.notes)
+    columns = tuple(Column("noise", "quantity", values) for values in noise.T)
+    return Design(design.terms + terms, design.columns + columns, design.notes)
 
 
 def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Floats:

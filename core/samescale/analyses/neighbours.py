@@ -15,16 +15,16 @@ from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.analyses.predictors import nearest_neighbours
 from samescale.analyses.reuse import Run, directly
 from samescale.analyses.scoring import Gap, Trial, make_trial
+from samescale.analyses.survey import nearest_to_rows
 from samescale.notes import InputError, Note, counted, quoted, require_choice
 from samescale.reading.roles import Role
-from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import RAW, ScalerChoice, Scaling
 
 # A row of the dataset by position, or the values of a new one.
 Query = int | Mapping[str, object]
-_MOST_SURVEYED = 1_500
-_SURVEY_CELLS = 4e7
+_FEWEST_SURVEYED, _MOST_SURVEYED = 30, 1_500
+_SURVEY_CELLS = 600_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Neighbours:
     notes: tuple[Note, ...]
     _row: int | None
     _point: Floats
-    _ruler: Ruler
+    _space: Space
     _nearest: tuple[Nearest, Nearest]
 
 
@@ -102,14 +102,14 @@ def find_neighbours(
     dataset = prepare(frame, make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling))
     if isinstance(row, Mapping | pd.Series):
         return neighbours_of(dataset, {str(name): value for name, value in row.items()}, k, scaling)
-    matches = np.flatnonzero(frame.index[dataset.positions].isin([row]))
+    matches = np.flatnonzero(frame.index.isin([row])[dataset.positions])
     if len(matches) != 1:
         message = f"{counted(len(matches), 'row')} in use have the label {quoted(row)}."
         raise InputError.of("unknown-row", message, "Pass the index label of exactly one row.")
     return neighbours_of(dataset, int(matches[0]), k, scaling)
 
 
-def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling) -> Neighbours:
+def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run: Run = directly) -> Neighbours:
     notes = dataset.notes
     row = query if isinstance(query, int) else None
     if isinstance(query, int):
@@ -119,24 +119,30 @@ def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling) -> N
             notes += (Note("query-filled", message, severity="warning"),)
     else:
         point = typed_point(dataset, query)
-    dataset = dataset.filled
     k, fewer = _possible_k(k, len(dataset) - (row is not None))
-    ruler = dataset.ruler(scaling)
-    spaces = Space.of(dataset.features, dataset.ruler(RAW)), Space.of(dataset.features, ruler)
+    spaces = run(space_of, dataset, RAW), run(space_of, dataset, scaling)
     raw, scaled = (space.nearest(space.locate(point), k, row) for space in spaces)
     replaced = k - most_in_common(raw, scaled)
-    names = pd.Index([column.name for column in dataset.features], name="column")
     return Neighbours(
         raw=_listing(dataset, raw, scaled, replaced, "left"),
         scaled=_listing(dataset, scaled, raw, replaced, "joined"),
         replaced=replaced,
-        shares=pd.DataFrame({"raw": spaces[0].shares, "scaled": spaces[1].shares}, index=names),
-        notes=(*notes, *fewer, *ruler.notes),
+        shares=_shares(*spaces),
+        notes=(*notes, *fewer, *spaces[1].ruler.notes),
         _row=row,
         _point=point,
-        _ruler=ruler,
+        _space=spaces[1],
         _nearest=(raw, scaled),
     )
+
+
+def distance_shares(dataset: Dataset, scaling: Scaling, run: Run = directly) -> pd.DataFrame:
+    return _shares(run(space_of, dataset, RAW), run(space_of, dataset, scaling))
+
+
+def _shares(raw: Space, scaled: Space) -> pd.DataFrame:
+    names = pd.Index([ruler.column for ruler in raw.ruler.columns], name="column")
+    return pd.DataFrame({"raw": raw.shares, "scaled": scaled.shares}, index=names)
 
 
 def in_other_units(dataset: Dataset, name: str, factor: float) -> Dataset:
@@ -147,30 +153,40 @@ def in_other_units(dataset: Dataset, name: str, factor: float) -> Dataset:
 
 
 def change_units(
-    dataset: Dataset, query: Query, k: int, scaling: Scaling, name: str, factor: float
+    dataset: Dataset, query: Query, k: int, scaling: Scaling, name: str, factor: float, run: Run = directly
 ) -> tuple[Neighbours, UnitChange]:
     """Find the neighbours afresh, scaler and all, with one column multiplied by `factor`."""
-    before = neighbours_of(dataset, query, k, scaling)
+    before = run(neighbours_of, dataset, query, k, scaling, run)
     if not isinstance(query, int):
         query = {**query, name: _typed_value(dataset.feature(name), query) * factor}
-    after = neighbours_of(in_other_units(dataset, name, factor), query, k, scaling)
+    after = neighbours_of(run(in_other_units, dataset, name, factor), query, k, scaling, run)
     pairs = zip(before._nearest, after._nearest, strict=True)
     raw, scaled = (len(after.raw) - most_in_common(old, new) for old, new in pairs)
     return after, UnitChange(name, factor, raw, scaled, before.shares["raw"][name], after.shares["raw"][name])
 
 
-def survey_survival(dataset: Dataset, k: int, scaling: Scaling, most: int = _MOST_SURVEYED) -> Survival:
+def survey_survival(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> Survival:
     """Each surveyed row is compared with every row, but a large table has only a sample surveyed."""
-    gaps, dataset = dataset.features, dataset.filled
     k, _ = _possible_k(k, len(dataset) - 1)
-    raw, scaled = (Space.of(dataset.features, dataset.ruler(s)) for s in (RAW, scaling))
-    affordable = max(int(_SURVEY_CELLS / (len(dataset) * len(dataset.features))), 20)
-    count = min(affordable, most, len(dataset))
-    surveyed = np.random.default_rng(dataset.plan.seed).choice(len(dataset), count, replace=False)
-    kept = [most_in_common(raw.nearest(raw.row(r), k, r), scaled.nearest(scaled.row(r), k, r)) for r in surveyed]
-    incomplete = np.isnan([column.values[surveyed] for column in gaps]).any(axis=0)
+    surveyed, sides = _surveyed_rows(dataset), (run(_survey, dataset, k, side, run) for side in (RAW, scaling))
+    kept = list(map(most_in_common, *sides))
+    incomplete = np.isnan([column.values[surveyed] for column in dataset.features]).any(axis=0)
     typical = surveyed[np.lexsort((surveyed, np.abs(np.array(kept) - np.mean(kept)), incomplete))[0]]
     return Survival(tuple(np.bincount(kept, minlength=k + 1).tolist()), len(dataset), int(typical))
+
+
+def _surveyed_rows(dataset: Dataset) -> Positions:
+    affordable = max(_SURVEY_CELLS // (len(dataset) * max(len(dataset.features), 20)), _FEWEST_SURVEYED)
+    count = min(affordable, _MOST_SURVEYED, len(dataset))
+    return np.random.default_rng(dataset.plan.seed).choice(len(dataset), count, replace=False)
+
+
+def _survey(dataset: Dataset, k: int, scaling: Scaling, run: Run) -> list[Nearest]:
+    return nearest_to_rows(run(space_of, dataset, scaling), _surveyed_rows(dataset), k)
+
+
+def space_of(dataset: Dataset, scaling: Scaling) -> Space:
+    return Space.of(dataset.filled.features, dataset.filled.ruler(scaling))
 
 
 def neighbour_scores(dataset: Dataset, trial: Trial, k: int, scaling: Scaling) -> Floats:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
-from samescale.analyses.collinearity import find_totals
-from samescale.analyses.columns import as_numbers
+from samescale.analyses.collinearity import find_sums
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading.roles import Role, guess_role, name_words, require_role_fits
 from samescale.scaling.treatment import Scaling
@@ -126,12 +126,12 @@ def default_features(
     notes = idle_column_notes(frame, roles)
     if not for_equation:
         return names, notes
-    sparse = [name for name in names if frame[name].isna().mean() > 0.5]
+    sparse = [name for name in names if 2 * np.count_nonzero(frame[name].isna()) > len(frame)]
     if 0 < len(sparse) < len(names):
         names = [name for name in names if name not in sparse]
         message = f"Left out of the default features for lacking most values: {quoted(*sparse)}."
         notes += (Note("mostly-missing", message),)
-    for total, parts in find_totals({name: as_numbers(frame[name]) for name in names}):
+    for total, parts in find_sums(frame[names]):
         names = [name for name in names if name not in parts]
         message = (
             f"{quoted(total)} is exactly the sum of {quoted(*parts)}, "

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
-from samescale.analyses.columns import as_column, as_numbers
+from samescale.analyses.columns import ColumnStore
+from samescale.parallel import in_parallel
 from samescale.reading.roles import Role
 from samescale.scaling.summary import Summary
 
 _BARS = 16
+_STATISTICS = ["missing", "distinct", "minimum", "maximum", "mean", "sd", "skew", "first", "last", "bars"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,27 +25,17 @@ class Profile:
     table: pd.DataFrame
 
 
-def profile_table(frame: pd.DataFrame, roles: Mapping[str, Role]) -> Profile:
-    columns = [
-        "role",
-        "missing",
-        "distinct",
-        "minimum",
-        "maximum",
-        "mean",
-        "sd",
-        "skew",
-        "first",
-        "last",
-        "bars",
-    ]
-    described = [{"role": role, **_describe(name, frame[name], role)} for name, role in roles.items()]
-    return Profile(len(frame), pd.DataFrame(described, index=list(roles), columns=columns))
+def profile_table(store: ColumnStore, roles: Mapping[str, Role]) -> Profile:
+    described = in_parallel(partial(_describe, store), roles, roles.values())
+    table = pd.DataFrame(described, index=list(roles), columns=_STATISTICS)
+    table.insert(0, "role", list(roles.values()))
+    return Profile(len(store.frame), table)
 
 
-def _describe(name: str, values: pd.Series, role: Role) -> dict[str, object]:
+def _describe(store: ColumnStore, name: str, role: Role) -> dict[str, object]:
+    values = store.frame[name]
     if role == "quantity" or (role == "date" and is_numeric_dtype(values)):
-        summary = Summary(as_numbers(values))
+        summary = store.get(name, "quantity").summary
         return {
             "missing": summary.missing,
             "minimum": summary.minimum,
@@ -65,6 +58,6 @@ def _describe(name: str, values: pd.Series, role: Role) -> dict[str, object]:
             "bars": seconds.histogram(_BARS)[1].tolist(),
         }
     elif role in ("flag", "category"):
-        codes = as_column(name, values, role).summary.values.astype(int)
+        codes = store.get(name, role).summary.values.astype(int)
         described["bars"] = np.bincount(codes)[:_BARS].tolist()
     return described

@@ -1,14 +1,15 @@
 """Fit one linear equation to a matrix, with its uncertainty where that is valid."""
 
 import warnings
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy.special import expit, ndtri, stdtrit
 
-from samescale.analyses.collinearity import unit_columns
-from samescale.scaling.summary import Floats
+from samescale.analyses.factored import Factored, UnitColumns
+from samescale.scaling.summary import Floats, Summary
 
 _INNER_FOLDS = 3
 _MOST_TUNING_ROWS = 5_000
@@ -29,8 +30,11 @@ class Fit:
     penalty: float | None = None
     converged: bool = True
 
-    def predict(self, matrix: Floats) -> Floats:
-        return self.intercept + matrix @ self.slopes
+    def predict(self, columns: Iterable[Floats]) -> Floats:
+        total: Any = self.intercept
+        for slope, values in zip(self.slopes, columns, strict=True):
+            total += slope * values
+        return np.asarray(total)
 
 
 def restate(fit: Fit, multiples: Floats, shifts: Floats) -> Fit:
@@ -44,52 +48,66 @@ def restate(fit: Fit, multiples: Floats, shifts: Floats) -> Fit:
     return replace(fit, intercept=intercept, slopes=fit.slopes * multiples, covariance=covariance, reach=reach)
 
 
-def least_squares(matrix: Floats, outcome: Floats) -> Fit:
-    """By QR on centred unit columns, whatever their scale. Intervals are HC3, which allows uneven scatter."""
-    unit, means, lengths = unit_columns(matrix)
-    rows, terms = unit.shape
-    orthogonal, triangle = np.linalg.qr(unit)
-    inverse, level = np.linalg.inv(triangle), outcome.mean()
-    slopes = inverse @ (orthogonal.T @ (outcome - level))
-    residuals = outcome - level - unit @ slopes
-    freedom = rows - terms - 1
+def restate_outcome(fit: Fit, before: float, multiple: float, after: float) -> Fit:
+    """Given a fit of y, give the same fit of (y - before) * multiple + after."""
+    return replace(
+        fit,
+        intercept=(fit.intercept - before) * multiple + after,
+        slopes=fit.slopes * multiple,
+        covariance=None if fit.covariance is None else fit.covariance * multiple**2,
+        reach=None if fit.reach is None else fit.reach * multiple,
+    )
+
+
+def least_squares(factored: Factored) -> Fit:
+    """The last column on the others, by QR. Intervals are HC3, which allows uneven scatter."""
+    rows, terms, outcome = factored.rows, len(factored.columns) - 1, factored.columns[-1]
+    inverse = np.linalg.inv(factored.triangle[:terms, :terms])
+    slopes = np.linalg.solve(factored.triangle[:terms, :terms], factored.triangle[:terms, terms])
+    error, robust, rests_on_pinned = 0.0, np.zeros(terms), np.zeros(terms, dtype=bool)
+    for block in factored.blocks():
+        residuals, orthogonal = block[:, terms] - block[:, :terms] @ slopes, block[:, :terms] @ inverse
+        unexplained = 1 - 1 / rows - np.einsum("ij,ij->i", orthogonal, orthogonal)
+        pinned, influence = unexplained < 1e-10, orthogonal @ inverse.T
+        # A row that the fit must pass through shows no scatter, so a slope that rests on it gets no interval.
+        rests_on_pinned |= (np.abs(influence[pinned]) > 1e-8).any(axis=0)
+        influence *= influence
+        robust += np.where(pinned, 0, residuals / np.where(pinned, 1, unexplained)) ** 2 @ influence
+        error += float(residuals @ residuals)
+    freedom, (*lengths, size), means = rows - terms - 1, factored.lengths, factored.means[:terms]
     covariance = np.diag(np.full(terms + 1, 1 / rows))
     covariance[1:, 1:] = inverse @ inverse.T
-    covariance *= residuals @ residuals / freedom
-
-    unexplained = 1 - 1 / rows - np.einsum("ij,ij->i", orthogonal, orthogonal)
-    pinned = unexplained < 1e-10
-    influence = orthogonal @ inverse.T
-    # A row that the fit must pass through shows no scatter, so a slope that rests on it gets no interval.
-    rests_on_pinned = (np.abs(influence[pinned]) > 1e-8).any(axis=0)
-    influence *= np.where(pinned, 0, residuals / np.where(pinned, 1, unexplained))[:, None]
-    reach = stdtrit(freedom, 0.975) * np.sqrt(np.einsum("ij,ij->j", influence, influence))
-    reach[rests_on_pinned] = np.nan
-    return restate(Fit(float(level), slopes, covariance, reach), 1 / lengths, -means / lengths)
+    reach = np.where(rests_on_pinned, np.nan, stdtrit(freedom, 0.975) * np.sqrt(robust))
+    fit = Fit(outcome.mean, size * slopes, size**2 * error / freedom * covariance, size * reach)
+    return restate(fit, 1 / np.array(lengths), -means / lengths)
 
 
-def logistic(matrix: Floats, outcome: Floats) -> Fit:
+def logistic(columns: Sequence[Summary], outcome: Floats) -> Fit:
     """Maximum likelihood, with Wald intervals."""
     from sklearn.linear_model import LogisticRegression
 
-    standard, multiples, shifts = _standardised(matrix)
+    standard, multiples, shifts = _standardised(columns)
     model = _quietly(LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10), standard, outcome)
     fit = Fit(float(model.intercept_[0]), model.coef_[0], converged=bool(model.n_iter_[0] < model.max_iter))
-    chance = expit(fit.predict(standard))
-    full = np.column_stack([np.ones(len(standard)), standard])
-    covariance = np.linalg.pinv(full.T @ (full * (chance * (1 - chance))[:, None]), hermitian=True)
+    chance = expit(fit.predict(standard.T))
+    roots = np.sqrt(chance * (1 - chance))
+    standard *= roots[:, None]
+    mixed = roots @ standard
+    information = np.block([[roots @ roots, mixed], [mixed[:, None], standard.T @ standard]])
+    covariance = np.linalg.pinv(information, hermitian=True)
     fit = replace(fit, covariance=covariance, reach=ndtri(0.975) * np.sqrt(np.abs(np.diag(covariance)[1:])))
     return restate(fit, multiples, shifts)
 
 
-def separated(matrix: Floats, outcome: Floats, fit: Fit) -> bool:
+def separated(columns: Sequence[Summary], outcome: Floats, fit: Fit) -> bool:
     """Whether some flat boundary has no row on its wrong side, so that the best slopes are infinite."""
     from scipy.optimize import linprog
 
-    log_odds = fit.predict(matrix)
+    log_odds = fit.predict(column.values for column in columns)
     if np.abs(log_odds).max() < 10:  # a fit chasing infinity has gone much further by the time it stops
         return False
-    signed = np.column_stack([np.ones(len(matrix)), _standardised(matrix)[0]]) * (2 * outcome - 1)[:, None]
+    signed = np.column_stack([np.ones(len(outcome)), _standardised(columns)[0]])
+    signed *= (2 * outcome - 1)[:, None]
     margins = log_odds * (2 * outcome - 1)
     # The worst-fitted rows usually rule out a boundary by themselves; more are added only if they object.
     used = np.zeros(len(signed), dtype=bool)
@@ -105,20 +123,23 @@ def separated(matrix: Floats, outcome: Floats, fit: Fit) -> bool:
 
 
 def penalised(matrix: Floats, outcome: Floats, *, lasso: bool, classes: bool, penalty: float | None, seed: int) -> Fit:
-    """The penalty acts on the columns as given, which is why the scaler matters. None has it cross-validated."""
+    """The penalty acts on the columns as given, which is why the scaler matters. None has it cross-validated.
+
+    To save a copy, the matrix is overwritten.
+    """
     from sklearn import linear_model
 
     means = matrix.mean(axis=0)
-    centred = matrix - means
+    centred = np.subtract(matrix, means, out=matrix)
     if penalty is None:
         rows = np.random.default_rng(seed).permutation(len(outcome))[:_MOST_TUNING_ROWS]
         penalty = _tuned_penalty(centred[rows], outcome[rows], lasso, classes, seed)
     if classes:
         model = _penalised_logistic(lasso, seed).set_params(C=1 / penalty)
     elif lasso:
-        model = linear_model.Lasso(penalty, max_iter=_MOST_ITERATIONS, tol=1e-6, precompute=True)
+        model = linear_model.Lasso(penalty, max_iter=_MOST_ITERATIONS, tol=1e-6, precompute=True, copy_X=False)
     else:
-        model = linear_model.Ridge(penalty, solver="svd")
+        model = linear_model.Ridge(penalty, solver="svd", copy_X=False)
     _quietly(model, centred, outcome)
     converged = model.n_iter_ is None or np.max(model.n_iter_) < model.max_iter
     fit = Fit(
@@ -177,10 +198,11 @@ def _log_likelihood(model: Any, matrix: Floats, outcome: Floats) -> float:
     return float(-np.logaddexp(0, (1 - 2 * outcome) * log_odds).mean())
 
 
-def _standardised(matrix: Floats) -> tuple[Floats, Floats, Floats]:
-    unit, means, lengths = unit_columns(matrix)
-    sds = lengths / np.sqrt(len(matrix))
-    return unit * np.sqrt(len(matrix)), 1 / sds, -means / sds
+def _standardised(columns: Sequence[Summary]) -> tuple[Floats, Floats, Floats]:
+    unit = UnitColumns(columns)
+    standard, sds = unit.matrix(), unit.lengths / np.sqrt(unit.rows)
+    standard *= np.sqrt(unit.rows)
+    return standard, 1 / sds, -unit.means / sds
 
 
 def _quietly(model: Any, matrix: Floats, outcome: Floats) -> Any:

@@ -1,16 +1,12 @@
 """How an analysis calls its costly steps, so that a caller can reuse them between settings."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Iterator
 from itertools import count
 from threading import Lock
-from typing import Any, Generic, ParamSpec, Protocol, TypeVar
+from typing import Generic, ParamSpec, Protocol, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_MOST_RESULTS = 300
 
 
 class Run(Protocol):
@@ -19,29 +15,6 @@ class Run(Protocol):
 
 def directly(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     return work(*args, **kwargs)
-
-
-class Memo:
-    """Remembers recent calls. Data is never hashed: tables and results are known by identity, settings by value."""
-
-    def __init__(self) -> None:
-        self._results = OrderedDict[Hashable, tuple[Any, object]]()
-
-    def __call__(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self.once(lambda: work(*args, **kwargs), work, args, kwargs)
-
-    def once(self, make: Callable[[], T], name: Hashable, *inputs: object) -> T:
-        """`inputs` are all that the result depends on."""
-        results, key = self._results, (name, _key(inputs))
-        # The inputs are kept alive with the result, so that their identities cannot be reused.
-        results[key] = entry = results.pop(key, None) or (make(), inputs)
-        if len(results) > _MOST_RESULTS:
-            results.popitem(last=False)
-        result: T = entry[0]
-        return result
-
-    def clear(self) -> None:
-        self._results.clear()
 
 
 class Stream(Generic[T]):
@@ -70,15 +43,3 @@ class Stream(Generic[T]):
             self._failure = error
             raise
         return not self.finished
-
-
-def _key(value: object) -> Hashable:
-    if isinstance(value, str | int | float | None):
-        return repr(value)
-    if isinstance(value, tuple | list):
-        return tuple(map(_key, value))
-    if isinstance(value, Mapping):
-        return ("mapping", _key(list(value.items())))
-    if is_dataclass(value) and type(value).__eq__ is not object.__eq__:
-        return (type(value).__qualname__, _key([getattr(value, field.name) for field in fields(value)]))
-    return id(value)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.distances import TIE_TOLERANCE
 from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.notes import InputError, Note, counted, quoted, require_choice
+from samescale.parallel import in_parallel
 from samescale.reading.roles import Role
 from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Floats, Positions
@@ -18,6 +20,7 @@ from samescale.scaling.treatment import ScalerChoice, Scaling
 
 STARTS = 10
 _MOST_ROWS, _MOST_CELLS = 10_000, 200_000
+_BLOCK = 8_192
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +35,14 @@ class Centres:
 
         return np.asarray(cdist(self.ruler.apply(matrix), self.scaled))
 
-    def assign(self, matrix: Floats) -> Positions:
+    def assign(self, columns: Sequence[Floats] | Floats) -> Positions:
         """A row equally near two centres goes to the first, whatever the rounding."""
-        blocks = (self.distances(matrix[start : start + 50_000]) for start in range(0, len(matrix), 50_000))
-        return np.concatenate(
-            [(d <= d.min(axis=1, keepdims=True) * (1 + TIE_TOLERANCE)).argmax(axis=1) for d in blocks]
-        )
+
+        def nearest(start: int) -> Positions:
+            distances = self.distances(np.array([values[start : start + _BLOCK] for values in columns]).T)
+            return np.asarray((distances <= distances.min(axis=1, keepdims=True) * (1 + TIE_TOLERANCE)).argmax(axis=1))
+
+        return np.concatenate(in_parallel(nearest, range(0, len(columns[0]), _BLOCK)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +59,7 @@ class Segments:
     _sample: Floats  # the scaled rows that k-means saw
     _sample_rows: Positions
 
-    @property
+    @cached_property
     def sizes(self) -> pd.Series:
         return self.labels.value_counts().reindex(self.centres.index, fill_value=0).rename("size")
 
@@ -105,13 +110,14 @@ def segment(dataset: Dataset, k: int, scaling: Scaling) -> Segments:
         rows = np.sort(np.random.default_rng(dataset.plan.seed).choice(rows, most, replace=False))
         message = f"The centres come from a seeded sample of {most:,} rows. All {len(dataset):,} are then assigned."
         notes.append(Note("sampled", message))
-    matrix = dataset.matrix()
-    sample, unweighted = ruler.apply(matrix[rows]), plain.apply(matrix[rows])
+    columns = [column.values for column in dataset.features]
+    matrix = np.array([values[rows] for values in columns]).T
+    sample, unweighted = ruler.apply(matrix), plain.apply(matrix)
     found = k_means(sample, k, dataset.plan.seed)
     # From the members, so that a column with no weight still has a centre.
     middles = np.array([unweighted[found == label].mean(axis=0) for label in np.unique(found)])
     weights = np.array([column.treatment.weight for column in ruler.columns])
-    labels = Centres(ruler, middles * weights).assign(matrix)
+    labels = Centres(ruler, middles * weights).assign(columns)
     order = np.lexsort((*middles.T[::-1], -np.bincount(labels, minlength=len(middles))))
     names = [column.name for column in dataset.features]
     return Segments(

@@ -86,7 +86,7 @@ def held_out_rows(dataset: Dataset) -> Fold:
     Rows that lack the target are on neither side, unless the target cannot be used at all.
     """
     with suppress(InputError):
-        dataset = prepare(dataset.frame, dataset.plan, for_model=True)
+        dataset = prepare(dataset.store, dataset.plan, for_model=True)
     train, test = single_split(dataset, dataset.plan.split, dataset.plan.seed)
     return dataset.positions[train], dataset.positions[test]
 

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from samescale.analyses.collinearity import dependencies, triangle_of, unit_columns
+from samescale.analyses.collinearity import dependencies
 from samescale.analyses.design import Design
+from samescale.analyses.factored import Factored
 from samescale.notes import InputError, Note, counted, listed, quoted
-from samescale.scaling.summary import Floats, Positions, Summary
+from samescale.scaling.summary import Floats, Positions
 
 HIGH_VIF = 10
 
 
 def varying_terms(design: Design) -> Design:
-    constant = np.array([Summary(values).constant for values in design.matrix.T], dtype=bool)
+    constant = np.array([column.summary.constant for column in design.columns], dtype=bool)
     if constant.all():
         message = "No feature varies in the rows in use, so none can go with a change in the target."
         raise InputError.of("no-features", message, "Choose other features.")
@@ -24,9 +25,7 @@ def varying_terms(design: Design) -> Design:
     return replace(design.only(np.flatnonzero(~constant)), notes=(*design.notes, note))
 
 
-def separable_terms(design: Design, scaled: Floats) -> tuple[Positions, tuple[Note, ...]]:
-    """The terms that an unpenalised fit can use. It refuses rather than give arbitrary slopes."""
-    rows, count = scaled.shape
+def require_spare_rows(rows: int, count: int) -> None:
     if rows < count + 2:
         raise InputError.of(
             "too-wide",
@@ -34,8 +33,12 @@ def separable_terms(design: Design, scaled: Floats) -> tuple[Positions, tuple[No
             "any data perfectly, so its coefficients would mean nothing.",
             "Use ridge or lasso" + (f", or at most {counted(rows - 2, 'feature')}." if rows > 2 else "."),
         )
+
+
+def separable_terms(design: Design, factored: Factored) -> tuple[Positions, tuple[Note, ...]]:
+    """The terms that an unpenalised fit can use. It refuses rather than give arbitrary slopes."""
     merged, notes = [], []
-    for dependency in dependencies(scaled):
+    for dependency in dependencies(factored):
         members = [design.terms[j] for j in (*dependency.others, dependency.column)]
         if len(members) > 2 or any(t.level is None for t in members) or not any(t.of_category for t in members):
             last = members[-1]
@@ -55,19 +58,19 @@ def separable_terms(design: Design, scaled: Floats) -> tuple[Positions, tuple[No
             )
         merged.append(dependency.column)
         notes.append(Note("same-rows", message, severity="warning", column=members[0].column))
-    return np.setdiff1d(np.arange(count), merged), tuple(notes)
+    return np.setdiff1d(np.arange(len(design.terms)), merged), tuple(notes)
 
 
 def separating_terms(design: Design, outcome: Floats) -> tuple[str, ...]:
     """The terms on which the two classes do not overlap, such as a level whose rows are all of one class."""
-    inside, outside = design.matrix[outcome == 1], design.matrix[outcome == 0]
-    apart = (inside.min(axis=0) >= outside.max(axis=0)) | (inside.max(axis=0) <= outside.min(axis=0))
+    sides = ((column.values[outcome == 1], column.values[outcome == 0]) for column in design.columns)
+    apart = [inside.min() >= outside.max() or inside.max() <= outside.min() for inside, outside in sides]
     return tuple(design.terms[j].name for j in np.flatnonzero(apart))
 
 
-def inflation_factors(scaled: Floats) -> Floats:
+def inflation_factors(factored: Factored) -> Floats:
     """VIF = 1 / (1 - R²) of each term on the others."""
-    inverse = np.linalg.inv(triangle_of(unit_columns(scaled)[0]))
+    inverse = np.linalg.inv(factored.triangle)
     return np.asarray((inverse**2).sum(axis=1))
 
 

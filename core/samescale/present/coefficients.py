@@ -137,7 +137,7 @@ def _slope(value: float) -> str:
 def _coefficient_grid(result: Coefficients, order: Sequence[int]) -> Grid:
     rows = []
     for position in order:
-        term, row = result._design.terms[position], result.table.iloc[position]
+        term, row = result._terms[position], result.table.iloc[position]
         multiple, per = per_round_amount(row["per_unit"])
         slope = number(row["per_unit"] * multiple) + per
         if not math.isnan(row["per_doubling"]):
@@ -176,7 +176,7 @@ def _caveats(result: Coefficients) -> list[Note]:
 
 
 def _method(dataset: Dataset, result: Coefficients, scaling: Scaling, model: Model) -> list[str]:
-    classes, columns = result._positive is not None, list(dict.fromkeys(t.column for t in result._design.terms))
+    classes, columns = result._positive is not None, list(dict.fromkeys(t.column for t in result._terms))
     lines = [
         f"The model is {model_label(result.model, classes)} regression on all {result.rows:,} usable rows. "
         f"Each coefficient holds the other features constant, out of {listed(columns, 40)}.",
@@ -218,7 +218,7 @@ def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) ->
     """`checked` is the held-out score, or the reason that there is none."""
     metric, left = result.metric, _left_side(dataset, result)
     original, scaled = [], []
-    for term, ruler in zip(result._design.terms, result._ruler.columns, strict=True):
+    for term, ruler in zip(result._terms, result._ruler.columns, strict=True):
         name = term.column if term.level is None else f"[{term.column} is {term.level}]"
         original.append(wording.reshaped(ruler, name))
         scaled.append(f"scaled {name}" if ruler.treatment.changes_values else name)
@@ -252,7 +252,7 @@ def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) ->
         check = (
             f"The check failed: the two equations' predictions differ by up to {number(100 * result.disagreement)}%."
         )
-    if any(term.level is not None for term in result._design.terms):
+    if any(term.level is not None for term in result._terms):
         check += " A term in square brackets is 1 when true and 0 when not."
     formulas = [
         Formula("In original units", _equation(left, result.intercept, result._original.slopes.tolist(), original)),

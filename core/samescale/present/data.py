@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
-from samescale.analyses.distances import Space
+from samescale.analyses.neighbours import space_of
 from samescale.analyses.profile import Profile
 from samescale.notes import counted
 from samescale.present import charts, palette
@@ -45,9 +45,7 @@ def spreads(dataset: Dataset) -> Section:
     elif ratio < _ALIKE:
         headline = f"The features' spreads lie within a factor of {number(ratio, 2)}, so units favour none by much."
     else:
-        filled = dataset.filled
-        shares = Space.of(filled.features, filled.ruler(RAW)).shares
-        weight = shares[[column.name for column in filled.features].index(widest)]
+        weight = space_of(dataset, RAW).shares[[column.name for column in dataset.features].index(widest)]
         headline = (
             f"{widest} has {number(rounded(ratio))} times the spread of {narrowest}. "
             f"Unscaled, it decides {share(weight)} of the distance between rows."

@@ -38,7 +38,7 @@ class Effect:
 
 def effects(dataset: Dataset, result: Coefficients) -> list[Effect]:
     found, fit = [], result._original
-    for position, (term, ruler) in enumerate(zip(result._design.terms, result._ruler.columns, strict=True)):
+    for position, (term, ruler) in enumerate(zip(result._terms, result._ruler.columns, strict=True)):
         log = ruler.treatment.log
         if not ruler.treatment.method.linear or term.name in result._separating:
             reshaped = f"{term.name} is reshaped by its scaler, so it has no single effect per unit."
@@ -93,7 +93,7 @@ def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
 
 def sentence(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
     outcome = outcome_name(dataset, result)
-    held = ", other columns held constant" if len({term.column for term in result._design.terms}) > 1 else ""
+    held = ", other columns held constant" if len({term.column for term in result._terms}) > 1 else ""
     if effect.instead:
         return effect.instead
     if effect.size == 0 and result.model == "lasso":

@@ -11,7 +11,7 @@ from samescale.analyses.dataset import Dataset
 from samescale.analyses.leakage import LeakScores
 from samescale.analyses.leaked_values import LeakedValues, Placing
 from samescale.analyses.leaky_steps import Steps
-from samescale.analyses.neighbour_map import thinned
+from samescale.analyses.thinning import thinned
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
 from samescale.present.numbers import amount, as_recorded, capitalised, number, scaled_number
@@ -130,7 +130,7 @@ def _rulers(dataset: Dataset, result: LeakedValues, sides: dict[str, Placing], c
             ("training", result.train, placing.training, result.honest.training),
             ("test", result.test, placing.testing, result.honest.testing),
         ):
-            drawn = thinned(np.arange(len(rows)), reference[:, None], dataset.plan.seed, _MOST_TICKS)
+            drawn = thinned([reference], dataset.plan.seed, _MOST_TICKS)
             lane = pd.DataFrame({"name": f"{side}: {part} rows", "value": scaled[drawn]})
             lane["colour"] = palette.LEAKY if side == "Leaky" else colour
             lane["outside"] = result.outside[drawn] if part == "test" else False

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
-from samescale.analyses.neighbour_map import thinned
 from samescale.analyses.segment_checks import OTHER_SEEDS, Movement
 from samescale.analyses.segments import STARTS, Segments
+from samescale.analyses.thinning import MOST_POINTS, thinned
 from samescale.analyses.weighted_index import Index
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
@@ -88,7 +88,7 @@ def comparison(
         details.append(
             _movers(dataset, movement, labels, axes, names, (capitalised(other_label), capitalised(own_label)))
         )
-    legend = " A seeded sample of rows is drawn." if len(dataset) > 500 else ""
+    legend = " A seeded sample of rows is drawn." if len(dataset) > MOST_POINTS else ""
     return Section(
         headline,
         [SideBySide([_scatter(dataset, title, side, axes, names) for title, side in sides]), Text(steady + legend)],
@@ -126,9 +126,9 @@ def _movers(
 
 
 def _scatter(dataset: Dataset, title: str, labels: Positions, axes: list[str], names: list[str]) -> Chart:
-    points = np.column_stack([dataset.feature(name).values for name in (axes * 2)[:2]])
-    drawn = thinned(np.arange(len(dataset)), points, dataset.plan.seed)
-    rows = pd.DataFrame({"x": points[drawn, 0], "y": points[drawn, 1], "segment": np.array(names)[labels[drawn]]})
+    x, y = (dataset.feature(name).values for name in (axes * 2)[:2])
+    drawn = thinned([x, y], dataset.plan.seed)
+    rows = pd.DataFrame({"x": x[drawn], "y": y[drawn], "segment": np.array(names)[labels[drawn]]})
     cells = [[f"{name} {cell(dataset, name, value)}" for value in dataset.feature(name).values[drawn]] for name in axes]
     rows["tip"] = [f"{segment}: {', '.join(values)}" for segment, *values in zip(rows["segment"], *cells, strict=True)]
     across, up = (with_unit(name, dataset.unit(name)) for name in (axes * 2)[:2])
@@ -188,7 +188,7 @@ def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
 
 
 def new_row(dataset: Dataset, found: Segments, point: Floats, names: list[str], scaling: Scaling) -> Section:
-    distances, nearest = found._centres.distances(point[None])[0], int(found._centres.assign(point[None])[0])
+    distances, nearest = found._centres.distances(point[None])[0], int(found._centres.assign(point[:, None])[0])
     runner_up = next(int(j) for j in np.argsort(distances, kind="stable") if j != nearest)
     headline = (
         f"This row belongs to {names[nearest]}, at a scaled distance of {number(distances[nearest])}. "

@@ -1,6 +1,6 @@
 """A table's body as columns of text, before any cell is interpreted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from samescale.notes import listed
-from samescale.reading.table import SetAside
+from samescale.reading.table import Decimal, SetAside
 
 # An Arrow array of strings, in which null is an empty cell. Arrow has no type stubs.
 Texts = Any
@@ -35,19 +35,26 @@ class Row:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """`lines` says where in the file each row starts. `ragged` rows did not fit the columns."""
+    """`lines` says where in the file each row starts. `ragged` rows did not fit the columns.
+
+    A column may already be floats. If they were parsed from text, `decimal` is the mark that it had.
+    """
 
     columns: Sequence[Texts]
     lines: Integers
     ragged: Sequence[Row] = ()
+    decimal: Decimal | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def rows(self, positions: Iterable[int]) -> list[Row]:
-        wanted = pa.array(positions, pa.int64())
-        columns = [column.take(wanted).cast(pa.string()).fill_null("").to_pylist() for column in self.columns]
-        return [Row(int(self.lines[j]), cells) for j, *cells in zip(wanted.to_pylist(), *columns, strict=True)]
+    def rows(self, positions: Sequence[int] | Integers) -> list[Row]:
+        if not len(wanted := np.asarray(positions, dtype=np.intp)):
+            return []
+        # Arrow joins all of a column's chunks before it takes from them.
+        start, stop = wanted.min(), wanted.max() + 1
+        columns = [c[start:stop].take(wanted - start).cast(pa.string()).fill_null("").to_pylist() for c in self.columns]
+        return [Row(int(self.lines[j]), cells) for j, *cells in zip(wanted, *columns, strict=True)]
 
     def without(self, positions: Sequence[int] | Integers) -> Self:
         if not len(positions):
@@ -67,6 +74,12 @@ def flags(condition: Any) -> Mask:
 
 def matching(texts: Texts, pattern: str) -> Mask:
     return flags(pc.match_substring_regex(texts, pattern))
+
+
+def may_contain(texts: Texts, mark: str) -> bool:
+    """From one look at the bytes of all the cells together. A slice answers for the column that it was cut from."""
+    stores = (chunk.buffers()[2] for chunk in getattr(texts, "chunks", [texts]))
+    return any(store is not None and mark.encode() in store.to_pybytes() for store in stores)
 
 
 def trimmed(texts: Texts) -> Texts:

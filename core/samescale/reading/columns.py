@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -12,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samescale.notes import Note, counted, listed, quoted
+from samescale.parallel import in_parallel
 from samescale.reading.cells import Cells, Integers, Texts, matching, shortened, trimmed
 from samescale.reading.dates import Dates, dates_from_numbers, read_dates
 from samescale.reading.missing import text_without_markers
@@ -64,10 +64,9 @@ def read_columns(names: Sequence[str], cells: Cells, choices: Choices) -> list[P
 
     def read(name: str, texts: Texts, decimal: Decimal | None = None, order: DateOrder | None = None) -> Parsed:
         decimal = for_column(choices.decimal, name) or decimal or choices.usual_decimal
-        return _read_column(name, texts, cells.lines, decimal, for_column(choices.date_order, name) or order)
+        return _read_column(name, texts, cells, decimal, for_column(choices.date_order, name) or order)
 
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow's work releases the interpreter
-        parsed = list(pool.map(read, names, cells.columns))
+    parsed = in_parallel(read, names, cells.columns)
     mark = _unanimous([column.rule.decimal for column in parsed if column.example is None])
     order = _unanimous([column.rule.date_order for column in parsed if column.example is None])
     for place, (name, texts) in enumerate(zip(names, cells.columns, strict=True)):
@@ -110,13 +109,14 @@ def _order_note(name: str, column: Parsed, settled: bool) -> Note:
     )
 
 
-def _read_column(name: str, texts: Texts, lines: Integers, decimal: Decimal, order: DateOrder | None) -> Parsed:
+def _read_column(name: str, texts: Texts, cells: Cells, decimal: Decimal, order: DateOrder | None) -> Parsed:
     if pa.types.is_timestamp(texts.type):
         return Parsed(np.asarray(texts), ColumnRule("date"))
-    if texts.type == pa.float64():
+    if (typed := texts.type == pa.float64()) and not cells.decimal:
         return Parsed(np.asarray(texts), ColumnRule("number"))
     notes: tuple[Note, ...] = ()
-    numbers = read_numbers(texts, decimal)
+    lines = cells.lines
+    numbers = Numbers(np.asarray(texts), decimal=cells.decimal) if typed else read_numbers(texts, decimal)
     if numbers is not None and not _is_code(name, texts, numbers):
         if _mostly_read(numbers.values, numbers.unreadable) and not _is_labels(texts, numbers):
             named_as_date = _NAMES_DATES.search(" ".join(name_words(name))) and not numbers.unit
@@ -153,9 +153,10 @@ def _is_code(name: str, texts: Texts, numbers: Numbers) -> bool:
         return True
     if numbers.decimal or numbers.example or numbers.unit:
         return False
-    if matching(texts, r"^[ ='\"]*0\d").any():
+    # Text that starts with a zero, a space or a quote sorts before "1", which spares most cells the pattern.
+    if matching(texts if numbers.unreadable.size else texts.filter(pc.less(texts, "1")), r"^[ ='\"]*0\d").any():
         return True
-    if not np.fmax.reduce(np.abs(numbers.values)) >= 2**53:
+    if not np.fmax.reduce(numbers.values) >= 2**53:
         return False
     digits = trimmed(texts.drop_null())
     alike = len(pc.unique(pc.binary_length(digits))) == 1 and not matching(digits, "000$").all()

@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,6 +18,8 @@ from samescale.notes import InputError, quoted
 from samescale.reading import dialect, limits
 from samescale.reading.cells import Cells, Row
 from samescale.reading.formats import empty_file
+from samescale.reading.numbers import plain_mark
+from samescale.reading.table import Decimal
 
 _SAMPLE = 2**20
 _AUTOMATIC = {"utf-8": "utf_8", "utf-16le": "utf_16", "utf-16be": "utf_16", "windows-1252": "cp1252"}
@@ -32,7 +36,8 @@ class Delimited:
     head: list[Row]
     width: int
 
-    def cells(self, first_line: int) -> Cells:
+    def cells(self, first_line: int, *, typed: bool = False) -> Cells:
+        """With `typed`, a large file's columns of plain decimals may come as floats, which halves the time."""
         start = 0
         for _ in range(first_line - 1):
             end = _LINE_END.search(self.data, start)
@@ -40,6 +45,10 @@ class Delimited:
         body = pa.py_buffer(self.data)[start:]
         if not len(body):
             return Cells([], np.array([], dtype=np.intp))
+        if typed and len(body) > _SAMPLE and (decimals := self._plain_decimals(first_line)):
+            with suppress(pa.ArrowInvalid):  # a later cell needs reading as text
+                table = self._parse(body, decimals=decimals)
+                return replace(self._numbered(table, [], first_line), decimal=decimals[0])
         misfits: list[Any] = []
         try:
             table = self._parse(body)
@@ -53,7 +62,17 @@ class Delimited:
                 ) from error
         return self._numbered(table, misfits, first_line)
 
-    def _parse(self, body: Any, misfits: list[Any] | None = None) -> Any:
+    def _plain_decimals(self, first_line: int) -> tuple[Decimal, list[int]] | None:
+        """The commoner decimal mark, and the columns whose first cells prove it."""
+        rows = [row.cells for row in self.head if row.line >= first_line and len(row.cells) == self.width]
+        columns = (pa.array([cell or None for cell in cells], pa.string()) for cells in zip(*rows, strict=True))
+        marks = list(map(plain_mark, columns))
+        mark: Decimal = "," if marks.count(",") > marks.count(".") else "."
+        return (mark, [place for place, own in enumerate(marks) if own == mark]) if mark in marks else None
+
+    def _parse(
+        self, body: Any, misfits: list[Any] | None = None, decimals: tuple[Decimal, list[int]] = (".", [])
+    ) -> Any:
         def keep(row: Any) -> str:
             assert misfits is not None
             misfits.append(row)
@@ -62,7 +81,7 @@ class Delimited:
         names = [str(position) for position in range(self.width)]
         return pyarrow.csv.read_csv(
             pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=misfits is None, block_size=2**23),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=misfits is None, block_size=2**22),
             pyarrow.csv.ParseOptions(
                 delimiter=self.separator,
                 newlines_in_values=b'"' in self.data,
@@ -70,7 +89,8 @@ class Delimited:
                 invalid_row_handler=None if misfits is None else keep,
             ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
+                column_types=dict.fromkeys(names, pa.string()) | {names[j]: pa.float64() for j in decimals[1]},
+                decimal_point=decimals[0],
                 null_values=[""],
                 strings_can_be_null=True,
                 check_utf8=False,
@@ -83,7 +103,7 @@ class Delimited:
         fits[[row.number - 1 for row in misfits]] = False
         breaks = np.zeros(len(fits), dtype=np.intp)
         if b'"' in self.data and first_line + len(fits) <= line_count(self.data) + 1:
-            for column in table.columns:
+            for column in (column for column in table.columns if column.type == pa.string()):
                 breaks[fits] += np.asarray(pc.count_substring(column, "\n").fill_null(0))
             breaks[~fits] = [row.text.count("\n") for row in misfits]
         lines = first_line + np.arange(len(fits)) + np.cumsum(breaks) - breaks
@@ -116,7 +136,9 @@ class Delimited:
 
 
 def line_count(data: bytes) -> int:
-    return data.count(b"\n") or data.count(b"\r")
+    codes = np.frombuffer(data, np.uint8)  # five times as quick as bytes.count
+    feeds = sum(np.count_nonzero(codes[start : start + _SAMPLE] == 10) for start in range(0, len(data), _SAMPLE))
+    return int(feeds) or data.count(b"\r")
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -156,7 +178,7 @@ def open_delimited(data: bytes, encoding: str | None, separator: str | None) -> 
     if (tidy := _rewritten(text, sample, chosen, rows)) is not None:
         return replace(open_delimited(tidy.encode(), "utf-8", separator), encoding=encoding)
     width = dialect.usual_width(rows)[0]
-    data = text.encode()
+    data = data.removeprefix(BOM_UTF8).removesuffix(b"\x1a") if encoding == "utf_8" else text.encode()
     limits.require_shape(line_count(data), width)
     return Delimited(data, encoding, chosen, rows, width)
 

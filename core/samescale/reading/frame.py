@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.notes import Note, counted, quoted
+from samescale.parallel import in_parallel
 from samescale.reading.columns import Parsed, for_column
 from samescale.reading.missing import likely_stand_ins
 from samescale.reading.roles import name_words
@@ -81,17 +82,20 @@ def find_stand_ins(columns: Mapping[str, Parsed]) -> tuple[dict[float, list[str]
 
 
 def as_frame(columns: Mapping[str, Parsed]) -> pd.DataFrame:
-    return pd.DataFrame({name: _as_array(column) for name, column in columns.items()}, copy=False)
+    return pd.DataFrame(dict(zip(columns, in_parallel(_as_array, columns.values()), strict=True)), copy=False)
 
 
 def _as_array(column: Parsed) -> Any:
     values = column.values
     if column.rule.kind == "text":
         return pd.array(values, dtype="str")
-    if column.rule.kind == "number" and _are_integers(values[:100]) and _are_integers(values):
-        return values.astype(np.int64)
+    if column.rule.kind == "number" and _as_integers(values[:100]) is not None:
+        values = values if (whole := _as_integers(values)) is None else whole
     return values if values.flags.writeable else values.copy()
 
 
-def _are_integers(values: Any) -> bool:
-    return bool(np.all(values == np.rint(values)) and np.abs(values).max() < 2**53)
+def _as_integers(values: Any) -> Any:
+    if not -(2**53) < values.min() <= values.max() < 2**53:
+        return None
+    whole = values.astype(np.int64)
+    return whole if np.all(whole == values) else None

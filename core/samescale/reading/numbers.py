@@ -8,7 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from samescale.reading.cells import Integers, Mask, Texts, blanked, distinct, flags, glance, matching, trimmed
+from samescale.reading.cells import (
+    Integers,
+    Mask,
+    Texts,
+    blanked,
+    distinct,
+    flags,
+    glance,
+    matching,
+    may_contain,
+    trimmed,
+)
 from samescale.reading.missing import DASHES, IN_NUMBERS, is_one_of
 from samescale.reading.table import Decimal
 from samescale.reading.units import is_unit
@@ -75,6 +86,12 @@ def read_numbers(texts: Texts, assumed: Decimal) -> Numbers | None:
     return _written(present, dashes, assumed)
 
 
+def plain_mark(texts: Texts) -> Decimal | None:
+    """The decimal mark, if these are bare numbers that can be read only one way."""
+    numbers = _plain(texts, ".", ".") or _plain(texts, ",", ",")
+    return numbers.decimal if numbers else None
+
+
 def _plain(texts: Texts, mark: Decimal, assumed: Decimal) -> Numbers | None:
     """The quick way: digits, a sign, an exponent and one decimal mark."""
     first = texts.slice(0, 200)
@@ -85,6 +102,8 @@ def _plain(texts: Texts, mark: Decimal, assumed: Decimal) -> Numbers | None:
             values = np.asarray(pc.cast(pc.replace_substring(part, ",", ".") if mark == "," else part, pa.float64()))
     except pa.ArrowInvalid:
         return None
+    if not may_contain(texts, mark):
+        return Numbers(values)
     for part in (first, texts):
         marked = part.filter(flags(pc.match_substring(part, mark)))
         if not matching(marked, _TWO_WAYS).all():

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -49,7 +50,9 @@ def read_table(
         for value in choice.values() if isinstance(choice, Mapping) else [choice] if choice else []:
             require_choice(value, known, what)
     data = file_bytes(source)
-    reading, layout, cells, notes = _body(data, sheet, encoding, separator, header_row)
+    with ThreadPoolExecutor(1) as pool:  # hashing releases the interpreter
+        fingerprint = pool.submit(hashlib.sha256, data)
+        reading, layout, cells, notes = _body(data, sheet, encoding, separator, header_row, typed=True)
     if not len(cells):
         raise InputError.of("no-rows", "The file has a header but no rows.", "Export it again with its rows.")
     choices = Choices(decimal, date_order, reading.separator)
@@ -75,7 +78,7 @@ def read_table(
         frame=table,
         roles=guess_roles(table),
         units={name: rule.unit for name, rule in rules.items() if rule.unit},
-        fingerprint=hashlib.sha256(data).hexdigest(),
+        fingerprint=fingerprint.result().hexdigest(),
         notes=tuple(notes),
         reading=replace(reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins),
     )
@@ -83,7 +86,8 @@ def read_table(
 
 def written_cells(data: bytes, table: Table, overrides: Mapping[str, Any]) -> dict[str, Texts]:
     """The cells of `read_table(data, **overrides)` before they were interpreted. Parquet's keep their types."""
-    _, layout, cells, _ = _body(data, *map(overrides.get, ("sheet", "encoding", "separator", "header_row")))
+    sheet, encoding, separator, header_row = map(overrides.get, ("sheet", "encoding", "separator", "header_row"))
+    _, layout, cells, _ = _body(data, sheet, encoding, separator, header_row, typed=False)
     totals = [row.line for row in table.reading.set_aside if row.reason == "total"]
     kept = cells.without(np.flatnonzero(np.isin(cells.lines, totals)))
     columns = dict(zip(unique_names(layout.names), kept.columns, strict=True))
@@ -102,7 +106,7 @@ def file_bytes(source: str | PathLike[str] | bytes) -> bytes:
 
 
 def _body(
-    data: bytes, sheet: str | None, encoding: str | None, separator: str | None, header_row: int | None
+    data: bytes, sheet: str | None, encoding: str | None, separator: str | None, header_row: int | None, *, typed: bool
 ) -> tuple[Reading, Layout, Cells, list[Note]]:
     """The rows of data, as text, with whatever stood around them set aside."""
     kind, notes = detect_format(data), list[Note]()
@@ -124,5 +128,7 @@ def _body(
     if not layout.header_row and header_row is None:
         message = "The first row looks like data, so the file was read without a header and its columns were numbered."
         notes.append(Note("no-header", message, "If it has one, choose the header row.", "warning"))
-    cells, aside = without_strays(source.cells(layout.first_line), layout)
+    first = layout.first_line
+    cells = source.cells(first, typed=typed) if isinstance(source, Delimited) else source.cells(first)
+    cells, aside = without_strays(cells, layout)
     return replace(reading, header_row=layout.header_row, set_aside=(*layout.set_aside, *aside)), layout, cells, notes

@@ -62,6 +62,8 @@ def guess_role(name: str, values: pd.Series) -> Role:
         return "date" if values.nunique() > 1 else "constant"
     if values.dtype == object:
         values = values.infer_objects()
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind == "i":  # no gaps, so no need for a copy
+        return _number_role(name_words(name), values.to_numpy())
     if is_numeric_dtype(values) or is_bool_dtype(values):
         numbers = values.to_numpy(dtype=float, na_value=np.nan)
         finite = np.isfinite(numbers)
@@ -71,7 +73,7 @@ def guess_role(name: str, values: pd.Series) -> Role:
 
 def _number_role(words: list[str], numbers: NDArray[np.float64]) -> Role:
     glance = numbers[:_GLANCE]
-    if not len(numbers) or (np.ptp(glance) == 0 and np.ptp(numbers) == 0):
+    if not len(numbers) or (glance.min() == glance.max() and numbers.min() == numbers.max()):
         return "constant"
     if np.isin(glance, (0, 1)).all() and np.isin(numbers, (0, 1)).all():
         return "flag"

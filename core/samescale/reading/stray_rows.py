@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from samescale.notes import InputError, Note, counted
@@ -59,8 +60,11 @@ def _rows_equal_to(cells: Cells, wanted: list[str]) -> Integers:
     """Each column narrows the search, so a clean file costs one column's pass."""
     rows = None
     for column, cell in zip(cells.columns, wanted, strict=False):
-        texts = trimmed(column if rows is None else column.take(rows)).fill_null("")
-        same = np.flatnonzero(flags(pc.equal(texts, cell.strip())))
+        if column.type != pa.string() and cell.strip():
+            return np.array([], dtype=np.intp)
+        texts = column if rows is None else column.take(rows)
+        equal = pc.equal(trimmed(texts).fill_null(""), cell.strip()) if texts.type == pa.string() else texts.is_null()
+        same = np.flatnonzero(flags(equal))
         rows = same if rows is None else rows[same]
         if not len(rows):
             break

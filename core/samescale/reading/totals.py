@@ -82,11 +82,12 @@ def _labels(cells: Cells, parsed: Sequence[Parsed]) -> tuple[dict[int, str], set
     return dict(sorted(labels.items())), misplaced
 
 
-def _agreement(measures: list[NDArray[np.float64]], row: int, rows: NDArray[np.intp], *, means: bool) -> float:
+def _agreement(measures: list[NDArray[np.float64]], row: int, rows: NDArray[np.intp] | slice, *, means: bool) -> float:
     """The share of the row's numbers that are the sum, or the mean, of `rows`. Zeros and constants prove nothing."""
     results = []
     for values in measures:
-        parts = values[rows][np.isfinite(values[rows])]
+        parts = values[rows]
+        parts = parts if (finite := np.isfinite(parts)).all() else parts[finite]
         if (
             len(parts)
             and np.isfinite(value := values[row])
@@ -112,7 +113,8 @@ def _is_bare_total(
     last = len(cells) - 1
     filled = [values for values in measures if np.isfinite(values[last]) and values[last]]
     # In a long clean table the first column rules it out, without a look at the others.
-    if not filled or any(_agreement([values], last, np.flatnonzero(data[:-1]), means=False) < 1 for values in filled):
+    above = slice(last) if data.all() else np.flatnonzero(data[:-1])
+    if not filled or any(_agreement([values], last, above, means=False) < 1 for values in filled):
         return False
     blanks = sum(not texts[last].is_valid for texts in cells.columns)
     named = any(

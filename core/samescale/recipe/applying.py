@@ -57,7 +57,7 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
     if contents.segments:
         labels, complete = np.full(len(frame), -1), ~np.isnan(matrix).any(axis=1)
         if complete.any():
-            labels[complete] = Centres(contents.ruler, np.array(contents.segments.centres)).assign(matrix[complete])
+            labels[complete] = Centres(contents.ruler, np.array(contents.segments.centres)).assign(matrix[complete].T)
         added[SEGMENT] = np.array([*contents.segments.names, None], dtype=object)[labels]
     if contents.equation:
         added[contents.equation.heading], unseen = _predictions(contents.equation, filled, frame, places)

@@ -99,7 +99,7 @@ def _segments(everyone: Dataset, rows: Dataset, scaling: Scaling, names: Sequenc
     if len(rows) < len(everyone):
         # The names were given to segments of all the rows, which the training rows may number differently.
         named = segment(measurable(everyone), len(names), scaling)
-        own = found._centres.assign(np.array([everyone.filled.feature(c.name).values for c in rows.features]).T)
+        own = found._centres.assign([everyone.filled.feature(c.name).values for c in rows.features])
         renumbered = matched(named.labels.to_numpy(), own)
         names = [names[renumbered[np.argmax(own == label)]] for label in range(len(centres))]
     return StoredSegments(tuple(names[: len(centres)]), tuple(map(tuple, centres.tolist())))
@@ -122,7 +122,7 @@ def _equation(rows: Dataset, model: Model, scaling: Scaling) -> Equation:
     fit = explain(replace(data, features=tuple(features)), model, scaling)
     categories = {c.name: dict.fromkeys(c.levels, 0.0) for c in features if c.role == "category"}
     slopes = []
-    for term, ruler, slope in zip(fit._design.terms, fit._ruler.columns, fit._original.slopes.tolist(), strict=True):
+    for term, ruler, slope in zip(fit._terms, fit._ruler.columns, fit._original.slopes.tolist(), strict=True):
         if term.of_category:
             categories[term.column][str(term.level)] = slope
         else:

@@ -16,15 +16,20 @@ ROUNDING_NOISE = 8 * float(np.finfo(np.float64).eps)
 EXTREME_IQRS = 3
 
 
+# Long columns are worked through this many rows at a time, which stay in the processor's cache.
+BLOCK = 2**15
+
+
 class Summary:
     """Describe the values that are present. With none, every statistic is NaN."""
 
     def __init__(self, values: Floats) -> None:
-        absent = np.isnan(values)
-        self.missing = int(np.count_nonzero(absent))
-        self.values = values[~absent] if self.missing else values
+        self.values, self.minimum = values, float(values.min()) if len(values) else math.nan
+        if math.isnan(self.minimum):
+            self.values = values[~np.isnan(values)]
+            self.minimum = float(self.values.min()) if len(self.values) else math.nan
         self.count = len(self.values)
-        self.minimum = float(self.values.min()) if self.count else math.nan
+        self.missing = len(values) - self.count
         self.maximum = float(self.values.max()) if self.count else math.nan
         self.magnitude = max(abs(self.minimum), abs(self.maximum))
         self.constant = self.maximum - self.minimum <= ROUNDING_NOISE * self.magnitude
@@ -37,11 +42,16 @@ class Summary:
             return self.minimum, 0.0, 0.0
         mean = float(self.values.mean())
         # In shares of the range, squares neither overflow nor vanish, whatever the unit.
-        deviations = (self.values - mean) / self.range
-        drift = float(deviations.mean())
-        deviations -= drift
-        squares = deviations * deviations
-        return mean + drift * self.range, float(squares.sum()), float((squares * deviations).sum())
+        sums = np.zeros(3)
+        for start in range(0, self.count, BLOCK):
+            deviations = self.values[start : start + BLOCK] - mean
+            deviations /= self.range
+            squares = deviations * deviations
+            sums += deviations.sum(), squares.sum(), (squares * deviations).sum()
+        # The deviations would sum to 0 but for the rounding of the mean.
+        first, second, third = sums.tolist()
+        drift = first / self.count
+        return mean + drift * self.range, second - drift * first, third - 3 * drift * second + 2 * drift**2 * first
 
     @property
     def mean(self) -> float:
@@ -109,7 +119,7 @@ class Summary:
 
     @cached_property
     def whole_numbers(self) -> bool:
-        return bool(np.all(self.values == np.rint(self.values)))
+        return all(np.all(part == np.rint(part)) for part in (self.values[:100], self.values))
 
     def histogram(self, bins: int) -> tuple[Floats, Positions]:
         """Edges and counts of at most `bins` equal bins."""

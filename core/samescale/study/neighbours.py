@@ -36,7 +36,7 @@ class NeighboursView:
         self.study, self.dataset = study, (dataset := study.dataset())
         self.quantities = [column.name for column in dataset.require_quantities()]
         self.drawable = [column.name for column in dataset.features if column.role != "category"]
-        typical, self.telling = study.run(opening_view, dataset)
+        typical, self.telling = study.run(opening_view, dataset, study.run)
         # By place in the file, which stays the same when other rows are dropped.
         place = int(dataset.positions.searchsorted(position := study.get("neighbours.row", -1)))
         self.row = place if position in dataset.positions[place : place + 1] else typical
@@ -57,22 +57,24 @@ class NeighboursView:
         return found
 
     def found(self) -> Neighbours:
-        return self.study.run(neighbours.neighbours_of, self.dataset, self.query(), self.k, self.scaling)
+        return self.study.run(
+            neighbours.neighbours_of, self.dataset, self.query(), self.k, self.scaling, self.study.run
+        )
 
     def one_row(self) -> Section:
         run, shown, found, units = self.study.run, self.dataset, self.found(), None
         if self.factor != 1:
             change = self.changed, self.factor
             shown = run(neighbours.in_other_units, self.dataset, *change)
-            found, units = run(neighbours.change_units, self.dataset, self.query(), self.k, self.scaling, *change)
+            found, units = run(neighbours.change_units, self.dataset, self.query(), self.k, self.scaling, *change, run)
         axes = self.study.some_of("neighbours.axes", self.drawable, self.telling) or self.telling
         return run(present.one_row, shown, found, self.scaling, axes, self.study.get("neighbours.zoom", True), units)
 
     def survival(self) -> Survival:
-        return self.study.run(neighbours.survey_survival, self.dataset, self.k, self.scaling)
+        return self.study.run(neighbours.survey_survival, self.dataset, self.k, self.scaling, self.study.run)
 
     def shares(self) -> pd.DataFrame:
-        return self.study.run(neighbours.neighbours_of, self.dataset, 0, 1, self.scaling).shares
+        return self.study.run(neighbours.distance_shares, self.dataset, self.scaling, self.study.run)
 
     def whole_table(self) -> Section:
         return self.study.run(present.whole_table, self.dataset, self.shares(), self.survival(), self.scaling)

@@ -6,13 +6,15 @@ from typing import Any, TypeVar, cast
 
 import pandas as pd
 
+from samescale.analyses.columns import ColumnStore
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind, guess_target, make_plan
-from samescale.analyses.reuse import Memo, Run
+from samescale.analyses.reuse import Run
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.present import methods
 from samescale.reading.roles import Role
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
+from samescale.study.memo import Memo
 from samescale.study.source import Source, Upload
 
 T = TypeVar("T")
@@ -95,8 +97,11 @@ class Study:
             for_equation=True,
         )
 
+    def store(self) -> ColumnStore:
+        return self.run(ColumnStore, self.source.table.frame)
+
     def dataset(self, *, for_model: bool = False) -> Dataset:
-        return self.run(prepare, self.source.table.frame, self.plan(), for_model=for_model)
+        return self.run(prepare, self.store(), self.plan(), for_model=for_model)
 
     def my_choices(self) -> dict[str, str]:
         """A treatment for each feature that can be scaled: standard for a quantity, none for a flag, until changed."""

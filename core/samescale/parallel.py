@@ -1,0 +1,16 @@
+"""Share work on columns among the cores. NumPy and Arrow release the interpreter while they work."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# Each thread holds a column's temporaries, and a container may report far more cores than it has.
+_THREADS = min(os.cpu_count() or 1, 4)
+
+
+def in_parallel(work: Callable[..., T], *items: Iterable[Any]) -> list[T]:
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return list(pool.map(work, *items))
