@@ -103,6 +103,11 @@ def _tour(folder: Path, path: Path) -> tuple[dict[str, tuple[float, float]], flo
         costs["Change: Neighbours, column"] = cost(partial(visitor.choose, "Change the units of", "x3"))
         for name in ("Robust", "Min-max"):
             costs[f"Change: Neighbours, scaler {name}"] = cost(partial(visitor.choose, "Scaler", name))
+        if (whole := visitor.page.get_by_text("Check the whole table too")).count():
+            whole.click()
+            visitor.page.locator("h1").scroll_into_view_if_needed()
+            visitor.settle()
+        costs["Change: Neighbours, scaler, whole table too"] = cost(partial(visitor.choose, "Scaler", "Max-abs"))
         visitor.open(PAGES["briefing"])
         costs["Button: Briefing"] = cost(partial(_build_briefing, visitor))
     return costs, max(memory)

@@ -7,6 +7,8 @@ from pages._ui.panel import panel
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.study.neighbours import FACTORS, NeighboursView
 
+MANY_ROWS = 50_000
+
 
 def render() -> None:
     with panel("row", shell.question("neighbours"), first=True) as one:
@@ -31,6 +33,9 @@ def render() -> None:
             controls.conventions()
         one.show(view.one_row(), on_pick=lambda row: row_picker.remember(view.dataset, row))
     if not one.shown:
+        return
+    hint = "On a table this large, every change then takes longer."
+    if len(view.dataset) > MANY_ROWS and not widgets.toggle("Check the whole table too", "neighbours.whole", help=hint):
         return
 
     with panel("table", "Is it the same across the table?", beside=False) as table:

@@ -8,7 +8,7 @@ from pages._ui import cache, draw, state, widgets
 from pages._ui.panel import Panel
 from samescale.notes import InputError, Note
 from samescale.present import recipe as present
-from samescale.recipe.exports import excel, python, sql
+from samescale.recipe.exports import python
 from samescale.recipe.format import to_json
 from samescale.recipe.parts import Contents
 from samescale.study.recipe import RecipeView
@@ -42,9 +42,12 @@ def show(frame: Panel, view: RecipeView) -> None:
 
 
 def _export(contents: Contents) -> str | None:
+    """Each writer's library loads when it is first chosen."""
     target = widgets.switch("Or export it to", "recipe.export", TARGETS, "python")
     try:
         if target == "excel":
+            from samescale.recipe.exports import excel
+
             rows = cache.run(excel.blank_rows, contents)
             _offer("Download the workbook", lambda: excel.workbook(contents), "recipe.xlsx")
             draw.fine_print(f"Paste up to {rows:,} rows into its Data sheet, and read the Scaled sheet.")
@@ -52,6 +55,8 @@ def _export(contents: Contents) -> str | None:
         if target == "python":
             code, name = python.python_script(contents), "scale.py"
         else:
+            from samescale.recipe.exports import sql
+
             labels = {key: label + " (not run by us)" * (key in sql.NOT_RUN) for key, label in sql.DIALECTS.items()}
             dialect = widgets.pick("Database", "recipe.dialect", list(labels), "duckdb", labels.__getitem__)
             widgets.entry("Table", "recipe.sql", "table", placeholder="my_table")

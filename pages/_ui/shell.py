@@ -12,6 +12,7 @@ from pages._ui import controls, draw, sharing, state, widgets
 from pages._ui.panel import Presented
 from pages._ui.privacy import discreetly, keep_uploads_in_memory
 from samescale.notes import counted
+from samescale.study.memory import release_memory, use_system_allocator
 
 _FOLDER = Path(__file__).resolve().parents[1]
 _inside_shell = ContextVar("inside_shell", default=False)
@@ -62,6 +63,7 @@ def _page(name: str) -> st.Page:
 @discreetly
 def main() -> None:
     keep_uploads_in_memory()
+    use_system_allocator()
     # Set before navigating, or the browser would fetch the page's Material icon from Google.
     st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
     # The default page has no URL of its own, so /data would be "not found".
@@ -84,6 +86,7 @@ def main() -> None:
             current.run()
     finally:
         _inside_shell.reset(token)
+        release_memory()
     sharing.update_link()
 
 

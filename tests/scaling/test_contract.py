@@ -59,7 +59,7 @@ def test_summary_matches_pandas(seed):
         assert_allclose([summary.mean, summary.sd(), summary.sd(0)], [values.mean(), values.std(), values.std(ddof=0)])
         assert_allclose(summary.skew, (values / values.max()).skew())
         assert_allclose(summary.five_numbers, values.quantile([0, 0.25, 0.5, 0.75, 1]))
-        edges, counts = summary.histogram(12)
+        edges, counts = summary.histogram
         assert counts.tolist() == np.histogram(values, edges)[0].tolist()
 
 

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from samescale.analyses.columns import Column
+from samescale.parallel import in_parallel
 from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import BLOCK, ROUNDING_NOISE, Floats, Positions, Summary
 
@@ -90,7 +91,7 @@ class Space:
 
     def nearest(self, point: Floats, k: int, itself: int | None = None) -> Nearest:
         blocks = [slice(start, start + BLOCK) for start in range(0, len(self), BLOCK)]
-        distances = np.concatenate([self.distances(rows, point) for rows in blocks])
+        distances = np.concatenate(in_parallel(lambda rows: self.distances(rows, point), blocks))
         if itself is not None:
             distances[itself] = np.inf
         return rank(distances, k, self.noise(point))
@@ -106,8 +107,10 @@ class Space:
 
 def rank(distances: Floats, k: int, noise: float = 0.0, rows: Positions | None = None) -> Nearest:
     """The k smallest. Distances equal to within rounding keep the table's order. `rows` says whose they are."""
-    last = float(np.partition(distances, k - 1)[k - 1])
-    near = np.flatnonzero(distances <= last * (1 + TIE_TOLERANCE) + noise)
+    near = np.arange(0, len(distances), max(len(distances) // max(BLOCK, 2 * k), 1))
+    for _ in range(1 + (len(near) < len(distances))):  # the kth of some rows rules out most of the others
+        last = float(np.partition(distances[near], k - 1)[k - 1])
+        near = np.flatnonzero(distances <= last * (1 + TIE_TOLERANCE) + noise)
     near = near[np.argsort(distances[near], kind="stable")]
     steps = np.diff(distances[near]) > TIE_TOLERANCE * distances[near[1:]] + noise
     places = np.concatenate([[0], np.cumsum(steps)])

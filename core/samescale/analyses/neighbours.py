@@ -121,7 +121,7 @@ def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run:
         point = typed_point(dataset, query)
     k, fewer = _possible_k(k, len(dataset) - (row is not None))
     spaces = run(space_of, dataset, RAW), run(space_of, dataset, scaling)
-    raw, scaled = (space.nearest(space.locate(point), k, row) for space in spaces)
+    raw, scaled = (run(_nearest, space, point.tolist(), k, row) for space in spaces)
     replaced = k - most_in_common(raw, scaled)
     return Neighbours(
         raw=_listing(dataset, raw, scaled, replaced, "left"),
@@ -134,6 +134,10 @@ def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run:
         _space=spaces[1],
         _nearest=(raw, scaled),
     )
+
+
+def _nearest(space: Space, original: list[float], k: int, itself: int | None) -> Nearest:
+    return space.nearest(space.locate(np.array(original)), k, itself)
 
 
 def distance_shares(dataset: Dataset, scaling: Scaling, run: Run = directly) -> pd.DataFrame:

@@ -43,7 +43,7 @@ def _describe(store: ColumnStore, name: str, role: Role) -> dict[str, object]:
             "mean": summary.mean,
             "sd": summary.sd(),
             "skew": summary.skew,
-            "bars": summary.histogram(_BARS)[1].tolist(),
+            "bars": summary.histogram[1].tolist(),
         }
     described: dict[str, object] = {
         "missing": int(values.isna().sum()),
@@ -55,7 +55,7 @@ def _describe(store: ColumnStore, name: str, role: Role) -> dict[str, object]:
         described |= {
             "first": values.min(),
             "last": values.max(),
-            "bars": seconds.histogram(_BARS)[1].tolist(),
+            "bars": seconds.histogram[1].tolist(),
         }
     elif role in ("flag", "category"):
         codes = store.get(name, role).summary.values.astype(int)

@@ -18,7 +18,6 @@ from samescale.scaling.treatment import ScalerChoice, Scaling, Treatment
 
 PER_COLUMN = "per-column"
 LANDMARKS = ["minimum", "lower_quartile", "median", "upper_quartile", "maximum"]
-_BINS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +104,7 @@ def scale_column(column: Column, ruler: ColumnRuler, reshaped: Floats) -> Scaled
     summary = column.summary
     shaped = summary if ruler.treatment.linear else Summary(reshaped)
     extreme = summary.farthest if shaped is summary else reshaped[np.argmax(column.values == summary.farthest)]
-    edges, counts = shaped.histogram(_BINS)
+    edges, counts = shaped.histogram
     return ScaledColumn(
         ruler,
         landmarks=ruler.place(shaped.five_numbers),

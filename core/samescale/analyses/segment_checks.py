@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from samescale.analyses.columns import Column
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.segments import Segments, different_rows, k_means
+from samescale.parallel import in_parallel
 from samescale.scaling.summary import Positions
 
 OTHER_SEEDS = 5
@@ -37,10 +39,13 @@ class Movement:
 def describe_members(dataset: Dataset, found: Segments) -> Members:
     labels, means, medians = found.labels.to_numpy(), {}, {}
     groups = [np.flatnonzero(labels == label) for label in found.centres.index]
-    for column in dataset.features:
-        parts = [column.values[rows] for rows in groups]
-        means[column.name] = [part.mean() if len(part) else np.nan for part in parts]
-        medians[column.name] = [np.median(part) if len(part) else np.nan for part in parts]
+
+    def middles(column: Column) -> list[tuple[float, float]]:
+        parts = (column.values[rows] for rows in groups)
+        return [(part.mean(), np.median(part, overwrite_input=True)) if len(part) else (np.nan,) * 2 for part in parts]
+
+    for column, pairs in zip(dataset.features, in_parallel(middles, dataset.features), strict=True):
+        means[column.name], medians[column.name] = np.transpose(pairs)
     standing = {
         c.name: (np.array(means[c.name]) - c.summary.mean) / (c.summary.sd() or np.inf) for c in dataset.features
     }

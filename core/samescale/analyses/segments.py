@@ -19,8 +19,8 @@ from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 STARTS = 10
-_MOST_ROWS, _MOST_CELLS = 10_000, 200_000
-_BLOCK = 8_192
+_MOST_ROWS, _MOST_CELLS = 10_000, 100_000
+_FEW_ROWS, _BLOCK = 2_000, 8_192
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,9 +141,10 @@ def k_means(scaled: Floats, k: int, seed: int, starts: int = STARTS) -> Position
     centred = scaled - scaled.mean(axis=0)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # rows that differ only beyond the digits kept can leave a segment empty
-        return np.asarray(
-            KMeans(k, n_init=starts, tol=0, random_state=seed).fit_predict(centred / np.abs(centred).max())
-        )
+        unit = centred / np.abs(centred).max()
+        # With many rows a start creeps on for hundreds of steps, so only the best is taken to the very end.
+        best = KMeans(k, n_init=starts, tol=1e-3 * (len(unit) > _FEW_ROWS), random_state=seed).fit(unit)
+        return np.asarray(KMeans(k, init=best.cluster_centers_, n_init=1, tol=0).fit_predict(unit))
 
 
 def different_rows(scaled: Floats) -> int:

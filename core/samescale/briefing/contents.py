@@ -10,6 +10,7 @@ from samescale.present import wording
 from samescale.present.brief import Brief
 from samescale.present.numbers import capitalised
 from samescale.present.section import Grid
+from samescale.study.memory import release_memory
 from samescale.study.study import Study
 
 DEFAULT_TITLE = "Do the units of our columns change our answer?"
@@ -39,6 +40,7 @@ def compose(study: Study, progress: Callable[[float, str], object] = lambda done
             findings[finding.title] = finding.work_out(study)
         except InputError as error:
             left_out[finding.title] = error.note.message
+        release_memory()
     source = study.source
     return Briefing(
         study.get("briefing.title", "").strip() or DEFAULT_TITLE,

@@ -95,7 +95,7 @@ def _sd_sentence(result: WhatIf, unit: str, ddof: int) -> str:
 
 def _hiding_notes(result: WhatIf, ddof: int) -> list[Note]:
     column, value = (result.before, result.old_value) if result.change == "remove" else (result.after, result.new_value)
-    extreme = not column.ordinary[0] <= value <= column.ordinary[-1]
+    extreme = not (ordinary := column.ordinary)[0] <= value <= ordinary[-1]
     if not extreme or math.isnan(value) or abs(value - column.mean) > _USUAL_Z_LIMIT * column.sd(ddof):
         return []
     message = f"This extreme value would pass a check for z-scores beyond {_USUAL_Z_LIMIT}."

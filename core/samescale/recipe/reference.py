@@ -18,9 +18,11 @@ _FAR = 2
 
 def describe(summary: Summary, missing: int) -> Reference:
     """Where most values are the same, so are most quantiles, and the other values get quantiles of their own."""
-    others = Summary(summary.values[summary.values != summary.median])
-    parts = [summary, others] if 0 < others.count < summary.count / 2 else [summary]
-    cuts = np.unique([part.quantile(share) for part in parts for share in np.linspace(0, 1, _CUTS)])
+    unusual = summary.values != summary.median
+    parts = (
+        [summary, Summary(summary.values[unusual])] if 0 < np.count_nonzero(unusual) < summary.count / 2 else [summary]
+    )
+    cuts = np.unique([part.quantiles(np.linspace(0, 1, _CUTS)) for part in parts])
     below, up_to = counts_at(summary, cuts)
     return Reference(summary.count, missing, tuple(summary.five_numbers.tolist()), tuple(cuts.tolist()), below, up_to)
 
@@ -29,9 +31,9 @@ def counts_at(
     summary: Summary, cuts: Sequence[float] | Floats, slack: float = 0
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """How many values lie under each cut, and at or under it. Values within rounding or `slack` of a cut are at it."""
-    near = slack + 1e-12 * np.abs(cuts)
-    below = np.searchsorted(summary.ordered, cuts - near, side="left")
-    return tuple(below.tolist()), tuple(np.searchsorted(summary.ordered, cuts + near, side="right").tolist())
+    ordered, near = summary.ordered, slack + 1e-12 * np.abs(cuts)
+    below, up_to = ordered.searchsorted(cuts - near), ordered.searchsorted(cuts + near, side="right")
+    return tuple(below.tolist()), tuple(up_to.tolist())
 
 
 def distance(old: Reference, new: Summary, slack: float = 0) -> tuple[float, float]:

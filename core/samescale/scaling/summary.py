@@ -18,6 +18,8 @@ EXTREME_IQRS = 3
 
 # Long columns are worked through this many rows at a time, which stay in the processor's cache.
 BLOCK = 2**15
+_MOST_BINS = 30
+_QUARTERS = np.linspace(0, 1, 5)
 
 
 class Summary:
@@ -34,6 +36,7 @@ class Summary:
         self.magnitude = max(abs(self.minimum), abs(self.maximum))
         self.constant = self.maximum - self.minimum <= ROUNDING_NOISE * self.magnitude
         self.range = 0.0 if self.constant else self.maximum - self.minimum
+        self._ordered: Floats | None = None
 
     @cached_property
     def _moments(self) -> tuple[float, float, float]:
@@ -70,30 +73,36 @@ class Summary:
             return math.nan
         return float(n * math.sqrt(n - 1) / (n - 2) * cubes / squares**1.5)
 
-    @cached_property
+    @property
     def ordered(self) -> Floats:
-        return np.sort(self.values)
+        """A long column is sorted afresh each time: keeping it would double the memory that a table takes."""
+        if (ordered := self._ordered) is None:
+            self._ordered = ordered = np.sort(self.values)
+            if self.count > BLOCK:
+                _ = self.five_numbers, self.histogram  # what is most asked for is noted first
+                self._ordered = None
+        return ordered
 
-    def quantile(self, share: float) -> float:
+    def quantiles(self, shares: Floats) -> Floats:
         """Interpolate linearly between ordered values, as PERCENTILE.INC does."""
         if not self.count:
-            return math.nan
-        position = share * (self.count - 1)
-        below, above = self.ordered[math.floor(position)], self.ordered[math.ceil(position)]
-        return float(below + (above - below) * (position % 1))
+            return shares * math.nan
+        ordered, positions = self.ordered, shares * (self.count - 1)
+        below, above = ordered[positions.astype(int)], ordered[np.ceil(positions).astype(int)]
+        return np.asarray(below + (above - below) * (positions % 1))
+
+    @cached_property
+    def five_numbers(self) -> Floats:
+        return self.quantiles(_QUARTERS)
 
     @property
     def median(self) -> float:
-        return self.quantile(0.5)
+        return float(self.five_numbers[2])
 
     @property
     def iqr(self) -> float:
-        lower, upper = self.quantile(0.25), self.quantile(0.75)
+        _, lower, _, upper, _ = map(float, self.five_numbers)
         return 0.0 if upper - lower <= ROUNDING_NOISE * max(abs(lower), abs(upper)) else upper - lower
-
-    @property
-    def five_numbers(self) -> Floats:
-        return np.array([self.quantile(share) for share in (0, 0.25, 0.5, 0.75, 1)])
 
     @property
     def farthest(self) -> float:
@@ -105,10 +114,8 @@ class Summary:
         """The ordered values less the extreme ones. With no IQR to judge by, none is extreme."""
         if not self.iqr > 0:
             return self.ordered
-        reach = EXTREME_IQRS * self.iqr
-        start = np.searchsorted(self.ordered, self.quantile(0.25) - reach, side="left")
-        stop = np.searchsorted(self.ordered, self.quantile(0.75) + reach, side="right")
-        return self.ordered[start:stop]
+        ordered, reach, (_, lower, _, upper, _) = self.ordered, EXTREME_IQRS * self.iqr, self.five_numbers
+        return ordered[ordered.searchsorted(lower - reach) : ordered.searchsorted(upper + reach, side="right")]
 
     @cached_property
     def orders(self) -> float:
@@ -121,16 +128,17 @@ class Summary:
     def whole_numbers(self) -> bool:
         return all(np.all(part == np.rint(part)) for part in (self.values[:100], self.values))
 
-    def histogram(self, bins: int) -> tuple[Floats, Positions]:
-        """Edges and counts of at most `bins` equal bins."""
+    @cached_property
+    def histogram(self) -> tuple[Floats, Positions]:
+        """Edges and counts of equal bins."""
         if self.constant:
             half = self.magnitude / 2 or 0.5
             return np.array([self.minimum - half, self.minimum + half]), np.array([self.count])
-        if self.range < 20 * bins and self.whole_numbers:
+        if self.range < 20 * _MOST_BINS and self.whole_numbers:
             # Bins that hold unequal numbers of integers would draw a comb that is not in the data.
-            width = math.ceil((self.range + 1) / bins)
+            width = math.ceil((self.range + 1) / _MOST_BINS)
             edges = self.minimum - 0.5 + width * np.arange(math.ceil((self.range + 1) / width) + 1.0)
         else:
-            edges = np.linspace(self.minimum, self.maximum, bins + 1)
+            edges = np.linspace(self.minimum, self.maximum, _MOST_BINS + 1)
         inner = np.searchsorted(self.ordered, edges[1:-1], side="left")
         return edges, np.diff(inner, prepend=0, append=self.count)

@@ -61,7 +61,7 @@ def schemas_for(table: Table) -> dict[str, Schema]:
     switches = [
         *("presenter", "drop_duplicates", "neighbours.typing", "neighbours.zoom", "coefficients.target_scaled"),
         *("coefficients.override", "recipe.inverse", "recipe.training", "recipe.segments", "recipe.equation"),
-        *("calculator.pasting", "calculator.scaled", "briefing.rows"),
+        *("calculator.pasting", "calculator.scaled", "briefing.rows", "neighbours.whole"),
         *("models.started", "audit.started", "briefing.started"),
     ]
     calculated = ("Value to scale", "Scaled value to convert back", "Minimum", "Maximum", "Mean", "SD", "Median", "IQR")
