@@ -56,7 +56,10 @@ def _cost(server: Server, visitor: Any, action: Callable[[], object]) -> tuple[f
     """Seconds of server time, and MB sent to the browser."""
     runs, sent = len(server.run_times()), visitor.received
     action()
+    deadline = perf_counter() + 60
     while len(server.run_times()) == runs:
+        if perf_counter() > deadline:
+            raise TimeoutError(f"The page did not run again after {action}.")
         visitor.settle()
     visitor.settle()
     return sum(server.run_times()[runs:]), (visitor.received - sent) / 1e6
@@ -76,6 +79,11 @@ def _pick_row(visitor: Any, number: int) -> None:
         visitor.choose("Row", f"Row {number}")
 
 
+def _add_scaler(visitor: Any, name: str) -> None:
+    visitor.choose("Scalers", name)
+    visitor.page.keyboard.press("Escape")
+
+
 def _build_briefing(visitor: Any) -> None:
     visitor.page.get_by_role("button", name="Build the briefing").click()
     with visitor.page.expect_download(timeout=300_000):
@@ -90,24 +98,28 @@ def _tour(folder: Path, path: Path) -> tuple[dict[str, tuple[float, float]], flo
         costs = {"First view: Data": cost(partial(_upload, visitor, path))}
         for entry in list(PAGES.values())[1:]:
             costs[f"First view: {entry.title}"] = cost(partial(visitor.open, entry))
-        for entry in PAGES.values():
-            costs[f"Return: {entry.title}"] = cost(partial(visitor.open, entry))
+        costs["Return: the slowest page"] = max(cost(partial(visitor.open, entry)) for entry in PAGES.values())
         visitor.open(PAGES["scalers"])
-        for name in ("x3", "x4"):
-            costs[f"Change: Scalers, column {name}"] = cost(partial(visitor.choose, "Column", name))
-        costs["Change: Scalers, scaler"] = cost(partial(visitor.choose, "Scalers", "Max-abs · linear"))
-        visitor.page.keyboard.press("Escape")
+
+        def change(step: str, action: Callable[[Any], object], *choices: object) -> None:
+            times, sizes = zip(*(cost(partial(action, choice)) for choice in choices), strict=True)
+            costs[f"Change: {step}"] = median(times), max(sizes)
+
+        change("Scalers, column", partial(visitor.choose, "Column"), "x3", "x4", "x5")
+        linear = (f"{name} · linear" for name in ("Max-abs", "Centring", "Mean normalisation"))
+        change("Scalers, linear scaler", partial(_add_scaler, visitor), *linear)
+        change("Scalers, Box-Cox", partial(_add_scaler, visitor), "Box-Cox · shape-changing")
         visitor.open(PAGES["neighbours"])
-        for number in (2, 3):
-            costs[f"Change: Neighbours, row {number}"] = cost(partial(_pick_row, visitor, number))
-        costs["Change: Neighbours, column"] = cost(partial(visitor.choose, "Change the units of", "x3"))
-        for name in ("Robust", "Min-max"):
-            costs[f"Change: Neighbours, scaler {name}"] = cost(partial(visitor.choose, "Scaler", name))
+        change("Neighbours, row", partial(_pick_row, visitor), 2, 3, 4)
+        visitor.choose("By", "× 100")
+        change("Neighbours, column in other units", partial(visitor.choose, "Change the units of"), "x2", "x4", "x6")
+        visitor.choose("By", "As they are")
+        change("Neighbours, linear scaler", partial(visitor.choose, "Scaler"), "Robust", "Min-max", "Max-abs")
         if (whole := visitor.page.get_by_text("Check the whole table too")).count():
             whole.click()
             visitor.page.locator("h1").scroll_into_view_if_needed()
             visitor.settle()
-        costs["Change: Neighbours, scaler, whole table too"] = cost(partial(visitor.choose, "Scaler", "Max-abs"))
+        change("Neighbours, scaler, whole table too", partial(visitor.choose, "Scaler"), "Mean normalisation")
         visitor.open(PAGES["briefing"])
         costs["Button: Briefing"] = cost(partial(_build_briefing, visitor))
     return costs, max(memory)

@@ -40,7 +40,7 @@ def render() -> None:
                 )
         else:
             checked = cache.run(drift.check_contents, job.contents, job.batch)
-            top.show(present.drift(job.contents, checked, job.notes))
+            top.show(cache.run(present.drift, job.contents, checked, job.notes))
 
     if top.shown and not job.scaled:
         columns = {c.name: c for c in present.by_concern(job.contents, checked) if drift.can_refit(c, checked)}
@@ -55,7 +55,7 @@ def render() -> None:
             applied = cache.run(applying.apply_contents, job.contents, job.batch, mark=True)
             with results.top:
                 draw.download("Download the scaled batch", lambda: job.output(applied), "scaled.csv", "download-batch")
-            results.show(present.results(job.contents, applied, inverse=False))
+            results.show(cache.run(present.results, job.contents, applied, inverse=False))
 
     with panel("keep", "How do I keep it for next month?") as keep:
         recipe_outputs.show(keep, view)

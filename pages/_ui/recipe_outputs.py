@@ -53,7 +53,7 @@ def _export(contents: Contents) -> str | None:
             draw.fine_print(f"Paste up to {rows:,} rows into its Data sheet, and read the Scaled sheet.")
             return None
         if target == "python":
-            code, name = python.python_script(contents), "scale.py"
+            code, name = cache.run(python.python_script, contents), "scale.py"
         else:
             from samescale.recipe.exports import sql
 
@@ -61,7 +61,7 @@ def _export(contents: Contents) -> str | None:
             dialect = widgets.pick("Database", "recipe.dialect", list(labels), "duckdb", labels.__getitem__)
             widgets.entry("Table", "recipe.sql", "table", placeholder="my_table")
             table = state.get("recipe.sql", dict[str, str]()).get("table", "").strip() or "my_table"
-            code, name = sql.sql_query(contents, dialect, table), "scale.sql"
+            code, name = cache.run(sql.sql_query, contents, dialect, table), "scale.sql"
     except InputError as error:
         draw.notes([error.note])
         return None

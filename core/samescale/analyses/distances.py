@@ -72,7 +72,7 @@ class Space:
         return len(self.axes[0].values)
 
     def locate(self, original: Floats) -> Floats:
-        return np.concatenate(self.ruler.reshape(list(original[:, None])))
+        return np.concatenate(list(self.ruler.reshape(list(original[:, None]))))
 
     def distances(self, rows: slice | Positions, point: Floats | Sequence[Floats]) -> Floats:
         """To one point, or to a point of its own for each row."""

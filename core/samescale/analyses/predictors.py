@@ -18,7 +18,7 @@ def nearest_neighbours(
 
     # Centred, because scikit-learn's dot-product shortcut loses the digits of large values.
     # Medians, so that one wild value cannot set the centre or the size.
-    centre = np.median(training, axis=0)
+    centre = np.median(training[:: max(len(training) // 200, 1)], axis=0)
     radii = np.linalg.norm(training - centre, axis=1)
     size = float(np.median(radii[radii > 0])) if radii.any() else 1.0
     # A faint extra axis breaks ties by row order, so that rounding noise cannot pose as an effect of scaling.

@@ -1,7 +1,7 @@
 """What does each scaler do to each column?"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from samescale.analyses.columns import Column
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.plan import Missing, make_plan, with_text_names
+from samescale.analyses.reuse import Run, directly
 from samescale.notes import InputError, Note
 from samescale.reading.roles import Role
 from samescale.scaling.methods import MAIN_METHODS
@@ -60,24 +61,15 @@ def compare_scalers(
     return compare(prepare(frame, plan), [methods] if isinstance(methods, str | Mapping) else methods)
 
 
-def compare(dataset: Dataset, methods: Sequence[ScalerChoice]) -> ScalerComparison:
+def compare(dataset: Dataset, methods: Sequence[ScalerChoice], run: Run = directly) -> ScalerComparison:
     dataset.require_quantities()
     if not methods:
         raise InputError.of("no-methods", "No scaler is chosen.", "Choose at least one.")
-    dataset, scaled = dataset.filled, {}
     scalings = {choice_name(choice): dataset.plan.scaling.using(choice) for choice in methods}
     for scaling in scalings.values():
         scaling.require_columns(dataset.frame.columns)
-    for name, scaling in scalings.items():
-        ruler = dataset.ruler(scaling)
-        for column, own, shaped in zip(
-            dataset.features, ruler.columns, ruler.reshape([c.values for c in dataset.features]), strict=True
-        ):
-            if column.role != "category":
-                scaled[column.name, name] = scale_column(column, own, shaped)
-    scaled = {
-        (c.name, name): scaled[c.name, name] for c in dataset.features for name in scalings if c.role != "category"
-    }
+    found = {name: run(_scale_columns, dataset, scaling) for name, scaling in scalings.items()}
+    scaled = {(c.name, name): found[name][c.name] for c in dataset.features for name in found if c.role != "category"}
     table = pd.DataFrame(
         [
             (*key, s.ruler.treatment.name, s.ruler.centre, s.ruler.spread, *s.landmarks, s.mean, s.sd, s.skew)
@@ -87,6 +79,21 @@ def compare(dataset: Dataset, methods: Sequence[ScalerChoice]) -> ScalerComparis
     )
     notes = dict.fromkeys(note for result in scaled.values() for note in result.ruler.notes)
     return ScalerComparison(table, (*dataset.notes, *notes), scaled)
+
+
+def _scale_columns(dataset: Dataset, scaling: Scaling) -> dict[str, ScaledColumn]:
+    features, ruler = dataset.filled.features, dataset.filled.ruler(scaling)
+    parts = zip(features, ruler.columns, ruler.reshape([column.values for column in features]), strict=True)
+    return {
+        column.name: scale_column(column, own, shaped) for column, own, shaped in parts if column.role != "category"
+    }
+
+
+def compare_on(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], run: Run = directly) -> ScalerComparison:
+    """For one column. The others are left out unless a method ties them together."""
+    column = dataset.feature(name)
+    tied = any(dataset.treatment(column, dataset.plan.scaling.using(choice)).method.row_wise for choice in methods)
+    return compare(dataset if tied else run(replace, dataset, features=(column,)), methods, run)
 
 
 def choice_name(choice: ScalerChoice) -> str:

@@ -73,10 +73,10 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
         grid_rows = [(*row, amount(side.fill, unit, 4)) for row, side in zip(fitted, sides.values(), strict=True)]
     rows = []
     for part, members, field in (("training", result.train, "training"), ("test", result.test, "testing")):
-        order = np.argsort(getattr(honest, field), kind="stable")
-        if len(result.train) + len(result.test) > _MOST_LISTED:
-            order = order[np.unique([0, len(order) // 2, len(order) - 1])]
-        for j in order:
+        landed = getattr(honest, field)
+        few = len(result.train) + len(result.test) <= _MOST_LISTED
+        places = np.arange(len(landed)) if few else np.unique([0, len(landed) // 2, len(landed) - 1])
+        for j in np.argpartition(landed, places)[places]:
             beyond = ", outside the range" if part == "test" and result.outside[j] else ""
             scaled = (number(round(getattr(side, field)[j], 3), 6) for side in sides.values())
             rows.append((dataset.label(members[j]), part + beyond, original(members[j]), *scaled))

@@ -1,6 +1,6 @@
 """Fitted scaling. A ruler applies and inverts; it never refits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -124,14 +124,15 @@ class Ruler:
         ]
         return pd.DataFrame(rows, index=pd.Index([c.column for c in self.columns], name="column"))
 
-    def reshape(self, columns: Sequence[Floats]) -> list[Floats]:
-        """Each column's own steps, then the one that ties the row-wise columns together."""
-        shaped = [ruler.reshape(values) for ruler, values in zip(self.columns, columns, strict=True)]
-        if together := [j for j, ruler in enumerate(self.columns) if ruler.treatment.method.row_wise]:
-            lengths = np.hypot.reduce(np.nan_to_num(np.abs([shaped[j] for j in together])), axis=0)
-            for j in together:
-                shaped[j] = shaped[j] / np.where(lengths > 0, lengths, 1)
-        return shaped
+    def reshape(self, columns: Sequence[Floats]) -> Iterator[Floats]:
+        """Each column's own steps, then the one that ties the row-wise columns together. One is made at a time."""
+        pairs, lengths = list(zip(self.columns, columns, strict=True)), np.zeros(1)
+        for ruler, values in pairs:
+            if ruler.treatment.method.row_wise:
+                lengths = np.hypot(lengths, np.nan_to_num(ruler.reshape(values)))
+        lengths[lengths == 0] = 1
+        for ruler, values in pairs:
+            yield ruler.reshape(values) / lengths if ruler.treatment.method.row_wise else ruler.reshape(values)
 
     def apply(self, matrix: Floats) -> Floats:
         scaled = np.empty(matrix.shape, order="F")

@@ -18,7 +18,7 @@ EXTREME_IQRS = 3
 
 # Long columns are worked through this many rows at a time, which stay in the processor's cache.
 BLOCK = 2**15
-_MOST_BINS = 30
+_MOST_BINS, _MOST_KEPT_SORTED = 30, 4_000
 _QUARTERS = np.linspace(0, 1, 5)
 
 
@@ -78,7 +78,7 @@ class Summary:
         """A long column is sorted afresh each time: keeping it would double the memory that a table takes."""
         if (ordered := self._ordered) is None:
             self._ordered = ordered = np.sort(self.values)
-            if self.count > BLOCK:
+            if self.count > _MOST_KEPT_SORTED:
                 _ = self.five_numbers, self.histogram  # what is most asked for is noted first
                 self._ordered = None
         return ordered

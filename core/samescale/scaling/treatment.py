@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -39,11 +40,11 @@ class Treatment:
         if not 0 <= self.weight < math.inf:
             raise InputError.of("bad-weight", f"A weight is {self.weight:g}.", "Use 0 or more.")
 
-    @property
+    @cached_property
     def method(self) -> Method:
         return METHODS[self.name.rpartition("+")[2]]
 
-    @property
+    @cached_property
     def log(self) -> LogStep | None:
         return LOG_STEPS.get(self.name.rpartition("+")[0])
 
@@ -53,11 +54,11 @@ class Treatment:
             return self.method.label
         return f"{self.log.label}, then {self.method.label}" if self.method.changes_values else self.log.label
 
-    @property
+    @cached_property
     def linear(self) -> bool:
         return self.method.linear and not self.log
 
-    @property
+    @cached_property
     def changes_values(self) -> bool:
         return self.method.changes_values or bool(self.log)
 
@@ -68,7 +69,7 @@ class Treatment:
         # A log turns a change of unit into a shift, which only centring or ranking removes.
         return self.method.uses_ranks or (self.log.unit_free and self.method.linear and bool(self.method.centre.name))
 
-    @property
+    @cached_property
     def floor(self) -> float:
         """Values must lie above this."""
         if self.method.needs_positive:
@@ -79,7 +80,7 @@ class Treatment:
     def standard_instead(self) -> Self:
         return replace(self, name=after_log(self.log.name if self.log else None, DEFAULT_METHOD))
 
-    @property
+    @cached_property
     def ends(self) -> tuple[float, float]:
         """Where 0 and 1 are stretched to."""
         return self.feature_range if self.method.stretches else (0.0, 1.0)

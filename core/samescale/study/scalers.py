@@ -1,7 +1,7 @@
 """What the Scalers page is set to."""
 
 from samescale.analyses import extremes, scalers
-from samescale.analyses.scalers import PER_COLUMN, ScalerComparison
+from samescale.analyses.scalers import PER_COLUMN
 from samescale.present import extremes as present_extremes
 from samescale.present import scalers as present
 from samescale.present.methods import offered
@@ -25,14 +25,14 @@ class ScalersView:
         self.extremes = extremes.suggested_values(self.summary)
         self.extreme = study.one_of("whatif.value", self.extremes, self.extremes[len(self.extremes) // 2])
 
-    def comparison(self) -> ScalerComparison:
-        return self.study.run(scalers.compare, self.dataset, ["none", *self.methods])
-
     def one_column(self) -> Section:
-        return self.study.run(present.one_column, self.dataset, self.comparison(), self.column)
+        run = self.study.run
+        comparison = run(scalers.compare_on, self.dataset, self.column, ["none", *self.methods], run)
+        return run(present.one_column, self.dataset, comparison, self.column)
 
     def all_columns(self) -> Section:
-        return self.study.run(present.all_columns, self.dataset, self.comparison())
+        run = self.study.run
+        return run(present.all_columns, self.dataset, run(scalers.compare, self.dataset, ["none", *self.methods], run))
 
     def what_if(self) -> Section:
         by_column = (PER_COLUMN, *offered("one column"))
