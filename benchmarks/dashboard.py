@@ -150,7 +150,7 @@ def _cold_start(browser: Any) -> float:
     page, start = browser.new_page(), perf_counter()
     with running_server(log=DEVNULL) as address:
         page.goto(address)
-        page.wait_for_selector("[data-testid=stVegaLiteChart] .role-mark > path")
+        page.wait_for_function("document.querySelector('[data-testid=stVegaLiteChart] .role-mark > path')", polling=20)
         taken = perf_counter() - start
     page.close()
     return taken

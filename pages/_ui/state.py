@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages._ui import cache
 from pages._ui.privacy import discreetly
@@ -149,6 +151,14 @@ def report(title: str, *notes: Note) -> None:
 def take_report() -> tuple[str, tuple[Note, ...]] | None:
     found: tuple[str, tuple[Note, ...]] | None = st.session_state.pop("report", None)
     return found
+
+
+def supersede_upload(key: str, file_id: str) -> None:
+    """Once its page has been left, an uploader's file is kept until the session ends, so the last one is let go."""
+    previous, context = st.session_state.get(f"{key} file"), get_script_run_ctx()
+    if previous not in (None, file_id) and context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, previous)
+    st.session_state[f"{key} file"] = file_id
 
 
 def hold(name: str, upload: Upload) -> None:

@@ -164,6 +164,7 @@ def entry(label: str, name: str, field: str, **more: Any) -> None:
 def upload(label: str, key: str, take: Callable[[Upload], None], **more: Any) -> None:
     def changed() -> None:
         if file := state.widget_value(key):
+            state.supersede_upload(key, file.file_id)
             take(Upload(file.name, file.getvalue()))
 
     st.file_uploader(label, key=key, on_change=discreetly(changed), **{"max_upload_size": most_megabytes(), **more})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, ndtri, stdtrit
+import scipy
 
 from samescale.analyses.factored import Factored, UnitColumns
 from samescale.scaling.summary import Floats, Summary
@@ -77,7 +77,7 @@ def least_squares(factored: Factored) -> Fit:
     freedom, (*lengths, size), means = rows - terms - 1, factored.lengths, factored.means[:terms]
     covariance = np.diag(np.full(terms + 1, 1 / rows))
     covariance[1:, 1:] = inverse @ inverse.T
-    reach = np.where(rests_on_pinned, np.nan, stdtrit(freedom, 0.975) * np.sqrt(robust))
+    reach = np.where(rests_on_pinned, np.nan, scipy.special.stdtrit(freedom, 0.975) * np.sqrt(robust))
     fit = Fit(outcome.mean, size * slopes, size**2 * error / freedom * covariance, size * reach)
     return restate(fit, 1 / np.array(lengths), -means / lengths)
 
@@ -89,13 +89,15 @@ def logistic(columns: Sequence[Summary], outcome: Floats) -> Fit:
     standard, multiples, shifts = _standardised(columns)
     model = _quietly(LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10), standard, outcome)
     fit = Fit(float(model.intercept_[0]), model.coef_[0], converged=bool(model.n_iter_[0] < model.max_iter))
-    chance = expit(fit.predict(standard.T))
+    chance = scipy.special.expit(fit.predict(standard.T))
     roots = np.sqrt(chance * (1 - chance))
     standard *= roots[:, None]
     mixed = roots @ standard
     information = np.block([[roots @ roots, mixed], [mixed[:, None], standard.T @ standard]])
     covariance = np.linalg.pinv(information, hermitian=True)
-    fit = replace(fit, covariance=covariance, reach=ndtri(0.975) * np.sqrt(np.abs(np.diag(covariance)[1:])))
+    fit = replace(
+        fit, covariance=covariance, reach=scipy.special.ndtri(0.975) * np.sqrt(np.abs(np.diag(covariance)[1:]))
+    )
     return restate(fit, multiples, shifts)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from samescale.analyses.dataset import MOST_CLASSES, Dataset
 from samescale.analyses.plan import Split
@@ -108,7 +108,7 @@ def corrected_interval(gaps: Floats, test_per_train: float) -> tuple[float, floa
     """mean ± t * sqrt((1/J + n_test/n_train) * variance): Nadeau and Bengio's allowance for shared rows."""
     if len(gaps) < FEWEST_FOLDS:
         return math.nan, math.nan
-    reach = stdtrit(len(gaps) - 1, 0.975) * math.sqrt((1 / len(gaps) + test_per_train) * gaps.var(ddof=1))
+    reach = scipy.special.stdtrit(len(gaps) - 1, 0.975) * math.sqrt((1 / len(gaps) + test_per_train) * gaps.var(ddof=1))
     return float(gaps.mean() - reach), float(gaps.mean() + reach)
 
 

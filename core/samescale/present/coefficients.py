@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+import scipy
 
 from samescale.analyses.coefficients import AGREEMENT, PENALISED, Coefficients, HeldOut, Model
 from samescale.analyses.dataset import Dataset
@@ -61,7 +61,7 @@ def standing_out(result: Coefficients, ranked: list[effects.Effect]) -> list[eff
     if result.model in PENALISED:
         return []
     freedom = result.rows - len(ranked) - 1
-    stricter = stdtrit(freedom, 1 - 0.025 / len(ranked)) / stdtrit(freedom, 0.975)
+    stricter = scipy.special.stdtrit(freedom, 1 - 0.025 / len(ranked)) / scipy.special.stdtrit(freedom, 0.975)
     return [effect for effect in ranked if abs(effect.size) > stricter * effect.reach]
 
 

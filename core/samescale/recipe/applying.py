@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+import scipy
 
 from samescale.analyses.columns import as_numbers
 from samescale.analyses.segments import Centres
@@ -16,7 +16,7 @@ from samescale.recipe.parts import Contents, Equation, Ingredient
 from samescale.scaling.summary import Floats, Mask
 
 SEGMENT, OUTSIDE = "Segment", "Outside training range"
-_UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": expit}
+_UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": lambda odds: scipy.special.expit(odds)}
 _MOST_DECIMALS = 22  # a float holds no larger power of ten exactly
 _CLOSE, _SPREADSHEET_PRECISION = 1e-9, 1e-14
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import kolmogorov
+import scipy
 
 from samescale.recipe.parts import Reference
 from samescale.scaling.summary import Floats, Summary
@@ -41,7 +41,7 @@ def distance(old: Reference, new: Summary, slack: float = 0) -> tuple[float, flo
     below, up_to = np.array(counts_at(new, old.cuts, slack)) / new.count - np.array([old.below, old.up_to]) / old.count
     # Slack may excuse a difference, but must not make one.
     gap = max(0.0, below.max(), -up_to.min()) if slack else np.abs([below, up_to]).max()
-    return float(gap), float(kolmogorov(gap * math.sqrt(old.count * new.count / (old.count + new.count))))
+    return float(gap), float(scipy.special.kolmogorov(gap * math.sqrt(old.count * new.count / (old.count + new.count))))
 
 
 def without_usual_value(old: Reference, new: Summary) -> tuple[Reference, Summary] | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
-from scipy import special
+import scipy  # its parts load when first used
 
 from samescale.scaling.language import Language
 from samescale.scaling.summary import Floats, Summary
@@ -51,20 +51,20 @@ class BoxCox:
 
     @classmethod
     def fit(cls, column: Summary) -> Self | None:
-        from scipy import stats
-
         size = math.exp(np.log(column.values).mean())
         relative = _evenly_spaced(column) / size
-        bounded = _bounded_power(lambda power: stats.boxcox_llf(power, relative))
+        bounded = _bounded_power(lambda power: scipy.stats.boxcox_llf(power, relative))
         return _first_sound(
-            column, lambda: cls(float(stats.boxcox_normmax(relative, method="mle")), size), lambda: cls(bounded(), size)
+            column,
+            lambda: cls(float(scipy.stats.boxcox_normmax(relative, method="mle")), size),
+            lambda: cls(bounded(), size),
         )
 
     def apply(self, values: Floats) -> Floats:
-        return np.asarray(special.boxcox(values / self.size, self.power))
+        return np.asarray(scipy.special.boxcox(values / self.size, self.power))
 
     def invert(self, bent: Floats) -> Floats:
-        return np.asarray(special.inv_boxcox(bent, self.power) * self.size)
+        return np.asarray(scipy.special.inv_boxcox(bent, self.power) * self.size)
 
     @property
     def reach(self) -> tuple[float, float]:
@@ -93,23 +93,23 @@ class YeoJohnson:
     def fit(cls, column: Summary) -> Self | None:
         """On years or mostly zeros the best power flattens the column beyond recovery. It is then
         standardised first and the power bounded, which removes less skew but inverts."""
-        from scipy import stats
-
         values = _evenly_spaced(column)
         standard = (values - column.mean) / column.sd()
-        bounded = _bounded_power(lambda power: stats.yeojohnson_llf(power, standard))
+        bounded = _bounded_power(lambda power: scipy.stats.yeojohnson_llf(power, standard))
         return _first_sound(
             column,
-            lambda: cls(float(stats.yeojohnson_normmax(values))),
+            lambda: cls(float(scipy.stats.yeojohnson_normmax(values))),
             lambda: cls(bounded(), column.mean, column.sd()),
         )
 
     def apply(self, values: Floats) -> Floats:
         z = (values - self.shift) / self.size
-        return np.asarray(np.copysign(special.boxcox1p(np.abs(z), np.where(z >= 0, self.power, 2 - self.power)), z))
+        return np.asarray(
+            np.copysign(scipy.special.boxcox1p(np.abs(z), np.where(z >= 0, self.power, 2 - self.power)), z)
+        )
 
     def invert(self, bent: Floats) -> Floats:
-        z = np.copysign(special.inv_boxcox1p(np.abs(bent), np.where(bent >= 0, self.power, 2 - self.power)), bent)
+        z = np.copysign(scipy.special.inv_boxcox1p(np.abs(bent), np.where(bent >= 0, self.power, 2 - self.power)), bent)
         return np.asarray(z * self.size + self.shift)
 
     @property
@@ -151,12 +151,14 @@ class Ranks:
         # From both ends, so that a tied value gets the middle of its ranks.
         found = (np.interp(values, knots, shares) - np.interp(-values, -knots[::-1], -shares[::-1])) / 2
         found = np.where(values <= knots[0], 0, np.where(values >= knots[-1], 1, found))
-        return np.asarray(special.ndtri(np.clip(found, _NORMAL_TAIL, 1 - _NORMAL_TAIL)) if self.normal else found)
+        return np.asarray(scipy.special.ndtri(np.clip(found, _NORMAL_TAIL, 1 - _NORMAL_TAIL)) if self.normal else found)
 
     def invert(self, bent: Floats) -> Floats:
         shares = bent
         if self.normal:
-            shares = np.where(np.abs(bent) >= -special.ndtri(_NORMAL_TAIL) - 1e-7, bent > 0, special.ndtr(bent))
+            shares = np.where(
+                np.abs(bent) >= -scipy.special.ndtri(_NORMAL_TAIL) - 1e-7, bent > 0, scipy.special.ndtr(bent)
+            )
         return np.asarray(np.interp(shares, np.linspace(0, 1, len(self.knots)), self.knots))
 
     @property
