@@ -45,10 +45,10 @@ def test_a_deep_link_opens_on_a_cold_server(visit):
 def test_clicking_a_point_picks_its_row(server, visit):
     visitor = visit(f"{server}/neighbours")
     first_cell = visitor.page.locator(".grid td").first
-    for _ in range(2):
+    for point in (-1, 0):
         before = first_cell.inner_text()
         assert visitor.blank_charts() == []
-        box = visitor.charts.first.locator(".mark-symbol.role-mark").last.locator("path").last.bounding_box()
+        box = visitor.charts.first.locator(".mark-symbol.role-mark").last.locator("path").nth(point).bounding_box()
         visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         expect(first_cell).not_to_have_text(before)
         visitor.settle()

@@ -23,8 +23,8 @@ REPEATS = 20
 FEWEST_ROWS = 20
 FEWEST_FOLDS = 5
 FEWEST_IN_CLASS = 5
-# With more features than this, every split is slow, so there are as few as give a verdict.
-_WIDE = 200
+# With more features and cells than this, every split is slow, so there are as few as give a verdict.
+_WIDE, _MANY_CELLS = 200, 500_000
 # Past this ratio of the largest class to the smallest, plain accuracy rewards ignoring the small one.
 MOST_IMBALANCE = 1.5
 
@@ -163,7 +163,8 @@ def make_trial(
         sizes = np.unique(target.values[rows], return_counts=True)[1]
         metric = metric or ("accuracy" if sizes.max() <= MOST_IMBALANCE * sizes.min() else "balanced accuracy")
     outcome, metric = target.values[rows], metric or "R²"
-    folds = repeated_splits(dataset, split, rows, FEWEST_FOLDS if len(dataset.features) > _WIDE else repeats, seed)
+    slow = len(dataset.features) > _WIDE and len(rows) * len(dataset.features) > _MANY_CELLS
+    folds = repeated_splits(dataset, split, rows, FEWEST_FOLDS if slow else repeats, seed)
     folds = [fold for fold in folds if _scorable(metric, *(outcome[side] for side in fold))]
     if not folds:
         message = f"No {split.kind} split leaves enough different values of {quoted(target.name)} on both sides."

@@ -40,11 +40,11 @@ class Treatment:
         if not 0 <= self.weight < math.inf:
             raise InputError.of("bad-weight", f"A weight is {self.weight:g}.", "Use 0 or more.")
 
-    @cached_property
+    @property
     def method(self) -> Method:
         return METHODS[self.name.rpartition("+")[2]]
 
-    @cached_property
+    @property
     def log(self) -> LogStep | None:
         return LOG_STEPS.get(self.name.rpartition("+")[0])
 

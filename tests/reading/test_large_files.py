@@ -1,0 +1,66 @@
+"""Past 1 MB, columns of plain decimals are parsed directly. Whatever comes late in the file must still be seen."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import samescale as ss
+from samescale.reading.read import written_cells
+from tests.support import codes
+
+ROWS = 60_000
+DRAW = np.random.default_rng(0)
+FRAME = pd.DataFrame(
+    {"weight": DRAW.lognormal(3, 1, ROWS).round(2), "visits": DRAW.poisson(40, ROWS), "rate": DRAW.random(ROWS)}
+)
+
+
+def large_file(*last_lines, **dialect):
+    return (FRAME.to_csv(index=False, **dialect) + "".join(f"{line}\n" for line in last_lines)).encode()
+
+
+@pytest.mark.parametrize("dialect", [{}, {"sep": ";", "decimal": ","}, {"decimal": ","}, {"lineterminator": "\r\n"}])
+@pytest.mark.parametrize("start", ["", "\ufeff", "Ventes détaillées\n"])
+def test_every_value_is_read_exactly(dialect, start):
+    table = ss.read_table(start.encode() + large_file(**dialect))
+    pd.testing.assert_frame_equal(table.frame, FRAME, check_exact=True)
+    assert table.reading.columns["weight"].decimal == dialect.get("decimal", ".")
+
+
+@pytest.mark.parametrize(
+    ("line", "weight", "code"),
+    [
+        (",7,0.5", np.nan, None),
+        ("N/A,7,0.5", np.nan, None),
+        ('"1,234.5",7,0.5', 1234.5, None),
+        ("heavy,7,0.5", np.nan, "unreadable-cells"),
+        ("inf,7,0.5", np.nan, "infinite"),
+    ],
+)
+def test_an_odd_cell_on_the_last_line_is_read_as_anywhere_else(line, weight, code):
+    table = ss.read_table(large_file(line))
+    np.testing.assert_array_equal(table.frame["weight"], [*FRAME["weight"], weight])
+    assert codes(table) == {code} - {None}
+
+
+@pytest.mark.parametrize(
+    ("lines", "code"),
+    [
+        ([",".join(map(str, FRAME.sum()))], "totals-row"),
+        (["", "Source: the scales"], "footer"),
+        (["1.5,2"], "ragged-rows"),
+        (["weight,visits,rate"], "repeated-header"),
+    ],
+)
+def test_what_follows_the_table_is_set_aside(lines, code):
+    table = ss.read_table(large_file(*lines))
+    assert len(table.frame) == ROWS and code in codes(table)
+
+
+def test_a_late_leading_zero_keeps_a_column_of_codes_as_text():
+    assert ss.read_table(large_file("1.5,007,0.5")).frame["visits"].iloc[-1] == "007"
+
+
+def test_the_cells_as_written_are_still_text():
+    data = large_file("1.50,7,0.5")
+    assert written_cells(data, ss.read_table(data), {})["weight"][-1].as_py() == "1.50"
