@@ -12,6 +12,7 @@ from samescale.analyses.leaked_values import leak_values, most_exposed
 from samescale.analyses.leaky_steps import FillRows, ScalerRows, SelectionRows, Steps
 from samescale.notes import InputError
 from samescale.present import leakage as present
+from samescale.present import leaked_values
 from samescale.present.numbers import capitalised
 from samescale.scaling.treatment import Scaling
 from samescale.study.settings import NOISE_COLUMNS
@@ -49,7 +50,7 @@ def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[St
         scaling = state.study().scaling(controls.scaler("leakage"))
         controls.conventions()
     result = cache.run(leak_values, dataset, name, Steps(scaler, fill), scaling)
-    frame.show(cache.run(present.values, dataset, result, scaling))
+    frame.show(cache.run(leaked_values.values, dataset, result, scaling))
     return result.steps, scaling
 
 

@@ -4,7 +4,8 @@ from functools import partial
 
 from pages._ui import cache, controls, draw, recipe_outputs, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.present import recipe as present
+from samescale.present import drift as present
+from samescale.present import recipe
 from samescale.recipe import applying, drift
 from samescale.study.recipe import RecipeView
 
@@ -33,7 +34,7 @@ def render() -> None:
         job = view.job()
         if job.scaled:
             converted = cache.run(applying.invert_contents, job.contents, job.batch)
-            top.show(present.results(job.contents, converted, inverse=True))
+            top.show(recipe.results(job.contents, converted, inverse=True))
             with top.controls:
                 draw.download(
                     "Download in original units", lambda: job.output(converted), "original.csv", "download-batch"
@@ -55,7 +56,7 @@ def render() -> None:
             applied = cache.run(applying.apply_contents, job.contents, job.batch, mark=True)
             with results.top:
                 draw.download("Download the scaled batch", lambda: job.output(applied), "scaled.csv", "download-batch")
-            results.show(cache.run(present.results, job.contents, applied, inverse=False))
+            results.show(cache.run(recipe.results, job.contents, applied, inverse=False))
 
     with panel("keep", "How do I keep it for next month?") as keep:
         recipe_outputs.show(keep, view)

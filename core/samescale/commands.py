@@ -108,7 +108,7 @@ def apply(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    from samescale.present.recipe import drift_json, drift_text
+    from samescale.present.drift import drift_json, drift_text
 
     recipe = Recipe.load(options.recipe)
     file = read_batch(recipe._contents, options.file, **_overrides(options))

@@ -12,7 +12,8 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import samescale as ss
 from samescale.analyses import coefficients
-from samescale.analyses.coefficients import Model, explain, held_out
+from samescale.analyses.coefficients import Model, explain
+from samescale.analyses.held_out import held_out
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
 from tests.support import codes, dataset, messages, random_table, sample
@@ -206,4 +207,4 @@ def test_a_near_perfect_equation_beats_guessing_even_with_one_huge_value():
     x = np.append(draw.lognormal(size=99), 300)
     rows = dataset(pd.DataFrame({"x": x, "y": 3 * x + draw.normal(0, 0.1, 100)}), target="y")
     fitted = coefficients.explain(rows, coefficients.Model(), Scaling())
-    assert coefficients.held_out(rows, coefficients.Model(), Scaling(), fitted).beats_guessing
+    assert held_out(rows, coefficients.Model(), Scaling(), fitted).beats_guessing

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from samescale.analyses import extremes, scalers
-from samescale.analyses.coefficients import Model, explain, held_out_or_reason
+from samescale.analyses.coefficients import Model, explain
+from samescale.analyses.held_out import held_out_or_reason
 from samescale.present import coefficients, data
 from samescale.present import extremes as present_extremes
 from samescale.present import scalers as present_scalers

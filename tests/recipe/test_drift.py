@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.present.recipe import drift_headline
+from samescale.present.drift import drift_headline
 from tests.recipe.cases import customers
 from tests.support import ROOT, messages
 

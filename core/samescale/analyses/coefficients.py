@@ -11,10 +11,10 @@ from samescale.analyses import regression
 from samescale.analyses.columns import Column, as_numbers
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.design import Design, Term, build_design
-from samescale.analyses.factored import Factored, UnitColumns
+from samescale.analyses.factored import Factored
 from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.analyses.regression import Fit
-from samescale.analyses.scoring import Metric, Trial, make_trial, score
+from samescale.analyses.scoring import Metric, score
 from samescale.analyses.terms import (
     inflation_factors,
     overlap_notes,
@@ -27,7 +27,7 @@ from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading.roles import Role
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler, Ruler
-from samescale.scaling.summary import Floats, Positions, Summary
+from samescale.scaling.summary import Floats, Summary
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 MODELS = ("ols", "ridge", "lasso", "logistic")
@@ -73,14 +73,6 @@ class Coefficients:
     _separating: tuple[str, ...]
     _original: Fit
     _scaled: Fit
-
-
-@dataclass(frozen=True, eq=False)
-class HeldOut:
-    score: float
-    guess: float
-    beats_guessing: bool
-    trial: Trial
 
 
 def explain_coefficients(
@@ -130,7 +122,7 @@ def models_for(target: Column) -> tuple[str, ...]:
 
 
 def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
-    target, positive = _outcome(dataset, model)
+    target, positive = outcome_of(dataset, model)
     target_ruler = fit_column(target.name, target.summary, _for_target(scaling, model, target).treatment(target.name))
     asked = [dataset.treatment(column, scaling).method for column in dataset.features]
     if unsuited := [m for m in asked if m.row_wise] or [m for m in [target_ruler.treatment.method] if not m.linear]:
@@ -162,7 +154,7 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
         fit = per_scaled_unit(original, ruler, target_ruler)
     else:
         scaled = np.fromiter(scaled_columns(), (float, len(dataset)), len(rulers)).T
-        fit = _penalised(scaled, target_ruler.place(outcome.values), model, bool(positive), dataset.plan.seed)
+        fit = fit_penalised(scaled, target_ruler.place(outcome.values), model, bool(positive), dataset.plan.seed)
         original = per_unit(fit, ruler, target_ruler)
     predicted = (fit.predict(scaled_columns()) - target_ruler.offset) / target_ruler.slope + target_ruler.centre
     metric: Metric = "AUC" if positive else "R²"
@@ -209,49 +201,7 @@ def per_scaled_unit(fit: Fit, ruler: Ruler, target: ColumnRuler) -> Fit:
     return regression.restate_outcome(fit, target.centre, target.slope, target.offset)
 
 
-def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficients) -> HeldOut:
-    """Score the same recipe on rows it has not seen. Filling, scaling and the penalty are fitted in each split."""
-    target, _ = _outcome(dataset, model)
-    if fitted.model != model.name:
-        model = replace(model, name=fitted.model, penalty=None)
-    classes, shaped = bool(target.levels), replace(target, values=fitted._target_ruler.reshape(target.values))
-    tuned = model.name in PENALISED and model.penalty is None
-    trial = make_trial(replace(dataset, target=shaped), repeats=5 if tuned else 10, metric=fitted.metric)
-    design = build_design(dataset, replace(scaling, weights={}), "reference", trial.rows)
-    design = design.only(np.flatnonzero([term in fitted._terms for term in design.terms]))
-    linear_step = replace(fitted._target_ruler.treatment, name=fitted._target_ruler.treatment.method.name)
-
-    def predict(train: Positions, test: Positions) -> Floats:
-        training, testing = design.prepared(train, test)
-        if model.name == "ols":
-            return _least_squares_predictions(training, trial.outcome[train], testing)
-        if model.name == "logistic":
-            return regression.logistic(list(map(Summary, training.T)), trial.outcome[train]).predict(testing.T)
-        ruler = fit_column(target.name, Summary(trial.outcome[train]), linear_step)
-        fit = _penalised(training, ruler.apply(trial.outcome[train]), model, classes, trial.seed)
-        return ruler.invert(fit.predict(testing.T))
-
-    sides = trial.guesses, trial.scores(predict)
-    # As ratios of error: with a long tail, guessing's error varies so much between folds that no difference is clear.
-    judged = sides if classes else [-np.log(np.maximum(1 - scores, 1e-12)) for scores in sides]
-    return HeldOut(float(sides[1].mean()), trial.guess, trial.compare(*judged).verdict == "higher", trial)
-
-
-def held_out_or_reason(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficients) -> HeldOut | Note:
-    try:
-        return held_out(dataset, model, scaling, fitted)
-    except InputError as error:
-        return replace(error.note, severity="info")
-
-
-def _least_squares_predictions(training: Floats, outcome: Floats, testing: Floats) -> Floats:
-    """A split can make a rare level constant, so this takes the shortest solution instead of refusing."""
-    unit = UnitColumns(list(map(Summary, training.T)))
-    slopes = np.linalg.lstsq(unit.matrix(), outcome - outcome.mean(), rcond=1e-10)[0]
-    return np.asarray(outcome.mean() + ((testing - unit.means) / unit.lengths) @ slopes)
-
-
-def _outcome(dataset: Dataset, model: Model) -> tuple[Column, str | None]:
+def outcome_of(dataset: Dataset, model: Model) -> tuple[Column, str | None]:
     """The target as numbers. Classes become one class against the rest."""
     require_choice(model.name, MODELS, "model")
     target = dataset.require_target()
@@ -279,7 +229,7 @@ def _for_target(scaling: Scaling, model: Model, target: Column) -> Scaling:
     return replace(scaling, scaler="none" if target.levels else model.target_scaler, weights={})
 
 
-def _penalised(scaled: Floats, outcome: Floats, model: Model, classes: bool, seed: int) -> Fit:
+def fit_penalised(scaled: Floats, outcome: Floats, model: Model, classes: bool, seed: int) -> Fit:
     lasso = model.name == "lasso"
     return regression.penalised(scaled, outcome, lasso=lasso, classes=classes, penalty=model.penalty, seed=seed)
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from samescale.analyses.regression import log_likelihood
 from samescale.scaling.summary import Floats
 
 Group = Literal["distance", "penalty", "gradient", "not at all"]
@@ -66,21 +67,10 @@ def _svm(task: Task) -> Any:
     return SVC(class_weight=task.weights, max_iter=_MOST_SVM_STEPS) if task.classes else SVR(max_iter=_MOST_SVM_STEPS)
 
 
-def _log_likelihood(model: Any, matrix: Floats, outcome: Floats, sample_weight: Floats | None = None) -> float:
-    """scikit-learn's own scorer spends longer checking its input than the fit takes."""
-    from scipy.special import log_softmax
-
-    log_odds = matrix @ np.atleast_2d(model.coef_).T + model.intercept_
-    log_odds = np.hstack([np.zeros_like(log_odds), log_odds]) if log_odds.shape[1] == 1 else log_odds
-    return float(
-        log_softmax(log_odds, axis=1)[np.arange(len(outcome)), np.searchsorted(model.classes_, outcome)].mean()
-    )
-
-
 def _logistic(task: Task, **settings: Any) -> Any:
     from sklearn.linear_model import LogisticRegressionCV
 
-    shared = {"cv": task.tuning, "scoring": _log_likelihood, "class_weight": task.weights, "random_state": task.seed}
+    shared = {"cv": task.tuning, "scoring": log_likelihood, "class_weight": task.weights, "random_state": task.seed}
     strengths = np.logspace(-2, 2, 5) if task.classes <= MANY_CLASSES else np.logspace(-1, 1, 3)
     return LogisticRegressionCV(Cs=strengths, use_legacy_attributes=False, **shared, **settings)
 
@@ -135,7 +125,7 @@ def _gradient_descent(task: Task) -> Any:
 def _descended(model: Any, training: Floats, outcome: Floats) -> bool:
     """It also stops when the loss has blown up and ceased to improve, which scikit-learn does not report."""
     if hasattr(model, "classes_"):
-        loss, guessing = -_log_likelihood(model, training, outcome), np.log(len(model.classes_))
+        loss, guessing = -log_likelihood(model, training, outcome), np.log(len(model.classes_))
     else:
         loss, guessing = np.mean((model.predict(training) - outcome) ** 2), outcome.var()
     return _within_its_steps(model, training, outcome) and bool(loss < 1.5 * guessing)

@@ -185,7 +185,7 @@ def _tuned_penalty(centred: Floats, outcome: Floats, lasso: bool, classes: bool,
         Cs=1 / candidates,
         l1_ratios=[shared.l1_ratio],
         cv=model_selection.StratifiedKFold(count, shuffle=True, random_state=seed),
-        scoring=_log_likelihood,
+        scoring=log_likelihood,
         solver=shared.solver,
         intercept_scaling=shared.intercept_scaling,
         random_state=seed,
@@ -194,10 +194,12 @@ def _tuned_penalty(centred: Floats, outcome: Floats, lasso: bool, classes: bool,
     return float(1 / _quietly(search, centred, outcome).C_)
 
 
-def _log_likelihood(model: Any, matrix: Floats, outcome: Floats) -> float:
+def log_likelihood(model: Any, matrix: Floats, outcome: Floats, sample_weight: Floats | None = None) -> float:
     """scikit-learn's own scorer spends longer checking its input than the fit takes."""
-    log_odds = matrix @ np.ravel(model.coef_) + np.ravel(model.intercept_)[0]
-    return float(-np.logaddexp(0, (1 - 2 * outcome) * log_odds).mean())
+    log_odds = matrix @ np.atleast_2d(model.coef_).T + model.intercept_
+    log_odds = np.hstack([np.zeros_like(log_odds), log_odds]) if log_odds.shape[1] == 1 else log_odds
+    actual = np.searchsorted(model.classes_, outcome)
+    return float(scipy.special.log_softmax(log_odds, axis=1)[np.arange(len(outcome)), actual].mean())
 
 
 def _standardised(columns: Sequence[Summary]) -> tuple[Floats, Floats, Floats]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from samescale.analyses.advice import advise_all
 from samescale.notes import InputError
-from samescale.present import advice, column_briefs, data, model_briefs, recipe, row_briefs, wording
+from samescale.present import advice, column_briefs, data, drift, model_briefs, row_briefs, wording
 from samescale.present.brief import Brief, brief
 from samescale.present.section import SideBySide
 from samescale.recipe.drift import check_contents
@@ -88,7 +88,7 @@ def _drift(study: Study) -> Brief:
     if job.scaled:
         raise InputError.of("scaled-batch", "The batch is already scaled, so it cannot be checked for drift.")
     result = study.run(check_contents, job.contents, job.batch)
-    return column_briefs.drift(recipe.drift(job.contents, result), result.drifted, held_out=view.batch == "test")
+    return column_briefs.drift(drift.drift(job.contents, result), result.drifted, held_out=view.batch == "test")
 
 
 def _advice(study: Study) -> Brief:

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from samescale.analyses.coefficients import AGREEMENT, PENALISED, Coefficients, HeldOut, Model
+from samescale.analyses.coefficients import PENALISED, Coefficients, Model
 from samescale.analyses.dataset import Dataset
-from samescale.notes import Note, counted, listed
+from samescale.analyses.held_out import HeldOut
+from samescale.notes import Note, listed
 from samescale.present import charts, effects, palette, wording
 from samescale.present.numbers import ABSENT, number, per_round_amount
-from samescale.present.section import Chart, Figure, Figures, Formula, Grid, Section, SideBySide, Text
+from samescale.present.section import Chart, Grid, Section, SideBySide, Text
 from samescale.scaling.treatment import Scaling
 
 _MOST_BARS = 14
 _MOST_TERMS = 200
-_EQUATION_DIGITS = 7
 
 
 def model_label(name: str, classes: bool) -> str:
@@ -109,7 +109,7 @@ def _bars(dataset: Dataset, result: Coefficients, drawn: list[int], scaling: Sca
     half = np.full(len(table), np.nan) if reach is None else reach
     scaled = pd.DataFrame({"value": table["scaled"], "low": table["scaled"] - half, "high": table["scaled"] + half})
     per_unit = table[["per_unit", "low", "high"]].rename(columns={"per_unit": "value"})
-    outcome = _left_side(dataset, result)
+    outcome = effects.left_side(dataset, result)
     scaled_outcome = f"scaled {outcome}" if result._target_ruler.treatment.method.changes_values else outcome
     sides = (
         (
@@ -195,70 +195,3 @@ def _method(dataset: Dataset, result: Coefficients, scaling: Scaling, model: Mod
             "Intervals use HC3 standard errors, which allow uneven scatter. They assume that rows are independent."
         )
     return [*lines, wording.scaling_method(dataset, scaling)]
-
-
-def _left_side(dataset: Dataset, result: Coefficients) -> str:
-    outcome = effects.outcome_name(dataset, result)
-    if result._positive is not None:
-        return f"log-{outcome}"
-    return f"ln({outcome})" if result._target_ruler.treatment.log else outcome
-
-
-def _equation(left: str, intercept: float, slopes: Sequence[float], names: Sequence[str]) -> str:
-    terms = [
-        f"    {'+' if slope >= 0 else '−'} {number(abs(slope), _EQUATION_DIGITS)} × {name}"
-        for slope, name in zip(slopes, names, strict=True)
-        if slope != 0
-    ]
-    rest = [f"    and {len(terms) - _MOST_TERMS:,} more terms, in the download"] if len(terms) > _MOST_TERMS else []
-    return "\n".join([f"{left} = {number(intercept, _EQUATION_DIGITS)}", *terms[:_MOST_TERMS], *rest])
-
-
-def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) -> Section:
-    """`checked` is the held-out score, or the reason that there is none."""
-    metric, left = result.metric, _left_side(dataset, result)
-    original, scaled = [], []
-    for term, ruler in zip(result._terms, result._ruler.columns, strict=True):
-        name = term.column if term.level is None else f"[{term.column} is {term.level}]"
-        original.append(wording.reshaped(ruler, name))
-        scaled.append(f"scaled {name}" if ruler.treatment.changes_values else name)
-    scaled_left = f"scaled {left}" if result._target_ruler.treatment.method.changes_values else left
-    fitted = wording.score_text(result.fit_score, metric)
-    figures = [Figure(f"{metric} on the fitted rows", fitted, wording.METRIC_MEANINGS[metric])]
-    if isinstance(checked, HeldOut):
-        unseen, guess = (wording.score_text(value, metric) for value in (checked.score, checked.guess))
-        headline = (
-            f"On rows it has not seen, the equation scores an {metric} of {unseen}, where guessing scores {guess}."
-        )
-        if not checked.beats_guessing:
-            headline += " That is not detectably better."
-        figures += [Figure(f"{metric} on held-out rows", unseen), wording.guess_figure(checked.guess, checked.trial)]
-        caveats, method = list(checked.trial.notes), wording.trial_method(checked.trial, paired=False)
-        method.append(
-            "Filling, scaling and any penalty that you did not set are fitted on each split's training rows alone."
-        )
-    else:
-        headline = (
-            f"The equation scores an {metric} of {fitted} on its own rows, which flatters it; it has no held-out score."
-        )
-        caveats, method = [checked], []
-    if result._target_ruler.treatment.log:
-        headline += f" That is for {left}, so it cannot be compared with a score for the unlogged target."
-    if result.penalty is not None:
-        figures.append(Figure("Penalty", number(result.penalty), "How hard the coefficients are pulled towards 0."))
-    if result.disagreement <= AGREEMENT:
-        check = f"Checked: both equations predict alike for all {counted(result.rows, 'row')}, to within a millionth."
-    else:
-        check = (
-            f"The check failed: the two equations' predictions differ by up to {number(100 * result.disagreement)}%."
-        )
-    if any(term.level is not None for term in result._terms):
-        check += " A term in square brackets is 1 when true and 0 when not."
-    formulas = [
-        Formula("In original units", _equation(left, result.intercept, result._original.slopes.tolist(), original)),
-        Formula(
-            "As fitted, on scaled columns",
-            _equation(scaled_left, result.scaled_intercept, result._scaled.slopes.tolist(), scaled),
-        ),
-    ]
-    return Section(headline, [Figures(figures), SideBySide(formulas), Text(check)], (), caveats, method)

@@ -102,3 +102,10 @@ def sentence(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
         the = "the " if result._positive is not None else ""
         return f"{effect.step} goes with no detectable difference in {the}{outcome}{held}."
     return f"{effect.step} goes with about {change(dataset, result, effect.size)} {outcome}{held}."
+
+
+def left_side(dataset: Dataset, result: Coefficients) -> str:
+    outcome = outcome_name(dataset, result)
+    if result._positive is not None:
+        return f"log-{outcome}"
+    return f"ln({outcome})" if result._target_ruler.treatment.log else outcome

@@ -1,4 +1,4 @@
-"""The Leakage page's findings: the values first, then the score."""
+"""What fitting on the wrong rows does to the score."""
 
 from typing import Any
 
@@ -6,23 +6,17 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.chance import most_outside_by_chance
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.leakage import LeakScores
-from samescale.analyses.leaked_values import LeakedValues, Placing
 from samescale.analyses.leaky_steps import Steps
-from samescale.analyses.thinning import thinned
-from samescale.notes import Note, counted, listed
+from samescale.notes import Note, listed
 from samescale.present import charts, palette, wording
-from samescale.present.numbers import amount, as_recorded, capitalised, number, scaled_number
-from samescale.present.section import Chart, Figure, Figures, Grid, Section, SideBySide, Text
+from samescale.present.numbers import capitalised
+from samescale.present.section import Chart, Figure, Figures, Section, Text
 from samescale.present.template import on, slot, template, text_slot
 from samescale.scaling.treatment import Scaling
 
 MODEL_LABELS = {"knn": "5 nearest neighbours", "linear": "a linear model (ridge)"}
-_ROWS = {"training": "training rows", "all": "all rows", "test": "test rows"}
-_MOST_LISTED = 8
-_MOST_TICKS = 250
 
 
 def shortcuts(steps: Steps) -> list[str]:
@@ -33,135 +27,6 @@ def shortcuts(steps: Steps) -> list[str]:
         "selecting features on all rows": steps.selection == "all",
     }
     return [phrase for phrase, used in taken.items() if used]
-
-
-def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
-    name, honest, leaky, steps = result.column, result.honest, result.leaky, result.steps
-    column, unit = dataset.feature(name), dataset.unit(name)
-
-    def original(row: int) -> str:
-        value = column.values[row]
-        return "missing" if np.isnan(value) else as_recorded(value, unit, column.summary.sd())
-
-    taken = shortcuts(Steps(steps.scaler, steps.fill if column.summary.missing else "training"))
-    moves = np.abs(leaky.testing - honest.testing)
-    most = int(moves.argmax())
-    outside = f"{int(result.outside.sum()) or 'None'} of the {counted(len(result.test), 'test row')}"
-    outside += f" {'lies' if result.outside.sum() <= 1 else 'lie'} outside the training range"
-    if not taken:
-        fitted_with = wording.parameters(honest.ruler) or "values"
-        headline = f"{name} is scaled with the training rows' {fitted_with}, so its scaling does not leak. {outside}."
-    elif moves[most] < 1e-12:
-        headline = f"In this split, {listed(taken)} happens to change no scaled value of {name}."
-    else:
-        digits = abs(honest.testing[most] - leaky.testing[most]) * 10
-        before, after = (number(side.testing[most], beside=digits) for side in (honest, leaky))
-        headline = (
-            f"{capitalised(listed(taken))} changes the scaled {name} of test rows. "
-            f"The one that moves most ({original(result.test[most])}) goes from {before} to {after}."
-        )
-    sides = {"Honest": honest, "Leaky": leaky} if taken else {"Honest": honest}
-    fitted = [("Honest", "training rows", wording.parameters(honest.ruler), wording.formula(honest.ruler))]
-    if taken:
-        fitted.append(
-            ("Leaky", _ROWS[steps.scaler], wording.parameters(leaky.test_ruler), wording.formula(leaky.test_ruler))
-        )
-    header: tuple[str, ...] = ("Ruler", "Fitted on", "Parameters", "Formula")
-    grid_rows: list[tuple[str, ...]] = list(fitted)
-    if column.summary.missing:
-        header += ("Gaps filled with",)
-        grid_rows = [(*row, amount(side.fill, unit, 4)) for row, side in zip(fitted, sides.values(), strict=True)]
-    rows = []
-    for part, members, field in (("training", result.train, "training"), ("test", result.test, "testing")):
-        landed = getattr(honest, field)
-        few = len(result.train) + len(result.test) <= _MOST_LISTED
-        places = np.arange(len(landed)) if few else np.unique([0, len(landed) // 2, len(landed) - 1])
-        for j in np.argpartition(landed, places)[places]:
-            beyond = ", outside the range" if part == "test" and result.outside[j] else ""
-            scaled = (number(round(getattr(side, field)[j], 3), 6) for side in sides.values())
-            rows.append((dataset.label(members[j]), part + beyond, original(members[j]), *scaled))
-    tables = [
-        Grid("The rulers", header, grid_rows, text_columns=4),
-        Grid(
-            "Rows on each ruler" if len(rows) == len(dataset) else "The lowest, middle and highest rows",
-            (dataset.label_column or "Row", "Part", name, *sides),
-            rows,
-            2,
-        ),
-    ]
-    legend = f"{outside}."
-    if result.outside.sum() > most_outside_by_chance(len(result.train), len(result.test)):
-        legend += " That is more than chance gives, so the test rows differ from the training rows."
-    elif result.outside.any():
-        legend += " That is within what chance gives. Such rows scale beyond the training rows, and are not clipped."
-    return Section(
-        headline,
-        [
-            _rulers(dataset, result, sides, palette.hue(scaling.scaler), headline),
-            Text(legend),
-        ],
-        [SideBySide(tables)],
-        [note for note in result.notes if note not in dataset.plan.notes],
-        [
-            _split_method(dataset, result),
-            wording.scaling_method(dataset, scaling),
-            "A leaky setting applies on this page only.",
-        ],
-    )
-
-
-def _split_method(dataset: Dataset, result: LeakedValues) -> str:
-    split, seed = dataset.plan.split, dataset.plan.seed
-    how = {
-        "random": f"at random{', keeping the classes in proportion' if result.stratified else ''} (seed {seed})",
-        "time": f"by {split.column}, with the latest rows as test rows",
-        "group": f"by {split.column}, keeping each group on one side (seed {seed})",
-    }[split.kind]
-    text = f"One split {how}: {counted(len(result.train), 'training row')} and {counted(len(result.test), 'test row')}."
-    return text + (
-        " The chart draws a seeded sample that keeps the extremes." if len(result.train) > _MOST_TICKS else ""
-    )
-
-
-def _rulers(dataset: Dataset, result: LeakedValues, sides: dict[str, Placing], colour: str, description: str) -> Chart:
-    marks, bands = [], []
-    for side, placing in sides.items():
-        for part, rows, scaled, reference in (
-            ("training", result.train, placing.training, result.honest.training),
-            ("test", result.test, placing.testing, result.honest.testing),
-        ):
-            drawn = thinned([reference], dataset.plan.seed, _MOST_TICKS)
-            lane = pd.DataFrame({"name": f"{side}: {part} rows", "value": scaled[drawn]})
-            lane["colour"] = palette.LEAKY if side == "Leaky" else colour
-            lane["outside"] = result.outside[drawn] if part == "test" else False
-            lane["tip"] = dataset.labels(rows[drawn]) + (": " + lane["value"].map(scaled_number))
-            marks.append(lane)
-            bands.append((f"{side}: {part} rows", placing.training.min(), placing.training.max()))
-    table = pd.concat(marks, ignore_index=True)
-    return _ruler_lanes().fill(
-        "The same rows on each ruler. The band is the training range; a ring marks a test row outside it",
-        description,
-        table,
-        charts.rows_height(len(bands), 56),
-        bands=pd.DataFrame(bands, columns=["name", "value", "end"]),
-        axis=f"{result.column}, scaled",
-        opacity=0.85 if len(table) < 60 else 0.35,
-    )
-
-
-@template
-def _ruler_lanes() -> Any:
-    scale = alt.Scale(zero=False, nice=False, padding=16)
-    place: dict[str, Any] = {
-        "y": charts.name_axis(),
-        "x": alt.X("value:Q", axis=charts.number_axis(text_slot("axis")), scale=scale),
-    }
-    base = on().encode(tooltip=charts.tip(), **place)
-    return alt.layer(
-        on("bands").mark_bar(color=palette.RAW, opacity=0.16, height={"band": 0.8}).encode(x2="end:Q", **place),
-        base.mark_circle(size=110, opacity=slot("opacity")).encode(color=charts.own_colour()),
-        base.transform_filter("datum.outside").mark_point(size=300, color=palette.INK, strokeWidth=1.5),
-    )
 
 
 def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.audit import Leakage
-from samescale.analyses.coefficients import AGREEMENT, PENALISED, Coefficients, HeldOut
+from samescale.analyses.coefficients import AGREEMENT, PENALISED, Coefficients
 from samescale.analyses.dataset import Dataset
+from samescale.analyses.held_out import HeldOut
 from samescale.analyses.models import ModelComparison
 from samescale.analyses.neighbours import NeighbourScores
 from samescale.analyses.scalers import choice_name

@@ -1,6 +1,6 @@
 """The Segments page's findings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import altair as alt
@@ -11,7 +11,6 @@ from samescale.analyses.dataset import Dataset
 from samescale.analyses.segment_checks import OTHER_SEEDS, Movement
 from samescale.analyses.segments import STARTS, Segments
 from samescale.analyses.thinning import MOST_POINTS, thinned
-from samescale.analyses.weighted_index import Index
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
 from samescale.present.neighbour_map import cell
@@ -212,35 +211,3 @@ def new_row(dataset: Dataset, found: Segments, point: Floats, names: list[str], 
         "Scaled with the stored parameters, never refitted", ("Column", "Formula", "Value", "Scaled"), working, 2
     )
     return Section(headline, [chart, grid], method=method(dataset, scaling))
-
-
-def top_rows(dataset: Dataset, index: Index, scaling: Scaling) -> Section:
-    count, names = len(index.raw.top.rows), list(index.weights)
-    pulls = {name: abs(weight) * dataset.feature(name).summary.sd() for name, weight in index.weights.items()}
-    headline = f"Scaling replaces {wording.some_of(index.replaced, count)} of the top {count}."
-    if len(names) > 1:
-        headline += f" Unscaled, {max(pulls, key=pulls.__getitem__)} moves the index most."
-    shown: Sequence[str] = sorted(names, key=lambda name: -pulls[name])[:3]
-    tables = []
-    for title, own, other, elsewhere in (
-        ("Raw", index.raw, index.scaled, "scaled"),
-        ("Scaled", index.scaled, index.raw, "raw"),
-    ):
-        rows = [
-            (
-                label,
-                f"{own.place(row):,}",
-                f"{other.place(row):,}",
-                *(cell(dataset, n, dataset.feature(n).values[row]) for n in shown),
-                number(own.index[row]),
-            )
-            for row, label in zip(own.top.rows, dataset.labels(own.top.rows), strict=True)
-        ]
-        header = (dataset.label_column or "Row", "Place", f"Place, {elsewhere}", *shown, "Index")
-        tables.append(Grid(f"{title}: the top {count}", header, rows, personal=True))
-    terms = listed(
-        (f"{name} {'up' if weight > 0 else 'down'} × {number(abs(weight))}" for name, weight in index.weights.items()),
-        40,
-    )
-    explained = f"The index is the weighted mean of {terms}. A swap among tied rows is not counted as a change."
-    return Section(headline, tables, method=[explained, wording.scaling_method(dataset, scaling)])

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from samescale.analyses import coefficients
-from samescale.analyses.coefficients import PENALISED, Coefficients, HeldOut, Model
+from samescale.analyses.coefficients import PENALISED, Coefficients, Model
+from samescale.analyses.held_out import HeldOut, held_out_or_reason
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.notes import Note
 from samescale.present import coefficients as present
+from samescale.present.equation import equation
 from samescale.present.numbers import rounded
 from samescale.present.section import Section
 from samescale.scaling.treatment import DEFAULT_METHOD, after_log
@@ -46,11 +48,11 @@ class CoefficientsView:
         return self.study.run(coefficients.explain, self.dataset, self.model(), self.scaling)
 
     def checked(self) -> HeldOut | Note:
-        return self.study.run(coefficients.held_out_or_reason, self.dataset, self.model(), self.scaling, self.result())
+        return self.study.run(held_out_or_reason, self.dataset, self.model(), self.scaling, self.result())
 
     def in_real_units(self) -> Section:
         parts = self.dataset, self.result(), self.scaling, self.model(), self.checked()
         return self.study.run(present.in_real_units, *parts)
 
     def equation(self) -> Section:
-        return self.study.run(present.equation, self.dataset, self.result(), self.checked())
+        return self.study.run(equation, self.dataset, self.result(), self.checked())

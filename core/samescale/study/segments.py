@@ -11,6 +11,7 @@ from samescale.analyses.weighted_index import weighted_index
 from samescale.present import segment_cards
 from samescale.present import segments as present
 from samescale.present.section import Section
+from samescale.present.weighted_index import top_rows
 from samescale.study.study import Study, scaler_options
 
 
@@ -64,7 +65,7 @@ class SegmentsView:
         names = [column.name for column in self.dataset.features]
         weights = {name: float(sizes.get(name, 1)) * (-1 if ways.get(name) == "down" else 1) for name in names}
         index = self.study.run(weighted_index, self.dataset, self.scaling, weights)
-        return self.study.run(present.top_rows, self.dataset, index, replace(self.scaling, weights={}))
+        return self.study.run(top_rows, self.dataset, index, replace(self.scaling, weights={}))
 
 
 def _partition(found: Segments) -> str:

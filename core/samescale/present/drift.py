@@ -1,0 +1,171 @@
+"""A batch against the rows that its recipe was fitted on."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.scalers import LANDMARKS
+from samescale.notes import Note, counted, listed
+from samescale.present import charts, palette
+from samescale.present.numbers import (
+    ABSENT,
+    amount,
+    capitalised,
+    number,
+    scaled_number,
+    share_of_level,
+    with_unit,
+)
+from samescale.present.recipe import fitted_on
+from samescale.present.section import Chart, Grid, Section, SideBySide, Text
+from samescale.recipe import drift as rules
+from samescale.recipe.drift import Drift, Refit
+from samescale.recipe.parts import Contents, Ingredient
+from samescale.scaling.summary import Floats
+
+_MOST_CHARTS = 4
+
+
+def by_concern(contents: Contents, result: Drift) -> list[Ingredient]:
+    table = result.table
+    return sorted(
+        contents.columns, key=lambda c: (table["verdict"][c.name] == "steady", -np.nan_to_num(table["shift"][c.name]))
+    )
+
+
+def _typical(column: Ingredient, five_numbers: Sequence[float] | Floats, ones: float) -> str:
+    if column.levels:
+        return ABSENT if math.isnan(ones) else share_of_level(ones, column.levels[1])
+    spread = column.reference.five_numbers[-1] - column.reference.five_numbers[0]
+    return amount(five_numbers[2], column.rule.unit, beside=spread)
+
+
+def _both(column: Ingredient, result: Drift) -> tuple[str, str]:
+    old, new = column.reference, result._batch[column.name]
+    ones = 1 - old.up_to[0] / old.count if old.cuts[0] == 0 else 1.0
+    return _typical(column, old.five_numbers, ones), _typical(column, new.five_numbers, new.mean)
+
+
+def _percent(value: float) -> str:
+    return ABSENT if math.isnan(value) else f"{number(100 * value, 2)}%"
+
+
+def drift_headline(contents: Contents, result: Drift) -> str:
+    unseen = [str(note.column) for note in result.notes if note.code == "unseen-level"]
+    levels = f" The equation has not seen some levels of {listed(unseen, 4)}." if unseen else ""
+    return _scaled_finding(contents, result) + levels
+
+
+def _scaled_finding(contents: Contents, result: Drift) -> str:
+    columns, verdicts = by_concern(contents, result), result.table["verdict"]
+    if not result.drifted:
+        rows = f"{counted(result.rows, 'row')} {'shows' if result.rows == 1 else 'show'}"
+        return f"The batch's {rows} no detectable drift that matters, in any scaled column."
+    first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
+    (old, new), far = _both(first, result), int(result.table["far_outside"][first.name])
+    subject = f"the share that is {first.levels[1]}" if first.levels else "its median"
+    if first.levels:
+        old, new = (side.removesuffix(first.levels[1]).removesuffix("are ").strip() for side in (old, new))
+    finding = {
+        "more gaps": f"is missing in {_percent(result.table['batch_missing'][first.name])} of the batch",
+        "out of range": f"has {counted(far, 'value')} far outside the training range"
+        if far
+        else f"leaves the training range in {_percent(result.table['outside'][first.name])} of the batch",
+        "units changed": "has likely changed units" + (f": its median went from {old} to {new}" if old != new else ""),
+        "shifted": "has changed its spread or shape"
+        if old == new
+        else f"has shifted: {subject} went from {old} to {new}",
+    }[verdicts[first.name]]
+    others = f" {listed(moved[1:], 4)} {'has' if len(moved) == 2 else 'have'} drifted too." if moved[1:] else ""
+    return f"{first.name} {finding}.{others}"
+
+
+def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Section:
+    columns, table = by_concern(contents, result), result.table
+    drawn = [column for column in columns if not column.levels and result._batch[column.name].count][:_MOST_CHARTS]
+    rows = [
+        (
+            c.name,
+            capitalised(table["verdict"][c.name]),
+            *_both(c, result),
+            *(_percent(table[key][c.name]) for key in ("outside", "outside_by_chance", "batch_missing")),
+        )
+        for c in columns
+    ]
+    header = ("Column", "Verdict", "Training median", "Batch median", "Outside the range", "Chance gives", "Missing")
+    panels = [
+        _boxes(
+            f"{c.name}: {table['verdict'][c.name]}",
+            {"Training": c.reference.five_numbers, "Batch": result._batch[c.name].five_numbers},
+            [palette.RAW] * 2,
+            with_unit(c.name, c.rule.unit),
+        )
+        for c in drawn
+    ]
+    legend = (
+        "Each line runs from minimum to maximum; the box is the middle half. The recipe was "
+        f"fitted on {fitted_on(contents)}."
+    )
+    method = [
+        "Each column is tested for a shift in its values (Kolmogorov-Smirnov, or Fisher's test for a flag), for values "
+        "outside the training range (beta-binomial) or far outside it, and for more gaps. Together the tests are set "
+        f"to raise a false alarm in at most {rules.FALSE_ALARMS:.0%} of batches drawn like the training rows.",
+        f"A difference must also matter: {rules.SHIFT:.0%} of rows shifted, {rules.OUTSIDE:.0%} outside, one far "
+        f"outside, or {rules.GAPS:.0%} more missing. Where most rows have one value, it is enough that the other "
+        "values double or halve in number, or shift among themselves. By chance, a new value leaves the range of n "
+        "others 2 times in n + 1, or less with ties.",
+    ]
+    grid = Grid("Training against batch, in original units", header, rows, 2, table.reset_index())
+    return Section(
+        drift_headline(contents, result), [SideBySide(panels), Text(legend)], [grid], [*result.notes, *reading], method
+    )
+
+
+def _boxes(title: str, lanes: dict[str, Sequence[float] | Floats], colours: list[str], axis: str) -> Chart:
+    rows = pd.DataFrame(list(map(list, lanes.values())), columns=LANDMARKS).assign(name=list(lanes), colour=colours)
+    rows["tip"] = [
+        f"{name}: median {number(five[2])}, from {number(five[0])} to {number(five[-1])}"
+        for name, five in lanes.items()
+    ]
+    return charts.boxes(title, rows, axis, f"{title}. " + "; ".join(rows["tip"]), row=40)
+
+
+def refit(column: Ingredient, result: Refit, drifted: bool) -> Section:
+    training, kept, refitted = (
+        scaled_number(round(five[2], 2)) for five in (result.training, result.kept, result.refitted)
+    )
+    headline = f"On the stored ruler, the batch's median {column.name} is {kept}, against {training} in training. "
+    hides = drifted and abs(result.refitted[2] - result.training[2]) < abs(result.kept[2] - result.training[2]) / 2
+    headline += f"Refitting on the batch would put it at {refitted}" + (" and hide the change." if hides else ".")
+    hue = palette.hue(column.ruler.treatment.name)
+    lanes: dict[str, Sequence[float] | Floats] = {
+        "Training": result.training,
+        "Batch, stored ruler": result.kept,
+        "Batch, refitted": result.refitted,
+    }
+    method = "The refitted ruler is drawn here only. It never enters the recipe or any download."
+    return Section(headline, [_boxes("", lanes, [hue, hue, palette.LEAKY], f"{column.name}, scaled")], method=[method])
+
+
+def drift_text(contents: Contents, result: Drift) -> str:
+    lines = [
+        f"{c.name}: {result.table['verdict'][c.name]} ({' to '.join(_both(c, result))})"
+        for c in by_concern(contents, result)
+    ]
+    return "\n".join([drift_headline(contents, result), *lines, *map(str, result.notes)])
+
+
+def drift_json(result: Drift) -> str:
+    table = result.table.reset_index().astype(object)
+    columns = table.where(table.notna(), None).to_dict("records")
+    document = {
+        "drifted": result.drifted,
+        "rows": result.rows,
+        "columns": columns,
+        "notes": [asdict(note) for note in result.notes],
+    }
+    return json.dumps(document, indent=2, allow_nan=False)
