@@ -1,11 +1,27 @@
 """Coefficients: a regression fitted on scaled columns and read in real units."""
 
+import streamlit as st
+
 from pages._ui import controls, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.analyses.coefficients import PENALISED
 from samescale.present.coefficients import model_label
 from samescale.present.numbers import capitalised
 from samescale.study.coefficients import CoefficientsView
+
+
+def ask_about(view: CoefficientsView) -> None:
+    hint = "The headline speaks of this column, in a step and units of your choice."
+    options = ["", *view.columns]
+    widgets.pick(
+        "Ask about", "coefficients.focus", options, "", lambda name: name or "The strongest association", help=hint
+    )
+    with st.container(horizontal=True, wrap=False):
+        if view.stepped:
+            widgets.number("Step", view.step_setting, step := view.usual_step(), format="%g", step=step)
+            controls.unit("Its unit", view.focus.column)
+        if not view.target.levels:
+            controls.unit("Target's unit", view.target.name)
 
 
 def render() -> None:
@@ -18,13 +34,14 @@ def render() -> None:
             hint = "Ridge shrinks coefficients towards 0, and lasso drops some. Both depend on the scaler."
             labels = {name: capitalised(model_label(name, bool(classes))) for name in view.names}
             widgets.pick("Model", "coefficients.model", view.names, view.tuned.name, labels.__getitem__, help=hint)
+            ask_about(view)
+        with terms.more_settings():
             if view.tuned.positive is not None:
                 widgets.pick("Odds of", "coefficients.class", classes, view.tuned.positive)
             hint = "A logged column is read per doubling instead of per unit."
             widgets.pick_many(
                 "Log these features", "coefficients.logged", view.quantities, [], help=hint, placeholder="None"
             )
-        with terms.more_settings():
             if not classes:
                 controls.log_step("coefficients.target_log", "Log the target")
                 widgets.toggle("Scale the target too", "coefficients.target_scaled")

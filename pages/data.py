@@ -8,6 +8,7 @@ from samescale.analyses.profile import profile_table
 from samescale.notes import InputError, counted
 from samescale.present import data
 from samescale.reading.roles import require_role_fits
+from samescale.study.settings import MOST_UNIT
 
 
 def keep_role(name: str, label: str) -> None:
@@ -59,7 +60,9 @@ def render() -> None:
     columns = st.column_config
     config = {
         "Role": columns.SelectboxColumn(options=list(data.ROLE_LABELS.values()), required=True),
-        "Unit": columns.TextColumn(max_chars=16, help="Such as $ or sq ft. It appears in sentences and on axes."),
+        "Unit": columns.TextColumn(
+            max_chars=MOST_UNIT, help="Such as $ or sq ft. It appears in sentences and on axes."
+        ),
         "Shape": columns.BarChartColumn(y_min=0, color="gray", help="A histogram, or the size of each category."),
         "Missing": columns.NumberColumn(format="localized"),
         "Spread (SD)": columns.TextColumn(alignment="right", help="The standard deviation, dividing by n − 1."),

@@ -36,18 +36,21 @@ def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[St
     start = example.steps if example else Steps(scaler="all")
     dataset = example.dataset if example else my_rows()
     fill, name = start.fill, dataset.require_quantities()[0].name
+    scaling = state.study().scaling(state.study().scaler("leakage"))
     with frame.what_if:
         hint = "Only the training rows are honest: a model in use cannot learn from rows that are yet to come."
         scaler = widgets.switch("Fit the scaler on", f"leakage.{subject}.scaler", SCALER_ROWS, start.scaler, help=hint)
     with frame.controls:
         if not example:
-            fill = widgets.switch("Fill gaps with the median of", "leakage.fill", FILL_ROWS, start.fill)
+            if any(column.summary.missing for column in dataset.features):
+                fill = widgets.switch("Fill gaps with the median of", "leakage.fill", FILL_ROWS, start.fill)
             names = [column.name for column in dataset.quantities]
-            name = widgets.pick("Column", "leakage.column", names, cache.run(most_exposed, dataset))
+            name = widgets.pick("Column", "leakage.column", names, cache.run(most_exposed, dataset, scaling))
     with frame.more_settings():
         if not example:
             controls.split()
-        scaling = state.study().scaling(controls.scaler("leakage"))
+            controls.seed()
+        controls.scaler("leakage")
         controls.conventions()
     result = cache.run(leak_values, dataset, name, Steps(scaler, fill), scaling)
     frame.show(cache.run(leaked_values.values, dataset, result, scaling))

@@ -30,6 +30,8 @@ def show_grid(frame: Panel) -> None:
         )
     with frame.controls:
         controls.split()
+    with frame.more_settings():
+        controls.seed()
     grids = view.grids()
     with frame.top:
         if not draw.started("Compare the models", "models", view.dataset, view.scalers):

@@ -20,7 +20,7 @@ def render() -> None:
                 widgets.slide("Neighbours (k)", "neighbours.k", 1, view.most_k, view.k)
             with right:
                 method = controls.scaler("distances")
-        with one.what_if, st.container(horizontal=True):
+        with one.what_if, st.container(horizontal=not state.presenting()):
             widgets.pick("Change the units of", "neighbours.units", view.quantities, view.changed)
             hint = "Dollars to cents is × 100. The facts stay the same; only the numbers change."
             widgets.pick("By", "neighbours.factor", list(FACTORS), view.factor, FACTORS.__getitem__, help=hint)

@@ -24,12 +24,14 @@ def render() -> None:
         with top.controls:
             if widgets.switch("Recipe", "recipe.source", SOURCES, "current") == "upload":
                 uploader("A saved recipe", "recipe")
+            else:
+                controls.scaler("segments" if view.with_segments() else "models")
         with top.what_if:
             if widgets.switch("Batch", "recipe.batch", view.batches, view.batch) == "upload":
                 uploader("A new batch", "batch")
                 widgets.toggle("It is scaled: convert it back", "recipe.inverse")
         if view.batch == "test":
-            with top.more_settings():
+            with top.controls:
                 controls.split()
         job = view.job()
         if job.scaled:
@@ -44,13 +46,11 @@ def render() -> None:
             top.show(cache.run(present.drift, job.contents, checked, job.notes))
 
     if top.shown and not job.scaled:
-        columns = {c.name: c for c in present.by_concern(job.contents, checked) if drift.can_refit(c, checked)}
-        if columns:
+        if columns := {c.name: c for c in present.by_concern(job.contents, checked) if drift.can_refit(c, checked)}:
             with panel("refit", "What would refitting on the batch hide?") as hidden:
                 with hidden.controls:
                     column = columns[widgets.pick("Column", "recipe.column", list(columns), next(iter(columns)))]
-                drifted = checked.table["verdict"][column.name] != "steady"
-                hidden.show(present.refit(column, drift.refit_on_batch(column, checked), drifted))
+                hidden.show(present.refit(column, drift.refit_on_batch(column, checked)))
 
         with panel("applied", "What does the batch become?", beside=False) as results:
             applied = cache.run(applying.apply_contents, job.contents, job.batch, mark=True)

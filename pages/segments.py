@@ -28,9 +28,13 @@ def render() -> None:
             controls.weights(view.dataset, "segments.weights")
             controls.seed()
             controls.conventions()
+            widgets.pick_many("Plot", "segments.axes", view.columns, view.axes(), max_selections=2)
         top.show(view.comparison())
     if not top.shown:
         return
+
+    with panel("k", "How many segments are there?", beside=False) as choice:
+        choice.show(view.how_many())
 
     dataset, found, names = view.dataset, view.found(), view.names()
     with panel("cards", "Who is in each segment?", beside=False) as cards:
@@ -41,9 +45,6 @@ def render() -> None:
             draw.download("Table with segments", table, "segments.csv", "download-segments")
         cards.show(view.cards())
 
-    with panel("k", "How many segments are there?", beside=False) as choice:
-        choice.show(view.how_many())
-
     with panel("new", "Where does a new customer belong?") as new:
         with new.controls:
             point = typed_point(dataset, row_picker.type_row(dataset, "segments.typed"))
@@ -51,7 +52,7 @@ def render() -> None:
 
     with panel("index", "Who ranks highest on a weighted index?") as ranking:
         with ranking.controls:
-            editors.edit_signed_weights("segments.index", [column.name for column in dataset.features])
+            editors.edit_signed_weights("segments.index", view.columns)
         ranking.show(view.top_rows())
 
 

@@ -13,7 +13,7 @@ from samescale.present.numbers import capitalised
 from samescale.present.scalers import panel_title
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import DEFAULT_METHOD
-from samescale.study.settings import MOST_SEED
+from samescale.study.settings import MOST_SEED, MOST_UNIT
 from samescale.study.study import scaler_options
 
 _NO_TARGET = ""
@@ -64,6 +64,11 @@ def log_step(name: str, label: str = "Log first") -> str:
     return widgets.switch(label, name, options, "", help=hint)
 
 
+def unit(label: str, column: str) -> None:
+    usual = state.source().table.units.get(column, "")
+    widgets.entry(label, "units", column, usual, placeholder="Such as $", max_chars=MOST_UNIT)
+
+
 def duplicates(place: str = "") -> None:
     if count := cache.run(count_duplicates, state.source().table.frame, state.study().roles()):
         hint = "A duplicate repeats an earlier row in every column but the identifiers. This holds on every page."
@@ -98,7 +103,6 @@ def split() -> None:
         names = state.study().split_columns(kind)
         widgets.pick("Order by" if kind == "time" else "Group by", f"split.{kind}", names, names[0])
     widgets.slide("Test share", "test_share", 10, 50, 20, step=5, format="%d%%")
-    seed()
 
 
 def seed() -> None:

@@ -11,7 +11,7 @@ import streamlit as st
 from pages._ui import cache, draw, samples, state, widgets
 from pages._ui.privacy import discreetly
 from samescale.cli import OPENING_FILE
-from samescale.notes import InputError
+from samescale.notes import InputError, counted
 from samescale.present import reading
 from samescale.reading.dialect import HEAD_ROWS, SEPARATORS
 from samescale.reading.formats import detect_format
@@ -59,6 +59,12 @@ def _override(upload: Upload, option: str, value: object) -> None:
     _try(replace(upload, overrides={**kept, option: value}))
 
 
+def _as_missing(upload: Upload, values: Mapping[str, list[float]], done: str) -> None:
+    _override(upload, "missing_values", values)
+    if not state.refused():
+        state.report(done)
+
+
 def choose_table() -> None:
     hint = "CSV, TSV, text, Excel or Parquet. It stays in this session's memory."
     widgets.upload("Upload your table", "upload", _try, help=hint)
@@ -95,8 +101,8 @@ def show_reading() -> None:
         st.button(
             f"Treat {value:g} as missing",
             key=f"stand-in-{place}",
-            on_click=_override,
-            args=(upload, "missing_values", chosen),
+            on_click=_as_missing,
+            args=(upload, chosen, f"{value:g} now counts as missing in {counted(len(names), 'column')}."),
         )
     if len(rules.sheets) > 1:
         _pick(upload, "Sheet", "sheet", {name: name for name in rules.sheets}, "open", rules.sheet)

@@ -14,8 +14,7 @@ from samescale.recipe.parts import Contents
 from samescale.study.recipe import RecipeView
 
 TARGETS = {"python": "Python", "sql": "SQL", "excel": "Excel"}
-
-
+_LONGEST_SHOWN = 50_000
 _offer = partial(draw.offer, width="stretch")
 
 
@@ -27,9 +26,8 @@ def show(frame: Panel, view: RecipeView) -> None:
             training = widgets.switch(
                 "Fit on", "recipe.training", {False: "All rows", True: "Training rows"}, False, help=hint
             )
-            widgets.toggle(
-                "Include the segments", "recipe.segments", help="With the Segments page's scaler, log and weights."
-            )
+            hint = "With the Segments page's names, log and weights."
+            widgets.toggle("Include the segments", "recipe.segments", view.with_segments(), help=hint)
             if state.study().target():
                 widgets.toggle("Include the equation", "recipe.equation", help="As set on the Coefficients page.")
             contents, notes = view.fitted(training_only=training)
@@ -38,7 +36,10 @@ def show(frame: Panel, view: RecipeView) -> None:
     frame.show(present.summary(contents, notes))
     if code:
         with frame.main, st.expander("The exported code", type="compact", icon=":material/code:"):
-            st.code(code[:20_000], language=state.get("recipe.export", "python"))
+            if len(code) > _LONGEST_SHOWN:  # part of it would be copied as if it were the whole
+                draw.fine_print("It is too long to show here. Download it.")
+            else:
+                st.code(code, language=state.get("recipe.export", "python"), height=380)
 
 
 def _export(contents: Contents) -> str | None:

@@ -20,14 +20,17 @@ _inside_shell = ContextVar("inside_shell", default=False)
 
 @dataclass(frozen=True)
 class Entry:
+    """With `choices`, a bar above the page shows the table and the choices that hold everywhere."""
+
     title: str
     icon: str
     question: str
+    choices: bool = True
 
 
 # By file name, which is also the page's URL.
 PAGES = {
-    "data": Entry("Data", "table", "Do the units of my columns change my answer?"),
+    "data": Entry("Data", "table", "Do the units of my columns change my answer?", choices=False),
     "scalers": Entry("Scalers", "straighten", "What does each scaler do to my columns?"),
     "neighbours": Entry("Neighbours", "scatter_plot", "Does scaling change which rows count as similar?"),
     "leakage": Entry("Leakage", "water_drop", "Do my test rows leak into training?"),
@@ -36,8 +39,8 @@ PAGES = {
     "segments": Entry("Segments", "groups", "Does scaling change my segments?"),
     "recipe": Entry("Recipe", "receipt_long", "Does today's scaling still fit new data?"),
     "briefing": Entry("Briefing", "co_present", "What do I tell my manager?"),
-    "calculator": Entry("Calculator", "calculate", "How do I work it out by hand?"),
-    "guide": Entry("Guide", "menu_book", "What does “normalise” mean?"),
+    "calculator": Entry("Calculator", "calculate", "How do I work it out by hand?", choices=False),
+    "guide": Entry("Guide", "menu_book", "What does “normalise” mean?", choices=False),
 }
 
 
@@ -75,7 +78,7 @@ def main() -> None:
         sharing.follow_link()
     if state.presenting():
         st.html(Path(__file__).with_name("presenter.css"))
-    _bar(with_choices=current.url_path not in ("", "calculator", "guide"))
+    _bar(with_choices=PAGES[current.url_path or "data"].choices)
     with st.container():
         if report := state.take_report():
             draw.report(*report)
@@ -119,3 +122,6 @@ def _choices() -> None:
         controls.features()
         controls.target()
         controls.missing()
+    if doubts := sum(note.severity != "info" for note in source.table.notes):
+        label = f"{counted(doubts, 'warning')} about how the file was read"
+        st.page_link(_page("data"), label=label, icon=":material/warning:")

@@ -151,12 +151,14 @@ def text_area(label: str, name: str, default: str, **more: Any) -> str:
     return value
 
 
-def entry(label: str, name: str, field: str, **more: Any) -> None:
+def entry(label: str, name: str, field: str, default: str = "", **more: Any) -> None:
     """One text in a setting that holds several."""
     stored: dict[str, str] = state.get(name, {})
     typed = f"entry.{field}"
     mirror = state.mirror(
-        typed, stored.get(field, ""), after=lambda: state.put(name, {**stored, field: state.get(typed, "")})
+        typed,
+        stored.get(field, default),
+        after=lambda: state.put(name, {**stored, field: state.get(typed, "").strip()}),
     )
     st.text_input(label, **more, **mirror)
 

@@ -15,7 +15,7 @@ PANELS = {
     "coefficients": ["terms", "equation"],
     "models": ["why"],
     "segments": ["segments", "cards", "k", "new", "index"],
-    "recipe": ["drift", "refit", "applied", "keep"],
+    "recipe": ["drift", "applied", "keep"],
     "briefing": [],
     "calculator": ["calculator"],
     "guide": [],
@@ -128,7 +128,7 @@ def test_the_leakage_examples_and_toggles(app):
 
 
 def test_a_leaky_setting_stays_on_its_page(app):
-    before = app.open("neighbours").text
+    before = app.set("target", "Species").open("neighbours").text
     app.open("leakage").set("leakage.mine.scaler", "test").set("leakage.fill", "all")
     assert app.open("neighbours").text == before
 
@@ -258,3 +258,30 @@ def test_segment_names_and_weights(app):
     before = app.headline("new")
     assert app.edit("segments.typed", edited_rows={0: {"Value": 6000}}).headline("new") != before
     assert "Spend down × 1" in app.edit("segments.index", edited_rows={0: {"Counts": "down"}}).text
+
+
+def test_a_stand_in_is_pointed_to_from_every_page_until_it_is_dealt_with():
+    frame = random_table(0)
+    frame.loc[::7, "visits"] = -200
+
+    def links():
+        return [link.proto.label for link in app.open("scalers").at.get("page_link")]
+
+    app = App().upload(frame)
+    assert links() == ["1 warning about how the file was read"]
+    app.open("data").at.button(key="stand-in-0").click().run()
+    assert app.at.success[0].value == "-200 now counts as missing in 1 column."
+    assert links() == []
+
+
+def test_the_filling_control_is_offered_only_where_there_are_gaps():
+    app = App().set("target", "Species").open("leakage")
+    assert app.set("leakage.fill", "all").value("leakage.fill") == "all"
+    assert "leakage.fill" not in [group.key for group in app.upload(random_table(0)).open("leakage").at.button_group]
+
+
+def test_a_unit_typed_beside_the_coefficients_holds_on_other_pages():
+    app = App().upload(random_table(0)).set("target", "visits").open("coefficients").set("entry.visits", " calls ")
+    assert "calls" in app.text
+    app.open("data").set("target", "").set("features", ["visits"])
+    assert " calls, becomes" in app.open("scalers").headline("column")

@@ -53,3 +53,8 @@ def test_the_workbook_is_offered_with_its_limit_and_only_if_it_can_be_built(tmp_
     app.set("recipe.source", "upload").upload((tmp_path / "r.json").read_bytes(), "r.json", "upload-recipe")
     assert "8,192 characters" in app.text
     assert "Download the workbook" not in [button.proto.label for button in app.at.get("download_button")]
+
+
+def test_code_too_long_to_show_is_not_shown_in_part():
+    app = App().upload(wide_table()).open("recipe").set("recipe.export", "sql")
+    assert "too long to show here" in app.text and not app.at.code

@@ -8,17 +8,18 @@ from samescale.analyses.held_out import held_out_or_reason
 from samescale.present import coefficients, data
 from samescale.present import extremes as present_extremes
 from samescale.present import scalers as present_scalers
+from samescale.present.effects import Focus
 from samescale.scaling.treatment import Scaling
 from tests.support import dataset, sample
 
 MAIN = ["minmax", "standard", "robust"]
 
 
-def coefficient_section(frame, model=None, scaler="standard", **choices):
+def coefficient_section(frame, model=None, scaler="standard", focus=None, **choices):
     rows, model = dataset(frame, **choices), model or Model()
     fit = explain(rows, model, Scaling(scaler))
     return coefficients.in_real_units(
-        rows, fit, Scaling(scaler), model, held_out_or_reason(rows, model, Scaling(scaler), fit)
+        rows, fit, Scaling(scaler), model, held_out_or_reason(rows, model, Scaling(scaler), fit), focus or Focus()
     )
 
 
@@ -69,8 +70,8 @@ def test_a_hidden_outlier_is_pointed_out():
 
 
 def test_like_spreads_raise_no_alarm():
-    section = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [3, 6, 9]})))
-    assert "within a factor of 1.5" in section.headline
+    section = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [2.4, 4.8, 7.2]})))
+    assert "within a factor of 1.2," in section.headline
 
 
 @pytest.mark.parametrize("model", ["ols", "ridge"])

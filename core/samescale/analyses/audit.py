@@ -22,7 +22,7 @@ VERDICTS = {"higher": "inflates the score", "lower": "lowers it", "none": "no de
 
 @dataclass(frozen=True, eq=False)
 class Leakage:
-    """`table` has a row for each leak. "gap" is leaky less honest; "low" and "high" are its 95% interval.
+    """`table` has a row for each leak. "gap" is leaky minus honest; "low" and "high" are its 95% interval.
 
     `giveaways` has the held-out score of each column that predicts the target almost perfectly by itself.
     """

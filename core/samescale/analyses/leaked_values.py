@@ -64,8 +64,8 @@ def leak_values(dataset: Dataset, name: str, steps: Steps, scaling: Scaling) -> 
     return LeakedValues(name, steps, train, test, honest, place(steps), np.asarray(outside), stratified, notes)
 
 
-def most_exposed(dataset: Dataset) -> str:
-    """The quantity whose test rows go farthest above the training rows, or failing that below them."""
+def most_exposed(dataset: Dataset, scaling: Scaling) -> str:
+    """Of the quantities that the leak changes, the one whose test rows go farthest above the others, or below."""
     train, test = single_split(dataset, dataset.plan.split, dataset.plan.seed)
 
     def exposure(column: Column) -> tuple[float, float]:
@@ -74,4 +74,12 @@ def most_exposed(dataset: Dataset) -> str:
             return -1, -1
         return max(unseen.maximum - seen.maximum, 0) / seen.range, (seen.minimum - unseen.minimum) / seen.range
 
-    return max(dataset.quantities, key=exposure).name
+    def changes(column: Column) -> bool:
+        treatment = feasible(column.name, column.summary, dataset.treatment(column, scaling))[0]
+        honest, leaky = (
+            fit_column(column.name, side, treatment) for side in (Summary(column.values[train]), column.summary)
+        )
+        return not treatment.method.linear or (honest.centre, honest.spread) != (leaky.centre, leaky.spread)
+
+    ranked = sorted(dataset.quantities, key=exposure, reverse=True)
+    return next(filter(changes, ranked), ranked[0]).name

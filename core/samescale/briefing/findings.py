@@ -67,7 +67,7 @@ def _prediction(study: Study) -> Brief:
 
 def _coefficients(study: Study) -> Brief:
     view = CoefficientsView(study)
-    return model_briefs.in_real_units(view.in_real_units(), view.dataset, view.result(), view.checked())
+    return model_briefs.in_real_units(view.in_real_units(), view.dataset, view.result(), view.checked(), view.focus)
 
 
 def _equation(study: Study) -> Brief:
@@ -88,7 +88,9 @@ def _drift(study: Study) -> Brief:
     if job.scaled:
         raise InputError.of("scaled-batch", "The batch is already scaled, so it cannot be checked for drift.")
     result = study.run(check_contents, job.contents, job.batch)
-    return column_briefs.drift(drift.drift(job.contents, result), result.drifted, held_out=view.batch == "test")
+    return column_briefs.drift(
+        drift.drift(job.contents, result, job.notes), result.drifted, held_out=view.batch == "test"
+    )
 
 
 def _advice(study: Study) -> Brief:

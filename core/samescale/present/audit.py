@@ -56,7 +56,7 @@ def section(dataset: Dataset, result: Leakage, setup: Setup) -> Section:
                 span,
             ]
         rows.append((capitalised(named(str(leak), entry)), capitalised(verdict), *cells))
-    header = ("Shortcut", "Verdict", "Honest", "Leaky", "Leaky less honest", "95% interval")
+    header = ("Shortcut", "Verdict", "Honest", "Leaky", "Leaky minus honest", "95% interval")
     guess = f"Every shortcut. Guessing scores {wording.score_text(result.guess, metric)}"
     lead: list[Block] = [_chart(result, ranked, headline)] if ranked else []
     caveats = [note for note in result.notes if note not in dataset.plan.notes and note.code != "filled"]
@@ -95,6 +95,6 @@ def _chart(result: Leakage, ranked: list[str], description: str) -> Block:
         colour = palette.LEAKY if gap.verdict != "none" else palette.RAW
         rows.append((capitalised(SHORTCUTS[leak]), *(stretch * v for v in (gap.size, gap.low, gap.high)), colour, tip))
     frame = pd.DataFrame(rows, columns=["name", "value", "low", "high", "colour", "tip"])
-    axis = f"Leaky less honest {result.metric}" + (", in points" if result._trial.classes else "")
+    axis = f"Leaky minus honest {result.metric}" + (", in points" if result._trial.classes else "")
     title = "Each shortcut's effect, with its 95% interval. Red is a detectable effect"
     return charts.intervals(title, frame, axis, description)

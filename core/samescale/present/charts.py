@@ -1,13 +1,14 @@
 """Chart parts that several pages share."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.present.numbers import share
+from samescale.present.numbers import RAISED, share
 from samescale.present.palette import INK
 from samescale.present.section import Chart, Shape
 from samescale.present.template import on, slot, template, text_slot
@@ -17,7 +18,13 @@ MOST_ROWS = 30
 _MOST_SHARES = 10
 
 _SIZE = "abs(datum.value)"
-_POWER = "replace(replace(format(datum.value, '.4~e'), 'e+', '×10^'), /e[-−]/, '×10^−')"
+_PARTS = "split(format(datum.value, '.4~e'), 'e')"
+_EXPONENT = reduce(
+    lambda text, pair: f"replace({text}, /{chr(pair[0])}/g, '{chr(pair[1])}')",
+    RAISED.items(),
+    f"replace({_PARTS}[1], '+', '')",
+)
+_POWER = f"{_PARTS}[0] + '×10' + {_EXPONENT}"
 _TICK = (
     f"datum.value == 0 ? '0' : {_SIZE} >= 1e15 || {_SIZE} < 1e-6 ? {_POWER}"
     f" : {_SIZE} >= 1e12 ? format(datum.value / 1e12, ',.11~r') + 'tn'"

@@ -26,11 +26,17 @@ def model_label(name: str, classes: bool) -> str:
 
 
 def in_real_units(
-    dataset: Dataset, result: Coefficients, scaling: Scaling, model: Model, checked: HeldOut | Note
+    dataset: Dataset,
+    result: Coefficients,
+    scaling: Scaling,
+    model: Model,
+    checked: HeldOut | Note,
+    focus: effects.Focus,
 ) -> Section:
-    found = effects.effects(dataset, result)
-    order = term_order(result)
-    headline = _headline(dataset, result, [found[j] for j in order], checked)
+    found = effects.effects(dataset, result, focus)
+    order = term_order(result, focus)
+    asked = result._terms[order[0]].column == focus.column
+    headline = _headline(dataset, result, [found[j] for j in order], checked, asked)
     drawn = order[:_MOST_BARS]
     more = f" The charts show {len(drawn)} of {len(order):,} terms." if len(drawn) < len(order) else ""
     sentences = [
@@ -45,15 +51,15 @@ def in_real_units(
             Grid("What each term says", ("In words", "95% interval")[:columns], [s[:columns] for s in sentences]),
             _coefficient_grid(result, order[:_MOST_TERMS]),
         ],
-        [*result.notes, *_caveats(result)],
+        [*effects.step_notes(dataset, focus), *result.notes, *_caveats(result)],
         _method(dataset, result, scaling, model),
     )
 
 
-def term_order(result: Coefficients) -> list[int]:
-    """Quantities first, since only they have a rank; then by size once scaled."""
-    table = result.table
-    return list(map(int, np.lexsort((-table["scaled"].abs().to_numpy(), table["scaled_rank"].isna().to_numpy()))))
+def term_order(result: Coefficients, focus: effects.Focus) -> list[int]:
+    """The column asked about; then quantities, since only they have a rank; then by size once scaled."""
+    table, others = result.table, [term.column != focus.column for term in result._terms]
+    return list(map(int, np.lexsort(np.array([-table["scaled"].abs(), table["scaled_rank"].isna(), others]))))
 
 
 def standing_out(result: Coefficients, ranked: list[effects.Effect]) -> list[effects.Effect]:
@@ -65,13 +71,16 @@ def standing_out(result: Coefficients, ranked: list[effects.Effect]) -> list[eff
     return [effect for effect in ranked if abs(effect.size) > stricter * effect.reach]
 
 
-def _headline(dataset: Dataset, result: Coefficients, ranked: list[effects.Effect], checked: HeldOut | Note) -> str:
+def _headline(
+    dataset: Dataset, result: Coefficients, ranked: list[effects.Effect], checked: HeldOut | Note, asked: bool
+) -> str:
+    """If the first term was `asked` about, it was not picked from the rest, so its own interval decides."""
     outcome = ("the " if result._positive is not None else "") + effects.outcome_name(dataset, result)
     stated = [effect for effect in ranked if not effect.instead]
-    if not stated:
+    if not stated or (asked and ranked[0].instead):
         return ranked[0].instead
     if result.model in PENALISED:
-        kept = [effect for effect in stated if effect.size != 0]
+        kept = ranked[:1] if asked else [effect for effect in stated if effect.size != 0]
         if not kept:
             return f"The {result.model} keeps no feature that has an effect per unit on {outcome}."
         if not isinstance(checked, HeldOut):
@@ -79,6 +88,10 @@ def _headline(dataset: Dataset, result: Coefficients, ranked: list[effects.Effec
         if not checked.beats_guessing:
             return f"This {result.model} fit does not detectably beat guessing, so its coefficients may be chance."
         return f"In this {result.model} fit: {effects.sentence(dataset, result, kept[0])}"
+    if asked:
+        span = effects.interval(dataset, result, ranked[0])
+        doubt = f" The 95% interval is {span}." if span else " It rests on a single row."
+        return effects.sentence(dataset, result, ranked[0]) + doubt
     if clear := standing_out(result, ranked):
         return effects.sentence(dataset, result, clear[0])
     if any(effect.detectable for effect in stated):

@@ -13,7 +13,7 @@ from samescale.analyses.neighbours import space_of
 from samescale.analyses.profile import Profile
 from samescale.notes import counted
 from samescale.present import charts, palette
-from samescale.present.numbers import ABSENT, amount, number, rounded, share
+from samescale.present.numbers import ABSENT, amount, day, number, rounded, share
 from samescale.present.section import Section
 from samescale.present.template import on, slot, template
 from samescale.present.wording import conventions
@@ -29,7 +29,8 @@ ROLE_LABELS: dict[Role, str] = {
     "constant": "constant",
 }
 _MOST_SPREADS = 14
-_ALIKE = 2
+# Distances square the spreads, so at this ratio one column already counts half as much again as another.
+_ALIKE = 1.25
 
 
 def spreads(dataset: Dataset) -> Section:
@@ -43,7 +44,8 @@ def spreads(dataset: Dataset) -> Section:
     if len(ranked) == 1:
         headline = f"{widest} is the only quantity among the features, so no other competes with its units."
     elif ratio < _ALIKE:
-        headline = f"The features' spreads lie within a factor of {number(ratio, 2)}, so units favour none by much."
+        factor = number(math.ceil(100 * ratio - 1e-9) / 100)
+        headline = f"The features' spreads lie within a factor of {factor}, so units favour none by much."
     else:
         weight = space_of(dataset, RAW).shares[[column.name for column in dataset.features].index(widest)]
         headline = (
@@ -94,7 +96,7 @@ def column_overview(profile: Profile, units: Mapping[str, str]) -> pd.DataFrame:
         if pd.notna(column["minimum"]):
             span = " to ".join(amount(column[end], unit, beside=sd) for end in ("minimum", "maximum"))
         elif pd.notna(column["first"]):
-            span = " to ".join(f"{column[end].day} {column[end]:%b %Y}" for end in ("first", "last"))
+            span = " to ".join(day(column[end]) for end in ("first", "last"))
         else:
             span = counted(int(column["distinct"]), "value") if column["distinct"] > 0 else "no values"
         skew = ABSENT if pd.isna(column["skew"]) else number(round(column["skew"], 2))

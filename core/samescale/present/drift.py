@@ -3,11 +3,13 @@
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
 
+from samescale.analyses.columns import as_text
+from samescale.analyses.plan import Split
 from samescale.analyses.scalers import LANDMARKS
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette
@@ -15,6 +17,7 @@ from samescale.present.numbers import (
     ABSENT,
     amount,
     capitalised,
+    day,
     number,
     scaled_number,
     share_of_level,
@@ -64,7 +67,8 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
     columns, verdicts = by_concern(contents, result), result.table["verdict"]
     if not result.drifted:
         rows = f"{counted(result.rows, 'row')} {'shows' if result.rows == 1 else 'show'}"
-        return f"The batch's {rows} no detectable drift that matters, in any scaled column."
+        few = " With so few, only a large change would show." * (result.rows < rules.SMALL_BATCH)
+        return f"The batch's {rows} no detectable drift that matters, in any scaled column.{few}"
     first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
     (old, new), far = _both(first, result), int(result.table["far_outside"][first.name])
     subject = f"the share that is {first.levels[1]}" if first.levels else "its median"
@@ -82,6 +86,25 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
     }[verdicts[first.name]]
     others = f" {listed(moved[1:], 4)} {'has' if len(moved) == 2 else 'have'} drifted too." if moved[1:] else ""
     return f"{first.name} {finding}.{others}"
+
+
+def period_notes(test_rows: pd.DataFrame, split: Split) -> tuple[Note, ...]:
+    if split.kind != "time":
+        return ()
+    values = test_rows[str(split.column)]
+    ends = (day(end) if isinstance(end, pd.Timestamp) else as_text(end) for end in (values.min(), values.max()))
+    message = f"The batch runs from {' to '.join(ends)} in {split.column}, and the training rows come before it."
+    return (Note("test-period", message),)
+
+
+def _by_concern_once(notes: Sequence[Note], columns: list[Ingredient]) -> list[Note]:
+    """One note for all the columns that have shifted, as their remedy is the same."""
+    places = {column.name: place for place, column in enumerate(columns)}
+    ordered = sorted(notes, key=lambda note: places.get(note.column or "", len(places)))
+    if len(shifted := [note for note in ordered if note.code == "shifted"]) < 2:
+        return ordered
+    merged = replace(shifted[0], message=f"{counted(len(shifted), 'column')} have shifted.", column=None)
+    return [merged if note is shifted[0] else note for note in ordered if note not in shifted[1:]]
 
 
 def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Section:
@@ -120,9 +143,10 @@ def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Se
         "others 2 times in n + 1, or less with ties.",
     ]
     grid = Grid("Training against batch, in original units", header, rows, 2, table.reset_index())
-    return Section(
-        drift_headline(contents, result), [SideBySide(panels), Text(legend)], [grid], [*result.notes, *reading], method
-    )
+    if period := [note.message for note in reading if note.code == "test-period"]:
+        legend += f" {period[0]}" + " A change of season counts as drift too." * result.drifted
+    caveats = [*_by_concern_once(result.notes, columns), *(note for note in reading if note.code != "test-period")]
+    return Section(drift_headline(contents, result), [SideBySide(panels), Text(legend)], [grid], caveats, method)
 
 
 def _boxes(title: str, lanes: dict[str, Sequence[float] | Floats], colours: list[str], axis: str) -> Chart:
@@ -134,12 +158,12 @@ def _boxes(title: str, lanes: dict[str, Sequence[float] | Floats], colours: list
     return charts.boxes(title, rows, axis, f"{title}. " + "; ".join(rows["tip"]), row=40)
 
 
-def refit(column: Ingredient, result: Refit, drifted: bool) -> Section:
+def refit(column: Ingredient, result: Refit) -> Section:
     training, kept, refitted = (
         scaled_number(round(five[2], 2)) for five in (result.training, result.kept, result.refitted)
     )
     headline = f"On the stored ruler, the batch's median {column.name} is {kept}, against {training} in training. "
-    hides = drifted and abs(result.refitted[2] - result.training[2]) < abs(result.kept[2] - result.training[2]) / 2
+    hides = abs(result.refitted[2] - result.training[2]) < abs(result.kept[2] - result.training[2]) / 2
     headline += f"Refitting on the batch would put it at {refitted}" + (" and hide the change." if hides else ".")
     hue = palette.hue(column.ruler.treatment.name)
     lanes: dict[str, Sequence[float] | Floats] = {

@@ -5,10 +5,21 @@ from dataclasses import dataclass
 
 from samescale.analyses.coefficients import Coefficients
 from samescale.analyses.dataset import Dataset
+from samescale.notes import Note, quoted
 from samescale.present.numbers import difference, number, rounded
+from samescale.reading.table import YEAR
+from samescale.scaling.summary import Summary
 
 # Beyond this, a ratio overflows or stops meaning anything.
 _LARGEST_LOG_RATIO = 200.0
+
+
+@dataclass(frozen=True)
+class Focus:
+    """The column that the analyst asks about, if any, and the step to read it in."""
+
+    column: str = ""
+    step: float | None = None
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,22 @@ class Effect:
         return abs(self.size) <= self.reach
 
 
-def effects(dataset: Dataset, result: Coefficients) -> list[Effect]:
+def usual_step(summary: Summary) -> float:
+    """The power of ten just under the SD."""
+    step = 10.0 ** math.floor(math.log10(summary.sd() or 1))
+    return max(step, 1.0) if summary.whole_numbers else step
+
+
+def step_notes(dataset: Dataset, focus: Focus) -> list[Note]:
+    """The table says nothing of two rows that lie further apart than any it has."""
+    span = dataset.feature(focus.column).summary.range if focus.column else 0
+    if focus.step is None or 0 < focus.step <= span:
+        return []
+    message = f"A step must be above 0 and within the range of {quoted(focus.column)}, {number(span)}."
+    return [Note("bad-step", message, "The usual step is used instead.", "warning", focus.column)]
+
+
+def effects(dataset: Dataset, result: Coefficients, focus: Focus) -> list[Effect]:
     found, fit = [], result._original
     for position, (term, ruler) in enumerate(zip(result._terms, result._ruler.columns, strict=True)):
         log = ruler.treatment.log
@@ -52,10 +78,12 @@ def effects(dataset: Dataset, result: Coefficients) -> list[Effect]:
         elif log:
             step, phrase = math.log(2), f"Doubling {'1 + ' if log.floor else ''}{term.column}"
         else:
-            summary = dataset.filled.feature(term.column).summary
-            step = 10.0 ** math.floor(math.log10(summary.sd()))
-            step = max(step, 1.0) if summary.whole_numbers else step
-            phrase = f"{difference(step, dataset.unit(term.column))} more {term.column}"
+            step, unit = usual_step(dataset.filled.feature(term.column).summary), dataset.unit(term.column)
+            if term.column == focus.column and focus.step and not step_notes(dataset, focus):
+                # As it will be printed, so that the effect is that of the step in the sentence.
+                step = round(focus.step) if 100 <= focus.step < 1e6 else rounded(focus.step)
+            size = difference(step, unit)
+            phrase = f"{term.column} being {size} later" if unit == YEAR else f"{size} more {term.column}"
         reach = math.nan if fit.reach is None else float(fit.reach[position]) * step
         found.append(Effect(term.name, phrase, float(fit.slopes[position]) * step, reach))
     return found
@@ -85,10 +113,15 @@ def change(dataset: Dataset, result: Coefficients, size: float) -> str:
 
 
 def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
+    """Such as '42% to 53% lower', or '1% lower to 26% higher' where it holds 0."""
     if math.isnan(effect.reach):
         return ""
-    ends = (effect.size - effect.reach, effect.size + effect.reach)
-    return " to ".join(change(dataset, result, end).removesuffix(" the") for end in ends)
+    ends = [effect.size - effect.reach, effect.size + effect.reach]
+    low, high = (change(dataset, result, end).removesuffix(" the").rpartition(" ") for end in ends)
+    if low[2] != high[2]:
+        return f"{''.join(low)} to {''.join(high)}"
+    first, second = (high, low) if low[2] in ("less", "lower") else (low, high)
+    return f"{first[0]} to {''.join(second)}"
 
 
 def sentence(dataset: Dataset, result: Coefficients, effect: Effect) -> str:

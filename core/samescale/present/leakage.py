@@ -52,7 +52,7 @@ def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
         "none": f"{subject} has no detectable effect on {metric}: {honest} honestly, {leaky} with the leak.",
         "undecided": f"There is no verdict on {listed(taken)}: {interval}.",
     }[gap.verdict]
-    figures += [Figure("Leaky", leaky), Figure("Leaky less honest", wording.gap_text(gap, metric))]
+    figures += [Figure("Leaky", leaky), Figure("Leaky minus honest", wording.gap_text(gap, metric))]
     if gap.verdict == "none" and not any(note.code.startswith("nothing-to") for note in result.notes):
         message = "No detectable effect is not proof of none, and other data may differ."
         caveats.append(Note("no-effect", message, "Fitting on training rows alone is always safe."))
@@ -77,7 +77,7 @@ def _gaps(result: LeakScores, description: str) -> Chart:
     )
     mean["tip"] = f"{wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})"
     reach = 1.15 * float(np.nanmax(np.abs([*table["value"], *mean["low"], *mean["high"]]))) or stretch / 100
-    title = f"Leaky less honest {trial.metric}" + (", in points" if trial.classes else "")
+    title = f"Leaky minus honest {trial.metric}" + (", in points" if trial.classes else "")
     height = charts.rows_height(2, 50)
     return _gap_dots().fill("", description, table, height, mean=mean, axis=title, domain=[-reach, reach])
 

@@ -88,9 +88,11 @@ def prediction(section: Section, result: NeighbourScores, target: str) -> Brief:
     )
 
 
-def in_real_units(section: Section, dataset: Dataset, result: Coefficients, checked: HeldOut | Note) -> Brief:
-    found, outcome = effects.effects(dataset, result), effects.outcome_name(dataset, result)
-    ranked = [found[j] for j in coefficients.term_order(result)]
+def in_real_units(
+    section: Section, dataset: Dataset, result: Coefficients, checked: HeldOut | Note, focus: effects.Focus
+) -> Brief:
+    found, outcome = effects.effects(dataset, result, focus), effects.outcome_name(dataset, result)
+    ranked = [found[j] for j in coefficients.term_order(result, focus)]
     stated = [effect for effect in ranked if not effect.instead and effect.size]
     held = ", other columns held constant" * (len(dataset.features) > 1)
     figures = [

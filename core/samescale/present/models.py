@@ -8,7 +8,7 @@ import pandas as pd
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.model_kinds import KINDS
 from samescale.analyses.models import NEGLIGIBLE, UNSCALED, ModelComparison, ModelRow
-from samescale.analyses.scoring import FEWEST_FOLDS
+from samescale.analyses.scoring import FEWEST_FOLDS, affordable_rows
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
 from samescale.present.numbers import capitalised
@@ -43,11 +43,13 @@ def verdicts(result: ModelComparison) -> list[str]:
     rescued = listed(model_label(result, row) for row in helped if not row.changes)
     sentences = [f"Scaling helps {gaining} here."] * bool(gaining)
     sentences += [f"Without scaling, {rescued} would not converge."] * bool(rescued)
-    sentences = sentences or ["No model detectably gains from scaling here."]
+    size = len(result._trial.rows)
+    scope = f" in a sample of {size:,} rows" * any(note.code == "sampled" for note in result._trial.notes)
+    sentences = sentences or [f"No model detectably gains from scaling{scope or ' here'}."]
     if hurt:
         sentences.append(f"Scaling hurts {'; '.join(hurt)}.")
     if unmoved and (helped or hurt):
-        sentences.append(f"There is no detectable difference for {listed(unmoved, 8, 'or')}.")
+        sentences.append(f"There is no detectable difference{scope} for {listed(unmoved, 8, 'or')}.")
     if winners := [
         f"{wording.scaler_label(row.winner)} for {model_label(result, row)}" for row in helped if row.winner
     ]:
@@ -77,6 +79,9 @@ def section(dataset: Dataset, result: ModelComparison) -> Section:
     if failed := [model_label(result, row) for row in result._rows if UNSCALED in row.failures]:
         message = f"Unscaled, {listed(failed)} did not converge, so there is no score to measure a change from."
         caveats.append(Note("not-converged", message))
+    if any(note.code == "sampled" for note in trial.notes) and len(trial.rows) < affordable_rows(len(dataset.features)):
+        message = "The Neighbours page scores k-NN on more rows, so it can detect a smaller difference."
+        caveats.append(Note("more-rows-elsewhere", message))
     if all(scores.mean() <= result.guess + NEGLIGIBLE for row in result._rows for scores in row.scores.values()):
         caveats.append(Note("no-signal", "No model beats guessing, scaled or not.", severity="warning"))
     said = headline(result) if finished else f"Scored {len(result._rows)} of {len(KINDS)} models so far."

@@ -3,18 +3,20 @@
 import numpy as np
 import pandas as pd
 
+from samescale.analyses.columns import as_text
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbour_map import map_views
 from samescale.analyses.neighbours import Neighbours, NeighbourScores, Survival, UnitChange
 from samescale.notes import Note, counted
 from samescale.present import charts, palette, wording
 from samescale.present.neighbour_map import cell, linked_maps
-from samescale.present.numbers import number, share
+from samescale.present.numbers import ABSENT, as_recorded, number, share
 from samescale.present.section import Block, Grid, Section, SideBySide, Text
 from samescale.present.wording import some_of
 from samescale.scaling.treatment import Scaling
 
 _MOST_LISTED_COLUMNS = 5
+_HALF_PAGE = 100  # characters
 _CHANGES = {"stayed": "stayed", "left": "left", "joined": "joined", "tie": "swapped in a tie"}
 
 
@@ -64,7 +66,14 @@ def one_row(
             f"The tables show {len(listed_columns)} of the {len(dataset.features):,} features; the downloads have all."
         )
         caveats.append(Note("columns-hidden", message))
-    return Section(headline, lead, [SideBySide(tables)], caveats, _distance_method(dataset, scaling))
+    width = sum(max(map(len, column)) + 3 for column in zip(tables[0].header, *tables[0].rows, strict=True))
+    return Section(
+        headline,
+        lead,
+        [SideBySide(tables, 1 if width > _HALF_PAGE else 2)],
+        caveats,
+        _distance_method(dataset, scaling),
+    )
 
 
 def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
@@ -79,24 +88,33 @@ def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
 
 
 def _listing(dataset: Dataset, found: Neighbours, side: int, names: list[str], title: str) -> Grid:
-    listing, nearest = (found.raw, found.scaled)[side], found._nearest[side]
+    listing, nearest, target = (found.raw, found.scaled)[side], found._nearest[side], dataset.plan.target
     point = dict(zip((column.name for column in dataset.features), found._point, strict=True))
     own = "New row" if found._row is None else dataset.label(found._row)
-    rows = [(own, "this row", *(cell(dataset, name, point[name]) for name in names), "")]
+    rows = [(own, "this row", "", *_target(dataset, found._row), *(cell(dataset, name, point[name]) for name in names))]
     for row, (distance, change, tied) in zip(nearest.rows, listing.itertuples(index=False), strict=True):
         values = (cell(dataset, name, dataset.filled.feature(name).values[row]) for name in names)
-        rows.append((dataset.label(row), _CHANGES[change], *values, number(distance) + (" (tied)" if tied else "")))
+        away = number(distance) + (" (tied)" if tied else "")
+        rows.append((dataset.label(row), _CHANGES[change], away, *_target(dataset, row), *values))
     data = pd.concat(
         [listing.reset_index(drop=True), dataset.frame.iloc[dataset.positions[nearest.rows]].reset_index(drop=True)],
         axis="columns",
     )
-    return Grid(
-        f"{title} neighbours, nearest first",
-        (dataset.label_column or "Row", "Change", *names, "Distance"),
-        rows,
-        2,
-        data,
-    )
+    header = (dataset.label_column or "Row", "Change", "Distance", *([target] if target else []), *names)
+    return Grid(f"{title} neighbours, nearest first", header, rows, 2, data)
+
+
+def _target(dataset: Dataset, row: int | None) -> list[str]:
+    """It is no part of the distance, but it is what people look neighbours up for."""
+    if (name := dataset.plan.target) is None:
+        return []
+    value = None if row is None else dataset.frame[name].iloc[dataset.positions[row]]
+    if value is None or pd.isna(value):
+        return [ABSENT]
+    column = dataset.store.get(name, dataset.plan.roles[name])
+    if column.levels or dataset.plan.roles[name] == "constant":
+        return [as_text(value)]
+    return [as_recorded(float(column.values[dataset.positions[row]]), dataset.unit(name), column.summary.sd())]
 
 
 def lost_on_average(survival: Survival) -> str:
@@ -156,7 +174,7 @@ def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> S
     table["tip"] = table["name"] + ": " + table["text"]
     domain = (min(0, table["value"].min()), 1.08)
     chart = charts.bars("", table, f"Held-out {trial.metric}", headline, domain, percent=trial.classes)
-    change = f"Scaled less raw: {wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})."
+    change = f"Scaled minus raw: {wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})."
     return Section(
         headline,
         [chart, Text(change)],

@@ -2,12 +2,14 @@
 
 import math
 import unicodedata
+from datetime import datetime
 
 from samescale.reading.table import YEAR
 
 ABSENT = "–"
 _NAMED_POWERS = ((12, "trillion"), (9, "billion"), (6, "million"))
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PLURALS = ("seconds", "minutes", "hours", "days", "nights", "weeks", "months", "years", "miles", "dollars", "euros")
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 3, *, beside: float = 0.0) -> str:
@@ -26,7 +28,7 @@ def number(value: float, digits: int = 3, *, beside: float = 0.0) -> str:
     mantissa, _, power = f"{size:.{digits - 1}e}".partition("e")
     exponent = int(power)
     if not -7 < exponent < 15:
-        return f"{sign}{_trimmed(mantissa)} × 10{str(exponent).translate(_RAISED)}"
+        return f"{sign}{_trimmed(mantissa)} × 10{str(exponent).translate(RAISED)}"
     for named, word in _NAMED_POWERS:
         if exponent >= named and digits <= 4:
             return f"{sign}{number(float(f'{mantissa}e{exponent - named}'), digits)} {word}"
@@ -62,7 +64,7 @@ def amount(value: float, unit: str = "", digits: int = 3, *, beside: float = 0.0
         if len(text.partition(".")[2]) == 1:
             text += "0"
         return f"−{unit}{text[1:]}" if value < 0 else unit + text
-    if text == "1" and unit in ("days", "years"):
+    if text == "1" and unit in _PLURALS:
         unit = unit.removesuffix("s")
     return text + unit if unit == "%" else f"{text} {unit}"
 
@@ -98,8 +100,14 @@ def per_round_amount(slope: float) -> tuple[float, str]:
     return multiple, f" per {number(multiple).removeprefix('1 ') if multiple < 1e15 else number(multiple)}"
 
 
+class YearsTitle(str):
+    """The title of an axis of years, whose ticks take no thousands mark."""
+
+
 def with_unit(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit not in ("", YEAR) and f"({unit})" not in name else name
+    if unit == YEAR:
+        return YearsTitle(name)
+    return f"{name} ({unit})" if unit and f"({unit})" not in name else name
 
 
 def capitalised(text: str) -> str:
@@ -109,3 +117,7 @@ def capitalised(text: str) -> str:
 def share_of_level(value: float, level: str) -> str:
     """Such as '68% Yes'. A level that is itself a number needs a word before it."""
     return f"{share(value)} {'are ' if level[:1].isdigit() else ''}{level}"
+
+
+def day(date: datetime) -> str:
+    return f"{date.day} {date:%b %Y}"

@@ -11,11 +11,12 @@ from samescale.notes import Note, counted, listed
 from samescale.present import wording
 from samescale.present.numbers import (
     ABSENT,
+    amount,
     capitalised,
     number,
 )
 from samescale.present.section import Grid, Section
-from samescale.recipe.applying import Applied
+from samescale.recipe.applying import OUTSIDE, Applied
 from samescale.recipe.parts import Contents
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 9
@@ -32,7 +33,9 @@ def fitted_on(contents: Contents) -> str:
 def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
     frame, beyond = applied.frame, applied.outside.any(axis=1)
     if inverse:
-        headline = f"{counted(len(frame), 'row')} converted back to original units."
+        names = {c.ruler.treatment.name for c in contents.columns if c.ruler.treatment.changes_values}
+        methods = wording.scaler_label(names.pop()) if len(names) == 1 else "a choice per column"
+        headline = f"{counted(len(frame), 'row')} converted back to original units. The recipe's scaler is {methods}."
     else:
         extras = ["a segment"] * bool(contents.segments) + ["a prediction"] * bool(contents.equation)
         headline = f"{counted(len(frame), 'row')} scaled" + (f", with {listed(extras)}. " if extras else ". ")
@@ -42,6 +45,7 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
         )
     label = [place for place, name in enumerate(frame.columns) if name in contents.identifiers][:1]
     added = applied.changed[len(contents.columns) :]
+    added = [place for place in added if beyond.any() or not str(frame.columns[place]).startswith(OUTSIDE)]
     shown = [*label, *applied.changed[: min(len(contents.columns), _PREVIEW_COLUMNS - len(added))], *added]
     order = np.argsort(~beyond, kind="stable")[:_PREVIEW_ROWS]
     rows = [[_cell(value) for value in row] for row in frame.iloc[order, shown].astype(object).to_numpy()]
@@ -80,7 +84,7 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
             c.name,
             capitalised(c.ruler.treatment.label),
             wording.formula(c.ruler),
-            ABSENT if c.fill is None else number(c.fill, 6),
+            ABSENT if c.fill is None else amount(c.fill, c.rule.unit, 6),
             number(c.ruler.treatment.weight),
         )
         for c in contents.columns[:200]

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
@@ -68,9 +69,11 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
     if bound := [s.ruler.treatment.label for s in scalers if not s.ruler.treatment.unit_free]:
         message = f"The result of {quoted(*bound)} depends on the unit: cents would not give what dollars give."
         caveats.append(Note("unit-bound", message))
+    whose = f" ({dataset.label(int(np.argmax(dataset.filled.feature(name).values == summary.farthest)))})"
+    legend = f"The dashed line is the median, and the triangle the most extreme value{whose * (not summary.constant)}."
     return Section(
         headline,
-        [SideBySide(histograms), Text("The dashed line is the median, and the triangle the most extreme value.")],
+        [SideBySide(histograms), Text(legend)],
         [Grid(f"Where the values of {name} land", header, rows, text_columns=3, data=data)],
         caveats,
         [

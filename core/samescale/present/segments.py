@@ -23,6 +23,8 @@ from samescale.scaling.treatment import Scaling
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
 _MOST_MOVERS = 10
 _UNSTABLE = 0.9
+# Silhouettes this close can change places with the sample or the seed.
+_AS_CLEAN = 0.02
 # Kaufman and Rousseeuw read a mean silhouette under a quarter as no substantial structure.
 NO_STRUCTURE = 0.25
 
@@ -42,8 +44,22 @@ def method(dataset: Dataset, scaling: Scaling) -> list[str]:
 
 
 def telling_axes(movement: Movement) -> list[str]:
-    across = str(movement.deciding["other"].idxmax())
-    return [across, *map(str, movement.deciding.sum(axis="columns").drop(across).nlargest(1).index)]
+    """In the table's order, so that they do not swap places as k changes."""
+    across = movement.deciding["other"].idxmax()
+    chosen = {across, *movement.deciding.sum(axis="columns").drop(across).nlargest(1).index}
+    return [str(name) for name in movement.deciding.index if name in chosen]
+
+
+def _not_drawn(movement: Movement, axes: list[str]) -> str:
+    """Segments that a hidden column separates look muddled on the chart."""
+    hidden = movement.deciding.drop(axes)
+    if hidden.empty:
+        return ""
+    name = str((hidden["own"] - hidden["other"]).idxmax())
+    before, after = (share(hidden[side][name]) for side in ("other", "own"))
+    rest = f" and {counted(len(hidden) - 1, 'other column')} are" if len(hidden) > 1 else " is"
+    change = f" The share of {name} in what separates them goes from {before} to {after}." * (before != after)
+    return f" {name}{rest} not drawn, so segments can overlap here.{change}"
 
 
 def comparison(
@@ -54,6 +70,7 @@ def comparison(
     scaling: Scaling,
     other: Scaling,
     names: list[str],
+    axes: list[str],
 ) -> Section:
     own_label, other_label = (wording.scaler_label(side.scaler) for side in (scaling, other))
     moved, leader = len(movement.moved), str(movement.deciding["other"].idxmax())
@@ -64,7 +81,7 @@ def comparison(
     else:
         headline = f"Going from {other_label} to {own_label} moves {rows} to another segment."
     names = [*names, *segment_names(len(movement.crossing), {})[len(names) :]]
-    axes, labels = telling_axes(movement), found.labels.to_numpy()
+    labels = found.labels.to_numpy()
     sides = ((capitalised(other_label), movement.other), (f"Scaled: {own_label}", labels))
     worst = min(steadiness)
     steady = (
@@ -87,7 +104,7 @@ def comparison(
         details.append(
             _movers(dataset, movement, labels, axes, names, (capitalised(other_label), capitalised(own_label)))
         )
-    legend = " A seeded sample of rows is drawn." if len(dataset) > MOST_POINTS else ""
+    legend = _not_drawn(movement, axes) + " A seeded sample of rows is drawn." * (len(dataset) > MOST_POINTS)
     return Section(
         headline,
         [SideBySide([_scatter(dataset, title, side, axes, names) for title, side in sides]), Text(steady + legend)],
@@ -166,9 +183,13 @@ def _points() -> Any:
 def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
     if silhouettes.empty:
         return Section("There are too few different rows to compare numbers of segments.", ())
-    best, top = int(silhouettes.index[int(silhouettes.argmax())]), float(silhouettes.max())
-    headline = f"Rows separate most cleanly into {best} segments (silhouette {top:.2f})"
-    headline += f"; your {k} score {silhouettes[k]:.2f}." if k != best and k in silhouettes else "."
+    top = float(silhouettes.max())
+    best = silhouettes[silhouettes.round(2) >= round(top, 2) - _AS_CLEAN - 1e-9]
+    counts = listed(map(str, best.index), len(best), "or")
+    scores = " to ".join(dict.fromkeys(f"{score:.2f}" for score in (best.min(), top)))
+    how = "about equally well" if len(best) > 1 else "most cleanly"
+    headline = f"Rows separate {how} into {counts} segments (silhouette {scores})"
+    headline += f"; your {k} score {silhouettes[k]:.2f}." if k not in best and k in silhouettes else "."
     if top < NO_STRUCTURE:
         headline += " That is weak: these are convenient cuts more than natural groups."
     rows = pd.DataFrame({"name": [f"{count} segments" for count in silhouettes.index], "value": silhouettes.to_numpy()})

@@ -14,6 +14,7 @@ import altair as alt
 import pandas as pd
 from altair.utils.schemapi import debug_mode
 
+from samescale.present.numbers import YearsTitle
 from samescale.present.palette import INK
 from samescale.present.section import Chart, Shape
 
@@ -73,7 +74,9 @@ def _filled(node: Any, values: Mapping[str, Any]) -> Any:
     if isinstance(marker, str) and marker.startswith("@"):
         return values[marker[1:]]
     if isinstance(node, dict):
-        return {key: _filled(value, values) for key, value in node.items()}
+        filled = {key: _filled(value, values) for key, value in node.items()}
+        years = "labelExpr" in filled and isinstance(filled.get("title"), YearsTitle)
+        return filled | {"labelExpr": "format(datum.value, '.6~r')"} if years else filled
     return [_filled(item, values) for item in node] if isinstance(node, list) else node
 
 

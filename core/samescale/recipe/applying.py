@@ -18,6 +18,7 @@ from samescale.scaling.summary import Floats, Mask
 SEGMENT, OUTSIDE = "Segment", "Outside training range"
 _UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": lambda odds: scipy.special.expit(odds)}
 _MOST_DECIMALS = 22  # a float holds no larger power of ten exactly
+_USUAL_STRAYS = 0.1
 _CLOSE, _SPREADSHEET_PRECISION = 1e-9, 1e-14
 
 
@@ -74,7 +75,7 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
     for heading, column_values in added.items():
         while heading in result.columns:
             heading = f"{heading} (new)"
-        result[heading] = column_values
+        result = pd.concat([result, pd.Series(column_values, result.index, name=heading)], axis="columns")
     return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], outside, tuple(notes))
 
 
@@ -101,15 +102,21 @@ def _predictions(
 
 def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     places, result = match_columns([column.name for column in contents.columns], frame), frame.copy(deep=False)
+    strays = 0
     for column in contents.columns:
         cells = frame.iloc[:, places[column.name]]
         require_read(column.name, cells, scaled := as_numbers(cells), "a finite number")
-        values = _originals(column, scaled)
+        values, (low, *_, high) = _originals(column, scaled), column.reference.five_numbers
+        strays += int(np.count_nonzero(np.abs(values - np.clip(values, low, high)) > _CLOSE * max(-low, high)))
         if column.levels and column.levels != ("0", "1"):
             codes = np.where(np.isnan(values), -1, values > 0.5)
             values = np.array([*column.levels, None], dtype=object)[codes]
         result.isetitem(places[column.name], values)
-    return Applied(result, list(places.values()), np.zeros((len(frame), len(places)), dtype=bool), ())
+    cells_in_all = len(frame) * len(places)
+    message = f"{strays:,} of the {counted(cells_in_all, 'value')} came back outside the training range."
+    doubt = Note("other-scaling", message, "Check that this recipe is the one that scaled them.", "warning")
+    notes = (doubt,) * (strays > max(_USUAL_STRAYS * cells_in_all, 1))
+    return Applied(result, list(places.values()), np.zeros((len(frame), len(places)), dtype=bool), notes)
 
 
 def _originals(column: Ingredient, scaled: Floats) -> Floats:

@@ -55,7 +55,11 @@ def original_values(column: Ingredient, values: pd.Series) -> Floats:
         texts = words(values)
         codes = {word: float(code) for code, side in enumerate(flag_spellings(column)) for word in side}
         numbers = np.asarray(texts.str.lower().map(codes), dtype=np.float64)
-        require_read(column.name, texts, numbers, f"{quoted(column.levels[0])} or {quoted(column.levels[1])}")
+        wanted = f"{quoted(column.levels[0])} or {quoted(column.levels[1])}"
+        if column.levels == ("0", "1") and pd.api.types.is_numeric_dtype(values):
+            remedy = "It was fitted as a 0/1 flag. If it is a count, give it the role quantity and fit again."
+            require_read(column.name, texts, numbers, wanted, remedy)
+        require_read(column.name, texts, numbers, wanted)
         return numbers
     numbers = as_numbers(values)
     if not pd.api.types.is_numeric_dtype(values):
@@ -67,9 +71,11 @@ def original_values(column: Ingredient, values: pd.Series) -> Floats:
     )
 
 
-def require_read(name: str, values: pd.Series, numbers: Floats, wanted: str) -> None:
+def require_read(
+    name: str, values: pd.Series, numbers: Floats, wanted: str, remedy: str = "Correct them, or leave them blank."
+) -> None:
     if (unread := values[values.notna().to_numpy() & np.isnan(numbers)]).size:
         message = (
             f"{quoted(name)} has {counted(len(unread), 'value')} other than {wanted}, such as {quoted(unread.iloc[0])}."
         )
-        raise InputError.of("bad-value", message, "Correct them, or leave them blank.", name)
+        raise InputError.of("bad-value", message, remedy, name)

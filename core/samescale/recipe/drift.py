@@ -176,6 +176,9 @@ class Refit:
 
 
 def can_refit(column: Ingredient, result: Drift) -> bool:
+    """Whether there is drift for a refit to hide, and something fitted that could hide it."""
+    if result.table["verdict"][column.name] in ("steady", "more gaps"):
+        return False
     batch, treatment = result._batch[column.name], column.ruler.treatment
     fitted = treatment.method.changes_values and not treatment.method.row_wise
     return fitted and batch.count > 1 and batch.minimum > treatment.floor and bool(column.ruler.spread)

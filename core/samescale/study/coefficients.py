@@ -8,6 +8,7 @@ from samescale.analyses.held_out import HeldOut, held_out_or_reason
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.notes import Note
 from samescale.present import coefficients as present
+from samescale.present.effects import Focus, usual_step
 from samescale.present.equation import equation
 from samescale.present.numbers import rounded
 from samescale.present.section import Section
@@ -31,6 +32,11 @@ class CoefficientsView:
             shared = DEFAULT_METHOD if method == PER_COLUMN else method
             scaler = shared if study.get("coefficients.target_scaled", False) else "none"
             self.tuned = replace(self.tuned, target_scaler=after_log(study.get("coefficients.target_log", ""), scaler))
+        self.columns = [column.name for column in self.dataset.features]
+        column = study.one_of("coefficients.focus", ["", *self.columns], "")
+        self.stepped = column in self.quantities and self.scaling.treatment(column).linear
+        self.step_setting = f"coefficients.step.{column}"
+        self.focus = Focus(column, study.get(self.step_setting, None) if self.stepped else None)
         # A penalty means something only for one model, target and scaler.
         self.penalty_setting = ".".join(
             ["coefficients.penalty", self.tuned.name, self.target.name, self.tuned.target_scaler, method]
@@ -44,6 +50,9 @@ class CoefficientsView:
     def tuned_penalty(self) -> float:
         return rounded(self.study.run(coefficients.explain, self.dataset, self.tuned, self.scaling).penalty or 1.0)
 
+    def usual_step(self) -> float:
+        return usual_step(self.dataset.filled.feature(self.focus.column).summary)
+
     def result(self) -> Coefficients:
         return self.study.run(coefficients.explain, self.dataset, self.model(), self.scaling)
 
@@ -51,7 +60,7 @@ class CoefficientsView:
         return self.study.run(held_out_or_reason, self.dataset, self.model(), self.scaling, self.result())
 
     def in_real_units(self) -> Section:
-        parts = self.dataset, self.result(), self.scaling, self.model(), self.checked()
+        parts = self.dataset, self.result(), self.scaling, self.model(), self.checked(), self.focus
         return self.study.run(present.in_real_units, *parts)
 
     def equation(self) -> Section:

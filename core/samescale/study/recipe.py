@@ -7,6 +7,7 @@ import pandas as pd
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.splits import held_out_rows
 from samescale.notes import InputError, Note
+from samescale.present.drift import period_notes
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch_file import BatchFile, read_batch, read_scaled
 from samescale.recipe.fitting import Extras, fit_contents
@@ -37,13 +38,26 @@ class RecipeView:
         self.study = study
         self.batches = {**({"next": "Next month"} if study.source.next_batch else {}), "test": "Test rows"}
         self.batches["upload"] = "A file"
-        self.batch = study.one_of("recipe.batch", list(self.batches), next(iter(self.batches)))
+        # A saved recipe is seldom meant for the table that happens to be open.
+        usual = "upload" if study.get("recipe.source", "current") == "upload" else next(iter(self.batches))
+        self.batch = study.one_of("recipe.batch", list(self.batches), usual)
+
+    def with_segments(self) -> bool:
+        """Segments that were given names are kept unless the analyst says otherwise."""
+        if "recipe.segments" in self.study.settings:
+            return self.study.get("recipe.segments", False)
+        if not any(name.startswith("segments.names.") for name in self.study.settings):
+            return False
+        try:
+            return any(self.study.get(SegmentsView(self.study).naming(), dict[str, str]()).values())
+        except InputError:
+            return False
 
     def fitted(self, *, training_only: bool) -> tuple[Contents, tuple[Note, ...]]:
         """The recipe for the choices on the other pages."""
         study = self.study
         scaling, extras = study.scaling(study.scaler(), study.get("scalers.log", "")), Extras()
-        if study.get("recipe.segments", False):
+        if self.with_segments():
             segments = SegmentsView(study)
             scaling, extras = segments.scaling, replace(extras, names=segments.names())
         if study.get("recipe.equation", False) and study.target():
@@ -64,7 +78,8 @@ class RecipeView:
         if self.batch == "test":
             upload = study.source.upload
             source = BatchFile(study.source.table, upload.data, upload.overrides) if upload else None
-            return Job(contents, study.run(_test_rows, study.dataset()), file=source)
+            rows = study.run(_test_rows, study.dataset())
+            return Job(contents, rows, study.run(period_notes, rows, study.plan().split), file=source)
         if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))

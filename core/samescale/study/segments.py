@@ -18,6 +18,7 @@ from samescale.study.study import Study, scaler_options
 class SegmentsView:
     def __init__(self, study: Study) -> None:
         self.study, self.dataset = study, study.run(measurable, study.dataset())
+        self.columns = [column.name for column in self.dataset.features]
         self.most_k, method = min(checks.MOST_K, len(self.dataset)), study.scaler("segments")
         self.k = min(study.get("segments.k", 3), self.most_k)
         scaling = study.scaling(method, study.get("segments.log", ""))
@@ -39,6 +40,10 @@ class SegmentsView:
         other = self.study.run(segment, self.dataset, len(self.found().centres), self.against)
         return self.study.run(checks.compare_segments, self.found(), other)
 
+    def axes(self) -> list[str]:
+        usual = present.telling_axes(self.movement())
+        return self.study.some_of("segments.axes", self.columns, usual) or usual
+
     def steadiness(self) -> list[float]:
         return self.study.run(checks.stability, self.found(), self.dataset.plan.seed)
 
@@ -50,7 +55,9 @@ class SegmentsView:
 
     def comparison(self) -> Section:
         results = self.found(), self.movement(), self.steadiness()
-        return self.study.run(present.comparison, self.dataset, *results, self.scaling, self.against, self.names())
+        return self.study.run(
+            present.comparison, self.dataset, *results, self.scaling, self.against, self.names(), self.axes()
+        )
 
     def cards(self) -> Section:
         results = self.found(), self.members(), self.names()
@@ -62,8 +69,7 @@ class SegmentsView:
     def top_rows(self) -> Section:
         sizes = self.study.get("segments.index.size", dict[str, float]())
         ways = self.study.get("segments.index.way", dict[str, str]())
-        names = [column.name for column in self.dataset.features]
-        weights = {name: float(sizes.get(name, 1)) * (-1 if ways.get(name) == "down" else 1) for name in names}
+        weights = {name: float(sizes.get(name, 1)) * (-1 if ways.get(name) == "down" else 1) for name in self.columns}
         index = self.study.run(weighted_index, self.dataset, self.scaling, weights)
         return self.study.run(top_rows, self.dataset, index, replace(self.scaling, weights={}))
 

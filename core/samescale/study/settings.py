@@ -20,7 +20,7 @@ from samescale.study.neighbours import FACTORS, MOST_K
 Schema = Mapping[str, Any]
 
 NOISE_COLUMNS = (0, 10, 100, 500, 2_000, 10_000)
-MOST_TITLE, MOST_REMARK = 100, 400
+MOST_TITLE, MOST_REMARK, MOST_UNIT = 100, 400, 16
 MOST_SEED = 2**31 - 1
 FINDINGS = (
     *("spreads", "neighbours", "segments", "cards", "models", "coefficients", "audit", "drift", "advice"),
@@ -68,15 +68,17 @@ def schemas_for(table: Table) -> dict[str, Schema]:
     return {
         **dict.fromkeys(switches, _ON_OFF),
         **dict.fromkeys(("split.time", "split.group", "scalers.column", "neighbours.units", "recipe.column"), column),
-        **dict.fromkeys(("target", "audit.time", "audit.group"), optional_column),
+        **dict.fromkeys(("target", "audit.time", "audit.group", "coefficients.focus"), optional_column),
         **dict.fromkeys(("scalers.log", "neighbours.log", "segments.log", "coefficients.target_log"), log),
-        **dict.fromkeys(("range.low", "range.high", "whatif.value", "coefficients.penalty."), _NUMBER),
+        **dict.fromkeys(("range.low", "range.high", "whatif.value"), _NUMBER),
+        **dict.fromkeys(("coefficients.penalty.", "coefficients.step."), _NUMBER),
         **dict.fromkeys(("neighbours.weights", "segments.weights", "segments.index.size"), weights),
         **dict.fromkeys(("neighbours.typed", "segments.typed"), by_column(_NUMBER)),
         **dict.fromkeys(("neighbours.typed.level.", "segments.typed.level.", "coefficients.class"), _text(1_000)),
         **dict.fromkeys(("features", "coefficients.logged"), _list_of(column)),
+        **dict.fromkeys(("neighbours.axes", "segments.axes"), _list_of(column, 2)),
         "roles": by_column(_one_of(get_args(Role))),
-        "units": by_column(_text(16)),
+        "units": by_column(_text(MOST_UNIT)),
         "missing": _one_of(["fill", "drop"]),
         "ddof": _between(0, 1),
         "split": _one_of(["random", "time", "group"]),
@@ -90,7 +92,6 @@ def schemas_for(table: Table) -> dict[str, Schema]:
         "neighbours.row.label": _text(1_000),
         "neighbours.k": _between(1, MOST_K),
         "neighbours.factor": _one_of(FACTORS),
-        "neighbours.axes": _list_of(column, 2),
         "leakage.subject": _one_of(["mine", "hours", "noise"]),
         **dict.fromkeys(("leakage.mine.scaler", "leakage.hours.scaler"), rows),
         **dict.fromkeys(("leakage.mine.selection", "leakage.noise.selection"), _one_of(["off", "training", "all"])),

@@ -14,7 +14,7 @@ from samescale.study.study import Study
 
 _NAME_FEATURES = (
     *("scalers.column", "neighbours.units", "neighbours.axes"),
-    *("leakage.column", "coefficients.logged"),
+    *("leakage.column", "coefficients.logged", "segments.axes"),
 )
 
 
@@ -65,6 +65,7 @@ def _drop_unsuited(study: Study, kept: dict[str, Any]) -> None:
 
     require("target", study.columns_with(*FEATURE_ROLES, "constant"))
     require("features", study.columns_with(*FEATURE_ROLES))
+    require("coefficients.focus", study.plan().features)
     for kind in ("time", "group"):
         for name in {f"split.{kind}", f"audit.{kind}"} & set(kept):
             require(name, study.split_columns(kind))

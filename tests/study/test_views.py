@@ -1,0 +1,177 @@
+"""What a page says and shows for a table and its settings. All the tables are synthetic or samples."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+
+import samescale as ss
+from samescale.analyses.leaked_values import most_exposed
+from samescale.briefing.findings import FINDINGS
+from samescale.present import data, drift, models, recipe, segments
+from samescale.recipe.applying import apply_contents, invert_contents
+from samescale.recipe.drift import can_refit, check_contents
+from samescale.scaling.treatment import Scaling
+from samescale.study.coefficients import CoefficientsView
+from samescale.study.models import ModelsView
+from samescale.study.neighbours import NeighboursView
+from samescale.study.recipe import RecipeView
+from samescale.study.scalers import ScalersView
+from samescale.study.segments import SegmentsView
+from samescale.study.study import Study
+from tests.support import codes, dataset, sample, study
+
+
+def houses(rows=200):
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"Area": draw.integers(600, 3000, rows), "Year built": draw.integers(1900, 2010, rows)})
+    frame["Noise"] = draw.normal(size=rows).round(3)
+    return frame.assign(Price=(50 * frame["Area"] + 300 * frame["Year built"] + draw.normal(0, 9000, rows)).round())
+
+
+def test_odds_are_given_per_month_when_asked():
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"tenure": draw.integers(0, 72, 900), "fee": draw.normal(60, 25, 900).round(2)})
+    left = draw.random(900) < 1 / (1 + np.exp(0.05 * frame["tenure"] - 0.08 * frame["fee"] + 4))
+    fit = sm.Logit(left.astype(float), sm.add_constant(frame)).fit(disp=0)
+    odds, most, least = 100 * (1 - np.exp([fit.params["tenure"], *fit.conf_int().loc["tenure"]]))
+    asked = {"coefficients__focus": "tenure", "coefficients__step__tenure": 1.0, "units": {"tenure": "months"}}
+    chosen = study(frame.assign(Churn=np.where(left, "Yes", "No")), **asked)
+    expected = (
+        f"1 month more tenure goes with about {odds:.2g}% lower odds of Churn being Yes, other columns held constant. "
+        f"The 95% interval is {least:.2g}% to {most:.2g}% lower."
+    )
+    assert CoefficientsView(chosen).in_real_units().headline == expected
+    assert FINDINGS["coefficients"].work_out(chosen).headline == expected
+
+
+def test_a_step_is_priced_in_the_targets_unit():
+    frame = houses()
+    slope = sm.OLS(frame["Price"], sm.add_constant(frame.drop(columns="Price"))).fit().params["Area"]
+    asked = {"coefficients__focus": "Area", "coefficients__step__Area": 250.0, "units": {"Area": "sq ft", "Price": "$"}}
+    section = CoefficientsView(study(frame, **asked)).in_real_units()
+    assert section.headline.startswith(f"250 sq ft more Area goes with about ${round(250 * slope, -2):,.0f} more Price")
+    assert section.details[0].rows[1][0].startswith("Year built being 10 years later goes with")
+
+
+@pytest.mark.parametrize("step", [0.0, -5.0, 1e300])
+def test_a_step_that_the_table_cannot_speak_for_is_not_used(step):
+    section = CoefficientsView(
+        study(houses(), coefficients__focus="Area", coefficients__step__Area=step)
+    ).in_real_units()
+    assert section.headline.startswith("100 more Area") and section.caveats[0].code == "bad-step"
+
+
+def test_asking_about_noise_does_not_make_it_an_association():
+    headline = CoefficientsView(study(houses(), coefficients__focus="Noise")).in_real_units().headline
+    assert "Noise goes with no detectable difference" in headline and " less to " in headline
+
+
+def test_spreads_nearly_twice_apart_are_not_called_alike():
+    headline = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [3.8, 7.6, 11.4]}))).headline
+    assert headline == "b has 1.9 times the spread of a. Unscaled, it decides 78% of the distance between rows."
+
+
+@pytest.mark.parametrize(
+    ("scores", "expected"),
+    [
+        ([0.3, 0.396, 0.404], "about equally well into 3 or 4 segments (silhouette 0.40)."),
+        ([0.5, 0.3, 0.49], "about equally well into 2 or 4 segments (silhouette 0.49 to 0.50); your 3 score 0.30."),
+        ([0.3, 0.5, 0.4], "most cleanly into 3 segments (silhouette 0.50)."),
+    ],
+)
+def test_a_near_tie_names_no_best_number_of_segments(scores, expected):
+    assert segments.how_many(pd.Series(scores, [2, 3, 4]), 3, Scaling()).headline == f"Rows separate {expected}"
+
+
+def test_the_segments_chart_owns_up_to_hidden_columns_and_writes_years_plainly():
+    section = SegmentsView(study(houses(), segments__axes=["Year built", "Area"])).comparison()
+    assert "Noise is not drawn" in section.lead[1].text
+    across, up = (section.lead[0].blocks[0].spec["encoding"][side]["axis"] for side in "xy")
+    assert across["title"] == "Year built" and "," not in across["labelExpr"].split("'")[1]
+    assert "',.11~r'" in up["labelExpr"]
+
+
+def test_neighbours_are_listed_with_their_target_starting_from_an_ordinary_row():
+    frame = houses()
+    frame.loc[0, "Area"] = 30_000
+    view = NeighboursView(study(frame))
+    table = view.one_row().details[0].blocks[1]
+    assert view.row != 0 and table.header[2:4] == ("Distance", "Price")
+    assert [row[3] for row in table.rows[1:]] == [
+        f"{price:,.0f}" for price in frame["Price"][view.found().scaled.index]
+    ]
+
+
+@pytest.mark.parametrize(("suffix", "per_row"), [("", 2), ("_measured_at_the_equator_in_km", 1)])
+def test_neighbour_tables_too_wide_to_share_a_row_are_stacked(suffix, per_row):
+    assert NeighboursView(study(houses().add_suffix(suffix))).one_row().details[0].per_row == per_row
+
+
+def test_the_most_extreme_row_is_named_on_the_page_but_not_in_a_briefing():
+    chosen = study(pd.DataFrame({"name": ["Mars", "Jupiter", "Venus", "Earth"], "mass": [0.6, 1898, 4.9, 6]}))
+    assert "(Jupiter)" in ScalersView(chosen).one_column().lead[1].text
+    assert "Jupiter" not in repr(FINDINGS["column"].work_out(chosen))
+
+
+def test_a_grid_scored_on_a_sample_says_so_in_its_verdict():
+    draw = np.random.default_rng(0)
+    view = ModelsView(study(pd.DataFrame(draw.normal(size=(1_600, 3)), columns=["a", "b", "y"])))
+    first = next(iter(view.grids()))
+    assert models.headline(first) == "No model detectably gains from scaling in a sample of 1,500 rows."
+    assert "more-rows-elsewhere" in {note.code for note in view.section(first).caveats}
+
+
+def test_leakage_opens_on_a_column_that_the_scaler_in_use_changes():
+    rows = dataset(pd.DataFrame({"steps": [1, 2, 3] * 33 + [90], "smooth": np.linspace(0, 1, 100) ** 2}).iloc[::-1])
+    assert most_exposed(rows, Scaling("robust")) == "smooth"
+
+
+def test_named_segments_go_into_the_recipe_unless_switched_off():
+    plain = study(sample("shop"))
+    named = Study(plain.source, {SegmentsView(plain).naming(): {"Segment 1": "Regulars"}})
+    kept = [
+        RecipeView(Study(plain.source, settings)).fitted(training_only=False)[0].segments
+        for settings in (
+            {},
+            named.settings,
+            {**named.settings, "recipe.segments": False},
+            {**named.settings, "segments.k": 4},
+        )
+    ]
+    assert [found and found.names[0] for found in kept] == [None, "Regulars", None, None]
+
+
+def test_a_saved_recipe_asks_for_a_batch_and_not_for_the_open_tables_rows():
+    assert RecipeView(study(sample("shop"), recipe__source="upload")).batch == "upload"
+
+
+def test_drift_by_time_gives_the_dates_and_one_note_for_all_that_shifted():
+    days, noise = np.arange(100), np.random.default_rng(0).normal(size=100).round(2)
+    frame = pd.DataFrame({"day": pd.date_range("2025-01-01", periods=100), "a": days / 2, "b": days**2, "c": noise})
+    job = RecipeView(study(frame, split="time")).job()
+    result = check_contents(job.contents, job.batch)
+    section = drift.drift(job.contents, result, job.notes)
+    assert "The batch runs from 22 Mar 2025 to 10 Apr 2025 in day" in section.lead[1].text
+    assert [note.message for note in section.caveats if note.code == "shifted"] == ["2 columns have shifted."]
+    assert [column.name for column in job.contents.columns if can_refit(column, result)] == ["a", "b"]
+
+
+def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
+    contents = ss.Recipe.fit(houses())._contents
+    assert "only a large change would show" in drift.drift_headline(contents, check_contents(contents, houses()[:3]))
+    preview = recipe.results(contents, apply_contents(contents, houses()[:3], mark=True), inverse=False).lead[0]
+    assert preview.header == list(houses())
+
+
+def test_converting_back_names_the_scaler_and_doubts_another_ones_values():
+    standard, minmax = (ss.Recipe.fit(houses(), scaler=name) for name in ("standard", "minmax"))
+    right, wrong = (invert_contents(minmax._contents, used.apply(houses())) for used in (minmax, standard))
+    assert recipe.results(minmax._contents, right, inverse=True).headline.endswith("The recipe's scaler is min-max.")
+    assert (codes(right), codes(wrong)) == (set(), {"other-scaling"})
+
+
+def test_a_count_that_was_fitted_as_a_flag_is_refused_with_its_remedy():
+    fitted = ss.Recipe.fit(pd.DataFrame({"x": [1, 5, 9, 4], "pools": [0, 1, 0, 0]}), ["x", "pools"])
+    with pytest.raises(ss.InputError, match="give it the role quantity"):
+        fitted.apply(pd.DataFrame({"x": [2], "pools": [2]}))
