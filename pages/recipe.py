@@ -58,8 +58,9 @@ def render() -> None:
                 draw.download("Download the scaled batch", lambda: job.output(applied), "scaled.csv", "download-batch")
             results.show(cache.run(recipe.results, job.contents, applied, inverse=False))
 
-    with panel("keep", "How do I keep it for next month?") as keep:
-        recipe_outputs.show(keep, view)
+    if view.has_recipe:
+        with panel("keep", "How do I keep it for next month?") as keep:
+            recipe_outputs.show(keep, view)
 
 
 shell.page(render)

@@ -58,3 +58,7 @@ def test_the_workbook_is_offered_with_its_limit_and_only_if_it_can_be_built(tmp_
 def test_code_too_long_to_show_is_not_shown_in_part():
     app = App().upload(wide_table()).open("recipe").set("recipe.export", "sql")
     assert "too long to show here" in app.text and not app.at.code
+
+
+def test_a_missing_recipe_is_asked_for_once():
+    assert App().open("recipe").set("recipe.source", "upload").text.count("No recipe is uploaded") == 1

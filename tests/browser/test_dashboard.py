@@ -48,7 +48,7 @@ def test_clicking_a_point_picks_its_row(server, visit):
     for point in (-1, 0):
         before = first_cell.inner_text()
         assert visitor.blank_charts() == []
-        box = visitor.charts.first.locator(".mark-symbol.role-mark").last.locator("path").nth(point).bounding_box()
+        box = visitor.charts.first.locator(".mark-symbol.role-mark").nth(-2).locator("path").nth(point).bounding_box()
         visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         expect(first_cell).not_to_have_text(before)
         visitor.settle()

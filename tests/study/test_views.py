@@ -175,3 +175,41 @@ def test_a_count_that_was_fitted_as_a_flag_is_refused_with_its_remedy():
     fitted = ss.Recipe.fit(pd.DataFrame({"x": [1, 5, 9, 4], "pools": [0, 1, 0, 0]}), ["x", "pools"])
     with pytest.raises(ss.InputError, match="give it the role quantity"):
         fitted.apply(pd.DataFrame({"x": [2], "pools": [2]}))
+
+
+def test_the_neighbour_plot_shuns_a_striped_column_and_draws_the_neighbours_last():
+    view = NeighboursView(study(houses().assign(Baths=[0, 0, 1, 1] * 50), target="Price"))
+    assert view.telling[0] == "Area" and "Baths" not in view.telling
+    assert [side["layer"][-1]["data"]["name"] for side in view.one_row().lead[0].spec["hconcat"]] == [
+        "raw_marked",
+        "scaled_marked",
+    ]
+
+
+def test_a_bar_too_short_to_see_has_its_number_beside_it():
+    frame = pd.DataFrame({"Area": [600, 900, 1500, 2800, 700, 2000], "Baths": [1, 2, 1, 3, 2, 2]})
+    view = CoefficientsView(study(frame.assign(Price=50 * frame["Area"] + 90_000 * frame["Baths"])))
+    assert dict(view.in_real_units().lead[0].blocks[1].table[["name", "text"]].to_numpy()) == {
+        "Area": "50",
+        "Baths": "90,000",
+    }
+
+
+def test_an_assigned_batch_shows_its_identifiers_and_each_segments_size():
+    frame = pd.DataFrame({"Customer ID": list("abcde"), "Spend": [1, 2, 3, 90, 95]})
+    contents = ss.Recipe.fit(frame, segments=2)._contents
+    grid, sizes = recipe.results(
+        contents, apply_contents(contents, frame.rename(columns=str.upper)), inverse=False
+    ).lead
+    assert (grid.header[0], sizes.text) == ("CUSTOMER ID", "Rows: 3 in Segment 1; 2 in Segment 2.")
+
+
+def test_an_extreme_value_that_rows_share_is_not_pinned_on_one():
+    assert "(3 rows)" in ScalersView(study(pd.DataFrame({"x": [-200] * 3 + [5, 6, 7, 8]}))).one_column().lead[1].text
+
+
+def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
+    fitted = ss.Recipe.fit(houses())
+    result = fitted.check(fitted.apply(houses()))
+    assert codes(result) == {"already-scaled"} and "already scaled" in drift.drift_headline(fitted._contents, result)
+    assert codes(fitted.check(houses().assign(Area=lambda frame: frame["Area"] / 1000))) == {"units-changed"}

@@ -12,6 +12,8 @@ from samescale.analyses.thinning import MOST_POINTS, thinned
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import Scaling
 
+_FEW_STEPS = 15
+
 
 @dataclass(frozen=True, eq=False)
 class View:
@@ -38,7 +40,9 @@ def opening_view(dataset: Dataset, run: Run = directly) -> tuple[int, list[str]]
         gaps = np.abs(column.values[found._nearest[0].rows] - column.values[row])
         unlikeness[column.name] = float(np.median(gaps)) / (column.summary.sd() or 1)
     across = str(found.shares["raw"][list(unlikeness)].idxmax())
-    others = sorted((name for name in unlikeness if name != across), key=lambda name: -unlikeness[name])
+    # A column of a few whole numbers would pile the rows into stripes.
+    coarse = {c.name for c in dataset.quantities if c.summary.range < _FEW_STEPS and c.summary.whole_numbers}
+    others = sorted(unlikeness.keys() - {across}, key=lambda name: (name in coarse, -unlikeness[name], name))
     return row, [across, *others[:1]]
 
 

@@ -137,8 +137,11 @@ def _bars(dataset: Dataset, result: Coefficients, drawn: list[int], scaling: Sca
     for title, values, colour, axis in sides:
         shown = values.iloc[drawn].dropna(subset="value").reset_index(names="name").assign(colour=colour)
         if len(shown):
-            shown["tip"] = shown["name"] + ": " + shown["value"].map(_slope)
-            panels.append(charts.bars(title, shown, axis, f"{title}. " + "; ".join(shown["tip"])))
+            # Beside a column with small units, the bar of one with large units is too short to see.
+            shown["text"] = shown["value"].map(_slope)
+            shown["tip"] = shown["name"] + ": " + shown["text"]
+            description = f"{title}. " + "; ".join(shown["tip"])
+            panels.append(charts.bars(title, shown, axis, description, charts.room_for_labels(shown)))
     return panels
 
 

@@ -69,6 +69,8 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
         rows = f"{counted(result.rows, 'row')} {'shows' if result.rows == 1 else 'show'}"
         few = " With so few, only a large change would show." * (result.rows < rules.SMALL_BATCH)
         return f"The batch's {rows} no detectable drift that matters, in any scaled column.{few}"
+    if any(note.code == "already-scaled" for note in result.notes):
+        return "The batch looks as if it is already scaled, so it cannot be compared with the training rows."
     first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
     (old, new), far = _both(first, result), int(result.table["far_outside"][first.name])
     subject = f"the share that is {first.levels[1]}" if first.levels else "its median"

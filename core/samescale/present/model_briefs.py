@@ -143,8 +143,7 @@ def _effects(dataset: Dataset, result: Coefficients, shown: list[effects.Effect]
     rows["text"] = ["not detectable" if e.undetectable else size for e, size in zip(shown, sizes, strict=True)]
     rows["tip"] = rows["name"] + ": " + rows["text"]
     axis = with_unit(f"Difference in {outcome}", "%" if ratio else dataset.unit(outcome).replace("%", "points"))
-    low, high = min(np.nanmin(rows[["value", "low"]]), 0), max(np.nanmax(rows[["value", "high"]]), 0)
-    return charts.bars(title, rows, axis, "; ".join(rows["tip"]), (low - (high - low) / 50, high + (high - low) / 4))
+    return charts.bars(title, rows, axis, "; ".join(rows["tip"]), charts.room_for_labels(rows))
 
 
 def audit(section: Section, result: Leakage) -> Brief:

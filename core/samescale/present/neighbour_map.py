@@ -79,15 +79,16 @@ def _maps(axes: int) -> Any:
         points = on(rows).mark_circle(color=palette.RAW, cursor="pointer", stroke=palette.INK, opacity=0.4)
         panel = alt.layer(
             on(f"{side}_ring").mark_point(color=colour, strokeWidth=1, clip=True).encode(size=size, **place),
-            on(f"{side}_marked")
-            .mark_point(filled=True, opacity=1)
-            .encode(shape=shapes, color=alt.Color("kind:N", scale=hues, legend=legend), size=size, **place),
             points.encode(
                 tooltip=charts.tip(),
                 size=alt.when(hover).then(alt.value(220)).otherwise(alt.value(32)),
                 strokeWidth=alt.when(hover).then(alt.value(4)).otherwise(alt.value(0)),
                 **place,
             ).add_params(hover, pick),
+            # On top, or a crowd would bury them. Clicks pass through to the points.
+            on(f"{side}_marked")
+            .mark_point(filled=True, opacity=1)
+            .encode(shape=shapes, color=alt.Color("kind:N", scale=hues, legend=legend), size=size, **place),
         )
         heading = alt.Title(title, fontSize=14, offset=4, frame="group")
         panels.append(panel.properties(width=_SIDE, height=_SIDE, title=heading))

@@ -15,8 +15,9 @@ from samescale.present.numbers import (
     capitalised,
     number,
 )
-from samescale.present.section import Grid, Section
+from samescale.present.section import Grid, Section, Text
 from samescale.recipe.applying import OUTSIDE, Applied
+from samescale.recipe.batch import name_key
 from samescale.recipe.parts import Contents
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 9
@@ -43,7 +44,8 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
             f"{int(beyond.sum()) or 'None'} {'has' if beyond.sum() <= 1 else 'have'} a value "
             "outside the training range."
         )
-    label = [place for place, name in enumerate(frame.columns) if name in contents.identifiers][:1]
+    identifiers = set(map(name_key, contents.identifiers))
+    label = [place for place, name in enumerate(frame.columns) if name_key(name) in identifiers][:1]
     added = applied.changed[len(contents.columns) :]
     added = [place for place in added if beyond.any() or not str(frame.columns[place]).startswith(OUTSIDE)]
     shown = [*label, *applied.changed[: min(len(contents.columns), _PREVIEW_COLUMNS - len(added))], *added]
@@ -63,10 +65,17 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
     grid = Grid(title, [str(frame.columns[place]) for place in shown], rows, len(label), personal=True)
     return Section(
         headline,
-        [grid],
+        [grid, *_segment_sizes(contents, applied)],
         caveats=caveats,
         method=[f"Every parameter comes from {fitted_on(contents)}. Nothing is refitted or clipped."],
     )
+
+
+def _segment_sizes(contents: Contents, applied: Applied) -> list[Text]:
+    if not contents.segments or len(applied.changed) == len(contents.columns):
+        return []
+    sizes = applied.frame.iloc[:, applied.changed[len(contents.columns)]].value_counts()
+    return [Text(f"Rows: {'; '.join(f'{sizes.get(name, 0):,} in {name}' for name in contents.segments.names)}.")]
 
 
 def _cell(value: object) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.scalers import LANDMARKS, PER_COLUMN, ScaledColumn, ScalerComparison
-from samescale.notes import Note, listed, quoted
+from samescale.notes import Note, counted, listed, quoted
 from samescale.present import charts, palette
 from samescale.present.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
 from samescale.present.section import Chart, Grid, Section, Shape, SideBySide, Text
@@ -69,11 +69,12 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
     if bound := [s.ruler.treatment.label for s in scalers if not s.ruler.treatment.unit_free]:
         message = f"The result of {quoted(*bound)} depends on the unit: cents would not give what dollars give."
         caveats.append(Note("unit-bound", message))
-    whose = f" ({dataset.label(int(np.argmax(dataset.filled.feature(name).values == summary.farthest)))})"
-    legend = f"The dashed line is the median, and the triangle the most extreme value{whose * (not summary.constant)}."
+    holders = np.flatnonzero(dataset.filled.feature(name).values == summary.farthest)
+    whose = dataset.label(int(holders[0])) if len(holders) == 1 else counted(len(holders), "row")
+    legend = f"The dashed line is the median, and the triangle the most extreme value ({whose})."
     return Section(
         headline,
-        [SideBySide(histograms), Text(legend)],
+        [SideBySide(histograms, 2 if len(histograms) <= 4 else 3), Text(legend)],
         [Grid(f"Where the values of {name} land", header, rows, text_columns=3, data=data)],
         caveats,
         [

@@ -15,7 +15,7 @@ from samescale.recipe.parts import Contents, Ingredient
 from samescale.scaling.summary import Floats
 
 
-def _key(name: object) -> str:
+def name_key(name: object) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
 
 
@@ -27,8 +27,8 @@ def match_columns(wanted: Sequence[str], frame: pd.DataFrame) -> dict[str, int]:
     for place, name in enumerate(map(str, frame.columns)):
         exact.setdefault(name, []).append(place)
         if name not in wanted:
-            loose.setdefault(_key(name), []).append(place)
-    places = {name: exact.get(name) or loose.get(_key(name), []) for name in wanted}
+            loose.setdefault(name_key(name), []).append(place)
+    places = {name: exact.get(name) or loose.get(name_key(name), []) for name in wanted}
     if absent := [name for name, found in places.items() if not found]:
         message = f"The batch lacks {counted(len(absent), 'column')} that the recipe needs: {quoted(*absent)}."
         raise InputError.of("missing-columns", message, "Add or rename them.")

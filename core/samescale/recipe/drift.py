@@ -56,6 +56,9 @@ def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
     rows = [_check_column(column, batch[column.name], risk) for column in contents.columns]
     table = pd.DataFrame(rows, index=pd.Index(batch, name="column"))
     notes = [_note(str(name), row) for name, row in table.iterrows() if row["verdict"] != "steady"]
+    if notes and _looks_scaled(contents, batch):
+        remedy = "Use its original values, or convert it back first."
+        notes = [Note("already-scaled", "The batch looks as if it is already scaled.", remedy, "warning")]
     for name, effects in contents.equation.categories.items() if contents.equation else ():
         notes += level_effects(name, effects, frame.iloc[:, places[name]])[1]
     if len(frame) < SMALL_BATCH:
@@ -63,6 +66,18 @@ def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
             Note("small-batch", f"With only {counted(len(frame), 'row')}, only a large change could be detected.")
         )
     return Drift(table, bool((table["verdict"] != "steady").any()), len(frame), tuple(notes), batch)
+
+
+def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
+    """Judged on the columns whose scaled and original ranges do not meet. One alone may have changed units."""
+    within = []
+    for column in contents.columns:
+        if column.ruler.treatment.changes_values and not column.ruler.treatment.method.row_wise:
+            low, *_, high = column.reference.five_numbers
+            bottom, top = column.ruler.at(low), column.ruler.at(high)
+            if bottom > high or top < low:
+                within.append(bottom <= batch[column.name].median <= top)
+    return len(within) > 1 and all(within)
 
 
 def _check_column(column: Ingredient, new: Summary, risk: float) -> dict[str, object]:

@@ -38,8 +38,10 @@ class RecipeView:
         self.study = study
         self.batches = {**({"next": "Next month"} if study.source.next_batch else {}), "test": "Test rows"}
         self.batches["upload"] = "A file"
+        self.uploaded = study.get("recipe.source", "current") == "upload"
+        self.has_recipe = not self.uploaded or "recipe" in study.files
         # A saved recipe is seldom meant for the table that happens to be open.
-        usual = "upload" if study.get("recipe.source", "current") == "upload" else next(iter(self.batches))
+        usual = "upload" if self.uploaded else next(iter(self.batches))
         self.batch = study.one_of("recipe.batch", list(self.batches), usual)
 
     def with_segments(self) -> bool:
@@ -67,7 +69,7 @@ class RecipeView:
         return study.run(fit_contents, study.dataset(), scaling, table, extras, training_only=training_only)
 
     def saved(self) -> Contents | None:
-        if self.study.get("recipe.source", "current") == "current":
+        if not self.uploaded:
             return None
         if (file := self.study.files.get("recipe")) is None:
             raise InputError.of("no-recipe", "No recipe is uploaded.", "Upload the JSON file that Samescale saved.")
