@@ -15,7 +15,7 @@ from samescale.notes import Note
 from samescale.present.downloads import csv_bytes
 from samescale.present.html import grid_html, text_html
 from samescale.present.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
-from samescale.present.template import with_type_size
+from samescale.present.template import stacking_when_narrow, with_type_size
 
 OnPick = Callable[[int], None]
 _MOST_NOTES = 3
@@ -161,7 +161,7 @@ class Pen:
             if chart.title:
                 styled(chart.title, "label")
             options["width"] = "content" if chart.fixed_width else "stretch"
-            spec = chart.spec
+            spec = stacking_when_narrow(chart.spec)
             if state.presenting():
                 spec = with_type_size(spec, 16)
                 if "height" in spec:

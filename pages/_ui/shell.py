@@ -103,7 +103,7 @@ def page(render: Callable[[], None]) -> None:
 
 def _bar(*, with_choices: bool) -> None:
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", key="bar"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", key="choices"):
             if with_choices and not state.presenting():
                 _choices()
         if not state.presenting():

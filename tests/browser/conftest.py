@@ -33,8 +33,8 @@ def server(browser):
 def visit(browser):
     visitors = []
 
-    def open_address(address):
-        visitors.append(Visitor(browser, address))
+    def open_address(address, **options):
+        visitors.append(Visitor(browser, address, **options))
         return visitors[-1]
 
     yield open_address

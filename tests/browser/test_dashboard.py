@@ -98,3 +98,11 @@ def test_the_recipe_downloads_and_applies(server, visit):
         visitor.page.get_by_role("button", name="Download the recipe").click()
     recipe = ss.Recipe.load(download.value.path())
     assert recipe.apply(sample("penguins"))["Body mass"].agg(["mean", "std"]).round(9).tolist() == [0, 1]
+
+
+def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(server, visit):
+    visitor = visit(f"{server}/neighbours", width=390)
+    assert visitor.blank_charts() == []
+    raw, scaled = (visitor.charts.first.get_by_text(t, exact=True).bounding_box() for t in ("Raw", "Scaled: standard"))
+    assert scaled["y"] > raw["y"] + 250 and visitor.charts.first.locator("svg.marks").bounding_box()["width"] < 390
+    assert visitor.page.locator(".st-key-bar").bounding_box()["height"] < 120

@@ -49,8 +49,8 @@ def running_server(*arguments, command=(sys.executable, "-m", "samescale"), fold
 
 
 class Visitor:
-    def __init__(self, browser, address):
-        self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+    def __init__(self, browser, address, width=1366):
+        self.page = browser.new_context(viewport={"width": width, "height": 768}).new_page()
         self.page.set_default_timeout(60_000)
         expect.set_options(timeout=60_000)
         self.requests = []

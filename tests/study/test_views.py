@@ -180,6 +180,8 @@ def test_a_count_that_was_fitted_as_a_flag_is_refused_with_its_remedy():
 def test_the_neighbour_plot_shuns_a_striped_column_and_draws_the_neighbours_last():
     view = NeighboursView(study(houses().assign(Baths=[0, 0, 1, 1] * 50), target="Price"))
     assert view.telling[0] == "Area" and "Baths" not in view.telling
+    only_stripes_tell = houses()[["Area"]].assign(Twin=lambda frame: frame["Area"] * 0.9, Baths=[0, 1, 2, 3] * 50)
+    assert NeighboursView(study(only_stripes_tell)).telling == ["Area", "Baths"]
     assert [side["layer"][-1]["data"]["name"] for side in view.one_row().lead[0].spec["hconcat"]] == [
         "raw_marked",
         "scaled_marked",

@@ -31,18 +31,18 @@ class View:
 def opening_view(dataset: Dataset, run: Run = directly) -> tuple[int, list[str]]:
     """A row that scaling treats as it treats most, and the two columns that best show why.
 
-    They are the one that weighs most unscaled, and the one on which the raw neighbours are least alike.
+    They are the one that weighs most unscaled, and the one on which scaling most narrows the gap to the neighbours.
     """
     row = run(survey_survival, dataset, 5, Scaling(), run).typical
     found = run(neighbours_of, dataset, row, 5, Scaling(), run)
     unlikeness = {}
     for column in dataset.filled.require_quantities():
-        gaps = np.abs(column.values[found._nearest[0].rows] - column.values[row])
-        unlikeness[column.name] = float(np.median(gaps)) / (column.summary.sd() or 1)
+        raw, scaled = (np.abs(column.values[side.rows] - column.values[row]).mean() for side in found._nearest)
+        unlikeness[column.name] = float(raw - scaled) / (column.summary.sd() or 1)
+        if column.summary.range < _FEW_STEPS and column.summary.whole_numbers:
+            unlikeness[column.name] /= 3  # it piles the rows into stripes, so it must tell much more
     across = str(found.shares["raw"][list(unlikeness)].idxmax())
-    # A column of a few whole numbers would pile the rows into stripes.
-    coarse = {c.name for c in dataset.quantities if c.summary.range < _FEW_STEPS and c.summary.whole_numbers}
-    others = sorted(unlikeness.keys() - {across}, key=lambda name: (name in coarse, -unlikeness[name], name))
+    others = sorted((name for name in unlikeness if name != across), key=lambda name: -unlikeness[name])
     return row, [across, *others[:1]]
 
 

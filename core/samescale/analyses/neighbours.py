@@ -177,7 +177,9 @@ def survey_survival(dataset: Dataset, k: int, scaling: Scaling, run: Run = direc
     incomplete = np.isnan([column.values[surveyed] for column in dataset.features]).any(axis=0)
     scores = [(c.values[surveyed] - c.summary.mean) / (c.summary.sd() or 1) for c in dataset.filled.features]
     oddness = np.abs(scores).sum(axis=0)
-    typical = surveyed[np.lexsort((surveyed, oddness, np.abs(np.array(kept) - np.mean(kept)), incomplete))[0]]
+    typical = surveyed[
+        np.lexsort((surveyed, oddness > np.median(oddness), np.abs(np.array(kept) - np.mean(kept)), incomplete))[0]
+    ]
     return Survival(tuple(np.bincount(kept, minlength=k + 1).tolist()), len(dataset), int(typical))
 
 

@@ -165,4 +165,4 @@ def _dots() -> Any:
         .mark_text(align="left", dx=8, color=palette.INK, fontStyle="italic")
         .encode(y=y, x=alt.XDatum(0), text="text:N"),
         charts.zero_line(),
-    )
+    ).configure_legend(layout={"bottom": {"anchor": "end"}})  # on a phone it then has room under the names

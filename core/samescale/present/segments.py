@@ -55,7 +55,7 @@ def _not_drawn(movement: Movement, axes: list[str]) -> str:
     hidden = movement.deciding.drop(axes)
     if hidden.empty:
         return ""
-    name = str((hidden["own"] - hidden["other"]).idxmax())
+    name = str((hidden["own"] - hidden["other"]).abs().idxmax())
     before, after = (share(hidden[side][name]) for side in ("other", "own"))
     rest = f" and {counted(len(hidden) - 1, 'other column')} are" if len(hidden) > 1 else " is"
     change = f" The share of {name} in what separates them goes from {before} to {after}." * (before != after)

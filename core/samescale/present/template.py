@@ -64,7 +64,7 @@ def template(design: Callable[P, Any]) -> Callable[P, Template]:
         with debug_mode(False):
             spec = design(*args, **kwargs).to_dict(validate=False)
         # Vega pastes titles into per-mark descriptions as code, so those are off; the alt text serves.
-        return Template(spec | {"config": {"aria": False}})
+        return Template(spec | {"config": {"aria": False, "legend": spec.get("config", {}).get("legend", {})}})
 
     return cast(Callable[P, Template], built)
 
@@ -83,4 +83,21 @@ def _filled(node: Any, values: Mapping[str, Any]) -> Any:
 def with_type_size(spec: Mapping[str, Any], size: int) -> dict[str, Any]:
     """The same chart, to be read from further away."""
     sizes = {"labelFontSize": size, "titleFontSize": size, "labelColor": INK, "titleColor": INK}
-    return {**spec, "config": {**spec["config"], "axis": sizes, "legend": sizes, "text": {"fontSize": size}}}
+    return {
+        **spec,
+        "config": {
+            **spec["config"],
+            "axis": sizes,
+            "legend": spec["config"]["legend"] | sizes,
+            "text": {"fontSize": size},
+        },
+    }
+
+
+def stacking_when_narrow(spec: Mapping[str, Any]) -> dict[str, Any]:
+    """Panels side by side go one above the other on a phone. Vega-Lite hands the signal to Vega as it is."""
+    if "hconcat" not in spec:
+        return dict(spec)
+    rest = {key: value for key, value in spec.items() if key != "hconcat"}
+    columns = {"signal": f"windowSize()[0] <= 640 ? 1 : {len(spec['hconcat'])}"}
+    return rest | {"concat": spec["hconcat"], "columns": columns}
