@@ -7,14 +7,19 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.visitor import Visitor, running_server
 
-PAGES = ("neighbours",)
+# Each page's query.
+VIEWS = {
+    "neighbours": "",
+    "coefficients": "sample=hotel&coefficients.focus=Lead+time&coefficients.step.Lead+time=30",
+    "recipe": "sample=hotel",
+}
 
 
 def main() -> None:
     with sync_playwright() as playwright, running_server() as address:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for name in PAGES:
-            visitor = Visitor(browser, f"{address}/{name}")
+        for name, query in VIEWS.items():
+            visitor = Visitor(browser, f"{address}/{name}?{query}")
             if visitor.blank_charts():
                 raise SystemExit(f"A chart on the {name} page is blank.")
             visitor.page.screenshot(path=Path(__file__).parent / "images" / f"{name}.png")

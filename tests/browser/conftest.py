@@ -4,7 +4,9 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from pages._ui.shell import PAGES
 from tests.browser.visitor import Visitor, running_server
+from tests.support import random_table
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -33,10 +35,28 @@ def server(browser):
 def visit(browser):
     visitors = []
 
-    def open_address(address, **options):
-        visitors.append(Visitor(browser, address, **options))
+    def open_address(address):
+        visitors.append(Visitor(browser, address))
         return visitors[-1]
 
     yield open_address
     for visitor in visitors:
         visitor.page.context.close()
+
+
+@pytest.fixture(scope="session")
+def regular(browser, server):
+    """Loading the app costs a browser more than most tests do, so those that can share one visitor."""
+    return Visitor(browser, server)
+
+
+@pytest.fixture
+def visitor(regular):
+    """The shared visitor on the Data page, with the sample as it first opens."""
+    regular.page.keyboard.press("Escape")
+    regular.page.set_viewport_size({"width": 1366, "height": 768})
+    regular.open(PAGES["data"])
+    if not regular.page.url.endswith("?sample=penguins"):
+        regular.upload(random_table(0, 5))
+        regular.choose("Or try a sample", "Palmer penguins")
+    return regular

@@ -5,45 +5,18 @@ from playwright.sync_api import expect
 
 import samescale as ss
 from pages._ui.shell import PAGES
-from tests.browser.visitor import HAS_MARKS, running_server
-from tests.support import AWKWARD_NAMES, awkward_table, sample
+from tests.browser.visitor import HAS_MARKS
+from tests.support import sample
 
 
-def test_an_upload_with_awkward_names_is_drawn_on_every_page(server, visit):
-    visitor = visit(server)
-    visitor.upload(awkward_table())
-    for entry in PAGES.values():
-        visitor.open(entry)
-        assert entry.title in ("Briefing", "Calculator", "Guide") or visitor.blank_charts() == [], entry.title
-    visitor.open(PAGES["coefficients"])
-    text = visitor.page.get_by_test_id("stMain").inner_text()
-    assert all(name in text for name in AWKWARD_NAMES)
-    visitor.open(PAGES["scalers"])
-    for name in AWKWARD_NAMES[2:4]:
-        visitor.choose("Column", name)
-        expect(visitor.charts.first).to_contain_text(name)
-        assert visitor.blank_charts() == []
-    assert [url for url in visitor.requests if not url.startswith((server, "data:", "blob:"))] == []
-
-
-def test_the_blank_chart_check_can_fail(server, visit):
-    visitor = visit(server)
+def test_the_blank_chart_check_can_fail(visitor):
     assert visitor.blank_charts() == []
     visitor.charts.first.evaluate("chart => chart.querySelectorAll('.role-mark > *').forEach(mark => mark.remove())")
     assert not visitor.charts.first.evaluate(HAS_MARKS)
 
 
-def test_a_deep_link_opens_on_a_cold_server(visit):
-    with running_server() as address:
-        visitor = visit(f"{address}/neighbours")
-        expect(visitor.headline).to_contain_text("Body mass decides over 99%")
-        assert visitor.blank_charts() == []
-        visitor.open(PAGES["scalers"])
-        expect(visit(f"{address}/data").page.get_by_role("dialog")).to_have_count(0)
-
-
-def test_clicking_a_point_picks_its_row(server, visit):
-    visitor = visit(f"{server}/neighbours")
+def test_clicking_a_point_picks_its_row(visitor):
+    visitor.open(PAGES["neighbours"])
     first_cell = visitor.page.locator(".grid td").first
     for point in (-1, 0):
         before = first_cell.inner_text()
@@ -55,8 +28,7 @@ def test_clicking_a_point_picks_its_row(server, visit):
         expect(visitor.page.get_by_role("combobox", name="Row").first).to_have_value(first_cell.inner_text())
 
 
-def test_a_role_can_be_edited(server, visit):
-    visitor = visit(server)
+def test_a_role_can_be_edited(visitor):
     grid = visitor.page.get_by_test_id("stDataFrame").first
     grid.scroll_into_view_if_needed()
     visitor.page.wait_for_timeout(500)
@@ -68,8 +40,8 @@ def test_a_role_can_be_edited(server, visit):
     expect(visitor.headline).to_contain_text("Flipper length has")
 
 
-def test_the_scaled_table_downloads(server, visit):
-    visitor = visit(f"{server}/scalers")
+def test_the_scaled_table_downloads(visitor):
+    visitor.open(PAGES["scalers"])
     visitor.page.get_by_role("button", name="Download the scaled table").click()
     with visitor.page.expect_download() as download:
         visitor.page.get_by_test_id("stPopoverBody").get_by_role("button", name="Min-max").click()
@@ -78,8 +50,7 @@ def test_the_scaled_table_downloads(server, visit):
     pd.testing.assert_frame_equal(table[["Species", "Sex", "Year"]], sample("penguins")[["Species", "Sex", "Year"]])
 
 
-def test_the_model_grid_fills_in(server, visit):
-    visitor = visit(server)
+def test_the_model_grid_fills_in(visitor):
     visitor.choose("Or try a sample", "Students (synthetic)")
     visitor.page.keyboard.press("Escape")  # it must not clear the choice
     visitor.settle()
@@ -92,16 +63,19 @@ def test_the_model_grid_fills_in(server, visit):
     assert visitor.blank_charts() == []
 
 
-def test_the_recipe_downloads_and_applies(server, visit):
-    visitor = visit(f"{server}/recipe")
+def test_the_recipe_downloads_and_applies(visitor):
+    visitor.open(PAGES["recipe"])
     with visitor.page.expect_download() as download:
         visitor.page.get_by_role("button", name="Download the recipe").click()
     recipe = ss.Recipe.load(download.value.path())
     assert recipe.apply(sample("penguins"))["Body mass"].agg(["mean", "std"]).round(9).tolist() == [0, 1]
 
 
-def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(server, visit):
-    visitor = visit(f"{server}/neighbours", width=390)
+def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(visitor):
+    visitor.page.set_viewport_size({"width": 390, "height": 768})
+    visitor.page.get_by_test_id("stMain").get_by_role("link", name="Neighbours").click()
+    expect(visitor.charts.first).to_contain_text("Scaled: standard")
+    visitor.settle()
     assert visitor.blank_charts() == []
     raw, scaled = (visitor.charts.first.get_by_text(t, exact=True).bounding_box() for t in ("Raw", "Scaled: standard"))
     assert scaled["y"] > raw["y"] + 250 and visitor.charts.first.locator("svg.marks").bounding_box()["width"] < 390

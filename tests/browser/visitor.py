@@ -6,8 +6,9 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.support import ROOT
@@ -49,8 +50,8 @@ def running_server(*arguments, command=(sys.executable, "-m", "samescale"), fold
 
 
 class Visitor:
-    def __init__(self, browser, address, width=1366):
-        self.page = browser.new_context(viewport={"width": width, "height": 768}).new_page()
+    def __init__(self, browser, address):
+        self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
         self.page.set_default_timeout(60_000)
         expect.set_options(timeout=60_000)
         self.requests = []
@@ -82,8 +83,18 @@ class Visitor:
         self.settle()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        box, item = (
+            self.page.get_by_role("combobox", name=label).first,
+            self.page.get_by_role("option", name=option, exact=True),
+        )
+        box.scroll_into_view_if_needed()
+        box.click()
+        for _ in range(5):  # a scroll or a late redraw closes the list
+            with suppress(PlaywrightTimeout):
+                item.wait_for(timeout=3_000)
+                break
+            box.press("ArrowDown")
+        item.click()
         self.settle()
 
     @property
