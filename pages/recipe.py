@@ -6,7 +6,7 @@ from pages._ui import cache, controls, draw, recipe_outputs, shell, state, widge
 from pages._ui.panel import panel
 from samescale.present import drift as present
 from samescale.present import recipe
-from samescale.recipe import applying, drift
+from samescale.recipe import applying, drift, inverting
 from samescale.study.recipe import RecipeView
 
 SOURCES = {"current": "From my choices", "upload": "A saved one"}
@@ -26,6 +26,10 @@ def render() -> None:
                 uploader("A saved recipe", "recipe")
             else:
                 controls.scaler("segments" if view.with_segments() else "models")
+                if view.with_segments():
+                    draw.fine_print("It includes your segments, so it takes the Segments page's log and weights.")
+                elif state.get("scalers.log", ""):
+                    draw.fine_print("It takes the Scalers page's log first.")
         with top.what_if:
             if widgets.switch("Batch", "recipe.batch", view.batches, view.batch) == "upload":
                 uploader("A new batch", "batch")
@@ -33,9 +37,11 @@ def render() -> None:
         if view.batch == "test":
             with top.controls:
                 controls.split()
+            with top.more_settings():
+                controls.seed()
         job = view.job()
         if job.scaled:
-            converted = cache.run(applying.invert_contents, job.contents, job.batch)
+            converted = cache.run(inverting.invert_contents, job.contents, job.batch)
             top.show(recipe.results(job.contents, converted, inverse=True))
             with top.controls:
                 draw.download(

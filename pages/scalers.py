@@ -27,7 +27,10 @@ def render() -> None:
             )
             controls.log_step("scalers.log")
             with st.popover("Download the scaled table", icon=":material/download:", width="stretch"):
-                draw.fine_print("The rows in use, with their quantity features scaled and other columns untouched.")
+                draw.fine_print(
+                    "The rows in use, with their quantity features scaled and other columns untouched. "
+                    "To convert it back, choose the same scaler on the Recipe page."
+                )
                 for key, method in ((scalers.choice_name(method), method) for method in view.methods):
                     table = partial(scalers.scaled_table, view.dataset, method)
                     draw.download(panel_title(key), table, f"scaled-{key}.csv", f"download-{key}")

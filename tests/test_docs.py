@@ -5,6 +5,7 @@ import shlex
 from urllib.parse import parse_qsl
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from samescale.cli import main
 from tests.app.driver import App
@@ -41,3 +42,12 @@ def test_every_link_leads_somewhere(doc):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_example_page_answers(tmp_path):
+    code = re.search(r"```python\n(from pages.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.DOTALL)[1]
+    app = App()
+    (tmp_path / "page.py").write_text(code.replace("shell.page(render)", "render()"))
+    page = AppTest.from_file(tmp_path / "page.py", default_timeout=60)
+    page.session_state["source"] = app.at.session_state["source"]
+    assert page.run().text[0].value.startswith("Raw, the widest column's range is")

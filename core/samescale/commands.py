@@ -13,8 +13,9 @@ from samescale.files import write_whole
 from samescale.notes import InputError, Note, quoted
 from samescale.present.downloads import csv_bytes
 from samescale.reading.read import read_table
-from samescale.recipe.applying import apply_contents, invert_contents
+from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled
+from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import Recipe
 
 DRIFT = 1
@@ -108,7 +109,7 @@ def apply(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    from samescale.present.drift import drift_json, drift_text
+    from samescale.present.drift_report import drift_json, drift_text
 
     recipe = Recipe.load(options.recipe)
     file = read_batch(recipe._contents, options.file, **_overrides(options))

@@ -72,7 +72,8 @@ def unit(label: str, column: str) -> None:
 def duplicates(place: str = "") -> None:
     if count := cache.run(count_duplicates, state.source().table.frame, state.study().roles()):
         hint = "A duplicate repeats an earlier row in every column but the identifiers. This holds on every page."
-        widgets.toggle(f"Drop {counted(count, 'duplicate row')}", "drop_duplicates", help=hint, place=place)
+        aside = ", identifiers aside" * bool(state.study().columns_with("identifier"))
+        widgets.toggle(f"Drop {counted(count, 'duplicate row')}{aside}", "drop_duplicates", help=hint, place=place)
 
 
 def weights(dataset: Dataset, name: str) -> None:

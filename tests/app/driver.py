@@ -79,5 +79,8 @@ class App:
         """Check each chart against the Vega-Lite schema, and count them."""
         specs = [json.loads(chart.proto.spec) for chart in self.at.get("vega_lite_chart")]
         for spec in specs:
-            alt.Root.validate(spec | {"columns": 2} if "concat" in spec else spec)  # the schema has no signals
+            # Vega-Lite hands these two to Vega as they are, and its schema does not describe them.
+            spec.pop("columns", None)
+            spec["config"]["legend"].pop("layout", None)
+            alt.Root.validate(spec)
         return len(specs)

@@ -29,7 +29,9 @@ def test_a_saved_recipe_meets_an_uploaded_batch_and_outlives_a_page_switch(tmp_p
     assert "lacks 1 column" in app.upload(sample("shop")[["Spend"]], key="upload-batch").text
     app.upload(sample("shop").eval("Spend = Spend * 100"), key="upload-batch")
     assert "Spend has likely changed units" in app.open("data").open("recipe").headline("drift")
-    assert "600 rows converted back" in app.set("recipe.inverse", True).headline("drift")
+    assert "may not have been scaled" in app.set("recipe.inverse", True).headline("drift")
+    app.upload(ss.Recipe.load(tmp_path / "r.json").apply(sample("shop")), key="upload-batch")
+    assert "600 rows converted back" in app.headline("drift")
 
 
 @pytest.mark.parametrize("batch", ["test", "upload"])

@@ -78,7 +78,7 @@ def test_every_control_has_a_setting_that_can_be_handed_on():
         control.key: control.value for _ in app.every_page() for kind in kinds for control in getattr(app.at, kind)
     }
     assert len(found) > 50
-    assert sift(study, found)[1] == ["sample", "briefing.findings.add"]
+    assert sift(study, found)[1] == ["sample", "briefing.findings.add"], "List the others in study/settings.py."
 
 
 def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():

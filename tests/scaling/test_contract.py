@@ -1,11 +1,14 @@
 """What every method in the registry must do, given what it declares."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import samescale as ss
-from samescale.scaling.methods import METHODS
+from samescale.present.methods import offered
+from samescale.present.palette import hue
+from samescale.scaling.methods import MEDIAN, METHODS, Method, Statistic
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Treatment
 from tests.support import random_table
@@ -86,3 +89,14 @@ def test_keeps_the_order_and_survives_a_constant(name):
     scaled = ss.Scaler(name).fit_transform(frame)
     assert (np.diff(scaled[:, 0]) > 0).all()
     assert np.ptp(scaled[:, 1]) == 0
+
+
+def test_a_new_method_needs_only_its_entry(monkeypatch, tmp_path):
+    mad = Statistic("MAD", lambda column, ddof: float(np.median(np.abs(column.values - column.median))))
+    monkeypatch.setitem(METHODS, "mad", Method("mad", "median and MAD", MEDIAN, mad, ("", "", "")))
+    frame = pd.DataFrame({"x": [1, 2, 4, 7, 100], "noisy": [0.1 + 0.2, 0.3, 0.1 + 0.2, 0.3, 40]})
+    ss.Recipe.fit(frame, scaler="mad").save(tmp_path / "r.json")
+    scaled = ss.Recipe.load(tmp_path / "r.json").apply(frame)
+    assert scaled["x"].tolist() == pytest.approx([-1, -2 / 3, 0, 1, 32])
+    assert scaled["noisy"].max() == pytest.approx(39.7 / frame["noisy"].std())
+    assert "mad" in offered("distances") and len({hue(name) for name in METHODS}) == len(METHODS)

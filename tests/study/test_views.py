@@ -1,5 +1,7 @@
 """What a page says and shows for a table and its settings. All the tables are synthetic or samples."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,10 +9,15 @@ import statsmodels.api as sm
 
 import samescale as ss
 from samescale.analyses.leaked_values import most_exposed
-from samescale.briefing.findings import FINDINGS
-from samescale.present import data, drift, models, recipe, segments
-from samescale.recipe.applying import apply_contents, invert_contents
+from samescale.analyses.neighbours import NeighbourScores, Survival
+from samescale.analyses.scoring import Gap
+from samescale.briefing.findings import FINDINGS, chosen
+from samescale.notes import Note
+from samescale.present import coefficients, data, drift, models, recipe, segments
+from samescale.present.neighbours import lost_on_average
+from samescale.recipe.applying import apply_contents
 from samescale.recipe.drift import can_refit, check_contents
+from samescale.recipe.inverting import invert_contents
 from samescale.scaling.treatment import Scaling
 from samescale.study.coefficients import CoefficientsView
 from samescale.study.models import ModelsView
@@ -19,7 +26,7 @@ from samescale.study.recipe import RecipeView
 from samescale.study.scalers import ScalersView
 from samescale.study.segments import SegmentsView
 from samescale.study.study import Study
-from tests.support import codes, dataset, sample, study
+from tests.support import codes, dataset, random_table, sample, study
 
 
 def houses(rows=200):
@@ -36,13 +43,13 @@ def test_odds_are_given_per_month_when_asked():
     fit = sm.Logit(left.astype(float), sm.add_constant(frame)).fit(disp=0)
     odds, most, least = 100 * (1 - np.exp([fit.params["tenure"], *fit.conf_int().loc["tenure"]]))
     asked = {"coefficients__focus": "tenure", "coefficients__step__tenure": 1.0, "units": {"tenure": "months"}}
-    chosen = study(frame.assign(Churn=np.where(left, "Yes", "No")), **asked)
+    asking = study(frame.assign(Churn=np.where(left, "Yes", "No")), **asked)
     expected = (
         f"1 month more tenure goes with about {odds:.2g}% lower odds of Churn being Yes, other columns held constant. "
         f"The 95% interval is {least:.2g}% to {most:.2g}% lower."
     )
-    assert CoefficientsView(chosen).in_real_units().headline == expected
-    assert FINDINGS["coefficients"].work_out(chosen).headline == expected
+    assert CoefficientsView(asking).in_real_units().headline == expected
+    assert FINDINGS["coefficients"].work_out(asking).headline == expected
 
 
 def test_a_step_is_priced_in_the_targets_unit():
@@ -86,7 +93,8 @@ def test_a_near_tie_names_no_best_number_of_segments(scores, expected):
 
 def test_the_segments_chart_owns_up_to_hidden_columns_and_writes_years_plainly():
     section = SegmentsView(study(houses(), segments__axes=["Year built", "Area"])).comparison()
-    assert "Noise is not drawn" in section.lead[1].text
+    assert "Noise is not drawn" in section.lead[2].text
+    assert "not drawn" not in " ".join(FINDINGS["segments"].work_out(study(houses())).support)
     across, up = (section.lead[0].blocks[0].spec["encoding"][side]["axis"] for side in "xy")
     assert across["title"] == "Year built" and "," not in across["labelExpr"].split("'")[1]
     assert "',.11~r'" in up["labelExpr"]
@@ -109,9 +117,9 @@ def test_neighbour_tables_too_wide_to_share_a_row_are_stacked(suffix, per_row):
 
 
 def test_the_most_extreme_row_is_named_on_the_page_but_not_in_a_briefing():
-    chosen = study(pd.DataFrame({"name": ["Mars", "Jupiter", "Venus", "Earth"], "mass": [0.6, 1898, 4.9, 6]}))
-    assert "(Jupiter)" in ScalersView(chosen).one_column().lead[1].text
-    assert "Jupiter" not in repr(FINDINGS["column"].work_out(chosen))
+    asking = study(pd.DataFrame({"name": ["Mars", "Jupiter", "Venus", "Earth"], "mass": [0.6, 1898, 4.9, 6]}))
+    assert "(Jupiter)" in ScalersView(asking).one_column().lead[1].text
+    assert "Jupiter" not in repr(FINDINGS["column"].work_out(asking))
 
 
 def test_a_grid_scored_on_a_sample_says_so_in_its_verdict():
@@ -119,7 +127,9 @@ def test_a_grid_scored_on_a_sample_says_so_in_its_verdict():
     view = ModelsView(study(pd.DataFrame(draw.normal(size=(1_600, 3)), columns=["a", "b", "y"])))
     first = next(iter(view.grids()))
     assert models.headline(first) == "No model detectably gains from scaling in a sample of 1,500 rows."
-    assert "more-rows-elsewhere" in {note.code for note in view.section(first).caveats}
+    better = NeighbourScores(Gap(0.5, 0.6, 0.05, 0.15), 0.0, 5, replace(first._trial, rows=np.arange(1_600)), ())
+    assert models._on_more_rows(first, better) == " On 1,600 rows, scaling does raise k-NN's R², from 0.500 to 0.600."
+    assert "prediction" in chosen(view.study) and "prediction" not in chosen(study(houses()))
 
 
 def test_leakage_opens_on_a_column_that_the_scaler_in_use_changes():
@@ -152,7 +162,7 @@ def test_drift_by_time_gives_the_dates_and_one_note_for_all_that_shifted():
     job = RecipeView(study(frame, split="time")).job()
     result = check_contents(job.contents, job.batch)
     section = drift.drift(job.contents, result, job.notes)
-    assert "The batch runs from 22 Mar 2025 to 10 Apr 2025 in day" in section.lead[1].text
+    assert "latest rows by day: 22 Mar 2025 to 10 Apr 2025." in section.lead[1].text
     assert [note.message for note in section.caveats if note.code == "shifted"] == ["2 columns have shifted."]
     assert [column.name for column in job.contents.columns if can_refit(column, result)] == ["a", "b"]
 
@@ -215,3 +225,86 @@ def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
     result = fitted.check(fitted.apply(houses()))
     assert codes(result) == {"already-scaled"} and "already scaled" in drift.drift_headline(fitted._contents, result)
     assert codes(fitted.check(houses().assign(Area=lambda frame: frame["Area"] / 1000))) == {"units-changed"}
+
+
+def test_asking_about_a_category_allows_for_its_many_levels():
+    def headline(seed, lift):
+        draw = np.random.default_rng(seed)
+        frame = pd.DataFrame({"x": draw.normal(size=200), "town": draw.choice(list("ABCDEFGHIJKL"), 200)})
+        frame["y"] = draw.normal(size=200) + lift * (frame["town"] == frame["town"].value_counts().index[1])
+        view = CoefficientsView(study(frame, features=["x", "town"], coefficients__focus="town"))
+        parts = view.dataset, view.result(), view.scaling, view.model(), Note("skipped", ""), view.focus
+        return coefficients.in_real_units(*parts).headline
+
+    assert sum("goes with" in headline(seed, 0) for seed in range(30)) <= 4
+    assert "goes with about" in headline(0, 3)
+
+
+def test_a_penalised_figure_that_was_asked_for_comes_with_its_doubt():
+    view = CoefficientsView(study(houses(), coefficients__focus="Noise", coefficients__model="ridge"))
+    assert view.in_real_units().headline.endswith("It has no interval, so it may be chance.")
+
+
+def test_the_headlines_column_is_flagged_when_the_others_largely_predict_it():
+    frame = houses().assign(Twin=lambda frame: frame["Area"] + np.random.default_rng(1).normal(0, 350, 200).round())
+    explained = sm.OLS(frame["Area"], sm.add_constant(frame.drop(columns=["Area", "Price"]))).fit().rsquared
+    note = CoefficientsView(study(frame, target="Price")).in_real_units().caveats[0]
+    assert note.message.startswith(f"The other features predict {explained:.0%} of the variation in “Area”")
+
+
+@pytest.mark.parametrize(
+    ("recipes", "files"),
+    [("standard", "minmax"), ("log+standard", "standard"), ("minmax", "robust"), ("standard", "robust")],
+)
+def test_values_from_another_scaler_are_not_quietly_converted_back(recipes, files):
+    frame = houses()[["Area", "Price"]]
+    contents = ss.Recipe.fit(frame, scaler=recipes)._contents
+    back = invert_contents(contents, ss.Recipe.fit(frame, scaler=files).apply(frame))
+    assert recipe.results(contents, back, inverse=True).headline.startswith("The file may not have been scaled")
+
+
+def test_a_small_recipes_own_values_are_seldom_doubted():
+    tables = [random_table(seed, 115) for seed in range(30)]
+    fitted = [ss.Recipe.fit(table[:15]) for table in tables]
+    assert (
+        sum(bool(invert_contents(r._contents, r.apply(t[15:])).notes) for r, t in zip(fitted, tables, strict=True)) <= 1
+    )
+
+
+def test_percentages_turned_to_fractions_are_not_taken_for_scaled_values():
+    frame = pd.DataFrame(np.random.default_rng(0).normal([50, 70, 900], [3, 3, 40], (200, 3)), columns=list("abc"))
+    assert "already-scaled" not in codes(ss.Recipe.fit(frame).check(frame / [100, 100, 1] + [0, 0, 5_000]))
+    assert "already-scaled" not in codes(ss.Recipe.fit(frame[["a", "b"]]).check(frame * 0))
+
+
+def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
+    job = RecipeView(study(houses())).job()
+    section = drift.drift(job.contents, check_contents(job.contents, job.batch), job.notes)
+    assert section.headline.endswith("None is expected of random rows from the same table.")
+    shown = recipe.results(job.contents, apply_contents(job.contents, job.batch), inverse=False)
+    assert "160 training rows" in shown.lead[-1].text
+
+
+def test_one_wild_value_is_no_change_for_a_refit_to_hide():
+    contents, batch = ss.Recipe.fit(houses())._contents, houses()[:30].copy()
+    batch.loc[0, "Area"] = 1_000_000
+    result = check_contents(contents, batch)
+    assert result.drifted and not any(can_refit(column, result) for column in contents.columns)
+
+
+def test_look_alike_neighbours_are_zoomed_in_on_and_listed_with_what_parts_them():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(0, 100, (60, 8)).round()).add_prefix("c")
+    frame.iloc[:6] = 0.0
+    frame["month"] = [1, 2, 2, 2, 3, 3] + [1, 6, 12] * 18
+    section = NeighboursView(study(frame, neighbours__row=0, neighbours__axes=["c0", "c1"])).one_row()
+    assert "lie under its mark" in section.lead[1].text and "month" in section.details[0].blocks[1].header
+    assert np.ptp(section.lead[0].spec["hconcat"][0]["layer"][0]["encoding"]["x"]["scale"]["domain"]) < 50
+
+
+def test_nearly_one_neighbour_is_not_written_like_a_percentage():
+    assert lost_on_average(Survival((0, 0, 0, 0, 96, 4), 100, 0)) == "1"
+
+
+@pytest.mark.parametrize(("log", "header"), [("", ("Centre (mean)", "Median")), ("log", ("Centre", "Mean", "Median"))])
+def test_a_centre_that_is_the_mean_is_shown_once(log, header):
+    assert SegmentsView(study(houses(), segments__log=log)).cards().lead[0].blocks[0].header[1:] == header

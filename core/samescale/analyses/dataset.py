@@ -23,6 +23,7 @@ from samescale.analyses.duplicates import row_keys
 from samescale.analyses.plan import FEATURE_ROLES, Plan
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.parallel import in_parallel
+from samescale.reading.missing import infinite_note
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
 from samescale.scaling.ruler import ColumnRuler, Ruler
@@ -215,8 +216,7 @@ def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[N
             usable.append(name)
             continue
         if is_float_dtype(values) and (infinite := int(np.isinf(values).sum())):
-            message = f"{quoted(name)} has {counted(infinite, 'infinite value')}, treated as missing."
-            notes.append(Note("infinite", message, "Look for a division by zero.", "warning", name))
+            notes.append(infinite_note(name, infinite))
         if _gaps(frame, plan, name).all():
             message = f"{quoted(name)} has no values, so it is left out."
             notes.append(Note("empty-column", message, "Fill it in to use it.", "warning", name))

@@ -22,7 +22,7 @@ from samescale.scaling.summary import Floats
 from samescale.scaling.treatment import ScalerChoice
 
 UNSCALED = "none"
-_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 1_500, 120, 45_000
+MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 1_500, 120, 45_000
 _MOST_COLUMNS, _MOST_COEFFICIENTS = 1_000, 1_200
 # A change this small, even if detectable, is no reason to do anything.
 NEGLIGIBLE = 0.002
@@ -120,7 +120,7 @@ def fill_grid(
     trial = make_trial(
         dataset,
         repeats=5 if heavy else 10,
-        most_rows=min(_MOST_ROWS, max(_MOST_CELLS // len(kept) // max(classes // 10, 1), _FEWEST_ROWS, 20 * classes)),
+        most_rows=min(MOST_ROWS, max(_MOST_CELLS // len(kept) // max(classes // 10, 1), _FEWEST_ROWS, 20 * classes)),
     )
     prepared, notes = {}, [*notes, *trial.notes]
     for name, scaling in scalings.items():

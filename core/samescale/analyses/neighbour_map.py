@@ -61,8 +61,9 @@ def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) 
         radius = float(nearest.distances.max()) if len(axes) == len(dataset.features) else 0.0
         ends = np.array([query, [values.min() for values in columns], [values.max() for values in columns]])
         centre, half_width = (ends.min(axis=0) + ends.max(axis=0)) / 2, 0.55 * float(np.ptp(ends, axis=0).max()) or 1.0
-        if zoom and (reach := max(radius, float(np.abs(_points(columns, marked) - query).max()))):
-            centre, half_width = query, 1.2 * reach
+        if zoom:
+            reach = max(radius, float(np.abs(_points(columns, marked) - query).max()))
+            centre, half_width = query, 1.2 * reach or half_width / 50
         inside = [(x >= at - half_width) & (x <= at + half_width) for x, at in zip(columns, centre, strict=True)]
         visible = np.flatnonzero(inside[0] & inside[1])
         rows = np.union1d(visible[thinned([values[visible] for values in columns], dataset.plan.seed)], marked)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from samescale.analyses.advice import advise_all
+from samescale.analyses.models import MOST_ROWS
 from samescale.notes import InputError
 from samescale.present import advice, column_briefs, data, drift, model_briefs, row_briefs, wording
 from samescale.present.brief import Brief, brief
@@ -85,9 +86,9 @@ def _audit(study: Study) -> Brief:
 def _drift(study: Study) -> Brief:
     view = RecipeView(study)
     job = view.job()
-    if job.scaled:
-        raise InputError.of("scaled-batch", "The batch is already scaled, so it cannot be checked for drift.")
-    result = study.run(check_contents, job.contents, job.batch)
+    result = None if job.scaled else study.run(check_contents, job.contents, job.batch)
+    if result is None or any(note.code == "already-scaled" for note in result.notes):
+        raise InputError.of("scaled-batch", "The batch seems already scaled, so it cannot be checked for drift.")
     return column_briefs.drift(
         drift.drift(job.contents, result, job.notes), result.drifted, held_out=view.batch == "test"
     )
@@ -117,6 +118,10 @@ def _has_target(study: Study) -> bool:
     return study.target() is not None
 
 
+def _outgrows_the_grid(study: Study) -> bool:
+    return _has_target(study) and len(study.source.table.frame) > MOST_ROWS
+
+
 def _has_batch(study: Study) -> bool:
     batch = RecipeView(study).batch
     return batch == "next" or (batch == "upload" and "batch" in study.files)
@@ -134,7 +139,7 @@ FINDINGS = {
     "advice": Finding("How to scale each column", _advice, _always),
     "column": Finding("One column under each scaler", lambda study: brief(ScalersView(study).one_column(), support=[])),
     "extreme": Finding("What an extreme value does", lambda study: brief(ScalersView(study).what_if())),
-    "prediction": Finding("Predicting from neighbours", _prediction),
+    "prediction": Finding("Predicting from neighbours", _prediction, _outgrows_the_grid),
     "equation": Finding("The whole equation", _equation),
     "k": Finding("How many segments there are", lambda study: brief(SegmentsView(study).how_many())),
     "row": Finding("One row's neighbours", _row, personal=True),

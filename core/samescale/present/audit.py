@@ -59,7 +59,7 @@ def section(dataset: Dataset, result: Leakage, setup: Setup) -> Section:
     header = ("Shortcut", "Verdict", "Honest", "Leaky", "Leaky minus honest", "95% interval")
     guess = f"Every shortcut. Guessing scores {wording.score_text(result.guess, metric)}"
     lead: list[Block] = [_chart(result, ranked, headline)] if ranked else []
-    caveats = [note for note in result.notes if note not in dataset.plan.notes and note.code != "filled"]
+    caveats = wording.own_notes(dataset, result.notes, but="filled")
     if any(entry.gap.verdict != "none" for entry in checked.values()):
         caveats.append(
             Note("many-tests", "With several shortcuts tested, an interval that only just misses 0 may be chance.")

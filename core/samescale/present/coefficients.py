@@ -10,9 +10,10 @@ import scipy
 from samescale.analyses.coefficients import PENALISED, Coefficients, Model
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.held_out import HeldOut
-from samescale.notes import Note, listed
+from samescale.analyses.terms import HIGH_VIF
+from samescale.notes import Note, listed, quoted
 from samescale.present import charts, effects, palette, wording
-from samescale.present.numbers import ABSENT, number, per_round_amount
+from samescale.present.numbers import ABSENT, number, per_round_amount, share
 from samescale.present.section import Chart, Grid, Section, SideBySide, Text
 from samescale.scaling.treatment import Scaling
 
@@ -35,8 +36,9 @@ def in_real_units(
 ) -> Section:
     found = effects.effects(dataset, result, focus)
     order = term_order(result, focus)
-    asked = result._terms[order[0]].column == focus.column
-    headline = _headline(dataset, result, [found[j] for j in order], checked, asked)
+    asked = [found[j] for j in order if result._terms[j].column == focus.column]
+    ranked = asked or [found[j] for j in order]
+    headline = _headline(dataset, result, ranked, checked, focus.column if asked else "")
     drawn = order[:_MOST_BARS]
     more = f" The charts show {len(drawn)} of {len(order):,} terms." if len(drawn) < len(order) else ""
     sentences = [
@@ -51,7 +53,12 @@ def in_real_units(
             Grid("What each term says", ("In words", "95% interval")[:columns], [s[:columns] for s in sentences]),
             _coefficient_grid(result, order[:_MOST_TERMS]),
         ],
-        [*effects.step_notes(dataset, focus), *result.notes, *_caveats(result)],
+        [
+            *effects.step_notes(dataset, focus),
+            *_overlap(result, asked[:1] or standing_out(result, ranked)[:1]),
+            *result.notes,
+            *_caveats(result),
+        ],
         _method(dataset, result, scaling, model),
     )
 
@@ -63,37 +70,45 @@ def term_order(result: Coefficients, focus: effects.Focus) -> list[int]:
 
 
 def standing_out(result: Coefficients, ranked: list[effects.Effect]) -> list[effects.Effect]:
-    """A term picked from all the terms must clear a bar that allows for their number (Bonferroni)."""
+    """A term picked from several must clear a bar that allows for their number (Bonferroni)."""
     if result.model in PENALISED:
         return []
-    freedom = result.rows - len(ranked) - 1
+    freedom = result.rows - len(result.table) - 1
     stricter = scipy.special.stdtrit(freedom, 1 - 0.025 / len(ranked)) / scipy.special.stdtrit(freedom, 0.975)
     return [effect for effect in ranked if abs(effect.size) > stricter * effect.reach]
 
 
 def _headline(
-    dataset: Dataset, result: Coefficients, ranked: list[effects.Effect], checked: HeldOut | Note, asked: bool
+    dataset: Dataset, result: Coefficients, ranked: list[effects.Effect], checked: HeldOut | Note, asked: str
 ) -> str:
-    """If the first term was `asked` about, it was not picked from the rest, so its own interval decides."""
+    """`ranked` has the terms to pick from: all of them, or those of the column that was `asked` about."""
     outcome = ("the " if result._positive is not None else "") + effects.outcome_name(dataset, result)
     stated = [effect for effect in ranked if not effect.instead]
-    if not stated or (asked and ranked[0].instead):
+    if not stated:
         return ranked[0].instead
     if result.model in PENALISED:
-        kept = ranked[:1] if asked else [effect for effect in stated if effect.size != 0]
+        kept = [effect for effect in stated if effect.size != 0]
         if not kept:
-            return f"The {result.model} keeps no feature that has an effect per unit on {outcome}."
+            return (
+                f"The {result.model} leaves out {asked}."
+                if asked
+                else f"The {result.model} keeps no feature that has an effect per unit on {outcome}."
+            )
         if not isinstance(checked, HeldOut):
             return f"This {result.model} fit cannot be checked on held-out rows, so its coefficients may be chance."
         if not checked.beats_guessing:
             return f"This {result.model} fit does not detectably beat guessing, so its coefficients may be chance."
-        return f"In this {result.model} fit: {effects.sentence(dataset, result, kept[0])}"
-    if asked:
-        span = effects.interval(dataset, result, ranked[0])
+        doubt = " It has no interval, so it may be chance." * bool(asked)
+        return f"In this {result.model} fit: {effects.sentence(dataset, result, kept[0])}{doubt}"
+    clear = standing_out(result, ranked)
+    if asked and (clear or len(ranked) == 1):
+        span = effects.interval(dataset, result, effect := (clear or ranked)[0])
         doubt = f" The 95% interval is {span}." if span else " It rests on a single row."
-        return effects.sentence(dataset, result, ranked[0]) + doubt
-    if clear := standing_out(result, ranked):
+        return effects.sentence(dataset, result, effect) + doubt
+    if clear:
         return effects.sentence(dataset, result, clear[0])
+    if asked:
+        return f"No level of {asked} differs from the commonest in {outcome} by more than chance gives."
     if any(effect.detectable for effect in stated):
         return f"No association with {outcome} stands out from what chance gives among {len(ranked):,} terms."
     held = " once the others are held constant" if len(ranked) > 1 else ""
@@ -176,6 +191,22 @@ def _coefficient_grid(result: Coefficients, order: Sequence[int]) -> Grid:
     title = "Coefficients" + (", as log-odds" if result._positive is not None else "")
     title += f": the first {len(order)}" if len(order) < len(result.table) else ""
     return Grid(title, header, rows, data=pd.concat([result.table, intercept]).reset_index(names="term"))
+
+
+def _overlap(result: Coefficients, quoted_effects: list[effects.Effect]) -> list[Note]:
+    """The headline's term is the one that gets repeated, so it is held to a lower VIF than the rest."""
+    factors = dict(zip(result.table.index, result.table["vif"], strict=True))
+    return [
+        Note(
+            "overlap",
+            f"The other features predict {share(1 - 1 / factors[effect.name])} of the variation in "
+            f"{quoted(effect.name)}, so this figure depends on which are held constant.",
+            "Leave out any that is calculated from it.",
+            "warning",
+        )
+        for effect in quoted_effects
+        if HIGH_VIF / 2 < factors[effect.name] <= HIGH_VIF
+    ]
 
 
 def _caveats(result: Coefficients) -> list[Note]:

@@ -1,14 +1,12 @@
 """A batch against the rows that its recipe was fitted on."""
 
-import json
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.columns import as_text
 from samescale.analyses.plan import Split
 from samescale.analyses.scalers import LANDMARKS
 from samescale.notes import Note, counted, listed
@@ -47,7 +45,7 @@ def _typical(column: Ingredient, five_numbers: Sequence[float] | Floats, ones: f
     return amount(five_numbers[2], column.rule.unit, beside=spread)
 
 
-def _both(column: Ingredient, result: Drift) -> tuple[str, str]:
+def medians(column: Ingredient, result: Drift) -> tuple[str, str]:
     old, new = column.reference, result._batch[column.name]
     ones = 1 - old.up_to[0] / old.count if old.cuts[0] == 0 else 1.0
     return _typical(column, old.five_numbers, ones), _typical(column, new.five_numbers, new.mean)
@@ -72,7 +70,7 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
     if any(note.code == "already-scaled" for note in result.notes):
         return "The batch looks as if it is already scaled, so it cannot be compared with the training rows."
     first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
-    (old, new), far = _both(first, result), int(result.table["far_outside"][first.name])
+    (old, new), far = medians(first, result), int(result.table["far_outside"][first.name])
     subject = f"the share that is {first.levels[1]}" if first.levels else "its median"
     if first.levels:
         old, new = (side.removesuffix(first.levels[1]).removesuffix("are ").strip() for side in (old, new))
@@ -90,12 +88,14 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
     return f"{first.name} {finding}.{others}"
 
 
-def period_notes(test_rows: pd.DataFrame, split: Split) -> tuple[Note, ...]:
+def split_notes(test_rows: pd.DataFrame, split: Split) -> tuple[Note, ...]:
+    if split.kind == "random":
+        return (Note("random-batch", "None is expected of random rows from the same table."),)
     if split.kind != "time":
         return ()
     values = test_rows[str(split.column)]
-    ends = (day(end) if isinstance(end, pd.Timestamp) else as_text(end) for end in (values.min(), values.max()))
-    message = f"The batch runs from {' to '.join(ends)} in {split.column}, and the training rows come before it."
+    ends = [day(end) if isinstance(end, pd.Timestamp) else f"{end:.12g}" for end in (values.min(), values.max())]
+    message = f"The batch has the latest rows by {split.column}: {' to '.join(dict.fromkeys(ends))}."
     return (Note("test-period", message),)
 
 
@@ -116,7 +116,7 @@ def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Se
         (
             c.name,
             capitalised(table["verdict"][c.name]),
-            *_both(c, result),
+            *medians(c, result),
             *(_percent(table[key][c.name]) for key in ("outside", "outside_by_chance", "batch_missing")),
         )
         for c in columns
@@ -147,8 +147,12 @@ def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Se
     grid = Grid("Training against batch, in original units", header, rows, 2, table.reset_index())
     if period := [note.message for note in reading if note.code == "test-period"]:
         legend += f" {period[0]}" + " A change of season counts as drift too." * result.drifted
-    caveats = [*_by_concern_once(result.notes, columns), *(note for note in reading if note.code != "test-period")]
-    return Section(drift_headline(contents, result), [SideBySide(panels), Text(legend)], [grid], caveats, method)
+    headline = drift_headline(contents, result)
+    if not result.drifted and (expected := [note.message for note in reading if note.code == "random-batch"]):
+        headline += f" {expected[0]}"
+    rest = (note for note in reading if note.code not in ("test-period", "random-batch"))
+    caveats = [*_by_concern_once(result.notes, columns), *rest]
+    return Section(headline, [SideBySide(panels), Text(legend)], [grid], caveats, method)
 
 
 def _boxes(title: str, lanes: dict[str, Sequence[float] | Floats], colours: list[str], axis: str) -> Chart:
@@ -175,23 +179,3 @@ def refit(column: Ingredient, result: Refit) -> Section:
     }
     method = "The refitted ruler is drawn here only. It never enters the recipe or any download."
     return Section(headline, [_boxes("", lanes, [hue, hue, palette.LEAKY], f"{column.name}, scaled")], method=[method])
-
-
-def drift_text(contents: Contents, result: Drift) -> str:
-    lines = [
-        f"{c.name}: {result.table['verdict'][c.name]} ({' to '.join(_both(c, result))})"
-        for c in by_concern(contents, result)
-    ]
-    return "\n".join([drift_headline(contents, result), *lines, *map(str, result.notes)])
-
-
-def drift_json(result: Drift) -> str:
-    table = result.table.reset_index().astype(object)
-    columns = table.where(table.notna(), None).to_dict("records")
-    document = {
-        "drifted": result.drifted,
-        "rows": result.rows,
-        "columns": columns,
-        "notes": [asdict(note) for note in result.notes],
-    }
-    return json.dumps(document, indent=2, allow_nan=False)

@@ -101,12 +101,16 @@ def is_ratio(result: Coefficients) -> bool:
     return result._positive is not None or bool(result._target_ruler.treatment.log)
 
 
+def _ratio(size: float) -> float:
+    return math.exp(max(min(size, _LARGEST_LOG_RATIO), -_LARGEST_LOG_RATIO))
+
+
 def change(dataset: Dataset, result: Coefficients, size: float) -> str:
     """Such as '500 g more' or '12% lower', to stand before the outcome's name."""
     if not is_ratio(result):
         unit = dataset.unit(dataset.require_target().name)
         return f"{difference(rounded(abs(size)), unit)} {'more' if size >= 0 else 'less'}"
-    ratio = math.exp(max(min(size, _LARGEST_LOG_RATIO), -_LARGEST_LOG_RATIO))
+    ratio = _ratio(size)
     if not 0.01 < ratio < 2:
         return f"{number(rounded(ratio))} times the"
     return f"{number(100 * abs(ratio - 1), 2)}% {'higher' if size >= 0 else 'lower'}"
@@ -118,6 +122,8 @@ def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
         return ""
     ends = [effect.size - effect.reach, effect.size + effect.reach]
     low, high = (change(dataset, result, end).removesuffix(" the").rpartition(" ") for end in ends)
+    if "times" in (low[2], high[2]):
+        return " to ".join(number(rounded(_ratio(end))) for end in ends) + " times"
     if low[2] != high[2]:
         return f"{''.join(low)} to {''.join(high)}"
     first, second = (high, low) if low[2] in ("less", "lower") else (low, high)

@@ -90,7 +90,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
             Text(legend),
         ],
         [SideBySide(tables)],
-        [note for note in result.notes if note not in dataset.plan.notes],
+        wording.own_notes(dataset, result.notes),
         [
             _split_method(dataset, result),
             wording.scaling_method(dataset, scaling),

@@ -85,6 +85,7 @@ def prediction(section: Section, result: NeighbourScores, target: str) -> Brief:
         section,
         support=support,
         answer=Answer("Neighbours' predictions", "how well neighbours predict", change, evidence),
+        advice=["Scale the columns before predicting from neighbours (k-NN)."] * (gap.verdict == "higher"),
     )
 
 

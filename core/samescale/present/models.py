@@ -8,7 +8,8 @@ import pandas as pd
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.model_kinds import KINDS
 from samescale.analyses.models import NEGLIGIBLE, UNSCALED, ModelComparison, ModelRow
-from samescale.analyses.scoring import FEWEST_FOLDS, affordable_rows
+from samescale.analyses.neighbours import NeighbourScores
+from samescale.analyses.scoring import FEWEST_FOLDS
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
 from samescale.present.numbers import capitalised
@@ -63,7 +64,17 @@ def verdicts(result: ModelComparison) -> list[str]:
     return sentences
 
 
-def section(dataset: Dataset, result: ModelComparison) -> Section:
+def _on_more_rows(result: ModelComparison, scores: NeighbourScores | None) -> str:
+    """The Neighbours page can afford more rows, and must not be left to contradict the grid."""
+    nearest = next(row for row in result._rows if row.kind.name == "knn")
+    if scores is None or nearest.helped_by or nearest.hurt_by or scores.gap.verdict not in ("higher", "lower"):
+        return ""
+    trial, verb = scores.trial, "raise" if scores.gap.verdict == "higher" else "lower"
+    raw, scaled = (wording.score_text(value, trial.metric) for value in (scores.gap.first, scores.gap.second))
+    return f" On {len(trial.rows):,} rows, scaling does {verb} k-NN's {trial.metric}, from {raw} to {scaled}."
+
+
+def section(dataset: Dataset, result: ModelComparison, neighbours: NeighbourScores | None = None) -> Section:
     trial, finished = result._trial, len(result._rows) == len(KINDS)
     cells = [
         (capitalised(row.kind.group), _name(result, row), *(_cell(result, row, scaler) for scaler in result._scalers))
@@ -75,16 +86,17 @@ def section(dataset: Dataset, result: ModelComparison) -> Section:
         *("Unscaled" if s == UNSCALED else panel_title(s) for s in result._scalers),
     )
     title = f"Held-out {trial.metric}, with the change from unscaled and its interval. Guessing scores "
-    caveats = [note for note in result.notes if note not in dataset.plan.notes and note.code != "filled"]
+    caveats = wording.own_notes(dataset, result.notes, but="filled")
     if failed := [model_label(result, row) for row in result._rows if UNSCALED in row.failures]:
         message = f"Unscaled, {listed(failed)} did not converge, so there is no score to measure a change from."
         caveats.append(Note("not-converged", message))
-    if any(note.code == "sampled" for note in trial.notes) and len(trial.rows) < affordable_rows(len(dataset.features)):
-        message = "The Neighbours page scores k-NN on more rows, so it can detect a smaller difference."
-        caveats.append(Note("more-rows-elsewhere", message))
     if all(scores.mean() <= result.guess + NEGLIGIBLE for row in result._rows for scores in row.scores.values()):
         caveats.append(Note("no-signal", "No model beats guessing, scaled or not.", severity="warning"))
-    said = headline(result) if finished else f"Scored {len(result._rows)} of {len(KINDS)} models so far."
+    said = (
+        headline(result) + _on_more_rows(result, neighbours)
+        if finished
+        else f"Scored {len(result._rows)} of {len(KINDS)} models so far."
+    )
     return Section(
         said,
         [_chart(result, said)],

@@ -11,20 +11,14 @@ from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbour_map import View
 from samescale.analyses.neighbours import Neighbours
 from samescale.present import charts, palette
-from samescale.present.numbers import as_recorded, with_unit
+from samescale.present.numbers import with_unit
 from samescale.present.section import Chart
 from samescale.present.template import on, slot, template, text_slot
+from samescale.present.wording import cell
 
 _SIDE = 340
 _PICK = "picked"
 _KINDS = ["This row", "Raw neighbour", "Scaled neighbour"]
-
-
-def cell(dataset: Dataset, name: str, value: float) -> str:
-    column = dataset.feature(name)
-    if column.levels:
-        return column.levels[int(value)]
-    return as_recorded(value, dataset.unit(name), column.summary.sd())
 
 
 def linked_maps(

@@ -9,13 +9,13 @@ from samescale.analyses.neighbour_map import map_views
 from samescale.analyses.neighbours import Neighbours, NeighbourScores, Survival, UnitChange
 from samescale.notes import Note, counted
 from samescale.present import charts, palette, wording
-from samescale.present.neighbour_map import cell, linked_maps
+from samescale.present.neighbour_map import linked_maps
 from samescale.present.numbers import ABSENT, as_recorded, number, share
 from samescale.present.section import Block, Grid, Section, SideBySide, Text
-from samescale.present.wording import some_of
+from samescale.present.wording import cell, some_of
 from samescale.scaling.treatment import Scaling
 
-_MOST_LISTED_COLUMNS = 5
+_MOST_LISTED_COLUMNS = 6
 _HALF_PAGE = 100  # characters
 _CHANGES = {"stayed": "stayed", "left": "left", "joined": "joined", "tie": "swapped in a tie"}
 
@@ -49,12 +49,14 @@ def one_row(
         legend += f"The distance also counts {counted(hidden, 'feature')} not drawn, so a close point may not be near."
     else:
         legend += "The ring reaches the last neighbour."
+    if not np.any(views[0].points[np.isin(views[0].rows, [side.rows for side in found._nearest])] - views[0].query):
+        legend += " The neighbours all match this row in the columns drawn, so they lie under its mark."
     legend += " A seeded sample of rows is drawn." if any(view.sampled for view in views) else ""
     lead: list[Block] = [linked_maps(dataset, found, views, axes, label, palette.hue(scaling.scaler)), Text(legend)]
-    listed_columns = [*axes, *(name for name in found.shares["raw"].nlargest(9).index if name not in axes)]
+    listed_columns = list(dict.fromkeys([*axes, *_by_part_in_the_distance(dataset, found)]))
     listed_columns = [c.name for c in dataset.features if c.name in listed_columns[:_MOST_LISTED_COLUMNS]]
     tables = [_listing(dataset, found, side, listed_columns, title) for side, title in enumerate(("Raw", "Scaled"))]
-    caveats = [note for note in found.notes if note not in dataset.plan.notes]
+    caveats = wording.own_notes(dataset, found.notes)
     if any(len(nearest.reach) > k for nearest in found._nearest):
         extra = max(len(nearest.reach) for nearest in found._nearest) - k
         message = (
@@ -63,7 +65,8 @@ def one_row(
         caveats.append(Note("ties", message))
     if len(listed_columns) < len(dataset.features):
         message = (
-            f"The tables show {len(listed_columns)} of the {len(dataset.features):,} features; the downloads have all."
+            f"Of the {len(dataset.features):,} features, the tables show those drawn and those that set the scaled "
+            "neighbours furthest off. The downloads have all."
         )
         caveats.append(Note("columns-hidden", message))
     width = sum(max(map(len, column)) + 3 for column in zip(tables[0].header, *tables[0].rows, strict=True))
@@ -74,6 +77,13 @@ def one_row(
         caveats,
         _distance_method(dataset, scaling),
     )
+
+
+def _by_part_in_the_distance(dataset: Dataset, found: Neighbours) -> list[str]:
+    """The columns that put the scaled neighbours in their order come first."""
+    pairs = zip(found._space.axes, found._space.locate(found._point), strict=True)
+    parts = [axis.squared_gaps(found._nearest[1].rows, value).sum() for axis, value in pairs]
+    return [dataset.features[j].name for j in np.lexsort((-found.shares["raw"].to_numpy(), -np.array(parts)))]
 
 
 def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
@@ -120,6 +130,8 @@ def _target(dataset: Dataset, row: int | None) -> list[str]:
 def lost_on_average(survival: Survival) -> str:
     """With enough figures that nearly all is not rounded to all."""
     kept, k = survival.kept, len(survival.rows) - 1
+    if 0.1 <= k - kept < 1:  # 0.96 would be read as 96%
+        return number(round(k - kept, 1)) if kept >= 0.1 else number(k - kept, 2, beside=kept)
     return number(k - kept, 2, beside=kept if kept < 0.1 else 0) if kept < k else "none"
 
 
@@ -178,7 +190,7 @@ def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> S
     return Section(
         headline,
         [chart, Text(change)],
-        caveats=[note for note in result.notes if note.code != "filled" and note not in dataset.plan.notes],
+        caveats=wording.own_notes(dataset, result.notes, but="filled"),
         method=[
             *wording.trial_method(trial),
             "Gaps are filled and the scaler is fitted on each split's training rows alone.",

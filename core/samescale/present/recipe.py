@@ -37,6 +37,8 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
         names = {c.ruler.treatment.name for c in contents.columns if c.ruler.treatment.changes_values}
         methods = wording.scaler_label(names.pop()) if len(names) == 1 else "a choice per column"
         headline = f"{counted(len(frame), 'row')} converted back to original units. The recipe's scaler is {methods}."
+        if any(note.code == "other-scaling" for note in applied.notes):
+            headline = f"The file may not have been scaled with this recipe's scaler, {methods}, so check these values."
     else:
         extras = ["a segment"] * bool(contents.segments) + ["a prediction"] * bool(contents.equation)
         headline = f"{counted(len(frame), 'row')} scaled" + (f", with {listed(extras)}. " if extras else ". ")
@@ -62,10 +64,13 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
         caveats.append(
             Note("logged-target", "The target was logged, so a prediction is a typical value and lies below the mean.")
         )
-    grid = Grid(title, [str(frame.columns[place]) for place in shown], rows, len(label), personal=True)
+    partial_fit = (
+        f"The recipe was fitted on {fitted_on(contents)}, so results can differ from other pages', which use all rows."
+    )
+    grid = Grid(title, [str(frame.columns[place]) for place in shown], rows, len(label))
     return Section(
         headline,
-        [grid, *_segment_sizes(contents, applied)],
+        [grid, *_segment_sizes(contents, applied), *[Text(partial_fit)] * (contents.origin.split is not None)],
         caveats=caveats,
         method=[f"Every parameter comes from {fitted_on(contents)}. Nothing is refitted or clipped."],
     )

@@ -82,7 +82,7 @@ def segments(
     colours = [palette.hue(side.scaler) for side in sides]
     bars = charts.share_bars(movement.deciding, titles, colours, "Share of what separates the segments")
     moved, rows, whole = len(movement.moved), len(movement.other), brief(section)
-    steady = whole.support[0].removesuffix(" A seeded sample of rows is drawn.")
+    steady = whole.support[0]
     support = "Segments are groups of similar rows, found from a random start (the seed). " + steady
     shown = {} if with_rows else {"exhibits": bars, "support": [support]}
     if labels[0] != "raw":

@@ -34,10 +34,7 @@ class Figures:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A table of worded cells. The first `text_columns` read from the left; `data` has full precision.
-
-    A `personal` table shows individual rows.
-    """
+    """A table of worded cells. The first `text_columns` read from the left; `data` has full precision."""
 
     title: str
     header: Sequence[str]
@@ -45,7 +42,6 @@ class Grid:
     text_columns: int = 1
     data: pd.DataFrame | Callable[[], pd.DataFrame] | None = None
     caption: str = ""
-    personal: bool = False
 
 
 @dataclass(frozen=True)

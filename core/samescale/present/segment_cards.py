@@ -1,5 +1,7 @@
 """A card for each segment, in original units."""
 
+from dataclasses import replace
+
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.segment_checks import Members
 from samescale.analyses.segments import Segments
@@ -49,6 +51,9 @@ def cards(dataset: Dataset, found: Segments, members: Members, names: list[str],
             f"{counted(size, 'row')}, {share(size / len(dataset))}. {capitalised(traits(dataset, members, place))}."
         )
         grids.append(Grid(name, ("Column", "Centre", "Mean", "Median"), rows, caption=caption))
+    if all(row[1] == row[2] for grid in grids for row in grid.rows):
+        header = "Column", "Centre (mean)", "Median"
+        grids = [replace(grid, header=header, rows=[(row[0], *row[2:]) for row in grid.rows]) for grid in grids]
     caveats, rulers = [], found._centres.ruler.columns
     if logged := [r.column for r in rulers if r.treatment.log and r.treatment.method.linear]:
         message = (

@@ -13,10 +13,10 @@ from samescale.analyses.segments import STARTS, Segments
 from samescale.analyses.thinning import MOST_POINTS, thinned
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
-from samescale.present.neighbour_map import cell
 from samescale.present.numbers import capitalised, number, scaled_number, share, with_unit
 from samescale.present.section import Chart, Grid, Section, Shape, SideBySide, Text
 from samescale.present.template import on, slot, template, text_slot
+from samescale.present.wording import cell
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import Scaling
 
@@ -89,7 +89,7 @@ def comparison(
         + ("every row stays" if worst == 1 else f"at least {share(np.floor(worst * 100) / 100)} of rows stay")
         + " in the same scaled segment."
     )
-    caveats = [note for note in found.notes if note not in dataset.plan.notes]
+    caveats = wording.own_notes(dataset, found.notes)
     if worst < _UNSTABLE:
         message = "These segments depend on the seed, so some of the movement is chance."
         caveats.append(Note("unstable", message, "Try another k.", "warning"))
@@ -107,7 +107,11 @@ def comparison(
     legend = _not_drawn(movement, axes) + " A seeded sample of rows is drawn." * (len(dataset) > MOST_POINTS)
     return Section(
         headline,
-        [SideBySide([_scatter(dataset, title, side, axes, names) for title, side in sides]), Text(steady + legend)],
+        [
+            SideBySide([_scatter(dataset, title, side, axes, names) for title, side in sides]),
+            Text(steady),
+            *[Text(legend.strip())] * bool(legend),
+        ],
         [SideBySide(details)],
         caveats,
         [
@@ -138,7 +142,7 @@ def _movers(
         )
 
     title = "Who moves" + (f": the first {len(shown)}" if len(shown) < len(movement.moved) else "")
-    return Grid(title, (dataset.label_column or "Row", *sides, *axes), rows, 3, everyone, personal=True)
+    return Grid(title, (dataset.label_column or "Row", *sides, *axes), rows, 3, everyone)
 
 
 def _scatter(dataset: Dataset, title: str, labels: Positions, axes: list[str], names: list[str]) -> Chart:

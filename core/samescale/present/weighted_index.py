@@ -6,9 +6,9 @@ from samescale.analyses.dataset import Dataset
 from samescale.analyses.weighted_index import Index
 from samescale.notes import listed
 from samescale.present import wording
-from samescale.present.neighbour_map import cell
 from samescale.present.numbers import number
 from samescale.present.section import Grid, Section
+from samescale.present.wording import cell
 from samescale.scaling.treatment import Scaling
 
 
@@ -35,7 +35,7 @@ def top_rows(dataset: Dataset, index: Index, scaling: Scaling) -> Section:
             for row, label in zip(own.top.rows, dataset.labels(own.top.rows), strict=True)
         ]
         header = (dataset.label_column or "Row", "Place", f"Place, {elsewhere}", *shown, "Index")
-        tables.append(Grid(f"{title}: the top {count}", header, rows, personal=True))
+        tables.append(Grid(f"{title}: the top {count}", header, rows))
     terms = listed(
         (f"{name} {'up' if weight > 0 else 'down'} × {number(abs(weight))}" for name, weight in index.weights.items()),
         40,

@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.scalers import PER_COLUMN, choice_name, shared_method
 from samescale.analyses.scoring import FEWEST_FOLDS, Gap, Metric, Trial
-from samescale.notes import counted, listed
-from samescale.present.numbers import capitalised, number, signed
+from samescale.notes import Note, counted, listed
+from samescale.present.numbers import as_recorded, capitalised, number, signed
 from samescale.present.section import Figure
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.treatment import ScalerChoice, Scaling, Treatment
@@ -166,3 +166,15 @@ def shortened(text: str, most: int) -> str:
 def clean(text: str) -> str:
     """XML, and so SVG and PowerPoint, cannot hold most control characters."""
     return re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def cell(dataset: Dataset, name: str, value: float) -> str:
+    column = dataset.feature(name)
+    if column.levels:
+        return column.levels[int(value)]
+    return as_recorded(value, dataset.unit(name), column.summary.sd())
+
+
+def own_notes(dataset: Dataset, notes: Iterable[Note], *, but: str = "") -> list[Note]:
+    """Those on the default features are for the Data page. `but` is the code of another to leave out."""
+    return [note for note in notes if note not in dataset.plan.notes and note.code != but]

@@ -11,7 +11,7 @@ import pandas as pd
 from samescale.notes import Note, counted, quoted
 from samescale.parallel import in_parallel
 from samescale.reading.columns import Parsed, for_column
-from samescale.reading.missing import likely_stand_ins
+from samescale.reading.missing import infinite_note, likely_stand_ins
 from samescale.reading.roles import name_words
 from samescale.reading.table import YEAR
 
@@ -48,8 +48,7 @@ def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues
     values, notes = column.values, column.notes
     if infinite := int(np.count_nonzero(np.isinf(values))):
         values = np.where(np.isinf(values), np.nan, values)
-        message = f"{quoted(name)} has {counted(infinite, 'infinite value')}, treated as missing."
-        notes += (Note("infinite", message, "Look for a division by zero.", "warning", name),)
+        notes += (infinite_note(name, infinite),)
     codes = tuple(map(float, for_column(missing_values, name) or ()))
     if codes and (coded := np.isin(values, codes)).any():
         values = np.where(coded, np.nan, values)

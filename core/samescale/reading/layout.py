@@ -106,9 +106,13 @@ def _outranks(above: Row, row: Row, shape: Shape) -> bool:
     return full and not titled and not continues and (shape.used > 2 or len(shape.kinds) == 1)
 
 
+def _over_measures(row: Row, shape: Shape) -> list[str]:
+    return [row.cells[j].strip() for j in shape.kinds if j < len(row.cells) and cell_kind(row.cells[j]) != "blank"]
+
+
 def _describes_columns(row: Row, shape: Shape) -> bool:
     """A further header row, such as a survey's questions: different words over three or more numeric columns."""
-    cells = [row.cells[j].strip() for j in shape.kinds if j < len(row.cells) and cell_kind(row.cells[j]) != "blank"]
+    cells = _over_measures(row, shape)
     return (
         len(set(cells)) >= 3 and all(cell_kind(cell) == "text" for cell in cells) and 2 * len(cells) >= len(shape.kinds)
     )
@@ -119,7 +123,7 @@ def _is_comment(row: Row, shape: Shape) -> bool:
 
 
 def _is_units(row: Row, header: Row, shape: Shape) -> bool:
-    measured = [row.cells[j].strip() for j in shape.kinds if j < len(row.cells) and cell_kind(row.cells[j]) != "blank"]
+    measured = _over_measures(row, shape)
     if not measured or any(cell_kind(cell) != "text" for cell in measured) or len(header.filled) < len(row.filled):
         return False
     labels = [cell.strip() for j, cell in enumerate(row.cells) if j not in shape.kinds and cell_kind(cell) != "blank"]

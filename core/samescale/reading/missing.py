@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from samescale.notes import Note, counted, quoted
 from samescale.reading.cells import Texts, blanked, flags, matching
 
 _ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"}
@@ -54,3 +55,8 @@ def likely_stand_ins(numbers: NDArray[np.float64]) -> list[float]:
         if suspect:
             found.append(value)
     return found
+
+
+def infinite_note(name: str, count: int) -> Note:
+    message = f"{quoted(name)} has {counted(count, 'infinite value')}, treated as missing."
+    return Note("infinite", message, "Look for a division by zero.", "warning", name)

@@ -1,4 +1,4 @@
-"""Apply a recipe to a batch, or convert a scaled batch back. Nothing here fits anything."""
+"""Apply a recipe to a batch. Nothing here fits anything."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,19 +7,15 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from samescale.analyses.columns import as_numbers
 from samescale.analyses.segments import Centres
 from samescale.notes import Note, counted, quoted
-from samescale.recipe.batch import match_columns, original_values, require_read
+from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.levels import level_effects
-from samescale.recipe.parts import Contents, Equation, Ingredient
+from samescale.recipe.parts import Contents, Equation
 from samescale.scaling.summary import Floats, Mask
 
 SEGMENT, OUTSIDE = "Segment", "Outside training range"
 _UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": lambda odds: scipy.special.expit(odds)}
-_MOST_DECIMALS = 22  # a float holds no larger power of ten exactly
-_USUAL_STRAYS = 0.1
-_CLOSE, _SPREADSHEET_PRECISION = 1e-9, 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,39 +94,3 @@ def _predictions(
         total, notes = total + amounts, notes + unseen
     with np.errstate(over="ignore"):
         return np.asarray(_UNLINK[equation.link](total)), notes  # type: ignore[operator]
-
-
-def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
-    places, result = match_columns([column.name for column in contents.columns], frame), frame.copy(deep=False)
-    strays = 0
-    for column in contents.columns:
-        cells = frame.iloc[:, places[column.name]]
-        require_read(column.name, cells, scaled := as_numbers(cells), "a finite number")
-        values, (low, *_, high) = _originals(column, scaled), column.reference.five_numbers
-        strays += int(np.count_nonzero(np.abs(values - np.clip(values, low, high)) > _CLOSE * max(-low, high)))
-        if column.levels and column.levels != ("0", "1"):
-            codes = np.where(np.isnan(values), -1, values > 0.5)
-            values = np.array([*column.levels, None], dtype=object)[codes]
-        result.isetitem(places[column.name], values)
-    cells_in_all = len(frame) * len(places)
-    message = f"{strays:,} of the {counted(cells_in_all, 'value')} came back outside the training range."
-    doubt = Note("other-scaling", message, "Check that this recipe is the one that scaled them.", "warning")
-    notes = (doubt,) * (strays > max(_USUAL_STRAYS * cells_in_all, 1))
-    return Applied(result, list(places.values()), np.zeros((len(frame), len(places)), dtype=bool), notes)
-
-
-def _originals(column: Ingredient, scaled: Floats) -> Floats:
-    """Of the numbers that scale to each value, the one with the fewest digits: 3, and not 2.9999999999999996."""
-    ruler, (low, *_, high) = column.ruler, column.reference.five_numbers
-    values = ruler.invert(scaled).copy()
-    # A quantile method gives everything from an end of the range onwards one scaled value, and gives that end back.
-    pending = np.flatnonzero(np.isfinite(values) & (values != low) & (values != high) & bool(ruler.spread))
-    size = max(abs(low), abs(high), 1)
-    for decimals in range(-min(int(np.log10(size)), _MOST_DECIMALS), _MOST_DECIMALS + 1):
-        found = values[pending]
-        with np.errstate(over="ignore"):
-            rounded = found.round(decimals) + 0.0
-        same = np.isclose(rounded, found, _CLOSE, _CLOSE * size) & ~ruler.undefined(rounded)
-        same[same] = np.isclose(ruler.apply(rounded[same]), scaled[pending[same]], _SPREADSHEET_PRECISION, 0)
-        values[pending[same]], pending = rounded[same], pending[~same]
-    return values

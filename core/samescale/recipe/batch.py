@@ -14,6 +14,9 @@ from samescale.recipe.levels import flag_spellings, words
 from samescale.recipe.parts import Contents, Ingredient
 from samescale.scaling.summary import Floats
 
+_CORRECT = "Correct them, or leave them blank."
+_REFIT_AS_COUNT = "It was fitted as a 0/1 flag. If it is a count, give it the role quantity and fit again."
+
 
 def name_key(name: object) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
@@ -56,10 +59,8 @@ def original_values(column: Ingredient, values: pd.Series) -> Floats:
         codes = {word: float(code) for code, side in enumerate(flag_spellings(column)) for word in side}
         numbers = np.asarray(texts.str.lower().map(codes), dtype=np.float64)
         wanted = f"{quoted(column.levels[0])} or {quoted(column.levels[1])}"
-        if column.levels == ("0", "1") and pd.api.types.is_numeric_dtype(values):
-            remedy = "It was fitted as a 0/1 flag. If it is a count, give it the role quantity and fit again."
-            require_read(column.name, texts, numbers, wanted, remedy)
-        require_read(column.name, texts, numbers, wanted)
+        count = column.levels == ("0", "1") and pd.api.types.is_numeric_dtype(values)
+        require_read(column.name, texts, numbers, wanted, _REFIT_AS_COUNT if count else _CORRECT)
         return numbers
     numbers = as_numbers(values)
     if not pd.api.types.is_numeric_dtype(values):
@@ -71,9 +72,7 @@ def original_values(column: Ingredient, values: pd.Series) -> Floats:
     )
 
 
-def require_read(
-    name: str, values: pd.Series, numbers: Floats, wanted: str, remedy: str = "Correct them, or leave them blank."
-) -> None:
+def require_read(name: str, values: pd.Series, numbers: Floats, wanted: str, remedy: str = _CORRECT) -> None:
     if (unread := values[values.notna().to_numpy() & np.isnan(numbers)]).size:
         message = (
             f"{quoted(name)} has {counted(len(unread), 'value')} other than {wanted}, such as {quoted(unread.iloc[0])}."

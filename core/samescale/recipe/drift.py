@@ -69,15 +69,18 @@ def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
 
 
 def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
-    """Judged on the columns whose scaled and original ranges do not meet. One alone may have changed units."""
-    within = []
+    """Every column lies where its scaled values do, and two or more of them where its original ones do not."""
+    telling = 0
     for column in contents.columns:
-        if column.ruler.treatment.changes_values and not column.ruler.treatment.method.row_wise:
-            low, *_, high = column.reference.five_numbers
-            bottom, top = column.ruler.at(low), column.ruler.at(high)
-            if bottom > high or top < low:
-                within.append(bottom <= batch[column.name].median <= top)
-    return len(within) > 1 and all(within)
+        treatment, new = column.ruler.treatment, batch[column.name]
+        if not treatment.changes_values or treatment.method.row_wise:
+            continue
+        original = np.array(column.reference.five_numbers)
+        bottom, lower, _, upper, top = column.ruler.apply(original)
+        if not (bottom <= new.median <= top and new.range >= (upper - lower) / 2):
+            return False
+        telling += bottom > original[-1] or top < original[0]
+    return telling > 1
 
 
 def _check_column(column: Ingredient, new: Summary, risk: float) -> dict[str, object]:
@@ -192,7 +195,8 @@ class Refit:
 
 def can_refit(column: Ingredient, result: Drift) -> bool:
     """Whether there is drift for a refit to hide, and something fitted that could hide it."""
-    if result.table["verdict"][column.name] in ("steady", "more gaps"):
+    moved = result.table["verdict"][column.name] in ("shifted", "units changed")
+    if not moved or any(note.code == "already-scaled" for note in result.notes):
         return False
     batch, treatment = result._batch[column.name], column.ruler.treatment
     fitted = treatment.method.changes_values and not treatment.method.row_wise

@@ -18,11 +18,12 @@ from samescale.notes import InputError, Note, require_choice
 from samescale.reading.read import file_bytes
 from samescale.reading.roles import Role
 from samescale.reading.table import Table
-from samescale.recipe.applying import apply_contents, invert_contents
+from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch
 from samescale.recipe.drift import Drift, check_contents
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json, to_json
+from samescale.recipe.inverting import invert_contents
 from samescale.recipe.parts import Contents
 from samescale.scaling.treatment import ScalerChoice, Scaling
 

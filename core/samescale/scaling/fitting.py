@@ -8,7 +8,7 @@ import numpy as np
 
 from samescale.notes import Note, counted, quoted
 from samescale.scaling.ruler import ColumnRuler, Ruler
-from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.summary import ROUNDING_NOISE, Floats, Summary
 from samescale.scaling.treatment import Treatment
 
 # A float has 16 digits, so beside a value this many powers of ten larger, a small one keeps under four.
@@ -64,9 +64,10 @@ def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
         scaled = ruler.at(summary.minimum)
         message = f"{quoted(column)} is the same in every row, so it scales to {scaled:g} and tells no rows apart."
         return replace(ruler, notes=(*notes, Note("constant-column", message, "Leave it out.", column=column)))
-    if spread == 0:
+    # A spread that is only rounding noise, in a column that really varies, is as good as 0.
+    if spread == 0 or (method.spread.name and spread <= ROUNDING_NOISE * abs(centre) < shaped.sd() / 1e3):
         message = (
-            f"{quoted(column)} varies, but the middle half of its values are equal, "
+            f"{quoted(column)} varies, but half or more of its values are equal, "
             f"so its {method.spread.name} is 0. Its SD is used as the spread instead."
         )
         fallback = Note("zero-spread", message, "Another scaler suits it better.", "warning", column)

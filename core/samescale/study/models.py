@@ -1,8 +1,11 @@
 """What the model grid is set to."""
 
+from samescale.analyses.model_kinds import KINDS
 from samescale.analyses.models import ModelComparison, fill_grid
+from samescale.analyses.neighbours import score_neighbours
 from samescale.analyses.reuse import Stream
 from samescale.analyses.scalers import PER_COLUMN
+from samescale.analyses.scoring import affordable_rows
 from samescale.present import models as present
 from samescale.present.section import Section
 from samescale.scaling.methods import MAIN_METHODS
@@ -23,4 +26,10 @@ class ModelsView:
         return self.study.run(Stream, self.study.run(fill_grid, self.dataset, self.scalers))
 
     def section(self, grid: ModelComparison) -> Section:
-        return self.study.run(present.section, self.dataset, grid)
+        run, neighbours = self.study.run, None
+        if len(grid._rows) == len(KINDS) and len(grid._trial.rows) < min(
+            grid._trial.available, affordable_rows(len(self.dataset.features))
+        ):
+            scaling = self.study.scaling(self.study.scaler("distances"))
+            neighbours = run(score_neighbours, self.dataset, 5, scaling, run)
+        return run(present.section, self.dataset, grid, neighbours)

@@ -7,7 +7,7 @@ import pandas as pd
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.splits import held_out_rows
 from samescale.notes import InputError, Note
-from samescale.present.drift import period_notes
+from samescale.present.drift import split_notes
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch_file import BatchFile, read_batch, read_scaled
 from samescale.recipe.fitting import Extras, fit_contents
@@ -81,7 +81,7 @@ class RecipeView:
             upload = study.source.upload
             source = BatchFile(study.source.table, upload.data, upload.overrides) if upload else None
             rows = study.run(_test_rows, study.dataset())
-            return Job(contents, rows, study.run(period_notes, rows, study.plan().split), file=source)
+            return Job(contents, rows, study.run(split_notes, rows, study.plan().split), file=source)
         if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))

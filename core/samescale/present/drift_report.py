@@ -1,0 +1,28 @@
+"""What `samescale check` prints."""
+
+import json
+from dataclasses import asdict
+
+from samescale.present.drift import by_concern, drift_headline, medians
+from samescale.recipe.drift import Drift
+from samescale.recipe.parts import Contents
+
+
+def drift_text(contents: Contents, result: Drift) -> str:
+    lines = [
+        f"{c.name}: {result.table['verdict'][c.name]} ({' to '.join(medians(c, result))})"
+        for c in by_concern(contents, result)
+    ]
+    return "\n".join([drift_headline(contents, result), *lines, *map(str, result.notes)])
+
+
+def drift_json(result: Drift) -> str:
+    table = result.table.reset_index().astype(object)
+    columns = table.where(table.notna(), None).to_dict("records")
+    document = {
+        "drifted": result.drifted,
+        "rows": result.rows,
+        "columns": columns,
+        "notes": [asdict(note) for note in result.notes],
+    }
+    return json.dumps(document, indent=2, allow_nan=False)

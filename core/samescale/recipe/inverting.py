@@ -1,0 +1,72 @@
+"""Convert a scaled batch back to original units."""
+
+import numpy as np
+import pandas as pd
+
+from samescale.analyses.chance import most_outside_by_chance
+from samescale.analyses.columns import as_numbers
+from samescale.notes import Note, quoted
+from samescale.recipe.applying import Applied
+from samescale.recipe.batch import match_columns, require_read
+from samescale.recipe.parts import Contents, Ingredient
+from samescale.scaling.methods import METHODS
+from samescale.scaling.summary import Floats, Summary
+
+_MOST_DECIMALS = 22  # a float holds no larger power of ten exactly
+_CLOSE, _SPREADSHEET_PRECISION = 1e-9, 1e-14
+
+
+def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
+    places, result = match_columns([column.name for column in contents.columns], frame), frame.copy(deep=False)
+    misfits = []
+    for column in contents.columns:
+        cells = frame.iloc[:, places[column.name]]
+        require_read(column.name, cells, scaled := as_numbers(cells), "a finite number")
+        values = _originals(column, scaled)
+        if _scaled_another_way(column, Summary(scaled), Summary(values)):
+            misfits.append(column.name)
+        if column.levels and column.levels != ("0", "1"):
+            codes = np.where(np.isnan(values), -1, values > 0.5)
+            values = np.array([*column.levels, None], dtype=object)[codes]
+        result.isetitem(places[column.name], values)
+    message = f"The values of {quoted(*misfits)} do not look like those that this recipe gives."
+    doubt = Note("other-scaling", message, "Check that it is the one that scaled them.", "warning")
+    notes = (doubt,) * (len(misfits) >= min(2, len(places)))
+    return Applied(result, list(places.values()), np.zeros((len(frame), len(places)), dtype=bool), notes)
+
+
+def _scaled_another_way(column: Ingredient, scaled: Summary, originals: Summary) -> bool:
+    """Too many come back outside the training range, or they have another scaler's centre of 0 and spread of 1."""
+    treatment, (low, *_, high) = column.ruler.treatment, column.reference.five_numbers
+    if scaled.count < 3 or column.levels:
+        return False
+    slack = _CLOSE * max(-low, high)
+    strays = np.count_nonzero((originals.values < low - slack) | (originals.values > high + slack))
+    if strays > scaled.count / 10 and strays > most_outside_by_chance(column.reference.count, scaled.count):
+        return True
+    signs = {
+        method.name
+        for method in METHODS.values()
+        if method.linear and method.centre.name and method.spread.name
+        for ddof in (0, 1)
+        if np.allclose([method.centre.of(scaled, ddof), method.spread.of(scaled, ddof)], [0, 1], 0, 1e-6)
+    }
+    same_ends = np.allclose([originals.minimum, originals.maximum], [low, high], 0, 1e-4 * (high - low))
+    return bool(signs) and treatment.name not in signs and not same_ends
+
+
+def _originals(column: Ingredient, scaled: Floats) -> Floats:
+    """Of the numbers that scale to each value, the one with the fewest digits: 3, and not 2.9999999999999996."""
+    ruler, (low, *_, high) = column.ruler, column.reference.five_numbers
+    values = ruler.invert(scaled).copy()
+    # A quantile method gives everything from an end of the range onwards one scaled value, and gives that end back.
+    pending = np.flatnonzero(np.isfinite(values) & (values != low) & (values != high) & bool(ruler.spread))
+    size = max(abs(low), abs(high), 1)
+    for decimals in range(-min(int(np.log10(size)), _MOST_DECIMALS), _MOST_DECIMALS + 1):
+        found = values[pending]
+        with np.errstate(over="ignore"):
+            rounded = found.round(decimals) + 0.0
+        same = np.isclose(rounded, found, _CLOSE, _CLOSE * size) & ~ruler.undefined(rounded)
+        same[same] = np.isclose(ruler.apply(rounded[same]), scaled[pending[same]], _SPREADSHEET_PRECISION, 0)
+        values[pending[same]], pending = rounded[same], pending[~same]
+    return values
