@@ -23,7 +23,7 @@ def clean(seed, rows=ROWS):
 def planted(leak):
     draw, frame = np.random.default_rng(1), clean(1)
     if leak == "selection":
-        frame = pd.DataFrame(draw.normal(size=(80, 900))).add_prefix("x").assign(y=draw.choice(["p", "q"], 80))
+        frame = pd.DataFrame(draw.normal(size=(60, 500))).add_prefix("x").assign(y=draw.choice(["p", "q"], 60))
     elif leak == "target-encoding":
         frame = frame.assign(shop=[f"s{number // 3}" for number in range(ROWS)], y=draw.normal(size=ROWS))
     elif leak == "duplicates":

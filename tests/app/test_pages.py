@@ -180,8 +180,13 @@ def test_the_advice_is_adopted_overridden_and_used_elsewhere(app):
         assert "Robust: Spend." in app.text
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if name != "none"])
+# Pages ask only what a method can do, so one of each kind stands for the rest.
+KINDS = {(m.family, m.changes_distances, m.needs_positive, m.uses_ranks, m.stretches): m.name for m in METHODS.values()}
+
+
+@pytest.mark.parametrize("method", KINDS.values())
 def test_each_page_uses_a_method_or_says_why_not(app, method):
+    app.set("features", ["Bill depth", "Body mass"])
     assert app.open("scalers").set("scalers.methods", [method]).headline("column")
     app.at.session_state["settings"]["scaler"] = method
     for page in ("neighbours", "leakage", "coefficients", "segments"):

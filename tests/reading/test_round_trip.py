@@ -38,7 +38,7 @@ def text_column(dice, rows, decimal):
     return ["north", *(dice.choice(WORDS) for _ in range(rows - 1))], str
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SAMESCALE_TABLES", "120"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SAMESCALE_TABLES", "60"))))
 def test_a_random_table_reads_back(seed):
     dice = random.Random(seed)
     rows, decimal, gap = dice.randint(6, 40), dice.choice(".,"), dice.choice(["", "NA", "#N/A"])

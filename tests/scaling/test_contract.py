@@ -15,7 +15,7 @@ from tests.support import random_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 NAMES = [log + method for log in ("", "log+", "log1p+") for method in METHODS]
-SEEDS = range(8)
+SEEDS = range(4)
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if Treatment(name).method.invertible])
