@@ -4,18 +4,18 @@ import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 import scipy  # its parts load when first used
 
+from samescale.scaling import powers
 from samescale.scaling.language import Language
 from samescale.scaling.summary import Floats, Summary
 
 # A power step must give back every fitted value to within this share of the column's range.
 POWER_TOLERANCE = 1e-6
 _BOUNDED_POWERS = (-3.0, 5.0)
-_MOST_FITTED = 100_000
 _MOST_KNOTS = 1_000
 # The normal curve has no ends, so the fitted extremes are put at this share of it, as in scikit-learn.
 _NORMAL_TAIL = 1e-7
@@ -51,13 +51,10 @@ class BoxCox:
 
     @classmethod
     def fit(cls, column: Summary) -> Self | None:
-        size = math.exp(np.log(column.values).mean())
-        relative = _evenly_spaced(column) / size
-        bounded = _bounded_power(lambda power: scipy.stats.boxcox_llf(power, relative))
+        logs = np.log(column.ordered)
+        size, likelihood = math.exp(logs.mean()), powers.box_cox(logs)
         return _first_sound(
-            column,
-            lambda: cls(float(scipy.stats.boxcox_normmax(relative, method="mle")), size),
-            lambda: cls(bounded(), size),
+            column, lambda: cls(likelihood.best(), size), lambda: cls(likelihood.best(_BOUNDED_POWERS), size)
         )
 
     def apply(self, values: Floats) -> Floats:
@@ -93,13 +90,11 @@ class YeoJohnson:
     def fit(cls, column: Summary) -> Self | None:
         """On years or mostly zeros the best power flattens the column beyond recovery. It is then
         standardised first and the power bounded, which removes less skew but inverts."""
-        values = _evenly_spaced(column)
-        standard = (values - column.mean) / column.sd()
-        bounded = _bounded_power(lambda power: scipy.stats.yeojohnson_llf(power, standard))
+        values, mean, sd = column.ordered, column.mean, column.sd()
         return _first_sound(
             column,
-            lambda: cls(float(scipy.stats.yeojohnson_normmax(values))),
-            lambda: cls(bounded(), column.mean, column.sd()),
+            lambda: cls(powers.short_of_overflow(powers.yeo_johnson(values).best(), values)),
+            lambda: cls(powers.yeo_johnson((values - mean) / sd).best(_BOUNDED_POWERS), mean, sd),
         )
 
     def apply(self, values: Floats) -> Floats:
@@ -185,17 +180,6 @@ def _box_cox(language: Language, base: str, power: float, column: str, meaning: 
         return language.call("LN", base)
     written = language.number(power, column, meaning)
     return f"(({language.call('POWER', base, written)} - 1) / {written})"
-
-
-def _evenly_spaced(column: Summary) -> Floats:
-    places = np.linspace(0, column.count - 1, min(column.count, _MOST_FITTED))
-    return np.asarray(column.ordered[places.round().astype(int)])
-
-
-def _bounded_power(likelihood: Callable[[float], Any]) -> Callable[[], float]:
-    from scipy.optimize import minimize_scalar
-
-    return lambda: float(minimize_scalar(lambda power: -likelihood(power), bounds=_BOUNDED_POWERS).x)
 
 
 def _first_sound(column: Summary, *attempts: Callable[[], B]) -> B | None:
