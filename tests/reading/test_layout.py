@@ -220,3 +220,8 @@ def test_headers_and_rows_of_real_exports(text, names, rows):
 )
 def test_a_table_that_may_hide_another_gets_a_warning(text, code):
     assert code in {note.code for note in read(text).notes if note.severity == "warning"}
+
+
+def test_a_units_row_of_dashes_is_no_row_of_data():
+    table = ss.read_table(b"name,a,b\n,-,-\nAl,1.5,2\nBo,3.5,4\nCy,5.5,9\n")
+    assert table.frame["a"].tolist() == [1.5, 3.5, 5.5] and table.units == {}

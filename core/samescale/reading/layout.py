@@ -7,7 +7,7 @@ from itertools import count, pairwise, takewhile
 
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.reading.cells import Row
-from samescale.reading.missing import IN_NUMBERS
+from samescale.reading.missing import DASHES, IN_NUMBERS
 from samescale.reading.shape import Shape, cell_kind
 from samescale.reading.table import SetAside
 from samescale.reading.units import is_unit
@@ -123,6 +123,8 @@ def _is_comment(row: Row, shape: Shape) -> bool:
 
 
 def _is_units(row: Row, header: Row, shape: Shape) -> bool:
+    if 0 < len(row.filled) < len(header.filled) and set(row.filled) <= DASHES:
+        return True  # each column says that it has no unit
     measured = _over_measures(row, shape)
     if not measured or any(cell_kind(cell) != "text" for cell in measured) or len(header.filled) < len(row.filled):
         return False
