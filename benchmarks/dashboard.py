@@ -18,7 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import tables
 from benchmarks.measure import header, judged, resident, row, watching
-from pages._ui.shell import PAGES
+from pages._ui.menu import PAGES
 from tests.browser.visitor import Visitor, running_server
 
 FIRST_VIEW, CHANGE, COLD_START, MOST_SENT = 3.0, 0.3, 4.0, 1.0

@@ -1,4 +1,4 @@
-"""Briefing: pick and order the findings, and take them away as a document or as slides."""
+"""What do I tell my manager?"""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ from samescale.study.settings import MOST_REMARK, MOST_TITLE
 
 def render() -> None:
     study = state.study()
-    with panel("briefing", shell.question("briefing"), first=True, widths=(2, 1)) as frame:
+    with panel("briefing", __doc__, first=True, widths=(2, 1)) as frame:
         with frame.controls:
             downloads = st.container(horizontal=True)
             widgets.text("Title", "briefing.title", placeholder=DEFAULT_TITLE, max_chars=MOST_TITLE)

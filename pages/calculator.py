@@ -1,4 +1,4 @@
-"""Calculator: scaling from typed numbers, with no file."""
+"""How do I work it out by hand?"""
 
 import streamlit as st
 
@@ -84,10 +84,10 @@ def distances(frame: Panel) -> None:
 
 
 def render() -> None:
-    with panel("calculator", shell.question("calculator"), first=True, widths=(3, 2)) as frame:
+    with panel("calculator", __doc__, first=True, widths=(3, 2)) as frame:
         with frame.controls:
             task = widgets.switch("Work out", "calculator.task", TASKS, "value")
         {"value": one_value, "coefficients": coefficients, "distances": distances}[task](frame)
 
 
-shell.page(render)
+shell.page(render, about_the_table=False)

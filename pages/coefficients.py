@@ -1,4 +1,4 @@
-"""Coefficients: a regression fitted on scaled columns and read in real units."""
+"""What do my coefficients mean in real units?"""
 
 import streamlit as st
 
@@ -25,7 +25,7 @@ def ask_about(view: CoefficientsView) -> None:
 
 
 def render() -> None:
-    with panel("terms", shell.question("coefficients"), first=True) as terms:
+    with panel("terms", __doc__, first=True) as terms:
         view = CoefficientsView(state.study())
         classes = view.target.levels
         with terms.what_if:

@@ -1,8 +1,8 @@
-"""Data: open a table, check its columns and make the shared choices."""
+"""Do the units of my columns change my answer?"""
 
 import streamlit as st
 
-from pages._ui import cache, controls, draw, editors, opening, shell, state
+from pages._ui import cache, controls, draw, editors, menu, opening, shell, state
 from pages._ui.panel import panel
 from samescale.analyses.profile import profile_table
 from samescale.notes import InputError, counted
@@ -30,7 +30,7 @@ def render() -> None:
     frame = source.table.frame
     with st.container():
         opening.show_refusal()
-    with panel("spreads", shell.question("data"), first=True) as spreads:
+    with panel("spreads", __doc__, first=True) as spreads:
         with spreads.controls:
             opening.choose_table()
         with spreads.what_if:
@@ -43,10 +43,15 @@ def render() -> None:
                 f"{source.title}: {counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}. {source.credit}"
             )
             opening.show_reading()
-            with st.container(gap=None):
-                for name in list(shell.PAGES)[1:]:
-                    shell.link(name)
         spreads.show(cache.run(data.spreads, state.study().dataset()))
+
+    st.header("What can I ask?", anchor=False)
+    others = [name for name in menu.PAGES if name != menu.HOME]
+    half = (len(others) + 1) // 2
+    for column, names in zip(st.columns(2, gap=None), (others[:half], others[half:]), strict=True):
+        with column.container(gap=None):
+            for name in names:
+                menu.link(name)
 
     st.header("What is in each column?", anchor=False)
     draw.fine_print(
@@ -73,4 +78,4 @@ def render() -> None:
         st.dataframe(frame.iloc[:50, :200], hide_index=True, alt="The first rows of the table")
 
 
-shell.page(render)
+shell.page(render, about_the_table=False)  # the page itself has the bar's controls

@@ -1,8 +1,8 @@
-"""Guide: the words, and five mistakes that the loaded table can show."""
+"""What does “normalise” mean?"""
 
 import streamlit as st
 
-from pages._ui import draw, shell, state
+from pages._ui import draw, menu, shell, state
 from samescale.present import guide
 
 # The page that shows each mistake, and the settings under which it does.
@@ -19,7 +19,7 @@ DEMONSTRATIONS: dict[str, tuple[str, dict[str, object]]] = {
 
 
 def render() -> None:
-    st.title(shell.question("guide"), anchor=False)
+    st.title(__doc__, anchor=False)
     st.space("xxsmall")
     if state.presenting():
         draw.Pen("meanings").blocks([guide.MEANINGS])
@@ -33,11 +33,11 @@ def render() -> None:
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.markdown(f"**“{mistake.belief}.”** {mistake.truth}", width="stretch")
                 if st.button(
-                    "Show me", key=f"show-{name}", help=f"On the {shell.PAGES[page].title} page, with your table."
+                    "Show me", key=f"show-{name}", help=f"On the {menu.PAGES[page].title} page, with your table."
                 ):
                     for setting, value in settings.items():
                         state.put(setting, value)
-                    shell.go_to(page)
+                    menu.go_to(page)
     with right, st.container(key="unabridged"):
         draw.Pen("names").blocks([guide.names_elsewhere()])
         draw.fine_print(
@@ -45,4 +45,4 @@ def render() -> None:
         )
 
 
-shell.page(render)
+shell.page(render, about_the_table=False)

@@ -1,4 +1,4 @@
-"""Leakage: fit each step on the right rows or the wrong ones, and watch the values and the score."""
+"""Do my test rows leak into training?"""
 
 from dataclasses import replace
 
@@ -84,7 +84,7 @@ def show_score(frame: Panel, subject: str, example: Example | None, steps: Steps
 
 
 def render() -> None:
-    with panel("values", shell.question("leakage"), first=True) as first:
+    with panel("values", __doc__, first=True) as first:
         with first.controls:
             subject = widgets.switch("Show", "leakage.subject", SUBJECTS, "mine", help="Your table, or an example.")
             example = cache.run(EXAMPLES[subject]) if subject in EXAMPLES else None

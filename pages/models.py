@@ -1,4 +1,4 @@
-"""Models: which of them need scaling on this data, and why."""
+"""Which models need scaling on my data?"""
 
 from collections.abc import Callable
 
@@ -51,7 +51,7 @@ def show_grid(frame: Panel) -> None:
 
 
 def render() -> None:
-    with panel("grid", shell.question("models"), first=True) as grid:
+    with panel("grid", __doc__, first=True) as grid:
         show_grid(grid)
 
     with panel("why", "Why does scale matter?") as why:

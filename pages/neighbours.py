@@ -1,4 +1,4 @@
-"""Neighbours: who counts as similar, raw and scaled."""
+"""Does scaling change which rows count as similar?"""
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ MANY_ROWS = 50_000
 
 
 def render() -> None:
-    with panel("row", shell.question("neighbours"), first=True) as one:
+    with panel("row", __doc__, first=True) as one:
         view = NeighboursView(state.study())
         with one.controls:
             row_picker.choose(view.dataset, view.row)

@@ -1,4 +1,4 @@
-"""Recipe: keep what was fitted, apply it to a new batch, and check the batch for drift."""
+"""Does today's scaling still fit new data?"""
 
 from functools import partial
 
@@ -20,7 +20,7 @@ def uploader(label: str, name: str) -> None:
 
 def render() -> None:
     view = RecipeView(state.study())
-    with panel("drift", shell.question("recipe"), first=True) as top:
+    with panel("drift", __doc__, first=True) as top:
         with top.controls:
             if widgets.switch("Recipe", "recipe.source", SOURCES, "current") == "upload":
                 uploader("A saved recipe", "recipe")
@@ -69,4 +69,4 @@ def render() -> None:
             recipe_outputs.show(keep, view)
 
 
-shell.page(render)
+shell.page(render, about_the_table=lambda: RecipeView(state.study()).uses_table)

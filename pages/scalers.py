@@ -1,4 +1,4 @@
-"""Scalers: what each one does to the values."""
+"""What does each scaler do to my columns?"""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ CHANGES: dict[extremes.Change, str] = {"add": "Add one", "move": "Move it", "rem
 
 
 def render() -> None:
-    with panel("column", shell.question("scalers"), first=True) as one:
+    with panel("column", __doc__, first=True) as one:
         view = ScalersView(state.study())
         with one.what_if:
             widgets.pick("Column", "scalers.column", view.names, view.column)

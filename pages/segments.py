@@ -1,4 +1,4 @@
-"""Segments: who belongs together, raw and scaled."""
+"""Does scaling change my segments?"""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from samescale.study.segments import SegmentsView
 
 
 def render() -> None:
-    with panel("segments", shell.question("segments"), first=True) as top:
+    with panel("segments", __doc__, first=True) as top:
         view = SegmentsView(state.study())
         with top.what_if:
             widgets.slide("Segments (k)", "segments.k", 2, view.most_k, view.k)

@@ -18,6 +18,12 @@ T = TypeVar("T")
 N = TypeVar("N", int, float)
 
 
+def _stored(name: str, default: T) -> T:
+    """A link may give a page's own setting a value of any kind."""
+    value = state.get(name, default)
+    return value if type(value) is type(default) else default
+
+
 def _labels(options: Sequence[T], show: Callable[[T], str]) -> Callable[[T], str]:
     """Streamlit may still ask about a value from the previous run, which `show` need not know."""
     known = {option: show(option) for option in options}
@@ -71,13 +77,13 @@ def switch(
 
 
 def toggle(label: str, name: str, default: bool = False, *, help: str | None = None, place: str = "") -> bool:
-    value = state.get(name, default)
+    value = _stored(name, default)
     st.toggle(label, help=help, **state.mirror(name, value, place))
     return value
 
 
 def slide(label: str, name: str, low: int, high: int, default: int, **more: Any) -> int:
-    value = min(max(state.get(name, default), low), high)
+    value = min(max(_stored(name, default), low), high)
     if low < high:
         st.slider(label, low, high, **more, **state.mirror(name, value))
     return value
@@ -90,7 +96,8 @@ def slide_through(label: str, name: str, options: Sequence[T], default: T, show:
 
 
 def number(label: str, name: str, default: N, **more: Any) -> N:
-    value = state.get(name, default)
+    value = _stored(name, default)
+    value = value if more.get("min_value", value) <= value <= more.get("max_value", value) else default
     st.number_input(label, value="min", **more, **state.mirror(name, value))
     return value
 
@@ -104,7 +111,7 @@ def optional_number(label: str, name: str, **more: Any) -> float | None:
 
 
 def text(label: str, name: str, **more: Any) -> None:
-    st.text_input(label, **more, **state.mirror(name, state.get(name, "")))
+    st.text_input(label, **more, **state.mirror(name, _stored(name, "")))
 
 
 def ordered(label: str, name: str, titles: Mapping[str, str], chosen: Sequence[str]) -> None:
@@ -146,7 +153,7 @@ def ordered(label: str, name: str, titles: Mapping[str, str], chosen: Sequence[s
 
 
 def text_area(label: str, name: str, default: str, **more: Any) -> str:
-    value = state.get(name, default)
+    value = _stored(name, default)
     st.text_area(label, **more, **state.mirror(name, value))
     return value
 

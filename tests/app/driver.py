@@ -7,7 +7,7 @@ import re
 import altair as alt
 from streamlit.testing.v1 import AppTest
 
-from pages._ui.shell import PAGES
+from pages._ui.menu import PAGES
 from tests.support import ROOT
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|NaN|NaT|<NA>)\b|∞|\de[+-]\d")

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from pages._ui import samples
-from pages._ui.shell import PAGES
+from pages._ui.menu import PAGES
 from tests.app.driver import App
 from tests.support import awkward_table, random_table
 

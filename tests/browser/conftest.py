@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from pages._ui.shell import PAGES
+from pages._ui.menu import PAGES
 from tests.browser.visitor import Visitor, running_server
 from tests.support import random_table
 

@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import samescale as ss
-from pages._ui.shell import PAGES
+from pages._ui.menu import PAGES
 from tests.browser.visitor import HAS_MARKS
 from tests.support import sample
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from pages._ui.shell import PAGES
+from pages._ui.menu import PAGES
 from tests.browser.visitor import running_server
 from tests.support import AWKWARD_NAMES, awkward_table, random_table
 

@@ -9,7 +9,7 @@ from samescale.files import damaged, read_document
 from samescale.notes import InputError
 from samescale.reading.table import ColumnRule
 from samescale.recipe.parts import Contents, Equation, FileRules, Ingredient, Origin, Reference, StoredSegments
-from samescale.scaling.bends import BENDS
+from samescale.scaling.bends import Bend
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.treatment import Treatment, after_log
 
@@ -38,8 +38,8 @@ def to_json(contents: Contents) -> str:
 
 
 def _steps_document(ruler: ColumnRuler) -> dict[str, Any]:
-    log, kinds = ruler.treatment.log, {bend: kind for kind, bend in BENDS.items()}
-    shape = ruler.bend and {"kind": kinds[type(ruler.bend)], **vars(ruler.bend)}
+    log, bend = ruler.treatment.log, ruler.bend
+    shape = bend and {"kind": bend.kind, **{field: getattr(bend, field) for field in bend.stored}}
     return {"name": ruler.column, "log": log and log.name, "method": ruler.treatment.method.name, "shape": shape}
 
 
@@ -79,18 +79,26 @@ def _ruler(entry: dict[str, Any], ddof: int = 1) -> ColumnRuler:
     treatment = Treatment(
         after_log(entry["log"], entry["method"]), ddof, tuple(entry.get("range", (0.0, 1.0))), entry.get("weight", 1.0)
     )
-    shape = _tuples(entry["shape"] or {})
-    if bool(shape) != bool(treatment.method.bend):
-        raise InputError.of("damaged-recipe", f"the shape of “{entry['name']}” does not suit its method")
-    bend = BENDS[shape.pop("kind")](**shape) if shape else None
     return ColumnRuler(
         entry["name"],
         treatment,
         entry.get("centre", 0.0),
         entry.get("spread", 1.0),
-        bend,
+        _bend(entry, treatment.method.bend),
         entry.get("spread_is_sd_fallback", False),
     )
+
+
+def _bend(entry: dict[str, Any], expected: type[Bend] | None) -> Bend | None:
+    from jsonschema import Draft202012Validator
+
+    shape, schema = entry["shape"], dict[str, Any](type="null")
+    if expected:
+        fields = {"kind": {"const": expected.kind}, **expected.stored}
+        schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+    if not Draft202012Validator(schema).is_valid(shape):
+        raise InputError.of("damaged-recipe", f"the shape of “{entry['name']}” does not suit its method")
+    return expected(**_tuples({field: shape[field] for field in expected.stored})) if expected else None
 
 
 def _contents(document: dict[str, Any]) -> Contents:

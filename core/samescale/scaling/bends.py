@@ -2,9 +2,9 @@
 
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Protocol, Self, TypeVar
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 import numpy as np
 import scipy  # its parts load when first used
@@ -20,8 +20,21 @@ _MOST_KNOTS = 1_000
 # The normal curve has no ends, so the fitted extremes are put at this share of it, as in scikit-learn.
 _NORMAL_TAIL = 1e-7
 
+Fields = Mapping[str, Mapping[str, Any]]
+_NUMBER, _POSITIVE = {"type": "number"}, {"type": "number", "exclusiveMinimum": 0}
+_KNOTS = {"type": "array", "items": _NUMBER, "minItems": 2}
+
 
 class Bend(Protocol):
+    """A recipe stores it as its `kind` and its `stored` fields, each of which has a JSON Schema here."""
+
+    kind: ClassVar[str]
+    stored: ClassVar[Fields]
+
+    @classmethod
+    def fit(cls, column: Summary) -> Self | None:
+        """None if it cannot be fitted so that it inverts."""
+
     def apply(self, values: Floats) -> Floats: ...
 
     def invert(self, bent: Floats) -> Floats: ...
@@ -45,6 +58,9 @@ B = TypeVar("B", bound=Bend)
 class BoxCox:
     """((x / size)^power - 1) / power. Dividing by the geometric mean changes no standardised result, and
     keeps a large power from overflowing."""
+
+    kind: ClassVar[str] = "box-cox"
+    stored: ClassVar[Fields] = {"power": _NUMBER, "size": _POSITIVE}
 
     power: float
     size: float
@@ -81,6 +97,9 @@ class BoxCox:
 @dataclass(frozen=True)
 class YeoJohnson:
     """Box-Cox of 1 + z, mirrored below 0, where z = (x - shift) / size. Ordinarily z is x itself."""
+
+    kind: ClassVar[str] = "yeo-johnson"
+    stored: ClassVar[Fields] = {"power": _NUMBER, "shift": _NUMBER, "size": _POSITIVE}
 
     power: float
     shift: float = 0.0
@@ -133,13 +152,16 @@ class YeoJohnson:
 class Ranks:
     """The share of fitted values below x, read off evenly spaced quantiles; then, if `normal`, its z-score."""
 
+    kind: ClassVar[str] = "ranks"
+    stored: ClassVar[Fields] = {"knots": _KNOTS, "normal": {"const": False}}
+
     knots: tuple[float, ...]
-    normal: bool
+    normal: bool = False
 
     @classmethod
-    def fit(cls, column: Summary, *, normal: bool) -> Self:
+    def fit(cls, column: Summary) -> Self:
         knots = np.percentile(column.ordered, np.linspace(0, 1, min(_MOST_KNOTS, column.count)) * 100)
-        return cls(tuple(np.maximum.accumulate(knots).tolist()), normal)
+        return cls(tuple(np.maximum.accumulate(knots).tolist()))
 
     def apply(self, values: Floats) -> Floats:
         knots, shares = np.array(self.knots), np.linspace(0, 1, len(self.knots))
@@ -171,8 +193,11 @@ class Ranks:
         return language.ranks(x, self.knots, self.normal)
 
 
-# By their names in a recipe.
-BENDS: dict[str, Callable[..., Bend]] = {"box-cox": BoxCox, "yeo-johnson": YeoJohnson, "ranks": Ranks}
+@dataclass(frozen=True)
+class NormalRanks(Ranks):
+    stored: ClassVar[Fields] = {"knots": _KNOTS, "normal": {"const": True}}
+
+    normal: bool = True
 
 
 def _box_cox(language: Language, base: str, power: float, column: str, meaning: str) -> str:

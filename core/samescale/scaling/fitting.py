@@ -47,7 +47,7 @@ def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
     shaped = Summary(treatment.log.apply(summary.values)) if treatment.log else summary
     bend = None
     if treatment.method.bend:
-        if not shaped.constant and (bend := treatment.method.bend(shaped)):
+        if not shaped.constant and (bend := treatment.method.bend.fit(shaped)):
             shaped = Summary(bend.apply(shaped.ordered)) if treatment.method.spread.name else shaped
         else:
             message = (

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal
 
 import numpy as np
 
-from samescale.scaling.bends import POWER_TOLERANCE, Bend, BoxCox, Ranks, YeoJohnson
+from samescale.scaling.bends import POWER_TOLERANCE, Bend, BoxCox, NormalRanks, Ranks, YeoJohnson
 from samescale.scaling.summary import Floats, Summary
 
 Family = Literal["linear", "shape-changing", "row-wise"]
@@ -37,7 +36,6 @@ class Method:
     """scaled = (bend(x) - centre) / spread
 
     `elsewhere` is its name in scikit-learn, R and Excel. Converting back is good to `tolerance` of the range.
-    A `bend` gives None if it cannot be fitted so that it inverts.
     """
 
     name: str
@@ -45,7 +43,7 @@ class Method:
     centre: Statistic
     spread: Statistic
     elsewhere: tuple[str, str, str]
-    bend: Callable[[Summary], Bend | None] | None = None
+    bend: type[Bend] | None = None
     row_wise: bool = False  # divides each row by its length
     unit_free: bool = True
     uses_ranks: bool = False
@@ -129,7 +127,7 @@ METHODS = {
             MEAN,
             SD,
             ('PowerTransformer("box-cox")', "recipes::step_BoxCox, then scale", ""),
-            bend=BoxCox.fit,
+            bend=BoxCox,
             needs_positive=True,
             tolerance=POWER_TOLERANCE,
         ),
@@ -139,7 +137,7 @@ METHODS = {
             MEAN,
             SD,
             ("PowerTransformer", "recipes::step_YeoJohnson, then scale", ""),
-            bend=YeoJohnson.fit,
+            bend=YeoJohnson,
             unit_free=False,
             tolerance=POWER_TOLERANCE,
         ),
@@ -149,7 +147,7 @@ METHODS = {
             ZERO,
             ONE,
             ("QuantileTransformer", "dplyr::percent_rank", "PERCENTRANK.INC(A:A,A2)"),
-            bend=partial(Ranks.fit, normal=False),
+            bend=Ranks,
             uses_ranks=True,
             sql=False,
         ),
@@ -163,7 +161,7 @@ METHODS = {
                 "bestNormalize::orderNorm",
                 "NORM.S.INV of the percent rank",
             ),
-            bend=partial(Ranks.fit, normal=True),
+            bend=NormalRanks,
             uses_ranks=True,
             sql=False,
             tolerance=1e-4,

@@ -43,6 +43,7 @@ class RecipeView:
         # A saved recipe is seldom meant for the table that happens to be open.
         usual = "upload" if self.uploaded else next(iter(self.batches))
         self.batch = study.one_of("recipe.batch", list(self.batches), usual)
+        self.uses_table = not self.uploaded or self.batch != "upload"
 
     def with_segments(self) -> bool:
         """Segments that were given names are kept unless the analyst says otherwise."""

@@ -22,6 +22,7 @@ Schema = Mapping[str, Any]
 NOISE_COLUMNS = (0, 10, 100, 500, 2_000, 10_000)
 MOST_TITLE, MOST_REMARK, MOST_UNIT = 100, 400, 16
 MOST_SEED = 2**31 - 1
+OWN = "page."
 FINDINGS = (
     *("spreads", "neighbours", "segments", "cards", "models", "coefficients", "audit", "drift", "advice"),
     *("column", "extreme", "prediction", "equation", "k", "row", "index"),
@@ -117,6 +118,8 @@ def schemas_for(table: Table) -> dict[str, Schema]:
         "briefing.remark": _text(MOST_REMARK),
         "calculator.task": _one_of(["value", "coefficients", "distances"]),
         "calculator.list": {"type": "string"},
+        # For a control that only its own page reads. Its widget checks the value.
+        OWN: {"type": ["string", "number", "boolean", "array"], "items": {"type": ["string", "number"]}},
         **{f"calculator.{label}": _NUMBER for label in calculated},
         **dict.fromkeys(("calculator.target_sd", "calculator.level"), cell),
         **{f"calculator.{name}": {"type": "array", "items": typed} for name in ("predictors", "measures", "points")},

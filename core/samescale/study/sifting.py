@@ -9,7 +9,7 @@ from samescale.analyses.plan import FEATURE_ROLES
 from samescale.notes import InputError, Note, quoted
 from samescale.reading.roles import Role, require_role_fits
 from samescale.reading.table import Table
-from samescale.study.settings import Schema, schema_of, schemas_for
+from samescale.study.settings import OWN, Schema, schema_of, schemas_for
 from samescale.study.study import Study
 
 _NAME_FEATURES = (
@@ -29,7 +29,7 @@ def sift(study: Study, settings: Mapping[str, Any]) -> tuple[dict[str, Any], lis
     for name, value in settings.items():
         schema = schema_of(name, schemas)
         if schema and Draft202012Validator(schema).is_valid(value) and (name != "roles" or _roles_fit(table, value)):
-            kept[name] = _typed(value, schema)
+            kept[name] = value if name.startswith(OWN) else _typed(value, schema)
     _drop_unsuited(replace(study, settings=kept), kept)
     return kept, [name for name in settings if name not in kept]
 

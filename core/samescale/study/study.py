@@ -37,11 +37,13 @@ class Study:
         return value
 
     def one_of(self, name: str, options: Sequence[T], default: T) -> T:
-        value = self.get(name, default)
-        return value if value in options else default if default in options else options[0]
+        """The option itself, which may be 2 where the setting is 2.0."""
+        wanted = [value for value in (self.get(name, default), default) if value in options]
+        return options[options.index(wanted[0]) if wanted else 0]
 
     def some_of(self, name: str, options: Sequence[T], default: Sequence[T]) -> list[T]:
-        return [value for value in self.get(name, default) if value in options]
+        stored = self.get(name, default)
+        return [value for value in (stored if isinstance(stored, list) else default) if value in options]
 
     def weights(self, name: str, dataset: Dataset) -> dict[str, float]:
         stored = self.get(name, dict[str, float]())
