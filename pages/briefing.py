@@ -9,7 +9,7 @@ from pages._ui.panel import panel
 from samescale.briefing import findings
 from samescale.briefing.contents import DEFAULT_TITLE, compose
 from samescale.briefing.formats import WRITERS
-from samescale.notes import Note, counted
+from samescale.notes import Note, counted, quoted
 from samescale.present.section import Section
 from samescale.study.settings import MOST_REMARK, MOST_TITLE
 
@@ -45,7 +45,7 @@ def render() -> None:
             )
             draw.offer("HTML", lambda: document, "briefing.html", width="stretch")
         left_out = [
-            Note(title, f"{title} is left out. {reason}", severity="warning")
+            Note(title, f"{quoted(title)} is left out. {reason}", severity="warning")
             for title, reason in briefing.left_out.items()
         ]
         frame.show(Section(briefing.summary.verdict, (), caveats=left_out))

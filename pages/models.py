@@ -29,7 +29,7 @@ def show_grid(frame: Panel) -> None:
             "Scalers", "models.scalers", options, view.chosen, menu_label, help=hint, max_selections=MOST_SCALERS
         )
     with frame.controls:
-        controls.split()
+        controls.split(folds_only=True)
     with frame.more_settings():
         controls.seed()
     grids = view.grids()

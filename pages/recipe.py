@@ -48,10 +48,10 @@ def render() -> None:
                     "Download in original units", lambda: job.output(converted), "original.csv", "download-batch"
                 )
         else:
-            checked = cache.run(drift.check_contents, job.contents, job.batch)
-            top.show(cache.run(present.drift, job.contents, checked, job.notes))
+            top.show(view.drift(job))
 
     if top.shown and not job.scaled:
+        checked = view.checked(job)
         if columns := {c.name: c for c in present.by_concern(job.contents, checked) if drift.can_refit(c, checked)}:
             with panel("refit", "What would refitting on the batch hide?") as hidden:
                 with hidden.controls:

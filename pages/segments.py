@@ -11,14 +11,15 @@ from samescale.analyses.scalers import PER_COLUMN
 from samescale.analyses.segment_checks import segmented_table
 from samescale.present.scalers import panel_title
 from samescale.present.segments import new_row
-from samescale.study.segments import SegmentsView
+from samescale.study.segments import SegmentsView, named_settings
 
 
 def render() -> None:
     with panel("segments", __doc__, first=True) as top:
         view = SegmentsView(state.study())
         with top.what_if:
-            widgets.slide("Segments (k)", "segments.k", 2, view.most_k, view.k)
+            hint = "It starts on the fewest, from 3, that separate the standardised rows about as well as any number."
+            widgets.slide("Segments (k)", "segments.k", 2, view.most_k, view.k, help=hint)
         with top.controls:
             method = controls.scaler("segments")
             widgets.pick("Compare with", "segments.against", view.others, "none", panel_title)
@@ -43,9 +44,12 @@ def render() -> None:
                 widgets.entry(label, view.naming(), label, placeholder="Give it a name", max_chars=40, width=170)
             table = partial(segmented_table, dataset, found, names)
             draw.download("Table with segments", table, "segments.csv", "download-segments")
+        if named_settings(view.study) and not view.is_named():
+            with cards.top:
+                draw.fine_print("The names that you gave were for other segments. They return with those settings.")
         cards.show(view.cards())
 
-    with panel("new", "Where does a new customer belong?") as new:
+    with panel("new", "Where does a new row belong?") as new:
         with new.controls:
             point = typed_point(dataset, row_picker.type_row(dataset, "segments.typed"))
         new.show(new_row(dataset, found, point, names, view.scaling))

@@ -1,6 +1,7 @@
 """Tables and shortcuts that several test files share."""
 
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -67,3 +68,14 @@ def study(frame, **settings):
     """Settings are written with a double underscore for the dot."""
     source = Upload("upload.csv", frame.to_csv(index=False).encode()).read()
     return Study(source, {name.replace("__", "."): value for name, value in settings.items()})
+
+
+def houses(rows=200):
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"Area": draw.integers(600, 3000, rows), "Year built": draw.integers(1900, 2010, rows)})
+    frame["Noise"] = draw.normal(size=rows).round(3)
+    return frame.assign(Price=(50 * frame["Area"] + 300 * frame["Year built"] + draw.normal(0, 9000, rows)).round())
+
+
+def example_page():
+    return re.search(r'```python\n(""".*?)```', (ROOT / "docs/architecture.md").read_text("utf-8"), re.DOTALL)[1]

@@ -95,15 +95,22 @@ def conventions() -> None:
         st.warning("The lower end must come first, so 0 to 1 is used.", icon=":material/warning:")
 
 
-def split() -> None:
+def split(*, folds_only: bool = False) -> None:
+    """Folds by time roll forward through all the rows, so with `folds_only` there is no cut to choose."""
+    study = state.study()
     labels: dict[SplitKind, str] = {"random": "At random", "time": "By time", "group": "By group"}
-    options = {kind: label for kind, label in labels.items() if kind == "random" or state.study().split_columns(kind)}
+    options = {kind: label for kind, label in labels.items() if kind == "random" or study.split_columns(kind)}
     hint = "Split by time to predict the future, or by group to predict for new customers. It holds on every page."
     kind = widgets.switch("Split the rows", "split", options, "random", help=hint)
     if kind != "random":
-        names = state.study().split_columns(kind)
+        names = study.split_columns(kind)
         widgets.pick("Order by" if kind == "time" else "Group by", f"split.{kind}", names, names[0])
-    widgets.slide("Test share", "test_share", 10, 50, 20, step=5, format="%d%%")
+    if kind == "time" and folds_only:
+        draw.fine_print("Each period is predicted from the rows before it.")
+    elif days := study.start_days(chosen := study.split()):
+        widgets.day("Test rows start on", "split.start", str(chosen.start), days[0], days[-1])
+    else:
+        widgets.slide("Test share", "test_share", 10, 50, 20, step=5, format="%d%%")
 
 
 def seed() -> None:

@@ -118,8 +118,9 @@ class Pen:
                         height=320 if block.text.count("\n") > 12 else "content",
                     )
                 case Figures():
-                    for column, figure in zip(st.columns(len(block.items)), block.items, strict=True):
-                        column.metric(figure.label, figure.value, help=figure.meaning or None)
+                    with st.container(horizontal=True, gap="medium"):  # columns would stack on a phone
+                        for figure in block.items:
+                            st.metric(figure.label, figure.value, help=figure.meaning or None, width="content")
                 case Grid():
                     self._grid(block)
                 case Chart():

@@ -23,9 +23,8 @@ def show(frame: Panel, view: RecipeView) -> None:
         contents, notes = view.saved(), tuple[Note, ...]()
         if contents is None:
             hint = "Use the training rows if you will score a model on the test rows."
-            training = widgets.switch(
-                "Fit on", "recipe.training", {False: "All rows", True: "Training rows"}, False, help=hint
-            )
+            rows = {False: "All rows", True: "Training rows"}
+            training = widgets.switch("Fit on", "recipe.training", rows, view.keeps_training_fit(), help=hint)
             hint = "With the Segments page's names, log and weights."
             widgets.toggle("Include the segments", "recipe.segments", view.with_segments(), help=hint)
             if state.study().target():

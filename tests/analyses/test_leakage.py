@@ -16,7 +16,7 @@ from samescale.analyses import leak_examples
 from samescale.analyses.chance import most_outside_by_chance
 from samescale.analyses.design import build_design
 from samescale.analyses.leakage import score_leak
-from samescale.analyses.leaked_values import leak_values
+from samescale.analyses.leaked_values import leak_values, most_exposed
 from samescale.analyses.leaky_steps import Steps
 from samescale.analyses.plan import Split
 from samescale.analyses.scoring import corrected_interval, make_trial, score
@@ -155,3 +155,8 @@ def test_the_count_outside_a_range_matches_simulation():
     fitted, new = values[:, :40], values[:, 40:]
     outside = ((new < fitted.min(axis=1, keepdims=True)) | (new > fitted.max(axis=1, keepdims=True))).sum(axis=1)
     assert most_outside_by_chance(40, 30, 0.05) == np.quantile(outside, 0.95)
+
+
+def test_leakage_opens_on_a_column_that_the_scaler_in_use_changes():
+    rows = dataset(pd.DataFrame({"steps": [1, 2, 3] * 33 + [90], "smooth": np.linspace(0, 1, 100) ** 2}).iloc[::-1])
+    assert most_exposed(rows, Scaling("robust")) == "smooth"

@@ -10,10 +10,14 @@ from sklearn.svm import SVC
 
 import samescale as ss
 from samescale.analyses import mechanisms
-from samescale.present.models import headline
+from samescale.present.models import verdicts
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
 from tests.support import dataset, sample
+
+
+def headline(result):
+    return " ".join(sentence for part in verdicts(result) for sentence in part)
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +72,7 @@ def test_the_headline_says_when_scaling_hurts():
     draw = np.random.default_rng(0)
     frame = pd.DataFrame(draw.normal(size=(200, 12))).add_prefix("noise").assign(signal=draw.normal(0, 100, 200))
     result = ss.compare_models(frame.assign(y=frame["signal"] > 0), target="y", scalers="standard", models="knn")
-    assert headline(result) == "No model detectably gains from scaling here. Scaling hurts k-NN under standard."
+    assert headline(result) == "No model's score detectably gains from scaling here. Scaling hurts k-NN under standard."
 
 
 def test_the_chosen_split_is_used():

@@ -5,12 +5,17 @@ import json
 import re
 
 import altair as alt
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from pages._ui.menu import PAGES
 from tests.support import ROOT
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|NaN|NaT|<NA>)\b|∞|\de[+-]\d")
+
+
+# Each AppTest would search every installed package for custom components, which takes longer than most pages do.
+BidiComponentManager.discover_and_register_components = lambda self, **options: None
 
 
 class App:

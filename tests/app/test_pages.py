@@ -252,10 +252,11 @@ def test_the_grid_waits_for_its_button_and_is_then_remembered(app):
 
 
 def test_segment_names_and_weights(app):
-    app.set("sample", "shop").open("segments").set("entry.Segment 1", "Quiet *ones*")
+    app.set("sample", "shop").open("segments").set("segments.k", 3).set("entry.Segment 1", "Quiet *ones*")
     assert "Quiet *ones*" in app.open("data").open("segments").headline("cards")
     assert "Quiet" not in app.set("segments.k", 4).headline("cards")
-    assert "Quiet" in app.set("segments.k", 3).headline("cards")
+    assert "were for other segments" in app.text
+    assert "Quiet" in app.set("segments.k", 3).headline("cards") and "were for other segments" not in app.text
     assert (
         "Weights multiply scaled values: Orders × 2."
         in app.edit("segments.weights", edited_rows={1: {"Weight": 2}}).text

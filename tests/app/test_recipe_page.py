@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import samescale as ss
@@ -64,3 +65,17 @@ def test_code_too_long_to_show_is_not_shown_in_part():
 
 def test_a_missing_recipe_is_asked_for_once():
     assert App().open("recipe").set("recipe.source", "upload").text.count("No recipe is uploaded") == 1
+
+
+def test_the_bar_names_the_open_table_only_while_it_is_in_use():
+    app = App().open("recipe").set("recipe.source", "upload")
+    assert "344 rows" not in app.text and "344 rows" in app.set("recipe.batch", "test").text
+
+
+def test_a_split_by_dates_is_cut_on_a_day_that_a_link_carries_and_models_offers_no_cut():
+    app = App().set("sample", "hotel").open("recipe").set("recipe.batch", "test").set("split", "time")
+    booked = pd.to_datetime(sample("hotel")[app.value("split.time")])
+    day = booked.median().date()
+    assert f"the {(booked < str(day)).sum()} rows before" in app.set("split.start.picked", day).headline("keep")
+    assert App(app.query).open("recipe").headline("keep") == app.headline("keep")
+    assert not app.open("models").at.slider and not app.at.date_input

@@ -38,6 +38,8 @@ def test_a_link_restores_the_sample_and_its_settings():
         {"features": '["Year","Body mass"]'},
         {"split.time": "Species"},
         {"range.low": "5"},
+        {"split.start": "2025-02-31"},
+        {"page.sizes": '{"a":1}'},
         {"coefficients.class": "gone"},
         {"scalers.column": "Species"},
         {"units": '{"Body mass":"\\ud800"}'},

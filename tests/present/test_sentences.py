@@ -97,3 +97,8 @@ def test_the_what_if_speaks_of_the_logs_when_they_are_scaled():
     rows = dataset(pd.DataFrame({"x": np.exp([1, 2, 3])}))
     section = present_extremes.what_if(rows, extremes.what_if(rows, "x", ["log+standard"], "add", np.exp(10)))
     assert section.lead[1].text.startswith("The SD of the logs goes from 1 to 4.08.")
+
+
+def test_spreads_nearly_twice_apart_are_not_called_alike():
+    headline = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [3.8, 7.6, 11.4]}))).headline
+    assert headline == "b has 1.9 times the spread of a. Unscaled, it decides 78% of the distance between rows."

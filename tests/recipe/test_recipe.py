@@ -16,6 +16,7 @@ from tests.recipe.cases import NUMBERS, awkward_levels, batch, customers, recipe
 from tests.support import dataset, random_table, sample
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+RANKS, BOX_COX = {"kind": "ranks", "knots": [1, 2], "normal": False}, {"kind": "box-cox", "power": 1, "size": 1}
 VERSION_1 = Path(__file__).with_name("version-1.json")
 SMALL = pd.DataFrame({"Annual spend": [10.0, 20, 30, 60], "orders": [1.0, 2, 4, 9]})
 
@@ -69,6 +70,10 @@ def edited(change):
         (edited(lambda d: d["columns"][0].update(centre=10**400)), "damaged-recipe"),
         (edited(lambda d: d["columns"][0].update(method="box-cox")), "damaged-recipe"),
         (edited(lambda d: d["columns"][0].update(method="os.system")), "damaged-recipe"),
+        (edited(lambda d: d["columns"][0].update(method="box-cox", shape=RANKS)), "damaged-recipe"),
+        (edited(lambda d: d["columns"][0].update(method="quantile-normal", shape=RANKS)), "damaged-recipe"),
+        (edited(lambda d: d["columns"][0].update(method="box-cox", shape=BOX_COX | {"size": 0})), "damaged-recipe"),
+        (edited(lambda d: d["columns"][0].update(method="standard", shape=BOX_COX)), "damaged-recipe"),
         (edited(lambda d: d["columns"].pop()), "damaged-recipe"),
         (edited(lambda d: d["segments"]["names"].pop()), "damaged-recipe"),
     ],

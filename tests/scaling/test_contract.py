@@ -1,5 +1,9 @@
 """What every method in the registry must do, given what it declares."""
 
+from dataclasses import dataclass
+from typing import ClassVar
+
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +12,8 @@ from numpy.testing import assert_allclose
 import samescale as ss
 from samescale.present.methods import offered
 from samescale.present.palette import hue
-from samescale.scaling.methods import MEDIAN, METHODS, Method, Statistic
+from samescale.recipe.exports.sql import sql_query
+from samescale.scaling.methods import MEDIAN, METHODS, ONE, ZERO, Method, Statistic
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Treatment
 from tests.support import random_table
@@ -100,3 +105,34 @@ def test_a_new_method_needs_only_its_entry(monkeypatch, tmp_path):
     assert scaled["x"].tolist() == pytest.approx([-1, -2 / 3, 0, 1, 32])
     assert scaled["noisy"].max() == pytest.approx(39.7 / frame["noisy"].std())
     assert "mad" in offered("distances") and len({hue(name) for name in METHODS}) == len(METHODS)
+
+
+@dataclass(frozen=True)
+class Root:
+    kind, reach = "root", (-np.inf, np.inf)
+    stored: ClassVar = {"size": {"type": "number"}}
+    size: float
+
+    @classmethod
+    def fit(cls, column):
+        return cls(column.maximum)
+
+    def apply(self, values):
+        return np.sqrt(values / self.size)
+
+    def invert(self, bent):
+        return bent**2 * self.size
+
+    def expression(self, language, x, column):
+        return language.call("SQRT", f"{x} / {language.number(self.size, column, 'size')}")
+
+
+def test_a_new_shape_is_stored_and_exported_from_its_entry(monkeypatch, tmp_path):
+    monkeypatch.setitem(METHODS, "root", Method("root", "root", ZERO, ONE, ("", "", ""), Root, needs_positive=True))
+    frame = pd.DataFrame({"x": [1.0, 4, 25, 100]})
+    ss.Recipe.fit(frame, scaler="root").save(tmp_path / "r.json")
+    loaded = ss.Recipe.load(tmp_path / "r.json")
+    assert loaded.apply(frame)["x"].tolist() == pytest.approx([0.1, 0.2, 0.5, 1])
+    assert loaded.invert(loaded.apply(frame)).equals(frame)
+    exported = duckdb.from_df(frame).query("my_table", sql_query(loaded._contents)).df()
+    assert exported["x"].tolist() == pytest.approx([0.1, 0.2, 0.5, 1])

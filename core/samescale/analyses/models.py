@@ -14,7 +14,7 @@ from samescale.analyses.design import Design, build_design
 from samescale.analyses.model_kinds import KINDS, MANY_CLASSES, ModelKind, Task
 from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, with_text_names
 from samescale.analyses.scalers import choice_name
-from samescale.analyses.scoring import Gap, Trial, make_trial
+from samescale.analyses.scoring import Gap, Trial, affordable_rows, make_trial
 from samescale.notes import Note, require_choice
 from samescale.reading.roles import Role
 from samescale.scaling.methods import MAIN_METHODS
@@ -22,7 +22,7 @@ from samescale.scaling.summary import Floats
 from samescale.scaling.treatment import ScalerChoice
 
 UNSCALED = "none"
-MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 1_500, 120, 45_000
+_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 1_500, 120, 45_000
 _MOST_COLUMNS, _MOST_COEFFICIENTS = 1_000, 1_200
 # A change this small, even if detectable, is no reason to do anything.
 NEGLIGIBLE = 0.002
@@ -101,6 +101,34 @@ def compare_models(
     return list(fill_grid(prepare(frame, plan, for_model=True), scalers, models))[-1]
 
 
+@dataclass(frozen=True)
+class _Size:
+    """How much of a table the grid can afford. A `heavy` one gets fewer splits and lighter models."""
+
+    columns: int
+    kept: int
+    rows: int
+    heavy: bool
+
+
+def _size(dataset: Dataset) -> _Size:
+    columns = sum(len(column.levels) if column.role == "category" else 1 for column in dataset.features)
+    classes = len(dataset.require_target().levels)
+    kept = min(columns, _MOST_COLUMNS, _MOST_COEFFICIENTS // max(classes, 1))
+    rows = min(_MOST_ROWS, max(_MOST_CELLS // kept // max(classes // 10, 1), _FEWEST_ROWS, 20 * classes))
+    return _Size(columns, kept, rows, kept > 30 or classes > MANY_CLASSES)
+
+
+def grid_trial(dataset: Dataset) -> Trial:
+    size = _size(dataset)
+    return make_trial(dataset, repeats=5 if size.heavy else 10, most_rows=size.rows)
+
+
+def outgrows_the_grid(dataset: Dataset) -> bool:
+    """Whether k-NN by itself can be scored on more of the rows than the grid can."""
+    return _size(dataset).rows < min(len(dataset), affordable_rows(len(dataset.features)))
+
+
 def fill_grid(
     dataset: Dataset, scalers: Sequence[ScalerChoice], models: Sequence[str] = tuple(KINDS)
 ) -> Iterator[ModelComparison]:
@@ -108,20 +136,14 @@ def fill_grid(
     for name in models or [""]:
         require_choice(name, KINDS, "model")
     scalings = {choice_name(choice): dataset.plan.scaling.using(choice) for choice in (UNSCALED, *scalers)}
-    columns = sum(len(column.levels) if column.role == "category" else 1 for column in dataset.features)
-    classes = len(dataset.require_target().levels)
-    kept = np.arange(columns)
-    notes = list(dataset.notes)
-    if columns > (most := min(_MOST_COLUMNS, _MOST_COEFFICIENTS // max(classes, 1))):
-        kept = np.sort(np.random.default_rng(dataset.plan.seed).choice(columns, most, replace=False))
-        message = f"To finish within a minute, the models use a seeded sample of {most:,} of the {columns:,} columns."
+    size = _size(dataset)
+    kept, notes = np.arange(size.columns), list(dataset.notes)
+    if size.kept < size.columns:
+        kept = np.sort(np.random.default_rng(dataset.plan.seed).choice(size.columns, size.kept, replace=False))
+        sample = f"{size.kept:,} of the {size.columns:,} columns"
+        message = f"To finish within a minute, the models use a seeded sample of {sample}."
         notes.append(Note("columns-sampled", message, "Choose fewer features to decide which.", "warning"))
-    heavy = len(kept) > 30 or classes > MANY_CLASSES
-    trial = make_trial(
-        dataset,
-        repeats=5 if heavy else 10,
-        most_rows=min(MOST_ROWS, max(_MOST_CELLS // len(kept) // max(classes // 10, 1), _FEWEST_ROWS, 20 * classes)),
-    )
+    trial = grid_trial(dataset)
     prepared, notes = {}, [*notes, *trial.notes]
     for name, scaling in scalings.items():
         scaling.require_columns(dataset.frame.columns)
@@ -130,7 +152,7 @@ def fill_grid(
         notes += design.notes
     rows: list[ModelRow] = []
     for name in models:
-        rows.append(_score_model(KINDS[name], prepared, trial, heavy))
+        rows.append(_score_model(KINDS[name], prepared, trial, size.heavy))
         yield ModelComparison(
             _table(rows, list(scalings), trial),
             trial.metric,

@@ -17,7 +17,10 @@ _FEW_STEPS = 15
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """`points` has the x and y of `rows`. `radius` reaches the last neighbour, or is 0 if columns are hidden."""
+    """`points` has the x and y of `rows`. `radius` reaches the last neighbour, or is 0 if columns are hidden.
+
+    `ends` has the least and the greatest x and y of all the rows, in the window or not.
+    """
 
     rows: Positions
     points: Floats
@@ -26,6 +29,7 @@ class View:
     half_width: float
     radius: float
     sampled: bool
+    ends: Floats
 
 
 def opening_view(dataset: Dataset, run: Run = directly) -> tuple[int, list[str]]:
@@ -67,7 +71,8 @@ def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) 
         inside = [(x >= at - half_width) & (x <= at + half_width) for x, at in zip(columns, centre, strict=True)]
         visible = np.flatnonzero(inside[0] & inside[1])
         rows = np.union1d(visible[thinned([values[visible] for values in columns], dataset.plan.seed)], marked)
-        views.append(View(rows, _points(columns, rows), query, centre, half_width, radius, len(visible) > MOST_POINTS))
+        sampled, ends = len(visible) > MOST_POINTS, np.array([ends.min(axis=0), ends.max(axis=0)])
+        views.append(View(rows, _points(columns, rows), query, centre, half_width, radius, sampled, ends))
     return views[0], views[1]
 
 

@@ -24,11 +24,15 @@ _NAMES_A_TARGET_IF_LAST |= {"cost", "charges", "salary", "rating", "species", "g
 
 @dataclass(frozen=True)
 class Split:
-    """How rows are held out. `column` holds the dates or the groups."""
+    """How rows are held out. `column` holds the dates or the groups.
+
+    A single split by time tests the rows from the day `start` on, if one is given, instead of `test_share` of them.
+    """
 
     kind: SplitKind = "random"
     column: str | None = None
     test_share: float = 0.2
+    start: str | None = None  # such as 2025-01-31
 
     def __post_init__(self) -> None:
         require_choice(self.kind, ("random", "time", "group"), "split")

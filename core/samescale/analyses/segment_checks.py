@@ -7,13 +7,18 @@ import pandas as pd
 
 from samescale.analyses.columns import Column
 from samescale.analyses.dataset import Dataset
-from samescale.analyses.segments import Segments, different_rows, k_means
+from samescale.analyses.segments import Sample, Segments, different_rows, k_means
 from samescale.parallel import in_parallel
 from samescale.scaling.summary import Positions
 
 OTHER_SEEDS = 5
 MOST_K = 8
+_USUAL_K = 3
 _MOST_FOR_SILHOUETTES = 1_000
+# Silhouettes this close can change places with the sample or the seed.
+_AS_CLEAN = 0.02
+# Kaufman and Rousseeuw read a mean silhouette under a quarter as no substantial structure.
+NO_STRUCTURE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,22 +84,36 @@ def _deciding(found: Segments) -> pd.Series:
 
 def stability(found: Segments, seed: int) -> list[float]:
     """For each of a few other seeds, the share of rows that stay in their segment."""
-    labels = found.labels.to_numpy()[found._sample_rows]
-    others = (k_means(found._sample, len(found.centres), (seed + step) % 2**32) for step in range(1, OTHER_SEEDS + 1))
+    labels = found.labels.to_numpy()[found._sample.rows]
+    others = (
+        k_means(found._sample.scaled, len(found.centres), (seed + step) % 2**32) for step in range(1, OTHER_SEEDS + 1)
+    )
     return [float(np.mean(matched(labels, other) == labels)) for other in others]
 
 
-def separations(found: Segments, seed: int) -> pd.Series:
+def separations(drawn: Sample, seed: int) -> pd.Series:
     """The mean silhouette for each k. It compares values of k under one scaler, never one scaler with another."""
     from scipy.spatial.distance import cdist
     from sklearn.metrics import silhouette_score
 
-    sample = np.random.default_rng(seed).permutation(found._sample)[:_MOST_FOR_SILHOUETTES]
+    sample = np.random.default_rng(seed).permutation(drawn.scaled)[:_MOST_FOR_SILHOUETTES]
     distances, scores = cdist(sample, sample), {}
     for k in range(2, min(MOST_K, different_rows(sample), len(sample) - 1) + 1):
         if len(np.unique(labels := k_means(sample, k, seed, starts=5))) == k:
             scores[k] = float(silhouette_score(distances, labels, metric="precomputed"))
     return pd.Series(scores, dtype=float)
+
+
+def cleanest(silhouettes: pd.Series) -> pd.Series:
+    """Those that are about as high as the highest."""
+    top = float(silhouettes.max())
+    return silhouettes[silhouettes.round(2) >= round(top, 2) - _AS_CLEAN - 1e-9]
+
+
+def usual_k(silhouettes: pd.Series) -> int:
+    """The fewest segments that separate about as well as any. Two often score best, but are seldom of use."""
+    useful = silhouettes[silhouettes.index >= _USUAL_K]
+    return int(cleanest(useful).index[0]) if useful.max() >= NO_STRUCTURE else _USUAL_K
 
 
 def segmented_table(dataset: Dataset, found: Segments, names: list[str]) -> pd.DataFrame:

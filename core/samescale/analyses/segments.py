@@ -11,6 +11,7 @@ import pandas as pd
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.distances import TIE_TOLERANCE
 from samescale.analyses.plan import Missing, make_plan, with_text_names
+from samescale.analyses.reuse import Run, directly
 from samescale.notes import InputError, Note, counted, quoted, require_choice
 from samescale.parallel import in_parallel
 from samescale.reading.roles import Role
@@ -46,6 +47,18 @@ class Centres:
 
 
 @dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows that k-means sees, whatever k is. `plain` is the `ruler` without its weights."""
+
+    rows: Positions
+    ruler: Ruler
+    plain: Ruler
+    scaled: Floats
+    unweighted: Floats
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Segments:
     """`labels` gives each row's segment, from 0 for the largest. The frames have a row for each segment.
 
@@ -56,8 +69,7 @@ class Segments:
     centres: pd.DataFrame
     notes: tuple[Note, ...]
     _centres: Centres
-    _sample: Floats  # the scaled rows that k-means saw
-    _sample_rows: Positions
+    _sample: Sample
 
     @cached_property
     def sizes(self) -> pd.Series:
@@ -95,38 +107,37 @@ def measurable(dataset: Dataset) -> Dataset:
     return replace(dataset, features=features, notes=(*dataset.notes, note))
 
 
-def segment(dataset: Dataset, k: int, scaling: Scaling) -> Segments:
-    ruler, plain = dataset.ruler(scaling), dataset.ruler(replace(scaling, weights={}))
+def draw_sample(dataset: Dataset, scaling: Scaling) -> Sample:
+    ruler = dataset.ruler(scaling)
     if any(not column.treatment.method.invertible for column in ruler.columns):
         raise InputError.of(
             "wrong-scaler", "Centres cannot be converted back from unit-length rows.", "Use another scaler."
         )
-    rows, most, notes = (
-        np.arange(len(dataset)),
-        min(_MOST_ROWS, max(_MOST_CELLS // len(ruler.columns), 500)),
-        list[Note](),
-    )
-    if len(rows) > most:
+    plain = Ruler(tuple(replace(c, treatment=replace(c.treatment, weight=1.0)) for c in ruler.columns))
+    rows, notes = np.arange(len(dataset)), (*dataset.notes, *ruler.notes)
+    if len(rows) > (most := min(_MOST_ROWS, max(_MOST_CELLS // len(ruler.columns), 500))):
         rows = np.sort(np.random.default_rng(dataset.plan.seed).choice(rows, most, replace=False))
         message = f"The centres come from a seeded sample of {most:,} rows. All {len(dataset):,} are then assigned."
-        notes.append(Note("sampled", message))
-    columns = [column.values for column in dataset.features]
-    matrix = np.array([values[rows] for values in columns]).T
-    sample, unweighted = ruler.apply(matrix), plain.apply(matrix)
-    found = k_means(sample, k, dataset.plan.seed)
+        notes += (Note("sampled", message),)
+    matrix = np.array([column.values[rows] for column in dataset.features]).T
+    return Sample(rows, ruler, plain, ruler.apply(matrix), plain.apply(matrix), notes)
+
+
+def segment(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> Segments:
+    sample = run(draw_sample, dataset, scaling)
+    found = k_means(sample.scaled, k, dataset.plan.seed)
     # From the members, so that a column with no weight still has a centre.
-    middles = np.array([unweighted[found == label].mean(axis=0) for label in np.unique(found)])
-    weights = np.array([column.treatment.weight for column in ruler.columns])
-    labels = Centres(ruler, middles * weights).assign(columns)
+    middles = np.array([sample.unweighted[found == label].mean(axis=0) for label in np.unique(found)])
+    weights = np.array([column.treatment.weight for column in sample.ruler.columns])
+    labels = Centres(sample.ruler, middles * weights).assign([column.values for column in dataset.features])
     order = np.lexsort((*middles.T[::-1], -np.bincount(labels, minlength=len(middles))))
     names = [column.name for column in dataset.features]
     return Segments(
         labels=pd.Series(np.argsort(order)[labels], dataset.frame.index[dataset.positions], name="segment"),
-        centres=pd.DataFrame(plain.invert(middles[order]), columns=names).rename_axis("segment"),
-        notes=(*dataset.notes, *ruler.notes, *notes),
-        _centres=Centres(ruler, middles[order] * weights),
+        centres=pd.DataFrame(sample.plain.invert(middles[order]), columns=names).rename_axis("segment"),
+        notes=sample.notes,
+        _centres=Centres(sample.ruler, middles[order] * weights),
         _sample=sample,
-        _sample_rows=rows,
     )
 
 

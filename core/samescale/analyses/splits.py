@@ -14,6 +14,7 @@ from samescale.scaling.summary import Positions
 
 Fold = tuple[Positions, Positions]
 TIME_FOLDS = 8
+_FEWEST_DAYS = 10
 
 
 def splittable_rows(dataset: Dataset, split: Split) -> tuple[Positions, tuple[Note, ...]]:
@@ -72,12 +73,29 @@ def single_split(dataset: Dataset, split: Split, seed: int) -> Fold:
     if len(rows) < 3:
         message = f"{counted(len(rows), 'row')} cannot be split into training and test rows."
         raise InputError.of("too-few-rows", message, "Use a table with at least three rows.")
+    if split.start:
+        later = (dataset.frame[str(split.column)].iloc[dataset.positions[rows]] >= split.start).to_numpy()
+        if not 0 < later.sum() < len(rows) - 1:
+            message = f"Too few of the rows in use lie {'before' if later.any() else 'on or after'} {split.start}."
+            raise InputError.of("one-period", message, "Start the test rows on another day.", split.column)
+        return rows[~later], rows[later]
     if split.kind == "time":
         periods = _periods(dataset, split, rows)
         first_test = max(np.sort(periods)[-_held_out(len(rows), split.test_share, least=2)], 1)
         return rows[periods < first_test], rows[periods >= first_test]
     train, test = repeated_splits(dataset, split, rows, 1, seed)[0]
     return rows[np.sort(train)], rows[np.sort(test)]
+
+
+def start_days(frame: pd.DataFrame, column: str, test_share: float) -> tuple[str, str, str] | None:
+    """The earliest, usual and latest day on which test rows can start. None unless the column has many days."""
+    if not is_datetime64_any_dtype(frame[column]):
+        return None
+    days = np.sort(frame[column].dropna().to_numpy().astype("datetime64[D]"))
+    if len(different := np.unique(days)) < _FEWEST_DAYS:
+        return None
+    earliest = different[2]  # which leaves two rows to train on
+    return str(earliest), str(max(days[-_held_out(len(days), test_share, least=2)], earliest)), str(days[-1])
 
 
 def held_out_rows(dataset: Dataset) -> Fold:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from samescale.analyses.advice import advise_all
-from samescale.analyses.models import MOST_ROWS
+from samescale.analyses.models import outgrows_the_grid
 from samescale.notes import InputError
-from samescale.present import advice, column_briefs, data, drift, model_briefs, row_briefs, wording
+from samescale.present import advice, column_briefs, data, model_briefs, row_briefs, wording
 from samescale.present.brief import Brief, brief
 from samescale.present.section import SideBySide
-from samescale.recipe.drift import check_contents
 from samescale.study.audit import AuditView
 from samescale.study.coefficients import CoefficientsView
 from samescale.study.models import ModelsView
@@ -85,13 +84,9 @@ def _audit(study: Study) -> Brief:
 
 def _drift(study: Study) -> Brief:
     view = RecipeView(study)
-    job = view.job()
-    result = None if job.scaled else study.run(check_contents, job.contents, job.batch)
-    if result is None or any(note.code == "already-scaled" for note in result.notes):
+    if (job := view.job()).scaled or view.checked(job)._already_scaled:
         raise InputError.of("scaled-batch", "The batch seems already scaled, so it cannot be checked for drift.")
-    return column_briefs.drift(
-        drift.drift(job.contents, result, job.notes), result.drifted, held_out=view.batch == "test"
-    )
+    return column_briefs.drift(view.drift(job), view.checked(job).drifted, held_out=job.split is not None)
 
 
 def _advice(study: Study) -> Brief:
@@ -119,7 +114,10 @@ def _has_target(study: Study) -> bool:
 
 
 def _outgrows_the_grid(study: Study) -> bool:
-    return _has_target(study) and len(study.source.table.frame) > MOST_ROWS
+    try:
+        return outgrows_the_grid(study.dataset(for_model=True))
+    except InputError:
+        return False
 
 
 def _has_batch(study: Study) -> bool:

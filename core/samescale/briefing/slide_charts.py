@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import xlsxwriter
 from pptx.chart.data import CategoryChartData, XyChartData
@@ -25,10 +24,11 @@ from pptx.util import Pt
 
 from samescale.briefing.pictures import INK, MUTED, RULE
 from samescale.briefing.slide_text import Box, Line, colour, fill
-from samescale.present.numbers import number, share
+from samescale.present.numbers import number, round_step, share
 from samescale.present.section import Shape
 from samescale.present.wording import clean, shortened
 
+_TOO_LONG = 1e12
 _MARKERS = (XL_MARKER_STYLE.CIRCLE, XL_MARKER_STYLE.SQUARE, XL_MARKER_STYLE.TRIANGLE, XL_MARKER_STYLE.DIAMOND)
 
 
@@ -68,7 +68,7 @@ def _axis(axis: Any, title: str, box: Box, *, grid: bool = False) -> None:
 def _number_format(axis: Any, values: pd.Series) -> None:
     """Thousands are marked only beyond where a year could lie."""
     largest = float(values.abs().max())
-    axis.tick_labels.number_format = "0E+0" if largest >= 1e12 else "#,##0" if largest >= 2_500 else "General"
+    axis.tick_labels.number_format = "0E+0" if largest >= _TOO_LONG else "#,##0" if largest >= 2_500 else "General"
 
 
 def _bars(slide: Any, shape: Shape, rows: pd.DataFrame, box: Box) -> Any:
@@ -110,11 +110,11 @@ def _bars(slide: Any, shape: Shape, rows: pd.DataFrame, box: Box) -> Any:
         scale.minimum_scale, scale.maximum_scale = 0, 1.25 if lying else 1.1
     elif _has_whiskers(rows):  # an automatic axis would cut them off
         low, high = min(rows[["value", "low"]].min().min(), 0), max(rows[["value", "high"]].max().max(), 0)
-        step = next(
-            s for s in np.array([1, 2, 5, 10]) * 10.0 ** math.floor(math.log10((high - low) / 7)) if 7 * s >= high - low
-        )
+        step = round_step((high - low) / 7)
         scale.minimum_scale, scale.maximum_scale = math.floor(low / step) * step, math.ceil(high / step) * step
         scale.major_unit = step
+    elif "text" in rows and rows["value"].abs().max() >= _TOO_LONG:  # its ticks would read 1E+26, and bars have labels
+        scale.tick_label_position, scale.has_major_gridlines = XL_TICK_LABEL_POSITION.NONE, False
     _paint(plot.series[0], rows, shape)
     return frame
 

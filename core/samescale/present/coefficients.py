@@ -18,7 +18,6 @@ from samescale.present.section import Chart, Grid, Section, SideBySide, Text
 from samescale.scaling.treatment import Scaling
 
 _MOST_BARS = 14
-_MOST_TERMS = 200
 
 
 def model_label(name: str, classes: bool) -> str:
@@ -38,12 +37,13 @@ def in_real_units(
     order = term_order(result, focus)
     asked = [found[j] for j in order if result._terms[j].column == focus.column]
     ranked = asked or [found[j] for j in order]
-    headline = _headline(dataset, result, ranked, checked, focus.column if asked else "")
+    quoted_effect = _to_quote(result, ranked, bool(asked))
+    headline = _headline(dataset, result, ranked, quoted_effect, checked, focus.column if asked else "")
     drawn = order[:_MOST_BARS]
     more = f" The charts show {len(drawn)} of {len(order):,} terms." if len(drawn) < len(order) else ""
     sentences = [
         (effects.sentence(dataset, result, found[j]), effects.interval(dataset, result, found[j]))
-        for j in order[:_MOST_TERMS]
+        for j in order[: effects.MOST_TERMS]
     ]
     columns = 1 if result.model in PENALISED else 2
     return Section(
@@ -51,11 +51,11 @@ def in_real_units(
         [SideBySide(_bars(dataset, result, drawn, scaling)), Text(_rankings(result) + more)],
         [
             Grid("What each term says", ("In words", "95% interval")[:columns], [s[:columns] for s in sentences]),
-            _coefficient_grid(result, order[:_MOST_TERMS]),
+            _coefficient_grid(result, order[: effects.MOST_TERMS]),
         ],
         [
             *effects.step_notes(dataset, focus),
-            *_overlap(result, asked[:1] or standing_out(result, ranked)[:1]),
+            *_overlap(result, quoted_effect),
             *result.notes,
             *_caveats(result),
         ],
@@ -78,8 +78,21 @@ def standing_out(result: Coefficients, ranked: list[effects.Effect]) -> list[eff
     return [effect for effect in ranked if abs(effect.size) > stricter * effect.reach]
 
 
+def _to_quote(result: Coefficients, ranked: list[effects.Effect], asked: bool) -> effects.Effect | None:
+    """The term that the headline gives a figure for. A column's only term is given if it is asked for."""
+    stated = [effect for effect in ranked if not effect.instead]
+    if result.model in PENALISED:
+        return next((effect for effect in stated if effect.size != 0), None)
+    return next(iter(standing_out(result, ranked) or stated * (asked and len(ranked) == 1)), None)
+
+
 def _headline(
-    dataset: Dataset, result: Coefficients, ranked: list[effects.Effect], checked: HeldOut | Note, asked: str
+    dataset: Dataset,
+    result: Coefficients,
+    ranked: list[effects.Effect],
+    effect: effects.Effect | None,
+    checked: HeldOut | Note,
+    asked: str,
 ) -> str:
     """`ranked` has the terms to pick from: all of them, or those of the column that was `asked` about."""
     outcome = ("the " if result._positive is not None else "") + effects.outcome_name(dataset, result)
@@ -87,8 +100,7 @@ def _headline(
     if not stated:
         return ranked[0].instead
     if result.model in PENALISED:
-        kept = [effect for effect in stated if effect.size != 0]
-        if not kept:
+        if effect is None:
             return (
                 f"The {result.model} leaves out {asked}."
                 if asked
@@ -99,17 +111,14 @@ def _headline(
         if not checked.beats_guessing:
             return f"This {result.model} fit does not detectably beat guessing, so its coefficients may be chance."
         doubt = " It has no interval, so it may be chance." * bool(asked)
-        return f"In this {result.model} fit: {effects.sentence(dataset, result, kept[0])}{doubt}"
-    clear = standing_out(result, ranked)
-    if asked and (clear or len(ranked) == 1):
-        span = effects.interval(dataset, result, effect := (clear or ranked)[0])
+        return f"In this {result.model} fit: {effects.sentence(dataset, result, effect)}{doubt}"
+    if effect:
+        span = effects.interval(dataset, result, effect)
         doubt = f" The 95% interval is {span}." if span else " It rests on a single row."
-        return effects.sentence(dataset, result, effect) + doubt
-    if clear:
-        return effects.sentence(dataset, result, clear[0])
+        return effects.sentence(dataset, result, effect) + doubt * bool(asked)
     if asked:
         return f"No level of {asked} differs from the commonest in {outcome} by more than chance gives."
-    if any(effect.detectable for effect in stated):
+    if any(other.detectable for other in stated):
         return f"No association with {outcome} stands out from what chance gives among {len(ranked):,} terms."
     held = " once the others are held constant" if len(ranked) > 1 else ""
     return f"No feature has a detectable association with {outcome}{held}."
@@ -193,20 +202,16 @@ def _coefficient_grid(result: Coefficients, order: Sequence[int]) -> Grid:
     return Grid(title, header, rows, data=pd.concat([result.table, intercept]).reset_index(names="term"))
 
 
-def _overlap(result: Coefficients, quoted_effects: list[effects.Effect]) -> list[Note]:
+def _overlap(result: Coefficients, effect: effects.Effect | None) -> list[Note]:
     """The headline's term is the one that gets repeated, so it is held to a lower VIF than the rest."""
     factors = dict(zip(result.table.index, result.table["vif"], strict=True))
-    return [
-        Note(
-            "overlap",
-            f"The other features predict {share(1 - 1 / factors[effect.name])} of the variation in "
-            f"{quoted(effect.name)}, so this figure depends on which are held constant.",
-            "Leave out any that is calculated from it.",
-            "warning",
-        )
-        for effect in quoted_effects
-        if HIGH_VIF / 2 < factors[effect.name] <= HIGH_VIF
-    ]
+    if effect is None or not HIGH_VIF / 2 < factors[effect.name] <= HIGH_VIF:
+        return []
+    message = (
+        f"The other features predict {share(1 - 1 / factors[effect.name])} of the variation in "
+        f"{quoted(effect.name)}, so this figure depends on which are held constant."
+    )
+    return [Note("overlap", message, "Leave out any that is calculated from it.", "warning")]
 
 
 def _caveats(result: Coefficients) -> list[Note]:

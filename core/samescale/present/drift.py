@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,14 @@ from samescale.recipe.parts import Contents, Ingredient
 from samescale.scaling.summary import Floats
 
 _MOST_CHARTS = 4
+
+
+@dataclass(frozen=True)
+class HeldOutRows:
+    """A batch that is the table's own test rows."""
+
+    rows: pd.DataFrame
+    split: Split
 
 
 def by_concern(contents: Contents, result: Drift) -> list[Ingredient]:
@@ -67,7 +75,7 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
         rows = f"{counted(result.rows, 'row')} {'shows' if result.rows == 1 else 'show'}"
         few = " With so few, only a large change would show." * (result.rows < rules.SMALL_BATCH)
         return f"The batch's {rows} no detectable drift that matters, in any scaled column.{few}"
-    if any(note.code == "already-scaled" for note in result.notes):
+    if result._already_scaled:
         return "The batch looks as if it is already scaled, so it cannot be compared with the training rows."
     first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
     (old, new), far = medians(first, result), int(result.table["far_outside"][first.name])
@@ -88,15 +96,11 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
     return f"{first.name} {finding}.{others}"
 
 
-def split_notes(test_rows: pd.DataFrame, split: Split) -> tuple[Note, ...]:
-    if split.kind == "random":
-        return (Note("random-batch", "None is expected of random rows from the same table."),)
-    if split.kind != "time":
-        return ()
-    values = test_rows[str(split.column)]
+def _period(held_out: HeldOutRows) -> str:
+    column = str(held_out.split.column)
+    values = held_out.rows[column]
     ends = [day(end) if isinstance(end, pd.Timestamp) else f"{end:.12g}" for end in (values.min(), values.max())]
-    message = f"The batch has the latest rows by {split.column}: {' to '.join(dict.fromkeys(ends))}."
-    return (Note("test-period", message),)
+    return f"The batch has the latest rows by {column}: {' to '.join(dict.fromkeys(ends))}."
 
 
 def _by_concern_once(notes: Sequence[Note], columns: list[Ingredient]) -> list[Note]:
@@ -109,7 +113,9 @@ def _by_concern_once(notes: Sequence[Note], columns: list[Ingredient]) -> list[N
     return [merged if note is shifted[0] else note for note in ordered if note not in shifted[1:]]
 
 
-def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Section:
+def drift(
+    contents: Contents, result: Drift, reading: Sequence[Note] = (), held_out: HeldOutRows | None = None
+) -> Section:
     columns, table = by_concern(contents, result), result.table
     drawn = [column for column in columns if not column.levels and result._batch[column.name].count][:_MOST_CHARTS]
     rows = [
@@ -121,7 +127,15 @@ def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Se
         )
         for c in columns
     ]
-    header = ("Column", "Verdict", "Training median", "Batch median", "Outside the range", "Chance gives", "Missing")
+    header = (
+        "Column",
+        "Verdict",
+        "Training median",
+        "Batch median",
+        "Outside the range",
+        "Expected outside",
+        "Missing",
+    )
     panels = [
         _boxes(
             f"{c.name}: {table['verdict'][c.name]}",
@@ -145,13 +159,14 @@ def drift(contents: Contents, result: Drift, reading: Sequence[Note] = ()) -> Se
         "others 2 times in n + 1, or less with ties.",
     ]
     grid = Grid("Training against batch, in original units", header, rows, 2, table.reset_index())
-    if period := [note.message for note in reading if note.code == "test-period"]:
-        legend += f" {period[0]}" + " A change of season counts as drift too." * result.drifted
     headline = drift_headline(contents, result)
-    if not result.drifted and (expected := [note.message for note in reading if note.code == "random-batch"]):
-        headline += f" {expected[0]}"
-    rest = (note for note in reading if note.code not in ("test-period", "random-batch"))
-    caveats = [*_by_concern_once(result.notes, columns), *rest]
+    if held_out and held_out.split.kind == "time":
+        legend += f" {_period(held_out)}" + " A change of season counts as drift too." * result.drifted
+    elif held_out and held_out.split.kind == "random" and not result.drifted:
+        headline += " None is expected of random rows from the same table."
+    # The headline of a steady batch has already said that it is small.
+    unsaid = [note for note in result.notes if result.drifted or note.code != "small-batch"]
+    caveats = [*_by_concern_once(unsaid, columns), *reading]
     return Section(headline, [SideBySide(panels), Text(legend)], [grid], caveats, method)
 
 
@@ -168,14 +183,14 @@ def refit(column: Ingredient, result: Refit) -> Section:
     training, kept, refitted = (
         scaled_number(round(five[2], 2)) for five in (result.training, result.kept, result.refitted)
     )
-    headline = f"On the stored ruler, the batch's median {column.name} is {kept}, against {training} in training. "
+    headline = f"Scaled by the recipe, the batch's median {column.name} is {kept}, against {training} in training. "
     hides = abs(result.refitted[2] - result.training[2]) < abs(result.kept[2] - result.training[2]) / 2
     headline += f"Refitting on the batch would put it at {refitted}" + (" and hide the change." if hides else ".")
     hue = palette.hue(column.ruler.treatment.name)
     lanes: dict[str, Sequence[float] | Floats] = {
         "Training": result.training,
-        "Batch, stored ruler": result.kept,
+        "Batch, by the recipe": result.kept,
         "Batch, refitted": result.refitted,
     }
-    method = "The refitted ruler is drawn here only. It never enters the recipe or any download."
+    method = "The refitted scaling is drawn here only. It never enters the recipe or any download."
     return Section(headline, [_boxes("", lanes, [hue, hue, palette.LEAKY], f"{column.name}, scaled")], method=[method])

@@ -12,6 +12,8 @@ from samescale.scaling.summary import Summary
 
 # Beyond this, a ratio overflows or stops meaning anything.
 _LARGEST_LOG_RATIO = 200.0
+# The download has the rest.
+MOST_TERMS = 200
 
 
 @dataclass(frozen=True)
@@ -105,15 +107,21 @@ def _ratio(size: float) -> float:
     return math.exp(max(min(size, _LARGEST_LOG_RATIO), -_LARGEST_LOG_RATIO))
 
 
-def change(dataset: Dataset, result: Coefficients, size: float) -> str:
-    """Such as '500 g more' or '12% lower', to stand before the outcome's name."""
+def _in_words(dataset: Dataset, result: Coefficients, size: float) -> tuple[str, str]:
+    """An amount and its direction. A ratio that a percentage would obscure has the direction "times"."""
     if not is_ratio(result):
         unit = dataset.unit(dataset.require_target().name)
-        return f"{difference(rounded(abs(size)), unit)} {'more' if size >= 0 else 'less'}"
+        return difference(rounded(abs(size)), unit), "more" if size >= 0 else "less"
     ratio = _ratio(size)
     if not 0.01 < ratio < 2:
-        return f"{number(rounded(ratio))} times the"
-    return f"{number(100 * abs(ratio - 1), 2)}% {'higher' if size >= 0 else 'lower'}"
+        return number(rounded(ratio)), "times"
+    return f"{number(100 * abs(ratio - 1), 2)}%", "higher" if size >= 0 else "lower"
+
+
+def change(dataset: Dataset, result: Coefficients, size: float) -> str:
+    """Such as '500 g more' or '3 times the', to stand before the outcome's name."""
+    amount, way = _in_words(dataset, result, size)
+    return f"{amount} {way}{' the' * (way == 'times')}"
 
 
 def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
@@ -121,13 +129,12 @@ def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
     if math.isnan(effect.reach):
         return ""
     ends = [effect.size - effect.reach, effect.size + effect.reach]
-    low, high = (change(dataset, result, end).removesuffix(" the").rpartition(" ") for end in ends)
-    if "times" in (low[2], high[2]):
+    (low, low_way), (high, high_way) = (_in_words(dataset, result, end) for end in ends)
+    if "times" in (low_way, high_way):
         return " to ".join(number(rounded(_ratio(end))) for end in ends) + " times"
-    if low[2] != high[2]:
-        return f"{''.join(low)} to {''.join(high)}"
-    first, second = (high, low) if low[2] in ("less", "lower") else (low, high)
-    return f"{first[0]} to {''.join(second)}"
+    if low_way != high_way:
+        return f"{low} {low_way} to {high} {high_way}"
+    return f"{high} to {low} {low_way}" if ends[0] < 0 else f"{low} to {high} {high_way}"
 
 
 def sentence(dataset: Dataset, result: Coefficients, effect: Effect) -> str:

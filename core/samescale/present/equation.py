@@ -11,7 +11,6 @@ from samescale.present.numbers import number
 from samescale.present.section import Figure, Figures, Formula, Section, SideBySide, Text
 
 _EQUATION_DIGITS = 7
-_MOST_TERMS = 200
 
 
 def _equation(left: str, intercept: float, slopes: Sequence[float], names: Sequence[str]) -> str:
@@ -20,8 +19,12 @@ def _equation(left: str, intercept: float, slopes: Sequence[float], names: Seque
         for slope, name in zip(slopes, names, strict=True)
         if slope != 0
     ]
-    rest = [f"    and {len(terms) - _MOST_TERMS:,} more terms, in the download"] if len(terms) > _MOST_TERMS else []
-    return "\n".join([f"{left} = {number(intercept, _EQUATION_DIGITS)}", *terms[:_MOST_TERMS], *rest])
+    rest = (
+        [f"    and {len(terms) - effects.MOST_TERMS:,} more terms, in the download"]
+        if len(terms) > effects.MOST_TERMS
+        else []
+    )
+    return "\n".join([f"{left} = {number(intercept, _EQUATION_DIGITS)}", *terms[: effects.MOST_TERMS], *rest])
 
 
 def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) -> Section:

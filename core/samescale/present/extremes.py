@@ -33,18 +33,20 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
         [f"{width}{' of their width' * (label == labels[0])} under {label}" for label, width in shrunk.items()][:4]
     )
     headline = f"{action} takes the other values to {widths}."
+    was_there, is_there = result.change != "add", result.change != "remove"
     rows = [
         (
             capitalised(after.ruler.treatment.label),
             parameters(before.ruler) or ABSENT,
             parameters(after.ruler) or ABSENT,
             _width(before, after),
-            scaled_number(before.extreme),
-            scaled_number(after.extreme),
+            *[scaled_number(before.extreme)] * was_there,
+            *[scaled_number(after.extreme)] * is_there,
         )
         for before, after in result.landings.values()
     ]
-    header = ("Scaler", "Before", "After", "The others' width", "Extreme value before", "Extreme value after")
+    header = ["Scaler", "Before", "After", "The others' width"]
+    header += ["Extreme value before"] * was_there + ["Extreme value after"] * is_there
     panels = [_before_and_after(key, *pair) for key, pair in result.landings.items()]
     return Section(
         headline,

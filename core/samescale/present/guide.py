@@ -29,7 +29,7 @@ MISTAKES = {
     "shape": Mistake("Standardising makes data normal", "It moves the axis. The shape stays as it was."),
     "leak": Mistake(
         "Scaling before the split is harmless",
-        "Test rows then help set the ruler. Often the score barely moves, but check.",
+        "Test rows then help set the scale. Often the score barely moves, but check.",
     ),
     "range": Mistake("Min-max above 1 is an error", "A new value may exceed the training maximum."),
     "models": Mistake("Every model needs scaling", "Least squares and trees predict the same without it."),

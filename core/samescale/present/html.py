@@ -5,10 +5,17 @@ from html import escape
 
 from samescale.present.section import Grid
 
+_SHORT = 14
+
+
+def _style(text: str) -> str:
+    """So that a narrow screen scrolls a table rather than give each word a line."""
+    return ' class="long"' if len(text) > _SHORT else ""
+
 
 def grid_html(grid: Grid) -> str:
     def row(cells: Sequence[str], tag: str) -> str:
-        styles = ("" if position < grid.text_columns else ' class="number"' for position in range(len(cells)))
+        styles = (_style(cell) if place < grid.text_columns else ' class="number"' for place, cell in enumerate(cells))
         return "".join(f"<{tag}{style}>{escape(cell)}</{tag}>" for cell, style in zip(cells, styles, strict=True))
 
     body = "".join(f"<tr>{row(cells, 'td')}</tr>" for cells in grid.rows)

@@ -45,9 +45,11 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
     else:
         digits = abs(honest.testing[most] - leaky.testing[most]) * 10
         before, after = (number(side.testing[most], beside=digits) for side in (honest, leaky))
+        row = result.test[most]
+        moved = "a missing value" if np.isnan(column.values[row]) else f"the value {original(row)}"
         headline = (
             f"{capitalised(listed(taken))} changes the scaled {name} of test rows. "
-            f"The one that moves most ({original(result.test[most])}) goes from {before} to {after}."
+            f"It moves {moved} most: from {before} to {after} once scaled."
         )
     sides = {"Honest": honest, "Leaky": leaky} if taken else {"Honest": honest}
     fitted = [("Honest", "training rows", wording.parameters(honest.ruler), wording.formula(honest.ruler))]
@@ -55,7 +57,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
         fitted.append(
             ("Leaky", _ROWS[steps.scaler], wording.parameters(leaky.test_ruler), wording.formula(leaky.test_ruler))
         )
-    header: tuple[str, ...] = ("Ruler", "Fitted on", "Parameters", "Formula")
+    header: tuple[str, ...] = ("Scaling", "Fitted on", "Parameters", "Formula")
     grid_rows: list[tuple[str, ...]] = list(fitted)
     if column.summary.missing:
         header += ("Gaps filled with",)
@@ -70,9 +72,9 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
             scaled = (number(round(getattr(side, field)[j], 3), 6) for side in sides.values())
             rows.append((dataset.label(members[j]), part + beyond, original(members[j]), *scaled))
     tables = [
-        Grid("The rulers", header, grid_rows, text_columns=4),
+        Grid("What was fitted", header, grid_rows, text_columns=4),
         Grid(
-            "Rows on each ruler" if len(rows) == len(dataset) else "The lowest, middle and highest rows",
+            "Each row, scaled" if len(rows) == len(dataset) else "The lowest, middle and highest rows",
             (dataset.label_column or "Row", "Part", name, *sides),
             rows,
             2,
@@ -128,7 +130,7 @@ def _rulers(dataset: Dataset, result: LeakedValues, sides: dict[str, Placing], c
             bands.append((f"{side}: {part} rows", placing.training.min(), placing.training.max()))
     table = pd.concat(marks, ignore_index=True)
     return _ruler_lanes().fill(
-        "The same rows on each ruler. The band is the training range; a ring marks a test row outside it",
+        "Each dot is a row. The band is the training range; a ring marks a test row outside it",
         description,
         table,
         charts.rows_height(len(bands), 56),

@@ -18,7 +18,7 @@ from samescale.notes import Note, listed
 from samescale.present import charts, coefficients, effects, palette, wording
 from samescale.present.audit import named
 from samescale.present.brief import Answer, Brief, Change, Exhibit, brief
-from samescale.present.models import model_label, verdicts
+from samescale.present.models import model_label
 from samescale.present.numbers import ABSENT, capitalised, with_unit
 from samescale.present.section import Figure, Grid, Section
 from samescale.scaling.treatment import ScalerChoice
@@ -30,15 +30,15 @@ _LARGEST_DRAWN_RATIO = 6
 
 def models(section: Section, result: ModelComparison, target: str, scaler: ScalerChoice) -> Brief:
     """Scores are quoted under the analyst's own `scaler` where the grid has it, not under whichever did best."""
-    trial, rows, said = result._trial, result._rows, verdicts(result)
-    support = [*said[1:], f"Each model predicts {target}. {wording.METRIC_MEANINGS[trial.metric]}"]
+    trial, rows = result._trial, result._rows
+    meaning = f"Each model predicts {target}. {wording.METRIC_MEANINGS[trial.metric]}"
+    support = [" ".join([*brief(section).support, meaning])]
     if len(trial.folds) < FEWEST_FOLDS:
         return brief(section, support=support)
     helped, hurt = [row for row in rows if row.helped_by], [row for row in rows if row.hurt_by]
     gaining, rescued = ([row for row in helped if bool(row.changes) is scored] for scored in (True, False))
     change: Change = "yes" if gaining or hurt else "barely" if rescued else "no"
     counts = [f"{verb} {len(some)}" for verb, some in (("helps", helped), ("can hurt", hurt)) if some]
-    leading = 1 + bool(gaining and rescued)
     needy = listed(model_label(result, row) for row in rescued)
     exception = f"{needy} could only be fitted once scaled" * (change == "barely")
     evidence = {
@@ -58,8 +58,7 @@ def models(section: Section, result: ModelComparison, target: str, scaler: Scale
     check = f"Test the scaler before using it with {listed((model_label(result, row) for row in hurt), 8, 'or')}."
     return brief(
         section,
-        headline=evidence if change == "barely" else " ".join(said[:leading]),
-        support=[" ".join(support[leading - 1 :])],
+        support=support,
         answer=Answer(
             "Predictions",
             "how well some models predict" if change == "yes" else "predictions",

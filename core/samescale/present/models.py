@@ -1,5 +1,6 @@
 """The grid of models by scalers."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import altair as alt
@@ -14,8 +15,16 @@ from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
 from samescale.present.numbers import capitalised
 from samescale.present.scalers import panel_title
-from samescale.present.section import Chart, Grid, Section
+from samescale.present.section import Chart, Grid, Section, Text
 from samescale.present.template import on, slot, template, text_slot
+
+
+@dataclass(frozen=True)
+class CloserLook:
+    """A change in k-NN's score that shows on more rows than the grid has."""
+
+    scaler: str
+    scores: NeighbourScores
 
 
 def model_label(result: ModelComparison, row: ModelRow) -> str:
@@ -26,15 +35,10 @@ def _scalers(names: list[str]) -> str:
     return listed(wording.scaler_label(name) for name in names)
 
 
-def headline(result: ModelComparison) -> str:
-    return " ".join(verdicts(result))
-
-
-def verdicts(result: ModelComparison) -> list[str]:
-    if len(result._trial.folds) < FEWEST_FOLDS:
-        return [
-            f"The split gives only {counted(len(result._trial.folds), 'fold')}, too few for a verdict on any model."
-        ]
+def verdicts(result: ModelComparison) -> tuple[list[str], list[str]]:
+    """The sentences on what scaling changes, and those on what it does not and on which scaler is best."""
+    if len(folds := result._trial.folds) < FEWEST_FOLDS:
+        return [f"The split gives only {counted(len(folds), 'fold')}, too few for a verdict on any model."], []
     rows = result._rows
     helped = [row for row in rows if row.helped_by]
     hurt = [f"{model_label(result, row)} under {_scalers(row.hurt_by)}" for row in rows if row.hurt_by]
@@ -42,39 +46,36 @@ def verdicts(result: ModelComparison) -> list[str]:
     partly = {row: f" (under {_scalers(row.helped_by)})" for row in helped if len(row.helped_by) < len(row.changes)}
     gaining = listed((model_label(result, row) + partly.get(row, "") for row in helped if row.changes), 8)
     rescued = listed(model_label(result, row) for row in helped if not row.changes)
-    sentences = [f"Scaling helps {gaining} here."] * bool(gaining)
-    sentences += [f"Without scaling, {rescued} would not converge."] * bool(rescued)
     size = len(result._trial.rows)
     scope = f" in a sample of {size:,} rows" * any(note.code == "sampled" for note in result._trial.notes)
-    sentences = sentences or [f"No model detectably gains from scaling{scope or ' here'}."]
-    if hurt:
-        sentences.append(f"Scaling hurts {'; '.join(hurt)}.")
-    if unmoved and (helped or hurt):
-        sentences.append(f"There is no detectable difference{scope} for {listed(unmoved, 8, 'or')}.")
-    if winners := [
-        f"{wording.scaler_label(row.winner)} for {model_label(result, row)}" for row in helped if row.winner
-    ]:
-        sentences.append(f"The best scaler is {listed(winners, 3)}.")
-    elif helped and len(result._scalers) > 2:
-        sentences.append(
-            "No one scaler beats the rest."
-            if any(row.beats for row in helped)
-            else "Where scaling helps, the scalers tie."
-        )
-    return sentences
+    if gaining:
+        changes = [f"Scaling helps {gaining} here."]
+        changes += [f"Without scaling, {rescued} would not converge."] * bool(rescued)
+    else:
+        though = f", but without it {rescued} would not converge" * bool(rescued)
+        changes = [f"No model's score detectably gains from scaling{scope or ' here'}{though}."]
+    changes += [f"Scaling hurts {'; '.join(hurt)}."] * bool(hurt)
+    rest = [f"There is no detectable difference{scope} for {listed(unmoved, 8, 'or')}."]
+    return changes, [*rest * bool(unmoved and (helped or hurt)), *_best_scaler(result, helped)]
 
 
-def _on_more_rows(result: ModelComparison, scores: NeighbourScores | None) -> str:
-    """The Neighbours page can afford more rows, and must not be left to contradict the grid."""
-    nearest = next(row for row in result._rows if row.kind.name == "knn")
-    if scores is None or nearest.helped_by or nearest.hurt_by or scores.gap.verdict not in ("higher", "lower"):
-        return ""
-    trial, verb = scores.trial, "raise" if scores.gap.verdict == "higher" else "lower"
+def _best_scaler(result: ModelComparison, helped: list[ModelRow]) -> list[str]:
+    winners = [f"{wording.scaler_label(row.winner)} for {model_label(result, row)}" for row in helped if row.winner]
+    if winners:
+        return [f"The best scaler is {listed(winners, 3)}."]
+    if not helped or len(result._scalers) <= 2:
+        return []
+    differ = any(row.beats for row in helped)
+    return ["No one scaler beats the rest." if differ else "Where scaling helps, the scalers tie."]
+
+
+def _on_more_rows(scores: NeighbourScores) -> str:
+    trial, verb = scores.trial, "raises" if scores.gap.verdict == "higher" else "lowers"
     raw, scaled = (wording.score_text(value, trial.metric) for value in (scores.gap.first, scores.gap.second))
-    return f" On {len(trial.rows):,} rows, scaling does {verb} k-NN's {trial.metric}, from {raw} to {scaled}."
+    return f"On {len(trial.rows):,} rows, scaling {verb} k-NN's {trial.metric} from {raw} to {scaled}."
 
 
-def section(dataset: Dataset, result: ModelComparison, neighbours: NeighbourScores | None = None) -> Section:
+def section(dataset: Dataset, result: ModelComparison, closer: CloserLook | None = None) -> Section:
     trial, finished = result._trial, len(result._rows) == len(KINDS)
     cells = [
         (capitalised(row.kind.group), _name(result, row), *(_cell(result, row, scaler) for scaler in result._scalers))
@@ -92,14 +93,13 @@ def section(dataset: Dataset, result: ModelComparison, neighbours: NeighbourScor
         caveats.append(Note("not-converged", message))
     if all(scores.mean() <= result.guess + NEGLIGIBLE for row in result._rows for scores in row.scores.values()):
         caveats.append(Note("no-signal", "No model beats guessing, scaled or not.", severity="warning"))
-    said = (
-        headline(result) + _on_more_rows(result, neighbours)
-        if finished
-        else f"Scored {len(result._rows)} of {len(KINDS)} models so far."
+    changes, rest = (
+        verdicts(result) if finished else ([f"Scored {len(result._rows)} of {len(KINDS)} models so far."], [])
     )
+    said = " ".join([*changes, _on_more_rows(closer.scores)] if closer else changes)
     return Section(
         said,
-        [_chart(result, said)],
+        [_chart(result, closer, said), *[Text(" ".join(rest))] * bool(rest)],
         [Grid(title + wording.score_text(result.guess, trial.metric), header, cells, 2, result.table)],
         caveats,
         [
@@ -137,16 +137,22 @@ def _cell(result: ModelComparison, row: ModelRow, scaler: str) -> str:
     return f"{score} ({wording.gap_number(gap.size, metric)}{span})"
 
 
-def _chart(result: ModelComparison, description: str) -> Chart:
+def _chart(result: ModelComparison, closer: CloserLook | None, description: str) -> Chart:
     trial, scalers = result._trial, [name for name in result._scalers if name != UNSCALED]
     stretch, points, remarks, names = 100 if trial.classes else 1, [], [], []
     for row in result._rows:
-        names.append(name := f"{_name(result, row)} · {row.kind.group.replace('not at all', 'scale-free')}")
+        name, why = _name(result, row), row.kind.group.replace("not at all", "scale-free")
+        names.append(name := name if why in name.lower() else f"{name} · {why}")
         for scaler, gap in row.changes.items():
             tip = f"{_name(result, row)}, {wording.scaler_label(scaler)}: {_cell(result, row, scaler)}"
             points.append((name, panel_title(scaler), *(stretch * v for v in (gap.size, gap.low, gap.high)), tip))
         if UNSCALED in row.failures:
             remarks.append((name, "converges only when scaled" if row.scores else "does not converge"))
+        if closer and row.kind.name == "knn" and (scores := closer.scores).trial.metric == trial.metric:
+            names.append(name := f"{_name(result, row)} on {len(scores.trial.rows):,} rows")
+            ends = (stretch * v for v in (scores.gap.size, scores.gap.low, scores.gap.high))
+            points.append((name, panel_title(closer.scaler), *ends, _on_more_rows(scores)))
+            scalers += [closer.scaler] * (closer.scaler not in scalers)
     return _dots().fill(
         "Each model's change from unscaled, with its 95% interval",
         description,

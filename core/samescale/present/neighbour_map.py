@@ -1,5 +1,6 @@
 """The two linked scatter plots of a row's neighbours."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbour_map import View
 from samescale.analyses.neighbours import Neighbours
 from samescale.present import charts, palette
-from samescale.present.numbers import with_unit
+from samescale.present.numbers import round_step, with_unit
 from samescale.present.section import Chart
 from samescale.present.template import on, slot, template, text_slot
 from samescale.present.wording import cell
@@ -45,12 +46,24 @@ def linked_maps(
         }
         for axis, letter in enumerate("xy"):
             slots[f"{side}_{letter}_domain"] = [float(view.centre[axis] + way * view.half_width) for way in (-1, 1)]
+            slots[f"{side}_{letter}_ticks"] = _ticks(view, axis)
         for name, letter in zip(axes, "xy", strict=False):
             slots[f"{side}_{letter}"] = f"{name}, scaled" if side == "scaled" else with_unit(name, dataset.unit(name))
     description = f"Two scatter plots around this row, raw and scaled. {found.replaced} neighbours differ."
     rows = slots.pop("raw")
     chart = _maps(len(axes)).fill("", description, rows, colour=colour, heading=f"Scaled: {label}", **slots)
     return replace(chart, fixed_width=True, picks=_PICK)
+
+
+def _ticks(view: View, axis: int) -> list[float]:
+    """Equal axes can reach far beyond a narrow column, to years that never were, so ticks stop where its values do."""
+    least, greatest = view.ends[:, axis]
+    low, high = max(least, view.centre[axis] - view.half_width), min(greatest, view.centre[axis] + view.half_width)
+    if not (high - low) > view.half_width / 10:  # too narrow for two labels
+        return [float(view.query[axis])]
+    step = round_step(max((high - low) / 7, view.half_width / 12))
+    ticks = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+    return ticks.tolist() or [float(view.query[axis])]
 
 
 @template
@@ -67,7 +80,13 @@ def _maps(axes: int) -> Any:
     ):
         place: dict[str, Any] = {}
         for letter, channel in (("x", alt.X), ("y", alt.Y)):
-            ticks = charts.number_axis(text_slot(f"{side}_{letter}"), grid=True, titleLimit=_SIDE)
+            ticks = charts.number_axis(
+                text_slot(f"{side}_{letter}"),
+                grid=True,
+                titleLimit=_SIDE,
+                values=slot(f"{side}_{letter}_ticks"),
+                tickCount=99,
+            )
             scale = alt.Scale(domain=slot(f"{side}_{letter}_domain"), nice=False, zero=False)
             place[letter] = channel(f"{letter}:Q", scale=scale, axis=ticks if letter in "xy"[:axes] else None)
         points = on(rows).mark_circle(color=palette.RAW, cursor="pointer", stroke=palette.INK, opacity=0.4)

@@ -130,9 +130,11 @@ def _target(dataset: Dataset, row: int | None) -> list[str]:
 def lost_on_average(survival: Survival) -> str:
     """With enough figures that nearly all is not rounded to all."""
     kept, k = survival.kept, len(survival.rows) - 1
+    if kept < 0.1:
+        return number(k - kept, 2, beside=kept)
     if 0.1 <= k - kept < 1:  # 0.96 would be read as 96%
-        return number(round(k - kept, 1)) if kept >= 0.1 else number(k - kept, 2, beside=kept)
-    return number(k - kept, 2, beside=kept if kept < 0.1 else 0) if kept < k else "none"
+        return number(round(k - kept, 1))
+    return number(k - kept, 2) if kept < k else "none"
 
 
 def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scaling: Scaling) -> Section:

@@ -43,6 +43,12 @@ def rounded(value: float, digits: int = 3) -> float:
     return float(f"{value:.{digits - 1}e}")
 
 
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that is at least this."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= least)
+
+
 def scaled_number(value: float) -> str:
     """A scaled value, where anything within rounding of 0 is 0."""
     return number(0.0 if abs(value) < 1e-12 else value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from samescale.present.numbers import (
     ABSENT,
     amount,
     capitalised,
+    day,
     number,
 )
 from samescale.present.section import Grid, Section, Text
@@ -27,6 +29,8 @@ def fitted_on(contents: Contents) -> str:
     origin = contents.origin
     if origin.split is None:
         return f"{'all ' if origin.count == origin.of else ''}{counted(origin.count, 'row')}"
+    if start := origin.split.get("start"):
+        return f"the {counted(origin.count, 'row')} before {day(datetime.fromisoformat(str(start)))}"
     how = "a random split" if origin.split["kind"] == "random" else f"a split by {origin.split['column']}"
     return f"the {origin.count:,} training rows of {how}"
 
@@ -47,7 +51,9 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
             "outside the training range."
         )
     identifiers = set(map(name_key, contents.identifiers))
-    label = [place for place, name in enumerate(frame.columns) if name_key(name) in identifiers][:1]
+    named = [place for place, name in enumerate(frame.columns) if name_key(name) in identifiers]
+    dated = [place for place, kind in enumerate(frame.dtypes) if kind.kind == "M"]
+    label = (named or dated)[:1]
     added = applied.changed[len(contents.columns) :]
     added = [place for place in added if beyond.any() or not str(frame.columns[place]).startswith(OUTSIDE)]
     shown = [*label, *applied.changed[: min(len(contents.columns), _PREVIEW_COLUMNS - len(added))], *added]
@@ -65,7 +71,7 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
             Note("logged-target", "The target was logged, so a prediction is a typical value and lies below the mean.")
         )
     partial_fit = (
-        f"The recipe was fitted on {fitted_on(contents)}, so results can differ from other pages', which use all rows."
+        f"The recipe was fitted on {fitted_on(contents)}. Other pages use all rows, so their results can differ."
     )
     grid = Grid(title, [str(frame.columns[place]) for place in shown], rows, len(label))
     return Section(
@@ -84,9 +90,11 @@ def _segment_sizes(contents: Contents, applied: Applied) -> list[Text]:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, pd.Timestamp):
+        return day(value) + f" {value:%H:%M}" * (value != value.normalize())
     if isinstance(value, float):
         return number(round(value, 12) if abs(value) > 1e-9 else value, 4)
-    return ABSENT if value is None or value is pd.NA else as_text(value)
+    return ABSENT if value is None or value is pd.NA or value is pd.NaT else as_text(value)
 
 
 def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
@@ -103,10 +111,12 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
         )
         for c in contents.columns[:200]
     ]
+    header = ["Column", "Method", "Formula", "Missing values become"]
+    header += ["Weight"] * any(c.ruler.treatment.weight != 1 for c in contents.columns)
     message = "It holds no rows, but each column's minimum, maximum and quantiles can be values from your table."
     return Section(
         f"The recipe holds {holds}, fitted on {fitted_on(contents)}.",
-        [Grid("What it does to each column", ("Column", "Method", "Formula", "A gap becomes", "Weight"), rows, 3)],
+        [Grid("What it does to each column", header, [row[: len(header)] for row in rows], 3)],
         caveats=[
             *(replace(note, severity="info") for note in notes if note.code != "filled"),
             Note("no-rows-held", message),

@@ -4,7 +4,7 @@ import pandas as pd
 
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbours import Survival
-from samescale.analyses.segment_checks import Members, Movement
+from samescale.analyses.segment_checks import NO_STRUCTURE, Members, Movement
 from samescale.analyses.segments import Segments
 from samescale.notes import Note, counted
 from samescale.present import charts, palette, segment_cards, wording
@@ -12,7 +12,6 @@ from samescale.present.brief import Answer, Brief, Change, brief
 from samescale.present.neighbours import lost_on_average
 from samescale.present.numbers import capitalised, number, share
 from samescale.present.section import Chart, Figure, Grid, Section
-from samescale.present.segments import NO_STRUCTURE
 from samescale.scaling.treatment import Scaling
 
 # A smaller share of neighbours replaced, or of rows moved, counts as barely a change.

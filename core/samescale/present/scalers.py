@@ -70,7 +70,7 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
         message = f"The result of {quoted(*bound)} depends on the unit: cents would not give what dollars give."
         caveats.append(Note("unit-bound", message))
     holders = np.flatnonzero(dataset.filled.feature(name).values == summary.farthest)
-    whose = dataset.label(int(holders[0])) if len(holders) == 1 else counted(len(holders), "row")
+    whose = _named(dataset, int(holders[0])) if len(holders) == 1 else counted(len(holders), "row")
     legend = f"The dashed line is the median, and the triangle the most extreme value ({whose})."
     return Section(
         headline,
@@ -84,6 +84,12 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
             "positive for a long tail of high values; it is computed as Excel's SKEW is.",
         ],
     )
+
+
+def _named(dataset: Dataset, row: int) -> str:
+    """A bare number would be read as the value."""
+    label = dataset.label(row)
+    return f"{dataset.label_column} {label}" if label[:1].isdigit() else label
 
 
 def _skew(value: float) -> str:

@@ -9,6 +9,7 @@ from samescale.notes import Note, counted, listed, quoted
 from samescale.present import segments
 from samescale.present.numbers import amount, capitalised, share, share_of_level
 from samescale.present.section import Grid, Section, SideBySide
+from samescale.reading.table import YEAR
 from samescale.scaling.treatment import Scaling
 
 # How many SDs from everyone's mean a segment's must lie to set it apart.
@@ -19,9 +20,14 @@ _MOST_COLUMNS = 6
 def traits(dataset: Dataset, members: Members, segment: int) -> str:
     standing = members.standing.iloc[segment].dropna()
     marked = [str(name) for name, size in standing.abs().nlargest(3).items() if size >= _APART]
-    words = {"quantity": ("low", "high"), "flag": ("seldom", "often")}
-    described = (f"{words[dataset.feature(name).role][bool(standing[name] > 0)]} {name}" for name in marked)
+    described = (f"{_ends(dataset, name)[bool(standing[name] > 0)]} {name}" for name in marked)
     return listed(described) or "near the average in every column"
+
+
+def _ends(dataset: Dataset, name: str) -> tuple[str, str]:
+    if dataset.feature(name).levels:
+        return "seldom", "often"
+    return ("early", "late") if dataset.unit(name) == YEAR else ("low", "high")
 
 
 def member_value(dataset: Dataset, name: str, number: float) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
-from samescale.analyses.segment_checks import OTHER_SEEDS, Movement
+from samescale.analyses.segment_checks import NO_STRUCTURE, OTHER_SEEDS, Movement, cleanest
 from samescale.analyses.segments import STARTS, Segments
 from samescale.analyses.thinning import MOST_POINTS, thinned
 from samescale.notes import Note, counted, listed
@@ -23,10 +23,6 @@ from samescale.scaling.treatment import Scaling
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
 _MOST_MOVERS = 10
 _UNSTABLE = 0.9
-# Silhouettes this close can change places with the sample or the seed.
-_AS_CLEAN = 0.02
-# Kaufman and Rousseeuw read a mean silhouette under a quarter as no substantial structure.
-NO_STRUCTURE = 0.25
 
 
 def segment_names(count: int, chosen: Mapping[str, str]) -> list[str]:
@@ -187,8 +183,7 @@ def _points() -> Any:
 def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
     if silhouettes.empty:
         return Section("There are too few different rows to compare numbers of segments.", ())
-    top = float(silhouettes.max())
-    best = silhouettes[silhouettes.round(2) >= round(top, 2) - _AS_CLEAN - 1e-9]
+    top, best = float(silhouettes.max()), cleanest(silhouettes)
     counts = listed(map(str, best.index), len(best), "or")
     scores = " to ".join(dict.fromkeys(f"{score:.2f}" for score in (best.min(), top)))
     how = "about equally well" if len(best) > 1 else "most cleanly"
@@ -232,7 +227,5 @@ def new_row(dataset: Dataset, found: Segments, point: Floats, names: list[str], 
         for r, x, z in zip(rulers, point, scaled, strict=True)
     ]
     chart = charts.bars("", rows, "Scaled distance to each centre", headline, (0, 1.12 * distances.max()))
-    grid = Grid(
-        "Scaled with the stored parameters, never refitted", ("Column", "Formula", "Value", "Scaled"), working, 2
-    )
+    grid = Grid("Scaled as the table's own rows were", ("Column", "Formula", "Value", "Scaled"), working, 2)
     return Section(headline, [chart, grid], method=method(dataset, scaling))

@@ -45,6 +45,7 @@ class Drift:
     rows: int
     notes: tuple[Note, ...]
     _batch: Mapping[str, Summary]
+    _already_scaled: bool
 
 
 def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
@@ -56,7 +57,7 @@ def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
     rows = [_check_column(column, batch[column.name], risk) for column in contents.columns]
     table = pd.DataFrame(rows, index=pd.Index(batch, name="column"))
     notes = [_note(str(name), row) for name, row in table.iterrows() if row["verdict"] != "steady"]
-    if notes and _looks_scaled(contents, batch):
+    if scaled := bool(notes) and _looks_scaled(contents, batch):
         remedy = "Use its original values, or convert it back first."
         notes = [Note("already-scaled", "The batch looks as if it is already scaled.", remedy, "warning")]
     for name, effects in contents.equation.categories.items() if contents.equation else ():
@@ -65,7 +66,7 @@ def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
         notes.append(
             Note("small-batch", f"With only {counted(len(frame), 'row')}, only a large change could be detected.")
         )
-    return Drift(table, bool((table["verdict"] != "steady").any()), len(frame), tuple(notes), batch)
+    return Drift(table, bool((table["verdict"] != "steady").any()), len(frame), tuple(notes), batch, scaled)
 
 
 def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
@@ -186,7 +187,7 @@ def _note(name: str, row: pd.Series) -> Note:
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    """Scaled five-number summaries: the training rows, then the batch on the stored ruler and on one of its own."""
+    """Scaled five-number summaries: the training rows, then the batch as stored and as refitted."""
 
     training: Floats
     kept: Floats
@@ -196,7 +197,7 @@ class Refit:
 def can_refit(column: Ingredient, result: Drift) -> bool:
     """Whether there is drift for a refit to hide, and something fitted that could hide it."""
     moved = result.table["verdict"][column.name] in ("shifted", "units changed")
-    if not moved or any(note.code == "already-scaled" for note in result.notes):
+    if not moved or result._already_scaled:
         return False
     batch, treatment = result._batch[column.name], column.ruler.treatment
     fitted = treatment.method.changes_values and not treatment.method.row_wise

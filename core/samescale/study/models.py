@@ -1,11 +1,10 @@
 """What the model grid is set to."""
 
 from samescale.analyses.model_kinds import KINDS
-from samescale.analyses.models import ModelComparison, fill_grid
+from samescale.analyses.models import ModelComparison, fill_grid, grid_trial, outgrows_the_grid
 from samescale.analyses.neighbours import score_neighbours
 from samescale.analyses.reuse import Stream
 from samescale.analyses.scalers import PER_COLUMN
-from samescale.analyses.scoring import affordable_rows
 from samescale.present import models as present
 from samescale.present.section import Section
 from samescale.scaling.methods import MAIN_METHODS
@@ -23,13 +22,18 @@ class ModelsView:
         self.scalers = [study.scaling(method).scaler for method in self.chosen or MAIN_METHODS]
 
     def grids(self) -> Stream[ModelComparison]:
+        """Nothing is fitted until it is read, but a table that cannot be scored is refused at once."""
+        self.study.run(grid_trial, self.dataset)
         return self.study.run(Stream, self.study.run(fill_grid, self.dataset, self.scalers))
 
     def section(self, grid: ModelComparison) -> Section:
-        run, neighbours = self.study.run, None
-        if len(grid._rows) == len(KINDS) and len(grid._trial.rows) < min(
-            grid._trial.available, affordable_rows(len(self.dataset.features))
-        ):
-            scaling = self.study.scaling(self.study.scaler("distances"))
-            neighbours = run(score_neighbours, self.dataset, 5, scaling, run)
-        return run(present.section, self.dataset, grid, neighbours)
+        return self.study.run(present.section, self.dataset, grid, self._closer_look(grid))
+
+    def _closer_look(self, grid: ModelComparison) -> present.CloserLook | None:
+        """The Neighbours page can afford more rows, and must not be left to contradict the grid."""
+        nearest = next(row for row in grid._rows if row.kind.name == "knn")
+        if len(grid._rows) < len(KINDS) or nearest.helped_by or nearest.hurt_by or not outgrows_the_grid(self.dataset):
+            return None
+        run, scaler = self.study.run, self.study.scaler("distances")
+        scores = run(score_neighbours, self.dataset, 5, self.study.scaling(scaler), run)
+        return present.CloserLook(scaler, scores) if scores.gap.verdict in ("higher", "lower") else None

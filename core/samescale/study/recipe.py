@@ -5,29 +5,33 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
+from samescale.analyses.plan import Split
 from samescale.analyses.splits import held_out_rows
 from samescale.notes import InputError, Note
-from samescale.present.drift import split_notes
+from samescale.present import drift as present
+from samescale.present.section import Section
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch_file import BatchFile, read_batch, read_scaled
+from samescale.recipe.drift import Drift, check_contents
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
 from samescale.recipe.parts import Contents
 from samescale.study.coefficients import CoefficientsView
-from samescale.study.segments import SegmentsView
+from samescale.study.segments import SegmentsView, named_settings
 from samescale.study.source import Upload
 from samescale.study.study import Study
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A batch that is already `scaled` is to be converted back."""
+    """A batch that is already `scaled` is to be converted back. One of the table's test rows has its `split`."""
 
     contents: Contents
     batch: pd.DataFrame
     notes: tuple[Note, ...] = ()
     scaled: bool = False
     file: BatchFile | None = None
+    split: Split | None = None
 
     def output(self, applied: Applied) -> pd.DataFrame:
         return self.file.output(applied) if self.file else applied.frame
@@ -49,12 +53,14 @@ class RecipeView:
         """Segments that were given names are kept unless the analyst says otherwise."""
         if "recipe.segments" in self.study.settings:
             return self.study.get("recipe.segments", False)
-        if not any(name.startswith("segments.names.") for name in self.study.settings):
-            return False
         try:
-            return any(self.study.get(SegmentsView(self.study).naming(), dict[str, str]()).values())
+            return bool(named_settings(self.study)) and SegmentsView(self.study).is_named()
         except InputError:
             return False
+
+    def keeps_training_fit(self) -> bool:
+        """Someone who splits by time or group and checks the test rows means to keep the recipe that they checked."""
+        return self.study.get("recipe.training", self.batch == "test" and self.study.split().kind != "random")
 
     def fitted(self, *, training_only: bool) -> tuple[Contents, tuple[Note, ...]]:
         """The recipe for the choices on the other pages."""
@@ -82,10 +88,17 @@ class RecipeView:
             upload = study.source.upload
             source = BatchFile(study.source.table, upload.data, upload.overrides) if upload else None
             rows = study.run(_test_rows, study.dataset())
-            return Job(contents, rows, study.run(split_notes, rows, study.plan().split), file=source)
+            return Job(contents, rows, file=source, split=study.plan().split)
         if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))
+
+    def checked(self, job: Job) -> Drift:
+        return self.study.run(check_contents, job.contents, job.batch)
+
+    def drift(self, job: Job) -> Section:
+        held_out = present.HeldOutRows(job.batch, job.split) if job.split else None
+        return self.study.run(present.drift, job.contents, self.checked(job), job.notes, held_out)
 
 
 def _loaded(file: Upload) -> Contents:

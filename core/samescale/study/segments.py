@@ -6,13 +6,16 @@ from dataclasses import replace
 import pandas as pd
 
 from samescale.analyses import segment_checks as checks
-from samescale.analyses.segments import Segments, measurable, segment
+from samescale.analyses.segments import Segments, draw_sample, measurable, segment
 from samescale.analyses.weighted_index import weighted_index
 from samescale.present import segment_cards
 from samescale.present import segments as present
 from samescale.present.section import Section
 from samescale.present.weighted_index import top_rows
+from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
 from samescale.study.study import Study, scaler_options
+
+_NAMES = "segments.names."
 
 
 class SegmentsView:
@@ -20,24 +23,29 @@ class SegmentsView:
         self.study, self.dataset = study, study.run(measurable, study.dataset())
         self.columns = [column.name for column in self.dataset.features]
         self.most_k, method = min(checks.MOST_K, len(self.dataset)), study.scaler("segments")
-        self.k = min(study.get("segments.k", 3), self.most_k)
+        # Under one scaler, so that choosing another leaves k where it is.
+        k = study.get("segments.k", 0) or checks.usual_k(self._separations(study.scaling(DEFAULT_METHOD)))
+        self.k = min(k, self.most_k)
         scaling = study.scaling(method, study.get("segments.log", ""))
         self.scaling = replace(scaling, weights=study.weights("segments.weights", self.dataset))
         self.others = ["none", *(name for name in scaler_options("segments") if name != method)]
         self.against = study.scaling(study.one_of("segments.against", self.others, "none"))
 
     def found(self) -> Segments:
-        return self.study.run(segment, self.dataset, self.k, self.scaling)
+        return self.study.run(segment, self.dataset, self.k, self.scaling, self.study.run)
 
     def naming(self) -> str:
         """The setting that holds these segments' names. Other segments must not inherit them."""
-        return f"segments.names.{self.study.run(_partition, self.found())}"
+        return f"{_NAMES}{self.study.run(_partition, self.found())}"
+
+    def is_named(self) -> bool:
+        return self.naming() in named_settings(self.study)
 
     def names(self) -> list[str]:
         return present.segment_names(len(self.found().centres), self.study.get(self.naming(), {}))
 
     def movement(self) -> checks.Movement:
-        other = self.study.run(segment, self.dataset, len(self.found().centres), self.against)
+        other = self.study.run(segment, self.dataset, len(self.found().centres), self.against, self.study.run)
         return self.study.run(checks.compare_segments, self.found(), other)
 
     def axes(self) -> list[str]:
@@ -51,7 +59,11 @@ class SegmentsView:
         return self.study.run(checks.describe_members, self.dataset, self.found())
 
     def separations(self) -> pd.Series:
-        return self.study.run(checks.separations, self.found(), self.dataset.plan.seed)
+        return self._separations(self.scaling)
+
+    def _separations(self, scaling: Scaling) -> pd.Series:
+        run = self.study.run
+        return run(checks.separations, run(draw_sample, self.dataset, scaling), self.dataset.plan.seed)
 
     def comparison(self) -> Section:
         results = self.found(), self.movement(), self.steadiness()
@@ -72,6 +84,11 @@ class SegmentsView:
         weights = {name: float(sizes.get(name, 1)) * (-1 if ways.get(name) == "down" else 1) for name in self.columns}
         index = self.study.run(weighted_index, self.dataset, self.scaling, weights)
         return self.study.run(top_rows, self.dataset, index, replace(self.scaling, weights={}))
+
+
+def named_settings(study: Study) -> list[str]:
+    """The `naming` of each set of segments that was given a name."""
+    return [name for name, given in study.settings.items() if name.startswith(_NAMES) and any(given.values())]
 
 
 def _partition(found: Segments) -> str:

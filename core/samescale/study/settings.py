@@ -83,6 +83,7 @@ def schemas_for(table: Table) -> dict[str, Schema]:
         "missing": _one_of(["fill", "drop"]),
         "ddof": _between(0, 1),
         "split": _one_of(["random", "time", "group"]),
+        "split.start": {"type": "string", "format": "date"},
         "test_share": _between(10, 50),
         "seed": _between(0, MOST_SEED),
         "scaler": scaler,

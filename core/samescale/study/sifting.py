@@ -22,13 +22,14 @@ def sift(study: Study, settings: Mapping[str, Any]) -> tuple[dict[str, Any], lis
     """The settings that hold for the study's table, and the names of the others."""
     if not settings:
         return {}, []
-    from jsonschema import Draft202012Validator
+    from jsonschema import Draft202012Validator, FormatChecker
 
     table = study.source.table
-    schemas, kept = schemas_for(table), {}
+    schemas, kept, dates = schemas_for(table), {}, FormatChecker(["date"])
     for name, value in settings.items():
         schema = schema_of(name, schemas)
-        if schema and Draft202012Validator(schema).is_valid(value) and (name != "roles" or _roles_fit(table, value)):
+        valid = schema and Draft202012Validator(schema, format_checker=dates).is_valid(value)
+        if schema and valid and (name != "roles" or _roles_fit(table, value)):
             kept[name] = value if name.startswith(OWN) else _typed(value, schema)
     _drop_unsuited(replace(study, settings=kept), kept)
     return kept, [name for name in settings if name not in kept]
@@ -71,6 +72,8 @@ def _drop_unsuited(study: Study, kept: dict[str, Any]) -> None:
             require(name, study.split_columns(kind))
     if "split" in kept:
         require("split", [study.split().kind])
+    if "split.start" in kept and (start := study.split().start):
+        require("split.start", [start])
     if study.get("range.low", 0) >= study.get("range.high", 1):
         for name in ("range.low", "range.high"):
             kept.pop(name, None)

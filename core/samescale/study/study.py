@@ -1,7 +1,7 @@
 """The open table with the choices that hold on every page."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 import pandas as pd
@@ -11,6 +11,7 @@ from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind, guess_target, make_plan
 from samescale.analyses.reuse import Run
 from samescale.analyses.scalers import PER_COLUMN
+from samescale.analyses.splits import start_days
 from samescale.present import methods
 from samescale.reading.roles import Role
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
@@ -78,7 +79,17 @@ class Study:
         kind, share = cast(SplitKind, self.get("split", "random")), self.get("test_share", 20) / 100
         if not (names := self.split_columns(kind)):
             return Split(test_share=share)
-        return Split(kind, self.one_of(f"split.{kind}", names, names[0]), share)
+        split = Split(kind, self.one_of(f"split.{kind}", names, names[0]), share)
+        if days := self.start_days(split):
+            earliest, usual, latest = days
+            start = self.get("split.start", usual)
+            return replace(split, start=start if earliest <= start <= latest else usual)
+        return split
+
+    def start_days(self, split: Split) -> tuple[str, str, str] | None:
+        if split.kind != "time":
+            return None
+        return self.run(start_days, self.source.table.frame, str(split.column), split.test_share)
 
     def plan(self) -> Plan:
         outcome, usable = self.target(), set(self.columns_with(*FEATURE_ROLES))

@@ -1,0 +1,147 @@
+"""What the Recipe page says and shows for a table and its settings."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import samescale as ss
+from samescale.present import drift, recipe
+from samescale.recipe.applying import apply_contents
+from samescale.recipe.drift import can_refit, check_contents
+from samescale.recipe.format import from_json, to_json
+from samescale.recipe.inverting import invert_contents
+from samescale.study.recipe import RecipeView
+from samescale.study.segments import SegmentsView
+from samescale.study.study import Study
+from tests.support import codes, houses, random_table, sample, study
+
+
+def test_named_segments_go_into_the_recipe_unless_switched_off():
+    plain = study(sample("shop"))
+    named = Study(plain.source, {SegmentsView(plain).naming(): {"Segment 1": "Regulars"}})
+    kept = [
+        RecipeView(Study(plain.source, settings)).fitted(training_only=False)[0].segments
+        for settings in (
+            {},
+            named.settings,
+            {**named.settings, "recipe.segments": False},
+            {**named.settings, "segments.k": 4},
+        )
+    ]
+    assert [found and found.names[0] for found in kept] == [None, "Regulars", None, None]
+
+
+def test_a_saved_recipe_asks_for_a_batch_and_not_for_the_open_tables_rows():
+    assert RecipeView(study(sample("shop"), recipe__source="upload")).batch == "upload"
+
+
+def readings():
+    days, noise = np.arange(100), np.random.default_rng(0).normal(size=100).round(2)
+    return pd.DataFrame({"day": pd.date_range("2025-01-01", periods=100), "a": days / 2, "b": days**2, "c": noise})
+
+
+def test_drift_by_time_gives_the_dates_and_one_note_for_all_that_shifted():
+    view = RecipeView(study(readings(), split="time"))
+    section = view.drift(job := view.job())
+    assert "latest rows by day: 22 Mar 2025 to 10 Apr 2025." in section.lead[1].text
+    assert [note.message for note in section.caveats if note.code == "shifted"] == ["2 columns have shifted."]
+    assert [column.name for column in job.contents.columns if can_refit(column, view.checked(job))] == ["a", "b"]
+
+
+def test_a_split_on_a_day_fits_keeps_and_shows_the_rows_on_each_side_of_it():
+    view = RecipeView(study(readings(), split="time", split__start="2025-02-01"))
+    kept = from_json(to_json(view.fitted(training_only=view.keeps_training_fit())[0]).encode())
+    assert kept.columns[0].ruler.centre == np.mean(np.arange(31) / 2)
+    assert recipe.summary(kept).headline.endswith("fitted on the 31 rows before 1 Feb 2025.")
+    preview = recipe.results(kept, apply_contents(kept, view.job().batch), inverse=False).lead[0]
+    assert (len(view.job().batch), preview.rows[0][0]) == (69, "1 Feb 2025")
+    assert not RecipeView(study(readings())).keeps_training_fit()
+
+
+def test_a_day_that_leaves_one_side_empty_is_not_used():
+    assert study(readings(), split="time", split__start="2031-01-01").split().start == "2025-03-22"
+    gappy = readings().assign(c=lambda frame: frame["c"].mask(frame["day"] >= "2025-03-01"))
+    with pytest.raises(ss.InputError, match="Too few of the rows in use lie on or after 2025-03-22"):
+        RecipeView(study(gappy, split="time", missing="drop")).job()
+
+
+@pytest.mark.parametrize("weights", [{}, {"Area": 2.0}])
+def test_weights_are_listed_only_where_there_are_some(weights):
+    grid = recipe.summary(ss.Recipe.fit(houses(), weights=weights)._contents).lead[0]
+    assert ("Weight" in grid.header, len(grid.rows[0])) == (bool(weights), len(grid.header))
+
+
+def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
+    contents = ss.Recipe.fit(houses())._contents
+    assert "only a large change would show" in drift.drift_headline(contents, check_contents(contents, houses()[:3]))
+    preview = recipe.results(contents, apply_contents(contents, houses()[:3], mark=True), inverse=False).lead[0]
+    assert preview.header == list(houses())
+
+
+def test_converting_back_names_the_scaler_and_doubts_another_ones_values():
+    standard, minmax = (ss.Recipe.fit(houses(), scaler=name) for name in ("standard", "minmax"))
+    right, wrong = (invert_contents(minmax._contents, used.apply(houses())) for used in (minmax, standard))
+    assert recipe.results(minmax._contents, right, inverse=True).headline.endswith("The recipe's scaler is min-max.")
+    assert (codes(right), codes(wrong)) == (set(), {"other-scaling"})
+
+
+def test_a_count_that_was_fitted_as_a_flag_is_refused_with_its_remedy():
+    fitted = ss.Recipe.fit(pd.DataFrame({"x": [1, 5, 9, 4], "pools": [0, 1, 0, 0]}), ["x", "pools"])
+    with pytest.raises(ss.InputError, match="give it the role quantity"):
+        fitted.apply(pd.DataFrame({"x": [2], "pools": [2]}))
+
+
+def test_an_assigned_batch_shows_its_identifiers_and_each_segments_size():
+    frame = pd.DataFrame({"Customer ID": list("abcde"), "Spend": [1, 2, 3, 90, 95]})
+    contents = ss.Recipe.fit(frame, segments=2)._contents
+    grid, sizes = recipe.results(
+        contents, apply_contents(contents, frame.rename(columns=str.upper)), inverse=False
+    ).lead
+    assert (grid.header[0], sizes.text) == ("CUSTOMER ID", "Rows: 3 in Segment 1; 2 in Segment 2.")
+
+
+def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
+    fitted = ss.Recipe.fit(houses())
+    result = fitted.check(fitted.apply(houses()))
+    assert codes(result) == {"already-scaled"} and "already scaled" in drift.drift_headline(fitted._contents, result)
+    assert codes(fitted.check(houses().assign(Area=lambda frame: frame["Area"] / 1000))) == {"units-changed"}
+
+
+@pytest.mark.parametrize(
+    ("recipes", "files"),
+    [("standard", "minmax"), ("log+standard", "standard"), ("minmax", "robust"), ("standard", "robust")],
+)
+def test_values_from_another_scaler_are_not_quietly_converted_back(recipes, files):
+    frame = houses()[["Area", "Price"]]
+    contents = ss.Recipe.fit(frame, scaler=recipes)._contents
+    back = invert_contents(contents, ss.Recipe.fit(frame, scaler=files).apply(frame))
+    assert recipe.results(contents, back, inverse=True).headline.startswith("The file may not have been scaled")
+
+
+def test_a_small_recipes_own_values_are_seldom_doubted():
+    tables = [random_table(seed, 115) for seed in range(30)]
+    fitted = [ss.Recipe.fit(table[:15]) for table in tables]
+    assert (
+        sum(bool(invert_contents(r._contents, r.apply(t[15:])).notes) for r, t in zip(fitted, tables, strict=True)) <= 1
+    )
+
+
+def test_percentages_turned_to_fractions_are_not_taken_for_scaled_values():
+    frame = pd.DataFrame(np.random.default_rng(0).normal([50, 70, 900], [3, 3, 40], (200, 3)), columns=list("abc"))
+    assert "already-scaled" not in codes(ss.Recipe.fit(frame).check(frame / [100, 100, 1] + [0, 0, 5_000]))
+    assert "already-scaled" not in codes(ss.Recipe.fit(frame[["a", "b"]]).check(frame * 0))
+
+
+def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
+    view = RecipeView(study(houses()))
+    section = view.drift(job := view.job())
+    assert section.headline.endswith("None is expected of random rows from the same table.")
+    shown = recipe.results(job.contents, apply_contents(job.contents, job.batch), inverse=False)
+    assert "160 training rows" in shown.lead[-1].text
+
+
+def test_one_wild_value_is_no_change_for_a_refit_to_hide():
+    contents, batch = ss.Recipe.fit(houses())._contents, houses()[:30].copy()
+    batch.loc[0, "Area"] = 1_000_000
+    result = check_contents(contents, batch)
+    assert result.drifted and not any(can_refit(column, result) for column in contents.columns)

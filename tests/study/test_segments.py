@@ -1,0 +1,57 @@
+"""What the Segments page says and shows for a table and its settings."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from samescale.analyses.segment_checks import usual_k
+from samescale.briefing.findings import FINDINGS
+from samescale.present import segments
+from samescale.scaling.treatment import Scaling
+from samescale.study.segments import SegmentsView
+from tests.support import houses, study
+
+
+@pytest.mark.parametrize(
+    ("scores", "expected"),
+    [
+        ([0.3, 0.396, 0.404], "about equally well into 3 or 4 segments (silhouette 0.40)."),
+        ([0.5, 0.3, 0.49], "about equally well into 2 or 4 segments (silhouette 0.49 to 0.50); your 3 score 0.30."),
+        ([0.3, 0.5, 0.4], "most cleanly into 3 segments (silhouette 0.50)."),
+    ],
+)
+def test_a_near_tie_names_no_best_number_of_segments(scores, expected):
+    assert segments.how_many(pd.Series(scores, [2, 3, 4]), 3, Scaling()).headline == f"Rows separate {expected}"
+
+
+def test_the_segments_chart_owns_up_to_hidden_columns_and_writes_years_plainly():
+    section = SegmentsView(study(houses(), segments__axes=["Year built", "Area"])).comparison()
+    assert "Noise is not drawn" in section.lead[2].text
+    assert "not drawn" not in " ".join(FINDINGS["segments"].work_out(study(houses())).support)
+    across, up = (section.lead[0].blocks[0].spec["encoding"][side]["axis"] for side in "xy")
+    assert across["title"] == "Year built" and "," not in across["labelExpr"].split("'")[1]
+    assert "',.11~r'" in up["labelExpr"]
+
+
+@pytest.mark.parametrize(("log", "header"), [("", ("Centre (mean)", "Median")), ("log", ("Centre", "Mean", "Median"))])
+def test_a_centre_that_is_the_mean_is_shown_once(log, header):
+    assert SegmentsView(study(houses(), segments__log=log)).cards().lead[0].blocks[0].header[1:] == header
+
+
+def test_segments_open_on_as_many_as_the_table_plainly_has_under_any_scaler():
+    corners = np.repeat([[0, 0], [0, 10], [10, 0], [10, 10], [5, 5]], 30, axis=0)
+    frame = pd.DataFrame((corners + np.random.default_rng(0).normal(0, 0.5, (150, 2))) * [1, 1000], columns=["a", "b"])
+    assert [SegmentsView(study(frame, scaler=name)).k for name in ("standard", "quantile-uniform")] == [5, 5]
+    assert SegmentsView(study(frame, segments__k=2)).k == 2
+
+
+@pytest.mark.parametrize(
+    ("scores", "k"), [([0.9, 0.3, 0.41, 0.42], 4), ([0.1, 0.1, 0.15, 0.24], 3), ([0.6], 3), ([], 3)]
+)
+def test_segments_open_on_the_fewest_that_tie_and_on_three_without_structure(scores, k):
+    assert usual_k(pd.Series(scores, range(2, 2 + len(scores)), dtype=float)) == k
+
+
+def test_segments_have_early_and_late_years():
+    cards = SegmentsView(study(houses()[["Year built"]], segments__k=2)).cards().lead[0].blocks
+    assert sorted(card.caption.partition(". ")[2] for card in cards) == ["Early Year built.", "Late Year built."]
