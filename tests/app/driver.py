@@ -6,7 +6,7 @@ import re
 
 import altair as alt
 from streamlit.components.v2.component_manager import BidiComponentManager
-from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1 import AppTest, local_script_runner
 
 from pages._ui.menu import PAGES
 from tests.support import ROOT
@@ -16,6 +16,15 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf|NaN|NaT|<NA>)\b|∞|\de[+-]\d")
 
 # Each AppTest would search every installed package for custom components, which takes longer than most pages do.
 BidiComponentManager.discover_and_register_components = lambda self, **options: None
+
+
+def wait_for_the_script(runner, timeout):
+    """AppTest polls every millisecond, and each poll takes the interpreter from the script."""
+    runner._script_thread.join(timeout)
+    poll(runner, 0.1)
+
+
+poll, local_script_runner.require_widgets_deltas = local_script_runner.require_widgets_deltas, wait_for_the_script
 
 
 class App:

@@ -1,5 +1,7 @@
 import os
 import shutil
+import sys
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -7,6 +9,11 @@ from playwright.sync_api import sync_playwright
 from pages._ui.menu import PAGES
 from tests.browser.visitor import Visitor, running_server
 from tests.support import random_table
+
+FLAGS = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
+# No file of the server's may pass 100 kB, so an upload that is written to disk fails.
+SMALL_FILES = "import resource as r, samescale.cli as c; r.setrlimit(r.RLIMIT_FSIZE, (100_000, 100_000)); c.main()"
+DEEP_LINK = "neighbours?sample=shop&scaler=robust&neighbours.factor=1000.0&presenter=true"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -22,12 +29,20 @@ def browser():
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need chromium on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @pytest.fixture(scope="session")
-def server(browser):
-    with running_server() as address:
+def server_log(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="session")
+def server(browser, server_log):
+    with (
+        server_log.open("w") as log,
+        running_server(command=(sys.executable, "-c", SMALL_FILES), log=log, PYTHONDONTWRITEBYTECODE="1") as address,
+    ):
         yield address
 
 
@@ -45,18 +60,34 @@ def visit(browser):
 
 
 @pytest.fixture(scope="session")
-def regular(browser, server):
-    """Loading the app costs a browser more than most tests do, so those that can share one visitor."""
-    return Visitor(browser, server)
+def arrival(browser, server):
+    """Starting a server and loading the app cost more than most tests do, so the tests share one visitor.
+
+    It is the server's first and comes by a deep link. This notes what it saw, before any test moves it on.
+    """
+    visitor = Visitor(browser, f"{server}/{DEEP_LINK}")
+    seen = SimpleNamespace(
+        visitor=visitor,
+        address=f"{server}/{DEEP_LINK}",
+        blank_charts=visitor.blank_charts(),
+        headline=visitor.headline.inner_text(),
+        text=visitor.page.get_by_test_id("stMain").inner_text(),
+        controls=visitor.page.get_by_role("combobox").filter(visible=True).count(),
+    )
+    visitor.page.get_by_text("Presenter view").click()
+    visitor.choose("Scaler", "Standard")
+    return seen
 
 
 @pytest.fixture
-def visitor(regular):
+def visitor(arrival):
     """The shared visitor on the Data page, with the sample as it first opens."""
+    regular = arrival.visitor
     regular.page.keyboard.press("Escape")
     regular.page.set_viewport_size({"width": 1366, "height": 768})
     regular.open(PAGES["data"])
-    if not regular.page.url.endswith("?sample=penguins"):
+    if "sample=penguins&" in regular.page.url:  # opening another table forgets its settings
         regular.upload(random_table(0, 5))
+    if "sample=penguins" not in regular.page.url:
         regular.choose("Or try a sample", "Palmer penguins")
     return regular

@@ -1,73 +1,55 @@
 import socket
-import sys
+from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from pages._ui.menu import PAGES
-from tests.browser.visitor import running_server
 from tests.support import AWKWARD_NAMES, awkward_table, random_table
 
-# No file of the server's may pass 100 kB, so an upload that is written to disk fails.
-SMALL_FILES = "import resource as r, samescale.cli as c; r.setrlimit(r.RLIMIT_FSIZE, (100_000, 100_000)); c.main()"
+
+def test_a_deep_link_restores_its_view_on_a_cold_server(arrival, visitor):
+    visitor.choose("Or try a sample", "Online shop customers (synthetic)")
+    visitor.open(PAGES["neighbours"])
+    assert visitor.headline.inner_text() != arrival.headline
+    visitor.choose("Scaler", "Robust")
+    visitor.choose("By", "× 1,000")
+    visitor.page.get_by_text("Presenter view").click()
+    visitor.settle()
+    made, followed = (urlsplit(address) for address in (visitor.page.url, arrival.address))
+    assert (made.path, parse_qs(made.query)) == (followed.path, parse_qs(followed.query))
+    assert (visitor.headline.inner_text(), arrival.blank_charts, arrival.controls) == (arrival.headline, [], 2)
+    assert "Scaled: robust" in arrival.text and "How this was computed" not in arrival.text
+    visitor.page.get_by_text("Presenter view").click()
+    visitor.choose("Scaler", "Standard")
 
 
-def test_a_deep_link_restores_its_view_on_a_cold_server(server, visitor, visit):
-    first = visitor
-    first.choose("Or try a sample", "Online shop customers (synthetic)")
-    first.open(PAGES["neighbours"])
-    untouched = first.headline.inner_text()
-    first.choose("Scaler", "Robust")
-    first.choose("By", "× 1,000")
-    first.page.get_by_text("Presenter view").click()
-    first.settle()
-    assert first.headline.inner_text() != untouched
-    link, headline = first.page.url, first.headline.inner_text()
-    first.page.get_by_text("Presenter view").click()
-    first.choose("Scaler", "Standard")
-    with running_server() as cold:
-        second = visit(link.replace(server, cold))
-        expect(second.headline).to_have_text(headline)
-        assert second.blank_charts() == []
-        expect(second.charts.first).to_contain_text("Scaled: robust")
-        assert second.page.get_by_role("combobox").filter(visible=True).count() == 2
-        expect(second.page.get_by_text("How this was computed")).to_have_count(0)
-        second.open(PAGES["scalers"])
-        second.page.goto(f"{cold}/data")
-        expect(second.page.locator("h1")).to_have_text(PAGES["data"].question)
-        expect(second.page.get_by_role("dialog")).to_have_count(0)
-
-
-def test_two_visitors_never_see_each_others_data_and_none_of_it_is_written_down(visit, tmp_path):
+def test_two_visitors_never_see_each_others_data_and_none_of_it_is_written_down(server, server_log, visitor, visit):
     table = random_table(0).assign(padding="x" * 25_000)  # past the size at which a server would spool it
-    command = (sys.executable, "-c", SMALL_FILES)
-    with (
-        (tmp_path / "log").open("w") as log,
-        running_server(command=command, log=log, PYTHONDONTWRITEBYTECODE="1") as address,
-    ):
-        visitors = {name: visit(address) for name in ("Aardvark", "Bandicoot")}
-        for name, visitor in visitors.items():
-            visitor.upload(table.add_prefix(name), "same.csv")
-        for page in ("scalers", "neighbours"):
-            for name, visitor in visitors.items():
-                visitor.open(PAGES[page])
-                seen = visitor.page.content()
-                assert [other for other in visitors if other in seen] == [name]
-                assert "?" not in visitor.page.url
-        assert "Aardvark" not in visit(address).page.content()
-    written = (tmp_path / "log").read_text() + " ".join(url for v in visitors.values() for url in v.requests)
-    assert not any(word in written for word in (*visitors, "same.csv"))
+    visitor.upload(table.add_prefix("Aardvark"), "same.csv")
+    second = visit(f"{server}/data")  # which is not the page's own address
+    expect(second.page.locator("h1")).to_have_text(PAGES["data"].question)
+    assert "Aardvark" not in second.page.content() and not second.page.get_by_role("dialog").count()
+    second.upload(table.add_prefix("Bandicoot"), "same.csv")
+    visitors = {"Aardvark": visitor, "Bandicoot": second}
+    for page in ("scalers", "neighbours"):
+        for name, own in visitors.items():
+            own.open(PAGES[page])
+            seen = own.page.content()
+            assert [other for other in visitors if other in seen] == [name]
+            assert "?" not in own.page.url
+    written = server_log.read_text() + " ".join(url for own in visitors.values() for url in own.requests)
+    assert server in server_log.read_text() and not any(word in written for word in (*visitors, "same.csv"))
 
 
-def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outside_request(server, visit, tmp_path):
+def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outside_request(server, visitor, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.settimeout(0.5)
         trap = f"http://127.0.0.1:{listener.getsockname()[1]}/a.png"
         names = [f"![x]({trap})", f"<img src='{trap}'>", "visits"]
         frame = pd.concat([random_table(0).set_axis(names, axis="columns"), awkward_table()], axis="columns")
         frame["label"] = frame["label"].replace("**up**", f"![y]({trap})")
-        visitor = visit(server)
         visitor.upload(frame, "![z](a.png).csv")
         for page in sorted(PAGES, key=lambda page: page == "briefing"):
             visitor.open(PAGES[page])
@@ -87,15 +69,18 @@ def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outsi
             visitor.page.get_by_role("button", name="HTML").click()
         download.value.save_as(file := tmp_path / "briefing.html")
         assert [url for url in visitor.requests if not url.startswith((server, "data:", "blob:"))] == []
-        visitor.requests.clear()
-        visitor.page.goto(file.as_uri())
-        expect(visitor.page.locator("body")).to_contain_text(names[0])
-        assert visitor.page.evaluate("[...document.images].filter(image => image.naturalWidth).length") >= 6
-        assert [url for url in visitor.requests if not url.startswith("data:")] == [file.as_uri()]
+        reader, requests = visitor.page.context.new_page(), []
+        reader.on("request", lambda request: requests.append(request.url))
+        reader.goto(file.as_uri())
+        expect(reader.locator("body")).to_contain_text(names[0])
+        assert reader.evaluate("[...document.images].filter(image => image.naturalWidth).length") >= 6
+        assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
         with pytest.raises(TimeoutError):
             listener.accept()
+
         # The listener does hear a request that is really made.
-        visitor.page.goto(f"{server}/_stcore/health")
-        visitor.page.evaluate("address => { new Image().src = address; }", trap)
+        reader.goto(f"{server}/_stcore/health")
+        reader.evaluate("address => { new Image().src = address; }", trap)
         listener.settimeout(10)
         listener.accept()[0].close()
+        reader.close()

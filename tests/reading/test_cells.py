@@ -168,3 +168,9 @@ def test_money_is_not_taken_for_a_count_of_days(name):
 
 def test_a_year_that_may_come_first_is_pointed_out():
     assert "ambiguous-year" in codes(column("24-01-15", "24-01-16", "24-01-17"))
+
+
+@pytest.mark.parametrize(("suffix", "kind"), [("square metres", "number"), ("rooms on the top floor", "text")])
+def test_a_unit_is_short_and_a_phrase_is_not_one(suffix, kind):
+    data = "size\n" + "".join(f"{n} {suffix}\n" for n in range(20, 50))
+    assert ss.read_table(data.encode()).reading.columns["size"].kind == kind

@@ -1,5 +1,7 @@
 """Past 1 MB, columns of plain decimals are parsed directly. Whatever comes late in the file must still be seen."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,8 +17,13 @@ FRAME = pd.DataFrame(
 )
 
 
+@cache
+def table_text(**dialect):
+    return FRAME.to_csv(index=False, **dialect)
+
+
 def large_file(*last_lines, **dialect):
-    return (FRAME.to_csv(index=False, **dialect) + "".join(f"{line}\n" for line in last_lines)).encode()
+    return (table_text(**dialect) + "".join(f"{line}\n" for line in last_lines)).encode()
 
 
 @pytest.mark.parametrize("dialect", [{}, {"sep": ";", "decimal": ","}, {"decimal": ","}, {"lineterminator": "\r\n"}])

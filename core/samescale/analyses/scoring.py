@@ -118,7 +118,7 @@ def score(metric: Metric, actual: Sequence[Floats], predicted: Sequence[Floats],
 
     folds = list(zip(actual, predicted, strict=True))
     if metric == "R²":
-        return np.array([1 - metrics.mean_squared_error(*fold) / variance for fold in folds])
+        return np.array([1 - np.mean((truth - answers) ** 2) / variance for truth, answers in folds])
     if metric == "AUC":
         return np.array([metrics.roc_auc_score(*fold) for fold in folds])
     # One call for all folds, with each fold's classes numbered apart, as a call costs more than a small fit.

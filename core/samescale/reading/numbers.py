@@ -1,5 +1,6 @@
 """Read a column of text as numbers, however they are written."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -30,8 +31,12 @@ _CURRENCY = r"[A-Z]{0,2}\p{Sc}|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|NZD|SEK|NO
 _WRITTEN = (
     rf"^(?P<before>[(+\- ]*)(?P<currency>{_CURRENCY})?(?P<between>[(+\- ]*)"
     r"(?P<digits>\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?(?P<error> ?± ?[\d.,]+)?"
-    r"(?P<closed>\)?) ?(?P<suffix>[\pL\p{Sc}%‰°][\pL\p{Sc}%°/²³^. ]{0,13}[23]?)?(?P<after>[)\- ]*)$"
+    r"(?P<closed>\)?) ?(?P<suffix>[\pL\p{Sc}%‰°][\pL\p{Sc}%°/²³^. ]*[23]?)?(?P<after>[)\- ]*)$"
 )
+# Checked apart from the pattern, where a count of Unicode letters would take 50 ms to compile for each column.
+_LONGEST_SUFFIX = 15
+# A digit with at most a short currency code before it.
+_STARTS_LIKE_A_NUMBER = re.compile(r"[\W_]*(?:[^\W\d_]{1,3}[\W_]*)?\d")
 _SPELLINGS = {
     r"[\x{00A0}\x{202F}\x{2009}]": " ",
     "[−–]": "-",
@@ -73,7 +78,8 @@ def read_numbers(texts: Texts, assumed: Decimal) -> Numbers | None:
         return plain
     sample = trimmed(glance(texts))
     sample = sample.filter(~is_one_of(pc.utf8_lower(sample), IN_NUMBERS))
-    if 2 * matching(sample, r"^[^\pL]*(?:\pL{1,3}\.?[^\pL]*)?\p{Nd}|^\W*\p{Sc}").sum() < len(sample):
+    numeric = np.array([bool(_STARTS_LIKE_A_NUMBER.match(text)) for text in sample.to_pylist()], dtype=bool)
+    if 2 * (numeric | matching(sample, r"^\W*\p{Sc}")).sum() < len(sample):
         return None
     if (plain := _plain(texts, ",", assumed)) is not None:
         return plain
@@ -127,7 +133,7 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
         words = pc.replace_substring_regex(words, pattern, plain)
     found = pc.extract_regex(words, _WRITTEN)
     parts = {part.name: pc.struct_field(found, part.name).fill_null("") for part in found.type}
-    digits = parts["digits"]
+    digits = pc.if_else(pc.greater(pc.utf8_length(parts["suffix"]), _LONGEST_SUFFIX), "", parts["digits"])
     valid = {mark: matching(digits, pattern) for mark, pattern in _VALID.items()}
     points, commas = counts[valid["."] & ~valid[","]].sum(), counts[valid[","] & ~valid["."]].sum()
     proved: Decimal | None = None if points == commas else "." if points > commas else ","
