@@ -39,10 +39,10 @@ def server_log(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(browser, server_log):
-    with (
-        server_log.open("w") as log,
-        running_server(command=(sys.executable, "-c", SMALL_FILES), log=log, PYTHONDONTWRITEBYTECODE="1") as address,
-    ):
+    # A full garbage collection after every run would only slow the tests.
+    environment = {"PYTHONDONTWRITEBYTECODE": "1", "STREAMLIT_RUNNER_POST_SCRIPT_GC": "false"}
+    command = sys.executable, "-c", SMALL_FILES
+    with server_log.open("w") as log, running_server(command=command, log=log, **environment) as address:
         yield address
 
 

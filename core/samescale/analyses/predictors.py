@@ -5,7 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from samescale.analyses.scoring import Metric
-from samescale.scaling.summary import Floats
+from samescale.scaling.summary import Floats, Positions
+
+_MOST_TREE_COLUMNS = 15
 
 # (training rows, their outcomes, test rows, metric) -> predictions
 Predictor = Callable[[Floats, Floats, Floats, Metric], Floats]
@@ -14,8 +16,6 @@ Predictor = Callable[[Floats, Floats, Floats, Metric], Floats]
 def nearest_neighbours(
     training: Floats, outcome: Floats, testing: Floats, metric: Metric, k: int = 5, weights: str = "uniform"
 ) -> Floats:
-    from sklearn.neighbors import KNeighborsRegressor
-
     # Centred, because scikit-learn's dot-product shortcut loses the digits of large values.
     # Medians, so that one wild value cannot set the centre or the size.
     centre = np.median(training[:: max(len(training) // 200, 1)], axis=0)
@@ -25,11 +25,27 @@ def nearest_neighbours(
     order = np.sqrt(1e-13 * np.arange(len(training)))
     # Averaging a 0/1 column for each class counts the votes as the classifier does, in half the time.
     answers = outcome if metric == "R²" else np.eye(int(outcome.max()) + 2)[outcome.astype(int)]
-    model = KNeighborsRegressor(min(k, len(training)), weights=weights).fit(
-        np.column_stack([(training - centre) / size, order]), answers
+    distances, rows = _search(
+        np.column_stack([(training - centre) / size, order]),
+        np.column_stack([(testing - centre) / size, np.zeros(len(testing))]),
+        min(k, len(training)),
     )
-    found = np.asarray(model.predict(np.column_stack([(testing - centre) / size, np.zeros(len(testing))])))
+    say = 1 / np.maximum(distances, 1e-100) if weights == "distance" else np.ones_like(distances)
+    found: Floats = np.einsum("tk,tk...->t...", say / say.sum(axis=1, keepdims=True), answers[rows])
     return found if metric == "R²" else found.argmax(axis=1).astype(float)
+
+
+def _search(training: Floats, testing: Floats, k: int) -> tuple[Floats, Positions]:
+    """On a few columns, scikit-learn would spend longer checking its input than SciPy's tree does searching."""
+    from scipy.spatial import KDTree
+
+    if training.shape[1] <= _MOST_TREE_COLUMNS:
+        distances, rows = KDTree(training).query(testing, list(range(1, k + 1)))
+    else:
+        from sklearn.neighbors import NearestNeighbors
+
+        distances, rows = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(training).kneighbors(testing)
+    return np.asarray(distances), np.asarray(rows)
 
 
 def linear_model(training: Floats, outcome: Floats, testing: Floats, metric: Metric) -> Floats:

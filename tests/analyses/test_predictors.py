@@ -1,0 +1,22 @@
+import numpy as np
+import pytest
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+
+from samescale.analyses.predictors import nearest_neighbours
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("columns", [1, 4, 30])
+def test_neighbours_predict_as_scikit_learn_does(columns, weights):
+    draw = np.random.default_rng(columns)
+    training, testing = draw.normal(size=(80, columns)), draw.normal(size=(40, columns))
+    amounts, classes = draw.normal(size=80), draw.integers(0, 3, 80).astype(float)
+    expected = KNeighborsRegressor(weights=weights).fit(training, amounts).predict(testing)
+    assert nearest_neighbours(training, amounts, testing, "R²", weights=weights) == pytest.approx(expected, abs=1e-4)
+    votes = KNeighborsClassifier(weights=weights).fit(training, classes).predict(testing)
+    assert nearest_neighbours(training, classes, testing, "accuracy", weights=weights).tolist() == votes.tolist()
+
+
+def test_a_row_that_is_in_the_training_rows_takes_its_own_answer_when_nearer_counts_for_more():
+    training, amounts = np.arange(6.0)[:, None], np.array([7e200, 1, 2, 3, 4, 5])
+    assert nearest_neighbours(training, amounts, training[:1], "R²", weights="distance") == pytest.approx([7e200])
