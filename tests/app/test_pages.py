@@ -88,22 +88,24 @@ def test_a_bad_file_is_refused_and_the_table_stays(app, data, cause):
 
 
 @pytest.mark.parametrize(
-    ("extra", "page", "cause"),
+    ("label", "cause"),
     [
-        ({"fee": 5}, "data", "same in every row: “fee”"),
-        ({"blank": np.nan}, "data", "“blank”"),
-        ({"ratio": [np.inf, *range(2, 61)]}, "data", "“ratio” has 1 infinite value"),
-        ({"label": "yes"}, "coefficients", "only one value"),
-        ({"label": [1.5, 2.5] + [np.nan] * 58}, "coefficients", "missing in 58 of 60 rows"),
-        ({"label": [1.5, 2.5, 4, 1, 9, 3, 7] + [np.nan] * 53}, "coefficients", "mostly missing"),
+        ("yes", "only one value"),
+        ([1.5, 2.5] + [np.nan] * 58, "missing in 58 of 60 rows"),
+        ([1.5, 2.5, 4, 1, 9, 3, 7] + [np.nan] * 53, "mostly missing"),
     ],
 )
-def test_an_awkward_column_is_named(app, extra, page, cause):
-    app.upload(random_table(0).assign(**extra))
-    if "label" in extra:
-        app.set("target", "label")
-    for visited in app.every_page():
-        assert cause in app.text or visited != page
+def test_an_awkward_target_is_named(app, label, cause):
+    app.upload(random_table(0).assign(label=label)).set("target", "label")
+    for page in app.every_page():
+        assert cause in app.text or page != "coefficients"
+
+
+def test_constant_blank_and_infinite_columns_are_named(app):
+    app.upload(random_table(0).assign(fee=5, blank=np.nan, ratio=[np.inf, *range(2, 61)]))
+    causes = "same in every row: “fee”", "“blank”", "“ratio” has 1 infinite value"
+    for page in app.every_page():
+        assert all(cause in app.text for cause in causes) or page != "data"
 
 
 def test_a_wide_table_loads_and_only_least_squares_declines(app):

@@ -81,13 +81,18 @@ def arrival(browser, server):
 
 @pytest.fixture
 def visitor(arrival):
-    """The shared visitor on the Data page, with the sample as it first opens."""
-    regular = arrival.visitor
-    regular.page.keyboard.press("Escape")
-    regular.page.set_viewport_size({"width": 1366, "height": 768})
-    regular.open(PAGES["data"])
-    if "sample=penguins&" in regular.page.url:  # opening another table forgets its settings
-        regular.upload(random_table(0, 5))
-    if "sample=penguins" not in regular.page.url:
-        regular.choose("Or try a sample", "Palmer penguins")
-    return regular
+    """The shared visitor, wherever the last test left it."""
+    arrival.visitor.page.keyboard.press("Escape")
+    arrival.visitor.page.set_viewport_size({"width": 1366, "height": 768})
+    return arrival.visitor
+
+
+@pytest.fixture
+def on_penguins(visitor):
+    """The shared visitor, with the sample as it first opens."""
+    if not visitor.page.url.endswith("?sample=penguins"):
+        visitor.open(PAGES["data"])
+        if "sample=penguins" in visitor.page.url:  # opening another table forgets its settings
+            visitor.upload(random_table(0, 5))
+        visitor.choose("Or try a sample", "Palmer penguins")
+    return visitor

@@ -9,10 +9,60 @@ from tests.browser.visitor import HAS_MARKS
 from tests.support import sample
 
 
-def test_the_blank_chart_check_can_fail(visitor):
+def test_the_blank_chart_check_can_fail(on_penguins):
+    visitor = on_penguins
+    visitor.open(PAGES["data"])
     assert visitor.blank_charts() == []
     visitor.charts.first.evaluate("chart => chart.querySelectorAll('.role-mark > *').forEach(mark => mark.remove())")
     assert not visitor.charts.first.evaluate(HAS_MARKS)
+
+
+def test_the_scaled_table_downloads(on_penguins):
+    visitor = on_penguins
+    visitor.open(PAGES["scalers"])
+    visitor.page.get_by_role("button", name="Download the scaled table").click()
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_test_id("stPopoverBody").get_by_role("button", name="Min-max").click()
+    table = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
+    assert table["Body mass"].agg(["min", "max"]).tolist() == [0, 1]
+    pd.testing.assert_frame_equal(table[["Species", "Sex", "Year"]], sample("penguins")[["Species", "Sex", "Year"]])
+
+
+def test_the_recipe_downloads_and_applies(on_penguins):
+    visitor = on_penguins
+    visitor.open(PAGES["recipe"])
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name="Download the recipe").click()
+    recipe = ss.Recipe.load(download.value.path())
+    assert recipe.apply(sample("penguins"))["Body mass"].agg(["mean", "std"]).round(9).tolist() == [0, 1]
+
+
+def test_a_role_can_be_edited(on_penguins):
+    visitor = on_penguins
+    visitor.open(PAGES["data"])
+    grid = visitor.page.get_by_test_id("stDataFrame").first
+    grid.scroll_into_view_if_needed()
+    visitor.page.wait_for_timeout(500)
+    grid.click(position={"x": 40, "y": 33 * 6 + 16})
+    visitor.page.wait_for_timeout(300)
+    visitor.page.keyboard.press("ArrowRight", delay=200)
+    visitor.page.keyboard.press("Enter")
+    visitor.page.get_by_role("option", name="identifier").click()
+    expect(visitor.headline).to_contain_text("Flipper length has")
+
+
+def test_the_model_grid_fills_in(visitor):
+    visitor.open(PAGES["data"])
+    visitor.choose("Or try a sample", "Students (synthetic)")
+    visitor.page.keyboard.press("Escape")  # it must not clear the choice
+    visitor.settle()
+    visitor.open(PAGES["models"])
+    visitor.page.get_by_role("button", name="Compare the models").click()
+    expect(visitor.page.get_by_text("of 8 models scored")).to_be_visible()
+    expect(visitor.headline).to_contain_text("gradient descent")
+    expect(visitor.page.get_by_text("target: GPA")).to_be_visible()
+    visitor.settle()
+    assert visitor.blank_charts() == []
 
 
 def test_clicking_a_point_picks_its_row(visitor):
@@ -28,50 +78,8 @@ def test_clicking_a_point_picks_its_row(visitor):
         expect(visitor.page.get_by_role("combobox", name="Row").first).to_have_value(first_cell.inner_text())
 
 
-def test_a_role_can_be_edited(visitor):
-    grid = visitor.page.get_by_test_id("stDataFrame").first
-    grid.scroll_into_view_if_needed()
-    visitor.page.wait_for_timeout(500)
-    grid.click(position={"x": 40, "y": 33 * 6 + 16})
-    visitor.page.wait_for_timeout(300)
-    visitor.page.keyboard.press("ArrowRight", delay=200)
-    visitor.page.keyboard.press("Enter")
-    visitor.page.get_by_role("option", name="identifier").click()
-    expect(visitor.headline).to_contain_text("Flipper length has")
-
-
-def test_the_scaled_table_downloads(visitor):
-    visitor.open(PAGES["scalers"])
-    visitor.page.get_by_role("button", name="Download the scaled table").click()
-    with visitor.page.expect_download() as download:
-        visitor.page.get_by_test_id("stPopoverBody").get_by_role("button", name="Min-max").click()
-    table = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
-    assert table["Body mass"].agg(["min", "max"]).tolist() == [0, 1]
-    pd.testing.assert_frame_equal(table[["Species", "Sex", "Year"]], sample("penguins")[["Species", "Sex", "Year"]])
-
-
-def test_the_model_grid_fills_in(visitor):
-    visitor.choose("Or try a sample", "Students (synthetic)")
-    visitor.page.keyboard.press("Escape")  # it must not clear the choice
-    visitor.settle()
-    visitor.open(PAGES["models"])
-    visitor.page.get_by_role("button", name="Compare the models").click()
-    expect(visitor.page.get_by_text("of 8 models scored")).to_be_visible()
-    expect(visitor.headline).to_contain_text("gradient descent")
-    expect(visitor.page.get_by_text("target: GPA")).to_be_visible()
-    visitor.settle()
-    assert visitor.blank_charts() == []
-
-
-def test_the_recipe_downloads_and_applies(visitor):
-    visitor.open(PAGES["recipe"])
-    with visitor.page.expect_download() as download:
-        visitor.page.get_by_role("button", name="Download the recipe").click()
-    recipe = ss.Recipe.load(download.value.path())
-    assert recipe.apply(sample("penguins"))["Body mass"].agg(["mean", "std"]).round(9).tolist() == [0, 1]
-
-
 def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(visitor):
+    visitor.open(PAGES["data"])
     visitor.page.set_viewport_size({"width": 390, "height": 768})
     visitor.page.get_by_test_id("stMain").get_by_role("link", name="Neighbours").click()
     expect(visitor.charts.first).to_contain_text("Scaled: standard")
@@ -79,4 +87,4 @@ def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(visitor):
     assert visitor.blank_charts() == []
     raw, scaled = (visitor.charts.first.get_by_text(t, exact=True).bounding_box() for t in ("Raw", "Scaled: standard"))
     assert scaled["y"] > raw["y"] + 250 and visitor.charts.first.locator("svg.marks").bounding_box()["width"] < 390
-    assert visitor.page.locator(".st-key-bar").bounding_box()["height"] < 120
+    assert visitor.page.locator(".st-key-bar").bounding_box()["height"] < 90

@@ -10,6 +10,7 @@ from tests.support import AWKWARD_NAMES, awkward_table, random_table
 
 
 def test_a_deep_link_restores_its_view_on_a_cold_server(arrival, visitor):
+    visitor.open(PAGES["data"])
     visitor.choose("Or try a sample", "Online shop customers (synthetic)")
     visitor.open(PAGES["neighbours"])
     assert visitor.headline.inner_text() != arrival.headline
@@ -27,6 +28,7 @@ def test_a_deep_link_restores_its_view_on_a_cold_server(arrival, visitor):
 
 def test_two_visitors_never_see_each_others_data_and_none_of_it_is_written_down(server, server_log, visitor, visit):
     table = random_table(0).assign(padding="x" * 25_000)  # past the size at which a server would spool it
+    visitor.open(PAGES["data"])
     visitor.upload(table.add_prefix("Aardvark"), "same.csv")
     second = visit(f"{server}/data")  # which is not the page's own address
     expect(second.page.locator("h1")).to_have_text(PAGES["data"].question)
@@ -50,6 +52,7 @@ def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outsi
         names = [f"![x]({trap})", f"<img src='{trap}'>", "visits"]
         frame = pd.concat([random_table(0).set_axis(names, axis="columns"), awkward_table()], axis="columns")
         frame["label"] = frame["label"].replace("**up**", f"![y]({trap})")
+        visitor.open(PAGES["data"])
         visitor.upload(frame, "![z](a.png).csv")
         for page in sorted(PAGES, key=lambda page: page == "briefing"):
             visitor.open(PAGES[page])

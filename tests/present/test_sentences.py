@@ -5,7 +5,9 @@ import pytest
 from samescale.analyses import extremes, scalers
 from samescale.analyses.coefficients import Model, explain
 from samescale.analyses.held_out import held_out_or_reason
-from samescale.present import coefficients, data
+from samescale.analyses.leak_examples import study_hours
+from samescale.analyses.leaked_values import leak_values
+from samescale.present import coefficients, data, leaked_values
 from samescale.present import extremes as present_extremes
 from samescale.present import scalers as present_scalers
 from samescale.present.effects import Focus
@@ -102,3 +104,15 @@ def test_the_what_if_speaks_of_the_logs_when_they_are_scaled():
 def test_spreads_nearly_twice_apart_are_not_called_alike():
     headline = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [3.8, 7.6, 11.4]}))).headline
     assert headline == "b has 1.9 times the spread of a. Unscaled, it decides 78% of the distance between rows."
+
+
+def test_the_widest_spread_is_labelled_on_the_side_that_has_room():
+    chart = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [900, 9_000, 18_000]}))).lead[0]
+    assert dict(chart.table[["name", "late"]].to_numpy()) == {"b": True, "a": False}
+
+
+def test_the_value_that_a_leak_moves_most_is_not_mistaken_for_a_row():
+    example = study_hours()
+    moved = leak_values(example.dataset, "Study hours", example.steps, Scaling())
+    headline = leaked_values.values(example.dataset, moved, Scaling()).headline
+    assert headline.endswith("It moves the value 28 most: from 4.5 to 2.18 once scaled.")

@@ -145,3 +145,9 @@ def test_one_wild_value_is_no_change_for_a_refit_to_hide():
     batch.loc[0, "Area"] = 1_000_000
     result = check_contents(contents, batch)
     assert result.drifted and not any(can_refit(column, result) for column in contents.columns)
+
+
+def test_a_recipe_that_loses_small_values_says_so_as_a_warning():
+    vast = study(pd.DataFrame({"mass": 10.0 ** np.arange(0, 24, 2), "moons": range(12)}))
+    summary = recipe.summary(*RecipeView(vast).fitted(training_only=False))
+    assert [note.code for note in summary.caveats if note.severity == "warning"] == ["small-values-lost"]

@@ -59,7 +59,9 @@ def spreads(dataset: Dataset) -> Section:
     table["tip"] = table["name"] + ": SD " + table["text"]
     low, high = math.floor(math.log10(sds[narrowest]) - 0.1), math.ceil(math.log10(sds[widest]))
     ticks = 10.0 ** np.arange(low, high + 1, math.ceil((high - low) / 8))
-    domain = [10.0**low, 10.0 ** (high + 0.1 * (high - low))]
+    domain = [10.0**low, 10.0 ** (high + 0.02 * (high - low))]
+    # Each label goes on the side that has room, which on a phone the other does not.
+    table["late"] = np.log10(table["value"]) > (low + high) / 2
     title = "How widely each feature varies"
     if shown != ranked:
         title += f": the {half} widest and {half} narrowest of {len(ranked):,}"
@@ -84,7 +86,8 @@ def _spread_dots() -> Any:
     base = on().encode(y=charts.name_axis(), x=x, tooltip=charts.tip())
     return alt.layer(
         base.mark_circle(size=190, color=palette.RAW, opacity=1),
-        base.mark_text(align="left", dx=12, color=palette.INK).encode(text="text:N"),
+        base.transform_filter("!datum.late").mark_text(align="left", dx=12, color=palette.INK).encode(text="text:N"),
+        base.transform_filter("datum.late").mark_text(align="right", dx=-12, color=palette.INK).encode(text="text:N"),
     )
 
 

@@ -61,7 +61,7 @@ def _ticks(view: View, axis: int) -> list[float]:
     low, high = max(least, view.centre[axis] - view.half_width), min(greatest, view.centre[axis] + view.half_width)
     if not (high - low) > view.half_width / 10:  # too narrow for two labels
         return [float(view.query[axis])]
-    step = round_step(max((high - low) / 7, view.half_width / 12))
+    step = round_step(max((high - low) / 7, view.half_width / 7))
     ticks = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
     return ticks.tolist() or [float(view.query[axis])]
 

@@ -1,7 +1,6 @@
 """What a recipe holds, and what it makes of a batch."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
@@ -118,7 +117,7 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
         f"The recipe holds {holds}, fitted on {fitted_on(contents)}.",
         [Grid("What it does to each column", header, [row[: len(header)] for row in rows], 3)],
         caveats=[
-            *(replace(note, severity="info") for note in notes if note.code != "filled"),
+            *(note for note in notes if note.code != "filled"),
             Note("no-rows-held", message),
         ],
         method=[
