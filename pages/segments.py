@@ -44,7 +44,9 @@ def render() -> None:
                 widgets.entry(label, view.naming(), label, placeholder="Give it a name", max_chars=40, width=170)
             table = partial(segmented_table, dataset, found, names)
             draw.download("Table with segments", table, "segments.csv", "download-segments")
-        if named_settings(view.study) and not view.is_named():
+        if view.is_named():
+            state.put("segments.k", view.k)  # so that saved names do not rest on a default
+        elif named_settings(view.study):
             with cards.top:
                 draw.fine_print("The names that you gave were for other segments. They return with those settings.")
         cards.show(view.cards())

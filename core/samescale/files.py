@@ -72,7 +72,8 @@ def read_document(data: bytes, kind: str, newest: int, schema: Mapping[str, Any]
     if type(version := document.get("version")) is int and version > newest:
         message = f"This {kind} file is in format version {version}; this Samescale reads up to version {newest}."
         raise InputError.of(f"newer-{kind}", message, "Upgrade Samescale.")
-    if fault := jsonschema.exceptions.best_match(jsonschema.Draft202012Validator(schema).iter_errors(document)):
+    validator = jsonschema.Draft202012Validator(schema, format_checker=jsonschema.FormatChecker(["date"]))
+    if fault := jsonschema.exceptions.best_match(validator.iter_errors(document)):
         raise damaged(kind, f"at {fault.json_path}, {fault.message[:120]}")
     return document
 

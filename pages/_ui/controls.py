@@ -6,6 +6,7 @@ from pages._ui import cache, draw, editors, state, widgets
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.duplicates import count_duplicates
 from samescale.analyses.plan import FEATURE_ROLES, SplitKind
+from samescale.analyses.splits import first_test_day
 from samescale.notes import counted
 from samescale.present import methods
 from samescale.present.data import gap_counts
@@ -107,8 +108,9 @@ def split(*, folds_only: bool = False) -> None:
         widgets.pick("Order by" if kind == "time" else "Group by", f"split.{kind}", names, names[0])
     if kind == "time" and folds_only:
         draw.fine_print("Each period is predicted from the rows before it.")
-    elif days := study.start_days(chosen := study.split()):
-        widgets.day("Test rows start on", "split.start", str(chosen.start), days[0], days[-1])
+    elif days := study.start_days(study.split()):
+        start = cache.run(first_test_day, study.dataset())
+        widgets.day("Test rows start on", "split.start", start, min(days[0], start), days[1])
     else:
         widgets.slide("Test share", "test_share", 10, 50, 20, step=5, format="%d%%")
 

@@ -39,7 +39,9 @@ class Entry:
 def _entry(path: Path) -> Entry:
     """Read and not imported, since importing a page would draw it."""
     question = ast.get_docstring(ast.parse(path.read_bytes())) or ""
-    return Entry(path, path.stem.capitalize(), f":material/{_ICONS.get(path.stem, 'article')}:", question)
+    return Entry(
+        path, path.stem.replace("_", " ").capitalize(), f":material/{_ICONS.get(path.stem, 'article')}:", question
+    )
 
 
 _FILES = {path.stem: path for path in sorted(Path(__file__).resolve().parents[1].glob("[!_.]*.py"))}

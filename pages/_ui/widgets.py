@@ -4,6 +4,7 @@ Labels and help are Markdown, so they are always our own words. Users' text goes
 `pick` and `pick_many`, which Streamlit shows literally.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import Any, TypeVar
@@ -21,7 +22,8 @@ N = TypeVar("N", int, float)
 
 def _stored(name: str, default: T) -> T:
     """A link may give a page's own setting a value of any kind."""
-    value = state.get(name, default)
+    value: Any = state.get(name, default)
+    value = float(value) if type(value) is int and type(default) is float else value
     return value if type(value) is type(default) else default
 
 
@@ -58,7 +60,7 @@ def pick_many(
     place: str = "",
     **more: Any,
 ) -> list[T]:
-    values = state.study().some_of(name, options, default)
+    values = state.study().some_of(name, options, default)[: more.get("max_selections")]
     st.multiselect(
         label, options, format_func=_labels(options, show), wrap=True, **more, **state.mirror(name, values, place)
     )
@@ -104,7 +106,7 @@ def number(label: str, name: str, default: N, **more: Any) -> N:
 
 
 def optional_number(label: str, name: str, **more: Any) -> float | None:
-    value: float | None = state.get(name, None)
+    value = None if math.isnan(stored := _stored(name, math.nan)) else stored
     st.number_input(
         label, value=None, step=1.0, format="%.12g", placeholder="Optional", **more, **state.mirror(name, value)
     )

@@ -20,3 +20,7 @@ def test_neighbours_predict_as_scikit_learn_does(columns, weights):
 def test_a_row_that_is_in_the_training_rows_takes_its_own_answer_when_nearer_counts_for_more():
     training, amounts = np.arange(6.0)[:, None], np.array([7e200, 1, 2, 3, 4, 5])
     assert nearest_neighbours(training, amounts, training[:1], "R²", weights="distance") == pytest.approx([7e200])
+
+
+def test_a_row_too_far_off_to_measure_still_gets_an_answer():
+    assert 0 <= nearest_neighbours(np.arange(9.0)[:, None], np.arange(9.0), np.array([[1e200]]), "R²")[0] <= 8

@@ -3,6 +3,7 @@ import re
 import shutil
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from pages._ui import samples
 from samescale.cli import main
@@ -150,3 +151,29 @@ def test_the_briefing_follows_pages_that_were_never_opened_and_can_be_reordered(
 def test_a_whole_number_too_large_for_a_table_cell_is_taken_as_a_float():
     typed = {"neighbours.typing": "true", "neighbours.typed": '{"Body mass":1' + "0" * 23 + "}"}
     assert "neighbours" in App({"sample": "penguins", **typed}).open("neighbours").headline("row")
+
+
+def own_controls():
+    from pages._ui import widgets
+
+    widgets.optional_number("Optional", "page.optional")
+    widgets.pick_many("Many", "page.many", ["a", "b", "c"], [], max_selections=2)
+    widgets.number("Number", "page.number", 0.5)
+    widgets.number("Bounded", "page.bounded", 1, min_value=0, max_value=9)
+    widgets.slide("Slide", "page.slide", 1, 9, 3)
+
+
+def test_a_pages_own_controls_take_from_a_link_only_what_suits_them():
+    query = {"optional": "abc", "many": '["a","b","c"]', "number": "2", "bounded": "99", "slide": "2.5"}
+    app = App({"sample": "penguins", **{f"page.{name}": value for name, value in query.items()}})
+    page = AppTest.from_function(own_controls, default_timeout=60)
+    for name in ("source", "settings"):
+        page.session_state[name] = app.at.session_state[name]
+    assert not page.run().exception
+    assert [page.get_by_key(f"page.{name}").value for name in query] == [None, ["a", "b"], 2.0, 1, 3]
+
+
+def test_naming_a_segment_fixes_their_number():
+    app = App().open("segments")
+    assert "segments.k" not in app.query
+    assert app.set("entry.Segment 1", "Small").query["segments.k"] == str(app.value("segments.k"))

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from pptx import Presentation
+from pptx.enum.chart import XL_TICK_LABEL_POSITION
 from python_calamine import CalamineWorkbook
 
 from samescale.briefing.contents import compose
@@ -130,3 +131,11 @@ def test_report_writes_either_format_and_refuses_what_it_cannot_use(tmp_path, ca
         assert main(["report", str(file), *arguments]) == 2
         (line,) = capsys.readouterr().err.splitlines()
         assert cause in line
+
+
+def test_a_slide_leaves_out_an_axis_that_would_be_written_with_exponents():
+    frame = pd.DataFrame({"mass": [1e20, 4e26, 9e24], "moons": [0, 5, 80]})
+    deck = Presentation(io.BytesIO(WRITERS[".pptx"](compose(study(frame, briefing__findings=["spreads"])))))
+    (chart,) = (shape.chart for shape in deck.slides[1].shapes if shape.has_chart)
+    assert chart.value_axis.tick_label_position == XL_TICK_LABEL_POSITION.NONE
+    assert "× 10²⁶" in chart.plots[0].series[0].points[0].data_label.text_frame.text

@@ -1,6 +1,8 @@
 import io
+from contextlib import suppress
 
 import pandas as pd
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 import samescale as ss
@@ -41,13 +43,18 @@ def test_a_role_can_be_edited(on_penguins):
     visitor = on_penguins
     visitor.open(PAGES["data"])
     grid = visitor.page.get_by_test_id("stDataFrame").first
-    grid.scroll_into_view_if_needed()
-    visitor.page.wait_for_timeout(500)
-    grid.click(position={"x": 40, "y": 33 * 6 + 16})
-    visitor.page.wait_for_timeout(300)
-    visitor.page.keyboard.press("ArrowRight", delay=200)
-    visitor.page.keyboard.press("Enter")
-    visitor.page.get_by_role("option", name="identifier").click()
+    option = visitor.page.get_by_role("option", name="identifier")
+    for _ in range(10):  # the grid is a canvas, which gives no sign of being ready for keys
+        visitor.page.keyboard.press("Escape")
+        grid.scroll_into_view_if_needed()
+        grid.click(position={"x": 40, "y": 33 * 6 + 16}, delay=100)
+        visitor.page.wait_for_timeout(300)
+        visitor.page.keyboard.press("ArrowRight", delay=200)
+        visitor.page.keyboard.press("Enter")
+        with suppress(PlaywrightTimeout):
+            option.wait_for(timeout=3_000)
+            break
+    option.click()
     expect(visitor.headline).to_contain_text("Flipper length has")
 
 

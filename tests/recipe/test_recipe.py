@@ -17,6 +17,7 @@ from tests.support import dataset, random_table, sample
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 RANKS, BOX_COX = {"kind": "ranks", "knots": [1, 2], "normal": False}, {"kind": "box-cox", "power": 1, "size": 1}
+BY_TIME = {"kind": "time", "column": "day", "test_share": 0.2, "seed": 0}
 VERSION_1 = Path(__file__).with_name("version-1.json")
 SMALL = pd.DataFrame({"Annual spend": [10.0, 20, 30, 60], "orders": [1.0, 2, 4, 9]})
 
@@ -74,6 +75,7 @@ def edited(change):
         (edited(lambda d: d["columns"][0].update(method="quantile-normal", shape=RANKS)), "damaged-recipe"),
         (edited(lambda d: d["columns"][0].update(method="box-cox", shape=BOX_COX | {"size": 0})), "damaged-recipe"),
         (edited(lambda d: d["columns"][0].update(method="standard", shape=BOX_COX)), "damaged-recipe"),
+        (edited(lambda d: d["fitted_on"].update(split=BY_TIME | {"start": "2025-02-31"})), "damaged-recipe"),
         (edited(lambda d: d["columns"].pop()), "damaged-recipe"),
         (edited(lambda d: d["segments"]["names"].pop()), "damaged-recipe"),
     ],

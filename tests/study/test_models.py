@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
+from samescale.analyses.model_kinds import KINDS
 from samescale.analyses.neighbours import NeighbourScores
 from samescale.analyses.scoring import Gap
 from samescale.briefing.findings import chosen
@@ -44,3 +45,14 @@ def test_the_headline_keeps_to_what_changes():
     section = view.section(grid)
     assert "gradient descent would not converge" in section.headline and "least squares" not in section.headline
     assert "least squares" in section.lead[1].text
+
+
+def test_a_gain_that_only_more_rows_show_is_looked_for_once_the_grid_is_done():
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"wide": draw.normal(0, 1e4, 1_600), "narrow": draw.normal(size=1_600)})
+    view = ModelsView(study(frame.assign(y=frame["narrow"] + draw.normal(0, 0.1, 1_600)), models__scalers=["standard"]))
+    first = next(iter(view.grids()))
+    decided = replace(first, _rows=first._rows * len(KINDS))
+    undecided = replace(first, _rows=(replace(first._rows[0], changes={}),) * len(KINDS))
+    said = ["On 1,600 rows, scaling raises" in view.section(grid).headline for grid in (first, decided, undecided)]
+    assert said == [False, False, True]

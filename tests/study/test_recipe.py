@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
+from samescale.analyses.splits import first_test_day
 from samescale.present import drift, recipe
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.drift import can_refit, check_contents
@@ -59,10 +60,20 @@ def test_a_split_on_a_day_fits_keeps_and_shows_the_rows_on_each_side_of_it():
 
 
 def test_a_day_that_leaves_one_side_empty_is_not_used():
-    assert study(readings(), split="time", split__start="2031-01-01").split().start == "2025-03-22"
+    assert study(readings(), split="time", split__start="2031-01-01").split().start is None
     gappy = readings().assign(c=lambda frame: frame["c"].mask(frame["day"] >= "2025-03-01"))
     with pytest.raises(ss.InputError, match="Too few of the rows in use lie on or after 2025-03-22"):
-        RecipeView(study(gappy, split="time", missing="drop")).job()
+        RecipeView(study(gappy, split="time", split__start="2025-03-22", missing="drop")).job()
+
+
+def test_until_a_day_is_chosen_the_test_rows_are_a_share_of_those_in_use():
+    unfinished = readings().assign(c=lambda frame: frame["c"].where(frame.index < 50))
+    assert first_test_day(study(unfinished, split="time", target="c").dataset()) == "2025-02-10"
+
+
+def test_numbered_months_can_order_a_split():
+    monthly = study(houses(48).assign(Month=np.repeat(range(1, 13), 4)), split="time", split__time="Month")
+    assert set(RecipeView(monthly).job().batch["Month"]) == {10, 11, 12}
 
 
 @pytest.mark.parametrize("weights", [{}, {"Area": 2.0}])

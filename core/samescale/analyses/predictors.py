@@ -8,6 +8,7 @@ from samescale.analyses.scoring import Metric
 from samescale.scaling.summary import Floats, Positions
 
 _MOST_TREE_COLUMNS = 15
+_LARGEST = 1e150  # beyond it a squared distance overflows, and the tree finds no neighbour
 
 # (training rows, their outcomes, test rows, metric) -> predictions
 Predictor = Callable[[Floats, Floats, Floats, Metric], Floats]
@@ -39,6 +40,7 @@ def _search(training: Floats, testing: Floats, k: int) -> tuple[Floats, Position
     """On a few columns, scikit-learn would spend longer checking its input than SciPy's tree does searching."""
     from scipy.spatial import KDTree
 
+    training, testing = (np.clip(side, -_LARGEST, _LARGEST) for side in (training, testing))
     if training.shape[1] <= _MOST_TREE_COLUMNS:
         distances, rows = KDTree(training).query(testing, list(range(1, k + 1)))
     else:

@@ -87,15 +87,17 @@ def single_split(dataset: Dataset, split: Split, seed: int) -> Fold:
     return rows[np.sort(train)], rows[np.sort(test)]
 
 
-def start_days(frame: pd.DataFrame, column: str, test_share: float) -> tuple[str, str, str] | None:
-    """The earliest, usual and latest day on which test rows can start. None unless the column has many days."""
+def start_days(frame: pd.DataFrame, column: str) -> tuple[str, str] | None:
+    """The earliest and latest day on which test rows can start. None unless the column has many days."""
     if not is_datetime64_any_dtype(frame[column]):
         return None
-    days = np.sort(frame[column].dropna().to_numpy().astype("datetime64[D]"))
-    if len(different := np.unique(days)) < _FEWEST_DAYS:
-        return None
-    earliest = different[2]  # which leaves two rows to train on
-    return str(earliest), str(max(days[-_held_out(len(days), test_share, least=2)], earliest)), str(days[-1])
+    days = np.unique(frame[column].dropna().to_numpy().astype("datetime64[D]"))
+    return (str(days[2]), str(days[-1])) if len(days) >= _FEWEST_DAYS else None  # two rows are left to train on
+
+
+def first_test_day(dataset: Dataset) -> str:
+    split = dataset.plan.split
+    return split.start or str(dataset.frame[str(split.column)].iloc[held_out_rows(dataset)[1]].min().date())
 
 
 def held_out_rows(dataset: Dataset) -> Fold:

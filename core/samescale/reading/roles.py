@@ -34,7 +34,7 @@ _IDENTIFIES_IF_DISTINCT = {"no", "nr", "num", "number", "key", "ref", "serial"}
 _NAMES_A_CODE = {"code", "class", "subclass", "label", "type", "category", "group", "cluster", "segment"}
 _NAMES_A_CODE |= {"origin", "region", "species", "cultivar"}
 _MAY_NAME_CLASSES = {"target", "outcome", "y"}
-_NAMES_THE_MONTH = {"month", "mo", "mnth"}
+_NAMES_THE_MONTH = re.compile(r"(month|mo|mnth)( (number|num|no|nr|sold|built|born|paid|\w+ed|of \w+))?")
 _COUNTS_ROWS = {"unnamed", "column", "index", "idx", "order", "row", "rownames", "obs", "record", "case"}
 _COUNTS_ROWS |= {"customer", "client", "user", "patient", "student", "subject", "respondent", "employee"}
 _COUNTS_ROWS |= {"sample", "item", "person", "participant", "member", "account", "invoice", "transaction"}
@@ -86,7 +86,11 @@ def _number_role(words: list[str], numbers: NDArray[np.float64]) -> Role:
     names_rows = not words or (len(words) == 1 and last in _COUNTS_ROWS)
     if names_rows and len(numbers) > 2 and np.all(np.diff(numbers) == 1):
         return "identifier"
-    if _NAMES_THE_MONTH.intersection(words[:1]) and len(numbers) > 24 and set(pd.unique(numbers)) == set(range(1, 13)):
+    if (
+        _NAMES_THE_MONTH.fullmatch(" ".join(words))
+        and len(numbers) > 24
+        and set(pd.unique(numbers)) == set(range(1, 13))
+    ):
         return "category"  # December lies next to January, not eleven from it
     if last in _IDENTIFIES_IF_DISTINCT | _NAMES_A_CODE | _MAY_NAME_CLASSES:
         distinct = len(pd.unique(numbers))

@@ -72,8 +72,8 @@ def _drop_unsuited(study: Study, kept: dict[str, Any]) -> None:
             require(name, study.split_columns(kind))
     if "split" in kept:
         require("split", [study.split().kind])
-    if "split.start" in kept and (start := study.split().start):
-        require("split.start", [start])
+    if "split.start" in kept and study.start_days(split := study.split()):
+        require("split.start", [split.start or ""])
     if study.get("range.low", 0) >= study.get("range.high", 1):
         for name in ("range.low", "range.high"):
             kept.pop(name, None)

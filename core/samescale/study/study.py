@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from samescale.analyses.columns import ColumnStore
 from samescale.analyses.dataset import Dataset, prepare
@@ -68,7 +69,8 @@ class Study:
         if kind == "random":
             return []
         if kind == "time":
-            names = self.columns_with("date") + self.columns_with("quantity")
+            numbered = [n for n in self.columns_with("category") if is_numeric_dtype(self.source.table.frame[n])]
+            names = self.columns_with("date") + self.columns_with("quantity") + numbered
         else:
             repeating = [n for n in self.columns_with("identifier") if self.run(_repeats, self.source.table.frame, n)]
             names = repeating + self.columns_with("category") + self.columns_with("date")
@@ -80,16 +82,13 @@ class Study:
         if not (names := self.split_columns(kind)):
             return Split(test_share=share)
         split = Split(kind, self.one_of(f"split.{kind}", names, names[0]), share)
-        if days := self.start_days(split):
-            earliest, usual, latest = days
-            start = self.get("split.start", usual)
-            return replace(split, start=start if earliest <= start <= latest else usual)
-        return split
+        start, days = self.get("split.start", ""), self.start_days(split)
+        return replace(split, start=start) if days and days[0] <= start <= days[1] else split
 
-    def start_days(self, split: Split) -> tuple[str, str, str] | None:
+    def start_days(self, split: Split) -> tuple[str, str] | None:
         if split.kind != "time":
             return None
-        return self.run(start_days, self.source.table.frame, str(split.column), split.test_share)
+        return self.run(start_days, self.source.table.frame, str(split.column))
 
     def plan(self) -> Plan:
         outcome, usable = self.target(), set(self.columns_with(*FEATURE_ROLES))
