@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import streamlit as st
+
 from pages._ui import cache, controls, draw, recipe_outputs, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.present import drift as present
@@ -30,6 +32,8 @@ def render() -> None:
                     draw.fine_print("It includes your segments, so it takes the Segments page's log and weights.")
                 elif state.get("scalers.log", ""):
                     draw.fine_print("It takes the Scalers page's log first.")
+                if view.leaves_names_behind():
+                    draw.fine_print("The segments that you named had other settings. Their names return with those.")
         with top.what_if:
             if widgets.switch("Batch", "recipe.batch", view.batches, view.batch) == "upload":
                 uploader("A new batch", "batch")
@@ -60,7 +64,10 @@ def render() -> None:
 
         with panel("applied", "What does the batch become?", beside=False) as results:
             applied = cache.run(applying.apply_contents, job.contents, job.batch, mark=True)
-            with results.top:
+            with results.top, st.container(horizontal=True):
+                if job.contents.segments or job.contents.equation:
+                    unscaled = partial(job.unscaled_output, applied)
+                    draw.download("Download with original values", unscaled, "results.csv", "download-results")
                 draw.download("Download the scaled batch", lambda: job.output(applied), "scaled.csv", "download-batch")
             results.show(cache.run(recipe.results, job.contents, applied, inverse=False))
 

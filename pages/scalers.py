@@ -26,7 +26,7 @@ def render() -> None:
                 "Scalers", "scalers.methods", OPTIONS, view.chosen, menu_label, help=hint, select_all=False
             )
             controls.log_step("scalers.log")
-            with st.popover("Download the scaled table", icon=":material/download:", width="stretch"):
+            with (downloads := st.popover("Download the scaled table", icon=":material/download:", width="stretch")):
                 draw.fine_print(
                     "The rows in use, with their quantity features scaled and other columns untouched. "
                     "To convert it back, choose the same scaler on the Recipe page."
@@ -52,7 +52,9 @@ def render() -> None:
         what_if.show(view.what_if())
 
     with panel("columns", "How do the columns compare on one axis?", beside=False) as every:
-        every.show(view.all_columns())
+        every.show(section := view.all_columns())
+        with downloads:
+            draw.notes(note for note in section.caveats if note.code == "small-values-lost")
 
 
 shell.page(render)

@@ -1,5 +1,7 @@
 """Controls for the choices that hold on every page."""
 
+from datetime import datetime
+
 import streamlit as st
 
 from pages._ui import cache, draw, editors, state, widgets
@@ -10,7 +12,7 @@ from samescale.analyses.splits import first_test_day
 from samescale.notes import counted
 from samescale.present import methods
 from samescale.present.data import gap_counts
-from samescale.present.numbers import capitalised
+from samescale.present.numbers import capitalised, day
 from samescale.present.scalers import panel_title
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import DEFAULT_METHOD
@@ -110,10 +112,16 @@ def split(*, folds_only: bool = False) -> None:
         draw.fine_print("Each period is predicted from the rows before it.")
     elif days := study.start_days(study.split()):
         start = cache.run(first_test_day, study.dataset())
-        widgets.day("Test rows start on", "split.start", start, min(days[0], start), days[1])
+        # A date box takes what was typed only once it is left, by when a download may have used the old day.
+        hint = "Type part of a date, such as Jan 2025, to find it."
+        widgets.pick("Test rows start on", "split.start", sorted({start, *days}), start, _day_label, help=hint)
     else:
         widgets.slide("Test share", "test_share", 10, 50, 20, step=5, format="%d%%")
 
 
 def seed() -> None:
     widgets.number("Seed", "seed", 0, min_value=0, max_value=MOST_SEED, help="Another seed makes other random draws.")
+
+
+def _day_label(text: str) -> str:
+    return f"{day(datetime.fromisoformat(text))} ({text})"

@@ -13,7 +13,7 @@ from samescale.present.section import Section
 
 _NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
 _NEEDS_FILE = {"no-recipe", "no-batch"}
-_NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-feature"}
+_NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-feature", "too-large-value"}
 
 
 class Presented(BaseException):

@@ -6,7 +6,6 @@ Labels and help are Markdown, so they are always our own words. Users' text goes
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -111,13 +110,6 @@ def optional_number(label: str, name: str, **more: Any) -> float | None:
         label, value=None, step=1.0, format="%.12g", placeholder="Optional", **more, **state.mirror(name, value)
     )
     return value
-
-
-def day(label: str, name: str, value: str, earliest: str, latest: str) -> None:
-    """Days are kept as text, such as 2025-01-31, which a link can carry."""
-    picked = f"{name}.picked"
-    mirror = state.mirror(picked, date.fromisoformat(value), after=lambda: state.put(name, str(state.get(picked, ""))))
-    st.date_input(label, min_value=earliest, max_value=latest, format="YYYY-MM-DD", **mirror)
 
 
 def text(label: str, name: str, **more: Any) -> None:

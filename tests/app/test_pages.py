@@ -123,7 +123,7 @@ def test_a_dependent_column_is_left_out_in_one_click(app):
 
 
 def test_the_leakage_examples_and_toggles(app):
-    assert "from 4.5 to 2.18" in app.open("leakage").set("leakage.subject", "hours").headline("values")
+    assert "to 2.18 instead of 4.5" in app.open("leakage").set("leakage.subject", "hours").headline("values")
     assert "inflates accuracy" in app.set("leakage.subject", "noise").headline("values")
     app.set("leakage.subject", "mine").set("leakage.mine.scaler", "training")
     assert "Every step is fitted on training rows alone" in app.headline("leak")
@@ -293,3 +293,9 @@ def test_a_unit_typed_beside_the_coefficients_holds_on_other_pages():
     assert "calls" in app.text
     app.open("data").set("target", "").set("features", ["visits"])
     assert " calls, becomes" in app.open("scalers").headline("column")
+
+
+def test_a_value_too_large_to_square_is_named_and_its_column_can_be_left_out(app):
+    app.upload(random_table(0).assign(wild=[1e200, *range(59)]))
+    assert all("“wild” has a value beyond" in app.open(page).text for page in ("data", "neighbours", "segments"))
+    assert app.set("features-segments", ["bell", "visits"]).headline("segments")

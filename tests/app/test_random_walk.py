@@ -35,7 +35,7 @@ def awkward_tables():
 
 def touch_a_control(app, dice):
     kinds = ("selectbox", "multiselect", "button_group", "slider", "select_slider", "toggle", "number_input", "button")
-    controls = [control for kind in (*kinds, "date_input") for control in getattr(app.at, kind) if not control.disabled]
+    controls = [control for kind in kinds for control in getattr(app.at, kind) if not control.disabled]
     control = dice.choice(controls)
     if control.type == "button":
         control.click()
@@ -46,8 +46,6 @@ def touch_a_control(app, dice):
     elif control.type == "number_input":
         value = type(control.value or 0.0)(dice.choice([0, 1, 2, 50, -1]))
         control.set_value(value if control.min is None else max(value, type(value)(control.min)))
-    elif control.type == "date_input":
-        control.set_value(control.min + (control.max - control.min) * dice.choice([0, 0.5, 1]))
     elif control.type == "multiselect":
         most = min(len(control.options), control.max_selections or 5)
         control.set_value(dice.sample(control.options, dice.randint(0, most)))

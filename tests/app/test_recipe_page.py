@@ -75,7 +75,7 @@ def test_the_bar_names_the_open_table_only_while_it_is_in_use():
 def test_a_split_by_dates_is_cut_on_a_day_that_a_link_carries_and_models_offers_no_cut():
     app = App().set("sample", "hotel").open("recipe").set("recipe.batch", "test").set("split", "time")
     booked = pd.to_datetime(sample("hotel")[app.value("split.time")])
-    day = booked.median().date()
-    assert f"the {(booked < str(day)).sum()} rows before" in app.set("split.start.picked", day).headline("keep")
+    day = str(booked.median().date())
+    assert f"the {(booked < day).sum()} rows before" in app.set("split.start", day).headline("keep")
     assert App(app.query).open("recipe").headline("keep") == app.headline("keep")
-    assert not app.open("models").at.slider and not app.at.date_input
+    assert not app.open("models").at.slider and "split.start" not in [box.key for box in app.at.selectbox]

@@ -53,7 +53,9 @@ def test_findings_keep_their_order_and_one_that_cannot_be_made_is_left_out_with_
     briefing = compose(study(random_table(0), briefing__findings=["advice", "models", "spreads"]))
     assert list(briefing.findings) == ["How to scale each column", "How widely the columns vary"]
     assert dict(briefing.method)["Left out"] == "Which models need scaling: No target is chosen."
-    assert briefing.summary.verdict.startswith("None of these findings compares")
+    first, *rest = (finding.headline for finding in briefing.findings.values())
+    assert (briefing.summary.question, briefing.summary.verdict) == ("What we found", first)
+    assert [text for _, text in briefing.summary.answers] == rest
 
 
 def test_the_appendix_states_formula_conventions_rows_and_seed():

@@ -115,4 +115,4 @@ def test_the_value_that_a_leak_moves_most_is_not_mistaken_for_a_row():
     example = study_hours()
     moved = leak_values(example.dataset, "Study hours", example.steps, Scaling())
     headline = leaked_values.values(example.dataset, moved, Scaling()).headline
-    assert headline.endswith("It moves the value 28 most: from 4.5 to 2.18 once scaled.")
+    assert headline.endswith("The biggest change is to 28, which scales to 2.18 instead of 4.5.")

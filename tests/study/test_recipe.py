@@ -1,11 +1,14 @@
 """What the Recipe page says and shows for a table and its settings."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import samescale as ss
 from samescale.analyses.splits import first_test_day
+from samescale.briefing.findings import chosen
 from samescale.present import drift, recipe
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.drift import can_refit, check_contents
@@ -13,6 +16,7 @@ from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.study.recipe import RecipeView
 from samescale.study.segments import SegmentsView
+from samescale.study.source import Upload
 from samescale.study.study import Study
 from tests.support import codes, houses, random_table, sample, study
 
@@ -146,7 +150,7 @@ def test_percentages_turned_to_fractions_are_not_taken_for_scaled_values():
 def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
     view = RecipeView(study(houses()))
     section = view.drift(job := view.job())
-    assert section.headline.endswith("None is expected of random rows from the same table.")
+    assert section.headline.endswith("That is to be expected of random rows from the same table.")
     shown = recipe.results(job.contents, apply_contents(job.contents, job.batch), inverse=False)
     assert "160 training rows" in shown.lead[-1].text
 
@@ -162,3 +166,56 @@ def test_a_recipe_that_loses_small_values_says_so_as_a_warning():
     vast = study(pd.DataFrame({"mass": 10.0 ** np.arange(0, 24, 2), "moons": range(12)}))
     summary = recipe.summary(*RecipeView(vast).fitted(training_only=False))
     assert [note.code for note in summary.caveats if note.severity == "warning"] == ["small-values-lost"]
+
+
+def named(frame, **settings):
+    plain = study(frame, **settings)
+    return Study(plain.source, {**plain.settings, SegmentsView(plain).naming(): {"Segment 1": "Regulars"}})
+
+
+def test_names_are_not_quietly_put_on_segments_of_the_training_rows():
+    shapeless = named(houses(), segments__k=6)
+    assert RecipeView(shapeless).job().contents.segments is None
+    keeping = RecipeView(replace(shapeless, settings={**shapeless.settings, "recipe.training": True}))
+    contents, notes = keeping.fitted(training_only=True)
+    page = SegmentsView(shapeless)
+    differing = (
+        apply_contents(contents, houses()).frame["Segment"] != np.array(page.names())[page.found().labels]
+    ).sum()
+    assert keeping.job().contents.segments and f"in {differing} of the 200 rows" in notes[-1].message
+
+
+def test_names_left_behind_by_another_scaler_are_noticed():
+    before = named(houses())
+    after = replace(before, settings={**before.settings, "scaler": "quantile-uniform"})
+    assert [RecipeView(side).leaves_names_behind() for side in (study(houses()), before, after)] == [False, False, True]
+
+
+def test_an_assigned_batch_downloads_with_its_values_as_written():
+    file = Upload("new.csv", b"Area,Year built,Noise\n900.0,1950,0.50\n2900,2001,-1.00\n")
+    asking = named(houses(), recipe__batch="upload")
+    job = RecipeView(replace(asking, files={"batch": file})).job()
+    applied = apply_contents(job.contents, job.batch)
+    found = job.unscaled_output(applied)
+    assert found.iloc[:, :3].to_numpy().tolist() == [["900.0", "1950", "0.50"], ["2900", "2001", "-1.00"]]
+    assert found["Segment"].tolist() == applied.frame["Segment"].tolist()
+
+
+@pytest.mark.parametrize("scaler", ["standard", "log+standard"])
+def test_converting_back_owns_up_to_values_that_scaling_lost(scaler):
+    frame = pd.DataFrame({"mass": 10.0 ** np.arange(0, 24, 2), "tilt": range(-6, 6)})
+    fitted = ss.Recipe.fit(frame, scaler=scaler)
+    back = invert_contents(fitted._contents, fitted.apply(frame))
+    headline = recipe.results(fitted._contents, back, inverse=True).headline
+    assert ("the small values of mass were lost" in headline) != np.allclose(back.frame["mass"], frame["mass"])
+    assert headline.endswith("standard, after a log in 1 column." if "log" in scaler else "is standard.")
+
+
+def test_a_scaled_batch_gets_no_verdicts():
+    fitted = ss.Recipe.fit(houses())
+    section = drift.drift(fitted._contents, fitted.check(fitted.apply(houses())))
+    assert not section.lead and not section.details and section.caveats
+
+
+def test_a_briefing_has_the_drift_of_later_rows_but_not_of_random_ones():
+    assert ["drift" in chosen(study(readings(), split=kind)) for kind in ("time", "random")] == [True, False]

@@ -1,5 +1,7 @@
 """What the Segments page says and shows for a table and its settings."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -55,3 +57,29 @@ def test_segments_open_on_the_fewest_that_tie_and_on_three_without_structure(sco
 def test_segments_have_early_and_late_years():
     cards = SegmentsView(study(houses()[["Year built"]], segments__k=2)).cards().lead[0].blocks
     assert sorted(card.caption.partition(". ")[2] for card in cards) == ["Early Year built.", "Late Year built."]
+
+
+def test_names_go_only_on_the_segments_that_were_named_and_movers_show_the_hidden_column():
+    plain = study(houses(), segments__axes=["Year built", "Area"])
+    section = SegmentsView(
+        replace(plain, settings={**plain.settings, SegmentsView(plain).naming(): {"Segment 1": "Big"}})
+    ).comparison()
+    assert ["Big" in set(chart.table["segment"]) for chart in section.lead[0].blocks] == [False, True]
+    movers = section.details[0].blocks[1]
+    assert movers.header[-1] == "Noise" and "Big" not in set(movers.data()["From"])
+
+
+def test_a_briefings_table_of_segments_has_the_columns_that_its_headline_names():
+    draw, group = np.random.default_rng(0), np.repeat([0, 1, 2], [70, 65, 65])
+    frame = pd.DataFrame({f"side {n}": np.array([0, -9, 9])[group] + draw.normal(size=200) for n in range(4)})
+    frame["warmth"] = np.array([1.5, 0, 0])[group] + draw.normal(size=200)
+    cards = FINDINGS["cards"].work_out(study(frame))
+    assert cards.headline.endswith("high warmth.") and "warmth" in cards.exhibits[0].header
+
+
+@pytest.mark.parametrize(("spread", "singled_out"), [(98, False), (50, True)])
+def test_a_briefing_singles_out_a_column_only_if_it_is_well_ahead(spread, singled_out):
+    values = np.random.default_rng(0).normal(size=(200, 3))
+    frame = pd.DataFrame(values / values.std(axis=0) * [100, spread, 1], columns=["income", "spend", "age"])
+    finding = FINDINGS["neighbours"].work_out(study(frame))
+    assert ("income" in finding.advice[0], bool(finding.figures)) == (singled_out, singled_out)

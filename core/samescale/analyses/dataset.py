@@ -31,6 +31,8 @@ from samescale.scaling.summary import BLOCK, Mask, Positions
 from samescale.scaling.treatment import Scaling, Treatment, after_log
 
 MOST_CLASSES = 30
+# Distances and fits add up squares, which must not overflow.
+_LARGEST = 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,6 +170,7 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
     needed = [*usable, *([plan.target] if for_model and plan.target is not None else [])]
     rows = store if keep.all() else ColumnStore(frame.loc[keep, needed])
     features = [rows.get(name, plan.roles[name]) for name in usable]
+    _require_squarable(features)
     notes += _feature_notes(features, plan)
     features = [with_tidy_levels(c) if c.role == "category" else c for c in features if c.summary.count]
     if not features:
@@ -192,6 +195,14 @@ def require_numbers(frame: pd.DataFrame, plan: Plan) -> None:
             else "The table has no numeric column, so there is nothing to scale."
         )
         raise InputError.of("no-numbers", message, "Use a table with at least one column of numbers that vary.")
+
+
+def _require_squarable(columns: list[Column]) -> None:
+    for column in columns:
+        if column.summary.magnitude > _LARGEST:
+            message = f"{quoted(column.name)} has a value beyond 10¹⁰⁰ in size, which is too large to work with."
+            remedy = "If it stands for a gap, blank it in the file. If not, use a larger unit or leave the column out."
+            raise InputError.of("too-large-value", message, remedy, column.name)
 
 
 def _gaps(frame: pd.DataFrame, plan: Plan, name: str) -> Mask:
@@ -272,6 +283,7 @@ def _target(rows: ColumnStore, plan: Plan, name: str) -> Column:
         message = f"{quoted(name)} is {'a date' if role == 'date' else 'an identifier'}, so it cannot be the target."
         raise InputError.of("bad-target", message, "Choose another target, or give it another role.", name)
     target = rows.get(name, "category" if role == "constant" else role)
+    _require_squarable([target])
     if target.summary.constant:
         message = f"The target {quoted(name)} has only one value in the rows in use, so there is nothing to predict."
         raise InputError.of("one-class", message, remedy, name)

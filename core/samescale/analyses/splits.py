@@ -14,7 +14,7 @@ from samescale.scaling.summary import Positions
 
 Fold = tuple[Positions, Positions]
 TIME_FOLDS = 8
-_FEWEST_DAYS = 10
+_FEWEST_DAYS, _MOST_DAYS = 10, 4_000
 
 
 def splittable_rows(dataset: Dataset, split: Split) -> tuple[Positions, tuple[Note, ...]]:
@@ -87,12 +87,17 @@ def single_split(dataset: Dataset, split: Split, seed: int) -> Fold:
     return rows[np.sort(train)], rows[np.sort(test)]
 
 
-def start_days(frame: pd.DataFrame, column: str) -> tuple[str, str] | None:
-    """The earliest and latest day on which test rows can start. None unless the column has many days."""
+def start_days(frame: pd.DataFrame, column: str) -> list[str]:
+    """The days on which test rows can start; of a great many, each month's first. Empty if there are few."""
     if not is_datetime64_any_dtype(frame[column]):
-        return None
+        return []
     days = np.unique(frame[column].dropna().to_numpy().astype("datetime64[D]"))
-    return (str(days[2]), str(days[-1])) if len(days) >= _FEWEST_DAYS else None  # two rows are left to train on
+    if len(days) < _FEWEST_DAYS:
+        return []
+    days = days[2:]  # which leaves two rows to train on
+    if len(days) > _MOST_DAYS:
+        days = days[np.unique(days.astype("datetime64[M]"), return_index=True)[1]]
+    return list(map(str, days))
 
 
 def first_test_day(dataset: Dataset) -> str:

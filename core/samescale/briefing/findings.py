@@ -121,8 +121,9 @@ def _outgrows_the_grid(study: Study) -> bool:
 
 
 def _has_batch(study: Study) -> bool:
+    """Random test rows say nothing of drift, but later ones do."""
     batch = RecipeView(study).batch
-    return batch == "next" or (batch == "upload" and "batch" in study.files)
+    return {"next": True, "upload": "batch" in study.files, "test": study.split().kind == "time"}[batch]
 
 
 FINDINGS = {

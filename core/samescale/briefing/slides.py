@@ -85,8 +85,8 @@ def _bullets(lines: Sequence[str]) -> list[Line]:
 
 def _summary(deck: Any, briefing: Briefing) -> None:
     summary = briefing.summary
-    answer = [_heading("Did scaling change the answer?"), Line("", summary.verdict, 1.3, before=0.1)]
-    answer += [Line(summary.meaning, size=0.85, colour=MUTED)]
+    answer = [_heading(summary.question), Line("", summary.verdict, 1.3, before=0.1)]
+    answer += [Line(summary.meaning, size=0.85, colour=MUTED)] * bool(summary.meaning)
     answer += [Line(text, label, bullet=True) for label, text in summary.answers]
     advice = [_heading("What we recommend"), *_bullets(summary.advice)] * bool(summary.advice)
     cautions = [_heading("What to be careful about"), *_bullets(summary.cautions)]

@@ -9,7 +9,7 @@ from samescale.present.brief import Answer, Brief, Change
 from samescale.present.section import Figure
 from samescale.reading.table import Table
 
-_MOST_FIGURES, _MOST_ADVICE, _MOST_CAUTIONS = 3, 5, 4
+_MOST_FIGURES, _MOST_ADVICE, _MOST_CAUTIONS, _MOST_HEADLINES = 3, 5, 4, 4
 # Other notes from reading quote cells, which stay out of a briefing.
 _QUOTABLE = {"stand-in", "hidden-subtotals", "doubtful-total", "infinite", "no-header"}
 # Whatever else there is, these say that a finding or the data cannot be relied on.
@@ -23,6 +23,7 @@ class Summary:
     figures: Sequence[Figure]
     advice: Sequence[str]
     cautions: Sequence[str]
+    question: str = "Did scaling change the answer?"
     meaning: str = "Scaling puts columns with different units on an equal footing."
 
 
@@ -38,6 +39,11 @@ def summarise(briefs: Sequence[Brief], table: Table) -> Summary:
     notes.sort(key=lambda note: note.code not in _GRAVEST)
     cautions = _first_of_each((note.code, note.message) for note in notes)[: _MOST_CAUTIONS - 1]
     cautions.append("These are associations in this table, not causes, and other data may differ.")
+    if briefs and not answers:  # none of them compares a scaled answer with an unscaled one
+        first, *rest = (brief.headline for brief in briefs[:_MOST_HEADLINES])
+        return Summary(
+            first, [("", line) for line in rest], figures, advice[:_MOST_ADVICE], cautions, "What we found", ""
+        )
     lines = [(f"{answer.label}: {answer.change}.", answer.evidence) for answer in answers]
     return Summary(_verdict(answers), lines, figures, advice[:_MOST_ADVICE], cautions)
 
@@ -61,7 +67,7 @@ def _verdict(answers: Sequence[Answer]) -> str:
         return f"Barely: scaling makes little difference to {listed(topics['barely'], last='or')}{though}."
     if topics["no"]:
         return f"No detectable difference in {listed(topics['no'], last='or')}."
-    return "None of these findings compares a scaled answer with an unscaled one."
+    return "This briefing has no findings."
 
 
 def _reading_notes(table: Table) -> list[Note]:

@@ -116,6 +116,8 @@ def _by_concern_once(notes: Sequence[Note], columns: list[Ingredient]) -> list[N
 def drift(
     contents: Contents, result: Drift, reading: Sequence[Note] = (), held_out: HeldOutRows | None = None
 ) -> Section:
+    if result._already_scaled:  # every verdict would be about the scaling
+        return Section(drift_headline(contents, result), (), caveats=[*result.notes, *reading])
     columns, table = by_concern(contents, result), result.table
     drawn = [column for column in columns if not column.levels and result._batch[column.name].count][:_MOST_CHARTS]
     rows = [
@@ -163,7 +165,7 @@ def drift(
     if held_out and held_out.split.kind == "time":
         legend += f" {_period(held_out)}" + " A change of season counts as drift too." * result.drifted
     elif held_out and held_out.split.kind == "random" and not result.drifted:
-        headline += " None is expected of random rows from the same table."
+        headline += " That is to be expected of random rows from the same table."
     # The headline of a steady batch has already said that it is small.
     unsaid = [note for note in result.notes if result.drifted or note.code != "small-batch"]
     caveats = [*_by_concern_once(unsaid, columns), *reading]

@@ -46,10 +46,10 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
         digits = abs(honest.testing[most] - leaky.testing[most]) * 10
         before, after = (number(side.testing[most], beside=digits) for side in (honest, leaky))
         row = result.test[most]
-        moved = "a missing value" if np.isnan(column.values[row]) else f"the value {original(row)}"
+        moved = "a missing value" if np.isnan(column.values[row]) else original(row)
         headline = (
             f"{capitalised(listed(taken))} changes the scaled {name} of test rows. "
-            f"It moves {moved} most: from {before} to {after} once scaled."
+            f"The biggest change is to {moved}, which scales to {after} instead of {before}."
         )
     sides = {"Honest": honest, "Leaky": leaky} if taken else {"Honest": honest}
     fitted = [("Honest", "training rows", wording.parameters(honest.ruler), wording.formula(honest.ruler))]

@@ -21,7 +21,7 @@ from samescale.recipe.applying import OUTSIDE, Applied
 from samescale.recipe.batch import name_key
 from samescale.recipe.parts import Contents
 
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 9
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _COLUMNS_BESIDE_CONTROLS = 8, 9, 5
 
 
 def fitted_on(contents: Contents) -> str:
@@ -34,14 +34,27 @@ def fitted_on(contents: Contents) -> str:
     return f"the {origin.count:,} training rows of {how}"
 
 
+def _converted(contents: Contents, applied: Applied) -> str:
+    used = [c.ruler.treatment for c in contents.columns if c.ruler.treatment.changes_values]
+    if len({treatment.name for treatment in used}) == 1:
+        scaler = used[0].label
+    elif len({treatment.method.name for treatment in used}) == 1:
+        scaler = f"{used[0].method.label}, after a log in {counted(sum(bool(t.log) for t in used), 'column')}"
+    else:
+        scaler = "a choice per column"
+    if any(note.code == "other-scaling" for note in applied.notes):
+        return f"The file may not have been scaled with this recipe's scaler, {scaler}, so check these values."
+    lost = listed(str(note.column) for note in applied.notes if note.code == "small-values-lost")
+    but = f", but the small values of {lost} were lost in scaling" * bool(lost)
+    return (
+        f"{counted(len(applied.frame), 'row')} converted back to original units{but}. The recipe's scaler is {scaler}."
+    )
+
+
 def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
     frame, beyond = applied.frame, applied.outside.any(axis=1)
     if inverse:
-        names = {c.ruler.treatment.name for c in contents.columns if c.ruler.treatment.changes_values}
-        methods = wording.scaler_label(names.pop()) if len(names) == 1 else "a choice per column"
-        headline = f"{counted(len(frame), 'row')} converted back to original units. The recipe's scaler is {methods}."
-        if any(note.code == "other-scaling" for note in applied.notes):
-            headline = f"The file may not have been scaled with this recipe's scaler, {methods}, so check these values."
+        headline = _converted(contents, applied)
     else:
         extras = ["a segment"] * bool(contents.segments) + ["a prediction"] * bool(contents.equation)
         headline = f"{counted(len(frame), 'row')} scaled" + (f", with {listed(extras)}. " if extras else ". ")
@@ -55,7 +68,13 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
     label = (named or dated)[:1]
     added = applied.changed[len(contents.columns) :]
     added = [place for place in added if beyond.any() or not str(frame.columns[place]).startswith(OUTSIDE)]
-    shown = [*label, *applied.changed[: min(len(contents.columns), _PREVIEW_COLUMNS - len(added))], *added]
+    shown = [
+        *label,
+        *applied.changed[
+            : min(len(contents.columns), (_COLUMNS_BESIDE_CONTROLS if inverse else _PREVIEW_COLUMNS) - len(added))
+        ],
+        *added,
+    ]
     order = np.argsort(~beyond, kind="stable")[:_PREVIEW_ROWS]
     rows = [[_cell(value) for value in row] for row in frame.iloc[order, shown].astype(object).to_numpy()]
     title = "The first rows" + (", those outside the training range first" if beyond.any() else "")
@@ -72,6 +91,8 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
     partial_fit = (
         f"The recipe was fitted on {fitted_on(contents)}. Other pages use all rows, so their results can differ."
     )
+    if len(shown) - len(label) - len(added) < len(contents.columns):
+        title += f": {len(shown) - len(label) - len(added)} of the {len(contents.columns):,} columns"
     grid = Grid(title, [str(frame.columns[place]) for place in shown], rows, len(label))
     return Section(
         headline,

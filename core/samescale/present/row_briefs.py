@@ -19,15 +19,23 @@ MATTERS = 0.1
 # The means of a smaller segment come too close to showing its members.
 FEWEST_MEMBERS = 5
 _MOST_CARD_COLUMNS = 4
+_AHEAD = 1.25
 
 
 def _change(part: float) -> Change:
     return "yes" if part >= MATTERS else "barely" if part else "no"
 
 
-def _scale_first(heaviest: str, scaling: Scaling) -> list[str]:
+def _heaviest(shares: pd.Series) -> str | None:
+    """The column with the largest share, unless another comes close."""
+    largest = shares.nlargest(2)
+    return str(largest.index[0]) if len(largest) < 2 or largest.iloc[0] >= _AHEAD * largest.iloc[1] else None
+
+
+def _scale_first(shares: pd.Series, scaling: Scaling) -> list[str]:
     """With weights, the change is no evidence for scaling by itself."""
-    advice = f"Scale the columns before matching or grouping rows, unless {heaviest} is meant to count most."
+    favoured = f"{name} is" if (name := _heaviest(shares)) else "those with big numbers are"
+    advice = f"Scale the columns before matching or grouping rows, unless {favoured} meant to count most."
     return [] if scaling.weighted else [advice]
 
 
@@ -53,22 +61,21 @@ def spreads(section: Section) -> Brief:
 
 def neighbours(section: Section, survival: Survival, shares: pd.DataFrame, scaling: Scaling) -> Brief:
     k, surveyed, whole = len(survival.rows) - 1, sum(survival.rows), brief(section)
-    lost, heaviest, subject = k - survival.kept, str(shares["raw"].idxmax()), wording.scaling_phrase(scaling)
+    lost, heaviest, subject = k - survival.kept, _heaviest(shares["raw"]), wording.scaling_phrase(scaling)
     scope = "" if surveyed == survival.available else f" in a sample of {surveyed:,} rows"
     replaced = f"{lost_on_average(survival)} of a row's {counted(k, 'closest match', 'closest matches')}"
     evidence = f"{capitalised(subject)} replaces {replaced}{', on average' * bool(lost)}{scope}."
-    change, figures, advice = _change(lost / k), [], []
-    if change == "yes":
+    change, figures = _change(lost / k), []
+    if change == "yes" and heaviest:
         part = share(shares["raw"][heaviest])
         figures = [Figure(f"of the distance between rows comes from {heaviest} alone, if nothing is scaled", part)]
-        advice = _scale_first(heaviest, scaling)
     return brief(
         section,
         exhibits=whole.exhibits[2:],
         support=[f"A row's neighbours are the {counted(k, 'row')} most like it: its closest matches."],
         answer=Answer("Similar rows", "which rows count as similar", change, evidence, weighted=scaling.weighted),
         figures=figures,
-        advice=advice,
+        advice=_scale_first(shares["raw"], scaling) * (change == "yes"),
     )
 
 
@@ -82,7 +89,7 @@ def segments(
     bars = charts.share_bars(movement.deciding, titles, colours, "Share of what separates the segments")
     moved, rows, whole = len(movement.moved), len(movement.other), brief(section)
     steady = whole.support[0]
-    support = "Segments are groups of similar rows, found from a random start (the seed). " + steady
+    support = "Segments are groups of similar rows, found from a random start. " + steady
     shown = {} if with_rows else {"exhibits": bars, "support": [support]}
     if labels[0] != "raw":
         return brief(section, **shown)
@@ -98,7 +105,7 @@ def segments(
         section,
         answer=Answer("Segments", "the segments", change, evidence, weighted=weighted),
         figures=[figure] * (change == "yes"),
-        advice=_scale_first(str(movement.deciding["other"].idxmax()), sides[1]) * (change == "yes"),
+        advice=_scale_first(movement.deciding["other"], sides[1]) * (change == "yes"),
         **shown,
     )
 
@@ -113,7 +120,10 @@ def cards(
     *,
     with_rows: bool,
 ) -> Brief:
-    telling = set(members.standing.abs().mul(found.sizes, axis="index").sum().nlargest(_MOST_CARD_COLUMNS).index)
+    ranked = members.standing.abs().mul(found.sizes, axis="index").sum().nlargest(_MOST_CARD_COLUMNS).index
+    telling = list(dict.fromkeys([*segment_cards.marked(members, 0), *ranked]))[
+        :_MOST_CARD_COLUMNS
+    ]  # the headline's first
     columns, rows = [name for name in members.means.columns if name in telling], []
     for place, (name, size) in enumerate(zip(names, found.sizes, strict=True)):
         cells = [capitalised(segment_cards.traits(dataset, members, place))]
@@ -124,7 +134,7 @@ def cards(
         rows.append((name, *cells))
     title = "Each segment's averages"
     if len(columns) < len(dataset.features):
-        title += f", in the {len(columns)} of {len(dataset.features):,} columns that most set segments apart"
+        title += f", in {len(columns)} of the {len(dataset.features):,} columns"
     caveats = [note for note in section.caveats if not note.code.endswith(("-centre", "-hidden"))]
     if (score := silhouettes.get(len(names), 1.0)) < NO_STRUCTURE:
         message = (

@@ -168,7 +168,11 @@ def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
             widths = [float(columns[name].landmarks[-1] - columns[name].landmarks[0]) for name in varying]
             if min(widths) > 0:
                 ratios[scaler_label(key)] = max(widths) / min(widths)
-        described = listed(f"{number(rounded(r, 2))} under {label}" for label, r in ratios.items() if label != "raw")
+        described = listed(
+            f"{number(rounded(r, 2))} under {label.replace(', then', ' then')}"
+            for label, r in ratios.items()
+            if label != "raw"
+        )
         headline = f"Raw, the widest column's range is {number(rounded(ratios['raw']))} times the narrowest's."
         headline += f" That becomes {described}." if described else ""
     shown = names[: charts.MOST_ROWS]

@@ -17,10 +17,15 @@ _APART = 0.5
 _MOST_COLUMNS = 6
 
 
+def marked(members: Members, segment: int) -> list[str]:
+    """The few columns that most set a segment apart."""
+    sizes = members.standing.iloc[segment].dropna().abs()
+    return [str(name) for name, size in sizes.nlargest(3).items() if size >= _APART]
+
+
 def traits(dataset: Dataset, members: Members, segment: int) -> str:
-    standing = members.standing.iloc[segment].dropna()
-    marked = [str(name) for name, size in standing.abs().nlargest(3).items() if size >= _APART]
-    described = (f"{_ends(dataset, name)[bool(standing[name] > 0)]} {name}" for name in marked)
+    standing = members.standing.iloc[segment]
+    described = (f"{_ends(dataset, name)[bool(standing[name] > 0)]} {name}" for name in marked(members, segment))
     return listed(described) or "near the average in every column"
 
 

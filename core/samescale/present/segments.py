@@ -22,6 +22,7 @@ from samescale.scaling.treatment import Scaling
 
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
 _MOST_MOVERS = 10
+_SHORT_NAME = 13
 _UNSTABLE = 0.9
 
 
@@ -46,12 +47,17 @@ def telling_axes(movement: Movement) -> list[str]:
     return [str(name) for name in movement.deciding.index if name in chosen]
 
 
+def _changing_most(deciding: pd.DataFrame) -> list[str]:
+    """The column, if there is one, whose share of what separates the segments differs most between the sides."""
+    return list(map(str, (deciding["own"] - deciding["other"]).abs().nlargest(1).index))
+
+
 def _not_drawn(movement: Movement, axes: list[str]) -> str:
     """Segments that a hidden column separates look muddled on the chart."""
     hidden = movement.deciding.drop(axes)
     if hidden.empty:
         return ""
-    name = str((hidden["own"] - hidden["other"]).abs().idxmax())
+    (name,) = _changing_most(hidden)
     before, after = (share(hidden[side][name]) for side in ("other", "own"))
     rest = f" and {counted(len(hidden) - 1, 'other column')} are" if len(hidden) > 1 else " is"
     change = f" The share of {name} in what separates them goes from {before} to {after}." * (before != after)
@@ -76,24 +82,26 @@ def comparison(
         headline = f"Unscaled, {decides}; {wording.scaling_phrase(scaling)} moves {rows} to another segment."
     else:
         headline = f"Going from {other_label} to {own_label} moves {rows} to another segment."
-    names = [*names, *segment_names(len(movement.crossing), {})[len(names) :]]
+    # The other side's segments are not the ones that were named.
+    numbered = segment_names(len(movement.crossing), {})
+    names = [*names, *numbered[len(names) :]]
     labels = found.labels.to_numpy()
-    sides = ((capitalised(other_label), movement.other), (f"Scaled: {own_label}", labels))
+    sides = ((capitalised(other_label), movement.other, numbered), (f"Scaled: {own_label}", labels, names))
     worst = min(steadiness)
     steady = (
-        f"With {OTHER_SEEDS} other seeds, "
+        f"From {OTHER_SEEDS} other random starts, "
         + ("every row stays" if worst == 1 else f"at least {share(np.floor(worst * 100) / 100)} of rows stay")
         + " in the same scaled segment."
     )
     caveats = wording.own_notes(dataset, found.notes)
     if worst < _UNSTABLE:
-        message = "These segments depend on the seed, so some of the movement is chance."
+        message = "These segments depend on the random start, so some of the movement is chance."
         caveats.append(Note("unstable", message, "Try another k.", "warning"))
     if (smallest := int(found.sizes.min())) < 0.02 * len(dataset):
         message = f"The smallest segment has only {counted(smallest, 'row')}, so it may only hold extreme values."
         caveats.append(Note("tiny-segment", message, "A log first would pull them in."))
     crossing = [
-        (names[j], *(f"{count:,}" for count in counts)) for j, counts in enumerate(movement.crossing.to_numpy())
+        (numbered[j], *(f"{count:,}" for count in counts)) for j, counts in enumerate(movement.crossing.to_numpy())
     ]
     details = [Grid(f"Rows by {other_label} segment (down) and {own_label} segment (across)", ("", *names), crossing)]
     if moved:
@@ -104,7 +112,7 @@ def comparison(
     return Section(
         headline,
         [
-            SideBySide([_scatter(dataset, title, side, axes, names) for title, side in sides]),
+            SideBySide([_scatter(dataset, title, side, axes, own) for title, side, own in sides]),
             Text(steady),
             *[Text(legend.strip())] * bool(legend),
         ],
@@ -120,11 +128,12 @@ def comparison(
 def _movers(
     dataset: Dataset, movement: Movement, labels: Positions, axes: list[str], names: list[str], sides: tuple[str, str]
 ) -> Grid:
-    shown, named = movement.moved[:_MOST_MOVERS], np.array(names, dtype=object)
+    shown, axes = movement.moved[:_MOST_MOVERS], [*axes, *_changing_most(movement.deciding.drop(axes))]
+    numbered, named = (np.array(side, dtype=object) for side in (segment_names(len(names), {}), names))
     rows = [
         (
             label,
-            names[movement.other[row]],
+            numbered[movement.other[row]],
             names[labels[row]],
             *(cell(dataset, n, dataset.feature(n).values[row]) for n in axes),
         )
@@ -132,7 +141,7 @@ def _movers(
     ]
 
     def everyone() -> pd.DataFrame:
-        change = pd.DataFrame({"From": named[movement.other[movement.moved]], "To": named[labels[movement.moved]]})
+        change = pd.DataFrame({"From": numbered[movement.other[movement.moved]], "To": named[labels[movement.moved]]})
         return pd.concat(
             [change, dataset.frame.iloc[dataset.positions[movement.moved]].reset_index(drop=True)], axis="columns"
         )
@@ -150,7 +159,7 @@ def _scatter(dataset: Dataset, title: str, labels: Positions, axes: list[str], n
     across, up = (with_unit(name, dataset.unit(name)) for name in (axes * 2)[:2])
     description = f"{title}: rows by {across} and {up}, marked by segment."
     looks = {"hues": list(palette.SEGMENTS[: len(names)]), "shapes": _SHAPES[: len(names)]}
-    return _points().fill(
+    return _points(max(map(len, names)) > _SHORT_NAME).fill(
         title,
         description,
         rows.assign(colour=np.array(palette.SEGMENTS)[labels[drawn]]),
@@ -164,8 +173,9 @@ def _scatter(dataset: Dataset, title: str, labels: Positions, axes: list[str], n
 
 
 @template
-def _points() -> Any:
-    legend = alt.Legend(title=None, orient="bottom", columns=3, symbolOpacity=1, offset=6, labelLimit=110)
+def _points(long_names: bool) -> Any:
+    columns, room = (2, 160) if long_names else (3, 110)
+    legend = alt.Legend(title=None, orient="bottom", columns=columns, symbolOpacity=1, offset=6, labelLimit=room)
     scale = alt.Scale(zero=False, nice=False, padding=10)
     return (
         on()
@@ -202,7 +212,15 @@ def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
     )
     chart = charts.bars("", rows, "Mean silhouette", headline, (min(0, silhouettes.min()), 1.08))
     return Section(
-        headline, [chart, Text("Prefer a number that you can act on, if it scores nearly as well.")], method=[explained]
+        headline,
+        [
+            chart,
+            Text(
+                "A higher silhouette means that the segments overlap less. "
+                "Prefer a number that you can act on, if it scores nearly as well."
+            ),
+        ],
+        method=[explained],
     )
 
 

@@ -55,17 +55,19 @@ def fit_contents(
         if table
         else hashlib.sha256(pd.util.hash_pandas_object(dataset.frame).to_numpy().tobytes()).hexdigest()
     )
+    segments, refitted = _segments(dataset, scaled, scaling, extras.names) if extras.names else (None, ())
     contents = Contents(
         columns,
         Origin(fingerprint, "training" if training_only else "all", len(rows), len(dataset.frame), split),
         _file_rules(table),
         tuple(plan.columns_with("identifier")),
-        _segments(dataset, scaled, scaling, extras.names) if extras.names else None,
+        segments,
         _equation(rows, extras.model, extras.model_scaling or scaling) if extras.model else None,
     )
     return contents, (
         *(note for note in scaled.notes if note.code != "categories-left-out" or not extras.model),
         *ruler.notes,
+        *refitted,
     )
 
 
@@ -93,16 +95,24 @@ def _file_rules(table: Table | None) -> FileRules:
     )
 
 
-def _segments(everyone: Dataset, rows: Dataset, scaling: Scaling, names: Sequence[str]) -> StoredSegments:
+def _segments(
+    everyone: Dataset, rows: Dataset, scaling: Scaling, names: Sequence[str]
+) -> tuple[StoredSegments, tuple[Note, ...]]:
     found = segment(rows, len(names), scaling)
-    centres = found._centres.scaled
+    centres, notes = found._centres.scaled, tuple[Note, ...]()
     if len(rows) < len(everyone):
         # The names were given to segments of all the rows, which the training rows may number differently.
-        named = segment(measurable(everyone), len(names), scaling)
+        named = segment(measurable(everyone), len(names), scaling).labels.to_numpy()
         own = found._centres.assign([everyone.filled.feature(c.name).values for c in rows.features])
-        renumbered = matched(named.labels.to_numpy(), own)
+        renumbered = matched(named, own)
         names = [names[renumbered[np.argmax(own == label)]] for label in range(len(centres))]
-    return StoredSegments(tuple(names[: len(centres)]), tuple(map(tuple, centres.tolist())))
+        if moved := int(np.count_nonzero(renumbered != named)):
+            message = (
+                f"Fitted on the training rows alone, the segments differ from the Segments page's in {moved:,} of "
+                f"the {len(everyone):,} rows."
+            )
+            notes = (Note("segments-refitted", message, "To keep that page's, fit on all rows.", "warning"),)
+    return StoredSegments(tuple(names[: len(centres)]), tuple(map(tuple, centres.tolist()))), notes
 
 
 def _equation(rows: Dataset, model: Model, scaling: Scaling) -> Equation:

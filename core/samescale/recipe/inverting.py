@@ -9,6 +9,7 @@ from samescale.notes import Note, quoted
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch import match_columns, require_read
 from samescale.recipe.parts import Contents, Ingredient
+from samescale.scaling.fitting import lost_digits
 from samescale.scaling.methods import METHODS
 from samescale.scaling.summary import Floats, Summary
 
@@ -31,7 +32,13 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
         result.isetitem(places[column.name], values)
     message = f"The values of {quoted(*misfits)} do not look like those that this recipe gives."
     doubt = Note("other-scaling", message, "Check that it is the one that scaled them.", "warning")
-    notes = (doubt,) * (len(misfits) >= min(2, len(places)))
+    notes: tuple[Note, ...] = (doubt,) * (len(misfits) >= min(2, len(places)))
+    for column in contents.columns:
+        if lost_digits(column.name, Summary(np.array(column.reference.cuts)), column.ruler.treatment):
+            message = f"The small values of {quoted(column.name)} were lost in scaling, and may have come back as 0."
+            notes += (
+                Note("small-values-lost", message, "Scale the originals with a log first.", "warning", column.name),
+            )
     return Applied(result, list(places.values()), np.zeros((len(frame), len(places)), dtype=bool), notes)
 
 

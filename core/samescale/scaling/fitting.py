@@ -59,7 +59,7 @@ def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
             treatment = treatment.standard_instead
     method = treatment.method
     centre, spread = method.centre.of(shaped, treatment.ddof), method.spread.of(shaped, treatment.ddof)
-    ruler = ColumnRuler(column, treatment, centre, spread, bend, notes=notes + _lost_digits(column, summary, treatment))
+    ruler = ColumnRuler(column, treatment, centre, spread, bend, notes=notes + lost_digits(column, summary, treatment))
     if shaped.constant and method.changes_values and not method.row_wise:
         scaled = ruler.at(summary.minimum)
         message = f"{quoted(column)} is the same in every row, so it scales to {scaled:g} and tells no rows apart."
@@ -75,7 +75,7 @@ def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
     return ruler
 
 
-def _lost_digits(column: str, summary: Summary, treatment: Treatment) -> tuple[Note, ...]:
+def lost_digits(column: str, summary: Summary, treatment: Treatment) -> tuple[Note, ...]:
     if not (treatment.linear and treatment.changes_values and summary.orders > MOST_ORDERS):
         return ()
     message = (

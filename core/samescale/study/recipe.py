@@ -36,6 +36,12 @@ class Job:
     def output(self, applied: Applied) -> pd.DataFrame:
         return self.file.output(applied) if self.file else applied.frame
 
+    def unscaled_output(self, applied: Applied) -> pd.DataFrame:
+        """The batch as it came, with the columns that the recipe adds."""
+        width = self.batch.shape[1]
+        frame = pd.concat([self.batch, applied.frame.iloc[:, width:]], axis="columns")
+        return self.output(replace(applied, frame=frame, changed=list(range(width, frame.shape[1]))))
+
 
 class RecipeView:
     def __init__(self, study: Study) -> None:
@@ -51,10 +57,15 @@ class RecipeView:
 
     def with_segments(self) -> bool:
         """Segments that were given names are kept unless the analyst says otherwise."""
-        if "recipe.segments" in self.study.settings:
-            return self.study.get("recipe.segments", False)
+        return self.study.get("recipe.segments", bool(named_settings(self.study)) and self._are_named())
+
+    def leaves_names_behind(self) -> bool:
+        """Whether segments were named that the present settings no longer give."""
+        return bool(named_settings(self.study)) and not self._are_named()
+
+    def _are_named(self) -> bool:
         try:
-            return bool(named_settings(self.study)) and SegmentsView(self.study).is_named()
+            return SegmentsView(self.study).is_named()
         except InputError:
             return False
 
@@ -62,13 +73,13 @@ class RecipeView:
         """Someone who splits by time or group and checks the test rows means to keep the recipe that they checked."""
         return self.study.get("recipe.training", self.batch == "test" and self.study.split().kind != "random")
 
-    def fitted(self, *, training_only: bool) -> tuple[Contents, tuple[Note, ...]]:
+    def fitted(self, *, training_only: bool, segments: bool = True) -> tuple[Contents, tuple[Note, ...]]:
         """The recipe for the choices on the other pages."""
         study = self.study
         scaling, extras = study.scaling(study.scaler(), study.get("scalers.log", "")), Extras()
         if self.with_segments():
-            segments = SegmentsView(study)
-            scaling, extras = segments.scaling, replace(extras, names=segments.names())
+            view = SegmentsView(study)
+            scaling, extras = view.scaling, replace(extras, names=view.names() if segments else ())
         if study.get("recipe.equation", False) and study.target():
             equation = CoefficientsView(study)
             extras = replace(extras, model=equation.model(), model_scaling=equation.scaling)
@@ -82,8 +93,13 @@ class RecipeView:
             raise InputError.of("no-recipe", "No recipe is uploaded.", "Upload the JSON file that Samescale saved.")
         return self.study.run(_loaded, file)
 
+    def _to_check(self) -> Contents:
+        """Training rows give other segments than were named, so those are shown only if they will be kept."""
+        held_out = self.batch == "test"
+        return self.fitted(training_only=held_out, segments=not held_out or self.keeps_training_fit())[0]
+
     def job(self) -> Job:
-        study, contents = self.study, self.saved() or self.fitted(training_only=self.batch == "test")[0]
+        study, contents = self.study, self.saved() or self._to_check()
         if self.batch == "test":
             upload = study.source.upload
             source = BatchFile(study.source.table, upload.data, upload.overrides) if upload else None

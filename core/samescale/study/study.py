@@ -83,11 +83,11 @@ class Study:
             return Split(test_share=share)
         split = Split(kind, self.one_of(f"split.{kind}", names, names[0]), share)
         start, days = self.get("split.start", ""), self.start_days(split)
-        return replace(split, start=start) if days and days[0] <= start <= days[1] else split
+        return replace(split, start=start) if days and days[0] <= start <= days[-1] else split
 
-    def start_days(self, split: Split) -> tuple[str, str] | None:
+    def start_days(self, split: Split) -> list[str]:
         if split.kind != "time":
-            return None
+            return []
         return self.run(start_days, self.source.table.frame, str(split.column))
 
     def plan(self) -> Plan:
