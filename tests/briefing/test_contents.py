@@ -36,7 +36,7 @@ def test_the_summary_agrees_with_an_independent_count_and_fit():
     slope = np.linalg.lstsq(np.column_stack([matrix, np.ones(600)]), frame["Spend next year"])[0][0]
     assert float(summary.figures[-1].value.removeprefix("$").removesuffix(" more")) == round(100 * slope, 1)
     assert summary.figures[-1].label == "Spend next year goes with $100 more Spend, other columns held constant"
-    assert summary.verdict == "Yes: scaling changes which rows count as similar and the segments."
+    assert summary.verdict == "Yes: scaling changes which rows count as similar and who is in each segment."
 
 
 def test_columns_already_on_one_scale_get_no_detectable_difference():
@@ -44,7 +44,7 @@ def test_columns_already_on_one_scale_get_no_detectable_difference():
     frame = pd.DataFrame(scale(draw.normal(size=(80, 3))), columns=["a", "b", "c"])
     chosen = study(frame.assign(y=frame["a"] + draw.normal(size=80)), briefing__findings=[*QUICK, "models"])
     summary = compose(chosen).summary
-    assert summary.verdict.startswith("No detectable difference in which rows count as similar, the segments")
+    assert summary.verdict.startswith("No detectable difference in which rows count as similar, who is in each segment")
     assert summary.advice[0].startswith("None of these results calls for scaling")
     assert not any(line.startswith("Scale the columns") for line in summary.advice)
 

@@ -10,7 +10,9 @@ from pages._ui.menu import PAGES
 from tests.browser.visitor import Visitor, running_server
 from tests.support import random_table
 
+# Drawing through a software GPU, and optimising scripts that run only a few times, cost more than they save.
 FLAGS = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
+FLAGS += ["--js-flags=--single-threaded --no-opt"]
 # No file of the server's may pass 100 kB, so an upload that is written to disk fails.
 SMALL_FILES = "import resource as r, samescale.cli as c; r.setrlimit(r.RLIMIT_FSIZE, (100_000, 100_000)); c.main()"
 DEEP_LINK = "neighbours?sample=shop&scaler=robust&neighbours.factor=1000.0&presenter=true"
@@ -25,7 +27,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need chromium on PATH.")
     with sync_playwright() as playwright:

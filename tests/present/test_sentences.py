@@ -2,13 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.analyses import extremes, scalers
+from samescale.analyses import extremes, mechanisms, scalers
 from samescale.analyses.coefficients import Model, explain
 from samescale.analyses.held_out import held_out_or_reason
 from samescale.analyses.leak_examples import study_hours
 from samescale.analyses.leaked_values import leak_values
 from samescale.present import coefficients, data, leaked_values
 from samescale.present import extremes as present_extremes
+from samescale.present import mechanisms as present_mechanisms
 from samescale.present import scalers as present_scalers
 from samescale.present.effects import Focus
 from samescale.scaling.treatment import Scaling
@@ -116,3 +117,10 @@ def test_the_value_that_a_leak_moves_most_is_not_mistaken_for_a_row():
     moved = leak_values(example.dataset, "Study hours", example.steps, Scaling())
     headline = leaked_values.values(example.dataset, moved, Scaling()).headline
     assert headline.endswith("The biggest change is to 28, which scales to 2.18 instead of 4.5.")
+
+
+def test_of_two_standardised_columns_neither_leads_the_first_component():
+    rows = dataset(sample("penguins")[["Body mass", "Flipper length"]])
+    sides = mechanisms.both_sides(rows, Scaling())
+    section = present_mechanisms.components(rows, sides, mechanisms.principal_components(sides), Scaling())
+    assert section.headline.endswith("no column makes up more than 50%.")

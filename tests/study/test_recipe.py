@@ -207,15 +207,22 @@ def test_converting_back_owns_up_to_values_that_scaling_lost(scaler):
     fitted = ss.Recipe.fit(frame, scaler=scaler)
     back = invert_contents(fitted._contents, fitted.apply(frame))
     headline = recipe.results(fitted._contents, back, inverse=True).headline
-    assert ("the small values of mass were lost" in headline) != np.allclose(back.frame["mass"], frame["mass"])
+    assert ("small values of mass may have been lost" in headline) != np.allclose(back.frame["mass"], frame["mass"])
     assert headline.endswith("standard, after a log in 1 column." if "log" in scaler else "is standard.")
 
 
 def test_a_scaled_batch_gets_no_verdicts():
     fitted = ss.Recipe.fit(houses())
     section = drift.drift(fitted._contents, fitted.check(fitted.apply(houses())))
-    assert not section.lead and not section.details and section.caveats
+    assert "convert it back first" in section.lead[0].text and len(section.lead) == 1 and not section.details
 
 
 def test_a_briefing_has_the_drift_of_later_rows_but_not_of_random_ones():
     assert ["drift" in chosen(study(readings(), split=kind)) for kind in ("time", "random")] == [True, False]
+
+
+def test_a_count_with_zeros_is_not_said_to_lose_small_values():
+    frame = pd.DataFrame({"moons": [0, 0, 1, 0, 2, 79, 82, 0, 27, 14, 5]})
+    fitted = ss.Recipe.fit(frame)
+    assert 0 < fitted._contents.columns[0].reference.cuts[1] < 1e-12
+    assert not invert_contents(fitted._contents, fitted.apply(frame)).notes

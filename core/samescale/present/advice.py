@@ -43,7 +43,7 @@ def reason(advice: Advice) -> str:
         case "stubborn":
             return f"{label}: skew is {skew}, but a log would not cure it and no extreme value dominates"
         case "ordinary":
-            tail = "only a moderate tail" if abs(summary.skew) >= rules.TAMED else "no long tail"
+            tail = "only a moderate tail" if abs(round(summary.skew, 1)) >= rules.TAMED else "no long tail"
             return f"{label}: {tail}" + ("" if math.isnan(summary.skew) else f" (skew {skew})")
 
 

@@ -16,7 +16,7 @@ _MOST_ROWS, _MOST_CAUTIONS, _LONGEST_HEADING = 12, 2, 36
 
 @dataclass(frozen=True)
 class Answer:
-    """Whether scaling changes `topic`, such as "the segments". `label` heads the `evidence` in a list.
+    """Whether scaling changes `topic`, such as "the regression". `label` heads the `evidence` in a list.
 
     `exception` qualifies a "barely". If it is `weighted`, the analyst's weights share in the change.
     """

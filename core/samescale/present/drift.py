@@ -117,7 +117,7 @@ def drift(
     contents: Contents, result: Drift, reading: Sequence[Note] = (), held_out: HeldOutRows | None = None
 ) -> Section:
     if result._already_scaled:  # every verdict would be about the scaling
-        return Section(drift_headline(contents, result), (), caveats=[*result.notes, *reading])
+        return Section(drift_headline(contents, result), [Text(result.notes[0].remedy)], caveats=reading)
     columns, table = by_concern(contents, result), result.table
     drawn = [column for column in columns if not column.levels and result._batch[column.name].count][:_MOST_CHARTS]
     rows = [

@@ -40,10 +40,13 @@ def components(dataset: Dataset, sides: Sides, result: Components, scaling: Scal
     leaders = {side: str(parts[side].idxmax()) for side in ("raw", "scaled")}
     held = {side: share(min(result.variance[side][0], np.nextafter(1, 0))) for side in leaders}
     made = {side: share(min(parts[side].max(), np.nextafter(1, 0))) for side in leaders}
+    tied = parts["scaled"].map(share).tolist().count(made["scaled"]) > 1
+    largest = f"no column makes up more than {made['scaled']}"
+    largest = largest if tied else f"its largest part is {leaders['scaled']} at {made['scaled']}"
     headline = (
         f"Raw, the first component holds {held['raw']} of the variance, and {leaders['raw']} "
         f"makes up {made['raw']} of it. "
-        f"Scaled, it holds {held['scaled']}, and its largest part is {leaders['scaled']} at {made['scaled']}."
+        f"Scaled, it holds {held['scaled']}, and {largest}."
     )
     shown = result.loadings.loc[parts.max(axis="columns").nlargest(_MOST_LOADINGS).index]
     panels: list[Chart] = []

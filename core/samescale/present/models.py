@@ -180,7 +180,7 @@ def _dots() -> Any:
         base.mark_circle(size=70, opacity=1).encode(x=x),
         base.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q"),
         on("remarks")
-        .mark_text(align="left", dx=8, color=palette.INK, fontStyle="italic")
-        .encode(y=y, x=alt.XDatum(0), text="text:N"),
+        .mark_text(color=palette.INK, fontStyle="italic")
+        .encode(y=y, text="text:N"),  # in the middle, since from 0 it could run off a phone
         charts.zero_line(),
     ).configure_legend(layout={"bottom": {"anchor": "end"}})  # on a phone it then has room under the names

@@ -45,7 +45,7 @@ def _converted(contents: Contents, applied: Applied) -> str:
     if any(note.code == "other-scaling" for note in applied.notes):
         return f"The file may not have been scaled with this recipe's scaler, {scaler}, so check these values."
     lost = listed(str(note.column) for note in applied.notes if note.code == "small-values-lost")
-    but = f", but the small values of {lost} were lost in scaling" * bool(lost)
+    but = f", but small values of {lost} may have been lost in scaling" * bool(lost)
     return (
         f"{counted(len(applied.frame), 'row')} converted back to original units{but}. The recipe's scaler is {scaler}."
     )

@@ -34,7 +34,7 @@ def _heaviest(shares: pd.Series) -> str | None:
 
 def _scale_first(shares: pd.Series, scaling: Scaling) -> list[str]:
     """With weights, the change is no evidence for scaling by itself."""
-    favoured = f"{name} is" if (name := _heaviest(shares)) else "those with big numbers are"
+    favoured = f"{name} is" if (name := _heaviest(shares)) else "those with a wide spread are"
     advice = f"Scale the columns before matching or grouping rows, unless {favoured} meant to count most."
     return [] if scaling.weighted else [advice]
 
@@ -103,7 +103,7 @@ def segments(
     figure = Figure(f"of rows land in another segment once the columns are scaled{' and weighted' * weighted}", part)
     return brief(
         section,
-        answer=Answer("Segments", "the segments", change, evidence, weighted=weighted),
+        answer=Answer("Segments", "who is in each segment", change, evidence, weighted=weighted),
         figures=[figure] * (change == "yes"),
         advice=_scale_first(movement.deciding["other"], sides[1]) * (change == "yes"),
         **shown,

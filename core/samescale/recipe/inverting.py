@@ -1,5 +1,7 @@
 """Convert a scaled batch back to original units."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -33,13 +35,18 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     message = f"The values of {quoted(*misfits)} do not look like those that this recipe gives."
     doubt = Note("other-scaling", message, "Check that it is the one that scaled them.", "warning")
     notes: tuple[Note, ...] = (doubt,) * (len(misfits) >= min(2, len(places)))
-    for column in contents.columns:
-        if lost_digits(column.name, Summary(np.array(column.reference.cuts)), column.ruler.treatment):
-            message = f"The small values of {quoted(column.name)} were lost in scaling, and may have come back as 0."
-            notes += (
-                Note("small-values-lost", message, "Scale the originals with a log first.", "warning", column.name),
-            )
+    notes += tuple(note for column in contents.columns for note in _lost_notes(column))
     return Applied(result, list(places.values()), np.zeros((len(frame), len(places)), dtype=bool), notes)
+
+
+def _lost_notes(column: Ingredient) -> list[Note]:
+    """Judged on the stored quantiles that are real values. One interpolated next to 0 can be tiny by rounding."""
+    old = column.reference
+    real = np.array(old.cuts)[np.greater(old.up_to, old.below)]
+    message = f"Small values of {quoted(column.name)} may have been lost in scaling, and come back wrong."
+    remedy = "Scale the originals with a log first."
+    lost = lost_digits(column.name, Summary(real), column.ruler.treatment)
+    return [replace(note, message=message, remedy=remedy) for note in lost]
 
 
 def _scaled_another_way(column: Ingredient, scaled: Summary, originals: Summary) -> bool:
