@@ -7,7 +7,7 @@ import pytest
 from samescale.analyses.neighbours import Survival
 from samescale.present.neighbours import lost_on_average
 from samescale.study.neighbours import NeighboursView
-from tests.support import houses, study
+from tests.support import houses, sample, study
 
 
 def test_neighbours_are_listed_with_their_target_starting_from_an_ordinary_row():
@@ -57,3 +57,13 @@ def test_the_neighbour_plots_label_no_year_beyond_the_tables(zoom):
     up = view.one_row().lead[0].spec["hconcat"][0]["layer"][0]["encoding"]["y"]
     assert up["scale"]["domain"][1] > 2100
     assert 1900 <= min(up["axis"]["values"]) <= max(up["axis"]["values"]) <= 2010
+
+
+def test_a_column_that_the_raw_plot_flattens_is_given_its_range():
+    penguins = sample("penguins")
+    legends = [
+        NeighboursView(study(penguins, neighbours__axes=axes)).one_row().lead[1].text
+        for axes in (["Body mass", "Bill depth"], ["Bill length", "Bill depth"])
+    ]
+    span = f"{penguins['Bill depth'].min()} to {penguins['Bill depth'].max()}"
+    assert f"the whole range of Bill depth, {span}, is too narrow" in legends[0] and "too narrow" not in legends[1]

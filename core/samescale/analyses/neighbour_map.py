@@ -31,6 +31,10 @@ class View:
     sampled: bool
     ends: Floats
 
+    def flat(self, axis: int) -> bool:
+        """Whether all the rows lie in what looks like one line across this axis."""
+        return bool(np.ptp(self.ends[:, axis]) <= self.half_width / 10)
+
 
 def opening_view(dataset: Dataset, run: Run = directly) -> tuple[int, list[str]]:
     """A row that scaling treats as it treats most, and the two columns that best show why.

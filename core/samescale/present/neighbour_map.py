@@ -59,7 +59,7 @@ def _ticks(view: View, axis: int) -> list[float]:
     """Equal axes can reach far beyond a narrow column, to years that never were, so ticks stop where its values do."""
     least, greatest = view.ends[:, axis]
     low, high = max(least, view.centre[axis] - view.half_width), min(greatest, view.centre[axis] + view.half_width)
-    if not (high - low) > view.half_width / 10:  # too narrow for two labels
+    if view.flat(axis):
         return [float(view.query[axis])]
     step = round_step(max((high - low) / 7, view.half_width / 7))
     ticks = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step

@@ -51,6 +51,10 @@ def one_row(
         legend += "The ring reaches the last neighbour."
     if not np.any(views[0].points[np.isin(views[0].rows, [side.rows for side in found._nearest])] - views[0].query):
         legend += " The neighbours all match this row in the columns drawn, so they lie under its mark."
+    for axis, name in enumerate(axes):
+        if views[0].flat(axis) and np.ptp(ends := views[0].ends[:, axis]):
+            span = " to ".join(cell(dataset, name, end) for end in ends)
+            legend += f" Raw, the whole range of {name}, {span}, is too narrow to see."
     legend += " A seeded sample of rows is drawn." if any(view.sampled for view in views) else ""
     lead: list[Block] = [linked_maps(dataset, found, views, axes, label, palette.hue(scaling.scaler)), Text(legend)]
     listed_columns = list(dict.fromkeys([*axes, *_by_part_in_the_distance(dataset, found)]))
