@@ -36,7 +36,11 @@ class App:
     def run(self):
         self.at.run()
         assert not self.at.exception, (self.at.exception[0].message, self.at.exception[0].stack_trace[-3:])
-        assert not (found := NOT_A_NUMBER.search(self.text)), self.text[max(found.start() - 200, 0) : found.end() + 80]
+        text = self.text
+        # With a row of data chosen as the header, such a number can be a column's own name.
+        for name in filter(NOT_A_NUMBER.search, self.at.session_state["source"].table.frame.columns):
+            text = text.replace(name, "")
+        assert not (found := NOT_A_NUMBER.search(text)), text[max(found.start() - 200, 0) : found.end() + 80]
         return self
 
     def open(self, page):
