@@ -37,9 +37,9 @@ class App:
         self.at.run()
         assert not self.at.exception, (self.at.exception[0].message, self.at.exception[0].stack_trace[-3:])
         text = self.text
-        # With a row of data chosen as the header, such a number can be a column's own name.
-        for name in filter(NOT_A_NUMBER.search, self.at.session_state["source"].table.frame.columns):
-            text = text.replace(name, "")
+        # With a row of data chosen as the header, pages quote the file's own numbers, as names and as rows set aside.
+        if (upload := self.at.session_state["source"].upload) and upload.overrides.get("header_row"):
+            text = re.sub(r"[\d.]+e[+-]\d+", lambda found: "" if found[0].encode() in upload.data else found[0], text)
         assert not (found := NOT_A_NUMBER.search(text)), text[max(found.start() - 200, 0) : found.end() + 80]
         return self
 
