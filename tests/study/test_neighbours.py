@@ -67,3 +67,9 @@ def test_a_column_that_the_raw_plot_flattens_is_given_its_range():
     ]
     span = f"{penguins['Bill depth'].min()} to {penguins['Bill depth'].max()}"
     assert f"the whole range of Bill depth, {span}, is too narrow" in legends[0] and "too narrow" not in legends[1]
+
+
+def test_a_typed_row_does_not_widen_a_flattened_columns_range():
+    typed = {"neighbours__typing": True, "neighbours__typed": {"Bill depth": 25.0}, "neighbours__zoom": False}
+    view = NeighboursView(study(sample("penguins"), neighbours__axes=["Body mass", "Bill depth"], **typed))
+    assert f"to {sample('penguins')['Bill depth'].max()}, is too narrow" in view.one_row().lead[1].text

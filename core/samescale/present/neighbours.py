@@ -52,8 +52,8 @@ def one_row(
     if not np.any(views[0].points[np.isin(views[0].rows, [side.rows for side in found._nearest])] - views[0].query):
         legend += " The neighbours all match this row in the columns drawn, so they lie under its mark."
     for axis, name in enumerate(axes):
-        if views[0].flat(axis) and np.ptp(ends := views[0].ends[:, axis]):
-            span = " to ".join(cell(dataset, name, end) for end in ends)
+        if views[0].flat(axis) and (summary := dataset.feature(name).summary).range:
+            span = " to ".join(cell(dataset, name, end) for end in (summary.minimum, summary.maximum))
             legend += f" Raw, the whole range of {name}, {span}, is too narrow to see."
     legend += " A seeded sample of rows is drawn." if any(view.sampled for view in views) else ""
     lead: list[Block] = [linked_maps(dataset, found, views, axes, label, palette.hue(scaling.scaler)), Text(legend)]

@@ -34,7 +34,7 @@ _WRITTEN = (
     r"(?P<closed>\)?) ?(?P<suffix>[\pL\p{Sc}%‰°][\pL\p{Sc}%°/²³^. ]*[23]?)?(?P<after>[)\- ]*)$"
 )
 # Checked apart from the pattern, where a count of Unicode letters would take 50 ms to compile for each column.
-_LONGEST_SUFFIX = 15
+_LONGEST_SUFFIX = 14  # besides a closing 2 or 3
 # A digit with at most a short currency code before it.
 _STARTS_LIKE_A_NUMBER = re.compile(r"[\W_]*(?:[^\W\d_]{1,3}[\W_]*)?\d")
 _SPELLINGS = {
@@ -133,7 +133,8 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
         words = pc.replace_substring_regex(words, pattern, plain)
     found = pc.extract_regex(words, _WRITTEN)
     parts = {part.name: pc.struct_field(found, part.name).fill_null("") for part in found.type}
-    digits = pc.if_else(pc.greater(pc.utf8_length(parts["suffix"]), _LONGEST_SUFFIX), "", parts["digits"])
+    too_long = pc.greater(pc.utf8_length(pc.utf8_rtrim(parts["suffix"], "23")), _LONGEST_SUFFIX)
+    digits = pc.if_else(too_long, "", parts["digits"])
     valid = {mark: matching(digits, pattern) for mark, pattern in _VALID.items()}
     points, commas = counts[valid["."] & ~valid[","]].sum(), counts[valid[","] & ~valid["."]].sum()
     proved: Decimal | None = None if points == commas else "." if points > commas else ","
