@@ -13,6 +13,7 @@ from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.design import Design, build_design
 from samescale.analyses.model_kinds import KINDS, MANY_CLASSES, ModelKind, Task
 from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, with_text_names
+from samescale.analyses.reuse import Run, directly
 from samescale.analyses.scalers import choice_name
 from samescale.analyses.scoring import Gap, Trial, affordable_rows, make_trial
 from samescale.notes import Note, require_choice
@@ -130,7 +131,7 @@ def outgrows_the_grid(dataset: Dataset) -> bool:
 
 
 def fill_grid(
-    dataset: Dataset, scalers: Sequence[ScalerChoice], models: Sequence[str] = tuple(KINDS)
+    dataset: Dataset, scalers: Sequence[ScalerChoice], models: Sequence[str] = tuple(KINDS), run: Run = directly
 ) -> Iterator[ModelComparison]:
     """The grid so far, after each model."""
     for name in models or [""]:
@@ -143,7 +144,7 @@ def fill_grid(
         sample = f"{size.kept:,} of the {size.columns:,} columns"
         message = f"To finish within a minute, the models use a seeded sample of {sample}."
         notes.append(Note("columns-sampled", message, "Choose fewer features to decide which.", "warning"))
-    trial = grid_trial(dataset)
+    trial = run(grid_trial, dataset)
     prepared, notes = {}, [*notes, *trial.notes]
     for name, scaling in scalings.items():
         scaling.require_columns(dataset.frame.columns)

@@ -86,7 +86,7 @@ def _drift(study: Study) -> Brief:
     view = RecipeView(study)
     if (job := view.job()).scaled or view.checked(job)._already_scaled:
         raise InputError.of("scaled-batch", "The batch seems already scaled, so it cannot be checked for drift.")
-    return column_briefs.drift(view.drift(job), view.checked(job).drifted, held_out=job.split is not None)
+    return column_briefs.drift(view.drift(job), view.checked(job).drifted, held_out=job.held_out is not None)
 
 
 def _advice(study: Study) -> Brief:

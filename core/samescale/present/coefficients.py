@@ -112,10 +112,12 @@ def _headline(
             return f"This {result.model} fit does not detectably beat guessing, so its coefficients may be chance."
         doubt = " It has no interval, so it may be chance." * bool(asked)
         return f"In this {result.model} fit: {effects.sentence(dataset, result, effect)}{doubt}"
+    if effect and not asked:
+        return effects.sentence(dataset, result, effect)
     if effect:
         span = effects.interval(dataset, result, effect)
         doubt = f" The 95% interval is {span}." if span else " It rests on a single row."
-        return effects.sentence(dataset, result, effect) + doubt * bool(asked)
+        return effects.sentence(dataset, result, effect) + doubt
     if asked:
         return f"No level of {asked} differs from the commonest in {outcome} by more than chance gives."
     if any(other.detectable for other in stated):

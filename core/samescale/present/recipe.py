@@ -68,13 +68,9 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
     label = (named or dated)[:1]
     added = applied.changed[len(contents.columns) :]
     added = [place for place in added if beyond.any() or not str(frame.columns[place]).startswith(OUTSIDE)]
-    shown = [
-        *label,
-        *applied.changed[
-            : min(len(contents.columns), (_COLUMNS_BESIDE_CONTROLS if inverse else _PREVIEW_COLUMNS) - len(added))
-        ],
-        *added,
-    ]
+    room = (_COLUMNS_BESIDE_CONTROLS if inverse else _PREVIEW_COLUMNS) - len(added)
+    scaled = applied.changed[: min(len(contents.columns), room)]
+    shown = [*label, *scaled, *added]
     order = np.argsort(~beyond, kind="stable")[:_PREVIEW_ROWS]
     rows = [[_cell(value) for value in row] for row in frame.iloc[order, shown].astype(object).to_numpy()]
     title = "The first rows" + (", those outside the training range first" if beyond.any() else "")
@@ -91,8 +87,8 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
     partial_fit = (
         f"The recipe was fitted on {fitted_on(contents)}. Other pages use all rows, so their results can differ."
     )
-    if len(shown) - len(label) - len(added) < len(contents.columns):
-        title += f": {len(shown) - len(label) - len(added)} of the {len(contents.columns):,} columns"
+    if len(scaled) < len(contents.columns):
+        title += f": {len(scaled)} of the {len(contents.columns):,} columns"
     grid = Grid(title, [str(frame.columns[place]) for place in shown], rows, len(label))
     return Section(
         headline,

@@ -24,7 +24,7 @@ class ModelsView:
     def grids(self) -> Stream[ModelComparison]:
         """Nothing is fitted until it is read, but a table that cannot be scored is refused at once."""
         self.study.run(grid_trial, self.dataset)
-        return self.study.run(Stream, self.study.run(fill_grid, self.dataset, self.scalers))
+        return self.study.run(Stream, self.study.run(fill_grid, self.dataset, self.scalers, run=self.study.run))
 
     def section(self, grid: ModelComparison) -> Section:
         return self.study.run(present.section, self.dataset, grid, self._closer_look(grid))

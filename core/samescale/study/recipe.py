@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
-from samescale.analyses.plan import Split
 from samescale.analyses.splits import held_out_rows
 from samescale.notes import InputError, Note
 from samescale.present import drift as present
@@ -24,14 +23,14 @@ from samescale.study.study import Study
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A batch that is already `scaled` is to be converted back. One of the table's test rows has its `split`."""
+    """A batch that is already `scaled` is to be converted back. `held_out` is set for the table's own test rows."""
 
     contents: Contents
     batch: pd.DataFrame
     notes: tuple[Note, ...] = ()
     scaled: bool = False
     file: BatchFile | None = None
-    split: Split | None = None
+    held_out: present.HeldOutRows | None = None
 
     def output(self, applied: Applied) -> pd.DataFrame:
         return self.file.output(applied) if self.file else applied.frame
@@ -57,7 +56,9 @@ class RecipeView:
 
     def with_segments(self) -> bool:
         """Segments that were given names are kept unless the analyst says otherwise."""
-        return self.study.get("recipe.segments", bool(named_settings(self.study)) and self._are_named())
+        if "recipe.segments" in self.study.settings:
+            return self.study.get("recipe.segments", False)
+        return self._are_named()
 
     def leaves_names_behind(self) -> bool:
         """Whether segments were named that the present settings no longer give."""
@@ -65,7 +66,7 @@ class RecipeView:
 
     def _are_named(self) -> bool:
         try:
-            return SegmentsView(self.study).is_named()
+            return bool(named_settings(self.study)) and SegmentsView(self.study).is_named()
         except InputError:
             return False
 
@@ -104,7 +105,7 @@ class RecipeView:
             upload = study.source.upload
             source = BatchFile(study.source.table, upload.data, upload.overrides) if upload else None
             rows = study.run(_test_rows, study.dataset())
-            return Job(contents, rows, file=source, split=study.plan().split)
+            return Job(contents, rows, file=source, held_out=present.HeldOutRows(rows, study.plan().split))
         if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))
@@ -113,8 +114,7 @@ class RecipeView:
         return self.study.run(check_contents, job.contents, job.batch)
 
     def drift(self, job: Job) -> Section:
-        held_out = present.HeldOutRows(job.batch, job.split) if job.split else None
-        return self.study.run(present.drift, job.contents, self.checked(job), job.notes, held_out)
+        return self.study.run(present.drift, job.contents, self.checked(job), job.notes, job.held_out)
 
 
 def _loaded(file: Upload) -> Contents:
