@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import cache, draw, shell, state, widgets
+from pages._ui import cache, downloads, draw, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.briefing import findings
 from samescale.briefing.contents import DEFAULT_TITLE, compose
@@ -18,10 +18,10 @@ def render() -> None:
     study = state.study()
     with panel("briefing", __doc__, first=True, widths=(2, 1)) as frame:
         with frame.controls:
-            downloads = st.container(horizontal=True)
+            buttons = st.container(horizontal=True)
             widgets.text("Title", "briefing.title", placeholder=DEFAULT_TITLE, max_chars=MOST_TITLE)
-            widgets.text_area(
-                "Your remark", "briefing.remark", "", max_chars=MOST_REMARK, height=68, placeholder="Optional"
+            widgets.text(
+                "Your remark", "briefing.remark", lines=True, max_chars=MOST_REMARK, height=68, placeholder="Optional"
             )
             titles = {name: findings.FINDINGS[name].title for name in findings.offered(study)}
             widgets.ordered("Findings, in order", "briefing.findings", titles, findings.chosen(study))
@@ -39,11 +39,11 @@ def render() -> None:
             briefing = cache.memo().once(partial(compose, study, bar.progress), "briefing", *inputs)
             document = cache.run(WRITERS[".html"], briefing)
             bar.empty()
-        with downloads:
-            draw.offer(
+        with buttons:
+            downloads.offer(
                 "PowerPoint", partial(WRITERS[".pptx"], briefing), "briefing.pptx", type="primary", width="stretch"
             )
-            draw.offer("HTML", lambda: document, "briefing.html", width="stretch")
+            downloads.offer("HTML", lambda: document, "briefing.html", width="stretch")
         left_out = [
             Note(title, f"{quoted(title)} is left out. {reason}", severity="warning")
             for title, reason in briefing.left_out.items()

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from pages._ui import editors, shell, widgets
+from pages._ui import editors, shell, state, widgets
 from pages._ui.panel import Panel, panel
 from samescale.analyses import calculator
 from samescale.present import calculator as present
+from samescale.reading.typed import pasted_numbers
 
 TASKS = {"value": "A value", "coefficients": "Coefficients", "distances": "Distances"}
 STORED = {"Minimum": 12.0, "Maximum": 60.0, "Mean": 30.0, "SD": 8.0, "Median": 28.0, "IQR": 10.0}
@@ -25,7 +26,7 @@ CENTRES = [
 
 
 def typed(label: str, default: float) -> float:
-    return widgets.number(label, f"calculator.{label}", default, step=1.0, format="%.12g")
+    return widgets.number(label, f"calculator.{label}", default, decimal=".")
 
 
 def one_value(frame: Panel) -> None:
@@ -34,14 +35,16 @@ def one_value(frame: Panel) -> None:
     with frame.controls:
         pasted, ddof = None, 1
         if widgets.switch("Parameters", "calculator.pasting", {False: "Type them", True: "From a list"}, False):
-            text = widgets.text_area(
+            text = widgets.text(
                 "Your numbers",
                 "calculator.list",
                 "20, 22, 24, 25, 26, 28, 30",
-                help="One to a line, or separated by commas.",
+                lines=True,
+                help="One to a line, or separated by semicolons, spaces or commas.",
             )
-            ddof = widgets.switch("The SD divides by", "ddof", {1: "n − 1", 0: "n"}, 1)
-            stored = calculator.stored_from(pasted := calculator.pasted_numbers(text), ddof)
+            ddof = widgets.switch("The SD divides by", "calculator.ddof", {1: "n − 1", 0: "n"}, state.get("ddof", 1))
+            pasted = pasted_numbers(text)
+            stored = calculator.stored_from(pasted.values, ddof)
         else:
             numbers, cells = [], [cell for _ in range(3) for cell in st.columns(2)]
             for cell, (label, default) in zip(cells, STORED.items(), strict=True):
@@ -54,17 +57,18 @@ def one_value(frame: Panel) -> None:
 def coefficients(frame: Panel) -> None:
     with frame.what_if:
         headings = {"name": "Predictor", "coefficient": "Standardised", "sd": "SD", "mean": "Mean"}
-        rows = editors.edit_rows("calculator.predictors", PREDICTORS, headings)
+        rows = editors.rows("calculator.predictors", PREDICTORS, headings)
     with frame.controls:
         left, right = st.columns(2)
         with left:
             sd = widgets.optional_number(
-                "Target's SD", "calculator.target_sd", help="Only if the target was standardised too."
+                "Target's SD", "calculator.target_sd", decimal=".", help="Only if the target was standardised too."
             )
         with right:
             level = widgets.optional_number(
                 "Target's mean",
                 "calculator.level",
+                decimal=".",
                 help="Or the published intercept, if the target was not standardised.",
             )
     frame.show(present.published(calculator.restate_published(rows, sd, level)))
@@ -73,13 +77,13 @@ def coefficients(frame: Panel) -> None:
 def distances(frame: Panel) -> None:
     with frame.what_if:
         headings = {"name": "Measure", "mean": "Mean", "sd": "SD", "value": "Your point"}
-        measures = editors.edit_rows("calculator.measures", MEASURES, headings)
+        measures = editors.rows("calculator.measures", MEASURES, headings)
     with frame.controls:
         scaled = widgets.switch(
             "The other points or centres are", "calculator.scaled", {True: "Scaled", False: "In original units"}, True
         )
-        names = {str(place): name for place, name in enumerate(calculator.measure_names(measures))}
-        points = editors.edit_rows("calculator.points", CENTRES, {"name": "Point", **names})
+        names = {str(place): name for place, name in enumerate(calculator.measure_names(measures)) if measures[place]}
+        points = editors.rows("calculator.points", CENTRES, {"name": "Point", **names})
     frame.show(present.distances(calculator.compare_points(measures, points, scaled)))
 
 

@@ -1,13 +1,27 @@
 """What do my coefficients mean in real units?"""
 
+from functools import partial
+
 import streamlit as st
 
-from pages._ui import controls, shell, state, widgets
+from pages._ui import controls, draw, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.analyses.coefficients import PENALISED
 from samescale.present.coefficients import model_label
 from samescale.present.numbers import capitalised
+from samescale.reading.typed import Limits
 from samescale.study.coefficients import CoefficientsView
+
+
+def choose_model(view: CoefficientsView) -> None:
+    """The box shows the model in use, which is not always the one asked for."""
+    hint = "Ridge shrinks coefficients towards 0, and lasso drops some. Both depend on the scaler."
+    labels = {name: capitalised(model_label(name, bool(view.target.levels))) for name in view.names}
+    in_use, take = view.model_in_use(), partial(state.put, "coefficients.model")
+    with st.container(gap="xxsmall"):
+        widgets.choose("Model", "coefficients.model", view.names, in_use, take, labels.__getitem__, help=hint)
+        if in_use != view.tuned.name:
+            draw.fine_print("Plain logistic has no finite answer for these features, so ridge is in use.")
 
 
 def ask_about(view: CoefficientsView) -> None:
@@ -18,7 +32,9 @@ def ask_about(view: CoefficientsView) -> None:
     )
     with st.container(horizontal=True, wrap=False):
         if view.stepped:
-            widgets.number("Step", view.step_setting, step := view.usual_step(), format="%g", step=step)
+            column = view.dataset.feature(view.focus.column)
+            limits, unit = Limits(0, column.summary.range, above=True), view.dataset.unit(column.name)
+            widgets.number("Step", view.step_setting, view.usual_step(), limits, unit=unit)
             controls.unit("Its unit", view.focus.column)
         if not view.target.levels:
             controls.unit("Target's unit", view.target.name)
@@ -31,9 +47,7 @@ def render() -> None:
         with terms.what_if:
             controls.scaler("equation")
         with terms.controls:
-            hint = "Ridge shrinks coefficients towards 0, and lasso drops some. Both depend on the scaler."
-            labels = {name: capitalised(model_label(name, bool(classes))) for name in view.names}
-            widgets.pick("Model", "coefficients.model", view.names, view.tuned.name, labels.__getitem__, help=hint)
+            choose_model(view)
             ask_about(view)
         with terms.more_settings():
             if view.tuned.positive is not None:
@@ -47,7 +61,7 @@ def render() -> None:
                 widgets.toggle("Scale the target too", "coefficients.target_scaled")
             if view.tuned.name in PENALISED and widgets.toggle("Set the penalty myself", "coefficients.override"):
                 tuned = view.tuned_penalty()
-                widgets.number("Penalty", view.penalty_setting, tuned, format="%g", step=tuned / 2)
+                widgets.number("Penalty", view.penalty_setting, tuned, Limits(0, above=True))
             controls.conventions()
         terms.show(view.in_real_units())
     if not terms.shown:

@@ -5,7 +5,7 @@ import streamlit as st
 from pages._ui import draw, menu, shell, state
 from samescale.present import guide
 
-# The page that shows each mistake, and the settings under which it does.
+# The page that shows each mistake, and the settings under which it does. They last only while it is open.
 DEMONSTRATIONS: dict[str, tuple[str, dict[str, object]]] = {
     "shape": ("scalers", {"scalers.log": "", "scalers.methods": ["standard"]}),
     "leak": ("leakage", {"leakage.subject": "mine", "leakage.mine.scaler": "all"}),
@@ -35,8 +35,7 @@ def render() -> None:
                 if st.button(
                     "Show me", key=f"show-{name}", help=f"On the {menu.PAGES[page].title} page, with your table."
                 ):
-                    for setting, value in settings.items():
-                        state.put(setting, value)
+                    state.demonstrate(page, settings)
                     menu.go_to(page)
     with right, st.container(key="unabridged"):
         draw.Pen("names").blocks([guide.names_elsewhere()])

@@ -14,6 +14,7 @@ from samescale.notes import InputError
 from samescale.present import leakage as present
 from samescale.present import leaked_values
 from samescale.present.numbers import capitalised
+from samescale.present.section import Section
 from samescale.scaling.treatment import Scaling
 from samescale.study.settings import NOISE_COLUMNS
 
@@ -35,6 +36,12 @@ def my_rows() -> Dataset:
 def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[Steps, Scaling]:
     start = example.steps if example else Steps(scaler="all")
     dataset = example.dataset if example else my_rows()
+    if not dataset.quantities:
+        with frame.more_settings():
+            controls.split()
+            controls.seed()
+        frame.show(Section("No feature is a quantity, so no scaler can leak. Other steps still can.", ()))
+        return Steps(), Scaling()
     fill, name = start.fill, dataset.require_quantities()[0].name
     scaling = state.study().scaling(state.study().scaler("leakage"))
     with frame.what_if:
@@ -58,7 +65,7 @@ def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[St
 
 
 def show_score(frame: Panel, subject: str, example: Example | None, steps: Steps, scaling: Scaling) -> None:
-    dataset = example.dataset if example else state.study().dataset(for_model=True)
+    dataset = example.dataset if example else state.study().dataset_for_leaks()
     dataset.require_target()
     with frame.what_if:
         hint = "Keeping the columns most related to the target. Done on all rows, it lets the test rows' answers in."
@@ -73,8 +80,8 @@ def show_score(frame: Panel, subject: str, example: Example | None, steps: Steps
             noise = widgets.slide_through(
                 "Add noise columns", "leakage.noise", NOISE_COLUMNS, 0, "{:,}".format, help=hint
             )
-            most = min(len(dataset.features) + noise, 50)
-            keep = widgets.slide("Columns to keep", "leakage.keep", 1, most, default_keep(len(dataset.features), noise))
+            most = min(dataset.width + noise, 50)
+            keep = widgets.slide("Columns to keep", "leakage.keep", 1, most, default_keep(dataset.width, noise))
         models = list(present.MODEL_LABELS)
         model = widgets.pick("Model", "leakage.model", models, "knn", lambda m: capitalised(present.MODEL_LABELS[m]))
     result = cache.run(

@@ -1,14 +1,16 @@
 """Does today's scaling still fit new data?"""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from pages._ui import cache, controls, draw, recipe_outputs, shell, state, widgets
+from pages._ui import cache, controls, downloads, draw, recipe_outputs, shell, state, widgets
 from pages._ui.panel import panel
+from samescale.notes import InputError
 from samescale.present import drift as present
 from samescale.present import recipe
-from samescale.recipe import applying, drift, inverting
+from samescale.recipe import drift, inverting
 from samescale.study.recipe import RecipeView
 
 SOURCES = {"current": "From my choices", "upload": "A saved one"}
@@ -16,8 +18,24 @@ SOURCES = {"current": "From my choices", "upload": "A saved one"}
 
 def uploader(label: str, name: str) -> None:
     widgets.upload(label, f"upload-{name}", partial(state.hold, name), label_visibility="collapsed")
-    if (file := state.study().files.get(name)) and not state.widget_value(f"upload-{name}"):
-        draw.fine_print(f"Using {file.name}.")
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        if file := state.study().files.get(name):
+            draw.fine_print(f"In use: {file.name}")
+            st.button("Remove", key=f"remove-{name}", on_click=state.let_go, args=(name,), type="tertiary")
+
+
+def own_recipe(view: RecipeView) -> None:
+    controls.scaler("segments" if view.with_segments() else "models")
+    hint = "It holds for this whole page and every download. Use the training rows to score a model on the test rows."
+    rows = {False: "All rows", True: "Training rows"}
+    widgets.switch("Fit on", "recipe.training", rows, view.training_only(), help=hint)
+    with st.container(gap="xsmall"), suppress(InputError):  # which the panel reports once it has its other controls
+        if view.leaves_names_behind():
+            draw.fine_print("The segments that you named had other settings. Their names return with those.")
+        if view.with_segments():
+            draw.fine_print("It includes your segments, so it scales as the Segments page does.")
+        if logs := recipe.logs_taken(view.recipe()[0]):
+            draw.fine_print(logs)
 
 
 def render() -> None:
@@ -27,18 +45,12 @@ def render() -> None:
             if widgets.switch("Recipe", "recipe.source", SOURCES, "current") == "upload":
                 uploader("A saved recipe", "recipe")
             else:
-                controls.scaler("segments" if view.with_segments() else "models")
-                if view.with_segments():
-                    draw.fine_print("It includes your segments, so it takes the Segments page's log and weights.")
-                elif state.get("scalers.log", ""):
-                    draw.fine_print("It takes the Scalers page's log first.")
-                if view.leaves_names_behind():
-                    draw.fine_print("The segments that you named had other settings. Their names return with those.")
+                own_recipe(view)
         with top.what_if:
             if widgets.switch("Batch", "recipe.batch", view.batches, view.batch) == "upload":
                 uploader("A new batch", "batch")
                 widgets.toggle("It is scaled: convert it back", "recipe.inverse")
-        if view.batch == "test":
+        if view.batch == "test" or (view.training_only() and not view.uploaded):
             with top.controls:
                 controls.split()
             with top.more_settings():
@@ -48,7 +60,7 @@ def render() -> None:
             converted = cache.run(inverting.invert_contents, job.contents, job.batch)
             top.show(recipe.results(job.contents, converted, inverse=True))
             with top.controls:
-                draw.download(
+                downloads.table(
                     "Download in original units", lambda: job.output(converted), "original.csv", "download-batch"
                 )
         else:
@@ -63,12 +75,16 @@ def render() -> None:
                 hidden.show(present.refit(column, drift.refit_on_batch(column, checked)))
 
         with panel("applied", "What does the batch become?", beside=False) as results:
-            applied = cache.run(applying.apply_contents, job.contents, job.batch, mark=True)
-            with results.top, st.container(horizontal=True):
+            applied = view.applied(job)
+            with results.top, st.container(horizontal=True, vertical_alignment="center"):
                 if job.contents.segments or job.contents.equation:
                     unscaled = partial(job.unscaled_output, applied)
-                    draw.download("Download with original values", unscaled, "results.csv", "download-results")
-                draw.download("Download the scaled batch", lambda: job.output(applied), "scaled.csv", "download-batch")
+                    downloads.table("Download with original values", unscaled, "results.csv", "download-results")
+                downloads.table(
+                    "Download the scaled batch", lambda: job.output(applied), "scaled.csv", "download-batch"
+                )
+                if view.can_fill(job):
+                    controls.fill_download("recipe.fill")
             results.show(cache.run(recipe.results, job.contents, applied, inverse=False))
 
     if view.has_recipe:

@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import advice_panel, controls, draw, shell, state, widgets
+from pages._ui import advice_panel, controls, downloads, draw, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.analyses import extremes, scalers
+from samescale.present.downloads import GUARD
 from samescale.present.methods import menu_label
 from samescale.present.numbers import number
 from samescale.present.scalers import panel_title
@@ -25,15 +26,17 @@ def render() -> None:
             widgets.pick_many(
                 "Scalers", "scalers.methods", OPTIONS, view.chosen, menu_label, help=hint, select_all=False
             )
-            controls.log_step("scalers.log")
-            with (downloads := st.popover("Download the scaled table", icon=":material/download:", width="stretch")):
+            controls.log_step("scalers.log", also="The recipe takes it too.")
+            with (files := st.popover("Download the scaled table", icon=":material/download:", width="stretch")):
                 draw.fine_print(
-                    "The rows in use, with their quantity features scaled and other columns untouched. "
-                    "To convert it back, choose the same scaler on the Recipe page."
+                    "The rows in use, with their quantity features scaled and other cells as your file has them. "
+                    f"{GUARD} To convert it back, choose the same scaler on the Recipe page, fitted on all rows."
                 )
+                if view.can_fill():
+                    controls.fill_download("scalers.fill")
                 for key, method in ((scalers.choice_name(method), method) for method in view.methods):
-                    table = partial(scalers.scaled_table, view.dataset, method)
-                    draw.download(panel_title(key), table, f"scaled-{key}.csv", f"download-{key}")
+                    table = partial(view.scaled_table, method)
+                    downloads.table(panel_title(key), table, f"scaled-{key}.csv", f"download-{key}", help=None)
         with one.more_settings():
             controls.conventions()
         one.show(view.one_column())
@@ -53,7 +56,7 @@ def render() -> None:
 
     with panel("columns", "How do the columns compare on one axis?", beside=False) as every:
         every.show(section := view.all_columns())
-        with downloads:
+        with files:
             draw.notes(note for note in section.caveats if note.code == "small-values-lost")
 
 

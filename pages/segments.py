@@ -1,17 +1,45 @@
 """Does scaling change my segments?"""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from pages._ui import controls, draw, editors, row_picker, shell, state, widgets
+from pages._ui import boxes, controls, downloads, draw, editors, row_picker, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.analyses.neighbours import typed_point
 from samescale.analyses.scalers import PER_COLUMN
-from samescale.analyses.segment_checks import segmented_table
+from samescale.analyses.typed_rows import typed_point
+from samescale.notes import quoted
 from samescale.present.scalers import panel_title
 from samescale.present.segments import new_row
-from samescale.study.segments import SegmentsView, named_settings
+from samescale.study.segment_names import NAMED_UNDER, named_settings
+from samescale.study.segments import SegmentsView
+
+
+def name_boxes(view: SegmentsView) -> None:
+    setting, given, under = view.names_setting(), view.naming().given, view.named_under()
+
+    def take(label: str, name: str) -> None:
+        state.put("segments.k", state.get("segments.k", view.k))  # so that names do not rest on a default
+        state.put(NAMED_UNDER, under)
+        state.put(setting, {**state.get(setting, given), label: name.strip()})
+
+    for label in (f"Segment {number}" for number in range(1, len(view.names()) + 1)):
+        style: dict[str, Any] = {"placeholder": "Give it a name", "max_chars": 40, "width": 170}
+        boxes.text(label, f"entry.{label}", given.get(label, ""), partial(take, label), **style)
+
+
+def naming_remark(view: SegmentsView) -> str:
+    naming = view.naming()
+    if not view.is_named():
+        others = named_settings(view.study) and view.names_setting() not in view.study.settings
+        return "The names that you gave were for other segments. They return with those settings." if others else ""
+    lost = f" No segment now matches {quoted(*naming.unmatched)}." if naming.unmatched else ""
+    return (
+        f"The settings have changed, so each name has gone to the segment with most of its rows.{lost}"
+        if naming.carried
+        else ""
+    )
 
 
 def render() -> None:
@@ -40,15 +68,11 @@ def render() -> None:
     dataset, found, names = view.dataset, view.found(), view.names()
     with panel("cards", "Who is in each segment?", beside=False) as cards:
         with cards.top, st.container(horizontal=True, vertical_alignment="bottom"):
-            for label in (f"Segment {number}" for number in range(1, len(names) + 1)):
-                widgets.entry(label, view.naming(), label, placeholder="Give it a name", max_chars=40, width=170)
-            table = partial(segmented_table, dataset, found, names)
-            draw.download("Table with segments", table, "segments.csv", "download-segments")
-        if view.is_named():
-            state.put("segments.k", view.k)  # so that saved names do not rest on a default
-        elif named_settings(view.study):
-            with cards.top:
-                draw.fine_print("The names that you gave were for other segments. They return with those settings.")
+            name_boxes(view)
+            downloads.table("Table with segments", view.table, "segments.csv", "download-segments")
+        with cards.top:
+            if said := naming_remark(view):
+                draw.fine_print(said)
         cards.show(view.cards())
 
     with panel("new", "Where does a new row belong?") as new:
@@ -58,7 +82,7 @@ def render() -> None:
 
     with panel("index", "Who ranks highest on a weighted index?") as ranking:
         with ranking.controls:
-            editors.edit_signed_weights("segments.index", view.columns)
+            editors.signed_weights("segments.index", view.columns)
         ranking.show(view.top_rows())
 
 

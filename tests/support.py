@@ -1,15 +1,21 @@
 """Tables and shortcuts that several test files share."""
 
+import csv
 import io
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 import xlsxwriter
 
 from samescale.analyses.dataset import prepare
 from samescale.analyses.plan import make_plan
+from samescale.notes import InputError
+from samescale.study.segment_names import NAMED_UNDER
+from samescale.study.segments import SegmentsView
 from samescale.study.source import Upload
 from samescale.study.study import Study
 
@@ -27,6 +33,18 @@ def dataset(frame, **choices):
 
 def codes(result):
     return {note.code for note in result.notes}
+
+
+def refusal(work, *arguments, **options):
+    """The code of the error that the work must raise."""
+    with pytest.raises(InputError) as raised:
+        work(*arguments, **options)
+    return raised.value.note.code
+
+
+def as_written(data):
+    """Every cell of a CSV file as text, the header included."""
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
 
 
 def messages(result):
@@ -68,6 +86,18 @@ def study(frame, **settings):
     """Settings are written with a double underscore for the dot."""
     source = Upload("upload.csv", frame.to_csv(index=False).encode()).read()
     return Study(source, {name.replace("__", "."): value for name, value in settings.items()})
+
+
+def with_settings(old, **settings):
+    return replace(old, settings={**old.settings, **{name.replace("__", "."): v for name, v in settings.items()}})
+
+
+def named(plain, **names):
+    """The study with names for its segments, stored as the page stores them: named(plain, Big=1)."""
+    view = SegmentsView(plain)
+    given = {f"Segment {number}": name for name, number in names.items()}
+    stored = {"segments.k": view.k, NAMED_UNDER: view.named_under(), view.names_setting(): given}
+    return replace(plain, settings={**plain.settings, **stored})
 
 
 def houses(rows=200):

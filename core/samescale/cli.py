@@ -3,18 +3,30 @@
 import argparse
 import io
 import os
+import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+import threading
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from samescale.files import STANDARD_STREAM
 from samescale.notes import InputError
 from samescale.reading.limits import most_megabytes
 
 OPENING_FILE = "SAMESCALE_FILE"
+
+# Status 1 means drift and nothing else. Those from 128 up are the shell's, for SIGINT and SIGPIPE.
 BAD_INPUT = 2
+FAULT = 3
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+_SECONDS_TO_STOP = 3
 
 
 class _Parser(argparse.ArgumentParser):
@@ -27,18 +39,58 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows console lacks some of our characters
     try:
-        options = _parser().parse_args(arguments or ["app"])
-        return int(options.run(options))
+        with _tidying_up_on_sigterm():
+            options = _parser().parse_args(arguments or ["app"])
+            status = int(options.run(options))
+            print(end="", flush=True)  # a pipe that is closed must show here, and not as Python exits
+            return status
     except InputError as error:
-        print(f"samescale: {' '.join(str(error).split())}", file=sys.stderr)
+        _complain(f"samescale: {' '.join(str(error).split())}")
         return BAD_INPUT
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_unwritten_output()
+        return CLOSED_PIPE
+    except Exception:
+        _complain(f"{traceback.format_exc()}samescale: The command failed, and has no result.")
+        return FAULT
+
+
+def _complain(text: str) -> None:
+    with suppress(OSError):
+        print(text, file=sys.stderr)
+
+
+def _discard_unwritten_output() -> None:
+    """Python would try to write it again on exit, and change the status when that fails."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(nowhere, stream.fileno())
+
+
+@contextmanager
+def _tidying_up_on_sigterm() -> Iterator[None]:
+    """By default the signal ends Python on the spot, so no `finally` stops a server or removes a draft."""
+    if threading.current_thread() is not threading.main_thread():  # which alone may handle signals
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _path_or_stream(text: str) -> Path | str:
+    """Told apart as typed, since a Path would take ./- for - too."""
+    return STANDARD_STREAM if text == STANDARD_STREAM else Path(text)
 
 
 def _parser() -> argparse.ArgumentParser:
     description = "Do the units of my columns change my answer? With no command, opens the dashboard."
-    parser = _Parser(prog="samescale", description=description)
+    streams = "In every command but app, - for a file means standard input or output."
+    parser = _Parser(prog="samescale", description=description, epilog=streams)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str, example: str, *, recipe: bool = False) -> argparse.ArgumentParser:
@@ -47,11 +99,13 @@ def _parser() -> argparse.ArgumentParser:
         )
         added.set_defaults(run=_app if name == "app" else _command, command=name)
         if recipe:
-            added.add_argument("recipe", type=Path, help="a file from samescale fit, or from the Recipe page")
+            added.add_argument(
+                "recipe", type=_path_or_stream, help="a file from samescale fit, or from the Recipe page"
+            )
         return added
 
     app = command("app", "Open the dashboard.", "customers.csv")
-    app.add_argument("file", nargs="?", type=Path, help="a table to open on, instead of a sample")
+    app.add_argument("file", nargs="?", type=Path, help="a table or a saved project to open, instead of a sample")
     app.add_argument("--port", type=int, help="default: 8501, or the next free one")
 
     profile = command("profile", "Show how a file is read, and summarise its columns.", "sales.xlsx --sheet 2025")
@@ -68,21 +122,23 @@ def _parser() -> argparse.ArgumentParser:
     )
     fit.add_argument("--segments", type=int, metavar="K", help="include this many segments")
     fit.add_argument("--target", help="include the equation for this column")
-    fit.add_argument("-o", "--output", type=Path, required=True)
+    fit.add_argument("-o", "--output", type=_path_or_stream, required=True)
 
     apply = command("apply", "Scale a batch with a recipe.", "recipe.json june.csv -o scaled.csv", recipe=True)
     _add_table(apply)
     apply.add_argument("--inverse", action="store_true", help="convert scaled values back")
     apply.add_argument("--mark", action="store_true", help="add a column that names values outside the training range")
-    apply.add_argument("-o", "--output", type=Path, required=True)
+    _add_strict(apply)
+    apply.add_argument("-o", "--output", type=_path_or_stream, required=True)
 
     check = command(
         "check",
-        "Check a batch for drift. Exits 0 for none, 1 for drift, 2 for bad input.",
+        "Check a batch for drift. Exits 0 for none, 1 for drift, 2 for bad input, 3 if it fails.",
         "recipe.json june.csv",
         recipe=True,
     )
     _add_table(check)
+    _add_strict(check)
     check.add_argument("--json", action="store_true", help="print JSON, in full precision")
 
     export = command(
@@ -97,19 +153,25 @@ def _parser() -> argparse.ArgumentParser:
     )
     export.add_argument("--table", default="my_table", help="the table that the SQL reads")
     export.add_argument("--keep", metavar="A,B", help="columns that the SQL passes through; default: the identifiers")
-    export.add_argument("--data", type=Path, help="a batch to put in the workbook")
-    export.add_argument("-o", "--output", type=Path, help="default: print it")
+    export.add_argument("--data", type=_path_or_stream, help="a batch to put in the workbook")
+    export.add_argument("-o", "--output", type=_path_or_stream, help="default: print it")
 
     report = command("report", "Write a briefing for a manager.", "customers.csv --target churn -o briefing.pptx")
-    _add_table(report)
+    _add_table(report, "a table, or a project saved from the dashboard")
     report.add_argument("--target", help="the column to predict or explain; default: as on the Data page")
-    report.add_argument("--settings", type=Path, help="a file from the dashboard's Share menu")
-    report.add_argument("-o", "--output", type=Path, required=True, help="ending in .html or .pptx")
+    report.add_argument("--settings", type=_path_or_stream, help="a file from the dashboard's Share menu")
+    report.add_argument(
+        "-o", "--output", type=_path_or_stream, required=True, help="ending in .html or .pptx; - prints HTML"
+    )
     return parser
 
 
-def _add_table(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="CSV, TSV, text, Excel or Parquet")
+def _add_strict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--strict", action="store_true", help="exit 2 if a row is set aside or a cell cannot be read")
+
+
+def _add_table(parser: argparse.ArgumentParser, kinds: str = "CSV, TSV, text, Excel or Parquet") -> None:
+    parser.add_argument("file", type=_path_or_stream, help=kinds)
     group = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
     group.add_argument("--sheet")
     group.add_argument("--encoding", help="such as cp1251")
@@ -127,16 +189,29 @@ def _command(options: argparse.Namespace) -> int:
 def _app(options: argparse.Namespace) -> int:
     environment = dict(os.environ)
     if options.file:
-        from samescale.reading.read import read_table
+        from samescale.study.opening import open_file
 
-        read_table(options.file)  # a bad file is better refused here than in a browser
+        open_file(options.file)  # a bad file is better refused here than in a browser
         environment[OPENING_FILE] = str(options.file.resolve())
     package = Path(__file__).resolve().parent
     checkout = package.parents[1]
     home = checkout if (checkout / "dashboard.py").exists() and package.parent.name == "core" else package / "_app"
     # Streamlit would otherwise listen on every interface. It finds the theme in its working folder.
     command = [sys.executable, "-m", "streamlit", "run", "dashboard.py", "--server.address", "127.0.0.1"]
-    command += ["--server.maxUploadSize", str(most_megabytes())]
+    most_megabytes()  # a bad setting is better refused here too
     if options.port:
         command += ["--server.port", str(options.port)]
-    return subprocess.call(command, cwd=home, env=environment)
+    server = subprocess.Popen(command, cwd=home, env=environment)
+    try:
+        return server.wait()
+    finally:
+        _stop(server)
+
+
+def _stop(server: "subprocess.Popen[bytes]") -> None:
+    server.terminate()
+    try:
+        server.wait(_SECONDS_TO_STOP)
+    except subprocess.TimeoutExpired:  # it waits for a page that is still being worked out
+        server.kill()
+        server.wait()

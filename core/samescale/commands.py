@@ -1,6 +1,8 @@
 """What each command on a table or a recipe does. It gives the exit status."""
 
 import csv
+import io
+import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
@@ -9,16 +11,19 @@ from typing import Any
 
 from samescale.analyses.columns import ColumnStore
 from samescale.analyses.profile import profile_table
-from samescale.files import write_whole
+from samescale.files import STANDARD_STREAM, write_whole
 from samescale.notes import InputError, Note, quoted
-from samescale.present.downloads import csv_bytes
-from samescale.reading.read import read_table
+from samescale.present.downloads import csv_bytes, guard_notes
+from samescale.reading.limits import read_within_limit
+from samescale.reading.read import file_bytes, read_table
 from samescale.recipe.applying import apply_contents
-from samescale.recipe.batch_file import read_batch, read_scaled
+from samescale.recipe.batch_file import read_batch, read_scaled, require_read_whole
+from samescale.recipe.format import to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import Recipe
 
 DRIFT = 1
+_INPUTS = ("file", "recipe", "data", "settings")
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
 _MARKS = {"point": ".", "comma": ","}
 _EXPORTS = {"python": ("Python", ".py"), "sql": ("SQL", ".sql"), "excel": ("an Excel workbook", ".xlsx")}
@@ -56,15 +61,34 @@ def _names(text: str | None, known: Iterable[object] = ()) -> list[str] | None:
     return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
 
 
+def _read(options: Namespace, name: str) -> bytes:
+    given: Path | str = getattr(options, name)
+    if isinstance(given, Path):
+        return file_bytes(given)
+    if [getattr(options, other, None) for other in _INPUTS].count(STANDARD_STREAM) > 1:
+        raise InputError.of("bad-arguments", "Only one file can come from standard input.", "Name the other.")
+    return read_within_limit(sys.stdin.buffer)
+
+
+def _write(options: Namespace, data: bytes) -> None:
+    if isinstance(options.output, Path):
+        write_whole(options.output, data)
+    else:
+        sys.stdout.flush()
+        # In pieces, as one long write to a pipe that closes can stop short without an error.
+        shutil.copyfileobj(io.BytesIO(data), sys.stdout.buffer, io.DEFAULT_BUFFER_SIZE)
+
+
 def _require_output(options: Namespace, kind: str, suffix: str) -> None:
-    output: Path | None = options.output
-    for name in ("file", "recipe", "data", "settings"):
-        given: Path | None = getattr(options, name, None)
-        if output and given and output.exists() and given.exists() and output.samefile(given):
+    if not isinstance(output := options.output, Path):
+        return
+    for name in _INPUTS:
+        given = getattr(options, name, None)
+        if isinstance(given, Path) and output.is_file() and given.exists() and output.samefile(given):
             raise InputError.of(
                 "overwrites-input", f"{quoted(output)} is an input, so it is not overwritten.", "Choose another name."
             )
-    if output and output.suffix.lower() in _SUFFIXES - {suffix}:
+    if output.suffix.lower() in _SUFFIXES - {suffix}:
         message = f"This command writes {kind}, which the name {quoted(output)} does not suit."
         raise InputError.of("wrong-suffix", message, f"Use a name that ends in {suffix}.")
 
@@ -82,37 +106,42 @@ def _report(notes: Iterable[Note]) -> None:
 def profile(options: Namespace) -> int:
     from samescale.present.profile import profile_json, profile_text
 
-    table = read_table(options.file, **_overrides(options))
+    table = read_table(_read(options, "file"), **_overrides(options))
     _say((profile_json if options.json else profile_text)(table, profile_table(ColumnStore(table.frame), table.roles)))
     return 0
 
 
 def fit(options: Namespace) -> int:
     _require_output(options, "JSON", ".json")
-    table = read_table(options.file, **_overrides(options))
+    table = read_table(_read(options, "file"), **_overrides(options))
     features = _names(options.features, table.frame.columns)
     recipe = Recipe.fit(table, features, options.scaler, segments=options.segments, target=options.target)
-    recipe.save(options.output)
+    _write(options, to_json(recipe._contents).encode())
     _report([*table.notes, *recipe.notes])
     return 0
 
 
 def apply(options: Namespace) -> int:
     _require_output(options, "CSV", ".csv")
-    contents = Recipe.load(options.recipe)._contents
-    file = (read_scaled if options.inverse else read_batch)(contents, options.file, **_overrides(options))
+    contents = Recipe.load(_read(options, "recipe"))._contents
+    file = (read_scaled if options.inverse else read_batch)(contents, _read(options, "file"), **_overrides(options))
+    if options.strict:
+        require_read_whole(contents, file)
     frame = file.table.frame
     result = invert_contents(contents, frame) if options.inverse else apply_contents(contents, frame, mark=options.mark)
-    write_whole(options.output, csv_bytes(file.output(result), marked=False))
-    _report([*file.notes, *result.notes])
+    output = file.output(result)
+    _write(options, csv_bytes(output, marked=False))
+    _report([*file.notes, *result.notes, *guard_notes(output)])
     return 0
 
 
 def check(options: Namespace) -> int:
     from samescale.present.drift_report import drift_json, drift_text
 
-    recipe = Recipe.load(options.recipe)
-    file = read_batch(recipe._contents, options.file, **_overrides(options))
+    recipe = Recipe.load(_read(options, "recipe"))
+    file = read_batch(recipe._contents, _read(options, "file"), **_overrides(options))
+    if options.strict:
+        require_read_whole(recipe._contents, file)
     result = recipe.check(file.table.frame)
     _say(drift_json(result) if options.json else drift_text(recipe._contents, result))
     _report(file.notes)
@@ -126,24 +155,20 @@ def export(options: Namespace) -> int:
     for option, target in (("keep", "sql"), ("data", "excel")):
         if getattr(options, option) is not None and options.to != target:
             raise InputError.of("bad-arguments", f"--{option} applies only with --to {target}.", "Leave it out.")
-    recipe = Recipe.load(options.recipe)
+    recipe = Recipe.load(_read(options, "recipe"))
     if options.to == "excel":
         if options.output is None:
             raise InputError.of("bad-arguments", "A workbook cannot be printed.", "Name a file with -o.")
-        file = read_batch(recipe._contents, options.data) if options.data else None
+        file = read_batch(recipe._contents, _read(options, "data")) if options.data else None
         batch = file.with_written(recipe._contents.identifiers) if file else None
-        write_whole(options.output, excel.workbook(recipe._contents, batch))
+        _write(options, excel.workbook(recipe._contents, batch))
         _report(file.notes if file else ())
         return 0
     if options.to == "sql":
         code = sql.sql_query(recipe._contents, options.dialect, options.table, _names(options.keep))
     else:
         code = python.python_script(recipe._contents)
-    if options.output:
-        write_whole(options.output, code.encode())
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(code.encode())
+    _write(options, code.encode())
     return 0
 
 
@@ -151,14 +176,19 @@ def report(options: Namespace) -> int:
     from samescale.briefing.contents import compose
     from samescale.briefing.formats import WRITERS
     from samescale.study.opening import open_study
+    from samescale.study.source import Upload
 
-    if (write := WRITERS.get(options.output.suffix.lower())) is None:
+    suffix = options.output.suffix.lower() if isinstance(options.output, Path) else ".html"
+    if (write := WRITERS.get(suffix)) is None:
         message = f"{quoted(options.output.name)} does not name a format."
         raise InputError.of("bad-arguments", message, f"End it in {' or '.join(WRITERS)}.")
-    _require_output(options, "a briefing", options.output.suffix.lower())
-    study, notes = open_study(options.file, _overrides(options), options.settings, options.target)
+    _require_output(options, "a briefing", suffix)
+    path = options.file if isinstance(options.file, Path) else None
+    file = Upload(path.name if path else "Standard input", _read(options, "file"), _overrides(options))
+    settings = _read(options, "settings") if options.settings else None
+    study, notes = open_study(file, path, settings, options.target)
     briefing = compose(study)
-    write_whole(options.output, write(briefing))
+    _write(options, write(briefing))
     left_out = (Note("left-out", f"{title} is left out. {reason}") for title, reason in briefing.left_out.items())
     _report([*notes, *left_out])
     return 0

@@ -1,37 +1,76 @@
 """Our own files: written whole or not at all, and checked when read."""
 
+import errno
 import json
 import math
 import os
+import stat
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from samescale.notes import InputError, quoted
 
+# A command's name for standard input or output.
+STANDARD_STREAM = "-"
+
 _MOST_BYTES = 50 * 2**20
+_MOST_LINKS = 40  # as many as Linux follows
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def write_whole(path: str | PathLike[str], data: bytes) -> None:
-    target = Path(path).resolve()
+    """A file is replaced in one step and keeps its permissions. A device, pipe or open stream is written to."""
+    target = Path(path)
+    try:
+        if (descriptor := _descriptor_named_by(target)) is not None:
+            with os.fdopen(descriptor, "wb", closefd=False) as stream:
+                stream.write(data)
+        elif target.exists() and not target.is_file():
+            target.write_bytes(data)
+        else:
+            _replace(target.resolve(), data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError.of("cannot-write", f"{quoted(path)} cannot be written: {error.strerror}.") from error
+
+
+def _descriptor_named_by(path: Path) -> int | None:
+    """Such as 1 for /dev/stdout. Opening that afresh would erase a file that the shell is appending to."""
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    old = target.stat() if target.exists() else None
+    # A rename needs no leave to write to the file itself, so that is asked for here.
+    if old and not (old.st_mode & _WRITABLE and os.access(target, os.W_OK)):
+        raise PermissionError(errno.EACCES, "it is read-only")
     # Beside the target, because a rename is atomic only within one file system.
     draft = target.parent / f".{uuid.uuid4().hex}.tmp"
     try:
-        if target.exists() and not target.is_file() and not target.is_dir():
-            target.write_bytes(data)  # a device or pipe must not be replaced
-            return
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError.of("cannot-write", f"{quoted(path)} cannot be written: {error.strerror}.") from error
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if old else 0o666)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if old:
+            if hasattr(os, "chown"):
+                with suppress(PermissionError):  # only root may give a file away
+                    os.chown(draft, old.st_uid, old.st_gid)
+            draft.chmod(stat.S_IMODE(old.st_mode))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def strict_json(text: str | bytes) -> Any:

@@ -50,6 +50,11 @@ def quoted(*names: object) -> str:
     return listed(f"“{name}”" for name in names)
 
 
+def level_name(level: str) -> str:
+    """A DataFrame can have a class or level whose name is empty."""
+    return level if level.strip() else "blank"
+
+
 def require_choice(value: object, choices: Iterable[str], what: str) -> None:
     known = list(choices)
     if value not in known:

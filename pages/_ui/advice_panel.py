@@ -1,11 +1,11 @@
 """The advice for each column on the Scalers page, and the analyst's own choice."""
 
 from dataclasses import replace
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from pages._ui import cache, draw, editors, state
+from pages._ui import cache, draw, editors, state, widgets
 from pages._ui.panel import Panel
 from samescale.analyses.advice import advise_all
 from samescale.analyses.dataset import Dataset
@@ -16,9 +16,7 @@ from samescale.scaling.methods import LOG_STEPS, MAIN_METHODS
 from samescale.scaling.treatment import after_log
 
 _METHODS = ["none", *methods.offered("one column")]
-_CHOICES = {
-    present.choice_label(after_log(log, name)): after_log(log, name) for log in ("", *LOG_STEPS) for name in _METHODS
-}
+_CHOICES = [after_log(log, name) for log in ("", *LOG_STEPS) for name in _METHODS]
 
 
 def _choose(choices: dict[str, str]) -> None:
@@ -27,15 +25,13 @@ def _choose(choices: dict[str, str]) -> None:
     state.put("scalers.methods", list(dict.fromkeys([*state.get("scalers.methods", MAIN_METHODS), PER_COLUMN])))
 
 
+def _choose_one(column: str, treatment: str) -> None:
+    _choose({column: treatment})
+
+
 def show(frame: Panel, dataset: Dataset) -> None:
     advice, mine = cache.run(advise_all, dataset), state.study().my_choices()
     advised = {name: entry.treatment for name, entry in advice.items()}
-    rows = [(name, present.choice_label(mine[name]), present.reason(advice[name])) for name in present.in_order(advice)]
-    columns = st.column_config
-    config = {
-        "My choice": columns.SelectboxColumn(options=list(_CHOICES), required=True, width=200),
-        "Advice": columns.TextColumn(width=720),
-    }
     with frame.top:
         with st.container(horizontal=True, vertical_alignment="center"):
             in_use = state.get("scaler", "") == PER_COLUMN
@@ -46,11 +42,20 @@ def show(frame: Panel, dataset: Dataset) -> None:
             status = (
                 "The other pages are using your choice per column."
                 if in_use
-                else "It then becomes the other pages' scaler."
+                else "That, or a choice of your own below, becomes the other pages' scaler."
             )
-            draw.fine_print(f"{status} Double-click a choice to change it.")
-        editable = {"My choice": lambda name, label: _choose({name: _CHOICES.get(label, mine[name])})}
-        editors.edit_table(
-            "per_column", pd.DataFrame(rows, columns=["Column", "My choice", "Advice"]), editable, config, 12
-        )
+            draw.fine_print(status)
+        with st.container(gap="xsmall"):
+            for name in editors.in_view("per_column", present.in_order(advice), 12):
+                with editors.line(name, wide=True):
+                    widgets.choose(
+                        key=f"per_column:{name}",
+                        options=list(dict.fromkeys([*_CHOICES, mine[name]])),
+                        value=mine[name],
+                        take=partial(_choose_one, name),
+                        show=present.choice_label,
+                        width=230,
+                        **editors.unlabelled("My choice for", name),
+                    )
+                    draw.styled(f"Advice: {present.reason(advice[name])}", "beside")
     frame.show(replace(cache.run(present.section, advice), lead=()))

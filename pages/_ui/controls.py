@@ -14,6 +14,7 @@ from samescale.present import methods
 from samescale.present.data import gap_counts
 from samescale.present.numbers import capitalised, day
 from samescale.present.scalers import panel_title
+from samescale.reading.typed import Limits
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import DEFAULT_METHOD
 from samescale.study.settings import MOST_SEED, MOST_UNIT
@@ -45,11 +46,19 @@ def target(place: str = "") -> None:
 
 def missing(place: str = "") -> None:
     plan = state.study().plan()
-    hint = "Where rows are held out for testing, the median comes from the training rows alone."
+    hint = (
+        "Gaps are filled only where a distance or a model needs a value, and scalers are fitted without them. "
+        "Where rows are held out for testing, the median comes from the training rows alone."
+    )
     options = {"fill": "Fill with the median", "drop": "Drop the row"}
     widgets.switch("When a feature is missing", "missing", options, "fill", help=hint, place=place)
-    draw.fine_print(cache.run(gap_counts, state.source().table.frame, plan.features, plan.target))
+    draw.fine_print(cache.run(gap_counts, state.study().table().frame, plan.features, plan.target))
     duplicates(place)
+
+
+def fill_download(name: str, place: str = "") -> None:
+    hint = "Otherwise a gap stays blank. A further column says which values were filled."
+    widgets.toggle("Fill gaps with the median", name, help=hint, place=place)
 
 
 def scaler(purpose: methods.Purpose) -> str:
@@ -61,14 +70,14 @@ def scaler(purpose: methods.Purpose) -> str:
     return chosen
 
 
-def log_step(name: str, label: str = "Log first") -> str:
+def log_step(name: str, label: str = "Log first", also: str = "") -> str:
     options = {"": "No", **{step.name: capitalised(step.label) for step in LOG_STEPS.values()}}
     hint = "A log pulls in a long tail of high values. It needs values above 0; log(1 + x) also allows 0."
-    return widgets.switch(label, name, options, "", help=hint)
+    return widgets.switch(label, name, options, "", help=f"{hint} {also}".strip())
 
 
 def unit(label: str, column: str) -> None:
-    usual = state.source().table.units.get(column, "")
+    usual = state.study().table().units.get(column, "")
     widgets.entry(label, "units", column, usual, placeholder="Such as $", max_chars=MOST_UNIT)
 
 
@@ -80,10 +89,7 @@ def duplicates(place: str = "") -> None:
 
 
 def weights(dataset: Dataset, name: str) -> None:
-    column = st.column_config.NumberColumn(
-        min_value=0, max_value=100, required=True, help="2 doubles each scaled difference; 0 ignores the column."
-    )
-    editors.edit_values(name, "Weight", {feature.name: 1.0 for feature in dataset.features}, column)
+    editors.weights(name, [feature.name for feature in dataset.features])
 
 
 def conventions() -> None:
@@ -91,9 +97,9 @@ def conventions() -> None:
     widgets.switch("The SD divides by", "ddof", {1: "n − 1", 0: "n"}, 1, help=hint)
     left, right = st.columns(2)
     with left:
-        low = widgets.number("Min-max from", "range.low", 0.0, step=1.0, format="%g")
+        low = widgets.number("Min-max from", "range.low", 0.0)
     with right:
-        high = widgets.number("Min-max to", "range.high", 1.0, step=1.0, format="%g")
+        high = widgets.number("Min-max to", "range.high", 1.0)
     if low >= high:
         st.warning("The lower end must come first, so 0 to 1 is used.", icon=":material/warning:")
 
@@ -108,6 +114,8 @@ def split(*, folds_only: bool = False) -> None:
     if kind != "random":
         names = study.split_columns(kind)
         widgets.pick("Order by" if kind == "time" else "Group by", f"split.{kind}", names, names[0])
+    if kind == "time" and not study.columns_with("date"):
+        draw.fine_print("The table has no date, so low values of this column count as earlier.")
     if kind == "time" and folds_only:
         draw.fine_print("Each period is predicted from the rows before it.")
     elif days := study.start_days(study.split()):
@@ -120,7 +128,7 @@ def split(*, folds_only: bool = False) -> None:
 
 
 def seed() -> None:
-    widgets.number("Seed", "seed", 0, min_value=0, max_value=MOST_SEED, help="Another seed makes other random draws.")
+    widgets.number("Seed", "seed", 0, Limits(0, MOST_SEED, whole=True), help="Another seed makes other random draws.")
 
 
 def _day_label(text: str) -> str:

@@ -6,13 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from pages._ui import cache, state
-from pages._ui.privacy import discreetly
+from pages._ui import cache, downloads, state
 from samescale.notes import Note
-from samescale.present.downloads import csv_bytes
 from samescale.present.html import grid_html, text_html
 from samescale.present.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
 from samescale.present.template import stacking_when_narrow, with_type_size
@@ -83,18 +80,6 @@ def _token(*settings: object) -> list[bool]:
     return []
 
 
-def offer(label: str, make: Callable[[], str | bytes], file_name: str, key: str = "", **style: Any) -> None:
-    """The file is made only when it is asked for, and then without the session's state."""
-    key = key or f"download-{file_name}"
-    st.download_button(
-        label, discreetly(make), file_name, key=key, on_click="ignore", icon=":material/download:", **style
-    )
-
-
-def download(label: str, frame: Callable[[], pd.DataFrame], file_name: str, key: str, **style: Any) -> None:
-    offer(label, lambda: csv_bytes(frame()), file_name, key, mime="text/csv", **style)
-
-
 class Pen:
     """Draws blocks, giving each a key that is the same from run to run."""
 
@@ -141,7 +126,7 @@ class Pen:
             st.html(text_html(grid.title + more, "label") + text_html(grid.caption, "fine") + grid_html(grid))
             if (data := grid.data) is not None and not state.presenting():
                 name = "-".join(re.findall(r"[a-z0-9]+", grid.title.lower())[:6])
-                download(
+                downloads.table(
                     "Download in full",
                     data if callable(data) else lambda: data,
                     f"{name}.csv",

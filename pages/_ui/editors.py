@@ -1,101 +1,141 @@
-"""Tables to type in. Streamlit shows their cells and headings literally."""
+"""A line of plain inputs for each column of the table, or for each row of a small typed table.
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+Streamlit's own editable table drops quick entries, and numbers such as 12,000, without a word.
+"""
 
-import pandas as pd
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
-from pages._ui import state
-from pages._ui.privacy import discreetly
+from pages._ui import boxes, draw, state, widgets
+from samescale.notes import Note
+from samescale.reading.typed import Limits
+from samescale.study.settings import MOST_WEIGHT
 
-T = TypeVar("T")
-
-
-def edit_values(name: str, heading: str, defaults: Mapping[str, T], column: Any) -> None:
-    """A value for each named row, as a small table to type in."""
-    stored: dict[str, T] = state.get(name, {})
-    values = {row: stored.get(row, default) for row, default in defaults.items()}
-    frame = pd.DataFrame({"Column": list(values), heading: list(values.values())})
-
-    def keep(row: str, value: Any) -> None:
-        state.put(name, {**state.get(name, {}), row: defaults[row] if value is None else value})
-
-    edit_table(name, frame, {heading: keep}, {heading: column}, most_rows=6)
+WEIGHTS = Limits(0, MOST_WEIGHT)
+_BESIDE_A_CHART = 8
 
 
-def edit_signed_weights(name: str, columns: Sequence[str]) -> None:
+def unlabelled(purpose: str, name: str) -> dict[str, Any]:
+    """A label for screen readers only. It is Markdown, so nothing but the name's words goes into it."""
+    return {"label": " ".join(re.findall(r"[^\W_]+", f"{purpose} {name}")) or "Value", "label_visibility": "collapsed"}
+
+
+def in_view(name: str, columns: Sequence[str], most: int = _BESIDE_A_CHART) -> Sequence[str]:
+    """A few columns at a time. Typing a name in the list finds the few that it is among."""
+    if len(columns) <= most + most // 2:
+        return columns
+    pages = {start: columns[start : start + most] for start in range(0, len(columns), most)}
+    shown: dict[str, int] = state.kept_for_table("in view", dict)
+    start = shown.get(name, 0) if shown.get(name) in pages else 0
+
+    def title(first: int) -> str:
+        return f"{first + 1} to {first + len(pages[first])} of {len(columns):,}: {', '.join(pages[first])}"
+
+    take, hint = partial(shown.__setitem__, name), "Type a column's name to find it."
+    widgets.choose("Columns shown", f"shown.{name}", list(pages), start, take, title, help=hint, filter_mode="contains")
+    return pages[start]
+
+
+@contextmanager
+def line(column: str, *, wide: bool = False) -> Iterator[list[Note | None]]:
+    """The column's name and then the caller's inputs. Remarks that are added to the list stand under them."""
+    remarks: list[Note | None] = []
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True, wrap=wide, vertical_alignment="center", gap="xsmall"):
+            with st.container(width=190 if wide else "stretch"):
+                draw.styled(column, "name")
+            yield remarks
+        draw.notes(filter(None, remarks))
+
+
+def put_in(name: str, column: str, value: object) -> None:
+    """One column's value in a setting that holds several. None brings back its default."""
+    others = {key: stored for key, stored in state.get(name, dict[str, object]()).items() if key != column}
+    state.put(name, others if value is None else {**others, column: value})
+
+
+def number_for(name: str, purpose: str, column: str, default: float, limits: Limits, **more: Any) -> Note | None:
+    value = state.get(name, dict[str, float]()).get(column, default)
+    take = partial(put_in, name, column)
+    return boxes.number(
+        key=f"{name}:{column}", value=value, take=take, limits=limits, **unlabelled(purpose, column), **more
+    )
+
+
+def weights(name: str, columns: Sequence[str]) -> None:
+    with st.container(gap="xsmall"):
+        draw.fine_print("Weights: 2 doubles each scaled difference, and 0 ignores the column.")
+        for column in in_view(name, columns):
+            with line(column) as remarks:
+                remarks.append(number_for(name, "Weight of", column, 1.0, WEIGHTS, width=70))
+
+
+def signed_weights(name: str, columns: Sequence[str]) -> None:
     """A weight for each column, and whether it counts up or down."""
-    sizes, ways = state.get(f"{name}.size", dict[str, float]()), state.get(f"{name}.way", dict[str, str]())
-    rows = [(column, float(sizes.get(column, 1.0)), ways.get(column, "up")) for column in columns]
-    editable: dict[str, Callable[[str, Any], None]] = {
-        "Weight": lambda row, value: state.put(f"{name}.size", {**sizes, row: value or 0.0}),
-        "Counts": lambda row, value: state.put(f"{name}.way", {**ways, row: value or "up"}),
-    }
-    config = {
-        "Weight": st.column_config.NumberColumn(min_value=0, max_value=100, required=True),
-        "Counts": st.column_config.SelectboxColumn(
-            options=["up", "down"], required=True, help="Down means that less is better."
-        ),
-    }
-    edit_table(name, pd.DataFrame(rows, columns=["Column", "Weight", "Counts"]), editable, config, most_rows=10)
+    ways = state.get(f"{name}.way", dict[str, str]())
+    with st.container(gap="xsmall"):
+        draw.fine_print("Each column's weight. Down means that less is better.")
+        for column in in_view(name, columns):
+            with line(column) as remarks:
+                remarks.append(number_for(f"{name}.size", "Weight of", column, 1.0, WEIGHTS, width=60))
+                widgets.choose(
+                    key=f"{name}.way:{column}",
+                    options=["up", "down"],
+                    value=ways.get(column, "up"),
+                    take=partial(put_in, f"{name}.way", column),
+                    width=100,
+                    **unlabelled("Direction of", column),
+                )
 
 
-def edit_table(
-    name: str,
-    frame: pd.DataFrame,
-    editable: Mapping[str, Callable[[str, Any], None]],
-    config: Mapping[str, Any],
-    most_rows: int,
+def rows(name: str, default: Sequence[Mapping[str, Any]], headings: Mapping[str, str]) -> list[Mapping[str, Any]]:
+    """Rows can be added and removed. The field "name" is text and the others are numbers.
+
+    A removed row stays as an empty mapping, since another table may refer to the later ones by their places.
+    """
+    stored = list(state.get(name, default))
+
+    def change(place: int, field: str, value: object) -> None:
+        replace(place, {**state.get(name, default)[place], field: value})
+
+    def replace(place: int, row: Mapping[str, Any]) -> None:
+        current = state.get(name, default)
+        state.put(name, [*current[:place], row, *current[place + 1 :]])
+
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, wrap=False, gap="xsmall"):
+            for heading in headings.values():
+                with st.container():
+                    draw.styled(heading, "fine")
+            st.space(20)
+        for place, row in enumerate(stored):
+            if row:
+                _typed_row(f"{name}:{place}", row, headings, partial(change, place), partial(replace, place, {}))
+        adding = partial(replace, len(stored), {"name": ""})
+        st.button("Add a row", key=f"{name}:add", on_click=adding, type="tertiary", icon=":material/add:")
+    return stored
+
+
+def _typed_row(
+    key: str,
+    row: Mapping[str, Any],
+    headings: Mapping[str, str],
+    change: Callable[[str, object], None],
+    remove: Callable[[], None],
 ) -> None:
-    """An editable column's function gets the text in the row's first cell, and the new value."""
-
-    def changed(edits: Mapping[str, Any]) -> None:
-        for row, cells in edits["edited_rows"].items():
-            for column, value in cells.items():
-                editable[column](str(frame.iat[int(row), 0]), value)
-
-    locked = [str(column) for column in frame.columns if column not in editable]
-    st.data_editor(
-        frame,
-        **_retiring(name, changed),
-        column_config=dict(config),
-        disabled=locked,
-        hide_index=True,
-        height="content" if len(frame) <= most_rows else 33 * (most_rows + 1),
-    )
-
-
-def edit_rows(
-    name: str, default: Sequence[Mapping[str, object]], headings: Mapping[str, str]
-) -> list[dict[str, object]]:
-    """Rows can be added and deleted. The field "name" is text and the others are numbers."""
-    rows = [{field: row.get(field) for field in headings} for row in state.get(name, default)]
-
-    def changed(edits: Mapping[str, Any]) -> None:
-        edited = {int(place): cells for place, cells in edits["edited_rows"].items()}
-        kept = [row | edited.get(place, {}) for place, row in enumerate(rows) if place not in edits["deleted_rows"]]
-        state.put(name, [*kept, *edits["added_rows"]])
-
-    columns = st.column_config
-    config = {
-        field: columns.TextColumn(text) if field == "name" else columns.NumberColumn(text, format="plain")
-        for field, text in headings.items()
-    }
-    frame = pd.DataFrame(rows, columns=list(headings)).astype(
-        {field: "str" if field == "name" else float for field in headings}
-    )
-    st.data_editor(frame, column_config=config, num_rows="dynamic", hide_index=True, **_retiring(name, changed))
-    return rows
-
-
-def _retiring(name: str, apply: Callable[[Mapping[str, Any]], None]) -> dict[str, Any]:
-    """An editor replays its old edits over new contents, so each edit is stored and the editor replaced."""
-    edition = state.get(f"{name}.edition", 0)
-    key = f"{name}.editor.{state.opened()}.{edition}"
-
-    def changed() -> None:
-        apply(state.widget_value(key))
-        state.put(f"{name}.edition", edition + 1)
-
-    return {"key": key, "on_change": discreetly(changed)}
+    remarks = []
+    with st.container(gap="xxsmall", key=f"typed-row-{key}"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+            for field, heading in headings.items():
+                box = {"key": f"{key}:{field}", "take": partial(change, field), **unlabelled("", heading)}
+                if field == "name":
+                    boxes.text(value=row.get(field) or "", **box)
+                else:
+                    remarks.append(boxes.number(value=row.get(field), decimal=".", **box))
+            st.button("Remove this row", key=f"{key}:remove", on_click=remove, type="tertiary", icon=":material/close:")
+        draw.notes(filter(None, remarks))

@@ -1,6 +1,6 @@
 """Choose the table, see how it was read, and override the reading."""
 
-import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,25 +8,25 @@ from typing import Any
 
 import streamlit as st
 
-from pages._ui import cache, draw, samples, state, widgets
+from pages._ui import cache, downloads, draw, samples, state, tab, widgets
 from pages._ui.privacy import discreetly
-from samescale.cli import OPENING_FILE
 from samescale.notes import InputError, counted
 from samescale.present import reading
 from samescale.reading.dialect import HEAD_ROWS, SEPARATORS
+from samescale.reading.encodings import ENCODINGS
 from samescale.reading.formats import detect_format
-from samescale.reading.read import file_bytes
 from samescale.reading.workbook import sheet_names
+from samescale.study import project
+from samescale.study.opening import open_upload
+from samescale.study.shelf import time_kept
 from samescale.study.source import Source, Upload
 
 UNCHANGED = "That could not be used, so nothing has changed."
 _AUTOMATIC = "Automatic"
 
 
-def first_source(wanted: str | None) -> Source:
-    """The file that the command named, or else the sample that a link did, or else the first that can be read."""
-    if path := os.environ.get(OPENING_FILE):
-        return Upload(Path(path).name, file_bytes(path)).read()
+def first_sample(wanted: str | None) -> Source:
+    """The one that a link named, or else the first that can be read."""
     *names, last = sorted(samples.catalogue(), key=lambda name: name != wanted)
     return next(filter(None, map(_sample, names)), None) or samples.sample(last)
 
@@ -43,13 +43,18 @@ def _sample(name: str) -> Source | None:
 def _try(upload: Upload) -> None:
     """A file that cannot be used leaves the open table as it is."""
     try:
-        state.open_source(upload.read())
+        if project.is_project(upload.data):
+            study, notes = open_upload(upload)
+            state.open_study(study)
+            state.report("The project is open.", *notes)
+        else:
+            state.open_source(upload.read())
     except InputError as error:
         state.refuse(upload, error.note)
 
 
-def _sampled() -> None:
-    if (name := state.get("sample", "")) in samples.catalogue() and (source := _sample(name)):
+def _sampled(name: str) -> None:
+    if name in samples.catalogue() and (source := _sample(name)):
         state.open_source(source)
 
 
@@ -66,25 +71,43 @@ def _as_missing(upload: Upload, values: Mapping[str, list[float]], done: str) ->
 
 
 def choose_table() -> None:
-    hint = "CSV, TSV, text, Excel or Parquet. It stays in this session's memory."
-    widgets.upload("Upload your table", "upload", _try, help=hint)
-    mirror = state.mirror("sample", state.source().sample, after=_sampled)
-    names = samples.catalogue()
-    st.selectbox(
-        "Or try a sample",
-        list(names),
-        format_func=lambda name: names[name]["title"],
-        placeholder="Choose a sample",
-        **mirror,
+    hint = (
+        "CSV, TSV, text, Excel, Parquet or a saved project. "
+        f"The server keeps it in memory only, for up to {time_kept()} after its last use."
     )
+    source = state.source() if state.has_table() else None
+    with st.container(gap="xxsmall"):
+        widgets.upload("Upload your table", "upload", _try, help=hint)
+        if source and source.upload:
+            draw.fine_print(f"In use: {source.upload.name}")
+            with st.container(horizontal=True, gap="small"):
+                save_project("download-project-data", type="tertiary")
+                style: dict[str, Any] = {"type": "tertiary", "icon": ":material/delete:"}
+                st.button("Forget this table", key="forget", on_click=tab.forget_table, **style)
+    titles = {name: entry["title"] for name, entry in samples.catalogue().items()}
+    chosen = source.sample if source else None
+    widgets.choose(
+        "Or try a sample", "sample", list(titles), chosen, _sampled, titles.__getitem__, placeholder="Choose a sample"
+    )
+
+
+def save_project(key: str, **style: Any) -> None:
+    study = state.own_study()
+    name = re.sub(r"[^\w-]+", "-", Path(study.source.title).stem).strip("-")[:60] or "project"
+    downloads.offer("Save project", lambda: project.to_bytes(study), name + project.SUFFIX, key, **style)
 
 
 def show_refusal() -> None:
     if refusal := state.refused():
         upload, note = refusal
         with st.container(border=True):
-            draw.problem(note, "That file could not be used, so the table below is unchanged.", refusal=True)
-            if note.code not in ("not-a-table", "damaged-file") and not note.code.startswith(("too-large", "too-many")):
+            outcome = ", so the open table is unchanged" if state.has_table() else ""
+            named = replace(note, message=f"{upload.name}: {note.message}")
+            draw.problem(named, f"That file could not be used{outcome}.", refusal=True)
+            beyond_help = note.code in ("not-a-table", "damaged-file") or note.code.startswith(
+                ("too-large", "too-many")
+            )
+            if not beyond_help and not project.is_project(upload.data):
                 _overrides(upload, "retry")
             st.button("Dismiss", on_click=state.dismiss_refusal, key="dismiss", type="tertiary")
 
@@ -94,7 +117,8 @@ def show_reading() -> None:
     source = state.source()
     if (upload := source.upload) is None:
         return
-    draw.notes(note for note in source.table.notes if note.severity != "info")
+    table = state.study().table()
+    draw.notes(note for note in table.notes if note.severity != "info")
     rules = source.table.reading
     for place, (value, names) in enumerate(rules.stand_ins.items()):
         chosen = {name: [*rule.missing_values, *[value] * (name in names)] for name, rule in rules.columns.items()}
@@ -110,7 +134,7 @@ def show_reading() -> None:
         _overrides(upload, "open")
         if upload.overrides:
             st.button("Undo my overrides", key="undo-overrides", on_click=_try, args=(replace(upload, overrides={}),))
-        draw.Pen("reading").blocks(cache.run(reading.account, source.table))
+        draw.Pen("reading").blocks(cache.run(reading.account, table))
 
 
 def _overrides(upload: Upload, place: str) -> None:
@@ -124,7 +148,7 @@ def _overrides(upload: Upload, place: str) -> None:
     ]
     if kind == "text":
         separators = {mark: name.capitalize() for mark, name in SEPARATORS.items()}
-        controls = [("Encoding", "encoding", reading.ENCODINGS), ("Separator", "separator", separators), *controls]
+        controls = [("Encoding", "encoding", ENCODINGS), ("Separator", "separator", separators), *controls]
     elif place == "retry":
         controls.insert(0, ("Sheet", "sheet", {name: name for name in cache.run(sheet_names, upload.data)}))
     with st.container(horizontal=True):
@@ -134,6 +158,9 @@ def _overrides(upload: Upload, place: str) -> None:
 
 
 def _pick(upload: Upload, label: str, option: str, choices: Mapping[Any, str], place: str, value: object) -> None:
-    by_label, name = {text: choice for choice, text in choices.items()}, f"reading.{place}.{option}"
-    mirror = state.mirror(name, choices[value], after=lambda: _override(upload, option, by_label[state.get(name, "")]))
-    st.selectbox(label, list(by_label), **mirror)
+    by_label = {text: choice for choice, text in choices.items()}
+
+    def take(text: str) -> None:
+        _override(upload, option, by_label[text])
+
+    widgets.choose(label, f"reading.{place}.{option}", list(by_label), choices.get(value, _AUTOMATIC), take)

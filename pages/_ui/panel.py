@@ -68,7 +68,7 @@ class Panel:
 
     def explain(self, note: Note) -> None:
         """Say why there is no answer, and offer the control that would give one."""
-        with self._lead:
+        with self.main.container(key=f"problem-{self.name}"):
             fixable = note.code in _NEEDS_TARGET | _NEEDS_FEATURES
             draw.problem(
                 note,

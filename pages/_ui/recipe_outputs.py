@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import cache, draw, state, widgets
+from pages._ui import cache, controls, downloads, draw, state, widgets
 from pages._ui.panel import Panel
 from samescale.notes import InputError, Note
 from samescale.present import recipe as present
@@ -15,21 +15,26 @@ from samescale.study.recipe import RecipeView
 
 TARGETS = {"python": "Python", "sql": "SQL", "excel": "Excel"}
 _LONGEST_SHOWN = 50_000
-_offer = partial(draw.offer, width="stretch")
+_offer = partial(downloads.offer, width="stretch")
+_FILLS_ELSEWHERE = Note(
+    "fills-elsewhere",
+    "A segment or a prediction needs a value in every gap, so this recipe stores one. This page's downloads leave "
+    "the scaled cell blank, but the command and the exports write the value there too.",
+)
 
 
 def show(frame: Panel, view: RecipeView) -> None:
     with frame.controls:
-        contents, notes = view.saved(), tuple[Note, ...]()
-        if contents is None:
-            hint = "Use the training rows if you will score a model on the test rows."
-            rows = {False: "All rows", True: "Training rows"}
-            training = widgets.switch("Fit on", "recipe.training", rows, view.keeps_training_fit(), help=hint)
+        if not view.uploaded:
             hint = "With the Segments page's names, log and weights."
             widgets.toggle("Include the segments", "recipe.segments", view.with_segments(), help=hint)
             if state.study().target():
                 widgets.toggle("Include the equation", "recipe.equation", help="As set on the Coefficients page.")
-            contents, notes = view.fitted(training_only=training)
+            if state.study().plan().missing == "fill":
+                controls.fill_download("recipe.fill", "-keep")
+        contents, notes = view.recipe()
+        if not view.uploaded and not view.fills_gaps() and any(column.fill is not None for column in contents.columns):
+            notes += (_FILLS_ELSEWHERE,)
         _offer("Download the recipe", lambda: to_json(contents), "recipe.json", type="primary")
         code = _export(contents)
     frame.show(present.summary(contents, notes))

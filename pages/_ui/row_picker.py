@@ -1,9 +1,14 @@
 """Choose a row of the table, or type a new one."""
 
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
-from pages._ui import cache, draw, editors, state, widgets
+from pages._ui import boxes, cache, draw, editors, state, widgets
 from samescale.analyses.dataset import Dataset
+from samescale.analyses.typed_rows import far_value_notes, typed_point
 from samescale.study.neighbours import typed_row
 
 # A longer list would slow the browser down, so a larger table's rows are typed instead.
@@ -24,7 +29,8 @@ def choose(dataset: Dataset, row: int) -> None:
         widgets.pick("Row", "neighbours.row", list(labels), int(dataset.positions[row]), labels.__getitem__, help=hint)
     else:
         label = state.get("neighbours.row.label", "") or dataset.label(row)
-        st.text_input("Row", help="Type a row's label or its number.", **state.mirror("neighbours.row.label", label))
+        take = partial(state.put, "neighbours.row.label")
+        boxes.text("Row", "neighbours.row.label", label, take, help="Type a row's label or its number.")
 
 
 def _labels(dataset: Dataset) -> dict[int, str]:
@@ -33,11 +39,22 @@ def _labels(dataset: Dataset) -> dict[int, str]:
 
 def type_row(dataset: Dataset, name: str) -> dict[str, object]:
     row = typed_row(state.study(), dataset, name)
-    if numbers := {column.name: column.fill_value for column in dataset.quantities}:
-        editors.edit_values(name, "Value", numbers, st.column_config.NumberColumn(required=True))
-    for column in dataset.features:
-        if column.levels:
-            draw.fine_print(column.name)
-            mirror = state.mirror(f"{name}.level.{column.name}", row[column.name])
-            st.selectbox("Level", column.levels, label_visibility="collapsed", **mirror)
+    far = {note.column: note for note in far_value_notes(dataset, typed_point(dataset, row))}
+    with st.container(gap="xsmall"):
+        draw.fine_print("It starts on the medians and the commonest levels.")
+        for column in map(dataset.feature, editors.in_view(name, list(row))):
+            with editors.line(column.name) as remarks:
+                if column.levels:
+                    key, label = f"{name}.level.{column.name}", editors.unlabelled("", column.name)
+                    take = partial(state.put, key)
+                    widgets.choose(
+                        key=key, options=column.levels, value=row[column.name], take=take, width=130, **label
+                    )
+                else:
+                    style: dict[str, Any] = {"unit": dataset.unit(column.name), "width": 110}
+                    remarks.append(
+                        editors.number_for(name, "", column.name, column.fill_value, boxes.ANY_NUMBER, **style)
+                    )
+                if note := far.get(column.name):
+                    remarks.append(replace(note, message="That is far outside the table."))
     return row

@@ -8,9 +8,9 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages._ui import controls, draw, menu, sharing, state, widgets
+from pages._ui import arrival, boxes, controls, downloads, draw, menu, opening, sharing, state, tab, widgets
 from pages._ui.panel import Presented
-from pages._ui.privacy import discreetly, keep_uploads_in_memory
+from pages._ui.privacy import apply_size_limit, discreetly, keep_uploads_in_memory
 from samescale.notes import counted
 from samescale.study.memory import release_memory, use_system_allocator
 
@@ -20,21 +20,31 @@ _place_for_choices = ContextVar[DeltaGenerator | None]("place_for_choices", defa
 
 @discreetly
 def main() -> None:
+    boxes.collect()
     keep_uploads_in_memory()
+    apply_size_limit()
     use_system_allocator()
     # Set before navigating, or the browser would fetch the page's Material icon from Google.
     st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
     current = menu.current()
     st.set_page_config(page_title=f"{current.title} · Samescale")
     st.html(Path(__file__).with_name("style.css"))
-    if state.is_new():
-        sharing.follow_link()
+    if tab.is_new():
+        if (key := tab.earlier_key()) is None:
+            return
+        arrival.arrive(key)
+    tab.keep()
+    tab.tell_browser()
+    downloads.begin_run()
+    if not state.has_table():
+        _notices()
+        arrival.ask_for_table()
+        return
     if state.presenting():
         st.html(Path(__file__).with_name("presenter.css"))
+    demonstrating = state.demonstrating_on(current.url_path)
     place = _bar()
-    with st.container():
-        if report := state.take_report():
-            draw.report(*report)
+    _notices(demonstrating=demonstrating)
     sharing.update_link()
     token = _place_for_choices.set(place)
     try:
@@ -44,6 +54,22 @@ def main() -> None:
         _place_for_choices.reset(token)
         release_memory()
     sharing.update_link()
+    tab.keep()
+    downloads.end_run()
+
+
+def _notices(*, demonstrating: bool = False) -> None:
+    """They stay in view however far the page is scrolled."""
+    with st.container(key="notices"):
+        if report := state.take_report():
+            with st.container(border=True):
+                draw.report(*report)
+                st.button("Dismiss", key="dismiss-report", type="tertiary")
+        opening.show_refusal()
+        if demonstrating:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                draw.fine_print("This is the Guide's example, on this page only. Your own choices are unchanged.")
+                st.button("Back to my choices", key="end-demonstration", on_click=state.end_demonstration)
 
 
 def page(render: Callable[[], None], *, about_the_table: bool | Callable[[], bool] = True) -> None:
@@ -77,6 +103,6 @@ def _choices() -> None:
         controls.features()
         controls.target()
         controls.missing()
-    if doubts := sum(note.severity != "info" for note in source.table.notes):
+    if doubts := sum(note.severity != "info" for note in state.study().table().notes):
         label = f"{counted(doubts, 'warning')} about how the file was read"
         st.page_link(menu.PAGES[menu.HOME].page(), label=label, icon=":material/warning:")

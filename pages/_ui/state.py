@@ -5,34 +5,39 @@ on a page switch. A setting that was never changed is absent, so its default can
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages._ui import cache
 from pages._ui.privacy import discreetly
 from samescale.notes import Note
+from samescale.study.carrying import carried_settings
 from samescale.study.source import Source, Upload
 from samescale.study.study import Study
 
 T = TypeVar("T")
 
-# Settings that make sense for any table. The rest are forgotten when the columns change.
-_PORTABLE = {"missing", "ddof", "range.low", "range.high", "scaler", "seed", "test_share", "neighbours.k"}
-_PORTABLE |= {"scalers.methods", "leakage.model", "presenter"}
-# Settings that point at rows or values, which a corrected file may no longer have.
-_ROW_BOUND = ("neighbours.row", "neighbours.typed", "segments.typed", "whatif.value")
+
+def kept(name: str, make: Callable[[], T]) -> T:
+    """Something of another module's, made once a session."""
+    if name not in st.session_state:
+        st.session_state[name] = make()
+    value: T = st.session_state[name]
+    return value
 
 
-def is_new() -> bool:
-    return "source" not in st.session_state
+def kept_for_table(name: str, make: Callable[[], T]) -> T:
+    """The same, until another table or other settings are opened."""
+    things: dict[str, T] = kept("for this table", dict)
+    if name not in things:
+        things[name] = make()
+    return things[name]
 
 
-def begin(first: Source) -> None:
-    st.session_state["source"] = first
-    st.session_state["had upload"] = first.sample is None
+def has_table() -> bool:
+    return "source" in st.session_state
 
 
 def source() -> Source:
@@ -40,46 +45,78 @@ def source() -> Source:
     return current
 
 
+def own_study() -> Study:
+    """Without any demonstration's settings. This is what is saved and shared."""
+    return Study(source(), _settings(), cache.memo(), _files())
+
+
 def study() -> Study:
-    return Study(source(), _settings(), cache.memo(), st.session_state.get("files", {}))
+    return replace(own_study(), settings={**_settings(), **_demonstrated()})
 
 
 def had_upload() -> bool:
-    return bool(st.session_state["had upload"] or st.session_state.get("files"))
+    return bool(st.session_state.get("had upload"))
 
 
-def restore(settings: Mapping[str, Any]) -> None:
-    """Replace every setting, as from a link or a file."""
-    st.session_state["settings"] = dict(settings)
-    st.session_state["pressed"] = {name for name, value in settings.items() if name.endswith(".started") and value}
-    st.session_state["opened"] = opened() + 1
+def open_study(new: Study) -> None:
+    """Replace the table, the further files and every setting."""
+    _close()
+    st.session_state["source"] = new.source
+    st.session_state["settings"] = dict(new.settings)
+    st.session_state["files"] = dict(new.files)
+    st.session_state["had upload"] = had_upload() or new.source.sample is None or bool(new.files)
+    _pressed().update(name for name, value in new.settings.items() if name.endswith(".started") and value)
+
+
+def open_source(new: Source) -> None:
+    """Keep the settings that still apply. A batch stays only with the file that it was uploaded beside."""
+    if not has_table():
+        open_study(Study(new))
+        return
+    files = _files() if new.original.data is source().original.data else {}
+    open_study(Study(new, carried_settings(_settings(), source(), new), files=files))
+    _pressed().clear()
+
+
+def forget_table() -> None:
+    _close()
+    for name in ("source", "settings", "files"):
+        st.session_state.pop(name, None)
+
+
+def _close() -> None:
+    cache.memo().clear()
+    st.session_state.pop("for this table", None)
+    dismiss_refusal()
+
+
+def _files() -> dict[str, Upload]:
+    return kept("files", dict)
+
+
+def hold(name: str, upload: Upload) -> None:
+    """Keep a further file, such as a batch."""
+    _files()[name] = upload
+    st.session_state["had upload"] = True
+
+
+def let_go(name: str) -> None:
+    _files().pop(name, None)
+
+
+def _pressed() -> set[str]:
+    return kept_for_table("pressed", set)
 
 
 def take_pressed(name: str) -> bool:
     """Whether restored settings had this button pressed. It is true once."""
-    pressed: set[str] = st.session_state.get("pressed", set())
-    found = f"{name}.started" in pressed
-    pressed.discard(f"{name}.started")
+    found = f"{name}.started" in _pressed()
+    _pressed().discard(f"{name}.started")
     return found
 
 
 def presenting() -> bool:
     return get("presenter", False)
-
-
-def open_source(new: Source) -> None:
-    same_columns = source().table.roles == new.table.roles and source().sample is new.sample is None
-    st.session_state["settings"] = {
-        name: value
-        for name, value in _settings().items()
-        if name in _PORTABLE or name.startswith("calculator.") or (same_columns and not name.startswith(_ROW_BOUND))
-    }
-    st.session_state["source"] = new
-    st.session_state["had upload"] |= new.sample is None
-    st.session_state.pop("pressed", None)
-    cache.memo().clear()
-    st.session_state.pop("refused", None)
-    st.session_state["opened"] = opened() + 1
 
 
 def refuse(upload: Upload, problem: Note) -> None:
@@ -96,22 +133,17 @@ def dismiss_refusal() -> None:
     st.session_state.pop("refused", None)
 
 
-def opened() -> int:
-    """How many tables this session has opened. Widgets that hold a table's contents put it in their key."""
-    return int(st.session_state.get("opened", 0))
-
-
 def _settings() -> dict[str, Any]:
-    stored: dict[str, Any] = st.session_state.setdefault("settings", {})
-    return stored
+    return kept("settings", dict)
 
 
 def get(name: str, default: T) -> T:
-    value: T = _settings().get(name, default)
+    value: T = _demonstrated().get(name, _settings().get(name, default))
     return value
 
 
 def put(name: str, value: object) -> None:
+    _demonstrated().pop(name, None)
     _settings()[name] = value
 
 
@@ -120,23 +152,42 @@ def forget(*names: str) -> None:
         _settings().pop(name, None)
 
 
-def mirror(name: str, value: object, place: str = "", after: Callable[[], None] | None = None) -> dict[str, Any]:
+def _demonstrated() -> dict[str, Any]:
+    return kept_for_table("demonstrated", dict)
+
+
+def demonstrate(page: str, settings: Mapping[str, Any]) -> None:
+    """Lay settings over the analyst's own, for as long as they stay on that page."""
+    _demonstrated().update(settings)
+    st.session_state["demonstrating on"] = page
+
+
+def demonstrating_on(page: str) -> bool:
+    """Arriving on any other page ends it."""
+    if st.session_state.get("demonstrating on") != page:
+        end_demonstration()
+    return any(_settings().get(name) != value for name, value in _demonstrated().items())
+
+
+def end_demonstration() -> None:
+    _demonstrated().clear()
+
+
+def mirror(name: str, value: object, place: str = "") -> dict[str, Any]:
     """The keyword arguments that tie a widget to a setting. `place` tells two widgets for one setting apart."""
-    key = name + place
-    # A widget starts afresh whenever its page or its limits change, so it is told its value on every run.
-    # The one just used is spared, as the user may already be making their next choice in it.
-    if st.session_state.get("just changed") != key or st.session_state.get(key) != value:
+    return tie(name + place, value, lambda chosen: put(name, chosen))
+
+
+def tie(key: str, value: object, take: Callable[[Any], None]) -> dict[str, Any]:
+    """For a widget that is also given `value` as its default. `take` gets what the user chooses."""
+    tell(key, value)
+    return {"key": key, "on_change": discreetly(lambda: take(st.session_state[key]))}
+
+
+def tell(key: str, value: object) -> None:
+    """Only if it differs: telling a widget its value undoes whatever is being typed or chosen in it just then."""
+    if key in st.session_state and st.session_state[key] != value:
         st.session_state[key] = value
-    else:
-        del st.session_state["just changed"]
-
-    def keep() -> None:
-        put(name, st.session_state[key])
-        st.session_state["just changed"] = key
-        if after:
-            after()
-
-    return {"key": key, "on_change": discreetly(keep)}
 
 
 def widget_value(key: str) -> Any:
@@ -151,16 +202,3 @@ def report(title: str, *notes: Note) -> None:
 def take_report() -> tuple[str, tuple[Note, ...]] | None:
     found: tuple[str, tuple[Note, ...]] | None = st.session_state.pop("report", None)
     return found
-
-
-def supersede_upload(key: str, file_id: str) -> None:
-    """Once its page has been left, an uploader's file is kept until the session ends, so the last one is let go."""
-    previous, context = st.session_state.get(f"{key} file"), get_script_run_ctx()
-    if previous not in (None, file_id) and context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, previous)
-    st.session_state[f"{key} file"] = file_id
-
-
-def hold(name: str, upload: Upload) -> None:
-    """Keep a further file, which its uploader would forget on a page switch."""
-    st.session_state.setdefault("files", {})[name] = upload

@@ -5,14 +5,17 @@ Labels and help are Markdown, so they are always our own words. Users' text goes
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages._ui import state
+from pages._ui import boxes, draw, privacy, state
 from pages._ui.privacy import discreetly
 from samescale.reading.limits import most_megabytes
+from samescale.reading.typed import Limits
 from samescale.study.source import Upload
 
 T = TypeVar("T")
@@ -41,13 +44,24 @@ def pick(
     *,
     help: str | None = None,
     place: str = "",
-    after: Callable[[], None] | None = None,
 ) -> T:
     value = state.study().one_of(name, options, default)
-    st.selectbox(
-        label, options, format_func=_labels(options, show), help=help, **state.mirror(name, value, place, after)
-    )
+    choose(label, name + place, options, value, partial(state.put, name), show, help=help)
     return value
+
+
+def choose(
+    label: str,
+    key: str,
+    options: Sequence[T],
+    value: T | None,
+    take: Callable[[T], None],
+    show: Callable[[T], str] = str,
+    **more: Any,
+) -> None:
+    """A list whose choice is not simply stored under a setting's name."""
+    index = options.index(value) if value in options else None
+    st.selectbox(label, options, index, _labels(options, show), **more, **state.tie(key, value, take))
 
 
 def pick_many(
@@ -61,7 +75,7 @@ def pick_many(
 ) -> list[T]:
     values = state.study().some_of(name, options, default)[: more.get("max_selections")]
     st.multiselect(
-        label, options, format_func=_labels(options, show), wrap=True, **more, **state.mirror(name, values, place)
+        label, options, values, _labels(options, show), wrap=True, **more, **state.mirror(name, values, place)
     )
     return values
 
@@ -73,54 +87,75 @@ def switch(
     value = state.study().one_of(name, list(options), default)
     mirror = state.mirror(name, value, place)
     st.segmented_control(
-        label, list(options), format_func=options.__getitem__, required=True, help=help, width="stretch", **mirror
+        label,
+        list(options),
+        default=value,
+        format_func=options.__getitem__,
+        required=True,
+        help=help,
+        width="stretch",
+        **mirror,
     )
     return value
 
 
 def toggle(label: str, name: str, default: bool = False, *, help: str | None = None, place: str = "") -> bool:
     value = _stored(name, default)
-    st.toggle(label, help=help, **state.mirror(name, value, place))
+    st.toggle(label, value, help=help, **state.mirror(name, value, place))
     return value
 
 
 def slide(label: str, name: str, low: int, high: int, default: int, **more: Any) -> int:
     value = min(max(_stored(name, default), low), high)
     if low < high:
-        st.slider(label, low, high, **more, **state.mirror(name, value))
+        st.slider(label, low, high, value, **more, **state.mirror(name, value))
     return value
 
 
 def slide_through(label: str, name: str, options: Sequence[T], default: T, show: Callable[[T], str], **more: Any) -> T:
     value = state.study().one_of(name, options, default)
-    st.select_slider(label, options, format_func=_labels(options, show), **more, **state.mirror(name, value))
+    st.select_slider(label, options, value, _labels(options, show), **more, **state.mirror(name, value))
     return value
 
 
-def number(label: str, name: str, default: N, **more: Any) -> N:
-    value = _stored(name, default)
-    value = value if more.get("min_value", value) <= value <= more.get("max_value", value) else default
-    st.number_input(label, value="min", **more, **state.mirror(name, value))
+def number(label: str, name: str, default: N, limits: Limits = boxes.ANY_NUMBER, **more: Any) -> N:
+    value = stored if limits.allow(stored := _stored(name, default)) else default
+    _number_box(label, name, value, type(default), limits, more)
     return value
 
 
 def optional_number(label: str, name: str, **more: Any) -> float | None:
     value = None if math.isnan(stored := _stored(name, math.nan)) else stored
-    st.number_input(
-        label, value=None, step=1.0, format="%.12g", placeholder="Optional", **more, **state.mirror(name, value)
-    )
+    _number_box(label, name, value, float, boxes.ANY_NUMBER, {"placeholder": "Optional", **more})
     return value
 
 
-def text(label: str, name: str, **more: Any) -> None:
-    st.text_input(label, **more, **state.mirror(name, _stored(name, "")))
+def _number_box(
+    label: str, name: str, value: float | None, kind: Callable[[float], float], limits: Limits, more: Mapping[str, Any]
+) -> None:
+    def take(typed: float | None) -> None:
+        if typed is None:
+            state.forget(name)
+        else:
+            state.put(name, kind(typed))
+
+    # In a container of its own, or a remark would move the boxes after it, and they would lose the cursor.
+    with st.container(gap="xxsmall"):
+        if remark := boxes.number(label, name, value, take, limits, **more):
+            draw.notes([remark])
+
+
+def text(label: str, name: str, default: str = "", **more: Any) -> str:
+    value = _stored(name, default)
+    boxes.text(label, name, value, partial(state.put, name), **more)
+    return value
 
 
 def ordered(label: str, name: str, titles: Mapping[str, str], chosen: Sequence[str]) -> None:
     """A list to add to, take from and reorder. Its titles are our own words."""
 
-    def add() -> None:
-        if item := state.get(f"{name}.add", ""):
+    def add(item: str) -> None:
+        if item:
             state.put(name, [*chosen, item])
 
     with st.container(gap=None, key="ordered"):
@@ -144,38 +179,29 @@ def ordered(label: str, name: str, titles: Mapping[str, str], chosen: Sequence[s
                         disabled=not place and icon != "close",
                     )
     if others := [item for item in titles if item not in chosen]:
-        style: dict[str, Any] = {"placeholder": "Add another", "label_visibility": "collapsed", "index": None}
-        st.selectbox(
-            "Add another",
-            others,
-            format_func=_labels(others, titles.__getitem__),
-            **style,
-            **state.mirror(f"{name}.add", None, after=add),
-        )
-
-
-def text_area(label: str, name: str, default: str, **more: Any) -> str:
-    value = _stored(name, default)
-    st.text_area(label, **more, **state.mirror(name, value))
-    return value
+        style: dict[str, Any] = {"placeholder": "Add another", "label_visibility": "collapsed"}
+        choose("Add another", f"{name}.add", others, None, add, titles.__getitem__, **style)
 
 
 def entry(label: str, name: str, field: str, default: str = "", **more: Any) -> None:
     """One text in a setting that holds several."""
-    stored: dict[str, str] = state.get(name, {})
-    typed = f"entry.{field}"
-    mirror = state.mirror(
-        typed,
-        stored.get(field, default),
-        after=lambda: state.put(name, {**stored, field: state.get(typed, "").strip()}),
-    )
-    st.text_input(label, **more, **mirror)
+
+    def take(typed: str) -> None:
+        state.put(name, {**state.get(name, {}), field: typed.strip()})
+
+    boxes.text(label, f"entry.{field}", state.get(name, dict[str, str]()).get(field, default), take, **more)
 
 
-def upload(label: str, key: str, take: Callable[[Upload], None], **more: Any) -> None:
-    def changed() -> None:
+def upload(label: str, name: str, take: Callable[[Upload], None], **more: Any) -> None:
+    """It is emptied once a file has arrived, so it never shows one that is not in use. The caller names that."""
+    uses = state.kept("uploads", Counter[str])
+    key = f"{name}.{uses[name]}"
+
+    def arrived() -> None:
         if file := state.widget_value(key):
-            state.supersede_upload(key, file.file_id)
+            uses[name] += 1
+            privacy.release_upload(file.file_id)
             take(Upload(file.name, file.getvalue()))
 
-    st.file_uploader(label, key=key, on_change=discreetly(changed), **{"max_upload_size": most_megabytes(), **more})
+    with st.container(key=name):
+        st.file_uploader(label, key=key, on_change=discreetly(arrived), **{"max_upload_size": most_megabytes(), **more})

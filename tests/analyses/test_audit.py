@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from tests.support import codes, messages
+from tests.support import codes
 
 ROWS = 300
 
@@ -65,7 +65,7 @@ def test_what_cannot_leak_says_why():
         "target-encoding": "the table has no category to encode",
         "duplicates": "no row in use repeats another",
         "time": "the table has no date",
-        "group": "no column seems to group the rows, as a repeated customer number would",
+        "group": "no column is chosen to group the rows, as a store or customer number would",
     }
 
 
@@ -84,5 +84,5 @@ def test_a_column_that_gives_the_target_away_is_flagged():
     frame = clean(0).assign(left=lambda table: np.where(table["y"] > 1, "Yes", "No")).drop(columns="y")
     assert not ss.measure_leakage(frame, target="left").giveaways
     result = ss.measure_leakage(frame.assign(exit_fee=frame["d"].where(frame["left"] == "Yes")), target="left")
-    assert "“exit_fee” alone predicts “left” almost perfectly" in messages(result)
+    assert list(result.giveaways) == ["exit_fee"] and "giveaway" in codes(result)
     assert list(ss.measure_leakage(clean(0).assign(tax=lambda table: table["y"] / 5), target="y").giveaways) == ["tax"]

@@ -29,25 +29,8 @@ def test_published_coefficients():
 
 
 @pytest.mark.parametrize(
-    ("text", "values"),
-    [
-        ("1, 2, 3.5", [1, 2, 3.5]),
-        ("1,2,3", [1, 2, 3]),
-        ("1 2\n3", [1, 2, 3]),
-        ("1,5\n2,25\n", [1.5, 2.25]),
-        ("$1,200.50\n$30", [1200.5, 30]),
-        ("1,200, 3,400", [1200, 3400]),
-    ],
-)
-def test_a_pasted_list(text, values):
-    assert calculator.pasted_numbers(text).tolist() == values
-
-
-@pytest.mark.parametrize(
     ("work", "cause"),
     [
-        (lambda: calculator.pasted_numbers("1, 2, x, 4"), "“x” is not a number"),
-        (lambda: calculator.pasted_numbers(""), "at least two"),
         (lambda: calculator.restate_published([{**PREDICTORS[0], "sd": 0}], None, None), "SD of “a”"),
         (lambda: calculator.compare_points(MEASURES, [{"name": "B", "0": 1}], False), "missing for “B”"),
     ],

@@ -167,11 +167,10 @@ def test_only_unpenalised_regression_declines_a_wide_table():
 def test_the_held_out_score_is_cross_validated():
     rows = dataset(DIABETES, target="target")
     checked = held_out(rows, Model(), Scaling(), explain(rows, Model(), Scaling()))
-    errors = -cross_val_score(
-        LinearRegression(), X / X.std(), Y, cv=checked.trial.folds, scoring="neg_mean_squared_error"
-    )
+    folds = [(checked.trial.rows[train], checked.trial.rows[test]) for train, test in checked.trial.folds]
+    errors = -cross_val_score(LinearRegression(), X / X.std(), Y, cv=folds, scoring="neg_mean_squared_error")
     assert checked.score == approx(
-        1 - errors.mean() / ((Y - Y.mean()) ** 2).iloc[np.concatenate([b for _, b in checked.trial.folds])].mean()
+        1 - errors.mean() / ((Y - Y.mean()) ** 2).iloc[np.concatenate([b for _, b in folds])].mean()
     )
 
 

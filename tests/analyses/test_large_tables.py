@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 
 import samescale as ss
 from samescale.analyses.neighbours import space_of
+from samescale.analyses.sampling import thinned
 from samescale.analyses.survey import nearest_to_rows
-from samescale.analyses.thinning import thinned
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import RAW
 from tests.support import codes, dataset, random_table
@@ -60,12 +60,12 @@ def test_the_survey_finds_what_direct_differences_find(kind):
     np.fill_diagonal(squares, np.inf)
     found = nearest_to_rows(space_of(dataset(frame, features=list(frame)), RAW), np.arange(40), 5)
     for nearest, row in zip(found, squares, strict=True):
-        assert nearest.reach == set(np.flatnonzero(row <= np.sort(row)[4] * (1 + 2e-9)))
+        assert set(nearest.reach) == set(np.flatnonzero(row <= np.sort(row)[4] * (1 + 2e-9)))
 
 
 def test_a_plots_sample_keeps_the_extremes():
     x, y = np.random.default_rng(0).normal(size=(2, ROWS))
-    drawn = thinned([x, y], seed=0)
+    drawn = thinned([x, y], np.random.default_rng(0).permutation(len(x)))
     assert len(drawn) <= 504 and {x.argmin(), x.argmax(), y.argmin(), y.argmax()} <= set(drawn)
 
 

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
-from samescale.analyses import leak_examples
+from samescale.analyses import leak_examples, leaked_values
 from samescale.analyses.chance import most_outside_by_chance
 from samescale.analyses.design import build_design
 from samescale.analyses.leakage import score_leak
@@ -55,9 +55,11 @@ def test_the_scalers_leak_is_not_staged():
 def test_scores_match_scikit_learn_pipelines_split_by_split():
     frame = sample("shop")[["Spend", "Average discount", "Days since last order", "Spend next year"]]
     frame.loc[::7, "Spend"] = np.nan
+    frame["Average discount"] += np.random.default_rng(0).random(len(frame))  # a tie may be broken either way
     result = score_leak(dataset(frame, target="Spend next year"), Steps(scaler="all", fill="all"), Scaling())
+    frame = frame.iloc[result.trial.rows]
     outcome, folds = frame.pop("Spend next year"), result.trial.folds
-    steps = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    steps = make_pipeline(StandardScaler(), SimpleImputer(strategy="median"))
     honest, leaky = make_pipeline(steps, KNeighborsRegressor()), KNeighborsRegressor()
     for ours, model, rows in ((result.honest, honest, frame), (result.leaky, leaky, steps.fit_transform(frame))):
         errors = -cross_val_score(model, rows, outcome, cv=folds, scoring="neg_mean_squared_error")
@@ -79,10 +81,11 @@ def test_refitting_on_later_rows_hides_their_shift():
 
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("method", ["minmax", "standard", "log+robust"])
-def test_changing_test_rows_never_changes_an_honest_fit(seed, method):
+def test_changing_test_rows_never_changes_an_honest_fit(seed, method, monkeypatch):
     frame = random_table(seed)
     frame.loc[::5, "tail"] = np.nan
     train, test = single_split(dataset(frame), Split(), seed=0)
+    monkeypatch.setattr(leaked_values, "single_split", lambda *choices: (train, test))  # other rows get another
     changed = frame.copy()
     changed.iloc[test] *= 1000
 

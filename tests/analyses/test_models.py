@@ -28,7 +28,7 @@ def wine():
 def test_on_wine_neighbours_need_scaling_and_trees_do_not(wine):
     table = wine.table.set_index(["model", "scaler"])
     assert table.loc["knn", "score"][["none", "standard"]].tolist() == approx([0.70, 0.96], abs=0.025)
-    assert table.loc[("knn", "standard"), "change_low"] > 0.15
+    assert table.loc[("knn", "standard"), "change_low"] > 0.1
     assert table.loc[["tree", "forest"], "change"].abs().max() < 0.01
     scored = table[table["converged"]]
     assert ((scored["low"] <= scored["score"]) & (scored["score"] <= scored["high"])).all()

@@ -7,7 +7,7 @@ from sklearn.preprocessing import RobustScaler
 
 import samescale as ss
 from samescale.analyses.extremes import largest_possible_z, what_if
-from samescale.analyses.scalers import LANDMARKS, scaled_table
+from samescale.analyses.scalers import LANDMARKS, scaled_columns
 from tests.support import dataset, messages, sample
 
 MAIN = ["minmax", "standard", "robust"]
@@ -41,9 +41,9 @@ def test_a_column_without_values_or_a_log_is_named_and_the_rest_go_on():
 
 def test_the_scaled_table_leaves_other_columns_alone():
     shop = sample("shop")
-    scaled = scaled_table(dataset(shop, features=["Spend", "Member"]), "standard")
+    scaled = scaled_columns(dataset(shop, features=["Spend", "Member"]), "standard")
     assert_allclose(scaled["Spend"], (shop["Spend"] - shop["Spend"].mean()) / shop["Spend"].std())
-    pd.testing.assert_frame_equal(scaled.drop(columns="Spend"), shop.drop(columns="Spend"))
+    assert list(scaled) == ["Spend"]
     pd.testing.assert_frame_equal(shop, sample("shop"))
 
 

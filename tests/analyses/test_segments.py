@@ -74,12 +74,12 @@ def test_labels_are_matched_before_moves_are_counted():
     assert checks.separations(scaled._sample, 0).idxmax() == 3
 
 
-def test_the_download_keeps_every_row_and_column():
+def test_the_download_keeps_every_row_and_replaces_no_column():
     frame = blobs().assign(Segment="old")
     frame.loc[0, "spend"] = np.nan
     rows = dataset(frame, missing="drop")
-    table = checks.segmented_table(rows, segment(rows, 2, Scaling()), ["a", "b"])
-    pd.testing.assert_frame_equal(table[list(frame)], frame)
+    table = checks.segment_columns(rows, segment(rows, 2, Scaling()), ["a", "b"])
+    assert list(table) == ["New segment"]
     assert table["New segment"].isna().tolist() == [True] + [False] * 99
 
 

@@ -1,16 +1,20 @@
 """Drive the dashboard without a browser."""
 
 import html
+import io
 import json
 import re
+from unittest.mock import patch
 
 import altair as alt
+import pandas as pd
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest, local_script_runner
 
 from pages._ui.menu import PAGES
 from tests.support import ROOT
 
+CODE = re.compile("<style|<script")
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|NaN|NaT|<NA>)\b|∞|\de[+-]\d")
 
 
@@ -38,7 +42,8 @@ class App:
         assert not self.at.exception, (self.at.exception[0].message, self.at.exception[0].stack_trace[-3:])
         text = self.text
         # With a row of data chosen as the header, pages quote the file's own numbers, as names and as rows set aside.
-        if (upload := self.at.session_state["source"].upload) and upload.overrides.get("header_row"):
+        upload = self.at.session_state["source"].upload if "source" in self.at.session_state else None
+        if upload and upload.overrides.get("header_row"):
             text = re.sub(r"[\d.]+e[+-]\d+", lambda found: "" if found[0].encode() in upload.data else found[0], text)
         assert not (found := NOT_A_NUMBER.search(text)), text[max(found.start() - 200, 0) : found.end() + 80]
         return self
@@ -53,27 +58,28 @@ class App:
             yield page
 
     def set(self, key, value):
-        self.at.get_by_key(key).set_value(value)
+        control = self.at.get_by_key(key)
+        control.set_value(str(value) if control.type == "text_input" else value)
         return self.run()
 
     def click(self, key):
         self.at.button(key=key).click()
         return self.run()
 
-    def edit(self, name, **edits):
-        """Type in a table: edited_rows, added_rows or deleted_rows."""
-        key = next(editor.key for editor in self.at.data_editor if editor.key.startswith(f"{name}.editor"))
-        states = self.at._tree.get_widget_states()
-        typed = states.widgets.add(id=self.at.get_by_key(key).proto.id)
-        typed.string_value = json.dumps({"edited_rows": {}, "added_rows": [], "deleted_rows": [], **edits})
-        self.at._run(states)
-        return self.run()
+    def download(self, key):
+        with patch("streamlit.download_button") as hidden:
+            self.click(key)
+        data = hidden.call_args.args[1]
+        return data if isinstance(data, bytes) else data.encode()
+
+    def downloaded_table(self, key, **options):
+        return pd.read_csv(io.BytesIO(self.download(key)), encoding="utf-8-sig", **options)
 
     def upload(self, data, name="upload.csv", key="upload"):
         data = data if isinstance(data, bytes) else data.to_csv(index=False).encode()
         if key == "upload":
             self.open("data")
-        self.at.file_uploader(key=key).set_value((name, data, "text/csv"))
+        self.at.get_by_key(key).file_uploader[0].set_value((name, data, "text/csv"))
         return self.run()
 
     @property
@@ -88,7 +94,7 @@ class App:
 
     @property
     def text(self):
-        markup = " ".join(element.proto.body for element in self.at.get("html") if "<style" not in element.proto.body)
+        markup = " ".join(element.proto.body for element in self.at.get("html") if not CODE.match(element.proto.body))
         plain = [element.value for kind in ("text", "metric", "error", "info") for element in self.at.get(kind)]
         plain += [block.value for block in self.at.code if block.language not in ("python", "sql")]
         return " ".join([*plain, html.unescape(re.sub(r"<[^>]+>", " ", markup))])

@@ -29,10 +29,8 @@ def test_a_large_table_is_checked_as_a_whole_on_request():
     assert re.match(r"Across a sample of \d+ rows", app.set("neighbours.whole", True).headline("table"))
 
 
-def test_a_replaced_upload_is_let_go(monkeypatch):
+def test_streamlit_keeps_no_copy_of_an_upload(monkeypatch):
     removed = []
     monkeypatch.setattr(MemoryUploadedFileManager, "remove_file", lambda self, session, file: removed.append(file))
-    app = App().upload(random_table(0))
-    first = app.value("upload").file_id
-    app.open("scalers").upload(random_table(1))
-    assert removed == [first]
+    App().upload(random_table(0)).open("scalers").upload(random_table(1))
+    assert len(set(removed)) == 2

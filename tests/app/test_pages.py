@@ -175,8 +175,7 @@ def test_the_sheet_picker_starts_on_the_table(app):
 def test_the_advice_is_adopted_overridden_and_used_elsewhere(app):
     app.set("sample", "shop").open("scalers").click("adopt")
     assert "Doubling Spend" in app.open("coefficients").text
-    row = app.open("scalers").at.data_editor[0].value["Column"].tolist().index("Spend")
-    app.edit("per_column", edited_rows={row: {"My choice": "Robust"}})
+    app.open("scalers").set("per_column:Spend", "robust")
     for page in ("neighbours", "leakage", "coefficients"):
         assert app.open(page).value("scaler") == "per-column"
         assert "Robust: Spend." in app.text
@@ -225,14 +224,16 @@ def test_the_known_answers_can_be_typed_into_the_calculator(app):
         in app.set("calculator.task", "coefficients").text
     )
     assert "from Big basket to Frequent" in app.set("calculator.task", "distances").headline("calculator")
-    app.edit("calculator.measures", edited_rows={0: {"value": 120, "mean": None}, 1: {"value": 2}}).set(
-        "calculator.scaled", False
+    app.set("calculator.measures:0:value", 120).set("calculator.measures:0:mean", "").set(
+        "calculator.measures:1:value", 2
     )
-    app.edit(
-        "calculator.points",
-        deleted_rows=[0, 1, 2],
-        added_rows=[{"name": "B", "0": 126, "1": 8}, {"name": "C", "0": 90, "1": 3}],
-    )
+    app.set("calculator.scaled", False)
+    for place in range(3):
+        app.click(f"calculator.points:{place}:remove")
+    for place, point in enumerate([{"name": "B", "0": 126, "1": 8}, {"name": "C", "0": 90, "1": 3}], 3):
+        app.click("calculator.points:add")
+        for field, value in point.items():
+            app.set(f"calculator.points:{place}:{field}", value)
     assert "from B to C" in app.open("guide").open("calculator").headline("calculator")
     assert all(distance in app.text for distance in ("= 8.49", "= 30 ", "= 3 ", "= 0.901"))
 
@@ -256,16 +257,12 @@ def test_the_grid_waits_for_its_button_and_is_then_remembered(app):
 def test_segment_names_and_weights(app):
     app.set("sample", "shop").open("segments").set("segments.k", 3).set("entry.Segment 1", "Quiet *ones*")
     assert "Quiet *ones*" in app.open("data").open("segments").headline("cards")
-    assert "Quiet" not in app.set("segments.k", 4).headline("cards")
-    assert "were for other segments" in app.text
-    assert "Quiet" in app.set("segments.k", 3).headline("cards") and "were for other segments" not in app.text
-    assert (
-        "Weights multiply scaled values: Orders × 2."
-        in app.edit("segments.weights", edited_rows={1: {"Weight": 2}}).text
-    )
+    assert "Quiet" in app.set("segments.k", 4).headline("cards")
+    assert "Quiet" in app.set("segments.k", 3).headline("cards")
+    assert "Weights multiply scaled values: Orders × 2." in app.set("segments.weights:Orders", 2).text
     before = app.headline("new")
-    assert app.edit("segments.typed", edited_rows={0: {"Value": 6000}}).headline("new") != before
-    assert "Spend down × 1" in app.edit("segments.index", edited_rows={0: {"Counts": "down"}}).text
+    assert app.set("segments.typed:Spend", 6000).headline("new") != before
+    assert "Spend down × 1" in app.set("segments.index.way:Spend", "down").text
 
 
 def test_a_stand_in_is_pointed_to_from_every_page_until_it_is_dealt_with():

@@ -34,7 +34,7 @@ def awkward_tables():
 
 
 def touch_a_control(app, dice):
-    kinds = ("selectbox", "multiselect", "button_group", "slider", "select_slider", "toggle", "number_input", "button")
+    kinds = ("selectbox", "multiselect", "button_group", "slider", "select_slider", "toggle", "text_input", "button")
     controls = [control for kind in kinds for control in getattr(app.at, kind) if not control.disabled]
     control = dice.choice(controls)
     if control.type == "button":
@@ -43,9 +43,8 @@ def touch_a_control(app, dice):
         control.set_value(not control.value)
     elif control.type == "slider":
         control.set_value(dice.randrange(int(control.min), int(control.max) + 1, int(control.step)))
-    elif control.type == "number_input":
-        value = type(control.value or 0.0)(dice.choice([0, 1, 2, 50, -1]))
-        control.set_value(value if control.min is None else max(value, type(value)(control.min)))
+    elif control.type == "text_input":
+        control.set_value(dice.choice(["0", "1", "2", "50", "-1", "0,5", "12,000", "", "x"]))
     elif control.type == "multiselect":
         most = min(len(control.options), control.max_selections or 5)
         control.set_value(dice.sample(control.options, dice.randint(0, most)))

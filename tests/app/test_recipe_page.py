@@ -18,7 +18,7 @@ def test_the_hotels_next_month_shows_its_promotion():
     assert "hide the change" in app.headline("refit")
     app.set("recipe.segments", True).set("recipe.equation", True)
     assert "with a segment and a prediction" in app.headline("applied")
-    assert "no detectable drift" in app.set("recipe.batch", "test").headline("drift")
+    assert "no detectable drift" in app.set("recipe.batch", "test").set("recipe.training", True).headline("drift")
     assert "960 training rows" in app.text
 
 
@@ -59,7 +59,7 @@ def test_the_workbook_is_offered_with_its_limit_and_only_if_it_can_be_built(tmp_
 
 
 def test_code_too_long_to_show_is_not_shown_in_part():
-    app = App().upload(wide_table()).open("recipe").set("recipe.export", "sql")
+    app = App().upload(wide_table()).open("recipe").set("recipe.fill-keep", True).set("recipe.export", "sql")
     assert "too long to show here" in app.text and not app.at.code
 
 

@@ -74,13 +74,14 @@ def test_every_control_has_a_setting_that_can_be_handed_on():
         "slider",
         "select_slider",
         "toggle",
-        "number_input",
         "text_area",
     )
     found = {
         control.key: control.value for _ in app.every_page() for kind in kinds for control in getattr(app.at, kind)
     }
-    assert len(found) > 50
+    # A colon marks one column's part of a setting, and a hyphen a second control for one.
+    found = {key.partition("-")[0]: value for key, value in found.items() if ":" not in key}
+    assert len(found) > 40
     assert sift(study, found)[1] == ["sample", "briefing.findings.add"], "List the others in study/settings.py."
 
 
@@ -155,11 +156,12 @@ def test_a_whole_number_too_large_for_a_table_cell_is_taken_as_a_float():
 
 def own_controls():
     from pages._ui import widgets
+    from samescale.reading.typed import Limits
 
     widgets.optional_number("Optional", "page.optional")
     widgets.pick_many("Many", "page.many", ["a", "b", "c"], [], max_selections=2)
     widgets.number("Number", "page.number", 0.5)
-    widgets.number("Bounded", "page.bounded", 1, min_value=0, max_value=9)
+    widgets.number("Bounded", "page.bounded", 1, Limits(0, 9))
     widgets.slide("Slide", "page.slide", 1, 9, 3)
 
 
@@ -170,7 +172,7 @@ def test_a_pages_own_controls_take_from_a_link_only_what_suits_them():
     for name in ("source", "settings"):
         page.session_state[name] = app.at.session_state[name]
     assert not page.run().exception
-    assert [page.get_by_key(f"page.{name}").value for name in query] == [None, ["a", "b"], 2.0, 1, 3]
+    assert [page.get_by_key(f"page.{name}").value for name in query] == ["", ["a", "b"], "2", "1", 3]
 
 
 def test_naming_a_segment_fixes_their_number():

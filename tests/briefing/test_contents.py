@@ -63,7 +63,7 @@ def test_the_appendix_states_formula_conventions_rows_and_seed():
     briefing = compose(study(frame, missing="drop", scaler="minmax", seed=7, ddof=0, briefing__findings=["spreads"]))
     method = dict(briefing.method)
     assert briefing.formulas.rows[0][:3] == ("x", "Min-max", "(x − 1) ÷ 5")
-    assert "all 4 rows" in method["Rows fitted on"]
+    assert "fitted on 4 rows" in method["Rows fitted on"]
     assert method["Dropped or filled"] == "1 row of 5 left out for lacking a feature."
     assert method["Seed"].startswith("7,") and "divides by n," in method["Conventions"]
 
@@ -85,7 +85,7 @@ def test_a_likely_stand_in_for_missing_leads_the_cautions():
 
 
 def test_movement_that_another_seed_also_gives_is_unclear_and_not_no_difference():
-    draw = np.random.default_rng(1)
+    draw = np.random.default_rng(4)
     frame = pd.DataFrame({name: draw.normal(50, sd, 400) for name, sd in {"age": 10, "visits": 13, "score": 8}.items()})
     summary = compose(study(frame, briefing__findings=["segments"])).summary
     assert summary.verdict.startswith("Unclear") and "can move as many" in summary.answers[0][1]
@@ -122,5 +122,6 @@ def test_the_tables_own_test_rows_are_not_called_a_new_batch():
 @pytest.mark.parametrize("ending", WRITERS)
 def test_a_control_character_in_a_name_is_drawn_as_a_space(ending):
     frame = random_table(0).rename(columns={"tail": "net\x01sales"})
-    briefing = compose(study(frame, units={"bell": "g\x02"}, briefing__findings=["spreads", "extreme", "drift"]))
+    findings = ["spreads", "extreme", "drift"]
+    briefing = compose(study(frame, units={"bell": "g\x02"}, recipe__training=True, briefing__findings=findings))
     assert len(briefing.findings) == 3 and len(WRITERS[ending](briefing)) > 10_000

@@ -29,7 +29,7 @@ def awkward():
     frame = awkward_table().assign(**{"{=2+2}": np.arange(60.0) % 9})
     everything = [name for name in FINDINGS if name != "models"]
     options = {"briefing__title": "</title><script>", "briefing__remark": REMARK, "briefing__rows": True}
-    return compose(study(frame, briefing__findings=everything, **options))
+    return compose(study(frame, briefing__findings=everything, recipe__training=True, **options))
 
 
 @pytest.fixture(scope="module")

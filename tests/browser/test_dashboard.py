@@ -1,8 +1,6 @@
 import io
-from contextlib import suppress
 
 import pandas as pd
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 import samescale as ss
@@ -37,25 +35,6 @@ def test_the_recipe_downloads_and_applies(on_penguins):
         visitor.page.get_by_role("button", name="Download the recipe").click()
     recipe = ss.Recipe.load(download.value.path())
     assert recipe.apply(sample("penguins"))["Body mass"].agg(["mean", "std"]).round(9).tolist() == [0, 1]
-
-
-def test_a_role_can_be_edited(on_penguins):
-    visitor = on_penguins
-    visitor.open(PAGES["data"])
-    grid = visitor.page.get_by_test_id("stDataFrame").first
-    option = visitor.page.get_by_role("option", name="identifier")
-    for _ in range(10):  # the grid is a canvas, which gives no sign of being ready for keys
-        visitor.page.keyboard.press("Escape")
-        grid.scroll_into_view_if_needed()
-        grid.click(position={"x": 40, "y": 33 * 6 + 16}, delay=100)
-        visitor.page.wait_for_timeout(300)
-        visitor.page.keyboard.press("ArrowRight", delay=200)
-        visitor.page.keyboard.press("Enter")
-        with suppress(PlaywrightTimeout):
-            option.wait_for(timeout=3_000)
-            break
-    option.click()
-    expect(visitor.headline).to_contain_text("Flipper length has")
 
 
 def test_the_model_grid_fills_in(visitor):

@@ -20,12 +20,16 @@ HAS_MARKS = """chart => [...chart.querySelectorAll('.role-mark > path')]
 
 
 @contextmanager
-def running_server(*arguments, command=(sys.executable, "-m", "samescale"), folder=ROOT, log=None, **environment):
+def running_server(
+    *arguments, command=(sys.executable, "-m", "samescale"), plain=False, folder=ROOT, log=None, **environment
+):
+    """A `plain` one is started by Streamlit's own command."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
+    streamlit = [sys.executable, "-m", "streamlit", "run", "dashboard.py", "--server.address", "127.0.0.1"]
     process = subprocess.Popen(
-        [*command, "app", *arguments, "--port", str(port)],
+        [*streamlit, "--server.port", str(port)] if plain else [*command, "app", *arguments, "--port", str(port)],
         cwd=folder,
         env={
             **os.environ,
@@ -50,7 +54,7 @@ def running_server(*arguments, command=(sys.executable, "-m", "samescale"), fold
 
 
 class Visitor:
-    def __init__(self, browser, address):
+    def __init__(self, browser, address, first_script=""):
         self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
         self.page.set_default_timeout(60_000)
         expect.set_options(timeout=60_000)
@@ -58,6 +62,8 @@ class Visitor:
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.received = 0
         self.page.on("websocket", lambda connection: connection.on("framereceived", self._count))
+        if first_script:
+            self.page.add_init_script(first_script)
         self.page.goto(address)
         self.settle()
 
@@ -80,6 +86,31 @@ class Visitor:
         file = {"name": name, "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
         self.page.locator(".st-key-upload input[type=file]").set_input_files(file)
         expect(self.page.get_by_text(f"{name}: {len(frame):,} rows")).to_be_visible()
+        self.settle()
+
+    def send(self, uploader, name, data):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        self.page.locator(f".st-key-{uploader} input[type=file]").set_input_files(file)
+
+    def box(self, label):
+        return self.page.get_by_role("textbox", name=label, exact=True).first
+
+    def type(self, label, *texts):
+        """Into this box and, by Tab, those after it: no wait between keys, and no Enter at the end."""
+        self.box(label).click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        for place, text in enumerate(texts):
+            if place:
+                self.page.keyboard.press("Tab")
+            self.page.keyboard.type(text)
+
+    def download(self, label):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=label).filter(visible=True).first.click()
+        return download.value.path().read_bytes()
+
+    def reload(self):
+        self.page.reload()
         self.settle()
 
     def choose(self, label, option):

@@ -90,7 +90,7 @@ def test_a_logged_leader_is_not_passed_over_in_the_ranking():
 
 def test_a_level_that_gives_the_target_away_is_named_and_gets_no_effect():
     hotel = sample("hotel").assign(plan="usual")
-    hotel.loc[hotel.index[hotel["Cancelled"] == "No"][:2], "plan"] = "staff"
+    hotel.loc[hotel.index[hotel["Cancelled"] == "No"][:60], "plan"] = "staff"
     section = coefficient_section(hotel, Model("logistic"), target="Cancelled", features=["Lead time", "plan"])
     assert section.details[0].rows[1][0].startswith("plan: staff separates the classes by itself")
     assert "“plan: staff” alone gives “Cancelled” away" in " ".join(map(str, section.caveats))
@@ -123,4 +123,4 @@ def test_of_two_standardised_columns_neither_leads_the_first_component():
     rows = dataset(sample("penguins")[["Body mass", "Flipper length"]])
     sides = mechanisms.both_sides(rows, Scaling())
     section = present_mechanisms.components(rows, sides, mechanisms.principal_components(sides), Scaling())
-    assert section.headline.endswith("no column makes up more than 50%.")
+    assert section.headline.endswith("no column makes up more than about 50%.")

@@ -70,4 +70,4 @@ def test_a_late_leading_zero_keeps_a_column_of_codes_as_text():
 
 def test_the_cells_as_written_are_still_text():
     data = large_file("1.50,7,0.5")
-    assert written_cells(data, ss.read_table(data), {})["weight"][-1].as_py() == "1.50"
+    assert dict(written_cells(data, ss.read_table(data), {}))["weight"][-1].as_py() == "1.50"

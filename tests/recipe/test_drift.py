@@ -171,3 +171,27 @@ def test_the_check_reports_levels_that_the_equation_has_not_seen():
     assert drift_headline(recipe._contents, result).endswith(
         "in any scaled column. The equation has not seen some levels of town."
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "mean", "sd", "factor", "offset"),
+    [
+        ("Temperature(°C)", 15.3, 6, 1.8, 32),
+        ("Reading", 15.3, 6, 1.8, 32),
+        ("temp", 59.5, 11, 1 / 1.8, -32 / 1.8),
+        ("Temperature", 15.3, 6, 1, 273.15),
+        ("displacement", 190, 50, 16.387064, 0),
+        ("Size", 190, 50, 16.387064, 0),
+    ],
+)
+def test_a_change_of_unit_is_named_with_its_offset(name, mean, sd, factor, offset):
+    old, new = np.random.default_rng(13).normal(mean, sd, (2, 400))
+    result = checked(name, old, (new * factor + offset).round(1))
+    assert result.table.loc[name, ["factor", "offset"]].tolist() == pytest.approx([factor, offset])
+    assert [(note.code, note.remedy.partition(",")[0]) for note in result.notes] == [("units-changed", "Convert first")]
+
+
+def test_a_conversion_that_a_season_could_mimic_is_raised_as_a_doubt():
+    old, new = np.random.default_rng(14).normal(75, 9, (2, 400))
+    result = checked("Temperature (°F)", old, (new - 32) / 1.8)
+    assert (result.table["verdict"].item(), [note.code for note in result.notes]) == ("shifted", ["units-in-doubt"])

@@ -141,7 +141,7 @@ def test_a_small_batch_is_read_with_the_recipes_rules():
     recipe = ss.Recipe.fit(ss.read_table(old.encode(), missing_values=[-200]))
     frame = recipe.read(b"day,weight,level\n02/03/2025,1.250,-200\n").frame
     assert (frame["day"][0].month, frame["weight"][0]) == (3, 1250)
-    assert recipe.apply(frame)["level"][0] == pytest.approx((5 - 5.5) / np.std([5, 3, 5, 9], ddof=1))
+    assert recipe.apply(frame)["level"][0] == pytest.approx((5 - 17 / 3) / np.std([3, 5, 9], ddof=1))
 
 
 def test_segments_and_predictions_agree_with_their_sources():

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose
 from sklearn import preprocessing
@@ -8,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import samescale as ss
-from tests.support import random_table, sample
+from tests.support import random_table, refusal, sample
 
 
 @parametrize_with_checks(
@@ -133,3 +134,22 @@ def test_lost_small_values_get_a_note_that_advises_a_log():
     with pytest.warns(UserWarning, match="“air” spans 24 orders of magnitude.*Take a log"):
         ss.Scaler().fit(masses)
     assert not ss.Scaler("log+standard").fit(masses).notes_
+
+
+@pytest.mark.parametrize(
+    ("table", "code"),
+    [
+        (np.array([[1], [np.inf], [2]]), "infinite"),
+        (pd.DataFrame([[1, 2], [3, 5]], columns=["a", "a"]), "repeated-name"),
+        (pd.DataFrame({"a": ["x", "y"]}), "bad-input"),
+    ],
+)
+def test_what_cannot_be_scaled_is_an_input_error(table, code):
+    assert refusal(ss.Scaler().fit, table) == code
+
+
+def test_an_arrow_table_is_scaled_by_column_name():
+    table = pa.table({"a": [1.0, 3.0, None], "b": [3, 5, 11]})
+    scaler = ss.Scaler({"b": "minmax"}).fit(table)
+    assert scaler.parameters_["centre"].to_dict() == {"a": 2, "b": 3}
+    assert scaler.transform(table)[:, 1].tolist() == [0, 0.25, 1]

@@ -17,23 +17,15 @@ from samescale.recipe.inverting import invert_contents
 from samescale.study.recipe import RecipeView
 from samescale.study.segments import SegmentsView
 from samescale.study.source import Upload
-from samescale.study.study import Study
-from tests.support import codes, houses, random_table, sample, study
+from tests.support import codes, houses, named, random_table, sample, study, with_settings
 
 
 def test_named_segments_go_into_the_recipe_unless_switched_off():
     plain = study(sample("shop"))
-    named = Study(plain.source, {SegmentsView(plain).naming(): {"Segment 1": "Regulars"}})
-    kept = [
-        RecipeView(Study(plain.source, settings)).fitted(training_only=False)[0].segments
-        for settings in (
-            {},
-            named.settings,
-            {**named.settings, "recipe.segments": False},
-            {**named.settings, "segments.k": 4},
-        )
-    ]
-    assert [found and found.names[0] for found in kept] == [None, "Regulars", None, None]
+    regulars = named(plain, Regulars=1)
+    studies = plain, regulars, with_settings(regulars, recipe__segments=False)
+    kept = [RecipeView(each).fitted()[0].segments for each in studies]
+    assert [found and found.names[0] for found in kept] == [None, "Regulars", None]
 
 
 def test_a_saved_recipe_asks_for_a_batch_and_not_for_the_open_tables_rows():
@@ -55,12 +47,12 @@ def test_drift_by_time_gives_the_dates_and_one_note_for_all_that_shifted():
 
 def test_a_split_on_a_day_fits_keeps_and_shows_the_rows_on_each_side_of_it():
     view = RecipeView(study(readings(), split="time", split__start="2025-02-01"))
-    kept = from_json(to_json(view.fitted(training_only=view.keeps_training_fit())[0]).encode())
+    kept = from_json(to_json(view.fitted()[0]).encode())
     assert kept.columns[0].ruler.centre == np.mean(np.arange(31) / 2)
     assert recipe.summary(kept).headline.endswith("fitted on the 31 rows before 1 Feb 2025.")
     preview = recipe.results(kept, apply_contents(kept, view.job().batch), inverse=False).lead[0]
     assert (len(view.job().batch), preview.rows[0][0]) == (69, "1 Feb 2025")
-    assert not RecipeView(study(readings())).keeps_training_fit()
+    assert not RecipeView(study(readings())).training_only()
 
 
 def test_a_day_that_leaves_one_side_empty_is_not_used():
@@ -96,7 +88,7 @@ def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
 def test_converting_back_names_the_scaler_and_doubts_another_ones_values():
     standard, minmax = (ss.Recipe.fit(houses(), scaler=name) for name in ("standard", "minmax"))
     right, wrong = (invert_contents(minmax._contents, used.apply(houses())) for used in (minmax, standard))
-    assert recipe.results(minmax._contents, right, inverse=True).headline.endswith("The recipe's scaler is min-max.")
+    assert recipe.results(minmax._contents, right, inverse=True).headline.endswith("min-max, fitted on all 200 rows.")
     assert (codes(right), codes(wrong)) == (set(), {"other-scaling"})
 
 
@@ -148,7 +140,8 @@ def test_percentages_turned_to_fractions_are_not_taken_for_scaled_values():
 
 
 def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
-    view = RecipeView(study(houses()))
+    assert RecipeView(study(houses())).job().held_out.seen
+    view = RecipeView(study(houses(), recipe__training=True))
     section = view.drift(job := view.job())
     assert section.headline.endswith("That is to be expected of random rows from the same table.")
     shown = recipe.results(job.contents, apply_contents(job.contents, job.batch), inverse=False)
@@ -164,20 +157,15 @@ def test_one_wild_value_is_no_change_for_a_refit_to_hide():
 
 def test_a_recipe_that_loses_small_values_says_so_as_a_warning():
     vast = study(pd.DataFrame({"mass": 10.0 ** np.arange(0, 24, 2), "moons": range(12)}))
-    summary = recipe.summary(*RecipeView(vast).fitted(training_only=False))
+    summary = recipe.summary(*RecipeView(vast).fitted())
     assert [note.code for note in summary.caveats if note.severity == "warning"] == ["small-values-lost"]
 
 
-def named(frame, **settings):
-    plain = study(frame, **settings)
-    return Study(plain.source, {**plain.settings, SegmentsView(plain).naming(): {"Segment 1": "Regulars"}})
-
-
 def test_names_are_not_quietly_put_on_segments_of_the_training_rows():
-    shapeless = named(houses(), segments__k=6)
-    assert RecipeView(shapeless).job().contents.segments is None
+    shapeless = named(study(houses(), segments__k=6), Regulars=1)
+    assert RecipeView(shapeless).job().contents.origin.rows == "all"
     keeping = RecipeView(replace(shapeless, settings={**shapeless.settings, "recipe.training": True}))
-    contents, notes = keeping.fitted(training_only=True)
+    contents, notes = keeping.fitted()
     page = SegmentsView(shapeless)
     differing = (
         apply_contents(contents, houses()).frame["Segment"] != np.array(page.names())[page.found().labels]
@@ -185,15 +173,15 @@ def test_names_are_not_quietly_put_on_segments_of_the_training_rows():
     assert keeping.job().contents.segments and f"in {differing} of the 200 rows" in notes[-1].message
 
 
-def test_names_left_behind_by_another_scaler_are_noticed():
-    before = named(houses())
-    after = replace(before, settings={**before.settings, "scaler": "quantile-uniform"})
+def test_names_that_match_no_segment_are_noticed():
+    before = named(study(houses(), features=["Area"]), Regulars=1)
+    after = with_settings(before, features=["Noise"])
     assert [RecipeView(side).leaves_names_behind() for side in (study(houses()), before, after)] == [False, False, True]
 
 
 def test_an_assigned_batch_downloads_with_its_values_as_written():
     file = Upload("new.csv", b"Area,Year built,Noise\n900.0,1950,0.50\n2900,2001,-1.00\n")
-    asking = named(houses(), recipe__batch="upload")
+    asking = named(study(houses(), recipe__batch="upload"), Regulars=1)
     job = RecipeView(replace(asking, files={"batch": file})).job()
     applied = apply_contents(job.contents, job.batch)
     found = job.unscaled_output(applied)
@@ -208,7 +196,7 @@ def test_converting_back_owns_up_to_values_that_scaling_lost(scaler):
     back = invert_contents(fitted._contents, fitted.apply(frame))
     headline = recipe.results(fitted._contents, back, inverse=True).headline
     assert ("small values of mass may have been lost" in headline) != np.allclose(back.frame["mass"], frame["mass"])
-    assert headline.endswith("standard, after a log in 1 column." if "log" in scaler else "is standard.")
+    assert ("standard, after a log in 1 column," if "log" in scaler else "is standard, fitted") in headline
 
 
 def test_a_scaled_batch_gets_no_verdicts():

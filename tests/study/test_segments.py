@@ -1,7 +1,5 @@
 """What the Segments page says and shows for a table and its settings."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +9,7 @@ from samescale.briefing.findings import FINDINGS
 from samescale.present import segments
 from samescale.scaling.treatment import Scaling
 from samescale.study.segments import SegmentsView
-from tests.support import houses, study
+from tests.support import houses, named, study
 
 
 @pytest.mark.parametrize(
@@ -61,9 +59,7 @@ def test_segments_have_early_and_late_years():
 
 def test_names_go_only_on_the_segments_that_were_named_and_movers_show_the_hidden_column():
     plain = study(houses(), segments__axes=["Year built", "Area"])
-    section = SegmentsView(
-        replace(plain, settings={**plain.settings, SegmentsView(plain).naming(): {"Segment 1": "Big"}})
-    ).comparison()
+    section = SegmentsView(named(plain, Big=1)).comparison()
     assert ["Big" in set(chart.table["segment"]) for chart in section.lead[0].blocks] == [False, True]
     movers = section.details[0].blocks[1]
     assert movers.header[-1] == "Noise" and "Big" not in set(movers.data()["From"])

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.giveaways import find_giveaways
+from samescale.analyses.giveaways import NEAR_PERFECT, Repeats, find_giveaways, find_repeats
 from samescale.analyses.leak_checks import CHECKS, Checked, Setup
 from samescale.analyses.leakage import require_settings
 from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, require_columns, with_text_names
 from samescale.analyses.reuse import Run, directly
 from samescale.analyses.scoring import FEWEST_FOLDS, Trial, make_trial
-from samescale.notes import InputError, Note, counted, quoted, require_choice
-from samescale.reading.roles import Role
+from samescale.notes import InputError, Note, counted, require_choice
+from samescale.reading.table import Role
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 VERDICTS = {"higher": "inflates the score", "lower": "lowers it", "none": "no detectable effect"}
@@ -24,7 +24,8 @@ VERDICTS = {"higher": "inflates the score", "lower": "lowers it", "none": "no de
 class Leakage:
     """`table` has a row for each leak. "gap" is leaky minus honest; "low" and "high" are its 95% interval.
 
-    `giveaways` has the held-out score of each column that predicts the target almost perfectly by itself.
+    `giveaways` has the score of each column that predicts the target almost perfectly by itself, or that is filled
+    for only one class.
     """
 
     table: pd.DataFrame
@@ -34,6 +35,7 @@ class Leakage:
     notes: tuple[Note, ...]
     _checked: Mapping[str, Checked]
     _trial: Trial
+    _repeats: Repeats
 
 
 def measure_leakage(
@@ -102,9 +104,16 @@ def audit(
         progress(done / (len(leaks) + 1))
     columns = ["honest", "leaky", "gap", "low", "high", "verdict"]
     table = pd.DataFrame(rows.values(), index=pd.Index(rows, name="leak"), columns=columns)
-    giveaways = run(find_giveaways, dataset)
-    notes = (*_giveaway_notes(dataset, giveaways), *dataset.notes, *trial.notes, *dataset.ruler(setup.scaling).notes)
-    return Leakage(table, trial.metric, trial.guess, giveaways, notes, checked, trial)
+    giveaways, repeats = run(find_giveaways, dataset, run), run(find_repeats, dataset)
+    notes = (
+        *giveaways.notes,
+        *_repeat_notes(repeats, len(dataset)),
+        *_saturation_notes(checked),
+        *dataset.notes,
+        *trial.notes,
+        *dataset.ruler(setup.scaling).notes,
+    )
+    return Leakage(table, trial.metric, trial.guess, giveaways.scores, notes, checked, trial, repeats)
 
 
 def _attempt(leak: str, dataset: Dataset, setup: Setup, run: Run) -> Checked | str:
@@ -119,17 +128,16 @@ def _attempt(leak: str, dataset: Dataset, setup: Setup, run: Run) -> Checked | s
     return outcome
 
 
-def _giveaway_notes(dataset: Dataset, giveaways: Mapping[str, float]) -> list[Note]:
-    metric = "balanced accuracy" if dataset.require_target().levels else "R²"
-    return [
-        Note(
-            "giveaway",
-            f"{quoted(name)} alone predicts {quoted(dataset.plan.target)} almost perfectly "
-            f"(held-out {metric} {math.floor(score * 1000 + 1e-6) / 1000:g})"
-            + ("." if name in dataset.plan.features else ", though it is not now a feature."),
-            "If it is known only after the outcome, keep it out of the model.",
-            "warning",
-            name,
-        )
-        for name, score in giveaways.items()
-    ]
+def _repeat_notes(repeats: Repeats, rows: int) -> list[Note]:
+    """Whatever they do to this score, since a giveaway can leave them no room to show."""
+    if not repeats.beyond_chance:
+        return []
+    message = f"{repeats.count:,} of the {rows:,} rows {'repeats' if repeats.count == 1 else 'repeat'} an earlier row."
+    return [Note("repeated-rows", message, "Drop the repeats, unless each is a case of its own.", "warning")]
+
+
+def _saturation_notes(checked: Mapping[str, Checked]) -> list[Note]:
+    if not any(entry.gap.first >= NEAR_PERFECT and entry.gap.verdict == "none" for entry in checked.values()):
+        return []
+    message = "The honest score is already close to perfect, so a shortcut has little room to show."
+    return [Note("saturated", message, "If a column gives the target away, leave it out and check again.", "warning")]

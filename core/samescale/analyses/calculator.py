@@ -1,19 +1,16 @@
 """Scaling from stored numbers alone, with no table."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from samescale.analyses.coefficients import per_unit
 from samescale.analyses.distances import TIE_TOLERANCE
 from samescale.analyses.regression import Fit
 from samescale.notes import InputError, quoted
-from samescale.reading.numbers import read_numbers
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.summary import Floats, Summary
 from samescale.scaling.treatment import Treatment
@@ -53,23 +50,6 @@ class Compared:
     def nearest(self, side: str) -> list[str]:
         distances = self.distances[side]
         return list(distances.index[distances <= distances.min() * (1 + TIE_TOLERANCE)])
-
-
-def pasted_numbers(text: str) -> Floats:
-    """One to a line, or separated by semicolons, spaces or commas."""
-    text = text.strip()
-    by_line = re.search(r"[\n;\t]", text) and not re.search(r", |\d \d\d?\b", text)
-    separator = r"[\n;\t]+" if by_line else r",?[\s;]+" if re.search(r"\s", text) else ","
-    cells = [cell for part in re.split(separator, text) if (cell := part.strip().rstrip(","))]
-    numbers = read_numbers(pa.array(cells, pa.string()), ".") if cells else None
-    if cells and (numbers is None or not np.isfinite(numbers.values).all()):
-        bad = 0 if numbers is None else int(np.isfinite(numbers.values).argmin())
-        raise InputError.of(
-            "not-a-number", f"{quoted(cells[bad])} is not a number like the rest.", "Correct or remove it."
-        )
-    if numbers is None or len(cells) < 2:
-        raise InputError.of("too-few-rows", "A spread takes at least two numbers.", "Paste a list.")
-    return numbers.values
 
 
 def stored_from(values: Floats, ddof: int = 1) -> Stored:

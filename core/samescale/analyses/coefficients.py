@@ -12,8 +12,10 @@ from samescale.analyses.columns import Column, as_numbers
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.design import Design, Term, build_design
 from samescale.analyses.factored import Factored
-from samescale.analyses.plan import Missing, make_plan, with_text_names
+from samescale.analyses.plan import Missing, Split, make_plan, with_text_names
+from samescale.analyses.rare_levels import Pooling, pool_rare_levels
 from samescale.analyses.regression import Fit
+from samescale.analyses.sampling import sample_rows
 from samescale.analyses.scoring import Metric, score
 from samescale.analyses.terms import (
     inflation_factors,
@@ -24,16 +26,17 @@ from samescale.analyses.terms import (
     varying_terms,
 )
 from samescale.notes import InputError, Note, quoted, require_choice
-from samescale.reading.roles import Role
+from samescale.reading.table import Role
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler, Ruler
-from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.summary import Floats, Positions, Summary
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 MODELS = ("ols", "ridge", "lasso", "logistic")
 PENALISED = ("ridge", "lasso")
 # The two equations agree when no prediction differs by more than this share of the predictions' size.
 AGREEMENT = 1e-6
+MOST_TUNING_ROWS = 5_000
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,10 @@ class Model:
 class Coefficients:
     """`table` is indexed by term. `intercept` and the per-unit figures are in original units.
 
-    "std_error" is classical; "low" and "high" bound the 95% interval of "per_unit", and are NaN for a
-    penalised fit. A logged term has "per_doubling" and no "per_unit". For classes all are log-odds, and for
-    a logged target they are changes in its log. `disagreement` is the largest difference between the two
-    equations' predictions, as a share of their size.
+    "std_error" is classical. "low" and "high" bound the 95% interval of "per_unit": HC3 for least squares, Wald for
+    logistic, and NaN for a penalised fit. A logged term has "per_doubling" and no "per_unit". For classes all are
+    log-odds, and for a logged target they are changes in its log. `disagreement` is the largest difference between
+    the two equations' predictions, as a share of their size.
     """
 
     table: pd.DataFrame
@@ -73,6 +76,7 @@ class Coefficients:
     _separating: tuple[str, ...]
     _original: Fit
     _scaled: Fit
+    _pooling: Pooling
 
 
 def explain_coefficients(
@@ -128,10 +132,15 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
     if unsuited := [m for m in asked if m.row_wise] or [m for m in [target_ruler.treatment.method] if not m.linear]:
         message = f"An equation cannot be restated in original units after {quoted(unsuited[0].label)}."
         raise InputError.of("wrong-scaler", message, "Use a linear scaler, with or without a log.")
-    design = varying_terms(build_design(dataset.filled, replace(scaling, weights={}), "reference"))
-    rulers = [fit_column(t.name, c.summary, t.treatment) for t, c in zip(design.terms, design.columns, strict=True)]
+    classes = positive is not None
+    pooling = pool_rare_levels(dataset.filled, target.values) if model.name == "logistic" else Pooling({})
+    design = varying_terms(build_design(pooling.apply(dataset.filled), replace(scaling, weights={}), "reference"))
+    rulers = [
+        fit_column(term.name, column.recorded.summary, term.treatment)
+        for term, column in zip(design.terms, design.columns, strict=True)
+    ]
     *shaped, outcome = map(_reshaped, (*design.columns, target), (*rulers, target_ruler))
-    notes = [*dataset.notes, *design.notes, *Ruler((*rulers, target_ruler)).notes]
+    notes = [*dataset.notes, *pooling.notes, *design.notes, *Ruler((*rulers, target_ruler)).notes]
     factors, original = np.full(len(design.terms), np.nan), None
     if model.name not in PENALISED:
         require_spare_rows(len(dataset), len(shaped))
@@ -141,9 +150,9 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
         rulers, shaped = [rulers[j] for j in kept], [shaped[j] for j in kept]
         factors = inflation_factors(factored.only(range(len(shaped))))
         notes += (*merged, *overlap_notes(design, factors))
-        original = regression.logistic(shaped, outcome.values) if positive else regression.least_squares(factored)
-    ruler, separating = Ruler(tuple(rulers)), separating_terms(design, outcome.values) if positive else ()
-    if original and positive and regression.separated(shaped, outcome.values, original):
+        original = regression.logistic(shaped, outcome.values) if classes else regression.least_squares(factored)
+    ruler, separating = Ruler(tuple(rulers)), separating_terms(design, outcome.values) if classes else ()
+    if original and classes and regression.separated(shaped, outcome.values, original):
         model, original = replace(model, name="ridge", penalty=None), None
         notes.append(_separation_note(target.name, separating))
 
@@ -154,16 +163,17 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
         fit = per_scaled_unit(original, ruler, target_ruler)
     else:
         scaled = np.fromiter(scaled_columns(), (float, len(dataset)), len(rulers)).T
-        fit = fit_penalised(scaled, target_ruler.place(outcome.values), model, bool(positive), dataset.plan.seed)
+        tuning = sample_rows(replace(dataset, target=target), Split(), dataset.shuffled, MOST_TUNING_ROWS)
+        fit = fit_penalised(scaled, target_ruler.place(outcome.values), tuning, model, classes, dataset.plan.seed)
         original = per_unit(fit, ruler, target_ruler)
     predicted = (fit.predict(scaled_columns()) - target_ruler.offset) / target_ruler.slope + target_ruler.centre
-    metric: Metric = "AUC" if positive else "R²"
+    metric: Metric = "AUC" if classes else "R²"
     fit_score = float(score(metric, [outcome.values], [predicted], outcome.sd(0) ** 2)[0])
     gaps = original.predict(column.values for column in shaped) - predicted
     disagreement = float(np.abs(gaps).max() / (np.abs(predicted).max() or 1))
     notes += _fit_notes(fit, target.name, metric, fit_score, disagreement)
     return Coefficients(
-        table=_table(design, ruler, fit, original, factors, bool(positive)),
+        table=_table(design, ruler, fit, original, factors, classes),
         intercept=original.intercept,
         scaled_intercept=fit.intercept,
         model=model.name,
@@ -180,6 +190,7 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
         _separating=separating,
         _original=original,
         _scaled=fit,
+        _pooling=pooling,
     )
 
 
@@ -213,7 +224,7 @@ def outcome_of(dataset: Dataset, model: Model) -> tuple[Column, str | None]:
         raise InputError.of("bad-penalty", f"The penalty is {model.penalty:g}.", "Use a number above 0.")
     if not target.levels:
         return target, None
-    positive = model.positive or default_positive(target)
+    positive = default_positive(target) if model.positive is None else model.positive
     require_choice(positive, target.levels, "class of the target")
     others = [level for level in target.levels if level != positive]
     values = (target.values == target.levels.index(positive)).astype(float)
@@ -229,9 +240,9 @@ def _for_target(scaling: Scaling, model: Model, target: Column) -> Scaling:
     return replace(scaling, scaler="none" if target.levels else model.target_scaler, weights={})
 
 
-def fit_penalised(scaled: Floats, outcome: Floats, model: Model, classes: bool, seed: int) -> Fit:
+def fit_penalised(scaled: Floats, outcome: Floats, tuning: Positions, model: Model, classes: bool, seed: int) -> Fit:
     lasso = model.name == "lasso"
-    return regression.penalised(scaled, outcome, lasso=lasso, classes=classes, penalty=model.penalty, seed=seed)
+    return regression.penalised(scaled, outcome, tuning, lasso=lasso, classes=classes, penalty=model.penalty, seed=seed)
 
 
 def _table(design: Design, ruler: Ruler, fit: Fit, original: Fit, factors: Floats, classes: bool) -> pd.DataFrame:

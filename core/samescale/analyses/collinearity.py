@@ -11,7 +11,7 @@ from samescale.scaling.summary import Floats, Summary
 
 # A column is dependent when the others leave less than this share of it unexplained, as in R's lm.
 _TOLERANCE = 1e-7
-_MOST_COLUMNS_FOR_TOTALS = 200
+MOST_COLUMNS_FOR_TOTALS = 200
 _ROWS_FOR_TOTALS = 5_000
 
 
@@ -43,7 +43,7 @@ def dependencies(factored: Factored) -> list[Dependency]:
 def find_sums(frame: pd.DataFrame) -> list[tuple[str, list[str]]]:
     """Each column that is the exact sum of two or more others, with those parts."""
     names = list(frame.columns)
-    if not 3 <= len(names) <= _MOST_COLUMNS_FOR_TOTALS:
+    if len(names) < 3:
         return []
     glance = frame.iloc[:: max(len(frame) // _ROWS_FOR_TOTALS, 1)]
     matrix = np.column_stack([as_numbers(glance[name]) for name in names])

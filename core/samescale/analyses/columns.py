@@ -1,5 +1,6 @@
 """One column of a table as numbers, according to its role."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,8 +9,11 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from samescale.reading.roles import FLAG_WORDS, Role
-from samescale.scaling.summary import Floats, Summary
+from samescale.analyses.row_order import order_by_contents
+from samescale.reading.numbers import numbers_in
+from samescale.reading.roles import FLAG_WORDS
+from samescale.reading.table import Role
+from samescale.scaling.summary import Floats, Mask, Positions, Summary
 
 MISSING_LEVEL = "(missing)"
 OTHER_LEVEL = "(other)"
@@ -18,22 +22,38 @@ MOST_LEVELS = 30
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """NaN is a missing value. A flag or category holds positions in `levels`."""
+    """NaN is a missing value. A flag or category holds positions in `levels`.
+
+    Once its gaps are filled, `unfilled` is the column as it was.
+    """
 
     name: str
     role: Role
     values: Floats
     levels: tuple[str, ...] = ()
+    unfilled: "Column | None" = None
 
     @cached_property
     def summary(self) -> Summary:
         return Summary(self.values)
 
+    @property
+    def recorded(self) -> "Column":
+        """With its gaps. Whatever is fitted to a column, or said of it, comes from this."""
+        return self.unfilled or self
+
+    def lacks(self, rows: int | Positions) -> Mask:
+        return np.isnan(self.recorded.values[rows])
+
     @cached_property
     def filled(self) -> Self:
-        if not self.summary.missing:
-            return self
-        return replace(self, values=np.where(np.isnan(self.values), self.fill_value, self.values))
+        return self.filled_with(self.fill_value) if self.summary.missing else self
+
+    def filled_with(self, value: float) -> Self:
+        return replace(self, values=np.where(np.isnan(self.values), value, self.values), unfilled=self.recorded)
+
+    def take(self, rows: Positions) -> Self:
+        return replace(self, values=self.values[rows], unfilled=self.unfilled and self.unfilled.take(rows))
 
     @property
     def fill_value(self) -> float:
@@ -45,7 +65,16 @@ class ColumnStore:
     """A frame's columns, each converted once, so that datasets with the same rows share them and their statistics."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
-        self.frame, self._made = frame, dict[tuple[str, Role], Column]()
+        self.frame = frame
+        self._made: dict[tuple[str, Role], Column] = {}
+        self._orders: dict[tuple[str, ...], Positions] = {}
+
+    def sorted_rows(self, roles: Mapping[str, Role]) -> Positions:
+        """Identifiers come last, as a file that is sorted is often numbered afresh."""
+        names = tuple(sorted(roles, key=lambda name: roles[name] == "identifier"))
+        if names not in self._orders:
+            self._orders[names] = order_by_contents(self.frame, names)
+        return self._orders[names]
 
     def get(self, name: str, role: Role) -> Column:
         if (name, role) not in self._made:
@@ -56,7 +85,8 @@ class ColumnStore:
 def as_numbers(values: pd.Series) -> Floats:
     """Floats, with NaN for whatever is missing, infinite or not a number."""
     if not (is_numeric_dtype(values) or is_bool_dtype(values)):
-        values = pd.to_numeric(values.astype(object), errors="coerce")
+        plain = pd.to_numeric(values.astype(object), errors="coerce")
+        values = plain if plain.count() == values.count() else pd.Series(numbers_in(values).values)
     numbers: Floats = values.to_numpy(dtype=np.float64, na_value=np.nan)
     infinite = np.isinf(numbers)
     return np.where(infinite, np.nan, numbers) if infinite.any() else numbers

@@ -24,6 +24,8 @@ from samescale.analyses.plan import FEATURE_ROLES, Plan
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.parallel import in_parallel
 from samescale.reading.missing import infinite_note
+from samescale.reading.numbers import numbers_in
+from samescale.reading.quantities import quantity_notes
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
 from samescale.scaling.ruler import ColumnRuler, Ruler
@@ -57,6 +59,19 @@ class Dataset:
     def quantities(self) -> tuple[Column, ...]:
         return tuple(column for column in self.features if column.role == "quantity")
 
+    @property
+    def width(self) -> int:
+        """How many columns a model sees: a category has one for each level."""
+        return sum(len(column.levels) if column.role == "category" else 1 for column in self.features)
+
+    @cached_property
+    def shuffled(self) -> Positions:
+        """Every row, in a seeded order that is the same however the file was sorted. All draws start from it."""
+        row_at = np.full(len(self.frame), -1)
+        row_at[self.positions] = np.arange(len(self))
+        rows = row_at[self.store.sorted_rows(self.plan.roles)]
+        return np.random.default_rng(self.plan.seed).permutation(rows[rows >= 0])
+
     def feature(self, name: str) -> Column:
         for column in self.features:
             if column.name == name:
@@ -73,6 +88,7 @@ class Dataset:
 
     def require_quantities(self) -> tuple[Column, ...]:
         if not self.quantities:
+            require_numbers(self.frame, self.plan)
             message = "None of the features is a quantity, so there is nothing to scale."
             raise InputError.of("no-features", message, "Add a numeric column to the features.")
         return self.quantities
@@ -83,6 +99,14 @@ class Dataset:
         if self.plan.missing != "fill":
             return self
         return replace(self, features=tuple(column.filled for column in self.features))
+
+    @cached_property
+    def with_gaps(self) -> Self:
+        """For work that needs no value in a gap, so that none is filled."""
+        if self.plan.missing != "fill":
+            return self
+        notes = tuple(note for note in self.notes if note.code != "filled")
+        return replace(self, plan=replace(self.plan, missing="keep"), notes=notes)
 
     def treatment(self, column: Column, scaling: Scaling) -> Treatment:
         """Flags stay as they are unless named: standardised, one flip of a rare flag is worth several SDs."""
@@ -100,7 +124,7 @@ class Dataset:
 
     def ruler(self, scaling: Scaling) -> Ruler:
         def fit(column: Column) -> ColumnRuler:
-            return fit_column(column.name, column.summary, self.treatment(column, scaling))
+            return fit_column(column.name, column.recorded.summary, self.treatment(column, scaling))
 
         if len(self) <= BLOCK:
             return Ruler(tuple(map(fit, self.features)))
@@ -223,6 +247,8 @@ def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[N
         if role not in (*FEATURE_ROLES, "constant"):
             message = f"{quoted(name)} is {'a date' if role == 'date' else 'an identifier'}, not a feature."
             raise InputError.of("not-a-feature", message, "Leave it out, or give it another role.", name)
+        if role == "quantity" and not is_numeric_dtype(values):
+            notes += quantity_notes(name, values, numbers_in(values), ".")
         if role == "quantity" and not store.get(name, role).summary.missing:
             usable.append(name)
             continue
@@ -244,7 +270,8 @@ def _feature_notes(features: list[Column], plan: Plan) -> tuple[Note, ...]:
     gappy = [c for c in features if c.summary.missing and c.summary.count and c.role != "category"]
     if gappy and plan.missing == "fill":
         gaps = counted(sum(c.summary.missing for c in gappy), "missing value")
-        notes.append(Note("filled", f"{gaps} filled with the median, in {quoted(*(c.name for c in gappy))}."))
+        names = quoted(*(column.name for column in gappy))
+        notes.append(Note("filled", f"{gaps} in {names}: where a distance or a model needs one, the median stands in."))
     for column in features:
         name = quoted(column.name)
         if not column.summary.count:

@@ -15,6 +15,9 @@ from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import Scaling, Treatment
 
+# For a column with no values in some rows. Every step accepts it, and being constant it then counts for nothing.
+_ANY_VALUE = 2.0
+
 
 @dataclass(frozen=True)
 class Term:
@@ -46,18 +49,21 @@ class Design:
     def only(self, places: Positions) -> Self:
         return replace(self, terms=tuple(self.terms[j] for j in places), columns=tuple(self.columns[j] for j in places))
 
-    def fit_ruler(self, filled: Floats) -> Ruler:
-        return fit_ruler([term.name for term in self.terms], filled, [term.treatment for term in self.terms])
+    def fit_ruler(self, rows: Floats) -> Ruler:
+        """`rows` still have their gaps: filled ones would narrow the spread."""
+        if (empty := np.isnan(rows).all(axis=0)).any():
+            rows = np.where(empty, _ANY_VALUE, rows)
+        return fit_ruler([term.name for term in self.terms], rows, [term.treatment for term in self.terms])
 
     def prepared(self, train: Positions, test: Positions) -> tuple[Floats, Floats]:
         """Fill and scale both sets of rows with what the training rows give."""
         if not self.terms:
             return np.empty((len(train), 0)), np.empty((len(test), 0))
         training, testing = (self.matrix.T.take(rows, axis=1).T for rows in (train, test))
+        ruler = self.fit_ruler(training)
         if np.isnan(training).any() or np.isnan(testing).any():
             fill = medians(training)
             training, testing = fill_gaps(training, fill), fill_gaps(testing, fill)
-        ruler = self.fit_ruler(training)
         return ruler.apply(training), ruler.apply(testing)
 
 
@@ -73,7 +79,7 @@ def build_design(
     """
     terms, columns, notes = [], [], list[Note]()
     for feature in dataset.features:
-        own = feature if rows is None else replace(feature, values=feature.values[rows])
+        own = feature if rows is None else feature.take(rows)
         # Decided on all rows, so that no split logs a column and then meets a zero.
         treatment, declined = feasible(feature.name, feature.summary, dataset.treatment(feature, scaling))
         notes += declined
@@ -90,8 +96,7 @@ def build_design(
 
 
 def medians(matrix: Floats) -> Floats:
-    """A column with no values here gets 2, which every step accepts; being constant, it then counts for nothing."""
-    found = np.full(matrix.shape[1], 2.0)
+    found = np.full(matrix.shape[1], _ANY_VALUE)
     for position, values in enumerate(matrix.T):
         present = values[~np.isnan(values)]
         if len(present):

@@ -1,7 +1,7 @@
 """Straight-line distances between rows, and who is nearest when some tie."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -50,8 +50,8 @@ class Nearest:
     rows: Positions
     distances: Floats
     tied: list[bool]
-    sure: frozenset[int]
-    reach: frozenset[int]
+    sure: Positions
+    reach: Positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +70,11 @@ class Space:
 
     def __len__(self) -> int:
         return len(self.axes[0].values)
+
+    def only(self, rows: Positions) -> Self:
+        if len(rows) == len(self):
+            return self
+        return replace(self, axes=tuple(replace(axis, summary=Summary(axis.values[rows])) for axis in self.axes))
 
     def locate(self, original: Floats) -> Floats:
         return np.concatenate(list(self.ruler.reshape(list(original[:, None]))))
@@ -118,15 +123,19 @@ def rank(distances: Floats, k: int, noise: float = 0.0, rows: Positions | None =
     found, near = distances[near[:k]], near if rows is None else rows[near]
     sure = near[:k] if len(near) == k else near[places < places[k - 1]]
     tied = (np.bincount(places)[places[:k]] > 1).tolist()
-    return Nearest(near[:k], found, tied, frozenset(sure.tolist()), frozenset(near.tolist()))
+    return Nearest(near[:k], found, tied, sure, near)
 
 
 def most_in_common(first: Nearest, second: Nearest) -> int:
     """How many neighbours two lists share when their ties are broken as much alike as they can be."""
     k = len(first.rows)
-    first_tied, second_tied = first.reach - first.sure, second.reach - second.sure
+    first_tied, second_tied = first.reach[len(first.sure) :], second.reach[len(second.sure) :]
     first_room, second_room = k - len(first.sure), k - len(second.sure)
-    first_takes = min(len(first_tied & second.sure), first_room)
-    second_takes = min(len(second_tied & first.sure), second_room)
-    both_take = min(len(first_tied & second_tied), first_room - first_takes, second_room - second_takes)
-    return len(first.sure & second.sure) + first_takes + second_takes + both_take
+    first_takes = min(_shared(first_tied, second.sure), first_room)
+    second_takes = min(_shared(second_tied, first.sure), second_room)
+    both_take = min(_shared(first_tied, second_tied), first_room - first_takes, second_room - second_takes)
+    return _shared(first.sure, second.sure) + first_takes + second_takes + both_take
+
+
+def _shared(first: Positions, second: Positions) -> int:
+    return len(np.intersect1d(first, second, assume_unique=True)) if len(first) and len(second) else 0

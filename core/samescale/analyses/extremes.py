@@ -62,7 +62,7 @@ def suggested_values(summary: Summary) -> list[float]:
 
 
 def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change: Change, value: float) -> WhatIf:
-    column = dataset.filled.feature(name)
+    column = dataset.feature(name)
     before = column.summary
     if change == "add":
         rest, old = before.ordered, math.nan

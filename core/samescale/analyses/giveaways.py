@@ -1,35 +1,85 @@
-"""Single columns that predict the target almost perfectly, and so may be another record of it."""
+"""What gives the answer away by itself: a column that is another record of the target, or rows that repeat."""
 
-from dataclasses import replace
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
+from pandas.api.types import is_object_dtype, is_string_dtype
 
 from samescale.analyses.columns import as_column
 from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.plan import FEATURE_ROLES
+from samescale.analyses.duplicates import count_duplicates
+from samescale.analyses.plan import FEATURE_ROLES, Split
+from samescale.analyses.reuse import Run, directly
 from samescale.analyses.scoring import make_trial
-from samescale.notes import InputError
-from samescale.scaling.summary import Floats, Positions
+from samescale.notes import InputError, Note, level_name, quoted
+from samescale.scaling.summary import Floats, Mask, Positions
 
 NEAR_PERFECT = 0.97
 _MOST_ROWS = 2_000
+# Up to 2,000 columns are tried, so luck must be this unlikely to have put all of one's values in one class.
+_LEAST_CHANCE = 1e-6
+# In a class of nearly all the rows, any column is nearly pure. So it must also be filled this many times as often.
+_TIMES_AS_OFTEN = 30
+_KEEP_OUT = "If it is known only after the outcome, keep it out of the model."
 
 
-def find_giveaways(dataset: Dataset) -> dict[str, float]:
-    """Each such column's held-out score, by a tree or, for a quantity, by a line if that does better."""
+@dataclass(frozen=True)
+class Repeats:
+    """`count` rows repeat an earlier one. It is chance if shuffling each column gives over a third as many."""
+
+    count: int
+    beyond_chance: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Giveaways:
+    """Each column's score by itself, and a note for each. A further note says if the search could not be made."""
+
+    scores: Mapping[str, float]
+    notes: tuple[Note, ...]
+
+
+def find_repeats(dataset: Dataset) -> Repeats:
+    rows, roles = dataset.frame.iloc[dataset.positions], dataset.plan.roles
+    count = count_duplicates(rows, roles)
+    return Repeats(count, count > 0 and count >= 3 * count_duplicates(rows, roles, shuffled=True))
+
+
+def find_giveaways(dataset: Dataset, run: Run = directly) -> Giveaways:
+    # Dropping rows with gaps would hide a telling gap, and a tree could learn any column by heart from duplicates.
+    plan = replace(dataset.plan, missing="fill", split=Split())
+    everyone = prepare(dataset.store, plan, for_model=True)
+    by_gaps = _filled_for_one_class(everyone)
+    try:
+        if run(find_repeats, dataset).beyond_chance:
+            everyone = prepare(dataset.store, replace(plan, drop_duplicates=True), for_model=True)
+        by_values = _predicting_alone(everyone)
+    except InputError as error:
+        message = f"No column could be tried as a giveaway. {error.note.message}"
+        return Giveaways(by_gaps.scores, (*by_gaps.notes, Note("giveaways-not-checked", message, severity="warning")))
+    unsaid = [note for note in by_values.notes if note.column not in by_gaps.scores]
+    return Giveaways({**by_gaps.scores, **by_values.scores}, (*by_gaps.notes, *unsaid))
+
+
+def _note(dataset: Dataset, name: str, finding: str) -> Note:
+    ending = "." if name in dataset.plan.features else ", though it is not now a feature."
+    return Note("giveaway", f"{quoted(name)} {finding}{ending}", _KEEP_OUT, "warning", name)
+
+
+def _predicting_alone(dataset: Dataset) -> Giveaways:
+    """By the held-out score of a tree or, for a quantity, of a line if that does better."""
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-    # A tree could learn any column by heart from duplicates.
-    dataset = prepare(dataset.store, replace(dataset.plan, drop_duplicates=True), for_model=True)
     classes = bool(dataset.require_target().levels)
-    try:
-        trial = make_trial(dataset, repeats=3, most_rows=_MOST_ROWS, metric="balanced accuracy" if classes else "R²")
-    except InputError:  # too few different rows to tell
-        return {}
+    trial = make_trial(dataset, repeats=3, most_rows=_MOST_ROWS, metric="balanced accuracy" if classes else "R²")
     tree = (DecisionTreeClassifier if classes else DecisionTreeRegressor)(
         max_leaf_nodes=40, min_samples_leaf=3, random_state=0
     )
-    rows, found = dataset.frame.iloc[dataset.positions[trial.rows]], {}
+    rows = dataset.frame.iloc[dataset.positions[trial.rows]]
+    scores, notes = {}, []
     for name in dataset.plan.columns_with(*FEATURE_ROLES):
         if name == dataset.plan.target:
             continue
@@ -49,5 +99,45 @@ def find_giveaways(dataset: Dataset) -> dict[str, float]:
 
         best = float(max(trial.scores(by_tree).mean(), 0 if classes else trial.scores(by_line).mean()))
         if best >= NEAR_PERFECT:
-            found[name] = best
-    return found
+            scores[name] = best
+            score = f"held-out {trial.metric} {math.floor(best * 1000 + 1e-6) / 1000:g}"
+            notes.append(
+                _note(dataset, name, f"alone predicts {quoted(dataset.plan.target)} almost perfectly ({score})")
+            )
+    return Giveaways(scores, tuple(notes))
+
+
+def _filled_for_one_class(dataset: Dataset) -> Giveaways:
+    """Of any role, such as a date of cancellation. The score is the balanced accuracy of its being filled."""
+    from scipy.stats import hypergeom
+
+    target = dataset.require_target()
+    if not target.levels:
+        return Giveaways({}, ())
+    classes = target.values.astype(int)
+    sizes = np.bincount(classes)
+    scores, notes = {}, []
+    for name in dataset.plan.roles:
+        filled = _is_filled(dataset.frame[name])[dataset.positions]
+        if filled.all() or not filled.any():
+            continue
+        counts = np.bincount(classes[filled])
+        code = int(counts.argmax())
+        inside, outside = int(counts[code]), int(counts.sum() - counts[code])
+        members, others = int(sizes[code]), int(len(classes) - sizes[code])
+        pure = inside >= NEAR_PERFECT * (inside + outside) and inside / members >= _TIMES_AS_OFTEN * outside / others
+        if pure and hypergeom.sf(inside - 1, len(classes), members, inside + outside) < _LEAST_CHANCE:
+            scores[name] = (inside / members + 1 - outside / others) / 2
+            where = (
+                f"{'almost ' if outside else ''}only where {quoted(target.name)} is {level_name(target.levels[code])}"
+            )
+            rows = f"{inside:,} of those {members:,} rows, and {outside:,} of the other {others:,}"
+            notes.append(_note(dataset, name, f"is filled {where} ({rows})"))
+    return Giveaways(scores, tuple(notes))
+
+
+def _is_filled(values: pd.Series) -> Mask:
+    filled = values.notna()
+    if is_string_dtype(values) or is_object_dtype(values):
+        filled &= values.astype("str").str.strip() != ""
+    return filled.to_numpy(dtype=bool)

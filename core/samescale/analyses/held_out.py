@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from samescale.analyses import regression
-from samescale.analyses.coefficients import PENALISED, Coefficients, Model, fit_penalised, outcome_of
+from samescale.analyses.coefficients import MOST_TUNING_ROWS, PENALISED, Coefficients, Model, fit_penalised, outcome_of
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.design import build_design
 from samescale.analyses.factored import UnitColumns
@@ -32,7 +32,7 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficie
     classes, shaped = bool(target.levels), replace(target, values=fitted._target_ruler.reshape(target.values))
     tuned = model.name in PENALISED and model.penalty is None
     trial = make_trial(replace(dataset, target=shaped), repeats=5 if tuned else 10, metric=fitted.metric)
-    design = build_design(dataset, replace(scaling, weights={}), "reference", trial.rows)
+    design = build_design(fitted._pooling.apply(dataset), replace(scaling, weights={}), "reference", trial.rows)
     design = design.only(np.flatnonzero([term in fitted._terms for term in design.terms]))
     linear_step = replace(fitted._target_ruler.treatment, name=fitted._target_ruler.treatment.method.name)
 
@@ -43,7 +43,8 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: Coefficie
         if model.name == "logistic":
             return regression.logistic(list(map(Summary, training.T)), trial.outcome[train]).predict(testing.T)
         ruler = fit_column(target.name, Summary(trial.outcome[train]), linear_step)
-        fit = fit_penalised(training, ruler.apply(trial.outcome[train]), model, classes, trial.seed)
+        tuning = np.arange(min(len(train), MOST_TUNING_ROWS))
+        fit = fit_penalised(training, ruler.apply(trial.outcome[train]), tuning, model, classes, trial.seed)
         return ruler.invert(fit.predict(testing.T))
 
     sides = trial.guesses, trial.scores(predict)

@@ -10,7 +10,8 @@ import pandas as pd
 from samescale.analyses.columns import ColumnStore
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.design import build_design
-from samescale.analyses.duplicates import count_duplicates, row_keys
+from samescale.analyses.duplicates import row_keys
+from samescale.analyses.giveaways import find_repeats
 from samescale.analyses.leakage import default_keep, score_leak
 from samescale.analyses.leaky_steps import Steps
 from samescale.analyses.plan import Split
@@ -76,9 +77,8 @@ def _fill(dataset: Dataset, setup: Setup, run: Run) -> Checked:
 
 
 def _selection(dataset: Dataset, setup: Setup, run: Run) -> Checked:
-    columns = sum(len(c.levels) if c.role == "category" else 1 for c in dataset.features)
-    keep = setup.keep or default_keep(columns, setup.noise)
-    if keep >= columns + setup.noise:
+    keep = setup.keep or default_keep(dataset.width, setup.noise)
+    if keep >= dataset.width + setup.noise:
         raise _not_applicable("there are too few features to select among")
     return _steps(dataset, setup, run, Steps(selection="all", keep=keep))
 
@@ -157,12 +157,13 @@ def _against_shuffling(dataset: Dataset, setup: Setup, split: Split) -> Checked:
 
 
 def _duplicates(dataset: Dataset, setup: Setup, run: Run) -> Checked:
-    rows, roles = dataset.frame.iloc[dataset.positions], dataset.plan.roles
-    if not (found := count_duplicates(rows, roles)):
+    repeats = run(find_repeats, dataset)
+    if not repeats.count:
         raise _not_applicable("no row in use repeats another")
-    if found < 3 * count_duplicates(rows, roles, shuffled=True):
+    if not repeats.beyond_chance:
         raise _not_applicable("the columns have so few values that rows repeat by chance")
-    keyed = replace(dataset, store=ColumnStore(dataset.frame.assign(**{_DUPLICATES: row_keys(dataset.frame, roles)})))
+    keys = row_keys(dataset.frame, dataset.plan.roles)
+    keyed = replace(dataset, store=ColumnStore(dataset.frame.assign(**{_DUPLICATES: keys})))
     return replace(
         _against_shuffling(keyed, setup, Split("group", _DUPLICATES, dataset.plan.split.test_share)), columns=()
     )
@@ -183,12 +184,15 @@ def likeliest_groups(dataset: Dataset) -> str | None:
 def _time(dataset: Dataset, setup: Setup, run: Run) -> Checked:
     if (date := setup.date or likeliest_date(dataset)) is None:
         raise _not_applicable("the table has no date")
-    return _against_shuffling(dataset, setup, Split("time", date))
+    split = dataset.plan.split
+    return _against_shuffling(
+        dataset, setup, split if (split.kind, split.column) == ("time", date) else Split("time", date)
+    )
 
 
 def _group(dataset: Dataset, setup: Setup, run: Run) -> Checked:
     if (groups := setup.groups or likeliest_groups(dataset)) is None:
-        raise _not_applicable("no column seems to group the rows, as a repeated customer number would")
+        raise _not_applicable("no column is chosen to group the rows, as a store or customer number would")
     if not dataset.frame[groups].dropna().duplicated().any():
         raise _not_applicable(f"no value of {quoted(groups)} repeats")
     return _against_shuffling(dataset, setup, Split("group", groups, dataset.plan.split.test_share))

@@ -50,7 +50,7 @@ def score_leak(
 ) -> LeakScores:
     require_settings(model, noise, steps.keep)
     noise = 0 if steps.selection == "off" else noise
-    trial = run(make_trial, dataset, most_rows=affordable_rows(len(dataset.features) + noise))
+    trial = run(make_trial, dataset, most_rows=affordable_rows(dataset.width + noise))
     design = run(_noisy_design, dataset, trial, scaling, noise)
     honest = run(score_steps, design, trial, steps.honest, model)
     leaky = honest if steps == steps.honest else run(score_steps, design, trial, steps, model)

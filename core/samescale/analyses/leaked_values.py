@@ -53,8 +53,9 @@ def leak_values(dataset: Dataset, name: str, steps: Steps, scaling: Scaling) -> 
     def place(steps: Steps) -> Placing:
         fill = medians(column.values[train if steps.fill == "training" else rows, None])
         values = fill_gaps(column.values, fill)
-        ruler = fit_column(name, Summary(values[rows if steps.scaler == "all" else train]), treatment)
-        test_ruler = fit_column(name, Summary(values[test]), treatment) if steps.scaler == "test" else ruler
+        ruler = fit_column(name, Summary(column.values[rows]) if steps.scaler == "all" else seen, treatment)
+        unseen = Summary(column.values[test])
+        test_ruler = fit_column(name, unseen, treatment) if steps.scaler == "test" and unseen.count else ruler
         return Placing(ruler, test_ruler, float(fill[0]), ruler.apply(values[train]), test_ruler.apply(values[test]))
 
     honest = place(steps.honest)

@@ -1,6 +1,5 @@
 """A model pipeline whose steps can be fitted on the wrong rows. It is for demonstrations only."""
 
-import warnings
 from dataclasses import dataclass
 from typing import Literal
 
@@ -49,7 +48,8 @@ def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Float
 
     def predict(train: Positions, test: Positions) -> Floats:
         everyone = np.concatenate([train, test])
-        matrix, used, fill = design.matrix, design, np.zeros(len(design.terms))
+        recorded = matrix = design.matrix
+        used, fill = design, np.zeros(len(design.terms))
         if len(gappy):
             fill[gappy] = medians(matrix[np.ix_(train if steps.fill == "training" else everyone, gappy)])
             matrix = fill_gaps(matrix, fill)
@@ -59,9 +59,9 @@ def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Float
             if key not in chosen:
                 chosen[key] = best_columns(matrix[seen], trial.outcome[seen], trial.classes, steps.keep)
             kept = chosen[key]
-            matrix, used = matrix[:, kept], design.only(kept)
-        ruler = used.fit_ruler(matrix[everyone if steps.scaler == "all" else train])
-        test_ruler = used.fit_ruler(matrix[test]) if steps.scaler == "test" else ruler
+            recorded, matrix, used = recorded[:, kept], matrix[:, kept], design.only(kept)
+        ruler = used.fit_ruler(recorded[everyone if steps.scaler == "all" else train])
+        test_ruler = used.fit_ruler(recorded[test]) if steps.scaler == "test" else ruler
         training, testing = ruler.apply(matrix[train]), test_ruler.apply(matrix[test])
         return PREDICTORS[model](training, trial.outcome[train], testing, trial.metric)
 
@@ -69,11 +69,15 @@ def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Float
 
 
 def best_columns(matrix: Floats, outcome: Floats, classes: bool, keep: int) -> Positions:
-    """By the F-test, which no linear scaler affects. For two classes, the quicker regression form is the same."""
-    from sklearn.feature_selection import f_classif, f_regression
+    """In the order of the F-test, which no linear scaler affects: by the share of variance that the target explains.
 
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore")  # a column that is constant in this split simply scores lowest
-        # Centred, because the test sums squares directly and would lose large values' digits.
-        strength = (f_classif if classes and np.ptp(outcome) > 1 else f_regression)(matrix - matrix[0], outcome)[0]
-    return np.sort(np.argsort(-np.nan_to_num(strength, nan=-1), kind="stable")[:keep])
+    F itself divides by what is left unexplained, which for a perfect column is rounding noise of either sign.
+    """
+    centred = matrix - matrix[0]  # first, so that a constant column is exactly 0
+    centred -= centred.mean(axis=0)
+    directions = (outcome[:, None] == np.unique(outcome)) * 1.0 if classes else (outcome - outcome.mean())[:, None]
+    directions /= np.linalg.norm(directions, axis=0)
+    explained = ((directions.T @ centred) ** 2).sum(axis=0)
+    total = np.einsum("ij,ij->j", centred, centred)
+    shares = np.divide(explained, total, out=np.full(len(total), -1.0), where=total > 0)
+    return np.sort(np.argsort(-shares, kind="stable")[:keep])

@@ -11,7 +11,7 @@ from samescale.analyses.coefficients import default_positive
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.design import build_design
 from samescale.analyses.plan import Split
-from samescale.analyses.splits import sample_rows
+from samescale.analyses.sampling import sample_rows
 from samescale.notes import InputError
 from samescale.scaling.summary import Floats, Summary
 from samescale.scaling.treatment import RAW, Scaling
@@ -25,9 +25,10 @@ _MOST_COMPONENTS = 6
 
 @dataclass(frozen=True, eq=False)
 class Sides:
-    """The same filled rows, raw and scaled, without the columns that do not vary."""
+    """The same filled rows, raw and scaled, without the columns that do not vary. `sds` leave gaps out."""
 
     names: list[str]
+    sds: dict[str, float]
     matrices: dict[str, Floats]
     outcome: Floats | None
     positive: str | None
@@ -53,22 +54,23 @@ class Descent:
 
 
 def both_sides(dataset: Dataset, scaling: Scaling) -> Sides:
-    rows, most = np.arange(len(dataset)), max(_MOST_CELLS // len(dataset.features), 200)
+    rows, most = dataset.shuffled, max(_MOST_CELLS // dataset.width, 200)
     rows = sample_rows(dataset, Split(), rows, most) if len(rows) > most else rows
     raw, scaled = (build_design(dataset.filled, side, "distance", rows) for side in (RAW, scaling))
     varying = [j for j, values in enumerate(raw.matrix.T) if not Summary(values).constant]
     if len(varying) < 2:
         raise InputError.of("no-features", "These views compare columns, so they take two that vary.", "Add a feature.")
-    matrices = {
-        "raw": raw.matrix[:, varying],
-        "scaled": scaled.fit_ruler(scaled.matrix).apply(scaled.matrix)[:, varying],
-    }
+    recorded = np.array([column.recorded.values for column in scaled.columns]).T
+    matrices = {"raw": raw.matrix[:, varying], "scaled": scaled.fit_ruler(recorded).apply(scaled.matrix)[:, varying]}
+    sds = {term.name: dataset.feature(term.column).summary.sd() for term in raw.terms if not term.of_category}
     target = dataset.target
     positive = default_positive(target) if target and target.levels else None
     outcome = None if target is None else target.values[rows]
     if target and positive is not None:
         outcome = (target.values[rows] == target.levels.index(positive)).astype(float)
-    return Sides([raw.terms[j].name for j in varying], matrices, outcome, positive, len(rows), len(dataset))
+    names = [raw.terms[j].name for j in varying]
+    sds = {raw.terms[j].name: raw.columns[j].summary.sd() for j in varying} | sds
+    return Sides(names, sds, matrices, outcome, positive, len(rows), len(dataset))
 
 
 def principal_components(sides: Sides) -> Components:

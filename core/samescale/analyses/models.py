@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.design import Design, build_design
+from samescale.analyses.design import build_design
 from samescale.analyses.model_kinds import KINDS, MANY_CLASSES, ModelKind, Task
 from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, with_text_names
 from samescale.analyses.reuse import Run, directly
 from samescale.analyses.scalers import choice_name
 from samescale.analyses.scoring import Gap, Trial, affordable_rows, make_trial
 from samescale.notes import Note, require_choice
-from samescale.reading.roles import Role
+from samescale.reading.table import Role
 from samescale.scaling.methods import MAIN_METHODS
 from samescale.scaling.summary import Floats
 from samescale.scaling.treatment import ScalerChoice
@@ -113,7 +113,7 @@ class _Size:
 
 
 def _size(dataset: Dataset) -> _Size:
-    columns = sum(len(column.levels) if column.role == "category" else 1 for column in dataset.features)
+    columns = dataset.width
     classes = len(dataset.require_target().levels)
     kept = min(columns, _MOST_COLUMNS, _MOST_COEFFICIENTS // max(classes, 1))
     rows = min(_MOST_ROWS, max(_MOST_CELLS // kept // max(classes // 10, 1), _FEWEST_ROWS, 20 * classes))
@@ -127,7 +127,7 @@ def grid_trial(dataset: Dataset) -> Trial:
 
 def outgrows_the_grid(dataset: Dataset) -> bool:
     """Whether k-NN by itself can be scored on more of the rows than the grid can."""
-    return _size(dataset).rows < min(len(dataset), affordable_rows(len(dataset.features)))
+    return _size(dataset).rows < min(len(dataset), affordable_rows(dataset.width))
 
 
 def fill_grid(
@@ -149,7 +149,7 @@ def fill_grid(
     for name, scaling in scalings.items():
         scaling.require_columns(dataset.frame.columns)
         design = build_design(dataset, scaling, "distance", trial.rows).only(kept)
-        prepared[name] = _prepared(design, trial)
+        prepared[name] = [design.prepared(train, test) for train, test in trial.folds]  # shared by every model
         notes += design.notes
     rows: list[ModelRow] = []
     for name in models:
@@ -163,29 +163,6 @@ def fill_grid(
             tuple(scalings),
             trial,
         )
-
-
-def _prepared(design: Design, trial: Trial) -> list[tuple[Floats, Floats]]:
-    """The pipeline's first steps, fitted in each split. They are the same for every model, so they are shared."""
-    from sklearn.impute import SimpleImputer
-    from sklearn.pipeline import make_pipeline
-
-    from samescale.scaling.scaler import Scaler
-
-    first = design.terms[0].treatment
-    methods = {str(place): term.treatment.name for place, term in enumerate(design.terms)}
-    sides = []
-    for train, test in trial.folds:
-        seen = design.matrix[train]
-        # A column with no training values gets one that every step accepts.
-        seen[:, np.isnan(seen).all(axis=0)] = 2.0
-        steps = make_pipeline(
-            SimpleImputer(strategy="median"), Scaler(methods, first.ddof, feature_range=first.feature_range)
-        )
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", UserWarning)  # the same notes are given once, for all rows
-            sides.append((steps.fit_transform(seen), steps.transform(design.matrix[test])))
-    return sides
 
 
 def _score_model(
@@ -236,7 +213,7 @@ def _table(rows: Sequence[ModelRow], scalers: Sequence[str], trial: Trial) -> pd
     cells = []
     for row in rows:
         for scaler in scalers:
-            level = trial.compare(0 * row.scores[scaler], row.scores[scaler]) if scaler in row.scores else None
+            level = trial.level(row.scores[scaler]) if scaler in row.scores else None
             change = row.changes.get(scaler, Gap(0, 0, 0, 0) if level and scaler == UNSCALED else None)
             figures = [(gap.size, gap.low, gap.high) if gap else (math.nan,) * 3 for gap in (level, change)]
             cells.append((row.kind.name, scaler, *figures[0], *figures[1], scaler in row.scores, row.kind.group))

@@ -8,7 +8,7 @@ import numpy as np
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbours import Neighbours, neighbours_of, survey_survival
 from samescale.analyses.reuse import Run, directly
-from samescale.analyses.thinning import MOST_POINTS, thinned
+from samescale.analyses.sampling import MOST_POINTS, thinned
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import Scaling
 
@@ -55,7 +55,9 @@ def opening_view(dataset: Dataset, run: Run = directly) -> tuple[int, list[str]]
 
 
 def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) -> tuple[View, View]:
-    dataset = dataset.filled
+    """A row that lacks a drawn column has no place of its own, so it is drawn only if it is a neighbour."""
+    recorded = ~np.isnan([dataset.feature(name).values for name in axes]).any(axis=0)
+    shuffled, dataset = dataset.shuffled, dataset.filled
     places = [[column.name for column in dataset.features].index(name) for name in axes]
     marked = np.union1d(found._nearest[0].rows, found._nearest[1].rows)
     space, views = found._space, []
@@ -73,8 +75,8 @@ def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) 
             reach = max(radius, float(np.abs(_points(columns, marked) - query).max()))
             centre, half_width = query, 1.2 * reach or half_width / 50
         inside = [(x >= at - half_width) & (x <= at + half_width) for x, at in zip(columns, centre, strict=True)]
-        visible = np.flatnonzero(inside[0] & inside[1])
-        rows = np.union1d(visible[thinned([values[visible] for values in columns], dataset.plan.seed)], marked)
+        visible = shuffled[(inside[0] & inside[1] & recorded)[shuffled]]
+        rows = np.union1d(thinned(columns, visible), marked)
         sampled, ends = len(visible) > MOST_POINTS, np.array([ends.min(axis=0), ends.max(axis=0)])
         views.append(View(rows, _points(columns, rows), query, centre, half_width, radius, sampled, ends))
     return views[0], views[1]

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.columns import Column, as_text
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.design import build_design
 from samescale.analyses.distances import Nearest, Space, most_in_common
@@ -15,9 +14,10 @@ from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.analyses.predictors import nearest_neighbours
 from samescale.analyses.reuse import Run, directly
 from samescale.analyses.scoring import Gap, Trial, make_trial
-from samescale.analyses.survey import nearest_to_rows
+from samescale.analyses.survey import Surveyed, nearest_to_rows, without_spare_copies
+from samescale.analyses.typed_rows import far_value_notes, typed_point, typed_value
 from samescale.notes import InputError, Note, counted, quoted, require_choice
-from samescale.reading.roles import Role
+from samescale.reading.table import Role
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import RAW, ScalerChoice, Scaling
 
@@ -119,6 +119,7 @@ def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run:
             notes += (Note("query-filled", message, severity="warning"),)
     else:
         point = typed_point(dataset, query)
+        notes += far_value_notes(dataset, point)
     k, fewer = _possible_k(k, len(dataset) - (row is not None))
     spaces = run(space_of, dataset, RAW), run(space_of, dataset, scaling)
     raw, scaled = (run(_nearest, space, point.tolist(), k, row) for space in spaces)
@@ -162,7 +163,7 @@ def change_units(
     """Find the neighbours afresh, scaler and all, with one column multiplied by `factor`."""
     before = run(neighbours_of, dataset, query, k, scaling, run)
     if not isinstance(query, int):
-        query = {**query, name: _typed_value(dataset.feature(name), query) * factor}
+        query = {**query, name: typed_value(dataset.feature(name), query) * factor}
     after = neighbours_of(run(in_other_units, dataset, name, factor), query, k, scaling, run)
     pairs = zip(before._nearest, after._nearest, strict=True)
     raw, scaled = (len(after.raw) - most_in_common(old, new) for old, new in pairs)
@@ -178,7 +179,7 @@ def survey_survival(dataset: Dataset, k: int, scaling: Scaling, run: Run = direc
     scores = [(c.values[surveyed] - c.summary.mean) / (c.summary.sd() or 1) for c in dataset.filled.features]
     oddness = np.abs(scores).sum(axis=0)
     typical = surveyed[
-        np.lexsort((surveyed, oddness > np.median(oddness), np.abs(np.array(kept) - np.mean(kept)), incomplete))[0]
+        np.lexsort((oddness > np.median(oddness), np.abs(np.array(kept) - np.mean(kept)), incomplete))[0]
     ]
     return Survival(tuple(np.bincount(kept, minlength=k + 1).tolist()), len(dataset), int(typical))
 
@@ -186,11 +187,16 @@ def survey_survival(dataset: Dataset, k: int, scaling: Scaling, run: Run = direc
 def _surveyed_rows(dataset: Dataset) -> Positions:
     affordable = max(_SURVEY_CELLS // (len(dataset) * max(len(dataset.features), 20)), _FEWEST_SURVEYED)
     count = min(affordable, _MOST_SURVEYED, len(dataset))
-    return np.random.default_rng(dataset.plan.seed).choice(len(dataset), count, replace=False)
+    return dataset.shuffled[:count]
+
+
+def _search(dataset: Dataset, k: int) -> Surveyed:
+    return without_spare_copies([column.values for column in dataset.filled.features], _surveyed_rows(dataset), k)
 
 
 def _survey(dataset: Dataset, k: int, scaling: Scaling, run: Run) -> list[Nearest]:
-    return nearest_to_rows(run(space_of, dataset, scaling), _surveyed_rows(dataset), k)
+    search = run(_search, dataset, k)
+    return nearest_to_rows(run(space_of, dataset, scaling).only(search.among), search.rows, k)
 
 
 def space_of(dataset: Dataset, scaling: Scaling) -> Space:
@@ -218,21 +224,6 @@ def _possible_k(k: int, others: int) -> tuple[int, tuple[Note, ...]]:
         raise InputError.of("bad-k", f"k is {k!r}.", "Ask for a whole number of neighbours, 1 or more.")
     fewer = Note("few-rows", f"The table has only {counted(others, 'row')} to compare with.")
     return (int(k), ()) if k <= others else (others, (fewer,))
-
-
-def typed_point(dataset: Dataset, row: Mapping[str, object]) -> Floats:
-    return np.array([_typed_value(column, row) for column in dataset.features], dtype=float)
-
-
-def _typed_value(column: Column, row: Mapping[str, object]) -> float:
-    value = row.get(column.name)
-    if column.levels and as_text(value) in column.levels:
-        return column.levels.index(as_text(value))
-    number = isinstance(value, int | float | np.number | np.bool_) and math.isfinite(value)
-    if number and (not column.levels or (column.role == "flag" and value in (0, 1))):
-        return float(value)  # type: ignore[arg-type]
-    wanted = f"one of {quoted(*column.levels)}" if column.levels else "a number"
-    raise InputError.of("bad-value", f"The new row needs {wanted} for {quoted(column.name)}.", "", column.name)
 
 
 def _listing(dataset: Dataset, own: Nearest, other: Nearest, replaced: int, word: str) -> pd.DataFrame:

@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.collinearity import find_sums
+from samescale.analyses.collinearity import MOST_COLUMNS_FOR_TOTALS, find_sums
 from samescale.notes import InputError, Note, quoted, require_choice
-from samescale.reading.roles import Role, guess_role, name_words, require_role_fits
+from samescale.reading.roles import guess_role, name_words, require_role_fits
+from samescale.reading.table import Role
 from samescale.scaling.treatment import Scaling
 
 Missing = Literal["fill", "drop", "keep"]
@@ -27,12 +28,14 @@ class Split:
     """How rows are held out. `column` holds the dates or the groups.
 
     A single split by time tests the rows from the day `start` on, if one is given, instead of `test_share` of them.
+    Folds by time roll through all the rows, unless `folds_after_cut` keeps them to those test rows.
     """
 
     kind: SplitKind = "random"
     column: str | None = None
     test_share: float = 0.2
     start: str | None = None  # such as 2025-01-31
+    folds_after_cut: bool = False
 
     def __post_init__(self) -> None:
         require_choice(self.kind, ("random", "time", "group"), "split")
@@ -91,7 +94,8 @@ def make_plan(
 ) -> Plan:
     """Check the choices against the table, and fill in those not made.
 
-    Features default to the quantities. `for_equation` narrows them so that a model can be read.
+    Features default to the quantities, or for a model without any, to the flags and categories.
+    `for_equation` narrows them so that a model can be read.
     """
     scaling, split = scaling or Scaling(), split or Split()
     target = None if target is None else str(target)
@@ -106,6 +110,9 @@ def make_plan(
     notes: tuple[Note, ...] = ()
     if chosen is None:
         chosen, notes = default_features(frame, all_roles, (target, split.column), for_equation)
+        if not chosen and (target or for_equation):
+            chosen = [name for name, role in all_roles.items() if role in FEATURE_ROLES]
+            chosen = [name for name in chosen if name not in (target, split.column)]
     if target in chosen:
         message = f"{quoted(target)} is the target, so it cannot also be a feature."
         raise InputError.of("target-as-feature", message, "Take it out of the features.", target)
@@ -135,6 +142,9 @@ def default_features(
         names = [name for name in names if name not in sparse]
         message = f"Left out of the default features for lacking most values: {quoted(*sparse)}."
         notes += (Note("mostly-missing", message),)
+    if len(names) > MOST_COLUMNS_FOR_TOTALS:
+        message = f"With over {MOST_COLUMNS_FOR_TOTALS} quantities, totals of other columns were not looked for."
+        return names, (*notes, Note("totals-not-checked", message))
     for total, parts in find_sums(frame[names]):
         names = [name for name in names if name not in parts]
         message = (
@@ -171,11 +181,12 @@ def idle_column_notes(frame: pd.DataFrame, roles: Mapping[str, Role]) -> tuple[N
 
 
 def guess_target(roles: Mapping[str, Role]) -> str | None:
-    """The column whose name says that it is the outcome, if there is one and a quantity is left."""
+    """The column whose name says that it is the outcome, if there is one and it is not the only quantity."""
     usable = [name for name, role in roles.items() if role in FEATURE_ROLES]
+    quantities = [name for name in usable if roles[name] == "quantity"]
     for name in reversed(usable):
         words = _NAMES_A_TARGET | (_NAMES_A_TARGET_IF_LAST if name == usable[-1] else set())
-        others = any(roles[other] == "quantity" for other in usable if other != name)
+        others = len(usable) > 1 and quantities != [name]
         if others and words.intersection(name_words(name)[-1:]) and (name.lower() != "y" or name == usable[-1]):
             return name
     return None

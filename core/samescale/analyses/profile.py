@@ -10,7 +10,7 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from samescale.analyses.columns import ColumnStore
 from samescale.parallel import in_parallel
-from samescale.reading.roles import Role
+from samescale.reading.table import Role
 from samescale.scaling.summary import Summary
 
 _BARS = 16

@@ -1,5 +1,6 @@
 """Fit one linear equation to a matrix, with its uncertainty where that is valid."""
 
+import math
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,10 +10,9 @@ import numpy as np
 import scipy
 
 from samescale.analyses.factored import Factored, UnitColumns
-from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.summary import Floats, Positions, Summary
 
 _INNER_FOLDS = 3
-_MOST_TUNING_ROWS = 5_000
 _MOST_ITERATIONS = 2_000
 
 
@@ -20,7 +20,8 @@ _MOST_ITERATIONS = 2_000
 class Fit:
     """prediction = intercept + matrix @ slopes; for classes that is the log-odds.
 
-    `covariance` is the classical one, intercept first. `reach` is half of each slope's 95% interval.
+    `covariance` is the classical one, intercept first. `reach` is half of each slope's 95% interval, and
+    `errors_in_reach` the number of standard errors, HC3 or Wald, that it spans.
     """
 
     intercept: float
@@ -29,6 +30,7 @@ class Fit:
     reach: Floats | None = None
     penalty: float | None = None
     converged: bool = True
+    errors_in_reach: float = math.nan
 
     def predict(self, columns: Iterable[Floats]) -> Floats:
         total: Any = self.intercept
@@ -77,8 +79,9 @@ def least_squares(factored: Factored) -> Fit:
     freedom, (*lengths, size), means = rows - terms - 1, factored.lengths, factored.means[:terms]
     covariance = np.diag(np.full(terms + 1, 1 / rows))
     covariance[1:, 1:] = inverse @ inverse.T
-    reach = np.where(rests_on_pinned, np.nan, scipy.special.stdtrit(freedom, 0.975) * np.sqrt(robust))
-    fit = Fit(outcome.mean, size * slopes, size**2 * error / freedom * covariance, size * reach)
+    t = float(scipy.special.stdtrit(freedom, 0.975))
+    reach = np.where(rests_on_pinned, np.nan, t * np.sqrt(robust))
+    fit = Fit(outcome.mean, size * slopes, size**2 * error / freedom * covariance, size * reach, errors_in_reach=t)
     return restate(fit, 1 / np.array(lengths), -means / lengths)
 
 
@@ -95,9 +98,8 @@ def logistic(columns: Sequence[Summary], outcome: Floats) -> Fit:
     mixed = roots @ standard
     information = np.block([[roots @ roots, mixed], [mixed[:, None], standard.T @ standard]])
     covariance = np.linalg.pinv(information, hermitian=True)
-    fit = replace(
-        fit, covariance=covariance, reach=scipy.special.ndtri(0.975) * np.sqrt(np.abs(np.diag(covariance)[1:]))
-    )
+    z = float(scipy.special.ndtri(0.975))
+    fit = replace(fit, covariance=covariance, reach=z * np.sqrt(np.abs(np.diag(covariance)[1:])), errors_in_reach=z)
     return restate(fit, multiples, shifts)
 
 
@@ -124,18 +126,19 @@ def separated(columns: Sequence[Summary], outcome: Floats, fit: Fit) -> bool:
         used[np.argsort(slack)[:500]] = True
 
 
-def penalised(matrix: Floats, outcome: Floats, *, lasso: bool, classes: bool, penalty: float | None, seed: int) -> Fit:
-    """The penalty acts on the columns as given, which is why the scaler matters. None has it cross-validated.
+def penalised(
+    matrix: Floats, outcome: Floats, tuning: Positions, *, lasso: bool, classes: bool, penalty: float | None, seed: int
+) -> Fit:
+    """The penalty acts on the columns as given, which is why the scaler matters.
 
-    To save a copy, the matrix is overwritten.
+    None has it cross-validated on the `tuning` rows. To save a copy, the matrix is overwritten.
     """
     from sklearn import linear_model
 
     means = matrix.mean(axis=0)
     centred = np.subtract(matrix, means, out=matrix)
     if penalty is None:
-        rows = np.random.default_rng(seed).permutation(len(outcome))[:_MOST_TUNING_ROWS]
-        penalty = _tuned_penalty(centred[rows], outcome[rows], lasso, classes, seed)
+        penalty = _tuned_penalty(centred[tuning], outcome[tuning], lasso, classes, seed)
     if classes:
         model = _penalised_logistic(lasso, seed).set_params(C=1 / penalty)
     elif lasso:

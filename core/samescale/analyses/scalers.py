@@ -8,10 +8,11 @@ import pandas as pd
 
 from samescale.analyses.columns import Column
 from samescale.analyses.dataset import Dataset, prepare
+from samescale.analyses.marks import filled_marks
 from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.analyses.reuse import Run, directly
 from samescale.notes import InputError, Note
-from samescale.reading.roles import Role
+from samescale.reading.table import Role
 from samescale.scaling.methods import MAIN_METHODS
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import Floats, Positions, Summary
@@ -54,7 +55,7 @@ def compare_scalers(
     roles: Mapping[str, Role] | None = None,
     missing: Missing = "keep",
 ) -> ScalerComparison:
-    """Fit each method on each column. Missing values are ignored unless `missing` is "fill" or "drop"."""
+    """Fit each method on each column. Gaps play no part in a fit. With `missing="fill"`, they land at the median."""
     frame = with_text_names(frame)
     scaling = Scaling(ddof=ddof, feature_range=feature_range)
     plan = make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling)
@@ -129,14 +130,21 @@ def most_telling(columns: Sequence[Column]) -> str:
     return min(columns, key=lambda c: c.summary.iqr / c.summary.range if c.summary.iqr > 0 else 2).name
 
 
-def scaled_table(dataset: Dataset, scaler: ScalerChoice) -> pd.DataFrame:
-    """The rows in use with their quantities scaled and every other column untouched."""
-    dataset = dataset.filled
-    table = dataset.frame.iloc[dataset.positions]
+def scaled_columns(dataset: Dataset, scaler: ScalerChoice, *, fill: bool = False) -> pd.DataFrame:
+    """The features that the scaler changes, in the rows in use. With `fill`, a further column marks the gaps."""
     ruler = dataset.ruler(dataset.plan.scaling.using(scaler))
-    for column, own, shaped in zip(
-        dataset.features, ruler.columns, ruler.reshape([c.values for c in dataset.features]), strict=True
-    ):
-        if column.role == "quantity" or own.treatment.changes_values:
-            table[column.name] = own.place(shaped)
+    changed = {own.column for own in ruler.columns if own.treatment.changes_values}
+    features = [column.filled if fill else column for column in dataset.features]
+    shaped = ruler.reshape([column.values for column in features])
+    table = pd.DataFrame(
+        {
+            own.column: own.place(values)
+            for own, values in zip(ruler.columns, shaped, strict=True)
+            if own.column in changed
+        },
+        dataset.frame.index[dataset.positions],
+    )
+    if fill and changed:
+        scaled = replace(dataset, features=tuple(column for column in features if column.name in changed))
+        table = table.join(filled_marks(scaled, np.arange(len(dataset))))
     return table

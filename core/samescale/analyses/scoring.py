@@ -12,7 +12,8 @@ import scipy
 
 from samescale.analyses.dataset import MOST_CLASSES, Dataset
 from samescale.analyses.plan import Split
-from samescale.analyses.splits import Fold, repeated_splits, sample_rows, splittable_rows, strata
+from samescale.analyses.sampling import overrepresented, sample_rows
+from samescale.analyses.splits import Fold, repeated_splits, splittable_rows, strata
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.scaling.summary import Floats, Positions
 
@@ -23,7 +24,7 @@ REPEATS = 20
 FEWEST_ROWS = 20
 FEWEST_FOLDS = 5
 FEWEST_IN_CLASS = 5
-# With more features and cells than this, every split is slow, so there are as few as give a verdict.
+# With more columns and cells than this, every split is slow, so there are as few as give a verdict.
 _WIDE, _MANY_CELLS = 200, 500_000
 # Past this ratio of the largest class to the smallest, plain accuracy rewards ignoring the small one.
 MOST_IMBALANCE = 1.5
@@ -101,7 +102,15 @@ class Trial:
         overlap *= self.split.kind != "time"
         # Rounding noise between two equal models is not evidence, however consistent.
         low, high = corrected_interval(np.round(second - first, 9), overlap)
+        if self.classes:  # two shares cannot lie further apart than 1
+            low, high = np.clip([low, high], -1, 1).tolist()
         return Gap(float(first.mean()), float(second.mean()), low, high)
+
+    def level(self, scores: Floats) -> Gap:
+        """The mean score as a gap from 0, with its interval kept to the scores that are possible."""
+        gap = self.compare(0 * scores, scores)
+        low, high = np.clip([gap.low, gap.high], 0 if self.classes else -np.inf, 1).tolist()
+        return Gap(gap.first, gap.second, low, high)
 
 
 def corrected_interval(gaps: Floats, test_per_train: float) -> tuple[float, float]:
@@ -150,20 +159,23 @@ def make_trial(
 ) -> Trial:
     target, split, seed = dataset.require_target(), split or dataset.plan.split, dataset.plan.seed
     rows, notes = splittable_rows(dataset, split)
-    available, most_rows = len(rows), most_rows or affordable_rows(len(dataset.features))
+    available, most_rows = len(rows), most_rows or affordable_rows(dataset.width)
     if available < FEWEST_ROWS:
         message = f"{counted(available, 'usable row')} are too few to score a model on held-out rows."
         raise InputError.of("too-few-rows", message, f"That takes at least {FEWEST_ROWS}.")
     if available > most_rows:
-        rows = sample_rows(dataset, split, rows, most_rows)
-        notes += (Note("sampled", f"Scores use a seeded sample of {most_rows:,} of the {available:,} rows."),)
+        everyone, rows = rows, sample_rows(dataset, split, rows, most_rows)
+        message = f"Scores use a seeded sample of {most_rows:,} of the {available:,} rows."
+        if topped_up := overrepresented(target, everyone, rows):
+            message += f" It has more than their share of the rare {quoted(*topped_up)}, so that they can be scored."
+        notes += (Note("sampled", message),)
     if target.levels:
         rows, rare = _without_rare_classes(dataset, rows)
         notes += rare
         sizes = np.unique(target.values[rows], return_counts=True)[1]
         metric = metric or ("accuracy" if sizes.max() <= MOST_IMBALANCE * sizes.min() else "balanced accuracy")
     outcome, metric = target.values[rows], metric or "R²"
-    slow = len(dataset.features) > _WIDE and len(rows) * len(dataset.features) > _MANY_CELLS
+    slow = dataset.width > _WIDE and len(rows) * dataset.width > _MANY_CELLS
     folds = repeated_splits(dataset, split, rows, FEWEST_FOLDS if slow else repeats, seed)
     folds = [fold for fold in folds if _scorable(metric, *(outcome[side] for side in fold))]
     if not folds:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from samescale.analyses.columns import Column
 from samescale.analyses.dataset import Dataset
+from samescale.analyses.marks import filled_marks
 from samescale.analyses.segments import Sample, Segments, different_rows, k_means
 from samescale.parallel import in_parallel
 from samescale.scaling.summary import Positions
@@ -23,7 +24,7 @@ NO_STRUCTURE = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Members:
-    """By segment and column. `standing` is how far the members' mean lies from everyone's, in SDs."""
+    """By segment and column, from the values that are there. `standing` is the mean less everyone's, in SDs."""
 
     means: pd.DataFrame
     medians: pd.DataFrame
@@ -46,14 +47,13 @@ def describe_members(dataset: Dataset, found: Segments) -> Members:
     groups = [np.flatnonzero(labels == label) for label in found.centres.index]
 
     def middles(column: Column) -> list[tuple[float, float]]:
-        parts = (column.values[rows] for rows in groups)
+        parts = (column.values[rows[~column.lacks(rows)]] for rows in groups)
         return [(part.mean(), np.median(part, overwrite_input=True)) if len(part) else (np.nan,) * 2 for part in parts]
 
     for column, pairs in zip(dataset.features, in_parallel(middles, dataset.features), strict=True):
         means[column.name], medians[column.name] = np.transpose(pairs)
-    standing = {
-        c.name: (np.array(means[c.name]) - c.summary.mean) / (c.summary.sd() or np.inf) for c in dataset.features
-    }
+    everyone = {column.name: column.recorded.summary for column in dataset.features}
+    standing = {name: (means[name] - summary.mean) / (summary.sd() or np.inf) for name, summary in everyone.items()}
     return Members(pd.DataFrame(means), pd.DataFrame(medians), pd.DataFrame(standing))
 
 
@@ -116,11 +116,10 @@ def usual_k(silhouettes: pd.Series) -> int:
     return int(cleanest(useful).index[0]) if useful.max() >= NO_STRUCTURE else _USUAL_K
 
 
-def segmented_table(dataset: Dataset, found: Segments, names: list[str]) -> pd.DataFrame:
-    """Every row of the table as it was read. One that was left out has no segment."""
-    labels = np.full(len(dataset.frame), -1)
-    labels[dataset.positions] = found.labels.to_numpy()
+def segment_columns(dataset: Dataset, found: Segments, names: list[str]) -> pd.DataFrame:
+    """The columns to add to the table. A row that was left out has no segment."""
     heading = "Segment"
     while heading in dataset.frame.columns:
         heading = f"New {heading.lower()}"
-    return dataset.frame.assign(**{heading: np.array([*names, None], dtype=object)[labels]})
+    labels = found.labels.map(dict(enumerate(names))).to_frame(heading)
+    return labels.join(filled_marks(dataset, np.arange(len(dataset)))).reindex(dataset.frame.index)

@@ -14,7 +14,7 @@ from samescale.analyses.plan import Missing, make_plan, with_text_names
 from samescale.analyses.reuse import Run, directly
 from samescale.notes import InputError, Note, counted, quoted, require_choice
 from samescale.parallel import in_parallel
-from samescale.reading.roles import Role
+from samescale.reading.table import Role
 from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import ScalerChoice, Scaling
@@ -22,6 +22,8 @@ from samescale.scaling.treatment import ScalerChoice, Scaling
 STARTS = 10
 _MOST_ROWS, _MOST_CELLS = 10_000, 100_000
 _FEW_ROWS, _BLOCK = 2_000, 8_192
+# A mean's last digits depend on the order of the rows. Among tied rows they could decide the segments.
+_DECIMALS = 11
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,17 +109,26 @@ def measurable(dataset: Dataset) -> Dataset:
     return replace(dataset, features=features, notes=(*dataset.notes, note))
 
 
+def sample_size(dataset: Dataset) -> int:
+    return min(_MOST_ROWS, max(_MOST_CELLS // len(dataset.features), 500))
+
+
 def draw_sample(dataset: Dataset, scaling: Scaling) -> Sample:
+    return sample_of(dataset, scaling, dataset.shuffled[: sample_size(dataset)])
+
+
+def sample_of(dataset: Dataset, scaling: Scaling, rows: Positions) -> Sample:
     ruler = dataset.ruler(scaling)
     if any(not column.treatment.method.invertible for column in ruler.columns):
         raise InputError.of(
             "wrong-scaler", "Centres cannot be converted back from unit-length rows.", "Use another scaler."
         )
     plain = Ruler(tuple(replace(c, treatment=replace(c.treatment, weight=1.0)) for c in ruler.columns))
-    rows, notes = np.arange(len(dataset)), (*dataset.notes, *ruler.notes)
-    if len(rows) > (most := min(_MOST_ROWS, max(_MOST_CELLS // len(ruler.columns), 500))):
-        rows = np.sort(np.random.default_rng(dataset.plan.seed).choice(rows, most, replace=False))
-        message = f"The centres come from a seeded sample of {most:,} rows. All {len(dataset):,} are then assigned."
+    notes = (*dataset.notes, *ruler.notes)
+    if len(rows) < len(dataset):
+        message = (
+            f"The centres come from a seeded sample of {len(rows):,} rows. All {len(dataset):,} are then assigned."
+        )
         notes += (Note("sampled", message),)
     matrix = np.array([column.values[rows] for column in dataset.features]).T
     return Sample(rows, ruler, plain, ruler.apply(matrix), plain.apply(matrix), notes)
@@ -126,6 +137,11 @@ def draw_sample(dataset: Dataset, scaling: Scaling) -> Sample:
 def segment(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> Segments:
     sample = run(draw_sample, dataset, scaling)
     found = k_means(sample.scaled, k, dataset.plan.seed)
+    return around_members(dataset, sample, found)
+
+
+def around_members(dataset: Dataset, sample: Sample, found: Positions) -> Segments:
+    """Every row goes to the nearest centre of the segments `found` in the sample."""
     # From the members, so that a column with no weight still has a centre.
     middles = np.array([sample.unweighted[found == label].mean(axis=0) for label in np.unique(found)])
     weights = np.array([column.treatment.weight for column in sample.ruler.columns])
@@ -141,7 +157,7 @@ def segment(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> 
     )
 
 
-def k_means(scaled: Floats, k: int, seed: int, starts: int = STARTS) -> Positions:
+def k_means(scaled: Floats, k: int, seed: int, starts: int = STARTS, decimals: int | None = _DECIMALS) -> Positions:
     from sklearn.cluster import KMeans
 
     if not isinstance(k, int | np.integer) or k < 2:
@@ -153,10 +169,11 @@ def k_means(scaled: Floats, k: int, seed: int, starts: int = STARTS) -> Position
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # rows that differ only beyond the digits kept can leave a segment empty
         unit = centred / np.abs(centred).max()
+        unit = unit if decimals is None else unit.round(decimals)
         # With many rows a start creeps on for hundreds of steps, so only the best is taken to the very end.
         best = KMeans(k, n_init=starts, tol=1e-3 * (len(unit) > _FEW_ROWS), random_state=seed).fit(unit)
         return np.asarray(KMeans(k, init=best.cluster_centers_, n_init=1, tol=0).fit_predict(unit))
 
 
 def different_rows(scaled: Floats) -> int:
-    return len(pd.DataFrame(scaled[:, :200]).drop_duplicates())
+    return len({row.tobytes() for row in scaled + 0.0})  # adding 0 turns −0 into 0

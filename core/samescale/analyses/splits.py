@@ -18,28 +18,21 @@ _FEWEST_DAYS, _MOST_DAYS = 10, 4_000
 
 
 def splittable_rows(dataset: Dataset, split: Split) -> tuple[Positions, tuple[Note, ...]]:
-    """A row without a date has no place in time order."""
+    """Shuffled, so that no split depends on the file's order. A row without a date has no place in time order."""
+    rows = dataset.shuffled
     if split.kind != "time":
-        return np.arange(len(dataset)), ()
-    dated = _keys(dataset, split, np.arange(len(dataset))) >= 0
+        return rows, ()
+    dated = _keys(dataset, split, rows) >= 0
     message = f"{counted(int((~dated).sum()), 'row')} left out of the split for lacking {quoted(split.column)}."
-    return np.flatnonzero(dated), () if dated.all() else (Note("undated-rows", message, column=split.column),)
-
-
-def sample_rows(dataset: Dataset, split: Split, rows: Positions, count: int) -> Positions:
-    """Small groups are drawn whole, since a sample that parted them would hide what they share."""
-    draw = np.random.default_rng(dataset.plan.seed)
-    if split.kind == "group":
-        groups = pd.factorize(_groups(dataset, split, rows))[0]
-        if np.bincount(groups).max() <= count / 20:
-            return np.sort(rows[np.argsort(draw.permutation(groups.max() + 1)[groups], kind="stable")[:count]])
-    return np.sort(draw.choice(rows, count, replace=False))
+    return rows[dated], () if dated.all() else (Note("undated-rows", message, column=split.column),)
 
 
 def repeated_splits(dataset: Dataset, split: Split, rows: Positions, repeats: int, seed: int) -> list[Fold]:
     """Positions within `rows`. Time order cannot be reshuffled, so it gives rolling-origin folds instead."""
     from sklearn import model_selection
 
+    if split.kind == "time" and split.folds_after_cut:
+        return _folds_after_cut(dataset, split, rows)
     if split.kind == "time":
         periods = _periods(dataset, split, rows)
         count = int(periods.max()) + 1
@@ -50,7 +43,7 @@ def repeated_splits(dataset: Dataset, split: Split, rows: Positions, repeats: in
         ]
         return [(train, test) for train, test in found if len(test)]
     if split.kind == "group":
-        groups = _groups(dataset, split, rows)
+        groups = group_numbers(dataset, split, rows)
         held_out = _held_out(len(np.unique(groups)), split.test_share, least=1)
         splitter = model_selection.GroupShuffleSplit(repeats, test_size=held_out, random_state=seed)
         # A few groups allow only a few splits, and a repeated one is no further evidence.
@@ -67,6 +60,20 @@ def repeated_splits(dataset: Dataset, split: Split, rows: Positions, repeats: in
     return list(kind(repeats, test_size=held_out, random_state=seed).split(rows, classes))
 
 
+def _folds_after_cut(dataset: Dataset, split: Split, rows: Positions) -> list[Fold]:
+    """The single split's test rows, a stretch of time at a go, each with all earlier rows to train on."""
+    periods = _periods(dataset, split, rows)
+    tested = np.isin(rows, single_split(dataset, split, dataset.plan.seed)[1])
+    later = np.unique(periods[tested])
+    stretches = np.array_split(later, max(min(TIME_FOLDS, int(tested.sum()) // 2), 1))
+    folds = [
+        (np.flatnonzero(periods < stretch[0]), np.flatnonzero(np.isin(periods, stretch)))
+        for stretch in stretches
+        if len(stretch)
+    ]
+    return [(train, test) for train, test in folds if len(train)]
+
+
 def single_split(dataset: Dataset, split: Split, seed: int) -> Fold:
     """Rows of the dataset. By time, the latest rows are the test rows, and no date is on both sides."""
     rows, _ = splittable_rows(dataset, split)
@@ -78,13 +85,13 @@ def single_split(dataset: Dataset, split: Split, seed: int) -> Fold:
         if not 0 < later.sum() < len(rows) - 1:
             message = f"Too few of the rows in use lie {'before' if later.any() else 'on or after'} {split.start}."
             raise InputError.of("one-period", message, "Start the test rows on another day.", split.column)
-        return rows[~later], rows[later]
+        return np.sort(rows[~later]), np.sort(rows[later])
     if split.kind == "time":
         periods = _periods(dataset, split, rows)
         first_test = max(np.sort(periods)[-_held_out(len(rows), split.test_share, least=2)], 1)
-        return rows[periods < first_test], rows[periods >= first_test]
+        return np.sort(rows[periods < first_test]), np.sort(rows[periods >= first_test])
     train, test = repeated_splits(dataset, split, rows, 1, seed)[0]
-    return rows[np.sort(train)], rows[np.sort(test)]
+    return np.sort(rows[train]), np.sort(rows[test])
 
 
 def start_days(frame: pd.DataFrame, column: str) -> list[str]:
@@ -147,7 +154,7 @@ def _periods(dataset: Dataset, split: Split, rows: Positions) -> Positions:
     return periods
 
 
-def _groups(dataset: Dataset, split: Split, rows: Positions) -> Positions:
+def group_numbers(dataset: Dataset, split: Split, rows: Positions) -> Positions:
     groups = _keys(dataset, split, rows)
     if groups.max() < 1:
         message = f"{quoted(split.column)} has fewer than two groups, so none can be held out."

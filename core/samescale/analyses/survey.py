@@ -4,18 +4,47 @@ The dot-product shortcut is quick but loses digits, so it only rules out rows th
 its error. Those that remain are measured directly.
 """
 
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
+import pandas as pd
 
 from samescale.analyses.distances import TIE_TOLERANCE, Nearest, Space, rank
+from samescale.analyses.duplicates import same_value_keys
 from samescale.scaling.summary import Floats, Positions
 
 _CELLS = 2**17
+_BATCH = 300
 _FEWEST_GLANCED, _GLANCE_STEP = 2_000, 64
 # The shortcut's error is under this share of the two points' squared lengths, with room for 2,000 columns.
 _ERROR = 1e-11
 
 
+@dataclass(frozen=True, eq=False)
+class Surveyed:
+    """`among` are the rows worth searching, and `rows` the places in it of those whose neighbours are wanted."""
+
+    among: Positions
+    rows: Positions
+
+
+def without_spare_copies(columns: Sequence[Floats], rows: Positions, k: int) -> Surveyed:
+    """Of identical rows, k + 1 are enough: one to ask about and k to be its neighbours. The rest only add ties."""
+    keys = same_value_keys(columns)
+    among = np.flatnonzero(pd.Series(keys).groupby(keys).cumcount() <= k) if keys.max() + 1 < len(keys) else keys
+    first_copies = np.unique(keys[among], return_index=True)[1]
+    return Surveyed(among, first_copies[keys[rows]])
+
+
 def nearest_to_rows(space: Space, rows: Positions, k: int) -> list[Nearest]:
+    """A batch at a time, as where thousands tie each row has that many candidates."""
+    batches = np.array_split(rows, math.ceil(len(rows) / _BATCH))
+    return [nearest for batch in batches for nearest in _nearest_to_batch(space, batch, k)]
+
+
+def _nearest_to_batch(space: Space, rows: Positions, k: int) -> list[Nearest]:
     points = np.array([axis.values[rows] for axis in space.axes])
     noises = np.array([space.noise(point) for point in points.T])
     queries = _placed(space, rows)

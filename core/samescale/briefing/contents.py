@@ -9,8 +9,11 @@ from samescale.notes import InputError, counted, listed
 from samescale.present import wording
 from samescale.present.brief import Brief
 from samescale.present.numbers import capitalised
+from samescale.present.recipe import fitted_on
 from samescale.present.section import Grid
+from samescale.recipe.parts import Contents
 from samescale.study.memory import release_memory
+from samescale.study.recipe import RecipeView
 from samescale.study.study import Study
 
 DEFAULT_TITLE = "Do the units of our columns change our answer?"
@@ -41,20 +44,22 @@ def compose(study: Study, progress: Callable[[float, str], object] = lambda done
         except InputError as error:
             left_out[finding.title] = error.note.message
         release_memory()
-    source = study.source
+    source, (recipe, _) = study.source, RecipeView(study).fitted(extras=False)
     return Briefing(
         study.get("briefing.title", "").strip() or DEFAULT_TITLE,
         f"{source.title}: {counted(len(source.table.frame), 'row')}. {source.credit}".strip(),
         study.get("briefing.remark", "").strip(),
-        summarise(list(findings.values()), source.table),
+        summarise(list(findings.values()), study.table()),
         findings,
         left_out,
-        _method(study, findings, left_out),
-        _formulas(study),
+        _method(study, recipe, findings, left_out),
+        _formulas(recipe),
     )
 
 
-def _method(study: Study, findings: Mapping[str, Brief], left_out: Mapping[str, str]) -> list[tuple[str, str]]:
+def _method(
+    study: Study, recipe: Contents, findings: Mapping[str, Brief], left_out: Mapping[str, str]
+) -> list[tuple[str, str]]:
     dataset, table, plan = study.dataset(), study.source.table, study.plan()
     notes = [*dataset.notes, *(note for brief in findings.values() for note in brief.caveats)]
     dropped = [
@@ -76,7 +81,7 @@ def _method(study: Study, findings: Mapping[str, Brief], left_out: Mapping[str, 
     columns = f"{listed((column.name for column in dataset.features), 12)}."
     lines = {
         "Columns": columns + (f" The target is {plan.target}." if plan.target else " There is no target."),
-        "Rows fitted on": f"The formulas are fitted on all {len(dataset):,} rows in use. "
+        "Rows fitted on": f"The formulas are the recipe's, fitted on {fitted_on(recipe)}. "
         "Where a model is scored, they are fitted afresh on each split's training rows alone.",
         "Dropped or filled": " ".join(dict.fromkeys(dropped)) or "No row was dropped and no value was filled.",
         "Sampled": " ".join(dict.fromkeys(sampled)) or "No finding rests on a sample of the rows.",
@@ -88,14 +93,13 @@ def _method(study: Study, findings: Mapping[str, Brief], left_out: Mapping[str, 
     return [(label, text) for label, text in lines.items() if text]
 
 
-def _formulas(study: Study) -> Grid:
-    dataset = study.dataset().filled
-    rulers = [r for r in dataset.ruler(study.scaling(study.scaler())).columns if r.treatment.changes_values]
+def _formulas(recipe: Contents) -> Grid:
+    rulers = [ruler for ruler in recipe.ruler.columns if ruler.treatment.changes_values]
     rows = [
-        (ruler.column, capitalised(ruler.treatment.label), wording.formula(ruler), wording.parameters(ruler))
+        (ruler.column, capitalised(ruler.treatment.label), wording.weighted_formula(ruler), wording.parameters(ruler))
         for ruler in rulers[:_MOST_FORMULAS]
     ]
-    title = "How each value x is scaled" + (
+    title = "How the recipe scales each value x" + (
         f": the first {len(rows)} of {len(rulers):,} columns" if len(rows) < len(rulers) else ""
     )
     return Grid(title, ("Column", "Scaler", "Formula", "Parameters"), rows, text_columns=4)

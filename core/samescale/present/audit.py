@@ -42,7 +42,9 @@ def section(dataset: Dataset, result: Leakage, setup: Setup) -> Section:
     else:
         headline = "None of the shortcuts could be tested on this data."
     if result.giveaways:
-        headline += f" By itself, {listed(result.giveaways, 3, 'or')} predicts the target almost perfectly."
+        headline += f" By itself, {listed(result.giveaways, 3, 'or')} gives the target away."
+    if result._repeats.beyond_chance and "duplicates" not in inflating:
+        headline += f" The table has {counted(result._repeats.count, 'repeated row')}."
     rows = []
     for leak, verdict in table["verdict"].items():
         cells = [ABSENT] * 4

@@ -12,8 +12,11 @@ from samescale.present import charts, palette
 from samescale.present.numbers import ABSENT, capitalised, number, scaled_number
 from samescale.present.section import Grid, Section, SideBySide, Text
 from samescale.present.wording import conventions
+from samescale.reading.typed import NumberList
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import Floats
+
+_MOST_LISTED = 100
 
 
 def _exact(value: float) -> str:
@@ -33,7 +36,7 @@ def _squares(gaps: Floats) -> str:
 
 
 def one_value(
-    stored: Stored, rulers: Mapping[str, ColumnRuler], value: float, back: float, pasted: Floats | None, ddof: int
+    stored: Stored, rulers: Mapping[str, ColumnRuler], value: float, back: float, pasted: NumberList | None, ddof: int
 ) -> Section:
     forward, backward, landed, caveats = [], [], [], []
     for ruler in rulers.values():
@@ -77,8 +80,13 @@ def one_value(
         parameters = ", ".join(
             f"{name.upper() if len(name) < 4 else name} {_exact(v)}" for name, v in vars(stored).items()
         )
-        first = "; ".join(map(_exact, pasted[:8])) + ("; …" if len(pasted) > 8 else "")
-        blocks.insert(0, Text(f"From {counted(len(pasted), 'number')} ({first}): {parameters}. {conventions(ddof)}"))
+        count = len(pasted.values)
+        taken = "; ".join(map(_exact, pasted.values[:_MOST_LISTED])) + ("; …" if count > _MOST_LISTED else "")
+        blocks[:0] = (
+            Text(f"{counted(count, 'number')} taken: {taken}."),
+            Text(f"{capitalised(parameters)}. {conventions(ddof)}"),
+        )
+        caveats += pasted.notes
     headline = f"{_exact(value)} scales to {listed(landed)}." if landed else "With no spread, nothing can be scaled."
     return Section(headline, blocks, caveats=caveats)
 

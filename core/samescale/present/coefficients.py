@@ -193,15 +193,37 @@ def _coefficient_grid(result: Coefficients, order: Sequence[int]) -> Grid:
         cells = [name, number(row["scaled"]), number(row["scaled_rank"]), slope, number(row["per_unit_rank"])]
         cells += [] if result.model in PENALISED else [span]
         if "odds_ratio" in row:
-            cells.append(number(row["odds_ratio"], beside=abs(row["odds_ratio"] - 1) * 10))
+            ratio = row["odds_ratio"] if multiple == 1 else math.exp(row["per_unit"] * multiple)
+            cells.append(number(ratio, beside=abs(ratio - 1) * 10) + per)
         rows.append(cells)
     header = ["Term", "Scaled", "Rank, scaled", "Per unit", "Rank, per unit"]
     header += [] if result.model in PENALISED else ["95% interval, per unit"]
     header += ["Odds ratio per unit"] if "odds_ratio" in result.table else []
-    intercept = pd.DataFrame({"scaled": result.scaled_intercept, "per_unit": result.intercept}, index=["(intercept)"])
     title = "Coefficients" + (", as log-odds" if result._positive is not None else "")
     title += f": the first {len(order)}" if len(order) < len(result.table) else ""
-    return Grid(title, header, rows, data=pd.concat([result.table, intercept]).reset_index(names="term"))
+    return Grid(title, header, rows, data=_download(result))
+
+
+def _download(result: Coefficients) -> pd.DataFrame:
+    """Each error and bound is named for its kind. A penalised fit has none, so it gets no such columns."""
+    table, fit = result.table.copy(), result._original
+    if fit.reach is None:
+        table = table.drop(columns=["std_error", "low", "high"])
+    else:
+        kind = "hc3" if result._positive is None else "wald"
+        errors = fit.reach / fit.errors_in_reach
+        if result._positive is None:
+            table.insert(3, "std_error_hc3", np.where(table["per_unit"].isna(), np.nan, errors))
+        if (logged := table["per_doubling"].notna()).any():
+            table[f"per_doubling_std_error_{kind}"] = np.where(logged, errors * math.log(2), np.nan)
+            table[f"per_doubling_low_95_{kind}"] = table["per_doubling"] - fit.reach * math.log(2)
+            table[f"per_doubling_high_95_{kind}"] = table["per_doubling"] + fit.reach * math.log(2)
+        plain = "classical" if result._positive is None else kind
+        table = table.rename(
+            columns={"std_error": f"std_error_{plain}", "low": f"low_95_{kind}", "high": f"high_95_{kind}"}
+        )
+    intercept = pd.DataFrame({"scaled": result.scaled_intercept, "per_unit": result.intercept}, index=["(intercept)"])
+    return pd.concat([table, intercept]).reset_index(names="term")
 
 
 def _overlap(result: Coefficients, effect: effects.Effect | None) -> list[Note]:

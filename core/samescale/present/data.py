@@ -14,10 +14,10 @@ from samescale.analyses.profile import Profile
 from samescale.notes import counted
 from samescale.present import charts, palette
 from samescale.present.numbers import ABSENT, amount, day, number, rounded, share
-from samescale.present.section import Section
+from samescale.present.section import Section, Text
 from samescale.present.template import on, slot, template
 from samescale.present.wording import conventions
-from samescale.reading.roles import Role
+from samescale.reading.table import Role
 from samescale.scaling.treatment import RAW
 
 ROLE_LABELS: dict[Role, str] = {
@@ -34,8 +34,11 @@ _ALIKE = 1.25
 
 
 def spreads(dataset: Dataset) -> Section:
+    if not dataset.quantities:
+        legend = Text("Leakage, Coefficients and Models work with flags and categories alone.")
+        return Section("None of the features is a quantity, so units cannot matter.", [legend], caveats=dataset.notes)
     ddof = dataset.plan.scaling.ddof
-    sds = {column.name: column.summary.sd(ddof) for column in dataset.require_quantities()}
+    sds = {column.name: column.summary.sd(ddof) for column in dataset.quantities}
     ranked = sorted((name for name in sds if sds[name] > 0), key=lambda name: -sds[name])
     if not ranked:
         return Section("None of the features varies, so units cannot matter.", (), caveats=dataset.notes)
@@ -107,6 +110,17 @@ def column_overview(profile: Profile, units: Mapping[str, str]) -> pd.DataFrame:
             (name, ROLE_LABELS[column["role"]], unit, column["bars"], column["missing"], span, amount(sd, unit), skew)
         )
     return pd.DataFrame(rows, columns=["Column", "Role", "Unit", "Shape", "Missing", "Range", "Spread (SD)", "Skew"])
+
+
+def column_summary(column: Mapping[Any, Any]) -> str:
+    """One row of `column_overview` as a line."""
+    parts = [column["Range"]]
+    parts += [
+        f"{label} {column[key]}" for label, key in (("SD", "Spread (SD)"), ("skew", "Skew")) if column[key] != ABSENT
+    ]
+    if column["Missing"]:
+        parts.append(f"{column['Missing']:,} missing")
+    return " · ".join(parts)
 
 
 def gap_counts(frame: pd.DataFrame, features: tuple[str, ...], target: str | None) -> str:

@@ -18,6 +18,7 @@ from samescale.present.numbers import (
     day,
     number,
     scaled_number,
+    share_change,
     share_of_level,
     with_unit,
 )
@@ -33,10 +34,11 @@ _MOST_CHARTS = 4
 
 @dataclass(frozen=True)
 class HeldOutRows:
-    """A batch that is the table's own test rows."""
+    """A batch that is the table's own test rows. A recipe fitted on all the rows has `seen` them."""
 
     rows: pd.DataFrame
     split: Split
+    seen: bool
 
 
 def by_concern(contents: Contents, result: Drift) -> list[Ingredient]:
@@ -46,17 +48,24 @@ def by_concern(contents: Contents, result: Drift) -> list[Ingredient]:
     )
 
 
-def _typical(column: Ingredient, five_numbers: Sequence[float] | Floats, ones: float) -> str:
+def _typical(column: Ingredient, five_numbers: Sequence[float] | Floats) -> str:
     if column.levels:
-        return ABSENT if math.isnan(ones) else share_of_level(ones, column.levels[1])
+        return ABSENT
     spread = column.reference.five_numbers[-1] - column.reference.five_numbers[0]
     return amount(five_numbers[2], column.rule.unit, beside=spread)
 
 
 def medians(column: Ingredient, result: Drift) -> tuple[str, str]:
     old, new = column.reference, result._batch[column.name]
-    ones = 1 - old.up_to[0] / old.count if old.cuts[0] == 0 else 1.0
-    return _typical(column, old.five_numbers, ones), _typical(column, new.five_numbers, new.mean)
+    if column.levels and new.count:
+        before, after = share_change(_share_of_ones(column), new.mean)
+        return share_of_level(before, column.levels[1]), share_of_level(after, column.levels[1])
+    return _typical(column, old.five_numbers), _typical(column, new.five_numbers)
+
+
+def _share_of_ones(column: Ingredient) -> float:
+    old = column.reference
+    return 1 - old.up_to[0] / old.count if old.cuts[0] == 0 else 1.0
 
 
 def _percent(value: float) -> str:
@@ -81,7 +90,7 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
     (old, new), far = medians(first, result), int(result.table["far_outside"][first.name])
     subject = f"the share that is {first.levels[1]}" if first.levels else "its median"
     if first.levels:
-        old, new = (side.removesuffix(first.levels[1]).removesuffix("are ").strip() for side in (old, new))
+        old, new = share_change(_share_of_ones(first), result._batch[first.name].mean) if new != ABSENT else (old, new)
     finding = {
         "more gaps": f"is missing in {_percent(result.table['batch_missing'][first.name])} of the batch",
         "out of range": f"has {counted(far, 'value')} far outside the training range"
@@ -93,7 +102,8 @@ def _scaled_finding(contents: Contents, result: Drift) -> str:
         else f"has shifted: {subject} went from {old} to {new}",
     }[verdicts[first.name]]
     others = f" {listed(moved[1:], 4)} {'has' if len(moved) == 2 else 'have'} drifted too." if moved[1:] else ""
-    return f"{first.name} {finding}.{others}"
+    convert = " Convert it first." if verdicts[first.name] == "units changed" else ""
+    return f"{first.name} {finding}.{convert}{others}"
 
 
 def _period(held_out: HeldOutRows) -> str:
@@ -119,6 +129,7 @@ def drift(
     if result._already_scaled:  # every verdict would be about the scaling
         return Section(drift_headline(contents, result), [Text(result.notes[0].remedy)], caveats=reading)
     columns, table = by_concern(contents, result), result.table
+    unchecked = held_out is not None and held_out.seen and not result.drifted
     drawn = [column for column in columns if not column.levels and result._batch[column.name].count][:_MOST_CHARTS]
     rows = [
         (
@@ -140,7 +151,7 @@ def drift(
     )
     panels = [
         _boxes(
-            f"{c.name}: {table['verdict'][c.name]}",
+            c.name if unchecked else f"{c.name}: {table['verdict'][c.name]}",
             {"Training": c.reference.five_numbers, "Batch": result._batch[c.name].five_numbers},
             [palette.RAW] * 2,
             with_unit(c.name, c.rule.unit),
@@ -151,6 +162,12 @@ def drift(
         "Each line runs from minimum to maximum; the box is the middle half. The recipe was "
         f"fitted on {fitted_on(contents)}."
     )
+    if unchecked:
+        headline = (
+            "The test rows are among those that the recipe was fitted on, so they are no check for drift. "
+            "Upload a new batch, or fit on the training rows."
+        )
+        return Section(headline, [SideBySide(panels), Text(legend)])
     method = [
         "Each column is tested for a shift in its values (Kolmogorov-Smirnov, or Fisher's test for a flag), for values "
         "outside the training range (beta-binomial) or far outside it, and for more gaps. Together the tests are set "

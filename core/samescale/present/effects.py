@@ -1,17 +1,18 @@
 """One term of an equation as a sentence. Sentences state associations, never causes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from samescale.analyses.coefficients import Coefficients
 from samescale.analyses.dataset import Dataset
-from samescale.notes import Note, quoted
+from samescale.notes import Note, level_name, quoted
 from samescale.present.numbers import difference, number, rounded
 from samescale.reading.table import YEAR
 from samescale.scaling.summary import Summary
 
 # Beyond this, a ratio overflows or stops meaning anything.
 _LARGEST_LOG_RATIO = 200.0
+_MOST_TIMES_AS_PERCENTAGE = 3
 # The download has the rest.
 MOST_TERMS = 200
 
@@ -33,6 +34,7 @@ class Effect:
     size: float
     reach: float
     instead: str = ""  # why there is no effect to state
+    as_times: bool = False  # a ratio is said as "2.5 times", and not as a percentage
 
     @property
     def phrase(self) -> str:
@@ -76,11 +78,14 @@ def effects(dataset: Dataset, result: Coefficients, focus: Focus) -> list[Effect
             )
             continue
         if term.level is not None:
-            step, phrase = 1.0, f"{term.column} being {term.level} rather than {term.reference}"
+            step, phrase = (
+                1.0,
+                f"{term.column} being {level_name(term.level)} rather than {level_name(term.reference or '')}",
+            )
         elif log:
             step, phrase = math.log(2), f"Doubling {'1 + ' if log.floor else ''}{term.column}"
         else:
-            step, unit = usual_step(dataset.filled.feature(term.column).summary), dataset.unit(term.column)
+            step, unit = usual_step(dataset.feature(term.column).summary), dataset.unit(term.column)
             if term.column == focus.column and focus.step and not step_notes(dataset, focus):
                 # As it will be printed, so that the effect is that of the step in the sentence.
                 step = round(focus.step) if 100 <= focus.step < 1e6 else rounded(focus.step)
@@ -88,13 +93,19 @@ def effects(dataset: Dataset, result: Coefficients, focus: Focus) -> list[Effect
             phrase = f"{term.column} being {size} later" if unit == YEAR else f"{size} more {term.column}"
         reach = math.nan if fit.reach is None else float(fit.reach[position]) * step
         found.append(Effect(term.name, phrase, float(fit.slopes[position]) * step, reach))
-    return found
+    as_times = is_ratio(result) and any(map(_too_large_for_a_percentage, found))
+    return [replace(effect, as_times=as_times) for effect in found]
+
+
+def _too_large_for_a_percentage(effect: Effect) -> bool:
+    """One such term decides for all, since 40% lower beside 8 times cannot be compared by eye."""
+    return effect.size >= math.log(_MOST_TIMES_AS_PERCENTAGE) or effect.size <= math.log(0.01)
 
 
 def outcome_name(dataset: Dataset, result: Coefficients) -> str:
     target, log = dataset.require_target().name, result._target_ruler.treatment.log
     if result._positive is not None:
-        return f"odds of {target} being {result._positive}"
+        return f"odds of {target} being {level_name(result._positive)}"
     return f"1 + {target}" if log and log.floor else target
 
 
@@ -108,20 +119,23 @@ def _ratio(size: float) -> float:
 
 
 def _in_words(dataset: Dataset, result: Coefficients, size: float) -> tuple[str, str]:
-    """An amount and its direction. A ratio that a percentage would obscure has the direction "times"."""
+    """An amount or a percentage, and its direction."""
     if not is_ratio(result):
         unit = dataset.unit(dataset.require_target().name)
         return difference(rounded(abs(size)), unit), "more" if size >= 0 else "less"
+    part = abs(_ratio(size) - 1)
+    percentage = "over 99%" if size < 0 and part > 0.99 else f"{number(rounded(100 * part, 2 if part < 1 else 3))}%"
+    return percentage, "higher" if size >= 0 else "lower"
+
+
+def _times(size: float) -> str:
     ratio = _ratio(size)
-    if not 0.01 < ratio < 2:
-        return number(rounded(ratio)), "times"
-    return f"{number(100 * abs(ratio - 1), 2)}%", "higher" if size >= 0 else "lower"
+    return number(ratio, 2, beside=abs(ratio - 1)) if abs(ratio - 1) < 0.1 else number(rounded(ratio))
 
 
-def change(dataset: Dataset, result: Coefficients, size: float) -> str:
+def change(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
     """Such as '500 g more' or '3 times the', to stand before the outcome's name."""
-    amount, way = _in_words(dataset, result, size)
-    return f"{amount} {way}{' the' * (way == 'times')}"
+    return f"{_times(effect.size)} times the" if effect.as_times else " ".join(_in_words(dataset, result, effect.size))
 
 
 def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
@@ -129,9 +143,9 @@ def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
     if math.isnan(effect.reach):
         return ""
     ends = [effect.size - effect.reach, effect.size + effect.reach]
+    if effect.as_times:
+        return " to ".join(map(_times, ends)) + " times"
     (low, low_way), (high, high_way) = (_in_words(dataset, result, end) for end in ends)
-    if "times" in (low_way, high_way):
-        return " to ".join(number(rounded(_ratio(end))) for end in ends) + " times"
     if low_way != high_way:
         return f"{low} {low_way} to {high} {high_way}"
     return f"{high} to {low} {low_way}" if ends[0] < 0 else f"{low} to {high} {high_way}"
@@ -147,7 +161,7 @@ def sentence(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
     if effect.undetectable:
         the = "the " if result._positive is not None else ""
         return f"{effect.step} goes with no detectable difference in {the}{outcome}{held}."
-    return f"{effect.step} goes with about {change(dataset, result, effect.size)} {outcome}{held}."
+    return f"{effect.step} goes with about {change(dataset, result, effect)} {outcome}{held}."
 
 
 def left_side(dataset: Dataset, result: Coefficients) -> str:

@@ -11,9 +11,9 @@ from samescale.analyses.extremes import Landing, WhatIf, largest_possible_z
 from samescale.analyses.scalers import LANDMARKS
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette
-from samescale.present.numbers import ABSENT, amount, capitalised, number, scaled_number, share
+from samescale.present.numbers import ABSENT, amount, number, scaled_number, share
 from samescale.present.section import Chart, Grid, Section, SideBySide, Text
-from samescale.present.wording import brief_labels, conventions, parameters, rows_method
+from samescale.present.wording import brief_labels, conventions, parameters, rows_method, scaler_title
 from samescale.scaling.summary import Summary
 
 _USUAL_Z_LIMIT = 3
@@ -36,14 +36,14 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
     was_there, is_there = result.change != "add", result.change != "remove"
     rows = [
         (
-            capitalised(after.ruler.treatment.label),
+            scaler_title(key, after.ruler),
             parameters(before.ruler) or ABSENT,
             parameters(after.ruler) or ABSENT,
             _width(before, after),
             *[scaled_number(before.extreme)] * was_there,
             *[scaled_number(after.extreme)] * is_there,
         )
-        for before, after in result.landings.values()
+        for key, (before, after) in result.landings.items()
     ]
     header = ["Scaler", "Before", "After", "The others' width"]
     header += ["Extreme value before"] * was_there + ["Extreme value after"] * is_there
@@ -112,6 +112,6 @@ def _before_and_after(key: str, before: Landing, after: Landing) -> Chart:
     table["name"], table["colour"] = ["Before", "After"], palette.hue(key)
     spans = [f"{scaled_number(side.rest[0])} to {scaled_number(side.rest[-1])}" for side in (before, after)]
     table["tip"] = [f"The other values run from {span}" for span in spans]
-    title = capitalised(after.ruler.treatment.label)
+    title = scaler_title(key, after.ruler)
     description = f"{title}: the other values run from {spans[0]} before and from {spans[1]} after."
     return charts.boxes(title, table, "The other values, scaled", description, row=55)

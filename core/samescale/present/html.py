@@ -27,3 +27,9 @@ def grid_html(grid: Grid) -> str:
 
 def text_html(text: str, style: str) -> str:
     return f'<p class="{style}">{escape(text)}</p>'
+
+
+def bars_html(counts: Sequence[int]) -> str:
+    """A histogram, or the size of each category, as small as a word."""
+    bars = "".join(f'<i style="height: {100 * count / (max(counts) or 1):.0f}%"></i>' for count in counts)
+    return f'<div class="bars" aria-hidden="true">{bars}</div>'

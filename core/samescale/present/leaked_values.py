@@ -10,7 +10,7 @@ from samescale.analyses.chance import most_outside_by_chance
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.leaked_values import LeakedValues, Placing
 from samescale.analyses.leaky_steps import Steps
-from samescale.analyses.thinning import thinned
+from samescale.analyses.sampling import thinned
 from samescale.notes import counted, listed
 from samescale.present import charts, palette, wording
 from samescale.present.leakage import shortcuts
@@ -30,7 +30,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
 
     def original(row: int) -> str:
         value = column.values[row]
-        return "missing" if np.isnan(value) else as_recorded(value, unit, column.summary.sd())
+        return f"missing{wording.FILLED_MARK}" if np.isnan(value) else as_recorded(value, unit, column.summary.sd())
 
     taken = shortcuts(Steps(steps.scaler, steps.fill if column.summary.missing else "training"))
     moves = np.abs(leaky.testing - honest.testing)
@@ -85,6 +85,8 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
         legend += " That is more than chance gives, so the test rows differ from the training rows."
     elif result.outside.any():
         legend += " That is within what chance gives. Such rows scale beyond the training rows, and are not clipped."
+    if column.summary.missing:
+        legend += f" Drawn as filled, at the median: {counted(column.summary.missing, 'gap')}."
     return Section(
         headline,
         [
@@ -116,16 +118,19 @@ def _split_method(dataset: Dataset, result: LeakedValues) -> str:
 
 def _rulers(dataset: Dataset, result: LeakedValues, sides: dict[str, Placing], colour: str, description: str) -> Chart:
     marks, bands = [], []
+    column, turns = dataset.feature(result.column), np.empty(len(dataset), dtype=np.intp)
+    turns[dataset.shuffled] = np.arange(len(dataset))
     for side, placing in sides.items():
         for part, rows, scaled, reference in (
             ("training", result.train, placing.training, result.honest.training),
             ("test", result.test, placing.testing, result.honest.testing),
         ):
-            drawn = thinned([reference], dataset.plan.seed, _MOST_TICKS)
+            drawn = thinned([reference], np.argsort(turns[rows]), _MOST_TICKS)
             lane = pd.DataFrame({"name": f"{side}: {part} rows", "value": scaled[drawn]})
             lane["colour"] = palette.LEAKY if side == "Leaky" else colour
             lane["outside"] = result.outside[drawn] if part == "test" else False
             lane["tip"] = dataset.labels(rows[drawn]) + (": " + lane["value"].map(scaled_number))
+            lane["tip"] += np.where(column.lacks(rows[drawn]), wording.FILLED_MARK, "")
             marks.append(lane)
             bands.append((f"{side}: {part} rows", placing.training.min(), placing.training.max()))
     table = pd.concat(marks, ignore_index=True)

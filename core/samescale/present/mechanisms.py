@@ -8,7 +8,7 @@ import pandas as pd
 
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.mechanisms import ARRIVED, STEPS, Components, Descent, Sides
-from samescale.notes import counted, listed
+from samescale.notes import counted, level_name, listed
 from samescale.present import charts, palette, wording
 from samescale.present.numbers import capitalised, number, share
 from samescale.present.section import Chart, Grid, Section, SideBySide
@@ -24,7 +24,9 @@ def _method(dataset: Dataset, sides: Sides, scaling: Scaling, *, predicts: bool 
         if sides.rows == sides.available
         else f"a seeded sample of {sides.rows:,} of {sides.available:,} rows"
     )
-    outcome = f"whether {dataset.plan.target} is {sides.positive}, as 1 or 0" if sides.positive else dataset.plan.target
+    outcome = dataset.plan.target
+    if sides.positive is not None:
+        outcome = f"whether {outcome} is {level_name(sides.positive)}, as 1 or 0"
     return [
         f"It is fitted on {rows}{f', predicting {outcome}' if predicts else ''}.",
         wording.scaling_method(dataset, scaling),
@@ -41,7 +43,7 @@ def components(dataset: Dataset, sides: Sides, result: Components, scaling: Scal
     held = {side: share(min(result.variance[side][0], np.nextafter(1, 0))) for side in leaders}
     made = {side: share(min(parts[side].max(), np.nextafter(1, 0))) for side in leaders}
     tied = parts["scaled"].map(share).tolist().count(made["scaled"]) > 1
-    largest = f"no column makes up more than {made['scaled']}"
+    largest = f"no column makes up more than about {made['scaled']}"
     largest = largest if tied else f"its largest part is {leaders['scaled']} at {made['scaled']}"
     headline = (
         f"Raw, the first component holds {held['raw']} of the variance, and {leaders['raw']} "
@@ -77,7 +79,7 @@ def lasso(dataset: Dataset, sides: Sides, kept: pd.DataFrame, scaling: Scaling) 
     headline = f"A strict lasso keeps {raw}" + (
         ", raw or scaled." if raw == scaled else f" when raw, but {scaled} when scaled."
     )
-    sds = dict(zip(sides.names, sides.matrices["raw"].std(axis=0, ddof=1), strict=True))
+    sds = sides.sds
     names = sorted(kept.index[kept.any(axis="columns")], key=lambda name: -sds[name])
     rows = [
         (name, *("kept" if kept[side][name] else "dropped" for side in ("raw", "scaled")), number(sds[name]))

@@ -98,7 +98,7 @@ def in_real_units(
     figures = [
         Figure(
             f"{outcome} {'goes' if result._positive is None else 'go'} with {effect.phrase}{held}",
-            effects.change(dataset, result, effect.size),
+            effects.change(dataset, result, effect),
         )
         for effect in coefficients.standing_out(result, ranked)[:1]
     ]
@@ -124,7 +124,7 @@ def _effects(dataset: Dataset, result: Coefficients, shown: list[effects.Effect]
     outcome, ratio = effects.outcome_name(dataset, result), effects.is_ratio(result)
     title = f"What goes with a difference in {'the ' * (result._positive is not None)}{outcome}"
     title += f": {len(shown)} of the {terms:,} terms" if len(shown) < terms else ""
-    sizes = [effects.change(dataset, result, effect.size).removesuffix(" the") for effect in shown]
+    sizes = [effects.change(dataset, result, effect).removesuffix(" the") for effect in shown]
     ends = np.array([[effect.size + side * effect.reach for side in (-1, 1)] for effect in shown])
     values = np.column_stack([[effect.size for effect in shown], ends])
     if ratio and np.nanmax(values) > math.log(_LARGEST_DRAWN_RATIO):

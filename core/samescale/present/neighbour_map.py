@@ -15,7 +15,7 @@ from samescale.present import charts, palette
 from samescale.present.numbers import round_step, with_unit
 from samescale.present.section import Chart
 from samescale.present.template import on, slot, template, text_slot
-from samescale.present.wording import cell
+from samescale.present.wording import row_cell
 
 _SIDE = 340
 _PICK = "picked"
@@ -28,7 +28,7 @@ def linked_maps(
     dataset, slots = dataset.filled, dict[str, Any]()
     for side, view in zip(("raw", "scaled"), views, strict=True):
         rows = pd.DataFrame({"row": view.rows, "x": view.points[:, 0], "y": view.points[:, 1]})
-        values = [[f"{n} {cell(dataset, n, v)}" for v in dataset.feature(n).values[view.rows]] for n in axes]
+        values = [[f"{name} {row_cell(dataset, name, row)}" for row in view.rows] for name in axes]
         rows["tip"] = [
             f"{name}: {', '.join(cells)}" for name, *cells in zip(dataset.labels(view.rows), *values, strict=True)
         ]

@@ -3,24 +3,23 @@
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.columns import as_text
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbour_map import map_views
 from samescale.analyses.neighbours import Neighbours, NeighbourScores, Survival, UnitChange
 from samescale.notes import Note, counted
-from samescale.present import charts, palette, wording
+from samescale.present import charts, neighbour_tables, palette, wording
 from samescale.present.neighbour_map import linked_maps
-from samescale.present.numbers import ABSENT, as_recorded, number, share
-from samescale.present.section import Block, Grid, Section, SideBySide, Text
+from samescale.present.numbers import number, share, share_change
+from samescale.present.section import Block, Section, SideBySide, Text
 from samescale.present.wording import cell, some_of
+from samescale.reading.original import Original
 from samescale.scaling.treatment import Scaling
 
-_MOST_LISTED_COLUMNS = 6
 _HALF_PAGE = 100  # characters
-_CHANGES = {"stayed": "stayed", "left": "left", "joined": "joined", "tie": "swapped in a tie"}
 
 
 def one_row(
+    original: Original,
     dataset: Dataset,
     found: Neighbours,
     scaling: Scaling,
@@ -33,9 +32,12 @@ def one_row(
     neighbours = counted(k, "neighbour")
     if units:
         raw, scaled = some_of(units.raw_replaced, k), some_of(units.scaled_replaced, k)
+        before, after = share_change(units.share_before, units.share_after)
+        effect = f"takes its share of the raw distance from {before} to {after}"
+        if before == after:
+            effect = f"leaves its share of the raw distance at {after}"
         headline = (
-            f"Multiplying {units.column} by {number(units.factor)} takes its share of the raw distance from "
-            f"{share(units.share_before)} to {share(units.share_after)}. "
+            f"Multiplying {units.column} by {number(units.factor)} {effect}. "
             f"That replaces {raw} of this row's raw neighbours and {scaled} of its scaled ones."
         )
     else:
@@ -56,10 +58,10 @@ def one_row(
             span = " to ".join(cell(dataset, name, end) for end in (summary.minimum, summary.maximum))
             legend += f" Raw, the whole range of {name}, {span}, is too narrow to see."
     legend += " A seeded sample of rows is drawn." if any(view.sampled for view in views) else ""
+    legend += wording.undrawn_rows(dataset, axes, "Drawn only as neighbours, at the median")
     lead: list[Block] = [linked_maps(dataset, found, views, axes, label, palette.hue(scaling.scaler)), Text(legend)]
-    listed_columns = list(dict.fromkeys([*axes, *_by_part_in_the_distance(dataset, found)]))
-    listed_columns = [c.name for c in dataset.features if c.name in listed_columns[:_MOST_LISTED_COLUMNS]]
-    tables = [_listing(dataset, found, side, listed_columns, title) for side, title in enumerate(("Raw", "Scaled"))]
+    listed_columns = neighbour_tables.listed_columns(dataset, found, scaling, axes, units)
+    tables = neighbour_tables.tables(original, dataset, found, listed_columns, units)
     caveats = wording.own_notes(dataset, found.notes)
     if any(len(nearest.reach) > k for nearest in found._nearest):
         extra = max(len(nearest.reach) for nearest in found._nearest) - k
@@ -69,8 +71,8 @@ def one_row(
         caveats.append(Note("ties", message))
     if len(listed_columns) < len(dataset.features):
         message = (
-            f"Of the {len(dataset.features):,} features, the tables show those drawn and those that set the scaled "
-            "neighbours furthest off. The downloads have all."
+            f"Of the {len(dataset.features):,} features, the tables show those drawn, changed or weighted, and those "
+            "that set the scaled neighbours furthest off. The downloads have all."
         )
         caveats.append(Note("columns-hidden", message))
     width = sum(max(map(len, column)) + 3 for column in zip(tables[0].header, *tables[0].rows, strict=True))
@@ -83,13 +85,6 @@ def one_row(
     )
 
 
-def _by_part_in_the_distance(dataset: Dataset, found: Neighbours) -> list[str]:
-    """The columns that put the scaled neighbours in their order come first."""
-    pairs = zip(found._space.axes, found._space.locate(found._point), strict=True)
-    parts = [axis.squared_gaps(found._nearest[1].rows, value).sum() for axis, value in pairs]
-    return [dataset.features[j].name for j in np.lexsort((-found.shares["raw"].to_numpy(), -np.array(parts)))]
-
-
 def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
     distance = f"Distance is the straight line over all the features, among all {len(dataset):,} rows in use."
     if any(column.role == "category" for column in dataset.features):
@@ -99,36 +94,6 @@ def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
         "A column's share is its part of the squared distance between two rows, on average over the table.",
         wording.scaling_method(dataset, scaling),
     ]
-
-
-def _listing(dataset: Dataset, found: Neighbours, side: int, names: list[str], title: str) -> Grid:
-    listing, nearest, target = (found.raw, found.scaled)[side], found._nearest[side], dataset.plan.target
-    point = dict(zip((column.name for column in dataset.features), found._point, strict=True))
-    own = "New row" if found._row is None else dataset.label(found._row)
-    rows = [(own, "this row", "", *_target(dataset, found._row), *(cell(dataset, name, point[name]) for name in names))]
-    for row, (distance, change, tied) in zip(nearest.rows, listing.itertuples(index=False), strict=True):
-        values = (cell(dataset, name, dataset.filled.feature(name).values[row]) for name in names)
-        away = number(distance) + (" (tied)" if tied else "")
-        rows.append((dataset.label(row), _CHANGES[change], away, *_target(dataset, row), *values))
-    data = pd.concat(
-        [listing.reset_index(drop=True), dataset.frame.iloc[dataset.positions[nearest.rows]].reset_index(drop=True)],
-        axis="columns",
-    )
-    header = (dataset.label_column or "Row", "Change", "Distance", *([target] if target else []), *names)
-    return Grid(f"{title} neighbours, nearest first", header, rows, 2, data)
-
-
-def _target(dataset: Dataset, row: int | None) -> list[str]:
-    """It is no part of the distance, but it is what people look neighbours up for."""
-    if (name := dataset.plan.target) is None:
-        return []
-    value = None if row is None else dataset.frame[name].iloc[dataset.positions[row]]
-    if value is None or pd.isna(value):
-        return [ABSENT]
-    column = dataset.store.get(name, dataset.plan.roles[name])
-    if column.levels or dataset.plan.roles[name] == "constant":
-        return [as_text(value)]
-    return [as_recorded(float(column.values[dataset.positions[row]]), dataset.unit(name), column.summary.sd())]
 
 
 def lost_on_average(survival: Survival) -> str:

@@ -1,10 +1,10 @@
 """Numbers as people read them."""
 
 import math
-import unicodedata
 from datetime import datetime
 
 from samescale.reading.table import YEAR
+from samescale.reading.units import is_currency
 
 ABSENT = "–"
 _NAMED_POWERS = ((12, "trillion"), (9, "billion"), (6, "million"))
@@ -58,10 +58,6 @@ def signed(value: float, digits: int = 2) -> str:
     return ("+" if value > 0 else "") + number(value, digits)
 
 
-def is_currency(unit: str) -> bool:
-    return bool(unit) and unicodedata.category(unit[-1]) == "Sc"
-
-
 def amount(value: float, unit: str = "", digits: int = 3, *, beside: float = 0.0) -> str:
     text = number(value, digits, beside=beside)
     if not unit or unit == YEAR or text == ABSENT:
@@ -98,6 +94,14 @@ def share(value: float) -> str:
     return "under 1%" if 0 < value < 0.01 else f"{value:.0%}"
 
 
+def share_change(before: float, after: float) -> tuple[str, str]:
+    """Two shares, with figures enough to tell them apart where both would be under 1% or over 99%."""
+    if share(before) != share(after) or 0.01 <= before <= 0.99:
+        return share(before), share(after)
+    first, second = (f"{number(100 * part, 2, beside=100 * (1 - part))}%" for part in (before, after))
+    return (share(before), share(after)) if "100%" in (first, second) or "×" in first + second else (first, second)
+
+
 def per_round_amount(slope: float) -> tuple[float, str]:
     """A multiplier that makes a tiny slope readable, and its name."""
     if not 0 < abs(slope) < 0.001:
@@ -120,9 +124,9 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def share_of_level(value: float, level: str) -> str:
+def share_of_level(part: str, level: str) -> str:
     """Such as '68% Yes'. A level that is itself a number needs a word before it."""
-    return f"{share(value)} {'are ' if level[:1].isdigit() else ''}{level}"
+    return f"{part} {'are ' if level[:1].isdigit() else ''}{level}"
 
 
 def day(date: datetime) -> str:

@@ -5,27 +5,9 @@ import pandas as pd
 from samescale.present.section import Block, Grid
 from samescale.reading.columns import MARK_NAMES
 from samescale.reading.dialect import SEPARATORS
+from samescale.reading.encodings import encoding_name
 from samescale.reading.table import YEAR, ColumnRule, Table
 
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_be": "UTF-16 (big-endian)",
-    "cp1252": "Western (Windows)",
-    "mac_roman": "Western (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp1257": "Baltic",
-    "cp874": "Thai",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Chinese (GB)",
-    "big5": "Chinese (Big5)",
-    "cp949": "Korean",
-}
 _FORMATS = {"text": "text", "xlsx": "Excel (xlsx)", "xls": "Excel (xls)", "parquet": "Parquet"}
 _MOST_LISTED = 200
 
@@ -35,7 +17,7 @@ def decisions(table: Table) -> dict[str, str]:
     made = {
         "Format": _FORMATS[reading.format],
         "Sheet": reading.sheet,
-        "Encoding": ENCODINGS.get(reading.encoding or "", reading.encoding),
+        "Encoding": reading.encoding and encoding_name(reading.encoding),
         "Separator": SEPARATORS.get(reading.separator or "", reading.separator) if table.frame.shape[1] > 1 else None,
         "Header": None
         if reading.format == "parquet"

@@ -47,7 +47,8 @@ def _converted(contents: Contents, applied: Applied) -> str:
     lost = listed(str(note.column) for note in applied.notes if note.code == "small-values-lost")
     but = f", but small values of {lost} may have been lost in scaling" * bool(lost)
     return (
-        f"{counted(len(applied.frame), 'row')} converted back to original units{but}. The recipe's scaler is {scaler}."
+        f"{counted(len(applied.frame), 'row')} converted back to original units{but}. "
+        f"The recipe's scaler is {scaler}, fitted on {fitted_on(contents)}."
     )
 
 
@@ -73,6 +74,9 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
     shown = [*label, *scaled, *added]
     order = np.argsort(~beyond, kind="stable")[:_PREVIEW_ROWS]
     rows = [[_cell(value) for value in row] for row in frame.iloc[order, shown].astype(object).to_numpy()]
+    for cells, filled in zip(rows, applied.filled[order], strict=True):
+        for place in np.flatnonzero(filled[: len(scaled)]):
+            cells[len(label) + place] += wording.FILLED_MARK
     title = "The first rows" + (", those outside the training range first" if beyond.any() else "")
     caveats = [note for note in applied.notes if note.code != "outside-range"]
     if (
@@ -113,6 +117,12 @@ def _cell(value: object) -> str:
     return ABSENT if value is None or value is pd.NA or value is pd.NaT else as_text(value)
 
 
+def logs_taken(contents: Contents) -> str:
+    """A sentence, or nothing if no column is logged."""
+    logged = [column.name for column in contents.columns if column.ruler.treatment.log]
+    return f"It takes a log of {listed(logged, 4)} first." if logged else ""
+
+
 def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
     extras = [counted(len(contents.segments.names), "segment")] if contents.segments else []
     extras += [f"the equation for {contents.equation.target}"] if contents.equation else []
@@ -122,12 +132,12 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
             c.name,
             capitalised(c.ruler.treatment.label),
             wording.formula(c.ruler),
-            ABSENT if c.fill is None else amount(c.fill, c.rule.unit, 6),
+            "stay blank" if c.fill is None else f"become {amount(c.fill, c.rule.unit, 6)}",
             number(c.ruler.treatment.weight),
         )
         for c in contents.columns[:200]
     ]
-    header = ["Column", "Method", "Formula", "Missing values become"]
+    header = ["Column", "Method", "Formula", "Gaps"]
     header += ["Weight"] * any(c.ruler.treatment.weight != 1 for c in contents.columns)
     message = "It holds no rows, but each column's minimum, maximum and quantiles can be values from your table."
     return Section(

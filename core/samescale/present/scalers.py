@@ -8,13 +8,21 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
-from samescale.analyses.scalers import LANDMARKS, PER_COLUMN, ScaledColumn, ScalerComparison
+from samescale.analyses.scalers import LANDMARKS, ScaledColumn, ScalerComparison
 from samescale.notes import Note, counted, listed, quoted
 from samescale.present import charts, palette
 from samescale.present.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
 from samescale.present.section import Chart, Grid, Section, Shape, SideBySide, Text
 from samescale.present.template import on, slot, template, text_slot
-from samescale.present.wording import brief_labels, conventions, formula, parameters, rows_method, scaler_label
+from samescale.present.wording import (
+    brief_labels,
+    conventions,
+    formula,
+    parameters,
+    rows_method,
+    scaler_label,
+    scaler_title,
+)
 
 
 def panel_title(key: str) -> str:
@@ -22,7 +30,7 @@ def panel_title(key: str) -> str:
 
 
 def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Section:
-    summary, unit = dataset.filled.feature(name).summary, dataset.unit(name)
+    summary, unit = dataset.feature(name).summary, dataset.unit(name)
     results = {key: scaled for (column, key), scaled in comparison.scaled.items() if column == name}
     scalers = [scaled for scaled in results.values() if scaled.ruler.treatment.changes_values]
     extreme = amount(summary.farthest, unit, beside=summary.sd())
@@ -43,7 +51,7 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
     histograms = [_histogram(key, scaled, with_unit(name, unit)) for key, scaled in results.items()]
     rows = [
         (
-            capitalised(s.ruler.treatment.label),
+            scaler_title(key, s.ruler),
             parameters(s.ruler) or ABSENT,
             formula(s.ruler),
             " to ".join(_landed(s, value) for value in s.landmarks[[1, 3]]),
@@ -52,7 +60,7 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
             _skew(summary.skew),
             _skew(s.skew),
         )
-        for s in results.values()
+        for key, s in results.items()
     ]
     header = (
         "Scaler",
@@ -69,7 +77,10 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
     if bound := [s.ruler.treatment.label for s in scalers if not s.ruler.treatment.unit_free]:
         message = f"The result of {quoted(*bound)} depends on the unit: cents would not give what dollars give."
         caveats.append(Note("unit-bound", message))
-    holders = np.flatnonzero(dataset.filled.feature(name).values == summary.farthest)
+    if summary.missing:
+        message = f"{quoted(name)} has {counted(summary.missing, 'gap')}, left out of the fits and the charts."
+        caveats.append(Note("gaps-left-out", message, column=name))
+    holders = np.flatnonzero(dataset.feature(name).values == summary.farthest)
     whose = _named(dataset, int(holders[0])) if len(holders) == 1 else counted(len(holders), "row")
     legend = f"The dashed line is the median, and the triangle the most extreme value ({whose})."
     return Section(
@@ -78,7 +89,8 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
         [Grid(f"Where the values of {name} land", header, rows, text_columns=3, data=data)],
         caveats,
         [
-            f"Each scaler is fitted on all {summary.count:,} rows in use. {conventions(dataset.plan.scaling.ddof)}",
+            f"Each scaler is fitted on the {summary.count:,} values in the rows in use. "
+            + conventions(dataset.plan.scaling.ddof),
             *rows_method(dataset),
             "The most extreme value is the one farthest from the median. Skew is 0 for a symmetric shape and "
             "positive for a long tail of high values; it is computed as Excel's SKEW is.",
@@ -122,7 +134,7 @@ def _histogram(key: str, scaled: ScaledColumn, raw_title: str) -> Chart:
     ]
     marks = pd.DataFrame({"median": [scaled.landmarks[2]], "extreme": [scaled.extreme]})
     marks["tip"] = f"Median {_landed(scaled, scaled.landmarks[2])}, most extreme {_landed(scaled, scaled.extreme)}"
-    title = capitalised(treatment.label) + (" (my choice)" if key == PER_COLUMN else "")
+    title = scaler_title(key, scaled.ruler)
     span = " to ".join(_landed(scaled, end) for end in scaled.landmarks[[0, -1]])
     axis = "Scaled value" if treatment.changes_values else raw_title
     return _histogram_design().fill(
@@ -153,7 +165,7 @@ def _histogram_design() -> Any:
 
 
 def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
-    quantities = dataset.filled.quantities
+    quantities = dataset.quantities
     names = [column.name for column in quantities]
     by_scaler: dict[str, dict[str, ScaledColumn]] = {}
     for (column, key), scaled in comparison.scaled.items():

@@ -1,13 +1,14 @@
 """A card for each segment, in original units."""
 
+import math
 from dataclasses import replace
 
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.segment_checks import Members
 from samescale.analyses.segments import Segments
 from samescale.notes import Note, counted, listed, quoted
-from samescale.present import segments
-from samescale.present.numbers import amount, capitalised, share, share_of_level
+from samescale.present import segments, wording
+from samescale.present.numbers import ABSENT, amount, capitalised, share, share_of_level
 from samescale.present.section import Grid, Section, SideBySide
 from samescale.reading.table import YEAR
 from samescale.scaling.treatment import Scaling
@@ -37,16 +38,19 @@ def _ends(dataset: Dataset, name: str) -> tuple[str, str]:
 
 def member_value(dataset: Dataset, name: str, number: float) -> str:
     column = dataset.feature(name)
+    if math.isnan(number):  # no member has a value
+        return ABSENT
     if column.levels:
-        return share_of_level(min(max(round(number, 9), 0), 1), column.levels[1])
-    sd = column.summary.sd()
+        return share_of_level(share(min(max(round(number, 9), 0), 1)), column.levels[1])
+    sd = column.recorded.summary.sd()
     return amount(round(number, 12) if sd > 1e-6 else number, dataset.unit(name), beside=10 * sd)
 
 
 def cards(dataset: Dataset, found: Segments, members: Members, names: list[str], scaling: Scaling) -> Section:
     grids = []
     for place, (name, size) in enumerate(zip(names, found.sizes, strict=True)):
-        telling = set(members.standing.iloc[place].abs().nlargest(_MOST_COLUMNS).index)
+        apart = members.standing.iloc[place].abs().sort_values(ascending=False, kind="stable").index
+        telling = wording.first_those_changed([*scaling.weights, *marked(members, place)], apart, _MOST_COLUMNS)
         rows = [
             (
                 column,
@@ -83,8 +87,11 @@ def cards(dataset: Dataset, found: Segments, members: Members, names: list[str],
                 f"For {quoted(*bent)}, the centre comes back through a change of shape, so it is not the mean.",
             )
         )
+    if gappy := [column.name for column in dataset.features if column.recorded.summary.missing]:
+        message = f"A centre counts each gap in {quoted(*gappy)} as the median. Means and medians leave gaps out."
+        caveats.append(Note("filled-centre", message))
     if len(rulers) > _MOST_COLUMNS:
-        caveats.append(Note("columns-hidden", f"Each card shows the {_MOST_COLUMNS} columns that most set it apart."))
+        caveats.append(Note("columns-hidden", "Each card shows the columns that most set it apart, and any weighted."))
     largest = share(found.sizes.iloc[0] / len(dataset))
     headline = (
         f"The largest of the {len(names)} segments, {names[0]}, holds {largest} of the rows: "

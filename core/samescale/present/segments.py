@@ -8,15 +8,18 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.dataset import Dataset
+from samescale.analyses.marks import filled_marks
+from samescale.analyses.sampling import MOST_POINTS, thinned
 from samescale.analyses.segment_checks import NO_STRUCTURE, OTHER_SEEDS, Movement, cleanest
 from samescale.analyses.segments import STARTS, Segments
-from samescale.analyses.thinning import MOST_POINTS, thinned
+from samescale.analyses.typed_rows import far_value_notes
 from samescale.notes import Note, counted, listed
 from samescale.present import charts, palette, wording
 from samescale.present.numbers import capitalised, number, scaled_number, share, with_unit
 from samescale.present.section import Chart, Grid, Section, Shape, SideBySide, Text
 from samescale.present.template import on, slot, template, text_slot
-from samescale.present.wording import cell
+from samescale.present.wording import cell, row_cell
+from samescale.reading.original import Original
 from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import Scaling
 
@@ -65,6 +68,7 @@ def _not_drawn(movement: Movement, axes: list[str]) -> str:
 
 
 def comparison(
+    original: Original,
     dataset: Dataset,
     found: Segments,
     movement: Movement,
@@ -105,14 +109,17 @@ def comparison(
     ]
     details = [Grid(f"Rows by {other_label} segment (down) and {own_label} segment (across)", ("", *names), crossing)]
     if moved:
-        details.append(
-            _movers(dataset, movement, labels, axes, names, (capitalised(other_label), capitalised(own_label)))
-        )
+        shown = [*axes, *_changing_most(movement.deciding.drop(axes)), *scaling.weights]
+        headings = capitalised(other_label), capitalised(own_label)
+        details.append(_movers(original, dataset, movement, labels, list(dict.fromkeys(shown)), names, headings))
     legend = _not_drawn(movement, axes) + " A seeded sample of rows is drawn." * (len(dataset) > MOST_POINTS)
+    legend += wording.undrawn_rows(dataset, axes)
+    recorded = ~np.any([dataset.feature(name).lacks(dataset.shuffled) for name in axes], axis=0)
+    drawn = thinned([dataset.feature(name).values for name in axes], dataset.shuffled[recorded])
     return Section(
         headline,
         [
-            SideBySide([_scatter(dataset, title, side, axes, own) for title, side, own in sides]),
+            SideBySide([_scatter(dataset, drawn, title, side, axes, own) for title, side, own in sides if len(drawn)]),
             Text(steady),
             *[Text(legend.strip())] * bool(legend),
         ],
@@ -126,33 +133,39 @@ def comparison(
 
 
 def _movers(
-    dataset: Dataset, movement: Movement, labels: Positions, axes: list[str], names: list[str], sides: tuple[str, str]
+    original: Original,
+    dataset: Dataset,
+    movement: Movement,
+    labels: Positions,
+    columns: list[str],
+    names: list[str],
+    sides: tuple[str, str],
 ) -> Grid:
-    shown, axes = movement.moved[:_MOST_MOVERS], [*axes, *_changing_most(movement.deciding.drop(axes))]
+    shown = movement.moved[:_MOST_MOVERS]
     numbered, named = (np.array(side, dtype=object) for side in (segment_names(len(names), {}), names))
     rows = [
         (
             label,
             numbered[movement.other[row]],
             names[labels[row]],
-            *(cell(dataset, n, dataset.feature(n).values[row]) for n in axes),
+            *(row_cell(dataset, name, row) for name in columns),
         )
         for row, label in zip(shown, dataset.labels(shown), strict=True)
     ]
 
     def everyone() -> pd.DataFrame:
         change = pd.DataFrame({"From": numbered[movement.other[movement.moved]], "To": named[labels[movement.moved]]})
-        return pd.concat(
-            [change, dataset.frame.iloc[dataset.positions[movement.moved]].reset_index(drop=True)], axis="columns"
-        )
+        cells = original.with_results(filled_marks(dataset, movement.moved))
+        return pd.concat([change, cells.reset_index(drop=True)], axis="columns")
 
     title = "Who moves" + (f": the first {len(shown)}" if len(shown) < len(movement.moved) else "")
-    return Grid(title, (dataset.label_column or "Row", *sides, *axes), rows, 3, everyone)
+    return Grid(title, (dataset.label_column or "Row", *sides, *columns), rows, 3, everyone)
 
 
-def _scatter(dataset: Dataset, title: str, labels: Positions, axes: list[str], names: list[str]) -> Chart:
+def _scatter(
+    dataset: Dataset, drawn: Positions, title: str, labels: Positions, axes: list[str], names: list[str]
+) -> Chart:
     x, y = (dataset.feature(name).values for name in (axes * 2)[:2])
-    drawn = thinned([x, y], dataset.plan.seed)
     rows = pd.DataFrame({"x": x[drawn], "y": y[drawn], "segment": np.array(names)[labels[drawn]]})
     cells = [[f"{name} {cell(dataset, name, value)}" for value in dataset.feature(name).values[drawn]] for name in axes]
     rows["tip"] = [f"{segment}: {', '.join(values)}" for segment, *values in zip(rows["segment"], *cells, strict=True)]
@@ -238,7 +251,7 @@ def new_row(dataset: Dataset, found: Segments, point: Floats, names: list[str], 
     working = [
         (
             r.column,
-            wording.formula(r) + ("" if r.treatment.weight == 1 else f", times {number(r.treatment.weight)}"),
+            wording.weighted_formula(r),
             cell(dataset, r.column, x),
             scaled_number(z),
         )
@@ -246,4 +259,4 @@ def new_row(dataset: Dataset, found: Segments, point: Floats, names: list[str], 
     ]
     chart = charts.bars("", rows, "Scaled distance to each centre", headline, (0, 1.12 * distances.max()))
     grid = Grid("Scaled as the table's own rows were", ("Column", "Formula", "Value", "Scaled"), working, 2)
-    return Section(headline, [chart, grid], method=method(dataset, scaling))
+    return Section(headline, [chart, grid], caveats=far_value_notes(dataset, point), method=method(dataset, scaling))

@@ -1,14 +1,11 @@
 """The top rows on a weighted index, raw and scaled."""
 
-from collections.abc import Sequence
-
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.weighted_index import Index
 from samescale.notes import listed
 from samescale.present import wording
 from samescale.present.numbers import number
 from samescale.present.section import Grid, Section
-from samescale.present.wording import cell
 from samescale.scaling.treatment import Scaling
 
 
@@ -18,7 +15,8 @@ def top_rows(dataset: Dataset, index: Index, scaling: Scaling) -> Section:
     headline = f"Scaling replaces {wording.some_of(index.replaced, count)} of the top {count}."
     if len(names) > 1:
         headline += f" Unscaled, {max(pulls, key=pulls.__getitem__)} moves the index most."
-    shown: Sequence[str] = sorted(names, key=lambda name: -pulls[name])[:3]
+    changed = [name for name, weight in index.weights.items() if weight != 1]
+    shown = wording.first_those_changed(changed, sorted(names, key=lambda name: -pulls[name]), 3)
     tables = []
     for title, own, other, elsewhere in (
         ("Raw", index.raw, index.scaled, "scaled"),
@@ -29,7 +27,7 @@ def top_rows(dataset: Dataset, index: Index, scaling: Scaling) -> Section:
                 label,
                 f"{own.place(row):,}",
                 f"{other.place(row):,}",
-                *(cell(dataset, n, dataset.feature(n).values[row]) for n in shown),
+                *(wording.row_cell(dataset, name, row) for name in shown),
                 number(own.index[row]),
             )
             for row, label in zip(own.top.rows, dataset.labels(own.top.rows), strict=True)

@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.scalers import PER_COLUMN, choice_name, shared_method
 from samescale.analyses.scoring import FEWEST_FOLDS, Gap, Metric, Trial
@@ -12,6 +14,8 @@ from samescale.present.numbers import as_recorded, capitalised, number, signed
 from samescale.present.section import Figure
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.treatment import ScalerChoice, Scaling, Treatment
+
+FILLED_MARK = " (filled)"
 
 METRIC_MEANINGS: dict[Metric, str] = {
     "accuracy": "Accuracy is the share of held-out rows put in the right class.",
@@ -24,6 +28,11 @@ METRIC_MEANINGS: dict[Metric, str] = {
 def scaler_label(choice: ScalerChoice) -> str:
     name = choice_name(shared_method(choice))
     return "my choice per column" if name == PER_COLUMN else Treatment(name).label
+
+
+def scaler_title(key: str, ruler: ColumnRuler) -> str:
+    """For one column, whose own choice may be the same as one of the scalers beside it."""
+    return capitalised(ruler.treatment.label) + (" (my choice)" if key == PER_COLUMN else "")
 
 
 def conventions(ddof: int) -> str:
@@ -76,6 +85,10 @@ def formula(ruler: ColumnRuler, subject: str = "x") -> str:
     return text
 
 
+def weighted_formula(ruler: ColumnRuler) -> str:
+    return formula(ruler) + ("" if ruler.treatment.weight == 1 else f", times {number(ruler.treatment.weight)}")
+
+
 def parameter(name: str, value: float, beside: float = 0.0) -> str:
     return f"{name} {number(value, 4, beside=beside)}" if name else ""
 
@@ -124,7 +137,8 @@ def guess_figure(guess: float, trial: Trial) -> Figure:
 def trial_method(trial: Trial, *, paired: bool = True) -> list[str]:
     split, count = trial.split, len(trial.folds)
     if split.kind == "time":
-        how = f"{counted(count, 'fold')} in the order of {split.column}, each trained on all earlier rows"
+        tested = " of the test rows" if split.folds_after_cut else ""
+        how = f"{counted(count, 'fold')}{tested} in the order of {split.column}, each trained on all earlier rows"
     elif split.kind == "group":
         how = f"{counted(count, 'split')}, each holding out {split.test_share:.0%} of the groups in {split.column}"
     else:
@@ -172,7 +186,27 @@ def cell(dataset: Dataset, name: str, value: float) -> str:
     column = dataset.feature(name)
     if column.levels:
         return column.levels[int(value)]
-    return as_recorded(value, dataset.unit(name), column.summary.sd())
+    return as_recorded(value, dataset.unit(name), column.recorded.summary.sd())
+
+
+def row_cell(dataset: Dataset, name: str, row: int) -> str:
+    """The value that a distance or a model used for this row, marked if the table has a gap there."""
+    column = dataset.feature(name)
+    return cell(dataset, name, column.filled.values[row]) + (FILLED_MARK if column.lacks(row) else "")
+
+
+def undrawn_rows(dataset: Dataset, axes: Sequence[str], fate: str = "Not drawn") -> str:
+    """A sentence, with a space before it, if some rows have no place on a plot of these columns."""
+    columns = [dataset.feature(name).recorded for name in axes]
+    lacking = int(np.isnan([column.values for column in columns]).any(axis=0).sum())
+    names = listed((column.name for column in columns if column.summary.missing), last="or")
+    return f" {fate}: {counted(lacking, 'row')} without {names}." if lacking else ""
+
+
+def first_those_changed(changed: Iterable[str], others: Iterable[str], most: int) -> list[str]:
+    """The columns for a table: all that the analyst changed or weighted, then others while there is room."""
+    own = list(dict.fromkeys(changed))
+    return list(dict.fromkeys([*own, *others]))[: max(most, len(own))]
 
 
 def own_notes(dataset: Dataset, notes: Iterable[Note], *, but: str = "") -> list[Note]:

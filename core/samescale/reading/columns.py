@@ -17,7 +17,7 @@ from samescale.reading.dates import Dates, dates_from_numbers, read_dates
 from samescale.reading.missing import text_without_markers
 from samescale.reading.numbers import Numbers, read_numbers
 from samescale.reading.roles import name_words, names_identifier
-from samescale.reading.table import ColumnRule, DateOrder, Decimal
+from samescale.reading.table import ColumnRule, DateOrder, Decimal, usual_decimal
 from samescale.reading.units import is_unit
 
 T = TypeVar("T")
@@ -50,10 +50,6 @@ class Choices:
     date_order: DateOrder | Mapping[str, DateOrder] | None = None
     separator: str | None = None  # None where the file stores numbers as numbers
 
-    @property
-    def usual_decimal(self) -> Decimal:
-        return "," if self.separator == ";" else "."
-
 
 def for_column(choice: T | Mapping[str, T] | None, name: str) -> T | None:
     return choice.get(name) if isinstance(choice, Mapping) else choice
@@ -63,7 +59,7 @@ def read_columns(names: Sequence[str], cells: Cells, choices: Choices) -> list[P
     """Each column decides for itself. One that cannot follows the user, then the other columns, then custom."""
 
     def read(name: str, texts: Texts, decimal: Decimal | None = None, order: DateOrder | None = None) -> Parsed:
-        decimal = for_column(choices.decimal, name) or decimal or choices.usual_decimal
+        decimal = for_column(choices.decimal, name) or decimal or usual_decimal(choices.separator)
         return _read_column(name, texts, cells, decimal, for_column(choices.date_order, name) or order)
 
     parsed = in_parallel(read, names, cells.columns)

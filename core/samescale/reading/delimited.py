@@ -17,6 +17,7 @@ from bs4.dammit import UnicodeDammit
 from samescale.notes import InputError, quoted
 from samescale.reading import dialect, limits
 from samescale.reading.cells import Cells, Row
+from samescale.reading.encodings import encoding_name
 from samescale.reading.formats import empty_file
 from samescale.reading.numbers import plain_mark
 from samescale.reading.table import Decimal
@@ -146,7 +147,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         try:
             return data.decode(encoding), encoding
         except (LookupError, UnicodeError) as error:
-            message = f"The file cannot be read in the encoding {quoted(encoding)}."
+            message = f"The file cannot be read in the encoding {quoted(encoding_name(encoding))}."
             raise InputError.of("bad-encoding", message, "Choose another.") from error
     # A byte-order mark, then these in order. Statistical guessers misread short files, even valid UTF-8.
     found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])

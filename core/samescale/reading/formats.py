@@ -23,7 +23,9 @@ _FOREIGN = {
     rb"\s*<(\?xml|svg)\b": "an XML file",
     rb'\s*(\[\s*[\[{]|\{\s*"[^"]*"\s*:)': "a JSON file",
 }
+PROJECT_MANIFEST = "samescale-project.json"
 _ZIPPED = {
+    PROJECT_MANIFEST: "a Samescale project, which the commands app and report open",
     "word/": "a Word document",
     "ppt/": "a PowerPoint file",
     "xl/workbook.bin": "a binary Excel workbook (xlsb)",

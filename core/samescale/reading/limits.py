@@ -1,6 +1,7 @@
 """How much input is accepted. Each limit is checked before the memory is spent."""
 
 import os
+from typing import BinaryIO
 
 from samescale.notes import InputError
 
@@ -14,11 +15,26 @@ _UNPACKING_ALLOWANCE = 3
 _RAISE = f"On your own computer, the {SIZE_SETTING} setting raises the limit."
 
 
-def most_megabytes() -> int:
-    setting = os.environ.get(SIZE_SETTING, str(_DEFAULT_MEGABYTES))
-    if not setting.isdecimal() or not int(setting):
-        raise InputError.of("bad-setting", f"{SIZE_SETTING} is “{setting}”.", "Use a whole number of megabytes.")
+def whole_number_setting(name: str, default: int, unit: str, least: int = 1) -> int:
+    """An environment variable."""
+    setting = os.environ.get(name, str(default))
+    if not setting.isdecimal() or int(setting) < least:
+        raise InputError.of("bad-setting", f"{name} is “{setting}”.", f"Use a whole number of {unit}.")
     return int(setting)
+
+
+def most_megabytes() -> int:
+    return whole_number_setting(SIZE_SETTING, _DEFAULT_MEGABYTES, "megabytes")
+
+
+def read_within_limit(stream: BinaryIO) -> bytes:
+    """A pipe does not tell its size, so reading stops just past the limit."""
+    most = most_megabytes()
+    data = stream.read(most * 2**20 + 1)
+    if len(data) > most * 2**20:
+        message = f"The input is over the limit of {most:,} MB."
+        raise InputError.of("too-large", message, f"Export fewer rows or columns. {_RAISE}")
+    return data
 
 
 def require_size(size: int, *, unpacked: bool = False) -> None:

@@ -81,6 +81,27 @@ def read_numbers(texts: Texts, assumed: Decimal) -> Numbers | None:
     numeric = np.array([bool(_STARTS_LIKE_A_NUMBER.match(text)) for text in sample.to_pylist()], dtype=bool)
     if 2 * (numeric | matching(sample, r"^\W*\p{Sc}")).sum() < len(sample):
         return None
+    return _not_plain(texts, assumed)
+
+
+def read_any_numbers(texts: Texts, assumed: Decimal) -> Numbers:
+    """As `read_numbers`, however few of the cells are numbers."""
+    texts = texts.cast(pa.string())
+    return _plain(texts, ".", assumed) or _not_plain(texts, assumed)
+
+
+def could_be_numbers(texts: Texts) -> Mask:
+    """Whether the digits and marks of each make one number, with a decimal point or a decimal comma."""
+    digits = pc.replace_substring_regex(texts, r"^[^\d.,]+|[^\d.,]+$", "")
+    return matching(digits, _VALID["."]) | matching(digits, _VALID[","])
+
+
+def numbers_in(cells: pd.Series) -> Numbers:
+    """For a DataFrame's column of text, or of text and numbers mixed. A point is taken as the decimal mark."""
+    return read_any_numbers(pa.array(cells.astype("str")), ".")
+
+
+def _not_plain(texts: Texts, assumed: Decimal) -> Numbers:
     if (plain := _plain(texts, ",", assumed)) is not None:
         return plain
     texts = trimmed(texts)

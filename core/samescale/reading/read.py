@@ -84,14 +84,18 @@ def read_table(
     )
 
 
-def written_cells(data: bytes, table: Table, overrides: Mapping[str, Any]) -> dict[str, Texts]:
-    """The cells of `read_table(data, **overrides)` before they were interpreted. Parquet's keep their types."""
+def written_cells(data: bytes, table: Table, overrides: Mapping[str, Any]) -> list[tuple[str, Texts]]:
+    """The columns of `read_table(data, **overrides)` before they were interpreted, and any saved index."""
     sheet, encoding, separator, header_row = map(overrides.get, ("sheet", "encoding", "separator", "header_row"))
     _, layout, cells, _ = _body(data, sheet, encoding, separator, header_row, typed=False)
     totals = [row.line for row in table.reading.set_aside if row.reason == "total"]
     kept = cells.without(np.flatnonzero(np.isin(cells.lines, totals)))
-    columns = dict(zip(unique_names(layout.names), kept.columns, strict=True))
-    return {name: columns[name] for name in table.frame.columns}
+    columns = zip(layout.names, unique_names(layout.names), kept.columns, strict=True)
+    return [
+        (name if name in table.frame.columns else written, texts)
+        for written, name, texts in columns
+        if name in table.frame.columns or texts.null_count < len(texts)
+    ]
 
 
 def file_bytes(source: str | PathLike[str] | bytes) -> bytes:
@@ -100,7 +104,8 @@ def file_bytes(source: str | PathLike[str] | bytes) -> bytes:
         return bytes(source)
     try:
         limits.require_size(Path(source).stat().st_size)
-        return Path(source).read_bytes()
+        with Path(source).open("rb") as file:
+            return file.read() if Path(source).is_file() else limits.read_within_limit(file)
     except OSError as error:
         raise InputError.of("no-file", f"{quoted(source)} cannot be opened: {error.strerror}.") from error
 

@@ -1,7 +1,7 @@
 """Guess what each column is for."""
 
 import re
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
 
 from samescale.notes import InputError, quoted, require_choice
+from samescale.reading.numbers import numbers_in
+from samescale.reading.table import Role
 
-Role = Literal["quantity", "flag", "category", "identifier", "date", "constant"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 # (off, on)
@@ -116,11 +117,17 @@ def _text_role(words: list[str], present: pd.Series) -> Role:
     return "identifier" if named or padded_codes or mostly_distinct else "category"
 
 
+def _holds_a_number(values: pd.Series) -> bool:
+    if pd.to_numeric(values, errors="coerce").notna().any():
+        return True
+    return not is_numeric_dtype(values) and not np.isnan(numbers_in(values).values).all()
+
+
 def require_role_fits(name: str, values: pd.Series, role: Role) -> None:
     """Refuse a role that the values cannot play."""
     require_choice(role, ROLES, "role")
     dated = is_datetime64_any_dtype(values)
-    if role == "quantity" and (dated or pd.to_numeric(values, errors="coerce").isna().all()):
+    if role == "quantity" and (dated or not _holds_a_number(values)):
         reason = "cannot be a quantity: it holds no numbers"
     elif role == "flag" and values.nunique() != 2 and guess_role(name, values) != "flag":
         reason = f"cannot be a 0/1 flag: that takes two different values, and it has {values.nunique():,}"

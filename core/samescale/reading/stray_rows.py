@@ -13,6 +13,7 @@ from samescale.reading.shape import cell_kind
 from samescale.reading.table import SetAside
 
 RAGGED = "wrong number of fields"
+HEADING_REASONS = ("above the table", "group names", "column descriptions", "units")
 _REASONS = {
     "above the table": ("title-lines", "above the table"),
     "group names": ("group-names", "of group names"),

@@ -7,8 +7,8 @@ from typing import Literal
 import pandas as pd
 
 from samescale.notes import Note
-from samescale.reading.roles import Role
 
+Role = Literal["quantity", "flag", "category", "identifier", "date", "constant"]
 Decimal = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 Format = Literal["text", "xlsx", "xls", "parquet"]
@@ -50,6 +50,16 @@ class Reading:
     columns: Mapping[str, ColumnRule] = field(default_factory=dict)
     set_aside: tuple[SetAside, ...] = ()
     stand_ins: Mapping[float, Sequence[str]] = field(default_factory=dict)
+
+    @property
+    def decimal(self) -> Decimal:
+        """The mark that the file's numbers have, or else the one that goes with its separator."""
+        marks = {rule.decimal for rule in self.columns.values() if rule.decimal}
+        return marks.pop() if len(marks) == 1 else usual_decimal(self.separator)
+
+
+def usual_decimal(separator: str | None) -> Decimal:
+    return "," if separator == ";" else "."
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Recognise a unit of measurement."""
 
 import re
+import unicodedata
 
 _UNIT = re.compile(
     r"[\[(].*[\])]|[^\w*]{1,3}|[°µ].*|\w{1,4}(/\w{1,5}|[²³]|\^\d).{0,4}"
@@ -13,3 +14,7 @@ _UNIT = re.compile(
 
 def is_unit(text: str) -> bool:
     return bool(_UNIT.fullmatch(text))
+
+
+def is_currency(unit: str) -> bool:
+    return bool(unit) and unicodedata.category(unit[-1]) == "Sc"

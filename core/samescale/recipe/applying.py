@@ -1,47 +1,64 @@
 """Apply a recipe to a batch. Nothing here fits anything."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import scipy
 
+from samescale.analyses.marks import FILLED, marks
 from samescale.analyses.segments import Centres
 from samescale.notes import Note, counted, quoted
+from samescale.reading.original import new_heading
 from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, Equation
 from samescale.scaling.summary import Floats, Mask
 
 SEGMENT, OUTSIDE = "Segment", "Outside training range"
+Gaps = Literal["fill", "mark", "keep"]
 _UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": lambda odds: scipy.special.expit(odds)}
 
 
 @dataclass(frozen=True, eq=False)
 class Applied:
-    """`changed` has the places of the scaled and added columns. `outside` has a column for each scaled one."""
+    """`changed` has the places of the scaled and added columns. The masks have a column for each scaled one.
+
+    `filled` marks the cells of `frame` that stand for a gap.
+    """
 
     frame: pd.DataFrame
     changed: list[int]
     outside: Mask
+    filled: Mask
     notes: tuple[Note, ...]
 
+    @property
+    def results(self) -> pd.DataFrame:
+        return self.frame.iloc[:, self.changed]
 
-def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = False) -> Applied:
+
+def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = False, gaps: Gaps = "fill") -> Applied:
+    """Where the recipe has a value for gaps, "fill" uses it, and "mark" also adds a column that says where.
+
+    "keep" uses it, and says so, only for a segment or a prediction: the scaled cell stays blank.
+    """
     places, notes = match_columns(contents.needed, frame), []
     filled, outside = {}, np.zeros((len(frame), len(contents.columns)), dtype=bool)
+    fillable = np.zeros_like(outside)
+    fills_are_used = gaps != "keep" or bool(contents.segments or contents.equation)
     for j, column in enumerate(contents.columns):
         values, ends = original_values(column, frame.iloc[:, places[column.name]]), column.reference.five_numbers
         outside[:, j] = (values < ends[0]) | (values > ends[-1])
-        if column.fill is not None and (gaps := int(np.isnan(values).sum())):
-            values = np.where(np.isnan(values), column.fill, values)
-            notes.append(
-                Note(
-                    "filled",
-                    f"{counted(gaps, 'gap')} in {quoted(column.name)} filled with the stored {column.fill:,.6g}.",
-                )
+        if column.fill is not None and fills_are_used and (count := int(np.isnan(values).sum())):
+            fillable[:, j] = np.isnan(values)
+            values = np.where(fillable[:, j], column.fill, values)
+            where = " for the segment or prediction only" if gaps == "keep" else ""
+            message = (
+                f"{counted(count, 'gap')} in {quoted(column.name)} filled with the stored {column.fill:,.6g}{where}."
             )
+            notes.append(Note("filled", message))
         if undefined := int(column.ruler.undefined(values).sum()):
             message = (
                 f"{quoted(column.name)} has {counted(undefined, 'value')} that "
@@ -60,7 +77,11 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         added[contents.equation.heading], unseen = _predictions(contents.equation, filled, frame, places)
         notes += unseen
     if mark:
-        added[OUTSIDE] = _marks([column.name for column in contents.columns], outside)
+        added[OUTSIDE] = marks([column.name for column in contents.columns], outside)
+    if gaps != "fill" and fillable.any():
+        added[FILLED] = marks([column.name for column in contents.columns], fillable)
+    if gaps == "keep":
+        matrix[fillable], fillable = np.nan, np.zeros_like(fillable)
     if beyond := int(outside.any(axis=1).sum()):
         notes.append(
             Note("outside-range", f"{counted(beyond, 'row')} with a value outside the training range: not clipped.")
@@ -69,17 +90,9 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
     for place, scaled in zip(changed, contents.ruler.apply(matrix).T, strict=True):
         result.isetitem(place, scaled)
     for heading, column_values in added.items():
-        while heading in result.columns:
-            heading = f"{heading} (new)"
+        heading = new_heading(heading, result.columns)
         result = pd.concat([result, pd.Series(column_values, result.index, name=heading)], axis="columns")
-    return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], outside, tuple(notes))
-
-
-def _marks(names: list[str], outside: Mask) -> np.ndarray:
-    marks = np.full(len(outside), "", dtype=object)
-    for name, rows in zip(names, outside.T, strict=True):
-        marks[rows] += np.where(marks[rows] == "", name, f"; {name}")
-    return marks
+    return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], outside, fillable, tuple(notes))
 
 
 def _predictions(

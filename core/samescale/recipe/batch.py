@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from samescale.analyses.columns import as_numbers
 from samescale.notes import InputError, Note, counted, quoted
+from samescale.reading.numbers import read_any_numbers
 from samescale.reading.table import YEAR, Table
 from samescale.recipe.levels import flag_spellings, words
 from samescale.recipe.parts import Contents, Ingredient
@@ -19,7 +21,8 @@ _REFIT_AS_COUNT = "It was fitted as a 0/1 flag. If it is a count, give it the ro
 
 
 def name_key(name: object) -> str:
-    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
+    """Without the apostrophe that a download puts before a name such as =Total."""
+    return re.sub(r"[\s_]+|^'(?=\s*[=+\-@])", "", unicodedata.normalize("NFKC", str(name))).casefold()
 
 
 def match_columns(wanted: Sequence[str], frame: pd.DataFrame) -> dict[str, int]:
@@ -62,14 +65,24 @@ def original_values(column: Ingredient, values: pd.Series) -> Floats:
         count = column.levels == ("0", "1") and pd.api.types.is_numeric_dtype(values)
         require_read(column.name, texts, numbers, wanted, _REFIT_AS_COUNT if count else _CORRECT)
         return numbers
-    numbers = as_numbers(values)
-    if not pd.api.types.is_numeric_dtype(values):
-        require_read(column.name, values, numbers, "a number")
+    if column.rule.kind == "text" and not pd.api.types.is_numeric_dtype(values):  # it was fitted with words among it
+        numbers = as_numbers(
+            pd.Series(read_any_numbers(pa.array(values.astype("str")), column.rule.decimal or ".").values)
+        )
+    else:
+        numbers = plain_numbers(values)
+        if not pd.api.types.is_numeric_dtype(values):
+            require_read(column.name, values, numbers, "a number")
     return (
         np.where(np.isin(numbers, column.rule.missing_values), np.nan, numbers)
         if column.rule.missing_values
         else numbers
     )
+
+
+def plain_numbers(values: pd.Series) -> Floats:
+    """Text such as 1,250 is not guessed at, as a DataFrame does not say which mark it has."""
+    return as_numbers(pd.to_numeric(values.astype(object) if values.dtype.kind in "OM" else values, errors="coerce"))
 
 
 def require_read(name: str, values: pd.Series, numbers: Floats, wanted: str, remedy: str = _CORRECT) -> None:

@@ -1,7 +1,7 @@
 """Read a batch from a file, and give back the columns that a recipe leaves alone as they were written."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -9,11 +9,13 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_string_dtype
 
-from samescale.analyses.columns import as_text
-from samescale.notes import Note
+from samescale.notes import InputError, Note
 from samescale.reading.missing import IN_TEXT
-from samescale.reading.read import file_bytes, read_table, written_cells
+from samescale.reading.original import Original
+from samescale.reading.quantities import with_quantities
+from samescale.reading.read import file_bytes, read_table
 from samescale.reading.roles import FLAG_WORDS
+from samescale.reading.stray_rows import HEADING_REASONS, set_aside_notes
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch import match_columns, unit_notes
@@ -24,34 +26,18 @@ _DETECTED_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 
 
 @dataclass(frozen=True, eq=False)
-class BatchFile:
-    """`table` is `data` read with `overrides`. `notes` leaves out what concerns only columns that pass through."""
+class BatchFile(Original):
+    """`notes` leaves out what concerns only columns that pass through."""
 
-    table: Table
-    data: bytes = field(repr=False)
-    overrides: Mapping[str, Any]
     notes: tuple[Note, ...] = ()
 
     @cached_property
     def written(self) -> pd.DataFrame:
-        cells = written_cells(self.data, self.table, self.overrides)
-        frame = pd.DataFrame({name: column.to_pandas() for name, column in cells.items()})
-        if self.table.reading.sheet is None:
-            return frame
-        # A workbook's long numbers are given with an exponent, which nobody typed.
-        return frame.replace(
-            {
-                name: {text: as_text(float(text)) for text in column[column.str.fullmatch(r"-?\d(\.\d+)?e\+\d\d")]}
-                for name, column in frame.items()
-            }
-        )
+        return self.cells()
 
     def output(self, applied: Applied) -> pd.DataFrame:
-        """The results for some or all of the table's rows, among the other columns as the file has them."""
-        result = applied.frame.copy(deep=False)
-        for name in result.columns.delete(applied.changed):
-            result[name] = self.written[name]
-        return result
+        """The results, among the other columns as the file has them."""
+        return self.with_results(applied.results)
 
     def with_written(self, names: Collection[str]) -> pd.DataFrame:
         """The table, with these columns as written wherever reading them changed how they look."""
@@ -83,6 +69,9 @@ def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overri
     if any(stored.values()):
         table = read_table(data, **(stored | settings))
     table = _with_levels_as_text(contents, names, BatchFile(table, data, settings))
+    # These were fitted as numbers among words, and so are read here however many words the batch has.
+    worded = {name: rule for name, rule in rules.items() if rule.kind == "text" and rule.decimal}
+    table = with_quantities(table, list(worded), {name: rule.decimal for name, rule in worded.items() if rule.decimal})
     return BatchFile(table, data, settings, (*_notes_on(table, names.values()), *unit_notes(contents, table)))
 
 
@@ -99,6 +88,23 @@ def read_scaled(contents: Contents, source: str | PathLike[str] | bytes, **overr
         overrides["decimal"] = points
         table = read_table(data, **overrides)
     return BatchFile(table, data, overrides, _notes_on(table, names))
+
+
+def require_read_whole(contents: Contents, file: BatchFile) -> None:
+    """Refuse a batch that has lost a row, or a cell that the recipe needs.
+
+    A title or a units row is accepted only where the header's line was stated, or is the training file's.
+    """
+    reading = file.table.reading
+    expected = file.overrides.get("header_row") is not None or 1 < reading.header_row == contents.file_rules.header_row
+    harmless = {"blank", *(HEADING_REASONS if expected else ())}
+    lost_rows = [entry for entry in reading.set_aside if entry.reason not in harmless]
+    lost_cells = [note for note in file.notes if note.code in ("unreadable-cells", "infinite")]
+    if losses := [*set_aside_notes(lost_rows), *lost_cells]:
+        remedy = "Correct the file, or leave out --strict."
+        if any(entry.reason in HEADING_REASONS for entry in lost_rows):
+            remedy += f" If the header is on line {reading.header_row}, say so with --header-row."
+        raise InputError.of("not-read-whole", " ".join(note.message for note in losses), remedy)
 
 
 def _names_in(table: Table, wanted: list[str]) -> dict[str, str]:

@@ -1,38 +1,130 @@
 """The changes of unit that could explain a column's drift."""
 
+from dataclasses import dataclass, replace
+from typing import Self
+
 from samescale.reading.roles import name_words
+from samescale.reading.units import is_currency
 from samescale.recipe.parts import Ingredient
+from samescale.scaling.summary import Summary
 
-_POWERS_OF_TEN = [10.0**power for power in (1, 2, 3, 4, 6, 9)]
-_POUND, _INCH, _FOOT, _MILE, _FAHRENHEIT = 453.59237, 2.54, 3.280839895, 1.609344, 1.8
-# Real growth can land on any of these factors, so the column's name or unit must have one of the words.
-_SUGGESTED_BY = {
-    "weight mass kg kilograms g grams lb lbs pounds oz ounces": (1000 / _POUND, _POUND, _POUND / 16),
-    "length height width depth diameter rain rainfall snowfall mm cm inch inches": (_INCH, 10 * _INCH),
-    "length height width depth altitude elevation metres meters ft feet": (_FOOT,),
-    "area sqft sqm sf": (_FOOT**2,),
-    "distance speed mileage mile miles km mph kph": (_MILE,),
-    "duration day days week weeks": (7,),
-    "age tenure term month months monthly year years yearly annual": (12,),
-    "duration hour hours hrs day days": (24,),
-    "duration time sec secs seconds mins minutes hour hours hrs": (60,),
+
+@dataclass(frozen=True)
+class Conversion:
+    """batch = factor * training + offset. The units are blank for a power of ten.
+
+    It is tried for a column whose name or unit has one of the `hints`. One that is `distinctive` is tried for any
+    column but money, since real change seldom lands on it. For a given column it is then
+    `suggested` or not, and one that is `doubtful` is only mentioned.
+    """
+
+    old_unit: str
+    new_unit: str
+    factor: float
+    offset: float = 0.0
+    hints: str = ""
+    distinctive: bool = False
+    suggested: bool = False
+    doubtful: bool = False
+
+    def reversed(self) -> Self:
+        return replace(
+            self,
+            old_unit=self.new_unit,
+            new_unit=self.old_unit,
+            factor=1 / self.factor,
+            offset=-self.offset / self.factor,
+        )
+
+    @property
+    def undoing(self) -> str:
+        """Such as 'subtracting 32 and dividing it by 1.8'."""
+        size = f"{round(max(self.factor, 1 / self.factor), 3):,.10g}"
+        if not self.offset:
+            return f"{'dividing' if self.factor > 1 else 'multiplying'} it by {size}"
+        if self.offset > 0:
+            return f"subtracting {self.offset:g}" + (f" and dividing by {size}" if self.factor != 1 else "")
+        return (f"multiplying it by {size} and " if self.factor != 1 else "") + f"adding {-self.offset / self.factor:g}"
+
+
+_WEIGHT = "weight mass kg kilograms g grams lb lbs pounds oz ounces"
+_LENGTH = "length height width depth diameter rain rainfall snowfall mm cm inch inches"
+_VOLUME = "volume capacity displacement disp engine cc cid cu litre litres liter liters gallon gallons gal fuel"
+_PRESSURE = "pressure psi bar kpa hpa inhg mmhg"
+_TEMPERATURE = "temp temperature t dew c f celsius centigrade fahrenheit degc degf kelvin"
+_USUAL = (
+    Conversion("kilograms", "pounds", 1 / 0.45359237, hints=_WEIGHT),
+    Conversion("pounds", "grams", 453.59237, hints=_WEIGHT, distinctive=True),
+    Conversion("ounces", "grams", 28.349523125, hints=_WEIGHT, distinctive=True),
+    Conversion("inches", "centimetres", 2.54, hints=_LENGTH),
+    Conversion("inches", "millimetres", 25.4, hints=_LENGTH, distinctive=True),
+    Conversion(
+        "metres", "feet", 1 / 0.3048, hints="length height width depth altitude elevation metres meters ft feet"
+    ),
+    Conversion("square metres", "square feet", 1 / 0.3048**2, hints="area sqft sqm sf"),
+    Conversion("hectares", "acres", 2.4710538147, hints="area acres hectares ha"),
+    Conversion("miles", "kilometres", 1.609344, hints="distance speed mileage mile miles km mph kph"),
+    Conversion("cubic inches", "cc", 2.54**3, hints=_VOLUME, distinctive=True),
+    Conversion("litres", "cubic inches", 1000 / 2.54**3, hints=_VOLUME),
+    Conversion("US gallons", "litres", 3.785411784, hints=_VOLUME),
+    Conversion("bar", "psi", 14.503773773, hints=_PRESSURE),
+    Conversion("psi", "kPa", 6.894757293, hints=_PRESSURE),
+    Conversion("inches of mercury", "hPa", 33.863886667, hints=_PRESSURE),
+    Conversion("kilowatts", "horsepower", 1.34102209, hints="power horsepower hp bhp kw"),
+    Conversion("kilocalories", "kilojoules", 4.184, hints="energy calories kcal kj"),
+    Conversion("weeks", "days", 7, hints="duration day days week weeks"),
+    Conversion("years", "months", 12, hints="age tenure term month months monthly year years yearly annual"),
+    Conversion("days", "hours", 24, hints="duration hour hours hrs day days"),
+    Conversion(
+        "hours or minutes", "minutes or seconds", 60, hints="duration time sec secs seconds mins minutes hour hours hrs"
+    ),
+    Conversion("°C", "kelvin", 1, 273.15, _TEMPERATURE),
+    Conversion("°C", "°F", 1.8, 32, _TEMPERATURE, distinctive=True),
+)
+_POWERS_OF_TEN = [Conversion("", "", 10.0**power) for power in (1, 2, 3, 4, 6, 9)]
+_MONEY = {
+    "price",
+    "cost",
+    "spend",
+    "sales",
+    "revenue",
+    "income",
+    "salary",
+    "charges",
+    "amount",
+    "profit",
+    "rate",
+    "fee",
 }
-_TEMPERATURE, _CELSIUS = {"temp", "temperature", "t"}, {"c", "celsius", "centigrade", "degc"}
+_MARKED_CELSIUS = {"c", "celsius", "centigrade", "degc"}
 _MARKED_FAHRENHEIT = {"f", "fahrenheit", "degf"}
-_HOTTER_THAN_WEATHER = 60
+# In °C: no season anywhere has had a higher median, or any day a higher peak.
+_HOTTEST_SEASON = 40
+_HOTTEST_DAY = 57
 
 
-def conversions(column: Ingredient, batch_median: float) -> list[tuple[float, float]]:
-    """Each is a factor and an offset: batch = factor * training + offset."""
-    words = set(name_words(f"{column.name} {column.rule.unit}".replace("℃", " C").replace("℉", " F")))
+def conversions(column: Ingredient, batch: Summary) -> list[Conversion]:
+    """Real growth can land on a modest factor, so most need the column's name or unit to suggest them."""
+    unit = column.rule.unit
+    words = set(name_words(f"{column.name} {unit}".replace("℃", " C").replace("℉", " F")))
     if {"m", "s"} <= words:  # metres a second are neither miles nor kilometres
         words.discard("speed")
-    suggested = [size for hints, sizes in _SUGGESTED_BY.items() if words & set(hints.split()) for size in sizes]
-    found = [(factor, 0.0) for size in (*_POWERS_OF_TEN, *suggested) for factor in (size, 1 / size)]
-    # Winter in Fahrenheit looks like summer in Celsius, so a name that states its scale is believed if it can be.
-    unmarked = bool(words & _TEMPERATURE) and not words & (_CELSIUS | _MARKED_FAHRENHEIT)
-    if unmarked or (words & _CELSIUS and batch_median > _HOTTER_THAN_WEATHER):
-        found.append((_FAHRENHEIT, 32.0))
-    if unmarked:
-        found.append((1 / _FAHRENHEIT, -32 / _FAHRENHEIT))
-    return found
+    money = bool(words & _MONEY) or is_currency(unit)
+    usual = [replace(known, suggested=bool(words & set(known.hints.split()))) for known in _USUAL]
+    tried = [known for known in usual if known.suggested or (known.distinctive and not money)]
+    both_ways = [way for conversion in (*_POWERS_OF_TEN, *tried) for way in (conversion, conversion.reversed())]
+    return [_weighed(way, words, batch) for way in both_ways if not _contradicts_name(way, words)]
+
+
+def _contradicts_name(conversion: Conversion, words: set[str]) -> bool:
+    """The training values are in the scale that their name states."""
+    stated = "°C" if words & _MARKED_CELSIUS else "°F" if words & _MARKED_FAHRENHEIT else None
+    return bool(conversion.offset) and stated not in (None, conversion.old_unit)
+
+
+def _weighed(conversion: Conversion, words: set[str], batch: Summary) -> Conversion:
+    """Winter in Fahrenheit looks like summer in Celsius, so a name that states its scale is believed if it can be."""
+    could_be_celsius = batch.median <= _HOTTEST_SEASON and batch.maximum <= _HOTTEST_DAY
+    if conversion.offset and (words & _MARKED_FAHRENHEIT or (words & _MARKED_CELSIUS and could_be_celsius)):
+        return replace(conversion, doubtful=True)
+    return conversion

@@ -7,14 +7,14 @@ large enough to matter.
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.recipe.batch import match_columns, original_values
-from samescale.recipe.conversions import conversions
+from samescale.recipe.conversions import Conversion, conversions
 from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, Ingredient
 from samescale.recipe.reference import counts_at, distance, far_outside, without_usual_value
@@ -28,6 +28,8 @@ SHIFT, OUTSIDE, GAPS = 0.10, 0.02, 0.05
 # values is multiplied or divided by RARE_RATIO, or if they shift by RARE_SHIFT among themselves.
 RARE_RATIO, RARE_SHIFT = 2, 0.25
 SMALL_BATCH = 30
+# At this Kolmogorov-Smirnov distance a batch hardly overlaps the training rows.
+_FAR_APART = 0.8
 _TESTS_PER_COLUMN = 4
 _RETRAIN = "Retrain and validate again on recent rows. Do not just refit the scaler."
 
@@ -35,7 +37,7 @@ _RETRAIN = "Retrain and validate again on recent rows. Do not just refit the sca
 @dataclass(frozen=True, eq=False)
 class Drift:
     """`table` has a row for each column, in original units. Its "verdict" is one of "steady", "shifted",
-    "out of range", "more gaps" and "units changed"; for the last, the batch is about "factor" times as large.
+    "out of range", "more gaps" and "units changed"; for the last, batch = "factor" × training + "offset".
 
     Levels that the equation has not seen are in `notes`. A rare one comes by chance, so they are not `drifted`.
     """
@@ -54,9 +56,12 @@ def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
         raise InputError.of("no-rows", "The batch has no rows.", "Use a batch with at least one.")
     batch = {c.name: Summary(original_values(c, frame.iloc[:, places[c.name]])) for c in contents.columns}
     risk = FALSE_ALARMS / (_TESTS_PER_COLUMN * len(batch))
-    rows = [_check_column(column, batch[column.name], risk) for column in contents.columns]
-    table = pd.DataFrame(rows, index=pd.Index(batch, name="column"))
-    notes = [_note(str(name), row) for name, row in table.iterrows() if row["verdict"] != "steady"]
+    rows, suspected = zip(*(_check_column(c, batch[c.name], risk) for c in contents.columns), strict=True)
+    converted = {name: conversion for name, conversion in zip(batch, suspected, strict=True) if conversion}
+    table = pd.DataFrame(list(rows), index=pd.Index(batch, name="column"))
+    notes = [
+        _note(str(name), row, converted.get(str(name))) for name, row in table.iterrows() if row["verdict"] != "steady"
+    ]
     if scaled := bool(notes) and _looks_scaled(contents, batch):
         remedy = "Use its original values, or convert it back first."
         notes = [Note("already-scaled", "The batch looks as if it is already scaled.", remedy, "warning")]
@@ -84,7 +89,8 @@ def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
     return telling > 1
 
 
-def _check_column(column: Ingredient, new: Summary, risk: float) -> dict[str, object]:
+def _check_column(column: Ingredient, new: Summary, risk: float) -> tuple[dict[str, object], Conversion | None]:
+    """The column's row of the table, and any change of unit that would explain its drift."""
     from scipy.stats import betabinom, fisher_exact
 
     old = column.reference
@@ -94,7 +100,8 @@ def _check_column(column: Ingredient, new: Summary, risk: float) -> dict[str, ob
         and fisher_exact(np.array([[new.missing, new.count], [old.missing, old.count]]), alternative="greater")[1]
         < risk
     )
-    verdict, factor, outside, shift = "more gaps" if gappier or not new.count else "steady", math.nan, 0, math.nan
+    verdict = "more gaps" if gappier or not new.count else "steady"
+    outside, shift, conversion = 0, math.nan, None
     far = far_outside(old, new, risk)
     if new.count:
         below, up_to = counts_at(new, old.cuts)
@@ -105,10 +112,11 @@ def _check_column(column: Ingredient, new: Summary, risk: float) -> dict[str, ob
             verdict = "out of range"
         if _has_shifted(column, new, risk):
             verdict = "shifted"
-        if (many or verdict == "shifted") and not column.levels and (found := _unit_factor(column, new)):
-            verdict, factor = "units changed", found
+        if (many or verdict == "shifted") and not column.levels:
+            conversion = _explaining_conversion(column, new)
+    likely = conversion if conversion and not conversion.doubtful else None
     return {
-        "verdict": verdict,
+        "verdict": "units changed" if likely else verdict,
         "training_median": old.five_numbers[2],
         "batch_median": new.median,
         "shift": shift,
@@ -118,8 +126,9 @@ def _check_column(column: Ingredient, new: Summary, risk: float) -> dict[str, ob
         "farthest": far[np.abs(far - old.five_numbers[2]).argmax()] if far.size else math.nan,
         "training_missing": old_gaps,
         "batch_missing": gaps,
-        "factor": factor,
-    }
+        "factor": likely.factor if likely else math.nan,
+        "offset": likely.offset if likely else math.nan,
+    }, conversion
 
 
 def _has_shifted(column: Ingredient, new: Summary, risk: float) -> bool:
@@ -139,7 +148,7 @@ def _has_shifted(column: Ingredient, new: Summary, risk: float) -> bool:
     return any(matters and chance < risk / len(tests) for matters, chance in tests)
 
 
-def _unit_factor(column: Ingredient, new: Summary) -> float | None:
+def _explaining_conversion(column: Ingredient, new: Summary) -> Conversion | None:
     """A usual conversion that, once undone, makes the batch look like the training rows again."""
     old, sample = column.reference, new.ordered[:: max(new.count // 5_000, 1)]
     # Converted values are rounded, so they come back only near the training values that they tie with.
@@ -151,16 +160,35 @@ def _unit_factor(column: Ingredient, new: Summary) -> float | None:
         rare = [distance(*others, slack)] if others and others[0].count and others[1].count else []
         return max([distance(old, undone, slack), *rare])
 
-    fits = {factor: misfit(factor, offset) for factor, offset in conversions(column, new.median)}
-    factor = min(fits, key=lambda factor: fits[factor][0])
-    left, chance = fits[factor]
-    # Hundredfold growth is rare enough that a remainder too small to matter does not count against it.
-    explained = chance > 0.01 or (max(factor, 1 / factor) >= 100 and left < SHIFT)
-    return factor if explained and left < misfit(1, 0)[0] / 2 else None
+    fits = {conversion: misfit(conversion.factor, conversion.offset) for conversion in conversions(column, new)}
+    best = min(fits, key=lambda conversion: fits[conversion][0])
+    (left, chance), before = fits[best], misfit(1, 0)[0]
+    if left >= before / 2:
+        return None
+    if best.offset and not best.suggested:  # with no word of temperature, plain growth or a plain shift must fit worse
+        was = old.five_numbers[2]
+        growth = [misfit(new.median / was, 0)[0]] if was * new.median > 0 else []
+        if chance <= 0.01 or 2 * left >= min([misfit(1, new.median - was)[0], *growth]):
+            return None
+    # Real change seldom lands on these, so a remainder too small to matter does not count against them.
+    striking = best.distinctive or max(best.factor, 1 / best.factor) >= 100
+    if chance > 0.01 or (striking and left < SHIFT):
+        return best
+    # The batch may have drifted as well, or lie far from the training rows for some other reason.
+    return replace(best, doubtful=True) if striking and before > _FAR_APART else None
 
 
-def _note(name: str, row: pd.Series) -> Note:
-    factor, retrain = row["factor"], f"{_RETRAIN[0].lower()}{_RETRAIN[1:]}"
+def _note(name: str, row: pd.Series, conversion: Conversion | None) -> Note:
+    retrain = f"{_RETRAIN[0].lower()}{_RETRAIN[1:]}"
+    if conversion:
+        units = f", as from {conversion.old_unit} to {conversion.new_unit}" if conversion.old_unit else ""
+        if conversion.doubtful:
+            message = f"{quoted(name)} has drifted, or has changed units{units}: {conversion.undoing} brings it closer."
+            remedy = f"Check its unit, and convert first if that changed. If not, {retrain}"
+            return Note("units-in-doubt", message, remedy, "warning", name)
+        message = f"{quoted(name)} has likely changed units{units}: {conversion.undoing} brings it back in line."
+        remedy = f"Convert first, and keep the recipe. If the units did not change, {retrain}"
+        return Note("units-changed", message, remedy, "warning", name)
     finding, remedy = {
         "shifted": ("has shifted", _RETRAIN),
         "out of range": (
@@ -172,14 +200,7 @@ def _note(name: str, row: pd.Series) -> Note:
         ),
         "more gaps": (
             "is missing more often than in training",
-            "Find out why, since every gap gets the same stored value.",
-        ),
-        "units changed": (
-            f"has likely changed units: {'dividing' if factor > 1 else 'multiplying'} it by "
-            f"{round(max(factor, 1 / factor), 3):,.10g} brings it back in line"
-            if not math.isclose(max(factor, 1 / factor), 1.8)
-            else "has likely changed between Celsius and Fahrenheit",
-            f"If so, convert it and keep the recipe. If the units did not change, {retrain}",
+            "Find out why before using the results.",
         ),
     }[row["verdict"]]
     return Note(row["verdict"].replace(" ", "-"), f"{quoted(name)} {finding}.", remedy, "warning", name)

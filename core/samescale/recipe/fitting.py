@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from samescale.analyses.coefficients import Model, explain
-from samescale.analyses.columns import Column
+from samescale.analyses.columns import OTHER_LEVEL, Column
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.segment_checks import matched
 from samescale.analyses.segments import measurable, segment
@@ -20,6 +20,8 @@ from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Ingredient, Origin, Reference, StoredSegments
 from samescale.recipe.reference import describe
 from samescale.scaling.treatment import Scaling, Treatment
+
+_STORED_OF_A_SPLIT = ("kind", "column", "test_share", "start")
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def fit_contents(
         )
         for own in ruler.columns
     )
-    split = {**asdict(plan.split), "seed": plan.seed} if training_only else None
+    split = {**{name: getattr(plan.split, name) for name in _STORED_OF_A_SPLIT}, "seed": plan.seed}
     fingerprint = (
         table.fingerprint
         if table
@@ -58,7 +60,13 @@ def fit_contents(
     segments, refitted = _segments(dataset, scaled, scaling, extras.names) if extras.names else (None, ())
     contents = Contents(
         columns,
-        Origin(fingerprint, "training" if training_only else "all", len(rows), len(dataset.frame), split),
+        Origin(
+            fingerprint,
+            "training" if training_only else "all",
+            len(rows),
+            len(dataset.frame),
+            split if training_only else None,
+        ),
         _file_rules(table),
         tuple(plan.columns_with("identifier")),
         segments,
@@ -123,12 +131,7 @@ def _equation(rows: Dataset, model: Model, scaling: Scaling) -> Equation:
             frame[column.name] = words(frame[column.name])
     data = prepare(frame, rows.plan, for_model=True)
     # With the recipe's own fill values, so that the equation meets new gaps as it met the old.
-    features = [
-        replace(c, values=np.where(np.isnan(c.values), rows.feature(c.name).fill_value, c.values))
-        if c.summary.missing
-        else c
-        for c in data.features
-    ]
+    features = [c.filled_with(rows.feature(c.name).fill_value) if c.summary.missing else c for c in data.features]
     fit = explain(replace(data, features=tuple(features)), model, scaling)
     categories = {c.name: dict.fromkeys(c.levels, 0.0) for c in features if c.role == "category"}
     slopes = []
@@ -138,6 +141,11 @@ def _equation(rows: Dataset, model: Model, scaling: Scaling) -> Equation:
         else:
             steps = Treatment(ruler.treatment.name)
             slopes.append((replace(ruler, treatment=steps, centre=0.0, spread=1.0, sd_fallback=False, notes=()), slope))
+    for name, pooled in fit._pooling.counted_as.items():
+        if (effects := categories.get(name)) is not None:
+            effects.update({level: effects.get(pool, 0.0) for level, pool in pooled.items()})
+            if OTHER_LEVEL not in data.feature(name).levels:  # or a level never seen would pass for a rare one
+                effects.pop(OTHER_LEVEL, None)
     log = fit._target_ruler.treatment.log
     link = "logit" if fit._positive is not None else "identity" if log is None else "log1p" if log.floor else "log"
     return Equation(data.require_target().name, link, fit._positive, fit.intercept, tuple(slopes), categories)  # type: ignore[arg-type]

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.chance import most_outside_by_chance
-from samescale.analyses.columns import as_numbers
+from samescale.analyses.marks import FILLED, is_marked
 from samescale.notes import Note, quoted
 from samescale.recipe.applying import Applied
-from samescale.recipe.batch import match_columns, require_read
-from samescale.recipe.parts import Contents, Ingredient
+from samescale.recipe.batch import match_columns, plain_numbers, require_read
+from samescale.recipe.parts import Contents, Ingredient, Origin
 from samescale.scaling.fitting import lost_digits
-from samescale.scaling.methods import METHODS
+from samescale.scaling.methods import MEAN, METHODS
 from samescale.scaling.summary import Floats, Summary
 
 _MOST_DECIMALS = 22  # a float holds no larger power of ten exactly
@@ -22,11 +22,14 @@ _CLOSE, _SPREADSHEET_PRECISION = 1e-9, 1e-14
 def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     places, result = match_columns([column.name for column in contents.columns], frame), frame.copy(deep=False)
     misfits = []
+    marked = [cells for name, cells in frame.items() if str(name).startswith(FILLED)]
     for column in contents.columns:
         cells = frame.iloc[:, places[column.name]]
-        require_read(column.name, cells, scaled := as_numbers(cells), "a finite number")
+        require_read(column.name, cells, scaled := plain_numbers(cells), "a finite number")
+        for texts in marked:  # a gap that was filled would otherwise come back as a reading
+            scaled = np.where(is_marked(texts, column.name), np.nan, scaled)
         values = _originals(column, scaled)
-        if _scaled_another_way(column, Summary(scaled), Summary(values)):
+        if _scaled_another_way(column, Summary(scaled), Summary(values), contents.origin):
             misfits.append(column.name)
         if column.levels and column.levels != ("0", "1"):
             codes = np.where(np.isnan(values), -1, values > 0.5)
@@ -36,7 +39,8 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     doubt = Note("other-scaling", message, "Check that it is the one that scaled them.", "warning")
     notes: tuple[Note, ...] = (doubt,) * (len(misfits) >= min(2, len(places)))
     notes += tuple(note for column in contents.columns for note in _lost_notes(column))
-    return Applied(result, list(places.values()), np.zeros((len(frame), len(places)), dtype=bool), notes)
+    nowhere = np.zeros((len(frame), len(places)), dtype=bool)
+    return Applied(result, list(places.values()), nowhere, nowhere, notes)
 
 
 def _lost_notes(column: Ingredient) -> list[Note]:
@@ -49,8 +53,8 @@ def _lost_notes(column: Ingredient) -> list[Note]:
     return [replace(note, message=message, remedy=remedy) for note in lost]
 
 
-def _scaled_another_way(column: Ingredient, scaled: Summary, originals: Summary) -> bool:
-    """Too many come back outside the training range, or they have another scaler's centre of 0 and spread of 1."""
+def _scaled_another_way(column: Ingredient, scaled: Summary, originals: Summary, origin: Origin) -> bool:
+    """Too many come back outside the training range, or they have the centre of 0 and spread of 1 of another fit."""
     treatment, (low, *_, high) = column.ruler.treatment, column.reference.five_numbers
     if scaled.count < 3 or column.levels:
         return False
@@ -66,7 +70,9 @@ def _scaled_another_way(column: Ingredient, scaled: Summary, originals: Summary)
         if np.allclose([method.centre.of(scaled, ddof), method.spread.of(scaled, ddof)], [0, 1], 0, 1e-6)
     }
     same_ends = np.allclose([originals.minimum, originals.maximum], [low, high], 0, 1e-4 * (high - low))
-    return bool(signs) and treatment.name not in signs and not same_ends
+    # Scaled by a fit on training rows, more rows than those have a mean of exactly 0 only if they were refitted.
+    refitted = origin.rows == "training" and scaled.count > column.reference.count and treatment.method.centre is MEAN
+    return bool(signs) and (treatment.name not in signs or refitted) and not same_ends
 
 
 def _originals(column: Ingredient, scaled: Floats) -> Floats:

@@ -15,9 +15,9 @@ from samescale.analyses.dataset import prepare
 from samescale.analyses.plan import Missing, guess_target, make_plan, with_text_names
 from samescale.files import write_whole
 from samescale.notes import InputError, Note, require_choice
+from samescale.reading.quantities import with_quantities
 from samescale.reading.read import file_bytes
-from samescale.reading.roles import Role
-from samescale.reading.table import Table
+from samescale.reading.table import Role, Table
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch
 from samescale.recipe.drift import Drift, check_contents
@@ -55,6 +55,9 @@ class Recipe:
         """`scaler="auto"` takes the advice for each column. `segments` is their number or names; a `target` adds
         its equation. Given a table from `read_table`, it keeps the reading rules and takes the pages' defaults."""
         table = frame if isinstance(frame, Table) else None
+        if table:
+            quantities = [name for name, role in (roles or {}).items() if role == "quantity" and name in table.roles]
+            frame = table = with_quantities(table, quantities)
         rows = with_text_names(frame.frame if isinstance(frame, Table) else frame)
         require_choice(missing, ("fill", "drop", "keep"), "missing-value policy")
         weights = {str(name): weight for name, weight in (weights or {}).items()}

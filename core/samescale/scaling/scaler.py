@@ -1,21 +1,29 @@
 """The scaling methods as a scikit-learn transformer."""
 
 import warnings
+from collections import Counter
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from samescale.notes import InputError
+from samescale.notes import InputError, quoted
 from samescale.scaling.fitting import fit_ruler
 from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Floats
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
-_AS_FLOATS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
+_AS_FLOATS = {"dtype": np.float64, "ensure_all_finite": False}
+
+
+def _column_labels(table: object) -> list[Hashable]:
+    """Empty for an array. An Arrow table's `columns` are its values."""
+    return list(getattr(table, "column_names" if isinstance(table, pa.Table | pa.RecordBatch) else "columns", ()))
 
 
 class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -49,8 +57,8 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         self.with_mean = with_mean
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        matrix = validate_data(self, X, **_AS_FLOATS)
-        labels = getattr(X, "columns", range(matrix.shape[1]))
+        matrix = self._as_floats(X, reset=True)
+        labels = _column_labels(X) or range(matrix.shape[1])
         names = [str(label) for label in labels]
         scaling = Scaling(self.method, self.ddof, self.feature_range)
         scaling.require_columns(names)
@@ -66,7 +74,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
 
     def transform(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        scaled = self._ruler.apply(validate_data(self, X, reset=False, **_AS_FLOATS))
+        scaled = self._ruler.apply(self._as_floats(X))
         for column, values in zip(self._ruler.columns, scaled.T, strict=True):
             if self.clip and column.treatment.method.stretches:
                 np.clip(values, *column.treatment.ends, out=values)
@@ -75,7 +83,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
     def inverse_transform(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         named = hasattr(X, "columns") and hasattr(self, "feature_names_in_")
-        scaled = validate_data(self, X, reset=False, **_AS_FLOATS) if named else check_array(X, **_AS_FLOATS)
+        scaled = self._as_floats(X, match_fit=named)
         if scaled.shape[1] != self.n_features_in_:
             raise InputError.of(
                 "wrong-width",
@@ -85,6 +93,22 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
             message = "Clipping cannot be inverted: a clipped value comes back as the fitted minimum or maximum."
             warnings.warn(message, UserWarning, stacklevel=2)
         return self._ruler.invert(scaled)
+
+    def _as_floats(self, X: ArrayLike, *, reset: bool = False, match_fit: bool = True) -> Floats:
+        """scikit-learn's checks, with its own wording, raised as `InputError`."""
+        labels = _column_labels(X)
+        if repeated := [label for label, uses in Counter(labels).items() if uses > 1]:
+            raise InputError.of("repeated-name", f"More than one column is called {quoted(*repeated)}.", "Rename one.")
+        try:
+            matrix: Floats = (
+                validate_data(self, X, reset=reset, **_AS_FLOATS) if match_fit else check_array(X, **_AS_FLOATS)
+            )
+        except ValueError as error:
+            raise InputError.of("bad-input", str(error)) from error
+        if infinite := [labels[j] if labels else j for j in np.flatnonzero(np.isinf(matrix).any(axis=0))]:
+            message = f"The input contains infinity, in the column {quoted(*infinite)}."
+            raise InputError.of("infinite", message, "Replace it with NaN to pass it through as a gap.")
+        return matrix
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -12,7 +12,7 @@ from samescale.study.study import Study
 
 class AuditView:
     def __init__(self, study: Study) -> None:
-        self.study, self.dataset = study, study.dataset(for_model=True)
+        self.study, self.dataset = study, study.dataset_for_leaks()
         self.dataset.require_target()
         self.options: dict[SplitKind, list[str]] = {}
         self.columns: dict[SplitKind, str] = {}

@@ -6,7 +6,7 @@ from samescale.analyses import coefficients
 from samescale.analyses.coefficients import PENALISED, Coefficients, Model
 from samescale.analyses.held_out import HeldOut, held_out_or_reason
 from samescale.analyses.scalers import PER_COLUMN
-from samescale.notes import Note
+from samescale.notes import InputError, Note
 from samescale.present import coefficients as present
 from samescale.present.effects import Focus, usual_step
 from samescale.present.equation import equation
@@ -47,11 +47,17 @@ class CoefficientsView:
             return self.tuned
         return replace(self.tuned, penalty=self.study.get(self.penalty_setting, self.tuned_penalty()))
 
+    def model_in_use(self) -> str:
+        try:
+            return self.result().model
+        except InputError:  # the page says why, once it has drawn the controls that could mend it
+            return self.tuned.name
+
     def tuned_penalty(self) -> float:
         return rounded(self.study.run(coefficients.explain, self.dataset, self.tuned, self.scaling).penalty or 1.0)
 
     def usual_step(self) -> float:
-        return usual_step(self.dataset.filled.feature(self.focus.column).summary)
+        return usual_step(self.dataset.feature(self.focus.column).summary)
 
     def result(self) -> Coefficients:
         return self.study.run(coefficients.explain, self.dataset, self.model(), self.scaling)

@@ -68,7 +68,8 @@ class NeighboursView:
             shown = run(neighbours.in_other_units, self.dataset, *change)
             found, units = run(neighbours.change_units, self.dataset, self.query(), self.k, self.scaling, *change, run)
         axes = self.study.some_of("neighbours.axes", self.drawable, self.telling) or self.telling
-        return run(present.one_row, shown, found, self.scaling, axes, self.study.get("neighbours.zoom", True), units)
+        zoom = self.study.get("neighbours.zoom", True)
+        return run(present.one_row, self.study.source.original, shown, found, self.scaling, axes, zoom, units)
 
     def survival(self) -> Survival:
         return self.study.run(neighbours.survey_survival, self.dataset, self.k, self.scaling, self.study.run)

@@ -1,30 +1,42 @@
-"""A study of a file on disk, as the dashboard would open it."""
+"""A study of a table or a saved project, as the dashboard would open it."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from samescale.analyses.plan import require_columns
 from samescale.notes import InputError, Note, quoted
 from samescale.reading.read import file_bytes
-from samescale.study import settings_file
+from samescale.study import project, settings_file
 from samescale.study.samples import described
 from samescale.study.source import Upload
 from samescale.study.study import Study
 
 
-def open_study(
-    path: Path, overrides: Mapping[str, Any], settings_path: Path | None, target: str | None
-) -> tuple[Study, list[Note]]:
-    """The overrides and the target, where given, come before the saved settings."""
-    saved = settings_file.from_json(file_bytes(settings_path)) if settings_path else None
-    given = {name: value for name, value in overrides.items() if value is not None}
-    source = Upload(path.name, file_bytes(path), {**(saved.reading if saved else {}), **given}).read()
-    source = described(source, path)
-    settings, notes = saved.applied_to(source) if saved else ({}, [])
-    study = Study(source, settings if target is None else {**settings, "target": target})
+def open_upload(file: Upload) -> tuple[Study, list[Note]]:
+    """The file's own overrides come before a project's."""
+    if not project.is_project(file.data):
+        return Study(file.read()), []
+    saved = project.from_bytes(file.data)
+    return replace(saved, table=replace(saved.table, overrides={**saved.table.overrides, **file.overrides})).open()
+
+
+def open_file(path: Path) -> tuple[Study, list[Note]]:
+    return open_upload(Upload(path.name, file_bytes(path)))
+
+
+def open_study(file: Upload, path: Path | None, settings: bytes | None, target: str | None) -> tuple[Study, list[Note]]:
+    """For a command. The overrides and the target, where given, come before the saved settings."""
+    saved = None if settings is None else settings_file.from_json(settings)
+    given = {name: value for name, value in file.overrides.items() if value is not None}
+    study, notes = open_upload(replace(file, overrides={**(saved.reading if saved else {}), **given}))
+    if path and not project.is_project(file.data):
+        study = replace(study, source=described(study.source, path))
+    if saved:
+        chosen, notes = saved.applied_to(study.source)
+        study = replace(study, settings=chosen)
     if target is not None:
-        require_columns(source.table.frame, [target])
+        study = replace(study, settings={**study.settings, "target": target})
+        require_columns(study.source.table.frame, [target])
         if study.target() is None:
             message = f"{quoted(target)} is a date or an identifier, so it cannot be the target."
             raise InputError.of("bad-target", message, "Choose another.", target)
@@ -33,4 +45,4 @@ def open_study(
         notes.append(
             Note("no-target", "No target is chosen, so there are no findings on models.", "Name one with --target.")
         )
-    return study, [*source.table.notes, *notes]
+    return study, [*study.table().notes, *notes]

@@ -9,40 +9,46 @@ from samescale.analyses.splits import held_out_rows
 from samescale.notes import InputError, Note
 from samescale.present import drift as present
 from samescale.present.section import Section
-from samescale.recipe.applying import Applied
-from samescale.recipe.batch_file import BatchFile, read_batch, read_scaled
+from samescale.reading.original import Original
+from samescale.recipe.applying import Applied, Gaps, apply_contents
+from samescale.recipe.batch_file import read_batch, read_scaled
 from samescale.recipe.drift import Drift, check_contents
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
 from samescale.recipe.parts import Contents
+from samescale.scaling.treatment import Scaling
 from samescale.study.coefficients import CoefficientsView
-from samescale.study.segments import SegmentsView, named_settings
+from samescale.study.segment_names import named_settings
+from samescale.study.segments import SegmentsView
 from samescale.study.source import Upload
 from samescale.study.study import Study
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A batch that is already `scaled` is to be converted back. `held_out` is set for the table's own test rows."""
+    """`batch` is rows of the `original`. One that is already `scaled` is to be converted back.
+
+    `held_out` is set for the table's own test rows.
+    """
 
     contents: Contents
     batch: pd.DataFrame
+    original: Original
     notes: tuple[Note, ...] = ()
     scaled: bool = False
-    file: BatchFile | None = None
     held_out: present.HeldOutRows | None = None
 
     def output(self, applied: Applied) -> pd.DataFrame:
-        return self.file.output(applied) if self.file else applied.frame
+        return self.original.with_results(applied.results)
 
     def unscaled_output(self, applied: Applied) -> pd.DataFrame:
         """The batch as it came, with the columns that the recipe adds."""
-        width = self.batch.shape[1]
-        frame = pd.concat([self.batch, applied.frame.iloc[:, width:]], axis="columns")
-        return self.output(replace(applied, frame=frame, changed=list(range(width, frame.shape[1]))))
+        return self.original.with_results(applied.frame.iloc[:, self.batch.shape[1] :])
 
 
 class RecipeView:
+    """One recipe is behind all that the page shows and every file that it gives, whichever the batch."""
+
     def __init__(self, study: Study) -> None:
         self.study = study
         self.batches = {**({"next": "Next month"} if study.source.next_batch else {}), "test": "Test rows"}
@@ -70,45 +76,61 @@ class RecipeView:
         except InputError:
             return False
 
-    def keeps_training_fit(self) -> bool:
-        """Someone who splits by time or group and checks the test rows means to keep the recipe that they checked."""
-        return self.study.get("recipe.training", self.batch == "test" and self.study.split().kind != "random")
+    def training_only(self) -> bool:
+        """Someone who splits by time or group means to check the test rows against a fit that has not seen them."""
+        return self.study.get("recipe.training", self.study.split().kind != "random")
 
-    def fitted(self, *, training_only: bool, segments: bool = True) -> tuple[Contents, tuple[Note, ...]]:
-        """The recipe for the choices on the other pages."""
-        study = self.study
-        scaling, extras = study.scaling(study.scaler(), study.get("scalers.log", "")), Extras()
+    def fills_gaps(self) -> bool:
+        return self.study.get("recipe.fill", False)
+
+    def scaling(self) -> Scaling:
         if self.with_segments():
-            view = SegmentsView(study)
-            scaling, extras = view.scaling, replace(extras, names=view.names() if segments else ())
-        if study.get("recipe.equation", False) and study.target():
-            equation = CoefficientsView(study)
-            extras = replace(extras, model=equation.model(), model_scaling=equation.scaling)
-        table = study.source.table
-        return study.run(fit_contents, study.dataset(), scaling, table, extras, training_only=training_only)
+            return SegmentsView(self.study).scaling
+        return self.study.scaling(self.study.scaler(), self.study.get("scalers.log", ""))
 
-    def saved(self) -> Contents | None:
+    def fitted(self, *, extras: bool = True) -> tuple[Contents, tuple[Note, ...]]:
+        """The recipe for the choices on the other pages, with its segments and equation as `extras`."""
+        study, added = self.study, self._extras() if extras else Extras()
+        # A segment or a prediction needs a value in every gap, so with either the recipe stores one.
+        dataset = study.dataset() if self.fills_gaps() or added != Extras() else study.dataset().with_gaps
+        return study.run(
+            fit_contents, dataset, self.scaling(), study.table(), added, training_only=self.training_only()
+        )
+
+    def _extras(self) -> Extras:
+        extras = Extras(SegmentsView(self.study).names() if self.with_segments() else ())
+        if not (self.study.get("recipe.equation", False) and self.study.target()):
+            return extras
+        equation = CoefficientsView(self.study)
+        return replace(extras, model=equation.model(), model_scaling=equation.scaling)
+
+    def recipe(self) -> tuple[Contents, tuple[Note, ...]]:
         if not self.uploaded:
-            return None
+            return self.fitted()
         if (file := self.study.files.get("recipe")) is None:
             raise InputError.of("no-recipe", "No recipe is uploaded.", "Upload the JSON file that Samescale saved.")
-        return self.study.run(_loaded, file)
-
-    def _to_check(self) -> Contents:
-        """Training rows give other segments than were named, so those are shown only if they will be kept."""
-        held_out = self.batch == "test"
-        return self.fitted(training_only=held_out, segments=not held_out or self.keeps_training_fit())[0]
+        return self.study.run(_loaded, file), ()
 
     def job(self) -> Job:
-        study, contents = self.study, self.saved() or self._to_check()
+        study, (contents, _) = self.study, self.recipe()
         if self.batch == "test":
-            upload = study.source.upload
-            source = BatchFile(study.source.table, upload.data, upload.overrides) if upload else None
             rows = study.run(_test_rows, study.dataset())
-            return Job(contents, rows, file=source, held_out=present.HeldOutRows(rows, study.plan().split))
+            seen = contents.origin.rows == "all" and contents.origin.fingerprint == study.source.table.fingerprint
+            held_out = present.HeldOutRows(rows, study.plan().split, seen)
+            return Job(contents, rows, study.source.original, held_out=held_out)
         if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))
+
+    def can_fill(self, job: Job) -> bool:
+        """Whether the batch has gaps that the recipe has, or could be given, a value for."""
+        columns = job.contents.columns
+        able = any(c.fill is not None for c in columns) if self.uploaded else self.study.plan().missing == "fill"
+        return able and bool((self.checked(job).table["batch_missing"] > 0).any())
+
+    def applied(self, job: Job) -> Applied:
+        gaps: Gaps = "mark" if self.fills_gaps() else "keep"
+        return self.study.run(apply_contents, job.contents, job.batch, mark=True, gaps=gaps)
 
     def checked(self, job: Job) -> Drift:
         return self.study.run(check_contents, job.contents, job.batch)
@@ -127,4 +149,4 @@ def _test_rows(dataset: Dataset) -> pd.DataFrame:
 
 def _job(contents: Contents, file: Upload, scaled: bool) -> Job:
     batch = (read_scaled if scaled else read_batch)(contents, file.data)
-    return Job(contents, batch.table.frame, batch.notes, scaled, batch)
+    return Job(contents, batch.table.frame, batch, batch.notes, scaled)

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,15 +25,6 @@ def descriptions(folder: Path) -> Mapping[str, Mapping[str, Any]]:
 
 def described(source: Source, path: Path) -> Source:
     """With the title, credit, roles, units and choices that stand beside the file, if any do."""
-    entry, table = descriptions(path.parent).get(path.stem, {}), source.table
-    roles = {name: entry.get("roles", {}).get(name, role) for name, role in table.roles.items()}
+    entry = descriptions(path.parent).get(path.stem, {})
     later = entry.get("next_batch")
-    return replace(
-        source,
-        title=entry.get("title", source.title),
-        table=replace(table, roles=roles, units={**table.units, **entry.get("units", {})}),
-        credit=entry.get("credit", ""),
-        features=tuple(entry["features"]) if "features" in entry else None,
-        target=entry.get("target"),
-        next_batch=Upload(later, file_bytes(path.parent / later)) if later else None,
-    )
+    return source.described(entry, Upload(later, file_bytes(path.parent / later)) if later else None)

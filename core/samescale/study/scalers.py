@@ -1,5 +1,7 @@
 """What the Scalers page is set to."""
 
+import pandas as pd
+
 from samescale.analyses import extremes, scalers
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.present import extremes as present_extremes
@@ -7,7 +9,7 @@ from samescale.present import scalers as present
 from samescale.present.methods import offered
 from samescale.present.section import Section
 from samescale.scaling.methods import MAIN_METHODS, METHODS
-from samescale.scaling.treatment import after_log
+from samescale.scaling.treatment import ScalerChoice, after_log
 from samescale.study.study import Study
 
 OPTIONS = [*(name for name, method in METHODS.items() if method.changes_values), PER_COLUMN]
@@ -15,13 +17,13 @@ OPTIONS = [*(name for name, method in METHODS.items() if method.changes_values),
 
 class ScalersView:
     def __init__(self, study: Study) -> None:
-        self.study, self.dataset = study, study.dataset()
+        self.study, self.dataset = study, study.dataset().with_gaps
         quantities = self.dataset.require_quantities()
         self.names = [column.name for column in quantities]
         self.column = study.one_of("scalers.column", self.names, study.run(scalers.most_telling, quantities))
         self.chosen, self.log = study.some_of("scalers.methods", OPTIONS, MAIN_METHODS), study.get("scalers.log", "")
         self.methods = [study.scaling(method, self.log).scaler for method in self.chosen or MAIN_METHODS]
-        self.summary = self.dataset.filled.feature(self.column).summary
+        self.summary = self.dataset.feature(self.column).summary
         self.extremes = extremes.suggested_values(self.summary)
         self.extreme = study.one_of("whatif.value", self.extremes, self.extremes[len(self.extremes) // 2])
 
@@ -33,6 +35,13 @@ class ScalersView:
     def all_columns(self) -> Section:
         run = self.study.run
         return run(present.all_columns, self.dataset, run(scalers.compare, self.dataset, ["none", *self.methods], run))
+
+    def can_fill(self) -> bool:
+        return any(column.summary.missing for column in self.dataset.quantities)
+
+    def scaled_table(self, method: ScalerChoice) -> pd.DataFrame:
+        fill = self.study.get("scalers.fill", False)
+        return self.study.source.original.with_results(scalers.scaled_columns(self.dataset, method, fill=fill))
 
     def what_if(self) -> Section:
         by_column = (PER_COLUMN, *offered("one column"))

@@ -1,21 +1,23 @@
 """What the Segments page is set to."""
 
-import hashlib
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from samescale.analyses import segment_checks as checks
 from samescale.analyses.segments import Segments, draw_sample, measurable, segment
 from samescale.analyses.weighted_index import weighted_index
+from samescale.notes import InputError
 from samescale.present import segment_cards
 from samescale.present import segments as present
 from samescale.present.section import Section
 from samescale.present.weighted_index import top_rows
+from samescale.scaling.summary import Positions
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
+from samescale.study import segment_names
+from samescale.study.segment_names import NAMED_UNDER, SHAPING_SETTINGS, Naming, named_settings
 from samescale.study.study import Study, scaler_options
-
-_NAMES = "segments.names."
 
 
 class SegmentsView:
@@ -34,15 +36,54 @@ class SegmentsView:
     def found(self) -> Segments:
         return self.study.run(segment, self.dataset, self.k, self.scaling, self.study.run)
 
-    def naming(self) -> str:
-        """The setting that holds these segments' names. Other segments must not inherit them."""
-        return f"{_NAMES}{self.study.run(_partition, self.found())}"
+    def names_setting(self) -> str:
+        return self.study.run(segment_names.setting_for, self.dataset, self.found(), self.study.source.table.roles)
+
+    def naming(self) -> Naming:
+        """The names given to just these segments, or else those of the last named set, wherever segments match."""
+        if not (named := named_settings(self.study)):
+            return Naming()
+        if self.names_setting() in self.study.settings:
+            return Naming(self.study.settings[self.names_setting()])
+        last = self._from_last_named(named)
+        return last if last.given else self._from_first_release(named) or last
+
+    def _from_last_named(self, named: list[str]) -> Naming:
+        under = self.study.get(NAMED_UNDER, dict[str, Any]())
+        if under.get("names") not in named:
+            return Naming()
+        try:
+            then = SegmentsView(replace(self.study, settings=under["settings"]))
+            same_rows = then.names_setting() == under["names"]
+        except InputError:
+            return Naming()
+        return self._carried(under["names"], then._labels()) if same_rows else Naming()
+
+    def _from_first_release(self, named: list[str]) -> Naming | None:
+        if named == [self.study.get(NAMED_UNDER, dict[str, Any]()).get("names")]:
+            return None
+        setting, labels = self.study.run(segment_names.first_release_segments, self.dataset, self.k, self.scaling)
+        return self._carried(setting, labels) if setting in named else None
+
+    def _labels(self) -> Positions:
+        return self.study.run(segment_names.table_labels, self.dataset, self.found())
+
+    def _carried(self, setting: str, labels: Positions) -> Naming:
+        return self.study.run(segment_names.carried_over, self.study.settings[setting], labels, self._labels())
+
+    def named_under(self) -> dict[str, Any]:
+        """What to store with names for these segments, so that they can be found again and matched."""
+        shaping = {name: self.study.settings[name] for name in SHAPING_SETTINGS if name in self.study.settings}
+        return {"names": self.names_setting(), "settings": {**shaping, "segments.k": self.k}}
 
     def is_named(self) -> bool:
-        return self.naming() in named_settings(self.study)
+        return any(self.naming().given.values())
 
     def names(self) -> list[str]:
-        return present.segment_names(len(self.found().centres), self.study.get(self.naming(), {}))
+        return present.segment_names(len(self.found().centres), self.naming().given)
+
+    def table(self) -> pd.DataFrame:
+        return self.study.source.original.with_results(checks.segment_columns(self.dataset, self.found(), self.names()))
 
     def movement(self) -> checks.Movement:
         other = self.study.run(segment, self.dataset, len(self.found().centres), self.against, self.study.run)
@@ -66,10 +107,8 @@ class SegmentsView:
         return run(checks.separations, run(draw_sample, self.dataset, scaling), self.dataset.plan.seed)
 
     def comparison(self) -> Section:
-        results = self.found(), self.movement(), self.steadiness()
-        return self.study.run(
-            present.comparison, self.dataset, *results, self.scaling, self.against, self.names(), self.axes()
-        )
+        parts = self.study.source.original, self.dataset, self.found(), self.movement(), self.steadiness()
+        return self.study.run(present.comparison, *parts, self.scaling, self.against, self.names(), self.axes())
 
     def cards(self) -> Section:
         results = self.found(), self.members(), self.names()
@@ -84,12 +123,3 @@ class SegmentsView:
         weights = {name: float(sizes.get(name, 1)) * (-1 if ways.get(name) == "down" else 1) for name in self.columns}
         index = self.study.run(weighted_index, self.dataset, self.scaling, weights)
         return self.study.run(top_rows, self.dataset, index, replace(self.scaling, weights={}))
-
-
-def named_settings(study: Study) -> list[str]:
-    """The `naming` of each set of segments that was given a name."""
-    return [name for name, given in study.settings.items() if name.startswith(_NAMES) and any(given.values())]
-
-
-def _partition(found: Segments) -> str:
-    return hashlib.sha256(found.labels.to_numpy(dtype="<i8").tobytes()).hexdigest()[:12]

@@ -10,18 +10,19 @@ from samescale.analyses.coefficients import MODELS
 from samescale.analyses.predictors import PREDICTORS
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.analyses.segment_checks import MOST_K as MOST_SEGMENTS
-from samescale.reading.roles import Role
-from samescale.reading.table import Table
+from samescale.reading.table import Role, Table
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import after_log
 from samescale.study.models import MOST_SCALERS
 from samescale.study.neighbours import FACTORS, MOST_K
+from samescale.study.segment_names import NAMED_UNDER, SHAPING_SETTINGS
 
 Schema = Mapping[str, Any]
 
 NOISE_COLUMNS = (0, 10, 100, 500, 2_000, 10_000)
 MOST_TITLE, MOST_REMARK, MOST_UNIT = 100, 400, 16
 MOST_SEED = 2**31 - 1
+MOST_WEIGHT = 100
 OWN = "page."
 FINDINGS = (
     *("spreads", "neighbours", "segments", "cards", "models", "coefficients", "audit", "drift", "advice"),
@@ -57,12 +58,13 @@ def schemas_for(table: Table) -> dict[str, Schema]:
     def by_column(value: Schema) -> Schema:
         return {"type": "object", "propertyNames": column, "additionalProperties": value}
 
-    weights, cell = by_column(_between(0, 100, "number")), {"type": ["number", "null"]}
+    weights, cell = by_column(_between(0, MOST_WEIGHT, "number")), {"type": ["number", "null"]}
     typed = {"type": "object", "properties": {"name": {"type": ["string", "null"]}}, "additionalProperties": cell}
     switches = [
         *("presenter", "drop_duplicates", "neighbours.typing", "neighbours.zoom", "coefficients.target_scaled"),
         *("coefficients.override", "recipe.inverse", "recipe.training", "recipe.segments", "recipe.equation"),
         *("calculator.pasting", "calculator.scaled", "briefing.rows", "neighbours.whole"),
+        *("scalers.fill", "recipe.fill"),
         *("models.started", "audit.started", "briefing.started"),
     ]
     calculated = ("Value to scale", "Scaled value to convert back", "Minimum", "Maximum", "Mean", "SD", "Median", "IQR")
@@ -81,7 +83,7 @@ def schemas_for(table: Table) -> dict[str, Schema]:
         "roles": by_column(_one_of(get_args(Role))),
         "units": by_column(_text(MOST_UNIT)),
         "missing": _one_of(["fill", "drop"]),
-        "ddof": _between(0, 1),
+        **dict.fromkeys(("ddof", "calculator.ddof"), _between(0, 1)),
         "split": _one_of(["random", "time", "group"]),
         "split.start": {"type": "string", "format": "date"},
         "test_share": _between(10, 50),
@@ -108,6 +110,15 @@ def schemas_for(table: Table) -> dict[str, Schema]:
         "segments.k": _between(2, MOST_SEGMENTS),
         "segments.against": scaler,
         "segments.names.": {"type": "object", "additionalProperties": _text(40)},
+        NAMED_UNDER: {
+            "type": "object",
+            "properties": {
+                "names": _text(40),
+                "settings": {"type": "object", "propertyNames": _one_of(SHAPING_SETTINGS)},
+            },
+            "required": ["names", "settings"],
+            "additionalProperties": False,
+        },
         "segments.index.way": by_column(_one_of(["up", "down"])),
         "recipe.source": _one_of(["current", "upload"]),
         "recipe.batch": _one_of(["next", "test", "upload"]),

@@ -19,11 +19,12 @@ _READING = {
     "header_row": {"type": ["integer", "null"]},
     "missing_values": {"anyOf": [{"type": "null"}, _NUMBERS, {"type": "object", "additionalProperties": _NUMBERS}]},
 }
+READING_SCHEMA = {"type": "object", "properties": _READING, "additionalProperties": False}
 _SCHEMA = {
     "properties": {
         "version": {"enum": [1]},
         "fingerprint": {"type": "string"},
-        "reading": {"type": "object", "properties": _READING, "additionalProperties": False},
+        "reading": READING_SCHEMA,
         "settings": {"type": "object"},
     },
     "required": ["version", "fingerprint", "reading", "settings"],

@@ -7,8 +7,9 @@ from typing import Any
 from samescale.analyses.columns import as_column
 from samescale.analyses.plan import FEATURE_ROLES
 from samescale.notes import InputError, Note, quoted
-from samescale.reading.roles import Role, require_role_fits
-from samescale.reading.table import Table
+from samescale.reading.roles import require_role_fits
+from samescale.reading.table import Role, Table
+from samescale.study.segment_names import NAMED_UNDER
 from samescale.study.settings import OWN, Schema, schema_of, schemas_for
 from samescale.study.study import Study
 
@@ -31,6 +32,8 @@ def sift(study: Study, settings: Mapping[str, Any]) -> tuple[dict[str, Any], lis
         valid = schema and Draft202012Validator(schema, format_checker=dates).is_valid(value)
         if schema and valid and (name != "roles" or _roles_fit(table, value)):
             kept[name] = value if name.startswith(OWN) else _typed(value, schema)
+    if NAMED_UNDER in kept:
+        kept[NAMED_UNDER]["settings"] = sift(study, settings[NAMED_UNDER]["settings"])[0]
     _drop_unsuited(replace(study, settings=kept), kept)
     return kept, [name for name in settings if name not in kept]
 
@@ -80,7 +83,7 @@ def _drop_unsuited(study: Study, kept: dict[str, Any]) -> None:
     for name in kept.keys() & _NAME_FEATURES:
         require(name, (feature for feature in study.plan().features if study.roles()[feature] != "category"))
     if "coefficients.class" in kept:
-        target, frame = study.target(), study.source.table.frame
+        target, frame = study.target(), study.table().frame
         require("coefficients.class", as_column(target, frame[target], study.roles()[target]).levels if target else ())
 
 

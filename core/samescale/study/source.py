@@ -1,13 +1,16 @@
 """What is known about a table that is open."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from samescale.analyses.dataset import require_numbers, require_rows
 from samescale.analyses.plan import make_plan
+from samescale.reading.original import Original
 from samescale.reading.read import read_table
 from samescale.reading.table import Table
+
+_DESCRIBED = ("title", "credit", "roles", "units", "features", "target")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +24,10 @@ class Upload:
     def read(self) -> "Source":
         table = read_table(self.data, **self.overrides)
         require_rows(len(table.frame))
-        require_numbers(table.frame, make_plan(table.frame, features=[], roles=table.roles))
-        return Source(self.name, table, upload=self)
+        plan = make_plan(table.frame, features=[], roles=table.roles)
+        if len(plan.columns_with("flag", "category")) < 2:  # two allow a model, and so the checks for leaks
+            require_numbers(table.frame, plan)
+        return Source(self.name, table, Original(table, self.data, self.overrides), upload=self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +36,25 @@ class Source:
 
     title: str
     table: Table
+    original: Original
     sample: str | None = None
     credit: str = ""
     features: tuple[str, ...] | None = None
     target: str | None = None
     next_batch: Upload | None = None
     upload: Upload | None = None
+    description: Mapping[str, Any] = field(default_factory=dict)
+
+    def described(self, description: Mapping[str, Any], next_batch: Upload | None) -> "Source":
+        """With any title, credit, roles, units, features and target that are given."""
+        roles = {name: description.get("roles", {}).get(name, role) for name, role in self.table.roles.items()}
+        return replace(
+            self,
+            title=description.get("title", self.title),
+            table=replace(self.table, roles=roles, units={**self.table.units, **description.get("units", {})}),
+            credit=description.get("credit", ""),
+            features=tuple(description["features"]) if "features" in description else None,
+            target=description.get("target"),
+            next_batch=next_batch,
+            description={name: description[name] for name in _DESCRIBED if name in description},
+        )

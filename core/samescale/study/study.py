@@ -14,12 +14,16 @@ from samescale.analyses.reuse import Run
 from samescale.analyses.scalers import PER_COLUMN
 from samescale.analyses.splits import start_days
 from samescale.present import methods
-from samescale.reading.roles import Role
+from samescale.reading.quantities import with_quantities
+from samescale.reading.table import Decimal, Role, Table
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
 from samescale.study.memo import Memo
 from samescale.study.source import Source, Upload
 
 T = TypeVar("T")
+
+_GROUPING_ROLES = ("identifier", "category", "date", "quantity", "flag")
+_GLANCE = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +58,21 @@ class Study:
     def roles(self) -> dict[str, Role]:
         return {**self.source.table.roles, **self.get("roles", {})}
 
+    def table(self) -> Table:
+        """As it was read, but with numbers in any column of text that was given the role of a quantity."""
+        table = self.source.table
+        worded = [name for name in self.columns_with("quantity") if table.reading.columns[name].kind == "text"]
+        if not worded:
+            return table
+        return self.run(with_quantities, table, worded, self.source.original.overrides.get("decimal"))
+
+    def decimal(self) -> Decimal:
+        """The mark that settles a typed number such as 1,250: the file's own."""
+        chosen = self.source.original.overrides.get("decimal")
+        return chosen if chosen in (".", ",") else self.source.table.reading.decimal
+
     def units(self) -> dict[str, str]:
-        return {**self.source.table.units, **self.get("units", {})}
+        return {**self.table().units, **self.get("units", {})}
 
     def columns_with(self, *wanted: str) -> list[str]:
         return [name for name, role in self.roles().items() if role in wanted]
@@ -72,8 +89,9 @@ class Study:
             numbered = [n for n in self.columns_with("category") if is_numeric_dtype(self.source.table.frame[n])]
             names = self.columns_with("date") + self.columns_with("quantity") + numbered
         else:
-            repeating = [n for n in self.columns_with("identifier") if self.run(_repeats, self.source.table.frame, n)]
-            names = repeating + self.columns_with("category") + self.columns_with("date")
+            likeliest = [name for role in _GROUPING_ROLES for name in self.columns_with(role)]
+            repeating = self.run(_repeating, self.source.table.frame)
+            names = [name for name in likeliest if name in repeating]
         target = self.target()
         return [name for name in names if name != target]
 
@@ -94,26 +112,32 @@ class Study:
         outcome, usable = self.target(), set(self.columns_with(*FEATURE_ROLES))
         features = self.get("features", self.source.features)
         ends = self.get("range.low", 0.0), self.get("range.high", 1.0)
-        return self.run(
+        plan = self.run(
             make_plan,
-            self.source.table.frame,
+            self.table().frame,
             features=None if features is None else [name for name in features if name in usable and name != outcome],
             target=outcome,
             roles=self.roles(),
             missing=cast(Missing, self.get("missing", "fill")),
             scaling=Scaling(ddof=self.get("ddof", 1), feature_range=ends if ends[0] < ends[1] else (0.0, 1.0)),
-            split=self.split(),
             seed=self.get("seed", 0),
             units=self.units(),
             drop_duplicates=self.get("drop_duplicates", False),
             for_equation=True,
         )
+        return replace(plan, split=self.split())  # added afterwards, or its column would leave the default features
 
     def store(self) -> ColumnStore:
-        return self.run(ColumnStore, self.source.table.frame)
+        return self.run(ColumnStore, self.table().frame)
 
     def dataset(self, *, for_model: bool = False) -> Dataset:
         return self.run(prepare, self.store(), self.plan(), for_model=for_model)
+
+    def dataset_for_leaks(self) -> Dataset:
+        """By time, its scores are of the same test rows whose values the Leakage page shows."""
+        plan = self.plan()
+        split = replace(plan.split, folds_after_cut=plan.split.kind == "time")
+        return self.run(prepare, self.store(), replace(plan, split=split), for_model=True)
 
     def my_choices(self) -> dict[str, str]:
         """A treatment for each feature that can be scaled: standard for a quantity, none for a flag, until changed."""
@@ -133,5 +157,10 @@ def scaler_options(purpose: methods.Purpose) -> list[str]:
     return [*["none"] * (purpose == "equation"), *methods.offered(purpose), PER_COLUMN]
 
 
-def _repeats(frame: pd.DataFrame, name: str) -> bool:
-    return bool(frame[name].dropna().duplicated().any())
+def _repeating(frame: pd.DataFrame) -> set[str]:
+    """The columns in which some value comes twice. Most show it in their first rows."""
+    return {
+        str(name)
+        for name, values in frame.items()
+        if any(part.dropna().duplicated().any() for part in (values.iloc[:_GLANCE], values))
+    }

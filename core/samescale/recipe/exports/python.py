@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from samescale.reading.columns import Choices
 from samescale.reading.missing import IN_NUMBERS, IN_TEXT
+from samescale.reading.table import usual_decimal
 from samescale.recipe.exports.formulas import Writer, write_outputs
 from samescale.recipe.parts import Contents
 from samescale.scaling.language import Function
@@ -171,7 +171,7 @@ def python_script(contents: Contents) -> str:
 
 def _end(contents: Contents) -> str:
     rules, categories = contents.file_rules, contents.equation.categories if contents.equation else {}
-    usual = rules.decimal or Choices(separator=rules.separator).usual_decimal
+    usual = rules.decimal or usual_decimal(rules.separator)
     levels = {c.name: c.levels for c in contents.columns if c.levels} | dict(categories)
     return _END.format(
         encoding="utf_8_sig" if rules.encoding in (None, "utf_8") else rules.encoding,

@@ -1,0 +1,50 @@
+"""A table's cells as its file has them, for downloads: what was not worked on comes out as it went in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from samescale.reading.read import written_cells
+from samescale.reading.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Original:
+    """`table` is `data` read with `overrides`."""
+
+    table: Table
+    data: bytes = field(repr=False)
+    overrides: Mapping[str, Any]
+
+    def cells(self) -> pd.DataFrame:
+        """The table's rows as text, after any saved index that the table leaves out. Parquet's keep their types.
+
+        They are read afresh each time, since keeping them would double the memory that a table takes.
+        """
+        headings, columns = zip(*written_cells(self.data, self.table, self.overrides), strict=True)
+        series = [column.to_pandas() for column in columns]
+        if self.table.reading.sheet is not None:
+            series = list(map(_without_exponents, series))
+        return pd.DataFrame(dict(enumerate(series))).set_axis(list(headings), axis="columns")
+
+    def with_results(self, results: pd.DataFrame) -> pd.DataFrame:
+        """The rows that `results` has, with its columns in place of those of the same name, or else at the end."""
+        rows = self.cells().loc[results.index]
+        for name, values in results.items():
+            rows[name] = values
+        return rows
+
+
+def _without_exponents(cells: pd.Series) -> pd.Series:
+    """A workbook's long numbers are given with an exponent, which nobody typed."""
+    long_numbers = cells[cells.str.fullmatch(r"-?\d(\.\d+)?e\+\d\d")]
+    return cells.replace({text: f"{float(text):.0f}" for text in long_numbers if float(text).is_integer()})
+
+
+def new_heading(wanted: str, taken: pd.Index) -> str:
+    """A heading for an added column that replaces none of the user's."""
+    while wanted in taken:
+        wanted = f"{wanted} (new)"
+    return wanted

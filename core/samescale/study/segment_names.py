@@ -1,0 +1,79 @@
+"""The names given to segments, and how they follow those segments through a change of settings."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from samescale.analyses.dataset import Dataset
+from samescale.analyses.segments import Segments, around_members, k_means, sample_of, sample_size
+from samescale.reading.table import Role
+from samescale.scaling.summary import Positions
+from samescale.scaling.treatment import Scaling
+from samescale.study.study import Study
+
+# Followed by the fingerprint of a set of segments. It holds a name for each "Segment 1" and so on.
+NAMES = "segments.names."
+# Of the set that was named last: which of those settings holds its "names", and the "settings" that give it.
+NAMED_UNDER = "segments.named_under"
+SHAPING_SETTINGS = (
+    *("features", "target", "roles", "missing", "drop_duplicates", "ddof", "range.low", "range.high", "seed"),
+    *("scaler", "per_column", "segments.k", "segments.log", "segments.weights"),
+)
+
+
+@dataclass(frozen=True)
+class Naming:
+    """`given` is keyed by default name. Names that were carried over say which others found no match."""
+
+    given: Mapping[str, str] = field(default_factory=dict)
+    carried: bool = False
+    unmatched: tuple[str, ...] = ()
+
+
+def named_settings(study: Study) -> list[str]:
+    """The setting of each set of segments that was given a name."""
+    return [name for name, given in study.settings.items() if name.startswith(NAMES) and any(given.values())]
+
+
+def table_labels(dataset: Dataset, found: Segments) -> Positions:
+    """The segment of every row of the table, or -1 where it was left out."""
+    labels = np.full(len(dataset.frame), -1)
+    labels[dataset.positions] = found.labels.to_numpy()
+    return labels
+
+
+def setting_for(dataset: Dataset, found: Segments, roles: Mapping[str, Role]) -> str:
+    """The same for the same segments of the same rows, in any order."""
+    return _setting(table_labels(dataset, found)[dataset.store.sorted_rows(roles)])
+
+
+def _setting(labels: Positions) -> str:
+    return NAMES + hashlib.sha256(labels.astype("<i8").tobytes()).hexdigest()[:12]
+
+
+def carried_over(names: Mapping[str, str], old: Positions, new: Positions) -> Naming:
+    """A name goes to the segment that shares over half of all the rows in either, so at most one can take it."""
+    both = (old >= 0) & (new >= 0)
+    shared = np.zeros((old.max() + 1, new.max() + 1))
+    np.add.at(shared, (old[both], new[both]), 1)
+    either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
+    successors = {f"Segment {was + 1}": f"Segment {now + 1}" for was, now in np.argwhere(2 * shared > either)}
+    given = {successors[segment]: name for segment, name in names.items() if name and segment in successors}
+    unmatched = tuple(name for segment, name in names.items() if name and segment not in successors)
+    return Naming(given, True, unmatched)
+
+
+def first_release_segments(dataset: Dataset, k: int, scaling: Scaling) -> tuple[str, Positions]:
+    """The setting and labels that names without `NAMED_UNDER` belong to, as links and settings files still hold.
+
+    Those segments were scaled with gaps filled, and found and fingerprinted in the file's own order.
+    """
+    dataset = replace(dataset, features=tuple(replace(column, unfilled=None) for column in dataset.features))
+    rows = np.arange(len(dataset))
+    if len(rows) > sample_size(dataset):
+        rows = np.sort(np.random.default_rng(dataset.plan.seed).choice(rows, sample_size(dataset), replace=False))
+    sample = sample_of(dataset, scaling, rows)
+    found = around_members(dataset, sample, k_means(sample.scaled, k, dataset.plan.seed, decimals=None))
+    return _setting(found.labels.to_numpy()), table_labels(dataset, found)

@@ -1,0 +1,61 @@
+"""Each column's role, unit and summary on the Data page."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages._ui import cache, draw, editors, opening, state, widgets
+from samescale.analyses.profile import profile_table
+from samescale.notes import InputError
+from samescale.present import data
+from samescale.present.html import bars_html, text_html
+from samescale.reading.roles import require_role_fits
+from samescale.reading.table import Role
+from samescale.study.settings import MOST_UNIT
+
+
+def _keep_role(name: str, role: Role) -> None:
+    try:
+        require_role_fits(name, state.source().table.frame[name], role)
+    except InputError as error:
+        state.report(opening.UNCHANGED, error.note)
+    else:
+        editors.put_in("roles", name, role)
+
+
+def show() -> None:
+    study = state.study()
+    roles, units = study.roles(), study.units()
+    overview = cache.run(data.column_overview, cache.run(profile_table, study.store(), roles), units).set_index(
+        "Column"
+    )
+    draw.fine_print(
+        "Roles are guessed: change any that is wrong. Identifiers and dates are never features. A unit, such as $ or "
+        "sq ft, appears in sentences and on axes. Skew is 0 for a symmetric shape, and above 1 for a long high tail."
+    )
+    with st.container(gap="xsmall"):
+        for name in editors.in_view("roles", list(roles), 20):
+            with editors.line(name, wide=True) as remarks:
+                widgets.choose(
+                    key=f"role:{name}",
+                    options=list(data.ROLE_LABELS),
+                    value=roles[name],
+                    take=partial(_keep_role, name),
+                    show=data.ROLE_LABELS.__getitem__,
+                    width=140,
+                    **editors.unlabelled("Role of", name),
+                )
+                style: dict[str, Any] = {"placeholder": "Unit", "max_chars": MOST_UNIT, "width": 100}
+                widgets.entry(
+                    name="units",
+                    field=name,
+                    default=units.get(name, ""),
+                    **style,
+                    **editors.unlabelled("Unit of", name),
+                )
+                column = overview.loc[name]
+                st.html(bars_html(list(column["Shape"])), width=110)
+                st.html(text_html(data.column_summary(column.to_dict()), "beside"))
+                if roles[name] != study.source.table.roles[name]:
+                    remarks += [note for note in study.table().notes if note.column == name]

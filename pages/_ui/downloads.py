@@ -1,0 +1,52 @@
+"""Downloads that hold what the screen shows.
+
+Streamlit's own button gives the file of the run that drew it, which lacks anything typed just before the click.
+So ours asks for a new run, which makes the file and has the browser press a hidden one of Streamlit's.
+"""
+
+import json
+from collections.abc import Callable
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages._ui import state
+from samescale.present.downloads import GUARD, csv_bytes
+
+_PRESS = Path(__file__).with_name("press.js").read_text(encoding="utf-8")
+_hidden = ContextVar[DeltaGenerator]("hidden")
+
+
+def _asked_for() -> dict[str, str]:
+    """By button, a name for the click. It outlasts a run that is cut short, and the browser acts on it only once."""
+    return state.kept("downloads", dict)
+
+
+def begin_run() -> None:
+    _hidden.set(st.container(key="hidden-downloads"))
+
+
+def end_run() -> None:
+    _asked_for().clear()
+
+
+def offer(label: str, make: Callable[[], str | bytes], file_name: str, key: str = "", **style: Any) -> None:
+    key = key or f"download-{file_name}"
+    st.button(label, key=key, on_click=_ask, args=(key,), icon=":material/download:", **style)
+    if click := _asked_for().get(key):
+        with _hidden.get():
+            st.download_button("File", make(), file_name, key=click, on_click="ignore")
+            st.html(f"<script>({_PRESS})({json.dumps(click)})</script>", unsafe_allow_javascript=True)
+
+
+def _ask(key: str) -> None:
+    _asked_for()[key] = f"file-{uuid4().hex}"
+
+
+def table(label: str, frame: Callable[[], pd.DataFrame], file_name: str, key: str, **style: Any) -> None:
+    offer(label, lambda: csv_bytes(frame()), file_name, key, **{"help": GUARD, **style})

@@ -1,0 +1,151 @@
+"""Tables that are common enough, and that a careless analysis breaks on."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+from scipy.spatial.distance import cdist
+
+import samescale as ss
+from samescale.analyses import neighbours
+from samescale.analyses.distances import most_in_common, rank
+from samescale.analyses.row_order import order_by_contents
+from samescale.analyses.scoring import make_trial
+from samescale.present.numbers import share_change
+from samescale.scaling.treatment import RAW, Scaling
+from samescale.study.coefficients import CoefficientsView
+from samescale.study.neighbours import NeighboursView
+from tests.support import codes, dataset, random_table, sample, study
+
+
+@pytest.mark.parametrize("split", [{}, {"split": "group", "split_by": "shop"}])
+def test_a_very_rare_class_is_scored(split):
+    frame = random_table(0, 100_000).assign(
+        fraud=lambda table: table.index < 170, shop=lambda table: table.index % 20_000
+    )
+    found = ss.compare_models(frame, "fraud", ["bell", "tail"], models="tree", scalers="standard", **split)
+    assert found.metric == "balanced accuracy" and found.table["converged"].all()
+    assert np.count_nonzero(found._trial.outcome) >= 50 and len(found._trial.rows) == 1_500
+
+
+def test_a_sample_keeps_common_classes_in_proportion():
+    frame = random_table(0, 20_000).assign(kind=np.repeat(list("abc"), [10_000, 6_000, 4_000]))
+    outcome = make_trial(dataset(frame, target="kind"), most_rows=1_000).outcome
+    assert np.bincount(outcome.astype(int)).tolist() == [500, 300, 200]
+
+
+def churners(**rare):
+    """Each rare town has two rows, of the class given."""
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"tenure": draw.normal(size=400), "town": draw.choice(["Ely", "Rye"], 400, p=[0.6, 0.4])})
+    frame["churn"] = np.where(draw.random(400) < 1 / (1 + np.exp(frame["tenure"])), "Yes", "No")
+    for town, answer in rare.items():
+        frame.loc[frame.index[(frame["churn"] == answer) & (frame["town"] == "Ely")][:2], "town"] = town
+    return frame
+
+
+@pytest.mark.parametrize(("rare", "pool"), [({"Diss": "No"}, "Ely"), ({"Diss": "No", "Hull": "Yes"}, "pool")])
+def test_a_rare_level_is_named_and_pooled_and_the_model_stays_logistic(rare, pool):
+    frame = churners(**rare)
+    fit = ss.explain_coefficients(frame, "churn", ["tenure", "town"], model="logistic")
+    towns = pd.get_dummies(frame["town"].replace(list(rare), pool), dtype=float).drop(columns="Ely")
+    reference = sm.Logit(frame["churn"] == "Yes", sm.add_constant(frame[["tenure"]].join(towns))).fit(disp=0)
+    assert fit.model == "logistic" and "Diss" in str(next(note for note in fit.notes if note.code == "rare-levels"))
+    assert_allclose(fit.table["per_unit"], reference.params[1:], atol=1e-6)
+    predicted = ss.Recipe.fit(frame, ["tenure", "town"], target="churn").apply(frame).iloc[:, -1]
+    assert_allclose(predicted, reference.predict(), atol=1e-6)
+
+
+@pytest.mark.parametrize("positive", ["Yes", "No"])
+def test_a_table_of_odds_keeps_to_one_form(positive):
+    frame = churners().assign(age=np.arange(400) % 7)
+    for steps_of_one in (frame["tenure"] / frame["tenure"].std() * 1.01, np.sign(frame["tenure"]) * 1.01):
+        chosen = study(
+            frame.assign(tenure=steps_of_one), features=["tenure", "age", "town"], coefficients__class=positive
+        )
+        rows = CoefficientsView(chosen).in_real_units().details[0].rows
+        assert len({"times" in text for row in rows for text in row if "no detectable" not in text}) == 1
+
+
+def test_a_class_with_an_empty_name_is_still_a_class():
+    frame = churners()
+    fits = [
+        ss.explain_coefficients(frame.replace({"churn": {"Yes": name}}), "churn", model="logistic", positive=name)
+        for name in ("", "Yes")
+    ]
+    assert fits[0].metric == "AUC"
+    pd.testing.assert_frame_equal(fits[0].table, fits[1].table)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rows_are_ordered_as_a_full_sort_would(seed):
+    draw = np.random.default_rng(seed)
+    frame = pd.DataFrame(draw.integers(0, 4, (300, 4)), columns=list("abcd")).astype({"b": str, "c": float})
+    order = order_by_contents(frame, list(frame))
+    assert frame.iloc[order].to_numpy().tolist() == frame.sort_values(list(frame)).to_numpy().tolist()
+
+
+@pytest.mark.parametrize("k", [3, 6])
+def test_the_same_rows_in_any_order_give_the_same_segments(k):
+    hotel = sample("hotel")
+    labels = ss.find_segments(hotel, k=k).labels
+    for other in (hotel.sort_values("Lead time"), hotel.sample(frac=1, random_state=0)):
+        assert ss.find_segments(other, k=k).labels.sort_index().equals(labels)
+
+
+def test_the_same_rows_in_any_order_give_the_same_samples_and_scores():
+    frame = random_table(0, 12_000).assign(y=lambda table: table["visits"] ** 2 % 7)
+    found = []
+    for table in (frame, frame.sort_values("tail")):
+        rows = dataset(table, target="y")
+        survival = neighbours.survey_survival(rows, 5, Scaling())
+        trial, segments = make_trial(rows), ss.find_segments(table, k=3)
+        tested = table.index[trial.rows[trial.folds[0][1]]].tolist()
+        found.append((tested, survival.rows, table.index[survival.typical], segments.labels.sort_index().tolist()))
+    assert found[0] == found[1]
+
+
+def mostly_zeros(rows):
+    draw = np.random.default_rng(0)
+    return pd.DataFrame(draw.poisson([3, 300, 30], (rows, 3)) * (draw.random((rows, 1)) < 0.2), columns=list("abc"))
+
+
+def test_identical_rows_do_not_swell_the_survey_or_change_its_result():
+    frame = mostly_zeros(600)
+    rows = dataset(frame)
+    assert max(len(nearest.reach) for nearest in neighbours._survey(rows, 5, RAW, neighbours.directly)) < 30
+    sides = [cdist(side, side) + np.diag(np.full(600, np.inf)) for side in (frame, frame / frame.std())]
+    kept = [most_in_common(rank(raw, 5, 1e-12), rank(scaled, 5, 1e-12)) for raw, scaled in zip(*sides, strict=True)]
+    assert neighbours.survey_survival(rows, 5, Scaling()).rows == tuple(np.bincount(kept, minlength=6))
+
+
+def test_a_categorys_levels_count_against_the_rows_that_can_be_afforded():
+    frame = random_table(0, 8_000).assign(shop=lambda table: "Shop " + (table.index % 25).astype(str))
+    sizes = [len(make_trial(dataset(frame, target="bell", features=[name])).rows) for name in ("tail", "shop")]
+    assert sizes == [8_000, 3_000]
+
+
+def test_rows_that_differ_only_in_late_columns_can_be_segmented():
+    frame = pd.DataFrame(np.c_[np.arange(30)[:, None] % 2 * np.full(200, 2.5), np.arange(30) ** 2]).add_prefix("c")
+    assert len(ss.find_segments(frame, k=4).centres) == 4
+    assert "totals-not-checked" in {note.code for note in study(frame).plan().notes}
+
+
+def test_the_interval_of_a_score_stays_among_possible_scores():
+    table = ss.compare_models(sample("wine"), "Cultivar", models=["svm", "ridge"], scalers="standard").table
+    assert table["high"].max() == 1
+
+
+def test_two_tiny_shares_are_told_apart():
+    assert share_change(0.0002, 0.008) == ("0.02%", "0.8%")
+    frame = random_table(0).assign(bell=np.arange(60.0) * 1e6, tail=np.arange(60.0) % 7)
+    for factor in (0.001, 100.0):
+        headline = NeighboursView(study(frame, neighbours__units="tail", neighbours__factor=factor)).one_row().headline
+        assert "under 1% to under 1%" not in headline
+
+
+def test_a_column_of_dollars_and_words_keeps_its_dollars_as_a_quantity():
+    frame = pd.DataFrame({"income": ["$52,000", "39000", "refused", "refused", "refused"]})
+    found = ss.compare_scalers(frame, methods="standard", roles={"income": "quantity"})
+    assert found.table["centre"].item() == 45_500 and "unreadable-cells" in codes(found)

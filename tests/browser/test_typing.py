@@ -1,0 +1,104 @@
+"""Type as fast as keys can be sent, and click straight afterwards."""
+
+import io
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+from pptx import Presentation
+
+from pages._ui.menu import PAGES
+from tests.support import houses
+
+
+@pytest.fixture
+def on_houses(visitor):
+    visitor.open(PAGES["data"])
+    visitor.choose("Or try a sample", "Italian wines")  # so that no setting of an earlier test is carried over
+    visitor.upload(houses(), "houses.csv")
+    return visitor
+
+
+def test_a_download_has_the_text_typed_just_before_the_click(on_houses):
+    visitor = on_houses
+    visitor.open(PAGES["segments"])
+    visitor.type("Segment 1", "Old", "Large", "Small")
+    table = pd.read_csv(io.BytesIO(visitor.download("Table with segments")))
+    assert {"Old", "Large", "Small"} <= set(table["Segment"])
+
+    visitor.open(PAGES["recipe"])
+    visitor.page.get_by_role("radio", name="SQL").click()
+    visitor.type("Table", "sales.houses")
+    query = visitor.download("Download scale.sql").decode()
+    assert 'FROM "sales"."houses"' in query and "'Small'" in query
+
+    visitor.open(PAGES["briefing"])
+    for _ in range(7):  # all but one finding
+        if (remove := visitor.page.get_by_role("button", name="Remove:")).count() > 1:
+            remove.last.click()
+            visitor.settle()
+    visitor.page.get_by_role("button", name="Build the briefing").click()
+    expect(visitor.page.get_by_role("button", name="HTML")).to_be_visible()
+    visitor.type("Title", "House prices")
+    assert b"<h1>House prices</h1>" in visitor.download("HTML")
+    visitor.type("Your remark", "For Tuesday")
+    summary = Presentation(io.BytesIO(visitor.download("PowerPoint"))).slides[0]
+    assert "For Tuesday" in summary.notes_slide.notes_text_frame.text
+
+
+def test_quick_entries_are_all_taken_or_refused_beside_their_box(on_houses):
+    visitor = on_houses
+    visitor.open(PAGES["segments"])
+    visitor.type("Area", "1,200", "1987", "0,5")
+    visitor.page.keyboard.press("Enter")
+    values = visitor.page.get_by_role("table", name="Scaled as the table's own rows were").locator("td:nth-child(3)")
+    expect(values).to_have_text(["1,200", "1987", "0.5"])
+    visitor.settle()
+    expect(visitor.box("Noise")).to_be_focused()
+    expect(visitor.box("Noise")).to_be_in_viewport()
+
+    visitor.page.get_by_text("More settings").click()
+    visitor.type("Weight of Area", "-2", "150", "3")
+    visitor.page.keyboard.press("Enter")
+    for refused in ("“-2” is not", "“150” is not"):
+        expect(visitor.page.get_by_text(refused)).to_be_in_viewport()
+    visitor.open(PAGES["data"])
+    visitor.page.get_by_role("button", name="Save or share").click()
+    assert b'"segments.weights": {\n      "Noise": 3.0\n    }' in visitor.download("Download the settings")
+
+
+def test_roles_and_units_keep_up_and_stay_where_they_are(on_houses):
+    visitor = on_houses
+    visitor.box("Unit of Area").click()
+    place = visitor.box("Unit of Area").bounding_box()["y"]
+    visitor.page.keyboard.type("sq ft")
+    visitor.choose("Role of Noise", "identifier")
+    expect(visitor.page.get_by_text("600 sq ft to").or_(visitor.page.get_by_text("sq ft · SD"))).to_be_visible()
+    expect(visitor.headline).to_contain_text("the spread of Year built")
+    assert abs(visitor.box("Unit of Area").bounding_box()["y"] - place) < 150
+    visitor.choose("Role of Area", "0/1 flag")
+    expect(visitor.page.get_by_text("“Area” cannot be a 0/1 flag")).to_be_in_viewport()
+    expect(visitor.page.get_by_role("combobox", name="Role of Area")).to_have_value("quantity")
+
+
+def test_a_choice_under_change_follows_a_change_made_elsewhere(on_houses):
+    visitor = on_houses
+    visitor.open(PAGES["scalers"])
+    visitor.page.get_by_role("button", name="Change").click()
+    visitor.choose("Target", "Area")
+    visitor.page.keyboard.press("Escape")
+    visitor.open(PAGES["data"])
+    visitor.choose("Target", "Noise")
+    visitor.open(PAGES["scalers"])
+    visitor.choose("Column", "Area")
+    expect(visitor.page.get_by_text("target: Noise")).to_be_visible()
+
+
+def test_the_uploader_shows_no_file_that_is_not_in_use(on_houses):
+    visitor = on_houses
+    visitor.send("upload", "empty.csv", b"a,b\n")
+    expect(visitor.page.get_by_text("could not be used")).to_be_in_viewport()
+    visitor.settle()
+    expect(visitor.page.locator(".st-key-upload")).not_to_contain_text(".csv")
+    expect(visitor.page.get_by_text("In use: houses.csv")).to_be_visible()
+    visitor.page.get_by_role("button", name="Dismiss").click()

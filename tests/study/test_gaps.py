@@ -1,0 +1,81 @@
+"""A filled gap is not a fact."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from pytest import approx
+
+import samescale as ss
+from samescale.analyses.design import build_design
+from samescale.analyses.leaked_values import leak_values
+from samescale.analyses.leaky_steps import Steps
+from samescale.briefing.contents import compose
+from samescale.present.wording import FILLED_MARK
+from samescale.scaling.treatment import Scaling
+from samescale.study.neighbours import NeighboursView
+from samescale.study.scalers import ScalersView
+from samescale.study.segments import SegmentsView
+from tests.support import dataset, houses, study
+
+GAPPY = houses().assign(Area=lambda frame: frame["Area"].mask(frame.index % 3 == 0))
+AREA = GAPPY["Area"]
+SPREADS = {"standard": AREA.std(), "robust": AREA.quantile(0.75) - AREA.quantile(0.25)}
+
+
+@pytest.mark.parametrize(("method", "spread"), SPREADS.items())
+def test_every_fit_is_to_the_values_that_are_there(method, spread):
+    coefficients = ss.explain_coefficients(GAPPY, "Price", scaler=method).table.loc["Area"]
+    page = ScalersView(study(GAPPY, scalers__column="Area")).one_column().details[0].data.set_index("method")
+    found = {
+        "page": page["spread"][method],
+        "library": ss.compare_scalers(GAPPY, ["Area"], methods=method, missing="fill").table["spread"].item(),
+        "recipe": ss.Recipe.fit(GAPPY, scaler=method).parameters["spread"]["Area"],
+        "neighbours": ss.find_neighbours(GAPPY, 1, scaler=method)._space.ruler.columns[0].spread,
+        "segments": ss.find_segments(GAPPY, scaler=method)._centres.ruler.columns[0].spread,
+        "coefficients": coefficients["scaled"] / coefficients["per_unit"],
+    }
+    assert found == approx(dict.fromkeys(found, spread))
+
+
+def test_a_split_is_scaled_by_its_training_rows_own_values():
+    rows, train, test = dataset(GAPPY, features=["Area"]), np.arange(150), np.arange(150, 200)
+    seen = AREA[train]
+    testing = build_design(rows, Scaling(), "distance").prepared(train, test)[1]
+    assert_allclose(testing[:, 0], (AREA[test].fillna(seen.median()) - seen.mean()) / seen.std())
+    shown = leak_values(rows, "Area", Steps(scaler="all"), Scaling())
+    assert (shown.honest.ruler.spread, shown.leaky.ruler.spread) == approx((AREA[shown.train].std(), AREA.std()))
+
+
+def test_a_briefing_has_one_sd_for_a_column():
+    briefing = compose(study(GAPPY, briefing__findings=["spreads"]))
+    drawn = next(iter(briefing.findings.values())).exhibits[0].table.set_index("name")["value"]["Area"]
+    assert drawn == approx(AREA.std()) and briefing.formulas.rows[0][3].endswith(f"SD {drawn:.1f}")
+
+
+def assert_marks_follow_gaps(grid):
+    column = list(grid.header).index("Area")
+    rows = [int(row[0].removeprefix("Row ")) - 1 for row in grid.rows]
+    assert [row[column].endswith(FILLED_MARK) for row in grid.rows] == AREA[rows].isna().tolist()
+    return int(AREA[rows].isna().sum())
+
+
+def test_a_filled_value_is_marked_in_every_table_of_rows():
+    neighbours = NeighboursView(study(GAPPY, neighbours__row=0)).one_row().details[0].blocks
+    faint = {"Area": 0.001}  # so that rows without it reach the top of the index
+    segments = SegmentsView(study(GAPPY, segments__axes=["Area", "Noise"], segments__index__size=faint))
+    grids = [*neighbours, segments.comparison().details[0].blocks[1], segments.top_rows().lead[1]]
+    assert all(map(assert_marks_follow_gaps, grids))
+
+
+def test_segments_are_drawn_and_described_without_filled_values():
+    view = SegmentsView(study(GAPPY, segments__axes=["Area", "Noise"]))
+    assert sorted(view.comparison().lead[0].blocks[0].table["x"]) == sorted(AREA.dropna())
+    by_segment = AREA.groupby(view.found().labels)
+    assert_allclose(view.members().means["Area"], by_segment.mean())
+    assert_allclose(view.members().medians["Area"], by_segment.median())
+
+
+def test_two_columns_that_are_never_filled_together_leave_nothing_to_draw():
+    frame = pd.DataFrame({"a": [1, 2, 9, 8, None, None, None], "b": [None] * 4 + [1, 5, 9]})
+    assert not SegmentsView(study(frame, features=["a", "b"])).comparison().lead[0].blocks

@@ -1,0 +1,85 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+import samescale as ss
+from pages._ui import samples
+from samescale.cli import main
+from samescale.study import project
+from samescale.study.opening import open_file, open_upload
+from samescale.study.recipe import RecipeView
+from samescale.study.segments import SegmentsView
+from samescale.study.source import Upload
+from samescale.study.study import Study
+from tests.support import ROOT, houses, named, refusal, study
+
+FIXTURE = ROOT / "tests/study/project-version-1.samescale"
+MANIFEST = "samescale-project.json"
+
+
+def reopened(data):
+    return open_upload(Upload("work.samescale", data))
+
+
+def test_a_project_restores_the_table_its_reading_the_batch_and_the_settings():
+    file = Upload("houses.csv", houses().to_csv(index=False).encode(), {"missing_values": [1950]})
+    batch = Upload("june.csv", houses(30).to_csv(index=False).encode())
+    before = named(Study(file.read(), {"scaler": "robust", "recipe.batch": "upload"}, files={"batch": batch}), Big=1)
+    after, notes = reopened(project.to_bytes(before))
+    assert not notes and after.source.table.frame.equals(before.source.table.frame)
+    assert after.source.table.frame["Year built"].isna().any()
+    assert before.settings.items() <= after.settings.items()
+    jobs = [RecipeView(side).job() for side in (before, after)]
+    assert jobs[0].contents == jobs[1].contents and len(jobs[1].batch) == 30
+
+
+def test_a_project_of_a_sample_keeps_what_describes_it():
+    before = Study(samples.sample("hotel"))
+    after, _ = reopened(project.to_bytes(before))
+    assert (after.plan(), after.source.title) == (replace(before.plan(), notes=()), before.source.title)
+    assert after.source.next_batch.data == before.source.next_batch.data
+
+
+def test_version_1_opens_whole(tmp_path):
+    opened, notes = open_file(FIXTURE)
+    assert (opened.settings, notes) == (json.loads(zipfile.ZipFile(FIXTURE).read(MANIFEST))["settings"], [])
+    assert (len(opened.source.table.frame), sorted(opened.files)) == (60, ["batch", "recipe"])
+    assert "Large" in SegmentsView(opened).names()
+    assert main(["report", str(FIXTURE), "-o", str(tmp_path / "b.html")]) == 0
+    assert "<h1>Synthetic houses</h1>" in (tmp_path / "b.html").read_text(encoding="utf-8")
+
+
+def edited(members=(), **fields):
+    old, file = zipfile.ZipFile(io.BytesIO(project.to_bytes(study(houses())))), io.BytesIO()
+    contents = {MANIFEST: json.dumps(json.loads(old.read(MANIFEST)) | fields), "table": old.read("table")}
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in (contents | dict(members)).items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "code"),
+    [
+        (lambda: edited(version=2), "newer-project"),
+        (lambda: edited(settings=[]), "damaged-project"),
+        (lambda: edited(files={"table": "a.csv", "batch": "absent.csv"}), "damaged-project"),
+        (lambda: edited()[:-200], "damaged-project"),
+        (lambda: edited({"table": b"1,2\n" * 2**19}), "too-large"),
+    ],
+)
+def test_a_project_that_cannot_be_used_says_why(make, code, monkeypatch):
+    monkeypatch.setenv("SAMESCALE_MAX_MB", "1")
+    assert refusal(reopened, make()) == code
+
+
+def test_an_edited_setting_falls_back_with_a_note():
+    opened, notes = reopened(edited(settings={"scaler": "magic", "seed": 4}))
+    assert (opened.settings, [note.code for note in notes]) == ({"seed": 4}, ["setting-ignored"])
+
+
+def test_a_project_is_not_read_as_a_table():
+    assert refusal(ss.read_table, FIXTURE) == "not-a-table"

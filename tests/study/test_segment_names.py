@@ -1,0 +1,56 @@
+"""Names follow their segments, and tables show the columns that were changed."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from samescale.study import settings_file
+from samescale.study.neighbours import NeighboursView
+from samescale.study.segment_names import carried_over
+from samescale.study.segments import SegmentsView
+from samescale.study.study import Study
+from tests.support import named, sample, study, with_settings
+
+
+def names_by_row(some):
+    view = SegmentsView(some)
+    return pd.Series(view.names())[view.found().labels].to_numpy()
+
+
+@pytest.mark.parametrize("change", [{"scaler": "minmax"}, {"segments__weights": {"Alcohol": 1.5}}, {"seed": 3}])
+def test_names_survive_a_small_change_also_in_a_settings_file(change):
+    before = named(study(sample("wine")), Red=1, White=2, Rosé=3)
+    after = with_settings(before, **change)
+    saved, notes = settings_file.from_json(settings_file.to_json(after).encode()).applied_to(after.source)
+    assert not notes and np.mean(names_by_row(before) == names_by_row(Study(after.source, saved))) > 0.9
+
+
+def test_a_name_goes_to_its_rows_and_not_to_its_number():
+    old, new = np.repeat([0, 1, 2], 6), np.array([1] * 6 + [0] * 6 + [2, 2, 3, 3, 4, -1])
+    naming = carried_over({"Segment 1": "A", "Segment 2": "B", "Segment 3": "C"}, old, new)
+    assert (naming.given, naming.unmatched) == ({"Segment 2": "A", "Segment 1": "B"}, ("C",))
+
+
+def test_names_hold_for_the_same_rows_in_another_order_and_not_for_other_rows():
+    wine = sample("wine")
+    before = named(study(wine), Red=1)
+    for frame, kept in ((wine[::-1], True), (wine[40:], False)):
+        assert SegmentsView(Study(study(frame).source, before.settings)).is_named() == kept
+
+
+def test_names_saved_by_the_first_release_find_their_segments():
+    # Written by that release, whose Segment 2 had 123 rows, all Gentoo.
+    settings = {"segments.k": 3, "segments.names.9a90554eac4a": {"Segment 2": "Gentoo"}}
+    penguins = sample("penguins")
+    found = names_by_row(Study(study(penguins).source, settings))
+    assert np.mean((found == "Gentoo") == (penguins["Species"] == "Gentoo")) > 0.98
+
+
+def test_tables_show_the_columns_that_were_changed_or_weighted():
+    wine, faint = sample("wine"), {"Hue": 0.01}
+    plain = study(wine, neighbours__weights=faint, segments__weights=faint, segments__index__size=faint)
+    changed = with_settings(plain, neighbours__units="Ash", neighbours__factor=0.001)
+    assert {"Hue", "Ash × 0.001"} <= set(NeighboursView(changed).one_row().details[0].blocks[0].header)
+    segments = SegmentsView(plain)
+    assert "Hue" in segments.comparison().details[0].blocks[1].header and "Hue" in segments.top_rows().lead[0].header
+    assert all("Hue" in [row[0] for row in card.rows] for card in segments.cards().lead[0].blocks)
