@@ -84,6 +84,7 @@ ROWS = "".join(f"{n % 9 + 1},{100 + n}\n" for n in range(30))
         ("", "\n3,\n", "", False),
         ("", "3,120,7\n4,121\n", "", True),
         ("", "3,about 120\n", "", True),
+        ("", "3,#DIV/0!\n", "", True),
         ("Report\n", "", "", True),
         ("Report\n", "", " --header-row 2", False),
     ],
@@ -127,3 +128,17 @@ def test_sigterm_stops_the_server():
     finally:
         if servers[0].is_running():
             servers[0].kill()
+
+
+def test_notes_stay_out_of_the_output_when_stderr_is_closed(monkeypatch, capfdbinary):
+    Path("in.csv").write_text("Nights,Nightly rate\n3,\n4,120\n")
+    capfdbinary.readouterr()
+    monkeypatch.setattr(sys, "stderr", None)
+    assert main(["apply", "r.json", "in.csv", "-o", "-"]) == 0
+    assert len(as_written(capfdbinary.readouterr().out)) == 3
+
+
+@posix_only
+def test_an_input_on_standard_input_is_not_overwritten():
+    with Path("new.csv").open("rb") as batch:
+        assert subprocess.run([*COMMAND, "apply", "r.json", "-", "-o", "new.csv"], stdin=batch).returncode == 2

@@ -58,8 +58,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _complain(text: str) -> None:
-    with suppress(OSError):
-        print(text, file=sys.stderr)
+    if sys.stderr:  # if it is closed, print would write to standard output
+        with suppress(OSError):
+            print(text, file=sys.stderr)
 
 
 def _discard_unwritten_output() -> None:
@@ -127,7 +128,9 @@ def _parser() -> argparse.ArgumentParser:
     apply = command("apply", "Scale a batch with a recipe.", "recipe.json june.csv -o scaled.csv", recipe=True)
     _add_table(apply)
     apply.add_argument("--inverse", action="store_true", help="convert scaled values back")
-    apply.add_argument("--mark", action="store_true", help="add a column that names values outside the training range")
+    apply.add_argument(
+        "--mark", action="store_true", help="add columns that name values outside the training range, or filled"
+    )
     _add_strict(apply)
     apply.add_argument("-o", "--output", type=_path_or_stream, required=True)
 

@@ -67,6 +67,8 @@ def _read(options: Namespace, name: str) -> bytes:
         return file_bytes(given)
     if [getattr(options, other, None) for other in _INPUTS].count(STANDARD_STREAM) > 1:
         raise InputError.of("bad-arguments", "Only one file can come from standard input.", "Name the other.")
+    if not sys.stdin:
+        raise InputError.of("no-file", "Standard input is closed.", "Name a file.")
     return read_within_limit(sys.stdin.buffer)
 
 
@@ -84,7 +86,8 @@ def _require_output(options: Namespace, kind: str, suffix: str) -> None:
         return
     for name in _INPUTS:
         given = getattr(options, name, None)
-        if isinstance(given, Path) and output.is_file() and given.exists() and output.samefile(given):
+        given = Path("/dev/stdin") if given == STANDARD_STREAM else given
+        if given and output.is_file() and given.exists() and output.samefile(given):
             raise InputError.of(
                 "overwrites-input", f"{quoted(output)} is an input, so it is not overwritten.", "Choose another name."
             )
@@ -99,6 +102,8 @@ def _say(text: str) -> None:
 
 
 def _report(notes: Iterable[Note]) -> None:
+    if not sys.stderr:  # if it is closed, print would write to standard output
+        return
     for note in dict.fromkeys(notes):
         print(f"{note.severity}: {''.join(c if c.isprintable() else ' ' for c in str(note))}", file=sys.stderr)
 

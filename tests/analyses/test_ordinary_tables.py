@@ -10,8 +10,10 @@ from scipy.spatial.distance import cdist
 import samescale as ss
 from samescale.analyses import neighbours
 from samescale.analyses.distances import most_in_common, rank
+from samescale.analyses.reuse import directly
 from samescale.analyses.row_order import order_by_contents
 from samescale.analyses.scoring import make_trial
+from samescale.briefing.contents import compose
 from samescale.present.numbers import share_change
 from samescale.scaling.treatment import RAW, Scaling
 from samescale.study.coefficients import CoefficientsView
@@ -114,7 +116,7 @@ def mostly_zeros(rows):
 def test_identical_rows_do_not_swell_the_survey_or_change_its_result():
     frame = mostly_zeros(600)
     rows = dataset(frame)
-    assert max(len(nearest.reach) for nearest in neighbours._survey(rows, 5, RAW, neighbours.directly)) < 30
+    assert max(len(nearest.reach) for nearest in neighbours._survey(rows, 5, RAW, directly)) < 30
     sides = [cdist(side, side) + np.diag(np.full(600, np.inf)) for side in (frame, frame / frame.std())]
     kept = [most_in_common(rank(raw, 5, 1e-12), rank(scaled, 5, 1e-12)) for raw, scaled in zip(*sides, strict=True)]
     assert neighbours.survey_survival(rows, 5, Scaling()).rows == tuple(np.bincount(kept, minlength=6))
@@ -149,3 +151,33 @@ def test_a_column_of_dollars_and_words_keeps_its_dollars_as_a_quantity():
     frame = pd.DataFrame({"income": ["$52,000", "39000", "refused", "refused", "refused"]})
     found = ss.compare_scalers(frame, methods="standard", roles={"income": "quantity"})
     assert found.table["centre"].item() == 45_500 and "unreadable-cells" in codes(found)
+
+
+def test_the_role_of_an_unused_column_moves_no_row():
+    hotel, features = sample("hotel"), ["Lead time", "Nights", "Nightly rate"]
+    labels = [ss.find_segments(hotel, features, roles={"Guest": role}).labels for role in ("category", "identifier")]
+    assert labels[0].equals(labels[1])
+
+
+def test_a_large_level_with_no_events_is_not_counted_with_the_commonest():
+    frame = pd.DataFrame({"zone": np.repeat(["N", "S", "Z"], [2000, 1800, 200]), "y": "No"})
+    frame.loc[[*range(60), *range(2000, 2018)], "y"] = "Yes"
+    assert codes(ss.explain_coefficients(frame, "y", ["zone"], model="logistic")) == {"separation"}
+
+
+def test_a_recipe_applies_to_the_frame_of_dollars_and_words_that_it_was_fitted_on():
+    frame = pd.DataFrame({"income": ["$52,000", "39000", "refused"] * 4})
+    recipe = ss.Recipe.fit(frame, ["income"], "minmax", roles={"income": "quantity"}, missing="keep")
+    assert recipe.apply(frame)["income"][:3].fillna(-1).tolist() == [1, 0, -1]
+
+
+def test_a_marked_gap_converts_back_as_a_gap_whatever_the_columns_are_called():
+    frame = pd.DataFrame({"a": [1.0, 2, 6], "b": [4.0, 9, 5], "a; b": [None, 3.0, 8]})
+    recipe = ss.Recipe.fit(frame)
+    assert recipe.invert(recipe.apply(frame, mark=True))[list(frame)].equals(frame)
+
+
+def test_a_table_of_categories_gets_a_briefing_of_what_applies():
+    frame = pd.DataFrame({name: np.random.default_rng(len(name)).choice(list("ab"), 60) for name in ("plan", "label")})
+    briefing = compose(study(frame, briefing__findings=["neighbours", "audit"]))
+    assert (len(briefing.findings), len(briefing.left_out), briefing.formulas.rows) == (1, 1, [])

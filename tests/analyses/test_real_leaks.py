@@ -89,3 +89,31 @@ def test_scores_by_time_are_of_the_rows_from_the_start_day_on():
     tested = np.concatenate([test for _, test in trial.folds])
     assert sorted(tested) == list(np.flatnonzero(days >= np.datetime64("2025-06-01")))
     assert len(trial.folds) == 8 and all(days[train].max() < days[test].min() for train, test in trial.folds)
+
+
+def outcomes(sizes, seed=0):
+    labels = np.repeat(list(sizes), list(sizes.values()))
+    return pd.DataFrame({"x": np.random.default_rng(seed).normal(size=len(labels)), "y": labels})
+
+
+@pytest.mark.parametrize("sizes", [{"stayed": 200, "quit": 40, "fired": 40}, {"stayed": 35, "quit": 5}])
+def test_a_date_that_only_leavers_have_is_a_giveaway_with_three_classes_or_few_rows(sizes):
+    frame = outcomes(sizes)
+    frame["left on"] = pd.Series(pd.date_range("2025-01-01", periods=len(frame))).where(frame["y"] != "stayed")
+    assert list(ss.measure_leakage(frame, "y").giveaways) == ["left on"]
+
+
+def test_dropping_gaps_blames_the_column_that_removes_a_class():
+    frame = outcomes({"stayed": 80, "quit": 20})
+    frame["refund"] = (frame["x"] + 50).where(frame["y"] == "quit")
+    with pytest.raises(ss.InputError) as raised:
+        ss.measure_leakage(frame, "y", missing="drop")
+    assert raised.value.note.column == "refund"
+
+
+def test_monthly_rows_keep_their_verdict_on_time():
+    frame = pd.DataFrame({"month": pd.date_range("2025-01-01", periods=12, freq="MS").repeat(30)})
+    frame["x"] = np.arange(360.0)
+    frame["y"] = np.random.default_rng(0).normal(size=12).repeat(30)
+    result = AuditView(study(frame, split="time", target="y")).result()
+    assert result.table["gap"]["time"] > 0 and "folds-before-cut" in codes(result)

@@ -104,3 +104,8 @@ def test_a_list_that_cannot_be_settled_is_refused(text, code):
 def test_an_encoding_is_named_as_people_know_it():
     with pytest.raises(ss.InputError, match="“UTF-8”"):
         ss.read_table("café,b\n1,2\n".encode("cp1252"), encoding="utf_8")
+
+
+@pytest.mark.parametrize(("text", "questioned"), [("120 135 150\n160 170 180", True), ("12 000\n13 050", False)])
+def test_spaces_that_could_separate_numbers_are_questioned(text, questioned):
+    assert bool(pasted_numbers(text).notes) == questioned

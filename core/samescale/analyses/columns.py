@@ -1,6 +1,6 @@
 """One column of a table as numbers, according to its role."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -11,7 +11,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from samescale.analyses.row_order import order_by_contents
 from samescale.reading.numbers import numbers_in
-from samescale.reading.roles import FLAG_WORDS
+from samescale.reading.roles import FLAG_WORDS, guess_role
 from samescale.reading.table import Role
 from samescale.scaling.summary import Floats, Mask, Positions, Summary
 
@@ -67,14 +67,21 @@ class ColumnStore:
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame
         self._made: dict[tuple[str, Role], Column] = {}
-        self._orders: dict[tuple[str, ...], Positions] = {}
 
-    def sorted_rows(self, roles: Mapping[str, Role]) -> Positions:
-        """Identifiers come last, as a file that is sorted is often numbered afresh."""
-        names = tuple(sorted(roles, key=lambda name: roles[name] == "identifier"))
-        if names not in self._orders:
-            self._orders[names] = order_by_contents(self.frame, names)
-        return self._orders[names]
+    @cached_property
+    def sorted_rows(self) -> Positions:
+        """By the table alone, so that no choice of the analyst's moves a row to the other side of a split."""
+        return order_by_contents(self.frame, self._identifiers_last())
+
+    def _identifiers_last(self) -> Iterator[str]:
+        """A file that is sorted is often numbered afresh."""
+        identifiers = []
+        for name, values in self.frame.items():
+            if guess_role(str(name), values) == "identifier":
+                identifiers.append(str(name))
+            else:
+                yield str(name)
+        yield from identifiers
 
     def get(self, name: str, role: Role) -> Column:
         if (name, role) not in self._made:

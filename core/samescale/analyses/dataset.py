@@ -69,7 +69,7 @@ class Dataset:
         """Every row, in a seeded order that is the same however the file was sorted. All draws start from it."""
         row_at = np.full(len(self.frame), -1)
         row_at[self.positions] = np.arange(len(self))
-        rows = row_at[self.store.sorted_rows(self.plan.roles)]
+        rows = row_at[self.store.sorted_rows]
         return np.random.default_rng(self.plan.seed).permutation(rows[rows >= 0])
 
     def feature(self, name: str) -> Column:
@@ -183,6 +183,8 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
         keep &= present
     if plan.missing == "drop":
         before = int(keep.sum())
+        if for_model and plan.target is not None:
+            _require_classes_to_remain(frame[keep], plan, usable, plan.target)
         for name in usable:
             keep &= ~_gaps(frame, plan, name)
         if dropped := before - int(keep.sum()):
@@ -234,6 +236,15 @@ def _gaps(frame: pd.DataFrame, plan: Plan, name: str) -> Mask:
     if plan.roles[name] == "quantity" or is_float_dtype(values):
         return np.isnan(as_numbers(values))
     return values.isna().to_numpy()
+
+
+def _require_classes_to_remain(rows: pd.DataFrame, plan: Plan, features: list[str], target: str) -> None:
+    """Dropping rows with gaps would leave one class, and the target would get the blame."""
+    for name in features:
+        gaps = _gaps(rows, plan, name)
+        if gaps.any() and rows[target][~gaps].nunique() == 1 < rows[target].nunique():
+            message = f"{quoted(name)} is filled for only one value of {quoted(target)}, so it gives the target away."
+            raise InputError.of("not-a-feature", message, "Leave it out of the features.", name)
 
 
 def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[Note, ...]]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_object_dtype, is_string_dtype
 
-from samescale.analyses.columns import as_column
+from samescale.analyses.columns import Column, as_column
 from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.duplicates import count_duplicates
 from samescale.analyses.plan import FEATURE_ROLES, Split
@@ -19,8 +19,8 @@ from samescale.scaling.summary import Floats, Mask, Positions
 
 NEAR_PERFECT = 0.97
 _MOST_ROWS = 2_000
-# Up to 2,000 columns are tried, so luck must be this unlikely to have put all of one's values in one class.
-_LEAST_CHANCE = 1e-6
+# Among all the columns with gaps, luck must be this unlikely to have put all of one's values in one class.
+_LEAST_CHANCE = 1e-4
 # In a class of nearly all the rows, any column is nearly pure. So it must also be filled this many times as often.
 _TIMES_AS_OFTEN = 30
 _KEEP_OUT = "If it is known only after the outcome, keep it out of the model."
@@ -109,31 +109,38 @@ def _predicting_alone(dataset: Dataset) -> Giveaways:
 
 def _filled_for_one_class(dataset: Dataset) -> Giveaways:
     """Of any role, such as a date of cancellation. The score is the balanced accuracy of its being filled."""
-    from scipy.stats import hypergeom
-
     target = dataset.require_target()
     if not target.levels:
         return Giveaways({}, ())
-    classes = target.values.astype(int)
-    sizes = np.bincount(classes)
+    filled_rows = {name: _is_filled(dataset.frame[name])[dataset.positions] for name in dataset.plan.roles}
+    gappy = {name: filled for name, filled in filled_rows.items() if filled.any() and not filled.all()}
     scores, notes = {}, []
-    for name in dataset.plan.roles:
-        filled = _is_filled(dataset.frame[name])[dataset.positions]
-        if filled.all() or not filled.any():
-            continue
-        counts = np.bincount(classes[filled])
-        code = int(counts.argmax())
-        inside, outside = int(counts[code]), int(counts.sum() - counts[code])
-        members, others = int(sizes[code]), int(len(classes) - sizes[code])
-        pure = inside >= NEAR_PERFECT * (inside + outside) and inside / members >= _TIMES_AS_OFTEN * outside / others
-        if pure and hypergeom.sf(inside - 1, len(classes), members, inside + outside) < _LEAST_CHANCE:
-            scores[name] = (inside / members + 1 - outside / others) / 2
-            where = (
-                f"{'almost ' if outside else ''}only where {quoted(target.name)} is {level_name(target.levels[code])}"
-            )
-            rows = f"{inside:,} of those {members:,} rows, and {outside:,} of the other {others:,}"
-            notes.append(_note(dataset, name, f"is filled {where} ({rows})"))
+    for name, filled in gappy.items():
+        # With three classes, a date of leaving is filled for two of them and blank for only one.
+        for state, rows in (("filled", filled), ("blank", ~filled)):
+            if found := _in_one_class(target, rows, _LEAST_CHANCE / len(gappy)):
+                scores[name], where = found
+                notes.append(_note(dataset, name, f"is {state} {where}"))
+                break
     return Giveaways(scores, tuple(notes))
+
+
+def _in_one_class(target: Column, rows: Mask, least_chance: float) -> tuple[float, str] | None:
+    """If these rows are all but confined to one class, the balanced accuracy of that rule and its wording."""
+    from scipy.stats import hypergeom
+
+    counts = np.bincount(target.values[rows].astype(int))
+    code = int(counts.argmax())
+    inside = int(counts[code])
+    outside = int(counts.sum()) - inside
+    members = int(np.count_nonzero(target.values == code))
+    others = len(rows) - members
+    pure = inside >= NEAR_PERFECT * (inside + outside) and inside / members >= _TIMES_AS_OFTEN * outside / others
+    if not pure or hypergeom.sf(inside - 1, len(rows), members, inside + outside) >= least_chance:
+        return None
+    where = f"{'almost ' if outside else ''}only where {quoted(target.name)} is {level_name(target.levels[code])}"
+    counted_rows = f"{inside:,} of those {members:,} rows, and {outside:,} of the other {others:,}"
+    return (inside / members + 1 - outside / others) / 2, f"{where} ({counted_rows})"
 
 
 def _is_filled(values: pd.Series) -> Mask:

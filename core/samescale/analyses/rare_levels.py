@@ -43,10 +43,12 @@ def pool_rare_levels(dataset: Dataset, outcome: Floats) -> Pooling:
         by_chance = sizes * np.log(np.where(ones, outcome.mean(), 1 - outcome.mean())) >= np.log(_BY_CHANCE)
         rare = (sizes > 0) & ((sizes < _FEWEST_ROWS) | (one_sided & by_chance))
         rare[sizes.argmax()] = False
+        mixed = 0 < ones[rare].sum() < sizes[rare].sum()
+        if not mixed:  # they can only join the commonest level, whose odds many such rows would distort
+            rare &= sizes < _FEWEST_ROWS
         if not (rare & one_sided).any():
             continue
         names = [level for level, is_rare in zip(column.levels, rare, strict=True) if is_rare]
-        mixed = 0 < ones[rare].sum() < sizes[rare].sum()
         pool = OTHER_LEVEL if mixed else column.levels[sizes.argmax()]
         counted_as[column.name] = dict.fromkeys(names, pool)
         described = listed(

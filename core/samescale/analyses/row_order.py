@@ -1,6 +1,6 @@
 """An order for rows that comes from what they hold, and not from where they stand in the file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ import pandas as pd
 from samescale.scaling.summary import Positions
 
 
-def order_by_contents(frame: pd.DataFrame, names: Sequence[str]) -> Positions:
+def order_by_contents(frame: pd.DataFrame, names: Iterable[str]) -> Positions:
     """Sort by each column in turn. Unlike a hash of the values, that stays the same in any unit.
 
     Only rows that still tie are sorted further, so most tables need two or three columns.

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -177,6 +177,11 @@ def make_trial(
     outcome, metric = target.values[rows], metric or "R²"
     slow = dataset.width > _WIDE and len(rows) * dataset.width > _MANY_CELLS
     folds = repeated_splits(dataset, split, rows, FEWEST_FOLDS if slow else repeats, seed)
+    if split.folds_after_cut and len(folds) < FEWEST_FOLDS:
+        split = replace(split, folds_after_cut=False)
+        folds = repeated_splits(dataset, split, rows, repeats, seed)
+        message = "The test rows span too few periods for a verdict, so these scores roll through all the rows."
+        notes += (Note("folds-before-cut", message, "To score only the test rows, start them earlier.", "warning"),)
     folds = [fold for fold in folds if _scorable(metric, *(outcome[side] for side in fold))]
     if not folds:
         message = f"No {split.kind} split leaves enough different values of {quoted(target.name)} on both sides."

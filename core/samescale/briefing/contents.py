@@ -35,7 +35,7 @@ class Briefing:
 
 
 def compose(study: Study, progress: Callable[[float, str], object] = lambda done, title: None) -> Briefing:
-    study.dataset().require_quantities()
+    has_quantities = bool(study.dataset().quantities)
     names, findings, left_out = chosen(study), {}, {}
     for done, finding in enumerate(FINDINGS[name] for name in names):
         progress(done / len(names), finding.title)
@@ -44,7 +44,8 @@ def compose(study: Study, progress: Callable[[float, str], object] = lambda done
         except InputError as error:
             left_out[finding.title] = error.note.message
         release_memory()
-    source, (recipe, _) = study.source, RecipeView(study).fitted(extras=False)
+    source = study.source
+    recipe = RecipeView(study).fitted(extras=False)[0] if has_quantities else None
     return Briefing(
         study.get("briefing.title", "").strip() or DEFAULT_TITLE,
         f"{source.title}: {counted(len(source.table.frame), 'row')}. {source.credit}".strip(),
@@ -58,7 +59,7 @@ def compose(study: Study, progress: Callable[[float, str], object] = lambda done
 
 
 def _method(
-    study: Study, recipe: Contents, findings: Mapping[str, Brief], left_out: Mapping[str, str]
+    study: Study, recipe: Contents | None, findings: Mapping[str, Brief], left_out: Mapping[str, str]
 ) -> list[tuple[str, str]]:
     dataset, table, plan = study.dataset(), study.source.table, study.plan()
     notes = [*dataset.notes, *(note for brief in findings.values() for note in brief.caveats)]
@@ -82,7 +83,9 @@ def _method(
     lines = {
         "Columns": columns + (f" The target is {plan.target}." if plan.target else " There is no target."),
         "Rows fitted on": f"The formulas are the recipe's, fitted on {fitted_on(recipe)}. "
-        "Where a model is scored, they are fitted afresh on each split's training rows alone.",
+        "Where a model is scored, they are fitted afresh on each split's training rows alone."
+        if recipe
+        else "",
         "Dropped or filled": " ".join(dict.fromkeys(dropped)) or "No row was dropped and no value was filled.",
         "Sampled": " ".join(dict.fromkeys(sampled)) or "No finding rests on a sample of the rows.",
         "Conventions": wording.conventions(plan.scaling.ddof),
@@ -93,8 +96,8 @@ def _method(
     return [(label, text) for label, text in lines.items() if text]
 
 
-def _formulas(recipe: Contents) -> Grid:
-    rulers = [ruler for ruler in recipe.ruler.columns if ruler.treatment.changes_values]
+def _formulas(recipe: Contents | None) -> Grid:
+    rulers = [ruler for ruler in recipe.ruler.columns if ruler.treatment.changes_values] if recipe else []
     rows = [
         (ruler.column, capitalised(ruler.treatment.label), wording.weighted_formula(ruler), wording.parameters(ruler))
         for ruler in rulers[:_MOST_FORMULAS]

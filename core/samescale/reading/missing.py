@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from samescale.notes import Note, counted, quoted
 from samescale.reading.cells import Texts, blanked, flags, matching
 
-_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"}
+ERROR_CELLS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"}
 # In text, "None" and "-" may be answers, so only these spellings are gaps.
-IN_TEXT = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N", "?", *_ERRORS}
+IN_TEXT = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N", "?", *ERROR_CELLS}
 DASHES = {"-", "–", "—", "−", "--"}
 IN_NUMBERS = {marker.casefold() for marker in IN_TEXT} | DASHES
 IN_NUMBERS |= {"none", "nil", "nat", "n.a.", "n.a", "n.d.", "missing", "(blank)", ".", "..", "...", "…", ":", "#na"}

@@ -19,6 +19,9 @@ _ONE_TO_A_LINE = "Put one number on each line, or separate them with semicolons.
 _SEPARATING_SPACE = re.compile(r"\d +(?!\d{3}\b)[-+−($€£]?\d")
 
 
+_COULD_BE_A_ROW = re.compile(r"(\d{3}|\d\d? [1-9]\d\d)( [1-9]\d\d)+")
+
+
 @dataclass(frozen=True, eq=False)
 class NumberList:
     values: Floats
@@ -88,6 +91,7 @@ def pasted_numbers(text: str) -> NumberList:
         if unclear and 2 * len(joined) <= len(cells):
             raise _one_or_several(unclear[0])
         doubt = next(iter(unclear), None)
+    doubt = doubt or next((cell for cell in cells if _COULD_BE_A_ROW.fullmatch(cell)), None)
     values = _read_all(cells)
     message = f"{quoted(shortened(doubt or '', 30))} could be one number or several. Check the numbers taken."
     return NumberList(values, (Note("ambiguous-list", message, _ONE_TO_A_LINE, "warning"),) if doubt else ())

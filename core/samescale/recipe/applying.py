@@ -17,7 +17,7 @@ from samescale.recipe.parts import Contents, Equation
 from samescale.scaling.summary import Floats, Mask
 
 SEGMENT, OUTSIDE = "Segment", "Outside training range"
-Gaps = Literal["fill", "mark", "keep"]
+Gaps = Literal["fill", "keep"]
 _UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": lambda odds: scipy.special.expit(odds)}
 
 
@@ -40,9 +40,9 @@ class Applied:
 
 
 def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = False, gaps: Gaps = "fill") -> Applied:
-    """Where the recipe has a value for gaps, "fill" uses it, and "mark" also adds a column that says where.
+    """`mark` adds columns that name each row's values outside the training range, and those that were filled.
 
-    "keep" uses it, and says so, only for a segment or a prediction: the scaled cell stays blank.
+    With `gaps="keep"`, a stored fill value serves only for a segment or a prediction: the scaled cell stays blank.
     """
     places, notes = match_columns(contents.needed, frame), []
     filled, outside = {}, np.zeros((len(frame), len(contents.columns)), dtype=bool)
@@ -78,7 +78,7 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         notes += unseen
     if mark:
         added[OUTSIDE] = marks([column.name for column in contents.columns], outside)
-    if gaps != "fill" and fillable.any():
+    if mark and fillable.any():
         added[FILLED] = marks([column.name for column in contents.columns], fillable)
     if gaps == "keep":
         matrix[fillable], fillable = np.nan, np.zeros_like(fillable)

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_string_dtype
 
-from samescale.notes import InputError, Note
-from samescale.reading.missing import IN_TEXT
+from samescale.notes import InputError, Note, counted, quoted
+from samescale.reading.missing import ERROR_CELLS, IN_TEXT
 from samescale.reading.original import Original
 from samescale.reading.quantities import with_quantities
 from samescale.reading.read import file_bytes, read_table
@@ -100,11 +100,21 @@ def require_read_whole(contents: Contents, file: BatchFile) -> None:
     harmless = {"blank", *(HEADING_REASONS if expected else ())}
     lost_rows = [entry for entry in reading.set_aside if entry.reason not in harmless]
     lost_cells = [note for note in file.notes if note.code in ("unreadable-cells", "infinite")]
+    lost_cells += _error_cell_notes(contents, file)
     if losses := [*set_aside_notes(lost_rows), *lost_cells]:
         remedy = "Correct the file, or leave out --strict."
         if any(entry.reason in HEADING_REASONS for entry in lost_rows):
             remedy += f" If the header is on line {reading.header_row}, say so with --header-row."
         raise InputError.of("not-read-whole", " ".join(note.message for note in losses), remedy)
+
+
+def _error_cell_notes(contents: Contents, file: BatchFile) -> list[Note]:
+    """The reader takes #DIV/0! for a gap, but it is a value that was lost."""
+    notes = []
+    for name in _names_in(file.table, contents.needed).values():
+        if count := int(words(file.written[name]).isin(ERROR_CELLS).sum()):
+            notes.append(Note("error-cells", f"{quoted(name)} has {counted(count, 'spreadsheet error')}."))
+    return notes
 
 
 def _names_in(table: Table, wanted: list[str]) -> dict[str, str]:

@@ -40,7 +40,8 @@ def fit_contents(
     if training_only:
         rows = prepare(dataset.frame.iloc[held_out_rows(dataset)[0]], replace(plan, drop_duplicates=False))
     scaled = measurable(rows)
-    ruler, rules = scaled.ruler(scaling), table.reading.columns if table else {}
+    ruler = scaled.ruler(scaling)
+    rules = table.reading.columns if table else _rules_for_text(rows)
     columns = tuple(
         Ingredient(
             replace(own, notes=()),
@@ -77,6 +78,16 @@ def fit_contents(
         *ruler.notes,
         *refitted,
     )
+
+
+def _rules_for_text(rows: Dataset) -> dict[str, ColumnRule]:
+    """A DataFrame's quantities that were numbers among words, so that a batch may be too."""
+    worded = [
+        c.name
+        for c in rows.quantities
+        if pd.to_numeric(rows.frame[c.name], errors="coerce").count() < rows.frame[c.name].count()
+    ]
+    return dict.fromkeys(worded, ColumnRule("text", "."))
 
 
 def _reference(column: Column, dataset: Dataset) -> Reference:

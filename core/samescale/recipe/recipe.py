@@ -108,7 +108,8 @@ class Recipe:
     def apply(self, frame: pd.DataFrame, *, mark: bool = False) -> pd.DataFrame:
         """A copy with the recipe's columns scaled, plus a segment and a prediction if it has them.
 
-        `mark` adds a column naming each row's values outside the training range. They are never clipped.
+        `mark` adds a column naming each row's values outside the training range, which are never clipped, and
+        another naming any gaps that were filled.
         """
         applied = apply_contents(self._contents, frame, mark=mark)
         for note in applied.notes:

@@ -129,7 +129,7 @@ class RecipeView:
         return able and bool((self.checked(job).table["batch_missing"] > 0).any())
 
     def applied(self, job: Job) -> Applied:
-        gaps: Gaps = "mark" if self.fills_gaps() else "keep"
+        gaps: Gaps = "fill" if self.fills_gaps() else "keep"
         return self.study.run(apply_contents, job.contents, job.batch, mark=True, gaps=gaps)
 
     def checked(self, job: Job) -> Drift:

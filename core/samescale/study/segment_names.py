@@ -8,7 +8,6 @@ import numpy as np
 
 from samescale.analyses.dataset import Dataset
 from samescale.analyses.segments import Segments, around_members, k_means, sample_of, sample_size
-from samescale.reading.table import Role
 from samescale.scaling.summary import Positions
 from samescale.scaling.treatment import Scaling
 from samescale.study.study import Study
@@ -44,9 +43,9 @@ def table_labels(dataset: Dataset, found: Segments) -> Positions:
     return labels
 
 
-def setting_for(dataset: Dataset, found: Segments, roles: Mapping[str, Role]) -> str:
+def setting_for(dataset: Dataset, found: Segments) -> str:
     """The same for the same segments of the same rows, in any order."""
-    return _setting(table_labels(dataset, found)[dataset.store.sorted_rows(roles)])
+    return _setting(table_labels(dataset, found)[dataset.store.sorted_rows])
 
 
 def _setting(labels: Positions) -> str:

@@ -37,7 +37,7 @@ class SegmentsView:
         return self.study.run(segment, self.dataset, self.k, self.scaling, self.study.run)
 
     def names_setting(self) -> str:
-        return self.study.run(segment_names.setting_for, self.dataset, self.found(), self.study.source.table.roles)
+        return self.study.run(segment_names.setting_for, self.dataset, self.found())
 
     def naming(self) -> Naming:
         """The names given to just these segments, or else those of the last named set, wherever segments match."""
