@@ -1,5 +1,6 @@
 """Does today's scaling still fit new data?"""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -16,11 +17,16 @@ from samescale.study.recipe import RecipeView
 SOURCES = {"current": "From my choices", "upload": "A saved one"}
 
 
-def uploader(label: str, name: str) -> None:
+def uploader(label: str, name: str, read: Callable[[], object]) -> None:
     widgets.upload(label, f"upload-{name}", partial(state.hold, name), label_visibility="collapsed")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         if file := state.study().files.get(name):
-            draw.fine_print(f"In use: {file.name}")
+            try:
+                read()
+            except InputError:  # which the panel explains
+                draw.fine_print(f"Not in use: {file.name}")
+            else:
+                draw.fine_print(f"In use: {file.name}")
             st.button("Remove", key=f"remove-{name}", on_click=state.let_go, args=(name,), type="tertiary")
 
 
@@ -43,12 +49,12 @@ def render() -> None:
     with panel("drift", __doc__, first=True) as top:
         with top.controls:
             if widgets.switch("Recipe", "recipe.source", SOURCES, "current") == "upload":
-                uploader("A saved recipe", "recipe")
+                uploader("A saved recipe", "recipe", view.recipe)
             else:
                 own_recipe(view)
         with top.what_if:
             if widgets.switch("Batch", "recipe.batch", view.batches, view.batch) == "upload":
-                uploader("A new batch", "batch")
+                uploader("A new batch", "batch", view.read_batch)
                 widgets.toggle("It is scaled: convert it back", "recipe.inverse")
         if view.batch == "test" or (view.training_only() and not view.uploaded):
             with top.controls:

@@ -17,7 +17,7 @@ from samescale.present.template import stacking_when_narrow, with_type_size
 OnPick = Callable[[int], None]
 _MOST_NOTES = 3
 _ROWS_IN_VIEW = 14
-_ICONS = {"info": ":material/info:", "warning": ":orange[:material/warning:]", "error": ":material/error:"}
+_ALERTS = {"info": st.success, "warning": st.warning, "error": st.error}
 
 
 def styled(text: str, style: str) -> None:
@@ -30,13 +30,13 @@ def fine_print(text: str) -> None:
 
 def problem(note: Note, title: str, *, refusal: bool = False) -> None:
     """Alerts read Markdown, so the message stands under one rather than in it."""
-    (st.error if refusal else st.info)(title, icon=_ICONS["error" if refusal else "info"])
+    (st.error if refusal else st.info)(title, icon=":material/error:" if refusal else ":material/info:")
     st.text(str(note))
 
 
 def report(title: str, items: Sequence[Note]) -> None:
-    worst = max((note.severity for note in items), key=list(_ICONS).index, default="info")
-    {"info": st.success, "warning": st.warning, "error": st.error}[worst](title)
+    worst = max((note.severity for note in items), key=list(_ALERTS).index, default="info")
+    _ALERTS[worst](title)
     for note in items:
         st.text(str(note))
 
@@ -55,11 +55,9 @@ def notes(items: Iterable[Note]) -> None:
 
 
 def _note_lines(items: Sequence[Note]) -> None:
-    lines = st.container(gap="xsmall") if items else st
-    for note in items:
-        with lines.container(horizontal=True, wrap=False, gap="xsmall"):
-            st.markdown(_ICONS[note.severity], width=20)
-            st.text(str(note), width="stretch")
+    """As plain HTML: a row of Streamlit's own is a stop for the Tab key, where the next entry would be lost."""
+    if items:
+        st.html("".join(text_html(str(note), f"note {note.severity}") for note in items))
 
 
 def started(label: str, name: str, *settings: object) -> bool:

@@ -54,6 +54,13 @@ def current() -> st.Page:
     return st.navigation([*(entry.page() for entry in PAGES.values()), alias], position="top")
 
 
+def wait_for_typing() -> None:
+    """Have the browser send what was just typed before it follows a link to another page."""
+    script = Path(__file__).with_name("menu.js").read_text(encoding="utf-8")
+    with st.container(key="hidden-menu"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
 def link(name: str) -> None:
     entry = PAGES[name]
     st.page_link(entry.page(), label=f"**{entry.title}:** {entry.question}", icon=entry.icon)

@@ -20,6 +20,7 @@ from samescale.study import project
 from samescale.study.opening import open_upload
 from samescale.study.shelf import time_kept
 from samescale.study.source import Source, Upload
+from samescale.study.study import Study
 
 UNCHANGED = "That could not be used, so nothing has changed."
 _AUTOMATIC = "Automatic"
@@ -76,19 +77,29 @@ def choose_table() -> None:
         f"The server keeps it in memory only, for up to {time_kept()} after its last use."
     )
     source = state.source() if state.has_table() else None
+    style: dict[str, Any]
     with st.container(gap="xxsmall"):
         widgets.upload("Upload your table", "upload", _try, help=hint)
         if source and source.upload:
             draw.fine_print(f"In use: {source.upload.name}")
             with st.container(horizontal=True, gap="small"):
                 save_project("download-project-data", type="tertiary")
-                style: dict[str, Any] = {"type": "tertiary", "icon": ":material/delete:"}
+                style = {"type": "tertiary", "icon": ":material/delete:"}
                 st.button("Forget this table", key="forget", on_click=tab.forget_table, **style)
     titles = {name: entry["title"] for name, entry in samples.catalogue().items()}
     chosen = source.sample if source else None
-    widgets.choose(
-        "Or try a sample", "sample", list(titles), chosen, _sampled, titles.__getitem__, placeholder="Choose a sample"
-    )
+    with st.container(gap="xxsmall"):
+        style = {"placeholder": "Choose a sample"}
+        widgets.choose("Or try a sample", "sample", list(titles), chosen, _sampled, titles.__getitem__, **style)
+        if earlier := state.set_aside():
+            draw.fine_print(f"Set aside: {earlier.table.name}")
+            style = {"type": "tertiary", "icon": ":material/undo:"}
+            st.button("Back to my table", key="back-to-upload", on_click=_reopen, args=(earlier,), **style)
+
+
+@discreetly
+def _reopen(earlier: project.Project) -> None:
+    state.open_study(Study(earlier.source(), earlier.settings, files=earlier.files))
 
 
 def save_project(key: str, **style: Any) -> None:

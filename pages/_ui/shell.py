@@ -35,6 +35,7 @@ def main() -> None:
         arrival.arrive(key)
     tab.keep()
     tab.tell_browser()
+    menu.wait_for_typing()
     downloads.begin_run()
     if not state.has_table():
         _notices()

@@ -14,6 +14,7 @@ from pages._ui import cache
 from pages._ui.privacy import discreetly
 from samescale.notes import Note
 from samescale.study.carrying import carried_settings
+from samescale.study.project import Project
 from samescale.study.source import Source, Upload
 from samescale.study.study import Study
 
@@ -60,6 +61,10 @@ def had_upload() -> bool:
 
 def open_study(new: Study) -> None:
     """Replace the table, the further files and every setting."""
+    if new.source.sample is None:
+        st.session_state.pop("set aside", None)
+    elif has_table() and source().sample is None:
+        st.session_state["set aside"] = Project.of(own_study())
     _close()
     st.session_state["source"] = new.source
     st.session_state["settings"] = dict(new.settings)
@@ -76,6 +81,12 @@ def open_source(new: Source) -> None:
     files = _files() if new.original.data is source().original.data else {}
     open_study(Study(new, carried_settings(_settings(), source(), new), files=files))
     _pressed().clear()
+
+
+def set_aside() -> Project | None:
+    """The upload that a sample took the place of, until another file is opened."""
+    found: Project | None = st.session_state.get("set aside")
+    return found
 
 
 def forget_table() -> None:

@@ -116,3 +116,10 @@ def test_the_start_day_moves_the_score_beside_it():
     app = App({"sample": "hotel", "split": "time"}).open("leakage")
     scores = [app.set("split.start", day).headline("leak") for day in ("2025-04-01", "2025-09-01")]
     assert scores[0] != scores[1]
+
+
+def test_an_upload_comes_back_with_its_settings_after_a_look_at_a_sample():
+    app = App().upload(houses(), "houses.csv").set("target", "Noise").set("sample", "wine").set("sample", "shop")
+    assert app.click("back-to-upload").value("target") == "Noise"
+    assert "In use: houses.csv" in app.text
+    assert "back-to-upload" not in [button.key for button in app.at.button]

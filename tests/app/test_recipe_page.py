@@ -79,3 +79,10 @@ def test_a_split_by_dates_is_cut_on_a_day_that_a_link_carries_and_models_offers_
     assert f"the {(booked < day).sum()} rows before" in app.set("split.start", day).headline("keep")
     assert App(app.query).open("recipe").headline("keep") == app.headline("keep")
     assert not app.open("models").at.slider and "split.start" not in [box.key for box in app.at.selectbox]
+
+
+def test_a_refused_file_is_not_said_to_be_in_use():
+    app = App().set("sample", "shop").open("recipe").set("recipe.batch", "upload")
+    assert "Not in use: b.csv" in app.upload(sample("shop")[["Spend"]], "b.csv", "upload-batch").text
+    assert "In use: c.csv" in app.upload(sample("shop"), "c.csv", "upload-batch").text
+    assert "Not in use: r.json" in app.set("recipe.source", "upload").upload(b"a,b", "r.json", "upload-recipe").text

@@ -102,3 +102,22 @@ def test_the_uploader_shows_no_file_that_is_not_in_use(on_houses):
     expect(visitor.page.locator(".st-key-upload")).not_to_contain_text(".csv")
     expect(visitor.page.get_by_text("In use: houses.csv")).to_be_visible()
     visitor.page.get_by_role("button", name="Dismiss").click()
+
+
+def test_a_remark_under_one_box_does_not_swallow_the_next_entry(on_houses):
+    visitor = on_houses
+    visitor.open(PAGES["segments"])
+    visitor.type("Area", "9000000")
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.get_by_text("That is far outside the table.")).to_be_visible()
+    visitor.settle()
+    visitor.type("Area", "8000000", "1987")
+    expect(visitor.box("Year built")).to_have_value("1987")
+
+
+def test_an_entry_survives_a_click_straight_to_another_page(on_houses):
+    visitor = on_houses
+    visitor.type("Unit of Area", "acres")
+    visitor.open(PAGES["guide"])
+    visitor.open(PAGES["data"])
+    expect(visitor.box("Unit of Area")).to_have_value("acres")

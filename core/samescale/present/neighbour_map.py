@@ -59,11 +59,13 @@ def _ticks(view: View, axis: int) -> list[float]:
     """Equal axes can reach far beyond a narrow column, to years that never were, so ticks stop where its values do."""
     least, greatest = view.ends[:, axis]
     low, high = max(least, view.centre[axis] - view.half_width), min(greatest, view.centre[axis] + view.half_width)
+    # A lone tick marks the row itself, with no more digits than the eye can place.
+    alone = [round(float(view.query[axis]), max(3 - math.floor(math.log10(view.half_width)), 3))]
     if view.flat(axis):
-        return [float(view.query[axis])]
+        return alone
     step = round_step(max((high - low) / 7, view.half_width / 7))
     ticks = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
-    return ticks.tolist() or [float(view.query[axis])]
+    return ticks.tolist() or alone
 
 
 @template

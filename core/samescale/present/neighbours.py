@@ -41,8 +41,9 @@ def one_row(
             f"That replaces {raw} of this row's raw neighbours and {scaled} of its scaled ones."
         )
     else:
+        distance = "the distance between the table's rows" if found._row is None else "the distance"
         headline = (
-            f"Unscaled, {heaviest} decides {share(found.shares['raw'][heaviest])} of the distance; "
+            f"Unscaled, {heaviest} decides {share(found.shares['raw'][heaviest])} of {distance}; "
             f"{wording.scaling_phrase(scaling)} replaces {some_of(found.replaced, k)} of this row's {neighbours}."
         )
     views = map_views(dataset, found, axes, zoom)

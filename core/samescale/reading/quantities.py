@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from samescale.notes import Note, counted, quoted
 from samescale.reading.cells import shortened
-from samescale.reading.columns import MARK_NAMES, for_column
+from samescale.reading.columns import for_column
 from samescale.reading.numbers import Numbers, read_any_numbers
 from samescale.reading.table import ColumnRule, Decimal, Table
+from samescale.reading.typed import as_typed
 
 
 def with_quantities(
@@ -48,6 +49,7 @@ def quantity_notes(name: str, cells: pd.Series, numbers: Numbers, assumed: Decim
         )
         notes.append(Note("unreadable-cells", message, severity="warning", column=name))
     if numbers.example:
-        message = f"In {quoted(name)}, {quoted(numbers.example)} was read with a decimal {MARK_NAMES[assumed]}."
+        value = read_any_numbers(pa.array([numbers.example]), assumed).values[0]
+        message = f"In {quoted(name)}, {quoted(numbers.example)} was read as {as_typed(value)}."
         notes.append(Note("ambiguous-number", message, "If that is wrong, choose the decimal mark.", column=name))
     return notes

@@ -15,6 +15,7 @@ from samescale.recipe.batch_file import read_batch, read_scaled
 from samescale.recipe.drift import Drift, check_contents
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
+from samescale.recipe.inverting import invert_contents
 from samescale.recipe.parts import Contents
 from samescale.scaling.treatment import Scaling
 from samescale.study.coefficients import CoefficientsView
@@ -121,6 +122,11 @@ class RecipeView:
         if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))
+
+    def read_batch(self) -> None:
+        """Raises InputError if the batch cannot be used with the recipe."""
+        job = self.job()
+        self.study.run(invert_contents if job.scaled else check_contents, job.contents, job.batch)
 
     def can_fill(self, job: Job) -> bool:
         """Whether the batch has gaps that the recipe has, or could be given, a value for."""
