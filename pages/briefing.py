@@ -9,8 +9,8 @@ from pages._ui.panel import panel
 from samescale.briefing import findings
 from samescale.briefing.contents import DEFAULT_TITLE, compose
 from samescale.briefing.formats import WRITERS
+from samescale.display.section import Section
 from samescale.notes import Note, counted, quoted
-from samescale.present.section import Section
 from samescale.study.settings import MOST_REMARK, MOST_TITLE
 
 

@@ -7,8 +7,8 @@ import streamlit as st
 from pages._ui import controls, draw, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.analyses.coefficients import PENALISED
+from samescale.display.numbers import capitalised
 from samescale.present.coefficients import model_label
-from samescale.present.numbers import capitalised
 from samescale.reading.typed import Limits
 from samescale.study.coefficients import CoefficientsView
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 from pages._ui import audit_panel, cache, controls, draw, shell, state, widgets
 from pages._ui.panel import Panel, panel
 from samescale.analyses import leak_examples
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.leak_examples import Example
 from samescale.analyses.leakage import default_keep, score_leak
 from samescale.analyses.leaked_values import leak_values, most_exposed
 from samescale.analyses.leaky_steps import FillRows, ScalerRows, SelectionRows, Steps
+from samescale.display.numbers import capitalised
+from samescale.display.section import Section
 from samescale.notes import InputError
+from samescale.preparing.dataset import Dataset
 from samescale.present import leakage as present
 from samescale.present import leaked_values
-from samescale.present.numbers import capitalised
-from samescale.present.section import Section
 from samescale.scaling.treatment import Scaling
 from samescale.study.settings import NOISE_COLUMNS
 

@@ -8,9 +8,9 @@ from pages._ui import cache, controls, draw, shell, state, widgets
 from pages._ui.panel import Panel, panel
 from samescale.analyses import mechanisms
 from samescale.analyses.model_kinds import KINDS
+from samescale.display.section import Section
+from samescale.display.wording import menu_label
 from samescale.present import mechanisms as present_why
-from samescale.present.methods import menu_label
-from samescale.present.section import Section
 from samescale.study.models import MOST_SCALERS, ModelsView
 from samescale.study.study import scaler_options
 

@@ -6,11 +6,11 @@ import streamlit as st
 
 from pages._ui import advice_panel, controls, downloads, draw, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.analyses import extremes, scalers
-from samescale.present.downloads import GUARD
-from samescale.present.methods import menu_label
-from samescale.present.numbers import number
-from samescale.present.scalers import panel_title
+from samescale.analyses import extremes
+from samescale.display.csv_file import GUARD
+from samescale.display.numbers import number
+from samescale.display.wording import menu_label, panel_title
+from samescale.scaling.treatment import choice_name
 from samescale.study.scalers import OPTIONS, ScalersView
 
 CHANGES: dict[extremes.Change, str] = {"add": "Add one", "move": "Move it", "remove": "Leave out"}
@@ -34,7 +34,7 @@ def render() -> None:
                 )
                 if view.can_fill():
                     controls.fill_download("scalers.fill")
-                for key, method in ((scalers.choice_name(method), method) for method in view.methods):
+                for key, method in ((choice_name(method), method) for method in view.methods):
                     table = partial(view.scaled_table, method)
                     downloads.table(panel_title(key), table, f"scaled-{key}.csv", f"download-{key}", help=None)
         with one.more_settings():

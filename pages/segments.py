@@ -7,11 +7,11 @@ import streamlit as st
 
 from pages._ui import boxes, controls, downloads, draw, editors, row_picker, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.analyses.scalers import PER_COLUMN
-from samescale.analyses.typed_rows import typed_point
+from samescale.display.wording import panel_title
 from samescale.notes import quoted
-from samescale.present.scalers import panel_title
+from samescale.preparing.typed_rows import typed_point
 from samescale.present.segments import new_row
+from samescale.scaling.treatment import PER_COLUMN
 from samescale.study.segment_names import NAMED_UNDER, named_settings
 from samescale.study.segments import SegmentsView
 

@@ -11,9 +11,9 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from samescale.analyses.dataset import prepare
-from samescale.analyses.plan import make_plan
 from samescale.notes import InputError
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.prepare import prepare
 from samescale.study.segment_names import NAMED_UNDER
 from samescale.study.segments import SegmentsView
 from samescale.study.source import Upload

@@ -8,14 +8,13 @@ import streamlit as st
 from pages._ui import cache, draw, editors, state, widgets
 from pages._ui.panel import Panel
 from samescale.analyses.advice import advise_all
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.scalers import PER_COLUMN
+from samescale.preparing.dataset import Dataset
 from samescale.present import advice as present
-from samescale.present import methods
+from samescale.scaling import purposes
 from samescale.scaling.methods import LOG_STEPS, MAIN_METHODS
-from samescale.scaling.treatment import after_log
+from samescale.scaling.treatment import PER_COLUMN, after_log
 
-_METHODS = ["none", *methods.offered("one column")]
+_METHODS = ["none", *purposes.offered("one column")]
 _CHOICES = [after_log(log, name) for log in ("", *LOG_STEPS) for name in _METHODS]
 
 

@@ -7,9 +7,9 @@ import streamlit as st
 
 from pages._ui import cache, draw, editors, opening, state, widgets
 from samescale.analyses.profile import profile_table
+from samescale.display.html import bars_html, text_html
 from samescale.notes import InputError
 from samescale.present import data
-from samescale.present.html import bars_html, text_html
 from samescale.reading.roles import require_role_fits
 from samescale.reading.table import Role
 from samescale.study.settings import MOST_UNIT

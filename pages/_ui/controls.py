@@ -5,16 +5,16 @@ from datetime import datetime
 import streamlit as st
 
 from pages._ui import cache, draw, editors, state, widgets
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.duplicates import count_duplicates
-from samescale.analyses.plan import FEATURE_ROLES, SplitKind
-from samescale.analyses.splits import first_test_day
+from samescale.display.numbers import capitalised, day
+from samescale.display.wording import panel_title
 from samescale.notes import counted
-from samescale.present import methods
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.duplicates import count_duplicates
+from samescale.preparing.plan import FEATURE_ROLES, SplitKind
+from samescale.preparing.splits import first_test_day
 from samescale.present.data import gap_counts
-from samescale.present.numbers import capitalised, day
-from samescale.present.scalers import panel_title
 from samescale.reading.typed import Limits
+from samescale.scaling import purposes
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import DEFAULT_METHOD
 from samescale.study.settings import MOST_SEED, MOST_UNIT
@@ -61,11 +61,11 @@ def fill_download(name: str, place: str = "") -> None:
     widgets.toggle("Fill gaps with the median", name, help=hint, place=place)
 
 
-def scaler(purpose: methods.Purpose) -> str:
+def scaler(purpose: purposes.Purpose) -> str:
     options = scaler_options(purpose)
-    hint = "Choose per column on the Scalers page. " + methods.not_offered(purpose)
+    hint = "Choose per column on the Scalers page. " + purposes.not_offered(purpose)
     chosen = widgets.pick("Scaler", "scaler", options, DEFAULT_METHOD, panel_title, help=hint)
-    if (wanted := state.get("scaler", chosen)) != chosen and (reason := methods.objection(METHODS[wanted], purpose)):
+    if (wanted := state.get("scaler", chosen)) != chosen and (reason := purposes.objection(METHODS[wanted], purpose)):
         draw.fine_print(f"{panel_title(wanted)} is not used here, because {reason}.")
     return chosen
 

@@ -16,7 +16,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages._ui import state
-from samescale.present.downloads import GUARD, csv_bytes
+from samescale.display.csv_file import GUARD, csv_bytes
 
 _PRESS = Path(__file__).with_name("press.js").read_text(encoding="utf-8")
 _hidden = ContextVar[DeltaGenerator]("hidden")

@@ -9,10 +9,10 @@ from typing import Any
 import streamlit as st
 
 from pages._ui import cache, downloads, state
+from samescale.display.html import grid_html, text_html
+from samescale.display.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
+from samescale.display.template import stacking_when_narrow, with_type_size
 from samescale.notes import Note
-from samescale.present.html import grid_html, text_html
-from samescale.present.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
-from samescale.present.template import stacking_when_narrow, with_type_size
 
 OnPick = Callable[[int], None]
 _MOST_NOTES = 3

@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages._ui import controls, draw, state
+from samescale.display.section import Section
 from samescale.notes import InputError, Note
-from samescale.present.section import Section
 
 _NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
 _NEEDS_FILE = {"no-recipe", "no-batch"}

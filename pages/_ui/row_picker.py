@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from pages._ui import boxes, cache, draw, editors, state, widgets
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.typed_rows import far_value_notes, typed_point
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.typed_rows import far_value_notes, typed_point
 from samescale.study.neighbours import typed_row
 
 # A longer list would slow the browser down, so a larger table's rows are typed instead.

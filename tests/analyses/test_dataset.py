@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.analyses.plan import guess_target, make_plan
+from samescale.preparing.defaults import guess_target, make_plan
 from tests.support import codes, dataset, messages, random_table
 
 GAPPY = pd.DataFrame({"a": [1, np.nan, 3, 4, 50, 6], "b": [2.0, 1, 7, 3, 9, 5], "y": [1, 2, 3, np.nan, 5, 9]})

@@ -8,9 +8,9 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 
 import samescale as ss
-from samescale.analyses.neighbours import space_of
-from samescale.analyses.sampling import thinned
-from samescale.analyses.survey import nearest_to_rows
+from samescale.numerics.many_neighbours import nearest_to_rows
+from samescale.preparing.sampling import rows_to_draw
+from samescale.preparing.space import space_of
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import RAW
 from tests.support import codes, dataset, random_table
@@ -65,7 +65,7 @@ def test_the_survey_finds_what_direct_differences_find(kind):
 
 def test_a_plots_sample_keeps_the_extremes():
     x, y = np.random.default_rng(0).normal(size=(2, ROWS))
-    drawn = thinned([x, y], np.random.default_rng(0).permutation(len(x)))
+    drawn = rows_to_draw([x, y], np.random.default_rng(0).permutation(len(x)))
     assert len(drawn) <= 504 and {x.argmin(), x.argmax(), y.argmin(), y.argmax()} <= set(drawn)
 
 

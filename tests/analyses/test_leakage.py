@@ -13,14 +13,16 @@ from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
 from samescale.analyses import leak_examples, leaked_values
-from samescale.analyses.chance import most_outside_by_chance
-from samescale.analyses.design import build_design
 from samescale.analyses.leakage import score_leak
 from samescale.analyses.leaked_values import leak_values, most_exposed
 from samescale.analyses.leaky_steps import Steps
-from samescale.analyses.plan import Split
-from samescale.analyses.scoring import corrected_interval, make_trial, score
-from samescale.analyses.splits import single_split
+from samescale.numerics.chance import most_outside_by_chance
+from samescale.numerics.intervals import corrected_interval
+from samescale.numerics.scores import score
+from samescale.preparing.design import build_design
+from samescale.preparing.plan import Split
+from samescale.preparing.scoring import make_trial
+from samescale.preparing.splits import single_split
 from samescale.scaling.treatment import Scaling
 from tests.support import codes, dataset, random_table, sample
 

@@ -9,9 +9,11 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
-from samescale.analyses.distances import Space, most_in_common, rank
 from samescale.analyses.neighbour_map import map_views
-from samescale.analyses.neighbours import change_units, neighbours_of, score_neighbours, survey_survival
+from samescale.analyses.neighbours import change_units, neighbours_of, survey_survival
+from samescale.numerics.distances import most_in_common, rank
+from samescale.preparing.neighbour_scores import score_neighbours
+from samescale.preparing.space import space_under
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import RAW, Scaling, Treatment
 from tests.support import dataset, random_table, sample
@@ -20,7 +22,7 @@ from tests.support import dataset, random_table, sample
 def test_three_customers_with_stored_sds():
     rows = dataset(pd.DataFrame({"spend": [120, 126, 90], "orders": [2, 8, 3]}))
     stored = Ruler((ColumnRuler("spend", Treatment(), 0, 40), ColumnRuler("orders", Treatment(), 0, 2)))
-    raw, scaled = (Space.of(rows.features, ruler) for ruler in (rows.ruler(RAW), stored))
+    raw, scaled = (space_under(rows.features, ruler) for ruler in (rows.ruler(RAW), stored))
     first = np.array([120.0, 2.0])
     assert raw.distances(slice(1, 3), first) == approx([8.5, 30.0], abs=0.05)
     assert scaled.distances(slice(1, 3), first) == approx([3.00, 0.90], abs=0.005)

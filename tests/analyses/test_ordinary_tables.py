@@ -9,12 +9,12 @@ from scipy.spatial.distance import cdist
 
 import samescale as ss
 from samescale.analyses import neighbours
-from samescale.analyses.distances import most_in_common, rank
-from samescale.analyses.reuse import directly
-from samescale.analyses.row_order import order_by_contents
-from samescale.analyses.scoring import make_trial
 from samescale.briefing.contents import compose
-from samescale.present.numbers import share_change
+from samescale.display.numbers import share_change
+from samescale.numerics.distances import most_in_common, rank
+from samescale.preparing.row_order import order_by_contents
+from samescale.preparing.scoring import make_trial
+from samescale.reuse import directly
 from samescale.scaling.treatment import RAW, Scaling
 from samescale.study.coefficients import CoefficientsView
 from samescale.study.neighbours import NeighboursView

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from samescale.analyses.predictors import nearest_neighbours
+from samescale.numerics.predictors import nearest_neighbours
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])

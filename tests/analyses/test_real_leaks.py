@@ -8,7 +8,7 @@ from sklearn.feature_selection import f_classif, f_regression
 import samescale as ss
 from samescale.analyses.giveaways import find_giveaways
 from samescale.analyses.leaky_steps import best_columns
-from samescale.analyses.scoring import make_trial
+from samescale.preparing.scoring import make_trial
 from samescale.study.audit import AuditView
 from tests.support import codes, dataset, sample, study
 

@@ -7,7 +7,8 @@ from sklearn.preprocessing import RobustScaler
 
 import samescale as ss
 from samescale.analyses.extremes import largest_possible_z, what_if
-from samescale.analyses.scalers import LANDMARKS, scaled_columns
+from samescale.analyses.scalers import scaled_columns
+from samescale.scaling.summary import LANDMARKS
 from tests.support import dataset, messages, sample
 
 MAIN = ["minmax", "standard", "robust"]

@@ -7,8 +7,9 @@ from sklearn.metrics import adjusted_rand_score
 
 import samescale as ss
 from samescale.analyses import segment_checks as checks
-from samescale.analyses.segments import Centres, segment
+from samescale.analyses.segments import segment
 from samescale.analyses.weighted_index import weighted_index
+from samescale.numerics.clustering import Centres, matched
 from samescale.present.segment_cards import cards
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import RAW, Scaling, Treatment
@@ -64,7 +65,7 @@ def test_numbering_is_by_size_whatever_the_seed_and_row_order(seed):
 
 
 def test_labels_are_matched_before_moves_are_counted():
-    assert checks.matched(np.array([0, 0, 1, 1, 2, 2]), np.array([2, 2, 0, 1, 1, 1])).tolist() == [0, 0, 1, 2, 2, 2]
+    assert matched(np.array([0, 0, 1, 1, 2, 2]), np.array([2, 2, 0, 1, 1, 1])).tolist() == [0, 0, 1, 2, 2, 2]
     rows = dataset(blobs())
     scaled = segment(rows, 3, Scaling(weights={"orders": 9}))
     movement = checks.compare_segments(scaled, segment(rows, 3, RAW))

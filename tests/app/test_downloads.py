@@ -9,7 +9,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 import samescale as ss
-from samescale.analyses.marks import FILLED
+from samescale.preparing.marks import FILLED
 from tests.app.driver import App
 from tests.support import as_written, houses, sample
 

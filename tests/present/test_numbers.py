@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.present.downloads import csv_bytes
-from samescale.present.numbers import amount, difference, number, per_round_amount, share
+from samescale.display.csv_file import csv_bytes
+from samescale.display.numbers import amount, difference, number, per_round_amount, share
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import samescale as ss
-from samescale.present.methods import offered
-from samescale.present.palette import hue
+from samescale.display.palette import hue
 from samescale.recipe.exports.sql import sql_query
 from samescale.scaling.methods import MEDIAN, METHODS, ONE, ZERO, Method, Statistic
+from samescale.scaling.purposes import offered
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Treatment
 from tests.support import random_table

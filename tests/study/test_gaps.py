@@ -7,11 +7,11 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 import samescale as ss
-from samescale.analyses.design import build_design
 from samescale.analyses.leaked_values import leak_values
 from samescale.analyses.leaky_steps import Steps
 from samescale.briefing.contents import compose
-from samescale.present.wording import FILLED_MARK
+from samescale.display.wording import FILLED_MARK
+from samescale.preparing.design import build_design
 from samescale.scaling.treatment import Scaling
 from samescale.study.neighbours import NeighboursView
 from samescale.study.scalers import ScalersView

@@ -8,9 +8,9 @@ import pytest
 
 import samescale as ss
 from samescale.analyses.model_kinds import KINDS
-from samescale.analyses.neighbours import NeighbourScores
-from samescale.analyses.scoring import Gap
 from samescale.briefing.findings import chosen
+from samescale.numerics.intervals import Gap
+from samescale.preparing.neighbour_scores import NeighbourScores
 from samescale.present import models
 from samescale.study.models import ModelsView
 from tests.support import houses, study

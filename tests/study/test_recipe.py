@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.analyses.splits import first_test_day
 from samescale.briefing.findings import chosen
+from samescale.preparing.splits import first_test_day
 from samescale.present import drift, recipe
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.drift import can_refit, check_contents

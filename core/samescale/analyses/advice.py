@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from samescale.analyses.columns import Column
-from samescale.analyses.dataset import Dataset
+from samescale.preparing.columns import Column
+from samescale.preparing.dataset import Dataset
 from samescale.scaling.fitting import MOST_ORDERS
 from samescale.scaling.methods import LOG_STEPS, log_for
 from samescale.scaling.summary import Summary

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.giveaways import NEAR_PERFECT, Repeats, find_giveaways, find_repeats
 from samescale.analyses.leak_checks import CHECKS, Checked, Setup
 from samescale.analyses.leakage import require_settings
-from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, require_columns, with_text_names
-from samescale.analyses.reuse import Run, directly
-from samescale.analyses.scoring import FEWEST_FOLDS, Trial, make_trial
 from samescale.notes import InputError, Note, counted, require_choice
+from samescale.numerics.intervals import FEWEST_FOLDS
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.plan import Missing, Split, SplitKind, require_columns, with_text_names
+from samescale.preparing.prepare import prepare
+from samescale.preparing.scoring import Trial, make_trial
 from samescale.reading.table import Role
+from samescale.reuse import Run, directly
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 VERDICTS = {"higher": "inflates the score", "lower": "lowers it", "none": "no detectable effect"}

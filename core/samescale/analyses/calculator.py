@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.coefficients import per_unit
-from samescale.analyses.distances import TIE_TOLERANCE
-from samescale.analyses.regression import Fit
+from samescale.arrays import Floats
 from samescale.notes import InputError, quoted
+from samescale.numerics.distances import TIE_TOLERANCE
+from samescale.numerics.equations import Fit, per_unit
 from samescale.scaling.ruler import ColumnRuler, Ruler
-from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Treatment
 
 

@@ -7,29 +7,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses import regression
-from samescale.analyses.columns import Column, as_numbers
-from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.design import Design, Term, build_design
-from samescale.analyses.factored import Factored
-from samescale.analyses.plan import Missing, Split, make_plan, with_text_names
 from samescale.analyses.rare_levels import Pooling, pool_rare_levels
-from samescale.analyses.regression import Fit
-from samescale.analyses.sampling import sample_rows
-from samescale.analyses.scoring import Metric, score
-from samescale.analyses.terms import (
-    inflation_factors,
-    overlap_notes,
-    require_spare_rows,
-    separable_terms,
-    separating_terms,
-    varying_terms,
-)
+from samescale.analyses.terms import overlap_notes, require_spare_rows, separable_terms, separating_terms, varying_terms
+from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note, quoted, require_choice
+from samescale.numerics import regression
+from samescale.numerics.collinearity import inflation_factors
+from samescale.numerics.equations import Fit, per_scaled_unit, per_unit
+from samescale.numerics.qr import Factored
+from samescale.numerics.scores import Metric, score
+from samescale.preparing.columns import Column, as_numbers
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import default_positive, make_plan
+from samescale.preparing.design import Design, Term, build_design
+from samescale.preparing.plan import Missing, Split, with_text_names
+from samescale.preparing.prepare import prepare
+from samescale.preparing.sampling import stratified_rows
 from samescale.reading.table import Role
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler, Ruler
-from samescale.scaling.summary import Floats, Positions, Summary
+from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 MODELS = ("ols", "ridge", "lasso", "logistic")
@@ -163,7 +160,7 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
         fit = per_scaled_unit(original, ruler, target_ruler)
     else:
         scaled = np.fromiter(scaled_columns(), (float, len(dataset)), len(rulers)).T
-        tuning = sample_rows(replace(dataset, target=target), Split(), dataset.shuffled, MOST_TUNING_ROWS)
+        tuning = stratified_rows(replace(dataset, target=target), Split(), dataset.shuffled, MOST_TUNING_ROWS)
         fit = fit_penalised(scaled, target_ruler.place(outcome.values), tuning, model, classes, dataset.plan.seed)
         original = per_unit(fit, ruler, target_ruler)
     predicted = (fit.predict(scaled_columns()) - target_ruler.offset) / target_ruler.slope + target_ruler.centre
@@ -198,20 +195,6 @@ def _reshaped(column: Column, ruler: ColumnRuler) -> Summary:
     return column.summary if ruler.treatment.linear else Summary(ruler.reshape(column.values))
 
 
-def per_unit(fit: Fit, ruler: Ruler, target: ColumnRuler) -> Fit:
-    """Restate a fit on scaled columns and a scaled target in the units they had before the linear step."""
-    slopes, centres, offsets = np.array([(c.slope, c.centre, c.offset) for c in ruler.columns]).T
-    fit = regression.restate(fit, slopes, offsets - centres * slopes)
-    return regression.restate_outcome(fit, target.offset, 1 / target.slope, target.centre)
-
-
-def per_scaled_unit(fit: Fit, ruler: Ruler, target: ColumnRuler) -> Fit:
-    """The reverse of `per_unit`."""
-    slopes, centres, offsets = np.array([(c.slope, c.centre, c.offset) for c in ruler.columns]).T
-    fit = regression.restate(fit, 1 / slopes, centres - offsets / slopes)
-    return regression.restate_outcome(fit, target.centre, target.slope, target.offset)
-
-
 def outcome_of(dataset: Dataset, model: Model) -> tuple[Column, str | None]:
     """The target as numbers. Classes become one class against the rest."""
     require_choice(model.name, MODELS, "model")
@@ -229,11 +212,6 @@ def outcome_of(dataset: Dataset, model: Model) -> tuple[Column, str | None]:
     others = [level for level in target.levels if level != positive]
     values = (target.values == target.levels.index(positive)).astype(float)
     return Column(target.name, "flag", values, (others[0] if len(others) == 1 else "the rest", positive)), positive
-
-
-def default_positive(target: Column) -> str:
-    """A flag's 'yes', the rarer of two classes, or the commonest of many."""
-    return target.levels[1 if len(target.levels) == 2 else 0]
 
 
 def _for_target(scaling: Scaling, model: Model, target: Column) -> Scaling:

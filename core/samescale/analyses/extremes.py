@@ -7,14 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.scalers import choice_name
+from samescale.arrays import Floats
 from samescale.notes import InputError, Note, quoted
+from samescale.preparing.dataset import Dataset
 from samescale.scaling.fitting import feasible, fit_column
 from samescale.scaling.methods import LogStep
 from samescale.scaling.ruler import ColumnRuler
-from samescale.scaling.summary import EXTREME_IQRS, Floats, Summary
-from samescale.scaling.treatment import ScalerChoice
+from samescale.scaling.summary import EXTREME_IQRS, Summary
+from samescale.scaling.treatment import ScalerChoice, choice_name
 
 Change = Literal["add", "move", "remove"]
 

@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_object_dtype, is_string_dtype
 
-from samescale.analyses.columns import Column, as_column
-from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.duplicates import count_duplicates
-from samescale.analyses.plan import FEATURE_ROLES, Split
-from samescale.analyses.reuse import Run, directly
-from samescale.analyses.scoring import make_trial
+from samescale.arrays import Floats, Mask, Positions
 from samescale.notes import InputError, Note, level_name, quoted
-from samescale.scaling.summary import Floats, Mask, Positions
+from samescale.preparing.columns import Column, as_column
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.duplicates import count_duplicates
+from samescale.preparing.plan import FEATURE_ROLES, Split
+from samescale.preparing.prepare import prepare
+from samescale.preparing.scoring import make_trial
+from samescale.reuse import Run, directly
 
 NEAR_PERFECT = 0.97
 _MOST_ROWS = 2_000

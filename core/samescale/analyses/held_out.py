@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samescale.analyses import regression
 from samescale.analyses.coefficients import MOST_TUNING_ROWS, PENALISED, Coefficients, Model, fit_penalised, outcome_of
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.design import build_design
-from samescale.analyses.factored import UnitColumns
-from samescale.analyses.scoring import Trial, make_trial
+from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note
+from samescale.numerics import regression
+from samescale.numerics.qr import UnitColumns
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.design import build_design
+from samescale.preparing.scoring import Trial, make_trial
 from samescale.scaling.fitting import fit_column
-from samescale.scaling.summary import Floats, Positions, Summary
+from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Scaling
 
 

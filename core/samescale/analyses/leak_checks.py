@@ -7,19 +7,20 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.columns import ColumnStore
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.design import build_design
-from samescale.analyses.duplicates import row_keys
 from samescale.analyses.giveaways import find_repeats
 from samescale.analyses.leakage import default_keep, score_leak
 from samescale.analyses.leaky_steps import Steps
-from samescale.analyses.plan import Split
-from samescale.analyses.predictors import PREDICTORS, nearest_neighbours
-from samescale.analyses.reuse import Run
-from samescale.analyses.scoring import Gap, Trial, make_trial
+from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, quoted
-from samescale.scaling.summary import Floats, Positions
+from samescale.numerics.intervals import Gap
+from samescale.numerics.predictors import PREDICTORS, nearest_neighbours
+from samescale.preparing.columns import ColumnStore
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.design import build_design
+from samescale.preparing.duplicates import row_keys
+from samescale.preparing.plan import Split
+from samescale.preparing.scoring import Trial, make_trial
+from samescale.reuse import Run
 from samescale.scaling.treatment import Scaling
 
 # A category with fewer levels than this is a description, such as a region, and not a set of customers.

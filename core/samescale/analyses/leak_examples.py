@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset, prepare
 from samescale.analyses.leaky_steps import Steps
-from samescale.analyses.plan import Split, make_plan
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.plan import Split
+from samescale.preparing.prepare import prepare
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.design import Design, build_design
 from samescale.analyses.leaky_steps import Steps, score_steps, with_noise
-from samescale.analyses.predictors import PREDICTORS
-from samescale.analyses.reuse import Run, directly
-from samescale.analyses.scoring import Gap, Trial, affordable_rows, make_trial
+from samescale.arrays import Floats
 from samescale.notes import InputError, Note, require_choice
-from samescale.scaling.summary import Floats
+from samescale.numerics.intervals import Gap
+from samescale.numerics.predictors import PREDICTORS
+from samescale.preparing.budgets import affordable_rows
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.design import Design, build_design
+from samescale.preparing.scoring import Trial, make_trial
+from samescale.reuse import Run, directly
 from samescale.scaling.treatment import Scaling
 
 MOST_NOISE = 10_000

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samescale.analyses.columns import Column
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.design import fill_gaps, medians
 from samescale.analyses.leaky_steps import Steps
-from samescale.analyses.splits import single_split, splittable_rows, strata
+from samescale.arrays import Floats, Mask, Positions
 from samescale.notes import InputError, Note, quoted
+from samescale.preparing.columns import Column
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.gaps import fill_gaps, fill_value
+from samescale.preparing.splits import single_split, splittable_rows, strata
 from samescale.scaling.fitting import feasible, fit_column
 from samescale.scaling.ruler import ColumnRuler
-from samescale.scaling.summary import Floats, Mask, Positions, Summary
+from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Scaling
 
 
@@ -51,12 +52,12 @@ def leak_values(dataset: Dataset, name: str, steps: Steps, scaling: Scaling) -> 
     treatment, declined = feasible(name, column.summary, dataset.treatment(column, scaling))
 
     def place(steps: Steps) -> Placing:
-        fill = medians(column.values[train if steps.fill == "training" else rows, None])
+        fill = fill_value(seen if steps.fill == "training" else Summary(column.values[rows]))
         values = fill_gaps(column.values, fill)
         ruler = fit_column(name, Summary(column.values[rows]) if steps.scaler == "all" else seen, treatment)
         unseen = Summary(column.values[test])
         test_ruler = fit_column(name, unseen, treatment) if steps.scaler == "test" and unseen.count else ruler
-        return Placing(ruler, test_ruler, float(fill[0]), ruler.apply(values[train]), test_ruler.apply(values[test]))
+        return Placing(ruler, test_ruler, fill, ruler.apply(values[train]), test_ruler.apply(values[test]))
 
     honest = place(steps.honest)
     outside = (column.values[test] < seen.minimum) | (column.values[test] > seen.maximum)

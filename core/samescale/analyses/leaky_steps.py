@@ -5,11 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from samescale.analyses.columns import Column
-from samescale.analyses.design import Design, Term, fill_gaps, medians
-from samescale.analyses.predictors import PREDICTORS
-from samescale.analyses.scoring import Trial
-from samescale.scaling.summary import Floats, Positions
+from samescale.arrays import Floats, Positions
+from samescale.numerics.predictors import PREDICTORS
+from samescale.preparing.columns import Column
+from samescale.preparing.design import Design, Term
+from samescale.preparing.gaps import fill_gaps
+from samescale.preparing.scoring import Trial
 from samescale.scaling.treatment import Scaling
 
 ScalerRows = Literal["training", "all", "test"]
@@ -43,15 +44,15 @@ def with_noise(design: Design, count: int, scaling: Scaling, seed: int) -> Desig
 
 
 def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Floats:
-    gappy = np.flatnonzero(np.isnan(design.matrix).any(axis=0))
+    """The model's score in each split, with every step fitted on the rows that `steps` names."""
     chosen: dict[tuple[bytes, bytes], Positions] = {}  # selection on all rows is the same in every split
 
     def predict(train: Positions, test: Positions) -> Floats:
         everyone = np.concatenate([train, test])
         recorded = matrix = design.matrix
-        used, fill = design, np.zeros(len(design.terms))
-        if len(gappy):
-            fill[gappy] = medians(matrix[np.ix_(train if steps.fill == "training" else everyone, gappy)])
+        used = design
+        fill = design.fill_values(train if steps.fill == "training" else everyone)
+        if len(design.gappy):
             matrix = fill_gaps(matrix, fill)
         if steps.selection != "off":
             seen = train if steps.selection == "training" else np.sort(everyone)

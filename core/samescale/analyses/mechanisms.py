@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.coefficients import default_positive
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.design import build_design
-from samescale.analyses.plan import Split
-from samescale.analyses.sampling import sample_rows
+from samescale.arrays import Floats
 from samescale.notes import InputError
-from samescale.scaling.summary import Floats, Summary
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import default_positive
+from samescale.preparing.design import build_design
+from samescale.preparing.plan import Split
+from samescale.preparing.sampling import stratified_rows
+from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import RAW, Scaling
 
 STEPS = 200
@@ -55,7 +56,7 @@ class Descent:
 
 def both_sides(dataset: Dataset, scaling: Scaling) -> Sides:
     rows, most = dataset.shuffled, max(_MOST_CELLS // dataset.width, 200)
-    rows = sample_rows(dataset, Split(), rows, most) if len(rows) > most else rows
+    rows = stratified_rows(dataset, Split(), rows, most) if len(rows) > most else rows
     raw, scaled = (build_design(dataset.filled, side, "distance", rows) for side in (RAW, scaling))
     varying = [j for j, values in enumerate(raw.matrix.T) if not Summary(values).constant]
     if len(varying) < 2:

@@ -6,12 +6,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from samescale.analyses.regression import log_likelihood
-from samescale.scaling.summary import Floats
+from samescale.arrays import Floats
+from samescale.numerics.regression import log_likelihood
+from samescale.preparing.budgets import MANY_CLASSES
 
 Group = Literal["distance", "penalty", "gradient", "not at all"]
 _MOST_SVM_STEPS = 100_000
-MANY_CLASSES = 4
 
 
 @dataclass(frozen=True)

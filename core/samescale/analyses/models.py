@@ -9,22 +9,24 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.design import build_design
-from samescale.analyses.model_kinds import KINDS, MANY_CLASSES, ModelKind, Task
-from samescale.analyses.plan import Missing, Split, SplitKind, make_plan, with_text_names
-from samescale.analyses.reuse import Run, directly
-from samescale.analyses.scalers import choice_name
-from samescale.analyses.scoring import Gap, Trial, affordable_rows, make_trial
+from samescale.analyses.model_kinds import KINDS, ModelKind, Task
+from samescale.arrays import Floats
 from samescale.notes import Note, require_choice
+from samescale.numerics.intervals import Gap
+from samescale.preparing.budgets import grid_size
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.design import build_design
+from samescale.preparing.plan import Missing, Split, SplitKind, with_text_names
+from samescale.preparing.prepare import prepare
+from samescale.preparing.sampling import random_columns
+from samescale.preparing.scoring import Trial, make_trial
 from samescale.reading.table import Role
+from samescale.reuse import Run, directly
 from samescale.scaling.methods import MAIN_METHODS
-from samescale.scaling.summary import Floats
-from samescale.scaling.treatment import ScalerChoice
+from samescale.scaling.treatment import ScalerChoice, choice_name
 
 UNSCALED = "none"
-_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 1_500, 120, 45_000
-_MOST_COLUMNS, _MOST_COEFFICIENTS = 1_000, 1_200
 # A change this small, even if detectable, is no reason to do anything.
 NEGLIGIBLE = 0.002
 
@@ -102,32 +104,9 @@ def compare_models(
     return list(fill_grid(prepare(frame, plan, for_model=True), scalers, models))[-1]
 
 
-@dataclass(frozen=True)
-class _Size:
-    """How much of a table the grid can afford. A `heavy` one gets fewer splits and lighter models."""
-
-    columns: int
-    kept: int
-    rows: int
-    heavy: bool
-
-
-def _size(dataset: Dataset) -> _Size:
-    columns = dataset.width
-    classes = len(dataset.require_target().levels)
-    kept = min(columns, _MOST_COLUMNS, _MOST_COEFFICIENTS // max(classes, 1))
-    rows = min(_MOST_ROWS, max(_MOST_CELLS // kept // max(classes // 10, 1), _FEWEST_ROWS, 20 * classes))
-    return _Size(columns, kept, rows, kept > 30 or classes > MANY_CLASSES)
-
-
 def grid_trial(dataset: Dataset) -> Trial:
-    size = _size(dataset)
+    size = grid_size(dataset)
     return make_trial(dataset, repeats=5 if size.heavy else 10, most_rows=size.rows)
-
-
-def outgrows_the_grid(dataset: Dataset) -> bool:
-    """Whether k-NN by itself can be scored on more of the rows than the grid can."""
-    return _size(dataset).rows < min(len(dataset), affordable_rows(dataset.width))
 
 
 def fill_grid(
@@ -137,10 +116,10 @@ def fill_grid(
     for name in models or [""]:
         require_choice(name, KINDS, "model")
     scalings = {choice_name(choice): dataset.plan.scaling.using(choice) for choice in (UNSCALED, *scalers)}
-    size = _size(dataset)
-    kept, notes = np.arange(size.columns), list(dataset.notes)
+    size = grid_size(dataset)
+    kept = random_columns(dataset, size.kept)
+    notes = list(dataset.notes)
     if size.kept < size.columns:
-        kept = np.sort(np.random.default_rng(dataset.plan.seed).choice(size.columns, size.kept, replace=False))
         sample = f"{size.kept:,} of the {size.columns:,} columns"
         message = f"To finish within a minute, the models use a seeded sample of {sample}."
         notes.append(Note("columns-sampled", message, "Choose fewer features to decide which.", "warning"))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbours import Neighbours, neighbours_of, survey_survival
-from samescale.analyses.reuse import Run, directly
-from samescale.analyses.sampling import MOST_POINTS, thinned
-from samescale.scaling.summary import Floats, Positions
+from samescale.arrays import Floats, Positions
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.sampling import MOST_POINTS, rows_to_draw
+from samescale.reuse import Run, directly
 from samescale.scaling.treatment import Scaling
 
 _FEW_STEPS = 15
@@ -76,7 +76,7 @@ def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) 
             centre, half_width = query, 1.2 * reach or half_width / 50
         inside = [(x >= at - half_width) & (x <= at + half_width) for x, at in zip(columns, centre, strict=True)]
         visible = shuffled[(inside[0] & inside[1] & recorded)[shuffled]]
-        rows = np.union1d(thinned(columns, visible), marked)
+        rows = np.union1d(rows_to_draw(columns, visible), marked)
         sampled, ends = len(visible) > MOST_POINTS, np.array([ends.min(axis=0), ends.max(axis=0)])
         views.append(View(rows, _points(columns, rows), query, centre, half_width, radius, sampled, ends))
     return views[0], views[1]

@@ -7,18 +7,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.design import build_design
-from samescale.analyses.distances import Nearest, Space, most_in_common
-from samescale.analyses.plan import Missing, make_plan, with_text_names
-from samescale.analyses.predictors import nearest_neighbours
-from samescale.analyses.reuse import Run, directly
-from samescale.analyses.scoring import Gap, Trial, make_trial
-from samescale.analyses.survey import Surveyed, nearest_to_rows, without_spare_copies
-from samescale.analyses.typed_rows import far_value_notes, typed_point, typed_value
+from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note, counted, quoted, require_choice
+from samescale.numerics.distances import Nearest, Space, most_in_common
+from samescale.numerics.many_neighbours import Surveyed, nearest_to_rows, without_spare_copies
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.plan import Missing, with_text_names
+from samescale.preparing.prepare import prepare
+from samescale.preparing.sampling import random_rows
+from samescale.preparing.space import space_of
+from samescale.preparing.typed_rows import far_value_notes, typed_point, typed_value
 from samescale.reading.table import Role
-from samescale.scaling.summary import Floats, Positions
+from samescale.reuse import Run, directly
 from samescale.scaling.treatment import RAW, ScalerChoice, Scaling
 
 # A row of the dataset by position, or the values of a new one.
@@ -69,15 +70,6 @@ class Survival:
     @property
     def kept(self) -> float:
         return float(np.average(np.arange(len(self.rows)), weights=self.rows))
-
-
-@dataclass(frozen=True, eq=False)
-class NeighbourScores:
-    gap: Gap
-    guess: float
-    k: int
-    trial: Trial
-    notes: tuple[Note, ...]
 
 
 def find_neighbours(
@@ -186,8 +178,7 @@ def survey_survival(dataset: Dataset, k: int, scaling: Scaling, run: Run = direc
 
 def _surveyed_rows(dataset: Dataset) -> Positions:
     affordable = max(_SURVEY_CELLS // (len(dataset) * max(len(dataset.features), 20)), _FEWEST_SURVEYED)
-    count = min(affordable, _MOST_SURVEYED, len(dataset))
-    return dataset.shuffled[:count]
+    return random_rows(dataset, min(affordable, _MOST_SURVEYED))
 
 
 def _search(dataset: Dataset, k: int) -> Surveyed:
@@ -197,26 +188,6 @@ def _search(dataset: Dataset, k: int) -> Surveyed:
 def _survey(dataset: Dataset, k: int, scaling: Scaling, run: Run) -> list[Nearest]:
     search = run(_search, dataset, k)
     return nearest_to_rows(run(space_of, dataset, scaling).only(search.among), search.rows, k)
-
-
-def space_of(dataset: Dataset, scaling: Scaling) -> Space:
-    return Space.of(dataset.filled.features, dataset.filled.ruler(scaling))
-
-
-def neighbour_scores(dataset: Dataset, trial: Trial, k: int, scaling: Scaling) -> Floats:
-    design = build_design(dataset, scaling, "distance", trial.rows)
-
-    def predict(train: Positions, test: Positions) -> Floats:
-        training, testing = design.prepared(train, test)
-        return nearest_neighbours(training, trial.outcome[train], testing, trial.metric, k)
-
-    return trial.scores(predict)
-
-
-def score_neighbours(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> NeighbourScores:
-    trial = run(make_trial, dataset)
-    gap = trial.compare(*(run(neighbour_scores, dataset, trial, k, side) for side in (RAW, scaling)))
-    return NeighbourScores(gap, trial.guess, k, trial, (*dataset.notes, *trial.notes))
 
 
 def _possible_k(k: int, others: int) -> tuple[int, tuple[Note, ...]]:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
-from samescale.analyses.columns import ColumnStore
 from samescale.parallel import in_parallel
+from samescale.preparing.columns import ColumnStore
 from samescale.reading.table import Role
 from samescale.scaling.summary import Summary
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samescale.analyses.columns import OTHER_LEVEL, Column
-from samescale.analyses.dataset import Dataset
+from samescale.arrays import Floats
 from samescale.notes import Note, counted, level_name, listed, quoted
-from samescale.scaling.summary import Floats
+from samescale.preparing.columns import OTHER_LEVEL, Column
+from samescale.preparing.dataset import Dataset
 
 # A level is rare with fewer rows than this, or if its rows would all be of one class this often by chance.
 _FEWEST_ROWS = 10

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.columns import Column
-from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.marks import filled_marks
-from samescale.analyses.plan import Missing, make_plan, with_text_names
-from samescale.analyses.reuse import Run, directly
+from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note
+from samescale.preparing.columns import Column
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.marks import filled_marks
+from samescale.preparing.plan import Missing, with_text_names
+from samescale.preparing.prepare import prepare
 from samescale.reading.table import Role
+from samescale.reuse import Run, directly
 from samescale.scaling.methods import MAIN_METHODS
 from samescale.scaling.ruler import ColumnRuler
-from samescale.scaling.summary import Floats, Positions, Summary
-from samescale.scaling.treatment import ScalerChoice, Scaling, Treatment
-
-PER_COLUMN = "per-column"
-LANDMARKS = ["minimum", "lower_quartile", "median", "upper_quartile", "maximum"]
+from samescale.scaling.summary import LANDMARKS, Summary
+from samescale.scaling.treatment import ScalerChoice, Scaling, choice_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,16 +95,6 @@ def compare_on(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], run
     column = dataset.feature(name)
     tied = any(dataset.treatment(column, dataset.plan.scaling.using(choice)).method.row_wise for choice in methods)
     return compare(dataset if tied else run(replace, dataset, features=(column,)), methods, run)
-
-
-def choice_name(choice: ScalerChoice) -> str:
-    return choice if isinstance(choice, str) else PER_COLUMN
-
-
-def shared_method(choice: ScalerChoice) -> ScalerChoice:
-    """The one method that a mapping gives every column, logs aside, or else the mapping."""
-    methods = set() if isinstance(choice, str) else {Treatment(name).method.name for name in choice.values()}
-    return methods.pop() if len(methods) == 1 else choice
 
 
 def scale_column(column: Column, ruler: ColumnRuler, reshaped: Floats) -> ScaledColumn:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.columns import Column
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.marks import filled_marks
-from samescale.analyses.segments import Sample, Segments, different_rows, k_means
+from samescale.analyses.segments import Sample, Segments
+from samescale.arrays import Positions
+from samescale.numerics.clustering import k_means, matched
+from samescale.numerics.identical_rows import different_rows
 from samescale.parallel import in_parallel
-from samescale.scaling.summary import Positions
+from samescale.preparing.columns import Column
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.marks import filled_marks
 
 OTHER_SEEDS = 5
 MOST_K = 8
@@ -55,15 +57,6 @@ def describe_members(dataset: Dataset, found: Segments) -> Members:
     everyone = {column.name: column.recorded.summary for column in dataset.features}
     standing = {name: (means[name] - summary.mean) / (summary.sd() or np.inf) for name, summary in everyone.items()}
     return Members(pd.DataFrame(means), pd.DataFrame(medians), pd.DataFrame(standing))
-
-
-def matched(reference: Positions, labels: Positions) -> Positions:
-    """Renumber `labels` so that as many rows as possible keep their number. Labels mean nothing until then."""
-    from scipy.optimize import linear_sum_assignment
-
-    count = int(max(reference.max(), labels.max())) + 1
-    overlap = np.bincount(labels * count + reference, minlength=count**2).reshape(count, count)
-    return np.asarray(linear_sum_assignment(overlap, maximize=True)[1][labels])
 
 
 def compare_segments(found: Segments, other: Segments) -> Movement:

@@ -1,6 +1,5 @@
 """Does scaling change which rows belong together?"""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,44 +7,20 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.distances import TIE_TOLERANCE
-from samescale.analyses.plan import Missing, make_plan, with_text_names
-from samescale.analyses.reuse import Run, directly
-from samescale.notes import InputError, Note, counted, quoted, require_choice
-from samescale.parallel import in_parallel
+from samescale.arrays import Floats, Positions
+from samescale.notes import InputError, Note, quoted, require_choice
+from samescale.numerics.clustering import Centres, k_means
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.plan import Missing, with_text_names
+from samescale.preparing.prepare import prepare
+from samescale.preparing.sampling import random_rows
 from samescale.reading.table import Role
+from samescale.reuse import Run, directly
 from samescale.scaling.ruler import Ruler
-from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
-STARTS = 10
 _MOST_ROWS, _MOST_CELLS = 10_000, 100_000
-_FEW_ROWS, _BLOCK = 2_000, 8_192
-# A mean's last digits depend on the order of the rows. Among tied rows they could decide the segments.
-_DECIMALS = 11
-
-
-@dataclass(frozen=True, eq=False)
-class Centres:
-    """All that is needed to place a new row: the ruler, weights included, and a scaled centre for each segment."""
-
-    ruler: Ruler
-    scaled: Floats
-
-    def distances(self, matrix: Floats) -> Floats:
-        from scipy.spatial.distance import cdist
-
-        return np.asarray(cdist(self.ruler.apply(matrix), self.scaled))
-
-    def assign(self, columns: Sequence[Floats] | Floats) -> Positions:
-        """A row equally near two centres goes to the first, whatever the rounding."""
-
-        def nearest(start: int) -> Positions:
-            distances = self.distances(np.array([values[start : start + _BLOCK] for values in columns]).T)
-            return np.asarray((distances <= distances.min(axis=1, keepdims=True) * (1 + TIE_TOLERANCE)).argmax(axis=1))
-
-        return np.concatenate(in_parallel(nearest, range(0, len(columns[0]), _BLOCK)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +89,7 @@ def sample_size(dataset: Dataset) -> int:
 
 
 def draw_sample(dataset: Dataset, scaling: Scaling) -> Sample:
-    return sample_of(dataset, scaling, dataset.shuffled[: sample_size(dataset)])
+    return sample_of(dataset, scaling, random_rows(dataset, sample_size(dataset)))
 
 
 def sample_of(dataset: Dataset, scaling: Scaling, rows: Positions) -> Sample:
@@ -155,25 +130,3 @@ def around_members(dataset: Dataset, sample: Sample, found: Positions) -> Segmen
         _centres=Centres(sample.ruler, middles[order] * weights),
         _sample=sample,
     )
-
-
-def k_means(scaled: Floats, k: int, seed: int, starts: int = STARTS, decimals: int | None = _DECIMALS) -> Positions:
-    from sklearn.cluster import KMeans
-
-    if not isinstance(k, int | np.integer) or k < 2:
-        raise InputError.of("bad-k", f"k is {k!r}.", "Ask for a whole number of segments, 2 or more.")
-    if (different := different_rows(scaled)) < k:
-        message = f"With {counted(different, 'different row')} in the columns that count, there cannot be {k} segments."
-        raise InputError.of("too-few-rows", message, "Ask for fewer, or add a feature.")
-    centred = scaled - scaled.mean(axis=0)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # rows that differ only beyond the digits kept can leave a segment empty
-        unit = centred / np.abs(centred).max()
-        unit = unit if decimals is None else unit.round(decimals)
-        # With many rows a start creeps on for hundreds of steps, so only the best is taken to the very end.
-        best = KMeans(k, n_init=starts, tol=1e-3 * (len(unit) > _FEW_ROWS), random_state=seed).fit(unit)
-        return np.asarray(KMeans(k, init=best.cluster_centers_, n_init=1, tol=0).fit_predict(unit))
-
-
-def different_rows(scaled: Floats) -> int:
-    return len({row.tobytes() for row in scaled + 0.0})  # adding 0 turns −0 into 0

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from samescale.analyses.collinearity import dependencies
-from samescale.analyses.design import Design
-from samescale.analyses.factored import Factored
+from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note, counted, listed, quoted
-from samescale.scaling.summary import Floats, Positions
+from samescale.numerics.collinearity import dependencies
+from samescale.numerics.qr import Factored
+from samescale.preparing.design import Design
 
 HIGH_VIF = 10
 
@@ -66,12 +66,6 @@ def separating_terms(design: Design, outcome: Floats) -> tuple[str, ...]:
     sides = ((column.values[outcome == 1], column.values[outcome == 0]) for column in design.columns)
     apart = [inside.min() >= outside.max() or inside.max() <= outside.min() for inside, outside in sides]
     return tuple(design.terms[j].name for j in np.flatnonzero(apart))
-
-
-def inflation_factors(factored: Factored) -> Floats:
-    """VIF = 1 / (1 - R²) of each term on the others."""
-    inverse = np.linalg.inv(factored.triangle)
-    return np.asarray((inverse**2).sum(axis=1))
 
 
 def overlap_notes(design: Design, factors: Floats) -> tuple[Note, ...]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.distances import Nearest, most_in_common, rank
+from samescale.arrays import Floats
 from samescale.notes import InputError
-from samescale.scaling.summary import ROUNDING_NOISE, Floats
+from samescale.numerics.distances import Nearest, most_in_common, rank
+from samescale.preparing.dataset import Dataset
+from samescale.scaling.summary import ROUNDING_NOISE
 from samescale.scaling.treatment import RAW, Scaling
 
 TOP = 10

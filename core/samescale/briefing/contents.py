@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from samescale.briefing.findings import FINDINGS, chosen, with_rows
-from samescale.briefing.summary import Summary, summarise
+from samescale.briefing.summary import FirstPage, summarise
+from samescale.display import wording
+from samescale.display.brief import Brief
+from samescale.display.numbers import capitalised
+from samescale.display.section import Grid
 from samescale.notes import InputError, counted, listed
-from samescale.present import wording
-from samescale.present.brief import Brief
-from samescale.present.numbers import capitalised
 from samescale.present.recipe import fitted_on
-from samescale.present.section import Grid
 from samescale.recipe.parts import Contents
 from samescale.study.memory import release_memory
 from samescale.study.recipe import RecipeView
@@ -27,7 +27,7 @@ class Briefing:
     title: str
     source: str
     remark: str
-    summary: Summary
+    summary: FirstPage
     findings: Mapping[str, Brief]
     left_out: Mapping[str, str]
     method: Sequence[tuple[str, str]]

@@ -5,8 +5,8 @@ from importlib.resources import files
 
 from samescale.briefing import pictures
 from samescale.briefing.contents import Briefing
-from samescale.present.html import grid_html
-from samescale.present.section import Chart
+from samescale.display.html import grid_html
+from samescale.display.section import Chart
 
 _WIDTH = 760
 

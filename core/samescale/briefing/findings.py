@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from samescale.analyses.advice import advise_all
-from samescale.analyses.models import outgrows_the_grid
+from samescale.display import wording
+from samescale.display.brief import Brief, brief
+from samescale.display.section import SideBySide
 from samescale.notes import InputError
-from samescale.present import advice, column_briefs, data, model_briefs, row_briefs, wording
-from samescale.present.brief import Brief, brief
-from samescale.present.section import SideBySide
+from samescale.preparing.budgets import outgrows_the_grid
+from samescale.present import advice, column_briefs, data, model_briefs, row_briefs
 from samescale.study.audit import AuditView
 from samescale.study.coefficients import CoefficientsView
 from samescale.study.models import ModelsView

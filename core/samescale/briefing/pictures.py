@@ -4,10 +4,10 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from samescale.present import palette
-from samescale.present.section import Chart
-from samescale.present.template import with_type_size
-from samescale.present.wording import clean
+from samescale.display import palette
+from samescale.display.section import Chart
+from samescale.display.template import with_type_size
+from samescale.display.wording import clean
 
 INK, MUTED, ACCENT, RULE, TINT, CAUTION = "#1f2430", "#5b6270", "#3f51b5", "#d9dce3", "#f2f4fa", "#8a5a00"
 _FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"

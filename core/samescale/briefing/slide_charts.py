@@ -24,9 +24,9 @@ from pptx.util import Pt
 
 from samescale.briefing.pictures import INK, MUTED, RULE
 from samescale.briefing.slide_text import Box, Line, colour, fill
-from samescale.present.numbers import number, round_step, share
-from samescale.present.section import Shape
-from samescale.present.wording import clean, shortened
+from samescale.display.numbers import number, round_step, share
+from samescale.display.section import Shape
+from samescale.display.wording import clean, shortened
 
 _TOO_LONG = 1e12
 _MARKERS = (XL_MARKER_STYLE.CIRCLE, XL_MARKER_STYLE.SQUARE, XL_MARKER_STYLE.TRIANGLE, XL_MARKER_STYLE.DIAMOND)

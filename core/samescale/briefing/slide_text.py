@@ -16,8 +16,8 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from samescale.briefing.pictures import INK, MUTED, RULE
-from samescale.present.section import Grid
-from samescale.present.wording import clean, shortened
+from samescale.display.section import Grid
+from samescale.display.wording import clean, shortened
 
 _LEADING = 1.22
 _BULLET_INDENT = 14

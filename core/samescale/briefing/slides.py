@@ -16,9 +16,9 @@ from samescale.briefing.contents import Briefing
 from samescale.briefing.pictures import ACCENT, CAUTION, MUTED, TINT
 from samescale.briefing.slide_charts import add_chart
 from samescale.briefing.slide_text import Box, Line, add_table, add_text, colour, fitted, height_of, write
-from samescale.present.brief import Brief, Exhibit
-from samescale.present.section import Chart, Figure, Grid
-from samescale.present.wording import clean
+from samescale.display.brief import Brief, Exhibit
+from samescale.display.section import Chart, Figure, Grid
+from samescale.display.wording import clean
 
 _WIDTH, _HEIGHT = 960, 540
 _PAGE = Box(44, 26, _WIDTH - 88, _HEIGHT - 56)

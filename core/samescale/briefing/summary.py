@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+from samescale.display.brief import Answer, Brief, Change
+from samescale.display.section import Figure
 from samescale.notes import Note, listed, quoted
-from samescale.present.brief import Answer, Brief, Change
-from samescale.present.section import Figure
 from samescale.reading.table import Table
 
 _MOST_FIGURES, _MOST_ADVICE, _MOST_CAUTIONS, _MOST_HEADLINES = 3, 5, 4, 4
@@ -17,7 +17,7 @@ _GRAVEST = ("stand-in", "hidden-subtotals", "giveaway", "exact-fit", "no-signal"
 
 
 @dataclass(frozen=True)
-class Summary:
+class FirstPage:
     verdict: str
     answers: Sequence[tuple[str, str]]
     figures: Sequence[Figure]
@@ -27,7 +27,7 @@ class Summary:
     meaning: str = "Scaling puts columns with different units on an equal footing."
 
 
-def summarise(briefs: Sequence[Brief], table: Table) -> Summary:
+def summarise(briefs: Sequence[Brief], table: Table) -> FirstPage:
     answers = [brief.answer for brief in briefs if brief.answer]
     # The same advice from two findings can name two columns, so it is told apart by how it starts.
     advice = _first_of_each((line.partition(",")[0], line) for brief in briefs for line in brief.advice)
@@ -41,11 +41,11 @@ def summarise(briefs: Sequence[Brief], table: Table) -> Summary:
     cautions.append("These are associations in this table, not causes, and other data may differ.")
     if briefs and not answers:  # none of them compares a scaled answer with an unscaled one
         first, *rest = (brief.headline for brief in briefs[:_MOST_HEADLINES])
-        return Summary(
+        return FirstPage(
             first, [("", line) for line in rest], figures, advice[:_MOST_ADVICE], cautions, "What we found", ""
         )
     lines = [(f"{answer.label}: {answer.change}.", answer.evidence) for answer in answers]
-    return Summary(_verdict(answers), lines, figures, advice[:_MOST_ADVICE], cautions)
+    return FirstPage(_verdict(answers), lines, figures, advice[:_MOST_ADVICE], cautions)
 
 
 def _first_of_each(keyed: Iterable[tuple[str, str]]) -> list[str]:

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from samescale.analyses import advice as rules
 from samescale.analyses.advice import Advice
+from samescale.display.numbers import capitalised, number, share
+from samescale.display.section import Grid, Section
 from samescale.notes import counted, listed
-from samescale.present.numbers import capitalised, number, share
-from samescale.present.section import Grid, Section
 from samescale.scaling.summary import EXTREME_IQRS
 from samescale.scaling.treatment import Treatment
 

@@ -3,13 +3,13 @@
 import pandas as pd
 
 from samescale.analyses.audit import Leakage
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.leak_checks import Checked, Setup
+from samescale.display import charts, palette, wording
+from samescale.display.numbers import ABSENT, capitalised
+from samescale.display.section import Block, Grid, Section
 from samescale.notes import Note, counted, listed
-from samescale.present import charts, palette, wording
+from samescale.preparing.dataset import Dataset
 from samescale.present.leakage import MODEL_LABELS
-from samescale.present.numbers import ABSENT, capitalised
-from samescale.present.section import Block, Grid, Section
 
 SHORTCUTS = {
     "scaler": "fitting the scaler on all rows",

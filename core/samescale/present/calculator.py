@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.calculator import Compared, Restated, Stored
+from samescale.arrays import Floats
+from samescale.display import charts, palette
+from samescale.display.numbers import ABSENT, capitalised, number, scaled_number
+from samescale.display.section import Grid, Section, SideBySide, Text
+from samescale.display.wording import conventions
 from samescale.notes import Note, counted, listed
-from samescale.present import charts, palette
-from samescale.present.numbers import ABSENT, capitalised, number, scaled_number
-from samescale.present.section import Grid, Section, SideBySide, Text
-from samescale.present.wording import conventions
 from samescale.reading.typed import NumberList
 from samescale.scaling.ruler import ColumnRuler
-from samescale.scaling.summary import Floats
 
 _MOST_LISTED = 100
 

@@ -8,13 +8,14 @@ import pandas as pd
 import scipy
 
 from samescale.analyses.coefficients import PENALISED, Coefficients, Model
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.held_out import HeldOut
 from samescale.analyses.terms import HIGH_VIF
+from samescale.display import charts, palette, wording
+from samescale.display.numbers import ABSENT, number, per_round_amount, share
+from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.notes import Note, listed, quoted
-from samescale.present import charts, effects, palette, wording
-from samescale.present.numbers import ABSENT, number, per_round_amount, share
-from samescale.present.section import Chart, Grid, Section, SideBySide, Text
+from samescale.preparing.dataset import Dataset
+from samescale.present import effects
 from samescale.scaling.treatment import Scaling
 
 _MOST_BARS = 14

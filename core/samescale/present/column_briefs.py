@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from samescale.analyses.advice import Advice
+from samescale.display import wording
+from samescale.display.brief import Brief, brief
+from samescale.display.section import Section
 from samescale.notes import Note, counted, listed
-from samescale.present import wording
-from samescale.present.brief import Brief, brief
-from samescale.present.section import Section
 from samescale.scaling.treatment import Scaling, Treatment
 
 _IN_PLAIN_WORDS = {

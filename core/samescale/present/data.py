@@ -8,15 +8,15 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.neighbours import space_of
 from samescale.analyses.profile import Profile
+from samescale.display import charts, palette
+from samescale.display.numbers import ABSENT, amount, day, number, rounded, share
+from samescale.display.section import Section, Text
+from samescale.display.template import on, slot, template
+from samescale.display.wording import conventions
 from samescale.notes import counted
-from samescale.present import charts, palette
-from samescale.present.numbers import ABSENT, amount, day, number, rounded, share
-from samescale.present.section import Section, Text
-from samescale.present.template import on, slot, template
-from samescale.present.wording import conventions
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.space import space_of
 from samescale.reading.table import Role
 from samescale.scaling.treatment import RAW
 

@@ -7,11 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.plan import Split
-from samescale.analyses.scalers import LANDMARKS
-from samescale.notes import Note, counted, listed
-from samescale.present import charts, palette
-from samescale.present.numbers import (
+from samescale.arrays import Floats
+from samescale.display import charts, palette
+from samescale.display.numbers import (
     ABSENT,
     amount,
     capitalised,
@@ -22,12 +20,14 @@ from samescale.present.numbers import (
     share_of_level,
     with_unit,
 )
+from samescale.display.section import Chart, Grid, Section, SideBySide, Text
+from samescale.notes import Note, counted, listed
+from samescale.preparing.plan import Split
 from samescale.present.recipe import fitted_on
-from samescale.present.section import Chart, Grid, Section, SideBySide, Text
 from samescale.recipe import drift as rules
 from samescale.recipe.drift import Drift, Refit
 from samescale.recipe.parts import Contents, Ingredient
-from samescale.scaling.summary import Floats
+from samescale.scaling.summary import LANDMARKS
 
 _MOST_CHARTS = 4
 

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, replace
 
 from samescale.analyses.coefficients import Coefficients
-from samescale.analyses.dataset import Dataset
+from samescale.display.numbers import difference, number, rounded
 from samescale.notes import Note, level_name, quoted
-from samescale.present.numbers import difference, number, rounded
+from samescale.preparing.dataset import Dataset
 from samescale.reading.table import YEAR
 from samescale.scaling.summary import Summary
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from samescale.analyses.coefficients import AGREEMENT, Coefficients
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.held_out import HeldOut
+from samescale.display import wording
+from samescale.display.numbers import number
+from samescale.display.section import Figure, Figures, Formula, Section, SideBySide, Text
 from samescale.notes import Note, counted
-from samescale.present import effects, wording
-from samescale.present.numbers import number
-from samescale.present.section import Figure, Figures, Formula, Section, SideBySide, Text
+from samescale.preparing.dataset import Dataset
+from samescale.present import effects
 
 _EQUATION_DIGITS = 7
 

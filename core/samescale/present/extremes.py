@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.extremes import Landing, WhatIf, largest_possible_z
-from samescale.analyses.scalers import LANDMARKS
+from samescale.display import charts, palette
+from samescale.display.numbers import ABSENT, amount, number, scaled_number, share
+from samescale.display.section import Chart, Grid, Section, SideBySide, Text
+from samescale.display.wording import brief_labels, conventions, parameters, rows_method, scaler_title
 from samescale.notes import Note, counted, listed
-from samescale.present import charts, palette
-from samescale.present.numbers import ABSENT, amount, number, scaled_number, share
-from samescale.present.section import Chart, Grid, Section, SideBySide, Text
-from samescale.present.wording import brief_labels, conventions, parameters, rows_method, scaler_title
-from samescale.scaling.summary import Summary
+from samescale.preparing.dataset import Dataset
+from samescale.scaling.summary import LANDMARKS, Summary
 
 _USUAL_Z_LIMIT = 3
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from samescale.present.numbers import ABSENT, capitalised
-from samescale.present.section import Grid
+from samescale.display.numbers import ABSENT, capitalised
+from samescale.display.section import Grid
 from samescale.scaling.methods import METHODS
 
 MEANINGS = Grid(

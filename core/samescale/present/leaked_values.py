@@ -6,17 +6,17 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.chance import most_outside_by_chance
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.leaked_values import LeakedValues, Placing
 from samescale.analyses.leaky_steps import Steps
-from samescale.analyses.sampling import thinned
+from samescale.display import charts, palette, wording
+from samescale.display.numbers import amount, as_recorded, capitalised, number, scaled_number
+from samescale.display.section import Chart, Grid, Section, SideBySide, Text
+from samescale.display.template import on, slot, template, text_slot
 from samescale.notes import counted, listed
-from samescale.present import charts, palette, wording
+from samescale.numerics.chance import most_outside_by_chance
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.sampling import rows_to_draw
 from samescale.present.leakage import shortcuts
-from samescale.present.numbers import amount, as_recorded, capitalised, number, scaled_number
-from samescale.present.section import Chart, Grid, Section, SideBySide, Text
-from samescale.present.template import on, slot, template, text_slot
 from samescale.scaling.treatment import Scaling
 
 _ROWS = {"training": "training rows", "all": "all rows", "test": "test rows"}
@@ -125,7 +125,7 @@ def _rulers(dataset: Dataset, result: LeakedValues, sides: dict[str, Placing], c
             ("training", result.train, placing.training, result.honest.training),
             ("test", result.test, placing.testing, result.honest.testing),
         ):
-            drawn = thinned([reference], np.argsort(turns[rows]), _MOST_TICKS)
+            drawn = rows_to_draw([reference], np.argsort(turns[rows]), _MOST_TICKS)
             lane = pd.DataFrame({"name": f"{side}: {part} rows", "value": scaled[drawn]})
             lane["colour"] = palette.LEAKY if side == "Leaky" else colour
             lane["outside"] = result.outside[drawn] if part == "test" else False

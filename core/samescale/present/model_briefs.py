@@ -8,20 +8,20 @@ import pandas as pd
 
 from samescale.analyses.audit import Leakage
 from samescale.analyses.coefficients import AGREEMENT, PENALISED, Coefficients
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.held_out import HeldOut
 from samescale.analyses.models import ModelComparison
-from samescale.analyses.neighbours import NeighbourScores
-from samescale.analyses.scalers import choice_name
-from samescale.analyses.scoring import FEWEST_FOLDS
+from samescale.display import charts, palette, wording
+from samescale.display.brief import Answer, Brief, Change, Exhibit, brief
+from samescale.display.numbers import ABSENT, capitalised, with_unit
+from samescale.display.section import Figure, Grid, Section
 from samescale.notes import Note, listed
-from samescale.present import charts, coefficients, effects, palette, wording
+from samescale.numerics.intervals import FEWEST_FOLDS
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.neighbour_scores import NeighbourScores
+from samescale.present import coefficients, effects
 from samescale.present.audit import named
-from samescale.present.brief import Answer, Brief, Change, Exhibit, brief
 from samescale.present.models import model_label
-from samescale.present.numbers import ABSENT, capitalised, with_unit
-from samescale.present.section import Figure, Grid, Section
-from samescale.scaling.treatment import ScalerChoice
+from samescale.scaling.treatment import ScalerChoice, choice_name
 
 _MOST_EFFECTS = 8
 # Beside a larger ratio, the other bars could not be seen.

@@ -6,17 +6,17 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.model_kinds import KINDS
 from samescale.analyses.models import NEGLIGIBLE, UNSCALED, ModelComparison, ModelRow
-from samescale.analyses.neighbours import NeighbourScores
-from samescale.analyses.scoring import FEWEST_FOLDS
+from samescale.display import charts, palette, wording
+from samescale.display.numbers import capitalised
+from samescale.display.section import Chart, Grid, Section, Text
+from samescale.display.template import on, slot, template, text_slot
+from samescale.display.wording import panel_title
 from samescale.notes import Note, counted, listed
-from samescale.present import charts, palette, wording
-from samescale.present.numbers import capitalised
-from samescale.present.scalers import panel_title
-from samescale.present.section import Chart, Grid, Section, Text
-from samescale.present.template import on, slot, template, text_slot
+from samescale.numerics.intervals import FEWEST_FOLDS
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.neighbour_scores import NeighbourScores
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbour_map import View
 from samescale.analyses.neighbours import Neighbours
-from samescale.present import charts, palette
-from samescale.present.numbers import round_step, with_unit
-from samescale.present.section import Chart
-from samescale.present.template import on, slot, template, text_slot
-from samescale.present.wording import row_cell
+from samescale.display import charts, palette
+from samescale.display.numbers import round_step, with_unit
+from samescale.display.section import Chart
+from samescale.display.template import on, slot, template, text_slot
+from samescale.display.wording import row_cell
+from samescale.preparing.dataset import Dataset
 
 _SIDE = 340
 _PICK = "picked"

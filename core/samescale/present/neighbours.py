@@ -3,15 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbour_map import map_views
-from samescale.analyses.neighbours import Neighbours, NeighbourScores, Survival, UnitChange
+from samescale.analyses.neighbours import Neighbours, Survival, UnitChange
+from samescale.display import charts, palette, wording
+from samescale.display.numbers import number, share, share_change
+from samescale.display.section import Block, Section, SideBySide, Text
+from samescale.display.wording import cell, some_of
 from samescale.notes import Note, counted
-from samescale.present import charts, neighbour_tables, palette, wording
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.neighbour_scores import NeighbourScores
+from samescale.present import neighbour_tables
 from samescale.present.neighbour_map import linked_maps
-from samescale.present.numbers import number, share, share_change
-from samescale.present.section import Block, Section, SideBySide, Text
-from samescale.present.wording import cell, some_of
 from samescale.reading.original import Original
 from samescale.scaling.treatment import Scaling
 

@@ -6,9 +6,9 @@ from dataclasses import asdict
 import pandas as pd
 
 from samescale.analyses.profile import Profile
+from samescale.display.numbers import amount
 from samescale.notes import counted
 from samescale.present.data import column_overview
-from samescale.present.numbers import amount
 from samescale.present.reading import decisions, rule_text
 from samescale.reading.table import Table
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from samescale.present.section import Block, Grid
+from samescale.display.section import Block, Grid
 from samescale.reading.columns import MARK_NAMES
 from samescale.reading.dialect import SEPARATORS
 from samescale.reading.encodings import encoding_name

@@ -6,17 +6,11 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.columns import as_text
+from samescale.display import wording
+from samescale.display.numbers import ABSENT, amount, capitalised, day, number
+from samescale.display.section import Grid, Section, Text
 from samescale.notes import Note, counted, listed
-from samescale.present import wording
-from samescale.present.numbers import (
-    ABSENT,
-    amount,
-    capitalised,
-    day,
-    number,
-)
-from samescale.present.section import Grid, Section, Text
+from samescale.preparing.columns import as_text
 from samescale.recipe.applying import OUTSIDE, Applied
 from samescale.recipe.batch import name_key
 from samescale.recipe.parts import Contents

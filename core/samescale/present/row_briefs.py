@@ -2,16 +2,17 @@
 
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbours import Survival
 from samescale.analyses.segment_checks import NO_STRUCTURE, Members, Movement
 from samescale.analyses.segments import Segments
+from samescale.display import charts, palette, wording
+from samescale.display.brief import Answer, Brief, Change, brief
+from samescale.display.numbers import capitalised, number, share
+from samescale.display.section import Chart, Figure, Grid, Section
 from samescale.notes import Note, counted
-from samescale.present import charts, palette, segment_cards, wording
-from samescale.present.brief import Answer, Brief, Change, brief
+from samescale.preparing.dataset import Dataset
+from samescale.present import segment_cards
 from samescale.present.neighbours import lost_on_average
-from samescale.present.numbers import capitalised, number, share
-from samescale.present.section import Chart, Figure, Grid, Section
 from samescale.scaling.treatment import Scaling
 
 # A smaller share of neighbours replaced, or of rows moved, counts as barely a change.

@@ -7,26 +7,24 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.scalers import LANDMARKS, ScaledColumn, ScalerComparison
-from samescale.notes import Note, counted, listed, quoted
-from samescale.present import charts, palette
-from samescale.present.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
-from samescale.present.section import Chart, Grid, Section, Shape, SideBySide, Text
-from samescale.present.template import on, slot, template, text_slot
-from samescale.present.wording import (
+from samescale.analyses.scalers import ScaledColumn, ScalerComparison
+from samescale.display import charts, palette
+from samescale.display.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
+from samescale.display.section import Chart, Grid, Section, Shape, SideBySide, Text
+from samescale.display.template import on, slot, template, text_slot
+from samescale.display.wording import (
     brief_labels,
     conventions,
     formula,
+    panel_title,
     parameters,
     rows_method,
     scaler_label,
     scaler_title,
 )
-
-
-def panel_title(key: str) -> str:
-    return capitalised(scaler_label(key))
+from samescale.notes import Note, counted, listed, quoted
+from samescale.preparing.dataset import Dataset
+from samescale.scaling.summary import LANDMARKS
 
 
 def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Section:

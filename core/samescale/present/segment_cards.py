@@ -3,13 +3,14 @@
 import math
 from dataclasses import replace
 
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.segment_checks import Members
 from samescale.analyses.segments import Segments
+from samescale.display import wording
+from samescale.display.numbers import ABSENT, amount, capitalised, share, share_of_level
+from samescale.display.section import Grid, Section, SideBySide
 from samescale.notes import Note, counted, listed, quoted
-from samescale.present import segments, wording
-from samescale.present.numbers import ABSENT, amount, capitalised, share, share_of_level
-from samescale.present.section import Grid, Section, SideBySide
+from samescale.preparing.dataset import Dataset
+from samescale.present import segments
 from samescale.reading.table import YEAR
 from samescale.scaling.treatment import Scaling
 

@@ -7,20 +7,21 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.marks import filled_marks
-from samescale.analyses.sampling import MOST_POINTS, thinned
 from samescale.analyses.segment_checks import NO_STRUCTURE, OTHER_SEEDS, Movement, cleanest
-from samescale.analyses.segments import STARTS, Segments
-from samescale.analyses.typed_rows import far_value_notes
+from samescale.analyses.segments import Segments
+from samescale.arrays import Floats, Positions
+from samescale.display import charts, palette, wording
+from samescale.display.numbers import capitalised, number, scaled_number, share, with_unit
+from samescale.display.section import Chart, Grid, Section, Shape, SideBySide, Text
+from samescale.display.template import on, slot, template, text_slot
+from samescale.display.wording import cell, row_cell
 from samescale.notes import Note, counted, listed
-from samescale.present import charts, palette, wording
-from samescale.present.numbers import capitalised, number, scaled_number, share, with_unit
-from samescale.present.section import Chart, Grid, Section, Shape, SideBySide, Text
-from samescale.present.template import on, slot, template, text_slot
-from samescale.present.wording import cell, row_cell
+from samescale.numerics.clustering import STARTS
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.marks import filled_marks
+from samescale.preparing.sampling import MOST_POINTS, rows_to_draw
+from samescale.preparing.typed_rows import far_value_notes
 from samescale.reading.original import Original
-from samescale.scaling.summary import Floats, Positions
 from samescale.scaling.treatment import Scaling
 
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
@@ -115,7 +116,7 @@ def comparison(
     legend = _not_drawn(movement, axes) + " A seeded sample of rows is drawn." * (len(dataset) > MOST_POINTS)
     legend += wording.undrawn_rows(dataset, axes)
     recorded = ~np.any([dataset.feature(name).lacks(dataset.shuffled) for name in axes], axis=0)
-    drawn = thinned([dataset.feature(name).values for name in axes], dataset.shuffled[recorded])
+    drawn = rows_to_draw([dataset.feature(name).values for name in axes], dataset.shuffled[recorded])
     return Section(
         headline,
         [

@@ -1,11 +1,11 @@
 """The top rows on a weighted index, raw and scaled."""
 
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.weighted_index import Index
+from samescale.display import wording
+from samescale.display.numbers import number
+from samescale.display.section import Grid, Section
 from samescale.notes import listed
-from samescale.present import wording
-from samescale.present.numbers import number
-from samescale.present.section import Grid, Section
+from samescale.preparing.dataset import Dataset
 from samescale.scaling.treatment import Scaling
 
 

@@ -7,15 +7,13 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from samescale.arrays import Mask, Positions
 from samescale.notes import listed
 from samescale.reading.table import Decimal, SetAside
 
 # An Arrow array of strings, in which null is an empty cell. Arrow has no type stubs.
 Texts = Any
-Mask = NDArray[np.bool_]
-Integers = NDArray[np.intp]
 
 _LONGEST_QUOTE = 120
 
@@ -41,14 +39,14 @@ class Cells:
     """
 
     columns: Sequence[Texts]
-    lines: Integers
+    lines: Positions
     ragged: Sequence[Row] = ()
     decimal: Decimal | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def rows(self, positions: Sequence[int] | Integers) -> list[Row]:
+    def rows(self, positions: Sequence[int] | Positions) -> list[Row]:
         if not len(wanted := np.asarray(positions, dtype=np.intp)):
             return []
         # Arrow joins all of a column's chunks before it takes from them.
@@ -56,7 +54,7 @@ class Cells:
         columns = [c[start:stop].take(wanted - start).cast(pa.string()).fill_null("").to_pylist() for c in self.columns]
         return [Row(int(self.lines[j]), cells) for j, *cells in zip(wanted, *columns, strict=True)]
 
-    def without(self, positions: Sequence[int] | Integers) -> Self:
+    def without(self, positions: Sequence[int] | Positions) -> Self:
         if not len(positions):
             return self
         keep = np.ones(len(self), dtype=bool)
@@ -90,7 +88,7 @@ def blanked(texts: Texts, mask: Mask) -> Texts:
     return pc.if_else(mask, None, texts) if mask.any() else texts
 
 
-def distinct(texts: Texts) -> tuple[Texts, Integers, Integers]:
+def distinct(texts: Texts) -> tuple[Texts, Positions, Positions]:
     """The different values, how often each occurs, and each cell's place among them (-1 if empty)."""
     encoded = pc.dictionary_encode(texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts)
     places = np.asarray(encoded.indices.fill_null(-1)).astype(np.intp)

@@ -10,9 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samescale.arrays import Positions
 from samescale.notes import Note, counted, listed, quoted
 from samescale.parallel import in_parallel
-from samescale.reading.cells import Cells, Integers, Texts, matching, shortened, trimmed
+from samescale.reading.cells import Cells, Texts, matching, shortened, trimmed
 from samescale.reading.dates import Dates, dates_from_numbers, read_dates
 from samescale.reading.missing import text_without_markers
 from samescale.reading.numbers import Numbers, read_numbers
@@ -37,7 +38,7 @@ class Parsed:
 
     values: Any
     rule: ColumnRule
-    unreadable: Integers = field(default_factory=lambda: np.array([], dtype=np.intp))
+    unreadable: Positions = field(default_factory=lambda: np.array([], dtype=np.intp))
     example: str | None = None
     notes: tuple[Note, ...] = ()
 
@@ -129,14 +130,14 @@ def _read_column(name: str, texts: Texts, cells: Cells, decimal: Decimal, order:
     return Parsed(text_without_markers(trimmed(texts)), ColumnRule("text"), notes=notes)
 
 
-def _dated(name: str, texts: Texts, lines: Integers, dates: Dates) -> Parsed:
+def _dated(name: str, texts: Texts, lines: Positions, dates: Dates) -> Parsed:
     doubt = f"{quoted(name)} has two-digit years. They were taken to come last, but may come first."
     notes = (Note("ambiguous-year", doubt, "Save it with four-digit years.", "warning", name),) * dates.year_in_doubt
     notes += _remarks(name, dates.remarks) + _unreadable_notes(name, texts, lines, dates.unreadable, "date")
     return Parsed(dates.values, ColumnRule("date", date_order=dates.order), dates.unreadable, dates.example, notes)
 
 
-def _mostly_read(values: Any, unreadable: Integers) -> bool:
+def _mostly_read(values: Any, unreadable: Positions) -> bool:
     if not unreadable.size:
         return True
     read = int(np.count_nonzero(~np.isnan(values)))
@@ -193,7 +194,7 @@ def _remarks(name: str, remarks: tuple[str, ...]) -> tuple[Note, ...]:
     return (Note("cell-format", f"In {quoted(name)}: {listed(remarks)}.", column=name),) if remarks else ()
 
 
-def _unreadable_notes(name: str, texts: Texts, lines: Integers, cells: Integers, kind: str) -> tuple[Note, ...]:
+def _unreadable_notes(name: str, texts: Texts, lines: Positions, cells: Positions, kind: str) -> tuple[Note, ...]:
     if not cells.size:
         return ()
     shown = [f"{quoted(shortened(texts[int(j)].as_py(), 30))} on line {lines[j]}" for j in cells[:6]]

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from samescale.reading.cells import Integers, Texts, blanked, distinct, glance, matching, trimmed
+from samescale.arrays import Positions
+from samescale.reading.cells import Texts, blanked, distinct, glance, matching, trimmed
 from samescale.reading.missing import IN_NUMBERS, is_one_of
 from samescale.reading.table import DateOrder
 
@@ -45,7 +46,7 @@ class Dates:
     """`order` is the one used, if any date needed one. If the column did not prove it, `example` is such a date."""
 
     values: NDArray[np.datetime64]
-    unreadable: Integers
+    unreadable: Positions
     order: DateOrder | None = None
     example: str | None = None
     remarks: tuple[str, ...] = ()

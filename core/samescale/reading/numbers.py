@@ -9,23 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from samescale.reading.cells import (
-    Integers,
-    Mask,
-    Texts,
-    blanked,
-    distinct,
-    flags,
-    glance,
-    matching,
-    may_contain,
-    trimmed,
-)
+from samescale.arrays import Floats, Mask, Positions
+from samescale.reading.cells import Texts, blanked, distinct, flags, glance, matching, may_contain, trimmed
 from samescale.reading.missing import DASHES, IN_NUMBERS, is_one_of
 from samescale.reading.table import Decimal
 from samescale.reading.units import is_unit
-
-Floats = NDArray[np.float64]
 
 _CURRENCY = r"[A-Z]{0,2}\p{Sc}|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN|BRL|ZAR|MXN|Rs\.?|kr\.?)"
 _WRITTEN = (
@@ -64,7 +52,7 @@ class Numbers:
     """`decimal` is the mark that the column proves. If it reads two ways, `example` shows a value that does."""
 
     values: Floats
-    unreadable: Integers = field(default_factory=lambda: np.array([], dtype=np.intp))
+    unreadable: Positions = field(default_factory=lambda: np.array([], dtype=np.intp))
     decimal: Decimal | None = None
     example: str | None = None
     unit: str = ""
@@ -213,7 +201,7 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
     )
 
 
-def _suffixes(parts: dict[str, Texts], words: Texts, readable: Mask) -> tuple[Integers, NDArray[np.str_]]:
+def _suffixes(parts: dict[str, Texts], words: Texts, readable: Mask) -> tuple[Positions, NDArray[np.str_]]:
     """Each value's power of ten and its unit. The loop is over the different suffixes, which are few."""
     joined = pc.binary_join_element_wise(parts["currency"], trimmed(parts["suffix"]), "|")
     kinds, _, places = distinct(blanked(joined, ~readable))

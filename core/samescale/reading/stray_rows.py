@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samescale.arrays import Positions
 from samescale.notes import InputError, Note, counted
-from samescale.reading.cells import Cells, Integers, Row, flags, on_lines, trimmed
+from samescale.reading.cells import Cells, Row, flags, on_lines, trimmed
 from samescale.reading.layout import Layout
 from samescale.reading.shape import cell_kind
 from samescale.reading.table import SetAside
@@ -57,7 +58,7 @@ def without_strays(cells: Cells, layout: Layout) -> tuple[Cells, list[SetAside]]
     return cells, aside
 
 
-def _rows_equal_to(cells: Cells, wanted: list[str]) -> Integers:
+def _rows_equal_to(cells: Cells, wanted: list[str]) -> Positions:
     """Each column narrows the search, so a clean file costs one column's pass."""
     rows = None
     for column, cell in zip(cells.columns, wanted, strict=False):

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from samescale.arrays import Floats
 from samescale.notes import InputError, Note, quoted
 from samescale.reading.cells import shortened
-from samescale.reading.numbers import Floats, could_be_numbers, read_any_numbers
+from samescale.reading.numbers import could_be_numbers, read_any_numbers
 from samescale.reading.table import Decimal
 from samescale.reading.units import is_currency, is_unit
 

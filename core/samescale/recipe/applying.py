@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from samescale.analyses.marks import FILLED, marks
-from samescale.analyses.segments import Centres
+from samescale.arrays import Floats, Mask
 from samescale.notes import Note, counted, quoted
+from samescale.numerics.clustering import Centres
+from samescale.preparing.gaps import fill_gaps
+from samescale.preparing.marks import FILLED, marks
 from samescale.reading.original import new_heading
 from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, Equation
-from samescale.scaling.summary import Floats, Mask
 
 SEGMENT, OUTSIDE = "Segment", "Outside training range"
 Gaps = Literal["fill", "keep"]
@@ -53,7 +54,7 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         outside[:, j] = (values < ends[0]) | (values > ends[-1])
         if column.fill is not None and fills_are_used and (count := int(np.isnan(values).sum())):
             fillable[:, j] = np.isnan(values)
-            values = np.where(fillable[:, j], column.fill, values)
+            values = fill_gaps(values, column.fill)
             where = " for the segment or prediction only" if gaps == "keep" else ""
             message = (
                 f"{counted(count, 'gap')} in {quoted(column.name)} filled with the stored {column.fill:,.6g}{where}."

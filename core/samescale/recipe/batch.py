@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from samescale.analyses.columns import as_numbers
+from samescale.arrays import Floats
 from samescale.notes import InputError, Note, counted, quoted
+from samescale.preparing.columns import as_numbers
 from samescale.reading.numbers import read_any_numbers
 from samescale.reading.table import YEAR, Table
 from samescale.recipe.levels import flag_spellings, words
 from samescale.recipe.parts import Contents, Ingredient
-from samescale.scaling.summary import Floats
 
 _CORRECT = "Correct them, or leave them blank."
 _REFIT_AS_COUNT = "It was fitted as a 0/1 flag. If it is a count, give it the role quantity and fit again."

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from samescale.arrays import Floats
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.conversions import Conversion, conversions
@@ -19,7 +20,7 @@ from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, Ingredient
 from samescale.recipe.reference import counts_at, distance, far_outside, without_usual_value
 from samescale.scaling.fitting import fit_column
-from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.summary import Summary
 
 FALSE_ALARMS = 0.04
 # The smallest differences that matter: in the share of values below any point, outside the range, and missing.

@@ -9,12 +9,13 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from samescale.analyses.coefficients import Model, explain
-from samescale.analyses.columns import OTHER_LEVEL, Column
-from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.segment_checks import matched
 from samescale.analyses.segments import measurable, segment
-from samescale.analyses.splits import held_out_rows
 from samescale.notes import Note
+from samescale.numerics.clustering import matched
+from samescale.preparing.columns import OTHER_LEVEL, Column
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.prepare import prepare
+from samescale.preparing.splits import held_out_rows
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Ingredient, Origin, Reference, StoredSegments

@@ -5,15 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.chance import most_outside_by_chance
-from samescale.analyses.marks import FILLED, is_marked
+from samescale.arrays import Floats
 from samescale.notes import Note, quoted
+from samescale.numerics.chance import most_outside_by_chance
+from samescale.preparing.marks import FILLED, is_marked
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch import match_columns, plain_numbers, require_read
 from samescale.recipe.parts import Contents, Ingredient, Origin
 from samescale.scaling.fitting import lost_digits
 from samescale.scaling.methods import MEAN, METHODS
-from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.summary import Summary
 
 _MOST_DECIMALS = 22  # a float holds no larger power of ten exactly
 _CLOSE, _SPREADSHEET_PRECISION = 1e-9, 1e-14

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.columns import MISSING_LEVEL, OTHER_LEVEL, as_text
+from samescale.arrays import Floats
 from samescale.notes import Note, quoted
+from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, as_text
 from samescale.reading.roles import FLAG_WORDS
 from samescale.recipe.parts import Ingredient
-from samescale.scaling.summary import Floats
 
 
 def words(values: pd.Series) -> pd.Series:

@@ -11,10 +11,11 @@ import pandas as pd
 
 from samescale.analyses.advice import advised_choices
 from samescale.analyses.coefficients import Model, models_for
-from samescale.analyses.dataset import prepare
-from samescale.analyses.plan import Missing, guess_target, make_plan, with_text_names
 from samescale.files import write_whole
 from samescale.notes import InputError, Note, require_choice
+from samescale.preparing.defaults import guess_target, make_plan
+from samescale.preparing.plan import Missing, with_text_names
+from samescale.preparing.prepare import prepare
 from samescale.reading.quantities import with_quantities
 from samescale.reading.read import file_bytes
 from samescale.reading.table import Role, Table

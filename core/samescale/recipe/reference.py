@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
+from samescale.arrays import Floats
 from samescale.recipe.parts import Reference
-from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.summary import Summary
 
 _CUTS = 21
 _TAIL_ROWS = 10

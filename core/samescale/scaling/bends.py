@@ -9,9 +9,10 @@ from typing import Any, ClassVar, Protocol, Self, TypeVar
 import numpy as np
 import scipy  # its parts load when first used
 
+from samescale.arrays import Floats
 from samescale.scaling import powers
 from samescale.scaling.language import Language
-from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.summary import Summary
 
 # A power step must give back every fitted value to within this share of the column's range.
 POWER_TOLERANCE = 1e-6

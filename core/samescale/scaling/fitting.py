@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from samescale.arrays import Floats
 from samescale.notes import Note, counted, quoted
 from samescale.scaling.ruler import ColumnRuler, Ruler
-from samescale.scaling.summary import ROUNDING_NOISE, Floats, Summary
+from samescale.scaling.summary import ROUNDING_NOISE, Summary
 from samescale.scaling.treatment import Treatment
 
 # A float has 16 digits, so beside a value this many powers of ten larger, a small one keeps under four.

@@ -6,8 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+from samescale.arrays import Floats
 from samescale.scaling.bends import POWER_TOLERANCE, Bend, BoxCox, NormalRanks, Ranks, YeoJohnson
-from samescale.scaling.summary import Floats, Summary
+from samescale.scaling.summary import Summary
 
 Family = Literal["linear", "shape-changing", "row-wise"]
 

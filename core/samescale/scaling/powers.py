@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samescale.scaling.summary import Floats
+from samescale.arrays import Floats
 
 
 @dataclass(frozen=True)

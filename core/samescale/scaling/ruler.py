@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from samescale.arrays import Floats, Mask
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.scaling.bends import Bend
 from samescale.scaling.methods import SD
-from samescale.scaling.summary import Floats, Mask
 from samescale.scaling.treatment import Treatment
 
 

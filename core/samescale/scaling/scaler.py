@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from samescale.arrays import Floats
 from samescale.notes import InputError, quoted
 from samescale.scaling.fitting import fit_ruler
 from samescale.scaling.ruler import Ruler
-from samescale.scaling.summary import Floats
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 _AS_FLOATS = {"dtype": np.float64, "ensure_all_finite": False}

@@ -4,11 +4,8 @@ import math
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Positions = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from samescale.arrays import Floats, Positions
 
 # Differences below this share of a value's size come from arithmetic: 0.1 + 0.2 against 0.3.
 ROUNDING_NOISE = 8 * float(np.finfo(np.float64).eps)
@@ -20,6 +17,7 @@ EXTREME_IQRS = 3
 BLOCK = 2**15
 _MOST_BINS, _MOST_KEPT_SORTED = 30, 4_000
 _QUARTERS = np.linspace(0, 1, 5)
+LANDMARKS = ["minimum", "lower_quartile", "median", "upper_quartile", "maximum"]
 
 
 class Summary:

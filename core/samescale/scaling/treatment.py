@@ -14,6 +14,7 @@ from samescale.scaling.methods import LOG_STEPS, METHODS, LogStep, Method
 # A method such as "robust" or "log+standard", or one for each column.
 ScalerChoice = str | Mapping[str, str]
 DEFAULT_METHOD = "standard"
+PER_COLUMN = "per-column"
 
 
 @dataclass(frozen=True)
@@ -127,3 +128,13 @@ class Scaling:
 
 
 RAW = Scaling("none")
+
+
+def choice_name(choice: ScalerChoice) -> str:
+    return choice if isinstance(choice, str) else PER_COLUMN
+
+
+def shared_method(choice: ScalerChoice) -> ScalerChoice:
+    """The one method that a mapping gives every column, logs aside, or else the mapping."""
+    methods = set() if isinstance(choice, str) else {Treatment(name).method.name for name in choice.values()}
+    return methods.pop() if len(methods) == 1 else choice

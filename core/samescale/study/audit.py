@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from samescale.analyses import audit, leak_checks
 from samescale.analyses.audit import Leakage
-from samescale.analyses.plan import SplitKind
+from samescale.display.section import Section
+from samescale.preparing.plan import SplitKind
 from samescale.present import audit as present
-from samescale.present.section import Section
 from samescale.study.study import Study
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from samescale.analyses.scalers import PER_COLUMN
+from samescale.scaling.treatment import PER_COLUMN
 from samescale.study.source import Source
 
 # These make sense for any table. The rest are forgotten when the columns change.

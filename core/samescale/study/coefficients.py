@@ -5,14 +5,14 @@ from dataclasses import replace
 from samescale.analyses import coefficients
 from samescale.analyses.coefficients import PENALISED, Coefficients, Model
 from samescale.analyses.held_out import HeldOut, held_out_or_reason
-from samescale.analyses.scalers import PER_COLUMN
+from samescale.display.numbers import rounded
+from samescale.display.section import Section
 from samescale.notes import InputError, Note
+from samescale.preparing.defaults import default_positive
 from samescale.present import coefficients as present
 from samescale.present.effects import Focus, usual_step
 from samescale.present.equation import equation
-from samescale.present.numbers import rounded
-from samescale.present.section import Section
-from samescale.scaling.treatment import DEFAULT_METHOD, after_log
+from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, after_log
 from samescale.study.study import Study
 
 
@@ -26,7 +26,7 @@ class CoefficientsView:
             self.scaling = self.dataset.with_logs(self.scaling, logged)
         self.tuned = Model(study.one_of("coefficients.model", self.names, self.names[0]))
         if self.target.levels:
-            usual = coefficients.default_positive(self.target)
+            usual = default_positive(self.target)
             self.tuned = replace(self.tuned, positive=study.one_of("coefficients.class", self.target.levels, usual))
         else:
             shared = DEFAULT_METHOD if method == PER_COLUMN else method

@@ -1,13 +1,14 @@
 """What the model grid is set to."""
 
 from samescale.analyses.model_kinds import KINDS
-from samescale.analyses.models import ModelComparison, fill_grid, grid_trial, outgrows_the_grid
-from samescale.analyses.neighbours import score_neighbours
-from samescale.analyses.reuse import Stream
-from samescale.analyses.scalers import PER_COLUMN
+from samescale.analyses.models import ModelComparison, fill_grid, grid_trial
+from samescale.display.section import Section
+from samescale.preparing.budgets import outgrows_the_grid
+from samescale.preparing.neighbour_scores import score_neighbours
 from samescale.present import models as present
-from samescale.present.section import Section
+from samescale.reuse import Stream
 from samescale.scaling.methods import MAIN_METHODS
+from samescale.scaling.treatment import PER_COLUMN
 from samescale.study.study import Study, scaler_options
 
 MOST_SCALERS = 5

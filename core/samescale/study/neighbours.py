@@ -5,12 +5,13 @@ from dataclasses import replace
 import pandas as pd
 
 from samescale.analyses import neighbours
-from samescale.analyses.dataset import Dataset
 from samescale.analyses.neighbour_map import opening_view
-from samescale.analyses.neighbours import Neighbours, NeighbourScores, Query, Survival
+from samescale.analyses.neighbours import Neighbours, Query, Survival
+from samescale.display.section import Section
 from samescale.notes import InputError, quoted
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.neighbour_scores import NeighbourScores, score_neighbours
 from samescale.present import neighbours as present
-from samescale.present.section import Section
 from samescale.study.study import Study
 
 MOST_K = 25
@@ -82,7 +83,7 @@ class NeighboursView:
 
     def scores(self) -> NeighbourScores:
         run = self.study.run
-        return run(neighbours.score_neighbours, self.study.dataset(for_model=True), self.k, self.scaling, run)
+        return run(score_neighbours, self.study.dataset(for_model=True), self.k, self.scaling, run)
 
     def prediction(self) -> Section:
         return self.study.run(present.prediction, self.study.dataset(for_model=True), self.scores(), self.scaling)

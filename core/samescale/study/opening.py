@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from samescale.analyses.plan import require_columns
 from samescale.notes import InputError, Note, quoted
+from samescale.preparing.plan import require_columns
 from samescale.reading.read import file_bytes
 from samescale.study import project, settings_file
 from samescale.study.samples import described

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from samescale.analyses.dataset import Dataset
-from samescale.analyses.splits import held_out_rows
+from samescale.display.section import Section
 from samescale.notes import InputError, Note
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.splits import held_out_rows
 from samescale.present import drift as present
-from samescale.present.section import Section
 from samescale.reading.original import Original
 from samescale.recipe.applying import Applied, Gaps, apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled

@@ -3,13 +3,12 @@
 import pandas as pd
 
 from samescale.analyses import extremes, scalers
-from samescale.analyses.scalers import PER_COLUMN
+from samescale.display.section import Section
 from samescale.present import extremes as present_extremes
 from samescale.present import scalers as present
-from samescale.present.methods import offered
-from samescale.present.section import Section
 from samescale.scaling.methods import MAIN_METHODS, METHODS
-from samescale.scaling.treatment import ScalerChoice, after_log
+from samescale.scaling.purposes import offered
+from samescale.scaling.treatment import PER_COLUMN, ScalerChoice, after_log
 from samescale.study.study import Study
 
 OPTIONS = [*(name for name, method in METHODS.items() if method.changes_values), PER_COLUMN]

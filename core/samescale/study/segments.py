@@ -8,12 +8,12 @@ import pandas as pd
 from samescale.analyses import segment_checks as checks
 from samescale.analyses.segments import Segments, draw_sample, measurable, segment
 from samescale.analyses.weighted_index import weighted_index
+from samescale.arrays import Positions
+from samescale.display.section import Section
 from samescale.notes import InputError
 from samescale.present import segment_cards
 from samescale.present import segments as present
-from samescale.present.section import Section
 from samescale.present.weighted_index import top_rows
-from samescale.scaling.summary import Positions
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
 from samescale.study import segment_names
 from samescale.study.segment_names import NAMED_UNDER, SHAPING_SETTINGS, Naming, named_settings

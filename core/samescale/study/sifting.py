@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from samescale.analyses.columns import as_column
-from samescale.analyses.plan import FEATURE_ROLES
 from samescale.notes import InputError, Note, quoted
+from samescale.preparing.columns import as_column
+from samescale.preparing.plan import FEATURE_ROLES
 from samescale.reading.roles import require_role_fits
 from samescale.reading.table import Role, Table
 from samescale.study.segment_names import NAMED_UNDER

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from samescale.analyses.dataset import require_numbers, require_rows
-from samescale.analyses.plan import make_plan
+from samescale.preparing.dataset import require_numbers
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.prepare import require_rows
 from samescale.reading.original import Original
 from samescale.reading.read import read_table
 from samescale.reading.table import Table

@@ -7,16 +7,17 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from samescale.analyses.columns import ColumnStore
-from samescale.analyses.dataset import Dataset, prepare
-from samescale.analyses.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind, guess_target, make_plan
-from samescale.analyses.reuse import Run
-from samescale.analyses.scalers import PER_COLUMN
-from samescale.analyses.splits import start_days
-from samescale.present import methods
+from samescale.preparing.columns import ColumnStore
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import guess_target, make_plan
+from samescale.preparing.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind
+from samescale.preparing.prepare import prepare
+from samescale.preparing.splits import start_days
 from samescale.reading.quantities import with_quantities
 from samescale.reading.table import Decimal, Role, Table
-from samescale.scaling.treatment import DEFAULT_METHOD, Scaling, after_log
+from samescale.reuse import Run
+from samescale.scaling import purposes
+from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, Scaling, after_log
 from samescale.study.memo import Memo
 from samescale.study.source import Source, Upload
 
@@ -145,7 +146,7 @@ class Study:
         plan = self.plan()
         return {name: chosen.get(name, usual[plan.roles[name]]) for name in plan.features if plan.roles[name] in usual}
 
-    def scaler(self, purpose: methods.Purpose = "models") -> str:
+    def scaler(self, purpose: purposes.Purpose = "models") -> str:
         """The shared scaler, or the default where it does not suit the purpose."""
         return self.one_of("scaler", scaler_options(purpose), DEFAULT_METHOD)
 
@@ -153,8 +154,8 @@ class Study:
         return self.plan().scaling.using(self.my_choices() if method == PER_COLUMN else after_log(log, method))
 
 
-def scaler_options(purpose: methods.Purpose) -> list[str]:
-    return [*["none"] * (purpose == "equation"), *methods.offered(purpose), PER_COLUMN]
+def scaler_options(purpose: purposes.Purpose) -> list[str]:
+    return [*["none"] * (purpose == "equation"), *purposes.offered(purpose), PER_COLUMN]
 
 
 def _repeating(frame: pd.DataFrame) -> set[str]:

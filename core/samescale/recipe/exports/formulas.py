@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import reduce
 
-from samescale.analyses.columns import MISSING_LEVEL, OTHER_LEVEL
-from samescale.analyses.distances import TIE_TOLERANCE
 from samescale.notes import InputError, quoted
+from samescale.numerics.distances import TIE_TOLERANCE
+from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL
 from samescale.recipe.applying import SEGMENT
 from samescale.recipe.levels import flag_spellings, spellings
 from samescale.recipe.parts import Contents, Equation, Ingredient, StoredSegments

@@ -1,0 +1,1 @@
+"""What findings are made of: sections, numbers as people read them, wording, colours and chart parts."""

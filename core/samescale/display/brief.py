@@ -1,0 +1,81 @@
+"""A section as a manager gets it: one finding, one exhibit, and what it gives to the summary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from samescale.display.section import Chart, Figure, Formula, Grid, Section, SideBySide, Text
+from samescale.display.wording import shortened
+from samescale.notes import Note
+
+Exhibit = Chart | Grid | Formula
+Change = Literal["yes", "unclear", "barely", "no"]
+
+_MOST_ROWS, _MOST_CAUTIONS, _LONGEST_HEADING = 12, 2, 36
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Whether scaling changes `topic`, such as "the regression". `label` heads the `evidence` in a list.
+
+    `exception` qualifies a "barely". If it is `weighted`, the analyst's weights share in the change.
+    """
+
+    label: str
+    topic: str
+    change: Change
+    evidence: str
+    exception: str = ""
+    weighted: bool = False
+
+
+@dataclass(frozen=True)
+class Brief:
+    """`exhibits` are the panels of one picture. `support` helps to read it."""
+
+    headline: str
+    exhibits: Sequence[Exhibit]
+    support: Sequence[str] = ()
+    caveats: Sequence[Note] = ()
+    method: Sequence[str] = ()
+    answer: Answer | None = None
+    figures: Sequence[Figure] = ()
+    advice: Sequence[str] = ()
+
+    @property
+    def warnings(self) -> list[Note]:
+        return [note for note in dict.fromkeys(self.caveats) if note.severity != "info"]
+
+    @property
+    def cautions(self) -> list[str]:
+        """The first warning of each kind, for under the exhibit. The rest are among the `workings`."""
+        first = {note.code: note.message for note in reversed(self.warnings)}
+        messages = [note.message for note in self.warnings if note.message == first[note.code]]
+        return [message for message in messages if message != self.headline][:_MOST_CAUTIONS]
+
+    @property
+    def workings(self) -> list[str]:
+        lines = dict.fromkeys([*self.method, *(note.message for note in self.caveats)])
+        return [line for line in lines if line not in (self.headline, *self.cautions)]
+
+
+def brief(section: Section, **changes: Any) -> Brief:
+    """The section's headline, first exhibit and legend, but for the `changes`."""
+    shown = [block for block in section.lead if isinstance(block, Exhibit | SideBySide)]
+    exhibits = [] if not shown else shown[0].blocks if isinstance(shown[0], SideBySide) else [shown[0]]
+    support = [block.text for block in section.lead if isinstance(block, Text)]
+    whole = replace(Brief(section.headline, exhibits, support, section.caveats, section.method), **changes)
+    return replace(whole, exhibits=[_shortened(exhibit) for exhibit in whole.exhibits[:4]])
+
+
+def _shortened(exhibit: Exhibit) -> Exhibit:
+    if isinstance(exhibit, Grid):
+        exhibit = replace(exhibit, header=[shortened(name, _LONGEST_HEADING) for name in exhibit.header])
+    if isinstance(exhibit, Grid) and len(exhibit.rows) > _MOST_ROWS:
+        title = f"{exhibit.title}: the first {_MOST_ROWS} of {len(exhibit.rows):,}"
+        return replace(exhibit, title=title, rows=exhibit.rows[:_MOST_ROWS])
+    if isinstance(exhibit, Formula) and len(lines := exhibit.text.splitlines()) > _MOST_ROWS + 1:
+        return replace(
+            exhibit, text="\n".join([*lines[:_MOST_ROWS], "    and further terms, on the Coefficients page"])
+        )
+    return exhibit

@@ -1,0 +1,176 @@
+"""Chart parts that several pages share."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from samescale.display.numbers import RAISED, share
+from samescale.display.palette import INK
+from samescale.display.section import Chart, Shape
+from samescale.display.template import on, slot, template, text_slot
+
+ROW_HEIGHT = 26
+MOST_ROWS = 30
+_MOST_SHARES = 10
+
+_SIZE = "abs(datum.value)"
+_PARTS = "split(format(datum.value, '.4~e'), 'e')"
+_EXPONENT = reduce(
+    lambda text, pair: f"replace({text}, /{chr(pair[0])}/g, '{chr(pair[1])}')",
+    RAISED.items(),
+    f"replace({_PARTS}[1], '+', '')",
+)
+_POWER = f"{_PARTS}[0] + '×10' + {_EXPONENT}"
+_TICK = (
+    f"datum.value == 0 ? '0' : {_SIZE} >= 1e15 || {_SIZE} < 1e-6 ? {_POWER}"
+    f" : {_SIZE} >= 1e12 ? format(datum.value / 1e12, ',.11~r') + 'tn'"
+    f" : {_SIZE} >= 1e9 ? format(datum.value / 1e9, ',.11~r') + 'bn'"
+    f" : {_SIZE} >= 1e6 ? format(datum.value / 1e6, ',.11~r') + 'M'"
+    " : format(datum.value, ',.11~r')"
+)
+
+
+def number_axis(title: str | None, **options: Any) -> alt.Axis:
+    defaults: dict[str, Any] = {
+        "labelExpr": _TICK,
+        "tickCount": 5,
+        "labelOverlap": "greedy",
+        "labelSeparation": 8,
+        "titleLimit": 320,
+    }
+    return alt.Axis(title=title, **(defaults | options))
+
+
+def name_axis(longest: int = 170) -> alt.Y:
+    """Rows in the order of the data."""
+    axis = alt.Axis(
+        title=None, labelLimit=longest, labelOverlap=False, labelFlush=False, ticks=False, domain=False, grid=False
+    )
+    return alt.Y("name:N", sort=None, axis=axis)
+
+
+def tip() -> alt.Tooltip:
+    return alt.Tooltip("tip:N")
+
+
+def own_colour() -> alt.Color:
+    return alt.Color("colour:N", scale=None)
+
+
+def zero_line() -> Any:
+    return on().transform_aggregate(n="count()").mark_rule(color=INK, opacity=0.45).encode(x=alt.XDatum(0))
+
+
+def rows_height(count: int, row: int = ROW_HEIGHT) -> int:
+    """With room for the axis, since Streamlit counts it as part of the height."""
+    return count * (row if count <= 12 else min(row, 19)) + 85
+
+
+@template
+def _bars(percent: bool, bounded: bool, whiskers: bool, labelled: bool) -> Any:
+    title = text_slot("axis")
+    axis = alt.Axis(title=title, format="%", values=[0, 0.25, 0.5, 0.75, 1]) if percent else number_axis(title)
+    scale = alt.Scale(domain=slot("domain"), nice=False) if bounded else alt.Scale()
+    base = on().encode(y=name_axis(), tooltip=tip())
+    x = alt.X("value:Q", axis=axis, scale=scale)
+    layers = [base.mark_bar(height={"band": 0.7}).encode(x=x, color=own_colour()), zero_line()]
+    if whiskers:
+        layers.append(base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"))
+    if labelled:
+        label = base.mark_text(color=INK, align="left", dx=5).transform_calculate(
+            end=f"max(datum.value, {'datum.high, ' * whiskers}0)"
+        )
+        layers.append(label.encode(x="end:Q", text="text:N"))
+    return alt.layer(*layers)
+
+
+def bars(
+    title: str, rows: pd.DataFrame, axis: str, description: str, domain: Sequence[float] = (), percent: bool = False
+) -> Chart:
+    """Horizontal bars from name, value, colour and tip; whiskers from low and high; labels from text."""
+    design = _bars(percent, bool(domain), "low" in rows and bool(rows["low"].notna().any()), "text" in rows)
+    height = rows_height(len(rows), 44 if len(rows) <= 6 else ROW_HEIGHT)
+    shape = Shape("bars", axis, percent=percent)
+    return design.fill(title, description, rows, height, shape, axis=axis, domain=[float(end) for end in domain])
+
+
+def room_for_labels(rows: pd.DataFrame) -> tuple[float, float]:
+    """The domain for bars with whiskers, whose labels stand to the right."""
+    ends = rows[["value", "low", "high"]].to_numpy(dtype=float)
+    low, high = min(float(np.nanmin(ends)), 0), max(float(np.nanmax(ends)), 0)
+    span = high - low or 1.0
+    return low - span / 50, high + span / 4
+
+
+def share_bars(shares: pd.DataFrame, titles: Sequence[str], colours: Sequence[str], axis: str) -> list[Chart]:
+    """A chart for each column of `shares`, with the same rows in each. The smallest shares are pooled."""
+    shares = shares.iloc[np.lexsort((-shares.iloc[:, 0], -shares.max(axis="columns").round(6)))]
+    if len(shares) > _MOST_SHARES:
+        rest = shares.iloc[_MOST_SHARES - 1 :]
+        shares = pd.concat([shares.iloc[: _MOST_SHARES - 1], rest.sum().to_frame(f"{len(rest):,} other columns").T])
+    panels = []
+    for (_, values), title, colour in zip(shares.items(), titles, colours, strict=True):
+        table = pd.DataFrame({"name": shares.index, "value": values.to_numpy(), "colour": colour})
+        table["text"] = table["value"].map(share)
+        table["tip"] = table["name"] + ": " + table["text"]
+        panels.append(bars(title, table, axis, f"{title}. " + "; ".join(table["tip"]), (0, 1.35), percent=True))
+    return panels
+
+
+@template
+def _boxes() -> Any:
+    base = on().encode(y=name_axis(), color=own_colour(), tooltip=tip())
+    x = alt.X("minimum:Q", axis=number_axis(text_slot("axis")), scale=alt.Scale(zero=False, nice=False, padding=10))
+    return alt.layer(
+        base.mark_rule(strokeWidth=2).encode(x=x, x2="maximum:Q"),
+        base.mark_bar(height=13).encode(x="lower_quartile:Q", x2="upper_quartile:Q"),
+        base.mark_tick(thickness=2, size=13, opacity=0.8).encode(x="median:Q", color=alt.ColorValue(INK)),
+    )
+
+
+def boxes(title: str, rows: pd.DataFrame, axis: str, description: str, row: int = ROW_HEIGHT) -> Chart:
+    """A line from minimum to maximum, a box over the middle half and a tick at the median, for each name."""
+    return _boxes().fill(title, description, rows, rows_height(len(rows), row), axis=axis)
+
+
+@template
+def _columns() -> Any:
+    return (
+        on()
+        .mark_bar()
+        .encode(
+            x=alt.X("name:O", sort=None, axis=alt.Axis(title=text_slot("across"), labelAngle=0, labelOverlap=True)),
+            y=alt.Y(
+                "value:Q", axis=alt.Axis(title=text_slot("up"), format="%", tickCount=4), scale=alt.Scale(domain=[0, 1])
+            ),
+            color=own_colour(),
+            tooltip=tip(),
+        )
+    )
+
+
+def share_columns(title: str, rows: pd.DataFrame, across: str, up: str, description: str) -> Chart:
+    """Upright bars of shares, from name, value, colour and tip."""
+    return _columns().fill(
+        title, description, rows, 240, Shape("columns", across, up, percent=True), across=across, up=up
+    )
+
+
+@template
+def _intervals() -> Any:
+    base = on().encode(y=name_axis(230), color=own_colour(), tooltip=tip())
+    x = alt.X("low:Q", axis=number_axis(text_slot("axis")), scale=alt.Scale(nice=False, padding=14))
+    return alt.layer(
+        base.mark_rule(strokeWidth=3).encode(x=x, x2="high:Q"),
+        base.mark_point(size=130, shape="diamond", filled=True, opacity=1).encode(x="value:Q"),
+        zero_line(),
+    )
+
+
+def intervals(title: str, rows: pd.DataFrame, axis: str, description: str) -> Chart:
+    """An estimate and its interval for each name, from value, low, high, colour and tip."""
+    return _intervals().fill(title, description, rows, rows_height(len(rows), 34), axis=axis)

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: least squares, distances, clustering, scores and intervals."""

@@ -1,0 +1,70 @@
+"""A linear equation, and the same equation in other units."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from samescale.arrays import Floats
+from samescale.scaling.ruler import ColumnRuler, Ruler
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """prediction = intercept + matrix @ slopes; for classes that is the log-odds.
+
+    `covariance` is the classical one, intercept first. `reach` is half of each slope's 95% interval, and
+    `errors_in_reach` the number of standard errors, HC3 or Wald, that it spans.
+    """
+
+    intercept: float
+    slopes: Floats
+    covariance: Floats | None = None
+    reach: Floats | None = None
+    penalty: float | None = None
+    converged: bool = True
+    errors_in_reach: float = math.nan
+
+    def predict(self, columns: Iterable[Floats]) -> Floats:
+        total: Any = self.intercept
+        for slope, values in zip(self.slopes, columns, strict=True):
+            total += slope * values
+        return np.asarray(total)
+
+
+def restate(fit: Fit, multiples: Floats, shifts: Floats) -> Fit:
+    """Given a fit on z = multiple * x + shift, give the same fit on x."""
+    covariance = reach = None
+    if fit.covariance is not None and fit.reach is not None:
+        change = np.diag([1.0, *multiples])
+        change[0, 1:] = shifts
+        covariance, reach = change @ fit.covariance @ change.T, fit.reach * np.abs(multiples)
+    intercept = float(fit.intercept + fit.slopes @ shifts)
+    return replace(fit, intercept=intercept, slopes=fit.slopes * multiples, covariance=covariance, reach=reach)
+
+
+def restate_outcome(fit: Fit, before: float, multiple: float, after: float) -> Fit:
+    """Given a fit of y, give the same fit of (y - before) * multiple + after."""
+    return replace(
+        fit,
+        intercept=(fit.intercept - before) * multiple + after,
+        slopes=fit.slopes * multiple,
+        covariance=None if fit.covariance is None else fit.covariance * multiple**2,
+        reach=None if fit.reach is None else fit.reach * multiple,
+    )
+
+
+def per_unit(fit: Fit, ruler: Ruler, target: ColumnRuler) -> Fit:
+    """Restate a fit on scaled columns and a scaled target in the units they had before the linear step."""
+    slopes, centres, offsets = np.array([(c.slope, c.centre, c.offset) for c in ruler.columns]).T
+    fit = restate(fit, slopes, offsets - centres * slopes)
+    return restate_outcome(fit, target.offset, 1 / target.slope, target.centre)
+
+
+def per_scaled_unit(fit: Fit, ruler: Ruler, target: ColumnRuler) -> Fit:
+    """The reverse of `per_unit`."""
+    slopes, centres, offsets = np.array([(c.slope, c.centre, c.offset) for c in ruler.columns]).T
+    fit = restate(fit, 1 / slopes, centres - offsets / slopes)
+    return restate_outcome(fit, target.centre, target.slope, target.offset)

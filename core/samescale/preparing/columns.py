@@ -1,0 +1,134 @@
+"""One column of a table as numbers, according to its role."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from samescale.arrays import Floats, Mask, Positions
+from samescale.preparing import gaps
+from samescale.preparing.row_order import order_by_contents
+from samescale.reading.numbers import numbers_in
+from samescale.reading.roles import FLAG_WORDS, guess_role
+from samescale.reading.table import Role
+from samescale.scaling.summary import Summary
+
+MISSING_LEVEL = "(missing)"
+OTHER_LEVEL = "(other)"
+MOST_LEVELS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """NaN is a missing value. A flag or category holds positions in `levels`.
+
+    Once its gaps are filled, `unfilled` is the column as it was.
+    """
+
+    name: str
+    role: Role
+    values: Floats
+    levels: tuple[str, ...] = ()
+    unfilled: "Column | None" = None
+
+    @cached_property
+    def summary(self) -> Summary:
+        return Summary(self.values)
+
+    @property
+    def recorded(self) -> "Column":
+        """With its gaps. Whatever is fitted to a column, or said of it, comes from this."""
+        return self.unfilled or self
+
+    def lacks(self, rows: int | Positions) -> Mask:
+        return np.isnan(self.recorded.values[rows])
+
+    @cached_property
+    def filled(self) -> Self:
+        return self.filled_with(self.fill_value) if self.summary.missing else self
+
+    def filled_with(self, value: float) -> Self:
+        return replace(self, values=gaps.fill_gaps(self.values, value), unfilled=self.recorded)
+
+    def take(self, rows: Positions) -> Self:
+        return replace(self, values=self.values[rows], unfilled=self.unfilled and self.unfilled.take(rows))
+
+    @property
+    def fill_value(self) -> float:
+        return gaps.fill_value(self.summary, levels=bool(self.levels))
+
+
+class ColumnStore:
+    """A frame's columns, each converted once, so that datasets with the same rows share them and their statistics."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame
+        self._made: dict[tuple[str, Role], Column] = {}
+
+    @cached_property
+    def sorted_rows(self) -> Positions:
+        """By the table alone, so that no choice of the analyst's moves a row to the other side of a split."""
+        return order_by_contents(self.frame, self._identifiers_last())
+
+    def _identifiers_last(self) -> Iterator[str]:
+        """A file that is sorted is often numbered afresh."""
+        identifiers = []
+        for name, values in self.frame.items():
+            if guess_role(str(name), values) == "identifier":
+                identifiers.append(str(name))
+            else:
+                yield str(name)
+        yield from identifiers
+
+    def get(self, name: str, role: Role) -> Column:
+        if (name, role) not in self._made:
+            self._made[name, role] = as_column(name, self.frame[name], role)
+        return self._made[name, role]
+
+
+def as_numbers(values: pd.Series) -> Floats:
+    """Floats, with NaN for whatever is missing, infinite or not a number."""
+    if not (is_numeric_dtype(values) or is_bool_dtype(values)):
+        plain = pd.to_numeric(values.astype(object), errors="coerce")
+        values = plain if plain.count() == values.count() else pd.Series(numbers_in(values).values)
+    numbers: Floats = values.to_numpy(dtype=np.float64, na_value=np.nan)
+    infinite = np.isinf(numbers)
+    return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
+
+
+def as_text(value: object) -> str:
+    """A level or label as typed: the code 3 is '3', even after a gap has made its column float."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def as_column(name: str, values: pd.Series, role: Role) -> Column:
+    """A flag counts its 'yes' as 1. A category's levels run from the most common to the rarest."""
+    if role not in ("flag", "category"):
+        return Column(name, "quantity", as_numbers(values))
+    if is_numeric_dtype(values) and not is_bool_dtype(values):
+        values = values.where(np.isfinite(values.astype(float)))
+    found, distinct = pd.factorize(values, sort=True)
+    texts = [as_text(level) for level in distinct]
+    if role == "flag":
+        spellings = {text.casefold(): text for text in reversed(texts)}
+        words = next((pair for pair in FLAG_WORDS if set(spellings) <= set(pair)), None)
+        levels = [spellings.get(word, word) for word in words] if words else [*texts, OTHER_LEVEL, OTHER_LEVEL][:2]
+        codes = [words.index(text.casefold()) for text in texts] if words else list(range(len(texts)))
+    else:
+        order = np.argsort(-np.bincount(found[found >= 0], minlength=len(texts)), kind="stable")
+        levels, codes = [texts[j] for j in order], list(np.argsort(order))
+    return Column(name, role, np.array([*codes, np.nan])[found], tuple(levels))
+
+
+def with_tidy_levels(column: Column) -> Column:
+    """Pool a category's rarest levels, and let its gaps be a level, since text has no median."""
+    values, levels = column.values, column.levels
+    if len(levels) > MOST_LEVELS:
+        values, levels = np.minimum(values, MOST_LEVELS - 1), (*levels[: MOST_LEVELS - 1], OTHER_LEVEL)
+    if np.isnan(values).any():
+        values, levels = np.nan_to_num(values, nan=len(levels)), (*levels, MISSING_LEVEL)
+    return replace(column, values=values, levels=levels)

@@ -1,0 +1,165 @@
+"""The rows and columns that a plan selects, ready for any analysis."""
+
+import warnings
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from samescale.arrays import Positions
+from samescale.notes import InputError, Note, quoted
+from samescale.parallel import in_parallel
+from samescale.preparing.columns import Column, ColumnStore, as_text
+from samescale.preparing.plan import Plan
+from samescale.scaling.fitting import fit_column
+from samescale.scaling.methods import log_for
+from samescale.scaling.ruler import ColumnRuler, Ruler
+from samescale.scaling.summary import BLOCK
+from samescale.scaling.treatment import Scaling, Treatment, after_log
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`positions` says which rows of `frame` are in use. Gaps stay NaN until `filled` is asked for."""
+
+    store: ColumnStore
+    plan: Plan
+    positions: Positions
+    features: tuple[Column, ...]
+    target: Column | None
+    notes: tuple[Note, ...]
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self.store.frame
+
+    @property
+    def quantities(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.features if column.role == "quantity")
+
+    @property
+    def width(self) -> int:
+        """How many columns a model sees: a category has one for each level."""
+        return sum(len(column.levels) if column.role == "category" else 1 for column in self.features)
+
+    @cached_property
+    def shuffled(self) -> Positions:
+        """Every row, in a seeded order that is the same however the file was sorted. All draws start from it."""
+        row_at = np.full(len(self.frame), -1)
+        row_at[self.positions] = np.arange(len(self))
+        rows = row_at[self.store.sorted_rows]
+        return np.random.default_rng(self.plan.seed).permutation(rows[rows >= 0])
+
+    def feature(self, name: str) -> Column:
+        for column in self.features:
+            if column.name == name:
+                return column
+        raise InputError.of("unknown-column", f"{quoted(name)} is not among the features.", "Choose one that is.")
+
+    def unit(self, name: str) -> str:
+        return self.plan.units.get(name, "")
+
+    def require_target(self) -> Column:
+        if self.target is None:
+            raise InputError.of("no-target", "No target is chosen.", "Choose the column to predict or explain.")
+        return self.target
+
+    def require_quantities(self) -> tuple[Column, ...]:
+        if not self.quantities:
+            require_numbers(self.frame, self.plan)
+            message = "None of the features is a quantity, so there is nothing to scale."
+            raise InputError.of("no-features", message, "Add a numeric column to the features.")
+        return self.quantities
+
+    @cached_property
+    def filled(self) -> Self:
+        """With the medians of all these rows in the gaps: for work that holds no rows out."""
+        if self.plan.missing != "fill":
+            return self
+        return replace(self, features=tuple(column.filled for column in self.features))
+
+    @cached_property
+    def with_gaps(self) -> Self:
+        """For work that needs no value in a gap, so that none is filled."""
+        if self.plan.missing != "fill":
+            return self
+        notes = tuple(note for note in self.notes if note.code != "filled")
+        return replace(self, plan=replace(self.plan, missing="keep"), notes=notes)
+
+    def treatment(self, column: Column, scaling: Scaling) -> Treatment:
+        """Flags stay as they are unless named: standardised, one flip of a rare flag is worth several SDs."""
+        treatment = scaling.treatment(column.name, scale=column.role == "quantity")
+        return replace(treatment, name="none") if column.role == "category" else treatment
+
+    def with_logs(self, scaling: Scaling, names: Collection[str]) -> Scaling:
+        """Log these quantities before their method: log(1 + x) where the smallest value is 0."""
+        chosen = dict(scaling.per_column)
+        for column in self.quantities:
+            treatment = scaling.treatment(column.name)
+            log = log_for(column.summary) or "log"
+            chosen[column.name] = after_log(log, treatment.method.name) if column.name in names else treatment.name
+        return scaling.using(chosen)
+
+    def ruler(self, scaling: Scaling) -> Ruler:
+        def fit(column: Column) -> ColumnRuler:
+            return fit_column(column.name, column.recorded.summary, self.treatment(column, scaling))
+
+        if len(self) <= BLOCK:
+            return Ruler(tuple(map(fit, self.features)))
+        with warnings.catch_warnings():  # threads that each silence warnings would restore the filters out of order
+            return Ruler(tuple(in_parallel(fit, self.features)))
+
+    @cached_property
+    def label_column(self) -> str | None:
+        """The identifier that best names rows: text before numbers, and never one that mostly repeats."""
+        names = self.plan.columns_with("identifier")
+        naming = [name for name in names if self.frame[name].nunique() > 0.7 * len(self.frame)]
+        return min(naming, key=lambda name: is_numeric_dtype(self.frame[name]), default=None)
+
+    def labels(self, rows: Positions) -> list[str]:
+        """A row without a name is known by its number in the table, counting from 1."""
+        positions = self.positions[rows]
+        names = self.frame[self.label_column].iloc[positions].tolist() if self.label_column else [None] * len(rows)
+        pairs = zip(positions, names, strict=True)
+        return [f"Row {position + 1:,}" if pd.isna(name) else as_text(name) for position, name in pairs]
+
+    def label(self, row: int) -> str:
+        return self.labels(np.array([row]))[0]
+
+    def unique_labels(self) -> list[str]:
+        labels = self.labels(np.arange(len(self)))
+        uses = Counter(labels)
+        pairs = zip(labels, self.positions, strict=True)
+        return [label if uses[label] == 1 else f"{label} (row {position + 1:,})" for label, position in pairs]
+
+    def find(self, label: str) -> int | None:
+        """The first row with this label, or else with this number."""
+        label, matches = label.strip(), np.zeros(len(self), dtype=bool)
+        if self.label_column:
+            names = self.frame[self.label_column].iloc[self.positions]
+            wanted = pd.to_numeric(label, errors="coerce") if is_numeric_dtype(names) else label
+            matches = (names == wanted).to_numpy()
+        number = label.casefold().removeprefix("row").replace(",", "").strip()
+        if not matches.any() and number.isdecimal():
+            matches = self.positions == int(number) - 1
+        return int(matches.argmax()) if matches.any() else None
+
+
+def require_numbers(frame: pd.DataFrame, plan: Plan) -> None:
+    if not plan.columns_with("quantity"):
+        numeric = [name for name in frame.columns if is_numeric_dtype(frame[name])]
+        message = (
+            f"The table has no numeric column that measures something: {quoted(*numeric)} "
+            "can only be read as constant, a flag, a code or an identifier."
+            if numeric
+            else "The table has no numeric column, so there is nothing to scale."
+        )
+        raise InputError.of("no-numbers", message, "Use a table with at least one column of numbers that vary.")

@@ -1,0 +1,146 @@
+"""Score models on the same held-out rows, and say whether two scores differ."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from samescale.arrays import Floats, Positions
+from samescale.notes import InputError, Note, counted, quoted
+from samescale.numerics.intervals import FEWEST_FOLDS, Gap, corrected_interval
+from samescale.numerics.scores import Metric, score
+from samescale.preparing.budgets import affordable_rows
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.plan import Split
+from samescale.preparing.sampling import overrepresented, stratified_rows
+from samescale.preparing.splits import Fold, repeated_splits, splittable_rows, strata
+
+REPEATS = 20
+FEWEST_ROWS = 20
+FEWEST_IN_CLASS = 5
+# With more columns and cells than this, every split is slow, so there are as few as give a verdict.
+_WIDE, _MANY_CELLS = 200, 500_000
+# Past this ratio of the largest class to the smallest, plain accuracy rewards ignoring the small one.
+MOST_IMBALANCE = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The rows, splits and metric that every contender shares. Folds hold positions within `rows`."""
+
+    rows: Positions
+    available: int
+    outcome: Floats
+    folds: list[Fold]
+    metric: Metric
+    split: Split
+    stratified: bool
+    seed: int
+    notes: tuple[Note, ...]
+
+    @property
+    def classes(self) -> bool:
+        return self.metric != "R²"
+
+    def scores(self, predict: Callable[[Positions, Positions], Floats]) -> Floats:
+        from sklearn import config_context
+
+        # The inputs are already checked, and checking them again would take longer than fitting.
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            return self.score_all([predict(train, test) for train, test in self.folds])
+
+    def score_all(self, predictions: Sequence[Floats]) -> Floats:
+        actual = [self.outcome[test] for _, test in self.folds]
+        variance = np.mean((np.concatenate(actual) - self.outcome.mean()) ** 2)
+        return score(self.metric, actual, predictions, float(variance) or float(self.outcome.var()))
+
+    @cached_property
+    def guesses(self) -> Floats:
+        """The scores of always answering the training rows' mean or commonest class."""
+        if self.metric == "AUC":
+            return np.full(len(self.folds), 0.5)
+
+        def predict(train: Positions, test: Positions) -> Floats:
+            seen = self.outcome[train]
+            return np.full(len(test), np.bincount(seen.astype(int)).argmax() if self.classes else seen.mean())
+
+        return self.scores(predict)
+
+    @property
+    def guess(self) -> float:
+        return float(self.guesses.mean())
+
+    def compare(self, first: Floats, second: Floats) -> Gap:
+        overlap = float(np.mean([len(test) for _, test in self.folds]) / np.mean([len(t) for t, _ in self.folds]))
+        # Time folds test separate, successive rows that no earlier fold has seen, so they need no allowance.
+        overlap *= self.split.kind != "time"
+        # Rounding noise between two equal models is not evidence, however consistent.
+        low, high = corrected_interval(np.round(second - first, 9), overlap)
+        if self.classes:  # two shares cannot lie further apart than 1
+            low, high = np.clip([low, high], -1, 1).tolist()
+        return Gap(float(first.mean()), float(second.mean()), low, high)
+
+    def level(self, scores: Floats) -> Gap:
+        """The mean score as a gap from 0, with its interval kept to the scores that are possible."""
+        gap = self.compare(0 * scores, scores)
+        low, high = np.clip([gap.low, gap.high], 0 if self.classes else -np.inf, 1).tolist()
+        return Gap(gap.first, gap.second, low, high)
+
+
+def make_trial(
+    dataset: Dataset,
+    *,
+    repeats: int = REPEATS,
+    most_rows: int | None = None,
+    split: Split | None = None,
+    metric: Metric | None = None,
+) -> Trial:
+    target, split, seed = dataset.require_target(), split or dataset.plan.split, dataset.plan.seed
+    rows, notes = splittable_rows(dataset, split)
+    available, most_rows = len(rows), most_rows or affordable_rows(dataset.width)
+    if available < FEWEST_ROWS:
+        message = f"{counted(available, 'usable row')} are too few to score a model on held-out rows."
+        raise InputError.of("too-few-rows", message, f"That takes at least {FEWEST_ROWS}.")
+    if available > most_rows:
+        everyone, rows = rows, stratified_rows(dataset, split, rows, most_rows)
+        message = f"Scores use a seeded sample of {most_rows:,} of the {available:,} rows."
+        if topped_up := overrepresented(target, everyone, rows):
+            message += f" It has more than their share of the rare {quoted(*topped_up)}, so that they can be scored."
+        notes += (Note("sampled", message),)
+    if target.levels:
+        rows, rare = _without_rare_classes(dataset, rows)
+        notes += rare
+        sizes = np.unique(target.values[rows], return_counts=True)[1]
+        metric = metric or ("accuracy" if sizes.max() <= MOST_IMBALANCE * sizes.min() else "balanced accuracy")
+    outcome, metric = target.values[rows], metric or "R²"
+    slow = dataset.width > _WIDE and len(rows) * dataset.width > _MANY_CELLS
+    folds = repeated_splits(dataset, split, rows, FEWEST_FOLDS if slow else repeats, seed)
+    if split.folds_after_cut and len(folds) < FEWEST_FOLDS:
+        split = replace(split, folds_after_cut=False)
+        folds = repeated_splits(dataset, split, rows, repeats, seed)
+        message = "The test rows span too few periods for a verdict, so these scores roll through all the rows."
+        notes += (Note("folds-before-cut", message, "To score only the test rows, start them earlier.", "warning"),)
+    folds = [fold for fold in folds if _scorable(metric, *(outcome[side] for side in fold))]
+    if not folds:
+        message = f"No {split.kind} split leaves enough different values of {quoted(target.name)} on both sides."
+        raise InputError.of("no-folds", message, "Split another way, or hold out more rows.", target.name)
+    stratified = strata(dataset, split, rows) is not None
+    return Trial(rows, available, outcome, folds, metric, split, stratified, seed, notes)
+
+
+def _scorable(metric: Metric, training: Floats, testing: Floats) -> bool:
+    return bool(np.ptp(training) > 0 and (np.ptp(testing) > 0 or metric != "AUC"))
+
+
+def _without_rare_classes(dataset: Dataset, rows: Positions) -> tuple[Positions, tuple[Note, ...]]:
+    target = dataset.require_target()
+    classes = target.values[rows].astype(int)
+    sizes = np.bincount(classes)
+    rare = [target.levels[code] for code in np.flatnonzero((sizes > 0) & (sizes < FEWEST_IN_CLASS))]
+    if np.count_nonzero(sizes >= FEWEST_IN_CLASS) < 2:
+        message = f"The target {quoted(target.name)} lacks two classes with {FEWEST_IN_CLASS} rows or more each."
+        raise InputError.of("one-class", message, "Choose another target.", target.name)
+    message = f"Left out of the scores for having under {FEWEST_IN_CLASS} rows: the class {quoted(*rare)}."
+    notes = (Note("rare-classes", message, column=target.name),) if rare else ()
+    return rows[sizes[classes] >= FEWEST_IN_CLASS], notes

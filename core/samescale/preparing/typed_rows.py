@@ -1,0 +1,71 @@
+"""A new row that is given by its values, as a point among the table's rows."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from samescale.arrays import Floats
+from samescale.notes import InputError, Note, quoted
+from samescale.preparing.columns import Column, as_text
+from samescale.preparing.dataset import Dataset
+from samescale.reading.typed import as_typed
+from samescale.scaling.summary import Summary
+
+# A value is far outside when it is this many widths of the range beyond it, or a tenth of the smallest.
+_FAR = 2
+# What the typed value would be divided by, and what the column would then be in.
+_UNITS = {
+    1e3: "in thousands",
+    1e6: "in millions",
+    1e9: "in billions",
+    100.0: "a fraction, not a percentage",
+    1e-3: "in ones, not thousands",
+    1e-6: "in ones, not millions",
+    0.01: "a percentage, not a fraction",
+}
+
+
+def typed_point(dataset: Dataset, row: Mapping[str, object]) -> Floats:
+    return np.array([typed_value(column, row) for column in dataset.features], dtype=float)
+
+
+def typed_value(column: Column, row: Mapping[str, object]) -> float:
+    value = row.get(column.name)
+    if column.levels and as_text(value) in column.levels:
+        return column.levels.index(as_text(value))
+    number = isinstance(value, int | float | np.number | np.bool_) and math.isfinite(value)
+    if number and (not column.levels or (column.role == "flag" and value in (0, 1))):
+        return float(value)  # type: ignore[arg-type]
+    wanted = f"one of {quoted(*column.levels)}" if column.levels else "a number"
+    raise InputError.of("bad-value", f"The new row needs {wanted} for {quoted(column.name)}.", "", column.name)
+
+
+def far_value_notes(dataset: Dataset, point: Floats) -> tuple[Note, ...]:
+    """One such value decides the whole distance, and is most often in another unit than the column."""
+    notes = []
+    for column, value in zip(dataset.features, point.tolist(), strict=True):
+        summary = column.recorded.summary
+        if column.levels or not _is_far(value, summary):
+            continue
+        message = (
+            f"The new row lies far outside {quoted(column.name)}, "
+            f"which runs from {as_typed(summary.minimum)} to {as_typed(summary.maximum)}."
+        )
+        notes.append(Note("far-outside", message, _unit_hint(value, summary), "warning", column.name))
+    return tuple(notes)
+
+
+def _is_far(value: float, summary: Summary) -> bool:
+    margin = _FAR * (summary.range or summary.magnitude)
+    return not summary.minimum - margin <= value <= summary.maximum + margin or 0 < value < summary.minimum / 10
+
+
+def _unit_hint(value: float, summary: Summary) -> str:
+    fitting = [size for size in _UNITS if summary.minimum <= value / size <= summary.maximum]
+    # Hundreds suit only a column that could be a fraction or a percentage.
+    fitting = [size for size in fitting if summary.magnitude <= {100.0: 1, 0.01: 100}.get(size, math.inf)]
+    if not fitting:
+        return "Check its unit."
+    size = min(fitting, key=lambda size: abs(value / size - summary.median))
+    return f"If the column is {_UNITS[size]}, type {as_typed(value / size)}."
