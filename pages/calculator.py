@@ -50,7 +50,7 @@ def one_value(frame: Panel) -> None:
             for cell, (label, default) in zip(cells, STORED.items(), strict=True):
                 with cell:
                     numbers.append(typed(label, default))
-            stored = calculator.Stored(*numbers)
+            stored = calculator.StoredParameters(*numbers)
     frame.show(present.one_value(stored, calculator.stored_rulers(stored), value, back, pasted, ddof))
 
 

@@ -8,7 +8,7 @@ from samescale.analyses import leak_examples
 from samescale.analyses.leak_examples import Example
 from samescale.analyses.leakage import default_keep, score_leak
 from samescale.analyses.leaked_values import leak_values, most_exposed
-from samescale.analyses.leaky_steps import FillRows, ScalerRows, SelectionRows, Steps
+from samescale.analyses.leaky_steps import FillRows, FittedOn, ScalerRows, SelectionRows
 from samescale.display.numbers import capitalised
 from samescale.display.section import Section
 from samescale.notes import InputError
@@ -33,15 +33,15 @@ def my_rows() -> Dataset:
         return state.study().dataset()
 
 
-def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[Steps, Scaling]:
-    start = example.steps if example else Steps(scaler="all")
+def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[FittedOn, Scaling]:
+    start = example.steps if example else FittedOn(scaler="all")
     dataset = example.dataset if example else my_rows()
     if not dataset.quantities:
         with frame.more_settings():
             controls.split()
             controls.seed()
         frame.show(Section("No feature is a quantity, so no scaler can leak. Other steps still can.", ()))
-        return Steps(), Scaling()
+        return FittedOn(), Scaling()
     fill, name = start.fill, dataset.require_quantities()[0].name
     scaling = state.study().scaling(state.study().scaler("leakage"))
     with frame.what_if:
@@ -59,12 +59,12 @@ def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[St
             controls.seed()
         controls.scaler("leakage")
         controls.conventions()
-    result = cache.run(leak_values, dataset, name, Steps(scaler, fill), scaling)
+    result = cache.run(leak_values, dataset, name, FittedOn(scaler, fill), scaling)
     frame.show(cache.run(leaked_values.values, dataset, result, scaling))
     return result.steps, scaling
 
 
-def show_score(frame: Panel, subject: str, example: Example | None, steps: Steps, scaling: Scaling) -> None:
+def show_score(frame: Panel, subject: str, example: Example | None, steps: FittedOn, scaling: Scaling) -> None:
     dataset = example.dataset if example else state.study().dataset_for_leaks()
     dataset.require_target()
     with frame.what_if:

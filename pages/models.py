@@ -14,7 +14,7 @@ from samescale.present import mechanisms as present_why
 from samescale.study.models import MOST_SCALERS, ModelsView
 from samescale.study.study import scaler_options
 
-VIEWS: dict[str, tuple[str, Callable[[mechanisms.Sides], object], Callable[..., Section]]] = {
+VIEWS: dict[str, tuple[str, Callable[[mechanisms.RawAndScaled], object], Callable[..., Section]]] = {
     "components": ("PCA", mechanisms.principal_components, present_why.components),
     "lasso": ("Lasso", mechanisms.lasso_choices, present_why.lasso),
     "descent": ("Gradient descent", mechanisms.gradient_descent, present_why.descent),
@@ -61,7 +61,7 @@ def render() -> None:
             )
             scaling = state.study().scaling(controls.scaler("models"))
         dataset = state.study().dataset(for_model=view != "components")
-        sides = cache.run(mechanisms.both_sides, dataset, scaling)
+        sides = cache.run(mechanisms.raw_and_scaled, dataset, scaling)
         _, analyse, present = VIEWS[view]
         why.show(cache.run(present, dataset, sides, cache.run(analyse, sides), scaling))
 

@@ -9,7 +9,7 @@ from pages._ui.panel import panel
 from samescale.analyses import extremes
 from samescale.display.csv_file import GUARD
 from samescale.display.numbers import number
-from samescale.display.wording import menu_label, panel_title
+from samescale.display.wording import menu_label, scaler_heading
 from samescale.scaling.treatment import choice_name
 from samescale.study.scalers import OPTIONS, ScalersView
 
@@ -36,7 +36,7 @@ def render() -> None:
                     controls.fill_download("scalers.fill")
                 for key, method in ((choice_name(method), method) for method in view.methods):
                     table = partial(view.scaled_table, method)
-                    downloads.table(panel_title(key), table, f"scaled-{key}.csv", f"download-{key}", help=None)
+                    downloads.table(scaler_heading(key), table, f"scaled-{key}.csv", f"download-{key}", help=None)
         with one.more_settings():
             controls.conventions()
         one.show(view.one_column())

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages._ui import boxes, controls, downloads, draw, editors, row_picker, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.display.wording import panel_title
+from samescale.display.wording import scaler_heading
 from samescale.notes import quoted
 from samescale.preparing.typed_rows import typed_point
 from samescale.present.segments import new_row
@@ -50,7 +50,7 @@ def render() -> None:
             widgets.slide("Segments (k)", "segments.k", 2, view.most_k, view.k, help=hint)
         with top.controls:
             method = controls.scaler("segments")
-            widgets.pick("Compare with", "segments.against", view.others, "none", panel_title)
+            widgets.pick("Compare with", "segments.against", view.others, "none", scaler_heading)
             if method != PER_COLUMN:
                 controls.log_step("segments.log")
         with top.more_settings():

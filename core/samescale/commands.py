@@ -18,9 +18,10 @@ from samescale.reading.limits import read_within_limit
 from samescale.reading.read import file_bytes, read_table
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled, require_read_whole
-from samescale.recipe.format import to_json
+from samescale.recipe.drift import check_contents
+from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
-from samescale.recipe.recipe import Recipe
+from samescale.recipe.recipe import Recipe, contents_of
 
 DRIFT = 1
 _INPUTS = ("file", "recipe", "data", "settings")
@@ -96,7 +97,7 @@ def _require_output(options: Namespace, kind: str, suffix: str) -> None:
         raise InputError.of("wrong-suffix", message, f"Use a name that ends in {suffix}.")
 
 
-def _say(text: str) -> None:
+def _print(text: str) -> None:
     # A control character in a name could rewrite what the terminal shows.
     print("".join(c if c.isprintable() or c == "\n" else " " for c in text))
 
@@ -112,7 +113,9 @@ def profile(options: Namespace) -> int:
     from samescale.present.profile import profile_json, profile_text
 
     table = read_table(_read(options, "file"), **_overrides(options))
-    _say((profile_json if options.json else profile_text)(table, profile_table(ColumnStore(table.frame), table.roles)))
+    _print(
+        (profile_json if options.json else profile_text)(table, profile_table(ColumnStore(table.frame), table.roles))
+    )
     return 0
 
 
@@ -121,14 +124,14 @@ def fit(options: Namespace) -> int:
     table = read_table(_read(options, "file"), **_overrides(options))
     features = _names(options.features, table.frame.columns)
     recipe = Recipe.fit(table, features, options.scaler, segments=options.segments, target=options.target)
-    _write(options, to_json(recipe._contents).encode())
+    _write(options, to_json(contents_of(recipe)).encode())
     _report([*table.notes, *recipe.notes])
     return 0
 
 
 def apply(options: Namespace) -> int:
     _require_output(options, "CSV", ".csv")
-    contents = Recipe.load(_read(options, "recipe"))._contents
+    contents = from_json(_read(options, "recipe"))
     file = (read_scaled if options.inverse else read_batch)(contents, _read(options, "file"), **_overrides(options))
     if options.strict:
         require_read_whole(contents, file)
@@ -143,12 +146,12 @@ def apply(options: Namespace) -> int:
 def check(options: Namespace) -> int:
     from samescale.present.drift_report import drift_json, drift_text
 
-    recipe = Recipe.load(_read(options, "recipe"))
-    file = read_batch(recipe._contents, _read(options, "file"), **_overrides(options))
+    contents = from_json(_read(options, "recipe"))
+    file = read_batch(contents, _read(options, "file"), **_overrides(options))
     if options.strict:
-        require_read_whole(recipe._contents, file)
-    result = recipe.check(file.table.frame)
-    _say(drift_json(result) if options.json else drift_text(recipe._contents, result))
+        require_read_whole(contents, file)
+    result = check_contents(contents, file.table.frame)
+    _print(drift_json(result) if options.json else drift_text(contents, result))
     _report(file.notes)
     return DRIFT if result.drifted else 0
 
@@ -160,19 +163,19 @@ def export(options: Namespace) -> int:
     for option, target in (("keep", "sql"), ("data", "excel")):
         if getattr(options, option) is not None and options.to != target:
             raise InputError.of("bad-arguments", f"--{option} applies only with --to {target}.", "Leave it out.")
-    recipe = Recipe.load(_read(options, "recipe"))
+    contents = from_json(_read(options, "recipe"))
     if options.to == "excel":
         if options.output is None:
             raise InputError.of("bad-arguments", "A workbook cannot be printed.", "Name a file with -o.")
-        file = read_batch(recipe._contents, _read(options, "data")) if options.data else None
-        batch = file.with_written(recipe._contents.identifiers) if file else None
-        _write(options, excel.workbook(recipe._contents, batch))
+        file = read_batch(contents, _read(options, "data")) if options.data else None
+        batch = file.with_written(contents.identifiers) if file else None
+        _write(options, excel.workbook(contents, batch))
         _report(file.notes if file else ())
         return 0
     if options.to == "sql":
-        code = sql.sql_query(recipe._contents, options.dialect, options.table, _names(options.keep))
+        code = sql.sql_query(contents, options.dialect, options.table, _names(options.keep))
     else:
-        code = python.python_script(recipe._contents)
+        code = python.python_script(contents)
     _write(options, code.encode())
     return 0
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages._ui import cache, draw, editors, state, widgets
 from samescale.display.numbers import capitalised, day
-from samescale.display.wording import panel_title
+from samescale.display.wording import scaler_heading
 from samescale.notes import counted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.duplicates import count_duplicates
@@ -64,9 +64,9 @@ def fill_download(name: str, place: str = "") -> None:
 def scaler(purpose: purposes.Purpose) -> str:
     options = scaler_options(purpose)
     hint = "Choose per column on the Scalers page. " + purposes.not_offered(purpose)
-    chosen = widgets.pick("Scaler", "scaler", options, DEFAULT_METHOD, panel_title, help=hint)
+    chosen = widgets.pick("Scaler", "scaler", options, DEFAULT_METHOD, scaler_heading, help=hint)
     if (wanted := state.get("scaler", chosen)) != chosen and (reason := purposes.objection(METHODS[wanted], purpose)):
-        draw.fine_print(f"{panel_title(wanted)} is not used here, because {reason}.")
+        draw.fine_print(f"{scaler_heading(wanted)} is not used here, because {reason}.")
     return chosen
 
 

@@ -59,7 +59,7 @@ def test_least_squares_matches_statsmodels(method, target_scaler):
     model = sm.OLS(Y, sm.add_constant(X))
     assert_allclose([fit.intercept, *fit.table["per_unit"]], model.fit().params)
     assert_allclose(fit.table["std_error"], model.fit().bse[1:])
-    assert_allclose(np.sqrt(fit._original.covariance[0, 0]), model.fit().bse["const"])
+    assert_allclose(np.sqrt(fit.original.covariance[0, 0]), model.fit().bse["const"])
     assert_allclose(fit.table[["low", "high"]], model.fit(cov_type="HC3", use_t=True).conf_int()[1:])
     assert fit.disagreement < 1e-12
 
@@ -167,7 +167,7 @@ def test_only_unpenalised_regression_declines_a_wide_table():
 def test_the_held_out_score_is_cross_validated():
     rows = dataset(DIABETES, target="target")
     checked = held_out(rows, Model(), Scaling(), explain(rows, Model(), Scaling()))
-    folds = [(checked.trial.rows[train], checked.trial.rows[test]) for train, test in checked.trial.folds]
+    folds = [(checked.scoring.rows[train], checked.scoring.rows[test]) for train, test in checked.scoring.folds]
     errors = -cross_val_score(LinearRegression(), X / X.std(), Y, cv=folds, scoring="neg_mean_squared_error")
     assert checked.score == approx(
         1 - errors.mean() / ((Y - Y.mean()) ** 2).iloc[np.concatenate([b for _, b in folds])].mean()

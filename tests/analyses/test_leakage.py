@@ -15,13 +15,13 @@ import samescale as ss
 from samescale.analyses import leak_examples, leaked_values
 from samescale.analyses.leakage import score_leak
 from samescale.analyses.leaked_values import leak_values, most_exposed
-from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.leaky_steps import FittedOn
 from samescale.numerics.chance import most_outside_by_chance
 from samescale.numerics.intervals import corrected_interval
 from samescale.numerics.scores import score
 from samescale.preparing.design import build_design
 from samescale.preparing.plan import Split
-from samescale.preparing.scoring import make_trial
+from samescale.preparing.scoring import make_scoring
 from samescale.preparing.splits import single_split
 from samescale.scaling.treatment import Scaling
 from tests.support import codes, dataset, random_table, sample
@@ -29,22 +29,22 @@ from tests.support import codes, dataset, random_table, sample
 
 def test_eight_students():
     rows = leak_examples.study_hours().dataset
-    result = leak_values(rows, "Study hours", Steps(scaler="all"), Scaling())
+    result = leak_values(rows, "Study hours", FittedOn(scaler="all"), Scaling())
     for side, expected in ((result.honest, [10, 4, 1.50, 4.50]), (result.leaky, [12, 7.33, 0.55, 2.18])):
         assert [side.ruler.centre, side.ruler.spread, side.training[-1], side.testing[-1]] == approx(
             expected, abs=0.005
         )
     assert result.outside.tolist() == [False, True]
-    assert leak_values(rows, "Study hours", Steps(), Scaling(ddof=0)).honest.testing[-1] == approx(4.93, abs=0.005)
+    assert leak_values(rows, "Study hours", FittedOn(), Scaling(ddof=0)).honest.testing[-1] == approx(4.93, abs=0.005)
 
 
 def test_selecting_among_pure_noise():
     example = leak_examples.pure_noise()
     result = score_leak(example.dataset, example.steps, Scaling(), noise=example.noise)
     assert result.columns == 10_000
-    assert 0.43 <= result.gap.first <= 0.63
-    assert result.gap.second == approx(0.8, abs=0.05)
-    assert result.gap.verdict == "higher"
+    assert 0.43 <= result.difference.first <= 0.63
+    assert result.difference.second == approx(0.8, abs=0.05)
+    assert result.difference.verdict == "higher"
 
 
 def test_the_scalers_leak_is_not_staged():
@@ -58,9 +58,9 @@ def test_scores_match_scikit_learn_pipelines_split_by_split():
     frame = sample("shop")[["Spend", "Average discount", "Days since last order", "Spend next year"]]
     frame.loc[::7, "Spend"] = np.nan
     frame["Average discount"] += np.random.default_rng(0).random(len(frame))  # a tie may be broken either way
-    result = score_leak(dataset(frame, target="Spend next year"), Steps(scaler="all", fill="all"), Scaling())
-    frame = frame.iloc[result.trial.rows]
-    outcome, folds = frame.pop("Spend next year"), result.trial.folds
+    result = score_leak(dataset(frame, target="Spend next year"), FittedOn(scaler="all", fill="all"), Scaling())
+    frame = frame.iloc[result.scoring.rows]
+    outcome, folds = frame.pop("Spend next year"), result.scoring.folds
     steps = make_pipeline(StandardScaler(), SimpleImputer(strategy="median"))
     honest, leaky = make_pipeline(steps, KNeighborsRegressor()), KNeighborsRegressor()
     for ours, model, rows in ((result.honest, honest, frame), (result.leaky, leaky, steps.fit_transform(frame))):
@@ -93,12 +93,12 @@ def test_changing_test_rows_never_changes_an_honest_fit(seed, method, monkeypatc
 
     def fitted(table, steps):
         rows = dataset(table)
-        placing = leak_values(rows, "tail", steps, Scaling(method)).leaky
-        return placing.training, build_design(rows, Scaling(method), "distance").prepared(train, test)[0]
+        scaled_split = leak_values(rows, "tail", steps, Scaling(method)).leaky
+        return scaled_split.training, build_design(rows, Scaling(method), "distance").prepared(train, test)[0]
 
-    for before, after in zip(fitted(frame, Steps()), fitted(changed, Steps()), strict=True):
+    for before, after in zip(fitted(frame, FittedOn()), fitted(changed, FittedOn()), strict=True):
         assert_array_equal(before, after)
-    assert not np.allclose(fitted(frame, Steps(scaler="all"))[0], fitted(changed, Steps(scaler="all"))[0])
+    assert not np.allclose(fitted(frame, FittedOn(scaler="all"))[0], fitted(changed, FittedOn(scaler="all"))[0])
 
 
 def test_the_interval_allows_for_overlap():
@@ -109,33 +109,34 @@ def test_the_interval_allows_for_overlap():
 
 def hotel(split):
     frame = sample("hotel").astype({"Booked on": "datetime64[s]"}).sample(frac=1, random_state=0)
-    return frame, make_trial(dataset(frame, target="Cancelled", split=split))
+    return frame, make_scoring(dataset(frame, target="Cancelled", split=split))
 
 
 def test_time_folds_train_only_on_earlier_dates():
-    frame, trial = hotel(Split("time", "Booked on"))
-    dates = frame["Booked on"].to_numpy()[trial.rows]
-    assert len(trial.folds) >= 5
-    assert all(dates[train].max() < dates[test].min() for train, test in trial.folds)
+    frame, scoring = hotel(Split("time", "Booked on"))
+    dates = frame["Booked on"].to_numpy()[scoring.rows]
+    assert len(scoring.folds) >= 5
+    assert all(dates[train].max() < dates[test].min() for train, test in scoring.folds)
 
 
 def test_group_folds_keep_each_group_on_one_side():
-    frame, trial = hotel(Split("group", "Guest"))
-    guests = frame["Guest"].to_numpy()[trial.rows]
-    assert all(set(guests[train]).isdisjoint(guests[test]) for train, test in trial.folds)
+    frame, scoring = hotel(Split("group", "Guest"))
+    guests = frame["Guest"].to_numpy()[scoring.rows]
+    assert all(set(guests[train]).isdisjoint(guests[test]) for train, test in scoring.folds)
 
 
 def test_unbalanced_classes_are_stratified_and_scored_fairly():
-    _, trial = hotel(Split(test_share=0.25))
-    assert (trial.metric, trial.guess) == ("balanced accuracy", approx(0.5))
+    _, scoring = hotel(Split(test_share=0.25))
+    assert (scoring.metric, scoring.guess) == ("balanced accuracy", approx(0.5))
     assert all(
-        len(test) == 300 and abs(trial.outcome[test].mean() - trial.outcome.mean()) < 0.004 for _, test in trial.folds
+        len(test) == 300 and abs(scoring.outcome[test].mean() - scoring.outcome.mean()) < 0.004
+        for _, test in scoring.folds
     )
-    predicted = np.roll(trial.outcome, 1)
-    assert score(trial.metric, [trial.outcome, trial.outcome[:99]], [predicted, predicted[:99]], 0) == approx(
-        [balanced_accuracy_score(trial.outcome[:n], predicted[:n]) for n in (None, 99)]
+    predicted = np.roll(scoring.outcome, 1)
+    assert score(scoring.metric, [scoring.outcome, scoring.outcome[:99]], [predicted, predicted[:99]], 0) == approx(
+        [balanced_accuracy_score(scoring.outcome[:n], predicted[:n]) for n in (None, 99)]
     )
-    assert score("accuracy", [trial.outcome], [predicted], 0) == approx([np.mean(trial.outcome == predicted)])
+    assert score("accuracy", [scoring.outcome], [predicted], 0) == approx([np.mean(scoring.outcome == predicted)])
 
 
 def test_too_few_time_folds_give_no_verdict():

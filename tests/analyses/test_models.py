@@ -64,7 +64,7 @@ def test_a_cell_equals_a_whole_scikit_learn_pipeline():
     frame.loc[::6, "Proline"] = np.nan
     result = ss.compare_models(frame, target="Cultivar", scalers="robust", models="svm")
     pipeline = make_pipeline(SimpleImputer(strategy="median"), RobustScaler(), SVC())
-    expected = cross_val_score(pipeline, frame.drop(columns="Cultivar"), frame["Cultivar"], cv=result._trial.folds)
+    expected = cross_val_score(pipeline, frame.drop(columns="Cultivar"), frame["Cultivar"], cv=result.scoring.folds)
     assert result.table["score"].iloc[1] == approx(expected.mean())
 
 
@@ -84,7 +84,7 @@ def test_the_chosen_split_is_used():
 
 def test_principal_components_match_the_eigenvectors():
     wine = sample("wine").drop(columns="Cultivar")
-    result = mechanisms.principal_components(mechanisms.both_sides(dataset(wine), Scaling()))
+    result = mechanisms.principal_components(mechanisms.raw_and_scaled(dataset(wine), Scaling()))
     for side, matrix in (("raw", wine.cov()), ("scaled", wine.corr())):
         values, vectors = np.linalg.eigh(matrix)
         assert result.variance[side][0] == approx(values[-1] / values.sum())
@@ -94,7 +94,7 @@ def test_principal_components_match_the_eigenvectors():
 def test_a_raw_lasso_and_raw_descent_follow_the_wide_column():
     draw = np.random.default_rng(0)
     frame = pd.DataFrame({"wide": draw.normal(0, 1000, 300), "narrow": draw.normal(0, 1, 300)})
-    sides = mechanisms.both_sides(
+    sides = mechanisms.raw_and_scaled(
         dataset(frame.assign(y=frame["wide"] / 3000 + frame["narrow"]), target="y"), Scaling()
     )
     assert mechanisms.lasso_choices(sides).to_dict("list") == {"raw": [True, False], "scaled": [False, True]}

@@ -9,7 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
-from samescale.analyses.neighbour_map import map_views
+from samescale.analyses.neighbour_map import map_windows
 from samescale.analyses.neighbours import change_units, neighbours_of, survey_survival
 from samescale.numerics.distances import most_in_common, rank
 from samescale.preparing.neighbour_scores import score_neighbours
@@ -46,9 +46,9 @@ def test_matches_scikit_learn_by_label():
 
 
 def test_wine_needs_scaling():
-    gap = score_neighbours(dataset(sample("wine"), target="Cultivar"), 5, Scaling()).gap
-    assert [gap.first, gap.second] == approx([0.70, 0.96], abs=0.025)
-    assert gap.verdict == "higher"
+    difference = score_neighbours(dataset(sample("wine"), target="Cultivar"), 5, Scaling()).difference
+    assert [difference.first, difference.second] == approx([0.70, 0.96], abs=0.025)
+    assert difference.verdict == "higher"
 
 
 def test_a_duplicate_is_a_neighbour_but_the_row_is_not():
@@ -81,7 +81,7 @@ def test_with_one_tied_feature_scaling_changes_nothing():
     draw = np.random.default_rng(0)
     rows = dataset(pd.DataFrame({"x": draw.integers(0, 30, 200) / 10, "y": draw.normal(size=200)}), target="y")
     assert survey_survival(rows, 5, Scaling()).rows == (0, 0, 0, 0, 0, 200)
-    assert score_neighbours(rows, 5, Scaling()).gap.size == approx(0, abs=1e-12)
+    assert score_neighbours(rows, 5, Scaling()).difference.size == approx(0, abs=1e-12)
 
 
 def test_other_units_move_only_the_raw_neighbours():
@@ -110,9 +110,11 @@ def test_a_bad_query_is_named(options, cause):
 def test_the_maps_geometry_is_the_distances():
     rows = dataset(sample("shop"), features=["Spend", "Orders"])
     found = neighbours_of(rows, 3, 5, Scaling("robust", weights={"Orders": 2}))
-    for view, listing in zip(map_views(rows, found, ["Spend", "Orders"], True), (found.raw, found.scaled), strict=True):
-        drawn = view.points[np.searchsorted(view.rows, listing.index)]
-        assert_allclose(np.hypot(*(drawn - view.query).T), listing["distance"])
+    for window, listing in zip(
+        map_windows(rows, found, ["Spend", "Orders"], True), (found.raw, found.scaled), strict=True
+    ):
+        drawn = window.points[np.searchsorted(window.rows, listing.index)]
+        assert_allclose(np.hypot(*(drawn - window.query).T), listing["distance"])
 
 
 def test_one_wild_value_does_not_spoil_the_scores():
@@ -120,8 +122,8 @@ def test_one_wild_value_does_not_spoil_the_scores():
     frame = pd.DataFrame({"a": draw.normal(50, 10, 400), "b": draw.normal(5, 1, 400)})
     frame["y"] = frame["a"] + 10 * frame["b"] > 100
     frame.loc[0, "a"] = 999_999_999
-    gap = score_neighbours(dataset(frame, target="y"), 5, Scaling("robust")).gap
-    assert min(gap.first, gap.second) > 0.9
+    difference = score_neighbours(dataset(frame, target="y"), 5, Scaling("robust")).difference
+    assert min(difference.first, difference.second) > 0.9
 
 
 def test_unit_length_neighbours_are_those_by_cosine():

@@ -13,7 +13,7 @@ from samescale.briefing.contents import compose
 from samescale.display.numbers import share_change
 from samescale.numerics.distances import most_in_common, rank
 from samescale.preparing.row_order import order_by_contents
-from samescale.preparing.scoring import make_trial
+from samescale.preparing.scoring import make_scoring
 from samescale.reuse import directly
 from samescale.scaling.treatment import RAW, Scaling
 from samescale.study.coefficients import CoefficientsView
@@ -28,12 +28,12 @@ def test_a_very_rare_class_is_scored(split):
     )
     found = ss.compare_models(frame, "fraud", ["bell", "tail"], models="tree", scalers="standard", **split)
     assert found.metric == "balanced accuracy" and found.table["converged"].all()
-    assert np.count_nonzero(found._trial.outcome) >= 50 and len(found._trial.rows) == 1_500
+    assert np.count_nonzero(found.scoring.outcome) >= 50 and len(found.scoring.rows) == 1_500
 
 
 def test_a_sample_keeps_common_classes_in_proportion():
     frame = random_table(0, 20_000).assign(kind=np.repeat(list("abc"), [10_000, 6_000, 4_000]))
-    outcome = make_trial(dataset(frame, target="kind"), most_rows=1_000).outcome
+    outcome = make_scoring(dataset(frame, target="kind"), most_rows=1_000).outcome
     assert np.bincount(outcome.astype(int)).tolist() == [500, 300, 200]
 
 
@@ -102,8 +102,8 @@ def test_the_same_rows_in_any_order_give_the_same_samples_and_scores():
     for table in (frame, frame.sort_values("tail")):
         rows = dataset(table, target="y")
         survival = neighbours.survey_survival(rows, 5, Scaling())
-        trial, segments = make_trial(rows), ss.find_segments(table, k=3)
-        tested = table.index[trial.rows[trial.folds[0][1]]].tolist()
+        scoring, segments = make_scoring(rows), ss.find_segments(table, k=3)
+        tested = table.index[scoring.rows[scoring.folds[0][1]]].tolist()
         found.append((tested, survival.rows, table.index[survival.typical], segments.labels.sort_index().tolist()))
     assert found[0] == found[1]
 
@@ -116,7 +116,7 @@ def mostly_zeros(rows):
 def test_identical_rows_do_not_swell_the_survey_or_change_its_result():
     frame = mostly_zeros(600)
     rows = dataset(frame)
-    assert max(len(nearest.reach) for nearest in neighbours._survey(rows, 5, RAW, directly)) < 30
+    assert max(len(nearest.candidates) for nearest in neighbours.surveyed_neighbours(rows, 5, RAW, directly)) < 30
     sides = [cdist(side, side) + np.diag(np.full(600, np.inf)) for side in (frame, frame / frame.std())]
     kept = [most_in_common(rank(raw, 5, 1e-12), rank(scaled, 5, 1e-12)) for raw, scaled in zip(*sides, strict=True)]
     assert neighbours.survey_survival(rows, 5, Scaling()).rows == tuple(np.bincount(kept, minlength=6))
@@ -124,7 +124,7 @@ def test_identical_rows_do_not_swell_the_survey_or_change_its_result():
 
 def test_a_categorys_levels_count_against_the_rows_that_can_be_afforded():
     frame = random_table(0, 8_000).assign(shop=lambda table: "Shop " + (table.index % 25).astype(str))
-    sizes = [len(make_trial(dataset(frame, target="bell", features=[name])).rows) for name in ("tail", "shop")]
+    sizes = [len(make_scoring(dataset(frame, target="bell", features=[name])).rows) for name in ("tail", "shop")]
     assert sizes == [8_000, 3_000]
 
 

@@ -8,7 +8,7 @@ from sklearn.feature_selection import f_classif, f_regression
 import samescale as ss
 from samescale.analyses.giveaways import find_giveaways
 from samescale.analyses.leaky_steps import best_columns
-from samescale.preparing.scoring import make_trial
+from samescale.preparing.scoring import make_scoring
 from samescale.study.audit import AuditView
 from tests.support import codes, dataset, sample, study
 
@@ -84,11 +84,11 @@ def test_a_numbered_store_can_be_the_group():
 
 def test_scores_by_time_are_of_the_rows_from_the_start_day_on():
     rows = study(sample("hotel"), split="time", split__start="2025-06-01").dataset_for_leaks()
-    trial, days = make_trial(rows), rows.frame["Booked on"].to_numpy()
-    days = days[rows.positions[trial.rows]]
-    tested = np.concatenate([test for _, test in trial.folds])
+    scoring, days = make_scoring(rows), rows.frame["Booked on"].to_numpy()
+    days = days[rows.positions[scoring.rows]]
+    tested = np.concatenate([test for _, test in scoring.folds])
     assert sorted(tested) == list(np.flatnonzero(days >= np.datetime64("2025-06-01")))
-    assert len(trial.folds) == 8 and all(days[train].max() < days[test].min() for train, test in trial.folds)
+    assert len(scoring.folds) == 8 and all(days[train].max() < days[test].min() for train, test in scoring.folds)
 
 
 def outcomes(sizes, seed=0):

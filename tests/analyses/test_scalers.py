@@ -50,8 +50,8 @@ def test_the_scaled_table_leaves_other_columns_alone():
 
 def test_adding_an_extreme_value():
     result = what_if(dataset(pd.DataFrame({"x": SEVEN})), "x", MAIN, "add", 225)
-    assert [after.extreme for _, after in result.landings.values()] == approx([1, 2.47, 39.9], abs=0.005)
-    assert [after.width / before.width for before, after in result.landings.values()] == approx(
+    assert [after.extreme for _, after in result.fits.values()] == approx([1, 2.47, 39.9], abs=0.005)
+    assert [after.width / before.width for before, after in result.fits.values()] == approx(
         [10 / 205, 3.4157 / 70.781, 4 / 5], rel=1e-4
     )
 

@@ -72,7 +72,7 @@ def test_labels_are_matched_before_moves_are_counted():
     assert movement.deciding.idxmax().to_dict() == {"other": "spend", "own": "orders"}
     assert len(movement.moved) == 100 - np.trace(movement.crossing) > 40
     assert checks.stability(scaled, 0) == [1] * 5
-    assert checks.separations(scaled._sample, 0).idxmax() == 3
+    assert checks.separations(scaled.sample, 0).idxmax() == 3
 
 
 def test_the_download_keeps_every_row_and_replaces_no_column():

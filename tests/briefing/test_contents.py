@@ -76,7 +76,7 @@ def test_rows_and_identifiers_stay_out_unless_allowed(allowed):
     briefing = compose(chosen)
     assert ("Zed-" in WRITERS[".html"](briefing).decode()) is allowed
     assert ("987,654" in briefing.findings["Who is in each segment"].exhibits[0].rows[-1]) is allowed
-    assert (briefing.findings["Who changes segment"].exhibits[0].shape.kind == "points") is allowed
+    assert (briefing.findings["Who changes segment"].exhibits[0].office_chart.kind == "points") is allowed
 
 
 def test_a_likely_stand_in_for_missing_leads_the_cautions():

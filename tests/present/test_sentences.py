@@ -121,6 +121,6 @@ def test_the_value_that_a_leak_moves_most_is_not_mistaken_for_a_row():
 
 def test_of_two_standardised_columns_neither_leads_the_first_component():
     rows = dataset(sample("penguins")[["Body mass", "Flipper length"]])
-    sides = mechanisms.both_sides(rows, Scaling())
+    sides = mechanisms.raw_and_scaled(rows, Scaling())
     section = present_mechanisms.components(rows, sides, mechanisms.principal_components(sides), Scaling())
     assert section.headline.endswith("no column makes up more than about 50%.")

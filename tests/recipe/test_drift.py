@@ -4,6 +4,7 @@ import pytest
 
 import samescale as ss
 from samescale.present.drift import drift_headline
+from samescale.recipe.recipe import contents_of
 from tests.recipe.cases import customers
 from tests.support import ROOT, messages
 
@@ -168,7 +169,7 @@ def test_the_check_reports_levels_that_the_equation_has_not_seen():
     recipe = ss.Recipe.fit(customers(1, 200), ["spend", "town"], target="value")
     result = recipe.check(customers(2, 100).replace({"town": {"Ely": "Diss"}}))
     assert "“town” has levels that the equation has not seen: “Diss”" in messages(result)
-    assert drift_headline(recipe._contents, result).endswith(
+    assert drift_headline(contents_of(recipe), result).endswith(
         "in any scaled column. The equation has not seen some levels of town."
     )
 

@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 
 from samescale.recipe.exports import excel, sql
+from samescale.recipe.recipe import contents_of
 from tests.recipe.cases import assert_same, awkward_levels, batch, recipes
 
 pytestmark = [pytest.mark.engines, pytest.mark.filterwarnings("ignore::UserWarning")]
@@ -55,7 +56,7 @@ def test_postgresql_agrees(psql, cases):
     rows = batch().to_csv(index=False, header=False)
     psql(f"CREATE TABLE my_table ({columns}); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
     for recipe in cases.values():
-        found = pd.read_csv(io.StringIO(psql(sql.sql_query(recipe._contents, "postgres", "public.my_table"))))
+        found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", "public.my_table"))))
         assert_same(found, recipe, batch())
 
 
@@ -63,7 +64,7 @@ def test_postgresql_matches_awkward_levels(psql):
     recipe, new, expected = awkward_levels()
     rows = new.to_csv(index=False, header=False)
     psql(f"CREATE TABLE my_table (x integer, kind text, paid boolean); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
-    found = pd.read_csv(io.StringIO(psql(sql.sql_query(recipe._contents, "postgres"))))
+    found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres"))))
     assert found["Predicted y"].tolist() == expected
 
 
@@ -77,12 +78,12 @@ def test_spark_agrees(cases, tmp_path, monkeypatch):
         batch().to_parquet(tmp_path / "batch.parquet")
         spark.read.parquet(str(tmp_path / "batch.parquet")).createTempView("my_table")
         for recipe in cases.values():
-            found = spark.sql(sql.sql_query(recipe._contents, "spark"))
+            found = spark.sql(sql.sql_query(contents_of(recipe), "spark"))
             assert_same(pd.DataFrame(map(tuple, found.collect()), columns=found.columns), recipe, batch())
         recipe, new, expected = awkward_levels()
         new.to_parquet(tmp_path / "levels.parquet")
         spark.read.parquet(str(tmp_path / "levels.parquet")).createTempView("levels")
-        found = spark.sql(sql.sql_query(recipe._contents, "spark", "levels"))
+        found = spark.sql(sql.sql_query(contents_of(recipe), "spark", "levels"))
         assert [row["Predicted y"] for row in found.collect()] == expected
 
 
@@ -96,7 +97,7 @@ def recalculated(folder, books):
 
 
 def test_libreoffice_agrees(cases, tmp_path):
-    books = {name: excel.workbook(recipe._contents, batch()) for name, recipe in cases.items()}
+    books = {name: excel.workbook(contents_of(recipe), batch()) for name, recipe in cases.items()}
     for name, found in recalculated(tmp_path, books).items():
         assert_same(found, cases[name], batch())
 
@@ -104,19 +105,19 @@ def test_libreoffice_agrees(cases, tmp_path):
 def test_the_formulas_follow_the_parameter_sheet(cases, tmp_path):
     recipe, edited = cases["minmax"], io.BytesIO()
     centre, spread = recipe.parameters.loc["spend", ["centre", "spread"]]
-    with zipfile.ZipFile(io.BytesIO(excel.workbook(recipe._contents, batch()))) as old:  # noqa: SIM117
+    with zipfile.ZipFile(io.BytesIO(excel.workbook(contents_of(recipe), batch()))) as old:  # noqa: SIM117
         with zipfile.ZipFile(edited, "w") as new:
             for part in old.namelist():
                 change = (f"<v>{spread:.16G}</v>".encode(), b"<v>10</v>") if "sheet3" in part else (b"", b"")
                 new.writestr(part, old.read(part).replace(*change))
-    found = recalculated(tmp_path, {"edited": edited.getvalue(), "blank": excel.workbook(recipe._contents)})
+    found = recalculated(tmp_path, {"edited": edited.getvalue(), "blank": excel.workbook(contents_of(recipe))})
     assert found["edited"]["spend"][3] == pytest.approx((90_000 - centre) / 10)
     assert found["blank"].isna().all(axis=None)
 
 
 def test_a_blank_workbook_says_when_rows_are_pasted_past_its_formulas(cases, tmp_path):
     edited, row = io.BytesIO(), b'<row r="502"><c r="B502"><v>1</v></c></row></sheetData>'
-    with zipfile.ZipFile(io.BytesIO(excel.workbook(cases["minmax"]._contents))) as old:  # noqa: SIM117
+    with zipfile.ZipFile(io.BytesIO(excel.workbook(contents_of(cases["minmax"])))) as old:  # noqa: SIM117
         with zipfile.ZipFile(edited, "w") as new:
             for part in old.namelist():
                 change = (b"</sheetData>", row) if "sheet1" in part else (b"", b"")
@@ -127,7 +128,10 @@ def test_a_blank_workbook_says_when_rows_are_pasted_past_its_formulas(cases, tmp
 def test_libreoffice_matches_awkward_levels_and_invents_no_values(cases, tmp_path):
     recipe, new, expected = awkward_levels()
     odd = batch().head(2).assign(customer_id=[None, "C1"], member=["Yes", "Maybe"])
-    books = {"levels": excel.workbook(recipe._contents, new), "odd": excel.workbook(cases["standard"]._contents, odd)}
+    books = {
+        "levels": excel.workbook(contents_of(recipe), new),
+        "odd": excel.workbook(contents_of(cases["standard"]), odd),
+    }
     found = recalculated(tmp_path, books)
     assert found["levels"]["Predicted y"].tolist() == expected
     assert found["odd"][["customer_id", "member"]].isna().to_numpy().tolist() == [[True, False], [False, True]]

@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook
 
 import samescale as ss
 from samescale.recipe.exports import excel, python, sql
+from samescale.recipe.recipe import contents_of
 from tests.recipe.cases import NUMBERS, assert_same, awkward_levels, batch, customers, recipes, wide_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
@@ -20,12 +21,12 @@ ALL, FORMULAS = dict(recipes(formulas_only=False)), dict(recipes(formulas_only=T
 @pytest.mark.parametrize("name", ALL)
 def test_the_python_script_agrees(name):
     script = {"__name__": "exported"}
-    exec(python.python_script(ALL[name]._contents), script)
+    exec(python.python_script(contents_of(ALL[name])), script)
     assert_same(script["scaler"].transform(batch()), ALL[name], batch())
 
 
 def test_the_python_script_runs_without_samescale(tmp_path):
-    code = python.python_script(ALL["segments"]._contents)
+    code = python.python_script(contents_of(ALL["segments"]))
     assert set(re.findall(r"^(?:from|import) (\w+)", code, re.MULTILINE)) == {"sys", "numpy", "pandas", "sklearn"}
     (tmp_path / "scale.py").write_text(code)
     batch().to_csv(tmp_path / "in.csv", index=False)
@@ -40,7 +41,7 @@ def run_script(tmp_path, monkeypatch):
         (tmp_path / "in.csv").write_bytes(data)
         monkeypatch.chdir(tmp_path)
         monkeypatch.setattr(sys, "argv", ["scale.py", "in.csv", "out.csv"])
-        exec(python.python_script(recipe._contents), {"__name__": "__main__"})
+        exec(python.python_script(contents_of(recipe)), {"__name__": "__main__"})
         return pd.read_csv("out.csv", dtype=str, keep_default_na=False)
 
     return run
@@ -96,7 +97,7 @@ def test_the_script_refuses_in_one_line(run_script, data, words, tmp_path):
 def in_duckdb(recipe, frame, **options):
     with duckdb.connect() as database:
         database.register("my_table", frame)
-        return database.sql(sql.sql_query(recipe._contents, **options)).df()
+        return database.sql(sql.sql_query(contents_of(recipe), **options)).df()
 
 
 def test_duckdb_matches_awkward_levels():
@@ -120,13 +121,13 @@ def test_sql_keeps_every_column_that_is_asked_for():
 def test_duckdb_agrees(name):
     with duckdb.connect() as database:
         database.register('new "rows"', batch())
-        found = database.sql(sql.sql_query(FORMULAS[name]._contents, table='new "rows"')).df()
+        found = database.sql(sql.sql_query(contents_of(FORMULAS[name]), table='new "rows"')).df()
     assert_same(found.sort_values("customer_id"), FORMULAS[name], batch())
 
 
 @pytest.mark.parametrize("dialect", sql.DIALECTS)
 def test_each_dialect_is_one_statement_and_says_if_it_was_not_run(dialect):
-    query = sql.sql_query(ALL["segments"]._contents, dialect, "a.b; DROP TABLE c")
+    query = sql.sql_query(contents_of(ALL["segments"]), dialect, "a.b; DROP TABLE c")
     assert [statement.key for statement in sqlglot.parse(query, dialect)] == ["select"]
     assert ("has not been run" in query) == (dialect in ("bigquery", "snowflake"))
 
@@ -134,11 +135,11 @@ def test_each_dialect_is_one_statement_and_says_if_it_was_not_run(dialect):
 @pytest.mark.parametrize("export", [sql.sql_query, excel.workbook])
 def test_a_method_that_cannot_be_expressed_is_refused_by_name(export):
     with pytest.raises(ss.InputError, match=r"quantile-normal.*spend"):
-        export(ss.Recipe.fit(customers(1, 50), NUMBERS, {"spend": "quantile-normal"})._contents)
+        export(contents_of(ss.Recipe.fit(customers(1, 50), NUMBERS, {"spend": "quantile-normal"})))
 
 
 def test_the_workbook_keeps_text_as_text_and_lists_its_parameters():
-    book = CalamineWorkbook.from_filelike(io.BytesIO(excel.workbook(ALL["segments"]._contents, batch())))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(excel.workbook(contents_of(ALL["segments"]), batch())))
     assert "=Rye" in [row[-1] for row in book.get_sheet_by_name("Data").to_python()]
     parameters = book.get_sheet_by_name("Parameters").to_python()
     assert ["orders", "centre", customers(1, 200)["orders"].min()] in parameters
@@ -147,15 +148,15 @@ def test_the_workbook_keeps_text_as_text_and_lists_its_parameters():
 
 def test_a_blank_workbook_states_its_rows():
     book = CalamineWorkbook.from_filelike(
-        io.BytesIO(excel.workbook(ss.Recipe.fit(customers(1, 9), ["spend"])._contents))
+        io.BytesIO(excel.workbook(contents_of(ss.Recipe.fit(customers(1, 9), ["spend"]))))
     )
     assert "500 rows" in str(book.get_sheet_by_name("Read me").to_python())
 
 
 def test_a_workbook_that_is_too_large_names_its_own_limit():
     with pytest.raises(ss.InputError, match=r"8,192 characters.*fewer columns") as refusal:
-        excel.workbook(ss.Recipe.fit(wide_table(), segments=2)._contents)
+        excel.workbook(contents_of(ss.Recipe.fit(wide_table(), segments=2)))
     assert "cells" not in str(refusal.value)
     with pytest.raises(ss.InputError, match="100,000 input cells") as refusal:
-        excel.workbook(ALL["standard"]._contents, customers(1, 20_001))
+        excel.workbook(contents_of(ALL["standard"]), customers(1, 20_001))
     assert "characters" not in str(refusal.value)

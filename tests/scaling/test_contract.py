@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 import samescale as ss
 from samescale.display.palette import hue
 from samescale.recipe.exports.sql import sql_query
+from samescale.recipe.recipe import contents_of
 from samescale.scaling.methods import MEDIAN, METHODS, ONE, ZERO, Method, Statistic
 from samescale.scaling.purposes import offered
 from samescale.scaling.summary import Summary
@@ -120,8 +121,8 @@ class Root:
     def apply(self, values):
         return np.sqrt(values / self.size)
 
-    def invert(self, bent):
-        return bent**2 * self.size
+    def invert(self, reshaped):
+        return reshaped**2 * self.size
 
     def expression(self, language, x, column):
         return language.call("SQRT", f"{x} / {language.number(self.size, column, 'size')}")
@@ -134,5 +135,5 @@ def test_a_new_shape_is_stored_and_exported_from_its_entry(monkeypatch, tmp_path
     loaded = ss.Recipe.load(tmp_path / "r.json")
     assert loaded.apply(frame)["x"].tolist() == pytest.approx([0.1, 0.2, 0.5, 1])
     assert loaded.invert(loaded.apply(frame)).equals(frame)
-    exported = duckdb.from_df(frame).query("my_table", sql_query(loaded._contents)).df()
+    exported = duckdb.from_df(frame).query("my_table", sql_query(contents_of(loaded))).df()
     assert exported["x"].tolist() == pytest.approx([0.1, 0.2, 0.5, 1])

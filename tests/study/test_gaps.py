@@ -8,7 +8,7 @@ from pytest import approx
 
 import samescale as ss
 from samescale.analyses.leaked_values import leak_values
-from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.leaky_steps import FittedOn
 from samescale.briefing.contents import compose
 from samescale.display.wording import FILLED_MARK
 from samescale.preparing.design import build_design
@@ -31,8 +31,8 @@ def test_every_fit_is_to_the_values_that_are_there(method, spread):
         "page": page["spread"][method],
         "library": ss.compare_scalers(GAPPY, ["Area"], methods=method, missing="fill").table["spread"].item(),
         "recipe": ss.Recipe.fit(GAPPY, scaler=method).parameters["spread"]["Area"],
-        "neighbours": ss.find_neighbours(GAPPY, 1, scaler=method)._space.ruler.columns[0].spread,
-        "segments": ss.find_segments(GAPPY, scaler=method)._centres.ruler.columns[0].spread,
+        "neighbours": ss.find_neighbours(GAPPY, 1, scaler=method).space.ruler.columns[0].spread,
+        "segments": ss.find_segments(GAPPY, scaler=method).scaled_centres.ruler.columns[0].spread,
         "coefficients": coefficients["scaled"] / coefficients["per_unit"],
     }
     assert found == approx(dict.fromkeys(found, spread))
@@ -43,7 +43,7 @@ def test_a_split_is_scaled_by_its_training_rows_own_values():
     seen = AREA[train]
     testing = build_design(rows, Scaling(), "distance").prepared(train, test)[1]
     assert_allclose(testing[:, 0], (AREA[test].fillna(seen.median()) - seen.mean()) / seen.std())
-    shown = leak_values(rows, "Area", Steps(scaler="all"), Scaling())
+    shown = leak_values(rows, "Area", FittedOn(scaler="all"), Scaling())
     assert (shown.honest.ruler.spread, shown.leaky.ruler.spread) == approx((AREA[shown.train].std(), AREA.std()))
 
 

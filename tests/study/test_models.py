@@ -9,7 +9,7 @@ import pytest
 import samescale as ss
 from samescale.analyses.model_kinds import KINDS
 from samescale.briefing.findings import chosen
-from samescale.numerics.intervals import Gap
+from samescale.numerics.intervals import Difference
 from samescale.preparing.neighbour_scores import NeighbourScores
 from samescale.present import models
 from samescale.study.models import ModelsView
@@ -21,7 +21,9 @@ def test_a_grid_scored_on_a_sample_says_so_in_its_verdict():
     view = ModelsView(study(pd.DataFrame(draw.normal(size=(1_600, 3)), columns=["a", "b", "y"])))
     first = next(iter(view.grids()))
     assert models.verdicts(first)[0] == ["No model's score detectably gains from scaling in a sample of 1,500 rows."]
-    better = NeighbourScores(Gap(0.5, 0.6, 0.05, 0.15), 0.0, 5, replace(first._trial, rows=np.arange(1_600)), ())
+    better = NeighbourScores(
+        Difference(0.5, 0.6, 0.05, 0.15), 0.0, 5, replace(first.scoring, rows=np.arange(1_600)), ()
+    )
     section = models.section(view.dataset, first, models.CloserLook("maxabs", better))
     assert section.headline.endswith(" On 1,600 rows, scaling raises k-NN's R² from 0.500 to 0.600.")
     drawn = section.lead[0].table.iloc[-1]
@@ -52,7 +54,7 @@ def test_a_gain_that_only_more_rows_show_is_looked_for_once_the_grid_is_done():
     frame = pd.DataFrame({"wide": draw.normal(0, 1e4, 1_600), "narrow": draw.normal(size=1_600)})
     view = ModelsView(study(frame.assign(y=frame["narrow"] + draw.normal(0, 0.1, 1_600)), models__scalers=["standard"]))
     first = next(iter(view.grids()))
-    decided = replace(first, _rows=first._rows * len(KINDS))
-    undecided = replace(first, _rows=(replace(first._rows[0], changes={}),) * len(KINDS))
+    decided = replace(first, rows=first.rows * len(KINDS))
+    undecided = replace(first, rows=(replace(first.rows[0], changes={}),) * len(KINDS))
     said = ["On 1,600 rows, scaling raises" in view.section(grid).headline for grid in (first, decided, undecided)]
     assert said == [False, False, True]

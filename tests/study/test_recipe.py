@@ -14,6 +14,7 @@ from samescale.recipe.applying import apply_contents
 from samescale.recipe.drift import can_refit, check_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
+from samescale.recipe.recipe import contents_of
 from samescale.study.recipe import RecipeView
 from samescale.study.segments import SegmentsView
 from samescale.study.source import Upload
@@ -74,12 +75,12 @@ def test_numbered_months_can_order_a_split():
 
 @pytest.mark.parametrize("weights", [{}, {"Area": 2.0}])
 def test_weights_are_listed_only_where_there_are_some(weights):
-    grid = recipe.summary(ss.Recipe.fit(houses(), weights=weights)._contents).lead[0]
+    grid = recipe.summary(contents_of(ss.Recipe.fit(houses(), weights=weights))).lead[0]
     assert ("Weight" in grid.header, len(grid.rows[0])) == (bool(weights), len(grid.header))
 
 
 def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
-    contents = ss.Recipe.fit(houses())._contents
+    contents = contents_of(ss.Recipe.fit(houses()))
     assert "only a large change would show" in drift.drift_headline(contents, check_contents(contents, houses()[:3]))
     preview = recipe.results(contents, apply_contents(contents, houses()[:3], mark=True), inverse=False).lead[0]
     assert preview.header == list(houses())
@@ -87,8 +88,10 @@ def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
 
 def test_converting_back_names_the_scaler_and_doubts_another_ones_values():
     standard, minmax = (ss.Recipe.fit(houses(), scaler=name) for name in ("standard", "minmax"))
-    right, wrong = (invert_contents(minmax._contents, used.apply(houses())) for used in (minmax, standard))
-    assert recipe.results(minmax._contents, right, inverse=True).headline.endswith("min-max, fitted on all 200 rows.")
+    right, wrong = (invert_contents(contents_of(minmax), used.apply(houses())) for used in (minmax, standard))
+    assert recipe.results(contents_of(minmax), right, inverse=True).headline.endswith(
+        "min-max, fitted on all 200 rows."
+    )
     assert (codes(right), codes(wrong)) == (set(), {"other-scaling"})
 
 
@@ -100,7 +103,7 @@ def test_a_count_that_was_fitted_as_a_flag_is_refused_with_its_remedy():
 
 def test_an_assigned_batch_shows_its_identifiers_and_each_segments_size():
     frame = pd.DataFrame({"Customer ID": list("abcde"), "Spend": [1, 2, 3, 90, 95]})
-    contents = ss.Recipe.fit(frame, segments=2)._contents
+    contents = contents_of(ss.Recipe.fit(frame, segments=2))
     grid, sizes = recipe.results(
         contents, apply_contents(contents, frame.rename(columns=str.upper)), inverse=False
     ).lead
@@ -110,7 +113,7 @@ def test_an_assigned_batch_shows_its_identifiers_and_each_segments_size():
 def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
     fitted = ss.Recipe.fit(houses())
     result = fitted.check(fitted.apply(houses()))
-    assert codes(result) == {"already-scaled"} and "already scaled" in drift.drift_headline(fitted._contents, result)
+    assert codes(result) == {"already-scaled"} and "already scaled" in drift.drift_headline(contents_of(fitted), result)
     assert codes(fitted.check(houses().assign(Area=lambda frame: frame["Area"] / 1000))) == {"units-changed"}
 
 
@@ -120,7 +123,7 @@ def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
 )
 def test_values_from_another_scaler_are_not_quietly_converted_back(recipes, files):
     frame = houses()[["Area", "Price"]]
-    contents = ss.Recipe.fit(frame, scaler=recipes)._contents
+    contents = contents_of(ss.Recipe.fit(frame, scaler=recipes))
     back = invert_contents(contents, ss.Recipe.fit(frame, scaler=files).apply(frame))
     assert recipe.results(contents, back, inverse=True).headline.startswith("The file may not have been scaled")
 
@@ -129,7 +132,8 @@ def test_a_small_recipes_own_values_are_seldom_doubted():
     tables = [random_table(seed, 115) for seed in range(30)]
     fitted = [ss.Recipe.fit(table[:15]) for table in tables]
     assert (
-        sum(bool(invert_contents(r._contents, r.apply(t[15:])).notes) for r, t in zip(fitted, tables, strict=True)) <= 1
+        sum(bool(invert_contents(contents_of(r), r.apply(t[15:])).notes) for r, t in zip(fitted, tables, strict=True))
+        <= 1
     )
 
 
@@ -149,7 +153,7 @@ def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
 
 
 def test_one_wild_value_is_no_change_for_a_refit_to_hide():
-    contents, batch = ss.Recipe.fit(houses())._contents, houses()[:30].copy()
+    contents, batch = contents_of(ss.Recipe.fit(houses())), houses()[:30].copy()
     batch.loc[0, "Area"] = 1_000_000
     result = check_contents(contents, batch)
     assert result.drifted and not any(can_refit(column, result) for column in contents.columns)
@@ -193,15 +197,15 @@ def test_an_assigned_batch_downloads_with_its_values_as_written():
 def test_converting_back_owns_up_to_values_that_scaling_lost(scaler):
     frame = pd.DataFrame({"mass": 10.0 ** np.arange(0, 24, 2), "tilt": range(-6, 6)})
     fitted = ss.Recipe.fit(frame, scaler=scaler)
-    back = invert_contents(fitted._contents, fitted.apply(frame))
-    headline = recipe.results(fitted._contents, back, inverse=True).headline
+    back = invert_contents(contents_of(fitted), fitted.apply(frame))
+    headline = recipe.results(contents_of(fitted), back, inverse=True).headline
     assert ("small values of mass may have been lost" in headline) != np.allclose(back.frame["mass"], frame["mass"])
     assert ("standard, after a log in 1 column," if "log" in scaler else "is standard, fitted") in headline
 
 
 def test_a_scaled_batch_gets_no_verdicts():
     fitted = ss.Recipe.fit(houses())
-    section = drift.drift(fitted._contents, fitted.check(fitted.apply(houses())))
+    section = drift.drift(contents_of(fitted), fitted.check(fitted.apply(houses())))
     assert "convert it back first" in section.lead[0].text and len(section.lead) == 1 and not section.details
 
 
@@ -212,5 +216,5 @@ def test_a_briefing_has_the_drift_of_later_rows_but_not_of_random_ones():
 def test_a_count_with_zeros_is_not_said_to_lose_small_values():
     frame = pd.DataFrame({"moons": [0, 0, 1, 0, 2, 79, 82, 0, 27, 14, 5]})
     fitted = ss.Recipe.fit(frame)
-    assert 0 < fitted._contents.columns[0].reference.cuts[1] < 1e-12
-    assert not invert_contents(fitted._contents, fitted.apply(frame)).notes
+    assert 0 < contents_of(fitted).columns[0].reference.cuts[1] < 1e-12
+    assert not invert_contents(contents_of(fitted), fitted.apply(frame)).notes

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from samescale.analyses.giveaways import NEAR_PERFECT, Repeats, find_giveaways, find_repeats
-from samescale.analyses.leak_checks import CHECKS, Checked, Setup
+from samescale.analyses.leak_checks import CHECKS, AuditSetup, TestedShortcut
 from samescale.analyses.leakage import require_settings
 from samescale.notes import InputError, Note, counted, require_choice
 from samescale.numerics.intervals import FEWEST_FOLDS
@@ -15,8 +15,9 @@ from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.plan import Missing, Split, SplitKind, require_columns, with_text_names
 from samescale.preparing.prepare import prepare
-from samescale.preparing.scoring import Trial, make_trial
+from samescale.preparing.scoring import Scoring, make_scoring
 from samescale.reading.table import Role
+from samescale.results import narrowed
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
@@ -36,9 +37,15 @@ class Leakage:
     guess: float
     giveaways: Mapping[str, float]
     notes: tuple[Note, ...]
-    _checked: Mapping[str, Checked]
-    _trial: Trial
-    _repeats: Repeats
+
+
+@dataclass(frozen=True, eq=False)
+class Audit(Leakage):
+    """`tested` has the shortcuts that could be tested, each with its own splits."""
+
+    tested: Mapping[str, TestedShortcut]
+    scoring: Scoring
+    repeats: Repeats
 
 
 def measure_leakage(
@@ -82,28 +89,36 @@ def measure_leakage(
         drop_duplicates=drop_duplicates,
     )
     names = [leaks] if isinstance(leaks, str) else list(leaks)
-    setup = Setup(plan.scaling, model, noise, keep, date, groups)
-    return audit(prepare(frame, plan, for_model=True), setup, list(CHECKS) if "all" in names else names)
+    setup = AuditSetup(plan.scaling, model, noise, keep, date, groups)
+    result = audit(prepare(frame, plan, for_model=True), setup, list(CHECKS) if "all" in names else names)
+    return narrowed(result, Leakage)
 
 
 def audit(
     dataset: Dataset,
-    setup: Setup,
+    setup: AuditSetup,
     leaks: Sequence[str] = tuple(CHECKS),
     run: Run = directly,
     progress: Callable[[float], object] = lambda done: None,
-) -> Leakage:
+) -> Audit:
     require_settings(setup.model, setup.noise, 1 if setup.keep is None else setup.keep)
     for leak in leaks:
         require_choice(leak, CHECKS, "leak")
-    trial, rows, checked = run(make_trial, dataset), {}, {}
+    scoring, rows, tested = run(make_scoring, dataset), {}, {}
     for done, leak in enumerate(leaks, 1):
         outcome = run(_attempt, leak, dataset, setup, run)
         if isinstance(outcome, str):
             rows[leak] = (*[math.nan] * 5, f"not applicable, because {outcome}")
         else:
-            gap, checked[leak] = outcome.gap, outcome
-            rows[leak] = (gap.first, gap.second, gap.size, gap.low, gap.high, VERDICTS[gap.verdict])
+            difference, tested[leak] = outcome.difference, outcome
+            rows[leak] = (
+                difference.first,
+                difference.second,
+                difference.size,
+                difference.low,
+                difference.high,
+                VERDICTS[difference.verdict],
+            )
         progress(done / (len(leaks) + 1))
     columns = ["honest", "leaky", "gap", "low", "high", "verdict"]
     table = pd.DataFrame(rows.values(), index=pd.Index(rows, name="leak"), columns=columns)
@@ -111,23 +126,23 @@ def audit(
     notes = (
         *giveaways.notes,
         *_repeat_notes(repeats, len(dataset)),
-        *_saturation_notes(checked),
+        *_saturation_notes(tested),
         *dataset.notes,
-        *trial.notes,
+        *scoring.notes,
         *dataset.ruler(setup.scaling).notes,
     )
-    return Leakage(table, trial.metric, trial.guess, giveaways.scores, notes, checked, trial, repeats)
+    return Audit(table, scoring.metric, scoring.guess, giveaways.scores, notes, tested, scoring, repeats)
 
 
-def _attempt(leak: str, dataset: Dataset, setup: Setup, run: Run) -> Checked | str:
+def _attempt(leak: str, dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut | str:
     """The result, or the reason that there is none."""
     try:
         outcome = CHECKS[leak](dataset, setup, run)
     except InputError as error:
         message = error.note.message.rstrip(".")
         return message[:1].lower() + message[1:]
-    if outcome.gap.verdict == "undecided":
-        return f"the split gives only {counted(len(outcome.trial.folds), 'fold')} and a verdict takes {FEWEST_FOLDS}"
+    if outcome.difference.verdict == "undecided":
+        return f"the split gives only {counted(len(outcome.scoring.folds), 'fold')} and a verdict takes {FEWEST_FOLDS}"
     return outcome
 
 
@@ -139,8 +154,10 @@ def _repeat_notes(repeats: Repeats, rows: int) -> list[Note]:
     return [Note("repeated-rows", message, "Drop the repeats, unless each is a case of its own.", "warning")]
 
 
-def _saturation_notes(checked: Mapping[str, Checked]) -> list[Note]:
-    if not any(entry.gap.first >= NEAR_PERFECT and entry.gap.verdict == "none" for entry in checked.values()):
+def _saturation_notes(tested: Mapping[str, TestedShortcut]) -> list[Note]:
+    if not any(
+        entry.difference.first >= NEAR_PERFECT and entry.difference.verdict == "none" for entry in tested.values()
+    ):
         return []
     message = "The honest score is already close to perfect, so a shortcut has little room to show."
     return [Note("saturated", message, "If a column gives the target away, leave it out and check again.", "warning")]

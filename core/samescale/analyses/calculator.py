@@ -17,7 +17,7 @@ from samescale.scaling.treatment import Treatment
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredParameters:
     minimum: float
     maximum: float
     mean: float
@@ -27,7 +27,7 @@ class Stored:
 
 
 @dataclass(frozen=True, eq=False)
-class Restated:
+class RestatedCoefficients:
     """`table` has coefficient, sd, mean, per_unit and both ranks. The intercept is NaN if a mean is missing."""
 
     table: pd.DataFrame
@@ -37,7 +37,7 @@ class Restated:
 
 
 @dataclass(frozen=True, eq=False)
-class Compared:
+class ComparedPoints:
     """The frames have a row for each point and a column for each measure. `distances` has "raw" and "scaled"."""
 
     measures: pd.DataFrame
@@ -52,12 +52,14 @@ class Compared:
         return list(distances.index[distances <= distances.min() * (1 + TIE_TOLERANCE)])
 
 
-def stored_from(values: Floats, ddof: int = 1) -> Stored:
+def stored_from(values: Floats, ddof: int = 1) -> StoredParameters:
     summary = Summary(values)
-    return Stored(summary.minimum, summary.maximum, summary.mean, summary.sd(ddof), summary.median, summary.iqr)
+    return StoredParameters(
+        summary.minimum, summary.maximum, summary.mean, summary.sd(ddof), summary.median, summary.iqr
+    )
 
 
-def stored_rulers(stored: Stored) -> dict[str, ColumnRuler]:
+def stored_rulers(stored: StoredParameters) -> dict[str, ColumnRuler]:
     """A spread of 0 stays 0 here: with no data, there is nothing to fall back on."""
     if stored.maximum < stored.minimum or min(stored.sd, stored.iqr) < 0:
         raise InputError.of(
@@ -99,7 +101,9 @@ def _standard_ruler(table: pd.DataFrame) -> Ruler:
     return Ruler(tuple(ColumnRuler(str(n), Treatment(), m, sd) for n, m, sd in table[["mean", "sd"]].itertuples()))
 
 
-def restate_published(rows: Sequence[Mapping[str, object]], target_sd: float | None, level: float | None) -> Restated:
+def restate_published(
+    rows: Sequence[Mapping[str, object]], target_sd: float | None, level: float | None
+) -> RestatedCoefficients:
     """`target_sd` is given if the target was standardised too. `level` is then its mean, or else the intercept."""
     table = _typed(rows, ["coefficient", "sd", "mean"], ["coefficient", "sd"], "predictor")
     if target_sd is not None and target_sd <= 0:
@@ -111,7 +115,7 @@ def restate_published(rows: Sequence[Mapping[str, object]], target_sd: float | N
         table[f"{name}_rank"] = (
             table[name].abs().map(lambda size: float(f"{size:.12g}")).rank(ascending=False, method="min")
         )
-    return Restated(table, fit.intercept, target_sd, target.centre)
+    return RestatedCoefficients(table, fit.intercept, target_sd, target.centre)
 
 
 def measure_names(measures: Sequence[Mapping[str, object]]) -> list[str]:
@@ -120,7 +124,7 @@ def measure_names(measures: Sequence[Mapping[str, object]]) -> list[str]:
 
 def compare_points(
     measures: Sequence[Mapping[str, object]], points: Sequence[Mapping[str, object]], given_scaled: bool
-) -> Compared:
+) -> ComparedPoints:
     """Each measure has a mean, an sd and the query's value. A point has a value for each, keyed by its place."""
     needed = ["sd", "value", *["mean"] * given_scaled]
     table = _typed(measures, ["mean", "sd", "value"], needed, "measure").fillna({"mean": 0.0})
@@ -140,4 +144,4 @@ def compare_points(
         "raw": np.linalg.norm(original - query, axis=1),
         "scaled": np.linalg.norm(scaled - scaled_query, axis=1),
     }
-    return Compared(table, original, scaled, scaled_query, pd.DataFrame(distances, given.index), given_scaled)
+    return ComparedPoints(table, original, scaled, scaled_query, pd.DataFrame(distances, given.index), given_scaled)

@@ -24,6 +24,7 @@ from samescale.preparing.plan import Missing, Split, with_text_names
 from samescale.preparing.prepare import prepare
 from samescale.preparing.sampling import stratified_rows
 from samescale.reading.table import Role
+from samescale.results import narrowed
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.summary import Summary
@@ -66,14 +67,20 @@ class Coefficients:
     disagreement: float
     rows: int
     notes: tuple[Note, ...]
-    _terms: tuple[Term, ...]
-    _ruler: Ruler
-    _target_ruler: ColumnRuler
-    _positive: str | None
-    _separating: tuple[str, ...]
-    _original: Fit
-    _scaled: Fit
-    _pooling: Pooling
+
+
+@dataclass(frozen=True, eq=False)
+class FittedEquation(Coefficients):
+    """`positive` is the class whose odds are modelled. The `separating` terms each tell the classes apart alone."""
+
+    terms: tuple[Term, ...]
+    ruler: Ruler
+    target_ruler: ColumnRuler
+    positive: str | None
+    separating: tuple[str, ...]
+    original: Fit
+    scaled: Fit
+    pooling: Pooling
 
 
 def explain_coefficients(
@@ -115,14 +122,14 @@ def explain_coefficients(
         for_equation=True,
     )
     chosen = Model(model, penalty, target_scaler, None if positive is None else str(positive))
-    return explain(prepare(frame, plan, for_model=True), chosen, scaling)
+    return narrowed(explain(prepare(frame, plan, for_model=True), chosen, scaling), Coefficients)
 
 
 def models_for(target: Column) -> tuple[str, ...]:
     return ("logistic" if target.levels else "ols", *PENALISED)
 
 
-def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
+def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
     target, positive = outcome_of(dataset, model)
     target_ruler = fit_column(target.name, target.summary, _for_target(scaling, model, target).treatment(target.name))
     asked = [dataset.treatment(column, scaling).method for column in dataset.features]
@@ -166,10 +173,10 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
     predicted = (fit.predict(scaled_columns()) - target_ruler.offset) / target_ruler.slope + target_ruler.centre
     metric: Metric = "AUC" if classes else "R²"
     fit_score = float(score(metric, [outcome.values], [predicted], outcome.sd(0) ** 2)[0])
-    gaps = original.predict(column.values for column in shaped) - predicted
-    disagreement = float(np.abs(gaps).max() / (np.abs(predicted).max() or 1))
+    differences = original.predict(column.values for column in shaped) - predicted
+    disagreement = float(np.abs(differences).max() / (np.abs(predicted).max() or 1))
     notes += _fit_notes(fit, target.name, metric, fit_score, disagreement)
-    return Coefficients(
+    return FittedEquation(
         table=_table(design, ruler, fit, original, factors, classes),
         intercept=original.intercept,
         scaled_intercept=fit.intercept,
@@ -180,14 +187,14 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> Coefficients:
         disagreement=disagreement,
         rows=len(dataset),
         notes=tuple(dict.fromkeys(notes)),
-        _terms=design.terms,
-        _ruler=ruler,
-        _target_ruler=target_ruler,
-        _positive=positive,
-        _separating=separating,
-        _original=original,
-        _scaled=fit,
-        _pooling=pooling,
+        terms=design.terms,
+        ruler=ruler,
+        target_ruler=target_ruler,
+        positive=positive,
+        separating=separating,
+        original=original,
+        scaled=fit,
+        pooling=pooling,
     )
 
 
@@ -228,15 +235,15 @@ def _table(design: Design, ruler: Ruler, fit: Fit, original: Fit, factors: Float
     linear = np.array([column.treatment.linear for column in ruler.columns])
     logged = np.array([c.treatment.method.linear and bool(c.treatment.log) for c in ruler.columns])
     slopes = np.where(linear, original.slopes, np.nan)
-    reach = unknown if original.reach is None else original.reach
+    margins = unknown if original.margins is None else original.margins
     errors = unknown if original.covariance is None else np.sqrt(np.abs(np.diag(original.covariance)[1:]))
     table = pd.DataFrame(
         {
             "scaled": fit.slopes,
             "per_unit": slopes,
             "std_error": np.where(linear, errors, np.nan),
-            "low": slopes - reach,
-            "high": slopes + reach,
+            "low": slopes - margins,
+            "high": slopes + margins,
             "per_doubling": np.where(logged, original.slopes * math.log(2), np.nan),
             "vif": factors,
         },

@@ -10,7 +10,7 @@ import numpy as np
 from samescale.arrays import Floats
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.dataset import Dataset
-from samescale.scaling.fitting import feasible, fit_column
+from samescale.scaling.fitting import feasible_treatment, fit_column
 from samescale.scaling.methods import LogStep
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import EXTREME_IQRS, Summary
@@ -20,7 +20,7 @@ Change = Literal["add", "move", "remove"]
 
 
 @dataclass(frozen=True, eq=False)
-class Landing:
+class ScalerFit:
     """One scaler, fitted before or after the change."""
 
     ruler: ColumnRuler
@@ -42,7 +42,7 @@ class WhatIf:
     before: Summary
     after: Summary
     log: LogStep | None  # the step that every scaler here takes first
-    landings: Mapping[str, tuple[Landing, Landing]]
+    fits: Mapping[str, tuple[ScalerFit, ScalerFit]]
     notes: tuple[Note, ...]
 
 
@@ -53,11 +53,11 @@ def largest_possible_z(count: int, ddof: int = 1) -> float:
 
 def suggested_values(summary: Summary) -> list[float]:
     """Round values from a little to very far above the largest."""
-    reach = summary.range or summary.magnitude or 1.0
+    span = summary.range or summary.magnitude or 1.0
     values = []
     for ranges in (0.25, 0.5, 1, 2, 3, 5, 10, 20, 50, 100):
-        step = 10.0 ** math.floor(math.log10(ranges * reach))
-        values.append(float(f"{math.ceil((summary.maximum + ranges * reach) / step) * step:.14g}"))
+        step = 10.0 ** math.floor(math.log10(ranges * span))
+        values.append(float(f"{math.ceil((summary.maximum + ranges * span) / step) * step:.14g}"))
     return sorted(set(values))
 
 
@@ -85,19 +85,17 @@ def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change
     if untouched.constant or not untouched.count:
         message = f"The other values of {quoted(name)} are all equal, so they have no width to squeeze."
         raise InputError.of("constant-column", message, "Choose another column.", name)
-    landings, notes = {}, dict[Note, None]()
+    fits, notes = {}, dict[Note, None]()
     for choice in methods:
         asked = dataset.treatment(column, dataset.plan.scaling.using(choice))
         # Both sides must take the same steps, or the comparison would measure the step and not the value.
-        treatment, declined = feasible(name, min(before, after, key=lambda side: side.minimum), asked)
+        treatment, declined = feasible_treatment(name, min(before, after, key=lambda side: side.minimum), asked)
         first, second = (fit_column(name, side, treatment) for side in (before, after))
-        landings[choice_name(choice)] = (
-            Landing(first, first.apply(untouched.five_numbers), first.at(old)),
-            Landing(second, second.apply(untouched.five_numbers), second.at(value)),
+        fits[choice_name(choice)] = (
+            ScalerFit(first, first.apply(untouched.five_numbers), first.at(old)),
+            ScalerFit(second, second.apply(untouched.five_numbers), second.at(value)),
         )
         notes |= dict.fromkeys((*declined, *second.notes))
-    logs = {second.ruler.treatment.log for _, second in landings.values()}
+    logs = {second.ruler.treatment.log for _, second in fits.values()}
     log = logs.pop() if len(logs) == 1 else None
-    return WhatIf(
-        name, change, max(before.count - len(rest), 1), old, value, before, after, log, landings, tuple(notes)
-    )
+    return WhatIf(name, change, max(before.count - len(rest), 1), old, value, before, after, log, fits, tuple(notes))

@@ -15,7 +15,7 @@ from samescale.preparing.dataset import Dataset
 from samescale.preparing.duplicates import count_duplicates
 from samescale.preparing.plan import FEATURE_ROLES, Split
 from samescale.preparing.prepare import prepare
-from samescale.preparing.scoring import make_trial
+from samescale.preparing.scoring import make_scoring
 from samescale.reuse import Run, directly
 
 NEAR_PERFECT = 0.97
@@ -75,11 +75,11 @@ def _predicting_alone(dataset: Dataset) -> Giveaways:
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     classes = bool(dataset.require_target().levels)
-    trial = make_trial(dataset, repeats=3, most_rows=_MOST_ROWS, metric="balanced accuracy" if classes else "R²")
+    scoring = make_scoring(dataset, repeats=3, most_rows=_MOST_ROWS, metric="balanced accuracy" if classes else "R²")
     tree = (DecisionTreeClassifier if classes else DecisionTreeRegressor)(
         max_leaf_nodes=40, min_samples_leaf=3, random_state=0
     )
-    rows = dataset.frame.iloc[dataset.positions[trial.rows]]
+    rows = dataset.frame.iloc[dataset.positions[scoring.rows]]
     scores, notes = {}, []
     for name in dataset.plan.columns_with(*FEATURE_ROLES):
         if name == dataset.plan.target:
@@ -92,16 +92,16 @@ def _predicting_alone(dataset: Dataset) -> Giveaways:
         line = (column.filled.values - column.summary.mean) / column.summary.range
 
         def by_tree(train: Positions, test: Positions, ranks: Positions = ranks) -> Floats:
-            return np.asarray(tree.fit(ranks[train], trial.outcome[train]).predict(ranks[test]))
+            return np.asarray(tree.fit(ranks[train], scoring.outcome[train]).predict(ranks[test]))
 
         def by_line(train: Positions, test: Positions, line: Floats = line) -> Floats:
             terms = np.column_stack([np.ones(len(line)), line])
-            return np.asarray(terms[test] @ np.linalg.lstsq(terms[train], trial.outcome[train])[0])
+            return np.asarray(terms[test] @ np.linalg.lstsq(terms[train], scoring.outcome[train])[0])
 
-        best = float(max(trial.scores(by_tree).mean(), 0 if classes else trial.scores(by_line).mean()))
+        best = float(max(scoring.scores(by_tree).mean(), 0 if classes else scoring.scores(by_line).mean()))
         if best >= NEAR_PERFECT:
             scores[name] = best
-            score = f"held-out {trial.metric} {math.floor(best * 1000 + 1e-6) / 1000:g}"
+            score = f"held-out {scoring.metric} {math.floor(best * 1000 + 1e-6) / 1000:g}"
             notes.append(
                 _note(dataset, name, f"alone predicts {quoted(dataset.plan.target)} almost perfectly ({score})")
             )

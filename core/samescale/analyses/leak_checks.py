@@ -9,17 +9,17 @@ import pandas as pd
 
 from samescale.analyses.giveaways import find_repeats
 from samescale.analyses.leakage import default_keep, score_leak
-from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.leaky_steps import FittedOn
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, quoted
-from samescale.numerics.intervals import Gap
+from samescale.numerics.intervals import Difference
 from samescale.numerics.predictors import PREDICTORS, nearest_neighbours
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
 from samescale.preparing.duplicates import row_keys
 from samescale.preparing.plan import Split
-from samescale.preparing.scoring import Trial, make_trial
+from samescale.preparing.scoring import Scoring, make_scoring
 from samescale.reuse import Run
 from samescale.scaling.treatment import Scaling
 
@@ -31,7 +31,7 @@ _DUPLICATES = "\0duplicates"
 
 
 @dataclass(frozen=True)
-class Setup:
+class AuditSetup:
     """`date` and `groups` name columns; without them the likeliest are used."""
 
     scaling: Scaling
@@ -43,26 +43,26 @@ class Setup:
 
 
 @dataclass(frozen=True, eq=False)
-class Checked:
-    gap: Gap
-    trial: Trial
+class TestedShortcut:
+    difference: Difference
+    scoring: Scoring
     columns: tuple[str, ...] = ()
 
 
-Check = Callable[[Dataset, Setup, Run], Checked]
+Check = Callable[[Dataset, AuditSetup, Run], TestedShortcut]
 
 
 def _not_applicable(because: str) -> InputError:
     return InputError.of("not-applicable", because)
 
 
-def _steps(dataset: Dataset, setup: Setup, run: Run, steps: Steps) -> Checked:
+def _steps(dataset: Dataset, setup: AuditSetup, run: Run, steps: FittedOn) -> TestedShortcut:
     result = run(score_leak, dataset, steps, setup.scaling, setup.model, setup.noise, run)
-    return Checked(result.gap, result.trial)
+    return TestedShortcut(result.difference, result.scoring)
 
 
-def _scaler(rows: Steps) -> Check:
-    def check(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+def _scaler(rows: FittedOn) -> Check:
+    def check(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
         methods = [dataset.treatment(column, setup.scaling).method for column in dataset.features]
         if not any(method.changes_values and not method.row_wise for method in methods):
             raise _not_applicable("no feature has a scaler that is fitted")
@@ -71,17 +71,17 @@ def _scaler(rows: Steps) -> Check:
     return check
 
 
-def _fill(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+def _fill(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     if not any(column.summary.missing for column in dataset.features):
         raise _not_applicable("no feature has a gap to fill")
-    return _steps(dataset, setup, run, Steps(fill="all"))
+    return _steps(dataset, setup, run, FittedOn(fill="all"))
 
 
-def _selection(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+def _selection(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     keep = setup.keep or default_keep(dataset.width, setup.noise)
     if keep >= dataset.width + setup.noise:
         raise _not_applicable("there are too few features to select among")
-    return _steps(dataset, setup, run, Steps(selection="all", keep=keep))
+    return _steps(dataset, setup, run, FittedOn(selection="all", keep=keep))
 
 
 def _repeating(dataset: Dataset, *roles: str) -> dict[str, int]:
@@ -92,7 +92,7 @@ def _repeating(dataset: Dataset, *roles: str) -> dict[str, int]:
     return {name: levels[name] for name in sorted(repeating, key=lambda name: -levels[name])}
 
 
-def _target_encoding(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+def _target_encoding(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     """Honestly, no row's encoding comes from its own target. The shortcut encodes all rows from all targets."""
     from sklearn.model_selection import KFold
     from sklearn.preprocessing import StandardScaler, TargetEncoder
@@ -100,16 +100,16 @@ def _target_encoding(dataset: Dataset, setup: Setup, run: Run) -> Checked:
     names = list(_repeating(dataset, "category", "identifier"))[:_MOST_ENCODED]
     if not names:
         raise _not_applicable("the table has no category to encode")
-    trial = run(make_trial, dataset)
+    scoring = run(make_scoring, dataset)
     others = replace(dataset, features=tuple(column for column in dataset.features if column.name not in names))
-    design = build_design(others, setup.scaling, "distance", trial.rows)
-    codes = np.column_stack([pd.factorize(dataset.frame[name])[0] for name in names])[dataset.positions[trial.rows]]
+    design = build_design(others, setup.scaling, "distance", scoring.rows)
+    codes = np.column_stack([pd.factorize(dataset.frame[name])[0] for name in names])[dataset.positions[scoring.rows]]
     # As a 0/1 column for each class, which gives the same encoding and tolerates a class that a fold lacks.
-    levels = np.unique(trial.outcome)
+    levels = np.unique(scoring.outcome)
     outcomes = (
-        [trial.outcome == level for level in levels[len(levels) == 2 :][:4]] if trial.classes else [trial.outcome]
+        [scoring.outcome == level for level in levels[len(levels) == 2 :][:4]] if scoring.classes else [scoring.outcome]
     )
-    encoder = TargetEncoder(target_type="continuous", cv=KFold(5, shuffle=True, random_state=trial.seed))
+    encoder = TargetEncoder(target_type="continuous", cv=KFold(5, shuffle=True, random_state=scoring.seed))
     leaked = np.hstack([encoder.fit(codes, outcome.astype(float)).transform(codes) for outcome in outcomes])
 
     def scores(*, leak: bool) -> Floats:
@@ -124,40 +124,42 @@ def _target_encoding(dataset: Dataset, setup: Setup, run: Run) -> Checked:
             scaler = StandardScaler().fit(seen)
             sides = zip(design.prepared(train, test), (seen, unseen), strict=True)
             training, testing = (np.hstack([plain, scaler.transform(encoded)]) for plain, encoded in sides)
-            return PREDICTORS[setup.model](training, trial.outcome[train], testing, trial.metric)
+            return PREDICTORS[setup.model](training, scoring.outcome[train], testing, scoring.metric)
 
-        return trial.scores(predict)
+        return scoring.scores(predict)
 
-    return Checked(trial.compare(scores(leak=False), scores(leak=True)), trial, tuple(names))
+    return TestedShortcut(scoring.compare(scores(leak=False), scores(leak=True)), scoring, tuple(names))
 
 
-def _against_shuffling(dataset: Dataset, setup: Setup, split: Split) -> Checked:
+def _against_shuffling(dataset: Dataset, setup: AuditSetup, split: Split) -> TestedShortcut:
     """Score a careful split's test rows again as a shuffled split would meet them.
 
     A quarter of them at a time is predicted from rows drawn from all the rest, their own companions included.
     As many are drawn as the careful split trains on, or more data alone would pass for a leak.
     """
-    trial = make_trial(dataset, split=split)
-    design, draw = build_design(dataset, setup.scaling, "distance", trial.rows), np.random.default_rng(trial.seed)
+    scoring = make_scoring(dataset, split=split)
+    design, draw = build_design(dataset, setup.scaling, "distance", scoring.rows), np.random.default_rng(scoring.seed)
 
     # Nearer neighbours count for more, so that the model can lean on a twin as a forest or boosting would.
     model = partial(nearest_neighbours, weights="distance") if setup.model == "knn" else PREDICTORS[setup.model]
 
     def careful(train: Positions, test: Positions) -> Floats:
         training, testing = design.prepared(train, test)
-        return model(training, trial.outcome[train], testing, trial.metric)
+        return model(training, scoring.outcome[train], testing, scoring.metric)
 
     def shuffled(train: Positions, test: Positions) -> Floats:
         predictions = np.empty(len(test))
         for turn in np.array_split(draw.permutation(len(test)), min(_TURNS, len(test))):
-            rest = np.setdiff1d(np.arange(len(trial.rows)), test[turn])
+            rest = np.setdiff1d(np.arange(len(scoring.rows)), test[turn])
             predictions[turn] = careful(draw.choice(rest, len(train), replace=False), test[turn])
         return predictions
 
-    return Checked(trial.compare(trial.scores(careful), trial.scores(shuffled)), trial, (str(split.column),))
+    return TestedShortcut(
+        scoring.compare(scoring.scores(careful), scoring.scores(shuffled)), scoring, (str(split.column),)
+    )
 
 
-def _duplicates(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+def _duplicates(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     repeats = run(find_repeats, dataset)
     if not repeats.count:
         raise _not_applicable("no row in use repeats another")
@@ -182,7 +184,7 @@ def likeliest_groups(dataset: Dataset) -> str | None:
     return next(iter([*_repeating(dataset, "identifier"), *categories]), None)
 
 
-def _time(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+def _time(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     if (date := setup.date or likeliest_date(dataset)) is None:
         raise _not_applicable("the table has no date")
     split = dataset.plan.split
@@ -191,7 +193,7 @@ def _time(dataset: Dataset, setup: Setup, run: Run) -> Checked:
     )
 
 
-def _group(dataset: Dataset, setup: Setup, run: Run) -> Checked:
+def _group(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     if (groups := setup.groups or likeliest_groups(dataset)) is None:
         raise _not_applicable("no column is chosen to group the rows, as a store or customer number would")
     if not dataset.frame[groups].dropna().duplicated().any():
@@ -200,8 +202,8 @@ def _group(dataset: Dataset, setup: Setup, run: Run) -> Checked:
 
 
 CHECKS: dict[str, Check] = {
-    "scaler": _scaler(Steps(scaler="all")),
-    "scaler-refit": _scaler(Steps(scaler="test")),
+    "scaler": _scaler(FittedOn(scaler="all")),
+    "scaler-refit": _scaler(FittedOn(scaler="test")),
     "fill": _fill,
     "selection": _selection,
     "target-encoding": _target_encoding,

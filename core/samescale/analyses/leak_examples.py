@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.leaky_steps import FittedOn
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.plan import Split
@@ -15,7 +15,7 @@ from samescale.preparing.prepare import prepare
 @dataclass(frozen=True, eq=False)
 class Example:
     dataset: Dataset
-    steps: Steps
+    steps: FittedOn
     noise: int
     description: str
 
@@ -24,7 +24,7 @@ def study_hours() -> Example:
     frame = pd.DataFrame({"Study hours": [4, 8, 10, 10, 12, 16, 8, 28], "Enrolment order": range(1, 9)})
     plan = make_plan(frame, features=["Study hours"], split=Split("time", "Enrolment order", test_share=0.25))
     description = "Synthetic: eight students' study hours. The first six are for training, the last two for testing."
-    return Example(prepare(frame, plan), Steps(scaler="all"), 0, description)
+    return Example(prepare(frame, plan), FittedOn(scaler="all"), 0, description)
 
 
 def pure_noise() -> Example:
@@ -32,4 +32,4 @@ def pure_noise() -> Example:
     frame = pd.DataFrame({"Noise": draw.normal(100, 1, 200), "Coin toss": draw.permutation(["heads", "tails"] * 100)})
     plan = make_plan(frame, features=["Noise"], target="Coin toss")
     description = "Synthetic: 200 coin tosses and 10,000 columns of random numbers. No model can truly beat 50%."
-    return Example(prepare(frame, plan, for_model=True), Steps(selection="all", keep=25), 9_999, description)
+    return Example(prepare(frame, plan, for_model=True), FittedOn(selection="all", keep=25), 9_999, description)

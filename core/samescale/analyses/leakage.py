@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samescale.analyses.leaky_steps import Steps, score_steps, with_noise
+from samescale.analyses.leaky_steps import FittedOn, score_steps, with_noise
 from samescale.arrays import Floats
 from samescale.notes import InputError, Note, require_choice
-from samescale.numerics.intervals import Gap
+from samescale.numerics.intervals import Difference
 from samescale.numerics.predictors import PREDICTORS
 from samescale.preparing.budgets import affordable_rows
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import Design, build_design
-from samescale.preparing.scoring import Trial, make_trial
+from samescale.preparing.scoring import Scoring, make_scoring
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import Scaling
 
@@ -24,15 +24,15 @@ MOST_NOISE = 10_000
 class LeakScores:
     """Honest against leaky for one setting of the steps, split by split."""
 
-    steps: Steps
+    steps: FittedOn
     model: str
     columns: int
     noise: int
     honest: Floats
     leaky: Floats
-    gap: Gap
+    difference: Difference
     guess: float
-    trial: Trial
+    scoring: Scoring
     notes: tuple[Note, ...]
 
 
@@ -48,24 +48,24 @@ def require_settings(model: str, noise: int, keep: int) -> None:
 
 
 def score_leak(
-    dataset: Dataset, steps: Steps, scaling: Scaling, model: str = "knn", noise: int = 0, run: Run = directly
+    dataset: Dataset, steps: FittedOn, scaling: Scaling, model: str = "knn", noise: int = 0, run: Run = directly
 ) -> LeakScores:
     require_settings(model, noise, steps.keep)
     noise = 0 if steps.selection == "off" else noise
-    trial = run(make_trial, dataset, most_rows=affordable_rows(dataset.width + noise))
-    design = run(_noisy_design, dataset, trial, scaling, noise)
-    honest = run(score_steps, design, trial, steps.honest, model)
-    leaky = honest if steps == steps.honest else run(score_steps, design, trial, steps, model)
-    notes = (*dataset.notes, *design.notes, *trial.notes, *_idle_step_notes(design, steps))
-    gap = trial.compare(honest, leaky)
-    return LeakScores(steps, model, len(design.terms), noise, honest, leaky, gap, trial.guess, trial, notes)
+    scoring = run(make_scoring, dataset, most_rows=affordable_rows(dataset.width + noise))
+    design = run(_noisy_design, dataset, scoring, scaling, noise)
+    honest = run(score_steps, design, scoring, steps.honest, model)
+    leaky = honest if steps == steps.honest else run(score_steps, design, scoring, steps, model)
+    notes = (*dataset.notes, *design.notes, *scoring.notes, *_idle_step_notes(design, steps))
+    difference = scoring.compare(honest, leaky)
+    return LeakScores(steps, model, len(design.terms), noise, honest, leaky, difference, scoring.guess, scoring, notes)
 
 
-def _noisy_design(dataset: Dataset, trial: Trial, scaling: Scaling, noise: int) -> Design:
-    return with_noise(build_design(dataset, scaling, "distance", trial.rows), noise, scaling, trial.seed)
+def _noisy_design(dataset: Dataset, scoring: Scoring, scaling: Scaling, noise: int) -> Design:
+    return with_noise(build_design(dataset, scaling, "distance", scoring.rows), noise, scaling, scoring.seed)
 
 
-def _idle_step_notes(design: Design, steps: Steps) -> list[Note]:
+def _idle_step_notes(design: Design, steps: FittedOn) -> list[Note]:
     notes = []
     if steps.fill == "all" and not np.isnan(design.matrix).any():
         notes.append(Note("nothing-to-fill", "No feature has a gap in these rows, so filling cannot leak."))

@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.leaky_steps import FittedOn
 from samescale.arrays import Floats, Mask, Positions
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.gaps import fill_gaps, fill_value
 from samescale.preparing.splits import single_split, splittable_rows, strata
-from samescale.scaling.fitting import feasible, fit_column
+from samescale.scaling.fitting import feasible_treatment, fit_column
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Scaling
 
 
 @dataclass(frozen=True, eq=False)
-class Placing:
+class ScaledSplit:
     """One column's rows as one pipeline scales them."""
 
     ruler: ColumnRuler
@@ -31,17 +31,17 @@ class Placing:
 @dataclass(frozen=True, eq=False)
 class LeakedValues:
     column: str
-    steps: Steps
+    steps: FittedOn
     train: Positions
     test: Positions
-    honest: Placing
-    leaky: Placing
+    honest: ScaledSplit
+    leaky: ScaledSplit
     outside: Mask  # the test rows beyond the training rows' range
     stratified: bool
     notes: tuple[Note, ...]
 
 
-def leak_values(dataset: Dataset, name: str, steps: Steps, scaling: Scaling) -> LeakedValues:
+def leak_values(dataset: Dataset, name: str, steps: FittedOn, scaling: Scaling) -> LeakedValues:
     column, split = dataset.feature(name), dataset.plan.split
     rows, undated = splittable_rows(dataset, split)
     train, test = single_split(dataset, split, dataset.plan.seed)
@@ -49,15 +49,15 @@ def leak_values(dataset: Dataset, name: str, steps: Steps, scaling: Scaling) -> 
     if not seen.count:
         message = f"{quoted(name)} has no values in the training rows."
         raise InputError.of("empty-column", message, "Choose another column or split.", name)
-    treatment, declined = feasible(name, column.summary, dataset.treatment(column, scaling))
+    treatment, declined = feasible_treatment(name, column.summary, dataset.treatment(column, scaling))
 
-    def place(steps: Steps) -> Placing:
+    def place(steps: FittedOn) -> ScaledSplit:
         fill = fill_value(seen if steps.fill == "training" else Summary(column.values[rows]))
         values = fill_gaps(column.values, fill)
         ruler = fit_column(name, Summary(column.values[rows]) if steps.scaler == "all" else seen, treatment)
         unseen = Summary(column.values[test])
         test_ruler = fit_column(name, unseen, treatment) if steps.scaler == "test" and unseen.count else ruler
-        return Placing(ruler, test_ruler, fill, ruler.apply(values[train]), test_ruler.apply(values[test]))
+        return ScaledSplit(ruler, test_ruler, fill, ruler.apply(values[train]), test_ruler.apply(values[test]))
 
     honest = place(steps.honest)
     outside = (column.values[test] < seen.minimum) | (column.values[test] > seen.maximum)
@@ -77,7 +77,7 @@ def most_exposed(dataset: Dataset, scaling: Scaling) -> str:
         return max(unseen.maximum - seen.maximum, 0) / seen.range, (seen.minimum - unseen.minimum) / seen.range
 
     def changes(column: Column) -> bool:
-        treatment = feasible(column.name, column.summary, dataset.treatment(column, scaling))[0]
+        treatment = feasible_treatment(column.name, column.summary, dataset.treatment(column, scaling))[0]
         honest, leaky = (
             fit_column(column.name, side, treatment) for side in (Summary(column.values[train]), column.summary)
         )

@@ -10,7 +10,7 @@ from samescale.numerics.predictors import PREDICTORS
 from samescale.preparing.columns import Column
 from samescale.preparing.design import Design, Term
 from samescale.preparing.gaps import fill_gaps
-from samescale.preparing.scoring import Trial
+from samescale.preparing.scoring import Scoring
 from samescale.scaling.treatment import Scaling
 
 ScalerRows = Literal["training", "all", "test"]
@@ -19,7 +19,7 @@ SelectionRows = Literal["off", "training", "all"]
 
 
 @dataclass(frozen=True)
-class Steps:
+class FittedOn:
     """Which rows each step is fitted on. Selection keeps the `keep` columns most related to the target."""
 
     scaler: ScalerRows = "training"
@@ -28,8 +28,8 @@ class Steps:
     keep: int = 5
 
     @property
-    def honest(self) -> "Steps":
-        return Steps(selection="off" if self.selection == "off" else "training", keep=self.keep)
+    def honest(self) -> "FittedOn":
+        return FittedOn(selection="off" if self.selection == "off" else "training", keep=self.keep)
 
 
 def with_noise(design: Design, count: int, scaling: Scaling, seed: int) -> Design:
@@ -43,7 +43,7 @@ def with_noise(design: Design, count: int, scaling: Scaling, seed: int) -> Desig
     return Design(design.terms + terms, design.columns + columns, design.notes)
 
 
-def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Floats:
+def score_steps(design: Design, scoring: Scoring, steps: FittedOn, model: str) -> Floats:
     """The model's score in each split, with every step fitted on the rows that `steps` names."""
     chosen: dict[tuple[bytes, bytes], Positions] = {}  # selection on all rows is the same in every split
 
@@ -58,15 +58,15 @@ def score_steps(design: Design, trial: Trial, steps: Steps, model: str) -> Float
             seen = train if steps.selection == "training" else np.sort(everyone)
             key = (seen.tobytes(), fill.tobytes())
             if key not in chosen:
-                chosen[key] = best_columns(matrix[seen], trial.outcome[seen], trial.classes, steps.keep)
+                chosen[key] = best_columns(matrix[seen], scoring.outcome[seen], scoring.classes, steps.keep)
             kept = chosen[key]
             recorded, matrix, used = recorded[:, kept], matrix[:, kept], design.only(kept)
         ruler = used.fit_ruler(recorded[everyone if steps.scaler == "all" else train])
         test_ruler = used.fit_ruler(recorded[test]) if steps.scaler == "test" else ruler
         training, testing = ruler.apply(matrix[train]), test_ruler.apply(matrix[test])
-        return PREDICTORS[model](training, trial.outcome[train], testing, trial.metric)
+        return PREDICTORS[model](training, scoring.outcome[train], testing, scoring.metric)
 
-    return trial.scores(predict)
+    return scoring.scores(predict)
 
 
 def best_columns(matrix: Floats, outcome: Floats, classes: bool, keep: int) -> Positions:

@@ -25,7 +25,7 @@ _MOST_COMPONENTS = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Sides:
+class RawAndScaled:
     """The same filled rows, raw and scaled, without the columns that do not vary. `sds` leave gaps out."""
 
     names: list[str]
@@ -54,7 +54,7 @@ class Descent:
     arrival: dict[str, int | None]
 
 
-def both_sides(dataset: Dataset, scaling: Scaling) -> Sides:
+def raw_and_scaled(dataset: Dataset, scaling: Scaling) -> RawAndScaled:
     rows, most = dataset.shuffled, max(_MOST_CELLS // dataset.width, 200)
     rows = stratified_rows(dataset, Split(), rows, most) if len(rows) > most else rows
     raw, scaled = (build_design(dataset.filled, side, "distance", rows) for side in (RAW, scaling))
@@ -71,10 +71,10 @@ def both_sides(dataset: Dataset, scaling: Scaling) -> Sides:
         outcome = (target.values[rows] == target.levels.index(positive)).astype(float)
     names = [raw.terms[j].name for j in varying]
     sds = {raw.terms[j].name: raw.columns[j].summary.sd() for j in varying} | sds
-    return Sides(names, sds, matrices, outcome, positive, len(rows), len(dataset))
+    return RawAndScaled(names, sds, matrices, outcome, positive, len(rows), len(dataset))
 
 
-def principal_components(sides: Sides) -> Components:
+def principal_components(sides: RawAndScaled) -> Components:
     from sklearn.decomposition import PCA
 
     loadings, variance = {}, {}
@@ -85,13 +85,13 @@ def principal_components(sides: Sides) -> Components:
     return Components(pd.DataFrame(loadings, index=sides.names), pd.DataFrame(variance))
 
 
-def _standard_outcome(sides: Sides) -> Floats:
+def _standard_outcome(sides: RawAndScaled) -> Floats:
     if sides.outcome is None or not np.ptp(sides.outcome):
         raise InputError.of("no-target", "No target is chosen.", "Choose the column to predict or explain.")
     return np.asarray((sides.outcome - sides.outcome.mean()) / sides.outcome.std())
 
 
-def lasso_choices(sides: Sides) -> pd.DataFrame:
+def lasso_choices(sides: RawAndScaled) -> pd.DataFrame:
     """Whether each column is kept, once the penalty is relaxed until half of them are, or five."""
     from sklearn.linear_model import lasso_path
 
@@ -111,7 +111,7 @@ def lasso_choices(sides: Sides) -> pd.DataFrame:
     return pd.DataFrame(kept, index=sides.names)
 
 
-def gradient_descent(sides: Sides) -> Descent:
+def gradient_descent(sides: RawAndScaled) -> Descent:
     """Plain descent on squared error. Each side takes the step 1/L that suits it, L being its steepest curvature."""
     outcome, losses, best, arrival = _standard_outcome(sides), {}, {}, dict[str, int | None]()
     for side, matrix in sides.matrices.items():

@@ -12,7 +12,7 @@ import pandas as pd
 from samescale.analyses.model_kinds import KINDS, ModelKind, Task
 from samescale.arrays import Floats
 from samescale.notes import Note, require_choice
-from samescale.numerics.intervals import Gap
+from samescale.numerics.intervals import Difference
 from samescale.preparing.budgets import grid_size
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
@@ -20,8 +20,9 @@ from samescale.preparing.design import build_design
 from samescale.preparing.plan import Missing, Split, SplitKind, with_text_names
 from samescale.preparing.prepare import prepare
 from samescale.preparing.sampling import random_columns
-from samescale.preparing.scoring import Trial, make_trial
+from samescale.preparing.scoring import Scoring, make_scoring
 from samescale.reading.table import Role
+from samescale.results import narrowed
 from samescale.reuse import Run, directly
 from samescale.scaling.methods import MAIN_METHODS
 from samescale.scaling.treatment import ScalerChoice, choice_name
@@ -38,18 +39,26 @@ class ModelRow:
     kind: ModelKind
     scores: Mapping[str, Floats]
     failures: Mapping[str, int]
-    changes: Mapping[str, Gap]
+    changes: Mapping[str, Difference]
     beats: frozenset[tuple[str, str]]  # (better, worse) among the scalers
 
     @property
     def helped_by(self) -> list[str]:
         if UNSCALED in self.failures:
             return list(self.scores)
-        return [name for name, gap in self.changes.items() if gap.verdict == "higher" and gap.size > NEGLIGIBLE]
+        return [
+            name
+            for name, difference in self.changes.items()
+            if difference.verdict == "higher" and difference.size > NEGLIGIBLE
+        ]
 
     @property
     def hurt_by(self) -> list[str]:
-        lower = [name for name, gap in self.changes.items() if gap.verdict == "lower" and gap.size < -NEGLIGIBLE]
+        lower = [
+            name
+            for name, difference in self.changes.items()
+            if difference.verdict == "lower" and difference.size < -NEGLIGIBLE
+        ]
         return lower + (list(self.failures) if UNSCALED in self.scores else [])
 
     @property
@@ -72,9 +81,15 @@ class ModelComparison:
     metric: str
     guess: float
     notes: tuple[Note, ...]
-    _rows: tuple[ModelRow, ...]
-    _scalers: tuple[str, ...]
-    _trial: Trial
+
+
+@dataclass(frozen=True, eq=False)
+class ModelGrid(ModelComparison):
+    """A row for each model scored so far. `scalers` starts with the unscaled side."""
+
+    rows: tuple[ModelRow, ...]
+    scalers: tuple[str, ...]
+    scoring: Scoring
 
 
 def compare_models(
@@ -101,17 +116,18 @@ def compare_models(
     plan = make_plan(frame, features=features, target=target, roles=roles, missing=missing, split=chosen, seed=seed)
     scalers = [scalers] if isinstance(scalers, str | Mapping) else scalers
     models = [models] if isinstance(models, str) else models
-    return list(fill_grid(prepare(frame, plan, for_model=True), scalers, models))[-1]
+    *_, finished = fill_grid(prepare(frame, plan, for_model=True), scalers, models)
+    return narrowed(finished, ModelComparison)
 
 
-def grid_trial(dataset: Dataset) -> Trial:
+def grid_scoring(dataset: Dataset) -> Scoring:
     size = grid_size(dataset)
-    return make_trial(dataset, repeats=5 if size.heavy else 10, most_rows=size.rows)
+    return make_scoring(dataset, repeats=5 if size.heavy else 10, most_rows=size.rows)
 
 
 def fill_grid(
     dataset: Dataset, scalers: Sequence[ScalerChoice], models: Sequence[str] = tuple(KINDS), run: Run = directly
-) -> Iterator[ModelComparison]:
+) -> Iterator[ModelGrid]:
     """The grid so far, after each model."""
     for name in models or [""]:
         require_choice(name, KINDS, "model")
@@ -123,55 +139,61 @@ def fill_grid(
         sample = f"{size.kept:,} of the {size.columns:,} columns"
         message = f"To finish within a minute, the models use a seeded sample of {sample}."
         notes.append(Note("columns-sampled", message, "Choose fewer features to decide which.", "warning"))
-    trial = run(grid_trial, dataset)
-    prepared, notes = {}, [*notes, *trial.notes]
+    scoring = run(grid_scoring, dataset)
+    prepared, notes = {}, [*notes, *scoring.notes]
     for name, scaling in scalings.items():
         scaling.require_columns(dataset.frame.columns)
-        design = build_design(dataset, scaling, "distance", trial.rows).only(kept)
-        prepared[name] = [design.prepared(train, test) for train, test in trial.folds]  # shared by every model
+        design = build_design(dataset, scaling, "distance", scoring.rows).only(kept)
+        prepared[name] = [design.prepared(train, test) for train, test in scoring.folds]  # shared by every model
         notes += design.notes
     rows: list[ModelRow] = []
     for name in models:
-        rows.append(_score_model(KINDS[name], prepared, trial, size.heavy))
-        yield ModelComparison(
-            _table(rows, list(scalings), trial),
-            trial.metric,
-            trial.guess,
+        rows.append(_score_model(KINDS[name], prepared, scoring, size.heavy))
+        yield ModelGrid(
+            _table(rows, list(scalings), scoring),
+            scoring.metric,
+            scoring.guess,
             tuple(dict.fromkeys(notes)),
             tuple(rows),
             tuple(scalings),
-            trial,
+            scoring,
         )
 
 
 def _score_model(
-    kind: ModelKind, prepared: Mapping[str, list[tuple[Floats, Floats]]], trial: Trial, heavy: bool
+    kind: ModelKind, prepared: Mapping[str, list[tuple[Floats, Floats]]], scoring: Scoring, heavy: bool
 ) -> ModelRow:
     scores, failures = {}, {}
     for scaler, sides in prepared.items():
         found = [
-            _predict(kind, *pair, trial.outcome[train], trial, heavy)
-            for pair, (train, _) in zip(sides, trial.folds, strict=True)
+            _predict(kind, *pair, scoring.outcome[train], scoring, heavy)
+            for pair, (train, _) in zip(sides, scoring.folds, strict=True)
         ]
         if failed := sum(predictions is None for predictions in found):
             failures[scaler] = failed
         else:
-            scores[scaler] = trial.score_all([predictions for predictions in found if predictions is not None])
+            scores[scaler] = scoring.score_all([predictions for predictions in found if predictions is not None])
     scaled = [name for name in scores if name != UNSCALED]
-    changes = {name: trial.compare(scores[UNSCALED], scores[name]) for name in scaled if UNSCALED in scores}
-    gaps = {(better, worse): trial.compare(scores[worse], scores[better]) for better, worse in permutations(scaled, 2)}
-    beats = frozenset(pair for pair, gap in gaps.items() if gap.verdict == "higher" and gap.size > NEGLIGIBLE)
+    changes = {name: scoring.compare(scores[UNSCALED], scores[name]) for name in scaled if UNSCALED in scores}
+    differences = {
+        (better, worse): scoring.compare(scores[worse], scores[better]) for better, worse in permutations(scaled, 2)
+    }
+    beats = frozenset(
+        pair
+        for pair, difference in differences.items()
+        if difference.verdict == "higher" and difference.size > NEGLIGIBLE
+    )
     return ModelRow(kind, scores, failures, changes, beats)
 
 
 def _predict(
-    kind: ModelKind, training: Floats, testing: Floats, outcome: Floats, trial: Trial, heavy: bool
+    kind: ModelKind, training: Floats, testing: Floats, outcome: Floats, scoring: Scoring, heavy: bool
 ) -> Floats | None:
     """None if the fit fails. A quantity is standardised for every model, so that only the features' scale varies."""
     from sklearn import config_context
 
-    classes = len(np.unique(outcome)) if trial.classes else 0
-    task = Task(classes, trial.metric == "balanced accuracy", len(training), training.shape[1], heavy, trial.seed)
+    classes = len(np.unique(outcome)) if scoring.classes else 0
+    task = Task(classes, scoring.metric == "balanced accuracy", len(training), training.shape[1], heavy, scoring.seed)
     centre, spread = (0.0, 1.0) if classes else (outcome.mean(), outcome.std())
     if kind.group == "penalty":
         # The intercept is free, so centring changes no answer; but far from 0 the solvers crawl.
@@ -188,13 +210,16 @@ def _predict(
         return predictions if np.isfinite(predictions).all() and kind.converged(model, training, answers) else None
 
 
-def _table(rows: Sequence[ModelRow], scalers: Sequence[str], trial: Trial) -> pd.DataFrame:
+def _table(rows: Sequence[ModelRow], scalers: Sequence[str], scoring: Scoring) -> pd.DataFrame:
     cells = []
     for row in rows:
         for scaler in scalers:
-            level = trial.level(row.scores[scaler]) if scaler in row.scores else None
-            change = row.changes.get(scaler, Gap(0, 0, 0, 0) if level and scaler == UNSCALED else None)
-            figures = [(gap.size, gap.low, gap.high) if gap else (math.nan,) * 3 for gap in (level, change)]
+            level = scoring.level(row.scores[scaler]) if scaler in row.scores else None
+            change = row.changes.get(scaler, Difference(0, 0, 0, 0) if level and scaler == UNSCALED else None)
+            figures = [
+                (difference.size, difference.low, difference.high) if difference else (math.nan,) * 3
+                for difference in (level, change)
+            ]
             cells.append((row.kind.name, scaler, *figures[0], *figures[1], scaler in row.scores, row.kind.group))
     columns = ["model", "scaler", "score", "low", "high", "change", "change_low", "change_high", "converged", "group"]
     return pd.DataFrame(cells, columns=columns)

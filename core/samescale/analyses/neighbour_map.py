@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samescale.analyses.neighbours import Neighbours, neighbours_of, survey_survival
+from samescale.analyses.neighbours import NeighbourSearch, neighbours_of, survey_survival
 from samescale.arrays import Floats, Positions
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.sampling import MOST_POINTS, rows_to_draw
@@ -16,7 +16,7 @@ _FEW_STEPS = 15
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Window:
     """`points` has the x and y of `rows`. `radius` reaches the last neighbour, or is 0 if columns are hidden.
 
     `ends` has the least and the greatest x and y of all the rows, in the window or not.
@@ -45,7 +45,7 @@ def opening_view(dataset: Dataset, run: Run = directly) -> tuple[int, list[str]]
     found = run(neighbours_of, dataset, row, 5, Scaling(), run)
     unlikeness = {}
     for column in dataset.filled.require_quantities():
-        raw, scaled = (np.abs(column.values[side.rows] - column.values[row]).mean() for side in found._nearest)
+        raw, scaled = (np.abs(column.values[side.rows] - column.values[row]).mean() for side in found.nearest)
         unlikeness[column.name] = float(raw - scaled) / (column.summary.sd() or 1)
         if column.summary.range < _FEW_STEPS and column.summary.whole_numbers:
             unlikeness[column.name] /= 3  # it piles the rows into stripes, so it must tell much more
@@ -54,32 +54,32 @@ def opening_view(dataset: Dataset, run: Run = directly) -> tuple[int, list[str]]
     return row, [across, *others[:1]]
 
 
-def map_views(dataset: Dataset, found: Neighbours, axes: list[str], zoom: bool) -> tuple[View, View]:
+def map_windows(dataset: Dataset, found: NeighbourSearch, axes: list[str], zoom: bool) -> tuple[Window, Window]:
     """A row that lacks a drawn column has no place of its own, so it is drawn only if it is a neighbour."""
     recorded = ~np.isnan([dataset.feature(name).values for name in axes]).any(axis=0)
     shuffled, dataset = dataset.shuffled, dataset.filled
     places = [[column.name for column in dataset.features].index(name) for name in axes]
-    marked = np.union1d(found._nearest[0].rows, found._nearest[1].rows)
-    space, views = found._space, []
-    located = space.locate(found._point)
-    for nearest, scaled in zip(found._nearest, (False, True), strict=True):
+    marked = np.union1d(found.nearest_raw.rows, found.nearest_scaled.rows)
+    space, windows = found.space, []
+    located = space.locate(found.point)
+    for nearest, scaled in zip(found.nearest, (False, True), strict=True):
         columns, query = [np.zeros(len(dataset))] * 2, np.zeros(2)
         for axis, place in enumerate(places):
             ruler = space.ruler.columns[place]
             columns[axis] = ruler.place(space.axes[place].values) if scaled else dataset.features[place].values
-            query[axis] = ruler.place(located)[place] if scaled else found._point[place]
+            query[axis] = ruler.place(located)[place] if scaled else found.point[place]
         radius = float(nearest.distances.max()) if len(axes) == len(dataset.features) else 0.0
         ends = np.array([query, [values.min() for values in columns], [values.max() for values in columns]])
         centre, half_width = (ends.min(axis=0) + ends.max(axis=0)) / 2, 0.55 * float(np.ptp(ends, axis=0).max()) or 1.0
         if zoom:
-            reach = max(radius, float(np.abs(_points(columns, marked) - query).max()))
-            centre, half_width = query, 1.2 * reach or half_width / 50
+            farthest = max(radius, float(np.abs(_points(columns, marked) - query).max()))
+            centre, half_width = query, 1.2 * farthest or half_width / 50
         inside = [(x >= at - half_width) & (x <= at + half_width) for x, at in zip(columns, centre, strict=True)]
         visible = shuffled[(inside[0] & inside[1] & recorded)[shuffled]]
         rows = np.union1d(rows_to_draw(columns, visible), marked)
         sampled, ends = len(visible) > MOST_POINTS, np.array([ends.min(axis=0), ends.max(axis=0)])
-        views.append(View(rows, _points(columns, rows), query, centre, half_width, radius, sampled, ends))
-    return views[0], views[1]
+        windows.append(Window(rows, _points(columns, rows), query, centre, half_width, radius, sampled, ends))
+    return windows[0], windows[1]
 
 
 def _points(columns: Sequence[Floats], rows: Positions) -> Floats:

@@ -10,7 +10,7 @@ import pandas as pd
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note, counted, quoted, require_choice
 from samescale.numerics.distances import Nearest, Space, most_in_common
-from samescale.numerics.many_neighbours import Surveyed, nearest_to_rows, without_spare_copies
+from samescale.numerics.many_neighbours import SearchRows, nearest_to_rows, without_spare_copies
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.plan import Missing, with_text_names
@@ -19,6 +19,7 @@ from samescale.preparing.sampling import random_rows
 from samescale.preparing.space import space_of
 from samescale.preparing.typed_rows import far_value_notes, typed_point, typed_value
 from samescale.reading.table import Role
+from samescale.results import narrowed
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import RAW, ScalerChoice, Scaling
 
@@ -41,10 +42,21 @@ class Neighbours:
     replaced: int
     shares: pd.DataFrame
     notes: tuple[Note, ...]
-    _row: int | None
-    _point: Floats
-    _space: Space
-    _nearest: tuple[Nearest, Nearest]
+
+
+@dataclass(frozen=True, eq=False)
+class NeighbourSearch(Neighbours):
+    """`point` has the values searched from: those of `row`, or typed ones. `space` is the scaled one."""
+
+    row: int | None
+    point: Floats
+    space: Space
+    nearest_raw: Nearest
+    nearest_scaled: Nearest
+
+    @property
+    def nearest(self) -> tuple[Nearest, Nearest]:
+        return self.nearest_raw, self.nearest_scaled
 
 
 @dataclass(frozen=True)
@@ -93,15 +105,16 @@ def find_neighbours(
     scaling = Scaling(scaler, ddof, weights={str(name): weight for name, weight in (weights or {}).items()})
     dataset = prepare(frame, make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling))
     if isinstance(row, Mapping | pd.Series):
-        return neighbours_of(dataset, {str(name): value for name, value in row.items()}, k, scaling)
+        values = {str(name): value for name, value in row.items()}
+        return narrowed(neighbours_of(dataset, values, k, scaling), Neighbours)
     matches = np.flatnonzero(frame.index.isin([row])[dataset.positions])
     if len(matches) != 1:
         message = f"{counted(len(matches), 'row')} in use have the label {quoted(row)}."
         raise InputError.of("unknown-row", message, "Pass the index label of exactly one row.")
-    return neighbours_of(dataset, int(matches[0]), k, scaling)
+    return narrowed(neighbours_of(dataset, int(matches[0]), k, scaling), Neighbours)
 
 
-def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run: Run = directly) -> Neighbours:
+def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run: Run = directly) -> NeighbourSearch:
     notes = dataset.notes
     row = query if isinstance(query, int) else None
     if isinstance(query, int):
@@ -116,16 +129,17 @@ def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run:
     spaces = run(space_of, dataset, RAW), run(space_of, dataset, scaling)
     raw, scaled = (run(_nearest, space, point.tolist(), k, row) for space in spaces)
     replaced = k - most_in_common(raw, scaled)
-    return Neighbours(
+    return NeighbourSearch(
         raw=_listing(dataset, raw, scaled, replaced, "left"),
         scaled=_listing(dataset, scaled, raw, replaced, "joined"),
         replaced=replaced,
         shares=_shares(*spaces),
         notes=(*notes, *fewer, *spaces[1].ruler.notes),
-        _row=row,
-        _point=point,
-        _space=spaces[1],
-        _nearest=(raw, scaled),
+        row=row,
+        point=point,
+        space=spaces[1],
+        nearest_raw=raw,
+        nearest_scaled=scaled,
     )
 
 
@@ -151,13 +165,13 @@ def in_other_units(dataset: Dataset, name: str, factor: float) -> Dataset:
 
 def change_units(
     dataset: Dataset, query: Query, k: int, scaling: Scaling, name: str, factor: float, run: Run = directly
-) -> tuple[Neighbours, UnitChange]:
+) -> tuple[NeighbourSearch, UnitChange]:
     """Find the neighbours afresh, scaler and all, with one column multiplied by `factor`."""
     before = run(neighbours_of, dataset, query, k, scaling, run)
     if not isinstance(query, int):
         query = {**query, name: typed_value(dataset.feature(name), query) * factor}
     after = neighbours_of(run(in_other_units, dataset, name, factor), query, k, scaling, run)
-    pairs = zip(before._nearest, after._nearest, strict=True)
+    pairs = zip(before.nearest, after.nearest, strict=True)
     raw, scaled = (len(after.raw) - most_in_common(old, new) for old, new in pairs)
     return after, UnitChange(name, factor, raw, scaled, before.shares["raw"][name], after.shares["raw"][name])
 
@@ -165,7 +179,10 @@ def change_units(
 def survey_survival(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> Survival:
     """Each surveyed row is compared with every row, but a large table has only a sample surveyed."""
     k, _ = _possible_k(k, len(dataset) - 1)
-    surveyed, sides = _surveyed_rows(dataset), (run(_survey, dataset, k, side, run) for side in (RAW, scaling))
+    surveyed, sides = (
+        _surveyed_rows(dataset),
+        (run(surveyed_neighbours, dataset, k, side, run) for side in (RAW, scaling)),
+    )
     kept = list(map(most_in_common, *sides))
     incomplete = np.isnan([column.values[surveyed] for column in dataset.features]).any(axis=0)
     scores = [(c.values[surveyed] - c.summary.mean) / (c.summary.sd() or 1) for c in dataset.filled.features]
@@ -181,11 +198,11 @@ def _surveyed_rows(dataset: Dataset) -> Positions:
     return random_rows(dataset, min(affordable, _MOST_SURVEYED))
 
 
-def _search(dataset: Dataset, k: int) -> Surveyed:
+def _search(dataset: Dataset, k: int) -> SearchRows:
     return without_spare_copies([column.values for column in dataset.filled.features], _surveyed_rows(dataset), k)
 
 
-def _survey(dataset: Dataset, k: int, scaling: Scaling, run: Run) -> list[Nearest]:
+def surveyed_neighbours(dataset: Dataset, k: int, scaling: Scaling, run: Run) -> list[Nearest]:
     search = run(_search, dataset, k)
     return nearest_to_rows(run(space_of, dataset, scaling).only(search.among), search.rows, k)
 
@@ -199,8 +216,8 @@ def _possible_k(k: int, others: int) -> tuple[int, tuple[Note, ...]]:
 
 def _listing(dataset: Dataset, own: Nearest, other: Nearest, replaced: int, word: str) -> pd.DataFrame:
     rows, others = own.rows.tolist(), set(other.rows.tolist())
-    # Those out of the other list's reach, and here by right, differ whatever way the ties fall.
-    differing = sorted((r for r in rows if r not in others), key=lambda r: (r in other.reach, r not in own.sure))
+    # Those out of the other list's candidates, and here by right, differ whatever way the ties fall.
+    differing = sorted((r for r in rows if r not in others), key=lambda r: (r in other.candidates, r not in own.sure))
     changes = ["stayed" if r in others else word if r in differing[:replaced] else "tie" for r in rows]
     columns = {"distance": own.distances, "change": changes, "tied": own.tied}
     return pd.DataFrame(columns, index=dataset.frame.index[dataset.positions[own.rows]])

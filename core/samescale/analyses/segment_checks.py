@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.segments import Sample, Segments
+from samescale.analyses.segments import Sample, Segmentation
 from samescale.arrays import Positions
 from samescale.numerics.clustering import k_means, matched
 from samescale.numerics.identical_rows import different_rows
@@ -44,7 +44,7 @@ class Movement:
     deciding: pd.DataFrame
 
 
-def describe_members(dataset: Dataset, found: Segments) -> Members:
+def describe_members(dataset: Dataset, found: Segmentation) -> Members:
     labels, means, medians = found.labels.to_numpy(), {}, {}
     groups = [np.flatnonzero(labels == label) for label in found.centres.index]
 
@@ -59,7 +59,7 @@ def describe_members(dataset: Dataset, found: Segments) -> Members:
     return Members(pd.DataFrame(means), pd.DataFrame(medians), pd.DataFrame(standing))
 
 
-def compare_segments(found: Segments, other: Segments) -> Movement:
+def compare_segments(found: Segmentation, other: Segmentation) -> Movement:
     labels = found.labels.to_numpy()
     renumbered = matched(labels, other.labels.to_numpy())
     count = int(max(labels.max(), renumbered.max())) + 1
@@ -68,18 +68,18 @@ def compare_segments(found: Segments, other: Segments) -> Movement:
     return Movement(renumbered, np.flatnonzero(renumbered != labels), crossing, deciding)
 
 
-def _deciding(found: Segments) -> pd.Series:
-    sizes, centres = found.sizes.to_numpy(), found._centres.scaled
+def _deciding(found: Segmentation) -> pd.Series:
+    sizes, centres = found.sizes.to_numpy(), found.scaled_centres.scaled
     between = sizes @ (centres - sizes @ centres / sizes.sum()) ** 2
     most = np.nextafter(1, 0) if np.count_nonzero(between) > 1 else 1
     return pd.Series(np.minimum(between / between.sum(), most), found.centres.columns)
 
 
-def stability(found: Segments, seed: int) -> list[float]:
+def stability(found: Segmentation, seed: int) -> list[float]:
     """For each of a few other seeds, the share of rows that stay in their segment."""
-    labels = found.labels.to_numpy()[found._sample.rows]
+    labels = found.labels.to_numpy()[found.sample.rows]
     others = (
-        k_means(found._sample.scaled, len(found.centres), (seed + step) % 2**32) for step in range(1, OTHER_SEEDS + 1)
+        k_means(found.sample.scaled, len(found.centres), (seed + step) % 2**32) for step in range(1, OTHER_SEEDS + 1)
     )
     return [float(np.mean(matched(labels, other) == labels)) for other in others]
 
@@ -109,7 +109,7 @@ def usual_k(silhouettes: pd.Series) -> int:
     return int(cleanest(useful).index[0]) if useful.max() >= NO_STRUCTURE else _USUAL_K
 
 
-def segment_columns(dataset: Dataset, found: Segments, names: list[str]) -> pd.DataFrame:
+def segment_columns(dataset: Dataset, found: Segmentation, names: list[str]) -> pd.DataFrame:
     """The columns to add to the table. A row that was left out has no segment."""
     heading = "Segment"
     while heading in dataset.frame.columns:

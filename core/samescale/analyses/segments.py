@@ -16,6 +16,7 @@ from samescale.preparing.plan import Missing, with_text_names
 from samescale.preparing.prepare import prepare
 from samescale.preparing.sampling import random_rows
 from samescale.reading.table import Role
+from samescale.results import narrowed
 from samescale.reuse import Run, directly
 from samescale.scaling.ruler import Ruler
 from samescale.scaling.treatment import ScalerChoice, Scaling
@@ -45,12 +46,18 @@ class Segments:
     labels: pd.Series
     centres: pd.DataFrame
     notes: tuple[Note, ...]
-    _centres: Centres
-    _sample: Sample
 
     @cached_property
     def sizes(self) -> pd.Series:
         return self.labels.value_counts().reindex(self.centres.index, fill_value=0).rename("size")
+
+
+@dataclass(frozen=True, eq=False)
+class Segmentation(Segments):
+    """With the centres as k-means sees them, and the rows that it found them from."""
+
+    scaled_centres: Centres
+    sample: Sample
 
 
 def find_segments(
@@ -70,7 +77,7 @@ def find_segments(
     require_choice(missing, ("fill", "drop"), "missing-value policy")
     scaling = Scaling(scaler, ddof, weights={str(name): weight for name, weight in (weights or {}).items()})
     plan = make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling, seed=seed)
-    return segment(measurable(prepare(frame, plan)), k, scaling)
+    return narrowed(segment(measurable(prepare(frame, plan)), k, scaling), Segments)
 
 
 def measurable(dataset: Dataset) -> Dataset:
@@ -109,13 +116,13 @@ def sample_of(dataset: Dataset, scaling: Scaling, rows: Positions) -> Sample:
     return Sample(rows, ruler, plain, ruler.apply(matrix), plain.apply(matrix), notes)
 
 
-def segment(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> Segments:
+def segment(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> Segmentation:
     sample = run(draw_sample, dataset, scaling)
     found = k_means(sample.scaled, k, dataset.plan.seed)
     return around_members(dataset, sample, found)
 
 
-def around_members(dataset: Dataset, sample: Sample, found: Positions) -> Segments:
+def around_members(dataset: Dataset, sample: Sample, found: Positions) -> Segmentation:
     """Every row goes to the nearest centre of the segments `found` in the sample."""
     # From the members, so that a column with no weight still has a centre.
     middles = np.array([sample.unweighted[found == label].mean(axis=0) for label in np.unique(found)])
@@ -123,10 +130,10 @@ def around_members(dataset: Dataset, sample: Sample, found: Positions) -> Segmen
     labels = Centres(sample.ruler, middles * weights).assign([column.values for column in dataset.features])
     order = np.lexsort((*middles.T[::-1], -np.bincount(labels, minlength=len(middles))))
     names = [column.name for column in dataset.features]
-    return Segments(
+    return Segmentation(
         labels=pd.Series(np.argsort(order)[labels], dataset.frame.index[dataset.positions], name="segment"),
         centres=pd.DataFrame(sample.plain.invert(middles[order]), columns=names).rename_axis("segment"),
         notes=sample.notes,
-        _centres=Centres(sample.ruler, middles[order] * weights),
-        _sample=sample,
+        scaled_centres=Centres(sample.ruler, middles[order] * weights),
+        sample=sample,
     )

@@ -27,14 +27,14 @@ class Ranking:
 
 
 @dataclass(frozen=True, eq=False)
-class Index:
+class WeightedIndex:
     weights: Mapping[str, float]
     raw: Ranking
     scaled: Ranking
     replaced: int
 
 
-def weighted_index(dataset: Dataset, scaling: Scaling, weights: Mapping[str, float]) -> Index:
+def weighted_index(dataset: Dataset, scaling: Scaling, weights: Mapping[str, float]) -> WeightedIndex:
     """index = sum(weight * value) / sum(|weight|). A negative weight counts its column down."""
     weights = {column.name: weight for column in dataset.features if (weight := weights.get(column.name, 1.0))}
     if not weights:
@@ -51,4 +51,4 @@ def weighted_index(dataset: Dataset, scaling: Scaling, weights: Mapping[str, flo
         top = rank(index.max() - index, min(TOP, len(dataset) // 2), ROUNDING_NOISE * np.abs(index).max())
         rankings.append(Ranking(index, top))
     raw, scaled = rankings
-    return Index(weights, raw, scaled, len(raw.top.rows) - most_in_common(raw.top, scaled.top))
+    return WeightedIndex(weights, raw, scaled, len(raw.top.rows) - most_in_common(raw.top, scaled.top))

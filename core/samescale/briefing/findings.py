@@ -85,7 +85,7 @@ def _audit(study: Study) -> Brief:
 
 def _drift(study: Study) -> Brief:
     view = RecipeView(study)
-    if (job := view.job()).scaled or view.checked(job)._already_scaled:
+    if (job := view.job()).scaled or view.checked(job).already_scaled:
         raise InputError.of("scaled-batch", "The batch seems already scaled, so it cannot be checked for drift.")
     if job.held_out and job.held_out.seen:
         raise InputError.of("seen-rows", "The recipe was fitted on the test rows too, so they are no check for drift.")

@@ -25,14 +25,14 @@ from pptx.util import Pt
 from samescale.briefing.pictures import INK, MUTED, RULE
 from samescale.briefing.slide_text import Box, Line, colour, fill
 from samescale.display.numbers import number, round_step, share
-from samescale.display.section import Shape
+from samescale.display.section import OfficeChart
 from samescale.display.wording import clean, shortened
 
 _TOO_LONG = 1e12
 _MARKERS = (XL_MARKER_STYLE.CIRCLE, XL_MARKER_STYLE.SQUARE, XL_MARKER_STYLE.TRIANGLE, XL_MARKER_STYLE.DIAMOND)
 
 
-def add_chart(slide: Any, shape: Shape, rows: pd.DataFrame, box: Box) -> Any:
+def add_chart(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> Any:
     frame = (_scatter if shape.kind == "points" else _bars)(slide, shape, rows, box)
     frame.chart.has_title = False
     frame.chart.font.size, frame.chart.font.color.rgb = (
@@ -71,7 +71,7 @@ def _number_format(axis: Any, values: pd.Series) -> None:
     axis.tick_labels.number_format = "0E+0" if largest >= _TOO_LONG else "#,##0" if largest >= 2_500 else "General"
 
 
-def _bars(slide: Any, shape: Shape, rows: pd.DataFrame, box: Box) -> Any:
+def _bars(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> Any:
     lying = shape.kind == "bars"
     if shape.kind == "histogram":
         middles, width = (rows["start"] + rows["end"]) / 2, float(rows["end"].iloc[0] - rows["start"].iloc[0])
@@ -123,7 +123,7 @@ def _has_whiskers(rows: pd.DataFrame) -> bool:
     return "low" in rows and bool(rows["low"].notna().any())
 
 
-def _paint(series: Any, rows: pd.DataFrame, shape: Shape) -> None:
+def _paint(series: Any, rows: pd.DataFrame, shape: OfficeChart) -> None:
     series.invert_if_negative = False
     series.format.fill.solid()
     series.format.fill.fore_color.rgb = colour(usual := rows["colour"].mode().iloc[0])
@@ -154,7 +154,7 @@ def _paint(series: Any, rows: pd.DataFrame, shape: Shape) -> None:
         series._element.cat.addprevious(parse_xml(f"<c:errBars {nsdecls('c', 'a')}>{kind}{lengths}{ink}</c:errBars>"))
 
 
-def _scatter(slide: Any, shape: Shape, rows: pd.DataFrame, box: Box) -> Any:
+def _scatter(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> Any:
     data: Any = XyChartData()  # type: ignore[no-untyped-call]
     groups, cells = [group for _, group in rows.groupby("segment")], list[tuple[str, Iterable[object]]]()
     for group in groups:

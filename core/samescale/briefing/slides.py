@@ -149,8 +149,8 @@ def _exhibit(slide: Any, exhibit: Exhibit, box: Box) -> None:
     elif not isinstance(exhibit, Chart):
         add_text(slide, [Line(line, before=0) for line in exhibit.text.splitlines()], box, range(20, 8, -1))
     else:
-        if exhibit.shape:
-            drawn = add_chart(slide, exhibit.shape, exhibit.table, box)
+        if exhibit.office_chart:
+            drawn = add_chart(slide, exhibit.office_chart, exhibit.table, box)
         else:
             box = box._replace(height=min(box.height, 1.5 * exhibit.spec["height"]))
             image = pictures.png(exhibit, round(box.width), round(box.height))

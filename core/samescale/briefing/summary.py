@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from samescale.display.brief import Answer, Brief, Change
+from samescale.display.brief import Brief, Change, Verdict
 from samescale.display.section import Figure
 from samescale.notes import Note, listed, quoted
 from samescale.reading.table import Table
@@ -28,10 +28,10 @@ class FirstPage:
 
 
 def summarise(briefs: Sequence[Brief], table: Table) -> FirstPage:
-    answers = [brief.answer for brief in briefs if brief.answer]
+    answers = [brief.verdict for brief in briefs if brief.verdict]
     # The same advice from two findings can name two columns, so it is told apart by how it starts.
     advice = _first_of_each((line.partition(",")[0], line) for brief in briefs for line in brief.advice)
-    if answers and all(answer.change in ("barely", "no") and not answer.exception for answer in answers):
+    if answers and all(verdict.change in ("barely", "no") and not verdict.exception for verdict in answers):
         advice.insert(0, "None of these results calls for scaling. Check again if the columns or their units change.")
     # A figure with a unit is worth more to a manager than a share, and those come from the later findings.
     figures = [figure for brief in briefs for figure in brief.figures][-_MOST_FIGURES:]
@@ -44,7 +44,7 @@ def summarise(briefs: Sequence[Brief], table: Table) -> FirstPage:
         return FirstPage(
             first, [("", line) for line in rest], figures, advice[:_MOST_ADVICE], cautions, "What we found", ""
         )
-    lines = [(f"{answer.label}: {answer.change}.", answer.evidence) for answer in answers]
+    lines = [(f"{verdict.label}: {verdict.change}.", verdict.evidence) for verdict in answers]
     return FirstPage(_verdict(answers), lines, figures, advice[:_MOST_ADVICE], cautions)
 
 
@@ -55,15 +55,15 @@ def _first_of_each(keyed: Iterable[tuple[str, str]]) -> list[str]:
     return list(first.values())
 
 
-def _verdict(answers: Sequence[Answer]) -> str:
-    topics = {change: [answer.topic for answer in answers if answer.change == change] for change in get_args(Change)}
+def _verdict(answers: Sequence[Verdict]) -> str:
+    topics = {change: [verdict.topic for verdict in answers if verdict.change == change] for change in get_args(Change)}
     if topics["yes"]:
-        weighted = any(answer.weighted for answer in answers if answer.change == "yes")
+        weighted = any(verdict.weighted for verdict in answers if verdict.change == "yes")
         return f"Yes: scaling{', with the chosen weights,' * weighted} changes {listed(topics['yes'])}."
     if topics["unclear"]:
         return f"Unclear: chance alone can change {listed(topics['unclear'])} as much as scaling does."
     if topics["barely"]:
-        though = "".join(f", though {answer.exception}" for answer in answers if answer.exception)
+        though = "".join(f", though {verdict.exception}" for verdict in answers if verdict.exception)
         return f"Barely: scaling makes little difference to {listed(topics['barely'], last='or')}{though}."
     if topics["no"]:
         return f"No detectable difference in {listed(topics['no'], last='or')}."

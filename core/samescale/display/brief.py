@@ -15,7 +15,7 @@ _MOST_ROWS, _MOST_CAUTIONS, _LONGEST_HEADING = 12, 2, 36
 
 
 @dataclass(frozen=True)
-class Answer:
+class Verdict:
     """Whether scaling changes `topic`, such as "the regression". `label` heads the `evidence` in a list.
 
     `exception` qualifies a "barely". If it is `weighted`, the analyst's weights share in the change.
@@ -38,7 +38,7 @@ class Brief:
     support: Sequence[str] = ()
     caveats: Sequence[Note] = ()
     method: Sequence[str] = ()
-    answer: Answer | None = None
+    verdict: Verdict | None = None
     figures: Sequence[Figure] = ()
     advice: Sequence[str] = ()
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from samescale.display.numbers import RAISED, share
 from samescale.display.palette import INK
-from samescale.display.section import Chart, Shape
+from samescale.display.section import Chart, OfficeChart
 from samescale.display.template import on, slot, template, text_slot
 
 ROW_HEIGHT = 26
@@ -94,8 +94,8 @@ def bars(
     """Horizontal bars from name, value, colour and tip; whiskers from low and high; labels from text."""
     design = _bars(percent, bool(domain), "low" in rows and bool(rows["low"].notna().any()), "text" in rows)
     height = rows_height(len(rows), 44 if len(rows) <= 6 else ROW_HEIGHT)
-    shape = Shape("bars", axis, percent=percent)
-    return design.fill(title, description, rows, height, shape, axis=axis, domain=[float(end) for end in domain])
+    office_chart = OfficeChart("bars", axis, percent=percent)
+    return design.fill(title, description, rows, height, office_chart, axis=axis, domain=[float(end) for end in domain])
 
 
 def room_for_labels(rows: pd.DataFrame) -> tuple[float, float]:
@@ -156,7 +156,7 @@ def _columns() -> Any:
 def share_columns(title: str, rows: pd.DataFrame, across: str, up: str, description: str) -> Chart:
     """Upright bars of shares, from name, value, colour and tip."""
     return _columns().fill(
-        title, description, rows, 240, Shape("columns", across, up, percent=True), across=across, up=up
+        title, description, rows, 240, OfficeChart("columns", across, up, percent=True), across=across, up=up
     )
 
 
@@ -166,7 +166,7 @@ def _intervals() -> Any:
     x = alt.X("low:Q", axis=number_axis(text_slot("axis")), scale=alt.Scale(nice=False, padding=14))
     return alt.layer(
         base.mark_rule(strokeWidth=3).encode(x=x, x2="high:Q"),
-        base.mark_point(size=130, shape="diamond", filled=True, opacity=1).encode(x="value:Q"),
+        base.mark_point(size=130, office_chart="diamond", filled=True, opacity=1).encode(x="value:Q"),
         zero_line(),
     )
 

@@ -45,7 +45,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Shape:
+class OfficeChart:
     """A chart that office programs have too, with the titles of its axes. They draw it from the chart's table."""
 
     kind: Literal["bars", "columns", "histogram", "points"]
@@ -64,7 +64,7 @@ class Chart:
     alt: str
     fixed_width: bool = False
     picks: str | None = None
-    shape: Shape | None = None
+    office_chart: OfficeChart | None = None
 
     @property
     def table(self) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from altair.utils.schemapi import debug_mode
 
 from samescale.display.numbers import YearsTitle
 from samescale.display.palette import INK
-from samescale.display.section import Chart, Shape
+from samescale.display.section import Chart, OfficeChart
 
 P = ParamSpec("P")
 
@@ -45,13 +45,13 @@ class Template:
         description: str,
         rows: pd.DataFrame,
         height: int | None = None,
-        shape: Shape | None = None,
+        office_chart: OfficeChart | None = None,
         **values: Any,
     ) -> Chart:
         """Frames among the values feed the layers of their name; the rest go into slots."""
         frames = {name: value for name, value in values.items() if isinstance(value, pd.DataFrame)}
         spec = _filled(self.spec, values) | ({} if height is None else {"height": height})
-        return Chart(title, spec, {"rows": rows, **frames}, description, shape=shape)
+        return Chart(title, spec, {"rows": rows, **frames}, description, office_chart=office_chart)
 
 
 def template(design: Callable[P, Any]) -> Callable[P, Template]:

@@ -9,10 +9,10 @@ import numpy as np
 from samescale.display.numbers import as_recorded, capitalised, number, signed
 from samescale.display.section import Figure
 from samescale.notes import Note, counted, listed
-from samescale.numerics.intervals import FEWEST_FOLDS, Gap
+from samescale.numerics.intervals import FEWEST_FOLDS, Difference
 from samescale.numerics.scores import Metric
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.scoring import Trial
+from samescale.preparing.scoring import Scoring
 from samescale.scaling.methods import MAIN_METHODS, METHODS
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.treatment import PER_COLUMN, ScalerChoice, Scaling, Treatment, choice_name, shared_method
@@ -67,7 +67,7 @@ def reshaped(ruler: ColumnRuler, subject: str) -> str:
     text = f"ln({'1 + ' if log.floor else ''}{subject})" if log else subject
     if ruler.treatment.method.row_wise:
         return f"{text} ÷ the row's length"
-    return ruler.bend.formula(text) if ruler.bend else text
+    return ruler.shape_step.formula(text) if ruler.shape_step else text
 
 
 def formula(ruler: ColumnRuler, subject: str = "x") -> str:
@@ -102,8 +102,8 @@ def parameters(ruler: ColumnRuler) -> str:
         parameter(ruler.spread_name, ruler.spread),
     )
     text = ", ".join(part for part in named if part)
-    if ruler.bend:
-        fitted = ", ".join(parameter(name, value) for name, value in ruler.bend.parameters.items())
+    if ruler.shape_step:
+        fitted = ", ".join(parameter(name, value) for name, value in ruler.shape_step.parameters.items())
         return f"{fitted}; then {text}" if text else fitted
     return f"{text} (of the logs)" if text and ruler.treatment.log else text
 
@@ -114,40 +114,49 @@ def score_text(value: float, metric: Metric) -> str:
     return f"{value:.1%}"
 
 
-def gap_number(value: float, metric: Metric) -> str:
+def difference_number(value: float, metric: Metric) -> str:
     return signed(round(value, 5) * (1 if metric in ("R²", "AUC") else 100))
 
 
-def gap_text(gap: Gap, metric: Metric) -> str:
-    return gap_number(gap.size, metric) + ("" if metric in ("R²", "AUC") else " points")
+def difference_text(difference: Difference, metric: Metric) -> str:
+    return difference_number(difference.size, metric) + ("" if metric in ("R²", "AUC") else " points")
 
 
-def interval_text(gap: Gap, trial: Trial) -> str:
-    if math.isnan(gap.low):
-        return f"only {counted(len(trial.folds), 'fold')}, and a verdict takes {FEWEST_FOLDS}"
-    if gap.low == gap.high == 0:
-        return f"the scores are equal in all {counted(len(trial.folds), 'split')}"
-    kind = "approximate 95% interval" if trial.split.kind == "time" else "95% interval"
-    return f"{kind} {gap_number(gap.low, trial.metric)} to {gap_number(gap.high, trial.metric)}"
+def interval_text(difference: Difference, scoring: Scoring) -> str:
+    if math.isnan(difference.low):
+        return f"only {counted(len(scoring.folds), 'fold')}, and a verdict takes {FEWEST_FOLDS}"
+    if difference.low == difference.high == 0:
+        return f"the scores are equal in all {counted(len(scoring.folds), 'split')}"
+    kind = "approximate 95% interval" if scoring.split.kind == "time" else "95% interval"
+    return f"{kind} {interval_ends(difference, scoring.metric)}"
 
 
-def guess_figure(guess: float, trial: Trial) -> Figure:
-    habit = "commonest class" if trial.classes else "mean"
-    return Figure("Guessing", score_text(guess, trial.metric), f"Always answering the training rows' {habit}.")
+def interval_ends(difference: Difference, metric: Metric) -> str:
+    return f"{difference_number(difference.low, metric)} to {difference_number(difference.high, metric)}"
 
 
-def trial_method(trial: Trial, *, paired: bool = True) -> list[str]:
-    split, count = trial.split, len(trial.folds)
+def difference_with_interval(difference: Difference, scoring: Scoring) -> str:
+    return f"{difference_text(difference, scoring.metric)} ({interval_text(difference, scoring)})"
+
+
+def guess_figure(guess: float, scoring: Scoring) -> Figure:
+    habit = "commonest class" if scoring.classes else "mean"
+    return Figure("Guessing", score_text(guess, scoring.metric), f"Always answering the training rows' {habit}.")
+
+
+def scoring_method(scoring: Scoring, *, paired: bool = True) -> list[str]:
+    split, count = scoring.split, len(scoring.folds)
     if split.kind == "time":
         tested = " of the test rows" if split.folds_after_cut else ""
         how = f"{counted(count, 'fold')}{tested} in the order of {split.column}, each trained on all earlier rows"
     elif split.kind == "group":
         how = f"{counted(count, 'split')}, each holding out {split.test_share:.0%} of the groups in {split.column}"
     else:
-        kind = "stratified random split" if trial.stratified else "random split"
+        kind = "stratified random split" if scoring.stratified else "random split"
         how = f"{counted(count, kind)}, each holding out {split.test_share:.0%} of the rows"
     lines = [
-        f"Scores are means over {how} ({len(trial.rows):,} rows, seed {trial.seed}). {METRIC_MEANINGS[trial.metric]}"
+        f"Scores are means over {how} ({len(scoring.rows):,} rows, seed {scoring.seed}). "
+        + METRIC_MEANINGS[scoring.metric]
     ]
     if paired:
         lines.append(
@@ -222,5 +231,5 @@ def menu_label(name: str) -> str:
     return capitalised(METHODS[name].label) + ("" if name in MAIN_METHODS else f" · {METHODS[name].family}")
 
 
-def panel_title(key: str) -> str:
+def scaler_heading(key: str) -> str:
     return capitalised(scaler_label(key))

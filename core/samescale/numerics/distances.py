@@ -27,15 +27,15 @@ class Axis:
     def values(self) -> Floats:
         return self.summary.values
 
-    def squared_gaps(self, rows: slice | Positions, value: float | Floats) -> Floats:
-        # Subtracting before scaling keeps equal gaps equal, and keeps the digits of large values.
-        gaps = (self.values[rows] != value).astype(float) if self.unordered else self.values[rows] - value
-        gaps *= self.slope
-        gaps *= gaps
-        return gaps
+    def squared_differences(self, rows: slice | Positions, value: float | Floats) -> Floats:
+        # Subtracting before scaling keeps equal differences equal, and keeps the digits of large values.
+        differences = (self.values[rows] != value).astype(float) if self.unordered else self.values[rows] - value
+        differences *= self.slope
+        differences *= differences
+        return differences
 
     @property
-    def mean_squared_gap(self) -> float:
+    def mean_squared_difference(self) -> float:
         """Over all pairs of rows."""
         if self.unordered:
             shares = np.bincount(self.values.astype(int)) / len(self.values)
@@ -45,13 +45,13 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Nearest:
-    """`reach` is `rows` and every further row that ties with the last; `sure` rows owe nothing to a tie."""
+    """`candidates` is `rows` and every further row that ties with the last; `sure` rows owe nothing to a tie."""
 
     rows: Positions
     distances: Floats
     tied: list[bool]
     sure: Positions
-    reach: Positions
+    candidates: Positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +74,9 @@ class Space:
 
     def distances(self, rows: slice | Positions, point: Floats | Sequence[Floats]) -> Floats:
         """To one point, or to a point of its own for each row."""
-        total = self.axes[0].squared_gaps(rows, point[0])
+        total = self.axes[0].squared_differences(rows, point[0])
         for axis, value in zip(self.axes[1:], point[1:], strict=True):
-            total += axis.squared_gaps(rows, value)
+            total += axis.squared_differences(rows, value)
         return np.sqrt(total, out=total)
 
     def noise(self, point: Floats) -> float:
@@ -97,10 +97,10 @@ class Space:
     @cached_property
     def shares(self) -> Floats:
         """Each axis's share of the squared distance between two rows, on average."""
-        gaps = np.array([axis.mean_squared_gap for axis in self.axes])
+        differences = np.array([axis.mean_squared_difference for axis in self.axes])
         # Beside other axes, however slight, one axis never has all of it.
-        most = np.nextafter(1, 0) if np.count_nonzero(gaps) > 1 else 1
-        return np.asarray(np.minimum(gaps / (gaps.sum() or 1), most))
+        most = np.nextafter(1, 0) if np.count_nonzero(differences) > 1 else 1
+        return np.asarray(np.minimum(differences / (differences.sum() or 1), most))
 
 
 def rank(distances: Floats, k: int, noise: float = 0.0, rows: Positions | None = None) -> Nearest:
@@ -122,7 +122,7 @@ def rank(distances: Floats, k: int, noise: float = 0.0, rows: Positions | None =
 def most_in_common(first: Nearest, second: Nearest) -> int:
     """How many neighbours two lists share when their ties are broken as much alike as they can be."""
     k = len(first.rows)
-    first_tied, second_tied = first.reach[len(first.sure) :], second.reach[len(second.sure) :]
+    first_tied, second_tied = first.candidates[len(first.sure) :], second.candidates[len(second.sure) :]
     first_room, second_room = k - len(first.sure), k - len(second.sure)
     first_takes = min(_shared(first_tied, second.sure), first_room)
     second_takes = min(_shared(second_tied, first.sure), second_room)

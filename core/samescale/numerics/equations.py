@@ -15,17 +15,17 @@ from samescale.scaling.ruler import ColumnRuler, Ruler
 class Fit:
     """prediction = intercept + matrix @ slopes; for classes that is the log-odds.
 
-    `covariance` is the classical one, intercept first. `reach` is half of each slope's 95% interval, and
-    `errors_in_reach` the number of standard errors, HC3 or Wald, that it spans.
+    `covariance` is the classical one, intercept first. `margins` is half of each slope's 95% interval, and
+    `errors_in_margin` the number of standard errors, HC3 or Wald, that it spans.
     """
 
     intercept: float
     slopes: Floats
     covariance: Floats | None = None
-    reach: Floats | None = None
+    margins: Floats | None = None
     penalty: float | None = None
     converged: bool = True
-    errors_in_reach: float = math.nan
+    errors_in_margin: float = math.nan
 
     def predict(self, columns: Iterable[Floats]) -> Floats:
         total: Any = self.intercept
@@ -36,13 +36,13 @@ class Fit:
 
 def restate(fit: Fit, multiples: Floats, shifts: Floats) -> Fit:
     """Given a fit on z = multiple * x + shift, give the same fit on x."""
-    covariance = reach = None
-    if fit.covariance is not None and fit.reach is not None:
+    covariance = margins = None
+    if fit.covariance is not None and fit.margins is not None:
         change = np.diag([1.0, *multiples])
         change[0, 1:] = shifts
-        covariance, reach = change @ fit.covariance @ change.T, fit.reach * np.abs(multiples)
+        covariance, margins = change @ fit.covariance @ change.T, fit.margins * np.abs(multiples)
     intercept = float(fit.intercept + fit.slopes @ shifts)
-    return replace(fit, intercept=intercept, slopes=fit.slopes * multiples, covariance=covariance, reach=reach)
+    return replace(fit, intercept=intercept, slopes=fit.slopes * multiples, covariance=covariance, margins=margins)
 
 
 def restate_outcome(fit: Fit, before: float, multiple: float, after: float) -> Fit:
@@ -52,7 +52,7 @@ def restate_outcome(fit: Fit, before: float, multiple: float, after: float) -> F
         intercept=(fit.intercept - before) * multiple + after,
         slopes=fit.slopes * multiple,
         covariance=None if fit.covariance is None else fit.covariance * multiple**2,
-        reach=None if fit.reach is None else fit.reach * multiple,
+        margins=None if fit.margins is None else fit.margins * multiple,
     )
 
 

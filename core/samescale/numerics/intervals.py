@@ -8,12 +8,12 @@ import scipy
 
 from samescale.arrays import Floats
 
-Verdict = Literal["higher", "lower", "none", "undecided"]
+Direction = Literal["higher", "lower", "none", "undecided"]
 FEWEST_FOLDS = 5
 
 
 @dataclass(frozen=True)
-class Gap:
+class Difference:
     """The second mean score less the first, with a 95% interval. Too few folds give no interval."""
 
     first: float
@@ -26,15 +26,17 @@ class Gap:
         return self.second - self.first
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Direction:
         if math.isnan(self.low):
             return "undecided"
         return "higher" if self.low > 0 else "lower" if self.high < 0 else "none"
 
 
-def corrected_interval(gaps: Floats, test_per_train: float) -> tuple[float, float]:
+def corrected_interval(differences: Floats, test_per_train: float) -> tuple[float, float]:
     """mean ± t * sqrt((1/J + n_test/n_train) * variance): Nadeau and Bengio's allowance for shared rows."""
-    if len(gaps) < FEWEST_FOLDS:
+    if len(differences) < FEWEST_FOLDS:
         return math.nan, math.nan
-    reach = scipy.special.stdtrit(len(gaps) - 1, 0.975) * math.sqrt((1 / len(gaps) + test_per_train) * gaps.var(ddof=1))
-    return float(gaps.mean() - reach), float(gaps.mean() + reach)
+    margin = scipy.special.stdtrit(len(differences) - 1, 0.975) * math.sqrt(
+        (1 / len(differences) + test_per_train) * differences.var(ddof=1)
+    )
+    return float(differences.mean() - margin), float(differences.mean() + margin)

@@ -23,19 +23,19 @@ _ERROR = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
-class Surveyed:
+class SearchRows:
     """`among` are the rows worth searching, and `rows` the places in it of those whose neighbours are wanted."""
 
     among: Positions
     rows: Positions
 
 
-def without_spare_copies(columns: Sequence[Floats], rows: Positions, k: int) -> Surveyed:
+def without_spare_copies(columns: Sequence[Floats], rows: Positions, k: int) -> SearchRows:
     """Of identical rows, k + 1 are enough: one to ask about and k to be its neighbours. The rest only add ties."""
     keys = same_value_keys(columns)
     among = np.flatnonzero(pd.Series(keys).groupby(keys).cumcount() <= k) if keys.max() + 1 < len(keys) else keys
     first_copies = np.unique(keys[among], return_index=True)[1]
-    return Surveyed(among, first_copies[keys[rows]])
+    return SearchRows(among, first_copies[keys[rows]])
 
 
 def nearest_to_rows(space: Space, rows: Positions, k: int) -> list[Nearest]:
@@ -53,9 +53,9 @@ def _nearest_to_batch(space: Space, rows: Positions, k: int) -> list[Nearest]:
     # The kth nearest of some rows is no nearer than the kth of all. One of them may be the row itself.
     glanced = _placed(space, slice(None, None, min(max(len(space) // _FEWEST_GLANCED, 1), _GLANCE_STEP)))
     queries[:, -1] = 1 + _ERROR
-    reach = np.partition(queries @ glanced.T, k, axis=1)[:, k] + (1 + _ERROR) * lengths
-    reach += sum(axis.slope**2 for axis in space.axes if axis.unordered)
-    limits = (np.sqrt(np.maximum(reach, 0)) * (1 + 2 * TIE_TOLERANCE) + noises) ** 2 - (1 - _ERROR) * lengths
+    squared_radii = np.partition(queries @ glanced.T, k, axis=1)[:, k] + (1 + _ERROR) * lengths
+    squared_radii += sum(axis.slope**2 for axis in space.axes if axis.unordered)
+    limits = (np.sqrt(np.maximum(squared_radii, 0)) * (1 + 2 * TIE_TOLERANCE) + noises) ** 2 - (1 - _ERROR) * lengths
     queries[:, -1] = 1 - _ERROR
     size, found = max(_CELLS // max(len(rows), len(space.axes)), 256), []
     for start in range(0, len(space), size):

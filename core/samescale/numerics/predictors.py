@@ -31,8 +31,8 @@ def nearest_neighbours(
         np.column_stack([(testing - centre) / size, np.zeros(len(testing))]),
         min(k, len(training)),
     )
-    say = 1 / np.maximum(distances, 1e-100) if weights == "distance" else np.ones_like(distances)
-    found: Floats = np.einsum("tk,tk...->t...", say / say.sum(axis=1, keepdims=True), answers[rows])
+    votes = 1 / np.maximum(distances, 1e-100) if weights == "distance" else np.ones_like(distances)
+    found: Floats = np.einsum("tk,tk...->t...", votes / votes.sum(axis=1, keepdims=True), answers[rows])
     return found if metric == "R²" else found.argmax(axis=1).astype(float)
 
 

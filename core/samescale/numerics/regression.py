@@ -36,8 +36,8 @@ def least_squares(factored: Factored) -> Fit:
     covariance = np.diag(np.full(terms + 1, 1 / rows))
     covariance[1:, 1:] = inverse @ inverse.T
     t = float(scipy.special.stdtrit(freedom, 0.975))
-    reach = np.where(rests_on_pinned, np.nan, t * np.sqrt(robust))
-    fit = Fit(outcome.mean, size * slopes, size**2 * error / freedom * covariance, size * reach, errors_in_reach=t)
+    margins = np.where(rests_on_pinned, np.nan, t * np.sqrt(robust))
+    fit = Fit(outcome.mean, size * slopes, size**2 * error / freedom * covariance, size * margins, errors_in_margin=t)
     return restate(fit, 1 / np.array(lengths), -means / lengths)
 
 
@@ -55,7 +55,7 @@ def logistic(columns: Sequence[Summary], outcome: Floats) -> Fit:
     information = np.block([[roots @ roots, mixed], [mixed[:, None], standard.T @ standard]])
     covariance = np.linalg.pinv(information, hermitian=True)
     z = float(scipy.special.ndtri(0.975))
-    fit = replace(fit, covariance=covariance, reach=z * np.sqrt(np.abs(np.diag(covariance)[1:])), errors_in_reach=z)
+    fit = replace(fit, covariance=covariance, margins=z * np.sqrt(np.abs(np.diag(covariance)[1:])), errors_in_margin=z)
     return restate(fit, multiples, shifts)
 
 

@@ -12,7 +12,7 @@ from samescale.notes import Note
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.gaps import ANY_VALUE, fill_gaps, fill_value
-from samescale.scaling.fitting import feasible, fit_ruler
+from samescale.scaling.fitting import feasible_treatment, fit_ruler
 from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Scaling, Treatment
@@ -93,7 +93,7 @@ def build_design(
     for feature in dataset.features:
         own = feature if rows is None else feature.take(rows)
         # Decided on all rows, so that no split logs a column and then meets a zero.
-        treatment, declined = feasible(feature.name, feature.summary, dataset.treatment(feature, scaling))
+        treatment, declined = feasible_treatment(feature.name, feature.summary, dataset.treatment(feature, scaling))
         notes += declined
         if feature.role == "category":
             for code in range(coding == "reference", len(feature.levels)):

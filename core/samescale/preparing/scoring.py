@@ -8,7 +8,7 @@ import numpy as np
 
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.numerics.intervals import FEWEST_FOLDS, Gap, corrected_interval
+from samescale.numerics.intervals import FEWEST_FOLDS, Difference, corrected_interval
 from samescale.numerics.scores import Metric, score
 from samescale.preparing.budgets import affordable_rows
 from samescale.preparing.dataset import Dataset
@@ -26,7 +26,7 @@ MOST_IMBALANCE = 1.5
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Scoring:
     """The rows, splits and metric that every contender shares. Folds hold positions within `rows`."""
 
     rows: Positions
@@ -71,7 +71,7 @@ class Trial:
     def guess(self) -> float:
         return float(self.guesses.mean())
 
-    def compare(self, first: Floats, second: Floats) -> Gap:
+    def compare(self, first: Floats, second: Floats) -> Difference:
         overlap = float(np.mean([len(test) for _, test in self.folds]) / np.mean([len(t) for t, _ in self.folds]))
         # Time folds test separate, successive rows that no earlier fold has seen, so they need no allowance.
         overlap *= self.split.kind != "time"
@@ -79,23 +79,23 @@ class Trial:
         low, high = corrected_interval(np.round(second - first, 9), overlap)
         if self.classes:  # two shares cannot lie further apart than 1
             low, high = np.clip([low, high], -1, 1).tolist()
-        return Gap(float(first.mean()), float(second.mean()), low, high)
+        return Difference(float(first.mean()), float(second.mean()), low, high)
 
-    def level(self, scores: Floats) -> Gap:
-        """The mean score as a gap from 0, with its interval kept to the scores that are possible."""
-        gap = self.compare(0 * scores, scores)
-        low, high = np.clip([gap.low, gap.high], 0 if self.classes else -np.inf, 1).tolist()
-        return Gap(gap.first, gap.second, low, high)
+    def level(self, scores: Floats) -> Difference:
+        """The mean score as a difference from 0, with its interval kept to the scores that are possible."""
+        difference = self.compare(0 * scores, scores)
+        low, high = np.clip([difference.low, difference.high], 0 if self.classes else -np.inf, 1).tolist()
+        return Difference(difference.first, difference.second, low, high)
 
 
-def make_trial(
+def make_scoring(
     dataset: Dataset,
     *,
     repeats: int = REPEATS,
     most_rows: int | None = None,
     split: Split | None = None,
     metric: Metric | None = None,
-) -> Trial:
+) -> Scoring:
     target, split, seed = dataset.require_target(), split or dataset.plan.split, dataset.plan.seed
     rows, notes = splittable_rows(dataset, split)
     available, most_rows = len(rows), most_rows or affordable_rows(dataset.width)
@@ -126,7 +126,7 @@ def make_trial(
         message = f"No {split.kind} split leaves enough different values of {quoted(target.name)} on both sides."
         raise InputError.of("no-folds", message, "Split another way, or hold out more rows.", target.name)
     stratified = strata(dataset, split, rows) is not None
-    return Trial(rows, available, outcome, folds, metric, split, stratified, seed, notes)
+    return Scoring(rows, available, outcome, folds, metric, split, stratified, seed, notes)
 
 
 def _scorable(metric: Metric, training: Floats, testing: Floats) -> bool:

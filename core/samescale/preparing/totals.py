@@ -31,8 +31,8 @@ def find_sums(frame: pd.DataFrame) -> list[tuple[str, list[str]]]:
             continue
         parts = [name for name in names if name in members and name != alone[0]]
         total = as_numbers(frame[alone[0]])
-        gaps = np.abs(total - sum(as_numbers(frame[name]) for name in parts))
-        if np.nanmax(gaps) <= DEPENDENCE_TOLERANCE * np.nanmax(np.abs(total)):
+        differences = np.abs(total - sum(as_numbers(frame[name]) for name in parts))
+        if np.nanmax(differences) <= DEPENDENCE_TOLERANCE * np.nanmax(np.abs(total)):
             totals.append((alone[0], parts))
             spoken_for.update(parts)
     return totals

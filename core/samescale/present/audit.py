@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from samescale.analyses.audit import Leakage
-from samescale.analyses.leak_checks import Checked, Setup
+from samescale.analyses.audit import Audit
+from samescale.analyses.leak_checks import AuditSetup, TestedShortcut
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import ABSENT, capitalised
 from samescale.display.section import Block, Grid, Section
@@ -23,17 +23,19 @@ SHORTCUTS = {
 }
 
 
-def named(leak: str, checked: Checked | None) -> str:
-    return SHORTCUTS[leak] + (f" ({listed(checked.columns, 3)})" if checked and checked.columns else "")
+def named(leak: str, tested: TestedShortcut | None) -> str:
+    return SHORTCUTS[leak] + (f" ({listed(tested.columns, 3)})" if tested and tested.columns else "")
 
 
-def section(dataset: Dataset, result: Leakage, setup: Setup) -> Section:
-    table, checked = result.table.sort_values("gap", ascending=False, kind="stable"), result._checked
-    metric, ranked = result._trial.metric, [leak for leak in table.index if leak in result._checked]
-    inflating = [leak for leak in ranked if checked[leak].gap.verdict == "higher"]
+def section(dataset: Dataset, result: Audit, setup: AuditSetup) -> Section:
+    table, tested = result.table.sort_values("gap", ascending=False, kind="stable"), result.tested
+    metric, ranked = result.scoring.metric, [leak for leak in table.index if leak in result.tested]
+    inflating = [leak for leak in ranked if tested[leak].difference.verdict == "higher"]
     if inflating:
-        worst = checked[inflating[0]]
-        honest, leaky = (wording.score_text(v, worst.trial.metric) for v in (worst.gap.first, worst.gap.second))
+        worst = tested[inflating[0]]
+        honest, leaky = (
+            wording.score_text(v, worst.scoring.metric) for v in (worst.difference.first, worst.difference.second)
+        )
         headline = f"{capitalised(named(inflating[0], worst))} would inflate {metric} from {honest} to {leaky}."
         if inflating[1:]:
             headline += f" {capitalised(listed(SHORTCUTS[leak] for leak in inflating[1:]))} would also inflate it."
@@ -43,18 +45,18 @@ def section(dataset: Dataset, result: Leakage, setup: Setup) -> Section:
         headline = "None of the shortcuts could be tested on this data."
     if result.giveaways:
         headline += f" By itself, {listed(result.giveaways, 3, 'or')} gives the target away."
-    if result._repeats.beyond_chance and "duplicates" not in inflating:
-        headline += f" The table has {counted(result._repeats.count, 'repeated row')}."
+    if result.repeats.beyond_chance and "duplicates" not in inflating:
+        headline += f" The table has {counted(result.repeats.count, 'repeated row')}."
     rows = []
     for leak, verdict in table["verdict"].items():
         cells = [ABSENT] * 4
-        if entry := checked.get(str(leak)):
-            gap, own = entry.gap, entry.trial.metric
-            span = f"{wording.gap_number(gap.low, own)} to {wording.gap_number(gap.high, own)}"
+        if entry := tested.get(str(leak)):
+            difference, own = entry.difference, entry.scoring.metric
+            span = wording.interval_ends(difference, own)
             cells = [
-                wording.score_text(gap.first, own),
-                wording.score_text(gap.second, own),
-                wording.gap_text(gap, own),
+                wording.score_text(difference.first, own),
+                wording.score_text(difference.second, own),
+                wording.difference_text(difference, own),
                 span,
             ]
         rows.append((capitalised(named(str(leak), entry)), capitalised(verdict), *cells))
@@ -62,22 +64,22 @@ def section(dataset: Dataset, result: Leakage, setup: Setup) -> Section:
     guess = f"Every shortcut. Guessing scores {wording.score_text(result.guess, metric)}"
     lead: list[Block] = [_chart(result, ranked, headline)] if ranked else []
     caveats = wording.own_notes(dataset, result.notes, but="filled")
-    if any(entry.gap.verdict != "none" for entry in checked.values()):
+    if any(entry.difference.verdict != "none" for entry in tested.values()):
         caveats.append(
             Note("many-tests", "With several shortcuts tested, an interval that only just misses 0 may be chance.")
         )
     if "group" in inflating:
-        message = f"The grouping matters if the model will meet new values of {checked['group'].columns[0]}."
+        message = f"The grouping matters if the model will meet new values of {tested['group'].columns[0]}."
         caveats.append(Note("group-leak", message, "Then split by group."))
     return Section(
         headline, lead, [Grid(guess, header, rows, 2, table.reset_index())], caveats, _method(dataset, result, setup)
     )
 
 
-def _method(dataset: Dataset, result: Leakage, setup: Setup) -> list[str]:
+def _method(dataset: Dataset, result: Audit, setup: AuditSetup) -> list[str]:
     return [
         f"The model is {MODEL_LABELS[setup.model]}, predicting {dataset.plan.target}. Each shortcut is tested alone.",
-        *wording.trial_method(result._trial),
+        *wording.scoring_method(result.scoring),
         "Selection keeps half of the columns, and at most 25. Target encoding adds the categories with the most "
         "levels, up to five. So each of these has an honest score of its own.",
         "For duplicates, dates and groups, the honest score comes from a split that respects them. The same test rows "
@@ -87,16 +89,23 @@ def _method(dataset: Dataset, result: Leakage, setup: Setup) -> list[str]:
     ]
 
 
-def _chart(result: Leakage, ranked: list[str], description: str) -> Block:
-    stretch = 100 if result._trial.classes else 1
+def _chart(result: Audit, ranked: list[str], description: str) -> Block:
+    stretch = 100 if result.scoring.classes else 1
     rows = []
     for leak in ranked:
-        gap, trial = result._checked[leak].gap, result._checked[leak].trial
+        difference, scoring = result.tested[leak].difference, result.tested[leak].scoring
         verdict = result.table["verdict"][leak]
-        tip = f"{capitalised(verdict)}: {wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})"
-        colour = palette.LEAKY if gap.verdict != "none" else palette.RAW
-        rows.append((capitalised(SHORTCUTS[leak]), *(stretch * v for v in (gap.size, gap.low, gap.high)), colour, tip))
+        tip = f"{capitalised(verdict)}: {wording.difference_with_interval(difference, scoring)}"
+        colour = palette.LEAKY if difference.verdict != "none" else palette.RAW
+        rows.append(
+            (
+                capitalised(SHORTCUTS[leak]),
+                *(stretch * v for v in (difference.size, difference.low, difference.high)),
+                colour,
+                tip,
+            )
+        )
     frame = pd.DataFrame(rows, columns=["name", "value", "low", "high", "colour", "tip"])
-    axis = f"Leaky minus honest {result.metric}" + (", in points" if result._trial.classes else "")
+    axis = f"Leaky minus honest {result.metric}" + (", in points" if result.scoring.classes else "")
     title = "Each shortcut's effect, with its 95% interval. Red is a detectable effect"
     return charts.intervals(title, frame, axis, description)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.calculator import Compared, Restated, Stored
+from samescale.analyses.calculator import ComparedPoints, RestatedCoefficients, StoredParameters
 from samescale.arrays import Floats
 from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, capitalised, number, scaled_number
@@ -31,12 +31,17 @@ def _point(values: Sequence[float] | Floats) -> str:
     return f"({'; '.join(number(round(value, 12), 4) for value in values)})"
 
 
-def _squares(gaps: Floats) -> str:
-    return " + ".join(f"{number(round(abs(gap), 12), 4)}²" for gap in gaps)
+def _squares(differences: Floats) -> str:
+    return " + ".join(f"{number(round(abs(difference), 12), 4)}²" for difference in differences)
 
 
 def one_value(
-    stored: Stored, rulers: Mapping[str, ColumnRuler], value: float, back: float, pasted: NumberList | None, ddof: int
+    stored: StoredParameters,
+    rulers: Mapping[str, ColumnRuler],
+    value: float,
+    back: float,
+    pasted: NumberList | None,
+    ddof: int,
 ) -> Section:
     forward, backward, landed, caveats = [], [], [], []
     for ruler in rulers.values():
@@ -91,7 +96,7 @@ def one_value(
     return Section(headline, blocks, caveats=caveats)
 
 
-def published(result: Restated) -> Section:
+def published(result: RestatedCoefficients) -> Section:
     table, times = result.table, f" × {_exact(result.target_sd)}" if result.target_sd else ""
     leaders = [list(table.index[table[f"{name}_rank"] == 1]) for name in ("coefficient", "per_unit")]
     standardised, in_units = (listed(names) for names in leaders)
@@ -142,7 +147,7 @@ def published(result: Restated) -> Section:
     )
 
 
-def distances(result: Compared) -> Section:
+def distances(result: ComparedPoints) -> Section:
     raw, scaled = (listed(result.nearest(side)) for side in ("raw", "scaled"))
     if raw == scaled:
         headline = f"Nearest, both raw and scaled: {raw}."
@@ -164,8 +169,8 @@ def distances(result: Compared) -> Section:
         )
         conversions.append((name, _point(original), _point(standard), steps))
         roots = [
-            f"√({_squares(gaps)}) = {number(result.distances[side][name])}"
-            for side, gaps in (("raw", original - query), ("scaled", standard - result.scaled_query))
+            f"√({_squares(differences)}) = {number(result.distances[side][name])}"
+            for side, differences in (("raw", original - query), ("scaled", standard - result.scaled_query))
         ]
         marks = [side for side in ("raw", "scaled") if name in result.nearest(side)]
         workings.append((name, *roots, " and ".join(marks) or ABSENT))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from samescale.analyses.coefficients import PENALISED, Coefficients, Model
+from samescale.analyses.coefficients import PENALISED, FittedEquation, Model
 from samescale.analyses.held_out import HeldOut
 from samescale.analyses.terms import HIGH_VIF
 from samescale.display import charts, palette, wording
@@ -28,7 +28,7 @@ def model_label(name: str, classes: bool) -> str:
 
 def in_real_units(
     dataset: Dataset,
-    result: Coefficients,
+    result: FittedEquation,
     scaling: Scaling,
     model: Model,
     checked: HeldOut | Note,
@@ -36,7 +36,7 @@ def in_real_units(
 ) -> Section:
     found = effects.effects(dataset, result, focus)
     order = term_order(result, focus)
-    asked = [found[j] for j in order if result._terms[j].column == focus.column]
+    asked = [found[j] for j in order if result.terms[j].column == focus.column]
     ranked = asked or [found[j] for j in order]
     quoted_effect = _to_quote(result, ranked, bool(asked))
     headline = _headline(dataset, result, ranked, quoted_effect, checked, focus.column if asked else "")
@@ -64,24 +64,24 @@ def in_real_units(
     )
 
 
-def term_order(result: Coefficients, focus: effects.Focus) -> list[int]:
+def term_order(result: FittedEquation, focus: effects.Focus) -> list[int]:
     """The column asked about; then quantities, since only they have a rank; then by size once scaled."""
-    table, others = result.table, [term.column != focus.column for term in result._terms]
+    table, others = result.table, [term.column != focus.column for term in result.terms]
     return list(map(int, np.lexsort(np.array([-table["scaled"].abs(), table["scaled_rank"].isna(), others]))))
 
 
-def standing_out(result: Coefficients, ranked: list[effects.Effect]) -> list[effects.Effect]:
+def standing_out(result: FittedEquation, ranked: list[effects.Effect]) -> list[effects.Effect]:
     """A term picked from several must clear a bar that allows for their number (Bonferroni)."""
     if result.model in PENALISED:
         return []
     freedom = result.rows - len(result.table) - 1
     stricter = scipy.special.stdtrit(freedom, 1 - 0.025 / len(ranked)) / scipy.special.stdtrit(freedom, 0.975)
-    return [effect for effect in ranked if abs(effect.size) > stricter * effect.reach]
+    return [effect for effect in ranked if abs(effect.size) > stricter * effect.margin]
 
 
-def _to_quote(result: Coefficients, ranked: list[effects.Effect], asked: bool) -> effects.Effect | None:
+def _to_quote(result: FittedEquation, ranked: list[effects.Effect], asked: bool) -> effects.Effect | None:
     """The term that the headline gives a figure for. A column's only term is given if it is asked for."""
-    stated = [effect for effect in ranked if not effect.instead]
+    stated = [effect for effect in ranked if not effect.no_effect_because]
     if result.model in PENALISED:
         return next((effect for effect in stated if effect.size != 0), None)
     return next(iter(standing_out(result, ranked) or stated * (asked and len(ranked) == 1)), None)
@@ -89,17 +89,17 @@ def _to_quote(result: Coefficients, ranked: list[effects.Effect], asked: bool) -
 
 def _headline(
     dataset: Dataset,
-    result: Coefficients,
+    result: FittedEquation,
     ranked: list[effects.Effect],
     effect: effects.Effect | None,
     checked: HeldOut | Note,
     asked: str,
 ) -> str:
     """`ranked` has the terms to pick from: all of them, or those of the column that was `asked` about."""
-    outcome = ("the " if result._positive is not None else "") + effects.outcome_name(dataset, result)
-    stated = [effect for effect in ranked if not effect.instead]
+    outcome = ("the " if result.positive is not None else "") + effects.outcome_name(dataset, result)
+    stated = [effect for effect in ranked if not effect.no_effect_because]
     if not stated:
-        return ranked[0].instead
+        return ranked[0].no_effect_because
     if result.model in PENALISED:
         if effect is None:
             return (
@@ -127,7 +127,7 @@ def _headline(
     return f"No feature has a detectable association with {outcome}{held}."
 
 
-def _rankings(result: Coefficients) -> str:
+def _rankings(result: FittedEquation) -> str:
     table = result.table[result.table["per_unit_rank"].notna() & (result.table["scaled"] != 0)]
     if len(table) < 2:
         return "Two rankings take at least two quantities with a coefficient per unit."
@@ -144,13 +144,13 @@ def _rankings(result: Coefficients) -> str:
     )
 
 
-def _bars(dataset: Dataset, result: Coefficients, drawn: list[int], scaling: Scaling) -> list[Chart]:
-    table, reach = result.table, result._scaled.reach
-    half = np.full(len(table), np.nan) if reach is None else reach
+def _bars(dataset: Dataset, result: FittedEquation, drawn: list[int], scaling: Scaling) -> list[Chart]:
+    table, margin = result.table, result.scaled.margins
+    half = np.full(len(table), np.nan) if margin is None else margin
     scaled = pd.DataFrame({"value": table["scaled"], "low": table["scaled"] - half, "high": table["scaled"] + half})
     per_unit = table[["per_unit", "low", "high"]].rename(columns={"per_unit": "value"})
     outcome = effects.left_side(dataset, result)
-    scaled_outcome = f"scaled {outcome}" if result._target_ruler.treatment.method.changes_values else outcome
+    scaled_outcome = f"scaled {outcome}" if result.target_ruler.treatment.method.changes_values else outcome
     sides = (
         (
             f"Scaled: {wording.scaler_label(scaling.scaler)}",
@@ -177,10 +177,10 @@ def _slope(value: float) -> str:
     return number(value * multiple) + per
 
 
-def _coefficient_grid(result: Coefficients, order: Sequence[int]) -> Grid:
+def _coefficient_grid(result: FittedEquation, order: Sequence[int]) -> Grid:
     rows = []
     for position in order:
-        term, row = result._terms[position], result.table.iloc[position]
+        term, row = result.terms[position], result.table.iloc[position]
         multiple, per = per_round_amount(row["per_unit"])
         slope = number(row["per_unit"] * multiple) + per
         if not math.isnan(row["per_doubling"]):
@@ -200,26 +200,26 @@ def _coefficient_grid(result: Coefficients, order: Sequence[int]) -> Grid:
     header = ["Term", "Scaled", "Rank, scaled", "Per unit", "Rank, per unit"]
     header += [] if result.model in PENALISED else ["95% interval, per unit"]
     header += ["Odds ratio per unit"] if "odds_ratio" in result.table else []
-    title = "Coefficients" + (", as log-odds" if result._positive is not None else "")
+    title = "Coefficients" + (", as log-odds" if result.positive is not None else "")
     title += f": the first {len(order)}" if len(order) < len(result.table) else ""
     return Grid(title, header, rows, data=_download(result))
 
 
-def _download(result: Coefficients) -> pd.DataFrame:
+def _download(result: FittedEquation) -> pd.DataFrame:
     """Each error and bound is named for its kind. A penalised fit has none, so it gets no such columns."""
-    table, fit = result.table.copy(), result._original
-    if fit.reach is None:
+    table, fit = result.table.copy(), result.original
+    if fit.margins is None:
         table = table.drop(columns=["std_error", "low", "high"])
     else:
-        kind = "hc3" if result._positive is None else "wald"
-        errors = fit.reach / fit.errors_in_reach
-        if result._positive is None:
+        kind = "hc3" if result.positive is None else "wald"
+        errors = fit.margins / fit.errors_in_margin
+        if result.positive is None:
             table.insert(3, "std_error_hc3", np.where(table["per_unit"].isna(), np.nan, errors))
         if (logged := table["per_doubling"].notna()).any():
             table[f"per_doubling_std_error_{kind}"] = np.where(logged, errors * math.log(2), np.nan)
-            table[f"per_doubling_low_95_{kind}"] = table["per_doubling"] - fit.reach * math.log(2)
-            table[f"per_doubling_high_95_{kind}"] = table["per_doubling"] + fit.reach * math.log(2)
-        plain = "classical" if result._positive is None else kind
+            table[f"per_doubling_low_95_{kind}"] = table["per_doubling"] - fit.margins * math.log(2)
+            table[f"per_doubling_high_95_{kind}"] = table["per_doubling"] + fit.margins * math.log(2)
+        plain = "classical" if result.positive is None else kind
         table = table.rename(
             columns={"std_error": f"std_error_{plain}", "low": f"low_95_{kind}", "high": f"high_95_{kind}"}
         )
@@ -227,7 +227,7 @@ def _download(result: Coefficients) -> pd.DataFrame:
     return pd.concat([table, intercept]).reset_index(names="term")
 
 
-def _overlap(result: Coefficients, effect: effects.Effect | None) -> list[Note]:
+def _overlap(result: FittedEquation, effect: effects.Effect | None) -> list[Note]:
     """The headline's term is the one that gets repeated, so it is held to a lower VIF than the rest."""
     factors = dict(zip(result.table.index, result.table["vif"], strict=True))
     if effect is None or not HIGH_VIF / 2 < factors[effect.name] <= HIGH_VIF:
@@ -239,7 +239,7 @@ def _overlap(result: Coefficients, effect: effects.Effect | None) -> list[Note]:
     return [Note("overlap", message, "Leave out any that is calculated from it.", "warning")]
 
 
-def _caveats(result: Coefficients) -> list[Note]:
+def _caveats(result: FittedEquation) -> list[Note]:
     message = "These are associations in this table. A larger coefficient does not show a stronger cause."
     notes = [Note("association", message)]
     if result.model not in PENALISED and len(result.table) >= 10:
@@ -247,13 +247,13 @@ def _caveats(result: Coefficients) -> list[Note]:
     if result.model in PENALISED:
         message = "Penalised coefficients are shrunk towards 0, change with the scaler and have no valid intervals."
         notes.append(Note("no-intervals", message, "Check the held-out score before quoting them."))
-    elif result._original.reach is not None and np.isnan(result._original.reach).any():
+    elif result.original.margins is not None and np.isnan(result.original.margins).any():
         notes.append(Note("one-row-term", "A term that rests on a single row has no interval."))
     return notes
 
 
-def _method(dataset: Dataset, result: Coefficients, scaling: Scaling, model: Model) -> list[str]:
-    classes, columns = result._positive is not None, list(dict.fromkeys(t.column for t in result._terms))
+def _method(dataset: Dataset, result: FittedEquation, scaling: Scaling, model: Model) -> list[str]:
+    classes, columns = result.positive is not None, list(dict.fromkeys(t.column for t in result.terms))
     lines = [
         f"The model is {model_label(result.model, classes)} regression on all {result.rows:,} usable rows. "
         f"Each coefficient holds the other features constant, out of {listed(columns, 40)}.",

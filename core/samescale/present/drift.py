@@ -25,8 +25,8 @@ from samescale.notes import Note, counted, listed
 from samescale.preparing.plan import Split
 from samescale.present.recipe import fitted_on
 from samescale.recipe import drift as rules
-from samescale.recipe.drift import Drift, Refit
-from samescale.recipe.parts import Contents, Ingredient
+from samescale.recipe.drift import DriftCheck, Refit
+from samescale.recipe.parts import Contents, StoredColumn
 from samescale.scaling.summary import LANDMARKS
 
 _MOST_CHARTS = 4
@@ -41,29 +41,29 @@ class HeldOutRows:
     seen: bool
 
 
-def by_concern(contents: Contents, result: Drift) -> list[Ingredient]:
+def by_concern(contents: Contents, result: DriftCheck) -> list[StoredColumn]:
     table = result.table
     return sorted(
         contents.columns, key=lambda c: (table["verdict"][c.name] == "steady", -np.nan_to_num(table["shift"][c.name]))
     )
 
 
-def _typical(column: Ingredient, five_numbers: Sequence[float] | Floats) -> str:
+def _typical(column: StoredColumn, five_numbers: Sequence[float] | Floats) -> str:
     if column.levels:
         return ABSENT
     spread = column.reference.five_numbers[-1] - column.reference.five_numbers[0]
     return amount(five_numbers[2], column.rule.unit, beside=spread)
 
 
-def medians(column: Ingredient, result: Drift) -> tuple[str, str]:
-    old, new = column.reference, result._batch[column.name]
+def medians(column: StoredColumn, result: DriftCheck) -> tuple[str, str]:
+    old, new = column.reference, result.batch[column.name]
     if column.levels and new.count:
         before, after = share_change(_share_of_ones(column), new.mean)
         return share_of_level(before, column.levels[1]), share_of_level(after, column.levels[1])
     return _typical(column, old.five_numbers), _typical(column, new.five_numbers)
 
 
-def _share_of_ones(column: Ingredient) -> float:
+def _share_of_ones(column: StoredColumn) -> float:
     old = column.reference
     return 1 - old.up_to[0] / old.count if old.cuts[0] == 0 else 1.0
 
@@ -72,25 +72,25 @@ def _percent(value: float) -> str:
     return ABSENT if math.isnan(value) else f"{number(100 * value, 2)}%"
 
 
-def drift_headline(contents: Contents, result: Drift) -> str:
+def drift_headline(contents: Contents, result: DriftCheck) -> str:
     unseen = [str(note.column) for note in result.notes if note.code == "unseen-level"]
     levels = f" The equation has not seen some levels of {listed(unseen, 4)}." if unseen else ""
     return _scaled_finding(contents, result) + levels
 
 
-def _scaled_finding(contents: Contents, result: Drift) -> str:
+def _scaled_finding(contents: Contents, result: DriftCheck) -> str:
     columns, verdicts = by_concern(contents, result), result.table["verdict"]
     if not result.drifted:
         rows = f"{counted(result.rows, 'row')} {'shows' if result.rows == 1 else 'show'}"
         few = " With so few, only a large change would show." * (result.rows < rules.SMALL_BATCH)
         return f"The batch's {rows} no detectable drift that matters, in any scaled column.{few}"
-    if result._already_scaled:
+    if result.already_scaled:
         return "The batch looks as if it is already scaled, so it cannot be compared with the training rows."
     first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
     (old, new), far = medians(first, result), int(result.table["far_outside"][first.name])
     subject = f"the share that is {first.levels[1]}" if first.levels else "its median"
     if first.levels:
-        old, new = share_change(_share_of_ones(first), result._batch[first.name].mean) if new != ABSENT else (old, new)
+        old, new = share_change(_share_of_ones(first), result.batch[first.name].mean) if new != ABSENT else (old, new)
     finding = {
         "more gaps": f"is missing in {_percent(result.table['batch_missing'][first.name])} of the batch",
         "out of range": f"has {counted(far, 'value')} far outside the training range"
@@ -113,7 +113,7 @@ def _period(held_out: HeldOutRows) -> str:
     return f"The batch has the latest rows by {column}: {' to '.join(dict.fromkeys(ends))}."
 
 
-def _by_concern_once(notes: Sequence[Note], columns: list[Ingredient]) -> list[Note]:
+def _by_concern_once(notes: Sequence[Note], columns: list[StoredColumn]) -> list[Note]:
     """One note for all the columns that have shifted, as their remedy is the same."""
     places = {column.name: place for place, column in enumerate(columns)}
     ordered = sorted(notes, key=lambda note: places.get(note.column or "", len(places)))
@@ -124,13 +124,13 @@ def _by_concern_once(notes: Sequence[Note], columns: list[Ingredient]) -> list[N
 
 
 def drift(
-    contents: Contents, result: Drift, reading: Sequence[Note] = (), held_out: HeldOutRows | None = None
+    contents: Contents, result: DriftCheck, reading: Sequence[Note] = (), held_out: HeldOutRows | None = None
 ) -> Section:
-    if result._already_scaled:  # every verdict would be about the scaling
+    if result.already_scaled:  # every verdict would be about the scaling
         return Section(drift_headline(contents, result), [Text(result.notes[0].remedy)], caveats=reading)
     columns, table = by_concern(contents, result), result.table
     unchecked = held_out is not None and held_out.seen and not result.drifted
-    drawn = [column for column in columns if not column.levels and result._batch[column.name].count][:_MOST_CHARTS]
+    drawn = [column for column in columns if not column.levels and result.batch[column.name].count][:_MOST_CHARTS]
     rows = [
         (
             c.name,
@@ -152,7 +152,7 @@ def drift(
     panels = [
         _boxes(
             c.name if unchecked else f"{c.name}: {table['verdict'][c.name]}",
-            {"Training": c.reference.five_numbers, "Batch": result._batch[c.name].five_numbers},
+            {"Training": c.reference.five_numbers, "Batch": result.batch[c.name].five_numbers},
             [palette.RAW] * 2,
             with_unit(c.name, c.rule.unit),
         )
@@ -198,7 +198,7 @@ def _boxes(title: str, lanes: dict[str, Sequence[float] | Floats], colours: list
     return charts.boxes(title, rows, axis, f"{title}. " + "; ".join(rows["tip"]), row=40)
 
 
-def refit(column: Ingredient, result: Refit) -> Section:
+def refit(column: StoredColumn, result: Refit) -> Section:
     training, kept, refitted = (
         scaled_number(round(five[2], 2)) for five in (result.training, result.kept, result.refitted)
     )

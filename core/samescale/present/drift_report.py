@@ -4,11 +4,11 @@ import json
 from dataclasses import asdict
 
 from samescale.present.drift import by_concern, drift_headline, medians
-from samescale.recipe.drift import Drift
+from samescale.recipe.drift import DriftCheck
 from samescale.recipe.parts import Contents
 
 
-def drift_text(contents: Contents, result: Drift) -> str:
+def drift_text(contents: Contents, result: DriftCheck) -> str:
     lines = [
         f"{c.name}: {result.table['verdict'][c.name]} ({' to '.join(medians(c, result))})"
         for c in by_concern(contents, result)
@@ -16,7 +16,7 @@ def drift_text(contents: Contents, result: Drift) -> str:
     return "\n".join([drift_headline(contents, result), *lines, *map(str, result.notes)])
 
 
-def drift_json(result: Drift) -> str:
+def drift_json(result: DriftCheck) -> str:
     table = result.table.reset_index().astype(object)
     columns = table.where(table.notna(), None).to_dict("records")
     document = {

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from samescale.analyses.coefficients import Coefficients
+from samescale.analyses.coefficients import FittedEquation
 from samescale.display.numbers import difference, number, rounded
 from samescale.notes import Note, level_name, quoted
 from samescale.preparing.dataset import Dataset
@@ -27,13 +27,13 @@ class Focus:
 
 @dataclass(frozen=True)
 class Effect:
-    """The change in the prediction that goes with `step`. `reach` is half its 95% interval, or NaN."""
+    """The change in the prediction that goes with `step`. `margin` is half its 95% interval, or NaN."""
 
     name: str
     step: str
     size: float
-    reach: float
-    instead: str = ""  # why there is no effect to state
+    margin: float
+    no_effect_because: str = ""  # why there is no effect to state
     as_times: bool = False  # a ratio is said as "2.5 times", and not as a percentage
 
     @property
@@ -44,11 +44,11 @@ class Effect:
 
     @property
     def detectable(self) -> bool:
-        return abs(self.size) > self.reach
+        return abs(self.size) > self.margin
 
     @property
     def undetectable(self) -> bool:
-        return abs(self.size) <= self.reach
+        return abs(self.size) <= self.margin
 
 
 def usual_step(summary: Summary) -> float:
@@ -66,11 +66,11 @@ def step_notes(dataset: Dataset, focus: Focus) -> list[Note]:
     return [Note("bad-step", message, "The usual step is used instead.", "warning", focus.column)]
 
 
-def effects(dataset: Dataset, result: Coefficients, focus: Focus) -> list[Effect]:
-    found, fit = [], result._original
-    for position, (term, ruler) in enumerate(zip(result._terms, result._ruler.columns, strict=True)):
+def effects(dataset: Dataset, result: FittedEquation, focus: Focus) -> list[Effect]:
+    found, fit = [], result.original
+    for position, (term, ruler) in enumerate(zip(result.terms, result.ruler.columns, strict=True)):
         log = ruler.treatment.log
-        if not ruler.treatment.method.linear or term.name in result._separating:
+        if not ruler.treatment.method.linear or term.name in result.separating:
             reshaped = f"{term.name} is reshaped by its scaler, so it has no single effect per unit."
             separates = f"{term.name} separates the classes by itself, so its effect has no reliable size."
             found.append(
@@ -91,8 +91,8 @@ def effects(dataset: Dataset, result: Coefficients, focus: Focus) -> list[Effect
                 step = round(focus.step) if 100 <= focus.step < 1e6 else rounded(focus.step)
             size = difference(step, unit)
             phrase = f"{term.column} being {size} later" if unit == YEAR else f"{size} more {term.column}"
-        reach = math.nan if fit.reach is None else float(fit.reach[position]) * step
-        found.append(Effect(term.name, phrase, float(fit.slopes[position]) * step, reach))
+        margin = math.nan if fit.margins is None else float(fit.margins[position]) * step
+        found.append(Effect(term.name, phrase, float(fit.slopes[position]) * step, margin))
     as_times = is_ratio(result) and any(map(_too_large_for_a_percentage, found))
     return [replace(effect, as_times=as_times) for effect in found]
 
@@ -102,23 +102,23 @@ def _too_large_for_a_percentage(effect: Effect) -> bool:
     return effect.size >= math.log(_MOST_TIMES_AS_PERCENTAGE) or effect.size <= math.log(0.01)
 
 
-def outcome_name(dataset: Dataset, result: Coefficients) -> str:
-    target, log = dataset.require_target().name, result._target_ruler.treatment.log
-    if result._positive is not None:
-        return f"odds of {target} being {level_name(result._positive)}"
+def outcome_name(dataset: Dataset, result: FittedEquation) -> str:
+    target, log = dataset.require_target().name, result.target_ruler.treatment.log
+    if result.positive is not None:
+        return f"odds of {target} being {level_name(result.positive)}"
     return f"1 + {target}" if log and log.floor else target
 
 
-def is_ratio(result: Coefficients) -> bool:
+def is_ratio(result: FittedEquation) -> bool:
     """Whether effects multiply the outcome instead of adding to it."""
-    return result._positive is not None or bool(result._target_ruler.treatment.log)
+    return result.positive is not None or bool(result.target_ruler.treatment.log)
 
 
 def _ratio(size: float) -> float:
     return math.exp(max(min(size, _LARGEST_LOG_RATIO), -_LARGEST_LOG_RATIO))
 
 
-def _in_words(dataset: Dataset, result: Coefficients, size: float) -> tuple[str, str]:
+def _in_words(dataset: Dataset, result: FittedEquation, size: float) -> tuple[str, str]:
     """An amount or a percentage, and its direction."""
     if not is_ratio(result):
         unit = dataset.unit(dataset.require_target().name)
@@ -133,16 +133,16 @@ def _times(size: float) -> str:
     return number(ratio, 2, beside=abs(ratio - 1)) if abs(ratio - 1) < 0.1 else number(rounded(ratio))
 
 
-def change(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
+def change(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
     """Such as '500 g more' or '3 times the', to stand before the outcome's name."""
     return f"{_times(effect.size)} times the" if effect.as_times else " ".join(_in_words(dataset, result, effect.size))
 
 
-def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
+def interval(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
     """Such as '42% to 53% lower', or '1% lower to 26% higher' where it holds 0."""
-    if math.isnan(effect.reach):
+    if math.isnan(effect.margin):
         return ""
-    ends = [effect.size - effect.reach, effect.size + effect.reach]
+    ends = [effect.size - effect.margin, effect.size + effect.margin]
     if effect.as_times:
         return " to ".join(map(_times, ends)) + " times"
     (low, low_way), (high, high_way) = (_in_words(dataset, result, end) for end in ends)
@@ -151,21 +151,21 @@ def interval(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
     return f"{high} to {low} {low_way}" if ends[0] < 0 else f"{low} to {high} {high_way}"
 
 
-def sentence(dataset: Dataset, result: Coefficients, effect: Effect) -> str:
+def sentence(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
     outcome = outcome_name(dataset, result)
-    held = ", other columns held constant" if len({term.column for term in result._terms}) > 1 else ""
-    if effect.instead:
-        return effect.instead
+    held = ", other columns held constant" if len({term.column for term in result.terms}) > 1 else ""
+    if effect.no_effect_because:
+        return effect.no_effect_because
     if effect.size == 0 and result.model == "lasso":
         return f"The lasso leaves out {effect.name}."
     if effect.undetectable:
-        the = "the " if result._positive is not None else ""
+        the = "the " if result.positive is not None else ""
         return f"{effect.step} goes with no detectable difference in {the}{outcome}{held}."
     return f"{effect.step} goes with about {change(dataset, result, effect)} {outcome}{held}."
 
 
-def left_side(dataset: Dataset, result: Coefficients) -> str:
+def left_side(dataset: Dataset, result: FittedEquation) -> str:
     outcome = outcome_name(dataset, result)
-    if result._positive is not None:
+    if result.positive is not None:
         return f"log-{outcome}"
-    return f"ln({outcome})" if result._target_ruler.treatment.log else outcome
+    return f"ln({outcome})" if result.target_ruler.treatment.log else outcome

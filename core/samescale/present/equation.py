@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from samescale.analyses.coefficients import AGREEMENT, Coefficients
+from samescale.analyses.coefficients import AGREEMENT, FittedEquation
 from samescale.analyses.held_out import HeldOut
 from samescale.display import wording
 from samescale.display.numbers import number
@@ -28,15 +28,15 @@ def _equation(left: str, intercept: float, slopes: Sequence[float], names: Seque
     return "\n".join([f"{left} = {number(intercept, _EQUATION_DIGITS)}", *terms[: effects.MOST_TERMS], *rest])
 
 
-def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) -> Section:
+def equation(dataset: Dataset, result: FittedEquation, checked: HeldOut | Note) -> Section:
     """`checked` is the held-out score, or the reason that there is none."""
     metric, left = result.metric, effects.left_side(dataset, result)
     original, scaled = [], []
-    for term, ruler in zip(result._terms, result._ruler.columns, strict=True):
+    for term, ruler in zip(result.terms, result.ruler.columns, strict=True):
         name = term.column if term.level is None else f"[{term.column} is {term.level}]"
         original.append(wording.reshaped(ruler, name))
         scaled.append(f"scaled {name}" if ruler.treatment.changes_values else name)
-    scaled_left = f"scaled {left}" if result._target_ruler.treatment.method.changes_values else left
+    scaled_left = f"scaled {left}" if result.target_ruler.treatment.method.changes_values else left
     fitted = wording.score_text(result.fit_score, metric)
     figures = [Figure(f"{metric} on the fitted rows", fitted, wording.METRIC_MEANINGS[metric])]
     if isinstance(checked, HeldOut):
@@ -46,8 +46,8 @@ def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) ->
         )
         if not checked.beats_guessing:
             headline += " That is not detectably better."
-        figures += [Figure(f"{metric} on held-out rows", unseen), wording.guess_figure(checked.guess, checked.trial)]
-        caveats, method = list(checked.trial.notes), wording.trial_method(checked.trial, paired=False)
+        figures += [Figure(f"{metric} on held-out rows", unseen), wording.guess_figure(checked.guess, checked.scoring)]
+        caveats, method = list(checked.scoring.notes), wording.scoring_method(checked.scoring, paired=False)
         method.append(
             "Filling, scaling and any penalty that you did not set are fitted on each split's training rows alone."
         )
@@ -56,7 +56,7 @@ def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) ->
             f"The equation scores an {metric} of {fitted} on its own rows, which flatters it; it has no held-out score."
         )
         caveats, method = [checked], []
-    if result._target_ruler.treatment.log:
+    if result.target_ruler.treatment.log:
         headline += f" That is for {left}, so it cannot be compared with a score for the unlogged target."
     if result.penalty is not None:
         figures.append(Figure("Penalty", number(result.penalty), "How hard the coefficients are pulled towards 0."))
@@ -66,13 +66,13 @@ def equation(dataset: Dataset, result: Coefficients, checked: HeldOut | Note) ->
         check = (
             f"The check failed: the two equations' predictions differ by up to {number(100 * result.disagreement)}%."
         )
-    if any(term.level is not None for term in result._terms):
+    if any(term.level is not None for term in result.terms):
         check += " A term in square brackets is 1 when true and 0 when not."
     formulas = [
-        Formula("In original units", _equation(left, result.intercept, result._original.slopes.tolist(), original)),
+        Formula("In original units", _equation(left, result.intercept, result.original.slopes.tolist(), original)),
         Formula(
             "As fitted, on scaled columns",
-            _equation(scaled_left, result.scaled_intercept, result._scaled.slopes.tolist(), scaled),
+            _equation(scaled_left, result.scaled_intercept, result.scaled.slopes.tolist(), scaled),
         ),
     ]
     return Section(headline, [Figures(figures), SideBySide(formulas), Text(check)], (), caveats, method)

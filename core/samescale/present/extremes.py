@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.extremes import Landing, WhatIf, largest_possible_z
+from samescale.analyses.extremes import ScalerFit, WhatIf, largest_possible_z
 from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, amount, number, scaled_number, share
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
@@ -26,8 +26,8 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
         "move": f"Moving the most extreme {result.column} from {old} to {new}",
         "remove": f"Leaving out {counted(result.touched, 'extreme value')} of {result.column}",
     }[result.change]
-    labels = brief_labels([after.ruler.treatment for _, after in result.landings.values()])
-    shrunk = dict(zip(labels, (_width(*pair) for pair in result.landings.values()), strict=True))
+    labels = brief_labels([after.ruler.treatment for _, after in result.fits.values()])
+    shrunk = dict(zip(labels, (_width(*pair) for pair in result.fits.values()), strict=True))
     widths = listed(
         [f"{width}{' of their width' * (label == labels[0])} under {label}" for label, width in shrunk.items()][:4]
     )
@@ -42,11 +42,11 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
             *[scaled_number(before.extreme)] * was_there,
             *[scaled_number(after.extreme)] * is_there,
         )
-        for key, (before, after) in result.landings.items()
+        for key, (before, after) in result.fits.items()
     ]
     header = ["Scaler", "Before", "After", "The others' width"]
     header += ["Extreme value before"] * was_there + ["Extreme value after"] * is_there
-    panels = [_before_and_after(key, *pair) for key, pair in result.landings.items()]
+    panels = [_before_and_after(key, *pair) for key, pair in result.fits.items()]
     return Section(
         headline,
         [SideBySide(panels, per_row=3), Text(_sd_sentence(_as_scaled(result), unit, ddof))],
@@ -61,7 +61,7 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
     )
 
 
-def _width(before: Landing, after: Landing) -> str:
+def _width(before: ScalerFit, after: ScalerFit) -> str:
     if not before.width:
         return ABSENT
     ratio = after.width / before.width
@@ -106,7 +106,7 @@ def _hiding_notes(result: WhatIf, ddof: int) -> list[Note]:
     return [Note("outlier-hides", message, "Judge it by its robust value instead.", "warning", result.column)]
 
 
-def _before_and_after(key: str, before: Landing, after: Landing) -> Chart:
+def _before_and_after(key: str, before: ScalerFit, after: ScalerFit) -> Chart:
     table = pd.DataFrame([before.rest, after.rest], columns=LANDMARKS)
     table["name"], table["colour"] = ["Before", "After"], palette.hue(key)
     spans = [f"{scaled_number(side.rest[0])} to {scaled_number(side.rest[-1])}" for side in (before, after)]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.leakage import LeakScores
-from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.leaky_steps import FittedOn
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised
 from samescale.display.section import Chart, Figure, Figures, Section, Text
@@ -19,7 +19,7 @@ from samescale.scaling.treatment import Scaling
 MODEL_LABELS = {"knn": "5 nearest neighbours", "linear": "a linear model (ridge)"}
 
 
-def shortcuts(steps: Steps) -> list[str]:
+def shortcuts(steps: FittedOn) -> list[str]:
     taken = {
         "fitting the scaler on all rows": steps.scaler == "all",
         "refitting the scaler on the test rows": steps.scaler == "test",
@@ -30,60 +30,64 @@ def shortcuts(steps: Steps) -> list[str]:
 
 
 def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
-    gap, trial, taken = result.gap, result.trial, shortcuts(result.steps)
-    metric, target = trial.metric, dataset.require_target().name
-    honest, leaky = (wording.score_text(value, metric) for value in (gap.first, gap.second))
-    figures = [wording.guess_figure(result.guess, trial), Figure("Honest", honest, wording.METRIC_MEANINGS[metric])]
+    difference, scoring, taken = result.difference, result.scoring, shortcuts(result.steps)
+    metric, target = scoring.metric, dataset.require_target().name
+    honest, leaky = (wording.score_text(value, metric) for value in (difference.first, difference.second))
+    figures = [wording.guess_figure(result.guess, scoring), Figure("Honest", honest, wording.METRIC_MEANINGS[metric])]
     model = f"The model is {MODEL_LABELS[result.model]}, predicting {target}."
     if result.steps.selection != "off":
         model += f" An F-test keeps {min(result.steps.keep, result.columns):,} of {result.columns:,} columns"
         model += f", of which {result.noise:,} are added noise." if result.noise else "."
-    method = [model, *wording.trial_method(trial, paired=bool(taken)), wording.scaling_method(dataset, scaling)]
+    method = [model, *wording.scoring_method(scoring, paired=bool(taken)), wording.scaling_method(dataset, scaling)]
     caveats = [note for note in result.notes if note not in dataset.notes or note.severity != "info"]
     if not taken:
         headline = f"Every step is fitted on training rows alone, and the honest {metric} is {honest}."
         return Section(
             headline, [Figures(figures), Text("Fit a step on other rows to measure its leak.")], (), caveats, method
         )
-    subject, interval = capitalised(listed(taken)), wording.interval_text(gap, trial)
+    subject, interval = capitalised(listed(taken)), wording.interval_text(difference, scoring)
     headline = {
         "higher": f"{subject} inflates {metric} from {honest} to {leaky}.",
         "lower": f"{subject} lowers {metric} from {honest} to {leaky}.",
         "none": f"{subject} has no detectable effect on {metric}: {honest} honestly, {leaky} with the leak.",
         "undecided": f"There is no verdict on {listed(taken)}: {interval}.",
-    }[gap.verdict]
-    figures += [Figure("Leaky", leaky), Figure("Leaky minus honest", wording.gap_text(gap, metric))]
-    if gap.verdict == "none" and not any(note.code.startswith("nothing-to") for note in result.notes):
+    }[difference.verdict]
+    figures += [Figure("Leaky", leaky), Figure("Leaky minus honest", wording.difference_text(difference, metric))]
+    if difference.verdict == "none" and not any(note.code.startswith("nothing-to") for note in result.notes):
         message = "No detectable effect is not proof of none, and other data may differ."
         caveats.append(Note("no-effect", message, "Fitting on training rows alone is always safe."))
     return Section(
-        headline, [Figures(figures), _gaps(result, headline), Text(f"{capitalised(interval)}.")], (), caveats, method
+        headline,
+        [Figures(figures), _differences_chart(result, headline), Text(f"{capitalised(interval)}.")],
+        (),
+        caveats,
+        method,
     )
 
 
-def _gaps(result: LeakScores, description: str) -> Chart:
-    trial, gap = result.trial, result.gap
-    stretch = 100 if trial.classes else 1
+def _differences_chart(result: LeakScores, description: str) -> Chart:
+    scoring, difference = result.scoring, result.difference
+    stretch = 100 if scoring.classes else 1
     differences = np.round(result.leaky - result.honest, 9)
     table = pd.DataFrame({"name": "Single splits", "value": stretch * differences})
-    table["tip"] = [f"Split {n}: {wording.gap_number(d, trial.metric)}" for n, d in enumerate(differences, 1)]
+    table["tip"] = [f"Split {n}: {wording.difference_number(d, scoring.metric)}" for n, d in enumerate(differences, 1)]
     mean = pd.DataFrame(
         {
             "name": ["Mean and interval"],
-            "value": stretch * gap.size,
-            "low": stretch * gap.low,
-            "high": stretch * gap.high,
+            "value": stretch * difference.size,
+            "low": stretch * difference.low,
+            "high": stretch * difference.high,
         }
     )
-    mean["tip"] = f"{wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})"
-    reach = 1.15 * float(np.nanmax(np.abs([*table["value"], *mean["low"], *mean["high"]]))) or stretch / 100
-    title = f"Leaky minus honest {trial.metric}" + (", in points" if trial.classes else "")
+    mean["tip"] = wording.difference_with_interval(difference, scoring)
+    farthest = 1.15 * float(np.nanmax(np.abs([*table["value"], *mean["low"], *mean["high"]]))) or stretch / 100
+    title = f"Leaky minus honest {scoring.metric}" + (", in points" if scoring.classes else "")
     height = charts.rows_height(2, 50)
-    return _gap_dots().fill("", description, table, height, mean=mean, axis=title, domain=[-reach, reach])
+    return _difference_dots().fill("", description, table, height, mean=mean, axis=title, domain=[-farthest, farthest])
 
 
 @template
-def _gap_dots() -> Any:
+def _difference_dots() -> Any:
     x = alt.X("value:Q", axis=charts.number_axis(text_slot("axis")), scale=alt.Scale(domain=slot("domain"), nice=False))
     single, overall = (on(name).encode(y=charts.name_axis(), tooltip=charts.tip()) for name in ("rows", "mean"))
     return alt.layer(

@@ -6,8 +6,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.leaked_values import LeakedValues, Placing
-from samescale.analyses.leaky_steps import Steps
+from samescale.analyses.leaked_values import LeakedValues, ScaledSplit
+from samescale.analyses.leaky_steps import FittedOn
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import amount, as_recorded, capitalised, number, scaled_number
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
@@ -32,7 +32,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
         value = column.values[row]
         return f"missing{wording.FILLED_MARK}" if np.isnan(value) else as_recorded(value, unit, column.summary.sd())
 
-    taken = shortcuts(Steps(steps.scaler, steps.fill if column.summary.missing else "training"))
+    taken = shortcuts(FittedOn(steps.scaler, steps.fill if column.summary.missing else "training"))
     moves = np.abs(leaky.testing - honest.testing)
     most = int(moves.argmax())
     outside = f"{int(result.outside.sum()) or 'None'} of the {counted(len(result.test), 'test row')}"
@@ -116,14 +116,16 @@ def _split_method(dataset: Dataset, result: LeakedValues) -> str:
     )
 
 
-def _rulers(dataset: Dataset, result: LeakedValues, sides: dict[str, Placing], colour: str, description: str) -> Chart:
+def _rulers(
+    dataset: Dataset, result: LeakedValues, sides: dict[str, ScaledSplit], colour: str, description: str
+) -> Chart:
     marks, bands = [], []
     column, turns = dataset.feature(result.column), np.empty(len(dataset), dtype=np.intp)
     turns[dataset.shuffled] = np.arange(len(dataset))
-    for side, placing in sides.items():
+    for side, scaled_split in sides.items():
         for part, rows, scaled, reference in (
-            ("training", result.train, placing.training, result.honest.training),
-            ("test", result.test, placing.testing, result.honest.testing),
+            ("training", result.train, scaled_split.training, result.honest.training),
+            ("test", result.test, scaled_split.testing, result.honest.testing),
         ):
             drawn = rows_to_draw([reference], np.argsort(turns[rows]), _MOST_TICKS)
             lane = pd.DataFrame({"name": f"{side}: {part} rows", "value": scaled[drawn]})
@@ -132,7 +134,7 @@ def _rulers(dataset: Dataset, result: LeakedValues, sides: dict[str, Placing], c
             lane["tip"] = dataset.labels(rows[drawn]) + (": " + lane["value"].map(scaled_number))
             lane["tip"] += np.where(column.lacks(rows[drawn]), wording.FILLED_MARK, "")
             marks.append(lane)
-            bands.append((f"{side}: {part} rows", placing.training.min(), placing.training.max()))
+            bands.append((f"{side}: {part} rows", scaled_split.training.min(), scaled_split.training.max()))
     table = pd.concat(marks, ignore_index=True)
     return _ruler_lanes().fill(
         "Each dot is a row. The band is the training range; a ring marks a test row outside it",

@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.mechanisms import ARRIVED, STEPS, Components, Descent, Sides
+from samescale.analyses.mechanisms import ARRIVED, STEPS, Components, Descent, RawAndScaled
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised, number, share
 from samescale.display.section import Chart, Grid, Section, SideBySide
@@ -18,7 +18,7 @@ from samescale.scaling.treatment import Scaling
 _MOST_LOADINGS = 8
 
 
-def _method(dataset: Dataset, sides: Sides, scaling: Scaling, *, predicts: bool = True) -> list[str]:
+def _method(dataset: Dataset, sides: RawAndScaled, scaling: Scaling, *, predicts: bool = True) -> list[str]:
     rows = (
         f"all {sides.rows:,} rows"
         if sides.rows == sides.available
@@ -37,7 +37,7 @@ def _colours(scaling: Scaling) -> dict[str, str]:
     return {"raw": palette.RAW, "scaled": palette.hue(scaling.scaler)}
 
 
-def components(dataset: Dataset, sides: Sides, result: Components, scaling: Scaling) -> Section:
+def components(dataset: Dataset, sides: RawAndScaled, result: Components, scaling: Scaling) -> Section:
     parts = result.loadings**2
     leaders = {side: str(parts[side].idxmax()) for side in ("raw", "scaled")}
     held = {side: share(min(result.variance[side][0], np.nextafter(1, 0))) for side in leaders}
@@ -74,7 +74,7 @@ def components(dataset: Dataset, sides: Sides, result: Components, scaling: Scal
     return Section(headline, [SideBySide(panels)], method=[method, *_method(dataset, sides, scaling, predicts=False)])
 
 
-def lasso(dataset: Dataset, sides: Sides, kept: pd.DataFrame, scaling: Scaling) -> Section:
+def lasso(dataset: Dataset, sides: RawAndScaled, kept: pd.DataFrame, scaling: Scaling) -> Section:
     raw, scaled = (listed(kept.index[kept[side]]) or "nothing" for side in ("raw", "scaled"))
     headline = f"A strict lasso keeps {raw}" + (
         ", raw or scaled." if raw == scaled else f" when raw, but {scaled} when scaled."
@@ -93,7 +93,7 @@ def lasso(dataset: Dataset, sides: Sides, kept: pd.DataFrame, scaling: Scaling) 
     return Section(headline, [grid], method=[method, *_method(dataset, sides, scaling)])
 
 
-def descent(dataset: Dataset, sides: Sides, result: Descent, scaling: Scaling) -> Section:
+def descent(dataset: Dataset, sides: RawAndScaled, result: Descent, scaling: Scaling) -> Section:
     def progress(side: str) -> str:
         if (steps := result.arrival[side]) is not None:
             return f"reaches the best fit in {counted(steps, 'step')}"

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.audit import Leakage
-from samescale.analyses.coefficients import AGREEMENT, PENALISED, Coefficients
+from samescale.analyses.audit import Audit
+from samescale.analyses.coefficients import AGREEMENT, PENALISED, FittedEquation
 from samescale.analyses.held_out import HeldOut
-from samescale.analyses.models import ModelComparison
+from samescale.analyses.models import ModelGrid
 from samescale.display import charts, palette, wording
-from samescale.display.brief import Answer, Brief, Change, Exhibit, brief
+from samescale.display.brief import Brief, Change, Exhibit, Verdict, brief
 from samescale.display.numbers import ABSENT, capitalised, with_unit
 from samescale.display.section import Figure, Grid, Section
 from samescale.notes import Note, listed
@@ -28,12 +28,12 @@ _MOST_EFFECTS = 8
 _LARGEST_DRAWN_RATIO = 6
 
 
-def models(section: Section, result: ModelComparison, target: str, scaler: ScalerChoice) -> Brief:
+def models(section: Section, result: ModelGrid, target: str, scaler: ScalerChoice) -> Brief:
     """Scores are quoted under the analyst's own `scaler` where the grid has it, not under whichever did best."""
-    trial, rows = result._trial, result._rows
-    meaning = f"Each model predicts {target}. {wording.METRIC_MEANINGS[trial.metric]}"
+    scoring, rows = result.scoring, result.rows
+    meaning = f"Each model predicts {target}. {wording.METRIC_MEANINGS[scoring.metric]}"
     support = [" ".join([*brief(section).support, meaning])]
-    if len(trial.folds) < FEWEST_FOLDS:
+    if len(scoring.folds) < FEWEST_FOLDS:
         return brief(section, support=support)
     helped, hurt = [row for row in rows if row.helped_by], [row for row in rows if row.hurt_by]
     gaining, rescued = ([row for row in helped if bool(row.changes) is scored] for scored in (True, False))
@@ -46,20 +46,20 @@ def models(section: Section, result: ModelComparison, target: str, scaler: Scale
         "barely": f"No model's score detectably changes, but {exception}.",
         "no": f"No detectable difference for any of the {len(rows)} models tried.",
     }[change]
-    own, figures = choice_name(scaler) if choice_name(scaler) in result._scalers[1:] else result._scalers[-1], []
+    own, figures = choice_name(scaler) if choice_name(scaler) in result.scalers[1:] else result.scalers[-1], []
     if moved := [row for row in rows if own in row.changes and own in (*row.helped_by, *row.hurt_by)]:
         most = max(moved, key=lambda row: abs(row.changes[own].size))
         before, after = (
-            wording.score_text(v, trial.metric) for v in (most.changes[own].first, most.changes[own].second)
+            wording.score_text(v, scoring.metric) for v in (most.changes[own].first, most.changes[own].second)
         )
-        label = f"{trial.metric} of {model_label(result, most)} in predicting {target}, unscaled then scaled"
+        label = f"{scoring.metric} of {model_label(result, most)} in predicting {target}, unscaled then scaled"
         figures = [Figure(f"{label}: the largest change of any model", f"{before} → {after}")]
     advice = [f"Scale the columns before fitting {listed((model_label(result, row) for row in helped), 8, 'or')}."]
     check = f"Test the scaler before using it with {listed((model_label(result, row) for row in hurt), 8, 'or')}."
     return brief(
         section,
         support=support,
-        answer=Answer(
+        verdict=Verdict(
             "Predictions",
             "how well some models predict" if change == "yes" else "predictions",
             change,
@@ -72,32 +72,32 @@ def models(section: Section, result: ModelComparison, target: str, scaler: Scale
 
 
 def prediction(section: Section, result: NeighbourScores, target: str) -> Brief:
-    gap, metric = result.gap, result.trial.metric
+    difference, metric = result.difference, result.scoring.metric
     support = [*brief(section).support, wording.METRIC_MEANINGS[metric]]
-    if gap.verdict == "undecided":
+    if difference.verdict == "undecided":
         return brief(section, support=support)
-    before, after = (wording.score_text(value, metric) for value in (gap.first, gap.second))
+    before, after = (wording.score_text(value, metric) for value in (difference.first, difference.second))
     evidence = f"{capitalised(metric)} for {target} is {before} unscaled and {after} scaled"
-    evidence += ": no detectable difference." if gap.verdict == "none" else "."
-    change: Change = "no" if gap.verdict == "none" else "yes"
+    evidence += ": no detectable difference." if difference.verdict == "none" else "."
+    change: Change = "no" if difference.verdict == "none" else "yes"
     return brief(
         section,
         support=support,
-        answer=Answer("Neighbours' predictions", "how well neighbours predict", change, evidence),
-        advice=["Scale the columns before predicting from neighbours (k-NN)."] * (gap.verdict == "higher"),
+        verdict=Verdict("Neighbours' predictions", "how well neighbours predict", change, evidence),
+        advice=["Scale the columns before predicting from neighbours (k-NN)."] * (difference.verdict == "higher"),
     )
 
 
 def in_real_units(
-    section: Section, dataset: Dataset, result: Coefficients, checked: HeldOut | Note, focus: effects.Focus
+    section: Section, dataset: Dataset, result: FittedEquation, checked: HeldOut | Note, focus: effects.Focus
 ) -> Brief:
     found, outcome = effects.effects(dataset, result, focus), effects.outcome_name(dataset, result)
     ranked = [found[j] for j in coefficients.term_order(result, focus)]
-    stated = [effect for effect in ranked if not effect.instead and effect.size]
+    stated = [effect for effect in ranked if not effect.no_effect_because and effect.size]
     held = ", other columns held constant" * (len(dataset.features) > 1)
     figures = [
         Figure(
-            f"{outcome} {'goes' if result._positive is None else 'go'} with {effect.phrase}{held}",
+            f"{outcome} {'goes' if result.positive is None else 'go'} with {effect.phrase}{held}",
             effects.change(dataset, result, effect),
         )
         for effect in coefficients.standing_out(result, ranked)[:1]
@@ -106,26 +106,28 @@ def in_real_units(
     if isinstance(checked, HeldOut) and not checked.beats_guessing:
         message = f"On rows it has not seen, the equation for {dataset.plan.target} does not detectably beat guessing."
         caveats.append(Note("no-signal", message, severity="warning"))
-    answer = None
+    verdict = None
     if (
         result.model not in PENALISED
         and result.disagreement <= AGREEMENT
-        and all(c.treatment.linear for c in result._ruler.columns)
+        and all(c.treatment.linear for c in result.ruler.columns)
     ):
-        answer = Answer("Regression", "the regression", "no", "In real units, its equation is the same scaled or not.")
+        verdict = Verdict(
+            "Regression", "the regression", "no", "In real units, its equation is the same scaled or not."
+        )
     support = "These are associations, not causes."
     if result.model not in PENALISED:
         support += " Where the 95% interval reaches 0, there is no detectable association."
     exhibits = [_effects(dataset, result, stated[:_MOST_EFFECTS], len(ranked))] if stated else []
-    return brief(section, exhibits=exhibits, support=[support], caveats=caveats, answer=answer, figures=figures)
+    return brief(section, exhibits=exhibits, support=[support], caveats=caveats, verdict=verdict, figures=figures)
 
 
-def _effects(dataset: Dataset, result: Coefficients, shown: list[effects.Effect], terms: int) -> Exhibit:
+def _effects(dataset: Dataset, result: FittedEquation, shown: list[effects.Effect], terms: int) -> Exhibit:
     outcome, ratio = effects.outcome_name(dataset, result), effects.is_ratio(result)
-    title = f"What goes with a difference in {'the ' * (result._positive is not None)}{outcome}"
+    title = f"What goes with a difference in {'the ' * (result.positive is not None)}{outcome}"
     title += f": {len(shown)} of the {terms:,} terms" if len(shown) < terms else ""
     sizes = [effects.change(dataset, result, effect).removesuffix(" the") for effect in shown]
-    ends = np.array([[effect.size + side * effect.reach for side in (-1, 1)] for effect in shown])
+    ends = np.array([[effect.size + side * effect.margin for side in (-1, 1)] for effect in shown])
     values = np.column_stack([[effect.size for effect in shown], ends])
     if ratio and np.nanmax(values) > math.log(_LARGEST_DRAWN_RATIO):
         cells = [
@@ -146,15 +148,15 @@ def _effects(dataset: Dataset, result: Coefficients, shown: list[effects.Effect]
     return charts.bars(title, rows, axis, "; ".join(rows["tip"]), charts.room_for_labels(rows))
 
 
-def audit(section: Section, result: Leakage) -> Brief:
-    inflating = [leak for leak, checked in result._checked.items() if checked.gap.verdict == "higher"]
+def audit(section: Section, result: Audit) -> Brief:
+    inflating = [leak for leak, checked in result.tested.items() if checked.difference.verdict == "higher"]
     support = (
         "A shortcut lets a model see something of the rows that it is tested on, so it can look better than it will "
-        f"be in use. {wording.METRIC_MEANINGS[result._trial.metric]}"
+        f"be in use. {wording.METRIC_MEANINGS[result.scoring.metric]}"
     )
     advice = "When testing a model, fit the scaler on the training rows alone. That is always safe."
     if inflating:
-        avoided = listed((named(leak, result._checked[leak]) for leak in inflating), 4)
+        avoided = listed((named(leak, result.tested[leak]) for leak in inflating), 4)
         advice = f"When testing a model, avoid {avoided}: the score would be inflated."
     caveats = [replace(note, severity="warning") if note.code == "group-leak" else note for note in section.caveats]
     return brief(section, support=[support], advice=[advice], caveats=caveats)

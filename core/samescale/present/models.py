@@ -7,12 +7,12 @@ import altair as alt
 import pandas as pd
 
 from samescale.analyses.model_kinds import KINDS
-from samescale.analyses.models import NEGLIGIBLE, UNSCALED, ModelComparison, ModelRow
+from samescale.analyses.models import NEGLIGIBLE, UNSCALED, ModelGrid, ModelRow
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised
 from samescale.display.section import Chart, Grid, Section, Text
 from samescale.display.template import on, slot, template, text_slot
-from samescale.display.wording import panel_title
+from samescale.display.wording import scaler_heading
 from samescale.notes import Note, counted, listed
 from samescale.numerics.intervals import FEWEST_FOLDS
 from samescale.preparing.dataset import Dataset
@@ -27,27 +27,27 @@ class CloserLook:
     scores: NeighbourScores
 
 
-def model_label(result: ModelComparison, row: ModelRow) -> str:
-    return row.kind.label_for_classes if result._trial.classes else row.kind.label
+def model_label(result: ModelGrid, row: ModelRow) -> str:
+    return row.kind.label_for_classes if result.scoring.classes else row.kind.label
 
 
 def _scalers(names: list[str]) -> str:
     return listed(wording.scaler_label(name) for name in names)
 
 
-def verdicts(result: ModelComparison) -> tuple[list[str], list[str]]:
+def verdicts(result: ModelGrid) -> tuple[list[str], list[str]]:
     """The sentences on what scaling changes, and those on what it does not and on which scaler is best."""
-    if len(folds := result._trial.folds) < FEWEST_FOLDS:
+    if len(folds := result.scoring.folds) < FEWEST_FOLDS:
         return [f"The split gives only {counted(len(folds), 'fold')}, too few for a verdict on any model."], []
-    rows = result._rows
+    rows = result.rows
     helped = [row for row in rows if row.helped_by]
     hurt = [f"{model_label(result, row)} under {_scalers(row.hurt_by)}" for row in rows if row.hurt_by]
     unmoved = [model_label(result, row) for row in rows if row.changes and not row.helped_by and not row.hurt_by]
     partly = {row: f" (under {_scalers(row.helped_by)})" for row in helped if len(row.helped_by) < len(row.changes)}
     gaining = listed((model_label(result, row) + partly.get(row, "") for row in helped if row.changes), 8)
     rescued = listed(model_label(result, row) for row in helped if not row.changes)
-    size = len(result._trial.rows)
-    scope = f" in a sample of {size:,} rows" * any(note.code == "sampled" for note in result._trial.notes)
+    size = len(result.scoring.rows)
+    scope = f" in a sample of {size:,} rows" * any(note.code == "sampled" for note in result.scoring.notes)
     if gaining:
         changes = [f"Scaling helps {gaining} here."]
         changes += [f"Without scaling, {rescued} would not converge."] * bool(rescued)
@@ -59,55 +59,57 @@ def verdicts(result: ModelComparison) -> tuple[list[str], list[str]]:
     return changes, [*rest * bool(unmoved and (helped or hurt)), *_best_scaler(result, helped)]
 
 
-def _best_scaler(result: ModelComparison, helped: list[ModelRow]) -> list[str]:
+def _best_scaler(result: ModelGrid, helped: list[ModelRow]) -> list[str]:
     winners = [f"{wording.scaler_label(row.winner)} for {model_label(result, row)}" for row in helped if row.winner]
     if winners:
         return [f"The best scaler is {listed(winners, 3)}."]
-    if not helped or len(result._scalers) <= 2:
+    if not helped or len(result.scalers) <= 2:
         return []
     differ = any(row.beats for row in helped)
     return ["No one scaler beats the rest." if differ else "Where scaling helps, the scalers tie."]
 
 
 def _on_more_rows(scores: NeighbourScores) -> str:
-    trial, verb = scores.trial, "raises" if scores.gap.verdict == "higher" else "lowers"
-    raw, scaled = (wording.score_text(value, trial.metric) for value in (scores.gap.first, scores.gap.second))
-    return f"On {len(trial.rows):,} rows, scaling {verb} k-NN's {trial.metric} from {raw} to {scaled}."
+    scoring, verb = scores.scoring, "raises" if scores.difference.verdict == "higher" else "lowers"
+    raw, scaled = (
+        wording.score_text(value, scoring.metric) for value in (scores.difference.first, scores.difference.second)
+    )
+    return f"On {len(scoring.rows):,} rows, scaling {verb} k-NN's {scoring.metric} from {raw} to {scaled}."
 
 
-def section(dataset: Dataset, result: ModelComparison, closer: CloserLook | None = None) -> Section:
-    trial, finished = result._trial, len(result._rows) == len(KINDS)
+def section(dataset: Dataset, result: ModelGrid, closer: CloserLook | None = None) -> Section:
+    scoring, finished = result.scoring, len(result.rows) == len(KINDS)
     cells = [
-        (capitalised(row.kind.group), _name(result, row), *(_cell(result, row, scaler) for scaler in result._scalers))
-        for row in result._rows
+        (capitalised(row.kind.group), _name(result, row), *(_cell(result, row, scaler) for scaler in result.scalers))
+        for row in result.rows
     ]
     header = (
         "Scale matters through",
         "Model",
-        *("Unscaled" if s == UNSCALED else panel_title(s) for s in result._scalers),
+        *("Unscaled" if s == UNSCALED else scaler_heading(s) for s in result.scalers),
     )
-    title = f"Held-out {trial.metric}, with the change from unscaled and its interval. Guessing scores "
+    title = f"Held-out {scoring.metric}, with the change from unscaled and its interval. Guessing scores "
     caveats = wording.own_notes(dataset, result.notes, but="filled")
-    if failed := [model_label(result, row) for row in result._rows if UNSCALED in row.failures]:
+    if failed := [model_label(result, row) for row in result.rows if UNSCALED in row.failures]:
         message = f"Unscaled, {listed(failed)} did not converge, so there is no score to measure a change from."
         caveats.append(Note("not-converged", message))
-    if all(scores.mean() <= result.guess + NEGLIGIBLE for row in result._rows for scores in row.scores.values()):
+    if all(scores.mean() <= result.guess + NEGLIGIBLE for row in result.rows for scores in row.scores.values()):
         caveats.append(Note("no-signal", "No model beats guessing, scaled or not.", severity="warning"))
     changes, rest = (
-        verdicts(result) if finished else ([f"Scored {len(result._rows)} of {len(KINDS)} models so far."], [])
+        verdicts(result) if finished else ([f"Scored {len(result.rows)} of {len(KINDS)} models so far."], [])
     )
     said = " ".join([*changes, _on_more_rows(closer.scores)] if closer else changes)
     return Section(
         said,
         [_chart(result, closer, said), *[Text(" ".join(rest))] * bool(rest)],
-        [Grid(title + wording.score_text(result.guess, trial.metric), header, cells, 2, result.table)],
+        [Grid(title + wording.score_text(result.guess, scoring.metric), header, cells, 2, result.table)],
         caveats,
         [
             f"Each model predicts {dataset.plan.target}. Filling, scaling and the tuning of a "
             "penalty are fitted on each "
             "split's training rows alone. Other settings are modest and fixed, so these are "
             "not each model's best scores.",
-            *wording.trial_method(trial),
+            *wording.scoring_method(scoring),
             f"Scaling helps when some scaler's interval lies above 0 and its gain is over {NEGLIGIBLE:g}, or when the "
             "model converges only once scaled. A scaler is best only if it beats each other one in the same way.",
             " ".join([wording.conventions(dataset.plan.scaling.ddof), *wording.rows_method(dataset)]),
@@ -115,43 +117,46 @@ def section(dataset: Dataset, result: ModelComparison, closer: CloserLook | None
     )
 
 
-def _name(result: ModelComparison, row: ModelRow) -> str:
+def _name(result: ModelGrid, row: ModelRow) -> str:
     label = model_label(result, row)
     return label if "-" in label else capitalised(label)
 
 
-def _cell(result: ModelComparison, row: ModelRow, scaler: str) -> str:
-    metric = result._trial.metric
+def _cell(result: ModelGrid, row: ModelRow, scaler: str) -> str:
+    metric = result.scoring.metric
     if scaler in row.failures:
-        return f"no convergence in {row.failures[scaler]} of {len(result._trial.folds)}"
+        return f"no convergence in {row.failures[scaler]} of {len(result.scoring.folds)}"
     score = wording.score_text(float(row.scores[scaler].mean()), metric)
-    if (gap := row.changes.get(scaler)) is None:
+    if (difference := row.changes.get(scaler)) is None:
         return score
-    if gap.low == gap.high == 0:
+    if difference.low == difference.high == 0:
         return f"{score} (the same)"
-    span = (
-        ""
-        if gap.verdict == "undecided"
-        else f"; {wording.gap_number(gap.low, metric)} to {wording.gap_number(gap.high, metric)}"
-    )
-    return f"{score} ({wording.gap_number(gap.size, metric)}{span})"
+    span = "" if difference.verdict == "undecided" else f"; {wording.interval_ends(difference, metric)}"
+    return f"{score} ({wording.difference_number(difference.size, metric)}{span})"
 
 
-def _chart(result: ModelComparison, closer: CloserLook | None, description: str) -> Chart:
-    trial, scalers = result._trial, [name for name in result._scalers if name != UNSCALED]
-    stretch, points, remarks, names = 100 if trial.classes else 1, [], [], []
-    for row in result._rows:
+def _chart(result: ModelGrid, closer: CloserLook | None, description: str) -> Chart:
+    scoring, scalers = result.scoring, [name for name in result.scalers if name != UNSCALED]
+    stretch, points, remarks, names = 100 if scoring.classes else 1, [], [], []
+    for row in result.rows:
         name, why = _name(result, row), row.kind.group.replace("not at all", "scale-free")
         names.append(name := name if why in name.lower() else f"{name} · {why}")
-        for scaler, gap in row.changes.items():
+        for scaler, difference in row.changes.items():
             tip = f"{_name(result, row)}, {wording.scaler_label(scaler)}: {_cell(result, row, scaler)}"
-            points.append((name, panel_title(scaler), *(stretch * v for v in (gap.size, gap.low, gap.high)), tip))
+            points.append(
+                (
+                    name,
+                    scaler_heading(scaler),
+                    *(stretch * v for v in (difference.size, difference.low, difference.high)),
+                    tip,
+                )
+            )
         if UNSCALED in row.failures:
             remarks.append((name, "converges only when scaled" if row.scores else "does not converge"))
-        if closer and row.kind.name == "knn" and (scores := closer.scores).trial.metric == trial.metric:
-            names.append(name := f"{_name(result, row)} on {len(scores.trial.rows):,} rows")
-            ends = (stretch * v for v in (scores.gap.size, scores.gap.low, scores.gap.high))
-            points.append((name, panel_title(closer.scaler), *ends, _on_more_rows(scores)))
+        if closer and row.kind.name == "knn" and (scores := closer.scores).scoring.metric == scoring.metric:
+            names.append(name := f"{_name(result, row)} on {len(scores.scoring.rows):,} rows")
+            ends = (stretch * v for v in (scores.difference.size, scores.difference.low, scores.difference.high))
+            points.append((name, scaler_heading(closer.scaler), *ends, _on_more_rows(scores)))
             scalers += [closer.scaler] * (closer.scaler not in scalers)
     return _dots().fill(
         "Each model's change from unscaled, with its 95% interval",
@@ -162,9 +167,9 @@ def _chart(result: ModelComparison, closer: CloserLook | None, description: str)
         charts.rows_height(len(names), 11 * max(len(scalers), 3) + 8) + 30,
         remarks=pd.DataFrame(remarks, columns=["name", "text"], dtype="str"),
         names=names,
-        scalers=[panel_title(scaler) for scaler in scalers],
+        scalers=[scaler_heading(scaler) for scaler in scalers],
         hues=[palette.hue(scaler) for scaler in scalers],
-        axis=f"Change in {trial.metric}" + (", in points" if trial.classes else ""),
+        axis=f"Change in {scoring.metric}" + (", in points" if scoring.classes else ""),
     )
 
 

@@ -8,8 +8,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.neighbour_map import View
-from samescale.analyses.neighbours import Neighbours
+from samescale.analyses.neighbour_map import Window
+from samescale.analyses.neighbours import NeighbourSearch
 from samescale.display import charts, palette
 from samescale.display.numbers import round_step, with_unit
 from samescale.display.section import Chart
@@ -23,17 +23,17 @@ _KINDS = ["This row", "Raw neighbour", "Scaled neighbour"]
 
 
 def linked_maps(
-    dataset: Dataset, found: Neighbours, views: tuple[View, View], axes: list[str], label: str, colour: str
+    dataset: Dataset, found: NeighbourSearch, windows: tuple[Window, Window], axes: list[str], label: str, colour: str
 ) -> Chart:
     dataset, slots = dataset.filled, dict[str, Any]()
-    for side, view in zip(("raw", "scaled"), views, strict=True):
-        rows = pd.DataFrame({"row": view.rows, "x": view.points[:, 0], "y": view.points[:, 1]})
-        values = [[f"{name} {row_cell(dataset, name, row)}" for row in view.rows] for name in axes]
+    for side, window in zip(("raw", "scaled"), windows, strict=True):
+        rows = pd.DataFrame({"row": window.rows, "x": window.points[:, 0], "y": window.points[:, 1]})
+        values = [[f"{name} {row_cell(dataset, name, row)}" for row in window.rows] for name in axes]
         rows["tip"] = [
-            f"{name}: {', '.join(cells)}" for name, *cells in zip(dataset.labels(view.rows), *values, strict=True)
+            f"{name}: {', '.join(cells)}" for name, *cells in zip(dataset.labels(window.rows), *values, strict=True)
         ]
-        raw, scaled = (rows[np.isin(view.rows, nearest.rows)] for nearest in found._nearest)
-        query = pd.DataFrame({"x": [view.query[0]], "y": [view.query[1]]})
+        raw, scaled = (rows[np.isin(window.rows, nearest.rows)] for nearest in found.nearest)
+        query = pd.DataFrame({"x": [window.query[0]], "y": [window.query[1]]})
         marked = [
             raw.assign(kind=_KINDS[1], size=170),
             scaled.assign(kind=_KINDS[2], size=75),
@@ -42,11 +42,11 @@ def linked_maps(
         slots |= {
             side: rows,
             f"{side}_marked": pd.concat(marked, ignore_index=True)[["x", "y", "kind", "size"]],
-            f"{side}_ring": query.assign(size=(_SIDE * view.radius / view.half_width) ** 2),
+            f"{side}_ring": query.assign(size=(_SIDE * window.radius / window.half_width) ** 2),
         }
         for axis, letter in enumerate("xy"):
-            slots[f"{side}_{letter}_domain"] = [float(view.centre[axis] + way * view.half_width) for way in (-1, 1)]
-            slots[f"{side}_{letter}_ticks"] = _ticks(view, axis)
+            slots[f"{side}_{letter}_domain"] = [float(window.centre[axis] + way * window.half_width) for way in (-1, 1)]
+            slots[f"{side}_{letter}_ticks"] = _ticks(window, axis)
         for name, letter in zip(axes, "xy", strict=False):
             slots[f"{side}_{letter}"] = f"{name}, scaled" if side == "scaled" else with_unit(name, dataset.unit(name))
     description = f"Two scatter plots around this row, raw and scaled. {found.replaced} neighbours differ."
@@ -55,15 +55,18 @@ def linked_maps(
     return replace(chart, fixed_width=True, picks=_PICK)
 
 
-def _ticks(view: View, axis: int) -> list[float]:
+def _ticks(window: Window, axis: int) -> list[float]:
     """Equal axes can reach far beyond a narrow column, to years that never were, so ticks stop where its values do."""
-    least, greatest = view.ends[:, axis]
-    low, high = max(least, view.centre[axis] - view.half_width), min(greatest, view.centre[axis] + view.half_width)
+    least, greatest = window.ends[:, axis]
+    low, high = (
+        max(least, window.centre[axis] - window.half_width),
+        min(greatest, window.centre[axis] + window.half_width),
+    )
     # A lone tick marks the row itself, with no more digits than the eye can place.
-    alone = [round(float(view.query[axis]), max(3 - math.floor(math.log10(view.half_width)), 3))]
-    if view.flat(axis):
+    alone = [round(float(window.query[axis]), max(3 - math.floor(math.log10(window.half_width)), 3))]
+    if window.flat(axis):
         return alone
-    step = round_step(max((high - low) / 7, view.half_width / 7))
+    step = round_step(max((high - low) / 7, window.half_width / 7))
     ticks = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
     return ticks.tolist() or alone
 

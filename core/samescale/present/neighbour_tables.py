@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.neighbours import Neighbours, UnitChange
+from samescale.analyses.neighbours import NeighbourSearch, UnitChange
 from samescale.display.numbers import ABSENT, as_recorded, number
 from samescale.display.section import Grid
 from samescale.display.wording import cell, first_those_changed, row_cell
@@ -22,33 +22,33 @@ _ITSELF = "this row"
 
 
 def listed_columns(
-    dataset: Dataset, found: Neighbours, scaling: Scaling, axes: Sequence[str], units: UnitChange | None
+    dataset: Dataset, found: NeighbourSearch, scaling: Scaling, axes: Sequence[str], units: UnitChange | None
 ) -> list[str]:
     """Those that were changed, weighted or drawn, then those that put the scaled neighbours in their order."""
     changed = [units.column] if units else []
-    if found._row is None:
-        typed = zip(dataset.features, found._point, strict=True)
+    if found.row is None:
+        typed = zip(dataset.features, found.point, strict=True)
         changed += [column.name for column, value in typed if not column.levels and value != column.fill_value]
-    pairs = zip(found._space.axes, found._space.locate(found._point), strict=True)
-    parts = [axis.squared_gaps(found._nearest[1].rows, value).sum() for axis, value in pairs]
+    pairs = zip(found.space.axes, found.space.locate(found.point), strict=True)
+    parts = [axis.squared_differences(found.nearest_scaled.rows, value).sum() for axis, value in pairs]
     telling = [dataset.features[j].name for j in np.lexsort((-found.shares["raw"].to_numpy(), -np.array(parts)))]
     shown = first_those_changed([*changed, *scaling.weights, *axes], telling, _MOST_COLUMNS)
     return [column.name for column in dataset.features if column.name in shown]
 
 
 def tables(
-    original: Original, dataset: Dataset, found: Neighbours, names: list[str], units: UnitChange | None
+    original: Original, dataset: Dataset, found: NeighbourSearch, names: list[str], units: UnitChange | None
 ) -> list[Grid]:
     target = dataset.plan.target
     headings = [_heading(name, units) for name in names]
     header = (dataset.label_column or "Row", "Change", "Distance", *([target] if target else []), *headings)
-    if found._row is None:
+    if found.row is None:
         typed = _typed_values(dataset, found)
         own = ("New row", _ITSELF, "", *_target(dataset, None), *(cell(dataset, name, typed[name]) for name in names))
     else:
-        own = (dataset.label(found._row), _ITSELF, "", *_cells(dataset, names, found._row))
+        own = (dataset.label(found.row), _ITSELF, "", *_cells(dataset, names, found.row))
     grids = []
-    for title, listing, nearest in zip(("Raw", "Scaled"), (found.raw, found.scaled), found._nearest, strict=True):
+    for title, listing, nearest in zip(("Raw", "Scaled"), (found.raw, found.scaled), found.nearest, strict=True):
         rows = [own]
         for row, (distance, change, tied) in zip(nearest.rows, listing.itertuples(index=False), strict=True):
             away = number(distance) + (" (tied)" if tied else "")
@@ -62,8 +62,8 @@ def _heading(name: str, units: UnitChange | None) -> str:
     return f"{name} × {number(units.factor)}" if units and name == units.column else name
 
 
-def _typed_values(dataset: Dataset, found: Neighbours) -> dict[str, float]:
-    return dict(zip((column.name for column in dataset.features), found._point.tolist(), strict=True))
+def _typed_values(dataset: Dataset, found: NeighbourSearch) -> dict[str, float]:
+    return dict(zip((column.name for column in dataset.features), found.point.tolist(), strict=True))
 
 
 def _cells(dataset: Dataset, names: list[str], row: int) -> list[str]:
@@ -86,20 +86,20 @@ def _target(dataset: Dataset, row: int | None) -> list[str]:
 def _download(
     original: Original,
     dataset: Dataset,
-    found: Neighbours,
+    found: NeighbourSearch,
     listing: pd.DataFrame,
     neighbours: list[int],
     units: UnitChange | None,
 ) -> pd.DataFrame:
     """The row and then its neighbours, in the units that their distances are in."""
-    rows = np.array(neighbours if found._row is None else [found._row, *neighbours])
+    rows = np.array(neighbours if found.row is None else [found.row, *neighbours])
     results = filled_marks(dataset, rows)
     if units:
         results[units.column] = dataset.feature(units.column).values[rows]
     cells = original.with_results(results).reset_index(drop=True)
-    if found._row is None:
+    if found.row is None:
         cells = cells.reindex(range(-1, len(cells))).reset_index(drop=True).astype(object)
-        for column, value in zip(dataset.features, found._point, strict=True):
+        for column, value in zip(dataset.features, found.point, strict=True):
             cells.loc[0, column.name] = column.levels[int(value)] if column.levels else value
     itself = pd.DataFrame({"distance": [0.0], "change": _ITSELF, "tied": False})
     cells = cells.rename(columns=partial(_heading, units=units))

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.neighbour_map import map_views
-from samescale.analyses.neighbours import Neighbours, Survival, UnitChange
+from samescale.analyses.neighbour_map import map_windows
+from samescale.analyses.neighbours import NeighbourSearch, Survival, UnitChange
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import number, share, share_change
 from samescale.display.section import Block, Section, SideBySide, Text
@@ -23,7 +23,7 @@ _HALF_PAGE = 100  # characters
 def one_row(
     original: Original,
     dataset: Dataset,
-    found: Neighbours,
+    found: NeighbourSearch,
     scaling: Scaling,
     axes: list[str],
     zoom: bool = True,
@@ -43,31 +43,33 @@ def one_row(
             f"That replaces {raw} of this row's raw neighbours and {scaled} of its scaled ones."
         )
     else:
-        distance = "the distance between the table's rows" if found._row is None else "the distance"
+        distance = "the distance between the table's rows" if found.row is None else "the distance"
         headline = (
             f"Unscaled, {heaviest} decides {share(found.shares['raw'][heaviest])} of {distance}; "
             f"{wording.scaling_phrase(scaling)} replaces {some_of(found.replaced, k)} of this row's {neighbours}."
         )
-    views = map_views(dataset, found, axes, zoom)
+    windows = map_windows(dataset, found, axes, zoom)
     legend = "Equal lengths are equal distances. Click a point to pick it. "
     if hidden := len(dataset.features) - len(axes):
         legend += f"The distance also counts {counted(hidden, 'feature')} not drawn, so a close point may not be near."
     else:
         legend += "The ring reaches the last neighbour."
-    if not np.any(views[0].points[np.isin(views[0].rows, [side.rows for side in found._nearest])] - views[0].query):
+    if not np.any(
+        windows[0].points[np.isin(windows[0].rows, [side.rows for side in found.nearest])] - windows[0].query
+    ):
         legend += " The neighbours all match this row in the columns drawn, so they lie under its mark."
     for axis, name in enumerate(axes):
-        if views[0].flat(axis) and (summary := dataset.feature(name).summary).range:
+        if windows[0].flat(axis) and (summary := dataset.feature(name).summary).range:
             span = " to ".join(cell(dataset, name, end) for end in (summary.minimum, summary.maximum))
             legend += f" Raw, the whole range of {name}, {span}, is too narrow to see."
-    legend += " A seeded sample of rows is drawn." if any(view.sampled for view in views) else ""
+    legend += " A seeded sample of rows is drawn." if any(window.sampled for window in windows) else ""
     legend += wording.undrawn_rows(dataset, axes, "Drawn only as neighbours, at the median")
-    lead: list[Block] = [linked_maps(dataset, found, views, axes, label, palette.hue(scaling.scaler)), Text(legend)]
+    lead: list[Block] = [linked_maps(dataset, found, windows, axes, label, palette.hue(scaling.scaler)), Text(legend)]
     listed_columns = neighbour_tables.listed_columns(dataset, found, scaling, axes, units)
     tables = neighbour_tables.tables(original, dataset, found, listed_columns, units)
     caveats = wording.own_notes(dataset, found.notes)
-    if any(len(nearest.reach) > k for nearest in found._nearest):
-        extra = max(len(nearest.reach) for nearest in found._nearest) - k
+    if any(len(nearest.candidates) > k for nearest in found.nearest):
+        extra = max(len(nearest.candidates) for nearest in found.nearest) - k
         message = (
             f"Last place is tied with {counted(extra, 'more row')}. A swap among tied rows is not counted as a change."
         )
@@ -139,34 +141,36 @@ def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scal
 
 
 def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> Section:
-    gap, trial, target = result.gap, result.trial, dataset.require_target().name
-    raw, scaled, guess = (wording.score_text(v, trial.metric) for v in (gap.first, gap.second, result.guess))
+    difference, scoring, target = result.difference, result.scoring, dataset.require_target().name
+    raw, scaled, guess = (
+        wording.score_text(v, scoring.metric) for v in (difference.first, difference.second, result.guess)
+    )
     change = wording.scaling_phrase(scaling)
     verdict = {
-        "higher": f"{change} raises {trial.metric} from {raw} to {scaled}",
-        "lower": f"{change} lowers {trial.metric} from {raw} to {scaled}",
-        "none": f"{change} makes no detectable difference to {trial.metric}: {raw} raw, {scaled} scaled",
-        "undecided": f"there are too few folds for a verdict: {trial.metric} is {raw} raw and {scaled} scaled",
-    }[gap.verdict]
+        "higher": f"{change} raises {scoring.metric} from {raw} to {scaled}",
+        "lower": f"{change} lowers {scoring.metric} from {raw} to {scaled}",
+        "none": f"{change} makes no detectable difference to {scoring.metric}: {raw} raw, {scaled} scaled",
+        "undecided": f"there are too few folds for a verdict: {scoring.metric} is {raw} raw and {scaled} scaled",
+    }[difference.verdict]
     headline = f"In predicting {target} from {counted(result.k, 'neighbour')}, {verdict}. Guessing scores {guess}."
     table = pd.DataFrame(
         {
             "name": ["Guessing", "Raw", "Scaled"],
-            "value": [result.guess, gap.first, gap.second],
+            "value": [result.guess, difference.first, difference.second],
             "colour": [palette.GUESS, palette.RAW, palette.hue(scaling.scaler)],
             "text": [guess, raw, scaled],
         }
     )
     table["tip"] = table["name"] + ": " + table["text"]
     domain = (min(0, table["value"].min()), 1.08)
-    chart = charts.bars("", table, f"Held-out {trial.metric}", headline, domain, percent=trial.classes)
-    change = f"Scaled minus raw: {wording.gap_text(gap, trial.metric)} ({wording.interval_text(gap, trial)})."
+    chart = charts.bars("", table, f"Held-out {scoring.metric}", headline, domain, percent=scoring.classes)
+    change = f"Scaled minus raw: {wording.difference_with_interval(difference, scoring)}."
     return Section(
         headline,
         [chart, Text(change)],
         caveats=wording.own_notes(dataset, result.notes, but="filled"),
         method=[
-            *wording.trial_method(trial),
+            *wording.scoring_method(scoring),
             "Gaps are filled and the scaler is fitted on each split's training rows alone.",
             wording.scaling_method(dataset, scaling),
         ],

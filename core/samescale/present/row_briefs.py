@@ -4,9 +4,9 @@ import pandas as pd
 
 from samescale.analyses.neighbours import Survival
 from samescale.analyses.segment_checks import NO_STRUCTURE, Members, Movement
-from samescale.analyses.segments import Segments
+from samescale.analyses.segments import Segmentation
 from samescale.display import charts, palette, wording
-from samescale.display.brief import Answer, Brief, Change, brief
+from samescale.display.brief import Brief, Change, Verdict, brief
 from samescale.display.numbers import capitalised, number, share
 from samescale.display.section import Chart, Figure, Grid, Section
 from samescale.notes import Note, counted
@@ -74,7 +74,7 @@ def neighbours(section: Section, survival: Survival, shares: pd.DataFrame, scali
         section,
         exhibits=whole.exhibits[2:],
         support=[f"A row's neighbours are the {counted(k, 'row')} most like it: its closest matches."],
-        answer=Answer("Similar rows", "which rows count as similar", change, evidence, weighted=scaling.weighted),
+        verdict=Verdict("Similar rows", "which rows count as similar", change, evidence, weighted=scaling.weighted),
         figures=figures,
         advice=_scale_first(shares["raw"], scaling) * (change == "yes"),
     )
@@ -104,7 +104,7 @@ def segments(
     figure = Figure(f"of rows land in another segment once the columns are scaled{' and weighted' * weighted}", part)
     return brief(
         section,
-        answer=Answer("Segments", "who is in each segment", change, evidence, weighted=weighted),
+        verdict=Verdict("Segments", "who is in each segment", change, evidence, weighted=weighted),
         figures=[figure] * (change == "yes"),
         advice=_scale_first(movement.deciding["other"], sides[1]) * (change == "yes"),
         **shown,
@@ -114,7 +114,7 @@ def segments(
 def cards(
     section: Section,
     dataset: Dataset,
-    found: Segments,
+    found: Segmentation,
     members: Members,
     names: list[str],
     silhouettes: pd.Series,
@@ -122,7 +122,7 @@ def cards(
     with_rows: bool,
 ) -> Brief:
     ranked = members.standing.abs().mul(found.sizes, axis="index").sum().nlargest(_MOST_CARD_COLUMNS).index
-    telling = list(dict.fromkeys([*segment_cards.marked(members, 0), *ranked]))[
+    telling = list(dict.fromkeys([*segment_cards.distinguishing_columns(members, 0), *ranked]))[
         :_MOST_CARD_COLUMNS
     ]  # the headline's first
     columns, rows = [name for name in members.means.columns if name in telling], []

@@ -10,15 +10,15 @@ import pandas as pd
 from samescale.analyses.scalers import ScaledColumn, ScalerComparison
 from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
-from samescale.display.section import Chart, Grid, Section, Shape, SideBySide, Text
+from samescale.display.section import Chart, Grid, OfficeChart, Section, SideBySide, Text
 from samescale.display.template import on, slot, template, text_slot
 from samescale.display.wording import (
     brief_labels,
     conventions,
     formula,
-    panel_title,
     parameters,
     rows_method,
+    scaler_heading,
     scaler_label,
     scaler_title,
 )
@@ -38,14 +38,14 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
         headline = f"{name} stays as it is."
     else:
         labels = brief_labels([s.ruler.treatment for s in scalers])
-        landings = listed(
+        fits = listed(
             list(
                 dict.fromkeys(
                     f"{scaled_number(s.extreme)} under {label}" for s, label in zip(scalers, labels, strict=True)
                 )
             )[:4]
         )
-        headline = f"The most extreme {name}, {extreme}, becomes {landings}. {_shape_sentence(summary.skew, scalers)}"
+        headline = f"The most extreme {name}, {extreme}, becomes {fits}. {_shape_sentence(summary.skew, scalers)}"
     histograms = [_histogram(key, scaled, with_unit(name, unit)) for key, scaled in results.items()]
     rows = [
         (
@@ -140,7 +140,7 @@ def _histogram(key: str, scaled: ScaledColumn, raw_title: str) -> Chart:
         f"{title}: a histogram of values from {span}.",
         table.assign(colour=palette.hue(key)),
         195,
-        Shape("histogram", axis, "Rows"),
+        OfficeChart("histogram", axis, "Rows"),
         marks=marks,
         colour=palette.hue(key),
         axis=axis,
@@ -190,9 +190,9 @@ def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
     legend = "Each line runs from a column's minimum to its maximum; the box is its middle half."
     if shown != names:
         legend += f" The first {len(shown)} of {len(names):,} columns are drawn."
-    scalers = {key: columns for key, columns in by_scaler.items() if panel_title(key) != "Raw"}
+    scalers = {key: columns for key, columns in by_scaler.items() if scaler_heading(key) != "Raw"}
     rows = [(name, *(formula(columns[name].ruler) for columns in scalers.values())) for name in names[:200]]
-    header = ("Column", *map(panel_title, scalers))
+    header = ("Column", *map(scaler_heading, scalers))
     return Section(
         headline,
         [SideBySide(panels), Text(legend)],
@@ -211,6 +211,6 @@ def _boxes(key: str, columns: dict[str, ScaledColumn]) -> Chart:
         for name, s in columns.items()
     ]
     scaled = any(s.ruler.treatment.changes_values for s in columns.values())
-    title = panel_title(key)
+    title = scaler_heading(key)
     description = f"{title}: the columns run from {number(table['minimum'].min())} to {number(table['maximum'].max())}."
     return charts.boxes(title, table, "Scaled value" if scaled else "Each column's own units", description)

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from samescale.analyses.segment_checks import Members
-from samescale.analyses.segments import Segments
+from samescale.analyses.segments import Segmentation
 from samescale.display import wording
 from samescale.display.numbers import ABSENT, amount, capitalised, share, share_of_level
 from samescale.display.section import Grid, Section, SideBySide
@@ -19,7 +19,7 @@ _APART = 0.5
 _MOST_COLUMNS = 6
 
 
-def marked(members: Members, segment: int) -> list[str]:
+def distinguishing_columns(members: Members, segment: int) -> list[str]:
     """The few columns that most set a segment apart."""
     sizes = members.standing.iloc[segment].dropna().abs()
     return [str(name) for name, size in sizes.nlargest(3).items() if size >= _APART]
@@ -27,7 +27,9 @@ def marked(members: Members, segment: int) -> list[str]:
 
 def traits(dataset: Dataset, members: Members, segment: int) -> str:
     standing = members.standing.iloc[segment]
-    described = (f"{_ends(dataset, name)[bool(standing[name] > 0)]} {name}" for name in marked(members, segment))
+    described = (
+        f"{_ends(dataset, name)[bool(standing[name] > 0)]} {name}" for name in distinguishing_columns(members, segment)
+    )
     return listed(described) or "near the average in every column"
 
 
@@ -47,11 +49,13 @@ def member_value(dataset: Dataset, name: str, number: float) -> str:
     return amount(round(number, 12) if sd > 1e-6 else number, dataset.unit(name), beside=10 * sd)
 
 
-def cards(dataset: Dataset, found: Segments, members: Members, names: list[str], scaling: Scaling) -> Section:
+def cards(dataset: Dataset, found: Segmentation, members: Members, names: list[str], scaling: Scaling) -> Section:
     grids = []
     for place, (name, size) in enumerate(zip(names, found.sizes, strict=True)):
         apart = members.standing.iloc[place].abs().sort_values(ascending=False, kind="stable").index
-        telling = wording.first_those_changed([*scaling.weights, *marked(members, place)], apart, _MOST_COLUMNS)
+        telling = wording.first_those_changed(
+            [*scaling.weights, *distinguishing_columns(members, place)], apart, _MOST_COLUMNS
+        )
         rows = [
             (
                 column,
@@ -70,7 +74,7 @@ def cards(dataset: Dataset, found: Segments, members: Members, names: list[str],
     if all(row[1] == row[2] for grid in grids for row in grid.rows):
         header = "Column", "Centre (mean)", "Median"
         grids = [replace(grid, header=header, rows=[(row[0], *row[2:]) for row in grid.rows]) for grid in grids]
-    caveats, rulers = [], found._centres.ruler.columns
+    caveats, rulers = [], found.scaled_centres.ruler.columns
     if logged := [r.column for r in rulers if r.treatment.log and r.treatment.method.linear]:
         message = (
             f"For {quoted(*logged)}, the centre comes back through a log, so it is a geometric "
@@ -81,11 +85,11 @@ def cards(dataset: Dataset, found: Segments, members: Members, names: list[str],
                 "geometric-centre", message, "Quote the mean for totals and the median for a typical member.", "warning"
             )
         )
-    if bent := [r.column for r in rulers if not r.treatment.method.linear]:
+    if reshaped := [r.column for r in rulers if not r.treatment.method.linear]:
         caveats.append(
             Note(
                 "reshaped-centre",
-                f"For {quoted(*bent)}, the centre comes back through a change of shape, so it is not the mean.",
+                f"For {quoted(*reshaped)}, the centre comes back through a change of shape, so it is not the mean.",
             )
         )
     if gappy := [column.name for column in dataset.features if column.recorded.summary.missing]:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from samescale.analyses.segment_checks import NO_STRUCTURE, OTHER_SEEDS, Movement, cleanest
-from samescale.analyses.segments import Segments
+from samescale.analyses.segments import Segmentation
 from samescale.arrays import Floats, Positions
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised, number, scaled_number, share, with_unit
-from samescale.display.section import Chart, Grid, Section, Shape, SideBySide, Text
+from samescale.display.section import Chart, Grid, OfficeChart, Section, SideBySide, Text
 from samescale.display.template import on, slot, template, text_slot
 from samescale.display.wording import cell, row_cell
 from samescale.notes import Note, counted, listed
@@ -71,7 +71,7 @@ def _not_drawn(movement: Movement, axes: list[str]) -> str:
 def comparison(
     original: Original,
     dataset: Dataset,
-    found: Segments,
+    found: Segmentation,
     movement: Movement,
     steadiness: list[float],
     scaling: Scaling,
@@ -178,7 +178,7 @@ def _scatter(
         description,
         rows.assign(colour=np.array(palette.SEGMENTS)[labels[drawn]]),
         390,
-        Shape("points", across, up),
+        OfficeChart("points", across, up),
         across=across,
         up=up,
         names=names,
@@ -238,8 +238,11 @@ def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
     )
 
 
-def new_row(dataset: Dataset, found: Segments, point: Floats, names: list[str], scaling: Scaling) -> Section:
-    distances, nearest = found._centres.distances(point[None])[0], int(found._centres.assign(point[:, None])[0])
+def new_row(dataset: Dataset, found: Segmentation, point: Floats, names: list[str], scaling: Scaling) -> Section:
+    distances, nearest = (
+        found.scaled_centres.distances(point[None])[0],
+        int(found.scaled_centres.assign(point[:, None])[0]),
+    )
     runner_up = next(int(j) for j in np.argsort(distances, kind="stable") if j != nearest)
     headline = (
         f"This row belongs to {names[nearest]}, at a scaled distance of {number(distances[nearest])}. "
@@ -248,7 +251,7 @@ def new_row(dataset: Dataset, found: Segments, point: Floats, names: list[str], 
     rows = pd.DataFrame({"name": names, "value": distances, "colour": palette.SEGMENTS[: len(names)]})
     rows["text"] = rows["value"].map(number)
     rows["tip"] = rows["name"] + ": " + rows["text"]
-    scaled, rulers = found._centres.ruler.apply(point[None])[0], found._centres.ruler.columns
+    scaled, rulers = found.scaled_centres.ruler.apply(point[None])[0], found.scaled_centres.ruler.columns
     working = [
         (
             r.column,

@@ -1,6 +1,6 @@
 """The top rows on a weighted index, raw and scaled."""
 
-from samescale.analyses.weighted_index import Index
+from samescale.analyses.weighted_index import WeightedIndex
 from samescale.display import wording
 from samescale.display.numbers import number
 from samescale.display.section import Grid, Section
@@ -9,7 +9,7 @@ from samescale.preparing.dataset import Dataset
 from samescale.scaling.treatment import Scaling
 
 
-def top_rows(dataset: Dataset, index: Index, scaling: Scaling) -> Section:
+def top_rows(dataset: Dataset, index: WeightedIndex, scaling: Scaling) -> Section:
     count, names = len(index.raw.top.rows), list(index.weights)
     pulls = {name: abs(weight) * dataset.feature(name).summary.sd() for name, weight in index.weights.items()}
     headline = f"Scaling replaces {wording.some_of(index.replaced, count)} of the top {count}."

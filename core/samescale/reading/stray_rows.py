@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from samescale.arrays import Positions
 from samescale.notes import InputError, Note, counted
 from samescale.reading.cells import Cells, Row, flags, on_lines, trimmed
+from samescale.reading.data_rows import cell_kind
 from samescale.reading.layout import Layout
-from samescale.reading.shape import cell_kind
 from samescale.reading.table import SetAside
 
 RAGGED = "wrong number of fields"

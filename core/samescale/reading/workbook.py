@@ -16,9 +16,9 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from samescale.notes import InputError, quoted
 from samescale.reading import limits
 from samescale.reading.cells import Cells, Row
+from samescale.reading.data_rows import cell_kind
 from samescale.reading.dialect import HEAD_ROWS
 from samescale.reading.formats import damaged, empty_file
-from samescale.reading.shape import cell_kind
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]+)(\d+)"[^>/]*>')
 

@@ -14,7 +14,7 @@ from samescale.preparing.columns import as_numbers
 from samescale.reading.numbers import read_any_numbers
 from samescale.reading.table import YEAR, Table
 from samescale.recipe.levels import flag_spellings, words
-from samescale.recipe.parts import Contents, Ingredient
+from samescale.recipe.parts import Contents, StoredColumn
 
 _CORRECT = "Correct them, or leave them blank."
 _REFIT_AS_COUNT = "It was fitted as a 0/1 flag. If it is a count, give it the role quantity and fit again."
@@ -55,7 +55,7 @@ def unit_notes(contents: Contents, table: Table) -> list[Note]:
     return notes
 
 
-def original_values(column: Ingredient, values: pd.Series) -> Floats:
+def original_values(column: StoredColumn, values: pd.Series) -> Floats:
     """NaN for a gap. Anything else that is not a number is refused, since filling it would hide the fault."""
     if column.levels:
         texts = words(values)

@@ -5,7 +5,7 @@ from typing import Self
 
 from samescale.reading.roles import name_words
 from samescale.reading.units import is_currency
-from samescale.recipe.parts import Ingredient
+from samescale.recipe.parts import StoredColumn
 from samescale.scaling.summary import Summary
 
 
@@ -103,7 +103,7 @@ _HOTTEST_SEASON = 40
 _HOTTEST_DAY = 57
 
 
-def conversions(column: Ingredient, batch: Summary) -> list[Conversion]:
+def conversions(column: StoredColumn, batch: Summary) -> list[Conversion]:
     """Real growth can land on a modest factor, so most need the column's name or unit to suggest them."""
     unit = column.rule.unit
     words = set(name_words(f"{column.name} {unit}".replace("℃", " C").replace("℉", " F")))

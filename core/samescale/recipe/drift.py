@@ -17,7 +17,7 @@ from samescale.notes import InputError, Note, counted, quoted
 from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.conversions import Conversion, conversions
 from samescale.recipe.levels import level_effects
-from samescale.recipe.parts import Contents, Ingredient
+from samescale.recipe.parts import Contents, StoredColumn
 from samescale.recipe.reference import counts_at, distance, far_outside, without_usual_value
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.summary import Summary
@@ -47,11 +47,17 @@ class Drift:
     drifted: bool
     rows: int
     notes: tuple[Note, ...]
-    _batch: Mapping[str, Summary]
-    _already_scaled: bool
 
 
-def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
+@dataclass(frozen=True, eq=False)
+class DriftCheck(Drift):
+    """With a summary of each of the batch's columns."""
+
+    batch: Mapping[str, Summary]
+    already_scaled: bool
+
+
+def check_contents(contents: Contents, frame: pd.DataFrame) -> DriftCheck:
     places = match_columns(contents.needed, frame)
     if frame.empty:
         raise InputError.of("no-rows", "The batch has no rows.", "Use a batch with at least one.")
@@ -72,7 +78,7 @@ def check_contents(contents: Contents, frame: pd.DataFrame) -> Drift:
         notes.append(
             Note("small-batch", f"With only {counted(len(frame), 'row')}, only a large change could be detected.")
         )
-    return Drift(table, bool((table["verdict"] != "steady").any()), len(frame), tuple(notes), batch, scaled)
+    return DriftCheck(table, bool((table["verdict"] != "steady").any()), len(frame), tuple(notes), batch, scaled)
 
 
 def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
@@ -90,7 +96,7 @@ def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
     return telling > 1
 
 
-def _check_column(column: Ingredient, new: Summary, risk: float) -> tuple[dict[str, object], Conversion | None]:
+def _check_column(column: StoredColumn, new: Summary, risk: float) -> tuple[dict[str, object], Conversion | None]:
     """The column's row of the table, and any change of unit that would explain its drift."""
     from scipy.stats import betabinom, fisher_exact
 
@@ -132,7 +138,7 @@ def _check_column(column: Ingredient, new: Summary, risk: float) -> tuple[dict[s
     }, conversion
 
 
-def _has_shifted(column: Ingredient, new: Summary, risk: float) -> bool:
+def _has_shifted(column: StoredColumn, new: Summary, risk: float) -> bool:
     from scipy.stats import fisher_exact
 
     old = column.reference
@@ -149,7 +155,7 @@ def _has_shifted(column: Ingredient, new: Summary, risk: float) -> bool:
     return any(matters and chance < risk / len(tests) for matters, chance in tests)
 
 
-def _explaining_conversion(column: Ingredient, new: Summary) -> Conversion | None:
+def _explaining_conversion(column: StoredColumn, new: Summary) -> Conversion | None:
     """A usual conversion that, once undone, makes the batch look like the training rows again."""
     old, sample = column.reference, new.ordered[:: max(new.count // 5_000, 1)]
     # Converted values are rounded, so they come back only near the training values that they tie with.
@@ -216,19 +222,19 @@ class Refit:
     refitted: Floats
 
 
-def can_refit(column: Ingredient, result: Drift) -> bool:
+def can_refit(column: StoredColumn, result: DriftCheck) -> bool:
     """Whether there is drift for a refit to hide, and something fitted that could hide it."""
     moved = result.table["verdict"][column.name] in ("shifted", "units changed")
-    if not moved or result._already_scaled:
+    if not moved or result.already_scaled:
         return False
-    batch, treatment = result._batch[column.name], column.ruler.treatment
+    batch, treatment = result.batch[column.name], column.ruler.treatment
     fitted = treatment.method.changes_values and not treatment.method.row_wise
     return fitted and batch.count > 1 and batch.minimum > treatment.floor and bool(column.ruler.spread)
 
 
-def refit_on_batch(column: Ingredient, result: Drift) -> Refit:
+def refit_on_batch(column: StoredColumn, result: DriftCheck) -> Refit:
     """The mistake, made only to be shown."""
-    batch, stored = result._batch[column.name], column.ruler
+    batch, stored = result.batch[column.name], column.ruler
     own = fit_column(column.name, batch, stored.treatment)
     return Refit(
         stored.apply(np.array(column.reference.five_numbers)),

@@ -18,7 +18,7 @@ from samescale.preparing.prepare import prepare
 from samescale.preparing.splits import held_out_rows
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.levels import words
-from samescale.recipe.parts import Contents, Equation, FileRules, Ingredient, Origin, Reference, StoredSegments
+from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
 from samescale.recipe.reference import describe
 from samescale.scaling.treatment import Scaling, Treatment
 
@@ -44,7 +44,7 @@ def fit_contents(
     ruler = scaled.ruler(scaling)
     rules = table.reading.columns if table else _rules_for_text(rows)
     columns = tuple(
-        Ingredient(
+        StoredColumn(
             replace(own, notes=()),
             replace(rules.get(own.column, ColumnRule("number")), unit=dataset.unit(own.column)),
             rows.feature(own.column).fill_value if plan.missing == "fill" else None,
@@ -119,11 +119,11 @@ def _segments(
     everyone: Dataset, rows: Dataset, scaling: Scaling, names: Sequence[str]
 ) -> tuple[StoredSegments, tuple[Note, ...]]:
     found = segment(rows, len(names), scaling)
-    centres, notes = found._centres.scaled, tuple[Note, ...]()
+    centres, notes = found.scaled_centres.scaled, tuple[Note, ...]()
     if len(rows) < len(everyone):
         # The names were given to segments of all the rows, which the training rows may number differently.
         named = segment(measurable(everyone), len(names), scaling).labels.to_numpy()
-        own = found._centres.assign([everyone.filled.feature(c.name).values for c in rows.features])
+        own = found.scaled_centres.assign([everyone.filled.feature(c.name).values for c in rows.features])
         renumbered = matched(named, own)
         names = [names[renumbered[np.argmax(own == label)]] for label in range(len(centres))]
         if moved := int(np.count_nonzero(renumbered != named)):
@@ -147,17 +147,17 @@ def _equation(rows: Dataset, model: Model, scaling: Scaling) -> Equation:
     fit = explain(replace(data, features=tuple(features)), model, scaling)
     categories = {c.name: dict.fromkeys(c.levels, 0.0) for c in features if c.role == "category"}
     slopes = []
-    for term, ruler, slope in zip(fit._terms, fit._ruler.columns, fit._original.slopes.tolist(), strict=True):
+    for term, ruler, slope in zip(fit.terms, fit.ruler.columns, fit.original.slopes.tolist(), strict=True):
         if term.of_category:
             categories[term.column][str(term.level)] = slope
         else:
             steps = Treatment(ruler.treatment.name)
             slopes.append((replace(ruler, treatment=steps, centre=0.0, spread=1.0, sd_fallback=False, notes=()), slope))
-    for name, pooled in fit._pooling.counted_as.items():
+    for name, pooled in fit.pooling.counted_as.items():
         if (effects := categories.get(name)) is not None:
             effects.update({level: effects.get(pool, 0.0) for level, pool in pooled.items()})
             if OTHER_LEVEL not in data.feature(name).levels:  # or a level never seen would pass for a rare one
                 effects.pop(OTHER_LEVEL, None)
-    log = fit._target_ruler.treatment.log
-    link = "logit" if fit._positive is not None else "identity" if log is None else "log1p" if log.floor else "log"
-    return Equation(data.require_target().name, link, fit._positive, fit.intercept, tuple(slopes), categories)  # type: ignore[arg-type]
+    log = fit.target_ruler.treatment.log
+    link = "logit" if fit.positive is not None else "identity" if log is None else "log1p" if log.floor else "log"
+    return Equation(data.require_target().name, link, fit.positive, fit.intercept, tuple(slopes), categories)  # type: ignore[arg-type]

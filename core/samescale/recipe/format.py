@@ -8,9 +8,9 @@ from typing import Any
 from samescale.files import damaged, read_document
 from samescale.notes import InputError
 from samescale.reading.table import ColumnRule
-from samescale.recipe.parts import Contents, Equation, FileRules, Ingredient, Origin, Reference, StoredSegments
-from samescale.scaling.bends import Bend
+from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
 from samescale.scaling.ruler import ColumnRuler
+from samescale.scaling.shape_steps import ShapeStep
 from samescale.scaling.treatment import Treatment, after_log
 
 FORMAT, VERSION = "samescale-recipe", 1
@@ -38,12 +38,15 @@ def to_json(contents: Contents) -> str:
 
 
 def _steps_document(ruler: ColumnRuler) -> dict[str, Any]:
-    log, bend = ruler.treatment.log, ruler.bend
-    shape = bend and {"kind": bend.kind, **{field: getattr(bend, field) for field in bend.stored}}
+    log, shape_step = ruler.treatment.log, ruler.shape_step
+    shape = shape_step and {
+        "kind": shape_step.kind,
+        **{field: getattr(shape_step, field) for field in shape_step.stored},
+    }
     return {"name": ruler.column, "log": log and log.name, "method": ruler.treatment.method.name, "shape": shape}
 
 
-def _column_document(column: Ingredient) -> dict[str, Any]:
+def _column_document(column: StoredColumn) -> dict[str, Any]:
     ruler = column.ruler
     return {
         **_steps_document(ruler),
@@ -84,12 +87,12 @@ def _ruler(entry: dict[str, Any], ddof: int = 1) -> ColumnRuler:
         treatment,
         entry.get("centre", 0.0),
         entry.get("spread", 1.0),
-        _bend(entry, treatment.method.bend),
+        _shape_step(entry, treatment.method.shape_step),
         entry.get("spread_is_sd_fallback", False),
     )
 
 
-def _bend(entry: dict[str, Any], expected: type[Bend] | None) -> Bend | None:
+def _shape_step(entry: dict[str, Any], expected: type[ShapeStep] | None) -> ShapeStep | None:
     from jsonschema import Draft202012Validator
 
     shape, schema = entry["shape"], dict[str, Any](type="null")
@@ -103,7 +106,7 @@ def _bend(entry: dict[str, Any], expected: type[Bend] | None) -> Bend | None:
 
 def _contents(document: dict[str, Any]) -> Contents:
     columns = tuple(
-        Ingredient(
+        StoredColumn(
             _ruler(entry, document["conventions"]["sd_ddof"]),
             ColumnRule(**_tuples(entry["reading"])),
             entry["fill"],
@@ -130,7 +133,7 @@ def _checked(contents: Contents) -> Contents:
     """What a schema cannot say: that the parts agree with one another."""
     names, segments = [column.name for column in contents.columns], contents.segments
     references = [column.reference for column in contents.columns]
-    knots = [getattr(column.ruler.bend, "knots", ()) for column in contents.columns]
+    knots = [getattr(column.ruler.shape_step, "knots", ()) for column in contents.columns]
     faults = {
         "a column appears twice": len(set(contents.needed)) < len(contents.needed),
         "a flag does not have two levels": any(len(column.levels) == 1 for column in contents.columns),

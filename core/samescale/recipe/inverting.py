@@ -11,7 +11,7 @@ from samescale.numerics.chance import most_outside_by_chance
 from samescale.preparing.marks import FILLED, is_marked
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch import match_columns, plain_numbers, require_read
-from samescale.recipe.parts import Contents, Ingredient, Origin
+from samescale.recipe.parts import Contents, Origin, StoredColumn
 from samescale.scaling.fitting import lost_digits
 from samescale.scaling.methods import MEAN, METHODS
 from samescale.scaling.summary import Summary
@@ -44,7 +44,7 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     return Applied(result, list(places.values()), nowhere, nowhere, notes)
 
 
-def _lost_notes(column: Ingredient) -> list[Note]:
+def _lost_notes(column: StoredColumn) -> list[Note]:
     """Judged on the stored quantiles that are real values. One interpolated next to 0 can be tiny by rounding."""
     old = column.reference
     real = np.array(old.cuts)[np.greater(old.up_to, old.below)]
@@ -54,7 +54,7 @@ def _lost_notes(column: Ingredient) -> list[Note]:
     return [replace(note, message=message, remedy=remedy) for note in lost]
 
 
-def _scaled_another_way(column: Ingredient, scaled: Summary, originals: Summary, origin: Origin) -> bool:
+def _scaled_another_way(column: StoredColumn, scaled: Summary, originals: Summary, origin: Origin) -> bool:
     """Too many come back outside the training range, or they have the centre of 0 and spread of 1 of another fit."""
     treatment, (low, *_, high) = column.ruler.treatment, column.reference.five_numbers
     if scaled.count < 3 or column.levels:
@@ -76,7 +76,7 @@ def _scaled_another_way(column: Ingredient, scaled: Summary, originals: Summary,
     return bool(signs) and (treatment.name not in signs or refitted) and not same_ends
 
 
-def _originals(column: Ingredient, scaled: Floats) -> Floats:
+def _originals(column: StoredColumn, scaled: Floats) -> Floats:
     """Of the numbers that scale to each value, the one with the fewest digits: 3, and not 2.9999999999999996."""
     ruler, (low, *_, high) = column.ruler, column.reference.five_numbers
     values = ruler.invert(scaled).copy()

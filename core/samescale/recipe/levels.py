@@ -9,7 +9,7 @@ from samescale.arrays import Floats
 from samescale.notes import Note, quoted
 from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, as_text
 from samescale.reading.roles import FLAG_WORDS
-from samescale.recipe.parts import Ingredient
+from samescale.recipe.parts import StoredColumn
 
 
 def words(values: pd.Series) -> pd.Series:
@@ -19,7 +19,7 @@ def words(values: pd.Series) -> pd.Series:
     return pd.Series(texts[places], values.index, dtype="str")
 
 
-def flag_spellings(column: Ingredient) -> tuple[list[str], list[str]]:
+def flag_spellings(column: StoredColumn) -> tuple[list[str], list[str]]:
     """In lower case, what counts as 0 and as 1."""
     own = tuple(level.strip().lower() for level in column.levels)
     pairs = FLAG_WORDS if own in FLAG_WORDS else [own]

@@ -21,7 +21,7 @@ class Reference:
 
 
 @dataclass(frozen=True)
-class Ingredient:
+class StoredColumn:
     """One scaled column. A flag has `levels`: its words for 0 and 1. Without a `fill`, gaps stay gaps."""
 
     ruler: ColumnRuler
@@ -81,7 +81,7 @@ class Equation:
 
 @dataclass(frozen=True)
 class Contents:
-    columns: tuple[Ingredient, ...]
+    columns: tuple[StoredColumn, ...]
     origin: Origin
     file_rules: FileRules
     identifiers: tuple[str, ...]

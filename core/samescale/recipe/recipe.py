@@ -26,6 +26,7 @@ from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.parts import Contents
+from samescale.results import narrowed
 from samescale.scaling.treatment import ScalerChoice, Scaling
 
 
@@ -122,7 +123,12 @@ class Recipe:
         return invert_contents(self._contents, frame).frame
 
     def check(self, frame: pd.DataFrame) -> Drift:
-        return check_contents(self._contents, frame)
+        return narrowed(check_contents(self._contents, frame), Drift)
 
     def __repr__(self) -> str:
         return f"<Recipe for {len(self._contents.columns)} columns, fitted on {self._contents.origin.count} rows>"
+
+
+def contents_of(recipe: Recipe) -> Contents:
+    """For Samescale's own use: the parts of a recipe are not public."""
+    return recipe._contents

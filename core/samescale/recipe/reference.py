@@ -69,10 +69,10 @@ def far_outside(old: Reference, new: Summary, risk: float) -> Floats:
         return new.values[:0]
     odds, limits = max(new.count / old.count / (risk / 2), 1), []
     for side, end, beyond in ((-1, low, np.array(old.below)), (1, high, old.count - np.array(old.up_to))):
-        spans, reach = side * (np.array(old.cuts) - median), abs(end - median)
+        spans, extent = side * (np.array(old.cuts) - median), abs(end - median)
         heaviness = 1.0  # as heavy as it is ever taken to be, where too few rows show it
         if (tail := np.flatnonzero((spans > 0) & (beyond >= _TAIL_ROWS))).size:
             start = tail[spans[tail].argmax()]
-            heaviness = min(math.log(reach / spans[start]) / math.log(beyond[start]), heaviness)
-        limits.append(median + side * max(reach * odds**heaviness, reach + _FAR * (high - low)))
+            heaviness = min(math.log(extent / spans[start]) / math.log(beyond[start]), heaviness)
+        limits.append(median + side * max(extent * odds**heaviness, extent + _FAR * (high - low)))
     return new.values[(new.values < limits[0]) | (new.values > limits[1])]

@@ -21,7 +21,7 @@ def fit_ruler(names: Sequence[str], matrix: Floats, treatments: Sequence[Treatme
     return Ruler(tuple(fit_column(name, Summary(values), asked) for name, values, asked in columns))
 
 
-def feasible(column: str, summary: Summary, treatment: Treatment) -> tuple[Treatment, tuple[Note, ...]]:
+def feasible_treatment(column: str, summary: Summary, treatment: Treatment) -> tuple[Treatment, tuple[Note, ...]]:
     """Drop a step that is not defined for these values."""
     if not summary.minimum <= treatment.floor:
         return treatment, ()
@@ -35,7 +35,7 @@ def feasible(column: str, summary: Summary, treatment: Treatment) -> tuple[Treat
         code, outcome, remedy = "method-declined", "standardised instead", "Yeo-Johnson allows any value."
     outside = counted(int(np.count_nonzero(summary.values <= floor)), "value")
     message = f"{quoted(column)} has {outside} of {floor:g} or less, where {step} is not defined, so it is {outcome}."
-    simpler, more = feasible(column, summary, simpler)
+    simpler, more = feasible_treatment(column, summary, simpler)
     return simpler, (Note(code, message, remedy, "warning", column), *more)
 
 
@@ -44,12 +44,12 @@ def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
         message = f"{quoted(column)} has no values, so there is nothing to scale."
         empty = Note("empty-column", message, "Fill it in or leave it out.", "warning", column)
         return ColumnRuler(column, asked, math.nan, math.nan, notes=(empty,))
-    treatment, notes = feasible(column, summary, asked)
+    treatment, notes = feasible_treatment(column, summary, asked)
     shaped = Summary(treatment.log.apply(summary.values)) if treatment.log else summary
-    bend = None
-    if treatment.method.bend:
-        if not shaped.constant and (bend := treatment.method.bend.fit(shaped)):
-            shaped = Summary(bend.apply(shaped.ordered)) if treatment.method.spread.name else shaped
+    shape_step = None
+    if treatment.method.shape_step:
+        if not shaped.constant and (shape_step := treatment.method.shape_step.fit(shaped)):
+            shaped = Summary(shape_step.apply(shaped.ordered)) if treatment.method.spread.name else shaped
         else:
             message = (
                 f"No {treatment.method.label} fit to {quoted(column)} converts back, so it is standardised instead."
@@ -60,7 +60,9 @@ def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
             treatment = treatment.standard_instead
     method = treatment.method
     centre, spread = method.centre.of(shaped, treatment.ddof), method.spread.of(shaped, treatment.ddof)
-    ruler = ColumnRuler(column, treatment, centre, spread, bend, notes=notes + lost_digits(column, summary, treatment))
+    ruler = ColumnRuler(
+        column, treatment, centre, spread, shape_step, notes=notes + lost_digits(column, summary, treatment)
+    )
     if shaped.constant and method.changes_values and not method.row_wise:
         scaled = ruler.at(summary.minimum)
         message = f"{quoted(column)} is the same in every row, so it scales to {scaled:g} and tells no rows apart."

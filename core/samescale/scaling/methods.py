@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from samescale.arrays import Floats
-from samescale.scaling.bends import POWER_TOLERANCE, Bend, BoxCox, NormalRanks, Ranks, YeoJohnson
+from samescale.scaling.shape_steps import POWER_TOLERANCE, BoxCox, NormalRanks, Ranks, ShapeStep, YeoJohnson
 from samescale.scaling.summary import Summary
 
 Family = Literal["linear", "shape-changing", "row-wise"]
@@ -34,7 +34,7 @@ MAGNITUDE = Statistic("largest magnitude", lambda column, ddof: column.magnitude
 
 @dataclass(frozen=True)
 class Method:
-    """scaled = (bend(x) - centre) / spread
+    """scaled = (shape_step(x) - centre) / spread
 
     `elsewhere` is its name in scikit-learn, R and Excel. Converting back is good to `tolerance` of the range.
     """
@@ -44,7 +44,7 @@ class Method:
     centre: Statistic
     spread: Statistic
     elsewhere: tuple[str, str, str]
-    bend: type[Bend] | None = None
+    shape_step: type[ShapeStep] | None = None
     row_wise: bool = False  # divides each row by its length
     unit_free: bool = True
     uses_ranks: bool = False
@@ -55,7 +55,7 @@ class Method:
 
     @property
     def family(self) -> Family:
-        return "row-wise" if self.row_wise else "shape-changing" if self.bend else "linear"
+        return "row-wise" if self.row_wise else "shape-changing" if self.shape_step else "linear"
 
     @property
     def linear(self) -> bool:
@@ -128,7 +128,7 @@ METHODS = {
             MEAN,
             SD,
             ('PowerTransformer("box-cox")', "recipes::step_BoxCox, then scale", ""),
-            bend=BoxCox,
+            shape_step=BoxCox,
             needs_positive=True,
             tolerance=POWER_TOLERANCE,
         ),
@@ -138,7 +138,7 @@ METHODS = {
             MEAN,
             SD,
             ("PowerTransformer", "recipes::step_YeoJohnson, then scale", ""),
-            bend=YeoJohnson,
+            shape_step=YeoJohnson,
             unit_free=False,
             tolerance=POWER_TOLERANCE,
         ),
@@ -148,7 +148,7 @@ METHODS = {
             ZERO,
             ONE,
             ("QuantileTransformer", "dplyr::percent_rank", "PERCENTRANK.INC(A:A,A2)"),
-            bend=Ranks,
+            shape_step=Ranks,
             uses_ranks=True,
             sql=False,
         ),
@@ -162,7 +162,7 @@ METHODS = {
                 "bestNormalize::orderNorm",
                 "NORM.S.INV of the percent rank",
             ),
-            bend=NormalRanks,
+            shape_step=NormalRanks,
             uses_ranks=True,
             sql=False,
             tolerance=1e-4,

@@ -30,7 +30,7 @@ class Likelihood:
 def box_cox(logs: Floats) -> Likelihood:
     """With the logs centred, the Jacobian's term is 0 and only the variance is left."""
     centred = logs - logs.mean()
-    return Likelihood(lambda power: _log_variance(_bent(centred, power)), centred)
+    return Likelihood(lambda power: _log_variance(_powered(centred, power)), centred)
 
 
 def yeo_johnson(values: Floats) -> Likelihood:
@@ -44,7 +44,10 @@ def yeo_johnson(values: Floats) -> Likelihood:
     jacobian = 2 * float(above.sum() - below.sum()) / len(logs)
 
     def cost(power: float) -> float:
-        return _log_variance(np.concatenate([_bent(above, power), -_bent(below, 2 - power)])) - (power - 1) * jacobian
+        return (
+            _log_variance(np.concatenate([_powered(above, power), -_powered(below, 2 - power)]))
+            - (power - 1) * jacobian
+        )
 
     return Likelihood(cost, logs)
 
@@ -58,7 +61,7 @@ def short_of_overflow(power: float, values: Floats) -> float:
     return float(np.clip(power, 2 - high, 2 - low) if values.min() < 0 else power)
 
 
-def _bent(logs: Floats, power: float) -> Floats:
+def _powered(logs: Floats, power: float) -> Floats:
     return np.expm1(power * logs) / power if power else logs
 
 

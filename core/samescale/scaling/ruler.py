@@ -8,20 +8,20 @@ import pandas as pd
 
 from samescale.arrays import Floats, Mask
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.scaling.bends import Bend
 from samescale.scaling.methods import SD
+from samescale.scaling.shape_steps import ShapeStep
 from samescale.scaling.treatment import Treatment
 
 
 @dataclass(frozen=True)
 class ColumnRuler:
-    """scaled = weight * stretch((bend(log(x)) - centre) / spread). A zero spread scales everything to 0."""
+    """scaled = weight * stretch((shape_step(log(x)) - centre) / spread). A zero spread scales everything to 0."""
 
     column: str
     treatment: Treatment
     centre: float
     spread: float
-    bend: Bend | None = None
+    shape_step: ShapeStep | None = None
     sd_fallback: bool = False
     notes: tuple[Note, ...] = ()
 
@@ -57,7 +57,7 @@ class ColumnRuler:
                 self.column,
             )
         values = treatment.log.apply(values) if treatment.log else values
-        return self.bend.apply(values) if self.bend else values
+        return self.shape_step.apply(values) if self.shape_step else values
 
     def place(self, shaped: Floats) -> Floats:
         """Take the linear step alone."""
@@ -84,14 +84,14 @@ class ColumnRuler:
             raise InputError.of("not-invertible", message, "Keep the original values.", self.column)
         low, high = treatment.ends
         values = (scaled / treatment.weight - low) / (high - low) * self.spread + self.centre
-        if self.bend:
-            self._require_originals(self.bend, values)
-            values = self.bend.invert(values)
+        if self.shape_step:
+            self._require_originals(self.shape_step, values)
+            values = self.shape_step.invert(values)
         return treatment.log.invert(values) if treatment.log else values
 
-    def _require_originals(self, bend: Bend, bent: Floats) -> None:
-        low, high = bend.reach
-        if beyond := int(np.count_nonzero((bent <= low) | (bent >= high))):
+    def _require_originals(self, shape_step: ShapeStep, reshaped: Floats) -> None:
+        low, high = shape_step.invertible_range
+        if beyond := int(np.count_nonzero((reshaped <= low) | (reshaped >= high))):
             ends = (round(float((end - self.centre) * self.slope), 9) + 0 for end in (low, high))
             limits = [
                 f"{side} {end:.6g}" for side, end in zip(("above", "below"), ends, strict=True) if np.isfinite(end)
@@ -118,7 +118,7 @@ class Ruler:
                 "method": c.treatment.name,
                 "centre": c.centre,
                 "spread": c.spread,
-                **(c.bend.parameters if c.bend else {}),
+                **(c.shape_step.parameters if c.shape_step else {}),
             }
             for c in self.columns
         ]

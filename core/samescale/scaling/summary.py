@@ -112,8 +112,8 @@ class Summary:
         """The ordered values less the extreme ones. With no IQR to judge by, none is extreme."""
         if not self.iqr > 0:
             return self.ordered
-        ordered, reach, (_, lower, _, upper, _) = self.ordered, EXTREME_IQRS * self.iqr, self.five_numbers
-        return ordered[ordered.searchsorted(lower - reach) : ordered.searchsorted(upper + reach, side="right")]
+        ordered, allowance, (_, lower, _, upper, _) = self.ordered, EXTREME_IQRS * self.iqr, self.five_numbers
+        return ordered[ordered.searchsorted(lower - allowance) : ordered.searchsorted(upper + allowance, side="right")]
 
     @cached_property
     def orders(self) -> float:

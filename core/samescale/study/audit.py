@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from samescale.analyses import audit, leak_checks
-from samescale.analyses.audit import Leakage
+from samescale.analyses.audit import Audit
 from samescale.display.section import Section
 from samescale.preparing.plan import SplitKind
 from samescale.present import audit as present
@@ -18,7 +18,7 @@ class AuditView:
         self.columns: dict[SplitKind, str] = {}
         self._choose("time", study.run(leak_checks.likeliest_date, self.dataset) or "")
         self._choose("group", study.run(leak_checks.likeliest_groups, self.dataset) or "")
-        self.setup = leak_checks.Setup(
+        self.setup = leak_checks.AuditSetup(
             study.scaling(study.scaler("leakage")),
             study.get("leakage.model", "knn"),
             date=self.columns["time"] or None,
@@ -29,8 +29,8 @@ class AuditView:
         self.options[kind] = [*[""] * (not usual), *self.study.split_columns(kind)] or [usual]
         self.columns[kind] = self.study.one_of(f"audit.{kind}", self.options[kind], usual)
 
-    def result(self, progress: Callable[[float], object] = lambda done: None) -> Leakage:
+    def result(self, progress: Callable[[float], object] = lambda done: None) -> Audit:
         return audit.audit(self.dataset, self.setup, run=self.study.run, progress=progress)
 
-    def section(self, result: Leakage) -> Section:
+    def section(self, result: Audit) -> Section:
         return present.section(self.dataset, result, self.setup)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from samescale.analyses import coefficients
-from samescale.analyses.coefficients import PENALISED, Coefficients, Model
+from samescale.analyses.coefficients import PENALISED, FittedEquation, Model
 from samescale.analyses.held_out import HeldOut, held_out_or_reason
 from samescale.display.numbers import rounded
 from samescale.display.section import Section
@@ -59,7 +59,7 @@ class CoefficientsView:
     def usual_step(self) -> float:
         return usual_step(self.dataset.feature(self.focus.column).summary)
 
-    def result(self) -> Coefficients:
+    def result(self) -> FittedEquation:
         return self.study.run(coefficients.explain, self.dataset, self.model(), self.scaling)
 
     def checked(self) -> HeldOut | Note:

@@ -1,7 +1,7 @@
 """What the model grid is set to."""
 
 from samescale.analyses.model_kinds import KINDS
-from samescale.analyses.models import ModelComparison, fill_grid, grid_trial
+from samescale.analyses.models import ModelGrid, fill_grid, grid_scoring
 from samescale.display.section import Section
 from samescale.preparing.budgets import outgrows_the_grid
 from samescale.preparing.neighbour_scores import score_neighbours
@@ -22,19 +22,19 @@ class ModelsView:
         self.chosen = study.some_of("models.scalers", scaler_options("models"), usual)
         self.scalers = [study.scaling(method).scaler for method in self.chosen or MAIN_METHODS]
 
-    def grids(self) -> Stream[ModelComparison]:
+    def grids(self) -> Stream[ModelGrid]:
         """Nothing is fitted until it is read, but a table that cannot be scored is refused at once."""
-        self.study.run(grid_trial, self.dataset)
+        self.study.run(grid_scoring, self.dataset)
         return self.study.run(Stream, self.study.run(fill_grid, self.dataset, self.scalers, run=self.study.run))
 
-    def section(self, grid: ModelComparison) -> Section:
+    def section(self, grid: ModelGrid) -> Section:
         return self.study.run(present.section, self.dataset, grid, self._closer_look(grid))
 
-    def _closer_look(self, grid: ModelComparison) -> present.CloserLook | None:
+    def _closer_look(self, grid: ModelGrid) -> present.CloserLook | None:
         """The Neighbours page can afford more rows, and must not be left to contradict the grid."""
-        nearest = next(row for row in grid._rows if row.kind.name == "knn")
-        if len(grid._rows) < len(KINDS) or nearest.helped_by or nearest.hurt_by or not outgrows_the_grid(self.dataset):
+        nearest = next(row for row in grid.rows if row.kind.name == "knn")
+        if len(grid.rows) < len(KINDS) or nearest.helped_by or nearest.hurt_by or not outgrows_the_grid(self.dataset):
             return None
         run, scaler = self.study.run, self.study.scaler("distances")
         scores = run(score_neighbours, self.dataset, 5, self.study.scaling(scaler), run)
-        return present.CloserLook(scaler, scores) if scores.gap.verdict in ("higher", "lower") else None
+        return present.CloserLook(scaler, scores) if scores.difference.verdict in ("higher", "lower") else None

@@ -6,7 +6,7 @@ import pandas as pd
 
 from samescale.analyses import neighbours
 from samescale.analyses.neighbour_map import opening_view
-from samescale.analyses.neighbours import Neighbours, Query, Survival
+from samescale.analyses.neighbours import NeighbourSearch, Query, Survival
 from samescale.display.section import Section
 from samescale.notes import InputError, quoted
 from samescale.preparing.dataset import Dataset
@@ -57,7 +57,7 @@ class NeighboursView:
             raise InputError.of("unknown-row", f"No row in use is called {quoted(label)}.", "Check the spelling.")
         return found
 
-    def found(self) -> Neighbours:
+    def found(self) -> NeighbourSearch:
         return self.study.run(
             neighbours.neighbours_of, self.dataset, self.query(), self.k, self.scaling, self.study.run
         )

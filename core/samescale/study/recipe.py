@@ -12,7 +12,7 @@ from samescale.present import drift as present
 from samescale.reading.original import Original
 from samescale.recipe.applying import Applied, Gaps, apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled
-from samescale.recipe.drift import Drift, check_contents
+from samescale.recipe.drift import DriftCheck, check_contents
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
 from samescale.recipe.inverting import invert_contents
@@ -26,7 +26,7 @@ from samescale.study.study import Study
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class Batch:
     """`batch` is rows of the `original`. One that is already `scaled` is to be converted back.
 
     `held_out` is set for the table's own test rows.
@@ -112,13 +112,13 @@ class RecipeView:
             raise InputError.of("no-recipe", "No recipe is uploaded.", "Upload the JSON file that Samescale saved.")
         return self.study.run(_loaded, file), ()
 
-    def job(self) -> Job:
+    def job(self) -> Batch:
         study, (contents, _) = self.study, self.recipe()
         if self.batch == "test":
             rows = study.run(_test_rows, study.dataset())
             seen = contents.origin.rows == "all" and contents.origin.fingerprint == study.source.table.fingerprint
             held_out = present.HeldOutRows(rows, study.plan().split, seen)
-            return Job(contents, rows, study.source.original, held_out=held_out)
+            return Batch(contents, rows, study.source.original, held_out=held_out)
         if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))
@@ -128,20 +128,20 @@ class RecipeView:
         job = self.job()
         self.study.run(invert_contents if job.scaled else check_contents, job.contents, job.batch)
 
-    def can_fill(self, job: Job) -> bool:
+    def can_fill(self, job: Batch) -> bool:
         """Whether the batch has gaps that the recipe has, or could be given, a value for."""
         columns = job.contents.columns
         able = any(c.fill is not None for c in columns) if self.uploaded else self.study.plan().missing == "fill"
         return able and bool((self.checked(job).table["batch_missing"] > 0).any())
 
-    def applied(self, job: Job) -> Applied:
+    def applied(self, job: Batch) -> Applied:
         gaps: Gaps = "fill" if self.fills_gaps() else "keep"
         return self.study.run(apply_contents, job.contents, job.batch, mark=True, gaps=gaps)
 
-    def checked(self, job: Job) -> Drift:
+    def checked(self, job: Batch) -> DriftCheck:
         return self.study.run(check_contents, job.contents, job.batch)
 
-    def drift(self, job: Job) -> Section:
+    def drift(self, job: Batch) -> Section:
         return self.study.run(present.drift, job.contents, self.checked(job), job.notes, job.held_out)
 
 
@@ -153,6 +153,6 @@ def _test_rows(dataset: Dataset) -> pd.DataFrame:
     return dataset.frame.iloc[held_out_rows(dataset)[1]]
 
 
-def _job(contents: Contents, file: Upload, scaled: bool) -> Job:
+def _job(contents: Contents, file: Upload, scaled: bool) -> Batch:
     batch = (read_scaled if scaled else read_batch)(contents, file.data)
-    return Job(contents, batch.table.frame, batch, batch.notes, scaled)
+    return Batch(contents, batch.table.frame, batch, batch.notes, scaled)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from samescale.analyses.segments import Segments, around_members, sample_of, sample_size
+from samescale.analyses.segments import Segmentation, around_members, sample_of, sample_size
 from samescale.arrays import Positions
 from samescale.numerics.clustering import k_means
 from samescale.preparing.dataset import Dataset
@@ -37,14 +37,14 @@ def named_settings(study: Study) -> list[str]:
     return [name for name, given in study.settings.items() if name.startswith(NAMES) and any(given.values())]
 
 
-def table_labels(dataset: Dataset, found: Segments) -> Positions:
+def table_labels(dataset: Dataset, found: Segmentation) -> Positions:
     """The segment of every row of the table, or -1 where it was left out."""
     labels = np.full(len(dataset.frame), -1)
     labels[dataset.positions] = found.labels.to_numpy()
     return labels
 
 
-def setting_for(dataset: Dataset, found: Segments) -> str:
+def setting_for(dataset: Dataset, found: Segmentation) -> str:
     """The same for the same segments of the same rows, in any order."""
     return _setting(table_labels(dataset, found)[dataset.store.sorted_rows])
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from samescale.analyses import segment_checks as checks
-from samescale.analyses.segments import Segments, draw_sample, measurable, segment
+from samescale.analyses.segments import Segmentation, draw_sample, measurable, segment
 from samescale.analyses.weighted_index import weighted_index
 from samescale.arrays import Positions
 from samescale.display.section import Section
@@ -33,7 +33,7 @@ class SegmentsView:
         self.others = ["none", *(name for name in scaler_options("segments") if name != method)]
         self.against = study.scaling(study.one_of("segments.against", self.others, "none"))
 
-    def found(self) -> Segments:
+    def found(self) -> Segmentation:
         return self.study.run(segment, self.dataset, self.k, self.scaling, self.study.run)
 
     def names_setting(self) -> str:

@@ -9,7 +9,7 @@ from samescale.numerics.distances import TIE_TOLERANCE
 from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL
 from samescale.recipe.applying import SEGMENT
 from samescale.recipe.levels import flag_spellings, spellings
-from samescale.recipe.parts import Contents, Equation, Ingredient, StoredSegments
+from samescale.recipe.parts import Contents, Equation, StoredColumn, StoredSegments
 from samescale.scaling.language import Function
 from samescale.scaling.ruler import ColumnRuler
 
@@ -89,7 +89,7 @@ def write_outputs(contents: Contents, out: Writer, passed: Sequence[str] = ()) -
     return outputs | {f"{name} (new)" if name in taken else name: formula for name, formula in added.items()}
 
 
-def _filled(column: Ingredient, out: Writer) -> str:
+def _filled(column: StoredColumn, out: Writer) -> str:
     name = column.name
     if column.levels:
         text, (off, on) = out.words(name, lower=True), flag_spellings(column)
@@ -109,7 +109,7 @@ def _reshaped(ruler: ColumnRuler, x: str, out: Writer, owner: str) -> str:
         x = out.when(f"{x} > {treatment.floor:g}", x, out.null)
     if treatment.log:
         x = out.call("LN", f"1 + {x}" if treatment.log.floor else x)
-    return ruler.bend.expression(out, x, ruler.column + owner) if ruler.bend else x
+    return ruler.shape_step.expression(out, x, ruler.column + owner) if ruler.shape_step else x
 
 
 def _placed(ruler: ColumnRuler, x: str, out: Writer) -> str:

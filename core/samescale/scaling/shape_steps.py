@@ -26,7 +26,7 @@ _NUMBER, _POSITIVE = {"type": "number"}, {"type": "number", "exclusiveMinimum": 
 _KNOTS = {"type": "array", "items": _NUMBER, "minItems": 2}
 
 
-class Bend(Protocol):
+class ShapeStep(Protocol):
     """A recipe stores it as its `kind` and its `stored` fields, each of which has a JSON Schema here."""
 
     kind: ClassVar[str]
@@ -38,11 +38,11 @@ class Bend(Protocol):
 
     def apply(self, values: Floats) -> Floats: ...
 
-    def invert(self, bent: Floats) -> Floats: ...
+    def invert(self, reshaped: Floats) -> Floats: ...
 
     @property
-    def reach(self) -> tuple[float, float]:
-        """The bent values that have an original."""
+    def invertible_range(self) -> tuple[float, float]:
+        """The reshaped values that have an original."""
 
     @property
     def parameters(self) -> dict[str, float]: ...
@@ -52,7 +52,7 @@ class Bend(Protocol):
     def expression(self, language: Language, x: str, column: str) -> str: ...
 
 
-B = TypeVar("B", bound=Bend)
+B = TypeVar("B", bound=ShapeStep)
 
 
 @dataclass(frozen=True)
@@ -77,11 +77,11 @@ class BoxCox:
     def apply(self, values: Floats) -> Floats:
         return np.asarray(scipy.special.boxcox(values / self.size, self.power))
 
-    def invert(self, bent: Floats) -> Floats:
-        return np.asarray(scipy.special.inv_boxcox(bent, self.power) * self.size)
+    def invert(self, reshaped: Floats) -> Floats:
+        return np.asarray(scipy.special.inv_boxcox(reshaped, self.power) * self.size)
 
     @property
-    def reach(self) -> tuple[float, float]:
+    def invertible_range(self) -> tuple[float, float]:
         return (-1 / self.power if self.power > 0 else -math.inf, -1 / self.power if self.power < 0 else math.inf)
 
     @property
@@ -123,12 +123,14 @@ class YeoJohnson:
             np.copysign(scipy.special.boxcox1p(np.abs(z), np.where(z >= 0, self.power, 2 - self.power)), z)
         )
 
-    def invert(self, bent: Floats) -> Floats:
-        z = np.copysign(scipy.special.inv_boxcox1p(np.abs(bent), np.where(bent >= 0, self.power, 2 - self.power)), bent)
+    def invert(self, reshaped: Floats) -> Floats:
+        z = np.copysign(
+            scipy.special.inv_boxcox1p(np.abs(reshaped), np.where(reshaped >= 0, self.power, 2 - self.power)), reshaped
+        )
         return np.asarray(z * self.size + self.shift)
 
     @property
-    def reach(self) -> tuple[float, float]:
+    def invertible_range(self) -> tuple[float, float]:
         return (1 / (2 - self.power) if self.power > 2 else -math.inf, -1 / self.power if self.power < 0 else math.inf)
 
     @property
@@ -171,16 +173,18 @@ class Ranks:
         found = np.where(values <= knots[0], 0, np.where(values >= knots[-1], 1, found))
         return np.asarray(scipy.special.ndtri(np.clip(found, _NORMAL_TAIL, 1 - _NORMAL_TAIL)) if self.normal else found)
 
-    def invert(self, bent: Floats) -> Floats:
-        shares = bent
+    def invert(self, reshaped: Floats) -> Floats:
+        shares = reshaped
         if self.normal:
             shares = np.where(
-                np.abs(bent) >= -scipy.special.ndtri(_NORMAL_TAIL) - 1e-7, bent > 0, scipy.special.ndtr(bent)
+                np.abs(reshaped) >= -scipy.special.ndtri(_NORMAL_TAIL) - 1e-7,
+                reshaped > 0,
+                scipy.special.ndtr(reshaped),
             )
         return np.asarray(np.interp(shares, np.linspace(0, 1, len(self.knots)), self.knots))
 
     @property
-    def reach(self) -> tuple[float, float]:
+    def invertible_range(self) -> tuple[float, float]:
         return (-math.inf, math.inf) if self.normal else (-1e-12, 1 + 1e-12)
 
     @property
@@ -214,13 +218,13 @@ def _first_sound(column: Summary, *attempts: Callable[[], B]) -> B | None:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
             try:
-                bend = attempt()
+                shape_step = attempt()
             except (ValueError, RuntimeError):  # the likelihood has no peak
                 continue
-            bent = bend.apply(column.values)
-            mean, sd = bent.mean(), bent.std()
-            back = bend.invert((bent - mean) / sd * sd + mean)
+            reshaped = shape_step.apply(column.values)
+            mean, sd = reshaped.mean(), reshaped.std()
+            back = shape_step.invert((reshaped - mean) / sd * sd + mean)
             # With room to spare, since the standardising here is not rounded exactly as the ruler's is.
             if sd > 1e-9 * abs(mean) and np.abs(back - column.values).max() <= POWER_TOLERANCE / 2 * column.range:
-                return bend
+                return shape_step
     return None

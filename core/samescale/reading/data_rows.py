@@ -27,7 +27,7 @@ def cell_kind(cell: str) -> str:
     return "number" if number and len(number["unit"].split()) <= 1 and not number["unit"].startswith("_") else "text"
 
 
-class Shape:
+class DataRows:
     """What the data rows look like, judged from the later of the first rows."""
 
     def __init__(self, rows: list[Row], width: int) -> None:
