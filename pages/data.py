@@ -5,7 +5,7 @@ import streamlit as st
 from pages._ui import cache, column_list, controls, draw, menu, opening, shell, state
 from pages._ui.panel import panel
 from samescale.notes import counted
-from samescale.present import data
+from samescale.questions.data import sections
 
 
 def render() -> None:
@@ -24,7 +24,7 @@ def render() -> None:
                 f"{source.title}: {counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}. {source.credit}"
             )
             opening.show_reading()
-        spreads.show(cache.run(data.spreads, state.study().dataset()))
+        spreads.show(cache.run(sections.spreads, state.study().dataset()))
 
     st.header("What can I ask?", anchor=False)
     others = [name for name in menu.PAGES if name != menu.HOME]

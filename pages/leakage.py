@@ -13,8 +13,7 @@ from samescale.display.numbers import capitalised
 from samescale.display.section import Section
 from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
-from samescale.present import leakage as present
-from samescale.present import leaked_values
+from samescale.present import leakage, leaked_values
 from samescale.scaling.treatment import Scaling
 from samescale.study.settings import NOISE_COLUMNS
 
@@ -82,12 +81,12 @@ def show_score(frame: Panel, subject: str, example: Example | None, steps: Fitte
             )
             most = min(dataset.width + noise, 50)
             keep = widgets.slide("Columns to keep", "leakage.keep", 1, most, default_keep(dataset.width, noise))
-        models = list(present.MODEL_LABELS)
-        model = widgets.pick("Model", "leakage.model", models, "knn", lambda m: capitalised(present.MODEL_LABELS[m]))
+        models = list(leakage.MODEL_LABELS)
+        model = widgets.pick("Model", "leakage.model", models, "knn", lambda m: capitalised(leakage.MODEL_LABELS[m]))
     result = cache.run(
         score_leak, dataset, replace(steps, selection=selection, keep=keep), scaling, model, noise, cache.run
     )
-    frame.show(cache.run(present.scores, dataset, result, scaling))
+    frame.show(cache.run(leakage.scores, dataset, result, scaling))
 
 
 def render() -> None:

@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from samescale.analyses.profile import profile_table
 from samescale.display.csv_file import csv_bytes, guard_notes
 from samescale.files import STANDARD_STREAM, write_whole
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.columns import ColumnStore
+from samescale.questions.data.profile import profile_table
 from samescale.reading.limits import read_within_limit
 from samescale.reading.read import file_bytes, read_table
 from samescale.recipe.applying import apply_contents

@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from pages._ui import cache, draw, editors, opening, state, widgets
-from samescale.analyses.profile import profile_table
 from samescale.display.html import bars_html, text_html
 from samescale.notes import InputError
-from samescale.present import data
+from samescale.questions.data.column_list import ROLE_LABELS, column_overview, column_summary
+from samescale.questions.data.profile import profile_table
 from samescale.reading.roles import require_role_fits
 from samescale.reading.table import Role
 from samescale.study.settings import MOST_UNIT
@@ -27,9 +27,7 @@ def _keep_role(name: str, role: Role) -> None:
 def show() -> None:
     study = state.study()
     roles, units = study.roles(), study.units()
-    overview = cache.run(data.column_overview, cache.run(profile_table, study.store(), roles), units).set_index(
-        "Column"
-    )
+    overview = cache.run(column_overview, cache.run(profile_table, study.store(), roles), units).set_index("Column")
     draw.fine_print(
         "Roles are guessed: change any that is wrong. Identifiers and dates are never features. A unit, such as $ or "
         "sq ft, appears in sentences and on axes. Skew is 0 for a symmetric shape, and above 1 for a long high tail."
@@ -39,10 +37,10 @@ def show() -> None:
             with editors.line(name, wide=True) as remarks:
                 widgets.choose(
                     key=f"role:{name}",
-                    options=list(data.ROLE_LABELS),
+                    options=list(ROLE_LABELS),
                     value=roles[name],
                     take=partial(_keep_role, name),
-                    show=data.ROLE_LABELS.__getitem__,
+                    show=ROLE_LABELS.__getitem__,
                     width=140,
                     **editors.unlabelled("Role of", name),
                 )
@@ -56,6 +54,6 @@ def show() -> None:
                 )
                 column = overview.loc[name]
                 st.html(bars_html(list(column["Shape"])), width=110)
-                st.html(text_html(data.column_summary(column.to_dict()), "beside"))
+                st.html(text_html(column_summary(column.to_dict()), "beside"))
                 if roles[name] != study.source.table.roles[name]:
                     remarks += [note for note in study.table().notes if note.column == name]

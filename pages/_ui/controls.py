@@ -12,7 +12,7 @@ from samescale.preparing.dataset import Dataset
 from samescale.preparing.duplicates import count_duplicates
 from samescale.preparing.plan import FEATURE_ROLES, SplitKind
 from samescale.preparing.splits import first_test_day
-from samescale.present.data import gap_counts
+from samescale.questions.data.column_list import gap_counts
 from samescale.reading.typed import Limits
 from samescale.scaling import purposes
 from samescale.scaling.methods import LOG_STEPS, METHODS

@@ -11,7 +11,7 @@ import streamlit as st
 from pages._ui import cache, downloads, draw, samples, state, tab, widgets
 from pages._ui.privacy import discreetly
 from samescale.notes import InputError, counted
-from samescale.present import reading
+from samescale.questions.data import reading_account
 from samescale.reading.dialect import HEAD_ROWS, SEPARATORS
 from samescale.reading.encodings import ENCODINGS
 from samescale.reading.formats import detect_format
@@ -145,7 +145,7 @@ def show_reading() -> None:
         _overrides(upload, "open")
         if upload.overrides:
             st.button("Undo my overrides", key="undo-overrides", on_click=_try, args=(replace(upload, overrides={}),))
-        draw.Pen("reading").blocks(cache.run(reading.account, table))
+        draw.Pen("reading").blocks(cache.run(reading_account.account, table))
 
 
 def _overrides(upload: Upload, place: str) -> None:

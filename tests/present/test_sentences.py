@@ -7,11 +7,12 @@ from samescale.analyses.coefficients import Model, explain
 from samescale.analyses.held_out import held_out_or_reason
 from samescale.analyses.leak_examples import study_hours
 from samescale.analyses.leaked_values import leak_values
-from samescale.present import coefficients, data, leaked_values
+from samescale.present import coefficients, leaked_values
 from samescale.present import extremes as present_extremes
 from samescale.present import mechanisms as present_mechanisms
 from samescale.present import scalers as present_scalers
 from samescale.present.effects import Focus
+from samescale.questions.data import sections
 from samescale.scaling.treatment import Scaling
 from tests.support import dataset, sample
 
@@ -73,7 +74,7 @@ def test_a_hidden_outlier_is_pointed_out():
 
 
 def test_like_spreads_raise_no_alarm():
-    section = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [2.4, 4.8, 7.2]})))
+    section = sections.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [2.4, 4.8, 7.2]})))
     assert "within a factor of 1.2," in section.headline
 
 
@@ -103,12 +104,12 @@ def test_the_what_if_speaks_of_the_logs_when_they_are_scaled():
 
 
 def test_spreads_nearly_twice_apart_are_not_called_alike():
-    headline = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [3.8, 7.6, 11.4]}))).headline
+    headline = sections.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [3.8, 7.6, 11.4]}))).headline
     assert headline == "b has 1.9 times the spread of a. Unscaled, it decides 78% of the distance between rows."
 
 
 def test_the_widest_spread_is_labelled_on_the_side_that_has_room():
-    chart = data.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [900, 9_000, 18_000]}))).lead[0]
+    chart = sections.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [900, 9_000, 18_000]}))).lead[0]
     assert dict(chart.table[["name", "late"]].to_numpy()) == {"b": True, "a": False}
 
 

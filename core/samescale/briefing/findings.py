@@ -9,7 +9,9 @@ from samescale.display.brief import Brief, brief
 from samescale.display.section import SideBySide
 from samescale.notes import InputError
 from samescale.preparing.budgets import outgrows_the_grid
-from samescale.present import advice, column_briefs, data, model_briefs, row_briefs
+from samescale.present import advice, column_briefs, model_briefs, row_briefs
+from samescale.questions.data import sections
+from samescale.questions.data.findings import spreads
 from samescale.study.audit import AuditView
 from samescale.study.coefficients import CoefficientsView
 from samescale.study.models import ModelsView
@@ -35,7 +37,7 @@ def with_rows(study: Study) -> bool:
 
 
 def _spreads(study: Study) -> Brief:
-    return row_briefs.spreads(study.run(data.spreads, study.dataset()))
+    return spreads(study.run(sections.spreads, study.dataset()))
 
 
 def _neighbours(study: Study) -> Brief:

@@ -5,11 +5,11 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from samescale.analyses.profile import Profile
 from samescale.display.numbers import amount
 from samescale.notes import counted
-from samescale.present.data import column_overview
-from samescale.present.reading import decisions, rule_text
+from samescale.questions.data.column_list import column_overview
+from samescale.questions.data.profile import Profile
+from samescale.questions.data.reading_account import decisions, rule_text
 from samescale.reading.table import Table
 
 

@@ -6,67 +6,28 @@ from samescale.analyses.neighbours import Survival
 from samescale.analyses.segment_checks import NO_STRUCTURE, Members, Movement
 from samescale.analyses.segments import Segmentation
 from samescale.display import charts, palette, wording
-from samescale.display.brief import Brief, Change, Verdict, brief
+from samescale.display.brief import Brief, Verdict, brief
 from samescale.display.numbers import capitalised, number, share
-from samescale.display.section import Chart, Figure, Grid, Section
+from samescale.display.section import Figure, Grid, Section
+from samescale.display.verdicts import change_for, heaviest_column, scale_first_advice
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
 from samescale.present import segment_cards
 from samescale.present.neighbours import lost_on_average
 from samescale.scaling.treatment import Scaling
 
-# A smaller share of neighbours replaced, or of rows moved, counts as barely a change.
-MATTERS = 0.1
 # The means of a smaller segment come too close to showing its members.
 FEWEST_MEMBERS = 5
 _MOST_CARD_COLUMNS = 4
-_AHEAD = 1.25
-
-
-def _change(part: float) -> Change:
-    return "yes" if part >= MATTERS else "barely" if part else "no"
-
-
-def _heaviest(shares: pd.Series) -> str | None:
-    """The column with the largest share, unless another comes close."""
-    largest = shares.nlargest(2)
-    return str(largest.index[0]) if len(largest) < 2 or largest.iloc[0] >= _AHEAD * largest.iloc[1] else None
-
-
-def _scale_first(shares: pd.Series, scaling: Scaling) -> list[str]:
-    """With weights, the change is no evidence for scaling by itself."""
-    favoured = f"{name} is" if (name := _heaviest(shares)) else "those with a wide spread are"
-    advice = f"Scale the columns before matching or grouping rows, unless {favoured} meant to count most."
-    return [] if scaling.weighted else [advice]
-
-
-def spreads(section: Section) -> Brief:
-    support = (
-        "Spread (SD) is how far values typically lie from their average. Matching and grouping add up the differences "
-        "between two rows, their distance, so a column with big numbers counts most. Scaling evens that out."
-    )
-    # The page's log axis shows every column, but hides from a newcomer how far the widest dwarfs the rest.
-    bars = [
-        charts.bars(
-            dots.title,
-            dots.table.assign(colour=palette.RAW),
-            "SD, in each column's own units",
-            dots.alt,
-            (0, 1.2 * dots.table["value"].max()),
-        )
-        for dots in section.lead
-        if isinstance(dots, Chart)
-    ]
-    return brief(section, exhibits=bars, support=[support])
 
 
 def neighbours(section: Section, survival: Survival, shares: pd.DataFrame, scaling: Scaling) -> Brief:
     k, surveyed, whole = len(survival.rows) - 1, sum(survival.rows), brief(section)
-    lost, heaviest, subject = k - survival.kept, _heaviest(shares["raw"]), wording.scaling_phrase(scaling)
+    lost, heaviest, subject = k - survival.kept, heaviest_column(shares["raw"]), wording.scaling_phrase(scaling)
     scope = "" if surveyed == survival.available else f" in a sample of {surveyed:,} rows"
     replaced = f"{lost_on_average(survival)} of a row's {counted(k, 'closest match', 'closest matches')}"
     evidence = f"{capitalised(subject)} replaces {replaced}{', on average' * bool(lost)}{scope}."
-    change, figures = _change(lost / k), []
+    change, figures = change_for(lost / k), []
     if change == "yes" and heaviest:
         part = share(shares["raw"][heaviest])
         figures = [Figure(f"of the distance between rows comes from {heaviest} alone, if nothing is scaled", part)]
@@ -76,7 +37,7 @@ def neighbours(section: Section, survival: Survival, shares: pd.DataFrame, scali
         support=[f"A row's neighbours are the {counted(k, 'row')} most like it: its closest matches."],
         verdict=Verdict("Similar rows", "which rows count as similar", change, evidence, weighted=scaling.weighted),
         figures=figures,
-        advice=_scale_first(shares["raw"], scaling) * (change == "yes"),
+        advice=scale_first_advice(shares["raw"], scaling) * (change == "yes"),
     )
 
 
@@ -94,7 +55,7 @@ def segments(
     shown = {} if with_rows else {"exhibits": bars, "support": [support]}
     if labels[0] != "raw":
         return brief(section, **shown)
-    change, part = _change(moved / rows), share(moved / rows)
+    change, part = change_for(moved / rows), share(moved / rows)
     evidence = f"{moved:,} of {rows:,} rows ({part}) {'moves' if moved == 1 else 'move'} to another segment."
     if not moved:
         evidence = "No row moves to another segment."
@@ -106,7 +67,7 @@ def segments(
         section,
         verdict=Verdict("Segments", "who is in each segment", change, evidence, weighted=weighted),
         figures=[figure] * (change == "yes"),
-        advice=_scale_first(movement.deciding["other"], sides[1]) * (change == "yes"),
+        advice=scale_first_advice(movement.deciding["other"], sides[1]) * (change == "yes"),
         **shown,
     )
 

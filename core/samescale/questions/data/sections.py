@@ -1,33 +1,21 @@
 """The Data page's findings."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.profile import Profile
 from samescale.display import charts, palette
-from samescale.display.numbers import ABSENT, amount, day, number, rounded, share
+from samescale.display.numbers import amount, number, rounded, share
 from samescale.display.section import Section, Text
 from samescale.display.template import on, slot, template
 from samescale.display.wording import conventions
-from samescale.notes import counted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.space import space_of
-from samescale.reading.table import Role
 from samescale.scaling.treatment import RAW
 
-ROLE_LABELS: dict[Role, str] = {
-    "quantity": "quantity",
-    "flag": "0/1 flag",
-    "category": "category",
-    "identifier": "identifier",
-    "date": "date",
-    "constant": "constant",
-}
 _MOST_SPREADS = 14
 # Distances square the spreads, so at this ratio one column already counts half as much again as another.
 _ALIKE = 1.25
@@ -92,43 +80,3 @@ def _spread_dots() -> Any:
         base.transform_filter("!datum.late").mark_text(align="left", dx=12, color=palette.INK).encode(text="text:N"),
         base.transform_filter("datum.late").mark_text(align="right", dx=-12, color=palette.INK).encode(text="text:N"),
     )
-
-
-def column_overview(profile: Profile, units: Mapping[str, str]) -> pd.DataFrame:
-    """A worded row for each column."""
-    rows = []
-    for name, column in profile.table.iterrows():
-        unit, sd = units.get(str(name), ""), column["sd"]
-        if pd.notna(column["minimum"]):
-            span = " to ".join(amount(column[end], unit, beside=sd) for end in ("minimum", "maximum"))
-        elif pd.notna(column["first"]):
-            span = " to ".join(day(column[end]) for end in ("first", "last"))
-        else:
-            span = counted(int(column["distinct"]), "value") if column["distinct"] > 0 else "no values"
-        skew = ABSENT if pd.isna(column["skew"]) else number(round(column["skew"], 2))
-        rows.append(
-            (name, ROLE_LABELS[column["role"]], unit, column["bars"], column["missing"], span, amount(sd, unit), skew)
-        )
-    return pd.DataFrame(rows, columns=["Column", "Role", "Unit", "Shape", "Missing", "Range", "Spread (SD)", "Skew"])
-
-
-def column_summary(column: Mapping[Any, Any]) -> str:
-    """One row of `column_overview` as a line."""
-    parts = [column["Range"]]
-    parts += [
-        f"{label} {column[key]}" for label, key in (("SD", "Spread (SD)"), ("skew", "Skew")) if column[key] != ABSENT
-    ]
-    if column["Missing"]:
-        parts.append(f"{column['Missing']:,} missing")
-    return " · ".join(parts)
-
-
-def gap_counts(frame: pd.DataFrame, features: tuple[str, ...], target: str | None) -> str:
-    """What the missing-value policy has to deal with."""
-    gappy = int(frame[list(features)].isna().any(axis="columns").sum())
-    text = f"{gappy:,} of {len(frame):,} rows {'lacks' if gappy == 1 else 'lack'} a feature."
-    if not gappy:
-        text = "No row lacks a feature."
-    if target is not None and (lacking := int(frame[target].isna().sum())):
-        text += f" {counted(lacking, 'row')} without the target will be left out of models."
-    return text
