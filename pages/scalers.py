@@ -6,12 +6,12 @@ import streamlit as st
 
 from pages._ui import advice_panel, controls, downloads, draw, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.analyses import extremes
 from samescale.display.csv_file import GUARD
 from samescale.display.numbers import number
 from samescale.display.wording import menu_label, scaler_heading
+from samescale.questions.scalers import extremes
+from samescale.questions.scalers.view import OPTIONS, ScalersView
 from samescale.scaling.treatment import choice_name
-from samescale.study.scalers import OPTIONS, ScalersView
 
 CHANGES: dict[extremes.Change, str] = {"add": "Add one", "move": "Move it", "remove": "Leave out"}
 

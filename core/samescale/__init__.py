@@ -8,9 +8,9 @@ if TYPE_CHECKING:
     from samescale.analyses.coefficients import explain_coefficients
     from samescale.analyses.models import compare_models
     from samescale.analyses.neighbours import find_neighbours
-    from samescale.analyses.scalers import compare_scalers
     from samescale.analyses.segments import find_segments
     from samescale.notes import InputError
+    from samescale.questions.scalers.api import compare_scalers
     from samescale.reading.read import read_table
     from samescale.recipe.recipe import Recipe
     from samescale.scaling.scaler import Scaler
@@ -35,7 +35,7 @@ _HOMES = {
     "Scaler": "scaling.scaler",
     "compare_models": "analyses.models",
     "find_segments": "analyses.segments",
-    "compare_scalers": "analyses.scalers",
+    "compare_scalers": "questions.scalers.api",
     "explain_coefficients": "analyses.coefficients",
     "find_neighbours": "analyses.neighbours",
     "measure_leakage": "analyses.audit",

@@ -7,9 +7,9 @@ import streamlit as st
 
 from pages._ui import cache, draw, editors, state, widgets
 from pages._ui.panel import Panel
-from samescale.analyses.advice import advise_all
 from samescale.preparing.dataset import Dataset
-from samescale.present import advice as present
+from samescale.questions.scalers import advice_section
+from samescale.questions.scalers.advice import advise_all
 from samescale.scaling import purposes
 from samescale.scaling.methods import LOG_STEPS, MAIN_METHODS
 from samescale.scaling.treatment import PER_COLUMN, after_log
@@ -45,16 +45,16 @@ def show(frame: Panel, dataset: Dataset) -> None:
             )
             draw.fine_print(status)
         with st.container(gap="xsmall"):
-            for name in editors.in_view("per_column", present.in_order(advice), 12):
+            for name in editors.in_view("per_column", advice_section.in_order(advice), 12):
                 with editors.line(name, wide=True):
                     widgets.choose(
                         key=f"per_column:{name}",
                         options=list(dict.fromkeys([*_CHOICES, mine[name]])),
                         value=mine[name],
                         take=partial(_choose_one, name),
-                        show=present.choice_label,
+                        show=advice_section.choice_label,
                         width=230,
                         **editors.unlabelled("My choice for", name),
                     )
-                    draw.styled(f"Advice: {present.reason(advice[name])}", "beside")
-    frame.show(replace(cache.run(present.section, advice), lead=()))
+                    draw.styled(f"Advice: {advice_section.reason(advice[name])}", "beside")
+    frame.show(replace(cache.run(advice_section.section, advice), lead=()))

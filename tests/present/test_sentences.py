@@ -2,17 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.analyses import extremes, mechanisms, scalers
+from samescale.analyses import mechanisms
 from samescale.analyses.coefficients import Model, explain
 from samescale.analyses.held_out import held_out_or_reason
 from samescale.analyses.leak_examples import study_hours
 from samescale.analyses.leaked_values import leak_values
 from samescale.present import coefficients, leaked_values
-from samescale.present import extremes as present_extremes
 from samescale.present import mechanisms as present_mechanisms
-from samescale.present import scalers as present_scalers
 from samescale.present.effects import Focus
 from samescale.questions.data import sections
+from samescale.questions.scalers import analysis, extremes, extremes_section
+from samescale.questions.scalers import sections as present_scalers
 from samescale.scaling.treatment import Scaling
 from tests.support import dataset, sample
 
@@ -61,14 +61,14 @@ def test_no_association_is_not_dressed_up_as_one():
 
 def test_the_scalers_headline_and_formula():
     rows = dataset(pd.DataFrame({"x": [20, 22, 24, 25, 26, 28, 30, 225]}))
-    section = present_scalers.one_column(rows, scalers.compare(rows, ["none", *MAIN]), "x")
+    section = present_scalers.one_column(rows, analysis.compare(rows, ["none", *MAIN]), "x")
     assert "225, becomes 1 under min-max, 2.47 under standard and 39.9 under robust" in section.headline
     assert [row[2] for row in section.details[0].rows] == ["x", "(x − 20) ÷ 205", "(x − 50) ÷ 70.78", "(x − 25.5) ÷ 5"]
 
 
 def test_a_hidden_outlier_is_pointed_out():
     rows = dataset(pd.DataFrame({"x": [20, 22, 24, 25, 26, 28, 30]}))
-    section = present_extremes.what_if(rows, extremes.what_if(rows, "x", MAIN, "add", 225))
+    section = extremes_section.what_if(rows, extremes.what_if(rows, "x", MAIN, "add", 225))
     assert "5% of their width under min-max, 5% under standard and 80% under robust" in section.headline
     assert "Among 8 values, no z-score can exceed 2.47." in str(section.caveats[0])
 
@@ -99,7 +99,7 @@ def test_a_level_that_gives_the_target_away_is_named_and_gets_no_effect():
 
 def test_the_what_if_speaks_of_the_logs_when_they_are_scaled():
     rows = dataset(pd.DataFrame({"x": np.exp([1, 2, 3])}))
-    section = present_extremes.what_if(rows, extremes.what_if(rows, "x", ["log+standard"], "add", np.exp(10)))
+    section = extremes_section.what_if(rows, extremes.what_if(rows, "x", ["log+standard"], "add", np.exp(10)))
     assert section.lead[1].text.startswith("The SD of the logs goes from 1 to 4.08.")
 
 

@@ -3,21 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from samescale.analyses.advice import advise_all
 from samescale.display import wording
 from samescale.display.brief import Brief, brief
 from samescale.display.section import SideBySide
 from samescale.notes import InputError
 from samescale.preparing.budgets import outgrows_the_grid
-from samescale.present import advice, column_briefs, model_briefs, row_briefs
+from samescale.present import column_briefs, model_briefs, row_briefs
 from samescale.questions.data import sections
 from samescale.questions.data.findings import spreads
+from samescale.questions.scalers import advice_section
+from samescale.questions.scalers.advice import advise_all
+from samescale.questions.scalers.findings import advice
+from samescale.questions.scalers.view import ScalersView
 from samescale.study.audit import AuditView
 from samescale.study.coefficients import CoefficientsView
 from samescale.study.models import ModelsView
 from samescale.study.neighbours import NeighboursView
 from samescale.study.recipe import RecipeView
-from samescale.study.scalers import ScalersView
 from samescale.study.segments import SegmentsView
 from samescale.study.study import Study
 
@@ -96,7 +98,7 @@ def _drift(study: Study) -> Brief:
 
 def _advice(study: Study) -> Brief:
     advised = study.run(advise_all, study.dataset())
-    return column_briefs.advice(study.run(advice.section, advised), advised, study.scaling(study.scaler()))
+    return advice(study.run(advice_section.section, advised), advised, study.scaling(study.scaler()))
 
 
 def _row(study: Study) -> Brief:

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.analyses.advice import advise_all
-from samescale.present import advice
+from samescale.questions.scalers import advice_section
+from samescale.questions.scalers.advice import advise_all
 from tests.support import dataset
 
 DOUBLING = 2.0 ** np.arange(12)
@@ -30,11 +30,11 @@ DOUBLING = 2.0 ** np.arange(12)
     ],
 )
 def test_the_advice_gives_its_measured_reason(values, expected):
-    assert advice.reason(advise_all(dataset(pd.DataFrame({"x": values}), features=["x"]))["x"]) == expected
+    assert advice_section.reason(advise_all(dataset(pd.DataFrame({"x": values}), features=["x"]))["x"]) == expected
 
 
 def test_eighty_columns_fit_one_sentence_with_the_special_ones_first():
     frame = pd.DataFrame({f"c{n}": np.arange(12.0) + 20 for n in range(79)}).assign(spend=DOUBLING)
-    section = advice.section(advise_all(dataset(frame)))
+    section = advice_section.section(advise_all(dataset(frame)))
     assert section.headline == "Of the 80 columns, the advice is standard for 79 and log then standard for 1."
     assert section.lead[0].rows[0][0] == "spend"

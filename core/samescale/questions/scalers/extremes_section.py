@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.extremes import ScalerFit, WhatIf, largest_possible_z
 from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, amount, number, scaled_number, share
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.display.wording import brief_labels, conventions, parameters, rows_method, scaler_title
 from samescale.notes import Note, counted, listed
 from samescale.preparing.dataset import Dataset
+from samescale.questions.scalers.extremes import ScalerFit, WhatIf, largest_possible_z
 from samescale.scaling.summary import LANDMARKS, Summary
 
 _USUAL_Z_LIMIT = 3

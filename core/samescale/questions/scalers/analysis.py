@@ -10,13 +10,8 @@ from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import make_plan
 from samescale.preparing.marks import filled_marks
-from samescale.preparing.plan import Missing, with_text_names
-from samescale.preparing.prepare import prepare
-from samescale.reading.table import Role
 from samescale.reuse import Run, directly
-from samescale.scaling.methods import MAIN_METHODS
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import LANDMARKS, Summary
 from samescale.scaling.treatment import ScalerChoice, Scaling, choice_name
@@ -43,23 +38,6 @@ class ScalerComparison:
     table: pd.DataFrame
     notes: tuple[Note, ...]
     scaled: Mapping[tuple[str, str], ScaledColumn]
-
-
-def compare_scalers(
-    frame: pd.DataFrame,
-    features: Sequence[str] | None = None,
-    *,
-    methods: Sequence[ScalerChoice] = ("none", *MAIN_METHODS),
-    ddof: int = 1,
-    feature_range: tuple[float, float] = (0.0, 1.0),
-    roles: Mapping[str, Role] | None = None,
-    missing: Missing = "keep",
-) -> ScalerComparison:
-    """Fit each method on each column. Gaps play no part in a fit. With `missing="fill"`, they land at the median."""
-    frame = with_text_names(frame)
-    scaling = Scaling(ddof=ddof, feature_range=feature_range)
-    plan = make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling)
-    return compare(prepare(frame, plan), [methods] if isinstance(methods, str | Mapping) else methods)
 
 
 def compare(dataset: Dataset, methods: Sequence[ScalerChoice], run: Run = directly) -> ScalerComparison:

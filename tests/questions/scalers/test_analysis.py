@@ -6,8 +6,8 @@ from pytest import approx
 from sklearn.preprocessing import RobustScaler
 
 import samescale as ss
-from samescale.analyses.extremes import largest_possible_z, what_if
-from samescale.analyses.scalers import scaled_columns
+from samescale.questions.scalers.analysis import scaled_columns
+from samescale.questions.scalers.extremes import largest_possible_z, what_if
 from samescale.scaling.summary import LANDMARKS
 from tests.support import dataset, messages, sample
 

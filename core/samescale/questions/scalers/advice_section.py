@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 
-from samescale.analyses import advice as rules
-from samescale.analyses.advice import Advice
 from samescale.display.numbers import capitalised, number, share
 from samescale.display.section import Grid, Section
 from samescale.notes import counted, listed
+from samescale.questions.scalers import advice as rules
+from samescale.questions.scalers.advice import Advice
 from samescale.scaling.summary import EXTREME_IQRS
 from samescale.scaling.treatment import Treatment
 

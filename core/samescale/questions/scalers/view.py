@@ -2,10 +2,8 @@
 
 import pandas as pd
 
-from samescale.analyses import extremes, scalers
 from samescale.display.section import Section
-from samescale.present import extremes as present_extremes
-from samescale.present import scalers as present
+from samescale.questions.scalers import analysis, extremes, extremes_section, sections
 from samescale.scaling.methods import MAIN_METHODS, METHODS
 from samescale.scaling.purposes import offered
 from samescale.scaling.treatment import PER_COLUMN, ScalerChoice, after_log
@@ -19,7 +17,7 @@ class ScalersView:
         self.study, self.dataset = study, study.dataset().with_gaps
         quantities = self.dataset.require_quantities()
         self.names = [column.name for column in quantities]
-        self.column = study.one_of("scalers.column", self.names, study.run(scalers.most_telling, quantities))
+        self.column = study.one_of("scalers.column", self.names, study.run(analysis.most_telling, quantities))
         self.chosen, self.log = study.some_of("scalers.methods", OPTIONS, MAIN_METHODS), study.get("scalers.log", "")
         self.methods = [study.scaling(method, self.log).scaler for method in self.chosen or MAIN_METHODS]
         self.summary = self.dataset.feature(self.column).summary
@@ -28,19 +26,21 @@ class ScalersView:
 
     def one_column(self) -> Section:
         run = self.study.run
-        comparison = run(scalers.compare_on, self.dataset, self.column, ["none", *self.methods], run)
-        return run(present.one_column, self.dataset, comparison, self.column)
+        comparison = run(analysis.compare_on, self.dataset, self.column, ["none", *self.methods], run)
+        return run(sections.one_column, self.dataset, comparison, self.column)
 
     def all_columns(self) -> Section:
         run = self.study.run
-        return run(present.all_columns, self.dataset, run(scalers.compare, self.dataset, ["none", *self.methods], run))
+        return run(
+            sections.all_columns, self.dataset, run(analysis.compare, self.dataset, ["none", *self.methods], run)
+        )
 
     def can_fill(self) -> bool:
         return any(column.summary.missing for column in self.dataset.quantities)
 
     def scaled_table(self, method: ScalerChoice) -> pd.DataFrame:
         fill = self.study.get("scalers.fill", False)
-        return self.study.source.original.with_results(scalers.scaled_columns(self.dataset, method, fill=fill))
+        return self.study.source.original.with_results(analysis.scaled_columns(self.dataset, method, fill=fill))
 
     def what_if(self) -> Section:
         by_column = (PER_COLUMN, *offered("one column"))
@@ -48,4 +48,4 @@ class ScalersView:
         methods = methods or [after_log(self.log, method) for method in MAIN_METHODS]
         change: extremes.Change = self.study.get("whatif.change", "add")
         result = self.study.run(extremes.what_if, self.dataset, self.column, methods, change, self.extreme)
-        return self.study.run(present_extremes.what_if, self.dataset, result)
+        return self.study.run(extremes_section.what_if, self.dataset, result)

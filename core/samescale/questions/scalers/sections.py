@@ -7,7 +7,6 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.scalers import ScaledColumn, ScalerComparison
 from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
 from samescale.display.section import Chart, Grid, OfficeChart, Section, SideBySide, Text
@@ -24,6 +23,7 @@ from samescale.display.wording import (
 )
 from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.dataset import Dataset
+from samescale.questions.scalers.analysis import ScaledColumn, ScalerComparison
 from samescale.scaling.summary import LANDMARKS
 
 

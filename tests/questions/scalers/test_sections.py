@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from samescale.briefing.findings import FINDINGS
-from samescale.study.scalers import ScalersView
+from samescale.questions.scalers.view import ScalersView
 from tests.support import study
 
 

@@ -1,0 +1,1 @@
+"""What does each scaler do to my columns?"""
