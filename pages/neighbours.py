@@ -4,8 +4,8 @@ import streamlit as st
 
 from pages._ui import controls, row_picker, shell, state, widgets
 from pages._ui.panel import panel
+from samescale.questions.neighbours.view import FACTORS, NeighboursView
 from samescale.scaling.treatment import PER_COLUMN
-from samescale.study.neighbours import FACTORS, NeighboursView
 
 MANY_ROWS = 50_000
 

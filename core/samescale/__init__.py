@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from samescale.analyses.audit import measure_leakage
     from samescale.analyses.coefficients import explain_coefficients
     from samescale.analyses.models import compare_models
-    from samescale.analyses.neighbours import find_neighbours
     from samescale.analyses.segments import find_segments
     from samescale.notes import InputError
+    from samescale.questions.neighbours.api import find_neighbours
     from samescale.questions.scalers.api import compare_scalers
     from samescale.reading.read import read_table
     from samescale.recipe.recipe import Recipe
@@ -37,7 +37,7 @@ _HOMES = {
     "find_segments": "analyses.segments",
     "compare_scalers": "questions.scalers.api",
     "explain_coefficients": "analyses.coefficients",
-    "find_neighbours": "analyses.neighbours",
+    "find_neighbours": "questions.neighbours.api",
     "measure_leakage": "analyses.audit",
     "read_table": "reading.read",
 }

@@ -9,7 +9,7 @@ import streamlit as st
 from pages._ui import boxes, cache, draw, editors, state, widgets
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.typed_rows import far_value_notes, typed_point
-from samescale.study.neighbours import typed_row
+from samescale.study.typed_row import typed_row
 
 # A longer list would slow the browser down, so a larger table's rows are typed instead.
 _MOST_LISTED = 10_000

@@ -8,16 +8,16 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 
 import samescale as ss
-from samescale.analyses import neighbours
 from samescale.briefing.contents import compose
 from samescale.display.numbers import share_change
 from samescale.numerics.distances import most_in_common, rank
 from samescale.preparing.row_order import order_by_contents
 from samescale.preparing.scoring import make_scoring
+from samescale.questions.neighbours import analysis
+from samescale.questions.neighbours.view import NeighboursView
 from samescale.reuse import directly
 from samescale.scaling.treatment import RAW, Scaling
 from samescale.study.coefficients import CoefficientsView
-from samescale.study.neighbours import NeighboursView
 from tests.support import codes, dataset, random_table, sample, study
 
 
@@ -101,7 +101,7 @@ def test_the_same_rows_in_any_order_give_the_same_samples_and_scores():
     found = []
     for table in (frame, frame.sort_values("tail")):
         rows = dataset(table, target="y")
-        survival = neighbours.survey_survival(rows, 5, Scaling())
+        survival = analysis.survey_survival(rows, 5, Scaling())
         scoring, segments = make_scoring(rows), ss.find_segments(table, k=3)
         tested = table.index[scoring.rows[scoring.folds[0][1]]].tolist()
         found.append((tested, survival.rows, table.index[survival.typical], segments.labels.sort_index().tolist()))
@@ -116,10 +116,10 @@ def mostly_zeros(rows):
 def test_identical_rows_do_not_swell_the_survey_or_change_its_result():
     frame = mostly_zeros(600)
     rows = dataset(frame)
-    assert max(len(nearest.candidates) for nearest in neighbours.surveyed_neighbours(rows, 5, RAW, directly)) < 30
+    assert max(len(nearest.candidates) for nearest in analysis.surveyed_neighbours(rows, 5, RAW, directly)) < 30
     sides = [cdist(side, side) + np.diag(np.full(600, np.inf)) for side in (frame, frame / frame.std())]
     kept = [most_in_common(rank(raw, 5, 1e-12), rank(scaled, 5, 1e-12)) for raw, scaled in zip(*sides, strict=True)]
-    assert neighbours.survey_survival(rows, 5, Scaling()).rows == tuple(np.bincount(kept, minlength=6))
+    assert analysis.survey_survival(rows, 5, Scaling()).rows == tuple(np.bincount(kept, minlength=6))
 
 
 def test_a_categorys_levels_count_against_the_rows_that_can_be_afforded():

@@ -12,9 +12,9 @@ from samescale.analyses.leaky_steps import FittedOn
 from samescale.briefing.contents import compose
 from samescale.display.wording import FILLED_MARK
 from samescale.preparing.design import build_design
+from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers.view import ScalersView
 from samescale.scaling.treatment import Scaling
-from samescale.study.neighbours import NeighboursView
 from samescale.study.segments import SegmentsView
 from tests.support import dataset, houses, study
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from samescale.questions.neighbours.view import NeighboursView
 from samescale.study import settings_file
-from samescale.study.neighbours import NeighboursView
 from samescale.study.segment_names import carried_over
 from samescale.study.segments import SegmentsView
 from samescale.study.study import Study

@@ -11,6 +11,8 @@ from samescale.preparing.budgets import outgrows_the_grid
 from samescale.present import column_briefs, model_briefs, row_briefs
 from samescale.questions.data import sections
 from samescale.questions.data.findings import spreads
+from samescale.questions.neighbours.findings import neighbours, prediction
+from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers import advice_section
 from samescale.questions.scalers.advice import advise_all
 from samescale.questions.scalers.findings import advice
@@ -18,7 +20,6 @@ from samescale.questions.scalers.view import ScalersView
 from samescale.study.audit import AuditView
 from samescale.study.coefficients import CoefficientsView
 from samescale.study.models import ModelsView
-from samescale.study.neighbours import NeighboursView
 from samescale.study.recipe import RecipeView
 from samescale.study.segments import SegmentsView
 from samescale.study.study import Study
@@ -44,7 +45,7 @@ def _spreads(study: Study) -> Brief:
 
 def _neighbours(study: Study) -> Brief:
     view = NeighboursView(study)
-    return row_briefs.neighbours(view.whole_table(), view.survival(), view.shares(), view.scaling)
+    return neighbours(view.whole_table(), view.survival(), view.shares(), view.scaling)
 
 
 def _segments(study: Study) -> Brief:
@@ -67,7 +68,7 @@ def _models(study: Study) -> Brief:
 
 def _prediction(study: Study) -> Brief:
     view = NeighboursView(study)
-    return model_briefs.prediction(view.prediction(), view.scores(), str(study.target()))
+    return prediction(view.prediction(), view.scores(), str(study.target()))
 
 
 def _coefficients(study: Study) -> Brief:

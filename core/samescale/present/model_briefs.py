@@ -17,7 +17,6 @@ from samescale.display.section import Figure, Grid, Section
 from samescale.notes import Note, listed
 from samescale.numerics.intervals import FEWEST_FOLDS
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.neighbour_scores import NeighbourScores
 from samescale.present import coefficients, effects
 from samescale.present.audit import named
 from samescale.present.models import model_label
@@ -68,23 +67,6 @@ def models(section: Section, result: ModelGrid, target: str, scaler: ScalerChoic
         ),
         figures=figures,
         advice=[" ".join(advice * bool(helped) + [check] * bool(hurt))] * bool(counts),
-    )
-
-
-def prediction(section: Section, result: NeighbourScores, target: str) -> Brief:
-    difference, metric = result.difference, result.scoring.metric
-    support = [*brief(section).support, wording.METRIC_MEANINGS[metric]]
-    if difference.verdict == "undecided":
-        return brief(section, support=support)
-    before, after = (wording.score_text(value, metric) for value in (difference.first, difference.second))
-    evidence = f"{capitalised(metric)} for {target} is {before} unscaled and {after} scaled"
-    evidence += ": no detectable difference." if difference.verdict == "none" else "."
-    change: Change = "no" if difference.verdict == "none" else "yes"
-    return brief(
-        section,
-        support=support,
-        verdict=Verdict("Neighbours' predictions", "how well neighbours predict", change, evidence),
-        advice=["Scale the columns before predicting from neighbours (k-NN)."] * (difference.verdict == "higher"),
     )
 
 

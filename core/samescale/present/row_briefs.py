@@ -2,43 +2,21 @@
 
 import pandas as pd
 
-from samescale.analyses.neighbours import Survival
 from samescale.analyses.segment_checks import NO_STRUCTURE, Members, Movement
 from samescale.analyses.segments import Segmentation
 from samescale.display import charts, palette, wording
 from samescale.display.brief import Brief, Verdict, brief
 from samescale.display.numbers import capitalised, number, share
 from samescale.display.section import Figure, Grid, Section
-from samescale.display.verdicts import change_for, heaviest_column, scale_first_advice
-from samescale.notes import Note, counted
+from samescale.display.verdicts import change_for, scale_first_advice
+from samescale.notes import Note
 from samescale.preparing.dataset import Dataset
 from samescale.present import segment_cards
-from samescale.present.neighbours import lost_on_average
 from samescale.scaling.treatment import Scaling
 
 # The means of a smaller segment come too close to showing its members.
 FEWEST_MEMBERS = 5
 _MOST_CARD_COLUMNS = 4
-
-
-def neighbours(section: Section, survival: Survival, shares: pd.DataFrame, scaling: Scaling) -> Brief:
-    k, surveyed, whole = len(survival.rows) - 1, sum(survival.rows), brief(section)
-    lost, heaviest, subject = k - survival.kept, heaviest_column(shares["raw"]), wording.scaling_phrase(scaling)
-    scope = "" if surveyed == survival.available else f" in a sample of {surveyed:,} rows"
-    replaced = f"{lost_on_average(survival)} of a row's {counted(k, 'closest match', 'closest matches')}"
-    evidence = f"{capitalised(subject)} replaces {replaced}{', on average' * bool(lost)}{scope}."
-    change, figures = change_for(lost / k), []
-    if change == "yes" and heaviest:
-        part = share(shares["raw"][heaviest])
-        figures = [Figure(f"of the distance between rows comes from {heaviest} alone, if nothing is scaled", part)]
-    return brief(
-        section,
-        exhibits=whole.exhibits[2:],
-        support=[f"A row's neighbours are the {counted(k, 'row')} most like it: its closest matches."],
-        verdict=Verdict("Similar rows", "which rows count as similar", change, evidence, weighted=scaling.weighted),
-        figures=figures,
-        advice=scale_first_advice(shares["raw"], scaling) * (change == "yes"),
-    )
 
 
 def segments(

@@ -9,11 +9,11 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
-from samescale.analyses.neighbour_map import map_windows
-from samescale.analyses.neighbours import change_units, neighbours_of, survey_survival
 from samescale.numerics.distances import most_in_common, rank
 from samescale.preparing.neighbour_scores import score_neighbours
 from samescale.preparing.space import space_under
+from samescale.questions.neighbours.analysis import change_units, neighbours_of, survey_survival
+from samescale.questions.neighbours.map_window import map_windows
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import RAW, Scaling, Treatment
 from tests.support import dataset, random_table, sample

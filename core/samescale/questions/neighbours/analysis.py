@@ -1,27 +1,22 @@
 """Does scaling change which rows count as similar?"""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats, Positions
-from samescale.notes import InputError, Note, counted, quoted, require_choice
+from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.distances import Nearest, Space, most_in_common
 from samescale.numerics.many_neighbours import SearchRows, nearest_to_rows, without_spare_copies
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import make_plan
-from samescale.preparing.plan import Missing, with_text_names
-from samescale.preparing.prepare import prepare
 from samescale.preparing.sampling import random_rows
 from samescale.preparing.space import space_of
 from samescale.preparing.typed_rows import far_value_notes, typed_point, typed_value
-from samescale.reading.table import Role
-from samescale.results import narrowed
 from samescale.reuse import Run, directly
-from samescale.scaling.treatment import RAW, ScalerChoice, Scaling
+from samescale.scaling.treatment import RAW, Scaling
 
 # A row of the dataset by position, or the values of a new one.
 Query = int | Mapping[str, object]
@@ -82,36 +77,6 @@ class Survival:
     @property
     def kept(self) -> float:
         return float(np.average(np.arange(len(self.rows)), weights=self.rows))
-
-
-def find_neighbours(
-    frame: pd.DataFrame,
-    row: Hashable | Mapping[str, object],
-    features: Sequence[str] | None = None,
-    k: int = 5,
-    scaler: ScalerChoice = "standard",
-    *,
-    weights: Mapping[str, float] | None = None,
-    ddof: int = 1,
-    roles: Mapping[str, Role] | None = None,
-    missing: Missing = "fill",
-) -> Neighbours:
-    """The k rows nearest to `row`, raw and scaled. `row` is an index label, or a mapping of new values.
-
-    A weight multiplies its column's scaled differences.
-    """
-    frame = with_text_names(frame)
-    require_choice(missing, ("fill", "drop"), "missing-value policy")
-    scaling = Scaling(scaler, ddof, weights={str(name): weight for name, weight in (weights or {}).items()})
-    dataset = prepare(frame, make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling))
-    if isinstance(row, Mapping | pd.Series):
-        values = {str(name): value for name, value in row.items()}
-        return narrowed(neighbours_of(dataset, values, k, scaling), Neighbours)
-    matches = np.flatnonzero(frame.index.isin([row])[dataset.positions])
-    if len(matches) != 1:
-        message = f"{counted(len(matches), 'row')} in use have the label {quoted(row)}."
-        raise InputError.of("unknown-row", message, "Pass the index label of exactly one row.")
-    return narrowed(neighbours_of(dataset, int(matches[0]), k, scaling), Neighbours)
 
 
 def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run: Run = directly) -> NeighbourSearch:

@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.neighbours import NeighbourSearch, UnitChange
 from samescale.display.numbers import ABSENT, as_recorded, number
 from samescale.display.section import Grid
 from samescale.display.wording import cell, first_those_changed, row_cell
 from samescale.preparing.columns import as_text
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.marks import filled_marks
+from samescale.questions.neighbours.analysis import NeighbourSearch, UnitChange
 from samescale.reading.original import Original
 from samescale.scaling.treatment import Scaling
 

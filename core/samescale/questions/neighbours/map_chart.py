@@ -8,14 +8,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.neighbour_map import Window
-from samescale.analyses.neighbours import NeighbourSearch
 from samescale.display import charts, palette
 from samescale.display.numbers import round_step, with_unit
 from samescale.display.section import Chart
 from samescale.display.template import on, slot, template, text_slot
 from samescale.display.wording import row_cell
 from samescale.preparing.dataset import Dataset
+from samescale.questions.neighbours.analysis import NeighbourSearch
+from samescale.questions.neighbours.map_window import Window
 
 _SIDE = 340
 _PICK = "picked"

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.analyses.neighbours import Survival
-from samescale.present.neighbours import lost_on_average
-from samescale.study.neighbours import NeighboursView
+from samescale.questions.neighbours.analysis import Survival
+from samescale.questions.neighbours.sections import lost_on_average
+from samescale.questions.neighbours.view import NeighboursView
 from tests.support import houses, sample, study
 
 

@@ -4,30 +4,18 @@ from dataclasses import replace
 
 import pandas as pd
 
-from samescale.analyses import neighbours
-from samescale.analyses.neighbour_map import opening_view
-from samescale.analyses.neighbours import NeighbourSearch, Query, Survival
 from samescale.display.section import Section
 from samescale.notes import InputError, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.neighbour_scores import NeighbourScores, score_neighbours
-from samescale.present import neighbours as present
+from samescale.questions.neighbours import analysis, sections
+from samescale.questions.neighbours.analysis import NeighbourSearch, Query, Survival
+from samescale.questions.neighbours.map_window import opening_view
 from samescale.study.study import Study
+from samescale.study.typed_row import typed_row
 
 MOST_K = 25
 FACTORS = {0.001: "÷ 1,000", 0.01: "÷ 100", 1.0: "As they are", 100.0: "× 100", 1000.0: "× 1,000"}
-
-
-def typed_row(study: Study, dataset: Dataset, name: str) -> dict[str, object]:
-    """The medians and the commonest levels, where nothing else was typed."""
-    typed, row = study.get(name, dict[str, object]()), dict[str, object]()
-    for column in dataset.features:
-        if column.levels:
-            usual = column.levels[int(column.fill_value) if column.role == "flag" else 0]
-            row[column.name] = study.one_of(f"{name}.level.{column.name}", column.levels, usual)
-        else:
-            row[column.name] = typed.get(column.name, column.fill_value)
-    return row
 
 
 class NeighboursView:
@@ -58,32 +46,30 @@ class NeighboursView:
         return found
 
     def found(self) -> NeighbourSearch:
-        return self.study.run(
-            neighbours.neighbours_of, self.dataset, self.query(), self.k, self.scaling, self.study.run
-        )
+        return self.study.run(analysis.neighbours_of, self.dataset, self.query(), self.k, self.scaling, self.study.run)
 
     def one_row(self) -> Section:
         run, shown, found, units = self.study.run, self.dataset, self.found(), None
         if self.factor != 1:
             change = self.changed, self.factor
-            shown = run(neighbours.in_other_units, self.dataset, *change)
-            found, units = run(neighbours.change_units, self.dataset, self.query(), self.k, self.scaling, *change, run)
+            shown = run(analysis.in_other_units, self.dataset, *change)
+            found, units = run(analysis.change_units, self.dataset, self.query(), self.k, self.scaling, *change, run)
         axes = self.study.some_of("neighbours.axes", self.drawable, self.telling) or self.telling
         zoom = self.study.get("neighbours.zoom", True)
-        return run(present.one_row, self.study.source.original, shown, found, self.scaling, axes, zoom, units)
+        return run(sections.one_row, self.study.source.original, shown, found, self.scaling, axes, zoom, units)
 
     def survival(self) -> Survival:
-        return self.study.run(neighbours.survey_survival, self.dataset, self.k, self.scaling, self.study.run)
+        return self.study.run(analysis.survey_survival, self.dataset, self.k, self.scaling, self.study.run)
 
     def shares(self) -> pd.DataFrame:
-        return self.study.run(neighbours.distance_shares, self.dataset, self.scaling, self.study.run)
+        return self.study.run(analysis.distance_shares, self.dataset, self.scaling, self.study.run)
 
     def whole_table(self) -> Section:
-        return self.study.run(present.whole_table, self.dataset, self.shares(), self.survival(), self.scaling)
+        return self.study.run(sections.whole_table, self.dataset, self.shares(), self.survival(), self.scaling)
 
     def scores(self) -> NeighbourScores:
         run = self.study.run
         return run(score_neighbours, self.study.dataset(for_model=True), self.k, self.scaling, run)
 
     def prediction(self) -> Section:
-        return self.study.run(present.prediction, self.study.dataset(for_model=True), self.scores(), self.scaling)
+        return self.study.run(sections.prediction, self.study.dataset(for_model=True), self.scores(), self.scaling)

@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.neighbour_map import map_windows
-from samescale.analyses.neighbours import NeighbourSearch, Survival, UnitChange
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import number, share, share_change
 from samescale.display.section import Block, Section, SideBySide, Text
@@ -12,8 +10,10 @@ from samescale.display.wording import cell, some_of
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.neighbour_scores import NeighbourScores
-from samescale.present import neighbour_tables
-from samescale.present.neighbour_map import linked_maps
+from samescale.questions.neighbours import neighbour_tables
+from samescale.questions.neighbours.analysis import NeighbourSearch, Survival, UnitChange
+from samescale.questions.neighbours.map_chart import linked_maps
+from samescale.questions.neighbours.map_window import map_windows
 from samescale.reading.original import Original
 from samescale.scaling.treatment import Scaling
 

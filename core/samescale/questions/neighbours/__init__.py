@@ -1,0 +1,1 @@
+"""Does scaling change which rows count as similar?"""
