@@ -10,10 +10,10 @@ from pages._ui.panel import panel
 from samescale.display.wording import scaler_heading
 from samescale.notes import quoted
 from samescale.preparing.typed_rows import typed_point
-from samescale.present.segments import new_row
+from samescale.questions.segments.names import NAMED_UNDER, named_settings
+from samescale.questions.segments.sections import new_row
+from samescale.questions.segments.view import SegmentsView
 from samescale.scaling.treatment import PER_COLUMN
-from samescale.study.segment_names import NAMED_UNDER, named_settings
-from samescale.study.segments import SegmentsView
 
 
 def name_boxes(view: SegmentsView) -> None:

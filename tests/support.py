@@ -14,8 +14,8 @@ import xlsxwriter
 from samescale.notes import InputError
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.prepare import prepare
-from samescale.study.segment_names import NAMED_UNDER
-from samescale.study.segments import SegmentsView
+from samescale.questions.segments.names import NAMED_UNDER
+from samescale.questions.segments.view import SegmentsView
 from samescale.study.source import Upload
 from samescale.study.study import Study
 

@@ -7,10 +7,10 @@ if TYPE_CHECKING:
     from samescale.analyses.audit import measure_leakage
     from samescale.analyses.coefficients import explain_coefficients
     from samescale.analyses.models import compare_models
-    from samescale.analyses.segments import find_segments
     from samescale.notes import InputError
     from samescale.questions.neighbours.api import find_neighbours
     from samescale.questions.scalers.api import compare_scalers
+    from samescale.questions.segments.api import find_segments
     from samescale.reading.read import read_table
     from samescale.recipe.recipe import Recipe
     from samescale.scaling.scaler import Scaler
@@ -34,7 +34,7 @@ _HOMES = {
     "Recipe": "recipe.recipe",
     "Scaler": "scaling.scaler",
     "compare_models": "analyses.models",
-    "find_segments": "analyses.segments",
+    "find_segments": "questions.segments.api",
     "compare_scalers": "questions.scalers.api",
     "explain_coefficients": "analyses.coefficients",
     "find_neighbours": "questions.neighbours.api",

@@ -14,8 +14,8 @@ from samescale.display.wording import FILLED_MARK
 from samescale.preparing.design import build_design
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers.view import ScalersView
+from samescale.questions.segments.view import SegmentsView
 from samescale.scaling.treatment import Scaling
-from samescale.study.segments import SegmentsView
 from tests.support import dataset, houses, study
 
 GAPPY = houses().assign(Area=lambda frame: frame["Area"].mask(frame.index % 3 == 0))

@@ -10,13 +10,13 @@ import samescale as ss
 from samescale.briefing.findings import chosen
 from samescale.preparing.splits import first_test_day
 from samescale.present import drift, recipe
+from samescale.questions.segments.view import SegmentsView
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.drift import can_refit, check_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import contents_of
 from samescale.study.recipe import RecipeView
-from samescale.study.segments import SegmentsView
 from samescale.study.source import Upload
 from tests.support import codes, houses, named, random_table, sample, study, with_settings
 

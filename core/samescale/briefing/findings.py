@@ -8,7 +8,7 @@ from samescale.display.brief import Brief, brief
 from samescale.display.section import SideBySide
 from samescale.notes import InputError
 from samescale.preparing.budgets import outgrows_the_grid
-from samescale.present import column_briefs, model_briefs, row_briefs
+from samescale.present import column_briefs, model_briefs
 from samescale.questions.data import sections
 from samescale.questions.data.findings import spreads
 from samescale.questions.neighbours.findings import neighbours, prediction
@@ -17,11 +17,12 @@ from samescale.questions.scalers import advice_section
 from samescale.questions.scalers.advice import advise_all
 from samescale.questions.scalers.findings import advice
 from samescale.questions.scalers.view import ScalersView
+from samescale.questions.segments import findings
+from samescale.questions.segments.view import SegmentsView
 from samescale.study.audit import AuditView
 from samescale.study.coefficients import CoefficientsView
 from samescale.study.models import ModelsView
 from samescale.study.recipe import RecipeView
-from samescale.study.segments import SegmentsView
 from samescale.study.study import Study
 
 
@@ -51,13 +52,13 @@ def _neighbours(study: Study) -> Brief:
 def _segments(study: Study) -> Brief:
     view = SegmentsView(study)
     results = view.comparison(), view.movement(), view.steadiness()
-    return row_briefs.segments(*results, (view.against, view.scaling), with_rows=with_rows(study))
+    return findings.segments(*results, (view.against, view.scaling), with_rows=with_rows(study))
 
 
 def _cards(study: Study) -> Brief:
     view = SegmentsView(study)
     results = view.found(), view.members(), view.names(), view.separations()
-    return row_briefs.cards(view.cards(), view.dataset, *results, with_rows=with_rows(study))
+    return findings.cards(view.cards(), view.dataset, *results, with_rows=with_rows(study))
 
 
 def _models(study: Study) -> Brief:

@@ -9,6 +9,8 @@ from samescale.notes import InputError, Note
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.splits import held_out_rows
 from samescale.present import drift
+from samescale.questions.segments.names import named_settings
+from samescale.questions.segments.view import SegmentsView
 from samescale.reading.original import Original
 from samescale.recipe.applying import Applied, Gaps, apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled
@@ -19,8 +21,6 @@ from samescale.recipe.inverting import invert_contents
 from samescale.recipe.parts import Contents
 from samescale.scaling.treatment import Scaling
 from samescale.study.coefficients import CoefficientsView
-from samescale.study.segment_names import named_settings
-from samescale.study.segments import SegmentsView
 from samescale.study.source import Upload
 from samescale.study.study import Study
 

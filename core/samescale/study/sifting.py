@@ -7,9 +7,9 @@ from typing import Any
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.columns import as_column
 from samescale.preparing.plan import FEATURE_ROLES
+from samescale.questions.segments.names import NAMED_UNDER
 from samescale.reading.roles import require_role_fits
 from samescale.reading.table import Role, Table
-from samescale.study.segment_names import NAMED_UNDER
 from samescale.study.settings import OWN, Schema, schema_of, schemas_for
 from samescale.study.study import Study
 

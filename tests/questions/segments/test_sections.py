@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.analyses.segment_checks import usual_k
 from samescale.briefing.findings import FINDINGS
-from samescale.present import segments
+from samescale.questions.segments import sections
+from samescale.questions.segments.checks import usual_k
+from samescale.questions.segments.view import SegmentsView
 from samescale.scaling.treatment import Scaling
-from samescale.study.segments import SegmentsView
 from tests.support import houses, named, study
 
 
@@ -21,7 +21,7 @@ from tests.support import houses, named, study
     ],
 )
 def test_a_near_tie_names_no_best_number_of_segments(scores, expected):
-    assert segments.how_many(pd.Series(scores, [2, 3, 4]), 3, Scaling()).headline == f"Rows separate {expected}"
+    assert sections.how_many(pd.Series(scores, [2, 3, 4]), 3, Scaling()).headline == f"Rows separate {expected}"
 
 
 def test_the_segments_chart_owns_up_to_hidden_columns_and_writes_years_plainly():

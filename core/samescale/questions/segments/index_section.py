@@ -1,11 +1,11 @@
 """The top rows on a weighted index, raw and scaled."""
 
-from samescale.analyses.weighted_index import WeightedIndex
 from samescale.display import wording
 from samescale.display.numbers import number
 from samescale.display.section import Grid, Section
 from samescale.notes import listed
 from samescale.preparing.dataset import Dataset
+from samescale.questions.segments.weighted_index import WeightedIndex
 from samescale.scaling.treatment import Scaling
 
 

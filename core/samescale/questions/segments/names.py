@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from samescale.analyses.segments import Segmentation, around_members, sample_of, sample_size
 from samescale.arrays import Positions
 from samescale.numerics.clustering import k_means
 from samescale.preparing.dataset import Dataset
+from samescale.questions.segments.analysis import Segmentation, around_members, sample_of, sample_size
 from samescale.scaling.treatment import Scaling
 from samescale.study.study import Study
 

@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
-from samescale.analyses.segment_checks import Members
-from samescale.analyses.segments import Segmentation
 from samescale.display import wording
 from samescale.display.numbers import ABSENT, amount, capitalised, share, share_of_level
 from samescale.display.section import Grid, Section, SideBySide
 from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.dataset import Dataset
-from samescale.present import segments
+from samescale.questions.segments import sections
+from samescale.questions.segments.analysis import Segmentation
+from samescale.questions.segments.checks import Members
 from samescale.reading.table import YEAR
 from samescale.scaling.treatment import Scaling
 
@@ -104,4 +104,4 @@ def cards(dataset: Dataset, found: Segmentation, members: Members, names: list[s
     )
     explained = f"A column sets a segment apart when its members' mean is at least {_APART:g} SD from everyone's."
     per_row = 2 if len(grids) in (2, 4) else 3
-    return Section(headline, [SideBySide(grids, per_row)], (), caveats, [explained, *segments.method(dataset, scaling)])
+    return Section(headline, [SideBySide(grids, per_row)], (), caveats, [explained, *sections.method(dataset, scaling)])

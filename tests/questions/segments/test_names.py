@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from samescale.questions.neighbours.view import NeighboursView
+from samescale.questions.segments.names import carried_over
+from samescale.questions.segments.view import SegmentsView
 from samescale.study import settings_file
-from samescale.study.segment_names import carried_over
-from samescale.study.segments import SegmentsView
 from samescale.study.study import Study
 from tests.support import named, sample, study, with_settings
 

@@ -7,8 +7,6 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.segment_checks import NO_STRUCTURE, OTHER_SEEDS, Movement, cleanest
-from samescale.analyses.segments import Segmentation
 from samescale.arrays import Floats, Positions
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised, number, scaled_number, share, with_unit
@@ -21,6 +19,8 @@ from samescale.preparing.dataset import Dataset
 from samescale.preparing.marks import filled_marks
 from samescale.preparing.sampling import MOST_POINTS, rows_to_draw
 from samescale.preparing.typed_rows import far_value_notes
+from samescale.questions.segments.analysis import Segmentation
+from samescale.questions.segments.checks import NO_STRUCTURE, OTHER_SEEDS, Movement, cleanest
 from samescale.reading.original import Original
 from samescale.scaling.treatment import Scaling
 

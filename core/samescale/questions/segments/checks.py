@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.segments import Sample, Segmentation
 from samescale.arrays import Positions
 from samescale.numerics.clustering import k_means, matched
 from samescale.numerics.identical_rows import different_rows
@@ -13,6 +12,7 @@ from samescale.parallel import in_parallel
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.marks import filled_marks
+from samescale.questions.segments.analysis import Sample, Segmentation
 
 OTHER_SEEDS = 5
 MOST_K = 8

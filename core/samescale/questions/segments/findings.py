@@ -1,9 +1,7 @@
-"""Briefs on how alike rows are: spreads, neighbours and segments."""
+"""What a briefing says of segments."""
 
 import pandas as pd
 
-from samescale.analyses.segment_checks import NO_STRUCTURE, Members, Movement
-from samescale.analyses.segments import Segmentation
 from samescale.display import charts, palette, wording
 from samescale.display.brief import Brief, Verdict, brief
 from samescale.display.numbers import capitalised, number, share
@@ -11,7 +9,9 @@ from samescale.display.section import Figure, Grid, Section
 from samescale.display.verdicts import change_for, scale_first_advice
 from samescale.notes import Note
 from samescale.preparing.dataset import Dataset
-from samescale.present import segment_cards
+from samescale.questions.segments import cards_section
+from samescale.questions.segments.analysis import Segmentation
+from samescale.questions.segments.checks import NO_STRUCTURE, Members, Movement
 from samescale.scaling.treatment import Scaling
 
 # The means of a smaller segment come too close to showing its members.
@@ -61,14 +61,14 @@ def cards(
     with_rows: bool,
 ) -> Brief:
     ranked = members.standing.abs().mul(found.sizes, axis="index").sum().nlargest(_MOST_CARD_COLUMNS).index
-    telling = list(dict.fromkeys([*segment_cards.distinguishing_columns(members, 0), *ranked]))[
+    telling = list(dict.fromkeys([*cards_section.distinguishing_columns(members, 0), *ranked]))[
         :_MOST_CARD_COLUMNS
     ]  # the headline's first
     columns, rows = [name for name in members.means.columns if name in telling], []
     for place, (name, size) in enumerate(zip(names, found.sizes, strict=True)):
-        cells = [capitalised(segment_cards.traits(dataset, members, place))]
+        cells = [capitalised(cards_section.traits(dataset, members, place))]
         cells += [f"{size:,} ({share(size / len(dataset))})"]
-        cells += [segment_cards.member_value(dataset, column, members.means[column][place]) for column in columns]
+        cells += [cards_section.member_value(dataset, column, members.means[column][place]) for column in columns]
         if size < FEWEST_MEMBERS and not with_rows:
             cells = ["Too few rows to describe without showing them", cells[1], *["–"] * len(columns)]
         rows.append((name, *cells))

@@ -1,6 +1,5 @@
 """Does scaling change which rows belong together?"""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,18 +7,13 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats, Positions
-from samescale.notes import InputError, Note, quoted, require_choice
+from samescale.notes import InputError, Note, quoted
 from samescale.numerics.clustering import Centres, k_means
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import make_plan
-from samescale.preparing.plan import Missing, with_text_names
-from samescale.preparing.prepare import prepare
 from samescale.preparing.sampling import random_rows
-from samescale.reading.table import Role
-from samescale.results import narrowed
 from samescale.reuse import Run, directly
 from samescale.scaling.ruler import Ruler
-from samescale.scaling.treatment import ScalerChoice, Scaling
+from samescale.scaling.treatment import Scaling
 
 _MOST_ROWS, _MOST_CELLS = 10_000, 100_000
 
@@ -58,26 +52,6 @@ class Segmentation(Segments):
 
     scaled_centres: Centres
     sample: Sample
-
-
-def find_segments(
-    frame: pd.DataFrame,
-    features: Sequence[str] | None = None,
-    k: int = 3,
-    scaler: ScalerChoice = "standard",
-    seed: int = 0,
-    *,
-    weights: Mapping[str, float] | None = None,
-    ddof: int = 1,
-    roles: Mapping[str, Role] | None = None,
-    missing: Missing = "fill",
-) -> Segments:
-    """k-means on the scaled features, best of ten starts. A weight multiplies its column's scaled values."""
-    frame = with_text_names(frame)
-    require_choice(missing, ("fill", "drop"), "missing-value policy")
-    scaling = Scaling(scaler, ddof, weights={str(name): weight for name, weight in (weights or {}).items()})
-    plan = make_plan(frame, features=features, roles=roles, missing=missing, scaling=scaling, seed=seed)
-    return narrowed(segment(measurable(prepare(frame, plan)), k, scaling), Segments)
 
 
 def measurable(dataset: Dataset) -> Dataset:

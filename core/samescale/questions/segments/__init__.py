@@ -1,0 +1,1 @@
+"""Does scaling change my segments?"""
