@@ -4,21 +4,20 @@ from dataclasses import replace
 
 from pages._ui import audit_panel, cache, controls, draw, shell, state, widgets
 from pages._ui.panel import Panel, panel
-from samescale.analyses import leak_examples
-from samescale.analyses.leak_examples import Example
-from samescale.analyses.leakage import default_keep, score_leak
-from samescale.analyses.leaked_values import leak_values, most_exposed
-from samescale.analyses.leaky_steps import FillRows, FittedOn, ScalerRows, SelectionRows
 from samescale.display.numbers import capitalised
 from samescale.display.section import Section
 from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
-from samescale.present import leakage, leaked_values
+from samescale.questions.leakage import examples, scores_section, values_section
+from samescale.questions.leakage.examples import Example
+from samescale.questions.leakage.pipeline import FillRows, FittedOn, ScalerRows, SelectionRows
+from samescale.questions.leakage.scores import default_keep, score_leak
+from samescale.questions.leakage.values import leak_values, most_exposed
 from samescale.scaling.treatment import Scaling
 from samescale.study.settings import NOISE_COLUMNS
 
 SUBJECTS = {"mine": "My data", "hours": "Eight rows", "noise": "Pure noise"}
-EXAMPLES = {"hours": leak_examples.study_hours, "noise": leak_examples.pure_noise}
+EXAMPLES = {"hours": examples.study_hours, "noise": examples.pure_noise}
 SCALER_ROWS: dict[ScalerRows, str] = {"training": "Training", "all": "All rows", "test": "Test, refitted"}
 FILL_ROWS: dict[FillRows, str] = {"training": "Training", "all": "All rows"}
 SELECTION_ROWS: dict[SelectionRows, str] = {"off": "Off", "training": "Training", "all": "All rows"}
@@ -59,7 +58,7 @@ def show_values(frame: Panel, subject: str, example: Example | None) -> tuple[Fi
         controls.scaler("leakage")
         controls.conventions()
     result = cache.run(leak_values, dataset, name, FittedOn(scaler, fill), scaling)
-    frame.show(cache.run(leaked_values.values, dataset, result, scaling))
+    frame.show(cache.run(values_section.values, dataset, result, scaling))
     return result.steps, scaling
 
 
@@ -81,12 +80,14 @@ def show_score(frame: Panel, subject: str, example: Example | None, steps: Fitte
             )
             most = min(dataset.width + noise, 50)
             keep = widgets.slide("Columns to keep", "leakage.keep", 1, most, default_keep(dataset.width, noise))
-        models = list(leakage.MODEL_LABELS)
-        model = widgets.pick("Model", "leakage.model", models, "knn", lambda m: capitalised(leakage.MODEL_LABELS[m]))
+        models = list(scores_section.MODEL_LABELS)
+        model = widgets.pick(
+            "Model", "leakage.model", models, "knn", lambda m: capitalised(scores_section.MODEL_LABELS[m])
+        )
     result = cache.run(
         score_leak, dataset, replace(steps, selection=selection, keep=keep), scaling, model, noise, cache.run
     )
-    frame.show(cache.run(leakage.scores, dataset, result, scaling))
+    frame.show(cache.run(scores_section.scores, dataset, result, scaling))
 
 
 def render() -> None:

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from samescale.analyses.audit import measure_leakage
     from samescale.analyses.coefficients import explain_coefficients
     from samescale.analyses.models import compare_models
     from samescale.notes import InputError
+    from samescale.questions.leakage.api import measure_leakage
     from samescale.questions.neighbours.api import find_neighbours
     from samescale.questions.scalers.api import compare_scalers
     from samescale.questions.segments.api import find_segments
@@ -38,7 +38,7 @@ _HOMES = {
     "compare_scalers": "questions.scalers.api",
     "explain_coefficients": "analyses.coefficients",
     "find_neighbours": "questions.neighbours.api",
-    "measure_leakage": "analyses.audit",
+    "measure_leakage": "questions.leakage.api",
     "read_table": "reading.read",
 }
 

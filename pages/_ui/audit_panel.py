@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages._ui import controls, draw, state, widgets
 from pages._ui.panel import Panel
-from samescale.study.audit import AuditView
+from samescale.questions.leakage.view import AuditView
 
 
 def show(frame: Panel) -> None:

@@ -5,12 +5,13 @@ import pytest
 from samescale.analyses import mechanisms
 from samescale.analyses.coefficients import Model, explain
 from samescale.analyses.held_out import held_out_or_reason
-from samescale.analyses.leak_examples import study_hours
-from samescale.analyses.leaked_values import leak_values
-from samescale.present import coefficients, leaked_values
+from samescale.present import coefficients
 from samescale.present import mechanisms as present_mechanisms
 from samescale.present.effects import Focus
 from samescale.questions.data import sections
+from samescale.questions.leakage import values_section
+from samescale.questions.leakage.examples import study_hours
+from samescale.questions.leakage.values import leak_values
 from samescale.questions.scalers import analysis, extremes, extremes_section
 from samescale.questions.scalers import sections as present_scalers
 from samescale.scaling.treatment import Scaling
@@ -116,7 +117,7 @@ def test_the_widest_spread_is_labelled_on_the_side_that_has_room():
 def test_the_value_that_a_leak_moves_most_is_not_mistaken_for_a_row():
     example = study_hours()
     moved = leak_values(example.dataset, "Study hours", example.steps, Scaling())
-    headline = leaked_values.values(example.dataset, moved, Scaling()).headline
+    headline = values_section.values(example.dataset, moved, Scaling()).headline
     assert headline.endswith("The biggest change is to 28, which scales to 2.18 instead of 4.5.")
 
 

@@ -7,11 +7,11 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 import samescale as ss
-from samescale.analyses.leaked_values import leak_values
-from samescale.analyses.leaky_steps import FittedOn
 from samescale.briefing.contents import compose
 from samescale.display.wording import FILLED_MARK
 from samescale.preparing.design import build_design
+from samescale.questions.leakage.pipeline import FittedOn
+from samescale.questions.leakage.values import leak_values
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers.view import ScalersView
 from samescale.questions.segments.view import SegmentsView

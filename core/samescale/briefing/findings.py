@@ -11,6 +11,8 @@ from samescale.preparing.budgets import outgrows_the_grid
 from samescale.present import column_briefs, model_briefs
 from samescale.questions.data import sections
 from samescale.questions.data.findings import spreads
+from samescale.questions.leakage.findings import audit
+from samescale.questions.leakage.view import AuditView
 from samescale.questions.neighbours.findings import neighbours, prediction
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers import advice_section
@@ -19,7 +21,6 @@ from samescale.questions.scalers.findings import advice
 from samescale.questions.scalers.view import ScalersView
 from samescale.questions.segments import findings
 from samescale.questions.segments.view import SegmentsView
-from samescale.study.audit import AuditView
 from samescale.study.coefficients import CoefficientsView
 from samescale.study.models import ModelsView
 from samescale.study.recipe import RecipeView
@@ -86,7 +87,7 @@ def _equation(study: Study) -> Brief:
 
 def _audit(study: Study) -> Brief:
     view = AuditView(study)
-    return model_briefs.audit(view.section(result := view.result()), result)
+    return audit(view.section(result := view.result()), result)
 
 
 def _drift(study: Study) -> Brief:

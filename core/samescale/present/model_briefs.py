@@ -1,12 +1,10 @@
 """Briefs on predictions: the models, the coefficients and the leak audit."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.audit import Audit
 from samescale.analyses.coefficients import AGREEMENT, PENALISED, FittedEquation
 from samescale.analyses.held_out import HeldOut
 from samescale.analyses.models import ModelGrid
@@ -18,7 +16,6 @@ from samescale.notes import Note, listed
 from samescale.numerics.intervals import FEWEST_FOLDS
 from samescale.preparing.dataset import Dataset
 from samescale.present import coefficients, effects
-from samescale.present.audit import named
 from samescale.present.models import model_label
 from samescale.scaling.treatment import ScalerChoice, choice_name
 
@@ -128,17 +125,3 @@ def _effects(dataset: Dataset, result: FittedEquation, shown: list[effects.Effec
     rows["tip"] = rows["name"] + ": " + rows["text"]
     axis = with_unit(f"Difference in {outcome}", "%" if ratio else dataset.unit(outcome).replace("%", "points"))
     return charts.bars(title, rows, axis, "; ".join(rows["tip"]), charts.room_for_labels(rows))
-
-
-def audit(section: Section, result: Audit) -> Brief:
-    inflating = [leak for leak, checked in result.tested.items() if checked.difference.verdict == "higher"]
-    support = (
-        "A shortcut lets a model see something of the rows that it is tested on, so it can look better than it will "
-        f"be in use. {wording.METRIC_MEANINGS[result.scoring.metric]}"
-    )
-    advice = "When testing a model, fit the scaler on the training rows alone. That is always safe."
-    if inflating:
-        avoided = listed((named(leak, result.tested[leak]) for leak in inflating), 4)
-        advice = f"When testing a model, avoid {avoided}: the score would be inflated."
-    caveats = [replace(note, severity="warning") if note.code == "group-leak" else note for note in section.caveats]
-    return brief(section, support=[support], advice=[advice], caveats=caveats)

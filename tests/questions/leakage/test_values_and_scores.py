@@ -12,10 +12,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
-from samescale.analyses import leak_examples, leaked_values
-from samescale.analyses.leakage import score_leak
-from samescale.analyses.leaked_values import leak_values, most_exposed
-from samescale.analyses.leaky_steps import FittedOn
 from samescale.numerics.chance import most_outside_by_chance
 from samescale.numerics.intervals import corrected_interval
 from samescale.numerics.scores import score
@@ -23,12 +19,17 @@ from samescale.preparing.design import build_design
 from samescale.preparing.plan import Split
 from samescale.preparing.scoring import make_scoring
 from samescale.preparing.splits import single_split
+from samescale.questions.leakage import examples
+from samescale.questions.leakage import values as leaked_values
+from samescale.questions.leakage.pipeline import FittedOn
+from samescale.questions.leakage.scores import score_leak
+from samescale.questions.leakage.values import leak_values, most_exposed
 from samescale.scaling.treatment import Scaling
 from tests.support import codes, dataset, random_table, sample
 
 
 def test_eight_students():
-    rows = leak_examples.study_hours().dataset
+    rows = examples.study_hours().dataset
     result = leak_values(rows, "Study hours", FittedOn(scaler="all"), Scaling())
     for side, expected in ((result.honest, [10, 4, 1.50, 4.50]), (result.leaky, [12, 7.33, 0.55, 2.18])):
         assert [side.ruler.centre, side.ruler.spread, side.training[-1], side.testing[-1]] == approx(
@@ -39,7 +40,7 @@ def test_eight_students():
 
 
 def test_selecting_among_pure_noise():
-    example = leak_examples.pure_noise()
+    example = examples.pure_noise()
     result = score_leak(example.dataset, example.steps, Scaling(), noise=example.noise)
     assert result.columns == 10_000
     assert 0.43 <= result.difference.first <= 0.63

@@ -7,9 +7,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.giveaways import find_repeats
-from samescale.analyses.leakage import default_keep, score_leak
-from samescale.analyses.leaky_steps import FittedOn
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, quoted
 from samescale.numerics.intervals import Difference
@@ -20,6 +17,9 @@ from samescale.preparing.design import build_design
 from samescale.preparing.duplicates import row_keys
 from samescale.preparing.plan import Split
 from samescale.preparing.scoring import Scoring, make_scoring
+from samescale.questions.leakage.giveaways import find_repeats
+from samescale.questions.leakage.pipeline import FittedOn
+from samescale.questions.leakage.scores import default_keep, score_leak
 from samescale.reuse import Run
 from samescale.scaling.treatment import Scaling
 

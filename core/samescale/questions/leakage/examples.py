@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.leaky_steps import FittedOn
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.plan import Split
 from samescale.preparing.prepare import prepare
+from samescale.questions.leakage.pipeline import FittedOn
 
 
 @dataclass(frozen=True, eq=False)

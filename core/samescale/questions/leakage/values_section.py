@@ -6,8 +6,6 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.leaked_values import LeakedValues, ScaledSplit
-from samescale.analyses.leaky_steps import FittedOn
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import amount, as_recorded, capitalised, number, scaled_number
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
@@ -16,7 +14,9 @@ from samescale.notes import counted, listed
 from samescale.numerics.chance import most_outside_by_chance
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.sampling import rows_to_draw
-from samescale.present.leakage import shortcuts
+from samescale.questions.leakage.pipeline import FittedOn
+from samescale.questions.leakage.scores_section import shortcuts
+from samescale.questions.leakage.values import LeakedValues, ScaledSplit
 from samescale.scaling.treatment import Scaling
 
 _ROWS = {"training": "training rows", "all": "all rows", "test": "test rows"}

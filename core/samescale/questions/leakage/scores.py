@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samescale.analyses.leaky_steps import FittedOn, score_steps, with_noise
 from samescale.arrays import Floats
 from samescale.notes import InputError, Note, require_choice
 from samescale.numerics.intervals import Difference
@@ -14,6 +13,7 @@ from samescale.preparing.budgets import affordable_rows
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import Design, build_design
 from samescale.preparing.scoring import Scoring, make_scoring
+from samescale.questions.leakage.pipeline import FittedOn, score_steps, with_noise
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import Scaling
 

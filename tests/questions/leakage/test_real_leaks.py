@@ -6,10 +6,10 @@ import pytest
 from sklearn.feature_selection import f_classif, f_regression
 
 import samescale as ss
-from samescale.analyses.giveaways import find_giveaways
-from samescale.analyses.leaky_steps import best_columns
 from samescale.preparing.scoring import make_scoring
-from samescale.study.audit import AuditView
+from samescale.questions.leakage.giveaways import find_giveaways
+from samescale.questions.leakage.pipeline import best_columns
+from samescale.questions.leakage.view import AuditView
 from tests.support import codes, dataset, sample, study
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from samescale.analyses import audit, leak_checks
-from samescale.analyses.audit import Audit
 from samescale.display.section import Section
 from samescale.preparing.plan import SplitKind
-from samescale.present import audit as present
+from samescale.questions.leakage import audit, audit_section, shortcuts
+from samescale.questions.leakage.audit import Audit
 from samescale.study.study import Study
 
 
@@ -16,9 +15,9 @@ class AuditView:
         self.dataset.require_target()
         self.options: dict[SplitKind, list[str]] = {}
         self.columns: dict[SplitKind, str] = {}
-        self._choose("time", study.run(leak_checks.likeliest_date, self.dataset) or "")
-        self._choose("group", study.run(leak_checks.likeliest_groups, self.dataset) or "")
-        self.setup = leak_checks.AuditSetup(
+        self._choose("time", study.run(shortcuts.likeliest_date, self.dataset) or "")
+        self._choose("group", study.run(shortcuts.likeliest_groups, self.dataset) or "")
+        self.setup = shortcuts.AuditSetup(
             study.scaling(study.scaler("leakage")),
             study.get("leakage.model", "knn"),
             date=self.columns["time"] or None,
@@ -33,4 +32,4 @@ class AuditView:
         return audit.audit(self.dataset, self.setup, run=self.study.run, progress=progress)
 
     def section(self, result: Audit) -> Section:
-        return present.section(self.dataset, result, self.setup)
+        return audit_section.section(self.dataset, result, self.setup)

@@ -6,14 +6,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.leakage import LeakScores
-from samescale.analyses.leaky_steps import FittedOn
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised
 from samescale.display.section import Chart, Figure, Figures, Section, Text
 from samescale.display.template import on, slot, template, text_slot
 from samescale.notes import Note, listed
 from samescale.preparing.dataset import Dataset
+from samescale.questions.leakage.pipeline import FittedOn
+from samescale.questions.leakage.scores import LeakScores
 from samescale.scaling.treatment import Scaling
 
 MODEL_LABELS = {"knn": "5 nearest neighbours", "linear": "a linear model (ridge)"}

@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from samescale.analyses.audit import Audit
-from samescale.analyses.leak_checks import AuditSetup, TestedShortcut
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import ABSENT, capitalised
 from samescale.display.section import Block, Grid, Section
 from samescale.notes import Note, counted, listed
 from samescale.preparing.dataset import Dataset
-from samescale.present.leakage import MODEL_LABELS
+from samescale.questions.leakage.audit import Audit
+from samescale.questions.leakage.scores_section import MODEL_LABELS
+from samescale.questions.leakage.shortcuts import AuditSetup, TestedShortcut
 
 SHORTCUTS = {
     "scaler": "fitting the scaler on all rows",

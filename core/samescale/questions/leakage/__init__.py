@@ -1,0 +1,1 @@
+"""Do my test rows leak into training?"""
