@@ -6,18 +6,17 @@ import streamlit as st
 
 from pages._ui import cache, controls, draw, shell, state, widgets
 from pages._ui.panel import Panel, panel
-from samescale.analyses import mechanisms
-from samescale.analyses.model_kinds import KINDS
 from samescale.display.section import Section
 from samescale.display.wording import menu_label
-from samescale.present import mechanisms as present_why
-from samescale.study.models import MOST_SCALERS, ModelsView
+from samescale.questions.models import mechanism_sections, mechanisms
+from samescale.questions.models.kinds import KINDS
+from samescale.questions.models.view import MOST_SCALERS, ModelsView
 from samescale.study.study import scaler_options
 
 VIEWS: dict[str, tuple[str, Callable[[mechanisms.RawAndScaled], object], Callable[..., Section]]] = {
-    "components": ("PCA", mechanisms.principal_components, present_why.components),
-    "lasso": ("Lasso", mechanisms.lasso_choices, present_why.lasso),
-    "descent": ("Gradient descent", mechanisms.gradient_descent, present_why.descent),
+    "components": ("PCA", mechanisms.principal_components, mechanism_sections.components),
+    "lasso": ("Lasso", mechanisms.lasso_choices, mechanism_sections.lasso),
+    "descent": ("Gradient descent", mechanisms.gradient_descent, mechanism_sections.descent),
 }
 
 

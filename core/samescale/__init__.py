@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from samescale.analyses.coefficients import explain_coefficients
-    from samescale.analyses.models import compare_models
     from samescale.notes import InputError
     from samescale.questions.leakage.api import measure_leakage
+    from samescale.questions.models.api import compare_models
     from samescale.questions.neighbours.api import find_neighbours
     from samescale.questions.scalers.api import compare_scalers
     from samescale.questions.segments.api import find_segments
@@ -33,7 +33,7 @@ _HOMES = {
     "InputError": "notes",
     "Recipe": "recipe.recipe",
     "Scaler": "scaling.scaler",
-    "compare_models": "analyses.models",
+    "compare_models": "questions.models.api",
     "find_segments": "questions.segments.api",
     "compare_scalers": "questions.scalers.api",
     "explain_coefficients": "analyses.coefficients",

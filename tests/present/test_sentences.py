@@ -2,16 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.analyses import mechanisms
 from samescale.analyses.coefficients import Model, explain
 from samescale.analyses.held_out import held_out_or_reason
 from samescale.present import coefficients
-from samescale.present import mechanisms as present_mechanisms
 from samescale.present.effects import Focus
 from samescale.questions.data import sections
 from samescale.questions.leakage import values_section
 from samescale.questions.leakage.examples import study_hours
 from samescale.questions.leakage.values import leak_values
+from samescale.questions.models import mechanism_sections, mechanisms
 from samescale.questions.scalers import analysis, extremes, extremes_section
 from samescale.questions.scalers import sections as present_scalers
 from samescale.scaling.treatment import Scaling
@@ -124,5 +123,5 @@ def test_the_value_that_a_leak_moves_most_is_not_mistaken_for_a_row():
 def test_of_two_standardised_columns_neither_leads_the_first_component():
     rows = dataset(sample("penguins")[["Body mass", "Flipper length"]])
     sides = mechanisms.raw_and_scaled(rows, Scaling())
-    section = present_mechanisms.components(rows, sides, mechanisms.principal_components(sides), Scaling())
+    section = mechanism_sections.components(rows, sides, mechanisms.principal_components(sides), Scaling())
     assert section.headline.endswith("no column makes up more than about 50%.")

@@ -13,6 +13,8 @@ from samescale.questions.data import sections
 from samescale.questions.data.findings import spreads
 from samescale.questions.leakage.findings import audit
 from samescale.questions.leakage.view import AuditView
+from samescale.questions.models.findings import models
+from samescale.questions.models.view import ModelsView
 from samescale.questions.neighbours.findings import neighbours, prediction
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers import advice_section
@@ -22,7 +24,6 @@ from samescale.questions.scalers.view import ScalersView
 from samescale.questions.segments import findings
 from samescale.questions.segments.view import SegmentsView
 from samescale.study.coefficients import CoefficientsView
-from samescale.study.models import ModelsView
 from samescale.study.recipe import RecipeView
 from samescale.study.study import Study
 
@@ -65,7 +66,7 @@ def _cards(study: Study) -> Brief:
 def _models(study: Study) -> Brief:
     view = ModelsView(study)
     *_, grid = view.grids()
-    return model_briefs.models(view.section(grid), grid, view.dataset.require_target().name, study.scaler())
+    return models(view.section(grid), grid, view.dataset.require_target().name, study.scaler())
 
 
 def _prediction(study: Study) -> Brief:

@@ -8,13 +8,13 @@ from typing import Any, get_args
 
 from samescale.analyses.coefficients import MODELS
 from samescale.numerics.predictors import PREDICTORS
+from samescale.questions.models.view import MOST_SCALERS
 from samescale.questions.neighbours.view import FACTORS, MOST_K
 from samescale.questions.segments.checks import MOST_K as MOST_SEGMENTS
 from samescale.questions.segments.names import NAMED_UNDER, SHAPING_SETTINGS
 from samescale.reading.table import Role, Table
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import PER_COLUMN, after_log
-from samescale.study.models import MOST_SCALERS
 
 Schema = Mapping[str, Any]
 

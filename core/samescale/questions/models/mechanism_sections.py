@@ -6,13 +6,13 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.mechanisms import ARRIVED, STEPS, Components, Descent, RawAndScaled
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised, number, share
 from samescale.display.section import Chart, Grid, Section, SideBySide
 from samescale.display.template import on, slot, template
 from samescale.notes import counted, level_name, listed
 from samescale.preparing.dataset import Dataset
+from samescale.questions.models.mechanisms import ARRIVED, STEPS, Components, Descent, RawAndScaled
 from samescale.scaling.treatment import Scaling
 
 _MOST_LOADINGS = 8

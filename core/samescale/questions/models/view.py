@@ -1,11 +1,11 @@
 """What the model grid is set to."""
 
-from samescale.analyses.model_kinds import KINDS
-from samescale.analyses.models import ModelGrid, fill_grid, grid_scoring
 from samescale.display.section import Section
 from samescale.preparing.budgets import outgrows_the_grid
 from samescale.preparing.neighbour_scores import score_neighbours
-from samescale.present import models
+from samescale.questions.models import sections
+from samescale.questions.models.analysis import ModelGrid, fill_grid, grid_scoring
+from samescale.questions.models.kinds import KINDS
 from samescale.reuse import Stream
 from samescale.scaling.methods import MAIN_METHODS
 from samescale.scaling.treatment import PER_COLUMN
@@ -28,13 +28,13 @@ class ModelsView:
         return self.study.run(Stream, self.study.run(fill_grid, self.dataset, self.scalers, run=self.study.run))
 
     def section(self, grid: ModelGrid) -> Section:
-        return self.study.run(models.section, self.dataset, grid, self._closer_look(grid))
+        return self.study.run(sections.section, self.dataset, grid, self._closer_look(grid))
 
-    def _closer_look(self, grid: ModelGrid) -> models.CloserLook | None:
+    def _closer_look(self, grid: ModelGrid) -> sections.CloserLook | None:
         """The Neighbours page can afford more rows, and must not be left to contradict the grid."""
         nearest = next(row for row in grid.rows if row.kind.name == "knn")
         if len(grid.rows) < len(KINDS) or nearest.helped_by or nearest.hurt_by or not outgrows_the_grid(self.dataset):
             return None
         run, scaler = self.study.run, self.study.scaler("distances")
         scores = run(score_neighbours, self.dataset, 5, self.study.scaling(scaler), run)
-        return models.CloserLook(scaler, scores) if scores.difference.verdict in ("higher", "lower") else None
+        return sections.CloserLook(scaler, scores) if scores.difference.verdict in ("higher", "lower") else None

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.analyses.model_kinds import KINDS
 from samescale.briefing.findings import chosen
 from samescale.numerics.intervals import Difference
 from samescale.preparing.neighbour_scores import NeighbourScores
-from samescale.present import models
-from samescale.study.models import ModelsView
+from samescale.questions.models import sections
+from samescale.questions.models.kinds import KINDS
+from samescale.questions.models.view import ModelsView
 from tests.support import houses, study
 
 
@@ -20,11 +20,11 @@ def test_a_grid_scored_on_a_sample_says_so_in_its_verdict():
     draw = np.random.default_rng(0)
     view = ModelsView(study(pd.DataFrame(draw.normal(size=(1_600, 3)), columns=["a", "b", "y"])))
     first = next(iter(view.grids()))
-    assert models.verdicts(first)[0] == ["No model's score detectably gains from scaling in a sample of 1,500 rows."]
+    assert sections.verdicts(first)[0] == ["No model's score detectably gains from scaling in a sample of 1,500 rows."]
     better = NeighbourScores(
         Difference(0.5, 0.6, 0.05, 0.15), 0.0, 5, replace(first.scoring, rows=np.arange(1_600)), ()
     )
-    section = models.section(view.dataset, first, models.CloserLook("maxabs", better))
+    section = sections.section(view.dataset, first, sections.CloserLook("maxabs", better))
     assert section.headline.endswith(" On 1,600 rows, scaling raises k-NN's R² from 0.500 to 0.600.")
     drawn = section.lead[0].table.iloc[-1]
     assert drawn[:5].tolist() == ["k-NN on 1,600 rows", "Max-abs", pytest.approx(0.1), 0.05, 0.15]

@@ -9,22 +9,16 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.model_kinds import KINDS, ModelKind, Task
 from samescale.arrays import Floats
 from samescale.notes import Note, require_choice
 from samescale.numerics.intervals import Difference
 from samescale.preparing.budgets import grid_size
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import make_plan
 from samescale.preparing.design import build_design
-from samescale.preparing.plan import Missing, Split, SplitKind, with_text_names
-from samescale.preparing.prepare import prepare
 from samescale.preparing.sampling import random_columns
 from samescale.preparing.scoring import Scoring, make_scoring
-from samescale.reading.table import Role
-from samescale.results import narrowed
+from samescale.questions.models.kinds import KINDS, ModelKind, Task
 from samescale.reuse import Run, directly
-from samescale.scaling.methods import MAIN_METHODS
 from samescale.scaling.treatment import ScalerChoice, choice_name
 
 UNSCALED = "none"
@@ -90,34 +84,6 @@ class ModelGrid(ModelComparison):
     rows: tuple[ModelRow, ...]
     scalers: tuple[str, ...]
     scoring: Scoring
-
-
-def compare_models(
-    frame: pd.DataFrame,
-    target: str,
-    features: Sequence[str] | None = None,
-    seed: int = 0,
-    *,
-    scalers: Sequence[ScalerChoice] = MAIN_METHODS,
-    models: Sequence[str] = tuple(KINDS),
-    split: SplitKind = "random",
-    split_by: str | None = None,
-    test_share: float = 0.2,
-    roles: Mapping[str, Role] | None = None,
-    missing: Missing = "fill",
-) -> ModelComparison:
-    """Score each model unscaled and under each scaler, on the same repeated splits.
-
-    The models are "knn", "svm", "ridge", "lasso", "sgd", "ols", "tree" and "forest".
-    """
-    frame = with_text_names(frame)
-    require_choice(missing, ("fill", "drop"), "missing-value policy")
-    chosen = Split(split, split_by, test_share)
-    plan = make_plan(frame, features=features, target=target, roles=roles, missing=missing, split=chosen, seed=seed)
-    scalers = [scalers] if isinstance(scalers, str | Mapping) else scalers
-    models = [models] if isinstance(models, str) else models
-    *_, finished = fill_grid(prepare(frame, plan, for_model=True), scalers, models)
-    return narrowed(finished, ModelComparison)
 
 
 def grid_scoring(dataset: Dataset) -> Scoring:

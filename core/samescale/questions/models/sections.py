@@ -6,8 +6,6 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from samescale.analyses.model_kinds import KINDS
-from samescale.analyses.models import NEGLIGIBLE, UNSCALED, ModelGrid, ModelRow
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised
 from samescale.display.section import Chart, Grid, Section, Text
@@ -17,6 +15,8 @@ from samescale.notes import Note, counted, listed
 from samescale.numerics.intervals import FEWEST_FOLDS
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.neighbour_scores import NeighbourScores
+from samescale.questions.models.analysis import NEGLIGIBLE, UNSCALED, ModelGrid, ModelRow
+from samescale.questions.models.kinds import KINDS
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from sklearn.preprocessing import RobustScaler
 from sklearn.svm import SVC
 
 import samescale as ss
-from samescale.analyses import mechanisms
-from samescale.present.models import verdicts
+from samescale.questions.models import mechanisms
+from samescale.questions.models.sections import verdicts
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
 from tests.support import dataset, sample

@@ -1,0 +1,1 @@
+"""Which models need scaling on my data?"""
