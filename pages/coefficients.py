@@ -6,11 +6,11 @@ import streamlit as st
 
 from pages._ui import controls, draw, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.analyses.coefficients import PENALISED
 from samescale.display.numbers import capitalised
-from samescale.present.coefficients import model_label
+from samescale.questions.coefficients.analysis import PENALISED
+from samescale.questions.coefficients.sections import model_label
+from samescale.questions.coefficients.view import CoefficientsView
 from samescale.reading.typed import Limits
-from samescale.study.coefficients import CoefficientsView
 
 
 def choose_model(view: CoefficientsView) -> None:

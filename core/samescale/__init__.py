@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from samescale.analyses.coefficients import explain_coefficients
     from samescale.notes import InputError
+    from samescale.questions.coefficients.api import explain_coefficients
     from samescale.questions.leakage.api import measure_leakage
     from samescale.questions.models.api import compare_models
     from samescale.questions.neighbours.api import find_neighbours
@@ -36,7 +36,7 @@ _HOMES = {
     "compare_models": "questions.models.api",
     "find_segments": "questions.segments.api",
     "compare_scalers": "questions.scalers.api",
-    "explain_coefficients": "analyses.coefficients",
+    "explain_coefficients": "questions.coefficients.api",
     "find_neighbours": "questions.neighbours.api",
     "measure_leakage": "questions.leakage.api",
     "read_table": "reading.read",

@@ -13,11 +13,11 @@ from samescale.display.numbers import share_change
 from samescale.numerics.distances import most_in_common, rank
 from samescale.preparing.row_order import order_by_contents
 from samescale.preparing.scoring import make_scoring
+from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.neighbours import analysis
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.reuse import directly
 from samescale.scaling.treatment import RAW, Scaling
-from samescale.study.coefficients import CoefficientsView
 from tests.support import codes, dataset, random_table, sample, study
 
 

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.analyses.coefficients import Model, explain
-from samescale.analyses.held_out import held_out_or_reason
-from samescale.present import coefficients
-from samescale.present.effects import Focus
+from samescale.questions.coefficients import sections as coefficients
+from samescale.questions.coefficients.analysis import Model, explain
+from samescale.questions.coefficients.effects import Focus
+from samescale.questions.coefficients.held_out import held_out_or_reason
 from samescale.questions.data import sections
 from samescale.questions.leakage import values_section
 from samescale.questions.leakage.examples import study_hours

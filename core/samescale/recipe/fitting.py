@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from samescale.analyses.coefficients import Model, explain
 from samescale.notes import Note
 from samescale.numerics.clustering import matched
 from samescale.preparing.columns import OTHER_LEVEL, Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.prepare import prepare
 from samescale.preparing.splits import held_out_rows
+from samescale.questions.coefficients.analysis import Model, explain
 from samescale.questions.segments.analysis import measurable, segment
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.levels import words

@@ -9,6 +9,7 @@ from samescale.notes import InputError, Note
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.splits import held_out_rows
 from samescale.present import drift
+from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.segments.names import named_settings
 from samescale.questions.segments.view import SegmentsView
 from samescale.reading.original import Original
@@ -20,7 +21,6 @@ from samescale.recipe.format import from_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.parts import Contents
 from samescale.scaling.treatment import Scaling
-from samescale.study.coefficients import CoefficientsView
 from samescale.study.source import Upload
 from samescale.study.study import Study
 

@@ -6,8 +6,8 @@ Names are part of the settings file's format: they may be added, but never renam
 from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
-from samescale.analyses.coefficients import MODELS
 from samescale.numerics.predictors import PREDICTORS
+from samescale.questions.coefficients.analysis import MODELS
 from samescale.questions.models.view import MOST_SCALERS
 from samescale.questions.neighbours.view import FACTORS, MOST_K
 from samescale.questions.segments.checks import MOST_K as MOST_SEGMENTS

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from samescale.analyses.coefficients import AGREEMENT, FittedEquation
-from samescale.analyses.held_out import HeldOut
 from samescale.display import wording
 from samescale.display.numbers import number
 from samescale.display.section import Figure, Figures, Formula, Section, SideBySide, Text
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
-from samescale.present import effects
+from samescale.questions.coefficients import effects
+from samescale.questions.coefficients.analysis import AGREEMENT, FittedEquation
+from samescale.questions.coefficients.held_out import HeldOut
 
 _EQUATION_DIGITS = 7
 

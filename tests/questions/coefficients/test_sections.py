@@ -7,8 +7,8 @@ import statsmodels.api as sm
 
 from samescale.briefing.findings import FINDINGS
 from samescale.notes import Note
-from samescale.present import coefficients
-from samescale.study.coefficients import CoefficientsView
+from samescale.questions.coefficients import sections
+from samescale.questions.coefficients.view import CoefficientsView
 from tests.support import houses, study
 
 
@@ -66,7 +66,7 @@ def test_asking_about_a_category_allows_for_its_many_levels():
         frame["y"] = draw.normal(size=200) + lift * (frame["town"] == frame["town"].value_counts().index[1])
         view = CoefficientsView(study(frame, features=["x", "town"], coefficients__focus="town"))
         parts = view.dataset, view.result(), view.scaling, view.model(), Note("skipped", ""), view.focus
-        return coefficients.in_real_units(*parts).headline
+        return sections.in_real_units(*parts).headline
 
     assert sum("goes with" in headline(seed, 0) for seed in range(30)) <= 4
     assert "goes with about" in headline(0, 3)

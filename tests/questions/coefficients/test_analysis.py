@@ -11,9 +11,9 @@ from sklearn.preprocessing import MinMaxScaler
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import samescale as ss
-from samescale.analyses import coefficients
-from samescale.analyses.coefficients import Model, explain
-from samescale.analyses.held_out import held_out
+from samescale.questions.coefficients import analysis
+from samescale.questions.coefficients.analysis import Model, explain
+from samescale.questions.coefficients.held_out import held_out
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
 from tests.support import codes, dataset, messages, random_table, sample
@@ -65,7 +65,7 @@ def test_least_squares_matches_statsmodels(method, target_scaler):
 
 
 def test_the_check_fails_when_the_conversion_is_wrong(monkeypatch):
-    monkeypatch.setattr(coefficients, "per_scaled_unit", lambda fit, ruler, target: fit)
+    monkeypatch.setattr(analysis, "per_scaled_unit", lambda fit, ruler, target: fit)
     assert "equations-differ" in codes(ss.explain_coefficients(DIABETES, "target"))
 
 
@@ -205,5 +205,5 @@ def test_a_near_perfect_equation_beats_guessing_even_with_one_huge_value():
     draw = np.random.default_rng(0)
     x = np.append(draw.lognormal(size=99), 300)
     rows = dataset(pd.DataFrame({"x": x, "y": 3 * x + draw.normal(0, 0.1, 100)}), target="y")
-    fitted = coefficients.explain(rows, coefficients.Model(), Scaling())
-    assert held_out(rows, coefficients.Model(), Scaling(), fitted).beats_guessing
+    fitted = analysis.explain(rows, analysis.Model(), Scaling())
+    assert held_out(rows, analysis.Model(), Scaling(), fitted).beats_guessing

@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from samescale.analyses import coefficients
-from samescale.analyses.coefficients import PENALISED, FittedEquation, Model
-from samescale.analyses.held_out import HeldOut, held_out_or_reason
 from samescale.display.numbers import rounded
 from samescale.display.section import Section
 from samescale.notes import InputError, Note
 from samescale.preparing.defaults import default_positive
-from samescale.present import coefficients as present
-from samescale.present.effects import Focus, usual_step
-from samescale.present.equation import equation
+from samescale.questions.coefficients import analysis, sections
+from samescale.questions.coefficients.analysis import PENALISED, FittedEquation, Model
+from samescale.questions.coefficients.effects import Focus, usual_step
+from samescale.questions.coefficients.equation_section import equation
+from samescale.questions.coefficients.held_out import HeldOut, held_out_or_reason
 from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, after_log
 from samescale.study.study import Study
 
@@ -20,7 +19,7 @@ class CoefficientsView:
     def __init__(self, study: Study) -> None:
         self.study, self.dataset = study, study.dataset(for_model=True)
         self.target, method = self.dataset.require_target(), study.scaler("equation")
-        self.names, self.quantities = coefficients.models_for(self.target), [c.name for c in self.dataset.quantities]
+        self.names, self.quantities = analysis.models_for(self.target), [c.name for c in self.dataset.quantities]
         self.scaling = study.scaling(method)
         if logged := study.some_of("coefficients.logged", self.quantities, []):
             self.scaling = self.dataset.with_logs(self.scaling, logged)
@@ -54,20 +53,20 @@ class CoefficientsView:
             return self.tuned.name
 
     def tuned_penalty(self) -> float:
-        return rounded(self.study.run(coefficients.explain, self.dataset, self.tuned, self.scaling).penalty or 1.0)
+        return rounded(self.study.run(analysis.explain, self.dataset, self.tuned, self.scaling).penalty or 1.0)
 
     def usual_step(self) -> float:
         return usual_step(self.dataset.feature(self.focus.column).summary)
 
     def result(self) -> FittedEquation:
-        return self.study.run(coefficients.explain, self.dataset, self.model(), self.scaling)
+        return self.study.run(analysis.explain, self.dataset, self.model(), self.scaling)
 
     def checked(self) -> HeldOut | Note:
         return self.study.run(held_out_or_reason, self.dataset, self.model(), self.scaling, self.result())
 
     def in_real_units(self) -> Section:
         parts = self.dataset, self.result(), self.scaling, self.model(), self.checked(), self.focus
-        return self.study.run(present.in_real_units, *parts)
+        return self.study.run(sections.in_real_units, *parts)
 
     def equation(self) -> Section:
         return self.study.run(equation, self.dataset, self.result(), self.checked())

@@ -1,19 +1,19 @@
-"""Briefs on predictions: the models, the coefficients and the leak audit."""
+"""What a briefing says of the coefficients."""
 
 import math
 
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.coefficients import AGREEMENT, PENALISED, FittedEquation
-from samescale.analyses.held_out import HeldOut
 from samescale.display import charts, palette
 from samescale.display.brief import Brief, Exhibit, Verdict, brief
 from samescale.display.numbers import ABSENT, capitalised, with_unit
 from samescale.display.section import Figure, Grid, Section
 from samescale.notes import Note
 from samescale.preparing.dataset import Dataset
-from samescale.present import coefficients, effects
+from samescale.questions.coefficients import effects, sections
+from samescale.questions.coefficients.analysis import AGREEMENT, PENALISED, FittedEquation
+from samescale.questions.coefficients.held_out import HeldOut
 
 _MOST_EFFECTS = 8
 # Beside a larger ratio, the other bars could not be seen.
@@ -24,7 +24,7 @@ def in_real_units(
     section: Section, dataset: Dataset, result: FittedEquation, checked: HeldOut | Note, focus: effects.Focus
 ) -> Brief:
     found, outcome = effects.effects(dataset, result, focus), effects.outcome_name(dataset, result)
-    ranked = [found[j] for j in coefficients.term_order(result, focus)]
+    ranked = [found[j] for j in sections.term_order(result, focus)]
     stated = [effect for effect in ranked if not effect.no_effect_because and effect.size]
     held = ", other columns held constant" * (len(dataset.features) > 1)
     figures = [
@@ -32,7 +32,7 @@ def in_real_units(
             f"{outcome} {'goes' if result.positive is None else 'go'} with {effect.phrase}{held}",
             effects.change(dataset, result, effect),
         )
-        for effect in coefficients.standing_out(result, ranked)[:1]
+        for effect in sections.standing_out(result, ranked)[:1]
     ]
     caveats = [note for note in section.caveats if note.code != "association"]
     if isinstance(checked, HeldOut) and not checked.beats_guessing:

@@ -1,14 +1,12 @@
 """What do the coefficients mean in real units?"""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.rare_levels import Pooling, pool_rare_levels
-from samescale.analyses.terms import overlap_notes, require_spare_rows, separable_terms, separating_terms, varying_terms
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.numerics import regression
@@ -16,19 +14,24 @@ from samescale.numerics.collinearity import inflation_factors
 from samescale.numerics.equations import Fit, per_scaled_unit, per_unit
 from samescale.numerics.qr import Factored
 from samescale.numerics.scores import Metric, score
-from samescale.preparing.columns import Column, as_numbers
+from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import default_positive, make_plan
+from samescale.preparing.defaults import default_positive
 from samescale.preparing.design import Design, Term, build_design
-from samescale.preparing.plan import Missing, Split, with_text_names
-from samescale.preparing.prepare import prepare
+from samescale.preparing.plan import Split
 from samescale.preparing.sampling import stratified_rows
-from samescale.reading.table import Role
-from samescale.results import narrowed
+from samescale.questions.coefficients.rare_levels import Pooling, pool_rare_levels
+from samescale.questions.coefficients.terms import (
+    overlap_notes,
+    require_spare_rows,
+    separable_terms,
+    separating_terms,
+    varying_terms,
+)
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.summary import Summary
-from samescale.scaling.treatment import ScalerChoice, Scaling
+from samescale.scaling.treatment import Scaling
 
 MODELS = ("ols", "ridge", "lasso", "logistic")
 PENALISED = ("ridge", "lasso")
@@ -81,48 +84,6 @@ class FittedEquation(Coefficients):
     original: Fit
     scaled: Fit
     pooling: Pooling
-
-
-def explain_coefficients(
-    frame: pd.DataFrame,
-    target: str,
-    features: Sequence[str] | None = None,
-    scaler: ScalerChoice = "standard",
-    model: str = "ols",
-    *,
-    penalty: float | None = None,
-    target_scaler: str = "none",
-    positive: str | None = None,
-    ddof: int = 1,
-    feature_range: tuple[float, float] = (0.0, 1.0),
-    roles: Mapping[str, Role] | None = None,
-    missing: Missing = "fill",
-    seed: int = 0,
-) -> Coefficients:
-    """Fit on scaled columns and restate the equation: slope per unit = scaled slope / spread.
-
-    `model` is "ols", "ridge", "lasso" or "logistic". Ridge and lasso are logistic when the target is a class.
-    """
-    frame = with_text_names(frame)
-    require_choice(missing, ("fill", "drop"), "missing-value policy")
-    if str(target) in frame.columns and pd.api.types.is_numeric_dtype(outcome := frame[str(target)]):
-        if model == "ols" and not Summary(as_numbers(outcome)).constant:
-            roles = {str(target): "quantity", **(roles or {})}
-        elif model == "logistic" and outcome.nunique() == 2:
-            roles = {str(target): "flag", **(roles or {})}
-    scaling = Scaling(scaler, ddof, feature_range)
-    plan = make_plan(
-        frame,
-        features=features,
-        target=target,
-        roles=roles,
-        missing=missing,
-        scaling=scaling,
-        seed=seed,
-        for_equation=True,
-    )
-    chosen = Model(model, penalty, target_scaler, None if positive is None else str(positive))
-    return narrowed(explain(prepare(frame, plan, for_model=True), chosen, scaling), Coefficients)
 
 
 def models_for(target: Column) -> tuple[str, ...]:

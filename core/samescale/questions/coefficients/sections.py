@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from samescale.analyses.coefficients import PENALISED, FittedEquation, Model
-from samescale.analyses.held_out import HeldOut
-from samescale.analyses.terms import HIGH_VIF
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import ABSENT, number, per_round_amount, share
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.notes import Note, listed, quoted
 from samescale.preparing.dataset import Dataset
-from samescale.present import effects
+from samescale.questions.coefficients import effects
+from samescale.questions.coefficients.analysis import PENALISED, FittedEquation, Model
+from samescale.questions.coefficients.held_out import HeldOut
+from samescale.questions.coefficients.terms import HIGH_VIF
 from samescale.scaling.treatment import Scaling
 
 _MOST_BARS = 14

@@ -4,14 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samescale.analyses.coefficients import (
-    MOST_TUNING_ROWS,
-    PENALISED,
-    FittedEquation,
-    Model,
-    fit_penalised,
-    outcome_of,
-)
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note
 from samescale.numerics import regression
@@ -19,6 +11,14 @@ from samescale.numerics.qr import UnitColumns
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
 from samescale.preparing.scoring import Scoring, make_scoring
+from samescale.questions.coefficients.analysis import (
+    MOST_TUNING_ROWS,
+    PENALISED,
+    FittedEquation,
+    Model,
+    fit_penalised,
+    outcome_of,
+)
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Scaling

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, replace
 
-from samescale.analyses.coefficients import FittedEquation
 from samescale.display.numbers import difference, number, rounded
 from samescale.notes import Note, level_name, quoted
 from samescale.preparing.dataset import Dataset
+from samescale.questions.coefficients.analysis import FittedEquation
 from samescale.reading.table import YEAR
 from samescale.scaling.summary import Summary
 

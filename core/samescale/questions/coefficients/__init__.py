@@ -1,0 +1,1 @@
+"""What do my coefficients mean in real units?"""

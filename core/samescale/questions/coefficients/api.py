@@ -1,0 +1,58 @@
+"""The public function."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from samescale.notes import require_choice
+from samescale.preparing.columns import as_numbers
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.plan import Missing, with_text_names
+from samescale.preparing.prepare import prepare
+from samescale.questions.coefficients.analysis import Coefficients, Model, explain
+from samescale.reading.table import Role
+from samescale.results import narrowed
+from samescale.scaling.summary import Summary
+from samescale.scaling.treatment import ScalerChoice, Scaling
+
+
+def explain_coefficients(
+    frame: pd.DataFrame,
+    target: str,
+    features: Sequence[str] | None = None,
+    scaler: ScalerChoice = "standard",
+    model: str = "ols",
+    *,
+    penalty: float | None = None,
+    target_scaler: str = "none",
+    positive: str | None = None,
+    ddof: int = 1,
+    feature_range: tuple[float, float] = (0.0, 1.0),
+    roles: Mapping[str, Role] | None = None,
+    missing: Missing = "fill",
+    seed: int = 0,
+) -> Coefficients:
+    """Fit on scaled columns and restate the equation: slope per unit = scaled slope / spread.
+
+    `model` is "ols", "ridge", "lasso" or "logistic". Ridge and lasso are logistic when the target is a class.
+    """
+    frame = with_text_names(frame)
+    require_choice(missing, ("fill", "drop"), "missing-value policy")
+    if str(target) in frame.columns and pd.api.types.is_numeric_dtype(outcome := frame[str(target)]):
+        if model == "ols" and not Summary(as_numbers(outcome)).constant:
+            roles = {str(target): "quantity", **(roles or {})}
+        elif model == "logistic" and outcome.nunique() == 2:
+            roles = {str(target): "flag", **(roles or {})}
+    scaling = Scaling(scaler, ddof, feature_range)
+    plan = make_plan(
+        frame,
+        features=features,
+        target=target,
+        roles=roles,
+        missing=missing,
+        scaling=scaling,
+        seed=seed,
+        for_equation=True,
+    )
+    chosen = Model(model, penalty, target_scaler, None if positive is None else str(positive))
+    return narrowed(explain(prepare(frame, plan, for_model=True), chosen, scaling), Coefficients)
