@@ -4,8 +4,7 @@ import streamlit as st
 
 from pages._ui import editors, shell, state, widgets
 from pages._ui.panel import Panel, panel
-from samescale.analyses import calculator
-from samescale.present import calculator as present
+from samescale.questions.calculator import analysis, sections
 from samescale.reading.typed import pasted_numbers
 
 TASKS = {"value": "A value", "coefficients": "Coefficients", "distances": "Distances"}
@@ -44,14 +43,14 @@ def one_value(frame: Panel) -> None:
             )
             ddof = widgets.switch("The SD divides by", "calculator.ddof", {1: "n − 1", 0: "n"}, state.get("ddof", 1))
             pasted = pasted_numbers(text)
-            stored = calculator.stored_from(pasted.values, ddof)
+            stored = analysis.stored_from(pasted.values, ddof)
         else:
             numbers, cells = [], [cell for _ in range(3) for cell in st.columns(2)]
             for cell, (label, default) in zip(cells, STORED.items(), strict=True):
                 with cell:
                     numbers.append(typed(label, default))
-            stored = calculator.StoredParameters(*numbers)
-    frame.show(present.one_value(stored, calculator.stored_rulers(stored), value, back, pasted, ddof))
+            stored = analysis.StoredParameters(*numbers)
+    frame.show(sections.one_value(stored, analysis.stored_rulers(stored), value, back, pasted, ddof))
 
 
 def coefficients(frame: Panel) -> None:
@@ -71,7 +70,7 @@ def coefficients(frame: Panel) -> None:
                 decimal=".",
                 help="Or the published intercept, if the target was not standardised.",
             )
-    frame.show(present.published(calculator.restate_published(rows, sd, level)))
+    frame.show(sections.published(analysis.restate_published(rows, sd, level)))
 
 
 def distances(frame: Panel) -> None:
@@ -82,9 +81,9 @@ def distances(frame: Panel) -> None:
         scaled = widgets.switch(
             "The other points or centres are", "calculator.scaled", {True: "Scaled", False: "In original units"}, True
         )
-        names = {str(place): name for place, name in enumerate(calculator.measure_names(measures)) if measures[place]}
+        names = {str(place): name for place, name in enumerate(analysis.measure_names(measures)) if measures[place]}
         points = editors.rows("calculator.points", CENTRES, {"name": "Point", **names})
-    frame.show(present.distances(calculator.compare_points(measures, points, scaled)))
+    frame.show(sections.distances(analysis.compare_points(measures, points, scaled)))
 
 
 def render() -> None:

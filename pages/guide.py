@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages._ui import draw, menu, shell, state
-from samescale.present import guide
+from samescale.questions.guide import sections
 
 # The page that shows each mistake, and the settings under which it does. They last only while it is open.
 DEMONSTRATIONS: dict[str, tuple[str, dict[str, object]]] = {
@@ -22,13 +22,13 @@ def render() -> None:
     st.title(__doc__, anchor=False)
     st.space("xxsmall")
     if state.presenting():
-        draw.Pen("meanings").blocks([guide.MEANINGS])
+        draw.Pen("meanings").blocks([sections.MEANINGS])
         return
     left, right = st.columns([2, 3], gap="large")
     with left:
-        draw.Pen("meanings").blocks([guide.MEANINGS])
+        draw.Pen("meanings").blocks([sections.MEANINGS])
         draw.styled("Five common mistakes", "label")
-        for name, mistake in guide.MISTAKES.items():
+        for name, mistake in sections.MISTAKES.items():
             page, settings = DEMONSTRATIONS[name]
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.markdown(f"**“{mistake.belief}.”** {mistake.truth}", width="stretch")
@@ -38,7 +38,7 @@ def render() -> None:
                     state.demonstrate(page, settings)
                     menu.go_to(page)
     with right, st.container(key="unabridged"):
-        draw.Pen("names").blocks([guide.names_elsewhere()])
+        draw.Pen("names").blocks([sections.names_elsewhere()])
         draw.fine_print(
             "scikit-learn's SD divides by n, not n − 1. R and Excel rank ties and extremes a little differently."
         )

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.present.guide import MISTAKES
+from samescale.questions.guide.sections import MISTAKES
 from tests.app.driver import App
 from tests.support import houses, random_table
 

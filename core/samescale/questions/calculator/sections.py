@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from samescale.analyses.calculator import ComparedPoints, RestatedCoefficients, StoredParameters
 from samescale.arrays import Floats
 from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, capitalised, number, scaled_number
 from samescale.display.section import Grid, Section, SideBySide, Text
 from samescale.display.wording import conventions
 from samescale.notes import Note, counted, listed
+from samescale.questions.calculator.analysis import ComparedPoints, RestatedCoefficients, StoredParameters
 from samescale.reading.typed import NumberList
 from samescale.scaling.ruler import ColumnRuler
 

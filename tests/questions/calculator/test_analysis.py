@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 import samescale as ss
-from samescale.analyses import calculator
+from samescale.questions.calculator import analysis
 
 MEASURES = [{"name": "spend", "mean": 100, "sd": 40, "value": 150}, {"name": "orders", "mean": 4, "sd": 2, "value": 7}]
 CENTRES = [{"0": -0.6, "1": -0.7}, {"0": 1.2, "1": -0.2}, {"0": 0.5, "1": 1.5}]
@@ -14,7 +14,7 @@ PREDICTORS = [
 
 
 def test_a_new_customer_against_stored_centres():
-    result = calculator.compare_points(MEASURES, CENTRES, given_scaled=True)
+    result = analysis.compare_points(MEASURES, CENTRES, given_scaled=True)
     assert result.original.to_numpy() == approx(np.array([[76, 2.6], [148, 3.6], [120, 7]]))
     assert result.scaled_query == approx([1.25, 1.5])
     assert result.distances["scaled"].tolist() == approx([2.87, 1.70, 0.75], abs=0.005)
@@ -23,7 +23,7 @@ def test_a_new_customer_against_stored_centres():
 
 
 def test_published_coefficients():
-    plain, standardised = (calculator.restate_published(PREDICTORS, sd, 3) for sd in (None, 10))
+    plain, standardised = (analysis.restate_published(PREDICTORS, sd, 3) for sd in (None, 10))
     assert [*plain.table["per_unit"], plain.intercept] == approx([0.03, 0.02, 3 - 0.3 - 1])
     assert [*standardised.table["per_unit"], standardised.intercept] == approx([0.3, 0.2, 3 - 3 - 10])
 
@@ -31,8 +31,8 @@ def test_published_coefficients():
 @pytest.mark.parametrize(
     ("work", "cause"),
     [
-        (lambda: calculator.restate_published([{**PREDICTORS[0], "sd": 0}], None, None), "SD of “a”"),
-        (lambda: calculator.compare_points(MEASURES, [{"name": "B", "0": 1}], False), "missing for “B”"),
+        (lambda: analysis.restate_published([{**PREDICTORS[0], "sd": 0}], None, None), "SD of “a”"),
+        (lambda: analysis.compare_points(MEASURES, [{"name": "B", "0": 1}], False), "missing for “B”"),
     ],
 )
 def test_bad_input_is_named(work, cause):

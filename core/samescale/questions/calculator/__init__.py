@@ -1,0 +1,1 @@
+"""How do I work it out by hand?"""
