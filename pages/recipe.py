@@ -9,10 +9,8 @@ import streamlit as st
 from pages._ui import cache, controls, downloads, draw, recipe_outputs, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.notes import InputError
-from samescale.present import drift as present
-from samescale.present import recipe
-from samescale.recipe import drift, inverting
-from samescale.study.recipe import RecipeView
+from samescale.recipe import drift, drift_section, inverting, sections
+from samescale.recipe.view import RecipeView
 
 SOURCES = {"current": "From my choices", "upload": "A saved one"}
 
@@ -40,7 +38,7 @@ def own_recipe(view: RecipeView) -> None:
             draw.fine_print("The segments that you named had other settings. Their names return with those.")
         if view.with_segments():
             draw.fine_print("It includes your segments, so it scales as the Segments page does.")
-        if logs := recipe.logs_taken(view.recipe()[0]):
+        if logs := sections.logs_taken(view.recipe()[0]):
             draw.fine_print(logs)
 
 
@@ -64,7 +62,7 @@ def render() -> None:
         job = view.job()
         if job.scaled:
             converted = cache.run(inverting.invert_contents, job.contents, job.batch)
-            top.show(recipe.results(job.contents, converted, inverse=True))
+            top.show(sections.results(job.contents, converted, inverse=True))
             with top.controls:
                 downloads.table(
                     "Download in original units", lambda: job.output(converted), "original.csv", "download-batch"
@@ -74,11 +72,13 @@ def render() -> None:
 
     if top.shown and not job.scaled:
         checked = view.checked(job)
-        if columns := {c.name: c for c in present.by_concern(job.contents, checked) if drift.can_refit(c, checked)}:
+        if columns := {
+            c.name: c for c in drift_section.by_concern(job.contents, checked) if drift.can_refit(c, checked)
+        }:
             with panel("refit", "What would refitting on the batch hide?") as hidden:
                 with hidden.controls:
                     column = columns[widgets.pick("Column", "recipe.column", list(columns), next(iter(columns)))]
-                hidden.show(present.refit(column, drift.refit_on_batch(column, checked)))
+                hidden.show(drift_section.refit(column, drift.refit_on_batch(column, checked)))
 
         with panel("applied", "What does the batch become?", beside=False) as results:
             applied = view.applied(job)
@@ -91,7 +91,7 @@ def render() -> None:
                 )
                 if view.can_fill(job):
                     controls.fill_download("recipe.fill")
-            results.show(cache.run(recipe.results, job.contents, applied, inverse=False))
+            results.show(cache.run(sections.results, job.contents, applied, inverse=False))
 
     if view.has_recipe:
         with panel("keep", "How do I keep it for next month?") as keep:

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages._ui import draw, opening, samples, state, tab
-from samescale.cli import OPENING_FILE
+from samescale.cli.app import OPENING_FILE
 from samescale.notes import Note
 from samescale.study import links
 from samescale.study.opening import open_file

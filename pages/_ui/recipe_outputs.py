@@ -7,11 +7,11 @@ import streamlit as st
 from pages._ui import cache, controls, downloads, draw, state, widgets
 from pages._ui.panel import Panel
 from samescale.notes import InputError, Note
-from samescale.present import recipe
+from samescale.recipe import sections
 from samescale.recipe.exports import python
 from samescale.recipe.format import to_json
 from samescale.recipe.parts import Contents
-from samescale.study.recipe import RecipeView
+from samescale.recipe.view import RecipeView
 
 TARGETS = {"python": "Python", "sql": "SQL", "excel": "Excel"}
 _LONGEST_SHOWN = 50_000
@@ -37,7 +37,7 @@ def show(frame: Panel, view: RecipeView) -> None:
             notes += (_FILLS_ELSEWHERE,)
         _offer("Download the recipe", lambda: to_json(contents), "recipe.json", type="primary")
         code = _export(contents)
-    frame.show(recipe.summary(contents, notes))
+    frame.show(sections.summary(contents, notes))
     if code:
         with frame.main, st.expander("The exported code", type="compact", icon=":material/code:"):
             if len(code) > _LONGEST_SHOWN:  # part of it would be copied as if it were the whole

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.present.drift import drift_headline
+from samescale.recipe.drift_section import drift_headline
 from samescale.recipe.recipe import contents_of
 from tests.recipe.cases import customers
 from tests.support import ROOT, messages

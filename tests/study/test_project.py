@@ -9,9 +9,9 @@ import samescale as ss
 from pages._ui import samples
 from samescale.cli import main
 from samescale.questions.segments.view import SegmentsView
+from samescale.recipe.view import RecipeView
 from samescale.study import project
 from samescale.study.opening import open_file, open_upload
-from samescale.study.recipe import RecipeView
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from tests.support import ROOT, houses, named, refusal, study

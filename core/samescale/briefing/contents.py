@@ -10,10 +10,10 @@ from samescale.display.brief import Brief
 from samescale.display.numbers import capitalised
 from samescale.display.section import Grid
 from samescale.notes import InputError, counted, listed
-from samescale.present.recipe import fitted_on
 from samescale.recipe.parts import Contents
+from samescale.recipe.sections import fitted_on
+from samescale.recipe.view import RecipeView
 from samescale.study.memory import release_memory
-from samescale.study.recipe import RecipeView
 from samescale.study.study import Study
 
 DEFAULT_TITLE = "Do the units of our columns change our answer?"

@@ -8,7 +8,6 @@ from samescale.display.brief import Brief, brief
 from samescale.display.section import SideBySide
 from samescale.notes import InputError
 from samescale.preparing.budgets import outgrows_the_grid
-from samescale.present import column_briefs
 from samescale.questions.coefficients import findings as model_briefs
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.data import sections
@@ -25,7 +24,8 @@ from samescale.questions.scalers.findings import advice
 from samescale.questions.scalers.view import ScalersView
 from samescale.questions.segments import findings
 from samescale.questions.segments.view import SegmentsView
-from samescale.study.recipe import RecipeView
+from samescale.recipe import findings as column_briefs
+from samescale.recipe.view import RecipeView
 from samescale.study.study import Study
 
 

@@ -23,10 +23,10 @@ from samescale.display.numbers import (
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.notes import Note, counted, listed
 from samescale.preparing.plan import Split
-from samescale.present.recipe import fitted_on
 from samescale.recipe import drift as rules
 from samescale.recipe.drift import DriftCheck, Refit
 from samescale.recipe.parts import Contents, StoredColumn
+from samescale.recipe.sections import fitted_on
 from samescale.scaling.summary import LANDMARKS
 
 _MOST_CHARTS = 4

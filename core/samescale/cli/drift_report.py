@@ -3,8 +3,8 @@
 import json
 from dataclasses import asdict
 
-from samescale.present.drift import by_concern, drift_headline, medians
 from samescale.recipe.drift import DriftCheck
+from samescale.recipe.drift_section import by_concern, drift_headline, medians
 from samescale.recipe.parts import Contents
 
 

@@ -1,4 +1,4 @@
-"""Briefs on the columns: how to scale each, and whether a new batch has drifted."""
+"""What a briefing says of a new batch."""
 
 from samescale.display.brief import Brief, brief
 from samescale.display.section import Section

@@ -1,32 +1,11 @@
-"""The `samescale` command. Heavy libraries are imported by the command that needs them."""
+"""The commands and their flags."""
 
 import argparse
-import io
-import os
-import signal
-import subprocess
-import sys
-import threading
-import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 from samescale.files import STANDARD_STREAM
 from samescale.notes import InputError
-from samescale.reading.limits import most_megabytes
-
-OPENING_FILE = "SAMESCALE_FILE"
-
-# Status 1 means drift and nothing else. Those from 128 up are the shell's, for SIGINT and SIGPIPE.
-BAD_INPUT = 2
-FAULT = 3
-INTERRUPTED = 130
-CLOSED_PIPE = 141
-
-_SECONDS_TO_STOP = 3
 
 
 class _Parser(argparse.ArgumentParser):
@@ -34,61 +13,12 @@ class _Parser(argparse.ArgumentParser):
         raise InputError.of("bad-arguments", f"{message}.", f"See {self.prog} --help.")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Windows console lacks some of our characters
-    try:
-        with _tidying_up_on_sigterm():
-            options = _parser().parse_args(arguments or ["app"])
-            status = int(options.run(options))
-            print(end="", flush=True)  # a pipe that is closed must show here, and not as Python exits
-            return status
-    except InputError as error:
-        _complain(f"samescale: {' '.join(str(error).split())}")
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:
-        _discard_unwritten_output()
-        return CLOSED_PIPE
-    except Exception:
-        _complain(f"{traceback.format_exc()}samescale: The command failed, and has no result.")
-        return FAULT
-
-
-def _complain(text: str) -> None:
-    if sys.stderr:  # if it is closed, print would write to standard output
-        with suppress(OSError):
-            print(text, file=sys.stderr)
-
-
-def _discard_unwritten_output() -> None:
-    """Python would try to write it again on exit, and change the status when that fails."""
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    for stream in (sys.stdout, sys.stderr):
-        os.dup2(nowhere, stream.fileno())
-
-
-@contextmanager
-def _tidying_up_on_sigterm() -> Iterator[None]:
-    """By default the signal ends Python on the spot, so no `finally` stops a server or removes a draft."""
-    if threading.current_thread() is not threading.main_thread():  # which alone may handle signals
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
-
-
 def _path_or_stream(text: str) -> Path | str:
     """Told apart as typed, since a Path would take ./- for - too."""
     return STANDARD_STREAM if text == STANDARD_STREAM else Path(text)
 
 
-def _parser() -> argparse.ArgumentParser:
+def build_parser() -> argparse.ArgumentParser:
     description = "Do the units of my columns change my answer? With no command, opens the dashboard."
     streams = "In every command but app, - for a file means standard input or output."
     parser = _Parser(prog="samescale", description=description, epilog=streams)
@@ -98,7 +28,7 @@ def _parser() -> argparse.ArgumentParser:
         added = commands.add_parser(
             name, help=purpose, description=purpose, epilog=f"Example: samescale {name} {example}"
         )
-        added.set_defaults(run=_app if name == "app" else _command, command=name)
+        added.set_defaults(command=name)
         if recipe:
             added.add_argument(
                 "recipe", type=_path_or_stream, help="a file from samescale fit, or from the Recipe page"
@@ -183,38 +113,3 @@ def _add_table(parser: argparse.ArgumentParser, kinds: str = "CSV, TSV, text, Ex
     group.add_argument("--decimal", help="point or comma, for columns that read two ways")
     group.add_argument("--date-order", choices=["day-first", "month-first"])
     group.add_argument("--missing", type=float, action="append", metavar="NUMBER", help="a number that means missing")
-
-
-def _command(options: argparse.Namespace) -> int:
-    return int(getattr(import_module("samescale.commands"), options.command)(options))
-
-
-def _app(options: argparse.Namespace) -> int:
-    environment = dict(os.environ)
-    if options.file:
-        from samescale.study.opening import open_file
-
-        open_file(options.file)  # a bad file is better refused here than in a browser
-        environment[OPENING_FILE] = str(options.file.resolve())
-    package = Path(__file__).resolve().parent
-    checkout = package.parents[1]
-    home = checkout if (checkout / "dashboard.py").exists() and package.parent.name == "core" else package / "_app"
-    # Streamlit would otherwise listen on every interface. It finds the theme in its working folder.
-    command = [sys.executable, "-m", "streamlit", "run", "dashboard.py", "--server.address", "127.0.0.1"]
-    most_megabytes()  # a bad setting is better refused here too
-    if options.port:
-        command += ["--server.port", str(options.port)]
-    server = subprocess.Popen(command, cwd=home, env=environment)
-    try:
-        return server.wait()
-    finally:
-        _stop(server)
-
-
-def _stop(server: "subprocess.Popen[bytes]") -> None:
-    server.terminate()
-    try:
-        server.wait(_SECONDS_TO_STOP)
-    except subprocess.TimeoutExpired:  # it waits for a page that is still being worked out
-        server.kill()
-        server.wait()

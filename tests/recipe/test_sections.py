@@ -9,14 +9,14 @@ import pytest
 import samescale as ss
 from samescale.briefing.findings import chosen
 from samescale.preparing.splits import first_test_day
-from samescale.present import drift, recipe
 from samescale.questions.segments.view import SegmentsView
+from samescale.recipe import drift_section, sections
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.drift import can_refit, check_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import contents_of
-from samescale.study.recipe import RecipeView
+from samescale.recipe.view import RecipeView
 from samescale.study.source import Upload
 from tests.support import codes, houses, named, random_table, sample, study, with_settings
 
@@ -50,8 +50,8 @@ def test_a_split_on_a_day_fits_keeps_and_shows_the_rows_on_each_side_of_it():
     view = RecipeView(study(readings(), split="time", split__start="2025-02-01"))
     kept = from_json(to_json(view.fitted()[0]).encode())
     assert kept.columns[0].ruler.centre == np.mean(np.arange(31) / 2)
-    assert recipe.summary(kept).headline.endswith("fitted on the 31 rows before 1 Feb 2025.")
-    preview = recipe.results(kept, apply_contents(kept, view.job().batch), inverse=False).lead[0]
+    assert sections.summary(kept).headline.endswith("fitted on the 31 rows before 1 Feb 2025.")
+    preview = sections.results(kept, apply_contents(kept, view.job().batch), inverse=False).lead[0]
     assert (len(view.job().batch), preview.rows[0][0]) == (69, "1 Feb 2025")
     assert not RecipeView(study(readings())).training_only()
 
@@ -75,21 +75,23 @@ def test_numbered_months_can_order_a_split():
 
 @pytest.mark.parametrize("weights", [{}, {"Area": 2.0}])
 def test_weights_are_listed_only_where_there_are_some(weights):
-    grid = recipe.summary(contents_of(ss.Recipe.fit(houses(), weights=weights))).lead[0]
+    grid = sections.summary(contents_of(ss.Recipe.fit(houses(), weights=weights))).lead[0]
     assert ("Weight" in grid.header, len(grid.rows[0])) == (bool(weights), len(grid.header))
 
 
 def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
     contents = contents_of(ss.Recipe.fit(houses()))
-    assert "only a large change would show" in drift.drift_headline(contents, check_contents(contents, houses()[:3]))
-    preview = recipe.results(contents, apply_contents(contents, houses()[:3], mark=True), inverse=False).lead[0]
+    assert "only a large change would show" in drift_section.drift_headline(
+        contents, check_contents(contents, houses()[:3])
+    )
+    preview = sections.results(contents, apply_contents(contents, houses()[:3], mark=True), inverse=False).lead[0]
     assert preview.header == list(houses())
 
 
 def test_converting_back_names_the_scaler_and_doubts_another_ones_values():
     standard, minmax = (ss.Recipe.fit(houses(), scaler=name) for name in ("standard", "minmax"))
     right, wrong = (invert_contents(contents_of(minmax), used.apply(houses())) for used in (minmax, standard))
-    assert recipe.results(contents_of(minmax), right, inverse=True).headline.endswith(
+    assert sections.results(contents_of(minmax), right, inverse=True).headline.endswith(
         "min-max, fitted on all 200 rows."
     )
     assert (codes(right), codes(wrong)) == (set(), {"other-scaling"})
@@ -104,7 +106,7 @@ def test_a_count_that_was_fitted_as_a_flag_is_refused_with_its_remedy():
 def test_an_assigned_batch_shows_its_identifiers_and_each_segments_size():
     frame = pd.DataFrame({"Customer ID": list("abcde"), "Spend": [1, 2, 3, 90, 95]})
     contents = contents_of(ss.Recipe.fit(frame, segments=2))
-    grid, sizes = recipe.results(
+    grid, sizes = sections.results(
         contents, apply_contents(contents, frame.rename(columns=str.upper)), inverse=False
     ).lead
     assert (grid.header[0], sizes.text) == ("CUSTOMER ID", "Rows: 3 in Segment 1; 2 in Segment 2.")
@@ -113,7 +115,9 @@ def test_an_assigned_batch_shows_its_identifiers_and_each_segments_size():
 def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
     fitted = ss.Recipe.fit(houses())
     result = fitted.check(fitted.apply(houses()))
-    assert codes(result) == {"already-scaled"} and "already scaled" in drift.drift_headline(contents_of(fitted), result)
+    assert codes(result) == {"already-scaled"} and "already scaled" in drift_section.drift_headline(
+        contents_of(fitted), result
+    )
     assert codes(fitted.check(houses().assign(Area=lambda frame: frame["Area"] / 1000))) == {"units-changed"}
 
 
@@ -125,7 +129,7 @@ def test_values_from_another_scaler_are_not_quietly_converted_back(recipes, file
     frame = houses()[["Area", "Price"]]
     contents = contents_of(ss.Recipe.fit(frame, scaler=recipes))
     back = invert_contents(contents, ss.Recipe.fit(frame, scaler=files).apply(frame))
-    assert recipe.results(contents, back, inverse=True).headline.startswith("The file may not have been scaled")
+    assert sections.results(contents, back, inverse=True).headline.startswith("The file may not have been scaled")
 
 
 def test_a_small_recipes_own_values_are_seldom_doubted():
@@ -148,7 +152,7 @@ def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
     view = RecipeView(study(houses(), recipe__training=True))
     section = view.drift(job := view.job())
     assert section.headline.endswith("That is to be expected of random rows from the same table.")
-    shown = recipe.results(job.contents, apply_contents(job.contents, job.batch), inverse=False)
+    shown = sections.results(job.contents, apply_contents(job.contents, job.batch), inverse=False)
     assert "160 training rows" in shown.lead[-1].text
 
 
@@ -161,7 +165,7 @@ def test_one_wild_value_is_no_change_for_a_refit_to_hide():
 
 def test_a_recipe_that_loses_small_values_says_so_as_a_warning():
     vast = study(pd.DataFrame({"mass": 10.0 ** np.arange(0, 24, 2), "moons": range(12)}))
-    summary = recipe.summary(*RecipeView(vast).fitted())
+    summary = sections.summary(*RecipeView(vast).fitted())
     assert [note.code for note in summary.caveats if note.severity == "warning"] == ["small-values-lost"]
 
 
@@ -198,14 +202,14 @@ def test_converting_back_owns_up_to_values_that_scaling_lost(scaler):
     frame = pd.DataFrame({"mass": 10.0 ** np.arange(0, 24, 2), "tilt": range(-6, 6)})
     fitted = ss.Recipe.fit(frame, scaler=scaler)
     back = invert_contents(contents_of(fitted), fitted.apply(frame))
-    headline = recipe.results(contents_of(fitted), back, inverse=True).headline
+    headline = sections.results(contents_of(fitted), back, inverse=True).headline
     assert ("small values of mass may have been lost" in headline) != np.allclose(back.frame["mass"], frame["mass"])
     assert ("standard, after a log in 1 column," if "log" in scaler else "is standard, fitted") in headline
 
 
 def test_a_scaled_batch_gets_no_verdicts():
     fitted = ss.Recipe.fit(houses())
-    section = drift.drift(contents_of(fitted), fitted.check(fitted.apply(houses())))
+    section = drift_section.drift(contents_of(fitted), fitted.check(fitted.apply(houses())))
     assert "convert it back first" in section.lead[0].text and len(section.lead) == 1 and not section.details
 
 

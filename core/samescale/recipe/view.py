@@ -8,11 +8,11 @@ from samescale.display.section import Section
 from samescale.notes import InputError, Note
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.splits import held_out_rows
-from samescale.present import drift
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.segments.names import named_settings
 from samescale.questions.segments.view import SegmentsView
 from samescale.reading.original import Original
+from samescale.recipe import drift_section
 from samescale.recipe.applying import Applied, Gaps, apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled
 from samescale.recipe.drift import DriftCheck, check_contents
@@ -37,7 +37,7 @@ class Batch:
     original: Original
     notes: tuple[Note, ...] = ()
     scaled: bool = False
-    held_out: drift.HeldOutRows | None = None
+    held_out: drift_section.HeldOutRows | None = None
 
     def output(self, applied: Applied) -> pd.DataFrame:
         return self.original.with_results(applied.results)
@@ -117,7 +117,7 @@ class RecipeView:
         if self.batch == "test":
             rows = study.run(_test_rows, study.dataset())
             seen = contents.origin.rows == "all" and contents.origin.fingerprint == study.source.table.fingerprint
-            held_out = drift.HeldOutRows(rows, study.plan().split, seen)
+            held_out = drift_section.HeldOutRows(rows, study.plan().split, seen)
             return Batch(contents, rows, study.source.original, held_out=held_out)
         if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
@@ -142,7 +142,7 @@ class RecipeView:
         return self.study.run(check_contents, job.contents, job.batch)
 
     def drift(self, job: Batch) -> Section:
-        return self.study.run(drift.drift, job.contents, self.checked(job), job.notes, job.held_out)
+        return self.study.run(drift_section.drift, job.contents, self.checked(job), job.notes, job.held_out)
 
 
 def _loaded(file: Upload) -> Contents:

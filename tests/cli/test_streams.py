@@ -14,8 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from samescale import commands
-from samescale.cli import main
+from samescale.cli import commands, main
 from tests.support import ROOT, as_written
 
 COMMAND = [sys.executable, "-m", "samescale"]

@@ -1,0 +1,77 @@
+"""The `samescale` command. Heavy libraries are imported by the command that needs them."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib import import_module
+
+from samescale.cli.app import run_dashboard
+from samescale.cli.arguments import build_parser
+from samescale.notes import InputError
+
+# Status 1 means drift and nothing else. Those from 128 up are the shell's, for SIGINT and SIGPIPE.
+BAD_INPUT = 2
+FAULT = 3
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows console lacks some of our characters
+    try:
+        with _tidying_up_on_sigterm():
+            options = build_parser().parse_args(arguments or ["app"])
+            status = _run(options)
+            print(end="", flush=True)  # a pipe that is closed must show here, and not as Python exits
+            return status
+    except InputError as error:
+        _complain(f"samescale: {' '.join(str(error).split())}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_unwritten_output()
+        return CLOSED_PIPE
+    except Exception:
+        _complain(f"{traceback.format_exc()}samescale: The command failed, and has no result.")
+        return FAULT
+
+
+def _complain(text: str) -> None:
+    if sys.stderr:  # if it is closed, print would write to standard output
+        with suppress(OSError):
+            print(text, file=sys.stderr)
+
+
+def _discard_unwritten_output() -> None:
+    """Python would try to write it again on exit, and change the status when that fails."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(nowhere, stream.fileno())
+
+
+@contextmanager
+def _tidying_up_on_sigterm() -> Iterator[None]:
+    """By default the signal ends Python on the spot, so no `finally` stops a server or removes a draft."""
+    if threading.current_thread() is not threading.main_thread():  # which alone may handle signals
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _run(options: argparse.Namespace) -> int:
+    if options.command == "app":
+        return run_dashboard(options)
+    return int(getattr(import_module("samescale.cli.commands"), options.command)(options))

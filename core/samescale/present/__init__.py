@@ -1,1 +1,0 @@
-"""From results to sections: wording, number formats and charts."""
