@@ -6,12 +6,12 @@ import streamlit as st
 
 from pages._ui import cache, downloads, draw, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.briefing import findings
 from samescale.briefing.contents import DEFAULT_TITLE, compose
 from samescale.briefing.formats import WRITERS
+from samescale.briefing.settings import BRIEFING_STARTED, CHOSEN_FINDINGS, REMARK, TITLE
 from samescale.display.section import Section
 from samescale.notes import Note, counted, quoted
-from samescale.study.settings import MOST_REMARK, MOST_TITLE
+from samescale.study.settings import BRIEFING_SHOWS_ROWS
 
 
 def render() -> None:
@@ -19,23 +19,20 @@ def render() -> None:
     with panel("briefing", __doc__, first=True, widths=(2, 1)) as frame:
         with frame.controls:
             buttons = st.container(horizontal=True)
-            widgets.text("Title", "briefing.title", placeholder=DEFAULT_TITLE, max_chars=MOST_TITLE)
-            widgets.text(
-                "Your remark", "briefing.remark", lines=True, max_chars=MOST_REMARK, height=68, placeholder="Optional"
-            )
-            titles = {name: findings.FINDINGS[name].title for name in findings.offered(study)}
-            widgets.ordered("Findings, in order", "briefing.findings", titles, findings.chosen(study))
+            widgets.text("Title", TITLE, placeholder=DEFAULT_TITLE)
+            widgets.text("Your remark", REMARK, lines=True, height=68, placeholder="Optional")
+            widgets.ordered("Findings, in order", CHOSEN_FINDINGS)
             hint = "It allows findings that name rows, scatter plots, and the averages of very small segments."
-            widgets.toggle("Allow individual rows and identifiers", "briefing.rows", help=hint)
+            widgets.toggle("Allow individual rows and identifiers", BRIEFING_SHOWS_ROWS, help=hint)
         with frame.top:
-            if not draw.started("Build the briefing", "briefing", study.dataset(), study.scaler()):
+            if not draw.started("Build the briefing", BRIEFING_STARTED, study.dataset(), study.scaler()):
                 draw.fine_print(
-                    f"It works out {counted(len(findings.chosen(study)), 'finding')} from your choices on the other "
+                    f"It works out {counted(len(study[CHOSEN_FINDINGS]), 'finding')} from your choices on the other "
                     "pages, visited or not, and opens with a one-page summary."
                 )
                 return
             bar = st.progress(0.0)
-            inputs = study.source, dict(study.settings), dict(study.files)
+            inputs = study.source, state.study().settings, study.files
             briefing = cache.memo().once(partial(compose, study, bar.progress), "briefing", *inputs)
             document = cache.run(WRITERS[".html"], briefing)
             bar.empty()

@@ -4,17 +4,19 @@ import streamlit as st
 
 from pages._ui import draw, menu, shell, state
 from samescale.questions.guide import sections
+from samescale.questions.leakage.settings import COLUMN, SCALER_FITTED_ON, SUBJECT
+from samescale.questions.scalers.settings import LOG_FIRST, METHODS_SHOWN
+from samescale.study.settings import SCALER
 
 # The page that shows each mistake, and the settings under which it does. They last only while it is open.
-DEMONSTRATIONS: dict[str, tuple[str, dict[str, object]]] = {
-    "shape": ("scalers", {"scalers.log": "", "scalers.methods": ["standard"]}),
-    "leak": ("leakage", {"leakage.subject": "mine", "leakage.mine.scaler": "all"}),
-    "range": (
-        "leakage",
-        {"leakage.subject": "mine", "leakage.mine.scaler": "training", "scaler": "minmax", "leakage.column": None},
-    ),
+_ON_MY_DATA = SUBJECT.set_to("mine")
+_SCALER_ROWS = SCALER_FITTED_ON["mine"]
+DEMONSTRATIONS = {
+    "shape": ("scalers", LOG_FIRST.set_to("") | METHODS_SHOWN.set_to(["standard"])),
+    "leak": ("leakage", _ON_MY_DATA | _SCALER_ROWS.set_to("all")),
+    "range": ("leakage", _ON_MY_DATA | _SCALER_ROWS.set_to("training") | SCALER.set_to("minmax") | COLUMN.set_to("")),
     "models": ("models", {}),
-    "cause": ("coefficients", {"scaler": "standard"}),
+    "cause": ("coefficients", SCALER.set_to("standard")),
 }
 
 

@@ -1,39 +1,26 @@
 """Which models need scaling on my data?"""
 
-from collections.abc import Callable
-
 import streamlit as st
 
-from pages._ui import cache, controls, draw, shell, state, widgets
+from pages._ui import controls, draw, shell, state, widgets
 from pages._ui.panel import Panel, panel
-from samescale.display.section import Section
 from samescale.display.wording import menu_label
-from samescale.questions.models import mechanism_sections, mechanisms
+from samescale.questions.models import settings
 from samescale.questions.models.kinds import KINDS
-from samescale.questions.models.view import MOST_SCALERS, ModelsView
-from samescale.study.study import scaler_options
-
-VIEWS: dict[str, tuple[str, Callable[[mechanisms.RawAndScaled], object], Callable[..., Section]]] = {
-    "components": ("PCA", mechanisms.principal_components, mechanism_sections.components),
-    "lasso": ("Lasso", mechanisms.lasso_choices, mechanism_sections.lasso),
-    "descent": ("Gradient descent", mechanisms.gradient_descent, mechanism_sections.descent),
-}
+from samescale.questions.models.view import ModelsView, why_scale_matters
 
 
 def show_grid(frame: Panel) -> None:
     view = ModelsView(state.study())
     with frame.what_if:
-        options, hint = scaler_options("models"), "Unscaled is always included."
-        widgets.pick_many(
-            "Scalers", "models.scalers", options, view.chosen, menu_label, help=hint, max_selections=MOST_SCALERS
-        )
+        widgets.pick_many("Scalers", settings.GRID_SCALERS, menu_label, help="Unscaled is always included.")
     with frame.controls:
         controls.split(folds_only=True)
     with frame.more_settings():
         controls.seed()
     grids = view.grids()
     with frame.top:
-        if not draw.started("Compare the models", "models", view.dataset, view.scalers):
+        if not draw.started("Compare the models", settings.GRID_STARTED, view.dataset, view.scalers):
             draw.fine_print(
                 f"It scores {len(KINDS)} models, unscaled and under each scaler, on the same held-out rows."
             )
@@ -55,14 +42,9 @@ def render() -> None:
 
     with panel("why", "Why does scale matter?") as why:
         with why.controls:
-            view = widgets.switch(
-                "Show", "models.view", {name: entry[0] for name, entry in VIEWS.items()}, "components"
-            )
-            scaling = state.study().scaling(controls.scaler("models"))
-        dataset = state.study().dataset(for_model=view != "components")
-        sides = cache.run(mechanisms.raw_and_scaled, dataset, scaling)
-        _, analyse, present = VIEWS[view]
-        why.show(cache.run(present, dataset, sides, cache.run(analyse, sides), scaling))
+            widgets.switch("Show", settings.MECHANISM)
+            controls.scaler("models")
+        why.show(why_scale_matters(state.study()))
 
 
 shell.page(render)

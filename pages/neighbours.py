@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from pages._ui import controls, row_picker, shell, state, widgets
+from pages._ui import controls, editors, row_picker, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.questions.neighbours.view import FACTORS, NeighboursView
+from samescale.questions.neighbours import settings
+from samescale.questions.neighbours.view import NeighboursView
 from samescale.scaling.treatment import PER_COLUMN
 
 MANY_ROWS = 50_000
@@ -17,25 +18,27 @@ def render() -> None:
             row_picker.choose(view.dataset, view.row)
             left, right = st.columns(2)
             with left:
-                widgets.slide("Neighbours (k)", "neighbours.k", 1, view.most_k, view.k)
+                widgets.slide("Neighbours (k)", settings.NEIGHBOUR_COUNT)
             with right:
                 method = controls.scaler("distances")
         with one.what_if, st.container(horizontal=not state.presenting()):
-            widgets.pick("Change the units of", "neighbours.units", view.quantities, view.changed)
+            widgets.pick("Change the units of", settings.CHANGED_COLUMN)
             hint = "Dollars to cents is × 100. The facts stay the same; only the numbers change."
-            widgets.pick("By", "neighbours.factor", list(FACTORS), view.factor, FACTORS.__getitem__, help=hint)
+            widgets.pick("By", settings.FACTOR, help=hint)
         with one.more_settings():
             if method != PER_COLUMN:
-                controls.log_step("neighbours.log")
-            controls.weights(view.dataset, "neighbours.weights")
-            widgets.pick_many("Plot", "neighbours.axes", view.drawable, view.telling, max_selections=2)
-            widgets.toggle("Zoom in on the neighbours", "neighbours.zoom", True)
+                controls.log_step(settings.LOG_FIRST)
+            editors.weights(settings.WEIGHTS, view.dataset)
+            widgets.pick_many("Plot", settings.AXES)
+            widgets.toggle("Zoom in on the neighbours", settings.ZOOM)
             controls.conventions()
         one.show(view.one_row(), on_pick=lambda row: row_picker.remember(view.dataset, row))
     if not one.shown:
         return
     hint = "On a table this large, every change then takes longer."
-    if len(view.dataset) > MANY_ROWS and not widgets.toggle("Check the whole table too", "neighbours.whole", help=hint):
+    if len(view.dataset) > MANY_ROWS and not widgets.toggle(
+        "Check the whole table too", settings.CHECK_A_LARGE_TABLE, help=hint
+    ):
         return
 
     with panel("table", "Is it the same across the table?", beside=False) as table:

@@ -9,10 +9,8 @@ import streamlit as st
 from pages._ui import cache, controls, downloads, draw, recipe_outputs, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.notes import InputError
-from samescale.recipe import drift, drift_section, inverting, sections
+from samescale.recipe import drift, drift_section, inverting, sections, settings
 from samescale.recipe.view import RecipeView
-
-SOURCES = {"current": "From my choices", "upload": "A saved one"}
 
 
 def uploader(label: str, name: str, read: Callable[[], object]) -> None:
@@ -29,14 +27,13 @@ def uploader(label: str, name: str, read: Callable[[], object]) -> None:
 
 
 def own_recipe(view: RecipeView) -> None:
-    controls.scaler("segments" if view.with_segments() else "models")
+    controls.scaler("segments" if view.study[settings.WITH_SEGMENTS] else "models")
     hint = "It holds for this whole page and every download. Use the training rows to score a model on the test rows."
-    rows = {False: "All rows", True: "Training rows"}
-    widgets.switch("Fit on", "recipe.training", rows, view.training_only(), help=hint)
+    widgets.switch("Fit on", settings.TRAINING_ROWS_ONLY, help=hint)
     with st.container(gap="xsmall"), suppress(InputError):  # which the panel reports once it has its other controls
         if view.leaves_names_behind():
             draw.fine_print("The segments that you named had other settings. Their names return with those.")
-        if view.with_segments():
+        if view.study[settings.WITH_SEGMENTS]:
             draw.fine_print("It includes your segments, so it scales as the Segments page does.")
         if logs := sections.logs_taken(view.recipe()[0]):
             draw.fine_print(logs)
@@ -46,52 +43,52 @@ def render() -> None:
     view = RecipeView(state.study())
     with panel("drift", __doc__, first=True) as top:
         with top.controls:
-            if widgets.switch("Recipe", "recipe.source", SOURCES, "current") == "upload":
+            if widgets.switch("Recipe", settings.RECIPE_SOURCE) == "upload":
                 uploader("A saved recipe", "recipe", view.recipe)
             else:
                 own_recipe(view)
         with top.what_if:
-            if widgets.switch("Batch", "recipe.batch", view.batches, view.batch) == "upload":
+            if widgets.switch("Batch", settings.BATCH_SOURCE) == "upload":
                 uploader("A new batch", "batch", view.read_batch)
-                widgets.toggle("It is scaled: convert it back", "recipe.inverse")
-        if view.batch == "test" or (view.training_only() and not view.uploaded):
+                widgets.toggle("It is scaled: convert it back", settings.BATCH_IS_SCALED)
+        if view.batch_source == "test" or (view.study[settings.TRAINING_ROWS_ONLY] and not view.uploaded):
             with top.controls:
                 controls.split()
             with top.more_settings():
                 controls.seed()
-        job = view.job()
-        if job.scaled:
-            converted = cache.run(inverting.invert_contents, job.contents, job.batch)
-            top.show(sections.results(job.contents, converted, inverse=True))
+        batch = view.batch()
+        if batch.scaled:
+            converted = cache.run(inverting.invert_contents, batch.contents, batch.rows)
+            top.show(sections.results(batch.contents, converted, inverse=True))
             with top.controls:
                 downloads.table(
-                    "Download in original units", lambda: job.output(converted), "original.csv", "download-batch"
+                    "Download in original units", lambda: batch.output(converted), "original.csv", "download-batch"
                 )
         else:
-            top.show(view.drift(job))
+            top.show(view.drift(batch))
 
-    if top.shown and not job.scaled:
-        checked = view.checked(job)
+    if top.shown and not batch.scaled:
+        checked = view.checked(batch)
         if columns := {
-            c.name: c for c in drift_section.by_concern(job.contents, checked) if drift.can_refit(c, checked)
+            c.name: c for c in drift_section.by_concern(batch.contents, checked) if drift.can_refit(c, checked)
         }:
             with panel("refit", "What would refitting on the batch hide?") as hidden:
                 with hidden.controls:
-                    column = columns[widgets.pick("Column", "recipe.column", list(columns), next(iter(columns)))]
+                    column = columns[widgets.pick("Column", settings.REFITTED_COLUMN.among(list(columns)))]
                 hidden.show(drift_section.refit(column, drift.refit_on_batch(column, checked)))
 
         with panel("applied", "What does the batch become?", beside=False) as results:
-            applied = view.applied(job)
+            applied = view.applied(batch)
             with results.top, st.container(horizontal=True, vertical_alignment="center"):
-                if job.contents.segments or job.contents.equation:
-                    unscaled = partial(job.unscaled_output, applied)
+                if batch.contents.segments or batch.contents.equation:
+                    unscaled = partial(batch.unscaled_output, applied)
                     downloads.table("Download with original values", unscaled, "results.csv", "download-results")
                 downloads.table(
-                    "Download the scaled batch", lambda: job.output(applied), "scaled.csv", "download-batch"
+                    "Download the scaled batch", lambda: batch.output(applied), "scaled.csv", "download-batch"
                 )
-                if view.can_fill(job):
-                    controls.fill_download("recipe.fill")
-            results.show(cache.run(sections.results, job.contents, applied, inverse=False))
+                if view.can_fill(batch):
+                    controls.fill_download(settings.FILL_GAPS)
+            results.show(cache.run(sections.results, batch.contents, applied, inverse=False))
 
     if view.has_recipe:
         with panel("keep", "How do I keep it for next month?") as keep:

@@ -9,32 +9,29 @@ from pages._ui.panel import panel
 from samescale.display.csv_file import GUARD
 from samescale.display.numbers import number
 from samescale.display.wording import menu_label, scaler_heading
-from samescale.questions.scalers import extremes
-from samescale.questions.scalers.view import OPTIONS, ScalersView
+from samescale.questions.scalers import settings
+from samescale.questions.scalers.view import ScalersView
 from samescale.scaling.treatment import choice_name
-
-CHANGES: dict[extremes.Change, str] = {"add": "Add one", "move": "Move it", "remove": "Leave out"}
 
 
 def render() -> None:
     with panel("column", __doc__, first=True) as one:
         view = ScalersView(state.study())
         with one.what_if:
-            widgets.pick("Column", "scalers.column", view.names, view.column)
+            widgets.pick("Column", settings.COLUMN)
         with one.controls:
             hint = "Linear scalers keep a column's shape. Shape-changing ones do not. Row-wise ones scale rows instead."
-            widgets.pick_many(
-                "Scalers", "scalers.methods", OPTIONS, view.chosen, menu_label, help=hint, select_all=False
-            )
-            controls.log_step("scalers.log", also="The recipe takes it too.")
+            widgets.pick_many("Scalers", settings.METHODS_SHOWN, menu_label, help=hint, select_all=False)
+            controls.log_step(settings.LOG_FIRST, also="The recipe takes it too.")
             with (files := st.popover("Download the scaled table", icon=":material/download:", width="stretch")):
                 draw.fine_print(
                     "The rows in use, with their quantity features scaled and other cells as your file has them. "
                     f"{GUARD} To convert it back, choose the same scaler on the Recipe page, fitted on all rows."
                 )
                 if view.can_fill():
-                    controls.fill_download("scalers.fill")
-                for key, method in ((choice_name(method), method) for method in view.methods):
+                    controls.fill_download(settings.FILL_DOWNLOAD)
+                for method in view.methods:
+                    key = choice_name(method)
                     table = partial(view.scaled_table, method)
                     downloads.table(scaler_heading(key), table, f"scaled-{key}.csv", f"download-{key}", help=None)
         with one.more_settings():
@@ -49,9 +46,11 @@ def render() -> None:
     with panel("whatif", "What does one extreme value do?") as what_if:
         with what_if.controls:
             hint = "Add a new extreme value, move the most extreme one, or leave out the real ones."
-            if widgets.switch("Extreme value", "whatif.change", CHANGES, "add", help=hint) != "remove":
-                show = partial(number, beside=view.summary.range)
-                widgets.slide_through("Its value", "whatif.value", view.extremes, view.extreme, show)
+            if widgets.switch("Extreme value", settings.EXTREME_CHANGE, help=hint) != "remove":
+                labels = {
+                    value: number(value, beside=view.summary.range) for value in settings.extreme_values(view.study)
+                }
+                widgets.slide_through("Its value", settings.EXTREME_VALUE, labels, view.extreme_value())
         what_if.show(view.what_if())
 
     with panel("columns", "How do the columns compare on one axis?", beside=False) as every:

@@ -8,10 +8,7 @@ import streamlit as st
 from pages._ui import boxes, controls, downloads, draw, editors, row_picker, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.display.wording import scaler_heading
-from samescale.notes import quoted
-from samescale.preparing.typed_rows import typed_point
-from samescale.questions.segments.names import NAMED_UNDER, named_settings
-from samescale.questions.segments.sections import new_row
+from samescale.questions.segments import settings
 from samescale.questions.segments.view import SegmentsView
 from samescale.scaling.treatment import PER_COLUMN
 
@@ -20,26 +17,14 @@ def name_boxes(view: SegmentsView) -> None:
     setting, given, under = view.names_setting(), view.naming().given, view.named_under()
 
     def take(label: str, name: str) -> None:
-        state.put("segments.k", state.get("segments.k", view.k))  # so that names do not rest on a default
-        state.put(NAMED_UNDER, under)
-        state.put(setting, {**state.get(setting, given), label: name.strip()})
+        if settings.SEGMENT_COUNT not in state.study():  # so that names do not rest on a default
+            state.put(settings.SEGMENT_COUNT, view.k)
+        state.put(settings.NAMED_UNDER, under)
+        state.put_in(setting.starting_on(given), label, name.strip())
 
     for label in (f"Segment {number}" for number in range(1, len(view.names()) + 1)):
-        style: dict[str, Any] = {"placeholder": "Give it a name", "max_chars": 40, "width": 170}
+        style: dict[str, Any] = {"placeholder": "Give it a name", "max_chars": settings.LONGEST_NAME, "width": 170}
         boxes.text(label, f"entry.{label}", given.get(label, ""), partial(take, label), **style)
-
-
-def naming_remark(view: SegmentsView) -> str:
-    naming = view.naming()
-    if not view.is_named():
-        others = named_settings(view.study) and view.names_setting() not in view.study.settings
-        return "The names that you gave were for other segments. They return with those settings." if others else ""
-    lost = f" No segment now matches {quoted(*naming.unmatched)}." if naming.unmatched else ""
-    return (
-        f"The settings have changed, so each name has gone to the segment with most of its rows.{lost}"
-        if naming.carried
-        else ""
-    )
 
 
 def render() -> None:
@@ -47,17 +32,17 @@ def render() -> None:
         view = SegmentsView(state.study())
         with top.what_if:
             hint = "It starts on the fewest, from 3, that separate the standardised rows about as well as any number."
-            widgets.slide("Segments (k)", "segments.k", 2, view.most_k, view.k, help=hint)
+            widgets.slide("Segments (k)", settings.SEGMENT_COUNT, help=hint)
         with top.controls:
             method = controls.scaler("segments")
-            widgets.pick("Compare with", "segments.against", view.others, "none", scaler_heading)
+            widgets.pick("Compare with", settings.COMPARED_WITH, scaler_heading)
             if method != PER_COLUMN:
-                controls.log_step("segments.log")
+                controls.log_step(settings.LOG_FIRST)
         with top.more_settings():
-            controls.weights(view.dataset, "segments.weights")
+            editors.weights(settings.WEIGHTS, view.dataset)
             controls.seed()
             controls.conventions()
-            widgets.pick_many("Plot", "segments.axes", view.columns, view.axes(), max_selections=2)
+            widgets.pick_many("Plot", settings.AXES.starting_on(view.axes()))
         top.show(view.comparison())
     if not top.shown:
         return
@@ -65,24 +50,23 @@ def render() -> None:
     with panel("k", "How many segments are there?", beside=False) as choice:
         choice.show(view.how_many())
 
-    dataset, found, names = view.dataset, view.found(), view.names()
     with panel("cards", "Who is in each segment?", beside=False) as cards:
         with cards.top, st.container(horizontal=True, vertical_alignment="bottom"):
             name_boxes(view)
             downloads.table("Table with segments", view.table, "segments.csv", "download-segments")
         with cards.top:
-            if said := naming_remark(view):
+            if said := view.naming_remark():
                 draw.fine_print(said)
         cards.show(view.cards())
 
     with panel("new", "Where does a new row belong?") as new:
         with new.controls:
-            point = typed_point(dataset, row_picker.type_row(dataset, "segments.typed"))
-        new.show(new_row(dataset, found, point, names, view.scaling))
+            row_picker.type_row(view.dataset, settings.NEW_ROW)
+        new.show(view.new_row())
 
     with panel("index", "Who ranks highest on a weighted index?") as ranking:
         with ranking.controls:
-            editors.signed_weights("segments.index", view.columns)
+            editors.signed_weights(settings.INDEX_WEIGHTS, settings.INDEX_DIRECTIONS, view.columns)
         ranking.show(view.top_rows())
 
 

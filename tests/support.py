@@ -11,10 +11,11 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
+from samescale.display.section import Section
 from samescale.notes import InputError
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.prepare import prepare
-from samescale.questions.segments.names import NAMED_UNDER
+from samescale.questions.segments.settings import NAMED_UNDER
 from samescale.questions.segments.view import SegmentsView
 from samescale.study.source import Upload
 from samescale.study.study import Study
@@ -32,7 +33,18 @@ def dataset(frame, **choices):
 
 
 def codes(result):
-    return {note.code for note in result.notes}
+    return {note.code for note in notes_of(result)}
+
+
+def note(result, code):
+    """The result's first note with this code."""
+    return next(note for note in notes_of(result) if note.code == code)
+
+
+def numbers(text):
+    """The numbers in a sentence, in order, so that a test can check them and leave its wording free."""
+    found = re.findall(r"(?<![\w.])[−-]?\d+(?:,\d{3})*(?:\.\d+)?", text.replace("$", ""))
+    return [float(number.replace(",", "").replace("−", "-")) for number in found]
 
 
 def refusal(work, *arguments, **options):
@@ -96,7 +108,7 @@ def named(plain, **names):
     """The study with names for its segments, stored as the page stores them: named(plain, Big=1)."""
     view = SegmentsView(plain)
     given = {f"Segment {number}": name for name, number in names.items()}
-    stored = {"segments.k": view.k, NAMED_UNDER: view.named_under(), view.names_setting(): given}
+    stored = {"segments.k": view.k, NAMED_UNDER.name: view.named_under(), view.names_setting().name: given}
     return replace(plain, settings={**plain.settings, **stored})
 
 
@@ -109,3 +121,7 @@ def houses(rows=200):
 
 def example_page():
     return re.search(r'```python\n(""".*?)```', (ROOT / "docs/architecture.md").read_text("utf-8"), re.DOTALL)[1]
+
+
+def notes_of(result):
+    return result.caveats if isinstance(result, Section) else result.notes

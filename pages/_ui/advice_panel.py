@@ -10,18 +10,22 @@ from pages._ui.panel import Panel
 from samescale.preparing.dataset import Dataset
 from samescale.questions.scalers import advice_section
 from samescale.questions.scalers.advice import advise_all
+from samescale.questions.scalers.settings import METHODS_SHOWN
 from samescale.scaling import purposes
-from samescale.scaling.methods import LOG_STEPS, MAIN_METHODS
+from samescale.scaling.methods import LOG_STEPS
 from samescale.scaling.treatment import PER_COLUMN, after_log
+from samescale.study.settings import SCALER, SCALER_BY_COLUMN
 
 _METHODS = ["none", *purposes.offered("one column")]
 _CHOICES = [after_log(log, name) for log in ("", *LOG_STEPS) for name in _METHODS]
 
 
 def _choose(choices: dict[str, str]) -> None:
-    state.put("per_column", {**state.get("per_column", {}), **choices})
-    state.put("scaler", PER_COLUMN)
-    state.put("scalers.methods", list(dict.fromkeys([*state.get("scalers.methods", MAIN_METHODS), PER_COLUMN])))
+    """A choice for any column makes the choices per column the scaler of every page."""
+    study = state.study()
+    state.put(SCALER_BY_COLUMN, {**study[SCALER_BY_COLUMN], **choices})
+    state.put(SCALER, PER_COLUMN)
+    state.put(METHODS_SHOWN, list(dict.fromkeys([*study[METHODS_SHOWN], PER_COLUMN])))
 
 
 def _choose_one(column: str, treatment: str) -> None:
@@ -33,7 +37,7 @@ def show(frame: Panel, dataset: Dataset) -> None:
     advised = {name: entry.treatment for name, entry in advice.items()}
     with frame.top:
         with st.container(horizontal=True, vertical_alignment="center"):
-            in_use = state.get("scaler", "") == PER_COLUMN
+            in_use = state.study()[SCALER] == PER_COLUMN
             adopted = in_use and all(mine[name] == treatment for name, treatment in advised.items())
             st.button(
                 "Use this advice", type="primary", key="adopt", on_click=_choose, args=(advised,), disabled=adopted
@@ -45,10 +49,10 @@ def show(frame: Panel, dataset: Dataset) -> None:
             )
             draw.fine_print(status)
         with st.container(gap="xsmall"):
-            for name in editors.in_view("per_column", advice_section.in_order(advice), 12):
+            for name in editors.in_view(SCALER_BY_COLUMN.name, advice_section.in_order(advice), 12):
                 with editors.line(name, wide=True):
                     widgets.choose(
-                        key=f"per_column:{name}",
+                        key=f"{SCALER_BY_COLUMN.name}:{name}",
                         options=list(dict.fromkeys([*_CHOICES, mine[name]])),
                         value=mine[name],
                         take=partial(_choose_one, name),

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages._ui import draw, opening, samples, state, tab
+from samescale.catalogue import SETTINGS
 from samescale.cli.app import OPENING_FILE
 from samescale.notes import Note
 from samescale.study import links
@@ -22,7 +23,7 @@ def arrive(key: str) -> None:
     if kept and (links.SAMPLE not in query or kept.sample) and _resume(kept, query):
         return
     if path := os.environ.get(OPENING_FILE):
-        study, notes = open_file(Path(path))
+        study, notes = open_file(Path(path), SETTINGS)
         state.open_study(study)
         if key:
             notes.append(Note("work-gone", _why_gone(), severity="warning"))
@@ -39,7 +40,7 @@ def _resume(kept: Kept, query: dict[str, str]) -> bool:
     project = kept.project
     source = samples.sample(kept.sample) if kept.sample and kept.sample in samples.catalogue() else project.source()
     study = Study(source, project.settings, files=project.files)
-    if links.SAMPLE in query and query != links.to_query(study, typed_numbers=False):
+    if links.SAMPLE in query and query != links.to_query(study, SETTINGS, typed_numbers=False):
         return False
     state.open_study(study)
     return True
@@ -52,7 +53,7 @@ def _follow_link(query: dict[str, str]) -> None:
         note = Note("stale-link", "The link names a sample that is not offered here.", severity="warning")
         state.report("This link is out of date, so the defaults are shown.", note)
     elif query:
-        settings, notes = links.from_query(study.source, query)
+        settings, notes = links.from_query(study.source, query, SETTINGS)
         study = replace(study, settings=settings)
         if notes:
             state.report("Part of this link is out of date or was edited, so defaults stand in.", *notes)

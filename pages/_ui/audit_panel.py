@@ -4,17 +4,18 @@ import streamlit as st
 
 from pages._ui import controls, draw, state, widgets
 from pages._ui.panel import Panel
+from samescale.questions.leakage.settings import AUDIT_DATES, AUDIT_GROUPS, AUDIT_STARTED
 from samescale.questions.leakage.view import AuditView
 
 
 def show(frame: Panel) -> None:
     view = AuditView(state.study())
     with frame.controls:
-        for label, (kind, names) in zip(("Dates", "Groups"), view.options.items(), strict=True):
-            widgets.pick(label, f"audit.{kind}", names, view.columns[kind], lambda name: name or "None")
+        widgets.pick("Dates", AUDIT_DATES, lambda name: name or "None")
+        widgets.pick("Groups", AUDIT_GROUPS, lambda name: name or "None")
         controls.duplicates("-audit")
     with frame.top:
-        if not draw.started("Run the audit", "audit", view.dataset, view.setup):
+        if not draw.started("Run the audit", AUDIT_STARTED, view.dataset, view.setup):
             draw.fine_print(
                 "It tries eight shortcuts on your data, one at a time, and ranks their effect on the score."
             )

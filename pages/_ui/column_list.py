@@ -12,7 +12,7 @@ from samescale.questions.data.column_list import ROLE_LABELS, column_overview, c
 from samescale.questions.data.profile import profile_table
 from samescale.reading.roles import require_role_fits
 from samescale.reading.table import Role
-from samescale.study.settings import MOST_UNIT
+from samescale.study.settings import COLUMN_ROLES, LONGEST_UNIT, UNITS
 
 
 def _keep_role(name: str, role: Role) -> None:
@@ -21,7 +21,7 @@ def _keep_role(name: str, role: Role) -> None:
     except InputError as error:
         state.report(opening.UNCHANGED, error.note)
     else:
-        editors.put_in("roles", name, role)
+        state.put_in(COLUMN_ROLES, name, role)
 
 
 def show() -> None:
@@ -33,7 +33,7 @@ def show() -> None:
         "sq ft, appears in sentences and on axes. Skew is 0 for a symmetric shape, and above 1 for a long high tail."
     )
     with st.container(gap="xsmall"):
-        for name in editors.in_view("roles", list(roles), 20):
+        for name in editors.in_view(COLUMN_ROLES.name, list(roles), 20):
             with editors.line(name, wide=True) as remarks:
                 widgets.choose(
                     key=f"role:{name}",
@@ -44,9 +44,9 @@ def show() -> None:
                     width=140,
                     **editors.unlabelled("Role of", name),
                 )
-                style: dict[str, Any] = {"placeholder": "Unit", "max_chars": MOST_UNIT, "width": 100}
+                style: dict[str, Any] = {"placeholder": "Unit", "max_chars": LONGEST_UNIT, "width": 100}
                 widgets.entry(
-                    name="units",
+                    setting=UNITS,
                     field=name,
                     default=units.get(name, ""),
                     **style,

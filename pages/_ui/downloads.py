@@ -13,13 +13,13 @@ from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages._ui import state
+from pages._ui.internals import Container
 from samescale.display.csv_file import GUARD, csv_bytes
 
 _PRESS = Path(__file__).with_name("press.js").read_text(encoding="utf-8")
-_hidden = ContextVar[DeltaGenerator]("hidden")
+_hidden = ContextVar[Container]("hidden")
 
 
 def _asked_for() -> dict[str, str]:

@@ -13,6 +13,7 @@ from samescale.display.html import grid_html, text_html
 from samescale.display.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
 from samescale.display.template import stacking_when_narrow, with_type_size
 from samescale.notes import Note
+from samescale.study.setting import Toggle
 
 OnPick = Callable[[int], None]
 _MOST_NOTES = 3
@@ -60,30 +61,35 @@ def _note_lines(items: Sequence[Note]) -> None:
         st.html("".join(text_html(str(note), f"note {note.severity}") for note in items))
 
 
-def started(label: str, name: str, *settings: object) -> bool:
-    """Slow work waits for a button, and waits again once its settings change. A link can arrive with it pressed."""
-    token = cache.run(_token, name, *settings)
-    if state.take_pressed(name):
-        token.append(True)
-    if token:
-        state.put(f"{name}.started", True)
+def started(label: str, button: Toggle, *inputs: object) -> bool:
+    """Slow work waits for a button, and waits again once its `inputs` change. A link can arrive with it pressed."""
+    presses = cache.run(_presses, button.name, *inputs)
+    if state.take_pressed(button):
+        presses.append(True)
+    if presses:
+        state.put(button, True)
     else:
-        state.forget(f"{name}.started")
-        style: dict[str, Any] = {"type": "primary", "icon": ":material/play_arrow:"}
-        st.button(label, key=f"start-{name}", on_click=token.append, args=(True,), **style)
-    return bool(token)
+        state.forget(button)
+        key = f"start-{button.name.partition('.')[0]}"
+        st.button(label, key=key, on_click=presses.append, args=(True,), type="primary", icon=":material/play_arrow:")
+    return bool(presses)
 
 
-def _token(*settings: object) -> list[bool]:
+def _presses(*inputs: object) -> list[bool]:
+    """Remembered like a result, so there is one list for each set of inputs."""
     return []
 
 
 class Pen:
-    """Draws blocks, giving each a key that is the same from run to run."""
+    """Draws blocks, giving each a key that is the same from run to run: its name, or else its number."""
 
     def __init__(self, name: str, on_pick: OnPick | None = None) -> None:
-        self._keys = (f"{name}.{position}" for position in count())
+        self._name = name
+        self._numbers = count()
         self._on_pick = on_pick
+
+    def _key(self, block: Block) -> str:
+        return f"{self._name}.{block.name or next(self._numbers)}"
 
     def blocks(self, blocks: Iterable[Block], *, one_row: bool = True) -> None:
         for block in blocks:
@@ -128,12 +134,13 @@ class Pen:
                     "Download in full",
                     data if callable(data) else lambda: data,
                     f"{name}.csv",
-                    next(self._keys),
+                    self._key(grid),
                     type="tertiary",
                 )
 
     def _chart(self, chart: Chart, one_row: bool) -> None:
-        key, options = next(self._keys), dict[str, Any]()
+        key = self._key(chart)
+        options: dict[str, Any] = {}
         if (parameter := chart.picks) and (on_pick := self._on_pick):
 
             def picked() -> None:

@@ -13,10 +13,10 @@ import streamlit as st
 
 from pages._ui import boxes, draw, state, widgets
 from samescale.notes import Note
+from samescale.preparing.dataset import Dataset
 from samescale.reading.typed import Limits
-from samescale.study.settings import MOST_WEIGHT
+from samescale.study.setting import WEIGHT_LIMITS, ByColumn, Setting, Weights
 
-WEIGHTS = Limits(0, MOST_WEIGHT)
 _BESIDE_A_CHART = 8
 
 
@@ -53,59 +53,55 @@ def line(column: str, *, wide: bool = False) -> Iterator[list[Note | None]]:
         draw.notes(filter(None, remarks))
 
 
-def put_in(name: str, column: str, value: object) -> None:
-    """One column's value in a setting that holds several. None brings back its default."""
-    others = {key: stored for key, stored in state.get(name, dict[str, object]()).items() if key != column}
-    state.put(name, others if value is None else {**others, column: value})
-
-
-def number_for(name: str, purpose: str, column: str, default: float, limits: Limits, **more: Any) -> Note | None:
-    value = state.get(name, dict[str, float]()).get(column, default)
-    take = partial(put_in, name, column)
+def number_for(
+    setting: ByColumn[float], purpose: str, column: str, default: float, limits: Limits, **more: Any
+) -> Note | None:
+    """A box for one column's number. It gives any remark on what was typed."""
     return boxes.number(
-        key=f"{name}:{column}", value=value, take=take, limits=limits, **unlabelled(purpose, column), **more
+        key=f"{setting.name}:{column}",
+        value=state.study()[setting].get(column, default),
+        take=partial(state.put_in, setting, column),
+        limits=limits,
+        **unlabelled(purpose, column),
+        **more,
     )
 
 
-def weights(name: str, columns: Sequence[str]) -> None:
+def weights(setting: Weights, dataset: Dataset) -> None:
     with st.container(gap="xsmall"):
         draw.fine_print("Weights: 2 doubles each scaled difference, and 0 ignores the column.")
-        for column in in_view(name, columns):
+        for column in in_view(setting.name, [feature.name for feature in dataset.features]):
             with line(column) as remarks:
-                remarks.append(number_for(name, "Weight of", column, 1.0, WEIGHTS, width=70))
+                remarks.append(number_for(setting, "Weight of", column, 1.0, WEIGHT_LIMITS, width=70))
 
 
-def signed_weights(name: str, columns: Sequence[str]) -> None:
+def signed_weights(sizes: Weights, directions: ByColumn[str], columns: Sequence[str]) -> None:
     """A weight for each column, and whether it counts up or down."""
-    ways = state.get(f"{name}.way", dict[str, str]())
     with st.container(gap="xsmall"):
         draw.fine_print("Each column's weight. Down means that less is better.")
-        for column in in_view(name, columns):
+        for column in in_view(sizes.name, columns):
             with line(column) as remarks:
-                remarks.append(number_for(f"{name}.size", "Weight of", column, 1.0, WEIGHTS, width=60))
+                remarks.append(number_for(sizes, "Weight of", column, 1.0, WEIGHT_LIMITS, width=60))
                 widgets.choose(
-                    key=f"{name}.way:{column}",
-                    options=["up", "down"],
-                    value=ways.get(column, "up"),
-                    take=partial(put_in, f"{name}.way", column),
+                    key=f"{directions.name}:{column}",
+                    options=directions.each["enum"],
+                    value=state.study()[directions].get(column, "up"),
+                    take=partial(state.put_in, directions, column),
                     width=100,
                     **unlabelled("Direction of", column),
                 )
 
 
-def rows(name: str, default: Sequence[Mapping[str, Any]], headings: Mapping[str, str]) -> list[Mapping[str, Any]]:
-    """Rows can be added and removed. The field "name" is text and the others are numbers.
-
-    A removed row stays as an empty mapping, since another table may refer to the later ones by their places.
-    """
-    stored = list(state.get(name, default))
+def rows(setting: Setting[Sequence[Mapping[str, Any]]], headings: Mapping[str, str]) -> None:
+    """Rows can be added and removed. The field "name" is text and the others are numbers."""
+    stored = state.study()[setting]
 
     def change(place: int, field: str, value: object) -> None:
-        replace(place, {**state.get(name, default)[place], field: value})
+        replace(place, {**state.study()[setting][place], field: value})
 
     def replace(place: int, row: Mapping[str, Any]) -> None:
-        current = state.get(name, default)
-        state.put(name, [*current[:place], row, *current[place + 1 :]])
+        current = state.study()[setting]
+        state.put(setting, [*current[:place], row, *current[place + 1 :]])
 
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
@@ -115,10 +111,11 @@ def rows(name: str, default: Sequence[Mapping[str, Any]], headings: Mapping[str,
             st.space(20)
         for place, row in enumerate(stored):
             if row:
-                _typed_row(f"{name}:{place}", row, headings, partial(change, place), partial(replace, place, {}))
+                _typed_row(
+                    f"{setting.name}:{place}", row, headings, partial(change, place), partial(replace, place, {})
+                )
         adding = partial(replace, len(stored), {"name": ""})
-        st.button("Add a row", key=f"{name}:add", on_click=adding, type="tertiary", icon=":material/add:")
-    return stored
+        st.button("Add a row", key=f"{setting.name}:add", on_click=adding, type="tertiary", icon=":material/add:")
 
 
 def _typed_row(

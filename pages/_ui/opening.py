@@ -10,6 +10,7 @@ import streamlit as st
 
 from pages._ui import cache, downloads, draw, samples, state, tab, widgets
 from pages._ui.privacy import discreetly
+from samescale.catalogue import SETTINGS
 from samescale.notes import InputError, counted
 from samescale.questions.data import reading_account
 from samescale.reading.dialect import HEAD_ROWS, SEPARATORS
@@ -24,6 +25,7 @@ from samescale.study.study import Study
 
 UNCHANGED = "That could not be used, so nothing has changed."
 _AUTOMATIC = "Automatic"
+_NO_OVERRIDE_HELPS = ("not-a-table", "damaged-file", "too-large", "too-many-cells", "too-many-columns")
 
 
 def first_sample(wanted: str | None) -> Source:
@@ -45,7 +47,7 @@ def _try(upload: Upload) -> None:
     """A file that cannot be used leaves the open table as it is."""
     try:
         if project.is_project(upload.data):
-            study, notes = open_upload(upload)
+            study, notes = open_upload(upload, SETTINGS)
             state.open_study(study)
             state.report("The project is open.", *notes)
         else:
@@ -105,7 +107,7 @@ def _reopen(earlier: project.Project) -> None:
 def save_project(key: str, **style: Any) -> None:
     study = state.own_study()
     name = re.sub(r"[^\w-]+", "-", Path(study.source.title).stem).strip("-")[:60] or "project"
-    downloads.offer("Save project", lambda: project.to_bytes(study), name + project.SUFFIX, key, **style)
+    downloads.offer("Save project", lambda: project.to_bytes(study, SETTINGS), name + project.SUFFIX, key, **style)
 
 
 def show_refusal() -> None:
@@ -115,9 +117,7 @@ def show_refusal() -> None:
             outcome = ", so the open table is unchanged" if state.has_table() else ""
             named = replace(note, message=f"{upload.name}: {note.message}")
             draw.problem(named, f"That file could not be used{outcome}.", refusal=True)
-            beyond_help = note.code in ("not-a-table", "damaged-file") or note.code.startswith(
-                ("too-large", "too-many")
-            )
+            beyond_help = note.code in _NO_OVERRIDE_HELPS
             if not beyond_help and not project.is_project(upload.data):
                 _overrides(upload, "retry")
             st.button("Dismiss", on_click=state.dismiss_refusal, key="dismiss", type="tertiary")
@@ -132,7 +132,9 @@ def show_reading() -> None:
     draw.notes(note for note in table.notes if note.severity != "info")
     rules = source.table.reading
     for place, (value, names) in enumerate(rules.stand_ins.items()):
-        chosen = {name: [*rule.missing_values, *[value] * (name in names)] for name, rule in rules.columns.items()}
+        chosen = {name: list(rule.missing_values) for name, rule in rules.columns.items()}
+        for name in names:
+            chosen[name].append(value)
         st.button(
             f"Treat {value:g} as missing",
             key=f"stand-in-{place}",

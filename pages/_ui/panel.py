@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from itertools import count
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages._ui import controls, draw, state
+from pages._ui.internals import Container
 from samescale.display.section import Section
 from samescale.notes import InputError, Note
+from samescale.study.settings import FEATURES
 
 _NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
 _NEEDS_FILE = {"no-recipe", "no-batch"}
@@ -32,22 +33,22 @@ class Panel:
             self.main = self._side = st.container()
         self.top, self._lead, self._details = self.main.container(), self.main.container(), st.container()
 
-    def _hideable(self, place: DeltaGenerator) -> DeltaGenerator:
+    def _hideable(self, place: Container) -> Container:
         return place.container(key=f"offstage-{self.name}-{next(self._hidden)}") if state.presenting() else place
 
     @property
-    def what_if(self) -> DeltaGenerator:
+    def what_if(self) -> Container:
         return self._side
 
     @property
-    def controls(self) -> DeltaGenerator:
+    def controls(self) -> Container:
         return self._hideable(self._side)
 
     @property
-    def aside(self) -> DeltaGenerator:
+    def aside(self) -> Container:
         return self._hideable(self.main)
 
-    def more_settings(self) -> DeltaGenerator:
+    def more_settings(self) -> Container:
         return self.controls.expander("More settings", icon=":material/tune:", key=f"more-{self.name}")
 
     def show(self, section: Section, on_pick: draw.OnPick | None = None) -> None:
@@ -78,9 +79,7 @@ class Panel:
             )
             if note.code == "dependent-columns":
                 rest = [name for name in state.study().plan().features if name != note.column]
-                st.button(
-                    "Leave that one out", on_click=state.put, args=("features", rest), key=f"leave-out-{self.name}"
-                )
+                st.button("Leave that one out", on_click=state.put, args=(FEATURES, rest), key=f"leave-out-{self.name}")
             if fixable:
                 (controls.target if note.code in _NEEDS_TARGET else controls.features)(f"-{self.name}")
 

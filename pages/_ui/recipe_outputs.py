@@ -11,9 +11,9 @@ from samescale.recipe import sections
 from samescale.recipe.exports import python
 from samescale.recipe.format import to_json
 from samescale.recipe.parts import Contents
+from samescale.recipe.settings import EXPORT, FILL_GAPS, SQL_DIALECT, SQL_NAMES, WITH_EQUATION, WITH_SEGMENTS
 from samescale.recipe.view import RecipeView
 
-TARGETS = {"python": "Python", "sql": "SQL", "excel": "Excel"}
 _LONGEST_SHOWN = 50_000
 _offer = partial(downloads.offer, width="stretch")
 _FILLS_ELSEWHERE = Note(
@@ -27,13 +27,17 @@ def show(frame: Panel, view: RecipeView) -> None:
     with frame.controls:
         if not view.uploaded:
             hint = "With the Segments page's names, log and weights."
-            widgets.toggle("Include the segments", "recipe.segments", view.with_segments(), help=hint)
+            widgets.toggle("Include the segments", WITH_SEGMENTS, help=hint)
             if state.study().target():
-                widgets.toggle("Include the equation", "recipe.equation", help="As set on the Coefficients page.")
+                widgets.toggle("Include the equation", WITH_EQUATION, help="As set on the Coefficients page.")
             if state.study().plan().missing == "fill":
-                controls.fill_download("recipe.fill", "-keep")
+                controls.fill_download(FILL_GAPS, "-keep")
         contents, notes = view.recipe()
-        if not view.uploaded and not view.fills_gaps() and any(column.fill is not None for column in contents.columns):
+        if (
+            not view.uploaded
+            and not view.study[FILL_GAPS]
+            and any(column.fill is not None for column in contents.columns)
+        ):
             notes += (_FILLS_ELSEWHERE,)
         _offer("Download the recipe", lambda: to_json(contents), "recipe.json", type="primary")
         code = _export(contents)
@@ -43,12 +47,12 @@ def show(frame: Panel, view: RecipeView) -> None:
             if len(code) > _LONGEST_SHOWN:  # part of it would be copied as if it were the whole
                 draw.fine_print("It is too long to show here. Download it.")
             else:
-                st.code(code, language=state.get("recipe.export", "python"), height=380)
+                st.code(code, language=view.study[EXPORT], height=380)
 
 
 def _export(contents: Contents) -> str | None:
     """Each writer's library loads when it is first chosen."""
-    target = widgets.switch("Or export it to", "recipe.export", TARGETS, "python")
+    target = widgets.switch("Or export it to", EXPORT)
     try:
         if target == "excel":
             from samescale.recipe.exports import excel
@@ -62,10 +66,9 @@ def _export(contents: Contents) -> str | None:
         else:
             from samescale.recipe.exports import sql
 
-            labels = {key: label + " (not run by us)" * (key in sql.NOT_RUN) for key, label in sql.DIALECTS.items()}
-            dialect = widgets.pick("Database", "recipe.dialect", list(labels), "duckdb", labels.__getitem__)
-            widgets.entry("Table", "recipe.sql", "table", placeholder="my_table")
-            table = state.get("recipe.sql", dict[str, str]()).get("table", "").strip() or "my_table"
+            dialect = widgets.pick("Database", SQL_DIALECT)
+            widgets.entry("Table", SQL_NAMES, "table", placeholder="my_table")
+            table = state.study()[SQL_NAMES].get("table", "").strip() or "my_table"
             code, name = cache.run(sql.sql_query, contents, dialect, table), "scale.sql"
     except InputError as error:
         draw.notes([error.note])

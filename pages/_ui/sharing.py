@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from pages._ui import downloads, draw, opening, state, widgets
+from samescale.catalogue import SETTINGS
 from samescale.notes import InputError
 from samescale.study import links, project, settings_file
 from samescale.study.source import Upload
@@ -13,7 +14,7 @@ from samescale.study.study import Study
 
 def update_link() -> None:
     """Nothing goes into the address while an upload is open."""
-    query = links.to_query(state.own_study(), typed_numbers=not state.had_upload())
+    query = links.to_query(state.own_study(), SETTINGS, typed_numbers=not state.had_upload())
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)
 
@@ -26,7 +27,7 @@ def _load(file: Upload) -> None:
         saved = settings_file.from_json(file.data)
         if upload and (refusal or upload.overrides != saved.reading):
             source = replace(upload, overrides=saved.reading).read()
-        settings, notes = saved.applied_to(source)
+        settings, notes = saved.applied_to(source, SETTINGS)
     except InputError as error:
         state.report(opening.UNCHANGED, error.note)
         return
@@ -44,5 +45,7 @@ def menu() -> None:
         opening.save_project("download-project", type="primary", width="stretch")
         draw.notes(project.size_notes(study))
         st.markdown("**The settings alone** name the table's columns, and hold none of its rows.")
-        downloads.offer("Download the settings", lambda: settings_file.to_json(study), "settings.json", width="stretch")
+        downloads.offer(
+            "Download the settings", lambda: settings_file.to_json(study, SETTINGS), "settings.json", width="stretch"
+        )
         widgets.upload("Load settings, after opening their table", "upload-settings", _load, max_upload_size=5)

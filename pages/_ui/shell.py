@@ -6,16 +6,17 @@ from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages._ui import arrival, boxes, controls, downloads, draw, menu, opening, sharing, state, tab, widgets
+from pages._ui.internals import Container, apply_size_limit, keep_uploads_in_memory
 from pages._ui.panel import Presented
-from pages._ui.privacy import apply_size_limit, discreetly, keep_uploads_in_memory
+from pages._ui.privacy import discreetly
 from samescale.notes import counted
 from samescale.study.memory import release_memory, use_system_allocator
+from samescale.study.settings import PRESENTING
 
 # Set while the shell runs a page.
-_place_for_choices = ContextVar[DeltaGenerator | None]("place_for_choices", default=None)
+_place_for_choices = ContextVar[Container | None]("place_for_choices", default=None)
 
 
 @discreetly
@@ -84,13 +85,13 @@ def page(render: Callable[[], None], *, about_the_table: bool | Callable[[], boo
     render()
 
 
-def _bar() -> DeltaGenerator:
+def _bar() -> Container:
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", key="bar"):
         place = st.container(horizontal=True, vertical_alignment="center", key="choices")
         if not state.presenting():
             sharing.menu()
         with st.container(width="content"):
-            widgets.toggle("Presenter view", "presenter")
+            widgets.toggle("Presenter view", PRESENTING)
     return place
 
 

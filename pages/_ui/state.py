@@ -5,16 +5,18 @@ on a page switch. A setting that was never changed is absent, so its default can
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from pages._ui import cache
 from pages._ui.privacy import discreetly
+from samescale.catalogue import SETTINGS
 from samescale.notes import Note
 from samescale.study.carrying import carried_settings
 from samescale.study.project import Project
+from samescale.study.setting import Setting, Toggle
+from samescale.study.settings import PRESENTING
 from samescale.study.source import Source, Upload
 from samescale.study.study import Study
 
@@ -48,11 +50,16 @@ def source() -> Source:
 
 def own_study() -> Study:
     """Without any demonstration's settings. This is what is saved and shared."""
-    return Study(source(), _settings(), cache.memo(), _files())
+    return Study(source(), dict(_settings()), cache.memo(), dict(_files()))
 
 
 def study() -> Study:
-    return replace(own_study(), settings={**_settings(), **_demonstrated()})
+    """The same object until a setting or a file changes, so that its plan is made once."""
+    current = Study(source(), {**_settings(), **_demonstrated()}, cache.memo(), dict(_files()))
+    last = kept_for_table("study", lambda: [current])
+    if (last[0].settings, last[0].files, last[0].run) != (current.settings, current.files, current.run):
+        last[0] = current
+    return last[0]
 
 
 def had_upload() -> bool:
@@ -70,7 +77,7 @@ def open_study(new: Study) -> None:
     st.session_state["settings"] = dict(new.settings)
     st.session_state["files"] = dict(new.files)
     st.session_state["had upload"] = had_upload() or new.source.sample is None or bool(new.files)
-    _pressed().update(name for name, value in new.settings.items() if name.endswith(".started") and value)
+    _pressed().update(name for name, value in new.settings.items() if value is True)
 
 
 def open_source(new: Source) -> None:
@@ -79,7 +86,7 @@ def open_source(new: Source) -> None:
         open_study(Study(new))
         return
     files = _files() if new.original.data is source().original.data else {}
-    open_study(Study(new, carried_settings(_settings(), source(), new), files=files))
+    open_study(Study(new, carried_settings(_settings(), source(), new, SETTINGS), files=files))
     _pressed().clear()
 
 
@@ -119,15 +126,15 @@ def _pressed() -> set[str]:
     return kept_for_table("pressed", set)
 
 
-def take_pressed(name: str) -> bool:
+def take_pressed(button: Toggle) -> bool:
     """Whether restored settings had this button pressed. It is true once."""
-    found = f"{name}.started" in _pressed()
-    _pressed().discard(f"{name}.started")
+    found = button.name in _pressed()
+    _pressed().discard(button.name)
     return found
 
 
 def presenting() -> bool:
-    return get("presenter", False)
+    return has_table() and study()[PRESENTING]
 
 
 def refuse(upload: Upload, problem: Note) -> None:
@@ -148,19 +155,21 @@ def _settings() -> dict[str, Any]:
     return kept("settings", dict)
 
 
-def get(name: str, default: T) -> T:
-    value: T = _demonstrated().get(name, _settings().get(name, default))
-    return value
+def put(setting: Setting[T], value: T) -> None:
+    _demonstrated().pop(setting.name, None)
+    _settings()[setting.name] = value
 
 
-def put(name: str, value: object) -> None:
-    _demonstrated().pop(name, None)
-    _settings()[name] = value
+def put_in(setting: Setting[Mapping[str, T]], key: str, value: T | None) -> None:
+    """One value in a setting that holds several, such as one column's weight. None brings back its default."""
+    others = {name: stored for name, stored in study()[setting].items() if name != key}
+    put(setting, others if value is None else {**others, key: value})
 
 
-def forget(*names: str) -> None:
-    for name in names:
-        _settings().pop(name, None)
+def forget(*settings: Setting[Any]) -> None:
+    """Go back to their defaults."""
+    for setting in settings:
+        _settings().pop(setting.name, None)
 
 
 def _demonstrated() -> dict[str, Any]:
@@ -184,9 +193,9 @@ def end_demonstration() -> None:
     _demonstrated().clear()
 
 
-def mirror(name: str, value: object, place: str = "") -> dict[str, Any]:
+def mirror(setting: Setting[T], value: T, place: str = "") -> dict[str, Any]:
     """The keyword arguments that tie a widget to a setting. `place` tells two widgets for one setting apart."""
-    return tie(name + place, value, lambda chosen: put(name, chosen))
+    return tie(setting.name + place, value, lambda chosen: put(setting, chosen))
 
 
 def tie(key: str, value: object, take: Callable[[Any], None]) -> dict[str, Any]:

@@ -33,12 +33,12 @@ def export():
         ("scalers", "download-standard", "Size"),
         ("segments", "download-segments", None),
         ("recipe", "download-batch", "Size"),
-        ("neighbours", "row.1", None),
-        ("segments", "segments.2", None),
+        ("neighbours", "row.raw", None),
+        ("segments", "segments.movers", None),
     ],
 )
 def test_cells_that_were_not_scaled_come_out_as_they_went_in(page, key, changed):
-    features = ["Size"] if key != "segments.2" else ["Size", "Weight"]
+    features = ["Size"] if key != "segments.movers" else ["Size", "Weight"]
     app = App().upload(export()).set("features", features).open(page)
     header, *rows = as_written(export())
     found_header, *found = as_written(app.download(key))
@@ -92,7 +92,7 @@ def test_words_and_formulas_about_a_log_come_from_the_stored_recipe(adopt):
 def test_each_error_in_the_coefficients_download_says_which_it_is():
     frame = houses()
     app = App().upload(frame).open("coefficients")
-    table = app.downloaded_table("terms.2").set_index("term").drop("(intercept)")
+    table = app.downloaded_table("terms.coefficients").set_index("term").drop("(intercept)")
     model = sm.OLS(frame["Price"], sm.add_constant(frame[table.index]))
     robust = model.fit(cov_type="HC3", use_t=True)
     assert_allclose(table["std_error_classical"], model.fit().bse[table.index])
@@ -104,7 +104,7 @@ def test_each_error_in_the_coefficients_download_says_which_it_is():
 @pytest.mark.parametrize("typing", [False, True])
 def test_the_neighbours_download_is_in_the_units_of_its_distances(typing):
     app = App().upload(houses()).open("neighbours").set("neighbours.typing", typing)
-    table = app.set("neighbours.units", "Noise").set("neighbours.factor", 1000.0).downloaded_table("row.1")
+    table = app.set("neighbours.units", "Noise").set("neighbours.factor", 1000.0).downloaded_table("row.raw")
     values = table[["Area", "Year built", "Noise × 1,000"]].to_numpy()
     assert_allclose(table["distance"], np.linalg.norm(values - values[0], axis=1))
 

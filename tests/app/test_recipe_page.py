@@ -39,9 +39,9 @@ def test_a_saved_recipe_meets_an_uploaded_batch_and_outlives_a_page_switch(tmp_p
 def test_the_download_keeps_other_columns_as_written(batch):
     file = Upload("in.csv", ("x,version\n" + "".join(f"{n}.5,{n}.10\n" for n in range(40))).encode())
     settings = {"features": ["x"], "recipe.batch": batch}
-    job = RecipeView(Study(file.read(), settings, files={"batch": file})).job()
-    found = job.output(apply_contents(job.contents, job.batch))
-    assert found["version"].tolist() == [f"{x:.0f}.10" for x in job.batch["x"] - 0.5]
+    job = RecipeView(Study(file.read(), settings, files={"batch": file})).batch()
+    found = job.output(apply_contents(job.contents, job.rows))
+    assert found["version"].tolist() == [f"{x:.0f}.10" for x in job.rows["x"] - 0.5]
 
 
 def test_an_export_that_cannot_be_made_says_why():

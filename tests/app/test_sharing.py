@@ -6,9 +6,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from pages._ui import samples
+from samescale.catalogue import SETTINGS
 from samescale.cli import main
 from samescale.study import settings_file
-from samescale.study.sifting import sift
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from tests.app.driver import App
@@ -88,7 +88,7 @@ def test_every_control_has_a_setting_that_can_be_handed_on():
 def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
     data = sample("students").to_csv(index=False, header=False).encode()
     chosen = {"features": ["Column 3", "Column 2"], "scaler": "minmax", "segments.k": 4}
-    saved = settings_file.to_json(Study(Upload("mine.csv", data, {"header_row": 0}).read(), chosen))
+    saved = settings_file.to_json(Study(Upload("mine.csv", data, {"header_row": 0}).read(), chosen), SETTINGS)
     assert not re.search(r"\d\.\d", saved)  # no value from the rows
     app = App().upload(data).upload(saved.encode(), "settings.json", "upload-settings")
     assert app.at.success[0].value == "The settings are loaded."
@@ -113,7 +113,7 @@ def test_settings_that_cannot_be_used_change_nothing(change, cause):
 
 def test_settings_in_version_1_open_whole(tmp_path):
     saved, source = settings_file.from_json(FIXTURE.read_bytes()), samples.sample("hotel")
-    assert saved.applied_to(source) == (json.loads(FIXTURE.read_bytes())["settings"], [])
+    assert saved.applied_to(source, SETTINGS) == (json.loads(FIXTURE.read_bytes())["settings"], [])
     assert len(saved.settings) > 80
     arguments = [ROOT / "data/hotel.csv", "--settings", FIXTURE, "-o", tmp_path / "b.html"]
     assert main(["report", *map(str, arguments)]) == 0

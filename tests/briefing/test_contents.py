@@ -5,7 +5,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import scale
 
 from samescale.briefing.contents import compose
-from samescale.briefing.findings import FINDINGS
+from samescale.briefing.findings import all_findings
 from samescale.briefing.formats import WRITERS
 from samescale.study import settings
 from tests.support import random_table, sample, study
@@ -14,7 +14,7 @@ QUICK = ["spreads", "neighbours", "segments", "cards", "coefficients", "advice"]
 
 
 def test_every_finding_can_be_named_in_a_link():
-    assert tuple(FINDINGS) == settings.FINDINGS
+    assert tuple(all_findings()) == settings.FINDINGS
 
 
 def test_the_summary_agrees_with_an_independent_count_and_fit():

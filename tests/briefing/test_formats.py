@@ -15,7 +15,7 @@ from pptx.enum.chart import XL_TICK_LABEL_POSITION
 from python_calamine import CalamineWorkbook
 
 from samescale.briefing.contents import compose
-from samescale.briefing.findings import FINDINGS
+from samescale.briefing.findings import all_findings
 from samescale.briefing.formats import WRITERS
 from samescale.cli import main
 from tests.support import AWKWARD_NAMES, awkward_table, random_table, study
@@ -27,7 +27,7 @@ REMARK = "<img src=x onerror=alert(1)> {{ 7 * 7 }} \x0b&amp;"
 @pytest.fixture(scope="module")
 def awkward():
     frame = awkward_table().assign(**{"{=2+2}": np.arange(60.0) % 9})
-    everything = [name for name in FINDINGS if name != "models"]
+    everything = [name for name in all_findings() if name != "models"]
     options = {"briefing__title": "</title><script>", "briefing__remark": REMARK, "briefing__rows": True}
     return compose(study(frame, briefing__findings=everything, recipe__training=True, **options))
 
@@ -38,7 +38,7 @@ def crowded():
     names = [f"Average monthly revenue per active subscriber over twelve months, region {n}" for n in range(38)]
     frame = pd.DataFrame({name: draw.lognormal(n % 7, 0.6, 60) for n, name in enumerate([*names, "W" * 90, "額" * 50])})
     texts = {"briefing__title": "Wide words " * 9, "briefing__remark": "A remark of some length. " * 16}
-    findings = [name for name in FINDINGS if name not in ("models", "audit")]
+    findings = [name for name in all_findings() if name not in ("models", "audit")]
     return WRITERS[".pptx"](
         compose(study(frame, target=names[0], segments__k=8, briefing__rows=True, briefing__findings=findings, **texts))
     )
@@ -50,7 +50,7 @@ def test_in_html_users_text_stays_text_and_nothing_is_linked(awkward):
     assert all(name in page.text for name in AWKWARD_NAMES)
     assert not page.select("script, a, iframe, object, [onerror]")
     assert all(tag.get("src", tag.get("href")).startswith("data:") for tag in page.select("[src], [href]"))
-    assert len(page.select("section.finding")) == len(FINDINGS) - 1
+    assert len(page.select("section.finding")) == len(all_findings()) - 1
     drawings = [
         ElementTree.fromstring(base64.b64decode(image["src"].partition(",")[2])) for image in page.select("img")
     ]

@@ -12,8 +12,10 @@ from samescale.display.wording import FILLED_MARK
 from samescale.preparing.design import build_design
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.values import leak_values
+from samescale.questions.neighbours.analysis import neighbours_of
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers.view import ScalersView
+from samescale.questions.segments.analysis import segment
 from samescale.questions.segments.view import SegmentsView
 from samescale.scaling.treatment import Scaling
 from tests.support import dataset, houses, study
@@ -26,13 +28,13 @@ SPREADS = {"standard": AREA.std(), "robust": AREA.quantile(0.75) - AREA.quantile
 @pytest.mark.parametrize(("method", "spread"), SPREADS.items())
 def test_every_fit_is_to_the_values_that_are_there(method, spread):
     coefficients = ss.explain_coefficients(GAPPY, "Price", scaler=method).table.loc["Area"]
-    page = ScalersView(study(GAPPY, scalers__column="Area")).one_column().details[0].data.set_index("method")
+    page = ScalersView(study(GAPPY, scalers__column="Area")).one_column()["landings"].data.set_index("method")
     found = {
         "page": page["spread"][method],
         "library": ss.compare_scalers(GAPPY, ["Area"], methods=method, missing="fill").table["spread"].item(),
         "recipe": ss.Recipe.fit(GAPPY, scaler=method).parameters["spread"]["Area"],
-        "neighbours": ss.find_neighbours(GAPPY, 1, scaler=method).space.ruler.columns[0].spread,
-        "segments": ss.find_segments(GAPPY, scaler=method).scaled_centres.ruler.columns[0].spread,
+        "neighbours": neighbours_of(dataset(GAPPY), 1, 5, Scaling(method)).space.ruler.columns[0].spread,
+        "segments": segment(dataset(GAPPY).filled, 3, Scaling(method)).scaled_centres.ruler.columns[0].spread,
         "coefficients": coefficients["scaled"] / coefficients["per_unit"],
     }
     assert found == approx(dict.fromkeys(found, spread))
@@ -61,16 +63,16 @@ def assert_marks_follow_gaps(grid):
 
 
 def test_a_filled_value_is_marked_in_every_table_of_rows():
-    neighbours = NeighboursView(study(GAPPY, neighbours__row=0)).one_row().details[0].blocks
+    neighbours = NeighboursView(study(GAPPY, neighbours__row=0)).one_row()["tables"].blocks
     faint = {"Area": 0.001}  # so that rows without it reach the top of the index
     segments = SegmentsView(study(GAPPY, segments__axes=["Area", "Noise"], segments__index__size=faint))
-    grids = [*neighbours, segments.comparison().details[0].blocks[1], segments.top_rows().lead[1]]
+    grids = [*neighbours, segments.comparison()["movers"], segments.top_rows()["scaled"]]
     assert all(map(assert_marks_follow_gaps, grids))
 
 
 def test_segments_are_drawn_and_described_without_filled_values():
     view = SegmentsView(study(GAPPY, segments__axes=["Area", "Noise"]))
-    assert sorted(view.comparison().lead[0].blocks[0].table["x"]) == sorted(AREA.dropna())
+    assert sorted(view.comparison()["other"].table["x"]) == sorted(AREA.dropna())
     by_segment = AREA.groupby(view.found().labels)
     assert_allclose(view.members().means["Area"], by_segment.mean())
     assert_allclose(view.members().medians["Area"], by_segment.median())
@@ -78,4 +80,4 @@ def test_segments_are_drawn_and_described_without_filled_values():
 
 def test_two_columns_that_are_never_filled_together_leave_nothing_to_draw():
     frame = pd.DataFrame({"a": [1, 2, 9, 8, None, None, None], "b": [None] * 4 + [1, 5, 9]})
-    assert not SegmentsView(study(frame, features=["a", "b"])).comparison().lead[0].blocks
+    assert not SegmentsView(study(frame, features=["a", "b"])).comparison()["exhibit"].blocks

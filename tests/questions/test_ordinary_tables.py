@@ -66,7 +66,7 @@ def test_a_table_of_odds_keeps_to_one_form(positive):
         chosen = study(
             frame.assign(tenure=steps_of_one), features=["tenure", "age", "town"], coefficients__class=positive
         )
-        rows = CoefficientsView(chosen).in_real_units().details[0].rows
+        rows = CoefficientsView(chosen).in_real_units()["sentences"].rows
         assert len({"times" in text for row in rows for text in row if "no detectable" not in text}) == 1
 
 

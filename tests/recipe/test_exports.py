@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook
 
 import samescale as ss
 from samescale.recipe.exports import excel, python, sql
+from samescale.recipe.exports.dialects import DIALECTS
 from samescale.recipe.recipe import contents_of
 from tests.recipe.cases import NUMBERS, assert_same, awkward_levels, batch, customers, recipes, wide_table
 
@@ -125,7 +126,7 @@ def test_duckdb_agrees(name):
     assert_same(found.sort_values("customer_id"), FORMULAS[name], batch())
 
 
-@pytest.mark.parametrize("dialect", sql.DIALECTS)
+@pytest.mark.parametrize("dialect", DIALECTS)
 def test_each_dialect_is_one_statement_and_says_if_it_was_not_run(dialect):
     query = sql.sql_query(contents_of(ALL["segments"]), dialect, "a.b; DROP TABLE c")
     assert [statement.key for statement in sqlglot.parse(query, dialect)] == ["select"]

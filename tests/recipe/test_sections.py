@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.briefing.findings import chosen
+from samescale.briefing.settings import CHOSEN_FINDINGS
 from samescale.preparing.splits import first_test_day
 from samescale.questions.segments.view import SegmentsView
 from samescale.recipe import drift_section, sections
@@ -16,6 +16,7 @@ from samescale.recipe.drift import can_refit, check_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import contents_of
+from samescale.recipe.settings import TRAINING_ROWS_ONLY
 from samescale.recipe.view import RecipeView
 from samescale.study.source import Upload
 from tests.support import codes, houses, named, random_table, sample, study, with_settings
@@ -30,7 +31,7 @@ def test_named_segments_go_into_the_recipe_unless_switched_off():
 
 
 def test_a_saved_recipe_asks_for_a_batch_and_not_for_the_open_tables_rows():
-    assert RecipeView(study(sample("shop"), recipe__source="upload")).batch == "upload"
+    assert RecipeView(study(sample("shop"), recipe__source="upload")).batch_source == "upload"
 
 
 def readings():
@@ -40,8 +41,8 @@ def readings():
 
 def test_drift_by_time_gives_the_dates_and_one_note_for_all_that_shifted():
     view = RecipeView(study(readings(), split="time"))
-    section = view.drift(job := view.job())
-    assert "latest rows by day: 22 Mar 2025 to 10 Apr 2025." in section.lead[1].text
+    section = view.drift(job := view.batch())
+    assert "latest rows by day: 22 Mar 2025 to 10 Apr 2025." in section["legend"].text
     assert [note.message for note in section.caveats if note.code == "shifted"] == ["2 columns have shifted."]
     assert [column.name for column in job.contents.columns if can_refit(column, view.checked(job))] == ["a", "b"]
 
@@ -51,16 +52,16 @@ def test_a_split_on_a_day_fits_keeps_and_shows_the_rows_on_each_side_of_it():
     kept = from_json(to_json(view.fitted()[0]).encode())
     assert kept.columns[0].ruler.centre == np.mean(np.arange(31) / 2)
     assert sections.summary(kept).headline.endswith("fitted on the 31 rows before 1 Feb 2025.")
-    preview = sections.results(kept, apply_contents(kept, view.job().batch), inverse=False).lead[0]
-    assert (len(view.job().batch), preview.rows[0][0]) == (69, "1 Feb 2025")
-    assert not RecipeView(study(readings())).training_only()
+    preview = sections.results(kept, apply_contents(kept, view.batch().rows), inverse=False)["exhibit"]
+    assert (len(view.batch().rows), preview.rows[0][0]) == (69, "1 Feb 2025")
+    assert not study(readings())[TRAINING_ROWS_ONLY]
 
 
 def test_a_day_that_leaves_one_side_empty_is_not_used():
     assert study(readings(), split="time", split__start="2031-01-01").split().start is None
     gappy = readings().assign(c=lambda frame: frame["c"].mask(frame["day"] >= "2025-03-01"))
     with pytest.raises(ss.InputError, match="Too few of the rows in use lie on or after 2025-03-22"):
-        RecipeView(study(gappy, split="time", split__start="2025-03-22", missing="drop")).job()
+        RecipeView(study(gappy, split="time", split__start="2025-03-22", missing="drop")).batch()
 
 
 def test_until_a_day_is_chosen_the_test_rows_are_a_share_of_those_in_use():
@@ -70,12 +71,12 @@ def test_until_a_day_is_chosen_the_test_rows_are_a_share_of_those_in_use():
 
 def test_numbered_months_can_order_a_split():
     monthly = study(houses(48).assign(Month=np.repeat(range(1, 13), 4)), split="time", split__time="Month")
-    assert set(RecipeView(monthly).job().batch["Month"]) == {10, 11, 12}
+    assert set(RecipeView(monthly).batch().rows["Month"]) == {10, 11, 12}
 
 
 @pytest.mark.parametrize("weights", [{}, {"Area": 2.0}])
 def test_weights_are_listed_only_where_there_are_some(weights):
-    grid = sections.summary(contents_of(ss.Recipe.fit(houses(), weights=weights))).lead[0]
+    grid = sections.summary(contents_of(ss.Recipe.fit(houses(), weights=weights)))["exhibit"]
     assert ("Weight" in grid.header, len(grid.rows[0])) == (bool(weights), len(grid.header))
 
 
@@ -84,7 +85,7 @@ def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
     assert "only a large change would show" in drift_section.drift_headline(
         contents, check_contents(contents, houses()[:3])
     )
-    preview = sections.results(contents, apply_contents(contents, houses()[:3], mark=True), inverse=False).lead[0]
+    preview = sections.results(contents, apply_contents(contents, houses()[:3], mark=True), inverse=False)["exhibit"]
     assert preview.header == list(houses())
 
 
@@ -106,10 +107,11 @@ def test_a_count_that_was_fitted_as_a_flag_is_refused_with_its_remedy():
 def test_an_assigned_batch_shows_its_identifiers_and_each_segments_size():
     frame = pd.DataFrame({"Customer ID": list("abcde"), "Spend": [1, 2, 3, 90, 95]})
     contents = contents_of(ss.Recipe.fit(frame, segments=2))
-    grid, sizes = sections.results(
-        contents, apply_contents(contents, frame.rename(columns=str.upper)), inverse=False
-    ).lead
-    assert (grid.header[0], sizes.text) == ("CUSTOMER ID", "Rows: 3 in Segment 1; 2 in Segment 2.")
+    shown = sections.results(contents, apply_contents(contents, frame.rename(columns=str.upper)), inverse=False)
+    assert (shown["exhibit"].header[0], shown["segment sizes"].text) == (
+        "CUSTOMER ID",
+        "Rows: 3 in Segment 1; 2 in Segment 2.",
+    )
 
 
 def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
@@ -148,12 +150,12 @@ def test_percentages_turned_to_fractions_are_not_taken_for_scaled_values():
 
 
 def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
-    assert RecipeView(study(houses())).job().held_out.seen
+    assert RecipeView(study(houses())).batch().held_out.seen
     view = RecipeView(study(houses(), recipe__training=True))
-    section = view.drift(job := view.job())
+    section = view.drift(job := view.batch())
     assert section.headline.endswith("That is to be expected of random rows from the same table.")
-    shown = sections.results(job.contents, apply_contents(job.contents, job.batch), inverse=False)
-    assert "160 training rows" in shown.lead[-1].text
+    shown = sections.results(job.contents, apply_contents(job.contents, job.rows), inverse=False)
+    assert "160 training rows" in shown["fitted on"].text
 
 
 def test_one_wild_value_is_no_change_for_a_refit_to_hide():
@@ -171,14 +173,14 @@ def test_a_recipe_that_loses_small_values_says_so_as_a_warning():
 
 def test_names_are_not_quietly_put_on_segments_of_the_training_rows():
     shapeless = named(study(houses(), segments__k=6), Regulars=1)
-    assert RecipeView(shapeless).job().contents.origin.rows == "all"
+    assert RecipeView(shapeless).batch().contents.origin.rows == "all"
     keeping = RecipeView(replace(shapeless, settings={**shapeless.settings, "recipe.training": True}))
     contents, notes = keeping.fitted()
     page = SegmentsView(shapeless)
     differing = (
         apply_contents(contents, houses()).frame["Segment"] != np.array(page.names())[page.found().labels]
     ).sum()
-    assert keeping.job().contents.segments and f"in {differing} of the 200 rows" in notes[-1].message
+    assert keeping.batch().contents.segments and f"in {differing} of the 200 rows" in notes[-1].message
 
 
 def test_names_that_match_no_segment_are_noticed():
@@ -190,8 +192,8 @@ def test_names_that_match_no_segment_are_noticed():
 def test_an_assigned_batch_downloads_with_its_values_as_written():
     file = Upload("new.csv", b"Area,Year built,Noise\n900.0,1950,0.50\n2900,2001,-1.00\n")
     asking = named(study(houses(), recipe__batch="upload"), Regulars=1)
-    job = RecipeView(replace(asking, files={"batch": file})).job()
-    applied = apply_contents(job.contents, job.batch)
+    job = RecipeView(replace(asking, files={"batch": file})).batch()
+    applied = apply_contents(job.contents, job.rows)
     found = job.unscaled_output(applied)
     assert found.iloc[:, :3].to_numpy().tolist() == [["900.0", "1950", "0.50"], ["2900", "2001", "-1.00"]]
     assert found["Segment"].tolist() == applied.frame["Segment"].tolist()
@@ -210,11 +212,11 @@ def test_converting_back_owns_up_to_values_that_scaling_lost(scaler):
 def test_a_scaled_batch_gets_no_verdicts():
     fitted = ss.Recipe.fit(houses())
     section = drift_section.drift(contents_of(fitted), fitted.check(fitted.apply(houses())))
-    assert "convert it back first" in section.lead[0].text and len(section.lead) == 1 and not section.details
+    assert "convert it back first" in section["remedy"].text and len(section.lead) == 1 and not section.details
 
 
 def test_a_briefing_has_the_drift_of_later_rows_but_not_of_random_ones():
-    assert ["drift" in chosen(study(readings(), split=kind)) for kind in ("time", "random")] == [True, False]
+    assert ["drift" in study(readings(), split=kind)[CHOSEN_FINDINGS] for kind in ("time", "random")] == [True, False]
 
 
 def test_a_count_with_zeros_is_not_said_to_lose_small_values():

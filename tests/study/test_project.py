@@ -7,6 +7,7 @@ import pytest
 
 import samescale as ss
 from pages._ui import samples
+from samescale.catalogue import SETTINGS
 from samescale.cli import main
 from samescale.questions.segments.view import SegmentsView
 from samescale.recipe.view import RecipeView
@@ -21,30 +22,30 @@ MANIFEST = "samescale-project.json"
 
 
 def reopened(data):
-    return open_upload(Upload("work.samescale", data))
+    return open_upload(Upload("work.samescale", data), SETTINGS)
 
 
 def test_a_project_restores_the_table_its_reading_the_batch_and_the_settings():
     file = Upload("houses.csv", houses().to_csv(index=False).encode(), {"missing_values": [1950]})
     batch = Upload("june.csv", houses(30).to_csv(index=False).encode())
     before = named(Study(file.read(), {"scaler": "robust", "recipe.batch": "upload"}, files={"batch": batch}), Big=1)
-    after, notes = reopened(project.to_bytes(before))
+    after, notes = reopened(project.to_bytes(before, SETTINGS))
     assert not notes and after.source.table.frame.equals(before.source.table.frame)
     assert after.source.table.frame["Year built"].isna().any()
     assert before.settings.items() <= after.settings.items()
-    jobs = [RecipeView(side).job() for side in (before, after)]
-    assert jobs[0].contents == jobs[1].contents and len(jobs[1].batch) == 30
+    jobs = [RecipeView(side).batch() for side in (before, after)]
+    assert jobs[0].contents == jobs[1].contents and len(jobs[1].rows) == 30
 
 
 def test_a_project_of_a_sample_keeps_what_describes_it():
     before = Study(samples.sample("hotel"))
-    after, _ = reopened(project.to_bytes(before))
+    after, _ = reopened(project.to_bytes(before, SETTINGS))
     assert (after.plan(), after.source.title) == (replace(before.plan(), notes=()), before.source.title)
     assert after.source.next_batch.data == before.source.next_batch.data
 
 
 def test_version_1_opens_whole(tmp_path):
-    opened, notes = open_file(FIXTURE)
+    opened, notes = open_file(FIXTURE, SETTINGS)
     assert (opened.settings, notes) == (json.loads(zipfile.ZipFile(FIXTURE).read(MANIFEST))["settings"], [])
     assert (len(opened.source.table.frame), sorted(opened.files)) == (60, ["batch", "recipe"])
     assert "Large" in SegmentsView(opened).names()
@@ -53,7 +54,7 @@ def test_version_1_opens_whole(tmp_path):
 
 
 def edited(members=(), **fields):
-    old, file = zipfile.ZipFile(io.BytesIO(project.to_bytes(study(houses())))), io.BytesIO()
+    old, file = zipfile.ZipFile(io.BytesIO(project.to_bytes(study(houses()), SETTINGS))), io.BytesIO()
     contents = {MANIFEST: json.dumps(json.loads(old.read(MANIFEST)) | fields), "table": old.read("table")}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in (contents | dict(members)).items():

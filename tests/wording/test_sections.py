@@ -9,12 +9,13 @@ from samescale.questions.coefficients.held_out import held_out_or_reason
 from samescale.questions.data import sections
 from samescale.questions.leakage import values_section
 from samescale.questions.leakage.examples import study_hours
+from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.values import leak_values
 from samescale.questions.models import mechanism_sections, mechanisms
 from samescale.questions.scalers import analysis, extremes, extremes_section
 from samescale.questions.scalers import sections as present_scalers
 from samescale.scaling.treatment import Scaling
-from tests.support import dataset, sample
+from tests.support import dataset, note, sample
 
 MAIN = ["minmax", "standard", "robust"]
 
@@ -63,14 +64,14 @@ def test_the_scalers_headline_and_formula():
     rows = dataset(pd.DataFrame({"x": [20, 22, 24, 25, 26, 28, 30, 225]}))
     section = present_scalers.one_column(rows, analysis.compare(rows, ["none", *MAIN]), "x")
     assert "225, becomes 1 under min-max, 2.47 under standard and 39.9 under robust" in section.headline
-    assert [row[2] for row in section.details[0].rows] == ["x", "(x − 20) ÷ 205", "(x − 50) ÷ 70.78", "(x − 25.5) ÷ 5"]
+    assert [row[2] for row in section["landings"].rows] == ["x", "(x − 20) ÷ 205", "(x − 50) ÷ 70.78", "(x − 25.5) ÷ 5"]
 
 
 def test_a_hidden_outlier_is_pointed_out():
     rows = dataset(pd.DataFrame({"x": [20, 22, 24, 25, 26, 28, 30]}))
     section = extremes_section.what_if(rows, extremes.what_if(rows, "x", MAIN, "add", 225))
     assert "5% of their width under min-max, 5% under standard and 80% under robust" in section.headline
-    assert "Among 8 values, no z-score can exceed 2.47." in str(section.caveats[0])
+    assert "Among 8 values, no z-score can exceed 2.47." in str(note(section, "outlier-hides"))
 
 
 def test_like_spreads_raise_no_alarm():
@@ -86,21 +87,21 @@ def test_noise_rarely_makes_the_headline(model):
 
 def test_a_logged_leader_is_not_passed_over_in_the_ranking():
     section = coefficient_section(sample("penguins"), scaler={"Flipper length": "log+standard"}, target="Body mass")
-    assert section.lead[1].text.startswith("Among the quantities with a coefficient per unit")
+    assert section["rankings"].text.startswith("Among the quantities with a coefficient per unit")
 
 
 def test_a_level_that_gives_the_target_away_is_named_and_gets_no_effect():
     hotel = sample("hotel").assign(plan="usual")
     hotel.loc[hotel.index[hotel["Cancelled"] == "No"][:60], "plan"] = "staff"
     section = coefficient_section(hotel, Model("logistic"), target="Cancelled", features=["Lead time", "plan"])
-    assert section.details[0].rows[1][0].startswith("plan: staff separates the classes by itself")
+    assert section["sentences"].rows[1][0].startswith("plan: staff separates the classes by itself")
     assert "“plan: staff” alone gives “Cancelled” away" in " ".join(map(str, section.caveats))
 
 
 def test_the_what_if_speaks_of_the_logs_when_they_are_scaled():
     rows = dataset(pd.DataFrame({"x": np.exp([1, 2, 3])}))
     section = extremes_section.what_if(rows, extremes.what_if(rows, "x", ["log+standard"], "add", np.exp(10)))
-    assert section.lead[1].text.startswith("The SD of the logs goes from 1 to 4.08.")
+    assert section["sd"].text.startswith("The SD of the logs goes from 1 to 4.08.")
 
 
 def test_spreads_nearly_twice_apart_are_not_called_alike():
@@ -109,13 +110,13 @@ def test_spreads_nearly_twice_apart_are_not_called_alike():
 
 
 def test_the_widest_spread_is_labelled_on_the_side_that_has_room():
-    chart = sections.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [900, 9_000, 18_000]}))).lead[0]
+    chart = sections.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [900, 9_000, 18_000]})))["exhibit"]
     assert dict(chart.table[["name", "late"]].to_numpy()) == {"b": True, "a": False}
 
 
 def test_the_value_that_a_leak_moves_most_is_not_mistaken_for_a_row():
     example = study_hours()
-    moved = leak_values(example.dataset, "Study hours", example.steps, Scaling())
+    moved = leak_values(example.dataset, "Study hours", FittedOn(scaler="all"), Scaling())
     headline = values_section.values(example.dataset, moved, Scaling()).headline
     assert headline.endswith("The biggest change is to 28, which scales to 2.18 instead of 4.5.")
 

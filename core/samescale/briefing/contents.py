@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from samescale.briefing.findings import FINDINGS, chosen, with_rows
+from samescale.briefing.findings import all_findings
+from samescale.briefing.settings import CHOSEN_FINDINGS, REMARK, TITLE
 from samescale.briefing.summary import FirstPage, summarise
 from samescale.display import wording
 from samescale.display.brief import Brief
@@ -14,6 +15,7 @@ from samescale.recipe.parts import Contents
 from samescale.recipe.sections import fitted_on
 from samescale.recipe.view import RecipeView
 from samescale.study.memory import release_memory
+from samescale.study.settings import BRIEFING_SHOWS_ROWS
 from samescale.study.study import Study
 
 DEFAULT_TITLE = "Do the units of our columns change our answer?"
@@ -36,8 +38,10 @@ class Briefing:
 
 def compose(study: Study, progress: Callable[[float, str], object] = lambda done, title: None) -> Briefing:
     has_quantities = bool(study.dataset().quantities)
-    names, findings, left_out = chosen(study), {}, {}
-    for done, finding in enumerate(FINDINGS[name] for name in names):
+    names = study[CHOSEN_FINDINGS]
+    findings = {}
+    left_out = {}
+    for done, finding in enumerate(all_findings()[name] for name in names):
         progress(done / len(names), finding.title)
         try:
             findings[finding.title] = finding.work_out(study)
@@ -47,9 +51,9 @@ def compose(study: Study, progress: Callable[[float, str], object] = lambda done
     source = study.source
     recipe = RecipeView(study).fitted(extras=False)[0] if has_quantities else None
     return Briefing(
-        study.get("briefing.title", "").strip() or DEFAULT_TITLE,
+        study[TITLE].strip() or DEFAULT_TITLE,
         f"{source.title}: {counted(len(source.table.frame), 'row')}. {source.credit}".strip(),
-        study.get("briefing.remark", "").strip(),
+        study[REMARK].strip(),
         summarise(list(findings.values()), study.table()),
         findings,
         left_out,
@@ -77,7 +81,7 @@ def _method(
         f"{title}: {note.message}"
         for title, brief in findings.items()
         for note in brief.caveats
-        if note.code.endswith("sampled")
+        if note.code in ("sampled", "columns-sampled")
     ]
     columns = f"{listed((column.name for column in dataset.features), 12)}."
     lines = {
@@ -91,7 +95,7 @@ def _method(
         "Conventions": wording.conventions(plan.scaling.ddof),
         "Seed": f"{plan.seed}, for every random split, sample and start.",
         "Left out": " ".join(f"{title}: {reason}" for title, reason in left_out.items()),
-        "Individual rows": "Included by choice." if with_rows(study) else "None is shown.",
+        "Individual rows": "Included by choice." if study[BRIEFING_SHOWS_ROWS] else "None is shown.",
     }
     return [(label, text) for label, text in lines.items() if text]
 

@@ -29,8 +29,7 @@ class FirstPage:
 
 def summarise(briefs: Sequence[Brief], table: Table) -> FirstPage:
     answers = [brief.verdict for brief in briefs if brief.verdict]
-    # The same advice from two findings can name two columns, so it is told apart by how it starts.
-    advice = _first_of_each((line.partition(",")[0], line) for brief in briefs for line in brief.advice)
+    advice = _first_of_each(pair for brief in briefs for pair in brief.advice.items())
     if answers and all(verdict.change in ("barely", "no") and not verdict.exception for verdict in answers):
         advice.insert(0, "None of these results calls for scaling. Check again if the columns or their units change.")
     # A figure with a unit is worth more to a manager than a share, and those come from the later findings.
@@ -59,7 +58,8 @@ def _verdict(answers: Sequence[Verdict]) -> str:
     topics = {change: [verdict.topic for verdict in answers if verdict.change == change] for change in get_args(Change)}
     if topics["yes"]:
         weighted = any(verdict.weighted for verdict in answers if verdict.change == "yes")
-        return f"Yes: scaling{', with the chosen weights,' * weighted} changes {listed(topics['yes'])}."
+        subject = "scaling, with the chosen weights," if weighted else "scaling"
+        return f"Yes: {subject} changes {listed(topics['yes'])}."
     if topics["unclear"]:
         return f"Unclear: chance alone can change {listed(topics['unclear'])} as much as scaling does."
     if topics["barely"]:

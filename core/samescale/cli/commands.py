@@ -117,6 +117,7 @@ def export(options: Namespace) -> int:
 def report(options: Namespace) -> int:
     from samescale.briefing.contents import compose
     from samescale.briefing.formats import WRITERS
+    from samescale.catalogue import SETTINGS
     from samescale.study.opening import open_study
     from samescale.study.source import Upload
 
@@ -128,7 +129,7 @@ def report(options: Namespace) -> int:
     path = options.file if isinstance(options.file, Path) else None
     file = Upload(path.name if path else "Standard input", read_input(options, "file"), _overrides(options))
     settings = read_input(options, "settings") if options.settings else None
-    study, notes = open_study(file, path, settings, options.target)
+    study, notes = open_study(file, path, settings, options.target, SETTINGS)
     briefing = compose(study)
     write_output(options, write(briefing))
     left_out = (Note("left-out", f"{title} is left out. {reason}") for title, reason in briefing.left_out.items())

@@ -1,7 +1,7 @@
 """A section as a manager gets it: one finding, one exhibit, and what it gives to the summary."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from samescale.display.section import Chart, Figure, Formula, Grid, Section, SideBySide, Text
@@ -31,7 +31,10 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Brief:
-    """`exhibits` are the panels of one picture. `support` helps to read it."""
+    """`exhibits` are the panels of one picture. `support` helps to read it.
+
+    `advice` is keyed by a code, so that the summary gives the same advice from two findings once.
+    """
 
     headline: str
     exhibits: Sequence[Exhibit]
@@ -40,7 +43,7 @@ class Brief:
     method: Sequence[str] = ()
     verdict: Verdict | None = None
     figures: Sequence[Figure] = ()
-    advice: Sequence[str] = ()
+    advice: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def warnings(self) -> list[Note]:
@@ -60,9 +63,11 @@ class Brief:
 
 
 def brief(section: Section, **changes: Any) -> Brief:
-    """The section's headline, first exhibit and legend, but for the `changes`."""
-    shown = [block for block in section.lead if isinstance(block, Exhibit | SideBySide)]
-    exhibits = [] if not shown else shown[0].blocks if isinstance(shown[0], SideBySide) else [shown[0]]
+    """The section's headline, exhibit and legend, but for the `changes`."""
+    exhibits = []
+    if "exhibit" in section:
+        main = section["exhibit"]
+        exhibits = list(main.blocks) if isinstance(main, SideBySide) else [main]
     support = [block.text for block in section.lead if isinstance(block, Text)]
     whole = replace(Brief(section.headline, exhibits, support, section.caveats, section.method), **changes)
     return replace(whole, exhibits=[_shortened(exhibit) for exhibit in whole.exhibits[:4]])
@@ -74,8 +79,4 @@ def _shortened(exhibit: Exhibit) -> Exhibit:
     if isinstance(exhibit, Grid) and len(exhibit.rows) > _MOST_ROWS:
         title = f"{exhibit.title}: the first {_MOST_ROWS} of {len(exhibit.rows):,}"
         return replace(exhibit, title=title, rows=exhibit.rows[:_MOST_ROWS])
-    if isinstance(exhibit, Formula) and len(lines := exhibit.text.splitlines()) > _MOST_ROWS + 1:
-        return replace(
-            exhibit, text="\n".join([*lines[:_MOST_ROWS], "    and further terms, on the Coefficients page"])
-        )
     return exhibit

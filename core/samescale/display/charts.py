@@ -166,7 +166,7 @@ def _intervals() -> Any:
     x = alt.X("low:Q", axis=number_axis(text_slot("axis")), scale=alt.Scale(nice=False, padding=14))
     return alt.layer(
         base.mark_rule(strokeWidth=3).encode(x=x, x2="high:Q"),
-        base.mark_point(size=130, office_chart="diamond", filled=True, opacity=1).encode(x="value:Q"),
+        base.mark_point(size=130, shape="diamond", filled=True, opacity=1).encode(x="value:Q"),
         zero_line(),
     )
 

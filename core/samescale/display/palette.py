@@ -7,7 +7,7 @@ RAW = "#8b9099"
 LEAKY = "#d9412b"
 INK = "currentColor"
 GUESS = "#8b909966"
-PER_COLUMN = "#8d6fd1"
+PER_COLUMN_HUE = "#8d6fd1"
 SEGMENTS = ("#4477aa", "#ddaa33", "#44aa99", "#aa4499", "#77771f", "#66ccee", "#8c6d4f", "#9c8fe0")
 _HUES = (
     "#e69f00",
@@ -32,6 +32,6 @@ def hue(choice: ScalerChoice) -> str:
     """By place in the registry. A log step keeps the hue of the method after it."""
     name = choice_name(shared_method(choice)).rpartition("+")[2]
     if name not in METHODS:
-        return PER_COLUMN
+        return PER_COLUMN_HUE
     scalers = [known for known, entry in METHODS.items() if entry.changes_values]
     return _HUES[scalers.index(name) % len(_HUES)] if name in scalers else RAW

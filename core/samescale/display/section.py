@@ -1,21 +1,31 @@
 """A finding, ready to draw. Every string in it is plain text."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 import pandas as pd
 
 from samescale.notes import Note
 
 
+@dataclass(frozen=True, eq=False)
+class Named:
+    """A block is found by its name, and never by its position. A section's main one is called "exhibit"."""
+
+    name: str = field(default="", kw_only=True)
+
+    def named(self, name: str) -> Self:
+        return replace(self, name=name)
+
+
 @dataclass(frozen=True)
-class Text:
+class Text(Named):
     text: str
 
 
 @dataclass(frozen=True)
-class Formula:
+class Formula(Named):
     title: str
     text: str
 
@@ -28,12 +38,12 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Figures:
+class Figures(Named):
     items: Sequence[Figure]
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class Grid(Named):
     """A table of worded cells. The first `text_columns` read from the left; `data` has full precision."""
 
     title: str
@@ -55,7 +65,7 @@ class OfficeChart:
 
 
 @dataclass(frozen=True, eq=False)
-class Chart:
+class Chart(Named):
     """A Vega-Lite spec and the frames that it names. A click on a mark sets the parameter `picks`, if any."""
 
     title: str
@@ -72,7 +82,7 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class SideBySide:
+class SideBySide(Named):
     blocks: Sequence[Chart | Grid | Formula]
     per_row: int = 2
 
@@ -89,3 +99,15 @@ class Section:
     details: Sequence[Block] = ()
     caveats: Sequence[Note] = ()
     method: Sequence[str] = ()
+
+    def __getitem__(self, name: str) -> Any:
+        """The block of this name, also if it is one of several side by side."""
+        return self._by_name()[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name()
+
+    def _by_name(self) -> dict[str, Block]:
+        blocks = [*self.lead, *self.details]
+        blocks += [inner for block in blocks if isinstance(block, SideBySide) for inner in block.blocks]
+        return {block.name: block for block in blocks if block.name}

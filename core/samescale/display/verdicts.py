@@ -20,8 +20,8 @@ def heaviest_column(shares: pd.Series) -> str | None:
     return str(largest.index[0]) if len(largest) < 2 or largest.iloc[0] >= _AHEAD * largest.iloc[1] else None
 
 
-def scale_first_advice(shares: pd.Series, scaling: Scaling) -> list[str]:
+def scale_first_advice(shares: pd.Series, scaling: Scaling) -> dict[str, str]:
     """With weights, the change is no evidence for scaling by itself."""
     favoured = f"{name} is" if (name := heaviest_column(shares)) else "those with a wide spread are"
     advice = f"Scale the columns before matching or grouping rows, unless {favoured} meant to count most."
-    return [] if scaling.weighted else [advice]
+    return {} if scaling.weighted else {"scale-before-distances": advice}

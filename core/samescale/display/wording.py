@@ -180,7 +180,7 @@ def scaling_phrase(scaling: Scaling) -> str:
 def brief_labels(treatments: Sequence[Treatment]) -> list[str]:
     """A log that all of them take goes without saying."""
     shared = len({treatment.log for treatment in treatments}) == 1
-    return [t.method.label if shared else t.label.replace(", then", " then") for t in treatments]
+    return [t.method.label if shared else t.label_in_a_list for t in treatments]
 
 
 def shortened(text: str, most: int) -> str:

@@ -1,6 +1,7 @@
 """The two quick models that scores are compared with."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -60,3 +61,8 @@ def linear_model(training: Floats, outcome: Floats, testing: Floats, metric: Met
 
 
 PREDICTORS: dict[str, Predictor] = {"knn": nearest_neighbours, "linear": linear_model}
+# Nearer neighbours count for more, so that the model can lean on a near-copy of a row as a forest or boosting would.
+PREDICTORS_THAT_LEAN_ON_TWINS: dict[str, Predictor] = {
+    **PREDICTORS,
+    "knn": partial(nearest_neighbours, weights="distance"),
+}

@@ -44,7 +44,7 @@ class Parsed:
 
 
 @dataclass(frozen=True)
-class Choices:
+class ReadingChoices:
     """The user's answers for columns that read two ways."""
 
     decimal: Decimal | Mapping[str, Decimal] | None = None
@@ -56,7 +56,7 @@ def for_column(choice: T | Mapping[str, T] | None, name: str) -> T | None:
     return choice.get(name) if isinstance(choice, Mapping) else choice
 
 
-def read_columns(names: Sequence[str], cells: Cells, choices: Choices) -> list[Parsed]:
+def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) -> list[Parsed]:
     """Each column decides for itself. One that cannot follows the user, then the other columns, then custom."""
 
     def read(name: str, texts: Texts, decimal: Decimal | None = None, order: DateOrder | None = None) -> Parsed:

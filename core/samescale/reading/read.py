@@ -13,7 +13,7 @@ import numpy as np
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading import frame, limits
 from samescale.reading.cells import Cells, Texts
-from samescale.reading.columns import Choices, read_columns
+from samescale.reading.columns import ReadingChoices, read_columns
 from samescale.reading.delimited import Delimited, open_delimited
 from samescale.reading.formats import detect_format, empty_file
 from samescale.reading.frame import MissingValues
@@ -55,7 +55,7 @@ def read_table(
         reading, layout, cells, notes = _body(data, sheet, encoding, separator, header_row, typed=True)
     if not len(cells):
         raise InputError.of("no-rows", "The file has a header but no rows.", "Export it again with its rows.")
-    choices = Choices(decimal, date_order, reading.separator)
+    choices = ReadingChoices(decimal, date_order, reading.separator)
     names = unique_names(layout.names)
     parsed = read_columns(names, cells, choices)
     totals, doubts = find_totals(cells, parsed)

@@ -72,18 +72,18 @@ def _percent(value: float) -> str:
     return ABSENT if math.isnan(value) else f"{number(100 * value, 2)}%"
 
 
-def drift_headline(contents: Contents, result: DriftCheck) -> str:
+def drift_headline(contents: Contents, result: DriftCheck, called: str = "batch") -> str:
     unseen = [str(note.column) for note in result.notes if note.code == "unseen-level"]
     levels = f" The equation has not seen some levels of {listed(unseen, 4)}." if unseen else ""
-    return _scaled_finding(contents, result) + levels
+    return _scaled_finding(contents, result, called) + levels
 
 
-def _scaled_finding(contents: Contents, result: DriftCheck) -> str:
+def _scaled_finding(contents: Contents, result: DriftCheck, called: str) -> str:
     columns, verdicts = by_concern(contents, result), result.table["verdict"]
     if not result.drifted:
         rows = f"{counted(result.rows, 'row')} {'shows' if result.rows == 1 else 'show'}"
-        few = " With so few, only a large change would show." * (result.rows < rules.SMALL_BATCH)
-        return f"The batch's {rows} no detectable drift that matters, in any scaled column.{few}"
+        few = " With so few, only a large change would show." if result.rows < rules.SMALL_BATCH else ""
+        return f"The {called}'s {rows} no detectable drift that matters, in any scaled column.{few}"
     if result.already_scaled:
         return "The batch looks as if it is already scaled, so it cannot be compared with the training rows."
     first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
@@ -124,10 +124,15 @@ def _by_concern_once(notes: Sequence[Note], columns: list[StoredColumn]) -> list
 
 
 def drift(
-    contents: Contents, result: DriftCheck, reading: Sequence[Note] = (), held_out: HeldOutRows | None = None
+    contents: Contents,
+    result: DriftCheck,
+    reading: Sequence[Note] = (),
+    held_out: HeldOutRows | None = None,
+    called: str = "batch",
 ) -> Section:
     if result.already_scaled:  # every verdict would be about the scaling
-        return Section(drift_headline(contents, result), [Text(result.notes[0].remedy)], caveats=reading)
+        remedy = next(note.remedy for note in result.notes if note.code == "already-scaled")
+        return Section(drift_headline(contents, result), [Text(remedy, name="remedy")], caveats=reading)
     columns, table = by_concern(contents, result), result.table
     unchecked = held_out is not None and held_out.seen and not result.drifted
     drawn = [column for column in columns if not column.levels and result.batch[column.name].count][:_MOST_CHARTS]
@@ -167,7 +172,7 @@ def drift(
             "The test rows are among those that the recipe was fitted on, so they are no check for drift. "
             "Upload a new batch, or fit on the training rows."
         )
-        return Section(headline, [SideBySide(panels), Text(legend)])
+        return Section(headline, [SideBySide(panels, name="exhibit"), Text(legend, name="legend")])
     method = [
         "Each column is tested for a shift in its values (Kolmogorov-Smirnov, or Fisher's test for a flag), for values "
         "outside the training range (beta-binomial) or far outside it, and for more gaps. Together the tests are set "
@@ -178,15 +183,17 @@ def drift(
         "others 2 times in n + 1, or less with ties.",
     ]
     grid = Grid("Training against batch, in original units", header, rows, 2, table.reset_index())
-    headline = drift_headline(contents, result)
+    headline = drift_headline(contents, result, called)
     if held_out and held_out.split.kind == "time":
-        legend += f" {_period(held_out)}" + " A change of season counts as drift too." * result.drifted
+        legend += f" {_period(held_out)}"
+        if result.drifted:
+            legend += " A change of season counts as drift too."
     elif held_out and held_out.split.kind == "random" and not result.drifted:
         headline += " That is to be expected of random rows from the same table."
     # The headline of a steady batch has already said that it is small.
     unsaid = [note for note in result.notes if result.drifted or note.code != "small-batch"]
     caveats = [*_by_concern_once(unsaid, columns), *reading]
-    return Section(headline, [SideBySide(panels), Text(legend)], [grid], caveats, method)
+    return Section(headline, [SideBySide(panels, name="exhibit"), Text(legend, name="legend")], [grid], caveats, method)
 
 
 def _boxes(title: str, lanes: dict[str, Sequence[float] | Floats], colours: list[str], axis: str) -> Chart:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from samescale.display import wording
 from samescale.display.numbers import ABSENT, amount, capitalised, day, number
-from samescale.display.section import Grid, Section, Text
+from samescale.display.section import Block, Grid, Section, Text
 from samescale.notes import Note, counted, listed
 from samescale.preparing.columns import as_text
 from samescale.recipe.applying import OUTSIDE, Applied
@@ -39,7 +39,7 @@ def _converted(contents: Contents, applied: Applied) -> str:
     if any(note.code == "other-scaling" for note in applied.notes):
         return f"The file may not have been scaled with this recipe's scaler, {scaler}, so check these values."
     lost = listed(str(note.column) for note in applied.notes if note.code == "small-values-lost")
-    but = f", but small values of {lost} may have been lost in scaling" * bool(lost)
+    but = f", but small values of {lost} may have been lost in scaling" if lost else ""
     return (
         f"{counted(len(applied.frame), 'row')} converted back to original units{but}. "
         f"The recipe's scaler is {scaler}, fitted on {fitted_on(contents)}."
@@ -47,23 +47,45 @@ def _converted(contents: Contents, applied: Applied) -> str:
 
 
 def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
-    frame, beyond = applied.frame, applied.outside.any(axis=1)
-    if inverse:
-        headline = _converted(contents, applied)
-    else:
-        extras = ["a segment"] * bool(contents.segments) + ["a prediction"] * bool(contents.equation)
-        headline = f"{counted(len(frame), 'row')} scaled" + (f", with {listed(extras)}. " if extras else ". ")
-        headline += (
-            f"{int(beyond.sum()) or 'None'} {'has' if beyond.sum() <= 1 else 'have'} a value "
-            "outside the training range."
-        )
+    caveats = [note for note in applied.notes if note.code != "outside-range"]
+    if contents.equation and contents.equation.link in ("log", "log1p") and not inverse:
+        message = "The target was logged, so a prediction is a typical value and lies below the mean."
+        caveats.append(Note("logged-target", message))
+    blocks = [
+        _preview(contents, applied, _COLUMNS_BESIDE_CONTROLS if inverse else _PREVIEW_COLUMNS),
+        *_segment_sizes(contents, applied),
+    ]
+    if contents.origin.split is not None:
+        text = f"The recipe was fitted on {fitted_on(contents)}. Other pages use all rows, so their results can differ."
+        blocks.append(Text(text, name="fitted on"))
+    return Section(
+        _converted(contents, applied) if inverse else _scaled(contents, applied),
+        blocks,
+        caveats=caveats,
+        method=[f"Every parameter comes from {fitted_on(contents)}. Nothing is refitted or clipped."],
+    )
+
+
+def _scaled(contents: Contents, applied: Applied) -> str:
+    extras = [
+        name for name, stored in (("a segment", contents.segments), ("a prediction", contents.equation)) if stored
+    ]
+    scaled = f"{counted(len(applied.frame), 'row')} scaled" + (f", with {listed(extras)}" if extras else "")
+    outside = int(applied.outside.any(axis=1).sum())
+    return f"{scaled}. {outside or 'None'} {'has' if outside <= 1 else 'have'} a value outside the training range."
+
+
+def _preview(contents: Contents, applied: Applied, most_columns: int) -> Block:
+    """The first rows, under an identifier or a date, with the scaled columns and those that the recipe adds."""
+    frame = applied.frame
+    beyond = applied.outside.any(axis=1)
     identifiers = set(map(name_key, contents.identifiers))
     named = [place for place, name in enumerate(frame.columns) if name_key(name) in identifiers]
     dated = [place for place, kind in enumerate(frame.dtypes) if kind.kind == "M"]
     label = (named or dated)[:1]
     added = applied.changed[len(contents.columns) :]
     added = [place for place in added if beyond.any() or not str(frame.columns[place]).startswith(OUTSIDE)]
-    room = (_COLUMNS_BESIDE_CONTROLS if inverse else _PREVIEW_COLUMNS) - len(added)
+    room = most_columns - len(added)
     scaled = applied.changed[: min(len(contents.columns), room)]
     shown = [*label, *scaled, *added]
     order = np.argsort(~beyond, kind="stable")[:_PREVIEW_ROWS]
@@ -72,40 +94,22 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
         for place in np.flatnonzero(filled[: len(scaled)]):
             cells[len(label) + place] += wording.FILLED_MARK
     title = "The first rows" + (", those outside the training range first" if beyond.any() else "")
-    caveats = [note for note in applied.notes if note.code != "outside-range"]
-    if (
-        contents.equation
-        and contents.equation.link.startswith("log")
-        and contents.equation.positive is None
-        and not inverse
-    ):
-        caveats.append(
-            Note("logged-target", "The target was logged, so a prediction is a typical value and lies below the mean.")
-        )
-    partial_fit = (
-        f"The recipe was fitted on {fitted_on(contents)}. Other pages use all rows, so their results can differ."
-    )
     if len(scaled) < len(contents.columns):
         title += f": {len(scaled)} of the {len(contents.columns):,} columns"
-    grid = Grid(title, [str(frame.columns[place]) for place in shown], rows, len(label))
-    return Section(
-        headline,
-        [grid, *_segment_sizes(contents, applied), *[Text(partial_fit)] * (contents.origin.split is not None)],
-        caveats=caveats,
-        method=[f"Every parameter comes from {fitted_on(contents)}. Nothing is refitted or clipped."],
-    )
+    return Grid(title, [str(frame.columns[place]) for place in shown], rows, len(label), name="exhibit")
 
 
 def _segment_sizes(contents: Contents, applied: Applied) -> list[Text]:
     if not contents.segments or len(applied.changed) == len(contents.columns):
         return []
     sizes = applied.frame.iloc[:, applied.changed[len(contents.columns)]].value_counts()
-    return [Text(f"Rows: {'; '.join(f'{sizes.get(name, 0):,} in {name}' for name in contents.segments.names)}.")]
+    counts = (f"{sizes.get(name, 0):,} in {name}" for name in contents.segments.names)
+    return [Text(f"Rows: {'; '.join(counts)}.", name="segment sizes")]
 
 
 def _cell(value: object) -> str:
     if isinstance(value, pd.Timestamp):
-        return day(value) + f" {value:%H:%M}" * (value != value.normalize())
+        return day(value) if value == value.normalize() else f"{day(value)} {value:%H:%M}"
     if isinstance(value, float):
         return number(round(value, 12) if abs(value) > 1e-9 else value, 4)
     return ABSENT if value is None or value is pd.NA or value is pd.NaT else as_text(value)
@@ -132,11 +136,12 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
         for c in contents.columns[:200]
     ]
     header = ["Column", "Method", "Formula", "Gaps"]
-    header += ["Weight"] * any(c.ruler.treatment.weight != 1 for c in contents.columns)
+    if any(c.ruler.treatment.weight != 1 for c in contents.columns):
+        header.append("Weight")
     message = "It holds no rows, but each column's minimum, maximum and quantiles can be values from your table."
     return Section(
         f"The recipe holds {holds}, fitted on {fitted_on(contents)}.",
-        [Grid("What it does to each column", header, [row[: len(header)] for row in rows], 3)],
+        [Grid("What it does to each column", header, [row[: len(header)] for row in rows], 3, name="exhibit")],
         caveats=[
             *(note for note in notes if note.code != "filled"),
             Note("no-rows-held", message),

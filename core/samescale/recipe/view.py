@@ -9,6 +9,7 @@ from samescale.notes import InputError, Note
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.splits import held_out_rows
 from samescale.questions.coefficients.view import CoefficientsView
+from samescale.questions.scalers.settings import LOG_FIRST
 from samescale.questions.segments.names import named_settings
 from samescale.questions.segments.view import SegmentsView
 from samescale.reading.original import Original
@@ -20,6 +21,15 @@ from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.parts import Contents
+from samescale.recipe.settings import (
+    BATCH_IS_SCALED,
+    BATCH_SOURCE,
+    FILL_GAPS,
+    RECIPE_SOURCE,
+    TRAINING_ROWS_ONLY,
+    WITH_EQUATION,
+    WITH_SEGMENTS,
+)
 from samescale.scaling.treatment import Scaling
 from samescale.study.source import Upload
 from samescale.study.study import Study
@@ -27,13 +37,13 @@ from samescale.study.study import Study
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """`batch` is rows of the `original`. One that is already `scaled` is to be converted back.
+    """A recipe, and the `rows` of the `original` to apply it to. One that is already `scaled` is to be converted back.
 
     `held_out` is set for the table's own test rows.
     """
 
     contents: Contents
-    batch: pd.DataFrame
+    rows: pd.DataFrame
     original: Original
     notes: tuple[Note, ...] = ()
     scaled: bool = False
@@ -44,7 +54,7 @@ class Batch:
 
     def unscaled_output(self, applied: Applied) -> pd.DataFrame:
         """The batch as it came, with the columns that the recipe adds."""
-        return self.original.with_results(applied.frame.iloc[:, self.batch.shape[1] :])
+        return self.original.with_results(applied.frame.iloc[:, self.rows.shape[1] :])
 
 
 class RecipeView:
@@ -52,55 +62,33 @@ class RecipeView:
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.batches = {**({"next": "Next month"} if study.source.next_batch else {}), "test": "Test rows"}
-        self.batches["upload"] = "A file"
-        self.uploaded = study.get("recipe.source", "current") == "upload"
+        self.uploaded = study[RECIPE_SOURCE] == "upload"
         self.has_recipe = not self.uploaded or "recipe" in study.files
-        # A saved recipe is seldom meant for the table that happens to be open.
-        usual = "upload" if self.uploaded else next(iter(self.batches))
-        self.batch = study.one_of("recipe.batch", list(self.batches), usual)
-        self.uses_table = not self.uploaded or self.batch != "upload"
-
-    def with_segments(self) -> bool:
-        """Segments that were given names are kept unless the analyst says otherwise."""
-        if "recipe.segments" in self.study.settings:
-            return self.study.get("recipe.segments", False)
-        return self._are_named()
+        self.batch_source = study[BATCH_SOURCE]
+        self.uses_table = not self.uploaded or self.batch_source != "upload"
 
     def leaves_names_behind(self) -> bool:
         """Whether segments were named that the present settings no longer give."""
-        return bool(named_settings(self.study)) and not self._are_named()
-
-    def _are_named(self) -> bool:
-        try:
-            return bool(named_settings(self.study)) and SegmentsView(self.study).is_named()
-        except InputError:
-            return False
-
-    def training_only(self) -> bool:
-        """Someone who splits by time or group means to check the test rows against a fit that has not seen them."""
-        return self.study.get("recipe.training", self.study.split().kind != "random")
-
-    def fills_gaps(self) -> bool:
-        return self.study.get("recipe.fill", False)
+        return bool(named_settings(self.study)) and not WITH_SEGMENTS.usual(self.study)
 
     def scaling(self) -> Scaling:
-        if self.with_segments():
+        """As on the Segments page if the recipe has its segments, and otherwise as on the Scalers page."""
+        if self.study[WITH_SEGMENTS]:
             return SegmentsView(self.study).scaling
-        return self.study.scaling(self.study.scaler(), self.study.get("scalers.log", ""))
+        return self.study.scaling(self.study.scaler(), self.study[LOG_FIRST])
 
     def fitted(self, *, extras: bool = True) -> tuple[Contents, tuple[Note, ...]]:
         """The recipe for the choices on the other pages, with its segments and equation as `extras`."""
         study, added = self.study, self._extras() if extras else Extras()
         # A segment or a prediction needs a value in every gap, so with either the recipe stores one.
-        dataset = study.dataset() if self.fills_gaps() or added != Extras() else study.dataset().with_gaps
+        dataset = study.dataset() if self.study[FILL_GAPS] or added != Extras() else study.dataset().with_gaps
         return study.run(
-            fit_contents, dataset, self.scaling(), study.table(), added, training_only=self.training_only()
+            fit_contents, dataset, self.scaling(), study.table(), added, training_only=study[TRAINING_ROWS_ONLY]
         )
 
     def _extras(self) -> Extras:
-        extras = Extras(SegmentsView(self.study).names() if self.with_segments() else ())
-        if not (self.study.get("recipe.equation", False) and self.study.target()):
+        extras = Extras(SegmentsView(self.study).names() if self.study[WITH_SEGMENTS] else ())
+        if not (self.study[WITH_EQUATION] and self.study.target()):
             return extras
         equation = CoefficientsView(self.study)
         return replace(extras, model=equation.model(), model_scaling=equation.scaling)
@@ -112,37 +100,40 @@ class RecipeView:
             raise InputError.of("no-recipe", "No recipe is uploaded.", "Upload the JSON file that Samescale saved.")
         return self.study.run(_loaded, file), ()
 
-    def job(self) -> Batch:
-        study, (contents, _) = self.study, self.recipe()
-        if self.batch == "test":
+    def batch(self) -> Batch:
+        study = self.study
+        contents, _ = self.recipe()
+        if self.batch_source == "test":
             rows = study.run(_test_rows, study.dataset())
             seen = contents.origin.rows == "all" and contents.origin.fingerprint == study.source.table.fingerprint
             held_out = drift_section.HeldOutRows(rows, study.plan().split, seen)
             return Batch(contents, rows, study.source.original, held_out=held_out)
-        if (file := study.source.next_batch if self.batch == "next" else study.files.get("batch")) is None:
+        if (file := study.source.next_batch if self.batch_source == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
-        return study.run(_job, contents, file, self.batch == "upload" and study.get("recipe.inverse", False))
+        return study.run(_read_batch, contents, file, self.batch_source == "upload" and study[BATCH_IS_SCALED])
 
     def read_batch(self) -> None:
         """Raises InputError if the batch cannot be used with the recipe."""
-        job = self.job()
-        self.study.run(invert_contents if job.scaled else check_contents, job.contents, job.batch)
+        batch = self.batch()
+        self.study.run(invert_contents if batch.scaled else check_contents, batch.contents, batch.rows)
 
-    def can_fill(self, job: Batch) -> bool:
+    def can_fill(self, batch: Batch) -> bool:
         """Whether the batch has gaps that the recipe has, or could be given, a value for."""
-        columns = job.contents.columns
+        columns = batch.contents.columns
         able = any(c.fill is not None for c in columns) if self.uploaded else self.study.plan().missing == "fill"
-        return able and bool((self.checked(job).table["batch_missing"] > 0).any())
+        return able and bool((self.checked(batch).table["batch_missing"] > 0).any())
 
-    def applied(self, job: Batch) -> Applied:
-        gaps: Gaps = "fill" if self.fills_gaps() else "keep"
-        return self.study.run(apply_contents, job.contents, job.batch, mark=True, gaps=gaps)
+    def applied(self, batch: Batch) -> Applied:
+        gaps: Gaps = "fill" if self.study[FILL_GAPS] else "keep"
+        return self.study.run(apply_contents, batch.contents, batch.rows, mark=True, gaps=gaps)
 
-    def checked(self, job: Batch) -> DriftCheck:
-        return self.study.run(check_contents, job.contents, job.batch)
+    def checked(self, batch: Batch) -> DriftCheck:
+        return self.study.run(check_contents, batch.contents, batch.rows)
 
-    def drift(self, job: Batch) -> Section:
-        return self.study.run(drift_section.drift, job.contents, self.checked(job), job.notes, job.held_out)
+    def drift(self, batch: Batch, called: str = "batch") -> Section:
+        return self.study.run(
+            drift_section.drift, batch.contents, self.checked(batch), batch.notes, batch.held_out, called
+        )
 
 
 def _loaded(file: Upload) -> Contents:
@@ -153,6 +144,6 @@ def _test_rows(dataset: Dataset) -> pd.DataFrame:
     return dataset.frame.iloc[held_out_rows(dataset)[1]]
 
 
-def _job(contents: Contents, file: Upload, scaled: bool) -> Batch:
+def _read_batch(contents: Contents, file: Upload, scaled: bool) -> Batch:
     batch = (read_scaled if scaled else read_batch)(contents, file.data)
     return Batch(contents, batch.table.frame, batch, batch.notes, scaled)

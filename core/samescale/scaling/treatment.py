@@ -55,6 +55,13 @@ class Treatment:
             return self.method.label
         return f"{self.log.label}, then {self.method.label}" if self.method.changes_values else self.log.label
 
+    @property
+    def label_in_a_list(self) -> str:
+        """Without the comma, which would read as the end of an item."""
+        if self.log and self.method.changes_values:
+            return f"{self.log.label} then {self.method.label}"
+        return self.label
+
     @cached_property
     def linear(self) -> bool:
         return self.method.linear and not self.log
@@ -138,3 +145,9 @@ def shared_method(choice: ScalerChoice) -> ScalerChoice:
     """The one method that a mapping gives every column, logs aside, or else the mapping."""
     methods = set() if isinstance(choice, str) else {Treatment(name).method.name for name in choice.values()}
     return methods.pop() if len(methods) == 1 else choice
+
+
+def is_raw(choice: ScalerChoice) -> bool:
+    """Whether it leaves every column as it is."""
+    names = [choice] if isinstance(choice, str) else list(choice.values())
+    return bool(names) and not any(Treatment(name).changes_values for name in names)

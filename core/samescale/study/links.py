@@ -6,29 +6,32 @@ from typing import Any
 
 from samescale.files import strict_json
 from samescale.notes import Note
-from samescale.study.sifting import left_out, sift, to_hand_on
 from samescale.study.source import Source
 from samescale.study.study import Study
+from samescale.study.validation import Declared, declaration_of, ignored_notes, to_hand_on, validate
 
 SAMPLE = "sample"
 # Servers commonly refuse a request line over 8 kB, and escaping can treble the length.
 _LONGEST_VALUE = 1_200
 
 
-def to_query(study: Study, *, typed_numbers: bool) -> dict[str, str]:
+def to_query(study: Study, declared: Declared, *, typed_numbers: bool) -> dict[str, str]:
     """Empty for an upload. Without `typed_numbers` it leaves out the calculator, which may hold an upload's."""
     if study.source.sample is None:
         return {}
-    settings = to_hand_on(study)
-    written = {name: _written(value) for name, value in settings.items() if typed_numbers or "calculator." not in name}
-    return {SAMPLE: study.source.sample} | {name: text for name, text in written.items() if len(text) <= _LONGEST_VALUE}
+    query = {SAMPLE: study.source.sample}
+    for name, value in to_hand_on(study, declared).items():
+        private = not typed_numbers and declaration_of(name, declared).about == "no table"
+        if not private and len(text := _written(value)) <= _LONGEST_VALUE:
+            query[name] = text
+    return query
 
 
-def from_query(source: Source, query: Mapping[str, str]) -> tuple[dict[str, Any], list[Note]]:
+def from_query(source: Source, query: Mapping[str, str], declared: Declared) -> tuple[dict[str, Any], list[Note]]:
     # Mail programs and Community Cloud add parameters of their own.
     ours = {name: _read(text) for name, text in query.items() if not name.startswith(("utm_", "embed", "fbclid"))}
-    settings, ignored = sift(Study(source), ours)
-    return settings, left_out(ignored)
+    settings, ignored = validate(Study(source), ours, declared)
+    return settings, ignored_notes(ignored)
 
 
 def _written(value: object) -> str:

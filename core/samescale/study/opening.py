@@ -8,34 +8,39 @@ from samescale.preparing.plan import require_columns
 from samescale.reading.read import file_bytes
 from samescale.study import project, settings_file
 from samescale.study.samples import described
+from samescale.study.settings import TARGET
 from samescale.study.source import Upload
 from samescale.study.study import Study
+from samescale.study.validation import Declared
 
 
-def open_upload(file: Upload) -> tuple[Study, list[Note]]:
+def open_upload(file: Upload, declared: Declared) -> tuple[Study, list[Note]]:
     """The file's own overrides come before a project's."""
     if not project.is_project(file.data):
         return Study(file.read()), []
     saved = project.from_bytes(file.data)
-    return replace(saved, table=replace(saved.table, overrides={**saved.table.overrides, **file.overrides})).open()
+    table = replace(saved.table, overrides={**saved.table.overrides, **file.overrides})
+    return replace(saved, table=table).open(declared)
 
 
-def open_file(path: Path) -> tuple[Study, list[Note]]:
-    return open_upload(Upload(path.name, file_bytes(path)))
+def open_file(path: Path, declared: Declared) -> tuple[Study, list[Note]]:
+    return open_upload(Upload(path.name, file_bytes(path)), declared)
 
 
-def open_study(file: Upload, path: Path | None, settings: bytes | None, target: str | None) -> tuple[Study, list[Note]]:
+def open_study(
+    file: Upload, path: Path | None, settings: bytes | None, target: str | None, declared: Declared
+) -> tuple[Study, list[Note]]:
     """For a command. The overrides and the target, where given, come before the saved settings."""
     saved = None if settings is None else settings_file.from_json(settings)
     given = {name: value for name, value in file.overrides.items() if value is not None}
-    study, notes = open_upload(replace(file, overrides={**(saved.reading if saved else {}), **given}))
+    study, notes = open_upload(replace(file, overrides={**(saved.reading if saved else {}), **given}), declared)
     if path and not project.is_project(file.data):
         study = replace(study, source=described(study.source, path))
     if saved:
-        chosen, notes = saved.applied_to(study.source)
+        chosen, notes = saved.applied_to(study.source, declared)
         study = replace(study, settings=chosen)
     if target is not None:
-        study = replace(study, settings={**study.settings, "target": target})
+        study = replace(study, settings={**study.settings, **TARGET.set_to(target)})
         require_columns(study.source.table.frame, [target])
         if study.target() is None:
             message = f"{quoted(target)} is a date or an identifier, so it cannot be the target."

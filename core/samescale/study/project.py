@@ -14,9 +14,9 @@ from samescale.reading import limits
 from samescale.reading.formats import PROJECT_MANIFEST
 from samescale.reading.roles import ROLES
 from samescale.study.settings_file import READING_SCHEMA
-from samescale.study.sifting import left_out, sift, to_hand_on
 from samescale.study.source import Source, Upload
 from samescale.study.study import Study
+from samescale.study.validation import Declared, ignored_notes, to_hand_on, validate
 
 VERSION = 1
 SUFFIX = ".samescale"
@@ -74,14 +74,14 @@ class Project:
     def source(self) -> Source:
         return self.table.read().described(self.description, self.next_batch)
 
-    def open(self) -> tuple[Study, list[Note]]:
+    def open(self, declared: Declared) -> tuple[Study, list[Note]]:
         """A file can be edited, so its settings are checked against its table."""
         plain = Study(self.source(), files=self.files)
-        settings, ignored = sift(plain, self.settings)
-        return replace(plain, settings=settings), left_out(ignored)
+        settings, ignored = validate(plain, self.settings, declared)
+        return replace(plain, settings=settings), ignored_notes(ignored)
 
 
-def to_bytes(study: Study) -> bytes:
+def to_bytes(study: Study, declared: Declared) -> bytes:
     project = Project.of(study)
     manifest = {
         "format": "samescale-project",
@@ -89,7 +89,7 @@ def to_bytes(study: Study) -> bytes:
         "files": {part: upload.name for part, upload in project.uploads.items()},
         "reading": dict(project.table.overrides),
         "description": dict(project.description),
-        "settings": to_hand_on(study, in_full=True),
+        "settings": to_hand_on(study, declared, in_full=True),
     }
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -7,9 +7,10 @@ from typing import Any
 
 from samescale.files import read_document
 from samescale.notes import InputError, Note
-from samescale.study.sifting import left_out, sift, to_hand_on
+from samescale.study.settings import FEATURES, TARGET
 from samescale.study.source import Source
 from samescale.study.study import Study
+from samescale.study.validation import Declared, ignored_notes, to_hand_on, validate
 
 VERSION = 1
 
@@ -37,18 +38,18 @@ class Saved:
     reading: Mapping[str, Any]
     settings: Mapping[str, Any]
 
-    def applied_to(self, source: Source) -> tuple[dict[str, Any], list[Note]]:
-        settings, ignored = sift(Study(source), self.settings)
+    def applied_to(self, source: Source, declared: Declared) -> tuple[dict[str, Any], list[Note]]:
+        settings, ignored = validate(Study(source), self.settings, declared)
         if self.fingerprint == source.table.fingerprint:
-            return settings, left_out(ignored)
-        if {"features", "target"} & set(ignored):
+            return settings, ignored_notes(ignored)
+        if FEATURES.name in ignored or TARGET.name in ignored:
             message = "These settings name columns that the open table lacks or cannot use."
             raise InputError.of("other-table", message, "Open the table that they were saved with first.")
         message = "The open file is not the one that these settings were saved with, so the results may differ."
-        return settings, [Note("other-file", message, severity="warning"), *left_out(ignored)]
+        return settings, [Note("other-file", message, severity="warning"), *ignored_notes(ignored)]
 
 
-def to_json(study: Study) -> str:
+def to_json(study: Study, declared: Declared) -> str:
     source = study.source
     document = {
         "format": "samescale-settings",
@@ -56,7 +57,7 @@ def to_json(study: Study) -> str:
         "fingerprint": source.table.fingerprint,
         "reading": dict(source.upload.overrides) if source.upload else {},
         # In full, so that a later release's defaults cannot alter them.
-        "settings": to_hand_on(study, in_full=True),
+        "settings": to_hand_on(study, declared, in_full=True),
     }
     return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 

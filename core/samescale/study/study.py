@@ -1,16 +1,17 @@
 """The open table with the choices that hold on every page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, cast
+from functools import cached_property
+from typing import Any, TypeVar
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import guess_target, make_plan
-from samescale.preparing.plan import FEATURE_ROLES, Missing, Plan, Split, SplitKind
+from samescale.preparing.defaults import make_plan
+from samescale.preparing.plan import FEATURE_ROLES, Plan, Split, SplitKind
 from samescale.preparing.prepare import prepare
 from samescale.preparing.splits import start_days
 from samescale.reading.quantities import with_quantities
@@ -19,6 +20,25 @@ from samescale.reuse import Run
 from samescale.scaling import purposes
 from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, Scaling, after_log
 from samescale.study.memo import Memo
+from samescale.study.setting import Setting
+from samescale.study.settings import (
+    COLUMN_ROLES,
+    DDOF,
+    DROP_DUPLICATES,
+    FEATURES,
+    FIRST_TEST_DAY,
+    GAP_POLICY,
+    RANGE_HIGH,
+    RANGE_LOW,
+    SCALER_BY_COLUMN,
+    SEED,
+    SPLIT,
+    SPLIT_COLUMN,
+    TARGET,
+    TEST_PERCENT,
+    UNITS,
+    scaler_for,
+)
 from samescale.study.source import Source, Upload
 
 T = TypeVar("T")
@@ -39,25 +59,19 @@ class Study:
     run: Run = field(default_factory=Memo)
     files: Mapping[str, Upload] = field(default_factory=dict)
 
-    def get(self, name: str, default: T) -> T:
-        value: T = self.settings.get(name, default)
-        return value
+    def __getitem__(self, setting: Setting[T]) -> T:
+        """The value in use: the stored one where it suits this table, or else the default."""
+        return setting.value_in(self)
 
-    def one_of(self, name: str, options: Sequence[T], default: T) -> T:
-        """The option itself, which may be 2 where the setting is 2.0."""
-        wanted = [value for value in (self.get(name, default), default) if value in options]
-        return options[options.index(wanted[0]) if wanted else 0]
+    def __contains__(self, setting: Setting[Any]) -> bool:
+        return setting.name in self.settings
 
-    def some_of(self, name: str, options: Sequence[T], default: Sequence[T]) -> list[T]:
-        stored = self.get(name, default)
-        return [value for value in (stored if isinstance(stored, list) else default) if value in options]
-
-    def weights(self, name: str, dataset: Dataset) -> dict[str, float]:
-        stored = self.get(name, dict[str, float]())
-        return {c.name: float(stored[c.name]) for c in dataset.features if stored.get(c.name, 1) != 1}
+    def stored(self, setting: Setting[T]) -> T | None:
+        """What the analyst chose, if anything, whether or not it can be used."""
+        return self.settings.get(setting.name)
 
     def roles(self) -> dict[str, Role]:
-        return {**self.source.table.roles, **self.get("roles", {})}
+        return {**self.source.table.roles, **self[COLUMN_ROLES]}
 
     def table(self) -> Table:
         """As it was read, but with numbers in any column of text that was given the role of a quantity."""
@@ -73,14 +87,22 @@ class Study:
         return chosen if chosen in (".", ",") else self.source.table.reading.decimal
 
     def units(self) -> dict[str, str]:
-        return {**self.table().units, **self.get("units", {})}
+        return {**self.table().units, **self[UNITS]}
 
     def columns_with(self, *wanted: str) -> list[str]:
         return [name for name, role in self.roles().items() if role in wanted]
 
     def target(self) -> str | None:
-        chosen = self.get("target", self.source.target or self.run(guess_target, self.source.table.roles))
-        return chosen if chosen in self.columns_with(*FEATURE_ROLES, "constant") else None
+        return self[TARGET] or None
+
+    def possible_features(self) -> list[str]:
+        target = self.target()
+        return [name for name in self.columns_with(*FEATURE_ROLES) if name != target]
+
+    def numeric_features(self) -> list[str]:
+        """The quantities and flags among the features."""
+        plan = self.plan()
+        return [name for name in plan.features if plan.roles[name] != "category"]
 
     def split_columns(self, kind: SplitKind) -> list[str]:
         """The columns that could order or group the rows, likeliest first."""
@@ -97,11 +119,14 @@ class Study:
         return [name for name in names if name != target]
 
     def split(self) -> Split:
-        kind, share = cast(SplitKind, self.get("split", "random")), self.get("test_share", 20) / 100
-        if not (names := self.split_columns(kind)):
+        """At random, unless the table has a column for the split that was chosen."""
+        kind = self.stored(SPLIT) or "random"
+        share = self[TEST_PERCENT] / 100
+        if not self.split_columns(kind):
             return Split(test_share=share)
-        split = Split(kind, self.one_of(f"split.{kind}", names, names[0]), share)
-        start, days = self.get("split.start", ""), self.start_days(split)
+        split = Split(kind, self[SPLIT_COLUMN[kind]], share)
+        start = self[FIRST_TEST_DAY]
+        days = self.start_days(split)
         return replace(split, start=start) if days and days[0] <= start <= days[-1] else split
 
     def start_days(self, split: Split) -> list[str]:
@@ -110,20 +135,24 @@ class Study:
         return self.run(start_days, self.source.table.frame, str(split.column))
 
     def plan(self) -> Plan:
-        outcome, usable = self.target(), set(self.columns_with(*FEATURE_ROLES))
-        features = self.get("features", self.source.features)
-        ends = self.get("range.low", 0.0), self.get("range.high", 1.0)
+        return self._plan
+
+    @cached_property
+    def _plan(self) -> Plan:
+        usable = set(self.possible_features())
+        features = self.stored(FEATURES) if FEATURES in self else self.source.features
+        low, high = self[RANGE_LOW], self[RANGE_HIGH]
         plan = self.run(
             make_plan,
             self.table().frame,
-            features=None if features is None else [name for name in features if name in usable and name != outcome],
-            target=outcome,
+            features=None if features is None else [name for name in features if name in usable],
+            target=self.target(),
             roles=self.roles(),
-            missing=cast(Missing, self.get("missing", "fill")),
-            scaling=Scaling(ddof=self.get("ddof", 1), feature_range=ends if ends[0] < ends[1] else (0.0, 1.0)),
-            seed=self.get("seed", 0),
+            missing=self[GAP_POLICY],
+            scaling=Scaling(ddof=self[DDOF], feature_range=(low, high) if low < high else (0.0, 1.0)),
+            seed=self[SEED],
             units=self.units(),
-            drop_duplicates=self.get("drop_duplicates", False),
+            drop_duplicates=self[DROP_DUPLICATES],
             for_equation=True,
         )
         return replace(plan, split=self.split())  # added afterwards, or its column would leave the default features
@@ -142,20 +171,17 @@ class Study:
 
     def my_choices(self) -> dict[str, str]:
         """A treatment for each feature that can be scaled: standard for a quantity, none for a flag, until changed."""
-        chosen, usual = self.get("per_column", dict[str, str]()), {"quantity": DEFAULT_METHOD, "flag": "none"}
+        chosen = self[SCALER_BY_COLUMN]
+        usual = {"quantity": DEFAULT_METHOD, "flag": "none"}
         plan = self.plan()
         return {name: chosen.get(name, usual[plan.roles[name]]) for name in plan.features if plan.roles[name] in usual}
 
     def scaler(self, purpose: purposes.Purpose = "models") -> str:
         """The shared scaler, or the default where it does not suit the purpose."""
-        return self.one_of("scaler", scaler_options(purpose), DEFAULT_METHOD)
+        return self[scaler_for(purpose)]
 
     def scaling(self, method: str, log: str = "") -> Scaling:
         return self.plan().scaling.using(self.my_choices() if method == PER_COLUMN else after_log(log, method))
-
-
-def scaler_options(purpose: purposes.Purpose) -> list[str]:
-    return [*["none"] * (purpose == "equation"), *purposes.offered(purpose), PER_COLUMN]
 
 
 def _repeating(frame: pd.DataFrame) -> set[str]:

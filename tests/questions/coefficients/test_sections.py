@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from samescale.briefing.findings import FINDINGS
+from samescale.briefing.findings import all_findings
 from samescale.notes import Note
 from samescale.questions.coefficients import sections
 from samescale.questions.coefficients.view import CoefficientsView
-from tests.support import houses, study
+from tests.support import codes, houses, note, numbers, study
 
 
 def test_odds_are_given_per_month_when_asked():
@@ -25,7 +25,7 @@ def test_odds_are_given_per_month_when_asked():
         f"The 95% interval is {least:.2g}% to {most:.2g}% lower."
     )
     assert CoefficientsView(asking).in_real_units().headline == expected
-    assert FINDINGS["coefficients"].work_out(asking).headline == expected
+    assert all_findings()["coefficients"].work_out(asking).headline == expected
 
 
 def test_a_step_is_priced_in_the_targets_unit():
@@ -34,7 +34,7 @@ def test_a_step_is_priced_in_the_targets_unit():
     asked = {"coefficients__focus": "Area", "coefficients__step__Area": 250.0, "units": {"Area": "sq ft", "Price": "$"}}
     section = CoefficientsView(study(frame, **asked)).in_real_units()
     assert section.headline.startswith(f"250 sq ft more Area goes with about ${round(250 * slope, -2):,.0f} more Price")
-    assert section.details[0].rows[1][0].startswith("Year built being 10 years later goes with")
+    assert section["sentences"].rows[1][0].startswith("Year built being 10 years later goes with")
 
 
 @pytest.mark.parametrize("step", [0.0, -5.0, 1e300])
@@ -42,7 +42,7 @@ def test_a_step_that_the_table_cannot_speak_for_is_not_used(step):
     section = CoefficientsView(
         study(houses(), coefficients__focus="Area", coefficients__step__Area=step)
     ).in_real_units()
-    assert section.headline.startswith("100 more Area") and section.caveats[0].code == "bad-step"
+    assert section.headline.startswith("100 more Area") and "bad-step" in codes(section)
 
 
 def test_asking_about_noise_does_not_make_it_an_association():
@@ -53,7 +53,7 @@ def test_asking_about_noise_does_not_make_it_an_association():
 def test_a_bar_too_short_to_see_has_its_number_beside_it():
     frame = pd.DataFrame({"Area": [600, 900, 1500, 2800, 700, 2000], "Baths": [1, 2, 1, 3, 2, 2]})
     view = CoefficientsView(study(frame.assign(Price=50 * frame["Area"] + 90_000 * frame["Baths"])))
-    assert dict(view.in_real_units().lead[0].blocks[1].table[["name", "text"]].to_numpy()) == {
+    assert dict(view.in_real_units()["per unit"].table[["name", "text"]].to_numpy()) == {
         "Area": "50",
         "Baths": "90,000",
     }
@@ -80,5 +80,5 @@ def test_a_penalised_figure_that_was_asked_for_comes_with_its_doubt():
 def test_the_headlines_column_is_flagged_when_the_others_largely_predict_it():
     frame = houses().assign(Twin=lambda frame: frame["Area"] + np.random.default_rng(1).normal(0, 350, 200).round())
     explained = sm.OLS(frame["Area"], sm.add_constant(frame.drop(columns=["Area", "Price"]))).fit().rsquared
-    note = CoefficientsView(study(frame, target="Price")).in_real_units().caveats[0]
-    assert note.message.startswith(f"The other features predict {explained:.0%} of the variation in “Area”")
+    overlap = note(CoefficientsView(study(frame, target="Price")).in_real_units(), "overlap")
+    assert numbers(overlap.message) == [round(100 * explained)] and "“Area”" in overlap.message

@@ -41,7 +41,7 @@ def test_eight_students():
 
 def test_selecting_among_pure_noise():
     example = examples.pure_noise()
-    result = score_leak(example.dataset, example.steps, Scaling(), noise=example.noise)
+    result = score_leak(example.dataset, FittedOn(selection="all", keep=example.keep), Scaling(), noise=example.noise)
     assert result.columns == 10_000
     assert 0.43 <= result.difference.first <= 0.63
     assert result.difference.second == approx(0.8, abs=0.05)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.briefing.findings import chosen
+from samescale.briefing.settings import CHOSEN_FINDINGS
 from samescale.numerics.intervals import Difference
 from samescale.preparing.neighbour_scores import NeighbourScores
 from samescale.questions.models import sections
@@ -26,14 +26,14 @@ def test_a_grid_scored_on_a_sample_says_so_in_its_verdict():
     )
     section = sections.section(view.dataset, first, sections.CloserLook("maxabs", better))
     assert section.headline.endswith(" On 1,600 rows, scaling raises k-NN's R² from 0.500 to 0.600.")
-    drawn = section.lead[0].table.iloc[-1]
+    drawn = section["exhibit"].table.iloc[-1]
     assert drawn[:5].tolist() == ["k-NN on 1,600 rows", "Max-abs", pytest.approx(0.1), 0.05, 0.15]
 
 
 @pytest.mark.parametrize(("shape", "sampled"), [((1_600, 3), True), ((900, 80), True), ((900, 20), False)])
 def test_a_briefing_scores_neighbours_by_themselves_where_the_grid_takes_a_sample(shape, sampled):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=shape).round(2)).add_prefix("c")
-    assert ("prediction" in chosen(study(frame, target="c0"))) == sampled
+    assert ("prediction" in study(frame, target="c0")[CHOSEN_FINDINGS]) == sampled
 
 
 def test_a_table_too_small_to_score_is_refused_before_any_button():
@@ -46,7 +46,7 @@ def test_the_headline_keeps_to_what_changes():
     *_, grid = view.grids()
     section = view.section(grid)
     assert "gradient descent would not converge" in section.headline and "least squares" not in section.headline
-    assert "least squares" in section.lead[1].text
+    assert "least squares" in section["unchanged"].text
 
 
 def test_a_gain_that_only_more_rows_show_is_looked_for_once_the_grid_is_done():

@@ -37,4 +37,4 @@ def test_eighty_columns_fit_one_sentence_with_the_special_ones_first():
     frame = pd.DataFrame({f"c{n}": np.arange(12.0) + 20 for n in range(79)}).assign(spend=DOUBLING)
     section = advice_section.section(advise_all(dataset(frame)))
     assert section.headline == "Of the 80 columns, the advice is standard for 79 and log then standard for 1."
-    assert section.lead[0].rows[0][0] == "spend"
+    assert section["exhibit"].rows[0][0] == "spend"

@@ -48,7 +48,7 @@ def test_a_centre_through_a_log_is_a_geometric_mean_and_is_labelled():
     spend = sample("shop")["Spend"].groupby(found.labels)
     assert found.centres["Spend"].tolist() == approx(spend.agg(gmean).tolist())
     assert [*members.means["Spend"], *members.medians["Spend"]] == approx([*spend.mean(), *spend.median()])
-    assert "geometric mean" in str(cards(rows, found, members, list("abc"), scaling).caveats[0])
+    assert "geometric-centre" in codes(cards(rows, found, members, list("abc"), scaling))
 
 
 def blobs():

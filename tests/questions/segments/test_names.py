@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from samescale.catalogue import SETTINGS
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.segments.names import carried_over
 from samescale.questions.segments.view import SegmentsView
@@ -21,7 +22,9 @@ def names_by_row(some):
 def test_names_survive_a_small_change_also_in_a_settings_file(change):
     before = named(study(sample("wine")), Red=1, White=2, Rosé=3)
     after = with_settings(before, **change)
-    saved, notes = settings_file.from_json(settings_file.to_json(after).encode()).applied_to(after.source)
+    saved, notes = settings_file.from_json(settings_file.to_json(after, SETTINGS).encode()).applied_to(
+        after.source, SETTINGS
+    )
     assert not notes and np.mean(names_by_row(before) == names_by_row(Study(after.source, saved))) > 0.9
 
 
@@ -50,7 +53,7 @@ def test_tables_show_the_columns_that_were_changed_or_weighted():
     wine, faint = sample("wine"), {"Hue": 0.01}
     plain = study(wine, neighbours__weights=faint, segments__weights=faint, segments__index__size=faint)
     changed = with_settings(plain, neighbours__units="Ash", neighbours__factor=0.001)
-    assert {"Hue", "Ash × 0.001"} <= set(NeighboursView(changed).one_row().details[0].blocks[0].header)
+    assert {"Hue", "Ash × 0.001"} <= set(NeighboursView(changed).one_row()["raw"].header)
     segments = SegmentsView(plain)
-    assert "Hue" in segments.comparison().details[0].blocks[1].header and "Hue" in segments.top_rows().lead[0].header
-    assert all("Hue" in [row[0] for row in card.rows] for card in segments.cards().lead[0].blocks)
+    assert "Hue" in segments.comparison()["movers"].header and "Hue" in segments.top_rows()["raw"].header
+    assert all("Hue" in [row[0] for row in card.rows] for card in segments.cards()["exhibit"].blocks)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.briefing.findings import FINDINGS
+from samescale.briefing.findings import all_findings
 from samescale.questions.segments import sections
 from samescale.questions.segments.checks import usual_k
 from samescale.questions.segments.view import SegmentsView
@@ -26,16 +26,16 @@ def test_a_near_tie_names_no_best_number_of_segments(scores, expected):
 
 def test_the_segments_chart_owns_up_to_hidden_columns_and_writes_years_plainly():
     section = SegmentsView(study(houses(), segments__axes=["Year built", "Area"])).comparison()
-    assert "Noise is not drawn" in section.lead[2].text
-    assert "not drawn" not in " ".join(FINDINGS["segments"].work_out(study(houses())).support)
-    across, up = (section.lead[0].blocks[0].spec["encoding"][side]["axis"] for side in "xy")
+    assert "Noise is not drawn" in section["legend"].text
+    assert "not drawn" not in " ".join(all_findings()["segments"].work_out(study(houses())).support)
+    across, up = (section["other"].spec["encoding"][side]["axis"] for side in "xy")
     assert across["title"] == "Year built" and "," not in across["labelExpr"].split("'")[1]
     assert "',.11~r'" in up["labelExpr"]
 
 
 @pytest.mark.parametrize(("log", "header"), [("", ("Centre (mean)", "Median")), ("log", ("Centre", "Mean", "Median"))])
 def test_a_centre_that_is_the_mean_is_shown_once(log, header):
-    assert SegmentsView(study(houses(), segments__log=log)).cards().lead[0].blocks[0].header[1:] == header
+    assert SegmentsView(study(houses(), segments__log=log)).cards()["exhibit"].blocks[0].header[1:] == header
 
 
 def test_segments_open_on_as_many_as_the_table_plainly_has_under_any_scaler():
@@ -53,15 +53,15 @@ def test_segments_open_on_the_fewest_that_tie_and_on_three_without_structure(sco
 
 
 def test_segments_have_early_and_late_years():
-    cards = SegmentsView(study(houses()[["Year built"]], segments__k=2)).cards().lead[0].blocks
+    cards = SegmentsView(study(houses()[["Year built"]], segments__k=2)).cards()["exhibit"].blocks
     assert sorted(card.caption.partition(". ")[2] for card in cards) == ["Early Year built.", "Late Year built."]
 
 
 def test_names_go_only_on_the_segments_that_were_named_and_movers_show_the_hidden_column():
     plain = study(houses(), segments__axes=["Year built", "Area"])
     section = SegmentsView(named(plain, Big=1)).comparison()
-    assert ["Big" in set(chart.table["segment"]) for chart in section.lead[0].blocks] == [False, True]
-    movers = section.details[0].blocks[1]
+    assert ["Big" in set(chart.table["segment"]) for chart in section["exhibit"].blocks] == [False, True]
+    movers = section["movers"]
     assert movers.header[-1] == "Noise" and "Big" not in set(movers.data()["From"])
 
 
@@ -69,7 +69,7 @@ def test_a_briefings_table_of_segments_has_the_columns_that_its_headline_names()
     draw, group = np.random.default_rng(0), np.repeat([0, 1, 2], [70, 65, 65])
     frame = pd.DataFrame({f"side {n}": np.array([0, -9, 9])[group] + draw.normal(size=200) for n in range(4)})
     frame["warmth"] = np.array([1.5, 0, 0])[group] + draw.normal(size=200)
-    cards = FINDINGS["cards"].work_out(study(frame))
+    cards = all_findings()["cards"].work_out(study(frame))
     assert cards.headline.endswith("high warmth.") and "warmth" in cards.exhibits[0].header
 
 
@@ -77,5 +77,5 @@ def test_a_briefings_table_of_segments_has_the_columns_that_its_headline_names()
 def test_a_briefing_singles_out_a_column_only_if_it_is_well_ahead(spread, singled_out):
     values = np.random.default_rng(0).normal(size=(200, 3))
     frame = pd.DataFrame(values / values.std(axis=0) * [100, spread, 1], columns=["income", "spend", "age"])
-    finding = FINDINGS["neighbours"].work_out(study(frame))
-    assert ("income" in finding.advice[0], bool(finding.figures)) == (singled_out, singled_out)
+    finding = all_findings()["neighbours"].work_out(study(frame))
+    assert ("income" in finding.advice["scale-before-distances"], bool(finding.figures)) == (singled_out, singled_out)

@@ -20,6 +20,7 @@ from samescale.preparing.defaults import default_positive
 from samescale.preparing.design import Design, Term, build_design
 from samescale.preparing.plan import Split
 from samescale.preparing.sampling import stratified_rows
+from samescale.questions.coefficients.forms import FORMS, Form, models_for
 from samescale.questions.coefficients.rare_levels import Pooling, pool_rare_levels
 from samescale.questions.coefficients.terms import (
     overlap_notes,
@@ -33,8 +34,6 @@ from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Scaling
 
-MODELS = ("ols", "ridge", "lasso", "logistic")
-PENALISED = ("ridge", "lasso")
 # The two equations agree when no prediction differs by more than this share of the predictions' size.
 AGREEMENT = 1e-6
 MOST_TUNING_ROWS = 5_000
@@ -48,6 +47,11 @@ class Model:
     penalty: float | None = None
     target_scaler: str = "none"
     positive: str | None = None
+
+    @property
+    def form(self) -> Form:
+        require_choice(self.name, FORMS, "model")
+        return FORMS[self.name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +89,13 @@ class FittedEquation(Coefficients):
     scaled: Fit
     pooling: Pooling
 
+    @property
+    def form(self) -> Form:
+        return FORMS[self.model]
 
-def models_for(target: Column) -> tuple[str, ...]:
-    return ("logistic" if target.levels else "ols", *PENALISED)
+    @property
+    def classes(self) -> bool:
+        return self.positive is not None
 
 
 def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
@@ -98,7 +106,8 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
         message = f"An equation cannot be restated in original units after {quoted(unsuited[0].label)}."
         raise InputError.of("wrong-scaler", message, "Use a linear scaler, with or without a log.")
     classes = positive is not None
-    pooling = pool_rare_levels(dataset.filled, target.values) if model.name == "logistic" else Pooling({})
+    # Without a penalty, a rare level whose rows are all of one class has no finite coefficient.
+    pooling = pool_rare_levels(dataset.filled, target.values) if classes and not model.form.penalised else Pooling({})
     design = varying_terms(build_design(pooling.apply(dataset.filled), replace(scaling, weights={}), "reference"))
     rulers = [
         fit_column(term.name, column.recorded.summary, term.treatment)
@@ -107,7 +116,7 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
     *shaped, outcome = map(_reshaped, (*design.columns, target), (*rulers, target_ruler))
     notes = [*dataset.notes, *pooling.notes, *design.notes, *Ruler((*rulers, target_ruler)).notes]
     factors, original = np.full(len(design.terms), np.nan), None
-    if model.name not in PENALISED:
+    if not model.form.penalised:
         require_spare_rows(len(dataset), len(shaped))
         factored = Factored.of([*shaped, outcome])
         kept, merged = separable_terms(design, factored.only(range(len(shaped))))
@@ -165,9 +174,8 @@ def _reshaped(column: Column, ruler: ColumnRuler) -> Summary:
 
 def outcome_of(dataset: Dataset, model: Model) -> tuple[Column, str | None]:
     """The target as numbers. Classes become one class against the rest."""
-    require_choice(model.name, MODELS, "model")
     target = dataset.require_target()
-    if model.name not in models_for(target):
+    if not model.form.suits(target):
         kind = "holds classes" if target.levels else "is a quantity"
         message = f"The target {quoted(target.name)} {kind}, which the model {quoted(model.name)} does not suit."
         raise InputError.of("wrong-model", message, f"Use {quoted(models_for(target)[0])}.", target.name)
@@ -187,7 +195,7 @@ def _for_target(scaling: Scaling, model: Model, target: Column) -> Scaling:
 
 
 def fit_penalised(scaled: Floats, outcome: Floats, tuning: Positions, model: Model, classes: bool, seed: int) -> Fit:
-    lasso = model.name == "lasso"
+    lasso = model.form.sparse
     return regression.penalised(scaled, outcome, tuning, lasso=lasso, classes=classes, penalty=model.penalty, seed=seed)
 
 

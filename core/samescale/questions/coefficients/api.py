@@ -39,9 +39,11 @@ def explain_coefficients(
     frame = with_text_names(frame)
     require_choice(missing, ("fill", "drop"), "missing-value policy")
     if str(target) in frame.columns and pd.api.types.is_numeric_dtype(outcome := frame[str(target)]):
-        if model == "ols" and not Summary(as_numbers(outcome)).constant:
+        # A model that suits only one kind of target settles the role of a column of numbers.
+        form = Model(model).form
+        if not form.classes and not Summary(as_numbers(outcome)).constant:
             roles = {str(target): "quantity", **(roles or {})}
-        elif model == "logistic" and outcome.nunique() == 2:
+        elif not form.quantity and outcome.nunique() == 2:
             roles = {str(target): "flag", **(roles or {})}
     scaling = Scaling(scaler, ddof, feature_range)
     plan = make_plan(

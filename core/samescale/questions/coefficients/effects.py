@@ -36,11 +36,12 @@ class Effect:
     no_effect_because: str = ""  # why there is no effect to state
     as_times: bool = False  # a ratio is said as "2.5 times", and not as a percentage
 
+    doubling: bool = False  # the step starts with a word of ours, and not with a column's name
+
     @property
     def phrase(self) -> str:
         """The step, to stand inside a sentence."""
-        doubling = self.step.startswith("Doubling ") and not self.name.startswith("Doubling ")
-        return f"d{self.step[1:]}" if doubling else self.step
+        return self.step[0].lower() + self.step[1:] if self.doubling else self.step
 
     @property
     def detectable(self) -> bool:
@@ -92,7 +93,11 @@ def effects(dataset: Dataset, result: FittedEquation, focus: Focus) -> list[Effe
             size = difference(step, unit)
             phrase = f"{term.column} being {size} later" if unit == YEAR else f"{size} more {term.column}"
         margin = math.nan if fit.margins is None else float(fit.margins[position]) * step
-        found.append(Effect(term.name, phrase, float(fit.slopes[position]) * step, margin))
+        found.append(
+            Effect(
+                term.name, phrase, float(fit.slopes[position]) * step, margin, doubling=bool(log) and term.level is None
+            )
+        )
     as_times = is_ratio(result) and any(map(_too_large_for_a_percentage, found))
     return [replace(effect, as_times=as_times) for effect in found]
 
@@ -104,14 +109,19 @@ def _too_large_for_a_percentage(effect: Effect) -> bool:
 
 def outcome_name(dataset: Dataset, result: FittedEquation) -> str:
     target, log = dataset.require_target().name, result.target_ruler.treatment.log
-    if result.positive is not None:
-        return f"odds of {target} being {level_name(result.positive)}"
+    if result.classes:
+        return f"odds of {target} being {level_name(str(result.positive))}"
     return f"1 + {target}" if log and log.floor else target
+
+
+def the_outcome(dataset: Dataset, result: FittedEquation) -> str:
+    """With the article that odds take."""
+    return f"the {outcome_name(dataset, result)}" if result.classes else outcome_name(dataset, result)
 
 
 def is_ratio(result: FittedEquation) -> bool:
     """Whether effects multiply the outcome instead of adding to it."""
-    return result.positive is not None or bool(result.target_ruler.treatment.log)
+    return result.classes or bool(result.target_ruler.treatment.log)
 
 
 def _ratio(size: float) -> float:
@@ -133,9 +143,15 @@ def _times(size: float) -> str:
     return number(ratio, 2, beside=abs(ratio - 1)) if abs(ratio - 1) < 0.1 else number(rounded(ratio))
 
 
+def size_in_words(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
+    """Such as '500 g more' or '3 times'."""
+    return f"{_times(effect.size)} times" if effect.as_times else " ".join(_in_words(dataset, result, effect.size))
+
+
 def change(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
     """Such as '500 g more' or '3 times the', to stand before the outcome's name."""
-    return f"{_times(effect.size)} times the" if effect.as_times else " ".join(_in_words(dataset, result, effect.size))
+    size = size_in_words(dataset, result, effect)
+    return f"{size} the" if effect.as_times else size
 
 
 def interval(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
@@ -156,16 +172,15 @@ def sentence(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
     held = ", other columns held constant" if len({term.column for term in result.terms}) > 1 else ""
     if effect.no_effect_because:
         return effect.no_effect_because
-    if effect.size == 0 and result.model == "lasso":
+    if effect.size == 0 and result.form.sparse:
         return f"The lasso leaves out {effect.name}."
     if effect.undetectable:
-        the = "the " if result.positive is not None else ""
-        return f"{effect.step} goes with no detectable difference in {the}{outcome}{held}."
+        return f"{effect.step} goes with no detectable difference in {the_outcome(dataset, result)}{held}."
     return f"{effect.step} goes with about {change(dataset, result, effect)} {outcome}{held}."
 
 
 def left_side(dataset: Dataset, result: FittedEquation) -> str:
     outcome = outcome_name(dataset, result)
-    if result.positive is not None:
+    if result.classes:
         return f"log-{outcome}"
     return f"ln({outcome})" if result.target_ruler.treatment.log else outcome

@@ -69,7 +69,11 @@ def equation(dataset: Dataset, result: FittedEquation, checked: HeldOut | Note) 
     if any(term.level is not None for term in result.terms):
         check += " A term in square brackets is 1 when true and 0 when not."
     formulas = [
-        Formula("In original units", _equation(left, result.intercept, result.original.slopes.tolist(), original)),
+        Formula(
+            "In original units",
+            _equation(left, result.intercept, result.original.slopes.tolist(), original),
+            name="original",
+        ),
         Formula(
             "As fitted, on scaled columns",
             _equation(scaled_left, result.scaled_intercept, result.scaled.slopes.tolist(), scaled),

@@ -11,14 +11,7 @@ from samescale.numerics.qr import UnitColumns
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
 from samescale.preparing.scoring import Scoring, make_scoring
-from samescale.questions.coefficients.analysis import (
-    MOST_TUNING_ROWS,
-    PENALISED,
-    FittedEquation,
-    Model,
-    fit_penalised,
-    outcome_of,
-)
+from samescale.questions.coefficients.analysis import MOST_TUNING_ROWS, FittedEquation, Model, fit_penalised, outcome_of
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Scaling
@@ -38,7 +31,7 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: FittedEqu
     if fitted.model != model.name:
         model = replace(model, name=fitted.model, penalty=None)
     classes, shaped = bool(target.levels), replace(target, values=fitted.target_ruler.reshape(target.values))
-    tuned = model.name in PENALISED and model.penalty is None
+    tuned = model.form.penalised and model.penalty is None
     scoring = make_scoring(replace(dataset, target=shaped), repeats=5 if tuned else 10, metric=fitted.metric)
     design = build_design(fitted.pooling.apply(dataset), replace(scaling, weights={}), "reference", scoring.rows)
     design = design.only(np.flatnonzero([term in fitted.terms for term in design.terms]))
@@ -46,10 +39,10 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: FittedEqu
 
     def predict(train: Positions, test: Positions) -> Floats:
         training, testing = design.prepared(train, test)
-        if model.name == "ols":
+        if not model.form.penalised:
+            if classes:
+                return regression.logistic(list(map(Summary, training.T)), scoring.outcome[train]).predict(testing.T)
             return _least_squares_predictions(training, scoring.outcome[train], testing)
-        if model.name == "logistic":
-            return regression.logistic(list(map(Summary, training.T)), scoring.outcome[train]).predict(testing.T)
         ruler = fit_column(target.name, Summary(scoring.outcome[train]), linear_step)
         tuning = np.arange(min(len(train), MOST_TUNING_ROWS))
         fit = fit_penalised(training, ruler.apply(scoring.outcome[train]), tuning, model, classes, scoring.seed)

@@ -2,24 +2,26 @@
 
 from samescale.display import charts, palette
 from samescale.display.brief import Brief, brief
-from samescale.display.section import Chart, Section
+from samescale.display.section import Chart
+from samescale.questions.data import sections
+from samescale.study.finding import Finding, always
+from samescale.study.study import Study
 
 
-def spreads(section: Section) -> Brief:
+def _spreads(study: Study) -> Brief:
+    section = study.run(sections.spreads, study.dataset())
     support = (
         "Spread (SD) is how far values typically lie from their average. Matching and grouping add up the differences "
         "between two rows, their distance, so a column with big numbers counts most. Scaling evens that out."
     )
-    # The page's log axis shows every column, but hides from a newcomer how far the widest dwarfs the rest.
-    bars = [
-        charts.bars(
-            dots.title,
-            dots.table.assign(colour=palette.RAW),
-            "SD, in each column's own units",
-            dots.alt,
-            (0, 1.2 * dots.table["value"].max()),
-        )
-        for dots in section.lead
-        if isinstance(dots, Chart)
-    ]
-    return brief(section, exhibits=bars, support=[support])
+    exhibits = [_as_bars(section["exhibit"])] if "exhibit" in section else []
+    return brief(section, exhibits=exhibits, support=[support])
+
+
+def _as_bars(dots: Chart) -> Chart:
+    """The page's log axis shows every column, but hides from a newcomer how far the widest dwarfs the rest."""
+    rows = dots.table.assign(colour=palette.RAW)
+    return charts.bars(dots.title, rows, "SD, in each column's own units", dots.alt, (0, 1.2 * rows["value"].max()))
+
+
+FINDINGS = (Finding("spreads", "How widely the columns vary", _spreads, place=10, usual=always),)

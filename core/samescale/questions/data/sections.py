@@ -59,7 +59,7 @@ def spreads(dataset: Dataset) -> Section:
     height = charts.rows_height(len(shown), 40 if len(shown) <= 5 else 24)
     return Section(
         headline,
-        [_spread_dots().fill(title, headline, table, height, domain=domain, ticks=ticks.tolist())],
+        [_spread_dots().fill(title, headline, table, height, domain=domain, ticks=ticks.tolist()).named("exhibit")],
         caveats=dataset.notes,
         method=[
             f"Spread is the standard deviation (SD) of the values present. {conventions(ddof)}",

@@ -62,7 +62,7 @@ def section(dataset: Dataset, result: Audit, setup: AuditSetup) -> Section:
         rows.append((capitalised(named(str(leak), entry)), capitalised(verdict), *cells))
     header = ("Shortcut", "Verdict", "Honest", "Leaky", "Leaky minus honest", "95% interval")
     guess = f"Every shortcut. Guessing scores {wording.score_text(result.guess, metric)}"
-    lead: list[Block] = [_chart(result, ranked, headline)] if ranked else []
+    lead: list[Block] = [_chart(result, ranked, headline).named("exhibit")] if ranked else []
     caveats = wording.own_notes(dataset, result.notes, but="filled")
     if any(entry.difference.verdict != "none" for entry in tested.values()):
         caveats.append(
@@ -72,7 +72,11 @@ def section(dataset: Dataset, result: Audit, setup: AuditSetup) -> Section:
         message = f"The grouping matters if the model will meet new values of {tested['group'].columns[0]}."
         caveats.append(Note("group-leak", message, "Then split by group."))
     return Section(
-        headline, lead, [Grid(guess, header, rows, 2, table.reset_index())], caveats, _method(dataset, result, setup)
+        headline,
+        lead,
+        [Grid(guess, header, rows, 2, table.reset_index(), name="shortcuts")],
+        caveats,
+        _method(dataset, result, setup),
     )
 
 

@@ -4,13 +4,17 @@ from dataclasses import replace
 
 from samescale.display import wording
 from samescale.display.brief import Brief, brief
-from samescale.display.section import Section
 from samescale.notes import listed
-from samescale.questions.leakage.audit import Audit
 from samescale.questions.leakage.audit_section import named
+from samescale.questions.leakage.view import AuditView
+from samescale.study.finding import Finding, has_target
+from samescale.study.study import Study
 
 
-def audit(section: Section, result: Audit) -> Brief:
+def _audit(study: Study) -> Brief:
+    view = AuditView(study)
+    result = view.result()
+    section = view.section(result)
     inflating = [leak for leak, checked in result.tested.items() if checked.difference.verdict == "higher"]
     support = (
         "A shortcut lets a model see something of the rows that it is tested on, so it can look better than it will "
@@ -21,4 +25,7 @@ def audit(section: Section, result: Audit) -> Brief:
         avoided = listed((named(leak, result.tested[leak]) for leak in inflating), 4)
         advice = f"When testing a model, avoid {avoided}: the score would be inflated."
     caveats = [replace(note, severity="warning") if note.code == "group-leak" else note for note in section.caveats]
-    return brief(section, support=[support], advice=[advice], caveats=caveats)
+    return brief(section, support=[support], advice={"avoid-leaks": advice}, caveats=caveats)
+
+
+FINDINGS = (Finding("audit", "Shortcuts that flatter a model", _audit, place=70, usual=has_target),)

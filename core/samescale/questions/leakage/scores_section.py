@@ -53,7 +53,9 @@ def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
         "undecided": f"There is no verdict on {listed(taken)}: {interval}.",
     }[difference.verdict]
     figures += [Figure("Leaky", leaky), Figure("Leaky minus honest", wording.difference_text(difference, metric))]
-    if difference.verdict == "none" and not any(note.code.startswith("nothing-to") for note in result.notes):
+    if difference.verdict == "none" and not any(
+        note.code in ("nothing-to-fill", "nothing-to-select") for note in result.notes
+    ):
         message = "No detectable effect is not proof of none, and other data may differ."
         caveats.append(Note("no-effect", message, "Fitting on training rows alone is always safe."))
     return Section(

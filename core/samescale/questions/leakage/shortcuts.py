@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pandas as pd
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, quoted
 from samescale.numerics.intervals import Difference
-from samescale.numerics.predictors import PREDICTORS, nearest_neighbours
+from samescale.numerics.predictors import PREDICTORS, PREDICTORS_THAT_LEAN_ON_TWINS
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
@@ -140,8 +139,7 @@ def _against_shuffling(dataset: Dataset, setup: AuditSetup, split: Split) -> Tes
     scoring = make_scoring(dataset, split=split)
     design, draw = build_design(dataset, setup.scaling, "distance", scoring.rows), np.random.default_rng(scoring.seed)
 
-    # Nearer neighbours count for more, so that the model can lean on a twin as a forest or boosting would.
-    model = partial(nearest_neighbours, weights="distance") if setup.model == "knn" else PREDICTORS[setup.model]
+    model = PREDICTORS_THAT_LEAN_ON_TWINS[setup.model]
 
     def careful(train: Positions, test: Positions) -> Floats:
         training, testing = design.prepared(train, test)

@@ -1,32 +1,89 @@
-"""What the leak audit is set to. The Leakage page's leaky settings stay on that page."""
+"""The Leakage page's results, for a table and its settings."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from samescale.display.section import Section
-from samescale.preparing.plan import SplitKind
-from samescale.questions.leakage import audit, audit_section, shortcuts
+from samescale.preparing.dataset import Dataset
+from samescale.questions.leakage import audit, audit_section, examples, scores_section, values_section
 from samescale.questions.leakage.audit import Audit
+from samescale.questions.leakage.pipeline import FittedOn
+from samescale.questions.leakage.scores import score_leak
+from samescale.questions.leakage.settings import (
+    AUDIT_DATES,
+    AUDIT_GROUPS,
+    COLUMN,
+    COLUMNS_KEPT,
+    FILL_FITTED_ON,
+    MODEL,
+    NOISE_COLUMNS,
+    SCALER_FITTED_ON,
+    SELECTION_FITTED_ON,
+    SUBJECT,
+    rows_to_split,
+)
+from samescale.questions.leakage.shortcuts import AuditSetup
+from samescale.questions.leakage.values import leak_values
+from samescale.scaling.treatment import Scaling
 from samescale.study.study import Study
+
+_EXAMPLES = {"hours": examples.study_hours, "noise": examples.pure_noise}
+
+
+class LeakageView:
+    """The analyst's own table, or the `example` that they chose, with each step fitted on the rows that they chose."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.subject = study[SUBJECT]
+        self.example = study.run(_EXAMPLES[self.subject]) if self.subject in _EXAMPLES else None
+        self.rows = self.example.dataset if self.example else rows_to_split(study)
+        self.shows_values = self.subject in SCALER_FITTED_ON and bool(self.rows.quantities)
+        self.has_gaps = any(column.summary.missing for column in self.rows.features)
+        self.scaling = study.scaling(study.scaler("leakage")) if self.shows_values else Scaling()
+
+    def _scaling_steps(self) -> FittedOn:
+        if not self.shows_values:
+            return FittedOn()
+        fill = self.study[FILL_FITTED_ON] if self.has_gaps else "training"
+        return FittedOn(self.study[SCALER_FITTED_ON[self.subject]], fill)
+
+    def values(self) -> Section:
+        if not self.shows_values:
+            return Section("No feature is a quantity, so no scaler can leak. Other steps still can.", ())
+        column = self.rows.quantities[0].name if self.example else self.study[COLUMN]
+        result = self.study.run(leak_values, self.rows, column, self._scaling_steps(), self.scaling)
+        return self.study.run(values_section.values, self.rows, result, self.scaling)
+
+    def rows_to_score(self) -> Dataset:
+        dataset = self.example.dataset if self.example else self.study.dataset_for_leaks()
+        dataset.require_target()
+        return dataset
+
+    def scores(self) -> Section:
+        study = self.study
+        dataset = self.rows_to_score()
+        steps = replace(self._scaling_steps(), selection=study[SELECTION_FITTED_ON[self.subject]])
+        noise = 0
+        if self.example:
+            steps = replace(steps, keep=self.example.keep)
+            noise = self.example.noise
+        elif steps.selection != "off":
+            steps = replace(steps, keep=study[COLUMNS_KEPT])
+            noise = study[NOISE_COLUMNS]
+        result = study.run(score_leak, dataset, steps, self.scaling, study[MODEL], noise, study.run)
+        return study.run(scores_section.scores, dataset, result, self.scaling)
 
 
 class AuditView:
     def __init__(self, study: Study) -> None:
-        self.study, self.dataset = study, study.dataset_for_leaks()
+        self.study = study
+        self.dataset = study.dataset_for_leaks()
         self.dataset.require_target()
-        self.options: dict[SplitKind, list[str]] = {}
-        self.columns: dict[SplitKind, str] = {}
-        self._choose("time", study.run(shortcuts.likeliest_date, self.dataset) or "")
-        self._choose("group", study.run(shortcuts.likeliest_groups, self.dataset) or "")
-        self.setup = shortcuts.AuditSetup(
-            study.scaling(study.scaler("leakage")),
-            study.get("leakage.model", "knn"),
-            date=self.columns["time"] or None,
-            groups=self.columns["group"] or None,
+        scaling = study.scaling(study.scaler("leakage"))
+        self.setup = AuditSetup(
+            scaling, study[MODEL], date=study[AUDIT_DATES] or None, groups=study[AUDIT_GROUPS] or None
         )
-
-    def _choose(self, kind: SplitKind, usual: str) -> None:
-        self.options[kind] = [*[""] * (not usual), *self.study.split_columns(kind)] or [usual]
-        self.columns[kind] = self.study.one_of(f"audit.{kind}", self.options[kind], usual)
 
     def result(self, progress: Callable[[float], object] = lambda done: None) -> Audit:
         return audit.audit(self.dataset, self.setup, run=self.study.run, progress=progress)

@@ -46,12 +46,15 @@ def _within_its_steps(model: Any, training: Floats, outcome: Floats) -> bool:
 
 @dataclass(frozen=True)
 class ModelKind:
+    """One that `uses_neighbours` is the model that the Neighbours page scores too."""
+
     name: str
     label: str
     label_for_classes: str
     group: Group
     make: Callable[[Task], Any]
     converged: Callable[[Any, Floats, Floats], bool] = lambda model, training, outcome: True
+    uses_neighbours: bool = False
 
 
 def _neighbours(task: Task) -> Any:
@@ -168,7 +171,7 @@ def _forest(task: Task) -> Any:
 KINDS = {
     kind.name: kind
     for kind in (
-        ModelKind("knn", "k-NN", "k-NN", "distance", _neighbours),
+        ModelKind("knn", "k-NN", "k-NN", "distance", _neighbours, uses_neighbours=True),
         ModelKind("svm", "SVM", "SVM", "distance", _svm, _within_its_steps),
         ModelKind("ridge", "ridge", "ridge logistic", "penalty", _ridge, _tuned_within_its_steps),
         ModelKind("lasso", "lasso", "lasso logistic", "penalty", _lasso, _tuned_within_its_steps),

@@ -94,17 +94,14 @@ def lasso(dataset: Dataset, sides: RawAndScaled, kept: pd.DataFrame, scaling: Sc
 
 
 def descent(dataset: Dataset, sides: RawAndScaled, result: Descent, scaling: Scaling) -> Section:
-    def progress(side: str) -> str:
+    def progress(side: str, goal: str) -> str:
         if (steps := result.arrival[side]) is not None:
             return f"reaches the best fit in {counted(steps, 'step')}"
-        return (
-            f"is {share(max(1 - result.losses[side].iloc[-1], 0) / (1 - result.best[side]))} of "
-            f"the way there after {STEPS}"
-        )
+        gained = max(1 - result.losses[side].iloc[-1], 0) / (1 - result.best[side])
+        return f"is {share(gained)} of the way {goal}"
 
-    headline = f"Scaled, gradient descent {progress('scaled')}. Raw, it {progress('raw')}."
-    if result.arrival["scaled"] is None:
-        headline = headline.replace(f"way there after {STEPS}", f"way to the best fit after {STEPS} steps", 1)
+    scaled = progress("scaled", f"to the best fit after {STEPS} steps")
+    headline = f"Scaled, gradient descent {scaled}. Raw, it {progress('raw', f'there after {STEPS}')}."
     rows = (
         result.losses.rename(columns=capitalised)
         .rename_axis("step")

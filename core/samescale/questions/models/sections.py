@@ -8,7 +8,7 @@ import pandas as pd
 
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised
-from samescale.display.section import Chart, Grid, Section, Text
+from samescale.display.section import Block, Chart, Grid, Section, Text
 from samescale.display.template import on, slot, template, text_slot
 from samescale.display.wording import scaler_heading
 from samescale.notes import Note, counted, listed
@@ -17,6 +17,9 @@ from samescale.preparing.dataset import Dataset
 from samescale.preparing.neighbour_scores import NeighbourScores
 from samescale.questions.models.analysis import NEGLIGIBLE, UNSCALED, ModelGrid, ModelRow
 from samescale.questions.models.kinds import KINDS
+
+# After a model's name on the chart. Gradient descent's name says it already.
+_GROUP_TAGS = {"distance": " · distance", "penalty": " · penalty", "gradient": "", "not at all": " · scale-free"}
 
 
 @dataclass(frozen=True)
@@ -46,17 +49,22 @@ def verdicts(result: ModelGrid) -> tuple[list[str], list[str]]:
     partly = {row: f" (under {_scalers(row.helped_by)})" for row in helped if len(row.helped_by) < len(row.changes)}
     gaining = listed((model_label(result, row) + partly.get(row, "") for row in helped if row.changes), 8)
     rescued = listed(model_label(result, row) for row in helped if not row.changes)
-    size = len(result.scoring.rows)
-    scope = f" in a sample of {size:,} rows" * any(note.code == "sampled" for note in result.scoring.notes)
+    scope = ""
+    if any(note.code == "sampled" for note in result.scoring.notes):
+        scope = f" in a sample of {len(result.scoring.rows):,} rows"
     if gaining:
         changes = [f"Scaling helps {gaining} here."]
-        changes += [f"Without scaling, {rescued} would not converge."] * bool(rescued)
+        if rescued:
+            changes.append(f"Without scaling, {rescued} would not converge.")
     else:
-        though = f", but without it {rescued} would not converge" * bool(rescued)
+        though = f", but without it {rescued} would not converge" if rescued else ""
         changes = [f"No model's score detectably gains from scaling{scope or ' here'}{though}."]
-    changes += [f"Scaling hurts {'; '.join(hurt)}."] * bool(hurt)
-    rest = [f"There is no detectable difference{scope} for {listed(unmoved, 8, 'or')}."]
-    return changes, [*rest * bool(unmoved and (helped or hurt)), *_best_scaler(result, helped)]
+    if hurt:
+        changes.append(f"Scaling hurts {'; '.join(hurt)}.")
+    rest = []
+    if unmoved and (helped or hurt):
+        rest.append(f"There is no detectable difference{scope} for {listed(unmoved, 8, 'or')}.")
+    return changes, [*rest, *_best_scaler(result, helped)]
 
 
 def _best_scaler(result: ModelGrid, helped: list[ModelRow]) -> list[str]:
@@ -99,9 +107,12 @@ def section(dataset: Dataset, result: ModelGrid, closer: CloserLook | None = Non
         verdicts(result) if finished else ([f"Scored {len(result.rows)} of {len(KINDS)} models so far."], [])
     )
     said = " ".join([*changes, _on_more_rows(closer.scores)] if closer else changes)
+    lead: list[Block] = [_chart(result, closer, said).named("exhibit")]
+    if rest:
+        lead.append(Text(" ".join(rest), name="unchanged"))
     return Section(
         said,
-        [_chart(result, closer, said), *[Text(" ".join(rest))] * bool(rest)],
+        lead,
         [Grid(title + wording.score_text(result.guess, scoring.metric), header, cells, 2, result.table)],
         caveats,
         [
@@ -119,7 +130,7 @@ def section(dataset: Dataset, result: ModelGrid, closer: CloserLook | None = Non
 
 def _name(result: ModelGrid, row: ModelRow) -> str:
     label = model_label(result, row)
-    return label if "-" in label else capitalised(label)
+    return label if row.kind.uses_neighbours else capitalised(label)  # its k is a symbol
 
 
 def _cell(result: ModelGrid, row: ModelRow, scaler: str) -> str:
@@ -139,8 +150,8 @@ def _chart(result: ModelGrid, closer: CloserLook | None, description: str) -> Ch
     scoring, scalers = result.scoring, [name for name in result.scalers if name != UNSCALED]
     stretch, points, remarks, names = 100 if scoring.classes else 1, [], [], []
     for row in result.rows:
-        name, why = _name(result, row), row.kind.group.replace("not at all", "scale-free")
-        names.append(name := name if why in name.lower() else f"{name} · {why}")
+        name = _name(result, row) + _GROUP_TAGS[row.kind.group]
+        names.append(name)
         for scaler, difference in row.changes.items():
             tip = f"{_name(result, row)}, {wording.scaler_label(scaler)}: {_cell(result, row, scaler)}"
             points.append(
@@ -153,11 +164,12 @@ def _chart(result: ModelGrid, closer: CloserLook | None, description: str) -> Ch
             )
         if UNSCALED in row.failures:
             remarks.append((name, "converges only when scaled" if row.scores else "does not converge"))
-        if closer and row.kind.name == "knn" and (scores := closer.scores).scoring.metric == scoring.metric:
+        if closer and row.kind.uses_neighbours and (scores := closer.scores).scoring.metric == scoring.metric:
             names.append(name := f"{_name(result, row)} on {len(scores.scoring.rows):,} rows")
             ends = (stretch * v for v in (scores.difference.size, scores.difference.low, scores.difference.high))
             points.append((name, scaler_heading(closer.scaler), *ends, _on_more_rows(scores)))
-            scalers += [closer.scaler] * (closer.scaler not in scalers)
+            if closer.scaler not in scalers:
+                scalers.append(closer.scaler)
     return _dots().fill(
         "Each model's change from unscaled, with its 95% interval",
         description,

@@ -3,24 +3,20 @@
 from samescale.display.section import Section
 from samescale.preparing.budgets import outgrows_the_grid
 from samescale.preparing.neighbour_scores import score_neighbours
-from samescale.questions.models import sections
+from samescale.questions.models import mechanism_sections, mechanisms, sections
 from samescale.questions.models.analysis import ModelGrid, fill_grid, grid_scoring
 from samescale.questions.models.kinds import KINDS
+from samescale.questions.models.settings import GRID_SCALERS, MECHANISM
 from samescale.reuse import Stream
 from samescale.scaling.methods import MAIN_METHODS
-from samescale.scaling.treatment import PER_COLUMN
-from samescale.study.study import Study, scaler_options
-
-MOST_SCALERS = 5
+from samescale.study.study import Study
 
 
 class ModelsView:
     def __init__(self, study: Study) -> None:
         self.study, self.dataset = study, study.dataset(for_model=True)
         self.dataset.require_target()
-        usual = [*MAIN_METHODS, *[PER_COLUMN] * (study.scaler() == PER_COLUMN)]
-        self.chosen = study.some_of("models.scalers", scaler_options("models"), usual)
-        self.scalers = [study.scaling(method).scaler for method in self.chosen or MAIN_METHODS]
+        self.scalers = [study.scaling(method).scaler for method in study[GRID_SCALERS] or MAIN_METHODS]
 
     def grids(self) -> Stream[ModelGrid]:
         """Nothing is fitted until it is read, but a table that cannot be scored is refused at once."""
@@ -32,9 +28,26 @@ class ModelsView:
 
     def _closer_look(self, grid: ModelGrid) -> sections.CloserLook | None:
         """The Neighbours page can afford more rows, and must not be left to contradict the grid."""
-        nearest = next(row for row in grid.rows if row.kind.name == "knn")
+        nearest = next(row for row in grid.rows if row.kind.uses_neighbours)
         if len(grid.rows) < len(KINDS) or nearest.helped_by or nearest.hurt_by or not outgrows_the_grid(self.dataset):
             return None
         run, scaler = self.study.run, self.study.scaler("distances")
         scores = run(score_neighbours, self.dataset, 5, self.study.scaling(scaler), run)
         return sections.CloserLook(scaler, scores) if scores.difference.verdict in ("higher", "lower") else None
+
+
+def why_scale_matters(study: Study) -> Section:
+    """The chosen mechanism, raw against scaled. Principal components need no target."""
+    run = study.run
+    scaling = study.scaling(study.scaler("models"))
+    dataset = study.dataset(for_model=study[MECHANISM] != "components")
+    sides = run(mechanisms.raw_and_scaled, dataset, scaling)
+    match study[MECHANISM]:
+        case "components":
+            return run(
+                mechanism_sections.components, dataset, sides, run(mechanisms.principal_components, sides), scaling
+            )
+        case "lasso":
+            return run(mechanism_sections.lasso, dataset, sides, run(mechanisms.lasso_choices, sides), scaling)
+        case "descent":
+            return run(mechanism_sections.descent, dataset, sides, run(mechanisms.gradient_descent, sides), scaling)

@@ -52,7 +52,7 @@ def linked_maps(
     description = f"Two scatter plots around this row, raw and scaled. {found.replaced} neighbours differ."
     rows = slots.pop("raw")
     chart = _maps(len(axes)).fill("", description, rows, colour=colour, heading=f"Scaled: {label}", **slots)
-    return replace(chart, fixed_width=True, picks=_PICK)
+    return replace(chart, fixed_width=True, picks=_PICK, name="exhibit")
 
 
 def _ticks(window: Window, axis: int) -> list[float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,7 +37,12 @@ class Window:
         return bool(np.ptp(self.ends[:, axis]) <= self.half_width / 10)
 
 
-def opening_view(dataset: Dataset, run: Run = directly) -> tuple[int, list[str]]:
+class OpeningView(NamedTuple):
+    row: int
+    axes: list[str]
+
+
+def opening_view(dataset: Dataset, run: Run = directly) -> OpeningView:
     """A row that scaling treats as it treats most, and the two columns that best show why.
 
     They are the one that weighs most unscaled, and the one on which scaling most narrows the gap to the neighbours.
@@ -51,7 +57,7 @@ def opening_view(dataset: Dataset, run: Run = directly) -> tuple[int, list[str]]
             unlikeness[column.name] /= 3  # it piles the rows into stripes, so it must tell much more
     across = str(found.shares["raw"][list(unlikeness)].idxmax())
     others = sorted((name for name in unlikeness if name != across), key=lambda name: -unlikeness[name])
-    return row, [across, *others[:1]]
+    return OpeningView(row, [across, *others[:1]])
 
 
 def map_windows(dataset: Dataset, found: NeighbourSearch, axes: list[str], zoom: bool) -> tuple[Window, Window]:

@@ -54,7 +54,7 @@ def tables(
             away = number(distance) + (" (tied)" if tied else "")
             rows.append((dataset.label(row), _CHANGES[change], away, *_cells(dataset, names, row)))
         data = partial(_download, original, dataset, found, listing, nearest.rows.tolist(), units)
-        grids.append(Grid(f"{title} neighbours, nearest first", header, rows, 2, data))
+        grids.append(Grid(f"{title} neighbours, nearest first", header, rows, 2, data, name=title.lower()))
     return grids
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import number, share, share_change
-from samescale.display.section import Block, Section, SideBySide, Text
+from samescale.display.section import Section, SideBySide, Text
 from samescale.display.wording import cell, some_of
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
@@ -13,7 +13,7 @@ from samescale.preparing.neighbour_scores import NeighbourScores
 from samescale.questions.neighbours import neighbour_tables
 from samescale.questions.neighbours.analysis import NeighbourSearch, Survival, UnitChange
 from samescale.questions.neighbours.map_chart import linked_maps
-from samescale.questions.neighbours.map_window import map_windows
+from samescale.questions.neighbours.map_window import Window, map_windows
 from samescale.reading.original import Original
 from samescale.scaling.treatment import Scaling
 
@@ -29,47 +29,65 @@ def one_row(
     zoom: bool = True,
     units: UnitChange | None = None,
 ) -> Section:
-    k, label = len(found.raw), wording.scaler_label(scaling.scaler)
-    heaviest = str(found.shares["raw"].idxmax())
-    neighbours = counted(k, "neighbour")
-    if units:
-        raw, scaled = some_of(units.raw_replaced, k), some_of(units.scaled_replaced, k)
-        before, after = share_change(units.share_before, units.share_after)
-        effect = f"takes its share of the raw distance from {before} to {after}"
-        if before == after:
-            effect = f"leaves its share of the raw distance at {after}"
-        headline = (
-            f"Multiplying {units.column} by {number(units.factor)} {effect}. "
-            f"That replaces {raw} of this row's raw neighbours and {scaled} of its scaled ones."
-        )
-    else:
-        distance = "the distance between the table's rows" if found.row is None else "the distance"
-        headline = (
-            f"Unscaled, {heaviest} decides {share(found.shares['raw'][heaviest])} of {distance}; "
-            f"{wording.scaling_phrase(scaling)} replaces {some_of(found.replaced, k)} of this row's {neighbours}."
-        )
     windows = map_windows(dataset, found, axes, zoom)
+    maps = linked_maps(dataset, found, windows, axes, wording.scaler_label(scaling.scaler), palette.hue(scaling.scaler))
+    listed_columns = neighbour_tables.listed_columns(dataset, found, scaling, axes, units)
+    raw, scaled = neighbour_tables.tables(original, dataset, found, listed_columns, units)
+    width = sum(max(map(len, column)) + 3 for column in zip(raw.header, *raw.rows, strict=True))
+    return Section(
+        _other_units_headline(found, units) if units else _row_headline(found, scaling),
+        [maps, Text(_map_legend(dataset, found, windows, axes), name="legend")],
+        [SideBySide([raw, scaled], 1 if width > _HALF_PAGE else 2, name="tables")],
+        _row_caveats(dataset, found, listed_columns),
+        _distance_method(dataset, scaling),
+    )
+
+
+def _row_headline(found: NeighbourSearch, scaling: Scaling) -> str:
+    k = len(found.raw)
+    shares = found.shares["raw"]
+    distance = "the distance between the table's rows" if found.row is None else "the distance"
+    return (
+        f"Unscaled, {shares.idxmax()} decides {share(shares.max())} of {distance}; {wording.scaling_phrase(scaling)} "
+        f"replaces {some_of(found.replaced, k)} of this row's {counted(k, 'neighbour')}."
+    )
+
+
+def _other_units_headline(found: NeighbourSearch, units: UnitChange) -> str:
+    k = len(found.raw)
+    raw, scaled = some_of(units.raw_replaced, k), some_of(units.scaled_replaced, k)
+    before, after = share_change(units.share_before, units.share_after)
+    effect = f"takes its share of the raw distance from {before} to {after}"
+    if before == after:
+        effect = f"leaves its share of the raw distance at {after}"
+    return (
+        f"Multiplying {units.column} by {number(units.factor)} {effect}. "
+        f"That replaces {raw} of this row's raw neighbours and {scaled} of its scaled ones."
+    )
+
+
+def _map_legend(dataset: Dataset, found: NeighbourSearch, windows: tuple[Window, Window], axes: list[str]) -> str:
+    raw, scaled = windows
     legend = "Equal lengths are equal distances. Click a point to pick it. "
     if hidden := len(dataset.features) - len(axes):
         legend += f"The distance also counts {counted(hidden, 'feature')} not drawn, so a close point may not be near."
     else:
         legend += "The ring reaches the last neighbour."
-    if not np.any(
-        windows[0].points[np.isin(windows[0].rows, [side.rows for side in found.nearest])] - windows[0].query
-    ):
+    neighbours = raw.points[np.isin(raw.rows, [side.rows for side in found.nearest])]
+    if np.all(neighbours == raw.query):
         legend += " The neighbours all match this row in the columns drawn, so they lie under its mark."
     for axis, name in enumerate(axes):
-        if windows[0].flat(axis) and (summary := dataset.feature(name).summary).range:
+        if raw.flat(axis) and (summary := dataset.feature(name).summary).range:
             span = " to ".join(cell(dataset, name, end) for end in (summary.minimum, summary.maximum))
             legend += f" Raw, the whole range of {name}, {span}, is too narrow to see."
-    legend += " A seeded sample of rows is drawn." if any(window.sampled for window in windows) else ""
-    legend += wording.undrawn_rows(dataset, axes, "Drawn only as neighbours, at the median")
-    lead: list[Block] = [linked_maps(dataset, found, windows, axes, label, palette.hue(scaling.scaler)), Text(legend)]
-    listed_columns = neighbour_tables.listed_columns(dataset, found, scaling, axes, units)
-    tables = neighbour_tables.tables(original, dataset, found, listed_columns, units)
+    if raw.sampled or scaled.sampled:
+        legend += " A seeded sample of rows is drawn."
+    return legend + wording.undrawn_rows(dataset, axes, "Drawn only as neighbours, at the median")
+
+
+def _row_caveats(dataset: Dataset, found: NeighbourSearch, listed_columns: list[str]) -> list[Note]:
     caveats = wording.own_notes(dataset, found.notes)
-    if any(len(nearest.candidates) > k for nearest in found.nearest):
-        extra = max(len(nearest.candidates) for nearest in found.nearest) - k
+    if extra := max(len(nearest.candidates) for nearest in found.nearest) - len(found.raw):
         message = (
             f"Last place is tied with {counted(extra, 'more row')}. A swap among tied rows is not counted as a change."
         )
@@ -80,14 +98,7 @@ def one_row(
             "that set the scaled neighbours furthest off. The downloads have all."
         )
         caveats.append(Note("columns-hidden", message))
-    width = sum(max(map(len, column)) + 3 for column in zip(tables[0].header, *tables[0].rows, strict=True))
-    return Section(
-        headline,
-        lead,
-        [SideBySide(tables, 1 if width > _HALF_PAGE else 2)],
-        caveats,
-        _distance_method(dataset, scaling),
-    )
+    return caveats
 
 
 def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
@@ -132,12 +143,14 @@ def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scal
             (palette.RAW, colour),
             "Share of the distance",
         ),
-        charts.share_columns("Neighbours that survive scaling", counts, "Neighbours kept", "Share of rows", headline),
+        charts.share_columns(
+            "Neighbours that survive scaling", counts, "Neighbours kept", "Share of rows", headline
+        ).named("survival"),
     ]
     method = _distance_method(dataset, scaling)
     sample = f"A seeded sample of {surveyed:,} of the {survival.available:,} rows is each compared with every row."
-    caveats = [Note("sampled", sample)] * (surveyed < survival.available)
-    return Section(headline, [SideBySide(panels, per_row=3)], (), caveats, method)
+    caveats = [Note("sampled", sample)] if surveyed < survival.available else []
+    return Section(headline, [SideBySide(panels, per_row=3, name="exhibit")], (), caveats, method)
 
 
 def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> Section:
@@ -167,7 +180,7 @@ def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> S
     change = f"Scaled minus raw: {wording.difference_with_interval(difference, scoring)}."
     return Section(
         headline,
-        [chart, Text(change)],
+        [chart.named("exhibit"), Text(change, name="difference")],
         caveats=wording.own_notes(dataset, result.notes, but="filled"),
         method=[
             *wording.scoring_method(scoring),

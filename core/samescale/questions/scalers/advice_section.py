@@ -33,7 +33,7 @@ def reason(advice: Advice) -> str:
         case "long-tail":
             return f"{label}: skew {skew} falls to {number(round(advice.skew_after, 1))}"
         case "extremes":
-            others = share(1 - advice.extremes / summary.count).replace("over ", "")
+            others = share(min(1 - advice.extremes / summary.count, 0.99))
             return (
                 f"{label}: {counted(advice.extremes, 'extreme value')} would squeeze the other {others} "
                 f"into {share(advice.squeezed_into)} of the min-max range"
@@ -53,17 +53,17 @@ def in_order(advice: Mapping[str, Advice]) -> list[str]:
 
 
 def section(advice: Mapping[str, Advice]) -> Section:
-    tally = Counter(choice_label(entry.treatment).lower() for entry in advice.values())
+    tally = Counter(entry.treatment for entry in advice.values())
     if len(tally) == 1:
         subject = "The one column" if len(advice) == 1 else f"All {len(advice):,} columns"
-        headline = f"{subject} can take the same advice: {next(iter(tally))}."
+        headline = f"{subject} can take the same advice: {choice_label(next(iter(tally))).lower()}."
     else:
-        parts = (f"{label.replace(', then', ' then')} for {count:,}" for label, count in tally.most_common())
-        headline = f"Of the {len(advice):,} columns, the advice is {listed(parts, 8)}.".replace("leave for", "to leave")
+        parts = (_for_how_many(Treatment(name), count) for name, count in tally.most_common())
+        headline = f"Of the {len(advice):,} columns, the advice is {listed(parts, 8)}."
     rows = [(name, reason(advice[name])) for name in in_order(advice)]
     return Section(
         headline,
-        [Grid("Advice for each column", ("Column", "Advice"), rows, text_columns=2)],
+        [Grid("Advice for each column", ("Column", "Advice"), rows, text_columns=2, name="exhibit")],
         method=[
             "The advice is a rule of thumb from each column's shape. It does not promise a better model.",
             f"A log is advised when skew is {rules.LONG_TAIL:g} or more and the log brings it under "
@@ -72,3 +72,7 @@ def section(advice: Mapping[str, Advice]) -> Section:
             "for a column that runs from one end of a usual scale to the other.",
         ],
     )
+
+
+def _for_how_many(treatment: Treatment, count: int) -> str:
+    return f"{treatment.label_in_a_list} for {count:,}" if treatment.changes_values else f"to leave {count:,}"

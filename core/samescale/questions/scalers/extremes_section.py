@@ -27,30 +27,17 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
         "remove": f"Leaving out {counted(result.touched, 'extreme value')} of {result.column}",
     }[result.change]
     labels = brief_labels([after.ruler.treatment for _, after in result.fits.values()])
-    shrunk = dict(zip(labels, (_width(*pair) for pair in result.fits.values()), strict=True))
-    widths = listed(
-        [f"{width}{' of their width' * (label == labels[0])} under {label}" for label, width in shrunk.items()][:4]
-    )
-    headline = f"{action} takes the other values to {widths}."
-    was_there, is_there = result.change != "add", result.change != "remove"
-    rows = [
-        (
-            scaler_title(key, after.ruler),
-            parameters(before.ruler) or ABSENT,
-            parameters(after.ruler) or ABSENT,
-            _width(before, after),
-            *[scaled_number(before.extreme)] * was_there,
-            *[scaled_number(after.extreme)] * is_there,
-        )
-        for key, (before, after) in result.fits.items()
+    widths = dict(zip(labels, (_width(*pair) for pair in result.fits.values()), strict=True))
+    phrases = [
+        f"{width} of their width under {label}" if label == labels[0] else f"{width} under {label}"
+        for label, width in widths.items()
     ]
-    header = ["Scaler", "Before", "After", "The others' width"]
-    header += ["Extreme value before"] * was_there + ["Extreme value after"] * is_there
+    headline = f"{action} takes the other values to {listed(phrases[:4])}."
     panels = [_before_and_after(key, *pair) for key, pair in result.fits.items()]
     return Section(
         headline,
-        [SideBySide(panels, per_row=3), Text(_sd_sentence(_as_scaled(result), unit, ddof))],
-        [Grid("Each scaler, refitted", header, rows, text_columns=3)],
+        [SideBySide(panels, per_row=3, name="exhibit"), Text(_sd_sentence(_as_scaled(result), unit, ddof), name="sd")],
+        [_refits(result)],
         [*result.notes, *_hiding_notes(_as_scaled(result), ddof)],
         [
             "Each scaler is fitted twice, before and after the change. The charts show the untouched values only. "
@@ -59,6 +46,23 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
             *rows_method(dataset),
         ],
     )
+
+
+def _refits(result: WhatIf) -> Grid:
+    """An added value has no place before the change, and one that is left out has none after it."""
+    pairs = result.fits.values()
+    columns = {
+        "Scaler": [scaler_title(key, after.ruler) for key, (_, after) in result.fits.items()],
+        "Before": [parameters(before.ruler) or ABSENT for before, _ in pairs],
+        "After": [parameters(after.ruler) or ABSENT for _, after in pairs],
+        "The others' width": [_width(before, after) for before, after in pairs],
+    }
+    if result.change != "add":
+        columns["Extreme value before"] = [scaled_number(before.extreme) for before, _ in pairs]
+    if result.change != "remove":
+        columns["Extreme value after"] = [scaled_number(after.extreme) for _, after in pairs]
+    rows = list(zip(*columns.values(), strict=True))
+    return Grid("Each scaler, refitted", list(columns), rows, text_columns=3, name="refits")
 
 
 def _width(before: ScalerFit, after: ScalerFit) -> str:

@@ -1,13 +1,14 @@
 """What a briefing says of the scalers."""
 
-from collections.abc import Mapping
-
 from samescale.display import wording
 from samescale.display.brief import Brief, brief
-from samescale.display.section import Section
 from samescale.notes import counted, listed
-from samescale.questions.scalers.advice import Advice
-from samescale.scaling.treatment import Scaling, Treatment
+from samescale.questions.scalers import advice_section
+from samescale.questions.scalers.advice import advise_all
+from samescale.questions.scalers.view import ScalersView
+from samescale.scaling.treatment import Treatment
+from samescale.study.finding import Finding, always
+from samescale.study.study import Study
 
 _IN_PLAIN_WORDS = {
     "long-tail": "A log pulls in a long tail of high values, which skew measures: 0 is symmetric.",
@@ -16,7 +17,10 @@ _IN_PLAIN_WORDS = {
 }
 
 
-def advice(section: Section, advised: Mapping[str, Advice], used: Scaling) -> Brief:
+def _advice(study: Study) -> Brief:
+    advised = study.run(advise_all, study.dataset())
+    section = study.run(advice_section.section, advised)
+    used = study.scaling(study.scaler())
     groups: dict[str, list[str]] = {}
     scaled = {name: entry.treatment for name, entry in advised.items() if Treatment(entry.treatment).changes_values}
     for name, treatment in scaled.items():
@@ -37,10 +41,27 @@ def advice(section: Section, advised: Mapping[str, Advice], used: Scaling) -> Br
         section,
         headline=f"We advise {plan}.",
         support=[" ".join(support)],
-        advice=[f"Where scaling is needed, use {plan}."],
+        advice={"scaler-by-column": f"Where scaling is needed, use {plan}."},
     )
 
 
 def _scaling(treatment: str) -> str:
     chosen = Treatment(treatment)
-    return f"{'a log then ' * bool(chosen.log)}{chosen.method.label} scaling"
+    method = f"{chosen.method.label} scaling"
+    return f"a log then {method}" if chosen.log else method
+
+
+def _one_column(study: Study) -> Brief:
+    """Without the legend, which names a row."""
+    return brief(ScalersView(study).one_column(), support=[])
+
+
+def _extreme_value(study: Study) -> Brief:
+    return brief(ScalersView(study).what_if())
+
+
+FINDINGS = (
+    Finding("advice", "How to scale each column", _advice, place=90, usual=always),
+    Finding("column", "One column under each scaler", _one_column, place=100),
+    Finding("extreme", "What an extreme value does", _extreme_value, place=110),
+)

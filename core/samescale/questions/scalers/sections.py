@@ -25,6 +25,7 @@ from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.questions.scalers.analysis import ScaledColumn, ScalerComparison
 from samescale.scaling.summary import LANDMARKS
+from samescale.scaling.treatment import PER_COLUMN, Treatment, is_raw
 
 
 def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Section:
@@ -83,8 +84,8 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
     legend = f"The dashed line is the median, and the triangle the most extreme value ({whose})."
     return Section(
         headline,
-        [SideBySide(histograms, 2 if len(histograms) <= 4 else 3), Text(legend)],
-        [Grid(f"Where the values of {name} land", header, rows, text_columns=3, data=data)],
+        [SideBySide(histograms, 2 if len(histograms) <= 4 else 3, name="exhibit"), Text(legend, name="legend")],
+        [Grid(f"Where the values of {name} land", header, rows, text_columns=3, data=data, name="landings")],
         caveats,
         [
             f"Each scaler is fitted on the {summary.count:,} values in the rows in use. "
@@ -173,33 +174,42 @@ def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
     if len(varying) < 2:
         headline = "With fewer than two quantities that vary, there are no columns to bring onto one scale."
     else:
-        ratios = {}
-        for key, columns in by_scaler.items():
-            widths = [float(columns[name].landmarks[-1] - columns[name].landmarks[0]) for name in varying]
-            if min(widths) > 0:
-                ratios[scaler_label(key)] = max(widths) / min(widths)
-        described = listed(
-            f"{number(rounded(r, 2))} under {label.replace(', then', ' then')}"
-            for label, r in ratios.items()
-            if label != "raw"
-        )
-        headline = f"Raw, the widest column's range is {number(rounded(ratios['raw']))} times the narrowest's."
-        headline += f" That becomes {described}." if described else ""
+        headline = _range_ratios(by_scaler, varying)
     shown = names[: charts.MOST_ROWS]
     panels = [_boxes(key, {name: columns[name] for name in shown}) for key, columns in by_scaler.items()]
     legend = "Each line runs from a column's minimum to its maximum; the box is its middle half."
     if shown != names:
         legend += f" The first {len(shown)} of {len(names):,} columns are drawn."
-    scalers = {key: columns for key, columns in by_scaler.items() if scaler_heading(key) != "Raw"}
+    scalers = {key: columns for key, columns in by_scaler.items() if not _is_unscaled(key)}
     rows = [(name, *(formula(columns[name].ruler) for columns in scalers.values())) for name in names[:200]]
     header = ("Column", *map(scaler_heading, scalers))
     return Section(
         headline,
-        [SideBySide(panels), Text(legend)],
+        [SideBySide(panels, name="exhibit"), Text(legend, name="legend")],
         [Grid("Every column's formula", header, rows, text_columns=len(header), data=comparison.table)],
         [note for note in comparison.notes if note not in dataset.notes],
         [conventions(dataset.plan.scaling.ddof), "Flags and categories are not drawn.", *rows_method(dataset)],
     )
+
+
+def _is_unscaled(key: str) -> bool:
+    return key != PER_COLUMN and is_raw(key)
+
+
+def _range_ratios(by_scaler: dict[str, dict[str, ScaledColumn]], varying: list[str]) -> str:
+    """The widest column's range over the narrowest's, raw and under each scaler."""
+    raw = ""
+    scaled = []
+    for key, columns in by_scaler.items():
+        widths = [float(columns[name].landmarks[-1] - columns[name].landmarks[0]) for name in varying]
+        if _is_unscaled(key):
+            raw = (
+                f"Raw, the widest column's range is {number(rounded(max(widths) / min(widths)))} times the narrowest's."
+            )
+        elif min(widths) > 0:
+            label = scaler_label(key) if key == PER_COLUMN else Treatment(key).label_in_a_list
+            scaled.append(f"{number(rounded(max(widths) / min(widths), 2))} under {label}")
+    return f"{raw} That becomes {listed(scaled)}." if scaled else raw
 
 
 def _boxes(key: str, columns: dict[str, ScaledColumn]) -> Chart:

@@ -1,28 +1,35 @@
-"""What the Scalers page is set to."""
+"""The Scalers page's results, for a table and its settings."""
 
 import pandas as pd
 
 from samescale.display.section import Section
 from samescale.questions.scalers import analysis, extremes, extremes_section, sections
-from samescale.scaling.methods import MAIN_METHODS, METHODS
-from samescale.scaling.purposes import offered
-from samescale.scaling.treatment import PER_COLUMN, ScalerChoice, after_log
+from samescale.questions.scalers.settings import (
+    COLUMN,
+    EXTREME_CHANGE,
+    EXTREME_VALUE,
+    FILL_DOWNLOAD,
+    LOG_FIRST,
+    METHODS_SHOWN,
+    extreme_values,
+)
+from samescale.scaling.methods import MAIN_METHODS
+from samescale.scaling.treatment import ScalerChoice
+from samescale.study.settings import scaler_options
 from samescale.study.study import Study
-
-OPTIONS = [*(name for name, method in METHODS.items() if method.changes_values), PER_COLUMN]
 
 
 class ScalersView:
     def __init__(self, study: Study) -> None:
-        self.study, self.dataset = study, study.dataset().with_gaps
-        quantities = self.dataset.require_quantities()
-        self.names = [column.name for column in quantities]
-        self.column = study.one_of("scalers.column", self.names, study.run(analysis.most_telling, quantities))
-        self.chosen, self.log = study.some_of("scalers.methods", OPTIONS, MAIN_METHODS), study.get("scalers.log", "")
-        self.methods = [study.scaling(method, self.log).scaler for method in self.chosen or MAIN_METHODS]
+        self.study = study
+        self.dataset = study.dataset().with_gaps
+        self.column = study[COLUMN]
         self.summary = self.dataset.feature(self.column).summary
-        self.extremes = extremes.suggested_values(self.summary)
-        self.extreme = study.one_of("whatif.value", self.extremes, self.extremes[len(self.extremes) // 2])
+        self.chosen = study[METHODS_SHOWN]
+        self.methods = [self._with_log(method) for method in self.chosen or MAIN_METHODS]
+
+    def _with_log(self, method: str) -> ScalerChoice:
+        return self.study.scaling(method, self.study[LOG_FIRST]).scaler
 
     def one_column(self) -> Section:
         run = self.study.run
@@ -31,21 +38,26 @@ class ScalersView:
 
     def all_columns(self) -> Section:
         run = self.study.run
-        return run(
-            sections.all_columns, self.dataset, run(analysis.compare, self.dataset, ["none", *self.methods], run)
-        )
+        comparison = run(analysis.compare, self.dataset, ["none", *self.methods], run)
+        return run(sections.all_columns, self.dataset, comparison)
 
     def can_fill(self) -> bool:
         return any(column.summary.missing for column in self.dataset.quantities)
 
     def scaled_table(self, method: ScalerChoice) -> pd.DataFrame:
-        fill = self.study.get("scalers.fill", False)
-        return self.study.source.original.with_results(analysis.scaled_columns(self.dataset, method, fill=fill))
+        scaled = analysis.scaled_columns(self.dataset, method, fill=self.study[FILL_DOWNLOAD])
+        return self.study.source.original.with_results(scaled)
+
+    def extreme_value(self) -> float:
+        """A value that was chosen for another column gives way to the middle one on offer."""
+        values = extreme_values(self.study)
+        chosen = self.study[EXTREME_VALUE]
+        return chosen if chosen in values else values[len(values) // 2]
 
     def what_if(self) -> Section:
-        by_column = (PER_COLUMN, *offered("one column"))
-        methods = [method for method, key in zip(self.methods, self.chosen, strict=False) if key in by_column]
-        methods = methods or [after_log(self.log, method) for method in MAIN_METHODS]
-        change: extremes.Change = self.study.get("whatif.change", "add")
-        result = self.study.run(extremes.what_if, self.dataset, self.column, methods, change, self.extreme)
+        """Under those of the chosen scalers that take one column at a time."""
+        by_column = [method for method in self.chosen if method in scaler_options("one column")]
+        methods = [self._with_log(method) for method in by_column or MAIN_METHODS]
+        change = self.study[EXTREME_CHANGE]
+        result = self.study.run(extremes.what_if, self.dataset, self.column, methods, change, self.extreme_value())
         return self.study.run(extremes_section.what_if, self.dataset, result)

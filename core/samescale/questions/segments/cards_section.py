@@ -104,4 +104,10 @@ def cards(dataset: Dataset, found: Segmentation, members: Members, names: list[s
     )
     explained = f"A column sets a segment apart when its members' mean is at least {_APART:g} SD from everyone's."
     per_row = 2 if len(grids) in (2, 4) else 3
-    return Section(headline, [SideBySide(grids, per_row)], (), caveats, [explained, *sections.method(dataset, scaling)])
+    return Section(
+        headline,
+        [SideBySide(grids, per_row, name="exhibit")],
+        (),
+        caveats,
+        [explained, *sections.method(dataset, scaling)],
+    )

@@ -1,86 +1,120 @@
 """What a briefing says of segments."""
 
-import pandas as pd
+from dataclasses import replace
 
 from samescale.display import charts, palette, wording
 from samescale.display.brief import Brief, Verdict, brief
-from samescale.display.numbers import capitalised, number, share
-from samescale.display.section import Figure, Grid, Section
+from samescale.display.numbers import ABSENT, capitalised, number, share
+from samescale.display.section import Chart, Figure, Grid
 from samescale.display.verdicts import change_for, scale_first_advice
 from samescale.notes import Note
-from samescale.preparing.dataset import Dataset
 from samescale.questions.segments import cards_section
-from samescale.questions.segments.analysis import Segmentation
-from samescale.questions.segments.checks import NO_STRUCTURE, Members, Movement
-from samescale.scaling.treatment import Scaling
+from samescale.questions.segments.checks import NO_STRUCTURE
+from samescale.questions.segments.view import SegmentsView
+from samescale.scaling.treatment import is_raw
+from samescale.study.finding import Finding, always
+from samescale.study.settings import BRIEFING_SHOWS_ROWS
+from samescale.study.study import Study
 
 # The means of a smaller segment come too close to showing its members.
 FEWEST_MEMBERS = 5
 _MOST_CARD_COLUMNS = 4
+# The briefing's table has means and no centres, and says in its title which columns it has.
+_ABOUT_THE_CARDS_ALONE = ("geometric-centre", "reshaped-centre", "filled-centre", "columns-hidden")
 
 
-def segments(
-    section: Section, movement: Movement, steadiness: list[float], sides: tuple[Scaling, Scaling], *, with_rows: bool
-) -> Brief:
-    """`sides` are the other scaling and the analyst's own. The scatter plots show rows, so they need `with_rows`."""
-    labels = [wording.scaler_label(side.scaler) for side in sides]
-    titles = ["Unscaled" if label == "raw" else f"Scaled: {label}" for label in labels]
-    colours = [palette.hue(side.scaler) for side in sides]
-    bars = charts.share_bars(movement.deciding, titles, colours, "Share of what separates the segments")
-    moved, rows, whole = len(movement.moved), len(movement.other), brief(section)
-    steady = whole.support[0]
-    support = "Segments are groups of similar rows, found from a random start. " + steady
-    shown = {} if with_rows else {"exhibits": bars, "support": [support]}
-    if labels[0] != "raw":
-        return brief(section, **shown)
-    change, part = change_for(moved / rows), share(moved / rows)
-    evidence = f"{moved:,} of {rows:,} rows ({part}) {'moves' if moved == 1 else 'move'} to another segment."
+def _movement(study: Study) -> Brief:
+    """The scatter plots show rows, so unless those are allowed it has bars instead."""
+    view = SegmentsView(study)
+    section = view.comparison()
+    found = brief(section)
+    if not study[BRIEFING_SHOWS_ROWS]:
+        support = f"Segments are groups of similar rows, found from a random start. {section['steadiness'].text}"
+        found = replace(found, exhibits=_deciding_bars(view), support=[support])
+    if not is_raw(view.against.scaler):  # two scalers compared say nothing of whether to scale
+        return found
+    verdict = _verdict(view)
+    if verdict.change != "yes":
+        return replace(found, verdict=verdict)
+    movement = view.movement()
+    done = "scaled and weighted" if view.scaling.weighted else "scaled"
+    part = share(len(movement.moved) / len(movement.other))
+    figure = Figure(f"of rows land in another segment once the columns are {done}", part)
+    advice = scale_first_advice(movement.deciding["other"], view.scaling)
+    return replace(found, verdict=verdict, figures=[figure], advice=advice)
+
+
+def _deciding_bars(view: SegmentsView) -> list[Chart]:
+    scalers = view.against.scaler, view.scaling.scaler
+    titles = ["Unscaled" if is_raw(scaler) else f"Scaled: {wording.scaler_label(scaler)}" for scaler in scalers]
+    colours = [palette.hue(scaler) for scaler in scalers]
+    return charts.share_bars(view.movement().deciding, titles, colours, "Share of what separates the segments")
+
+
+def _verdict(view: SegmentsView) -> Verdict:
+    """Movement that another random start gives too is no effect of scaling."""
+    moved = len(view.movement().moved)
+    rows = len(view.dataset)
+    change = change_for(moved / rows)
+    evidence = (
+        f"{moved:,} of {rows:,} rows ({share(moved / rows)}) {'moves' if moved == 1 else 'move'} to another segment."
+    )
     if not moved:
         evidence = "No row moves to another segment."
-    elif moved / rows <= 1 - min(steadiness):
-        change, evidence = "unclear" if change == "yes" else "no", f"{evidence} Another random start can move as many."
-    weighted = sides[1].weighted
-    figure = Figure(f"of rows land in another segment once the columns are scaled{' and weighted' * weighted}", part)
-    return brief(
-        section,
-        verdict=Verdict("Segments", "who is in each segment", change, evidence, weighted=weighted),
-        figures=[figure] * (change == "yes"),
-        advice=scale_first_advice(movement.deciding["other"], sides[1]) * (change == "yes"),
-        **shown,
-    )
+    elif moved / rows <= 1 - min(view.steadiness()):
+        change = "unclear" if change == "yes" else "no"
+        evidence += " Another random start can move as many."
+    return Verdict("Segments", "who is in each segment", change, evidence, weighted=view.scaling.weighted)
 
 
-def cards(
-    section: Section,
-    dataset: Dataset,
-    found: Segmentation,
-    members: Members,
-    names: list[str],
-    silhouettes: pd.Series,
-    *,
-    with_rows: bool,
-) -> Brief:
-    ranked = members.standing.abs().mul(found.sizes, axis="index").sum().nlargest(_MOST_CARD_COLUMNS).index
-    telling = list(dict.fromkeys([*cards_section.distinguishing_columns(members, 0), *ranked]))[
-        :_MOST_CARD_COLUMNS
-    ]  # the headline's first
-    columns, rows = [name for name in members.means.columns if name in telling], []
-    for place, (name, size) in enumerate(zip(names, found.sizes, strict=True)):
-        cells = [capitalised(cards_section.traits(dataset, members, place))]
-        cells += [f"{size:,} ({share(size / len(dataset))})"]
-        cells += [cards_section.member_value(dataset, column, members.means[column][place]) for column in columns]
-        if size < FEWEST_MEMBERS and not with_rows:
-            cells = ["Too few rows to describe without showing them", cells[1], *["–"] * len(columns)]
-        rows.append((name, *cells))
-    title = "Each segment's averages"
-    if len(columns) < len(dataset.features):
-        title += f", in {len(columns)} of the {len(dataset.features):,} columns"
-    caveats = [note for note in section.caveats if not note.code.endswith(("-centre", "-hidden"))]
-    if (score := silhouettes.get(len(names), 1.0)) < NO_STRUCTURE:
+def _members(study: Study) -> Brief:
+    view = SegmentsView(study)
+    section = view.cards()
+    caveats = [note for note in section.caveats if note.code not in _ABOUT_THE_CARDS_ALONE]
+    if (score := view.separations().get(len(view.names()), 1.0)) < NO_STRUCTURE:
         message = (
             f"The segments overlap a lot (silhouette {number(round(score, 2))}), "
             "so they are convenient cuts more than natural groups."
         )
         caveats.append(Note("weak-segments", message, severity="warning"))
-    grid = Grid(title, ("Segment", "What sets it apart", "Rows", *columns), rows, text_columns=2)
-    return brief(section, exhibits=[grid], caveats=caveats)
+    return brief(section, exhibits=[_averages(view)], caveats=caveats)
+
+
+def _averages(view: SegmentsView) -> Grid:
+    """In the columns that the headline names, and then those that most set the segments apart."""
+    dataset = view.dataset
+    members = view.members()
+    sizes = view.found().sizes
+    ranked = members.standing.abs().mul(sizes, axis="index").sum().nlargest(_MOST_CARD_COLUMNS).index
+    telling = list(dict.fromkeys([*cards_section.distinguishing_columns(members, 0), *ranked]))[:_MOST_CARD_COLUMNS]
+    columns = [name for name in members.means.columns if name in telling]
+    rows = []
+    for place, (name, size) in enumerate(zip(view.names(), sizes, strict=True)):
+        if size < FEWEST_MEMBERS and not view.study[BRIEFING_SHOWS_ROWS]:
+            traits = "Too few rows to describe without showing them"
+            means = [ABSENT] * len(columns)
+        else:
+            traits = capitalised(cards_section.traits(dataset, members, place))
+            means = [cards_section.member_value(dataset, column, members.means[column][place]) for column in columns]
+        rows.append((name, traits, f"{size:,} ({share(size / len(dataset))})", *means))
+    title = "Each segment's averages"
+    if len(columns) < len(dataset.features):
+        title += f", in {len(columns)} of the {len(dataset.features):,} columns"
+    return Grid(title, ("Segment", "What sets it apart", "Rows", *columns), rows, text_columns=2)
+
+
+def _how_many(study: Study) -> Brief:
+    return brief(SegmentsView(study).how_many())
+
+
+def _top_rows(study: Study) -> Brief:
+    section = SegmentsView(study).top_rows()
+    return brief(section, exhibits=[section["raw"], section["scaled"]])
+
+
+FINDINGS = (
+    Finding("segments", "Who changes segment", _movement, place=30, usual=always),
+    Finding("cards", "Who is in each segment", _members, place=40, usual=always),
+    Finding("k", "How many segments there are", _how_many, place=140),
+    Finding("index", "The top rows on an index", _top_rows, place=160, personal=True),
+)

@@ -33,7 +33,7 @@ def top_rows(dataset: Dataset, index: WeightedIndex, scaling: Scaling) -> Sectio
             for row, label in zip(own.top.rows, dataset.labels(own.top.rows), strict=True)
         ]
         header = (dataset.label_column or "Row", "Place", f"Place, {elsewhere}", *shown, "Index")
-        tables.append(Grid(f"{title}: the top {count}", header, rows))
+        tables.append(Grid(f"{title}: the top {count}", header, rows, name=title.lower()))
     terms = listed(
         (f"{name} {'up' if weight > 0 else 'down'} × {number(abs(weight))}" for name, weight in index.weights.items()),
         40,

@@ -10,17 +10,10 @@ from samescale.arrays import Positions
 from samescale.numerics.clustering import k_means
 from samescale.preparing.dataset import Dataset
 from samescale.questions.segments.analysis import Segmentation, around_members, sample_of, sample_size
+from samescale.questions.segments.settings import NAMES
 from samescale.scaling.treatment import Scaling
+from samescale.study.setting import Setting
 from samescale.study.study import Study
-
-# Followed by the fingerprint of a set of segments. It holds a name for each "Segment 1" and so on.
-NAMES = "segments.names."
-# Of the set that was named last: which of those settings holds its "names", and the "settings" that give it.
-NAMED_UNDER = "segments.named_under"
-SHAPING_SETTINGS = (
-    *("features", "target", "roles", "missing", "drop_duplicates", "ddof", "range.low", "range.high", "seed"),
-    *("scaler", "per_column", "segments.k", "segments.log", "segments.weights"),
-)
 
 
 @dataclass(frozen=True)
@@ -34,7 +27,7 @@ class Naming:
 
 def named_settings(study: Study) -> list[str]:
     """The setting of each set of segments that was given a name."""
-    return [name for name, given in study.settings.items() if name.startswith(NAMES) and any(given.values())]
+    return [name for name, given in study.settings.items() if NAMES.covers(name) and any(given.values())]
 
 
 def table_labels(dataset: Dataset, found: Segmentation) -> Positions:
@@ -44,13 +37,13 @@ def table_labels(dataset: Dataset, found: Segmentation) -> Positions:
     return labels
 
 
-def setting_for(dataset: Dataset, found: Segmentation) -> str:
+def setting_for(dataset: Dataset, found: Segmentation) -> Setting[Mapping[str, str]]:
     """The same for the same segments of the same rows, in any order."""
     return _setting(table_labels(dataset, found)[dataset.store.sorted_rows])
 
 
-def _setting(labels: Positions) -> str:
-    return NAMES + hashlib.sha256(labels.astype("<i8").tobytes()).hexdigest()[:12]
+def _setting(labels: Positions) -> Setting[Mapping[str, str]]:
+    return NAMES.of(hashlib.sha256(labels.astype("<i8").tobytes()).hexdigest()[:12])
 
 
 def carried_over(names: Mapping[str, str], old: Positions, new: Positions) -> Naming:
@@ -65,7 +58,7 @@ def carried_over(names: Mapping[str, str], old: Positions, new: Positions) -> Na
     return Naming(given, True, unmatched)
 
 
-def first_release_segments(dataset: Dataset, k: int, scaling: Scaling) -> tuple[str, Positions]:
+def first_release_segments(dataset: Dataset, k: int, scaling: Scaling) -> tuple[Setting[Mapping[str, str]], Positions]:
     """The setting and labels that names without `NAMED_UNDER` belong to, as links and settings files still hold.
 
     Those segments were scaled with gaps filled, and found and fingerprinted in the file's own order.

@@ -10,7 +10,7 @@ import pandas as pd
 from samescale.arrays import Floats, Positions
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised, number, scaled_number, share, with_unit
-from samescale.display.section import Chart, Grid, OfficeChart, Section, SideBySide, Text
+from samescale.display.section import Block, Chart, Grid, OfficeChart, Section, SideBySide, Text
 from samescale.display.template import on, slot, template, text_slot
 from samescale.display.wording import cell, row_cell
 from samescale.notes import Note, counted, listed
@@ -22,7 +22,7 @@ from samescale.preparing.typed_rows import far_value_notes
 from samescale.questions.segments.analysis import Segmentation
 from samescale.questions.segments.checks import NO_STRUCTURE, OTHER_SEEDS, Movement, cleanest
 from samescale.reading.original import Original
-from samescale.scaling.treatment import Scaling
+from samescale.scaling.treatment import Scaling, is_raw
 
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
 _MOST_MOVERS = 10
@@ -64,8 +64,10 @@ def _not_drawn(movement: Movement, axes: list[str]) -> str:
     (name,) = _changing_most(hidden)
     before, after = (share(hidden[side][name]) for side in ("other", "own"))
     rest = f" and {counted(len(hidden) - 1, 'other column')} are" if len(hidden) > 1 else " is"
-    change = f" The share of {name} in what separates them goes from {before} to {after}." * (before != after)
-    return f" {name}{rest} not drawn, so segments can overlap here.{change}"
+    text = f" {name}{rest} not drawn, so segments can overlap here."
+    if before != after:
+        text += f" The share of {name} in what separates them goes from {before} to {after}."
+    return text
 
 
 def comparison(
@@ -82,7 +84,7 @@ def comparison(
     own_label, other_label = (wording.scaler_label(side.scaler) for side in (scaling, other))
     moved, leader = len(movement.moved), str(movement.deciding["other"].idxmax())
     rows = f"{moved:,} of {len(dataset):,} rows ({share(moved / len(dataset))})" if moved else "no row"
-    if other_label == "raw":
+    if is_raw(other.scaler):
         decides = f"{leader} decides {share(movement.deciding['other'][leader])} of what separates the segments"
         headline = f"Unscaled, {decides}; {wording.scaling_phrase(scaling)} moves {rows} to another segment."
     else:
@@ -91,20 +93,6 @@ def comparison(
     numbered = segment_names(len(movement.crossing), {})
     names = [*names, *numbered[len(names) :]]
     labels = found.labels.to_numpy()
-    sides = ((capitalised(other_label), movement.other, numbered), (f"Scaled: {own_label}", labels, names))
-    worst = min(steadiness)
-    steady = (
-        f"From {OTHER_SEEDS} other random starts, "
-        + ("every row stays" if worst == 1 else f"at least {share(np.floor(worst * 100) / 100)} of rows stay")
-        + " in the same scaled segment."
-    )
-    caveats = wording.own_notes(dataset, found.notes)
-    if worst < _UNSTABLE:
-        message = "These segments depend on the random start, so some of the movement is chance."
-        caveats.append(Note("unstable", message, "Try another k.", "warning"))
-    if (smallest := int(found.sizes.min())) < 0.02 * len(dataset):
-        message = f"The smallest segment has only {counted(smallest, 'row')}, so it may only hold extreme values."
-        caveats.append(Note("tiny-segment", message, "A log first would pull them in."))
     crossing = [
         (numbered[j], *(f"{count:,}" for count in counts)) for j, counts in enumerate(movement.crossing.to_numpy())
     ]
@@ -113,24 +101,47 @@ def comparison(
         shown = [*axes, *_changing_most(movement.deciding.drop(axes)), *scaling.weights]
         headings = capitalised(other_label), capitalised(own_label)
         details.append(_movers(original, dataset, movement, labels, list(dict.fromkeys(shown)), names, headings))
-    legend = _not_drawn(movement, axes) + " A seeded sample of rows is drawn." * (len(dataset) > MOST_POINTS)
+    legend = _not_drawn(movement, axes)
+    if len(dataset) > MOST_POINTS:
+        legend += " A seeded sample of rows is drawn."
     legend += wording.undrawn_rows(dataset, axes)
     recorded = ~np.any([dataset.feature(name).lacks(dataset.shuffled) for name in axes], axis=0)
     drawn = rows_to_draw([dataset.feature(name).values for name in axes], dataset.shuffled[recorded])
+    plots = []
+    if len(drawn):
+        plots.append(_scatter(dataset, drawn, capitalised(other_label), movement.other, axes, numbered).named("other"))
+        plots.append(_scatter(dataset, drawn, f"Scaled: {own_label}", labels, axes, names).named("own"))
+    lead: list[Block] = [SideBySide(plots, name="exhibit"), Text(_steadiness(min(steadiness)), name="steadiness")]
+    if legend:
+        lead.append(Text(legend.strip(), name="legend"))
     return Section(
         headline,
-        [
-            SideBySide([_scatter(dataset, drawn, title, side, axes, own) for title, side, own in sides if len(drawn)]),
-            Text(steady),
-            *[Text(legend.strip())] * bool(legend),
-        ],
+        lead,
         [SideBySide(details)],
-        caveats,
+        _caveats(dataset, found, min(steadiness)),
         [
             *method(dataset, scaling),
             "The two sets of segments are first matched so that as many rows as possible stay put.",
         ],
     )
+
+
+def _steadiness(least_staying: float) -> str:
+    staying = "every row stays"
+    if least_staying < 1:
+        staying = f"at least {share(np.floor(least_staying * 100) / 100)} of rows stay"
+    return f"From {OTHER_SEEDS} other random starts, {staying} in the same scaled segment."
+
+
+def _caveats(dataset: Dataset, found: Segmentation, least_staying: float) -> list[Note]:
+    caveats = wording.own_notes(dataset, found.notes)
+    if least_staying < _UNSTABLE:
+        message = "These segments depend on the random start, so some of the movement is chance."
+        caveats.append(Note("unstable", message, "Try another k.", "warning"))
+    if (smallest := int(found.sizes.min())) < 0.02 * len(dataset):
+        message = f"The smallest segment has only {counted(smallest, 'row')}, so it may only hold extreme values."
+        caveats.append(Note("tiny-segment", message, "A log first would pull them in."))
+    return caveats
 
 
 def _movers(
@@ -160,7 +171,7 @@ def _movers(
         return pd.concat([change, cells.reset_index(drop=True)], axis="columns")
 
     title = "Who moves" + (f": the first {len(shown)}" if len(shown) < len(movement.moved) else "")
-    return Grid(title, (dataset.label_column or "Row", *sides, *columns), rows, 3, everyone)
+    return Grid(title, (dataset.label_column or "Row", *sides, *columns), rows, 3, everyone, name="movers")
 
 
 def _scatter(
@@ -228,7 +239,7 @@ def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
     return Section(
         headline,
         [
-            chart,
+            chart.named("exhibit"),
             Text(
                 "A higher silhouette means that the segments overlap less. "
                 "Prefer a number that you can act on, if it scores nearly as well."
@@ -263,4 +274,9 @@ def new_row(dataset: Dataset, found: Segmentation, point: Floats, names: list[st
     ]
     chart = charts.bars("", rows, "Scaled distance to each centre", headline, (0, 1.12 * distances.max()))
     grid = Grid("Scaled as the table's own rows were", ("Column", "Formula", "Value", "Scaled"), working, 2)
-    return Section(headline, [chart, grid], caveats=far_value_notes(dataset, point), method=method(dataset, scaling))
+    return Section(
+        headline,
+        [chart.named("exhibit"), grid],
+        caveats=far_value_notes(dataset, point),
+        method=method(dataset, scaling),
+    )

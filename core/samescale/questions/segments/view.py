@@ -1,5 +1,6 @@
-"""What the Segments page is set to."""
+"""The Segments page's results, for a table and its settings."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -7,77 +8,104 @@ import pandas as pd
 
 from samescale.arrays import Positions
 from samescale.display.section import Section
-from samescale.notes import InputError
-from samescale.questions.segments import cards_section, checks, names, sections
-from samescale.questions.segments.analysis import Segmentation, draw_sample, measurable, segment
-from samescale.questions.segments.index_section import top_rows
-from samescale.questions.segments.names import NAMED_UNDER, SHAPING_SETTINGS, Naming, named_settings
+from samescale.notes import InputError, quoted
+from samescale.preparing.typed_rows import typed_point
+from samescale.questions.segments import cards_section, checks, index_section, sections
+from samescale.questions.segments import names as naming
+from samescale.questions.segments.analysis import Segmentation, segment
+from samescale.questions.segments.names import Naming, named_settings
+from samescale.questions.segments.settings import (
+    AXES,
+    COMPARED_WITH,
+    INDEX_DIRECTIONS,
+    INDEX_WEIGHTS,
+    LOG_FIRST,
+    NAMED_UNDER,
+    NEW_ROW,
+    SEGMENT_COUNT,
+    SHAPING_SETTINGS,
+    WEIGHTS,
+    rows_to_segment,
+    silhouettes,
+)
 from samescale.questions.segments.weighted_index import weighted_index
-from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
-from samescale.study.study import Study, scaler_options
+from samescale.study.setting import Setting
+from samescale.study.study import Study
+from samescale.study.validation import validate
 
 
 class SegmentsView:
     def __init__(self, study: Study) -> None:
-        self.study, self.dataset = study, study.run(measurable, study.dataset())
+        self.study = study
+        self.dataset = rows_to_segment(study)
         self.columns = [column.name for column in self.dataset.features]
-        self.most_k, method = min(checks.MOST_K, len(self.dataset)), study.scaler("segments")
-        # Under one scaler, so that choosing another leaves k where it is.
-        k = study.get("segments.k", 0) or checks.usual_k(self._separations(study.scaling(DEFAULT_METHOD)))
-        self.k = min(k, self.most_k)
-        scaling = study.scaling(method, study.get("segments.log", ""))
-        self.scaling = replace(scaling, weights=study.weights("segments.weights", self.dataset))
-        self.others = ["none", *(name for name in scaler_options("segments") if name != method)]
-        self.against = study.scaling(study.one_of("segments.against", self.others, "none"))
+        self.k = study[SEGMENT_COUNT]
+        scaling = study.scaling(study.scaler("segments"), study[LOG_FIRST])
+        self.scaling = replace(scaling, weights=WEIGHTS.changed_in(study, self.dataset))
+        self.against = study.scaling(study[COMPARED_WITH])
 
     def found(self) -> Segmentation:
         return self.study.run(segment, self.dataset, self.k, self.scaling, self.study.run)
 
-    def names_setting(self) -> str:
-        return self.study.run(names.setting_for, self.dataset, self.found())
+    def names_setting(self) -> Setting[Mapping[str, str]]:
+        """Where the names of just these segments are stored."""
+        return self.study.run(naming.setting_for, self.dataset, self.found())
 
     def naming(self) -> Naming:
         """The names given to just these segments, or else those of the last named set, wherever segments match."""
         if not (named := named_settings(self.study)):
             return Naming()
-        if self.names_setting() in self.study.settings:
-            return Naming(self.study.settings[self.names_setting()])
+        if self.names_setting() in self.study:
+            return Naming(self.study[self.names_setting()])
         last = self._from_last_named(named)
         return last if last.given else self._from_first_release(named) or last
 
     def _from_last_named(self, named: list[str]) -> Naming:
-        under = self.study.get(NAMED_UNDER, dict[str, Any]())
+        under = self.study[NAMED_UNDER]
         if under.get("names") not in named:
             return Naming()
+        settings, _ = validate(self.study, under["settings"], SHAPING_SETTINGS)
         try:
-            then = SegmentsView(replace(self.study, settings=under["settings"]))
-            same_rows = then.names_setting() == under["names"]
+            then = SegmentsView(replace(self.study, settings=settings))
+            same_rows = then.names_setting().name == under["names"]
         except InputError:
             return Naming()
-        return self._carried(under["names"], then._labels()) if same_rows else Naming()
+        return self._carried(then.names_setting(), then.table_labels()) if same_rows else Naming()
 
     def _from_first_release(self, named: list[str]) -> Naming | None:
-        if named == [self.study.get(NAMED_UNDER, dict[str, Any]()).get("names")]:
+        if named == [self.study[NAMED_UNDER].get("names")]:
             return None
-        setting, labels = self.study.run(names.first_release_segments, self.dataset, self.k, self.scaling)
-        return self._carried(setting, labels) if setting in named else None
+        setting, labels = self.study.run(naming.first_release_segments, self.dataset, self.k, self.scaling)
+        return self._carried(setting, labels) if setting.name in named else None
 
-    def _labels(self) -> Positions:
-        return self.study.run(names.table_labels, self.dataset, self.found())
+    def table_labels(self) -> Positions:
+        return self.study.run(naming.table_labels, self.dataset, self.found())
 
-    def _carried(self, setting: str, labels: Positions) -> Naming:
-        return self.study.run(names.carried_over, self.study.settings[setting], labels, self._labels())
+    def _carried(self, setting: Setting[Mapping[str, str]], labels: Positions) -> Naming:
+        return self.study.run(naming.carried_over, self.study[setting], labels, self.table_labels())
 
     def named_under(self) -> dict[str, Any]:
         """What to store with names for these segments, so that they can be found again and matched."""
-        shaping = {name: self.study.settings[name] for name in SHAPING_SETTINGS if name in self.study.settings}
-        return {"names": self.names_setting(), "settings": {**shaping, "segments.k": self.k}}
+        shaping = {setting.name: self.study.stored(setting) for setting in SHAPING_SETTINGS if setting in self.study}
+        return {"names": self.names_setting().name, "settings": shaping | SEGMENT_COUNT.set_to(self.k)}
 
     def is_named(self) -> bool:
         return any(self.naming().given.values())
 
     def names(self) -> list[str]:
         return sections.segment_names(len(self.found().centres), self.naming().given)
+
+    def naming_remark(self) -> str:
+        """What has become of the names since they were given, if anything."""
+        if not self.is_named():
+            if named_settings(self.study) and self.names_setting() not in self.study:
+                return "The names that you gave were for other segments. They return with those settings."
+            return ""
+        current = self.naming()
+        if not current.carried:
+            return ""
+        lost = f" No segment now matches {quoted(*current.unmatched)}." if current.unmatched else ""
+        return f"The settings have changed, so each name has gone to the segment with most of its rows.{lost}"
 
     def table(self) -> pd.DataFrame:
         return self.study.source.original.with_results(checks.segment_columns(self.dataset, self.found(), self.names()))
@@ -87,8 +115,7 @@ class SegmentsView:
         return self.study.run(checks.compare_segments, self.found(), other)
 
     def axes(self) -> list[str]:
-        usual = sections.telling_axes(self.movement())
-        return self.study.some_of("segments.axes", self.columns, usual) or usual
+        return self.study[AXES] or sections.telling_axes(self.movement())
 
     def steadiness(self) -> list[float]:
         return self.study.run(checks.stability, self.found(), self.dataset.plan.seed)
@@ -97,11 +124,7 @@ class SegmentsView:
         return self.study.run(checks.describe_members, self.dataset, self.found())
 
     def separations(self) -> pd.Series:
-        return self._separations(self.scaling)
-
-    def _separations(self, scaling: Scaling) -> pd.Series:
-        run = self.study.run
-        return run(checks.separations, run(draw_sample, self.dataset, scaling), self.dataset.plan.seed)
+        return silhouettes(self.study, self.scaling)
 
     def comparison(self) -> Section:
         parts = self.study.source.original, self.dataset, self.found(), self.movement(), self.steadiness()
@@ -114,9 +137,14 @@ class SegmentsView:
     def how_many(self) -> Section:
         return self.study.run(sections.how_many, self.separations(), len(self.found().centres), self.scaling)
 
+    def new_row(self) -> Section:
+        point = typed_point(self.dataset, NEW_ROW.values_in(self.study, self.dataset))
+        return sections.new_row(self.dataset, self.found(), point, self.names(), self.scaling)
+
     def top_rows(self) -> Section:
-        sizes = self.study.get("segments.index.size", dict[str, float]())
-        ways = self.study.get("segments.index.way", dict[str, str]())
-        weights = {name: float(sizes.get(name, 1)) * (-1 if ways.get(name) == "down" else 1) for name in self.columns}
+        weights = {name: self.study[INDEX_WEIGHTS].get(name, 1.0) for name in self.columns}
+        for name in self.columns:
+            if self.study[INDEX_DIRECTIONS].get(name) == "down":
+                weights[name] = -weights[name]
         index = self.study.run(weighted_index, self.dataset, self.scaling, weights)
-        return self.study.run(top_rows, self.dataset, index, replace(self.scaling, weights={}))
+        return self.study.run(index_section.top_rows, self.dataset, index, replace(self.scaling, weights={}))

@@ -7,17 +7,10 @@ import sqlglot
 from sqlglot import exp
 
 from samescale.notes import InputError, quoted, require_choice
+from samescale.recipe.exports.dialects import DIALECTS, NOT_RUN
 from samescale.recipe.exports.formulas import PADDING, Writer, require_expressible, write_outputs
 from samescale.recipe.parts import Contents
 
-DIALECTS = {
-    "duckdb": "DuckDB",
-    "postgres": "PostgreSQL",
-    "spark": "Spark SQL",
-    "bigquery": "BigQuery",
-    "snowflake": "Snowflake",
-}
-NOT_RUN = ("bigquery", "snowflake")
 _OTHER_SPELLINGS = {"postgresql": "postgres", "sparksql": "spark"}
 
 

@@ -1,0 +1,1 @@
+"""The Data page has no settings of its own. It sets the shared ones, in `samescale.study.settings`."""

@@ -1,0 +1,40 @@
+"""The settings of the Scalers page."""
+
+import math
+
+from samescale.questions.scalers.analysis import most_telling
+from samescale.questions.scalers.extremes import Change, suggested_values
+from samescale.scaling.methods import MAIN_METHODS, METHODS
+from samescale.scaling.treatment import PER_COLUMN
+from samescale.study.choice import Choice, Choices
+from samescale.study.setting import Number, Toggle
+from samescale.study.settings import LOGS, SCALERS
+from samescale.study.study import Study
+
+
+def _quantities(study: Study) -> list[str]:
+    return [column.name for column in study.dataset().require_quantities()]
+
+
+def _most_telling(study: Study) -> str:
+    return study.run(most_telling, study.dataset().require_quantities())
+
+
+def extreme_values(study: Study) -> list[float]:
+    """Those that the slider offers for the chosen column."""
+    return suggested_values(study.dataset().feature(study[COLUMN]).summary)
+
+
+COLUMN = Choice[str]("scalers.column", _most_telling, Study.numeric_features, offered=_quantities)
+METHODS_SHOWN = Choices(
+    "scalers.methods",
+    list(MAIN_METHODS),
+    SCALERS,
+    offered=lambda study: [*(name for name, method in METHODS.items() if method.changes_values), PER_COLUMN],
+    about="any table",
+    tied_to_table=(PER_COLUMN,),
+)
+LOG_FIRST = Choice("scalers.log", "", LOGS)
+FILL_DOWNLOAD = Toggle("scalers.fill")
+EXTREME_CHANGE = Choice[Change]("whatif.change", "add", {"add": "Add one", "move": "Move it", "remove": "Leave out"})
+EXTREME_VALUE = Number("whatif.value", math.nan, about="rows")

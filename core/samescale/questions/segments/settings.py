@@ -1,0 +1,106 @@
+"""The settings of the Segments page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from samescale.preparing.dataset import Dataset
+from samescale.questions.segments import checks
+from samescale.questions.segments.analysis import draw_sample, measurable
+from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
+from samescale.study.choice import Choice, Choices
+from samescale.study.setting import ByColumn, Structured, Weights, WholeNumber
+from samescale.study.settings import (
+    COLUMN_ROLES,
+    DDOF,
+    DROP_DUPLICATES,
+    FEATURES,
+    GAP_POLICY,
+    LOGS,
+    RANGE_HIGH,
+    RANGE_LOW,
+    SCALER,
+    SCALER_BY_COLUMN,
+    SCALERS,
+    SEED,
+    TARGET,
+    scaler_options,
+)
+from samescale.study.study import Study
+from samescale.study.typed_row import TypedRow
+from samescale.study.validation import Declared
+
+LONGEST_NAME = 40
+
+
+def rows_to_segment(study: Study) -> Dataset:
+    return study.run(measurable, study.dataset())
+
+
+def silhouettes(study: Study, scaling: Scaling) -> pd.Series:
+    """For each number of segments."""
+    return study.run(checks.separations, study.run(draw_sample, rows_to_segment(study), scaling), study.plan().seed)
+
+
+def _usual_count(study: Study) -> int:
+    """Under one scaler, so that choosing another leaves the number where it is."""
+    return checks.usual_k(silhouettes(study, study.scaling(DEFAULT_METHOD)))
+
+
+def _other_scalers(study: Study) -> list[str]:
+    return ["none", *(name for name in scaler_options("segments") if name != study.scaler("segments"))]
+
+
+SEGMENT_COUNT = WholeNumber(
+    "segments.k", _usual_count, 2, checks.MOST_K, most_offered=lambda study: len(study.dataset())
+)
+COMPARED_WITH = Choice("segments.against", "none", SCALERS, offered=_other_scalers)
+LOG_FIRST = Choice("segments.log", "", LOGS)
+WEIGHTS = Weights("segments.weights")
+# It starts on the columns that best show the result.
+AXES = Choices(
+    "segments.axes",
+    [],
+    Study.numeric_features,
+    offered=lambda study: [column.name for column in rows_to_segment(study).features],
+    most=2,
+)
+NEW_ROW = TypedRow.named("segments.typed")
+INDEX_WEIGHTS = Weights("segments.index.size")
+INDEX_DIRECTIONS = ByColumn[str]("segments.index.way", each={"enum": ["up", "down"]})
+
+# All that decides which rows are in which segment.
+SHAPING_SETTINGS: Declared = (
+    COLUMN_ROLES,
+    TARGET,
+    FEATURES,
+    GAP_POLICY,
+    DROP_DUPLICATES,
+    DDOF,
+    RANGE_LOW,
+    RANGE_HIGH,
+    SEED,
+    SCALER,
+    SCALER_BY_COLUMN,
+    SEGMENT_COUNT,
+    LOG_FIRST,
+    WEIGHTS,
+)
+_NAME = {"type": "string", "maxLength": LONGEST_NAME}
+# A member for each set of segments, by its fingerprint. It holds a name for each "Segment 1" and so on.
+NAMES = Structured[Mapping[str, str]]("segments.names.", {}, {"type": "object", "additionalProperties": _NAME})
+# Of the set that was named last: which member holds its "names", and the "settings" that give it.
+NAMED_UNDER = Structured[Mapping[str, Any]](
+    "segments.named_under",
+    {},
+    {
+        "type": "object",
+        "properties": {
+            "names": _NAME,
+            "settings": {"type": "object", "propertyNames": {"enum": [setting.name for setting in SHAPING_SETTINGS]}},
+        },
+        "required": ["names", "settings"],
+        "additionalProperties": False,
+    },
+)

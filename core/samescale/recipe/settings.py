@@ -1,0 +1,58 @@
+"""The settings of the Recipe page."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from samescale.notes import InputError
+from samescale.questions.segments.names import named_settings
+from samescale.questions.segments.view import SegmentsView
+from samescale.recipe.exports.dialects import DIALECTS, NOT_RUN
+from samescale.study.choice import Choice
+from samescale.study.setting import Structured, Toggle
+from samescale.study.study import Study
+
+RecipeSource = Literal["current", "upload"]
+BatchSource = Literal["next", "test", "upload"]
+Export = Literal["python", "sql", "excel"]
+_BATCHES: dict[BatchSource, str] = {"next": "Next month", "test": "Test rows", "upload": "A file"}
+
+
+def _batches(study: Study) -> dict[BatchSource, str]:
+    return {batch: label for batch, label in _BATCHES.items() if batch != "next" or study.source.next_batch}
+
+
+def _usual_batch(study: Study) -> BatchSource:
+    """A saved recipe is seldom meant for the table that happens to be open."""
+    return "upload" if study[RECIPE_SOURCE] == "upload" else next(iter(_batches(study)))
+
+
+def _has_named_segments(study: Study) -> bool:
+    try:
+        return bool(named_settings(study)) and SegmentsView(study).is_named()
+    except InputError:
+        return False
+
+
+def _dialects(study: Study) -> dict[str, str]:
+    return {name: f"{label} (not run by us)" if name in NOT_RUN else label for name, label in DIALECTS.items()}
+
+
+RECIPE_SOURCE = Choice[RecipeSource](
+    "recipe.source", "current", {"current": "From my choices", "upload": "A saved one"}
+)
+BATCH_SOURCE = Choice[BatchSource]("recipe.batch", _usual_batch, _BATCHES, offered=_batches)
+BATCH_IS_SCALED = Toggle("recipe.inverse")
+# Someone who splits by time or group means to check the test rows against a fit that has not seen them.
+TRAINING_ROWS_ONLY = Choice[bool](
+    "recipe.training", lambda study: study.split().kind != "random", {False: "All rows", True: "Training rows"}
+)
+WITH_SEGMENTS = Toggle("recipe.segments", _has_named_segments)
+WITH_EQUATION = Toggle("recipe.equation")
+FILL_GAPS = Toggle("recipe.fill")
+REFITTED_COLUMN = Choice[str]("recipe.column", "", lambda study: list(study.roles()))
+EXPORT = Choice[Export]("recipe.export", "python", {"python": "Python", "sql": "SQL", "excel": "Excel"})
+SQL_DIALECT = Choice[str]("recipe.dialect", "duckdb", _dialects)
+# It holds the "table" that the query reads.
+SQL_NAMES = Structured[Mapping[str, str]](
+    "recipe.sql", {}, {"type": "object", "additionalProperties": {"type": "string", "maxLength": 300}}
+)
