@@ -2,19 +2,17 @@
 
 import csv
 import io
-import re
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pytest
 import xlsxwriter
 
-from samescale.display.section import Section
-from samescale.notes import InputError
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.prepare import prepare
+from samescale.questions.models.analysis import fill_grid
+from samescale.questions.models.kinds import KINDS
 from samescale.questions.segments.settings import NAMED_UNDER
 from samescale.questions.segments.view import SegmentsView
 from samescale.study.source import Upload
@@ -32,35 +30,15 @@ def dataset(frame, **choices):
     return prepare(frame, make_plan(frame, **choices), for_model="target" in choices)
 
 
-def codes(result):
-    return {note.code for note in notes_of(result)}
-
-
-def note(result, code):
-    """The result's first note with this code."""
-    return next(note for note in notes_of(result) if note.code == code)
-
-
-def numbers(text):
-    """The numbers in a sentence, in order, so that a test can check them and leave its wording free."""
-    found = re.findall(r"(?<![\w.])[−-]?\d+(?:,\d{3})*(?:\.\d+)?", text.replace("$", ""))
-    return [float(number.replace(",", "").replace("−", "-")) for number in found]
-
-
-def refusal(work, *arguments, **options):
-    """The code of the error that the work must raise."""
-    with pytest.raises(InputError) as raised:
-        work(*arguments, **options)
-    return raised.value.note.code
+def model_grid(frame, target, scalers, models=tuple(KINDS), **choices):
+    """As `compare_models` gives it, with its internal fields."""
+    *_, finished = fill_grid(dataset(frame, target=target, **choices), scalers, models)
+    return finished
 
 
 def as_written(data):
     """Every cell of a CSV file as text, the header included."""
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
-
-
-def messages(result):
-    return " ".join(str(note) for note in result.notes)
 
 
 def random_table(seed, rows=60):
@@ -119,9 +97,21 @@ def houses(rows=200):
     return frame.assign(Price=(50 * frame["Area"] + 300 * frame["Year built"] + draw.normal(0, 9000, rows)).round())
 
 
-def example_page():
-    return re.search(r'```python\n(""".*?)```', (ROOT / "docs/architecture.md").read_text("utf-8"), re.DOTALL)[1]
+def leak_free_table(seed, rows=300):
+    """Independent rows, with everything that could leak present and harmless."""
+    draw = np.random.default_rng(seed)
+    frame = pd.DataFrame(draw.normal(size=(rows, 4)) * [1, 10, 100, 1000], columns=list("abcd"))
+    frame["y"] = frame["a"] + frame["b"] / 10 + draw.normal(size=rows)
+    frame.loc[::9, "c"] = np.nan
+    frame["day"] = pd.date_range("2025-01-01", periods=rows)
+    return frame.assign(shop=draw.choice([f"s{number}" for number in range(20)], rows))
 
 
-def notes_of(result):
-    return result.caveats if isinstance(result, Section) else result.notes
+def churners(**rare):
+    """Each rare town has two rows, of the class given."""
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"tenure": draw.normal(size=400), "town": draw.choice(["Ely", "Rye"], 400, p=[0.6, 0.4])})
+    frame["churn"] = np.where(draw.random(400) < 1 / (1 + np.exp(frame["tenure"])), "Yes", "No")
+    for town, answer in rare.items():
+        frame.loc[frame.index[(frame["churn"] == answer) & (frame["town"] == "Ely")][:2], "town"] = town
+    return frame

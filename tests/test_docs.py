@@ -5,11 +5,10 @@ import shlex
 from urllib.parse import parse_qsl
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from samescale.cli import main
 from tests.app.driver import App
-from tests.support import ROOT, example_page
+from tests.support import ROOT
 
 DOCS = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 STEPS = [step for step in (ROOT / "docs/tour.md").read_text(encoding="utf-8").split("\n## ") if "\n> " in step]
@@ -42,14 +41,3 @@ def test_every_link_leads_somewhere(doc):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
-
-
-@pytest.mark.parametrize(("given", "logged"), [("true", True), ("[1]", False), ("maybe", False)])
-def test_the_example_page_answers_with_its_setting_from_a_link(tmp_path, given, logged):
-    app = App({"sample": "penguins", "page.ranges.log": given})
-    (tmp_path / "ranges.py").write_text(example_page().replace("shell.page(render)", "render()"))
-    page = AppTest.from_file(tmp_path / "ranges.py", default_timeout=60)
-    for name in ("source", "settings"):
-        page.session_state[name] = app.at.session_state[name]
-    headline = page.run().text[0].value
-    assert headline.startswith("Raw, the widest column's range is") and ("under log" in headline) == logged

@@ -2,7 +2,6 @@ import subprocess
 import sys
 
 import samescale as ss
-from samescale.cli import main
 from tests.support import ROOT
 
 
@@ -20,10 +19,3 @@ def test_the_seeded_script_remakes_the_samples(tmp_path):
     made = sorted(tmp_path.iterdir())
     assert len(made) >= 5
     assert [path.name for path in made if path.read_bytes() != (ROOT / "data" / path.name).read_bytes()] == []
-
-
-def test_a_missing_file_is_one_line_and_exit_2(capsys):
-    assert main(["app", "no-such-file.csv"]) == 2
-    assert capsys.readouterr().err.splitlines() == [
-        "samescale: “no-such-file.csv” cannot be opened: No such file or directory."
-    ]

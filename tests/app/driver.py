@@ -4,6 +4,7 @@ import html
 import io
 import json
 import re
+from contextlib import contextmanager
 from unittest.mock import patch
 
 import altair as alt
@@ -11,7 +12,10 @@ import pandas as pd
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest, local_script_runner
 
+from pages._ui import draw
 from pages._ui.menu import PAGES
+from pages._ui.panel import Panel
+from tests.assertions import numbers
 from tests.support import ROOT
 
 CODE = re.compile("<style|<script")
@@ -38,7 +42,9 @@ class App:
         self.run()
 
     def run(self):
-        self.at.run()
+        self.sections, self.notes = {}, []
+        with self._recording():
+            self.at.run()
         assert not self.at.exception, (self.at.exception[0].message, self.at.exception[0].stack_trace[-3:])
         text = self.text
         # With a row of data chosen as the header, pages quote the file's own numbers, as names and as rows set aside.
@@ -47,6 +53,40 @@ class App:
             text = re.sub(r"[\d.]+e[+-]\d+", lambda found: "" if found[0].encode() in upload.data else found[0], text)
         assert not (found := NOT_A_NUMBER.search(text)), text[max(found.start() - 200, 0) : found.end() + 80]
         return self
+
+    @contextmanager
+    def _recording(self):
+        """Note each section and note as it is drawn, so that tests need not read them back from their wording."""
+        show, notes, problem, report = Panel.show, draw.notes, draw.problem, draw.report
+
+        def on_show(panel, section, **options):
+            self.sections[panel.name] = section
+            show(panel, section, **options)
+
+        def on_notes(items):
+            self.notes += (items := list(items))
+            notes(items)
+
+        def on_problem(note, *others, **options):
+            self.notes.append(note)
+            problem(note, *others, **options)
+
+        def on_report(title, items):
+            self.notes += items
+            report(title, items)
+
+        with (
+            patch.object(Panel, "show", on_show),
+            patch.multiple(draw, notes=on_notes, problem=on_problem, report=on_report),
+        ):
+            yield
+
+    @property
+    def codes(self):
+        return {note.code for note in self.notes}
+
+    def numbers(self, panel):
+        return numbers(self.headline(panel))
 
     def open(self, page):
         self.at.switch_page(f"pages/{page}.py")

@@ -10,6 +10,8 @@ from numpy.testing import assert_allclose
 
 import samescale as ss
 from samescale.preparing.marks import FILLED
+from samescale.recipe.format import from_json
+from samescale.recipe.sections import logs_taken
 from tests.app.driver import App
 from tests.support import as_written, houses, sample
 
@@ -73,8 +75,8 @@ def test_a_table_scaled_on_all_rows_is_not_quietly_converted_back_by_a_training_
     app = App().upload(houses(40)).open("scalers")
     scaled = app.download("download-standard")
     app.open("recipe").set("recipe.batch", "upload").upload(scaled, key="upload-batch").set("recipe.inverse", True)
-    assert "may not have been scaled" not in app.headline("drift")
-    assert "may not have been scaled" in app.set("recipe.training", True).headline("drift")
+    assert "other-scaling" not in app.codes
+    assert "other-scaling" in app.set("recipe.training", True).codes
 
 
 @pytest.mark.parametrize("adopt", [False, True])
@@ -85,7 +87,7 @@ def test_words_and_formulas_about_a_log_come_from_the_stored_recipe(adopt):
     stored = json.loads(app.open("recipe").download("download-recipe.json"))
     logged = any(column["log"] for column in stored["columns"])
     assert logged != adopt
-    assert ("takes a log" in app.text) == logged
+    assert ("ln(x)" in app.text) == logged == bool(logs_taken(from_json(json.dumps(stored).encode())))
     assert (b"ln(x)" in app.open("briefing").click("start-briefing").download("download-briefing.html")) == logged
 
 

@@ -7,6 +7,7 @@ import pytest
 import samescale as ss
 from samescale.questions.guide.sections import MISTAKES
 from tests.app.driver import App
+from tests.assertions import note, numbers
 from tests.support import houses, random_table
 
 
@@ -33,7 +34,11 @@ def test_a_refused_weight_leaves_the_old_one_in_use_and_says_so(typed):
         .set("neighbours.weights:Area", typed)
     )
     assert settings(app)["neighbours.weights"] == {"Area": 3}
-    assert f"“{typed}” is not" in app.text and app.value("neighbours.weights:Area") == typed
+    assert (
+        app.codes & {"not-a-number", "out-of-limits"}
+        and f"“{typed}”" in app.text
+        and app.value("neighbours.weights:Area") == typed
+    )
     assert settings(app.set("neighbours.weights:Area", ""))["neighbours.weights"] == {}
 
 
@@ -46,7 +51,7 @@ def test_the_numbers_taken_from_a_list_are_shown():
 def test_a_column_of_dollars_and_words_becomes_a_quantity_with_its_dollars():
     income = ["$52,000", "39000", "refused", "refused"] * 10
     app = App().upload(random_table(0, 40).assign(income=income)).set("role:income", "quantity")
-    assert "20 cells" in app.text and app.value("entry.income") == "$"
+    assert 20 in numbers(note(app, "unreadable-cells").message) and app.value("entry.income") == "$"
     recipe = ss.Recipe.load(app.set("features", ["income"]).open("recipe").download("download-recipe.json"))
     assert recipe.parameters.loc["income", "centre"] == 45_500
     assert np.sign(recipe.apply(pd.DataFrame({"income": income[:3]}))["income"]).fillna(0).tolist() == [1, -1, 0]
@@ -57,13 +62,13 @@ def test_a_typed_value_in_another_unit_is_questioned_with_the_right_one(page):
     app = App().upload(random_table(0).assign(income=np.arange(15, 135, 2))).open(page)
     if page == "neighbours":
         app.set("neighbours.typing", True)
-    assert "type 90." in app.set(f"{page}.typed:income", 90_000).text
-    assert "far outside" not in app.set(f"{page}.typed:income", 150).text
+    assert numbers(note(app.set(f"{page}.typed:income", 90_000), "far-outside").remedy) == [90]
+    assert "far-outside" not in app.set(f"{page}.typed:income", 150).codes
 
 
 def test_a_batch_stays_only_until_it_is_removed_or_another_table_is_opened():
     app = App().upload(houses()).open("recipe").set("recipe.batch", "upload").upload(houses(50), key="upload-batch")
-    assert app.headline("applied").startswith("50 rows")
+    assert app.numbers("applied")[0] == 50
     assert not app.click("remove-batch").headline("drift")
     app.upload(houses(50), key="upload-batch").upload(houses(90)).open("recipe")
     assert app.value("recipe.batch") == "upload" and not app.headline("drift")
@@ -121,5 +126,5 @@ def test_the_start_day_moves_the_score_beside_it():
 def test_an_upload_comes_back_with_its_settings_after_a_look_at_a_sample():
     app = App().upload(houses(), "houses.csv").set("target", "Noise").set("sample", "wine").set("sample", "shop")
     assert app.click("back-to-upload").value("target") == "Noise"
-    assert "In use: houses.csv" in app.text
+    assert app.at.session_state["source"].title == "houses.csv"
     assert "back-to-upload" not in [button.key for button in app.at.button]

@@ -1,10 +1,9 @@
-import re
-
 import numpy as np
 import pandas as pd
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from tests.app.driver import App
+from tests.assertions import codes, note, numbers
 from tests.support import random_table
 
 
@@ -25,8 +24,9 @@ def test_one_changed_cell_of_a_large_upload_changes_the_results():
 def test_a_large_table_is_checked_as_a_whole_on_request():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60_000, 2)) * [1, 50], columns=["a", "b"])
     app = App().upload(frame).open("neighbours")
-    assert "among all 60,000 rows" in app.text and "Across" not in app.text
-    assert re.match(r"Across a sample of \d+ rows", app.set("neighbours.whole", True).headline("table"))
+    assert 60_000 in numbers(" ".join(app.sections["row"].method)) and "table" not in app.sections
+    assert "sampled" in codes(app.set("neighbours.whole", True).sections["table"])
+    assert app.numbers("table")[0] == numbers(note(app, "sampled").message)[0] < 60_000
 
 
 def test_streamlit_keeps_no_copy_of_an_upload(monkeypatch):

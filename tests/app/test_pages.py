@@ -1,10 +1,14 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from pages._ui import samples
 from samescale.scaling.methods import METHODS
+from samescale.scaling.purposes import objection
 from tests.app.driver import App
+from tests.assertions import assert_states, note, numbers
 from tests.support import AWKWARD_NAMES, awkward_table, random_table, sample, workbook
 
 PANELS = {
@@ -55,8 +59,8 @@ def test_names_and_values_never_reach_markdown(app):
 def test_choices_hold_across_pages(app):
     app.set("features", ["Bill depth", "Flipper length"]).set("target", "Body mass").set("missing", "drop")
     app.open("neighbours").set("neighbours.k", 3).set("scaler", "robust")
-    assert "2 rows of 344 left out" in app.text
-    assert "more Body mass" in app.open("coefficients").headline("terms")
+    assert numbers(note(app, "rows-dropped").message) == [2, 344]
+    assert "Body mass" in app.open("coefficients").headline("terms")
     assert app.value("scaler") == "robust"
     assert app.open("neighbours").value("neighbours.k") == 3
     assert app.open("data").value("features") == ["Bill depth", "Flipper length"]
@@ -71,62 +75,63 @@ def test_a_new_file_resets_only_what_no_longer_applies(app):
 def test_a_page_without_a_target_offers_one(app):
     app.upload(random_table(0))
     assert app.open("leakage").headline("values")
-    assert "No target is chosen" in app.open("coefficients").text
+    assert "no-target" in app.open("coefficients").codes
     assert app.set("target-terms", "visits").headline("terms")
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"),
-    [(b"", "empty"), (b"a,b\n", "no rows"), (b"a,b\n1,2\n", "only one row"), (b"a,b\nx,y\nz,w\n", "no numeric column")],
+    ("data", "code"),
+    [(b"", "empty-file"), (b"a,b\n", "no-rows"), (b"a,b\n1,2\n", "too-few-rows"), (b"a,b\nx,y\nz,w\n", "no-numbers")],
 )
-def test_a_bad_file_is_refused_and_the_table_stays(app, data, cause):
+def test_a_bad_file_is_refused_and_the_table_stays(app, data, code):
     before = app.upload(random_table(0)).headline("spreads")
     app.upload(data, "bad.csv")
     assert app.at.error
-    assert cause in app.text
+    assert code in app.codes
     assert app.headline("spreads") == before
 
 
 @pytest.mark.parametrize(
-    ("label", "cause"),
+    ("label", "code"),
     [
-        ("yes", "only one value"),
-        ([1.5, 2.5] + [np.nan] * 58, "missing in 58 of 60 rows"),
-        ([1.5, 2.5, 4, 1, 9, 3, 7] + [np.nan] * 53, "mostly missing"),
+        ("yes", "one-class"),
+        ([1.5, 2.5] + [np.nan] * 58, "target-missing"),
+        ([1.5, 2.5, 4, 1, 9, 3, 7] + [np.nan] * 53, "target-mostly-missing"),
     ],
 )
-def test_an_awkward_target_is_named(app, label, cause):
+def test_an_awkward_target_is_named(app, label, code):
     app.upload(random_table(0).assign(label=label)).set("target", "label")
     for page in app.every_page():
-        assert cause in app.text or page != "coefficients"
+        assert code in app.codes or page != "coefficients"
 
 
 def test_constant_blank_and_infinite_columns_are_named(app):
     app.upload(random_table(0).assign(fee=5, blank=np.nan, ratio=[np.inf, *range(2, 61)]))
-    causes = "same in every row: “fee”", "“blank”", "“ratio” has 1 infinite value"
+    named = {("constant-column", "fee"), ("empty-column", "blank"), ("infinite", "ratio")}
     for page in app.every_page():
-        assert all(cause in app.text for cause in causes) or page != "data"
+        assert named <= {(note.code, note.column) for note in app.notes} or page != "data"
 
 
 def test_a_wide_table_loads_and_only_least_squares_declines(app):
     app.upload(pd.DataFrame(np.random.default_rng(0).normal(size=(8, 30))).add_prefix("c")).set("target", "c0")
     assert all(app.open(page).headline(PANELS[page][0]) for page in ("scalers", "neighbours", "leakage"))
-    assert "29 terms and only 8 rows" in app.open("coefficients").text
+    assert_states(note(app.open("coefficients"), "too-wide"), 29, 8)
     assert app.set("coefficients.model", "ridge").headline("terms")
 
 
 def test_a_dependent_column_is_left_out_in_one_click(app):
     frame = random_table(0)
     app.upload(frame.assign(double=2 * frame["bell"])).set("target", "visits").open("coefficients")
-    assert "“double” can be calculated exactly from “bell”" in app.text
+    assert_states(note(app, "dependent-columns"), "“double”", "“bell”")
     assert app.click("leave-out-terms").headline("terms")
 
 
 def test_the_leakage_examples_and_toggles(app):
-    assert "to 2.18 instead of 4.5" in app.open("leakage").set("leakage.subject", "hours").headline("values")
-    assert "inflates accuracy" in app.set("leakage.subject", "noise").headline("values")
+    assert app.open("leakage").set("leakage.subject", "hours").numbers("values") == [28, 2.18, 4.5]
+    honest, leaky = app.set("leakage.subject", "noise").numbers("values")
+    assert honest < 63 and leaky > 75 and "no-effect" not in app.codes
     app.set("leakage.subject", "mine").set("leakage.mine.scaler", "training")
-    assert "Every step is fitted on training rows alone" in app.headline("leak")
+    assert len(app.numbers("leak")) == 1
 
 
 def test_a_leaky_setting_stays_on_its_page(app):
@@ -137,23 +142,17 @@ def test_a_leaky_setting_stays_on_its_page(app):
 
 def test_other_units_leave_the_scaled_neighbours_alone(app):
     app.open("neighbours").set("neighbours.factor", 1000.0)
-    assert "none of its scaled ones" in app.headline("row")
-    assert "none of this row's raw" not in app.headline("row")
+    changed = app.sections["row"]
+    before = app.set("neighbours.factor", 1.0).sections["row"]
+    labels = [[[row[0] for row in side[name].rows] for side in (before, changed)] for name in ("raw", "scaled")]
+    assert [old == new for old, new in labels] == [False, True]
 
 
 def test_a_stand_in_is_treated_as_missing_in_one_click(app):
     frame = random_table(0).assign(level=[-200] * 6 + list(range(54)))
-    assert "-200 may stand for a missing value" in app.upload(frame).text
-    assert "6 of 60 rows lack a feature" in app.click("stand-in-0").text
-    assert "No row lacks a feature" in app.click("undo-overrides").text
-
-
-def test_the_reading_is_listed_and_can_be_overridden(app):
-    app.upload(b"Sales report\nday;amount\n01/02/2025;1,234\n03/04/2025;5,678\n05/06/2025;9\nTotal;15,912\n")
-    assert all(phrase in app.text for phrase in ("Sales report", "Total | 15,912", "was read day first", "SD"))
-    app.set("reading.open.date_order", "Month first").set("reading.open.decimal", "Point: 1,234.5")
-    assert "dates, month first" in app.text
-    assert "reads two ways" not in app.text
+    assert_states(note(app.upload(frame), "stand-in"), -200)
+    assert numbers(note(app.click("stand-in-0"), "filled").message) == [6]
+    assert "filled" not in app.click("undo-overrides").codes
 
 
 def test_an_override_can_open_a_refused_file(app):
@@ -161,7 +160,7 @@ def test_an_override_can_open_a_refused_file(app):
     assert app.at.error
     app.set("reading.retry.encoding", "UTF-16")
     assert not app.at.error
-    assert "upload.csv: 3 rows" in app.text
+    assert len(app.at.session_state["source"].table.frame) == 3
 
 
 def test_the_sheet_picker_starts_on_the_table(app):
@@ -174,7 +173,7 @@ def test_the_sheet_picker_starts_on_the_table(app):
 
 def test_the_advice_is_adopted_overridden_and_used_elsewhere(app):
     app.set("sample", "shop").open("scalers").click("adopt")
-    assert "Doubling Spend" in app.open("coefficients").text
+    assert "ln(Spend)" in app.open("coefficients").sections["equation"]["original"].text
     app.open("scalers").set("per_column:Spend", "robust")
     for page in ("neighbours", "leakage", "coefficients"):
         assert app.open(page).value("scaler") == "per-column"
@@ -190,40 +189,36 @@ def test_each_page_uses_a_method_or_says_why_not(app, method):
     app.set("features", ["Bill depth", "Body mass"])
     assert app.open("scalers").set("scalers.methods", [method]).headline("column")
     app.at.session_state["settings"]["scaler"] = method
-    for page in ("neighbours", "leakage", "coefficients", "segments"):
+    purposes = {"neighbours": "distances", "leakage": "leakage", "coefficients": "equation", "segments": "segments"}
+    for page, purpose in purposes.items():
         assert app.open(page).headline(PANELS[page][0])
-        assert (app.value("scaler") == method) != ("is not used here, because" in app.text)
+        assert (app.value("scaler") == method) != bool(
+            (reason := objection(METHODS[method], purpose)) and reason in app.text
+        )
 
 
 def test_the_audit_finds_duplicates_and_one_click_drops_them_everywhere(app):
     table = random_table(0, 120).assign(label=np.random.default_rng(0).choice(["a", "b"], 120))
     app.upload(pd.concat([table] * 3)).open("leakage").click("start-audit")
-    assert app.headline("audit").startswith("Leaving duplicates across the split would inflate")
-    app.set("drop_duplicates-audit", True)
-    assert "no row in use repeats another" in app.click("start-audit").text
+    worst = app.sections["audit"]["shortcuts"].data.iloc[0]
+    assert worst["leak"] == "duplicates" and worst["low"] > 0
+    app.set("drop_duplicates-audit", True).click("start-audit")
+    assert np.isnan(app.sections["audit"]["shortcuts"].data.set_index("leak")["gap"]["duplicates"])
     for page in ("scalers", "neighbours", "coefficients"):
-        method = " ".join(
-            text.value
-            for box in app.open(page).at.main
-            if getattr(box, "label", "") == "How this was computed"
-            for text in box.text
-        )
-        assert "240 duplicate rows dropped" in method
+        method = " ".join(app.open(page).sections[PANELS[page][0]].method)
+        assert 240 in numbers(method) and method in app.text
 
 
 def test_the_known_answers_can_be_typed_into_the_calculator(app):
     app.open("calculator")
-    assert app.headline("calculator") == "36 scales to 0.5 (min-max), 0.75 (standard) and 0.8 (robust)."
+    assert app.numbers("calculator") == [36, 0.5, 0.75, 0.8]
     assert "30 + (−1.25) × 8  20 " in app.text
     app.set("calculator.pasting", True).set("calculator.list", "20 22 24 25 26 28 30 225").set(
         "calculator.Value to scale", 225.0
     )
-    assert "1 (min-max), 2.47 (standard) and 39.9 (robust)" in app.headline("calculator")
-    assert (
-        "Standardised, Attendance ranks first; per unit, Study hours does"
-        in app.set("calculator.task", "coefficients").text
-    )
-    assert "from Big basket to Frequent" in app.set("calculator.task", "distances").headline("calculator")
+    assert app.numbers("calculator") == [225, 1, 2.47, 39.9]
+    assert re.search("Attendance.*Study hours", app.set("calculator.task", "coefficients").headline("calculator"))
+    assert re.search("Big basket.*Frequent", app.set("calculator.task", "distances").headline("calculator"))
     app.set("calculator.measures:0:value", 120).set("calculator.measures:0:mean", "").set(
         "calculator.measures:1:value", 2
     )
@@ -234,24 +229,24 @@ def test_the_known_answers_can_be_typed_into_the_calculator(app):
         app.click("calculator.points:add")
         for field, value in point.items():
             app.set(f"calculator.points:{place}:{field}", value)
-    assert "from B to C" in app.open("guide").open("calculator").headline("calculator")
+    assert re.search(r"\bB\b.*\bC\b", app.open("guide").open("calculator").headline("calculator"))
     assert all(distance in app.text for distance in ("= 8.49", "= 30 ", "= 3 ", "= 0.901"))
 
 
 def test_the_guide_leads_to_the_mistake_on_the_loaded_table(app):
     app.set("sample", "wine").open("guide").click("show-range")
-    assert "outside the training range" in app.headline("values")
-    assert "None of" not in app.headline("values")
+    assert app.sections["values"]["exhibit"].table["outside"].any()
 
 
 def test_the_grid_waits_for_its_button_and_is_then_remembered(app):
     assert not app.set("sample", "students").open("models").set("models.scalers", ["standard"]).headline("grid")
     said = app.click("start-models").headline("grid")
-    assert "gradient descent would not converge" in said
+    assert "not-converged" in app.codes
     assert app.valid_charts()
     assert app.open("guide").open("models").headline("grid") == said
-    for view, phrase in (("lasso", "A strict lasso keeps"), ("descent", "gradient descent")):
-        assert phrase in app.set("models.view", view).headline("why")
+    assert (
+        len({app.set("models.view", view).headline("why") for view in ("components", "lasso", "descent")} - {""}) == 3
+    )
 
 
 def test_segment_names_and_weights(app):
@@ -259,7 +254,7 @@ def test_segment_names_and_weights(app):
     assert "Quiet *ones*" in app.open("data").open("segments").headline("cards")
     assert "Quiet" in app.set("segments.k", 4).headline("cards")
     assert "Quiet" in app.set("segments.k", 3).headline("cards")
-    assert "Weights multiply scaled values: Orders × 2." in app.set("segments.weights:Orders", 2).text
+    assert "Orders × 2" in app.set("segments.weights:Orders", 2).text
     before = app.headline("new")
     assert app.set("segments.typed:Spend", 6000).headline("new") != before
     assert "Spend down × 1" in app.set("segments.index.way:Spend", "down").text
@@ -273,9 +268,9 @@ def test_a_stand_in_is_pointed_to_from_every_page_until_it_is_dealt_with():
         return [link.proto.label for link in app.open("scalers").at.get("page_link")]
 
     app = App().upload(frame)
-    assert links() == ["1 warning about how the file was read"]
+    assert list(map(numbers, links())) == [[1]]
     app.open("data").at.button(key="stand-in-0").click().run()
-    assert app.at.success[0].value == "-200 now counts as missing in 1 column."
+    assert numbers(app.at.success[0].value) == [-200, 1]
     assert links() == []
 
 
@@ -289,10 +284,10 @@ def test_a_unit_typed_beside_the_coefficients_holds_on_other_pages():
     app = App().upload(random_table(0)).set("target", "visits").open("coefficients").set("entry.visits", " calls ")
     assert "calls" in app.text
     app.open("data").set("target", "").set("features", ["visits"])
-    assert " calls, becomes" in app.open("scalers").headline("column")
+    assert " calls" in app.open("scalers").headline("column")
 
 
 def test_a_value_too_large_to_square_is_named_and_its_column_can_be_left_out(app):
     app.upload(random_table(0).assign(wild=[1e200, *range(59)]))
-    assert all("“wild” has a value beyond" in app.open(page).text for page in ("data", "neighbours", "segments"))
+    assert {note(app.open(page), "too-large-value").column for page in ("data", "neighbours", "segments")} == {"wild"}
     assert app.set("features-segments", ["bell", "visits"]).headline("segments")

@@ -3,15 +3,17 @@ import re
 import shutil
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from pages._ui import samples
+from samescale.briefing.findings import all_findings
 from samescale.catalogue import SETTINGS
 from samescale.cli import main
 from samescale.study import settings_file
 from samescale.study.source import Upload
 from samescale.study.study import Study
+from samescale.study.validation import validate
 from tests.app.driver import App
+from tests.assertions import note
 from tests.support import ROOT, random_table, sample
 
 FIXTURE = ROOT / "tests/app/settings-version-1.json"
@@ -49,13 +51,13 @@ def test_a_link_restores_the_sample_and_its_settings():
 )
 def test_an_edited_link_falls_back_with_a_note_and_keeps_the_rest(edit):
     app = App({"sample": "penguins", "seed": "3", **edit})
-    assert "out of date or was edited" in app.at.warning[0].value and next(iter(edit)) in app.text
+    assert app.at.warning and next(iter(edit)) in note(app, "setting-ignored").message
     assert app.query == {"sample": "penguins", "seed": "3"}
 
 
 def test_a_link_to_a_sample_that_is_gone_opens_the_default():
     app = App({"sample": "../pyproject", "seed": "3"})
-    assert "out of date" in app.at.warning[0].value and app.query == {"sample": "penguins"}
+    assert "stale-link" in app.codes and app.query == {"sample": "penguins"}
 
 
 def test_nothing_of_an_upload_enters_the_address_even_after_going_back_to_a_sample():
@@ -82,7 +84,7 @@ def test_every_control_has_a_setting_that_can_be_handed_on():
     # A colon marks one column's part of a setting, and a hyphen a second control for one.
     found = {key.partition("-")[0]: value for key, value in found.items() if ":" not in key}
     assert len(found) > 40
-    assert sift(study, found)[1] == ["sample", "briefing.findings.add"], "List the others in study/settings.py."
+    assert validate(study, found, SETTINGS)[1] == ["sample", "briefing.findings.add"]
 
 
 def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
@@ -91,24 +93,24 @@ def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
     saved = settings_file.to_json(Study(Upload("mine.csv", data, {"header_row": 0}).read(), chosen), SETTINGS)
     assert not re.search(r"\d\.\d", saved)  # no value from the rows
     app = App().upload(data).upload(saved.encode(), "settings.json", "upload-settings")
-    assert app.at.success[0].value == "The settings are loaded."
+    assert app.at.success
     assert app.value("features") == chosen["features"]
     assert (app.open("segments").value("segments.k"), app.value("scaler")) == (4, "minmax")
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"),
+    ("change", "code"),
     [
-        ({"version": 2}, "Upgrade Samescale"),
-        ({"format": "samescale-recipe"}, "not a Samescale settings file"),
-        ({"settings": []}, "damaged"),
-        ({"fingerprint": "other", "settings": {"features": ["Gone"]}}, "columns that the open table lacks"),
+        ({"version": 2}, "newer-settings"),
+        ({"format": "samescale-recipe"}, "not-a-settings"),
+        ({"settings": []}, "damaged-settings"),
+        ({"fingerprint": "other", "settings": {"features": ["Gone"]}}, "other-table"),
     ],
 )
-def test_settings_that_cannot_be_used_change_nothing(change, cause):
+def test_settings_that_cannot_be_used_change_nothing(change, code):
     app = App().set("missing", "drop")
     app.upload(json.dumps(json.loads(FIXTURE.read_bytes()) | change).encode(), "settings.json", "upload-settings")
-    assert cause in app.text and app.value("missing") == "drop"
+    assert code in app.codes and app.value("missing") == "drop"
 
 
 def test_settings_in_version_1_open_whole(tmp_path):
@@ -124,10 +126,10 @@ def test_a_csv_dropped_into_the_data_folder_becomes_the_default_sample(tmp_path,
     monkeypatch.setattr(samples, "FOLDER", folder := shutil.copytree(samples.FOLDER, tmp_path / "data"))
     random_table(0).to_csv(folder / "Our team.csv", index=False, sep=";", decimal=",")
     app = App()
-    assert "Our team.csv: 60 rows" in app.text and app.query == {"sample": "Our team"}
+    assert len(app.at.session_state["source"].table.frame) == 60 and app.query == {"sample": "Our team"}
     (folder / "Our team.csv").write_bytes(b"\0\1\2")
     app = App()
-    assert "A sample could not be read." in app.text and app.query == {"sample": "penguins"}
+    assert app.at.error and "Our team" in app.text and app.query == {"sample": "penguins"}
 
 
 def test_the_presenter_view_keeps_one_answer_and_the_choices_behind_it():
@@ -144,35 +146,14 @@ def test_the_briefing_follows_pages_that_were_never_opened_and_can_be_reordered(
     app = App(query).open("briefing").click("start-briefing").click("arrow_upward-cards").click("close-advice")
     app.set("briefing.findings.add", "k").set("briefing.remark", "Ask *me*")
     document = app.at.get("iframe")[0].proto.srcdoc
-    topics = ["Who is in each segment", "How widely the columns vary", "How many segments there are"]
+    topics = [all_findings()[name].title for name in ("cards", "spreads", "k")]
     assert re.findall('class="topic">(.*?)<', document) == topics
-    assert "The largest of the 5 segments" in document and "Ask *me*" in document
+    assert "Segment 5" in document and "Ask *me*" in document
 
 
 def test_a_whole_number_too_large_for_a_table_cell_is_taken_as_a_float():
     typed = {"neighbours.typing": "true", "neighbours.typed": '{"Body mass":1' + "0" * 23 + "}"}
-    assert "neighbours" in App({"sample": "penguins", **typed}).open("neighbours").headline("row")
-
-
-def own_controls():
-    from pages._ui import widgets
-    from samescale.reading.typed import Limits
-
-    widgets.optional_number("Optional", "page.optional")
-    widgets.pick_many("Many", "page.many", ["a", "b", "c"], [], max_selections=2)
-    widgets.number("Number", "page.number", 0.5)
-    widgets.number("Bounded", "page.bounded", 1, Limits(0, 9))
-    widgets.slide("Slide", "page.slide", 1, 9, 3)
-
-
-def test_a_pages_own_controls_take_from_a_link_only_what_suits_them():
-    query = {"optional": "abc", "many": '["a","b","c"]', "number": "2", "bounded": "99", "slide": "2.5"}
-    app = App({"sample": "penguins", **{f"page.{name}": value for name, value in query.items()}})
-    page = AppTest.from_function(own_controls, default_timeout=60)
-    for name in ("source", "settings"):
-        page.session_state[name] = app.at.session_state[name]
-    assert not page.run().exception
-    assert [page.get_by_key(f"page.{name}").value for name in query] == ["", ["a", "b"], "2", "1", 3]
+    assert App({"sample": "penguins", **typed}).open("neighbours").headline("row")
 
 
 def test_naming_a_segment_fixes_their_number():

@@ -67,10 +67,10 @@ def test_slides_have_the_finding_as_title_native_charts_and_the_method_in_notes(
     for topic, brief in awkward.findings.items():
         assert slides[topic].shapes.title.text == brief.headline
         assert all(line in slides[topic].notes_slide.notes_text_frame.text for line in brief.method)
-    (chart,) = (shape.chart for shape in slides["How widely the columns vary"].shapes if shape.has_chart)
+    (chart,) = (shape.chart for shape in slides[all_findings()["spreads"].title].shapes if shape.has_chart)
     sds = dict(zip(chart.plots[0].categories, chart.plots[0].series[0].values, strict=True))
     assert {name: sds[name] for name in AWKWARD_NAMES} == pytest.approx(awkward_table()[AWKWARD_NAMES].std().to_dict())
-    assert any(shape.has_table for shape in slides["Who is in each segment"].shapes)
+    assert any(shape.has_table for shape in slides[all_findings()["cards"].title].shapes)
 
 
 def test_a_chart_workbook_holds_the_chart_and_no_formula(awkward):

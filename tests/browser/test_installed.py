@@ -5,7 +5,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.browser.visitor import running_server
-from tests.support import ROOT, example_page, random_table
+from tests.support import ROOT, random_table
 
 
 def test_the_wheel_opens_a_file_from_any_folder_with_its_samples_its_theme_and_an_added_page(tmp_path, visit):

@@ -58,7 +58,7 @@ def test_other_columns_are_written_as_they_came(kind, tmp_path, capsys):
         assert {name: found[name] for name in WRITTEN} == WRITTEN
         assert found["card"] == ["447911123456", "2", "3"]
         assert [note[0] for note in found["note"]] == ["'"] * 3
-    assert "treated as missing" not in capsys.readouterr().err
+    assert "warning:" not in capsys.readouterr().err
 
 
 def test_decimal_commas_that_pass_through_stay_on_their_rows_and_do_not_mislead_the_way_back(tmp_path):
@@ -82,7 +82,7 @@ def test_check_exits_by_its_verdict(capsys):
     columns = json.loads(capsys.readouterr().out)["columns"]
     assert [column["column"] for column in columns if column["verdict"] != "steady"] == ["Nightly rate"]
     assert main(["check", "r.json", "old.csv"]) == 0
-    assert "no detectable drift" in capsys.readouterr().out
+    assert "Nightly rate: steady" in capsys.readouterr().out
 
 
 def test_export_prints_or_writes(capsys, tmp_path):

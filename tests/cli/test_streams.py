@@ -29,7 +29,7 @@ def fitted(tmp_path, monkeypatch):
 
 
 def test_a_crash_is_not_drift(monkeypatch):
-    monkeypatch.setattr(commands.Recipe, "check", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(commands, "check_contents", lambda *arguments: 1 / 0)
     assert main(["check", "r.json", "new.csv"]) == 3
 
 

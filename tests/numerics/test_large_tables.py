@@ -13,7 +13,8 @@ from samescale.preparing.sampling import rows_to_draw
 from samescale.preparing.space import space_of
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import RAW
-from tests.support import codes, dataset, random_table
+from tests.assertions import codes
+from tests.support import dataset, random_table
 
 ROWS = 70_001
 

@@ -4,7 +4,8 @@ import pytest
 
 import samescale as ss
 from samescale.preparing.defaults import guess_target, make_plan
-from tests.support import codes, dataset, messages, random_table
+from tests.assertions import assert_states, codes, note, numbers
+from tests.support import dataset, random_table
 
 GAPPY = pd.DataFrame({"a": [1, np.nan, 3, 4, 50, 6], "b": [2.0, 1, 7, 3, 9, 5], "y": [1, 2, 3, np.nan, 5, 9]})
 
@@ -18,13 +19,13 @@ def test_rows_without_the_target_are_left_out_and_never_filled():
 def test_dropping_counts_the_rows():
     rows = dataset(GAPPY, features=["a", "b"], missing="drop")
     assert rows.positions.tolist() == [0, 2, 3, 4, 5]
-    assert "1 row of 6 left out" in messages(rows)
+    assert numbers(note(rows, "rows-dropped").message) == [1, 6]
 
 
 def test_infinities_are_missing_and_named():
     rows = dataset(GAPPY.assign(b=[1, np.inf, 3, -np.inf, 5, 6]), features=["b"])
     assert rows.feature("b").summary.missing == 2
-    assert "“b” has 2 infinite values" in messages(rows)
+    assert_states(note(rows, "infinite"), "“b”", 2)
 
 
 def test_default_features_keep_a_total_and_leave_out_its_parts():
@@ -32,7 +33,7 @@ def test_default_features_keep_a_total_and_leave_out_its_parts():
     frame = parts.assign(total=parts["up"] + parts["down"] + parts["loft"])[["up", "total", "down", "loft", "age"]]
     plan = make_plan(frame, for_equation=True)
     assert plan.features == ("total", "age")
-    assert "“total” is exactly the sum of “up”, “down” and “loft”" in messages(plan)
+    assert_states(note(plan, "total-kept"), "“total”", "“up”", "“down”", "“loft”")
 
 
 def test_constant_and_empty_columns_are_named():

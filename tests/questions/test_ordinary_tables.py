@@ -9,16 +9,16 @@ from scipy.spatial.distance import cdist
 
 import samescale as ss
 from samescale.briefing.contents import compose
-from samescale.display.numbers import share_change
 from samescale.numerics.distances import most_in_common, rank
+from samescale.preparing.plan import Split
 from samescale.preparing.row_order import order_by_contents
 from samescale.preparing.scoring import make_scoring
-from samescale.questions.coefficients.view import CoefficientsView
+from samescale.questions.models.analysis import grid_scoring
 from samescale.questions.neighbours import analysis
-from samescale.questions.neighbours.view import NeighboursView
 from samescale.reuse import directly
 from samescale.scaling.treatment import RAW, Scaling
-from tests.support import codes, dataset, random_table, sample, study
+from tests.assertions import codes
+from tests.support import churners, dataset, random_table, sample, study
 
 
 @pytest.mark.parametrize("split", [{}, {"split": "group", "split_by": "shop"}])
@@ -28,23 +28,15 @@ def test_a_very_rare_class_is_scored(split):
     )
     found = ss.compare_models(frame, "fraud", ["bell", "tail"], models="tree", scalers="standard", **split)
     assert found.metric == "balanced accuracy" and found.table["converged"].all()
-    assert np.count_nonzero(found.scoring.outcome) >= 50 and len(found.scoring.rows) == 1_500
+    chosen = Split(split.get("split", "random"), split.get("split_by"))
+    scoring = grid_scoring(dataset(frame, target="fraud", features=["bell", "tail"], split=chosen))
+    assert np.count_nonzero(scoring.outcome) >= 50 and len(scoring.rows) == 1_500
 
 
 def test_a_sample_keeps_common_classes_in_proportion():
     frame = random_table(0, 20_000).assign(kind=np.repeat(list("abc"), [10_000, 6_000, 4_000]))
     outcome = make_scoring(dataset(frame, target="kind"), most_rows=1_000).outcome
     assert np.bincount(outcome.astype(int)).tolist() == [500, 300, 200]
-
-
-def churners(**rare):
-    """Each rare town has two rows, of the class given."""
-    draw = np.random.default_rng(0)
-    frame = pd.DataFrame({"tenure": draw.normal(size=400), "town": draw.choice(["Ely", "Rye"], 400, p=[0.6, 0.4])})
-    frame["churn"] = np.where(draw.random(400) < 1 / (1 + np.exp(frame["tenure"])), "Yes", "No")
-    for town, answer in rare.items():
-        frame.loc[frame.index[(frame["churn"] == answer) & (frame["town"] == "Ely")][:2], "town"] = town
-    return frame
 
 
 @pytest.mark.parametrize(("rare", "pool"), [({"Diss": "No"}, "Ely"), ({"Diss": "No", "Hull": "Yes"}, "pool")])
@@ -57,17 +49,6 @@ def test_a_rare_level_is_named_and_pooled_and_the_model_stays_logistic(rare, poo
     assert_allclose(fit.table["per_unit"], reference.params[1:], atol=1e-6)
     predicted = ss.Recipe.fit(frame, ["tenure", "town"], target="churn").apply(frame).iloc[:, -1]
     assert_allclose(predicted, reference.predict(), atol=1e-6)
-
-
-@pytest.mark.parametrize("positive", ["Yes", "No"])
-def test_a_table_of_odds_keeps_to_one_form(positive):
-    frame = churners().assign(age=np.arange(400) % 7)
-    for steps_of_one in (frame["tenure"] / frame["tenure"].std() * 1.01, np.sign(frame["tenure"]) * 1.01):
-        chosen = study(
-            frame.assign(tenure=steps_of_one), features=["tenure", "age", "town"], coefficients__class=positive
-        )
-        rows = CoefficientsView(chosen).in_real_units()["sentences"].rows
-        assert len({"times" in text for row in rows for text in row if "no detectable" not in text}) == 1
 
 
 def test_a_class_with_an_empty_name_is_still_a_class():
@@ -137,14 +118,6 @@ def test_rows_that_differ_only_in_late_columns_can_be_segmented():
 def test_the_interval_of_a_score_stays_among_possible_scores():
     table = ss.compare_models(sample("wine"), "Cultivar", models=["svm", "ridge"], scalers="standard").table
     assert table["high"].max() == 1
-
-
-def test_two_tiny_shares_are_told_apart():
-    assert share_change(0.0002, 0.008) == ("0.02%", "0.8%")
-    frame = random_table(0).assign(bell=np.arange(60.0) * 1e6, tail=np.arange(60.0) % 7)
-    for factor in (0.001, 100.0):
-        headline = NeighboursView(study(frame, neighbours__units="tail", neighbours__factor=factor)).one_row().headline
-        assert "under 1% to under 1%" not in headline
 
 
 def test_a_column_of_dollars_and_words_keeps_its_dollars_as_a_quantity():

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import samescale as ss
-from tests.support import codes, messages
+from tests.assertions import assert_states, codes, note
 
 
 def column(*cells, name="x", separator="\t", **overrides):
@@ -88,7 +88,7 @@ def test_mixed_units_are_never_added_together():
 def test_a_few_unreadable_cells_are_listed_by_line():
     table = column(*range(1, 9), "ten", "1.2.3")
     assert_array_equal(table.frame["x"], [*range(1, 9), nan, nan])
-    assert "“ten” on line 10 and “1.2.3” on line 11" in messages(table)
+    assert_states(note(table, "unreadable-cells"), "“ten”", 10, "“1.2.3”", 11)
 
 
 @pytest.mark.parametrize(
@@ -152,12 +152,13 @@ def test_the_whole_column_settles_the_order():
 def test_an_order_that_cannot_be_settled_is_noted_and_can_be_switched():
     table = column("01/02/2025", "03/04/2025")
     assert table.frame["x"][0] == pd.Timestamp("2025-02-01")
-    assert "“01/02/2025” was read day first" in messages(table)
+    assert_states(note(table, "ambiguous-date"), "“01/02/2025”")
+    assert table.reading.columns["x"].date_order == "day-first"
     assert column("01/02/2025", date_order="month-first").frame["x"][0] == pd.Timestamp("2025-01-02")
 
 
 def test_an_impossible_date_is_reported_and_zones_are_aligned():
-    assert "“30/02/2025” on line 3" in messages(column("28/02/2025", "30/02/2025", "14/03/2025"))
+    assert_states(note(column("28/02/2025", "30/02/2025", "14/03/2025"), "unreadable-cells"), "“30/02/2025”", 3)
     assert column("2025-03-14T12:00+01:00", "2025-03-14T13:00+02:00").frame["x"].nunique() == 1
 
 

@@ -14,7 +14,8 @@ import xlwt
 
 import samescale as ss
 from samescale.cli import main
-from tests.support import codes, workbook
+from tests.assertions import codes, refused
+from tests.support import workbook
 
 ROWS = [["name", "mass", "ratio"], ["Ann", 60, 1.234], ["Bo", 82, 2.345], ["Cy", 1.9e27, 3.456]]
 FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0])
@@ -41,7 +42,7 @@ def test_xlsx_starts_on_the_likeliest_sheet_and_finds_the_table_in_it():
     assert (table.reading.sheet, table.reading.header_row) == ("Staff", 3)
     assert "ambiguous-number" not in codes(table)
     assert ss.read_table(data, sheet="Other").frame.to_dict("list") == {"a": [1]}
-    with pytest.raises(ss.InputError, match="no sheet called “staf”"):
+    with refused("unknown-sheet", "“staf”"):
         ss.read_table(data, sheet="staf")
 
 

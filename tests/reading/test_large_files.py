@@ -8,7 +8,7 @@ import pytest
 
 import samescale as ss
 from samescale.reading.read import written_cells
-from tests.support import codes
+from tests.assertions import codes
 
 ROWS = 60_000
 DRAW = np.random.default_rng(0)

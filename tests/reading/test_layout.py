@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from tests.support import codes, messages
+from tests.assertions import assert_states, codes, note, refused
 
 HEADER, BODY = "name,height,mass\n", "Ann,1.5,60\nBo,1.75,82\nCy,1.6,71\nDi,1.9,95\n"
 CLEAN = pd.DataFrame({"name": ["Ann", "Bo", "Cy", "Di"], "height": [1.5, 1.75, 1.6, 1.9], "mass": [60, 82, 71, 95]})
@@ -132,7 +132,7 @@ def test_rows_with_the_wrong_number_of_fields_are_reported_by_line():
         "ragged-rows": (5, 8),
         "unreadable-cells": (9,),
     }
-    assert "lines 5 and 8" in messages(table)
+    assert_states(note(table, "ragged-rows"), 5, 8)
 
 
 def test_overrides():
@@ -142,21 +142,21 @@ def test_overrides():
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "code", "facts"),
     [
-        ("", "empty"),
-        ("\n \n", "empty"),
-        (",,\n,,\n", "no values"),
-        (HEADER, "no rows"),
-        (HEADER + BODY.replace(".", ","), "has 3 fields, but the rows have 4"),
-        ("a,b\n1,2,5\n2,3,5\n3,4,5\n", "has 2 fields, but the rows have 3"),
-        (TEXT.replace("Bo", '"Bo'), "quotation mark on line 3"),
-        (TEXT.replace("82", '"82'), "quotation mark on line 3"),
-        (TEXT + BODY + "a,1\nb,2\nc,3\nd,4\n", "4 rows do not have 3 fields"),
+        ("", "empty-file", ()),
+        ("\n \n", "empty-file", ()),
+        (",,\n,,\n", "empty-file", ()),
+        (HEADER, "no-rows", ()),
+        (HEADER + BODY.replace(".", ","), "header-mismatch", (3, 4)),
+        ("a,b\n1,2,5\n2,3,5\n3,4,5\n", "header-mismatch", (2, 3)),
+        (TEXT.replace("Bo", '"Bo'), "unclosed-quote", (3,)),
+        (TEXT.replace("82", '"82'), "unclosed-quote", (3,)),
+        (TEXT + BODY + "a,1\nb,2\nc,3\nd,4\n", "ragged-rows", (4, 3)),
     ],
 )
-def test_a_file_that_cannot_be_read_safely_is_refused(text, cause):
-    with pytest.raises(ss.InputError, match=cause):
+def test_a_file_that_cannot_be_read_safely_is_refused(text, code, facts):
+    with refused(code, *facts):
         read(text)
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import samescale as ss
 from samescale.reading.roles import guess_role, require_role_fits
+from tests.assertions import refused
 
 DISTINCT = np.random.default_rng(0).permutation(np.arange(1000, 9000, 80))
 
@@ -45,5 +45,5 @@ def test_guess(name, values, role):
 
 @pytest.mark.parametrize("role", ["quantity", "flag", "date"])
 def test_a_role_that_the_values_cannot_play_is_refused(role):
-    with pytest.raises(ss.InputError, match="“town” cannot be"):
+    with refused("role-does-not-fit", "“town”"):
         require_role_fits("town", pd.Series(["Ely", "Rye", "Wye"]), role)

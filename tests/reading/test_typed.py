@@ -3,7 +3,7 @@ import pytest
 
 import samescale as ss
 from samescale.reading.typed import Limits, as_typed, pasted_numbers, typed_number
-from tests.support import codes, refusal
+from tests.assertions import codes, refusal
 
 
 @pytest.mark.parametrize(

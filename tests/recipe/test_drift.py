@@ -3,10 +3,12 @@ import pandas as pd
 import pytest
 
 import samescale as ss
+from samescale.recipe.drift import check_contents
 from samescale.recipe.drift_section import drift_headline
 from samescale.recipe.recipe import contents_of
+from tests.assertions import assert_states, codes, note
 from tests.recipe.cases import customers
-from tests.support import ROOT, messages
+from tests.support import ROOT
 
 TRIALS = 200
 
@@ -48,12 +50,12 @@ def test_a_shift_of_one_sd_in_100_rows_is_caught(recipes):
     assert np.mean(caught) >= 0.95
 
 
-@pytest.mark.parametrize(("factor", "words"), [(100, "dividing it by 100"), (0.001, "multiplying it by 1,000")])
-def test_a_change_of_units_is_named(recipes, factor, words):
+@pytest.mark.parametrize(("factor", "stated"), [(100, 100), (0.001, 1_000)])
+def test_a_change_of_units_is_named(recipes, factor, stated):
     new = population(np.random.default_rng(2), 100)
     result = recipes[1].check(new.assign(tail=new["tail"] * factor))
-    assert "“tail” has likely changed units" in messages(result)
-    assert words in messages(result)
+    assert result.table["factor"]["tail"] == pytest.approx(factor)
+    assert_states(note(result, "units-changed"), "“tail”", stated)
 
 
 def test_other_changes_are_not_blamed_on_units(recipes):
@@ -113,7 +115,7 @@ def test_a_conversion_is_named_though_the_values_were_rounded(name, factor, offs
     old, new = np.random.default_rng(7).normal(37, 2, (2, 3000)).round()
     result = checked(name, old, (new * factor + offset).round(2))
     assert result.table.loc[name, ["verdict", "factor"]].tolist() == ["units changed", pytest.approx(factor, 1e-4)]
-    assert "If the units did not change, retrain" in messages(result)
+    assert note(result, "units-changed").remedy
 
 
 def test_a_hundredfold_change_is_named_beside_a_shift_too_small_to_matter():
@@ -138,7 +140,7 @@ def test_one_gross_error_is_found(recipes, name, error):
     new.loc[0, name] = error
     result = recipes[1].check(new)
     assert result.table["verdict"][name] == "out of range"
-    assert f"“{name}” has 1 value far outside the training range" in messages(result)
+    assert_states(note(result, "out-of-range"), f"“{name}”", 1, error)
 
 
 @pytest.mark.parametrize("training", [100, 1000])
@@ -167,11 +169,9 @@ def test_a_rare_flag_matters_once_it_doubles(old, new, drifted):
 
 def test_the_check_reports_levels_that_the_equation_has_not_seen():
     recipe = ss.Recipe.fit(customers(1, 200), ["spend", "town"], target="value")
-    result = recipe.check(customers(2, 100).replace({"town": {"Ely": "Diss"}}))
-    assert "“town” has levels that the equation has not seen: “Diss”" in messages(result)
-    assert drift_headline(contents_of(recipe), result).endswith(
-        "in any scaled column. The equation has not seen some levels of town."
-    )
+    result = check_contents(contents_of(recipe), customers(2, 100).replace({"town": {"Ely": "Diss"}}))
+    assert_states(note(result, "unseen-level"), "“town”", "“Diss”")
+    assert not result.drifted and "town" in drift_headline(contents_of(recipe), result)
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_a_change_of_unit_is_named_with_its_offset(name, mean, sd, factor, offse
     old, new = np.random.default_rng(13).normal(mean, sd, (2, 400))
     result = checked(name, old, (new * factor + offset).round(1))
     assert result.table.loc[name, ["factor", "offset"]].tolist() == pytest.approx([factor, offset])
-    assert [(note.code, note.remedy.partition(",")[0]) for note in result.notes] == [("units-changed", "Convert first")]
+    assert codes(result) == {"units-changed"}
 
 
 def test_a_conversion_that_a_season_could_mimic_is_raised_as_a_doubt():

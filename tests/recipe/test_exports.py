@@ -13,6 +13,7 @@ import samescale as ss
 from samescale.recipe.exports import excel, python, sql
 from samescale.recipe.exports.dialects import DIALECTS
 from samescale.recipe.recipe import contents_of
+from tests.assertions import numbers
 from tests.recipe.cases import NUMBERS, assert_same, awkward_levels, batch, customers, recipes, wide_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
@@ -155,9 +156,11 @@ def test_a_blank_workbook_states_its_rows():
 
 
 def test_a_workbook_that_is_too_large_names_its_own_limit():
-    with pytest.raises(ss.InputError, match=r"8,192 characters.*fewer columns") as refusal:
-        excel.workbook(contents_of(ss.Recipe.fit(wide_table(), segments=2)))
-    assert "cells" not in str(refusal.value)
-    with pytest.raises(ss.InputError, match="100,000 input cells") as refusal:
-        excel.workbook(contents_of(ALL["standard"]), customers(1, 20_001))
-    assert "characters" not in str(refusal.value)
+    for recipe, rows, limit, other in (
+        (ss.Recipe.fit(wide_table(), segments=2), None, 8_192, 100_000),
+        (ALL["standard"], customers(1, 20_001), 100_000, 8_192),
+    ):
+        with pytest.raises(ss.InputError) as raised:
+            excel.workbook(contents_of(recipe), rows)
+        stated = numbers(str(raised.value))
+        assert (raised.value.note.code, limit in stated, other in stated) == ("too-large", True, False)

@@ -12,6 +12,7 @@ from samescale.preparing.splits import held_out_rows
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
+from tests.assertions import refused
 from tests.recipe.cases import NUMBERS, awkward_levels, batch, customers, recipes
 from tests.support import dataset, random_table, sample
 
@@ -117,15 +118,15 @@ def test_columns_match_by_name_and_nothing_is_refitted_or_clipped():
 
 
 @pytest.mark.parametrize(
-    ("new", "words"),
+    ("new", "expected"),
     [
-        ({"orders": [1]}, "lacks 1 column.*Annual spend"),
-        ({"orders": [1], "annual spend": [1], "AnnualSpend": [2]}, "not clear"),
-        ({"orders": ["many"], "Annual spend": [1]}, "orders.*many"),
+        ({"orders": [1]}, ("missing-columns", 1, "Annual spend")),
+        ({"orders": [1], "annual spend": [1], "AnnualSpend": [2]}, ("ambiguous-column", "Annual spend")),
+        ({"orders": ["many"], "Annual spend": [1]}, ("bad-value", "orders", "many")),
     ],
 )
-def test_a_batch_that_does_not_fit_names_the_cause(new, words):
-    with pytest.raises(ss.InputError, match=words):
+def test_a_batch_that_does_not_fit_names_the_cause(new, expected):
+    with refused(*expected):
         ss.Recipe.fit(SMALL).apply(pd.DataFrame(new))
 
 

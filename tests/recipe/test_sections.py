@@ -19,7 +19,8 @@ from samescale.recipe.recipe import contents_of
 from samescale.recipe.settings import TRAINING_ROWS_ONLY
 from samescale.recipe.view import RecipeView
 from samescale.study.source import Upload
-from tests.support import codes, houses, named, random_table, sample, study, with_settings
+from tests.assertions import assert_states, codes, numbers, refused
+from tests.support import houses, named, random_table, sample, study, with_settings
 
 
 def test_named_segments_go_into_the_recipe_unless_switched_off():
@@ -42,8 +43,8 @@ def readings():
 def test_drift_by_time_gives_the_dates_and_one_note_for_all_that_shifted():
     view = RecipeView(study(readings(), split="time"))
     section = view.drift(job := view.batch())
-    assert "latest rows by day: 22 Mar 2025 to 10 Apr 2025." in section["legend"].text
-    assert [note.message for note in section.caveats if note.code == "shifted"] == ["2 columns have shifted."]
+    assert_states(section["legend"].text, "22 Mar 2025", "10 Apr 2025")
+    assert [numbers(note.message) for note in section.caveats if note.code == "shifted"] == [[2]]
     assert [column.name for column in job.contents.columns if can_refit(column, view.checked(job))] == ["a", "b"]
 
 
@@ -51,7 +52,7 @@ def test_a_split_on_a_day_fits_keeps_and_shows_the_rows_on_each_side_of_it():
     view = RecipeView(study(readings(), split="time", split__start="2025-02-01"))
     kept = from_json(to_json(view.fitted()[0]).encode())
     assert kept.columns[0].ruler.centre == np.mean(np.arange(31) / 2)
-    assert sections.summary(kept).headline.endswith("fitted on the 31 rows before 1 Feb 2025.")
+    assert_states(sections.summary(kept).headline, 31, "1 Feb 2025")
     preview = sections.results(kept, apply_contents(kept, view.batch().rows), inverse=False)["exhibit"]
     assert (len(view.batch().rows), preview.rows[0][0]) == (69, "1 Feb 2025")
     assert not study(readings())[TRAINING_ROWS_ONLY]
@@ -60,7 +61,7 @@ def test_a_split_on_a_day_fits_keeps_and_shows_the_rows_on_each_side_of_it():
 def test_a_day_that_leaves_one_side_empty_is_not_used():
     assert study(readings(), split="time", split__start="2031-01-01").split().start is None
     gappy = readings().assign(c=lambda frame: frame["c"].mask(frame["day"] >= "2025-03-01"))
-    with pytest.raises(ss.InputError, match="Too few of the rows in use lie on or after 2025-03-22"):
+    with refused("one-period", "2025-03-22"):
         RecipeView(study(gappy, split="time", split__start="2025-03-22", missing="drop")).batch()
 
 
@@ -80,44 +81,17 @@ def test_weights_are_listed_only_where_there_are_some(weights):
     assert ("Weight" in grid.header, len(grid.rows[0])) == (bool(weights), len(grid.header))
 
 
-def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
-    contents = contents_of(ss.Recipe.fit(houses()))
-    assert "only a large change would show" in drift_section.drift_headline(
-        contents, check_contents(contents, houses()[:3])
-    )
-    preview = sections.results(contents, apply_contents(contents, houses()[:3], mark=True), inverse=False)["exhibit"]
-    assert preview.header == list(houses())
-
-
-def test_converting_back_names_the_scaler_and_doubts_another_ones_values():
-    standard, minmax = (ss.Recipe.fit(houses(), scaler=name) for name in ("standard", "minmax"))
-    right, wrong = (invert_contents(contents_of(minmax), used.apply(houses())) for used in (minmax, standard))
-    assert sections.results(contents_of(minmax), right, inverse=True).headline.endswith(
-        "min-max, fitted on all 200 rows."
-    )
-    assert (codes(right), codes(wrong)) == (set(), {"other-scaling"})
-
-
-def test_a_count_that_was_fitted_as_a_flag_is_refused_with_its_remedy():
-    fitted = ss.Recipe.fit(pd.DataFrame({"x": [1, 5, 9, 4], "pools": [0, 1, 0, 0]}), ["x", "pools"])
-    with pytest.raises(ss.InputError, match="give it the role quantity"):
-        fitted.apply(pd.DataFrame({"x": [2], "pools": [2]}))
-
-
 def test_an_assigned_batch_shows_its_identifiers_and_each_segments_size():
     frame = pd.DataFrame({"Customer ID": list("abcde"), "Spend": [1, 2, 3, 90, 95]})
     contents = contents_of(ss.Recipe.fit(frame, segments=2))
     shown = sections.results(contents, apply_contents(contents, frame.rename(columns=str.upper)), inverse=False)
-    assert (shown["exhibit"].header[0], shown["segment sizes"].text) == (
-        "CUSTOMER ID",
-        "Rows: 3 in Segment 1; 2 in Segment 2.",
-    )
+    assert (shown["exhibit"].header[0], numbers(shown["segment sizes"].text)) == ("CUSTOMER ID", [3, 1, 2, 2])
 
 
 def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
     fitted = ss.Recipe.fit(houses())
-    result = fitted.check(fitted.apply(houses()))
-    assert codes(result) == {"already-scaled"} and "already scaled" in drift_section.drift_headline(
+    result = check_contents(contents_of(fitted), fitted.apply(houses()))
+    assert codes(result) == {"already-scaled"} and "Area" not in drift_section.drift_headline(
         contents_of(fitted), result
     )
     assert codes(fitted.check(houses().assign(Area=lambda frame: frame["Area"] / 1000))) == {"units-changed"}
@@ -131,7 +105,7 @@ def test_values_from_another_scaler_are_not_quietly_converted_back(recipes, file
     frame = houses()[["Area", "Price"]]
     contents = contents_of(ss.Recipe.fit(frame, scaler=recipes))
     back = invert_contents(contents, ss.Recipe.fit(frame, scaler=files).apply(frame))
-    assert sections.results(contents, back, inverse=True).headline.startswith("The file may not have been scaled")
+    assert "other-scaling" in codes(sections.results(contents, back, inverse=True))
 
 
 def test_a_small_recipes_own_values_are_seldom_doubted():
@@ -147,15 +121,6 @@ def test_percentages_turned_to_fractions_are_not_taken_for_scaled_values():
     frame = pd.DataFrame(np.random.default_rng(0).normal([50, 70, 900], [3, 3, 40], (200, 3)), columns=list("abc"))
     assert "already-scaled" not in codes(ss.Recipe.fit(frame).check(frame / [100, 100, 1] + [0, 0, 5_000]))
     assert "already-scaled" not in codes(ss.Recipe.fit(frame[["a", "b"]]).check(frame * 0))
-
-
-def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
-    assert RecipeView(study(houses())).batch().held_out.seen
-    view = RecipeView(study(houses(), recipe__training=True))
-    section = view.drift(job := view.batch())
-    assert section.headline.endswith("That is to be expected of random rows from the same table.")
-    shown = sections.results(job.contents, apply_contents(job.contents, job.rows), inverse=False)
-    assert "160 training rows" in shown["fitted on"].text
 
 
 def test_one_wild_value_is_no_change_for_a_refit_to_hide():
@@ -180,7 +145,9 @@ def test_names_are_not_quietly_put_on_segments_of_the_training_rows():
     differing = (
         apply_contents(contents, houses()).frame["Segment"] != np.array(page.names())[page.found().labels]
     ).sum()
-    assert keeping.batch().contents.segments and f"in {differing} of the 200 rows" in notes[-1].message
+    assert keeping.batch().contents.segments and [
+        numbers(note.message) for note in notes if note.code == "segments-refitted"
+    ] == [[differing, 200]]
 
 
 def test_names_that_match_no_segment_are_noticed():
@@ -199,20 +166,10 @@ def test_an_assigned_batch_downloads_with_its_values_as_written():
     assert found["Segment"].tolist() == applied.frame["Segment"].tolist()
 
 
-@pytest.mark.parametrize("scaler", ["standard", "log+standard"])
-def test_converting_back_owns_up_to_values_that_scaling_lost(scaler):
-    frame = pd.DataFrame({"mass": 10.0 ** np.arange(0, 24, 2), "tilt": range(-6, 6)})
-    fitted = ss.Recipe.fit(frame, scaler=scaler)
-    back = invert_contents(contents_of(fitted), fitted.apply(frame))
-    headline = sections.results(contents_of(fitted), back, inverse=True).headline
-    assert ("small values of mass may have been lost" in headline) != np.allclose(back.frame["mass"], frame["mass"])
-    assert ("standard, after a log in 1 column," if "log" in scaler else "is standard, fitted") in headline
-
-
 def test_a_scaled_batch_gets_no_verdicts():
     fitted = ss.Recipe.fit(houses())
-    section = drift_section.drift(contents_of(fitted), fitted.check(fitted.apply(houses())))
-    assert "convert it back first" in section["remedy"].text and len(section.lead) == 1 and not section.details
+    section = drift_section.drift(contents_of(fitted), check_contents(contents_of(fitted), fitted.apply(houses())))
+    assert list(section.lead) == [section["remedy"]] and not section.details
 
 
 def test_a_briefing_has_the_drift_of_later_rows_but_not_of_random_ones():

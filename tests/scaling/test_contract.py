@@ -17,6 +17,7 @@ from samescale.scaling.methods import MEDIAN, METHODS, ONE, ZERO, Method, Statis
 from samescale.scaling.purposes import offered
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Treatment
+from tests.assertions import refused
 from tests.support import random_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -79,7 +80,7 @@ def test_the_sd_survives_sizes_whose_squares_do_not(size):
 
 @pytest.mark.parametrize("name", [name for name in METHODS if not METHODS[name].invertible])
 def test_what_cannot_be_inverted_says_so(name):
-    with pytest.raises(ss.InputError, match="cannot be converted back"):
+    with refused("not-invertible"):
         ss.Scaler(name).fit(random_table(0)).inverse_transform(random_table(0))
 
 

@@ -9,7 +9,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import samescale as ss
-from tests.support import random_table, refusal, sample
+from tests.assertions import numbers, refusal, refused
+from tests.support import random_table, sample
 
 
 @parametrize_with_checks(
@@ -69,22 +70,22 @@ def test_a_mapping_gives_each_column_its_method():
 
 
 @pytest.mark.parametrize(
-    ("scaler", "cause"),
+    ("scaler", "expected"),
     [
-        (ss.Scaler("zscore"), "“zscore” is not a known scaling method"),
-        (ss.Scaler({"bel": "minmax"}), "“bel”"),
-        (ss.Scaler(ddof=2), "ddof"),
-        (ss.Scaler("minmax", feature_range=(1, 0)), "lower end"),
+        (ss.Scaler("zscore"), ("unknown-choice", "“zscore”")),
+        (ss.Scaler({"bel": "minmax"}), ("unknown-column", "“bel”")),
+        (ss.Scaler(ddof=2), ("bad-ddof", 2)),
+        (ss.Scaler("minmax", feature_range=(1, 0)), ("bad-range", 1, 0)),
     ],
 )
-def test_a_bad_choice_is_named(scaler, cause):
-    with pytest.raises(ss.InputError, match=cause):
+def test_a_bad_choice_is_named(scaler, expected):
+    with refused(*expected):
         scaler.fit(random_table(0))
 
 
 def test_a_new_value_that_has_no_log_is_refused():
     scaler = ss.Scaler("log+standard").fit(pd.DataFrame({"spend": [1, 2, 3]}))
-    with pytest.raises(ss.InputError, match="“spend” has 1 value of 0 or less"):
+    with refused("outside-domain", "“spend”", 1, 0):
         scaler.transform(pd.DataFrame({"spend": [0]}))
 
 
@@ -125,14 +126,15 @@ def test_a_scaled_value_with_no_original_gets_the_valid_range():
     scaler = ss.Scaler("box-cox").fit(frame)
     assert scaler.parameters_.loc["x", "lambda"] < 0
     limit = scaler.transform(pd.DataFrame({"x": [1e300]}))[0, 0]
-    with pytest.raises(ss.InputError, match=f"only values below {limit:.6g} have an original"):
+    with refused("no-original", float(f"{limit:.6g}")):
         scaler.inverse_transform([[limit + 0.01]])
 
 
 def test_lost_small_values_get_a_note_that_advises_a_log():
     masses = pd.DataFrame({"air": [1e3, 2.5e4, 5e18, 1.9e27]})
-    with pytest.warns(UserWarning, match="“air” spans 24 orders of magnitude.*Take a log"):
-        ss.Scaler().fit(masses)
+    with pytest.warns(UserWarning, match="“air”"):
+        (lost,) = ss.Scaler().fit(masses).notes_
+    assert (lost.code, numbers(lost.message)) == ("small-values-lost", [24])
     assert not ss.Scaler("log+standard").fit(masses).notes_
 
 

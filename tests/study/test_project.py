@@ -15,7 +15,8 @@ from samescale.study import project
 from samescale.study.opening import open_file, open_upload
 from samescale.study.source import Upload
 from samescale.study.study import Study
-from tests.support import ROOT, houses, named, refusal, study
+from tests.assertions import refusal
+from tests.support import ROOT, houses, named, study
 
 FIXTURE = ROOT / "tests/study/project-version-1.samescale"
 MANIFEST = "samescale-project.json"

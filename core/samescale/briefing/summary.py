@@ -18,6 +18,9 @@ _GRAVEST = ("stand-in", "hidden-subtotals", "giveaway", "exact-fit", "no-signal"
 
 @dataclass(frozen=True)
 class FirstPage:
+    """`change` is the verdict as a code. It is None if no finding compares a scaled answer with an unscaled one."""
+
+    change: Change | None
     verdict: str
     answers: Sequence[tuple[str, str]]
     figures: Sequence[Figure]
@@ -41,10 +44,11 @@ def summarise(briefs: Sequence[Brief], table: Table) -> FirstPage:
     if briefs and not answers:  # none of them compares a scaled answer with an unscaled one
         first, *rest = (brief.headline for brief in briefs[:_MOST_HEADLINES])
         return FirstPage(
-            first, [("", line) for line in rest], figures, advice[:_MOST_ADVICE], cautions, "What we found", ""
+            None, first, [("", line) for line in rest], figures, advice[:_MOST_ADVICE], cautions, "What we found", ""
         )
     lines = [(f"{verdict.label}: {verdict.change}.", verdict.evidence) for verdict in answers]
-    return FirstPage(_verdict(answers), lines, figures, advice[:_MOST_ADVICE], cautions)
+    change = next((change for change in get_args(Change) if any(answer.change == change for answer in answers)), None)
+    return FirstPage(change, _verdict(change, answers), lines, figures, advice[:_MOST_ADVICE], cautions)
 
 
 def _first_of_each(keyed: Iterable[tuple[str, str]]) -> list[str]:
@@ -54,20 +58,23 @@ def _first_of_each(keyed: Iterable[tuple[str, str]]) -> list[str]:
     return list(first.values())
 
 
-def _verdict(answers: Sequence[Verdict]) -> str:
-    topics = {change: [verdict.topic for verdict in answers if verdict.change == change] for change in get_args(Change)}
-    if topics["yes"]:
-        weighted = any(verdict.weighted for verdict in answers if verdict.change == "yes")
-        subject = "scaling, with the chosen weights," if weighted else "scaling"
-        return f"Yes: {subject} changes {listed(topics['yes'])}."
-    if topics["unclear"]:
-        return f"Unclear: chance alone can change {listed(topics['unclear'])} as much as scaling does."
-    if topics["barely"]:
-        though = "".join(f", though {verdict.exception}" for verdict in answers if verdict.exception)
-        return f"Barely: scaling makes little difference to {listed(topics['barely'], last='or')}{though}."
-    if topics["no"]:
-        return f"No detectable difference in {listed(topics['no'], last='or')}."
-    return "This briefing has no findings."
+def _verdict(change: Change | None, answers: Sequence[Verdict]) -> str:
+    """`change` is the strongest among the answers, and the sentence names those that have it."""
+    strongest = [answer for answer in answers if answer.change == change]
+    topics = [answer.topic for answer in strongest]
+    match change:
+        case "yes":
+            subject = "scaling, with the chosen weights," if any(answer.weighted for answer in strongest) else "scaling"
+            return f"Yes: {subject} changes {listed(topics)}."
+        case "unclear":
+            return f"Unclear: chance alone can change {listed(topics)} as much as scaling does."
+        case "barely":
+            though = "".join(f", though {answer.exception}" for answer in strongest if answer.exception)
+            return f"Barely: scaling makes little difference to {listed(topics, last='or')}{though}."
+        case "no":
+            return f"No detectable difference in {listed(topics, last='or')}."
+        case None:
+            return "This briefing has no findings."
 
 
 def _reading_notes(table: Table) -> list[Note]:

@@ -9,6 +9,7 @@ from samescale.display.wording import shortened
 from samescale.notes import Note
 
 Exhibit = Chart | Grid | Formula
+# From the strongest to the weakest.
 Change = Literal["yes", "unclear", "barely", "no"]
 
 _MOST_ROWS, _MOST_CAUTIONS, _LONGEST_HEADING = 12, 2, 36

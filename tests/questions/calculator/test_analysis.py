@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-import samescale as ss
 from samescale.questions.calculator import analysis
+from tests.assertions import refused
 
 MEASURES = [{"name": "spend", "mean": 100, "sd": 40, "value": 150}, {"name": "orders", "mean": 4, "sd": 2, "value": 7}]
 CENTRES = [{"0": -0.6, "1": -0.7}, {"0": 1.2, "1": -0.2}, {"0": 0.5, "1": 1.5}]
@@ -29,12 +29,12 @@ def test_published_coefficients():
 
 
 @pytest.mark.parametrize(
-    ("work", "cause"),
+    ("work", "expected"),
     [
-        (lambda: analysis.restate_published([{**PREDICTORS[0], "sd": 0}], None, None), "SD of “a”"),
-        (lambda: analysis.compare_points(MEASURES, [{"name": "B", "0": 1}], False), "missing for “B”"),
+        (lambda: analysis.restate_published([{**PREDICTORS[0], "sd": 0}], None, None), ("bad-parameters", "“a”")),
+        (lambda: analysis.compare_points(MEASURES, [{"name": "B", "0": 1}], False), ("incomplete", "“B”")),
     ],
 )
-def test_bad_input_is_named(work, cause):
-    with pytest.raises(ss.InputError, match=cause):
+def test_bad_input_is_named(work, expected):
+    with refused(*expected):
         work()

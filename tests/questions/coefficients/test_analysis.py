@@ -16,7 +16,8 @@ from samescale.questions.coefficients.analysis import Model, explain
 from samescale.questions.coefficients.held_out import held_out
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
-from tests.support import codes, dataset, messages, random_table, sample
+from tests.assertions import assert_states, codes, note, refused
+from tests.support import dataset, random_table, sample
 
 LINEAR = [name for name, method in METHODS.items() if method.linear]
 DIABETES = load_diabetes(as_frame=True, scaled=False).frame
@@ -59,7 +60,9 @@ def test_least_squares_matches_statsmodels(method, target_scaler):
     model = sm.OLS(Y, sm.add_constant(X))
     assert_allclose([fit.intercept, *fit.table["per_unit"]], model.fit().params)
     assert_allclose(fit.table["std_error"], model.fit().bse[1:])
-    assert_allclose(np.sqrt(fit.original.covariance[0, 0]), model.fit().bse["const"])
+    chosen = Model(target_scaler=target_scaler), Scaling(method, feature_range=(-1, 3))
+    covariance = explain(dataset(DIABETES, target="target"), *chosen).original.covariance
+    assert_allclose(np.sqrt(covariance[0, 0]), model.fit().bse["const"])
     assert_allclose(fit.table[["low", "high"]], model.fit(cov_type="HC3", use_t=True).conf_int()[1:])
     assert fit.disagreement < 1e-12
 
@@ -72,7 +75,7 @@ def test_the_check_fails_when_the_conversion_is_wrong(monkeypatch):
 def test_high_vifs_are_flagged():
     fit = ss.explain_coefficients(DIABETES, "target")
     assert_allclose(fit.table["vif"], [variance_inflation_factor(sm.add_constant(X), j) for j in range(1, 11)])
-    assert "“s1” (VIF 59)" in messages(fit)
+    assert_states(note(fit, "high-vif"), "“s1”", 59)
 
 
 def test_a_logged_predictor_and_target():
@@ -99,7 +102,7 @@ def test_a_level_with_one_row_has_no_interval():
 
 
 def test_one_column_twice_another_is_named():
-    with pytest.raises(ss.InputError, match="“double” can be calculated exactly from “bmi”"):
+    with refused("dependent-columns", "“double”", "“bmi”"):
         ss.explain_coefficients(DIABETES.assign(double=2 * X["bmi"]), target="target")
 
 
@@ -109,7 +112,7 @@ def test_levels_that_cover_the_same_rows_are_merged_by_name():
     )
     fit = ss.explain_coefficients(frame, "visits", ["line", "tv"])
     assert fit.table.index.tolist() == ["line: none", "tv: off"]
-    assert "“line: none” picks out the same rows as “tv: no line”" in messages(fit)
+    assert_states(note(fit, "same-rows"), "“line: none”", "“tv: no line”")
 
 
 @pytest.mark.parametrize("method", LINEAR)
@@ -159,7 +162,7 @@ def test_a_tuned_lasso_keeps_columns_whatever_the_targets_size(method):
 
 def test_only_unpenalised_regression_declines_a_wide_table():
     wide = pd.DataFrame(np.random.default_rng(0).normal(size=(8, 20))).add_prefix("c")
-    with pytest.raises(ss.InputError, match=r"19 terms and only 8 rows.*ridge or lasso"):
+    with refused("too-wide", 19, 8):
         ss.explain_coefficients(wide, target="c0")
     assert [len(ss.explain_coefficients(wide, "c0", model=name).table) for name in ("ridge", "lasso")] == [19, 19]
 
@@ -181,12 +184,6 @@ def test_a_small_tables_held_out_score_is_not_swamped_by_its_tiny_test_sets():
     assert held_out(rows, Model(), Scaling(), explain(rows, Model(), Scaling())).score > 0
 
 
-def test_a_level_that_mirrors_a_flag_is_called_its_opposite():
-    frame = random_table(0).assign(phone=["Yes", "Yes", "Yes", "No"] * 15, lines=["one", "one", "two", "none"] * 15)
-    fit = ss.explain_coefficients(frame, "visits", ["phone", "lines"])
-    assert "“lines: none” picks out exactly the rows that “phone: Yes” does not" in messages(fit)
-
-
 def test_a_flag_left_with_one_value_is_left_out():
     penguins = sample("penguins").dropna()
     penguins.loc[penguins["Sex"] == "male", "Body mass"] = np.nan
@@ -197,7 +194,7 @@ def test_a_flag_left_with_one_value_is_left_out():
 def test_a_reshaped_column_has_no_slope_per_unit_and_unit_length_is_refused():
     table = ss.explain_coefficients(DIABETES, "target", ["bmi", "bp"], {"bmi": "box-cox"}).table
     assert table["per_unit"].isna().to_dict() == {"bmi": True, "bp": False}
-    with pytest.raises(ss.InputError, match="unit-length rows"):
+    with refused("wrong-scaler"):
         ss.explain_coefficients(DIABETES, "target", scaler="unit-length")
 
 

@@ -5,23 +5,15 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from tests.support import codes
+from samescale.questions.leakage.giveaways import Repeats, find_repeats
+from tests.assertions import codes
+from tests.support import dataset, leak_free_table
 
 ROWS = 300
 
 
-def clean(seed, rows=ROWS):
-    """Independent rows, with everything that could leak present and harmless."""
-    draw = np.random.default_rng(seed)
-    frame = pd.DataFrame(draw.normal(size=(rows, 4)) * [1, 10, 100, 1000], columns=list("abcd"))
-    frame["y"] = frame["a"] + frame["b"] / 10 + draw.normal(size=rows)
-    frame.loc[::9, "c"] = np.nan
-    frame["day"] = pd.date_range("2025-01-01", periods=rows)
-    return frame.assign(shop=draw.choice([f"s{number}" for number in range(20)], rows))
-
-
 def planted(leak):
-    draw, frame = np.random.default_rng(1), clean(1)
+    draw, frame = np.random.default_rng(1), leak_free_table(1)
     if leak == "selection":
         frame = pd.DataFrame(draw.normal(size=(60, 500))).add_prefix("x").assign(y=draw.choice(["p", "q"], 60))
     elif leak == "target-encoding":
@@ -52,26 +44,17 @@ def test_a_refit_on_a_shifted_batch_lowers_the_score():
 
 
 def test_clean_data_rarely_raises_an_alarm():
-    tables = [ss.measure_leakage(clean(seed, 160), target="y", leaks="all", seed=seed).table for seed in range(12)]
+    tables = [
+        ss.measure_leakage(leak_free_table(seed, 160), target="y", leaks="all", seed=seed).table for seed in range(12)
+    ]
     assert all(table["gap"].notna().sum() == 7 for table in tables)
     assert sum((table["verdict"] == "inflates the score").any() for table in tables) <= 1
 
 
-def test_what_cannot_leak_says_why():
-    verdicts = ss.measure_leakage(clean(0)[["a", "y"]], target="y", leaks="all").table["verdict"]
-    assert verdicts[2:].str.removeprefix("not applicable, because ").to_dict() == {
-        "fill": "no feature has a gap to fill",
-        "selection": "there are too few features to select among",
-        "target-encoding": "the table has no category to encode",
-        "duplicates": "no row in use repeats another",
-        "time": "the table has no date",
-        "group": "no column is chosen to group the rows, as a store or customer number would",
-    }
-
-
 def test_rows_that_repeat_by_chance_are_not_called_a_leak():
     frame = pd.DataFrame(np.random.default_rng(0).integers(1, 5, (ROWS, 3)), columns=["a", "b", "score"])
-    assert "repeat by chance" in ss.measure_leakage(frame, "score", leaks="duplicates").table["verdict"].iloc[0]
+    assert find_repeats(dataset(frame, target="score")) == Repeats(frame.duplicated().sum(), beyond_chance=False)
+    assert ss.measure_leakage(frame, "score", leaks="duplicates").table["gap"].isna().all()
 
 
 def test_duplicates_survive_the_sampling_of_a_large_table():
@@ -81,8 +64,10 @@ def test_duplicates_survive_the_sampling_of_a_large_table():
 
 
 def test_a_column_that_gives_the_target_away_is_flagged():
-    frame = clean(0).assign(left=lambda table: np.where(table["y"] > 1, "Yes", "No")).drop(columns="y")
+    frame = leak_free_table(0).assign(left=lambda table: np.where(table["y"] > 1, "Yes", "No")).drop(columns="y")
     assert not ss.measure_leakage(frame, target="left").giveaways
     result = ss.measure_leakage(frame.assign(exit_fee=frame["d"].where(frame["left"] == "Yes")), target="left")
     assert list(result.giveaways) == ["exit_fee"] and "giveaway" in codes(result)
-    assert list(ss.measure_leakage(clean(0).assign(tax=lambda table: table["y"] / 5), target="y").giveaways) == ["tax"]
+    assert list(
+        ss.measure_leakage(leak_free_table(0).assign(tax=lambda table: table["y"] / 5), target="y").giveaways
+    ) == ["tax"]

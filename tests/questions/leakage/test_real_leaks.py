@@ -10,7 +10,8 @@ from samescale.preparing.scoring import make_scoring
 from samescale.questions.leakage.giveaways import find_giveaways
 from samescale.questions.leakage.pipeline import best_columns
 from samescale.questions.leakage.view import AuditView
-from tests.support import codes, dataset, sample, study
+from tests.assertions import codes, numbers
+from tests.support import dataset, sample, study
 
 
 def customers(rows=600, churners=150, seed=0):
@@ -67,10 +68,9 @@ def test_a_sparse_column_is_no_giveaway_of_a_class_that_has_nearly_every_row():
 def test_repeated_rows_are_named_when_a_giveaway_saturates_the_score():
     view = AuditView(study(pd.concat([with_refund(customers(200, 60))] * 2)))
     result = view.result()
+    view_numbers = numbers(view.section(result).headline)
     assert result.table.loc["duplicates", "gap"] == pytest.approx(0, abs=0.01)
-    assert {"repeated-rows", "saturated", "giveaway"} <= codes(result) and "200 repeated" in view.section(
-        result
-    ).headline
+    assert {"repeated-rows", "saturated", "giveaway"} <= codes(result) and 200 in view_numbers
 
 
 def test_a_numbered_store_can_be_the_group():

@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
 from samescale.numerics.chance import most_outside_by_chance
-from samescale.numerics.intervals import corrected_interval
+from samescale.numerics.intervals import FEWEST_FOLDS, corrected_interval
 from samescale.numerics.scores import score
 from samescale.preparing.design import build_design
 from samescale.preparing.plan import Split
@@ -25,7 +25,8 @@ from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.scores import score_leak
 from samescale.questions.leakage.values import leak_values, most_exposed
 from samescale.scaling.treatment import Scaling
-from tests.support import codes, dataset, random_table, sample
+from tests.assertions import codes, numbers
+from tests.support import dataset, random_table, sample
 
 
 def test_eight_students():
@@ -142,7 +143,8 @@ def test_unbalanced_classes_are_stratified_and_scored_fairly():
 
 def test_too_few_time_folds_give_no_verdict():
     result = ss.measure_leakage(sample("penguins"), target="Species", split="time", split_by="Year")
-    assert result.table.loc["scaler", "verdict"].startswith("not applicable, because the split gives only 2 folds")
+    assert np.isnan(result.table.loc["scaler", "gap"])
+    assert numbers(result.table.loc["scaler", "verdict"]) == [2, FEWEST_FOLDS]
 
 
 def test_a_rare_class_is_left_out_by_name():
@@ -154,7 +156,8 @@ def test_a_rare_class_is_left_out_by_name():
 def test_two_groups_are_two_splits_and_give_no_verdict():
     frame = random_table(0).assign(site=["a", "b"] * 30)
     result = ss.measure_leakage(frame, target="visits", split="group", split_by="site")
-    assert result.table.loc["scaler", "verdict"].startswith("not applicable, because the split gives only 2 folds")
+    assert np.isnan(result.table.loc["scaler", "gap"])
+    assert numbers(result.table.loc["scaler", "verdict"]) == [2, FEWEST_FOLDS]
 
 
 def test_the_count_outside_a_range_matches_simulation():

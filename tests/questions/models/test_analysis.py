@@ -9,20 +9,23 @@ from sklearn.preprocessing import RobustScaler
 from sklearn.svm import SVC
 
 import samescale as ss
+from samescale.preparing.plan import Split
 from samescale.questions.models import mechanisms
-from samescale.questions.models.sections import verdicts
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
-from tests.support import dataset, sample
-
-
-def headline(result):
-    return " ".join(sentence for part in verdicts(result) for sentence in part)
+from tests.support import dataset, model_grid, sample
 
 
 @pytest.fixture(scope="module")
 def wine():
-    return ss.compare_models(sample("wine"), target="Cultivar", scalers=["minmax", "standard"])
+    return model_grid(sample("wine"), "Cultivar", ["minmax", "standard"])
+
+
+def test_scaling_can_hurt():
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame(draw.normal(size=(200, 12))).add_prefix("noise").assign(signal=draw.normal(0, 100, 200))
+    (row,) = model_grid(frame.assign(y=frame["signal"] > 0), "y", ["standard"], ["knn"]).rows
+    assert (row.helped_by, row.hurt_by) == ([], ["standard"])
 
 
 def test_on_wine_neighbours_need_scaling_and_trees_do_not(wine):
@@ -33,8 +36,8 @@ def test_on_wine_neighbours_need_scaling_and_trees_do_not(wine):
     scored = table[table["converged"]]
     assert ((scored["low"] <= scored["score"]) & (scored["score"] <= scored["high"])).all()
     assert wine.guess == approx(71 / 178, abs=0.01)
-    assert headline(wine).startswith("Scaling helps k-NN")
-    assert "least squares, decision tree or random forest" in headline(wine)
+    moved = {row.kind.name for row in wine.rows if row.helped_by or row.hurt_by}
+    assert "knn" in moved and not moved & {"ols", "tree", "forest"}
 
 
 def test_a_fit_that_does_not_converge_gets_no_score(wine):
@@ -44,7 +47,7 @@ def test_a_fit_that_does_not_converge_gets_no_score(wine):
         == cells["score"].notna().to_dict()
         == {"none": False, "minmax": True, "standard": True}
     )
-    assert "gradient descent would not converge" in headline(wine)
+    assert [row.kind.name for row in wine.rows if row.helped_by and not row.changes] == ["sgd"]
 
 
 @pytest.mark.parametrize("target", ["y", "high"])
@@ -62,24 +65,17 @@ def test_least_squares_scores_the_same_under_every_linear_scaler(target):
 def test_a_cell_equals_a_whole_scikit_learn_pipeline():
     frame = sample("wine")
     frame.loc[::6, "Proline"] = np.nan
-    result = ss.compare_models(frame, target="Cultivar", scalers="robust", models="svm")
+    result = model_grid(frame, "Cultivar", ["robust"], ["svm"])
     pipeline = make_pipeline(SimpleImputer(strategy="median"), RobustScaler(), SVC())
     expected = cross_val_score(pipeline, frame.drop(columns="Cultivar"), frame["Cultivar"], cv=result.scoring.folds)
     assert result.table["score"].iloc[1] == approx(expected.mean())
 
 
-def test_the_headline_says_when_scaling_hurts():
-    draw = np.random.default_rng(0)
-    frame = pd.DataFrame(draw.normal(size=(200, 12))).add_prefix("noise").assign(signal=draw.normal(0, 100, 200))
-    result = ss.compare_models(frame.assign(y=frame["signal"] > 0), target="y", scalers="standard", models="knn")
-    assert headline(result) == "No model's score detectably gains from scaling here. Scaling hurts k-NN under standard."
-
-
 def test_the_chosen_split_is_used():
-    result = ss.compare_models(
-        sample("penguins"), "Sex", ["Body mass"], models="tree", split="group", split_by="Island"
-    )
-    assert "only 3 folds" in headline(result)
+    split = {"split": "group", "split_by": "Island"}
+    assert ss.compare_models(sample("penguins"), "Sex", ["Body mass"], models="tree", **split).table["low"].isna().all()
+    grid = model_grid(sample("penguins"), "Sex", ["standard"], ["tree"], split=Split("group", "Island"))
+    assert len(grid.scoring.folds) == 3
 
 
 def test_principal_components_match_the_eigenvectors():

@@ -16,6 +16,7 @@ from samescale.questions.neighbours.analysis import change_units, neighbours_of,
 from samescale.questions.neighbours.map_window import map_windows
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import RAW, Scaling, Treatment
+from tests.assertions import refused
 from tests.support import dataset, random_table, sample
 
 
@@ -100,10 +101,15 @@ def test_a_new_row_weights_flags_and_categories():
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [({"row": 99}, "“99”"), ({"row": 0, "k": 0}, "k is 0"), ({"row": {}}, "“bell”")]
+    ("options", "expected"),
+    [
+        ({"row": 99}, ("unknown-row", "“99”")),
+        ({"row": 0, "k": 0}, ("bad-k", 0)),
+        ({"row": {}}, ("bad-value", "“bell”")),
+    ],
 )
-def test_a_bad_query_is_named(options, cause):
-    with pytest.raises(ss.InputError, match=cause):
+def test_a_bad_query_is_named(options, expected):
+    with refused(*expected):
         ss.find_neighbours(random_table(0), **options)
 
 

@@ -1,12 +1,9 @@
 """What the Neighbours page says and shows for a table and its settings."""
 
-import numpy as np
-import pandas as pd
 import pytest
 
-from samescale.questions.neighbours.analysis import Survival
-from samescale.questions.neighbours.sections import lost_on_average
 from samescale.questions.neighbours.view import NeighboursView
+from tests.assertions import assert_states, numbers
 from tests.support import houses, sample, study
 
 
@@ -37,19 +34,6 @@ def test_the_neighbour_plot_shuns_a_striped_column_and_draws_the_neighbours_last
     ]
 
 
-def test_look_alike_neighbours_are_zoomed_in_on_and_listed_with_what_parts_them():
-    frame = pd.DataFrame(np.random.default_rng(0).normal(0, 100, (60, 8)).round()).add_prefix("c")
-    frame.iloc[:6] = 0.0
-    frame["month"] = [1, 2, 2, 2, 3, 3] + [1, 6, 12] * 18
-    section = NeighboursView(study(frame, neighbours__row=0, neighbours__axes=["c0", "c1"])).one_row()
-    assert "lie under its mark" in section["legend"].text and "month" in section["scaled"].header
-    assert np.ptp(section["exhibit"].spec["hconcat"][0]["layer"][0]["encoding"]["x"]["scale"]["domain"]) < 50
-
-
-def test_nearly_one_neighbour_is_not_written_like_a_percentage():
-    assert lost_on_average(Survival((0, 0, 0, 0, 96, 4), 100, 0)) == "1"
-
-
 @pytest.mark.parametrize("zoom", [True, False])
 def test_the_neighbour_plots_label_no_year_beyond_the_tables(zoom):
     frame = houses().assign(Area=lambda frame: frame["Area"] * 10)
@@ -65,11 +49,11 @@ def test_a_column_that_the_raw_plot_flattens_is_given_its_range():
         NeighboursView(study(penguins, neighbours__axes=axes)).one_row()["legend"].text
         for axes in (["Body mass", "Bill depth"], ["Bill length", "Bill depth"])
     ]
-    span = f"{penguins['Bill depth'].min()} to {penguins['Bill depth'].max()}"
-    assert f"the whole range of Bill depth, {span}, is too narrow" in legends[0] and "too narrow" not in legends[1]
+    ends = {penguins["Bill depth"].min(), penguins["Bill depth"].max()}
+    assert [ends <= set(numbers(legend)) for legend in legends] == [True, False]
 
 
 def test_a_typed_row_does_not_widen_a_flattened_columns_range():
     typed = {"neighbours__typing": True, "neighbours__typed": {"Bill depth": 25.0}, "neighbours__zoom": False}
     view = NeighboursView(study(sample("penguins"), neighbours__axes=["Body mass", "Bill depth"], **typed))
-    assert f"to {sample('penguins')['Bill depth'].max()}, is too narrow" in view.one_row()["legend"].text
+    assert_states(view.one_row()["legend"].text, sample("penguins")["Bill depth"].max())

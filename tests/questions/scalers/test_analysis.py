@@ -9,7 +9,8 @@ import samescale as ss
 from samescale.questions.scalers.analysis import scaled_columns
 from samescale.questions.scalers.extremes import largest_possible_z, what_if
 from samescale.scaling.summary import LANDMARKS
-from tests.support import dataset, messages, sample
+from tests.assertions import messages, refused
+from tests.support import dataset, sample
 
 MAIN = ["minmax", "standard", "robust"]
 SEVEN = [20, 22, 24, 25, 26, 28, 30]
@@ -60,7 +61,7 @@ def test_moving_and_removing_the_extreme_value():
     rows = dataset(pd.DataFrame({"x": [*SEVEN, 225]}))
     assert what_if(rows, "x", MAIN, "move", 1000).after.ordered.tolist() == [*SEVEN, 1000]
     assert what_if(rows, "x", MAIN, "remove", 0).after.ordered.tolist() == SEVEN
-    with pytest.raises(ss.InputError, match="no extreme values"):
+    with refused("no-extremes"):
         what_if(dataset(pd.DataFrame({"x": SEVEN})), "x", MAIN, "remove", 0)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from samescale.briefing.findings import all_findings
 from samescale.questions.scalers.view import ScalersView
+from tests.assertions import numbers
 from tests.support import study
 
 
@@ -15,7 +16,9 @@ def test_the_most_extreme_row_is_named_on_the_page_but_not_in_a_briefing():
 
 
 def test_an_extreme_value_that_rows_share_is_not_pinned_on_one():
-    assert "(3 rows)" in ScalersView(study(pd.DataFrame({"x": [-200] * 3 + [5, 6, 7, 8]}))).one_column()["legend"].text
+    assert numbers(ScalersView(study(pd.DataFrame({"x": [-200] * 3 + [5, 6, 7, 8]}))).one_column()["legend"].text) == [
+        3
+    ]
 
 
 def test_an_extreme_rows_number_is_not_mistaken_for_its_value():

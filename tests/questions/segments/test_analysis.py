@@ -13,7 +13,8 @@ from samescale.questions.segments.cards_section import cards
 from samescale.questions.segments.weighted_index import weighted_index
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import RAW, Scaling, Treatment
-from tests.support import codes, dataset, sample
+from tests.assertions import codes, refused
+from tests.support import dataset, sample
 
 WINE = sample("wine")
 
@@ -85,7 +86,7 @@ def test_the_download_keeps_every_row_and_replaces_no_column():
 
 
 def test_too_many_segments_are_refused_and_categories_left_out():
-    with pytest.raises(ss.InputError, match="2 different rows"):
+    with refused("too-few-rows", 2, 3):
         ss.find_segments(pd.DataFrame({"x": [3, 3, 7, 7]}), k=3)
     assert "categories-left-out" in codes(ss.find_segments(WINE, ["Hue", "Cultivar"]))
 

@@ -90,7 +90,7 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
     return Section(
         headline,
         [
-            _rulers(dataset, result, sides, palette.hue(scaling.scaler), headline),
+            _rulers(dataset, result, sides, palette.hue(scaling.scaler), headline).named("exhibit"),
             Text(legend),
         ],
         [SideBySide(tables)],

@@ -1,0 +1,59 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.preprocessing import scale
+
+from samescale.briefing.contents import compose
+from tests.support import study
+
+
+def test_the_appendix_states_formula_conventions_rows_and_seed():
+    frame = pd.DataFrame({"x": [1, 2, 3, 6, None], "z": [5, 1, 2, 9, 4]})
+    briefing = compose(study(frame, missing="drop", scaler="minmax", seed=7, ddof=0, briefing__findings=["spreads"]))
+    method = dict(briefing.method)
+    assert briefing.formulas.rows[0][:3] == ("x", "Min-max", "(x − 1) ÷ 5")
+    assert "fitted on 4 rows" in method["Rows fitted on"]
+    assert method["Dropped or filled"] == "1 row of 5 left out for lacking a feature."
+    assert method["Seed"].startswith("7,") and "divides by n," in method["Conventions"]
+
+
+def test_a_model_that_needs_scaling_to_converge_is_named_and_not_contradicted():
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": (a := draw.normal(5e4, 1e4, 200)), "y": a / 100 + draw.normal(0, 30, 200)})
+    summary = compose(study(frame, briefing__findings=["models"])).summary
+    assert summary.verdict.endswith("though gradient descent could only be fitted once scaled.")
+    assert summary.advice == ["Scale the columns before fitting gradient descent."]
+
+
+def test_the_effect_of_weights_is_not_credited_to_scaling_alone():
+    frame = pd.DataFrame(scale(np.random.default_rng(0).normal(size=(200, 2))), columns=["a", "b"])
+    weights = {"neighbours__weights": {"a": 20}, "segments__weights": {"a": 20}}
+    summary = compose(study(frame, briefing__findings=["neighbours", "segments"], **weights)).summary
+    assert summary.verdict.startswith("Yes: scaling, with the chosen weights, changes")
+    assert summary.advice == []
+
+
+def test_the_tables_own_test_rows_are_not_called_a_new_batch():
+    frame = pd.DataFrame({"day": pd.date_range("2025-01-01", periods=200), "x": np.arange(200) % 7 + 0.5})
+    frame["member"] = [0, 0, 0, 1] * 40 + [1] * 40
+    chosen = study(frame, features=["x", "member"], split="time", briefing__findings=["drift"])
+    summary = compose(chosen).summary
+    assert summary.cautions[0] == (
+        "In the held-out test rows, member has shifted: the share that is 1 went from 25% to 100%."
+    )
+    assert summary.advice == []
+
+
+@pytest.mark.parametrize(
+    ("spreads", "verdict"),
+    [
+        ([1, 1000], "Yes: scaling changes which rows count as similar and who is in each segment."),
+        ([1, 1], "No detectable difference in which rows count as similar or who is in each segment."),
+    ],
+)
+def test_the_verdict_names_what_changes(spreads, verdict):
+    corners = np.repeat([[0, 0], [0, 10], [10, 0]], 30, axis=0) + np.random.default_rng(0).normal(size=(90, 2))
+    frame = pd.DataFrame(scale(corners) * spreads, columns=["a", "b"])
+    summary = compose(study(frame, briefing__findings=["neighbours", "segments"])).summary
+    assert summary.verdict == verdict
+    assert summary.advice[0].startswith("Scale the columns" if summary.change == "yes" else "None of these results")

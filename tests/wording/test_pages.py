@@ -1,0 +1,47 @@
+import pytest
+
+from samescale.cli import main
+from tests.app.driver import App
+from tests.support import sample
+
+
+def test_the_reading_is_listed_and_can_be_overridden():
+    app = App().upload(b"Sales report\nday;amount\n01/02/2025;1,234\n03/04/2025;5,678\n05/06/2025;9\nTotal;15,912\n")
+    assert all(phrase in app.text for phrase in ("Sales report", "Total | 15,912", "was read day first", "SD"))
+    app.set("reading.open.date_order", "Month first").set("reading.open.decimal", "Point: 1,234.5")
+    assert "dates, month first" in app.text
+    assert "reads two ways" not in app.text
+
+
+def test_a_refused_file_is_not_said_to_be_in_use():
+    app = App().set("sample", "shop").open("recipe").set("recipe.batch", "upload")
+    assert "Not in use: b.csv" in app.upload(sample("shop")[["Spend"]], "b.csv", "upload-batch").text
+    assert "In use: c.csv" in app.upload(sample("shop"), "c.csv", "upload-batch").text
+    assert "Not in use: r.json" in app.set("recipe.source", "upload").upload(b"a,b", "r.json", "upload-recipe").text
+
+
+def test_a_missing_file_is_one_line_and_exit_2(capsys):
+    assert main(["app", "no-such-file.csv"]) == 2
+    assert capsys.readouterr().err.splitlines() == [
+        "samescale: “no-such-file.csv” cannot be opened: No such file or directory."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "page", "panel", "phrase"),
+    [
+        ({"leakage.subject": "noise"}, "leakage", "values", "Selecting features on all rows inflates accuracy"),
+        ({"leakage.mine.scaler": "training"}, "leakage", "leak", "Every step is fitted on training rows alone"),
+        ({"neighbours.factor": "1000.0"}, "neighbours", "row", "none of its scaled ones"),
+        ({"neighbours.typing": "true"}, "neighbours", "row", "of the distance between the table's rows"),
+        ({"models.view": "lasso"}, "models", "why", "A strict lasso keeps"),
+        ({"sample": "hotel"}, "recipe", "drift", "Nightly rate has shifted: its median went from"),
+        ({"sample": "hotel"}, "recipe", "refit", "and hide the change."),
+        ({"recipe.training": "true"}, "recipe", "drift", "no detectable drift"),
+        ({}, "calculator", "calculator", "36 scales to 0.5 (min-max), 0.75 (standard) and 0.8 (robust)."),
+        ({"calculator.task": "coefficients"}, "calculator", "calculator", "Standardised, Attendance ranks first"),
+        ({"calculator.task": "distances"}, "calculator", "calculator", "from Big basket to Frequent"),
+    ],
+)
+def test_a_headline_says_what_was_found(query, page, panel, phrase):
+    assert phrase in App({"sample": "penguins", **query}).open(page).headline(panel)
