@@ -21,7 +21,10 @@ from benchmarks.measure import header, judged, resident, row, watching
 from pages._ui.menu import PAGES
 from tests.browser.visitor import Visitor, running_server
 
-FIRST_VIEW, CHANGE, COLD_START, MOST_SENT = 3.0, 0.3, 4.0, 1.0
+FIRST_VIEW = 3.0
+CHANGE = 0.3
+COLD_START = 4.0
+MOST_SENT = 1.0
 # Rows, and the most MB that the server should take with them.
 UPLOADS = {100_000: 690, 286_000: 690, 1_000_000: 1_500}
 
@@ -54,7 +57,8 @@ def _server(folder: Path) -> Iterator[Server]:
 
 def _cost(server: Server, visitor: Any, action: Callable[[], object]) -> tuple[float, float]:
     """Seconds of server time, and MB sent to the browser."""
-    runs, sent = len(server.run_times()), visitor.received
+    runs = len(server.run_times())
+    sent = visitor.received
     action()
     deadline = perf_counter() + 60
     while len(server.run_times()) == runs:
@@ -142,12 +146,14 @@ def large_uploads(folder: Path) -> None:
 
 
 def odd_shapes(folder: Path) -> None:
-    wide, labelled = tables.clean(folder, 5_000, 1_000), tables.labelled(folder, 200_000, 50_000)
+    wide = tables.clean(folder, 5_000, 1_000)
+    labelled = tables.labelled(folder, 200_000, 50_000)
     _print_tours(folder, {"5,000 × 1,000": (wide, 690), "200,000 rows, 50,000 labels": (labelled, 690)})
 
 
 def _cold_start(browser: Any) -> float:
-    page, start = browser.new_page(), perf_counter()
+    page = browser.new_page()
+    start = perf_counter()
     with running_server(log=DEVNULL) as address:
         page.goto(address)
         page.wait_for_function("document.querySelector('[data-testid=stVegaLiteChart] .role-mark > path')", polling=20)
@@ -170,7 +176,8 @@ def server_life(folder: Path) -> None:
         start = median(_cold_start(browser) for _ in range(3))
         row("Cold start to the first chart", judged(f"{start:.1f} s", start <= COLD_START))
         with _server(folder) as server:
-            visitor, after = Visitor(browser, server.address), []
+            visitor = Visitor(browser, server.address)
+            after = []
             for seed in range(10):
                 _upload(visitor, tables.clean(folder, 286_000, seed=seed))
                 for name in ("scalers", "neighbours", "data"):

@@ -126,7 +126,9 @@ def against_baselines(folder: Path) -> None:
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for name, job in JOBS.items():
             small, large = (pool.submit(_measure, name, folder, rows).result() for rows in SIZES)
-            speed, time_growth, memory_growth = large[1] / large[0], large[0] / small[0], large[2] / max(small[2], 1)
+            speed = large[1] / large[0]
+            time_growth = large[0] / small[0]
+            memory_growth = large[2] / max(small[2], 1)
             row(
                 name,
                 *(f"{ours:.3f} s ({baseline:.3f})" for ours, baseline, _ in (small, large)),

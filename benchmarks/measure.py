@@ -15,7 +15,8 @@ def resident(pid: int) -> float:
 @contextmanager
 def watching(pid: int) -> Iterator[list[float]]:
     """The process's resident memory every 5 ms."""
-    readings, stop = [resident(pid)], Event()
+    readings = [resident(pid)]
+    stop = Event()
 
     def watch() -> None:
         while not stop.wait(0.005):

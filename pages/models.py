@@ -25,7 +25,8 @@ def show_grid(frame: Panel) -> None:
                 f"It scores {len(KINDS)} models, unscaled and under each scaler, on the same held-out rows."
             )
             return
-        bar, preview = st.progress(0.0), st.empty()
+        bar = st.progress(0.0)
+        preview = st.empty()
     for done, grid in enumerate(grids, 1):
         bar.progress(done / len(KINDS), f"{done} of {len(KINDS)} models scored")
         if done < len(KINDS) and not grids.finished:

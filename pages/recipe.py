@@ -10,7 +10,7 @@ from pages._ui import cache, controls, downloads, draw, recipe_outputs, shell, s
 from pages._ui.panel import panel
 from samescale.notes import InputError
 from samescale.recipe import drift, drift_section, inverting, sections, settings
-from samescale.recipe.view import RecipeView
+from samescale.recipe.view import Batch, RecipeView
 
 
 def uploader(label: str, name: str, read: Callable[[], object]) -> None:
@@ -37,6 +37,30 @@ def own_recipe(view: RecipeView) -> None:
             draw.fine_print("It includes your segments, so it scales as the Segments page does.")
         if logs := sections.logs_taken(view.recipe()[0]):
             draw.fine_print(logs)
+
+
+def show_refit(view: RecipeView, batch: Batch) -> None:
+    """Only if some column has drift that a refit would hide."""
+    checked = view.checked(batch)
+    by_concern = drift_section.by_concern(batch.contents, checked)
+    if columns := {column.name: column for column in by_concern if drift.can_refit(column, checked)}:
+        with panel("refit", "What would refitting on the batch hide?") as hidden:
+            with hidden.controls:
+                column = columns[widgets.pick("Column", settings.REFITTED_COLUMN.among(list(columns)))]
+            hidden.show(drift_section.refit(column, drift.refit_on_batch(column, checked)))
+
+
+def show_results(view: RecipeView, batch: Batch) -> None:
+    with panel("applied", "What does the batch become?", beside=False) as results:
+        applied = view.applied(batch)
+        with results.top, st.container(horizontal=True, vertical_alignment="center"):
+            if batch.contents.segments or batch.contents.equation:
+                unscaled = partial(batch.unscaled_output, applied)
+                downloads.table("Download with original values", unscaled, "results.csv", "download-results")
+            downloads.table("Download the scaled batch", partial(batch.output, applied), "scaled.csv", "download-batch")
+            if view.can_fill(batch):
+                controls.fill_download(settings.FILL_GAPS)
+        results.show(cache.run(sections.results, batch.contents, applied, inverse=False))
 
 
 def render() -> None:
@@ -68,28 +92,8 @@ def render() -> None:
             top.show(view.drift(batch))
 
     if top.shown and not batch.scaled:
-        checked = view.checked(batch)
-        if columns := {
-            c.name: c for c in drift_section.by_concern(batch.contents, checked) if drift.can_refit(c, checked)
-        }:
-            with panel("refit", "What would refitting on the batch hide?") as hidden:
-                with hidden.controls:
-                    column = columns[widgets.pick("Column", settings.REFITTED_COLUMN.among(list(columns)))]
-                hidden.show(drift_section.refit(column, drift.refit_on_batch(column, checked)))
-
-        with panel("applied", "What does the batch become?", beside=False) as results:
-            applied = view.applied(batch)
-            with results.top, st.container(horizontal=True, vertical_alignment="center"):
-                if batch.contents.segments or batch.contents.equation:
-                    unscaled = partial(batch.unscaled_output, applied)
-                    downloads.table("Download with original values", unscaled, "results.csv", "download-results")
-                downloads.table(
-                    "Download the scaled batch", lambda: batch.output(applied), "scaled.csv", "download-batch"
-                )
-                if view.can_fill(batch):
-                    controls.fill_download(settings.FILL_GAPS)
-            results.show(cache.run(sections.results, batch.contents, applied, inverse=False))
-
+        show_refit(view, batch)
+        show_results(view, batch)
     if view.has_recipe:
         with panel("keep", "How do I keep it for next month?") as keep:
             recipe_outputs.show(keep, view)

@@ -14,7 +14,9 @@ from samescale.scaling.treatment import PER_COLUMN
 
 
 def name_boxes(view: SegmentsView) -> None:
-    setting, given, under = view.names_setting(), view.naming().given, view.named_under()
+    setting = view.names_setting()
+    given = view.naming().given
+    under = view.named_under()
 
     def take(label: str, name: str) -> None:
         if settings.SEGMENT_COUNT not in state.study():  # so that names do not rest on a default

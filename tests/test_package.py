@@ -1,5 +1,10 @@
+import re
 import subprocess
 import sys
+import tomllib
+
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 import samescale as ss
 from tests.support import ROOT
@@ -19,3 +24,12 @@ def test_the_seeded_script_remakes_the_samples(tmp_path):
     made = sorted(tmp_path.iterdir())
     assert len(made) >= 5
     assert [path.name for path in made if path.read_bytes() != (ROOT / "data" / path.name).read_bytes()] == []
+
+
+def test_the_tested_versions_are_within_the_bounds_and_no_untested_streamlit_is():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    tested = dict(re.findall(r"^(\S+)==(\S+)", (ROOT / "requirements.txt").read_text("utf-8"), re.MULTILINE))
+    bounds = {requirement.name: requirement.specifier for requirement in map(Requirement, declared)}
+    assert [name for name in bounds if tested[name] not in bounds[name]] == []
+    streamlit = Version(tested["streamlit"])
+    assert f"{streamlit.major}.{streamlit.minor + 1}" not in bounds["streamlit"]

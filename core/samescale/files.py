@@ -52,6 +52,7 @@ def _descriptor_named_by(path: Path) -> int | None:
 
 
 def _replace(target: Path, data: bytes) -> None:
+    """Write a draft and rename it, so that a reader never meets half a file."""
     old = target.stat() if target.exists() else None
     # A rename needs no leave to write to the file itself, so that is asked for here.
     if old and not (old.st_mode & _WRITABLE and os.access(target, os.W_OK)):

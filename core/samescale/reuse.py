@@ -21,7 +21,9 @@ class Stream(Generic[T]):
     """A slow series of results. One that a click interrupts is taken up where it stopped."""
 
     def __init__(self, items: Iterator[T]) -> None:
-        self._items, self._seen, self.finished = items, list[T](), False
+        self._items = items
+        self._seen = list[T]()
+        self.finished = False
         self._failure: Exception | None = None
         self._lock = Lock()  # the run that was interrupted may still be inside a step
 

@@ -33,7 +33,8 @@ def _choose_one(column: str, treatment: str) -> None:
 
 
 def show(frame: Panel, dataset: Dataset) -> None:
-    advice, mine = cache.run(advise_all, dataset), state.study().my_choices()
+    advice = cache.run(advise_all, dataset)
+    mine = state.study().my_choices()
     advised = {name: entry.treatment for name, entry in advice.items()}
     with frame.top:
         with st.container(horizontal=True, vertical_alignment="center"):

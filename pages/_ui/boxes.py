@@ -34,13 +34,15 @@ def _boxes() -> dict[str, _Box]:
 
 
 def collect() -> None:
+    """Take whatever has been typed since the last run."""
     for key, box in list(_boxes().items()):
         typed = state.widget_value(key)
         if typed is None:  # its page has been left
             del _boxes()[key]
         elif typed != box.text:
             box.remark = box.take(typed)
-            box.text, box.in_use = typed, None
+            box.text = typed
+            box.in_use = None
 
 
 def _box(key: str, in_use: str, take: Callable[[str], Note | None]) -> _Box:
@@ -48,7 +50,8 @@ def _box(key: str, in_use: str, take: Callable[[str], Note | None]) -> _Box:
     box = _boxes().get(key)
     if box is None or box.in_use not in (None, in_use) or not box.text.strip():
         box = _boxes()[key] = _Box(in_use, in_use, take)
-    box.in_use, box.take = in_use, take
+    box.in_use = in_use
+    box.take = take
     state.tell(key, box.text)
     return box
 

@@ -26,7 +26,8 @@ def _keep_role(name: str, role: Role) -> None:
 
 def show() -> None:
     study = state.study()
-    roles, units = study.roles(), study.units()
+    roles = study.roles()
+    units = study.units()
     overview = cache.run(column_overview, cache.run(profile_table, study.store(), roles), units).set_index("Column")
     draw.fine_print(
         "Roles are guessed: change any that is wrong. Identifiers and dates are never features. A unit, such as $ or "

@@ -36,6 +36,7 @@ def end_run() -> None:
 
 
 def offer(label: str, make: Callable[[], str | bytes], file_name: str, key: str = "", **style: Any) -> None:
+    """`make` is called only once the button is clicked."""
     key = key or f"download-{file_name}"
     st.button(label, key=key, on_click=_ask, args=(key,), icon=":material/download:", **style)
     if click := _asked_for().get(key):

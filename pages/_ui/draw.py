@@ -36,6 +36,7 @@ def problem(note: Note, title: str, *, refusal: bool = False) -> None:
 
 
 def report(title: str, items: Sequence[Note]) -> None:
+    """What a callback had to say, in the colour of its gravest note."""
     worst = max((note.severity for note in items), key=list(_ALERTS).index, default="info")
     _ALERTS[worst](title)
     for note in items:
@@ -43,12 +44,14 @@ def report(title: str, items: Sequence[Note]) -> None:
 
 
 def notes(items: Iterable[Note]) -> None:
+    """Warnings first. A few of different kinds are in view, and the rest are folded away."""
     ordered = sorted(dict.fromkeys(items), key=lambda note: note.severity == "info")
     shown = list({note.code: note for note in reversed(ordered)}.values())
     shown = [note for note in ordered if note in shown][:_MOST_NOTES]
     folded = [note for note in ordered if note not in shown]
     if len(folded) == 1:
-        shown, folded = ordered, []
+        shown = ordered
+        folded = []
     _note_lines(shown)
     if folded:
         with st.expander(f"{len(folded)} more notes", type="compact"):

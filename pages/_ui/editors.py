@@ -36,7 +36,8 @@ def in_view(name: str, columns: Sequence[str], most: int = _BESIDE_A_CHART) -> S
     def title(first: int) -> str:
         return f"{first + 1} to {first + len(pages[first])} of {len(columns):,}: {', '.join(pages[first])}"
 
-    take, hint = partial(shown.__setitem__, name), "Type a column's name to find it."
+    take = partial(shown.__setitem__, name)
+    hint = "Type a column's name to find it."
     widgets.choose("Columns shown", f"shown.{name}", list(pages), start, take, title, help=hint, filter_mode="contains")
     return pages[start]
 

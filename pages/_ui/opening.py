@@ -111,6 +111,7 @@ def save_project(key: str, **style: Any) -> None:
 
 
 def show_refusal() -> None:
+    """With the reading's overrides, where one of them might open the file."""
     if refusal := state.refused():
         upload, note = refusal
         with st.container(border=True):

@@ -25,13 +25,17 @@ class Panel:
     """The presenter view keeps `what_if` and hides `controls` and `aside`, whose widgets still give their values."""
 
     def __init__(self, name: str, beside: bool, widths: tuple[int, int]) -> None:
-        self.name, self.shown, self._hidden = name, False, count()
+        self.name = name
+        self.shown = False
+        self._hidden = count()
         self._headline = st.container(key=f"headline-{name}")
         if beside:
             self.main, self._side = st.columns((7, 2) if state.presenting() else widths, gap="large")
         else:
             self.main = self._side = st.container()
-        self.top, self._lead, self._details = self.main.container(), self.main.container(), st.container()
+        self.top = self.main.container()
+        self._lead = self.main.container()
+        self._details = st.container()
 
     def _hideable(self, place: Container) -> Container:
         return place.container(key=f"offstage-{self.name}-{next(self._hidden)}") if state.presenting() else place
@@ -52,7 +56,9 @@ class Panel:
         return self.controls.expander("More settings", icon=":material/tune:", key=f"more-{self.name}")
 
     def show(self, section: Section, on_pick: draw.OnPick | None = None) -> None:
-        pen, self.shown = draw.Pen(self.name, on_pick), True
+        """Warnings stand with the lead, and other notes after the details."""
+        pen = draw.Pen(self.name, on_pick)
+        self.shown = True
         self._headline.text(section.headline)
         with self._lead:
             pen.blocks(section.lead)

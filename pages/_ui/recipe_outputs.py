@@ -62,14 +62,16 @@ def _export(contents: Contents) -> str | None:
             draw.fine_print(f"Paste up to {rows:,} rows into its Data sheet, and read the Scaled sheet.")
             return None
         if target == "python":
-            code, name = cache.run(python.python_script, contents), "scale.py"
+            code = cache.run(python.python_script, contents)
+            name = "scale.py"
         else:
             from samescale.recipe.exports import sql
 
             dialect = widgets.pick("Database", SQL_DIALECT)
             widgets.entry("Table", SQL_NAMES, "table", placeholder="my_table")
             table = state.study()[SQL_NAMES].get("table", "").strip() or "my_table"
-            code, name = cache.run(sql.sql_query, contents, dialect, table), "scale.sql"
+            code = cache.run(sql.sql_query, contents, dialect, table)
+            name = "scale.sql"
     except InputError as error:
         draw.notes([error.note])
         return None

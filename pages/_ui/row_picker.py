@@ -42,6 +42,7 @@ def _labels(dataset: Dataset) -> dict[int, str]:
 
 
 def type_row(dataset: Dataset, typed: TypedRow) -> None:
+    """A line for each feature, with a warning beside a value that is far outside the table."""
     row = typed.values_in(state.study(), dataset)
     far = {note.column: note for note in far_value_notes(dataset, typed_point(dataset, row))}
     with st.container(gap="xsmall"):

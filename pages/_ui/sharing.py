@@ -21,7 +21,8 @@ def update_link() -> None:
 
 def _load(file: Upload) -> None:
     # A file that was refused may be waiting for the saved way of reading it.
-    refusal, source = state.refused(), state.source()
+    refusal = state.refused()
+    source = state.source()
     upload = refusal[0] if refusal else source.upload
     try:
         saved = settings_file.from_json(file.data)

@@ -21,6 +21,7 @@ _place_for_choices = ContextVar[Container | None]("place_for_choices", default=N
 
 @discreetly
 def main() -> None:
+    """One run: take what was typed, find the tab's work, draw the bar and the page, then keep the work."""
     boxes.collect()
     keep_uploads_in_memory()
     apply_size_limit()
@@ -96,7 +97,8 @@ def _bar() -> Container:
 
 
 def _choices() -> None:
-    source, plan = state.source(), state.study().plan()
+    source = state.source()
+    plan = state.study().plan()
     target = f"target: {plan.target}" if plan.target else "no target"
     with st.container(width="content", key="table-in-use"):
         sizes = counted(len(source.table.frame), "row"), counted(len(plan.features), "feature")

@@ -111,7 +111,7 @@ def test_a_new_method_needs_only_its_entry(monkeypatch, tmp_path):
 
 @dataclass(frozen=True)
 class Root:
-    kind, reach = "root", (-np.inf, np.inf)
+    kind, invertible_range = "root", (-np.inf, np.inf)
     stored: ClassVar = {"size": {"type": "number"}}
     size: float
 

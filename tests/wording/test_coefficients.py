@@ -6,9 +6,10 @@ import statsmodels.api as sm
 import samescale as ss
 from samescale.briefing.findings import all_findings
 from samescale.questions.coefficients import sections as coefficients
-from samescale.questions.coefficients.analysis import Model, explain
+from samescale.questions.coefficients.analysis import explain
 from samescale.questions.coefficients.effects import Focus
 from samescale.questions.coefficients.held_out import held_out_or_reason
+from samescale.questions.coefficients.model import Model
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.scaling.treatment import Scaling
 from tests.assertions import messages

@@ -37,6 +37,7 @@ class Briefing:
 
 
 def compose(study: Study, progress: Callable[[float, str], object] = lambda done, title: None) -> Briefing:
+    """Work out each chosen finding. One that this table cannot give is left out, with the reason."""
     has_quantities = bool(study.dataset().quantities)
     names = study[CHOSEN_FINDINGS]
     findings = {}
@@ -65,7 +66,10 @@ def compose(study: Study, progress: Callable[[float, str], object] = lambda done
 def _method(
     study: Study, recipe: Contents | None, findings: Mapping[str, Brief], left_out: Mapping[str, str]
 ) -> list[tuple[str, str]]:
-    dataset, table, plan = study.dataset(), study.source.table, study.plan()
+    """The appendix's facts by label. A label with nothing to say is left out."""
+    dataset = study.dataset()
+    table = study.source.table
+    plan = study.plan()
     notes = [*dataset.notes, *(note for brief in findings.values() for note in brief.caveats)]
     dropped = [
         note.message
@@ -101,6 +105,7 @@ def _method(
 
 
 def _formulas(recipe: Contents | None) -> Grid:
+    """From the stored recipe, so that they are the ones that its downloads use."""
     rulers = [ruler for ruler in recipe.ruler.columns if ruler.treatment.changes_values] if recipe else []
     rows = [
         (ruler.column, capitalised(ruler.treatment.label), wording.weighted_formula(ruler), wording.parameters(ruler))

@@ -19,7 +19,8 @@ def _image(chart: Chart, panels: int) -> str:
 
 def _own_method(briefing: Briefing) -> dict[str, list[str]]:
     """Each finding's method, less what has been said already."""
-    said, lines = {text for _, text in briefing.method}, {}
+    said = {text for _, text in briefing.method}
+    lines = {}
     for title, brief in briefing.findings.items():
         lines[title] = [line for line in brief.workings if line not in said]
         said.update(lines[title])
@@ -27,6 +28,7 @@ def _own_method(briefing: Briefing) -> dict[str, list[str]]:
 
 
 def to_html(briefing: Briefing) -> str:
+    """Users' text is escaped by the template, and charts are embedded as images."""
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)

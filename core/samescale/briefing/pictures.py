@@ -9,11 +9,17 @@ from samescale.display.section import Chart
 from samescale.display.template import with_type_size
 from samescale.display.wording import clean
 
-INK, MUTED, ACCENT, RULE, TINT, CAUTION = "#1f2430", "#5b6270", "#3f51b5", "#d9dce3", "#f2f4fa", "#8a5a00"
+INK = "#1f2430"
+MUTED = "#5b6270"
+ACCENT = "#3f51b5"
+RULE = "#d9dce3"
+TINT = "#f2f4fa"
+CAUTION = "#8a5a00"
 _FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"
 
 
 def _spec(chart: Chart, width: int, height: int, type_size: int) -> dict[str, Any]:
+    """The page's chart at a fixed size, in print colours, with its data inside it."""
     sized = with_type_size(chart.spec, type_size)
     quiet = {"labelColor": INK, "titleColor": MUTED, "titleFontWeight": "normal"}
     config = sized["config"] | {"font": _FONT, "view": {"stroke": None}}

@@ -33,12 +33,11 @@ _MARKERS = (XL_MARKER_STYLE.CIRCLE, XL_MARKER_STYLE.SQUARE, XL_MARKER_STYLE.TRIA
 
 
 def add_chart(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> Any:
+    """Gives the slide's new shape."""
     frame = (_scatter if shape.kind == "points" else _bars)(slide, shape, rows, box)
     frame.chart.has_title = False
-    frame.chart.font.size, frame.chart.font.color.rgb = (
-        Pt(14 if len(rows) <= 10 and box.height > 200 else 12),
-        colour(INK),
-    )
+    frame.chart.font.size = Pt(14 if len(rows) <= 10 and box.height > 200 else 12)
+    frame.chart.font.color.rgb = colour(INK)
     return frame
 
 
@@ -57,8 +56,10 @@ def _add(slide: Any, kind: XL_CHART_TYPE, box: Box, data: Any, columns: Iterable
 
 
 def _axis(axis: Any, title: str, box: Box, *, grid: bool = False) -> None:
-    axis.has_major_gridlines, axis.major_tick_mark = grid, XL_TICK_MARK.NONE
-    axis.tick_label_position, axis.format.line.color.rgb = XL_TICK_LABEL_POSITION.LOW, colour(RULE)
+    axis.has_major_gridlines = grid
+    axis.major_tick_mark = XL_TICK_MARK.NONE
+    axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW
+    axis.format.line.color.rgb = colour(RULE)
     if grid:
         axis.major_gridlines.format.line.color.rgb = colour("#e9ebf0")
     if title:
@@ -72,16 +73,19 @@ def _number_format(axis: Any, values: pd.Series) -> None:
 
 
 def _bars(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> Any:
+    """Lying bars, upright columns or a histogram."""
     lying = shape.kind == "bars"
     if shape.kind == "histogram":
-        middles, width = (rows["start"] + rows["end"]) / 2, float(rows["end"].iloc[0] - rows["start"].iloc[0])
+        middles = (rows["start"] + rows["end"]) / 2
+        width = float(rows["end"].iloc[0] - rows["start"].iloc[0])
         rows = rows.assign(
             name=[number(round(m / width, 3) * width, 2, beside=10 * width) for m in middles], value=rows["rows"]
         )
     names = [shortened(clean(str(name)), int(box.width / 15)) for name in rows["name"]]
     if "text" in rows and _has_whiskers(rows):  # a label at the bar's end would lie on its whisker
         names = [f"{name}: {clean(text)}" for name, text in zip(names, rows["text"], strict=True)]
-    values, measure = rows["value"].astype(float).tolist(), clean(shape.across if lying else shape.up)
+    values = rows["value"].astype(float).tolist()
+    measure = clean(shape.across if lying else shape.up)
     data: Any = CategoryChartData()  # type: ignore[no-untyped-call]
     data.categories = names
     series = data.add_series(measure, values)
@@ -92,8 +96,11 @@ def _bars(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> Any:
     ]
     frame = _add(slide, XL_CHART_TYPE.BAR_CLUSTERED if lying else XL_CHART_TYPE.COLUMN_CLUSTERED, box, data, cells)
     chart = frame.chart
-    plot, scale = chart.plots[0], chart.value_axis
-    chart.has_legend, plot.vary_by_categories, plot.gap_width = False, False, 4 if shape.kind == "histogram" else 45
+    plot = chart.plots[0]
+    scale = chart.value_axis
+    chart.has_legend = False
+    plot.vary_by_categories = False
+    plot.gap_width = 4 if shape.kind == "histogram" else 45
     _axis(chart.category_axis, "" if lying else shape.across, box)
     _axis(scale, measure, box, grid=True)
     _number_format(scale, rows["value"])
@@ -106,15 +113,19 @@ def _bars(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> Any:
         last = chart.category_axis._element.xpath("c:noMultiLvlLbl")[0]
         last.addprevious(parse_xml(f'<c:tickLblSkip {nsdecls("c")} val="{math.ceil(len(rows) / 6)}"/>'))
     if shape.percent:
-        scale.tick_labels.number_format, scale.major_unit = '[>1]"";0%', 0.25
-        scale.minimum_scale, scale.maximum_scale = 0, 1.25 if lying else 1.1
+        scale.tick_labels.number_format = '[>1]"";0%'
+        scale.major_unit = 0.25
+        scale.minimum_scale = 0
+        scale.maximum_scale = 1.25 if lying else 1.1
     elif _has_whiskers(rows):  # an automatic axis would cut them off
         low, high = min(rows[["value", "low"]].min().min(), 0), max(rows[["value", "high"]].max().max(), 0)
         step = round_step((high - low) / 7)
-        scale.minimum_scale, scale.maximum_scale = math.floor(low / step) * step, math.ceil(high / step) * step
+        scale.minimum_scale = math.floor(low / step) * step
+        scale.maximum_scale = math.ceil(high / step) * step
         scale.major_unit = step
     elif "text" in rows and rows["value"].abs().max() >= _TOO_LONG:  # its ticks would read 1E+26, and bars have labels
-        scale.tick_label_position, scale.has_major_gridlines = XL_TICK_LABEL_POSITION.NONE, False
+        scale.tick_label_position = XL_TICK_LABEL_POSITION.NONE
+        scale.has_major_gridlines = False
     _paint(plot.series[0], rows, shape)
     return frame
 
@@ -124,6 +135,7 @@ def _has_whiskers(rows: pd.DataFrame) -> bool:
 
 
 def _paint(series: Any, rows: pd.DataFrame, shape: OfficeChart) -> None:
+    """Each bar's colour and label. python-pptx has no error bars, so whiskers are written as XML."""
     series.invert_if_negative = False
     series.format.fill.solid()
     series.format.fill.fore_color.rgb = colour(usual := rows["colour"].mode().iloc[0])
@@ -155,8 +167,10 @@ def _paint(series: Any, rows: pd.DataFrame, shape: OfficeChart) -> None:
 
 
 def _scatter(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> Any:
+    """A series for each segment, with a marker of its own for readers who cannot tell the colours apart."""
     data: Any = XyChartData()  # type: ignore[no-untyped-call]
-    groups, cells = [group for _, group in rows.groupby("segment")], list[tuple[str, Iterable[object]]]()
+    groups = [group for _, group in rows.groupby("segment")]
+    cells: list[tuple[str, Iterable[object]]] = []
     for group in groups:
         series = data.add_series(name := shortened(clean(group["segment"].iloc[0]), 24))
         for x, y in zip(group["x"], group["y"], strict=True):
@@ -169,7 +183,8 @@ def _scatter(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> An
     frame = _add(slide, XL_CHART_TYPE.XY_SCATTER, box, data, cells)
     chart = frame.chart
     chart.has_legend = True
-    chart.legend.position, chart.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
+    chart.legend.position = XL_LEGEND_POSITION.BOTTOM
+    chart.legend.include_in_layout = False
     for axis, title, values in (
         (chart.category_axis, shape.across, rows["x"]),
         (chart.value_axis, shape.up, rows["y"]),
@@ -181,7 +196,8 @@ def _scatter(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> An
             axis.minimum_scale = math.floor(values.min() / step) * step
     for place, (series, group) in enumerate(zip(chart.plots[0].series, groups, strict=True)):
         marker = series.marker
-        marker.style, marker.size = _MARKERS[place % len(_MARKERS)], 6
+        marker.style = _MARKERS[place % len(_MARKERS)]
+        marker.size = 6
         marker.format.fill.solid()
         marker.format.fill.fore_color.rgb = marker.format.line.color.rgb = colour(group["colour"].iloc[0])
     return frame

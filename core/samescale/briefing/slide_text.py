@@ -74,24 +74,27 @@ def _letter_width(letter: str) -> float:
 
 
 def lines_taken(text: str, width: float) -> int:
-    lines, used = 1, 0.0
+    """When wrapped at spaces to a `width` in ems. A word that is wider runs over several lines."""
+    lines = 1
+    used = 0.0
     for word in text.split(" "):
         length = text_width(word)
         if used and used + length > width:
-            lines, used = lines + 1, 0
+            lines = lines + 1
+            used = 0
         spilt = max(math.ceil(length / width) - 1, 0)
-        lines, used = lines + spilt, used + length - spilt * width + 0.25
+        lines = lines + spilt
+        used = used + length - spilt * width + 0.25
     return lines
 
 
 def height_of(lines: Sequence[Line], width: float, size: float) -> float:
-    return size * sum(
-        line.before * bool(place)
-        + _LEADING
-        * line.size
-        * lines_taken(f"{line.lead} {line.text}".strip(), (width - _BULLET_INDENT * line.bullet) / (size * line.size))
-        for place, line in enumerate(lines)
-    )
+    """The room that the paragraphs take once wrapped. The first has no space above it."""
+    height = sum(line.before for line in lines[1:])
+    for line in lines:
+        room = width - _BULLET_INDENT if line.bullet else width
+        height += _LEADING * line.size * lines_taken(f"{line.lead} {line.text}".strip(), room / (size * line.size))
+    return size * height
 
 
 def fitted(lines: Sequence[Line], box: Box, sizes: range) -> tuple[Sequence[Line], int]:
@@ -106,13 +109,18 @@ def fitted(lines: Sequence[Line], box: Box, sizes: range) -> tuple[Sequence[Line
 
 
 def fill(frame: Any, lines: Sequence[Line], size: float) -> None:
+    """Write the paragraphs into a text frame, at a type `size` in points."""
     for place, line in enumerate(lines):
         paragraph = frame.add_paragraph() if place else frame.paragraphs[0]
-        paragraph.alignment, paragraph.space_before = PP_ALIGN.LEFT, Pt(size * line.before * bool(place))
-        for text, bold in ((line.lead + " " * bool(line.lead and line.text), True), (line.text, False)):
+        paragraph.alignment = PP_ALIGN.LEFT
+        paragraph.space_before = Pt(size * line.before if place else 0)
+        lead = f"{line.lead} " if line.lead and line.text else line.lead
+        for text, bold in ((lead, True), (line.text, False)):
             if text:
                 run = paragraph.add_run()
-                run.text, run.font.bold, run.font.size = clean(text), bold, Pt(round(size * line.size * 2) / 2)
+                run.text = clean(text)
+                run.font.bold = bold
+                run.font.size = Pt(round(size * line.size * 2) / 2)
                 run.font.color.rgb = colour(line.colour)
         if line.bullet:
             properties = paragraph._p.get_or_add_pPr()
@@ -126,7 +134,9 @@ def write(shape: Any, lines: Sequence[Line], box: Box, sizes: range) -> float:
     taken = height_of(lines, box.width, size)
     shape.left, shape.top, shape.width, shape.height = box._replace(height=taken).lengths
     frame = shape.text_frame
-    frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, MSO_ANCHOR.TOP
+    frame.word_wrap = True
+    frame.auto_size = MSO_AUTO_SIZE.NONE
+    frame.vertical_anchor = MSO_ANCHOR.TOP
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
     fill(frame, lines, size)
     return taken
@@ -140,7 +150,8 @@ def _table_layout(cells: Sequence[Sequence[str]], width: float, size: int) -> tu
     """Each column's width and each row's height. Short columns get all that they need, and long ones share the rest."""
     across, down = _CELL_MARGINS
     needs = [max(1.0, *map(text_width, column)) * size + across + 2 for column in zip(*cells, strict=True)]
-    cap, ordered = width, sorted(needs)
+    cap = width
+    ordered = sorted(needs)
     for place, need in enumerate(ordered):
         if need > (cap := (width - sum(ordered[:place])) / (len(needs) - place)):
             break
@@ -151,7 +162,8 @@ def _table_layout(cells: Sequence[Sequence[str]], width: float, size: int) -> tu
 
 
 def add_table(slide: Any, grid: Grid, box: Box, *, headed: bool = True) -> None:
-    cells = [grid.header] * headed + list(grid.rows)
+    """In the largest type that fits. If none does, the longest cells are cut."""
+    cells = [grid.header, *grid.rows] if headed else list(grid.rows)
     most = max(len(text) for row in cells for text in row)
     while True:
         layouts = ((size, *_table_layout(cells, box.width, size)) for size in range(17, 8, -1))
@@ -163,7 +175,8 @@ def add_table(slide: Any, grid: Grid, box: Box, *, headed: bool = True) -> None:
     spare = min((box.height - sum(heights)) / len(heights), 1.5 * size)
     frame = slide.shapes.add_table(len(cells), len(widths), *box.lengths)
     table = frame.table
-    table.horz_banding, table.first_row = False, headed
+    table.horz_banding = False
+    table.first_row = headed
     table._tbl.tblPr[0].text = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # the built-in style with no grid or fill
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Pt(width)
@@ -174,7 +187,9 @@ def add_table(slide: Any, grid: Grid, box: Box, *, headed: bool = True) -> None:
             fill(cell.text_frame, [Line("", text or " ", colour=MUTED) if heading else Line(text or " ")], size)
             if column >= grid.text_columns:
                 cell.text_frame.paragraphs[0].alignment = PP_ALIGN.RIGHT
-            cell.margin_left, cell.margin_right, cell.vertical_anchor = 0, Pt(_CELL_MARGINS[0]), MSO_ANCHOR.MIDDLE
+            cell.margin_left = 0
+            cell.margin_right = Pt(_CELL_MARGINS[0])
+            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             cell.margin_top = cell.margin_bottom = Pt(_CELL_MARGINS[1])
             rule = f'<a:lnB {nsdecls("a")} w="9525"><a:solidFill><a:srgbClr val="{RULE[1:]}"/></a:solidFill></a:lnB>'
             cell._tc.get_or_add_tcPr().append(parse_xml(rule))

@@ -20,13 +20,15 @@ from samescale.display.brief import Brief, Exhibit
 from samescale.display.section import Chart, Figure, Grid
 from samescale.display.wording import clean
 
-_WIDTH, _HEIGHT = 960, 540
+_WIDTH = 960
+_HEIGHT = 540
 _PAGE = Box(44, 26, _WIDTH - 88, _HEIGHT - 56)
 _TITLE_ONLY = 5
 _FORMULAS_A_SLIDE = 15
 
 
 def to_pptx(briefing: Briefing) -> bytes:
+    """The summary, a slide for each finding, then the appendix."""
     deck = _blank_deck(briefing.title)
     _summary(deck, briefing)
     for topic, brief in briefing.findings.items():
@@ -43,16 +45,18 @@ def _blank_deck(title: str) -> Any:
     stretch = Pt(_WIDTH) / deck.slide_width
     shapes = [shape for layout in (deck.slide_master, *deck.slide_layouts) for shape in layout.placeholders]
     for shape, place in [(shape, (shape.left, shape.top, shape.width, shape.height)) for shape in shapes]:
-        shape.left, shape.top, shape.width, shape.height = (
-            round(place[0] * stretch),
-            place[1],
-            round(place[2] * stretch),
-            place[3],
-        )
-    deck.slide_width, deck.slide_height = Pt(_WIDTH), Pt(_HEIGHT)
+        shape.left = round(place[0] * stretch)
+        shape.top = place[1]
+        shape.width = round(place[2] * stretch)
+        shape.height = place[3]
+    deck.slide_width = Pt(_WIDTH)
+    deck.slide_height = Pt(_HEIGHT)
     deck.element.sldSz.attrib.pop("type", None)
     about = deck.core_properties
-    about.title, about.author, about.last_modified_by, about.comments = clean(title), "", "", "Made with Samescale"
+    about.title = clean(title)
+    about.author = ""
+    about.last_modified_by = ""
+    about.comments = "Made with Samescale"
     about.created = about.modified = datetime.now(UTC)
     return deck
 
@@ -61,7 +65,8 @@ def _slide(
     deck: Any, topic: str, title: str, notes: Sequence[str], sizes: range = range(26, 15, -1)
 ) -> tuple[Any, Box]:
     """A new slide, and the room left under its title."""
-    slide, box = deck.slides.add_slide(layout := deck.slide_layouts[_TITLE_ONLY]), _PAGE
+    slide = deck.slides.add_slide(layout := deck.slide_layouts[_TITLE_ONLY])
+    box = _PAGE
     if topic:
         box = box.below(add_text(slide, [Line("", topic, colour=ACCENT)], box, range(13, 12, -1)) + 2)
     box = box.below(write(slide.shapes.title, [Line("", title)], box._replace(height=98 if topic else 40), sizes))
@@ -84,13 +89,15 @@ def _bullets(lines: Sequence[str]) -> list[Line]:
 
 
 def _summary(deck: Any, briefing: Briefing) -> None:
+    """In two columns, divided in whichever way leaves them most even."""
     summary = briefing.summary
     answer = [_heading(summary.question), Line("", summary.verdict, 1.3, before=0.1)]
-    answer += [Line(summary.meaning, size=0.85, colour=MUTED)] * bool(summary.meaning)
+    if summary.meaning:
+        answer.append(Line(summary.meaning, size=0.85, colour=MUTED))
     answer += [Line(text, label, bullet=True) for label, text in summary.answers]
-    advice = [_heading("What we recommend"), *_bullets(summary.advice)] * bool(summary.advice)
+    advice = [_heading("What we recommend"), *_bullets(summary.advice)] if summary.advice else []
     cautions = [_heading("What to be careful about"), *_bullets(summary.cautions)]
-    remark = [_heading("Remark"), Line(briefing.remark)] * bool(briefing.remark)
+    remark = [_heading("Remark"), Line(briefing.remark)] if briefing.remark else []
     spoken = [f"{line.lead} {line.text}".strip() for line in (*answer, *advice, *cautions, *remark)]
     spoken += [f"{figure.value} {figure.label}." for figure in summary.figures]
     slide, box = _slide(deck, "", briefing.title, [briefing.title, briefing.source, *spoken], range(30, 15, -1))
@@ -100,7 +107,8 @@ def _summary(deck: Any, briefing: Briefing) -> None:
     if summary.figures:
         box = box._replace(height=box.height - 104)
         _figures(slide, summary.figures, Box(box.left, box.top + box.height + 8, box.width, 96))
-    halves, sizes = box.columns(2, 36), range(18, 8, -1)
+    halves = box.columns(2, 36)
+    sizes = range(18, 8, -1)
     splits = [
         (answer + remark, advice + cautions),
         (answer + advice, cautions + remark),
@@ -124,6 +132,7 @@ def _figures(slide: Any, figures: Sequence[Figure], box: Box) -> None:
 
 
 def _finding(deck: Any, topic: str, brief: Brief) -> None:
+    """The headline is the title. The method goes into the speaker's notes."""
     slide, box = _slide(
         deck, topic, brief.headline, [brief.headline, *brief.support, *brief.cautions, "Method", *brief.workings]
     )
@@ -142,6 +151,7 @@ def _finding(deck: Any, topic: str, brief: Brief) -> None:
 
 
 def _exhibit(slide: Any, exhibit: Exhibit, box: Box) -> None:
+    """A chart that PowerPoint has too stays editable. Any other becomes a picture."""
     if exhibit.title:
         box = box.below(add_text(slide, [Line("", exhibit.title)], box._replace(height=18), range(14, 10, -1)) + 4)
     if isinstance(exhibit, Grid):
@@ -165,7 +175,6 @@ def _appendix(deck: Any, briefing: Briefing) -> None:
     formulas = briefing.formulas
     for start in range(0, len(formulas.rows), _FORMULAS_A_SLIDE):
         rows = formulas.rows[start : start + _FORMULAS_A_SLIDE]
-        slide, box = _slide(
-            deck, "Appendix", formulas.title + " (continued)" * bool(start), ["; ".join(row) for row in rows]
-        )
+        title = f"{formulas.title} (continued)" if start else formulas.title
+        slide, box = _slide(deck, "Appendix", title, ["; ".join(row) for row in rows])
         add_table(slide, replace(formulas, rows=rows), box.below(8))

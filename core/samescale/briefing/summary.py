@@ -9,7 +9,10 @@ from samescale.display.section import Figure
 from samescale.notes import Note, listed, quoted
 from samescale.reading.table import Table
 
-_MOST_FIGURES, _MOST_ADVICE, _MOST_CAUTIONS, _MOST_HEADLINES = 3, 5, 4, 4
+_MOST_FIGURES = 3
+_MOST_ADVICE = 5
+_MOST_CAUTIONS = 4
+_MOST_HEADLINES = 4
 # Other notes from reading quote cells, which stay out of a briefing.
 _QUOTABLE = {"stand-in", "hidden-subtotals", "doubtful-total", "infinite", "no-header"}
 # Whatever else there is, these say that a finding or the data cannot be relied on.
@@ -31,6 +34,7 @@ class FirstPage:
 
 
 def summarise(briefs: Sequence[Brief], table: Table) -> FirstPage:
+    """Nothing new is worked out: every line comes from one of the findings, or from how the file was read."""
     answers = [brief.verdict for brief in briefs if brief.verdict]
     advice = _first_of_each(pair for brief in briefs for pair in brief.advice.items())
     if answers and all(verdict.change in ("barely", "no") and not verdict.exception for verdict in answers):

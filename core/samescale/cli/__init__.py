@@ -23,6 +23,7 @@ CLOSED_PIPE = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Gives the exit status. Bad input is one line on standard error, and only a fault of ours has a traceback."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows console lacks some of our characters

@@ -13,6 +13,7 @@ _SECONDS_TO_STOP = 3
 
 
 def run_dashboard(options: argparse.Namespace) -> int:
+    """From a checkout, or from the copy of the pages inside an installed package."""
     environment = dict(os.environ)
     if options.file:
         from samescale.catalogue import SETTINGS

@@ -23,80 +23,97 @@ def build_parser() -> argparse.ArgumentParser:
     streams = "In every command but app, - for a file means standard input or output."
     parser = _Parser(prog="samescale", description=description, epilog=streams)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    def command(name: str, purpose: str, example: str, *, recipe: bool = False) -> argparse.ArgumentParser:
-        added = commands.add_parser(
+    for name, (purpose, example, add_arguments) in _COMMANDS.items():
+        command = commands.add_parser(
             name, help=purpose, description=purpose, epilog=f"Example: samescale {name} {example}"
         )
-        added.set_defaults(command=name)
-        if recipe:
-            added.add_argument(
-                "recipe", type=_path_or_stream, help="a file from samescale fit, or from the Recipe page"
-            )
-        return added
+        command.set_defaults(command=name)
+        add_arguments(command)
+    return parser
 
-    app = command("app", "Open the dashboard.", "customers.csv")
-    app.add_argument("file", nargs="?", type=Path, help="a table or a saved project to open, instead of a sample")
-    app.add_argument("--port", type=int, help="default: 8501, or the next free one")
 
-    profile = command("profile", "Show how a file is read, and summarise its columns.", "sales.xlsx --sheet 2025")
-    _add_table(profile)
-    profile.add_argument("--json", action="store_true", help="print JSON, in full precision")
+def _app(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", type=Path, help="a table or a saved project to open, instead of a sample")
+    parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
 
-    fit = command(
-        "fit", "Fit a recipe on a table.", "customers.csv --features spend,orders --scaler auto -o recipe.json"
-    )
-    _add_table(fit)
-    fit.add_argument("--features", metavar="A,B", help="default: as on the Data page")
-    fit.add_argument(
+
+def _profile(parser: argparse.ArgumentParser) -> None:
+    _add_table(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON, in full precision")
+
+
+def _fit(parser: argparse.ArgumentParser) -> None:
+    _add_table(parser)
+    parser.add_argument("--features", metavar="A,B", help="default: as on the Data page")
+    parser.add_argument(
         "--scaler", default="standard", metavar="NAME|auto", help="default: standard; auto takes the advice"
     )
-    fit.add_argument("--segments", type=int, metavar="K", help="include this many segments")
-    fit.add_argument("--target", help="include the equation for this column")
-    fit.add_argument("-o", "--output", type=_path_or_stream, required=True)
+    parser.add_argument("--segments", type=int, metavar="K", help="include this many segments")
+    parser.add_argument("--target", help="include the equation for this column")
+    parser.add_argument("-o", "--output", type=_path_or_stream, required=True)
 
-    apply = command("apply", "Scale a batch with a recipe.", "recipe.json june.csv -o scaled.csv", recipe=True)
-    _add_table(apply)
-    apply.add_argument("--inverse", action="store_true", help="convert scaled values back")
-    apply.add_argument(
+
+def _apply(parser: argparse.ArgumentParser) -> None:
+    _add_recipe(parser)
+    _add_table(parser)
+    parser.add_argument("--inverse", action="store_true", help="convert scaled values back")
+    parser.add_argument(
         "--mark", action="store_true", help="add columns that name values outside the training range, or filled"
     )
-    _add_strict(apply)
-    apply.add_argument("-o", "--output", type=_path_or_stream, required=True)
+    _add_strict(parser)
+    parser.add_argument("-o", "--output", type=_path_or_stream, required=True)
 
-    check = command(
-        "check",
-        "Check a batch for drift. Exits 0 for none, 1 for drift, 2 for bad input, 3 if it fails.",
-        "recipe.json june.csv",
-        recipe=True,
-    )
-    _add_table(check)
-    _add_strict(check)
-    check.add_argument("--json", action="store_true", help="print JSON, in full precision")
 
-    export = command(
-        "export",
-        "Write a recipe as code or a workbook.",
-        "recipe.json --to sql --dialect postgres --table sales",
-        recipe=True,
-    )
-    export.add_argument("--to", choices=["python", "sql", "excel"], required=True)
-    export.add_argument(
+def _check(parser: argparse.ArgumentParser) -> None:
+    _add_recipe(parser)
+    _add_table(parser)
+    _add_strict(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON, in full precision")
+
+
+def _export(parser: argparse.ArgumentParser) -> None:
+    _add_recipe(parser)
+    parser.add_argument("--to", choices=["python", "sql", "excel"], required=True)
+    parser.add_argument(
         "--dialect", default="duckdb", help="duckdb (default), postgres or spark; bigquery and snowflake are not run"
     )
-    export.add_argument("--table", default="my_table", help="the table that the SQL reads")
-    export.add_argument("--keep", metavar="A,B", help="columns that the SQL passes through; default: the identifiers")
-    export.add_argument("--data", type=_path_or_stream, help="a batch to put in the workbook")
-    export.add_argument("-o", "--output", type=_path_or_stream, help="default: print it")
+    parser.add_argument("--table", default="my_table", help="the table that the SQL reads")
+    parser.add_argument("--keep", metavar="A,B", help="columns that the SQL passes through; default: the identifiers")
+    parser.add_argument("--data", type=_path_or_stream, help="a batch to put in the workbook")
+    parser.add_argument("-o", "--output", type=_path_or_stream, help="default: print it")
 
-    report = command("report", "Write a briefing for a manager.", "customers.csv --target churn -o briefing.pptx")
-    _add_table(report, "a table, or a project saved from the dashboard")
-    report.add_argument("--target", help="the column to predict or explain; default: as on the Data page")
-    report.add_argument("--settings", type=_path_or_stream, help="a file from the dashboard's Share menu")
-    report.add_argument(
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    _add_table(parser, "a table, or a project saved from the dashboard")
+    parser.add_argument("--target", help="the column to predict or explain; default: as on the Data page")
+    parser.add_argument("--settings", type=_path_or_stream, help="a file from the dashboard's Share menu")
+    parser.add_argument(
         "-o", "--output", type=_path_or_stream, required=True, help="ending in .html or .pptx; - prints HTML"
     )
-    return parser
+
+
+# Each command's purpose, an example of its arguments, and the function that declares them.
+_COMMANDS = {
+    "app": ("Open the dashboard.", "customers.csv", _app),
+    "profile": ("Show how a file is read, and summarise its columns.", "sales.xlsx --sheet 2025", _profile),
+    "fit": ("Fit a recipe on a table.", "customers.csv --features spend,orders --scaler auto -o recipe.json", _fit),
+    "apply": ("Scale a batch with a recipe.", "recipe.json june.csv -o scaled.csv", _apply),
+    "check": (
+        "Check a batch for drift. Exits 0 for none, 1 for drift, 2 for bad input, 3 if it fails.",
+        "recipe.json june.csv",
+        _check,
+    ),
+    "export": (
+        "Write a recipe as code or a workbook.",
+        "recipe.json --to sql --dialect postgres --table sales",
+        _export,
+    ),
+    "report": ("Write a briefing for a manager.", "customers.csv --target churn -o briefing.pptx", _report),
+}
+
+
+def _add_recipe(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("recipe", type=_path_or_stream, help="a file from samescale fit, or from the Recipe page")
 
 
 def _add_strict(parser: argparse.ArgumentParser) -> None:

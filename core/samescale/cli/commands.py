@@ -52,6 +52,7 @@ def profile(options: Namespace) -> int:
 
 
 def fit(options: Namespace) -> int:
+    """With the pages' defaults, since it is given a table and not a bare frame."""
     require_output(options, "JSON", ".json")
     table = read_table(read_input(options, "file"), **_overrides(options))
     features = _names(options.features, table.frame.columns)
@@ -62,6 +63,7 @@ def fit(options: Namespace) -> int:
 
 
 def apply(options: Namespace) -> int:
+    """Columns that the recipe leaves alone are written as the file has them."""
     require_output(options, "CSV", ".csv")
     contents = from_json(read_input(options, "recipe"))
     file = (read_scaled if options.inverse else read_batch)(
@@ -115,6 +117,7 @@ def export(options: Namespace) -> int:
 
 
 def report(options: Namespace) -> int:
+    """The output's ending chooses the format. Standard output gets HTML."""
     from samescale.briefing.contents import compose
     from samescale.briefing.formats import WRITERS
     from samescale.catalogue import SETTINGS

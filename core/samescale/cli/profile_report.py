@@ -32,6 +32,7 @@ def profile_text(table: Table, profile: Profile) -> str:
 
 
 def profile_json(table: Table, profile: Profile) -> str:
+    """In full precision. A statistic that does not suit a column's role is left out."""
     reading = table.reading
     columns: list[dict[str, object]] = []
     for name, row in profile.table.drop(columns="bars").iterrows():

@@ -32,6 +32,7 @@ _SUFFIXES = {
 
 
 def read_input(options: Namespace, name: str) -> bytes:
+    """The bytes of the file that the option `name` gives, or of standard input."""
     given: Path | str = getattr(options, name)
     if isinstance(given, Path):
         return file_bytes(given)
@@ -52,6 +53,7 @@ def write_output(options: Namespace, data: bytes) -> None:
 
 
 def require_output(options: Namespace, kind: str, suffix: str) -> None:
+    """Refuse, before any work, an output that is one of the inputs or whose ending promises another format."""
     if not isinstance(output := options.output, Path):
         return
     for name in _INPUTS:
@@ -72,6 +74,7 @@ def print_text(text: str) -> None:
 
 
 def report_notes(notes: Iterable[Note]) -> None:
+    """To standard error, so that they stay out of a piped result."""
     if not sys.stderr:  # if it is closed, print would write to standard output
         return
     for note in dict.fromkeys(notes):

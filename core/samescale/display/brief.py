@@ -12,7 +12,9 @@ Exhibit = Chart | Grid | Formula
 # From the strongest to the weakest.
 Change = Literal["yes", "unclear", "barely", "no"]
 
-_MOST_ROWS, _MOST_CAUTIONS, _LONGEST_HEADING = 12, 2, 36
+_MOST_ROWS = 12
+_MOST_CAUTIONS = 2
+_LONGEST_HEADING = 36
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ _TICK = (
 
 
 def number_axis(title: str | None, **options: Any) -> alt.Axis:
+    """Ticks read as 2M or 3×10⁻⁹, and never as 3e-9."""
     defaults: dict[str, Any] = {
         "labelExpr": _TICK,
         "tickCount": 5,
@@ -82,7 +83,7 @@ def _bars(percent: bool, bounded: bool, whiskers: bool, labelled: bool) -> Any:
         layers.append(base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"))
     if labelled:
         label = base.mark_text(color=INK, align="left", dx=5).transform_calculate(
-            end=f"max(datum.value, {'datum.high, ' * whiskers}0)"
+            end="max(datum.value, datum.high, 0)" if whiskers else "max(datum.value, 0)"
         )
         layers.append(label.encode(x="end:Q", text="text:N"))
     return alt.layer(*layers)

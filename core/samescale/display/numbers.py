@@ -20,7 +20,8 @@ def number(value: float, digits: int = 3, *, beside: float = 0.0) -> str:
     """
     if math.isnan(value):
         return ABSENT
-    sign, size = "−" if value < 0 else "", abs(value)
+    sign = "−" if value < 0 else ""
+    size = abs(value)
     if size in (0, math.inf):
         return f"{sign}∞" if size else "0"
     if 0 < beside < size:
@@ -59,6 +60,7 @@ def signed(value: float, digits: int = 2) -> str:
 
 
 def amount(value: float, unit: str = "", digits: int = 3, *, beside: float = 0.0) -> str:
+    """With its unit where people write it: $4.50, 12%, 1 day, or a year with no thousands mark."""
     text = number(value, digits, beside=beside)
     if not unit or unit == YEAR or text == ABSENT:
         return text.replace(",", "") if unit == YEAR else text

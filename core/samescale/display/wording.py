@@ -48,6 +48,7 @@ def rows_method(dataset: Dataset) -> list[str]:
 
 
 def scaling_method(dataset: Dataset, scaling: Scaling) -> str:
+    """All that was done to the columns, for "How this was computed"."""
     text = f"Scaler: {scaler_label(scaling.scaler)}. {conventions(scaling.ddof)}"
     if scaling.per_column:
         groups: dict[str, list[str]] = {}
@@ -72,7 +73,8 @@ def reshaped(ruler: ColumnRuler, subject: str) -> str:
 
 def formula(ruler: ColumnRuler, subject: str = "x") -> str:
     """The steps with this column's numbers in them."""
-    treatment, method = ruler.treatment, ruler.treatment.method
+    treatment = ruler.treatment
+    method = ruler.treatment.method
     text = reshaped(ruler, subject)
     if not ruler.spread:
         return number(ruler.offset)
@@ -115,6 +117,7 @@ def score_text(value: float, metric: Metric) -> str:
 
 
 def difference_number(value: float, metric: Metric) -> str:
+    """Accuracies differ in percentage points, and R² and AUC in their own units."""
     return signed(round(value, 5) * (1 if metric in ("R²", "AUC") else 100))
 
 
@@ -123,6 +126,7 @@ def difference_text(difference: Difference, metric: Metric) -> str:
 
 
 def interval_text(difference: Difference, scoring: Scoring) -> str:
+    """Or the reason that there is no interval."""
     if math.isnan(difference.low):
         return f"only {counted(len(scoring.folds), 'fold')}, and a verdict takes {FEWEST_FOLDS}"
     if difference.low == difference.high == 0:
@@ -145,7 +149,9 @@ def guess_figure(guess: float, scoring: Scoring) -> Figure:
 
 
 def scoring_method(scoring: Scoring, *, paired: bool = True) -> list[str]:
-    split, count = scoring.split, len(scoring.folds)
+    """How the rows were held out. `paired` adds how two sides were compared."""
+    split = scoring.split
+    count = len(scoring.folds)
     if split.kind == "time":
         tested = " of the test rows" if split.folds_after_cut else ""
         how = f"{counted(count, 'fold')}{tested} in the order of {split.column}, each trained on all earlier rows"
@@ -194,6 +200,7 @@ def clean(text: str) -> str:
 
 
 def cell(dataset: Dataset, name: str, value: float) -> str:
+    """A feature's value as the table has it: a level's name, or a number with its unit."""
     column = dataset.feature(name)
     if column.levels:
         return column.levels[int(value)]

@@ -14,7 +14,8 @@ from samescale.parallel import in_parallel
 from samescale.scaling.ruler import Ruler
 
 STARTS = 10
-_FEW_ROWS, _BLOCK = 2_000, 8_192
+_FEW_ROWS = 2_000
+_BLOCK = 8_192
 # A mean's last digits depend on the order of the rows. Among tied rows they could decide the segments.
 _DECIMALS = 11
 
@@ -42,6 +43,7 @@ class Centres:
 
 
 def k_means(scaled: Floats, k: int, seed: int, starts: int = STARTS, decimals: int | None = _DECIMALS) -> Positions:
+    """Each row's cluster, from the best of several k-means++ starts."""
     from sklearn.cluster import KMeans
 
     if not isinstance(k, int | np.integer) or k < 2:
@@ -55,7 +57,7 @@ def k_means(scaled: Floats, k: int, seed: int, starts: int = STARTS, decimals: i
         unit = centred / np.abs(centred).max()
         unit = unit if decimals is None else unit.round(decimals)
         # With many rows a start creeps on for hundreds of steps, so only the best is taken to the very end.
-        best = KMeans(k, n_init=starts, tol=1e-3 * (len(unit) > _FEW_ROWS), random_state=seed).fit(unit)
+        best = KMeans(k, n_init=starts, tol=1e-3 if len(unit) > _FEW_ROWS else 0, random_state=seed).fit(unit)
         return np.asarray(KMeans(k, init=best.cluster_centers_, n_init=1, tol=0).fit_predict(unit))
 
 

@@ -22,7 +22,8 @@ class Dependency:
 
 def dependencies(factored: Factored) -> list[Dependency]:
     """Each varying column that earlier ones determine. There are more rows than columns."""
-    lengths, kept = factored.lengths, [j for j, column in enumerate(factored.columns) if not column.constant]
+    lengths = factored.lengths
+    kept = [j for j, column in enumerate(factored.columns) if not column.constant]
     found: list[Dependency] = []
     while True:
         reduced = factored.only(kept).triangle
@@ -32,7 +33,8 @@ def dependencies(factored: Factored) -> list[Dependency]:
         first = int(small[0])
         shares = np.linalg.solve(reduced[:first, :first], reduced[:first, first])
         used = np.flatnonzero(np.abs(shares) > 100 * DEPENDENCE_TOLERANCE)
-        column, others = kept.pop(first), [kept[j] for j in used]
+        column = kept.pop(first)
+        others = [kept[j] for j in used]
         found.append(Dependency(column, tuple(others), shares[used] * lengths[column] / lengths[others]))
 
 

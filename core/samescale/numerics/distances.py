@@ -28,6 +28,7 @@ class Axis:
         return self.summary.values
 
     def squared_differences(self, rows: slice | Positions, value: float | Floats) -> Floats:
+        """(slope × (x − value))² for these rows. Two categories differ by 1 or 0."""
         # Subtracting before scaling keeps equal differences equal, and keeps the digits of large values.
         differences = (self.values[rows] != value).astype(float) if self.unordered else self.values[rows] - value
         differences *= self.slope
@@ -70,6 +71,7 @@ class Space:
         return replace(self, axes=tuple(replace(axis, summary=Summary(axis.values[rows])) for axis in self.axes))
 
     def locate(self, original: Floats) -> Floats:
+        """A row's original values after any log or change of shape, as the axes hold them."""
         return np.concatenate(list(self.ruler.reshape(list(original[:, None]))))
 
     def distances(self, rows: slice | Positions, point: Floats | Sequence[Floats]) -> Floats:
@@ -88,6 +90,7 @@ class Space:
         return np.array([axis.slope for axis in self.axes])
 
     def nearest(self, point: Floats, k: int, itself: int | None = None) -> Nearest:
+        """The k rows nearest to a located point, leaving out the row `itself`."""
         blocks = [slice(start, start + BLOCK) for start in range(0, len(self), BLOCK)]
         distances = np.concatenate(in_parallel(lambda rows: self.distances(rows, point), blocks))
         if itself is not None:
@@ -106,14 +109,16 @@ class Space:
 def rank(distances: Floats, k: int, noise: float = 0.0, rows: Positions | None = None) -> Nearest:
     """The k smallest. Distances equal to within rounding keep the table's order. `rows` says whose they are."""
     near = np.arange(0, len(distances), max(len(distances) // max(BLOCK, 2 * k), 1))
-    for _ in range(1 + (len(near) < len(distances))):  # the kth of some rows rules out most of the others
+    passes = 2 if len(near) < len(distances) else 1  # the kth of some rows rules out most of the others
+    for _ in range(passes):
         last = float(np.partition(distances[near], k - 1)[k - 1])
         near = np.flatnonzero(distances <= last * (1 + TIE_TOLERANCE) + noise)
     near = near[np.argsort(distances[near], kind="stable")]
     steps = np.diff(distances[near]) > TIE_TOLERANCE * distances[near[1:]] + noise
     places = np.concatenate([[0], np.cumsum(steps)])
     near = near[np.lexsort((near, places))]
-    found, near = distances[near[:k]], near if rows is None else rows[near]
+    found = distances[near[:k]]
+    near = near if rows is None else rows[near]
     sure = near[:k] if len(near) == k else near[places < places[k - 1]]
     tied = (np.bincount(places)[places[:k]] > 1).tolist()
     return Nearest(near[:k], found, tied, sure, near)

@@ -28,6 +28,7 @@ class Fit:
     errors_in_margin: float = math.nan
 
     def predict(self, columns: Iterable[Floats]) -> Floats:
+        """From one column at a time, so that no matrix need be made."""
         total: Any = self.intercept
         for slope, values in zip(self.slopes, columns, strict=True):
             total += slope * values
@@ -40,7 +41,8 @@ def restate(fit: Fit, multiples: Floats, shifts: Floats) -> Fit:
     if fit.covariance is not None and fit.margins is not None:
         change = np.diag([1.0, *multiples])
         change[0, 1:] = shifts
-        covariance, margins = change @ fit.covariance @ change.T, fit.margins * np.abs(multiples)
+        covariance = change @ fit.covariance @ change.T
+        margins = fit.margins * np.abs(multiples)
     intercept = float(fit.intercept + fit.slopes @ shifts)
     return replace(fit, intercept=intercept, slopes=fit.slopes * multiples, covariance=covariance, margins=margins)
 

@@ -17,7 +17,8 @@ from samescale.numerics.identical_rows import same_value_keys
 
 _CELLS = 2**17
 _BATCH = 300
-_FEWEST_GLANCED, _GLANCE_STEP = 2_000, 64
+_FEWEST_GLANCED = 2_000
+_GLANCE_STEP = 64
 # The shortcut's error is under this share of the two points' squared lengths, with room for 2,000 columns.
 _ERROR = 1e-11
 
@@ -45,6 +46,7 @@ def nearest_to_rows(space: Space, rows: Positions, k: int) -> list[Nearest]:
 
 
 def _nearest_to_batch(space: Space, rows: Positions, k: int) -> list[Nearest]:
+    """Bound each row's kth distance from a glance, rule out rows by |a|² − 2a·b + |b|², and measure the rest."""
     points = np.array([axis.values[rows] for axis in space.axes])
     noises = np.array([space.noise(point) for point in points.T])
     queries = _placed(space, rows)
@@ -57,14 +59,16 @@ def _nearest_to_batch(space: Space, rows: Positions, k: int) -> list[Nearest]:
     squared_radii += sum(axis.slope**2 for axis in space.axes if axis.unordered)
     limits = (np.sqrt(np.maximum(squared_radii, 0)) * (1 + 2 * TIE_TOLERANCE) + noises) ** 2 - (1 - _ERROR) * lengths
     queries[:, -1] = 1 - _ERROR
-    size, found = max(_CELLS // max(len(rows), len(space.axes)), 256), []
+    size = max(_CELLS // max(len(rows), len(space.axes)), 256)
+    found = []
     for start in range(0, len(space), size):
         block = _placed(space, slice(start, start + size))
         asked, near = np.divmod(np.flatnonzero(queries @ block.T <= limits[:, None]), len(block))
         found.append((asked, near + start))
     asked, near = (np.concatenate(side) for side in zip(*found, strict=True))
     order = np.argsort(asked, kind="stable")
-    asked, near = asked[order], near[order]
+    asked = asked[order]
+    near = near[order]
     parts = (slice(start, start + _CELLS // 16) for start in range(0, len(near), _CELLS // 16))
     distances = np.concatenate([space.distances(near[part], points[:, asked[part]]) for part in parts])
     distances[near == rows[asked]] = np.inf

@@ -18,6 +18,7 @@ Predictor = Callable[[Floats, Floats, Floats, Metric], Floats]
 def nearest_neighbours(
     training: Floats, outcome: Floats, testing: Floats, metric: Metric, k: int = 5, weights: str = "uniform"
 ) -> Floats:
+    """The mean outcome, or the commonest class, of the k nearest training rows."""
     # Centred, because scikit-learn's dot-product shortcut loses the digits of large values.
     # Medians, so that one wild value cannot set the centre or the size.
     centre = np.median(training[:: max(len(training) // 200, 1)], axis=0)

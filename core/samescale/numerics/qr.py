@@ -33,7 +33,10 @@ class UnitColumns:
         return np.array([column.sd(0) * math.sqrt(self.rows) or math.inf for column in self.columns])
 
     def blocks(self, size: int = _BLOCK) -> Iterator[Floats]:
-        means, lengths, size = self.means, self.lengths[:, None], max(size, 4 * len(self.columns))
+        """Matrices of `size` rows, or of more where that would be too few for the columns."""
+        means = self.means
+        lengths = self.lengths[:, None]
+        size = max(size, 4 * len(self.columns))
         for start in range(0, self.rows, size):
             block = np.empty((len(self.columns), min(size, self.rows - start)))
             for line, column, mean in zip(block, self.columns, means, strict=True):

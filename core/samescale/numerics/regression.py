@@ -19,20 +19,28 @@ _MOST_ITERATIONS = 2_000
 
 def least_squares(factored: Factored) -> Fit:
     """The last column on the others, by QR. Intervals are HC3, which allows uneven scatter."""
-    rows, terms, outcome = factored.rows, len(factored.columns) - 1, factored.columns[-1]
+    rows = factored.rows
+    terms = len(factored.columns) - 1
+    outcome = factored.columns[-1]
     inverse = np.linalg.inv(factored.triangle[:terms, :terms])
     slopes = np.linalg.solve(factored.triangle[:terms, :terms], factored.triangle[:terms, terms])
-    error, robust, rests_on_pinned = 0.0, np.zeros(terms), np.zeros(terms, dtype=bool)
+    error = 0.0
+    robust = np.zeros(terms)
+    rests_on_pinned = np.zeros(terms, dtype=bool)
     for block in factored.blocks():
-        residuals, orthogonal = block[:, terms] - block[:, :terms] @ slopes, block[:, :terms] @ inverse
+        residuals = block[:, terms] - block[:, :terms] @ slopes
+        orthogonal = block[:, :terms] @ inverse
         unexplained = 1 - 1 / rows - np.einsum("ij,ij->i", orthogonal, orthogonal)
-        pinned, influence = unexplained < 1e-10, orthogonal @ inverse.T
+        pinned = unexplained < 1e-10
+        influence = orthogonal @ inverse.T
         # A row that the fit must pass through shows no scatter, so a slope that rests on it gets no interval.
         rests_on_pinned |= (np.abs(influence[pinned]) > 1e-8).any(axis=0)
         influence *= influence
         robust += np.where(pinned, 0, residuals / np.where(pinned, 1, unexplained)) ** 2 @ influence
         error += float(residuals @ residuals)
-    freedom, (*lengths, size), means = rows - terms - 1, factored.lengths, factored.means[:terms]
+    freedom = rows - terms - 1
+    (*lengths, size) = factored.lengths
+    means = factored.means[:terms]
     covariance = np.diag(np.full(terms + 1, 1 / rows))
     covariance[1:, 1:] = inverse @ inverse.T
     t = float(scipy.special.stdtrit(freedom, 0.975))
@@ -124,7 +132,8 @@ def _tuned_penalty(centred: Floats, outcome: Floats, lasso: bool, classes: bool,
     """Search from a penalty that silences the widest column to one that spares the narrowest."""
     from sklearn import linear_model, model_selection
 
-    rows, sds = len(outcome), centred.std(axis=0)
+    rows = len(outcome)
+    sds = centred.std(axis=0)
     sds = sds[sds > 0] if sds.any() else np.ones(1)
     if lasso:
         pull = outcome.std() * (rows if classes else 1)
@@ -163,7 +172,8 @@ def log_likelihood(model: Any, matrix: Floats, outcome: Floats, sample_weight: F
 
 def _standardised(columns: Sequence[Summary]) -> tuple[Floats, Floats, Floats]:
     unit = UnitColumns(columns)
-    standard, sds = unit.matrix(), unit.lengths / np.sqrt(unit.rows)
+    standard = unit.matrix()
+    sds = unit.lengths / np.sqrt(unit.rows)
     standard *= np.sqrt(unit.rows)
     return standard, 1 / sds, -unit.means / sds
 

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from samescale.preparing.dataset import Dataset
 
 MANY_CLASSES = 4
-_MOST_GRID_ROWS, _FEWEST_GRID_ROWS, _MOST_GRID_CELLS = 1_500, 120, 45_000
-_MOST_GRID_COLUMNS, _MOST_GRID_COEFFICIENTS = 1_000, 1_200
+_MOST_GRID_ROWS = 1_500
+_FEWEST_GRID_ROWS = 120
+_MOST_GRID_CELLS = 45_000
+_MOST_GRID_COLUMNS = 1_000
+_MOST_GRID_COEFFICIENTS = 1_200
 
 
 def affordable_rows(columns: int) -> int:
@@ -25,6 +28,7 @@ class GridSize:
 
 
 def grid_size(dataset: Dataset) -> GridSize:
+    """The cost grows with rows × columns × classes, so the columns are capped first and the rows share what is left."""
     columns = dataset.width
     classes = len(dataset.require_target().levels)
     kept = min(columns, _MOST_GRID_COLUMNS, _MOST_GRID_COEFFICIENTS // max(classes, 1))

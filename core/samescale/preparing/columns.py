@@ -120,15 +120,19 @@ def as_column(name: str, values: pd.Series, role: Role) -> Column:
         codes = [words.index(text.casefold()) for text in texts] if words else list(range(len(texts)))
     else:
         order = np.argsort(-np.bincount(found[found >= 0], minlength=len(texts)), kind="stable")
-        levels, codes = [texts[j] for j in order], list(np.argsort(order))
+        levels = [texts[j] for j in order]
+        codes = list(np.argsort(order))
     return Column(name, role, np.array([*codes, np.nan])[found], tuple(levels))
 
 
 def with_tidy_levels(column: Column) -> Column:
     """Pool a category's rarest levels, and let its gaps be a level, since text has no median."""
-    values, levels = column.values, column.levels
+    values = column.values
+    levels = column.levels
     if len(levels) > MOST_LEVELS:
-        values, levels = np.minimum(values, MOST_LEVELS - 1), (*levels[: MOST_LEVELS - 1], OTHER_LEVEL)
+        values = np.minimum(values, MOST_LEVELS - 1)
+        levels = (*levels[: MOST_LEVELS - 1], OTHER_LEVEL)
     if np.isnan(values).any():
-        values, levels = np.nan_to_num(values, nan=len(levels)), (*levels, MISSING_LEVEL)
+        values = np.nan_to_num(values, nan=len(levels))
+        levels = (*levels, MISSING_LEVEL)
     return replace(column, values=values, levels=levels)

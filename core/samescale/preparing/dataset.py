@@ -109,6 +109,8 @@ class Dataset:
         return scaling.using(chosen)
 
     def ruler(self, scaling: Scaling) -> Ruler:
+        """Fitted on the values that are there, never on filled ones."""
+
         def fit(column: Column) -> ColumnRuler:
             return fit_column(column.name, column.recorded.summary, self.treatment(column, scaling))
 
@@ -135,6 +137,7 @@ class Dataset:
         return self.labels(np.array([row]))[0]
 
     def unique_labels(self) -> list[str]:
+        """A label that rows share is followed by the row's number."""
         labels = self.labels(np.arange(len(self)))
         uses = Counter(labels)
         pairs = zip(labels, self.positions, strict=True)
@@ -142,7 +145,8 @@ class Dataset:
 
     def find(self, label: str) -> int | None:
         """The first row with this label, or else with this number."""
-        label, matches = label.strip(), np.zeros(len(self), dtype=bool)
+        label = label.strip()
+        matches = np.zeros(len(self), dtype=bool)
         if self.label_column:
             names = self.frame[self.label_column].iloc[self.positions]
             wanted = pd.to_numeric(label, errors="coerce") if is_numeric_dtype(names) else label
@@ -154,6 +158,7 @@ class Dataset:
 
 
 def require_numbers(frame: pd.DataFrame, plan: Plan) -> None:
+    """Refuse a table without a quantity, naming any numeric columns that have another role."""
     if not plan.columns_with("quantity"):
         numeric = [name for name in frame.columns if is_numeric_dtype(frame[name])]
         message = (

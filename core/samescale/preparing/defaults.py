@@ -65,7 +65,8 @@ def make_plan(
     for_equation: bool = False,
 ) -> Plan:
     """Check the choices against the table, and fill in those not made. See `default_features` for `for_equation`."""
-    scaling, split = scaling or Scaling(), split or Split()
+    scaling = scaling or Scaling()
+    split = split or Split()
     target = None if target is None else str(target)
     chosen = [features] if isinstance(features, str) else None if features is None else list(map(str, features))
     given = {str(name): role for name, role in (roles or {}).items()}

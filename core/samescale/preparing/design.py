@@ -89,14 +89,17 @@ def build_design(
 
     For equations, the commonest level gets none: it is the reference.
     """
-    terms, columns, notes = [], [], list[Note]()
+    terms = []
+    columns = []
+    notes: list[Note] = []
     for feature in dataset.features:
         own = feature if rows is None else feature.take(rows)
         # Decided on all rows, so that no split logs a column and then meets a zero.
         treatment, declined = feasible_treatment(feature.name, feature.summary, dataset.treatment(feature, scaling))
         notes += declined
         if feature.role == "category":
-            for code in range(coding == "reference", len(feature.levels)):
+            first = 1 if coding == "reference" else 0
+            for code in range(first, len(feature.levels)):
                 terms.append(Term(feature.name, treatment, feature.levels[code], feature.levels[0], True))
                 size = math.sqrt(0.5) if coding == "distance" else 1.0
                 columns.append(Column(terms[-1].name, "flag", (own.values == code) * size))

@@ -23,6 +23,7 @@ class NeighbourScores:
 
 
 def neighbour_scores(dataset: Dataset, scoring: Scoring, k: int, scaling: Scaling) -> Floats:
+    """One for each split. Filling and scaling are fitted on its training rows alone."""
     design = build_design(dataset, scaling, "distance", scoring.rows)
 
     def predict(train: Positions, test: Positions) -> Floats:

@@ -56,6 +56,7 @@ class Plan:
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """A DataFrame's columns can be named by numbers or tuples, but plans and recipes name them by text."""
     if not isinstance(frame, pd.DataFrame):
         message = f"Expected a pandas DataFrame, not {type(frame).__name__}."
         raise InputError.of("not-a-frame", message, "For a table from read_table, pass its .frame.")

@@ -88,13 +88,16 @@ def _require_classes_to_remain(rows: pd.DataFrame, plan: Plan, features: list[st
 
 
 def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[Note, ...]]:
+    """Those with values, and notes on the others. An identifier or a date is refused."""
     frame = store.frame
     if not plan.features:
         require_numbers(frame, plan)
         raise InputError.of("no-features", "No features are chosen.", "Choose at least one numeric column.")
-    usable, notes = [], []
+    usable = []
+    notes = []
     for name in plan.features:
-        values, role = frame[name], plan.roles[name]
+        values = frame[name]
+        role = plan.roles[name]
         if role not in (*FEATURE_ROLES, "constant"):
             message = f"{quoted(name)} is {'a date' if role == 'date' else 'an identifier'}, not a feature."
             raise InputError.of("not-a-feature", message, "Leave it out, or give it another role.", name)
@@ -117,6 +120,7 @@ def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[N
 
 
 def _feature_notes(features: list[Column], plan: Plan) -> tuple[Note, ...]:
+    """What happens to each feature's gaps and rare levels."""
     notes = []
     gappy = [c for c in features if c.summary.missing and c.summary.count and c.role != "category"]
     if gappy and plan.missing == "fill":
@@ -138,12 +142,15 @@ def _feature_notes(features: list[Column], plan: Plan) -> tuple[Note, ...]:
 
 
 def _target_gap_notes(name: str, present: Mask) -> tuple[Note, ...]:
-    have, lack = int(present.sum()), int((~present).sum())
+    """A target is never filled. It is refused if fewer than three rows have it."""
+    have = int(present.sum())
+    lack = int((~present).sum())
     remedy = "Choose another target, or fill it in at the source."
     if have < 3:
         message = f"The target {quoted(name)} is missing in {lack:,} of {len(present):,} rows, leaving {have}."
         if not lack:
-            message, remedy = f"The table has only {have} rows.", "A model needs more."
+            message = f"The table has only {have} rows."
+            remedy = "A model needs more."
         raise InputError.of("target-missing", message, remedy, name)
     if lack > have:
         message = (
@@ -156,7 +163,9 @@ def _target_gap_notes(name: str, present: Mask) -> tuple[Note, ...]:
 
 
 def _target(rows: ColumnStore, plan: Plan, name: str) -> Column:
-    role, remedy = plan.roles[name], "Choose another target."
+    """Refused if it is an identifier or a date, has one value, or has too many classes."""
+    role = plan.roles[name]
+    remedy = "Choose another target."
     if role in ("identifier", "date"):
         message = f"{quoted(name)} is {'a date' if role == 'date' else 'an identifier'}, so it cannot be the target."
         raise InputError.of("bad-target", message, "Choose another target, or give it another role.", name)

@@ -25,7 +25,8 @@ def order_by_contents(frame: pd.DataFrame, names: Iterable[str]) -> Positions:
         order[tied] = order[tied][sorting]
         run = np.cumsum(np.diff(keys[sorting], prepend=-1) > 0) - 1
         still = np.bincount(run)[run] > 1
-        tied, run = tied[still], run[still]
+        tied = tied[still]
+        run = run[still]
     return order
 
 

@@ -20,7 +20,8 @@ REPEATS = 20
 FEWEST_ROWS = 20
 FEWEST_IN_CLASS = 5
 # With more columns and cells than this, every split is slow, so there are as few as give a verdict.
-_WIDE, _MANY_CELLS = 200, 500_000
+_WIDE = 200
+_MANY_CELLS = 500_000
 # Past this ratio of the largest class to the smallest, plain accuracy rewards ignoring the small one.
 MOST_IMBALANCE = 1.5
 
@@ -44,6 +45,7 @@ class Scoring:
         return self.metric != "R²"
 
     def scores(self, predict: Callable[[Positions, Positions], Floats]) -> Floats:
+        """One for each fold. `predict` gets the places of its training rows and its test rows."""
         from sklearn import config_context
 
         # The inputs are already checked, and checking them again would take longer than fitting.
@@ -72,9 +74,11 @@ class Scoring:
         return float(self.guesses.mean())
 
     def compare(self, first: Floats, second: Floats) -> Difference:
+        """Two contenders' scores, paired by fold."""
         overlap = float(np.mean([len(test) for _, test in self.folds]) / np.mean([len(t) for t, _ in self.folds]))
         # Time folds test separate, successive rows that no earlier fold has seen, so they need no allowance.
-        overlap *= self.split.kind != "time"
+        if self.split.kind == "time":
+            overlap = 0.0
         # Rounding noise between two equal models is not evidence, however consistent.
         low, high = corrected_interval(np.round(second - first, 9), overlap)
         if self.classes:  # two shares cannot lie further apart than 1
@@ -96,14 +100,19 @@ def make_scoring(
     split: Split | None = None,
     metric: Metric | None = None,
 ) -> Scoring:
-    target, split, seed = dataset.require_target(), split or dataset.plan.split, dataset.plan.seed
+    """Choose the rows, folds and metric. A large table is sampled, and unbalanced classes get balanced accuracy."""
+    target = dataset.require_target()
+    split = split or dataset.plan.split
+    seed = dataset.plan.seed
     rows, notes = splittable_rows(dataset, split)
-    available, most_rows = len(rows), most_rows or affordable_rows(dataset.width)
+    available = len(rows)
+    most_rows = most_rows or affordable_rows(dataset.width)
     if available < FEWEST_ROWS:
         message = f"{counted(available, 'usable row')} are too few to score a model on held-out rows."
         raise InputError.of("too-few-rows", message, f"That takes at least {FEWEST_ROWS}.")
     if available > most_rows:
-        everyone, rows = rows, stratified_rows(dataset, split, rows, most_rows)
+        everyone = rows
+        rows = stratified_rows(dataset, split, rows, most_rows)
         message = f"Scores use a seeded sample of {most_rows:,} of the {available:,} rows."
         if topped_up := overrepresented(target, everyone, rows):
             message += f" It has more than their share of the rare {quoted(*topped_up)}, so that they can be scored."
@@ -113,7 +122,8 @@ def make_scoring(
         notes += rare
         sizes = np.unique(target.values[rows], return_counts=True)[1]
         metric = metric or ("accuracy" if sizes.max() <= MOST_IMBALANCE * sizes.min() else "balanced accuracy")
-    outcome, metric = target.values[rows], metric or "R²"
+    outcome = target.values[rows]
+    metric = metric or "R²"
     slow = dataset.width > _WIDE and len(rows) * dataset.width > _MANY_CELLS
     folds = repeated_splits(dataset, split, rows, FEWEST_FOLDS if slow else repeats, seed)
     if split.folds_after_cut and len(folds) < FEWEST_FOLDS:
@@ -134,6 +144,7 @@ def _scorable(metric: Metric, training: Floats, testing: Floats) -> bool:
 
 
 def _without_rare_classes(dataset: Dataset, rows: Positions) -> tuple[Positions, tuple[Note, ...]]:
+    """A class of a few rows cannot be on both sides of every split."""
     target = dataset.require_target()
     classes = target.values[rows].astype(int)
     sizes = np.bincount(classes)

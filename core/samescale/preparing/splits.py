@@ -15,7 +15,8 @@ from samescale.preparing.prepare import prepare
 
 Fold = tuple[Positions, Positions]
 TIME_FOLDS = 8
-_FEWEST_DAYS, _MOST_DAYS = 10, 4_000
+_FEWEST_DAYS = 10
+_MOST_DAYS = 4_000
 
 
 def splittable_rows(dataset: Dataset, split: Split) -> tuple[Positions, tuple[Note, ...]]:
@@ -156,6 +157,7 @@ def _periods(dataset: Dataset, split: Split, rows: Positions) -> Positions:
 
 
 def group_numbers(dataset: Dataset, split: Split, rows: Positions) -> Positions:
+    """The same number for rows of one group."""
     groups = _keys(dataset, split, rows)
     if groups.max() < 1:
         message = f"{quoted(split.column)} has fewer than two groups, so none can be held out."

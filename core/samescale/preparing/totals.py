@@ -22,7 +22,8 @@ def find_sums(frame: pd.DataFrame) -> list[tuple[str, list[str]]]:
     matrix = matrix[np.isfinite(matrix).all(axis=1)]
     if len(matrix) < len(names) + 5:
         return []
-    totals, spoken_for = [], set[str]()
+    totals = []
+    spoken_for: set[str] = set()
     for dependency in dependencies(Factored.of([Summary(values) for values in matrix.T])):
         members = [names[j] for j in (dependency.column, *dependency.others)]
         signs = np.sign([-1.0, *dependency.multiples])

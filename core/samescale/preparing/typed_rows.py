@@ -31,6 +31,7 @@ def typed_point(dataset: Dataset, row: Mapping[str, object]) -> Floats:
 
 
 def typed_value(column: Column, row: Mapping[str, object]) -> float:
+    """A number, or a level's position among the column's levels."""
     value = row.get(column.name)
     if column.levels and as_text(value) in column.levels:
         return column.levels.index(as_text(value))

@@ -47,6 +47,7 @@ class Cells:
         return len(self.lines)
 
     def rows(self, positions: Sequence[int] | Positions) -> list[Row]:
+        """As text, with "" for an empty cell."""
         if not len(wanted := np.asarray(positions, dtype=np.intp)):
             return []
         # Arrow joins all of a column's chunks before it takes from them.

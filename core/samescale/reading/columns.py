@@ -132,7 +132,9 @@ def _read_column(name: str, texts: Texts, cells: Cells, decimal: Decimal, order:
 
 def _dated(name: str, texts: Texts, lines: Positions, dates: Dates) -> Parsed:
     doubt = f"{quoted(name)} has two-digit years. They were taken to come last, but may come first."
-    notes = (Note("ambiguous-year", doubt, "Save it with four-digit years.", "warning", name),) * dates.year_in_doubt
+    notes: tuple[Note, ...] = ()
+    if dates.year_in_doubt:
+        notes += (Note("ambiguous-year", doubt, "Save it with four-digit years.", "warning", name),)
     notes += _remarks(name, dates.remarks) + _unreadable_notes(name, texts, lines, dates.unreadable, "date")
     return Parsed(dates.values, ColumnRule("date", date_order=dates.order), dates.unreadable, dates.example, notes)
 
@@ -141,7 +143,8 @@ def _mostly_read(values: Any, unreadable: Positions) -> bool:
     if not unreadable.size:
         return True
     read = int(np.count_nonzero(~np.isnan(values)))
-    return len(unreadable) <= max(_MOST_UNREADABLE * (read + len(unreadable)), read >= 2)
+    always_allowed = 1 if read >= 2 else 0
+    return len(unreadable) <= max(_MOST_UNREADABLE * (read + len(unreadable)), always_allowed)
 
 
 def _is_code(name: str, texts: Texts, numbers: Numbers) -> bool:
@@ -177,7 +180,8 @@ def _is_labels(texts: Texts, numbers: Numbers) -> bool:
 
 
 def _kept_as_text(name: str, texts: Texts, numbers: Numbers) -> tuple[Note, ...]:
-    bad, read = len(numbers.unreadable), int(np.count_nonzero(~np.isnan(numbers.values)))
+    bad = len(numbers.unreadable)
+    read = int(np.count_nonzero(~np.isnan(numbers.values)))
     if numbers.other_units and all(map(is_unit, (numbers.unit, *numbers.other_units))):
         message = f"{quoted(name)} mixes the units {quoted(numbers.unit, *numbers.other_units)}, so it is kept as text."
         return (Note("mixed-units", message, "Convert it to one unit to use it as a quantity.", "warning", name),)

@@ -17,6 +17,7 @@ _MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNOR
 
 
 def cell_kind(cell: str) -> str:
+    """One of "blank", "date", "number" and "text", from a look at this cell alone."""
     text = cell.strip()
     if text.casefold() in IN_NUMBERS:
         return "blank"
@@ -35,8 +36,10 @@ class DataRows:
         fullest = max(len(row.filled) for row in fitting)
         fitting = [row for row in fitting if 2 * len(row.filled) > fullest or fullest == 1]
         self.columns = list(zip_longest(*(row.cells for row in fitting[len(fitting) // 3 or 1 :][-30:]), fillvalue=""))
-        self.width, self.used = width, max(sum(any(map(str.strip, column)) for column in self.columns), 1)
-        self.kinds, self.worded = {}, set()
+        self.width = width
+        self.used = max(sum(any(map(str.strip, column)) for column in self.columns), 1)
+        self.kinds = {}
+        self.worded = set()
         for place, column in enumerate(self.columns):
             kinds = Counter(kind for cell in column if (kind := cell_kind(cell)) != "blank")
             if kinds and 2 * kinds["text"] <= kinds.total():
@@ -45,6 +48,7 @@ class DataRows:
                     self.worded.add(place)
 
     def wide(self, row: Row) -> bool:
+        """Whether it fills enough of the columns to be part of the table."""
         filled = len(row.filled)
         if self.used == 1 or (not row.cells[0].strip() and filled == self.used - 1):
             return True

@@ -15,7 +15,8 @@ from samescale.reading.table import DateOrder
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = "(?P<name>" + "|".join(_MONTHS) + r")(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
-_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>\d{4}|\d\d)"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
 _TIME = (
     r"(?:(?:t|,? +(?:at )?)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt)?(?:(?P<way>[-+])(?P<off_hours>\d\d):?(?P<off_minutes>\d\d)?)?)?"
@@ -90,6 +91,7 @@ def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
 
 
 def _split(words: Texts) -> pd.DataFrame:
+    """A column for each part of a date, from the first spelling that each text matches."""
     found = dict.fromkeys(_PARTS + _WORDS, pa.nulls(len(words), pa.string()))
     for spelling in _SPELLINGS:
         match = pc.extract_regex(words, spelling)
@@ -102,6 +104,7 @@ def _split(words: Texts) -> pd.DataFrame:
 
 
 def _assembled(parts: pd.DataFrame) -> tuple[NDArray[np.datetime64], tuple[str, ...]]:
+    """The dates, with NaT for one that cannot be, and remarks on what was assumed."""
     short = parts["year"] < 100
     year = parts["year"] + short * np.where(parts["year"] <= _LAST_SHORT_YEAR, 2000, 1900)
     month = parts["month"].fillna(parts["name"].map({name: n for n, name in enumerate(_MONTHS, 1)}).astype(float))
@@ -138,10 +141,8 @@ def dates_from_numbers(numbers: NDArray[np.float64]) -> Dates | None:
         stamps = pd.to_datetime(pd.Series(np.rint((numbers - 25_569) * 86_400)), unit="s")
         remark = "numbers read as a spreadsheet's count of days"
     elif 5e8 <= low <= high <= 4e9 or 5e11 <= low <= high <= 4e12:
-        stamps, remark = (
-            pd.to_datetime(pd.Series(numbers), unit="s" if high <= 4e9 else "ms"),
-            "numbers read as Unix time",
-        )
+        stamps = pd.to_datetime(pd.Series(numbers), unit="s" if high <= 4e9 else "ms")
+        remark = "numbers read as Unix time"
     else:
         return None
     if stamps.isna().sum() > np.isnan(numbers).sum():

@@ -74,6 +74,8 @@ class Delimited:
     def _parse(
         self, body: Any, misfits: list[Any] | None = None, decimals: tuple[Decimal, list[int]] = (".", [])
     ) -> Any:
+        """Given `misfits`, rows with the wrong number of fields are put there instead of raising an error."""
+
         def keep(row: Any) -> str:
             assert misfits is not None
             misfits.append(row)
@@ -143,6 +145,7 @@ def line_count(data: bytes) -> int:
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the encoding that it was in."""
     if encoding is not None:
         try:
             return data.decode(encoding), encoding
@@ -162,6 +165,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def open_delimited(data: bytes, encoding: str | None, separator: str | None) -> Delimited:
+    """Decode the file, find its separator and read its first rows."""
     if not data:
         raise empty_file()
     text, encoding = decode(data, encoding)

@@ -17,6 +17,7 @@ _ONE_NUMBER = re.compile(r"[^\w,]*\d+(\.\d{3})*,\d+[^\w,]*")
 
 
 def records(text: str, separator: str, *, skip_spaces: bool = False) -> Iterator[Row]:
+    """Each with the line that it starts on, since a quoted cell can span several."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=skip_spaces)
     line = 1
     try:
@@ -42,6 +43,7 @@ def usual_width(rows: list[Row]) -> tuple[int, int]:
 
 
 def detect_separator(text: str) -> str:
+    """The one that gives most of the first rows the same number of fields."""
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\r?\n', text, re.IGNORECASE):
         return declared[1]
     fits = {}
@@ -51,7 +53,8 @@ def detect_separator(text: str) -> str:
         except InputError:
             continue
         if width > 1:
-            fits[separator] = rows + (separator != ",") * (width > 2) / 2
+            wins_a_tie = separator != "," and width > 2
+            fits[separator] = rows + 0.5 if wins_a_tie else rows
     if "," in fits and _is_one_column_of_numbers(text):
         return ";"
     return max(fits, key=fits.__getitem__, default=",")

@@ -35,6 +35,7 @@ _ZIPPED = {
 
 
 def detect_format(data: bytes) -> Format:
+    """A known kind of file that is no table is refused by name."""
     if data.startswith(b"PAR1") and not data[4:5].isalnum() and data[4:5] not in b",;\t|":
         return "parquet"
     if data.startswith(b"\xd0\xcf\x11\xe0"):

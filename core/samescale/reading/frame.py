@@ -21,7 +21,8 @@ _INDEX_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?")
 
 def spare_columns(names: Sequence[str], parsed: Sequence[Parsed]) -> tuple[list[int], list[Note]]:
     """Nameless columns that are empty, or only number the rows. Without a header, a count may be data."""
-    empty, index = [], list[int]()
+    empty = []
+    index: list[int] = []
     for place, (name, column) in enumerate(zip(names, parsed, strict=True)):
         if column.rule.kind != "number" or not _INDEX_NAME.fullmatch(name):
             continue
@@ -45,7 +46,8 @@ def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues
     """Blank what is not a real value, and settle the unit."""
     if column.rule.kind != "number":
         return column
-    values, notes = column.values, column.notes
+    values = column.values
+    notes = column.notes
     if infinite := int(np.count_nonzero(np.isinf(values))):
         values = np.where(np.isinf(values), np.nan, values)
         notes += (infinite_note(name, infinite),)
@@ -65,6 +67,7 @@ def _are_years(values: Any) -> bool:
 
 
 def find_stand_ins(columns: Mapping[str, Parsed]) -> tuple[dict[float, list[str]], list[Note]]:
+    """Values such as -999 that may mean missing, with their columns. They are pointed out, never removed."""
     found: dict[float, list[str]] = {}
     for name, column in columns.items():
         for value in likely_stand_ins(column.values) if column.rule.kind == "number" else ():

@@ -28,6 +28,7 @@ class Layout:
 
 
 def find_layout(head: list[Row], width: int, header_row: int | None) -> Layout:
+    """`header_row` is the user's choice, or None to look for it."""
     rows = [row for row in head if row.filled and not (row.line == 1 and row.cells[0].lower().startswith("sep="))]
     if not rows:
         raise InputError.of("empty-file", "The file has separators but no values.", "Export the table again.")
@@ -47,10 +48,13 @@ def find_layout(head: list[Row], width: int, header_row: int | None) -> Layout:
         above = [row.set_aside("above the table") for row in rows if row.line < first.line]
         return Layout([""] * width, [""] * width, 0, first.line, [], above)
     place = rows.index(header)
-    heading, aside = [header], [row.set_aside("above the table") for row in rows[:place]]
-    names, units = _fitted(header, usual), [""] * width
+    heading = [header]
+    aside = [row.set_aside("above the table") for row in rows[:place]]
+    names = _fitted(header, usual)
+    units = [""] * width
     if place and (grouped := _with_groups(names, rows[place - 1], header)) != names:
-        names, aside[-1] = grouped, rows[place - 1].set_aside("group names")
+        names = grouped
+        aside[-1] = rows[place - 1].set_aside("group names")
     if place + 1 < len(rows) and _is_units(rows[place + 1], header, usual):
         heading.append(rows[place + 1])
         units = [cell.strip().strip("[]()").strip() for cell in _padded(heading[1].cells, width)]
@@ -65,6 +69,7 @@ def find_layout(head: list[Row], width: int, header_row: int | None) -> Layout:
 
 
 def _find_header(rows: list[Row], usual: DataRows) -> Row | None:
+    """The row above the first one that looks like data, if there is one."""
     wide = [row for row in rows if usual.wide(row) and not _is_comment(row, usual)] or rows
     if not usual.kinds:
         others = [row for row in wide[1:] if row.cells != wide[0].cells]
@@ -124,6 +129,7 @@ def _is_comment(row: Row, usual: DataRows) -> bool:
 
 
 def _is_units(row: Row, header: Row, usual: DataRows) -> bool:
+    """Whether it has units, or short words, where the data has numbers."""
     if 0 < len(row.filled) < len(header.filled) and set(row.filled) <= DASHES:
         return True  # each column says that it has no unit
     measured = _over_measures(row, usual)
@@ -142,7 +148,9 @@ def _padded(cells: Sequence[str], width: int) -> list[str]:
 
 
 def _fitted(header: Row, usual: DataRows) -> list[str]:
-    names, width = [" ".join(cell.split()) for cell in header.cells], usual.width
+    """The header's names, one for each column of the data."""
+    names = [" ".join(cell.split()) for cell in header.cells]
+    width = usual.width
     last_used = max((j for j, column in enumerate(usual.columns) if any(map(str.strip, column))), default=-1)
     if len(names) == width - 1 and last_used == width - 1:
         labels = usual.columns[0]
@@ -170,7 +178,9 @@ def _with_groups(names: list[str], above: Row, header: Row) -> list[str]:
     """A group's name is used only where a column's own is blank or shared."""
     if above.line != header.line - 1 or (len(above.filled) < 2 and above.cells[0].strip()):
         return names
-    uses, group, grouped = Counter(names), "", []
+    uses = Counter(names)
+    group = ""
+    grouped = []
     for name, cell in zip(names, _padded(above.cells, len(names)), strict=True):
         own = " ".join(cell.split())
         group = own or group
@@ -180,7 +190,8 @@ def _with_groups(names: list[str], above: Row, header: Row) -> list[str]:
 
 def unique_names(names: list[str]) -> list[str]:
     """Number the blank and repeated names."""
-    taken, unique = set(names), dict[str, None]()
+    taken = set(names)
+    unique: dict[str, None] = {}
     for place, name in enumerate(names, 1):
         stem = chosen = name or f"Column {place}"
         for copy in count(2):

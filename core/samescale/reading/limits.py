@@ -38,6 +38,7 @@ def read_within_limit(stream: BinaryIO) -> bytes:
 
 
 def require_size(size: int, *, unpacked: bool = False) -> None:
+    """In bytes. An archive may unpack to a few times the limit."""
     most = most_megabytes() * (_UNPACKING_ALLOWANCE if unpacked else 1)
     if size > most * 2**20:
         message = f"The file {'unpacks to' if unpacked else 'is'} {size / 2**20:,.1f} MB; the limit is {most:,} MB."

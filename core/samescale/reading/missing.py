@@ -27,6 +27,7 @@ def is_one_of(texts: Texts, markers: Iterable[str]) -> NDArray[np.bool_]:
 
 
 def text_without_markers(texts: Texts) -> Texts:
+    """With spellings of a gap, such as N/A, made empty."""
     marked = is_one_of(texts, IN_TEXT)
     if marked.any():
         others = pc.unique(blanked(texts, marked)).drop_null()
@@ -46,7 +47,8 @@ def likely_stand_ins(numbers: NDArray[np.float64]) -> list[float]:
         rest = numbers[(numbers != value) & ~np.isnan(numbers)]
         if len(rest) < 3:
             continue
-        repeats, gap = np.count_nonzero(numbers == value), np.abs(rest - value).min()
+        repeats = np.count_nonzero(numbers == value)
+        gap = np.abs(rest - value).min()
         lone_negative = value < 0 <= rest.min()
         if value == -1:
             suspect = lone_negative and repeats > 2 and np.median(rest) > 10

@@ -90,6 +90,7 @@ def numbers_in(cells: pd.Series) -> Numbers:
 
 
 def _not_plain(texts: Texts, assumed: Decimal) -> Numbers:
+    """Try the quick way again with a decimal comma, then without gaps' markers, before the slow one."""
     if (plain := _plain(texts, ",", assumed)) is not None:
         return plain
     texts = trimmed(texts)
@@ -170,11 +171,10 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
     readable &= (powers == 0) | flags(pc.equal(parts["exponent"], ""))
     numbers = np.asarray(pc.cast(blanked(pc.binary_join_element_wise(bare, exponents, ""), ~readable), pa.float64()))
     numbers = np.where(negative, -numbers, numbers)
-    infinite, nothing = (
-        matching(words, r"(?i)^[-+]?(inf|infinity|∞)$"),
-        matching(words, rf"^(?:{_CURRENCY}) *-+$|^- *(?:{_CURRENCY})$"),
-    )
-    numbers[infinite], numbers[nothing] = np.inf, 0.0
+    infinite = matching(words, r"(?i)^[-+]?(inf|infinity|∞)$")
+    nothing = matching(words, rf"^(?:{_CURRENCY}) *-+$|^- *(?:{_CURRENCY})$")
+    numbers[infinite] = np.inf
+    numbers[nothing] = 0.0
     values = np.append(numbers, np.nan)[places]
 
     accounting = bool(matching(pa.array([unit]), f"^(?:{_CURRENCY})$")[0] or is_one_of(signs, {"()"})[readable].any())
@@ -215,7 +215,8 @@ def _suffixes(parts: dict[str, Texts], words: Texts, readable: Mask) -> tuple[Po
         money or attached or len(leads - {"m", "t"}) > 1 or "bn" in leads
     ):
         magnitudes |= _POSSIBLE_MAGNITUDES
-    powers, units = [], []
+    powers = []
+    units = []
     for currency, suffix in pairs:
         lead = suffix.split()[0].rstrip("$€£") if suffix else ""
         powers.append(magnitudes.get(lead, 0))

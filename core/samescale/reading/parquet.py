@@ -53,6 +53,7 @@ def _text_size(column: Any) -> int:
 
 
 def _plain(column: Any) -> Any:
+    """As floats, timestamps or text, which is all that the readers of cells take."""
     if pa.types.is_dictionary(column.type):
         column = column.cast(column.type.value_type)
     kind = column.type

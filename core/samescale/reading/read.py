@@ -99,6 +99,7 @@ def written_cells(data: bytes, table: Table, overrides: Mapping[str, Any]) -> li
 
 
 def file_bytes(source: str | PathLike[str] | bytes) -> bytes:
+    """Within the size limit, which is checked before a file is read."""
     if isinstance(source, bytes | bytearray | memoryview):
         limits.require_size(len(source))
         return bytes(source)
@@ -114,7 +115,8 @@ def _body(
     data: bytes, sheet: str | None, encoding: str | None, separator: str | None, header_row: int | None, *, typed: bool
 ) -> tuple[Reading, Layout, Cells, list[Note]]:
     """The rows of data, as text, with whatever stood around them set aside."""
-    kind, notes = detect_format(data), list[Note]()
+    kind = detect_format(data)
+    notes: list[Note] = []
     if kind == "parquet":
         names, cells, notes = open_parquet(data)
         names = [" ".join(name.split()) for name in names]

@@ -60,6 +60,7 @@ def guess_roles(frame: pd.DataFrame) -> dict[str, Role]:
 
 
 def guess_role(name: str, values: pd.Series) -> Role:
+    """From the values, and where numbers could be codes, from the end of the name."""
     if is_datetime64_any_dtype(values):
         return "date" if values.nunique() > 1 else "constant"
     if values.dtype == object:

@@ -35,11 +35,13 @@ _FOOTNOTE = re.compile(
 
 
 def without_strays(cells: Cells, layout: Layout) -> tuple[Cells, list[SetAside]]:
+    """The rows of data, and a record of each row that was set aside. Too many misfits are refused."""
     blank = _rows_equal_to(cells, [""] * len(cells.columns))
     repeated = [int(j) for row in layout.heading_rows for j in _rows_equal_to(cells, list(row.cells))]
     gaps = sorted([*cells.lines[blank].tolist(), *(row.line for row in cells.ragged if not row.filled)])
     aside = [row.set_aside("repeated header") for row in cells.rows(repeated)]
-    ragged, cells = [row for row in cells.ragged if row.filled], cells.without([*blank, *repeated])
+    ragged = [row for row in cells.ragged if row.filled]
+    cells = cells.without([*blank, *repeated])
     if not len(cells):
         return cells, aside
     footer = _footer(cells, set(gaps))

@@ -21,26 +21,29 @@ _MOST_LABELLED = 2_000
 
 
 def find_totals(cells: Cells, parsed: Sequence[Parsed]) -> tuple[list[int], list[Note]]:
+    """The places of the rows to set aside, and notes on those that look like totals but do not add up."""
     measures = [column.values for column in parsed if column.rule.kind == "number"]
     if not measures or len(cells) < 3:
         return [], []
     labels, misplaced = _labels(cells, parsed)
-    data, last = np.ones(len(cells), dtype=bool), len(cells) - 1
+    data = np.ones(len(cells), dtype=bool)
+    last = len(cells) - 1
     data[list(labels)] = False
     ending = cells.rows(range(max(len(cells) - _EDGE, 0), len(cells)))
     statistics = [
         last - back for back, row in enumerate(reversed(ending)) if any(map(_STATISTIC.fullmatch, row.filled[:1]))
     ]
     data[statistics] = False
-    totals, notes, start = [], [], 0
+    totals = []
+    notes = []
+    start = 0
     for row, label in labels.items():
-        says_total, plain = (
-            re.search(rf"(?i)\b({_TOTAL})\b|\*", label),
-            re.fullmatch(rf"(?i)({_TOTAL}|{_AVERAGE}) ?:?", label),
-        )
+        says_total = re.search(rf"(?i)\b({_TOTAL})\b|\*", label)
+        plain = re.fullmatch(rf"(?i)({_TOTAL}|{_AVERAGE}) ?:?", label)
         if not (says_total or row == 0 or not data[row + 1 :].any()):
             continue
-        means, section = bool(re.match(rf"(?i)({_AVERAGE})\b", label)), start + np.flatnonzero(data[start:row])
+        means = bool(re.match(rf"(?i)({_AVERAGE})\b", label))
+        section = start + np.flatnonzero(data[start:row])
         agreement = _agreement(measures, row, np.flatnonzero(data), means=means)
         if len(section) > 1 or (says_total and not plain):
             agreement = max(agreement, _agreement(measures, row, section, means=means))
@@ -71,7 +74,9 @@ def _labels(cells: Cells, parsed: Sequence[Parsed]) -> tuple[dict[int, str], set
 
     A row that has a name of its own before the label, such as a respondent who answered "Average", is data.
     """
-    labels, misplaced, named = dict[int, str](), set[int](), np.zeros(len(cells), dtype=bool)
+    labels: dict[int, str] = {}
+    misplaced: set[int] = set()
+    named = np.zeros(len(cells), dtype=bool)
     for texts, column in list(zip(cells.columns, parsed, strict=True))[:_LABEL_COLUMNS]:
         if texts.type == pa.string() and (column.rule.kind == "text" or column.unreadable.size):
             found = np.flatnonzero(matching(texts, _LABEL) & (~named | matching(texts, "(?i)total")))
@@ -110,6 +115,7 @@ def _exceeds_the_rest(measures: list[NDArray[np.float64]], row: int, others: NDA
 def _is_bare_total(
     cells: Cells, parsed: Sequence[Parsed], measures: list[NDArray[np.float64]], data: NDArray[np.bool_]
 ) -> bool:
+    """Whether the last row is the sum of the others, though nothing labels it so."""
     last = len(cells) - 1
     filled = [values for values in measures if np.isfinite(values[last]) and values[last]]
     # In a long clean table the first column rules it out, without a look at the others.

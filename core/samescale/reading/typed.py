@@ -58,7 +58,8 @@ def as_typed(value: float, decimal: Decimal = ".") -> str:
 def typed_number(text: str, decimal: Decimal, unit: str, limits: Limits) -> float:
     """`decimal` settles a number such as 1,250. A unit may be typed too, unless it is not the column's `unit`."""
     found = read_any_numbers(pa.array([text.strip()]), decimal)
-    value, shown = float(found.values[0]), quoted(shortened(text, 30))
+    value = float(found.values[0])
+    shown = quoted(shortened(text, 30))
     if not math.isfinite(value) or (found.unit and found.unit != unit and not _names_a_unit(found.unit)):
         raise InputError.of("not-a-number", f"{shown} is not a number.")
     if unit and found.unit and found.unit.casefold() != unit.casefold():

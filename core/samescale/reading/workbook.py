@@ -47,6 +47,7 @@ def sheet_names(data: bytes) -> list[str]:
 
 
 def open_sheet(data: bytes, name: str | None) -> Sheet:
+    """The one named, or else the likeliest of those that are visible."""
     try:
         if data.startswith(b"PK"):
             _require_modest(zipfile.ZipFile(io.BytesIO(data)))
@@ -72,13 +73,15 @@ def _require_modest(archive: zipfile.ZipFile) -> None:
     """One stray cell in a far corner would have the whole rectangle up to it allocated."""
     limits.require_size(sum(part.file_size for part in archive.infolist()), unpacked=True)
     for part in (name for name in archive.namelist() if name.startswith("xl/worksheets/") and name.endswith(".xml")):
-        letters, last_row = set[bytes](), 0
+        letters: set[bytes] = set()
+        last_row = 0
         with archive.open(part) as xml:
             carried = b""
             while block := xml.read(2**22):
                 if found := _FILLED_CELL.findall(carried + block):
                     columns, rows = zip(*found, strict=True)
-                    letters, last_row = letters.union(columns), max(last_row, *map(int, set(rows)))
+                    letters = letters.union(columns)
+                    last_row = max(last_row, *map(int, set(rows)))
                     widest = max(letters, key=lambda name: (len(name), name))
                     width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest)))
                     limits.require_shape(last_row, width, workbook=True)

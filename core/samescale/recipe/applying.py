@@ -17,7 +17,8 @@ from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, Equation
 
-SEGMENT, OUTSIDE = "Segment", "Outside training range"
+SEGMENT = "Segment"
+OUTSIDE = "Outside training range"
 Gaps = Literal["fill", "keep"]
 _UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": lambda odds: scipy.special.expit(odds)}
 
@@ -45,12 +46,15 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
 
     With `gaps="keep"`, a stored fill value serves only for a segment or a prediction: the scaled cell stays blank.
     """
-    places, notes = match_columns(contents.needed, frame), []
-    filled, outside = {}, np.zeros((len(frame), len(contents.columns)), dtype=bool)
+    places = match_columns(contents.needed, frame)
+    notes = []
+    filled = {}
+    outside = np.zeros((len(frame), len(contents.columns)), dtype=bool)
     fillable = np.zeros_like(outside)
     fills_are_used = gaps != "keep" or bool(contents.segments or contents.equation)
     for j, column in enumerate(contents.columns):
-        values, ends = original_values(column, frame.iloc[:, places[column.name]]), column.reference.five_numbers
+        values = original_values(column, frame.iloc[:, places[column.name]])
+        ends = column.reference.five_numbers
         outside[:, j] = (values < ends[0]) | (values > ends[-1])
         if column.fill is not None and fills_are_used and (count := int(np.isnan(values).sum())):
             fillable[:, j] = np.isnan(values)
@@ -70,7 +74,8 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
     matrix = np.array([np.where(c.ruler.undefined(filled[c.name]), np.nan, filled[c.name]) for c in contents.columns]).T
     added: dict[str, Any] = {}
     if contents.segments:
-        labels, complete = np.full(len(frame), -1), ~np.isnan(matrix).any(axis=1)
+        labels = np.full(len(frame), -1)
+        complete = ~np.isnan(matrix).any(axis=1)
         if complete.any():
             labels[complete] = Centres(contents.ruler, np.array(contents.segments.centres)).assign(matrix[complete].T)
         added[SEGMENT] = np.array([*contents.segments.names, None], dtype=object)[labels]
@@ -82,12 +87,14 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
     if mark and fillable.any():
         added[FILLED] = marks([column.name for column in contents.columns], fillable)
     if gaps == "keep":
-        matrix[fillable], fillable = np.nan, np.zeros_like(fillable)
+        matrix[fillable] = np.nan
+        fillable = np.zeros_like(fillable)
     if beyond := int(outside.any(axis=1).sum()):
         notes.append(
             Note("outside-range", f"{counted(beyond, 'row')} with a value outside the training range: not clipped.")
         )
-    result, changed = frame.copy(deep=False), [places[column.name] for column in contents.columns]
+    result = frame.copy(deep=False)
+    changed = [places[column.name] for column in contents.columns]
     for place, scaled in zip(changed, contents.ruler.apply(matrix).T, strict=True):
         result.isetitem(place, scaled)
     for heading, column_values in added.items():
@@ -99,12 +106,15 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
 def _predictions(
     equation: Equation, filled: dict[str, Floats], frame: pd.DataFrame, places: dict[str, int]
 ) -> tuple[Floats, list[Note]]:
-    total, notes = np.full(len(frame), equation.intercept), list[Note]()
+    """In the target's units, or as a chance. A row with a level that was never seen gets none."""
+    total = np.full(len(frame), equation.intercept)
+    notes: list[Note] = []
     for ruler, slope in equation.slopes:
         values = filled[ruler.column]
         total += slope * ruler.reshape(np.where(ruler.undefined(values), np.nan, values))
     for name, effects in equation.categories.items():
         amounts, unseen = level_effects(name, effects, frame.iloc[:, places[name]])
-        total, notes = total + amounts, notes + unseen
+        total = total + amounts
+        notes = notes + unseen
     with np.errstate(over="ignore"):
         return np.asarray(_UNLINK[equation.link](total)), notes  # type: ignore[operator]

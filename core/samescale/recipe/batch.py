@@ -29,7 +29,8 @@ def match_columns(wanted: Sequence[str], frame: pd.DataFrame) -> dict[str, int]:
     """Each wanted column's place. An exact name wins; otherwise case, spaces and underscores are ignored."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError.of("not-a-frame", f"Expected a pandas DataFrame, not {type(frame).__name__}.")
-    exact, loose = dict[str, list[int]](), dict[str, list[int]]()
+    exact: dict[str, list[int]] = {}
+    loose: dict[str, list[int]] = {}
     for place, name in enumerate(map(str, frame.columns)):
         exact.setdefault(name, []).append(place)
         if name not in wanted:
@@ -46,7 +47,9 @@ def match_columns(wanted: Sequence[str], frame: pd.DataFrame) -> dict[str, int]:
 
 
 def unit_notes(contents: Contents, table: Table) -> list[Note]:
-    places, notes = match_columns(contents.needed, table.frame), []
+    """A warning for each column whose written unit is not the one that it was fitted in."""
+    places = match_columns(contents.needed, table.frame)
+    notes = []
     for column in contents.columns:
         old, new = column.rule.unit, table.units.get(str(table.frame.columns[places[column.name]]), "")
         if old and new and old != new and YEAR not in (old, new):
@@ -86,6 +89,7 @@ def plain_numbers(values: pd.Series) -> Floats:
 
 
 def require_read(name: str, values: pd.Series, numbers: Floats, wanted: str, remedy: str = _CORRECT) -> None:
+    """Refuse if some value that is there did not become a number."""
     if (unread := values[values.notna().to_numpy() & np.isnan(numbers)]).size:
         message = (
             f"{quoted(name)} has {counted(len(unread), 'value')} other than {wanted}, such as {quoted(unread.iloc[0])}."

@@ -50,7 +50,8 @@ class BatchFile(Original):
 
 def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overrides: Any) -> BatchFile:
     """Read a file, with the recipe's rules wherever the file is ambiguous and the caller has not decided."""
-    data, given = file_bytes(source), {key: value for key, value in overrides.items() if value is not None}
+    data = file_bytes(source)
+    given = {key: value for key, value in overrides.items() if value is not None}
     encoding = None if contents.file_rules.encoding in _DETECTED_ENCODINGS else contents.file_rules.encoding
     settings: dict[str, Any] = {"encoding": encoding, "date_order": contents.file_rules.date_order} | given
     table = read_table(data, **settings)
@@ -132,9 +133,11 @@ def _notes_on(table: Table, names: Collection[str]) -> tuple[Note, ...]:
 def _with_levels_as_text(contents: Contents, names: Mapping[str, str], file: BatchFile) -> Table:
     """A few rows cannot show that NA is a region and 1.10 a version, but the recipe's levels do."""
     flags = {c.name: c.levels for c in contents.columns if tuple(map(str.lower, c.levels)) not in ((), *FLAG_WORDS)}
-    table, texts = file.table, {}
+    table = file.table
+    texts = {}
     for wanted, levels in {**flags, **(contents.equation.categories if contents.equation else {})}.items():
-        name, known = names[wanted], pd.Series(list(spellings(levels).values()), dtype="str")
+        name = names[wanted]
+        known = pd.Series(list(spellings(levels).values()), dtype="str")
         numbered = words(pd.to_numeric(known, errors="coerce")).equals(known) and is_numeric_dtype(table.frame[name])
         dated = is_datetime64_any_dtype(table.frame[name]) and words(table.frame[name]).isin(known).any()
         if not numbered and not dated and is_string_dtype(file.written[name].dtype):

@@ -28,6 +28,7 @@ class Conversion:
     doubtful: bool = False
 
     def reversed(self) -> Self:
+        """From the new unit to the old: training = (batch − offset) / factor."""
         return replace(
             self,
             old_unit=self.new_unit,

@@ -24,10 +24,13 @@ from samescale.scaling.summary import Summary
 
 FALSE_ALARMS = 0.04
 # The smallest differences that matter: in the share of values below any point, outside the range, and missing.
-SHIFT, OUTSIDE, GAPS = 0.10, 0.02, 0.05
+SHIFT = 0.10
+OUTSIDE = 0.02
+GAPS = 0.05
 # Where most rows have one value, those differences may be out of reach. So it also matters if the share of other
 # values is multiplied or divided by RARE_RATIO, or if they shift by RARE_SHIFT among themselves.
-RARE_RATIO, RARE_SHIFT = 2, 0.25
+RARE_RATIO = 2
+RARE_SHIFT = 0.25
 SMALL_BATCH = 30
 # At this Kolmogorov-Smirnov distance a batch hardly overlaps the training rows.
 _FAR_APART = 0.8
@@ -58,6 +61,7 @@ class DriftCheck(Drift):
 
 
 def check_contents(contents: Contents, frame: pd.DataFrame) -> DriftCheck:
+    """The risk of a false alarm is shared among all the tests of all the columns (Bonferroni)."""
     places = match_columns(contents.needed, frame)
     if frame.empty:
         raise InputError.of("no-rows", "The batch has no rows.", "Use a batch with at least one.")
@@ -85,14 +89,16 @@ def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
     """Every column lies where its scaled values do, and two or more of them where its original ones do not."""
     telling = 0
     for column in contents.columns:
-        treatment, new = column.ruler.treatment, batch[column.name]
+        treatment = column.ruler.treatment
+        new = batch[column.name]
         if not treatment.changes_values or treatment.method.row_wise:
             continue
         original = np.array(column.reference.five_numbers)
         bottom, lower, _, upper, top = column.ruler.apply(original)
         if not (bottom <= new.median <= top and new.range >= (upper - lower) / 2):
             return False
-        telling += bottom > original[-1] or top < original[0]
+        if bottom > original[-1] or top < original[0]:
+            telling += 1
     return telling > 1
 
 
@@ -101,18 +107,22 @@ def _check_column(column: StoredColumn, new: Summary, risk: float) -> tuple[dict
     from scipy.stats import betabinom, fisher_exact
 
     old = column.reference
-    gaps, old_gaps = new.missing / (new.count + new.missing), old.missing / (old.count + old.missing)
+    gaps = new.missing / (new.count + new.missing)
+    old_gaps = old.missing / (old.count + old.missing)
     gappier = (
         gaps - old_gaps >= GAPS
         and fisher_exact(np.array([[new.missing, new.count], [old.missing, old.count]]), alternative="greater")[1]
         < risk
     )
     verdict = "more gaps" if gappier or not new.count else "steady"
-    outside, shift, conversion = 0, math.nan, None
+    outside = 0
+    shift = math.nan
+    conversion = None
     far = far_outside(old, new, risk)
     if new.count:
         below, up_to = counts_at(new, old.cuts)
-        outside, shift = below[0] + new.count - up_to[-1], distance(old, new)[0]
+        outside = below[0] + new.count - up_to[-1]
+        shift = distance(old, new)[0]
         # The batch shares one training range, so its count outside is beta-binomial and not binomial.
         many = outside >= OUTSIDE * new.count and betabinom.sf(outside - 1, new.count, 2, max(old.count - 1, 1)) < risk
         if many or far.size:
@@ -139,6 +149,7 @@ def _check_column(column: StoredColumn, new: Summary, risk: float) -> tuple[dict
 
 
 def _has_shifted(column: StoredColumn, new: Summary, risk: float) -> bool:
+    """A column that is mostly one value is also tested on its other values."""
     from scipy.stats import fisher_exact
 
     old = column.reference
@@ -157,7 +168,8 @@ def _has_shifted(column: StoredColumn, new: Summary, risk: float) -> bool:
 
 def _explaining_conversion(column: StoredColumn, new: Summary) -> Conversion | None:
     """A usual conversion that, once undone, makes the batch look like the training rows again."""
-    old, sample = column.reference, new.ordered[:: max(new.count // 5_000, 1)]
+    old = column.reference
+    sample = new.ordered[:: max(new.count // 5_000, 1)]
     # Converted values are rounded, so they come back only near the training values that they tie with.
     slack = 0.02 * (old.five_numbers[3] - old.five_numbers[1])
 
@@ -169,7 +181,8 @@ def _explaining_conversion(column: StoredColumn, new: Summary) -> Conversion | N
 
     fits = {conversion: misfit(conversion.factor, conversion.offset) for conversion in conversions(column, new)}
     best = min(fits, key=lambda conversion: fits[conversion][0])
-    (left, chance), before = fits[best], misfit(1, 0)[0]
+    (left, chance) = fits[best]
+    before = misfit(1, 0)[0]
     if left >= before / 2:
         return None
     if best.offset and not best.suggested:  # with no word of temperature, plain growth or a plain shift must fit worse
@@ -227,14 +240,16 @@ def can_refit(column: StoredColumn, result: DriftCheck) -> bool:
     moved = result.table["verdict"][column.name] in ("shifted", "units changed")
     if not moved or result.already_scaled:
         return False
-    batch, treatment = result.batch[column.name], column.ruler.treatment
+    batch = result.batch[column.name]
+    treatment = column.ruler.treatment
     fitted = treatment.method.changes_values and not treatment.method.row_wise
     return fitted and batch.count > 1 and batch.minimum > treatment.floor and bool(column.ruler.spread)
 
 
 def refit_on_batch(column: StoredColumn, result: DriftCheck) -> Refit:
     """The mistake, made only to be shown."""
-    batch, stored = result.batch[column.name], column.ruler
+    batch = result.batch[column.name]
+    stored = column.ruler
     own = fit_column(column.name, batch, stored.treatment)
     return Refit(
         stored.apply(np.array(column.reference.five_numbers)),

@@ -1,7 +1,7 @@
 """A batch against the rows that its recipe was fitted on."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,6 +30,15 @@ from samescale.recipe.sections import fitted_on
 from samescale.scaling.summary import LANDMARKS
 
 _MOST_CHARTS = 4
+_METHOD = (
+    "Each column is tested for a shift in its values (Kolmogorov-Smirnov, or Fisher's test for a flag), for values "
+    "outside the training range (beta-binomial) or far outside it, and for more gaps. Together the tests are set "
+    f"to raise a false alarm in at most {rules.FALSE_ALARMS:.0%} of batches drawn like the training rows.",
+    f"A difference must also matter: {rules.SHIFT:.0%} of rows shifted, {rules.OUTSIDE:.0%} outside, one far "
+    f"outside, or {rules.GAPS:.0%} more missing. Where most rows have one value, it is enough that the other "
+    "values double or halve in number, or shift among themselves. By chance, a new value leaves the range of n "
+    "others 2 times in n + 1, or less with ties.",
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,7 @@ class HeldOutRows:
 
 
 def by_concern(contents: Contents, result: DriftCheck) -> list[StoredColumn]:
+    """Those that have drifted first, the largest shift leading."""
     table = result.table
     return sorted(
         contents.columns, key=lambda c: (table["verdict"][c.name] == "steady", -np.nan_to_num(table["shift"][c.name]))
@@ -56,6 +66,7 @@ def _typical(column: StoredColumn, five_numbers: Sequence[float] | Floats) -> st
 
 
 def medians(column: StoredColumn, result: DriftCheck) -> tuple[str, str]:
+    """In training and in the batch. For a flag, the share of ones."""
     old, new = column.reference, result.batch[column.name]
     if column.levels and new.count:
         before, after = share_change(_share_of_ones(column), new.mean)
@@ -79,15 +90,18 @@ def drift_headline(contents: Contents, result: DriftCheck, called: str = "batch"
 
 
 def _scaled_finding(contents: Contents, result: DriftCheck, called: str) -> str:
-    columns, verdicts = by_concern(contents, result), result.table["verdict"]
+    columns = by_concern(contents, result)
+    verdicts = result.table["verdict"]
     if not result.drifted:
         rows = f"{counted(result.rows, 'row')} {'shows' if result.rows == 1 else 'show'}"
         few = " With so few, only a large change would show." if result.rows < rules.SMALL_BATCH else ""
         return f"The {called}'s {rows} no detectable drift that matters, in any scaled column.{few}"
     if result.already_scaled:
         return "The batch looks as if it is already scaled, so it cannot be compared with the training rows."
-    first, moved = columns[0], [column.name for column in columns if verdicts[column.name] != "steady"]
-    (old, new), far = medians(first, result), int(result.table["far_outside"][first.name])
+    first = columns[0]
+    moved = [column.name for column in columns if verdicts[column.name] != "steady"]
+    (old, new) = medians(first, result)
+    far = int(result.table["far_outside"][first.name])
     subject = f"the share that is {first.levels[1]}" if first.levels else "its median"
     if first.levels:
         old, new = share_change(_share_of_ones(first), result.batch[first.name].mean) if new != ABSENT else (old, new)
@@ -130,39 +144,14 @@ def drift(
     held_out: HeldOutRows | None = None,
     called: str = "batch",
 ) -> Section:
+    """Rows that the recipe has seen are no check, so they get no verdict. `called` is the word for the batch."""
     if result.already_scaled:  # every verdict would be about the scaling
         remedy = next(note.remedy for note in result.notes if note.code == "already-scaled")
         return Section(drift_headline(contents, result), [Text(remedy, name="remedy")], caveats=reading)
-    columns, table = by_concern(contents, result), result.table
+    columns = by_concern(contents, result)
     unchecked = held_out is not None and held_out.seen and not result.drifted
     drawn = [column for column in columns if not column.levels and result.batch[column.name].count][:_MOST_CHARTS]
-    rows = [
-        (
-            c.name,
-            capitalised(table["verdict"][c.name]),
-            *medians(c, result),
-            *(_percent(table[key][c.name]) for key in ("outside", "outside_by_chance", "batch_missing")),
-        )
-        for c in columns
-    ]
-    header = (
-        "Column",
-        "Verdict",
-        "Training median",
-        "Batch median",
-        "Outside the range",
-        "Expected outside",
-        "Missing",
-    )
-    panels = [
-        _boxes(
-            c.name if unchecked else f"{c.name}: {table['verdict'][c.name]}",
-            {"Training": c.reference.five_numbers, "Batch": result.batch[c.name].five_numbers},
-            [palette.RAW] * 2,
-            with_unit(c.name, c.rule.unit),
-        )
-        for c in drawn
-    ]
+    panels = [_against_training(column, result, with_verdict=not unchecked) for column in drawn]
     legend = (
         "Each line runs from minimum to maximum; the box is the middle half. The recipe was "
         f"fitted on {fitted_on(contents)}."
@@ -173,16 +162,6 @@ def drift(
             "Upload a new batch, or fit on the training rows."
         )
         return Section(headline, [SideBySide(panels, name="exhibit"), Text(legend, name="legend")])
-    method = [
-        "Each column is tested for a shift in its values (Kolmogorov-Smirnov, or Fisher's test for a flag), for values "
-        "outside the training range (beta-binomial) or far outside it, and for more gaps. Together the tests are set "
-        f"to raise a false alarm in at most {rules.FALSE_ALARMS:.0%} of batches drawn like the training rows.",
-        f"A difference must also matter: {rules.SHIFT:.0%} of rows shifted, {rules.OUTSIDE:.0%} outside, one far "
-        f"outside, or {rules.GAPS:.0%} more missing. Where most rows have one value, it is enough that the other "
-        "values double or halve in number, or shift among themselves. By chance, a new value leaves the range of n "
-        "others 2 times in n + 1, or less with ties.",
-    ]
-    grid = Grid("Training against batch, in original units", header, rows, 2, table.reset_index())
     headline = drift_headline(contents, result, called)
     if held_out and held_out.split.kind == "time":
         legend += f" {_period(held_out)}"
@@ -193,10 +172,33 @@ def drift(
     # The headline of a steady batch has already said that it is small.
     unsaid = [note for note in result.notes if result.drifted or note.code != "small-batch"]
     caveats = [*_by_concern_once(unsaid, columns), *reading]
-    return Section(headline, [SideBySide(panels, name="exhibit"), Text(legend, name="legend")], [grid], caveats, method)
+    return Section(
+        headline,
+        [SideBySide(panels, name="exhibit"), Text(legend, name="legend")],
+        [_comparison(columns, result)],
+        caveats,
+        _METHOD,
+    )
 
 
-def _boxes(title: str, lanes: dict[str, Sequence[float] | Floats], colours: list[str], axis: str) -> Chart:
+def _against_training(column: StoredColumn, result: DriftCheck, *, with_verdict: bool) -> Chart:
+    title = f"{column.name}: {result.table['verdict'][column.name]}" if with_verdict else column.name
+    lanes = {"Training": np.array(column.reference.five_numbers), "Batch": result.batch[column.name].five_numbers}
+    return _boxes(title, lanes, [palette.RAW, palette.RAW], with_unit(column.name, column.rule.unit))
+
+
+def _comparison(columns: list[StoredColumn], result: DriftCheck) -> Grid:
+    shares = {"outside": "Outside the range", "outside_by_chance": "Expected outside", "batch_missing": "Missing"}
+    rows = []
+    for column in columns:
+        found = result.table.loc[column.name].to_dict()
+        percentages = (_percent(found[key]) for key in shares)
+        rows.append((column.name, capitalised(found["verdict"]), *medians(column, result), *percentages))
+    header = ("Column", "Verdict", "Training median", "Batch median", *shares.values())
+    return Grid("Training against batch, in original units", header, rows, 2, result.table.reset_index())
+
+
+def _boxes(title: str, lanes: Mapping[str, Sequence[float] | Floats], colours: list[str], axis: str) -> Chart:
     rows = pd.DataFrame(list(map(list, lanes.values())), columns=LANDMARKS).assign(name=list(lanes), colour=colours)
     rows["tip"] = [
         f"{name}: median {number(five[2])}, from {number(five[0])} to {number(five[-1])}"
@@ -206,6 +208,7 @@ def _boxes(title: str, lanes: dict[str, Sequence[float] | Floats], colours: list
 
 
 def refit(column: StoredColumn, result: Refit) -> Section:
+    """What scaling the batch by its own parameters would hide."""
     training, kept, refitted = (
         scaled_number(round(five[2], 2)) for five in (result.training, result.kept, result.refitted)
     )

@@ -14,7 +14,8 @@ from samescale.preparing.columns import OTHER_LEVEL, Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.prepare import prepare
 from samescale.preparing.splits import held_out_rows
-from samescale.questions.coefficients.analysis import Model, explain
+from samescale.questions.coefficients.analysis import explain
+from samescale.questions.coefficients.model import Model
 from samescale.questions.segments.analysis import measurable, segment
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.levels import words
@@ -37,7 +38,9 @@ class Extras:
 def fit_contents(
     dataset: Dataset, scaling: Scaling, table: Table | None, extras: Extras, *, training_only: bool = False
 ) -> tuple[Contents, tuple[Note, ...]]:
-    plan, rows = dataset.plan, dataset
+    """With `training_only`, every parameter comes from the training rows of the plan's split."""
+    plan = dataset.plan
+    rows = dataset
     if training_only:
         rows = prepare(dataset.frame.iloc[held_out_rows(dataset)[0]], replace(plan, drop_duplicates=False))
     scaled = measurable(rows)
@@ -92,7 +95,8 @@ def _rules_for_text(rows: Dataset) -> dict[str, ColumnRule]:
 
 
 def _reference(column: Column, dataset: Dataset) -> Reference:
-    summary, missing = column.summary, column.summary.missing
+    summary = column.summary
+    missing = column.summary.missing
     if dataset.plan.missing == "drop":
         # The rows with gaps were dropped, but a batch will arrive with its own.
         missing = round(
@@ -102,10 +106,13 @@ def _reference(column: Column, dataset: Dataset) -> Reference:
 
 
 def _file_rules(table: Table | None) -> FileRules:
+    """A mark or a date order is stored only if all the columns agree on it."""
     if table is None:
         return FileRules()
-    rules, reading = table.reading.columns.values(), table.reading
-    marks, orders = {rule.decimal for rule in rules} - {None}, {rule.date_order for rule in rules} - {None}
+    rules = table.reading.columns.values()
+    reading = table.reading
+    marks = {rule.decimal for rule in rules} - {None}
+    orders = {rule.date_order for rule in rules} - {None}
     return FileRules(
         reading.encoding,
         marks.pop() if len(marks) == 1 else None,
@@ -118,8 +125,10 @@ def _file_rules(table: Table | None) -> FileRules:
 def _segments(
     everyone: Dataset, rows: Dataset, scaling: Scaling, names: Sequence[str]
 ) -> tuple[StoredSegments, tuple[Note, ...]]:
+    """Fitted on `rows`, and named after the segments of `everyone` that they match."""
     found = segment(rows, len(names), scaling)
-    centres, notes = found.scaled_centres.scaled, tuple[Note, ...]()
+    centres = found.scaled_centres.scaled
+    notes: tuple[Note, ...] = ()
     if len(rows) < len(everyone):
         # The names were given to segments of all the rows, which the training rows may number differently.
         named = segment(measurable(everyone), len(names), scaling).labels.to_numpy()
@@ -136,6 +145,7 @@ def _segments(
 
 
 def _equation(rows: Dataset, model: Model, scaling: Scaling) -> Equation:
+    """In original units, so that it does not depend on the recipe's scaler."""
     frame = rows.frame.copy(deep=False)
     for column in rows.features:
         # A batch is matched without its padding, so the levels are fitted without theirs.

@@ -13,7 +13,8 @@ from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.shape_steps import ShapeStep
 from samescale.scaling.treatment import Treatment, after_log
 
-FORMAT, VERSION = "samescale-recipe", 1
+FORMAT = "samescale-recipe"
+VERSION = 1
 
 
 def to_json(contents: Contents) -> str:
@@ -38,7 +39,8 @@ def to_json(contents: Contents) -> str:
 
 
 def _steps_document(ruler: ColumnRuler) -> dict[str, Any]:
-    log, shape_step = ruler.treatment.log, ruler.shape_step
+    log = ruler.treatment.log
+    shape_step = ruler.shape_step
     shape = shape_step and {
         "kind": shape_step.kind,
         **{field: getattr(shape_step, field) for field in shape_step.stored},
@@ -63,6 +65,7 @@ def _column_document(column: StoredColumn) -> dict[str, Any]:
 
 
 def from_json(data: bytes) -> Contents:
+    """Refuses a file that is foreign, damaged or too new."""
     schema = json.loads(files("samescale.recipe").joinpath("schema.json").read_bytes())
     document = read_document(data, "recipe", VERSION, schema)
     try:
@@ -93,9 +96,11 @@ def _ruler(entry: dict[str, Any], ddof: int = 1) -> ColumnRuler:
 
 
 def _shape_step(entry: dict[str, Any], expected: type[ShapeStep] | None) -> ShapeStep | None:
+    """Checked against the fields that its method declares."""
     from jsonschema import Draft202012Validator
 
-    shape, schema = entry["shape"], dict[str, Any](type="null")
+    shape = entry["shape"]
+    schema = dict[str, Any](type="null")
     if expected:
         fields = {"kind": {"const": expected.kind}, **expected.stored}
         schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
@@ -115,7 +120,8 @@ def _contents(document: dict[str, Any]) -> Contents:
         )
         for entry in document["columns"]
     )
-    segments, equation = document["segments"], document["equation"]
+    segments = document["segments"]
+    equation = document["equation"]
     if equation:
         slopes = tuple((_ruler(term), term["slope"]) for term in equation.pop("terms"))
         equation = Equation(slopes=slopes, **equation)
@@ -131,7 +137,8 @@ def _contents(document: dict[str, Any]) -> Contents:
 
 def _checked(contents: Contents) -> Contents:
     """What a schema cannot say: that the parts agree with one another."""
-    names, segments = [column.name for column in contents.columns], contents.segments
+    names = [column.name for column in contents.columns]
+    segments = contents.segments
     references = [column.reference for column in contents.columns]
     knots = [getattr(column.ruler.shape_step, "knots", ()) for column in contents.columns]
     faults = {

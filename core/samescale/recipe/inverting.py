@@ -17,11 +17,14 @@ from samescale.scaling.methods import MEAN, METHODS
 from samescale.scaling.summary import Summary
 
 _MOST_DECIMALS = 22  # a float holds no larger power of ten exactly
-_CLOSE, _SPREADSHEET_PRECISION = 1e-9, 1e-14
+_CLOSE = 1e-9
+_SPREADSHEET_PRECISION = 1e-14
 
 
 def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
-    places, result = match_columns([column.name for column in contents.columns], frame), frame.copy(deep=False)
+    """Gaps that were marked as filled come back as gaps. A note doubts values that another scaler gave."""
+    places = match_columns([column.name for column in contents.columns], frame)
+    result = frame.copy(deep=False)
     misfits = []
     marked = [cells for name, cells in frame.items() if str(name).startswith(FILLED)]
     for column in contents.columns:
@@ -38,7 +41,7 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
         result.isetitem(places[column.name], values)
     message = f"The values of {quoted(*misfits)} do not look like those that this recipe gives."
     doubt = Note("other-scaling", message, "Check that it is the one that scaled them.", "warning")
-    notes: tuple[Note, ...] = (doubt,) * (len(misfits) >= min(2, len(places)))
+    notes: tuple[Note, ...] = (doubt,) if len(misfits) >= min(2, len(places)) else ()
     notes += tuple(note for column in contents.columns for note in _lost_notes(column))
     nowhere = np.zeros((len(frame), len(places)), dtype=bool)
     return Applied(result, list(places.values()), nowhere, nowhere, notes)
@@ -56,7 +59,8 @@ def _lost_notes(column: StoredColumn) -> list[Note]:
 
 def _scaled_another_way(column: StoredColumn, scaled: Summary, originals: Summary, origin: Origin) -> bool:
     """Too many come back outside the training range, or they have the centre of 0 and spread of 1 of another fit."""
-    treatment, (low, *_, high) = column.ruler.treatment, column.reference.five_numbers
+    treatment = column.ruler.treatment
+    (low, *_, high) = column.reference.five_numbers
     if scaled.count < 3 or column.levels:
         return False
     slack = _CLOSE * max(-low, high)
@@ -78,7 +82,8 @@ def _scaled_another_way(column: StoredColumn, scaled: Summary, originals: Summar
 
 def _originals(column: StoredColumn, scaled: Floats) -> Floats:
     """Of the numbers that scale to each value, the one with the fewest digits: 3, and not 2.9999999999999996."""
-    ruler, (low, *_, high) = column.ruler, column.reference.five_numbers
+    ruler = column.ruler
+    (low, *_, high) = column.reference.five_numbers
     values = ruler.invert(scaled).copy()
     # A quantile method gives everything from an end of the range onwards one scaled value, and gives that end back.
     pending = np.flatnonzero(np.isfinite(values) & (values != low) & (values != high) & bool(ruler.spread))
@@ -89,5 +94,6 @@ def _originals(column: StoredColumn, scaled: Floats) -> Floats:
             rounded = found.round(decimals) + 0.0
         same = np.isclose(rounded, found, _CLOSE, _CLOSE * size) & ~ruler.undefined(rounded)
         same[same] = np.isclose(ruler.apply(rounded[same]), scaled[pending[same]], _SPREADSHEET_PRECISION, 0)
-        values[pending[same]], pending = rounded[same], pending[~same]
+        values[pending[same]] = rounded[same]
+        pending = pending[~same]
     return values

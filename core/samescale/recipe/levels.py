@@ -29,7 +29,8 @@ def flag_spellings(column: StoredColumn) -> tuple[list[str], list[str]]:
 
 def spellings(levels: Iterable[str]) -> dict[str, str]:
     """The level that each word stands for. Programs differ in how they write 3 and true as text."""
-    own, others = {level: level for level in levels if level not in (MISSING_LEVEL, OTHER_LEVEL)}, {}
+    own = {level: level for level in levels if level not in (MISSING_LEVEL, OTHER_LEVEL)}
+    others = {}
     for level in own:
         if level.lstrip("-").isdecimal():
             others[f"{level}.0"] = level
@@ -41,7 +42,8 @@ def spellings(levels: Iterable[str]) -> dict[str, str]:
 def level_effects(name: str, effects: Mapping[str, float], values: pd.Series) -> tuple[Floats, list[Note]]:
     """Each row's effect. Where the equation has none for its level, NaN and a warning."""
     places, distinct = pd.factorize(words(values))
-    known, other = spellings(effects), effects.get(OTHER_LEVEL, np.nan)
+    known = spellings(effects)
+    other = effects.get(OTHER_LEVEL, np.nan)
     amounts = [effects[known[word]] if word in known else other for word in distinct]
     found = np.array([*amounts, effects.get(MISSING_LEVEL, np.nan)])[places]
     if unseen := np.array([*distinct, MISSING_LEVEL], dtype=object)[pd.unique(places[np.isnan(found)])].tolist():

@@ -14,8 +14,8 @@ from samescale.notes import InputError, Note, require_choice
 from samescale.preparing.defaults import guess_target, make_plan
 from samescale.preparing.plan import Missing, with_text_names
 from samescale.preparing.prepare import prepare
-from samescale.questions.coefficients.analysis import Model
 from samescale.questions.coefficients.forms import models_for
+from samescale.questions.coefficients.model import Model
 from samescale.questions.scalers.advice import advised_choices
 from samescale.reading.quantities import with_quantities
 from samescale.reading.read import file_bytes
@@ -132,4 +132,4 @@ class Recipe:
 
 def contents_of(recipe: Recipe) -> Contents:
     """For Samescale's own use: the parts of a recipe are not public."""
-    return recipe._contents
+    return recipe._contents  # noqa: SLF001

@@ -32,7 +32,8 @@ def counts_at(
     summary: Summary, cuts: Sequence[float] | Floats, slack: float = 0
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """How many values lie under each cut, and at or under it. Values within rounding or `slack` of a cut are at it."""
-    ordered, near = summary.ordered, slack + 1e-12 * np.abs(cuts)
+    ordered = summary.ordered
+    near = slack + 1e-12 * np.abs(cuts)
     below, up_to = ordered.searchsorted(cuts - near), ordered.searchsorted(cuts + near, side="right")
     return tuple(below.tolist()), tuple(up_to.tolist())
 
@@ -48,11 +49,12 @@ def distance(old: Reference, new: Summary, slack: float = 0) -> tuple[float, flo
 def without_usual_value(old: Reference, new: Summary) -> tuple[Reference, Summary] | None:
     """Both sides less the value that most training rows have, if there is one."""
     ties = np.subtract(old.up_to, old.below)
-    place, usual = int(ties.argmax()), int(ties.max())
+    place = int(ties.argmax())
+    usual = int(ties.max())
     if usual <= old.count / 2:
         return None
-    below = tuple(count - usual * (j > place) for j, count in enumerate(old.below))
-    up_to = tuple(count - usual * (j >= place) for j, count in enumerate(old.up_to))
+    below = tuple(count - usual if j > place else count for j, count in enumerate(old.below))
+    up_to = tuple(count - usual if j >= place else count for j, count in enumerate(old.up_to))
     (start,), (stop,) = counts_at(new, [old.cuts[place]])
     others = Summary(np.delete(new.ordered, slice(start, stop)))
     return replace(old, count=old.count - usual, below=below, up_to=up_to), others
@@ -67,9 +69,11 @@ def far_outside(old: Reference, new: Summary, risk: float) -> Floats:
     low, _, median, _, high = old.five_numbers
     if low == high:
         return new.values[:0]
-    odds, limits = max(new.count / old.count / (risk / 2), 1), []
+    odds = max(new.count / old.count / (risk / 2), 1)
+    limits = []
     for side, end, beyond in ((-1, low, np.array(old.below)), (1, high, old.count - np.array(old.up_to))):
-        spans, extent = side * (np.array(old.cuts) - median), abs(end - median)
+        spans = side * (np.array(old.cuts) - median)
+        extent = abs(end - median)
         heaviness = 1.0  # as heavy as it is ever taken to be, where too few rows show it
         if (tail := np.flatnonzero((spans > 0) & (beyond >= _TAIL_ROWS))).size:
             start = tail[spans[tail].argmax()]

@@ -15,10 +15,13 @@ from samescale.recipe.applying import OUTSIDE, Applied
 from samescale.recipe.batch import name_key
 from samescale.recipe.parts import Contents
 
-_PREVIEW_ROWS, _PREVIEW_COLUMNS, _COLUMNS_BESIDE_CONTROLS = 8, 9, 5
+_PREVIEW_ROWS = 8
+_PREVIEW_COLUMNS = 9
+_COLUMNS_BESIDE_CONTROLS = 5
 
 
 def fitted_on(contents: Contents) -> str:
+    """Such as 'all 200 rows' or 'the 160 training rows of a random split'."""
     origin = contents.origin
     if origin.split is None:
         return f"{'all ' if origin.count == origin.of else ''}{counted(origin.count, 'row')}"
@@ -47,6 +50,7 @@ def _converted(contents: Contents, applied: Applied) -> str:
 
 
 def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
+    """A batch once it is scaled or, with `inverse`, converted back."""
     caveats = [note for note in applied.notes if note.code != "outside-range"]
     if contents.equation and contents.equation.link in ("log", "log1p") and not inverse:
         message = "The target was logged, so a prediction is a typical value and lies below the mean."

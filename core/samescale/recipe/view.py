@@ -79,7 +79,8 @@ class RecipeView:
 
     def fitted(self, *, extras: bool = True) -> tuple[Contents, tuple[Note, ...]]:
         """The recipe for the choices on the other pages, with its segments and equation as `extras`."""
-        study, added = self.study, self._extras() if extras else Extras()
+        study = self.study
+        added = self._extras() if extras else Extras()
         # A segment or a prediction needs a value in every gap, so with either the recipe stores one.
         dataset = study.dataset() if self.study[FILL_GAPS] or added != Extras() else study.dataset().with_gaps
         return study.run(
@@ -94,6 +95,7 @@ class RecipeView:
         return replace(extras, model=equation.model(), model_scaling=equation.scaling)
 
     def recipe(self) -> tuple[Contents, tuple[Note, ...]]:
+        """The uploaded one, or the one for the analyst's choices."""
         if not self.uploaded:
             return self.fitted()
         if (file := self.study.files.get("recipe")) is None:

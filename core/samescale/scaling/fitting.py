@@ -27,12 +27,19 @@ def feasible_treatment(column: str, summary: Summary, treatment: Treatment) -> t
         return treatment, ()
     log = treatment.log
     if log and summary.minimum <= log.floor:
-        floor, step, simpler = log.floor, log.label, replace(treatment, name=treatment.method.name)
-        code, outcome = "log-declined", "used without that step"
+        floor = log.floor
+        step = log.label
+        simpler = replace(treatment, name=treatment.method.name)
+        code = "log-declined"
+        outcome = "used without that step"
         remedy = "Use log(1 + x), which allows zeros." if summary.minimum >= 0 else ""
     else:
-        floor, step, simpler = treatment.floor, treatment.label, treatment.standard_instead
-        code, outcome, remedy = "method-declined", "standardised instead", "Yeo-Johnson allows any value."
+        floor = treatment.floor
+        step = treatment.label
+        simpler = treatment.standard_instead
+        code = "method-declined"
+        outcome = "standardised instead"
+        remedy = "Yeo-Johnson allows any value."
     outside = counted(int(np.count_nonzero(summary.values <= floor)), "value")
     message = f"{quoted(column)} has {outside} of {floor:g} or less, where {step} is not defined, so it is {outcome}."
     simpler, more = feasible_treatment(column, summary, simpler)
@@ -40,6 +47,7 @@ def feasible_treatment(column: str, summary: Summary, treatment: Treatment) -> t
 
 
 def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
+    """The log, then any change of shape, then the centre and spread of what those give."""
     if not summary.count:
         message = f"{quoted(column)} has no values, so there is nothing to scale."
         empty = Note("empty-column", message, "Fill it in or leave it out.", "warning", column)
@@ -79,6 +87,7 @@ def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
 
 
 def lost_digits(column: str, summary: Summary, treatment: Treatment) -> tuple[Note, ...]:
+    """A warning where a linear scaler would round a column's small values away."""
     if not (treatment.linear and treatment.changes_values and summary.orders > MOST_ORDERS):
         return ()
     message = (

@@ -19,6 +19,7 @@ class Likelihood:
     logs: Floats
 
     def best(self, bounds: tuple[float, float] | None = None) -> float:
+        """The power with the least cost, within any `bounds`."""
         from scipy.optimize import minimize_scalar
 
         if bounds:
@@ -34,6 +35,7 @@ def box_cox(logs: Floats) -> Likelihood:
 
 
 def yeo_johnson(values: Floats) -> Likelihood:
+    """Values of one sign reduce to Box-Cox of 1 + |x|."""
     logs = np.log1p(np.abs(values))
     if values.min() >= 0:
         return box_cox(logs)
@@ -54,7 +56,8 @@ def yeo_johnson(values: Floats) -> Likelihood:
 
 def short_of_overflow(power: float, values: Floats) -> float:
     """Where SciPy, and so scikit-learn, stops a Yeo-Johnson power: values 20 times as large must stay finite."""
-    limits, size = np.finfo(float), np.log1p(20 * np.abs(values).max())
+    limits = np.finfo(float)
+    size = np.log1p(20 * np.abs(values).max())
     low, high = np.log([limits.tiny / limits.eps, limits.max * limits.eps]) / (2 * size)
     if values.max() >= 0:
         power = np.clip(power, low, high)

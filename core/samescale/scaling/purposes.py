@@ -34,6 +34,7 @@ def offered(purpose: Purpose) -> list[str]:
 
 
 def not_offered(purpose: Purpose) -> str:
+    """Sentences that name the methods left out, and why."""
     by_reason: dict[str, list[str]] = {}
     for method in METHODS.values():
         if method.changes_values and (reason := objection(method, purpose)):

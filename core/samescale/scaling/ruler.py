@@ -75,6 +75,7 @@ class ColumnRuler:
         return float(self.apply(np.array([value]))[0])
 
     def invert(self, scaled: Floats) -> Floats:
+        """Undo each step, last first. It refuses a value that no original could have given."""
         treatment = self.treatment
         if not treatment.method.invertible or not treatment.weight:
             cause = (
@@ -126,7 +127,8 @@ class Ruler:
 
     def reshape(self, columns: Sequence[Floats]) -> Iterator[Floats]:
         """Each column's own steps, then the one that ties the row-wise columns together. One is made at a time."""
-        pairs, lengths = list(zip(self.columns, columns, strict=True)), np.zeros(1)
+        pairs = list(zip(self.columns, columns, strict=True))
+        lengths = np.zeros(1)
         for ruler, values in pairs:
             if ruler.treatment.method.row_wise:
                 lengths = np.hypot(lengths, np.nan_to_num(ruler.reshape(values)))
@@ -135,6 +137,7 @@ class Ruler:
             yield ruler.reshape(values) / lengths if ruler.treatment.method.row_wise else ruler.reshape(values)
 
     def apply(self, matrix: Floats) -> Floats:
+        """A new matrix, with gaps left as they are."""
         scaled = np.empty(matrix.shape, order="F")
         for position, shaped in enumerate(self.reshape(list(matrix.T))):
             scaled[:, position] = self.columns[position].place(shaped)

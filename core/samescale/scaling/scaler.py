@@ -57,6 +57,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         self.with_mean = with_mean
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learn each column's parameters from the values that are there."""
         matrix = self._as_floats(X, reset=True)
         labels = _column_labels(X) or range(matrix.shape[1])
         names = [str(label) for label in labels]
@@ -73,6 +74,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
+        """Scale with the fitted parameters. Nothing is refitted."""
         check_is_fitted(self)
         scaled = self._ruler.apply(self._as_floats(X))
         for column, values in zip(self._ruler.columns, scaled.T, strict=True):
@@ -81,6 +83,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         return scaled
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
+        """Convert scaled values back to original units."""
         check_is_fitted(self)
         named = hasattr(X, "columns") and hasattr(self, "feature_names_in_")
         scaled = self._as_floats(X, match_fit=named)

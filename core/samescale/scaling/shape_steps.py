@@ -22,7 +22,8 @@ _MOST_KNOTS = 1_000
 _NORMAL_TAIL = 1e-7
 
 Fields = Mapping[str, Mapping[str, Any]]
-_NUMBER, _POSITIVE = {"type": "number"}, {"type": "number", "exclusiveMinimum": 0}
+_NUMBER = {"type": "number"}
+_POSITIVE = {"type": "number", "exclusiveMinimum": 0}
 _KNOTS = {"type": "array", "items": _NUMBER, "minItems": 2}
 
 
@@ -68,8 +69,10 @@ class BoxCox:
 
     @classmethod
     def fit(cls, column: Summary) -> Self | None:
+        """The maximum-likelihood power, or a bounded one if that would not convert back."""
         logs = np.log(column.ordered)
-        size, likelihood = math.exp(logs.mean()), powers.box_cox(logs)
+        size = math.exp(logs.mean())
+        likelihood = powers.box_cox(logs)
         return _first_sound(
             column, lambda: cls(likelihood.best(), size), lambda: cls(likelihood.best(_BOUNDED_POWERS), size)
         )
@@ -110,7 +113,9 @@ class YeoJohnson:
     def fit(cls, column: Summary) -> Self | None:
         """On years or mostly zeros the best power flattens the column beyond recovery. It is then
         standardised first and the power bounded, which removes less skew but inverts."""
-        values, mean, sd = column.ordered, column.mean, column.sd()
+        values = column.ordered
+        mean = column.mean
+        sd = column.sd()
         return _first_sound(
             column,
             lambda: cls(powers.short_of_overflow(powers.yeo_johnson(values).best(), values)),
@@ -167,13 +172,15 @@ class Ranks:
         return cls(tuple(np.maximum.accumulate(knots).tolist()))
 
     def apply(self, values: Floats) -> Floats:
-        knots, shares = np.array(self.knots), np.linspace(0, 1, len(self.knots))
+        knots = np.array(self.knots)
+        shares = np.linspace(0, 1, len(self.knots))
         # From both ends, so that a tied value gets the middle of its ranks.
         found = (np.interp(values, knots, shares) - np.interp(-values, -knots[::-1], -shares[::-1])) / 2
         found = np.where(values <= knots[0], 0, np.where(values >= knots[-1], 1, found))
         return np.asarray(scipy.special.ndtri(np.clip(found, _NORMAL_TAIL, 1 - _NORMAL_TAIL)) if self.normal else found)
 
     def invert(self, reshaped: Floats) -> Floats:
+        """Anything at or beyond an end gives the fitted minimum or maximum."""
         shares = reshaped
         if self.normal:
             shares = np.where(

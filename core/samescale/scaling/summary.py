@@ -15,7 +15,8 @@ EXTREME_IQRS = 3
 
 # Long columns are worked through this many rows at a time, which stay in the processor's cache.
 BLOCK = 2**15
-_MOST_BINS, _MOST_KEPT_SORTED = 30, 4_000
+_MOST_BINS = 30
+_MOST_KEPT_SORTED = 4_000
 _QUARTERS = np.linspace(0, 1, 5)
 LANDMARKS = ["minimum", "lower_quartile", "median", "upper_quartile", "maximum"]
 
@@ -24,7 +25,8 @@ class Summary:
     """Describe the values that are present. With none, every statistic is NaN."""
 
     def __init__(self, values: Floats) -> None:
-        self.values, self.minimum = values, float(values.min()) if len(values) else math.nan
+        self.values = values
+        self.minimum = float(values.min()) if len(values) else math.nan
         if math.isnan(self.minimum):
             self.values = values[~np.isnan(values)]
             self.minimum = float(self.values.min()) if len(self.values) else math.nan
@@ -85,7 +87,8 @@ class Summary:
         """Interpolate linearly between ordered values, as PERCENTILE.INC does."""
         if not self.count:
             return shares * math.nan
-        ordered, positions = self.ordered, shares * (self.count - 1)
+        ordered = self.ordered
+        positions = shares * (self.count - 1)
         below, above = ordered[positions.astype(int)], ordered[np.ceil(positions).astype(int)]
         return np.asarray(below + (above - below) * (positions % 1))
 
@@ -112,7 +115,9 @@ class Summary:
         """The ordered values less the extreme ones. With no IQR to judge by, none is extreme."""
         if not self.iqr > 0:
             return self.ordered
-        ordered, allowance, (_, lower, _, upper, _) = self.ordered, EXTREME_IQRS * self.iqr, self.five_numbers
+        ordered = self.ordered
+        allowance = EXTREME_IQRS * self.iqr
+        (_, lower, _, upper, _) = self.five_numbers
         return ordered[ordered.searchsorted(lower - allowance) : ordered.searchsorted(upper + allowance, side="right")]
 
     @cached_property

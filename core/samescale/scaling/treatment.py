@@ -72,6 +72,7 @@ class Treatment:
 
     @property
     def unit_free(self) -> bool:
+        """Whether cents would give the same result as dollars."""
         if not self.log:
             return self.method.unit_free
         # A log turns a change of unit into a shift, which only centring or ranking removes.

@@ -28,6 +28,7 @@ def to_query(study: Study, declared: Declared, *, typed_numbers: bool) -> dict[s
 
 
 def from_query(source: Source, query: Mapping[str, str], declared: Declared) -> tuple[dict[str, Any], list[Note]]:
+    """The settings that hold for the sample, and a note on any others."""
     # Mail programs and Community Cloud add parameters of their own.
     ours = {name: _read(text) for name, text in query.items() if not name.startswith(("utm_", "embed", "fbclid"))}
     settings, ignored = validate(Study(source), ours, declared)

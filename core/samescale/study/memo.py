@@ -12,7 +12,8 @@ T = TypeVar("T")
 
 _MOST_RESULTS = 300
 # Together, results may hold this many bytes or, with a large table, this many times what the bulkiest one does.
-_ALLOWANCE, _TIMES_BULKIEST = 2**26, 1.75
+_ALLOWANCE = 2**26
+_TIMES_BULKIEST = 1.75
 _LARGE_ARRAY = 2**16
 
 
@@ -50,8 +51,11 @@ class Memo:
         self._entries.clear()
 
     def _sizes(self, *values: object) -> dict[int, int]:
+        """The bytes of each large array that these values hold, by its identity."""
         known = {id(entry.result): entry.sizes for entry in list(self._entries.values())}
-        sizes, seen, pending = dict[int, int](), set[int](), list(values)
+        sizes: dict[int, int] = {}
+        seen: set[int] = set()
+        pending = list(values)
         while pending:
             if isinstance(value := pending.pop(), str | int | float | None) or id(value) in seen:
                 continue
@@ -72,7 +76,7 @@ class Memo:
         """Newest first. A result whose arrays a newer one also holds costs nothing to keep."""
         entries = list(self._entries.items())[::-1]
         room = max(_ALLOWANCE, _TIMES_BULKIEST * max(sum(entry.sizes.values()) for _, entry in entries))
-        held = set[int]()
+        held: set[int] = set()
         for place, (key, entry) in enumerate(entries):
             cost = sum(size for array, size in entry.sizes.items() if array not in held)
             if cost > room or place >= _MOST_RESULTS:
@@ -87,6 +91,7 @@ def _known_by_value(value: object) -> bool:
 
 
 def _key(value: Any) -> Hashable:
+    """Plain values and settings by what they hold, and anything else by identity."""
     if isinstance(value, str | int | float | None):
         return repr(value)
     if isinstance(value, tuple | list):

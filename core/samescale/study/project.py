@@ -21,7 +21,8 @@ from samescale.study.validation import Declared, ignored_notes, to_hand_on, vali
 VERSION = 1
 SUFFIX = ".samescale"
 
-_TABLE, _NEXT_BATCH = "table", "next_batch"
+_TABLE = "table"
+_NEXT_BATCH = "next_batch"
 _TEXT = {"type": "string"}
 _SCHEMA = {
     "properties": {
@@ -82,6 +83,7 @@ class Project:
 
 
 def to_bytes(study: Study, declared: Declared) -> bytes:
+    """The files as they were uploaded, after a manifest with the settings."""
     project = Project.of(study)
     manifest = {
         "format": "samescale-project",
@@ -100,7 +102,8 @@ def to_bytes(study: Study, declared: Declared) -> bytes:
 
 
 def size_notes(study: Study) -> list[Note]:
-    size, most = sum(len(upload.data) for upload in Project.of(study).uploads.values()), limits.most_megabytes()
+    size = sum(len(upload.data) for upload in Project.of(study).uploads.values())
+    most = limits.most_megabytes()
     message = f"Together your files are over {most:,} MB, so the project may be too large to open again."
     return [Note("large-project", message, "Remove the batch first.", "warning")] if size > most * 2**20 else []
 
@@ -118,6 +121,7 @@ def is_project(data: bytes) -> bool:
 
 
 def from_bytes(data: bytes) -> Project:
+    """Sizes are checked before anything is unpacked."""
     limits.require_size(len(data))
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
@@ -128,7 +132,8 @@ def from_bytes(data: bytes) -> Project:
         raise
     except _UNREADABLE as error:
         raise damaged("project", "it cannot be unpacked, and may have been cut short") from error
-    table, next_batch = replace(uploads.pop(_TABLE), overrides=manifest["reading"]), uploads.pop(_NEXT_BATCH, None)
+    table = replace(uploads.pop(_TABLE), overrides=manifest["reading"])
+    next_batch = uploads.pop(_NEXT_BATCH, None)
     return Project(table, manifest["description"], next_batch, uploads, manifest["settings"])
 
 

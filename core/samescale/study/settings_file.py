@@ -39,6 +39,7 @@ class Saved:
     settings: Mapping[str, Any]
 
     def applied_to(self, source: Source, declared: Declared) -> tuple[dict[str, Any], list[Note]]:
+        """Another file gets a warning, or a refusal if it lacks the features or the target."""
         settings, ignored = validate(Study(source), self.settings, declared)
         if self.fingerprint == source.table.fingerprint:
             return settings, ignored_notes(ignored)

@@ -23,6 +23,7 @@ class Upload:
     overrides: Mapping[str, Any] = field(default_factory=dict)
 
     def read(self) -> "Source":
+        """Refuses a table that no page could do anything with."""
         table = read_table(self.data, **self.overrides)
         require_rows(len(table.frame))
         plan = make_plan(table.frame, features=[], roles=table.roles)

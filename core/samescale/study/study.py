@@ -181,6 +181,7 @@ class Study:
         return self[scaler_for(purpose)]
 
     def scaling(self, method: str, log: str = "") -> Scaling:
+        """A method with the shared conventions. The choices per column carry their own logs."""
         return self.plan().scaling.using(self.my_choices() if method == PER_COLUMN else after_log(log, method))
 
 

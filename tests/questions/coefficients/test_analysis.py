@@ -12,8 +12,9 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import samescale as ss
 from samescale.questions.coefficients import analysis
-from samescale.questions.coefficients.analysis import Model, explain
+from samescale.questions.coefficients.analysis import explain
 from samescale.questions.coefficients.held_out import held_out
+from samescale.questions.coefficients.model import Model
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
 from tests.assertions import assert_states, codes, note, refused
@@ -202,5 +203,5 @@ def test_a_near_perfect_equation_beats_guessing_even_with_one_huge_value():
     draw = np.random.default_rng(0)
     x = np.append(draw.lognormal(size=99), 300)
     rows = dataset(pd.DataFrame({"x": x, "y": 3 * x + draw.normal(0, 0.1, 100)}), target="y")
-    fitted = analysis.explain(rows, analysis.Model(), Scaling())
-    assert held_out(rows, analysis.Model(), Scaling(), fitted).beats_guessing
+    fitted = analysis.explain(rows, Model(), Scaling())
+    assert held_out(rows, Model(), Scaling(), fitted).beats_guessing

@@ -126,14 +126,15 @@ def compare_points(
     measures: Sequence[Mapping[str, object]], points: Sequence[Mapping[str, object]], given_scaled: bool
 ) -> ComparedPoints:
     """Each measure has a mean, an sd and the query's value. A point has a value for each, keyed by its place."""
-    needed = ["sd", "value", *["mean"] * given_scaled]
+    needed = ["sd", "value", "mean"] if given_scaled else ["sd", "value"]
     table = _typed(measures, ["mean", "sd", "value"], needed, "measure").fillna({"mean": 0.0})
     places = [
         str(place)
         for place, row in enumerate(measures)
         if any(row.get(key) is not None for key in ("mean", "sd", "value"))
     ]
-    given, ruler = _typed(points, places, places, "point").set_axis(table.index, axis="columns"), _standard_ruler(table)
+    given = _typed(points, places, places, "point").set_axis(table.index, axis="columns")
+    ruler = _standard_ruler(table)
     converted = pd.DataFrame(
         (ruler.invert if given_scaled else ruler.apply)(given.to_numpy()), given.index, given.columns
     )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from samescale.arrays import Floats
 from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, capitalised, number, scaled_number
-from samescale.display.section import Grid, Section, SideBySide, Text
+from samescale.display.section import Block, Grid, Section, SideBySide, Text
 from samescale.display.wording import conventions
 from samescale.notes import Note, counted, listed
 from samescale.questions.calculator.analysis import ComparedPoints, RestatedCoefficients, StoredParameters
@@ -17,6 +18,7 @@ from samescale.reading.typed import NumberList
 from samescale.scaling.ruler import ColumnRuler
 
 _MOST_LISTED = 100
+_PARAMETER_NAMES = ("Minimum", "maximum", "mean", "SD", "median", "IQR")
 
 
 def _exact(value: float) -> str:
@@ -43,61 +45,56 @@ def one_value(
     pasted: NumberList | None,
     ddof: int,
 ) -> Section:
-    forward, backward, landed, caveats = [], [], [], []
-    for ruler in rulers.values():
-        label, method = ruler.treatment.label, ruler.treatment.method
-        centre, spread = _term(ruler.centre), _exact(ruler.spread)
-        if not ruler.spread:
-            caveats.append(
-                Note(
-                    "zero-spread",
-                    f"The {method.spread.name} is 0, so {label} scaling is not defined.",
-                    severity="warning",
-                )
-            )
-            continue
-        shown = f"({_exact(stored.maximum)} − {centre})" if method.stretches else spread
-        working = f"({_exact(value)} − {centre}) ÷ {shown} = {_exact(value - ruler.centre)} ÷ {spread}"
-        forward.append(
-            (
-                capitalised(label),
-                f"(x − {method.centre.name}) ÷ {method.spread.name}",
-                working,
-                scaled_number(ruler.at(value)),
-            )
-        )
-        original = float(ruler.invert(np.array([back]))[0])
-        working = f"{_exact(ruler.centre)} + {_term(back)} × {spread}"
-        backward.append(
-            (capitalised(label), f"{method.centre.name} + scaled × {method.spread.name}", working, _exact(original))
-        )
-        landed.append(f"{scaled_number(ruler.at(value))} ({label})")
+    """Scale `value` and convert `back`, under each scaler whose spread is not 0."""
+    defined = [ruler for ruler in rulers.values() if ruler.spread]
+    caveats = [_zero_spread_note(ruler) for ruler in rulers.values() if not ruler.spread]
     if not stored.minimum <= value <= stored.maximum:
-        caveats.append(
-            Note("outside", "The value lies outside the stored range, so min-max leaves 0 to 1. That is not an error.")
-        )
-    header = ("Scaler", "Formula", "With your numbers", "Result")
-    blocks: list[Text | Grid] = [
-        Grid(f"Scaling {_exact(value)}", header, forward, 3),
-        Grid(f"Converting {_exact(back)} back", header, backward, 3),
-    ]
+        message = "The value lies outside the stored range, so min-max leaves 0 to 1. That is not an error."
+        caveats.append(Note("outside", message))
+    blocks: list[Block] = []
     if pasted is not None:
-        parameters = ", ".join(
-            f"{name.upper() if len(name) < 4 else name} {_exact(v)}" for name, v in vars(stored).items()
-        )
-        count = len(pasted.values)
-        taken = "; ".join(map(_exact, pasted.values[:_MOST_LISTED])) + ("; …" if count > _MOST_LISTED else "")
-        blocks[:0] = (
-            Text(f"{counted(count, 'number')} taken: {taken}."),
-            Text(f"{capitalised(parameters)}. {conventions(ddof)}"),
-        )
+        blocks += _numbers_taken(pasted, stored, ddof)
         caveats += pasted.notes
-    headline = f"{_exact(value)} scales to {listed(landed)}." if landed else "With no spread, nothing can be scaled."
+    header = ("Scaler", "Formula", "With your numbers", "Result")
+    blocks.append(Grid(f"Scaling {_exact(value)}", header, [_scaling(ruler, stored, value) for ruler in defined], 3))
+    blocks.append(Grid(f"Converting {_exact(back)} back", header, [_converting(ruler, back) for ruler in defined], 3))
+    results = listed(f"{scaled_number(ruler.at(value))} ({ruler.treatment.label})" for ruler in defined)
+    headline = f"{_exact(value)} scales to {results}." if defined else "With no spread, nothing can be scaled."
     return Section(headline, blocks, caveats=caveats)
 
 
+def _zero_spread_note(ruler: ColumnRuler) -> Note:
+    message = f"The {ruler.spread_name} is 0, so {ruler.treatment.label} scaling is not defined."
+    return Note("zero-spread", message, severity="warning")
+
+
+def _numbers_taken(pasted: NumberList, stored: StoredParameters, ddof: int) -> list[Text]:
+    count = len(pasted.values)
+    taken = "; ".join(map(_exact, pasted.values[:_MOST_LISTED])) + ("; …" if count > _MOST_LISTED else "")
+    named = ", ".join(f"{name} {_exact(value)}" for name, value in zip(_PARAMETER_NAMES, astuple(stored), strict=True))
+    return [Text(f"{counted(count, 'number')} taken: {taken}."), Text(f"{named}. {conventions(ddof)}")]
+
+
+def _scaling(ruler: ColumnRuler, stored: StoredParameters, value: float) -> tuple[str, ...]:
+    method = ruler.treatment.method
+    centre, spread = _term(ruler.centre), _exact(ruler.spread)
+    shown = f"({_exact(stored.maximum)} − {centre})" if method.stretches else spread
+    working = f"({_exact(value)} − {centre}) ÷ {shown} = {_exact(value - ruler.centre)} ÷ {spread}"
+    formula = f"(x − {method.centre.name}) ÷ {method.spread.name}"
+    return capitalised(ruler.treatment.label), formula, working, scaled_number(ruler.at(value))
+
+
+def _converting(ruler: ColumnRuler, scaled: float) -> tuple[str, ...]:
+    method = ruler.treatment.method
+    working = f"{_exact(ruler.centre)} + {_term(scaled)} × {_exact(ruler.spread)}"
+    formula = f"{method.centre.name} + scaled × {method.spread.name}"
+    return capitalised(ruler.treatment.label), formula, working, _exact(float(ruler.invert(np.array([scaled]))[0]))
+
+
 def published(result: RestatedCoefficients) -> Section:
-    table, times = result.table, f" × {_exact(result.target_sd)}" if result.target_sd else ""
+    """Each standardised coefficient per unit: coefficient × the target's SD ÷ the predictor's SD."""
+    table = result.table
+    times = f" × {_exact(result.target_sd)}" if result.target_sd else ""
     leaders = [list(table.index[table[f"{name}_rank"] == 1]) for name in ("coefficient", "per_unit")]
     standardised, in_units = (listed(names) for names in leaders)
     if len(table) == 1:
@@ -148,18 +145,22 @@ def published(result: RestatedCoefficients) -> Section:
 
 
 def distances(result: ComparedPoints) -> Section:
+    """From the typed point to each other one, raw and scaled, with the squares written out."""
     raw, scaled = (listed(result.nearest(side)) for side in ("raw", "scaled"))
     if raw == scaled:
         headline = f"Nearest, both raw and scaled: {raw}."
     else:
         headline = f"Scaling changes the nearest from {raw} to {scaled}."
-    measures, query = result.measures, result.measures["value"].to_numpy()
+    measures = result.measures
+    query = result.measures["value"].to_numpy()
     steps = "; ".join(
         f"({_exact(v)} − {_term(m)}) ÷ {_exact(sd)}" for m, sd, v in measures[["mean", "sd", "value"]].to_numpy()
     )
-    conversions, workings = [("Your point", _point(query), _point(result.scaled_query), steps)], []
+    conversions = [("Your point", _point(query), _point(result.scaled_query), steps)]
+    workings = []
     for name in result.original.index:
-        original, standard = result.original.loc[name].to_numpy(), result.scaled.loc[name].to_numpy()
+        original = result.original.loc[name].to_numpy()
+        standard = result.scaled.loc[name].to_numpy()
         pairs = zip(original, standard, measures["mean"], measures["sd"], strict=True)
         steps = "; ".join(
             f"{_exact(m)} + {_term(z)} × {_exact(sd)}"

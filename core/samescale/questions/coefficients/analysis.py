@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats, Positions
-from samescale.notes import InputError, Note, quoted, require_choice
+from samescale.notes import InputError, Note, quoted
 from samescale.numerics import regression
 from samescale.numerics.collinearity import inflation_factors
 from samescale.numerics.equations import Fit, per_scaled_unit, per_unit
@@ -16,11 +17,11 @@ from samescale.numerics.qr import Factored
 from samescale.numerics.scores import Metric, score
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import default_positive
 from samescale.preparing.design import Design, Term, build_design
 from samescale.preparing.plan import Split
 from samescale.preparing.sampling import stratified_rows
-from samescale.questions.coefficients.forms import FORMS, Form, models_for
+from samescale.questions.coefficients.forms import FORMS, Form
+from samescale.questions.coefficients.model import MOST_TUNING_ROWS, Model, fit_penalised, outcome_of
 from samescale.questions.coefficients.rare_levels import Pooling, pool_rare_levels
 from samescale.questions.coefficients.terms import (
     overlap_notes,
@@ -36,22 +37,6 @@ from samescale.scaling.treatment import Scaling
 
 # The two equations agree when no prediction differs by more than this share of the predictions' size.
 AGREEMENT = 1e-6
-MOST_TUNING_ROWS = 5_000
-
-
-@dataclass(frozen=True)
-class Model:
-    """`penalty` is scikit-learn's alpha, or 1/C for classes. `positive` is the class whose odds are modelled."""
-
-    name: str = "ols"
-    penalty: float | None = None
-    target_scaler: str = "none"
-    positive: str | None = None
-
-    @property
-    def form(self) -> Form:
-        require_choice(self.name, FORMS, "model")
-        return FORMS[self.name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,56 +83,97 @@ class FittedEquation(Coefficients):
         return self.positive is not None
 
 
-def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
-    target, positive = outcome_of(dataset, model)
-    target_ruler = fit_column(target.name, target.summary, _for_target(scaling, model, target).treatment(target.name))
-    asked = [dataset.treatment(column, scaling).method for column in dataset.features]
-    if unsuited := [m for m in asked if m.row_wise] or [m for m in [target_ruler.treatment.method] if not m.linear]:
+@dataclass(frozen=True, eq=False)
+class _Terms:
+    """The design with a ruler for each term. `shaped` has their values after any log, and before the linear step."""
+
+    design: Design
+    ruler: Ruler
+    shaped: list[Summary]
+
+    @classmethod
+    def of(cls, design: Design) -> Self:
+        pairs = zip(design.terms, design.columns, strict=True)
+        rulers = tuple(fit_column(term.name, column.recorded.summary, term.treatment) for term, column in pairs)
+        return cls(design, Ruler(rulers), list(map(_reshaped, design.columns, rulers)))
+
+    def only(self, kept: Positions) -> Self:
+        rulers = tuple(self.ruler.columns[place] for place in kept)
+        return type(self)(self.design.only(kept), Ruler(rulers), [self.shaped[place] for place in kept])
+
+    def scaled(self) -> Iterator[Floats]:
+        """One column at a time, to save memory."""
+        return (own.place(column.values) for own, column in zip(self.ruler.columns, self.shaped, strict=True))
+
+
+def _target_ruler(dataset: Dataset, target: Column, model: Model, scaling: Scaling) -> ColumnRuler:
+    """It refuses a scaler, for the target or a feature, that would leave no equation to restate."""
+    ruler = fit_column(target.name, target.summary, _for_target(scaling, model, target).treatment(target.name))
+    methods = (dataset.treatment(column, scaling).method for column in dataset.features)
+    unsuited = [method for method in methods if method.row_wise]
+    if not ruler.treatment.method.linear:
+        unsuited.append(ruler.treatment.method)
+    if unsuited:
         message = f"An equation cannot be restated in original units after {quoted(unsuited[0].label)}."
         raise InputError.of("wrong-scaler", message, "Use a linear scaler, with or without a log.")
+    return ruler
+
+
+def _fit_without_penalty(terms: _Terms, outcome: Summary, classes: bool) -> tuple[_Terms, Fit, Floats, list[Note]]:
+    """The terms that can be told apart, their fit in original units, and each one's VIF."""
+    count = len(terms.shaped)
+    require_spare_rows(outcome.count, count)
+    factored = Factored.of([*terms.shaped, outcome])
+    kept, merged = separable_terms(terms.design, factored.only(range(count)))
+    terms = terms.only(kept)
+    factored = factored.only([*kept, count])
+    factors = inflation_factors(factored.only(range(len(kept))))
+    fit = regression.logistic(terms.shaped, outcome.values) if classes else regression.least_squares(factored)
+    return terms, fit, factors, [*merged, *overlap_notes(terms.design, factors)]
+
+
+def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
+    """Without a penalty the scaler cannot matter, so the fit is made in original units and restated as scaled.
+
+    A penalised fit is made on the scaled columns and restated the other way. It also stands in for a logistic fit
+    that has no finite answer. Either way, both equations must then predict alike.
+    """
+    target, positive = outcome_of(dataset, model)
     classes = positive is not None
+    target_ruler = _target_ruler(dataset, target, model, scaling)
+    outcome = _reshaped(target, target_ruler)
     # Without a penalty, a rare level whose rows are all of one class has no finite coefficient.
     pooling = pool_rare_levels(dataset.filled, target.values) if classes and not model.form.penalised else Pooling({})
     design = varying_terms(build_design(pooling.apply(dataset.filled), replace(scaling, weights={}), "reference"))
-    rulers = [
-        fit_column(term.name, column.recorded.summary, term.treatment)
-        for term, column in zip(design.terms, design.columns, strict=True)
-    ]
-    *shaped, outcome = map(_reshaped, (*design.columns, target), (*rulers, target_ruler))
-    notes = [*dataset.notes, *pooling.notes, *design.notes, *Ruler((*rulers, target_ruler)).notes]
-    factors, original = np.full(len(design.terms), np.nan), None
+    terms = _Terms.of(design)
+    notes = [*dataset.notes, *pooling.notes, *design.notes, *terms.ruler.notes, *target_ruler.notes]
+
+    original = None
+    factors = np.full(len(design.terms), np.nan)
     if not model.form.penalised:
-        require_spare_rows(len(dataset), len(shaped))
-        factored = Factored.of([*shaped, outcome])
-        kept, merged = separable_terms(design, factored.only(range(len(shaped))))
-        design, factored = design.only(kept), factored.only([*kept, len(shaped)])
-        rulers, shaped = [rulers[j] for j in kept], [shaped[j] for j in kept]
-        factors = inflation_factors(factored.only(range(len(shaped))))
-        notes += (*merged, *overlap_notes(design, factors))
-        original = regression.logistic(shaped, outcome.values) if classes else regression.least_squares(factored)
-    ruler, separating = Ruler(tuple(rulers)), separating_terms(design, outcome.values) if classes else ()
-    if original and classes and regression.separated(shaped, outcome.values, original):
-        model, original = replace(model, name="ridge", penalty=None), None
+        terms, original, factors, overlaps = _fit_without_penalty(terms, outcome, classes)
+        notes += overlaps
+    separating = separating_terms(terms.design, outcome.values) if classes else ()
+    if original and classes and regression.separated(terms.shaped, outcome.values, original):
+        model = replace(model, name="ridge", penalty=None)
+        original = None
         notes.append(_separation_note(target.name, separating))
-
-    def scaled_columns() -> Iterator[Floats]:
-        return (own.place(column.values) for own, column in zip(rulers, shaped, strict=True))
-
     if original:
-        fit = per_scaled_unit(original, ruler, target_ruler)
+        fit = per_scaled_unit(original, terms.ruler, target_ruler)
     else:
-        scaled = np.fromiter(scaled_columns(), (float, len(dataset)), len(rulers)).T
+        scaled = np.fromiter(terms.scaled(), (float, len(dataset)), len(terms.shaped)).T
         tuning = stratified_rows(replace(dataset, target=target), Split(), dataset.shuffled, MOST_TUNING_ROWS)
         fit = fit_penalised(scaled, target_ruler.place(outcome.values), tuning, model, classes, dataset.plan.seed)
-        original = per_unit(fit, ruler, target_ruler)
-    predicted = (fit.predict(scaled_columns()) - target_ruler.offset) / target_ruler.slope + target_ruler.centre
+        original = per_unit(fit, terms.ruler, target_ruler)
+
+    predicted = (fit.predict(terms.scaled()) - target_ruler.offset) / target_ruler.slope + target_ruler.centre
     metric: Metric = "AUC" if classes else "R²"
     fit_score = float(score(metric, [outcome.values], [predicted], outcome.sd(0) ** 2)[0])
-    differences = original.predict(column.values for column in shaped) - predicted
+    differences = original.predict(column.values for column in terms.shaped) - predicted
     disagreement = float(np.abs(differences).max() / (np.abs(predicted).max() or 1))
     notes += _fit_notes(fit, target.name, metric, fit_score, disagreement)
     return FittedEquation(
-        table=_table(design, ruler, fit, original, factors, classes),
+        table=_table(terms.design, terms.ruler, fit, original, factors, classes),
         intercept=original.intercept,
         scaled_intercept=fit.intercept,
         model=model.name,
@@ -157,8 +183,8 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
         disagreement=disagreement,
         rows=len(dataset),
         notes=tuple(dict.fromkeys(notes)),
-        terms=design.terms,
-        ruler=ruler,
+        terms=terms.design.terms,
+        ruler=terms.ruler,
         target_ruler=target_ruler,
         positive=positive,
         separating=separating,
@@ -172,34 +198,12 @@ def _reshaped(column: Column, ruler: ColumnRuler) -> Summary:
     return column.summary if ruler.treatment.linear else Summary(ruler.reshape(column.values))
 
 
-def outcome_of(dataset: Dataset, model: Model) -> tuple[Column, str | None]:
-    """The target as numbers. Classes become one class against the rest."""
-    target = dataset.require_target()
-    if not model.form.suits(target):
-        kind = "holds classes" if target.levels else "is a quantity"
-        message = f"The target {quoted(target.name)} {kind}, which the model {quoted(model.name)} does not suit."
-        raise InputError.of("wrong-model", message, f"Use {quoted(models_for(target)[0])}.", target.name)
-    if model.penalty is not None and not 0 < model.penalty < math.inf:
-        raise InputError.of("bad-penalty", f"The penalty is {model.penalty:g}.", "Use a number above 0.")
-    if not target.levels:
-        return target, None
-    positive = default_positive(target) if model.positive is None else model.positive
-    require_choice(positive, target.levels, "class of the target")
-    others = [level for level in target.levels if level != positive]
-    values = (target.values == target.levels.index(positive)).astype(float)
-    return Column(target.name, "flag", values, (others[0] if len(others) == 1 else "the rest", positive)), positive
-
-
 def _for_target(scaling: Scaling, model: Model, target: Column) -> Scaling:
     return replace(scaling, scaler="none" if target.levels else model.target_scaler, weights={})
 
 
-def fit_penalised(scaled: Floats, outcome: Floats, tuning: Positions, model: Model, classes: bool, seed: int) -> Fit:
-    lasso = model.form.sparse
-    return regression.penalised(scaled, outcome, tuning, lasso=lasso, classes=classes, penalty=model.penalty, seed=seed)
-
-
 def _table(design: Design, ruler: Ruler, fit: Fit, original: Fit, factors: Floats, classes: bool) -> pd.DataFrame:
+    """A logged term has no slope per unit. Its effect per doubling is its slope × ln 2."""
     unknown = np.full(len(design.terms), np.nan)
     linear = np.array([column.treatment.linear for column in ruler.columns])
     logged = np.array([c.treatment.method.linear and bool(c.treatment.log) for c in ruler.columns])
@@ -238,6 +242,7 @@ def _separation_note(target: str, terms: tuple[str, ...]) -> Note:
 
 
 def _fit_notes(fit: Fit, target: str, metric: Metric, fit_score: float, disagreement: float) -> list[Note]:
+    """Warnings that the fit failed, is too good to be true, or lost digits in being restated."""
     notes = []
     if not fit.converged:
         message = "The fit did not converge, so its coefficients are not reliable."

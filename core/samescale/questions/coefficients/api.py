@@ -9,7 +9,8 @@ from samescale.preparing.columns import as_numbers
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.plan import Missing, with_text_names
 from samescale.preparing.prepare import prepare
-from samescale.questions.coefficients.analysis import Coefficients, Model, explain
+from samescale.questions.coefficients.analysis import Coefficients, explain
+from samescale.questions.coefficients.model import Model
 from samescale.reading.table import Role
 from samescale.results import narrowed
 from samescale.scaling.summary import Summary

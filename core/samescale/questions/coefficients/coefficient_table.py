@@ -17,9 +17,11 @@ def slope_text(value: float) -> str:
 
 
 def coefficient_grid(result: FittedEquation, order: Sequence[int]) -> Grid:
+    """A tiny slope is restated per 1,000 or per million, and its interval and odds ratio with it."""
     rows = []
     for position in order:
-        term, row = result.terms[position], result.table.iloc[position]
+        term = result.terms[position]
+        row = result.table.iloc[position]
         multiple, per = per_round_amount(row["per_unit"])
         slope = number(row["per_unit"] * multiple) + per
         if not math.isnan(row["per_doubling"]):
@@ -31,14 +33,17 @@ def coefficient_grid(result: FittedEquation, order: Sequence[int]) -> Grid:
         )
         name = term.name if term.level is None else f"{term.column}: {term.level}, against {term.reference}"
         cells = [name, number(row["scaled"]), number(row["scaled_rank"]), slope, number(row["per_unit_rank"])]
-        cells += [] if result.form.penalised else [span]
-        if "odds_ratio" in row:
+        if not result.form.penalised:
+            cells.append(span)
+        if result.classes:
             ratio = row["odds_ratio"] if multiple == 1 else math.exp(row["per_unit"] * multiple)
             cells.append(number(ratio, beside=abs(ratio - 1) * 10) + per)
         rows.append(cells)
     header = ["Term", "Scaled", "Rank, scaled", "Per unit", "Rank, per unit"]
-    header += [] if result.form.penalised else ["95% interval, per unit"]
-    header += ["Odds ratio per unit"] if "odds_ratio" in result.table else []
+    if not result.form.penalised:
+        header.append("95% interval, per unit")
+    if result.classes:
+        header.append("Odds ratio per unit")
     title = "Coefficients" + (", as log-odds" if result.classes else "")
     title += f": the first {len(order)}" if len(order) < len(result.table) else ""
     return Grid(title, header, rows, data=_download(result), name="coefficients")
@@ -46,7 +51,8 @@ def coefficient_grid(result: FittedEquation, order: Sequence[int]) -> Grid:
 
 def _download(result: FittedEquation) -> pd.DataFrame:
     """Each error and bound is named for its kind. A penalised fit has none, so it gets no such columns."""
-    table, fit = result.table.copy(), result.original
+    table = result.table.copy()
+    fit = result.original
     if fit.margins is None:
         table = table.drop(columns=["std_error", "low", "high"])
     else:

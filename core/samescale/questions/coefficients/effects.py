@@ -68,7 +68,9 @@ def step_notes(dataset: Dataset, focus: Focus) -> list[Note]:
 
 
 def effects(dataset: Dataset, result: FittedEquation, focus: Focus) -> list[Effect]:
-    found, fit = [], result.original
+    """For each term, slope × step. The step is a level against its reference, a doubling, or a round amount."""
+    found = []
+    fit = result.original
     for position, (term, ruler) in enumerate(zip(result.terms, result.ruler.columns, strict=True)):
         log = ruler.treatment.log
         if not ruler.treatment.method.linear or term.name in result.separating:
@@ -79,14 +81,14 @@ def effects(dataset: Dataset, result: FittedEquation, focus: Focus) -> list[Effe
             )
             continue
         if term.level is not None:
-            step, phrase = (
-                1.0,
-                f"{term.column} being {level_name(term.level)} rather than {level_name(term.reference or '')}",
-            )
+            step = 1.0
+            phrase = f"{term.column} being {level_name(term.level)} rather than {level_name(term.reference or '')}"
         elif log:
-            step, phrase = math.log(2), f"Doubling {'1 + ' if log.floor else ''}{term.column}"
+            step = math.log(2)
+            phrase = f"Doubling {'1 + ' if log.floor else ''}{term.column}"
         else:
-            step, unit = usual_step(dataset.feature(term.column).summary), dataset.unit(term.column)
+            step = usual_step(dataset.feature(term.column).summary)
+            unit = dataset.unit(term.column)
             if term.column == focus.column and focus.step and not step_notes(dataset, focus):
                 # As it will be printed, so that the effect is that of the step in the sentence.
                 step = round(focus.step) if 100 <= focus.step < 1e6 else rounded(focus.step)
@@ -108,7 +110,9 @@ def _too_large_for_a_percentage(effect: Effect) -> bool:
 
 
 def outcome_name(dataset: Dataset, result: FittedEquation) -> str:
-    target, log = dataset.require_target().name, result.target_ruler.treatment.log
+    """What an effect is a change in: the target, or the odds of a class."""
+    target = dataset.require_target().name
+    log = result.target_ruler.treatment.log
     if result.classes:
         return f"odds of {target} being {level_name(str(result.positive))}"
     return f"1 + {target}" if log and log.floor else target
@@ -168,6 +172,7 @@ def interval(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
 
 
 def sentence(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
+    """It says "goes with", and gives no size where the interval holds 0."""
     outcome = outcome_name(dataset, result)
     held = ", other columns held constant" if len({term.column for term in result.terms}) > 1 else ""
     if effect.no_effect_because:
@@ -180,6 +185,7 @@ def sentence(dataset: Dataset, result: FittedEquation, effect: Effect) -> str:
 
 
 def left_side(dataset: Dataset, result: FittedEquation) -> str:
+    """What the equation predicts: the target, its log, or log-odds."""
     outcome = outcome_name(dataset, result)
     if result.classes:
         return f"log-{outcome}"

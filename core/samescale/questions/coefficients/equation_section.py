@@ -15,6 +15,7 @@ _EQUATION_DIGITS = 7
 
 
 def _equation(left: str, intercept: float, slopes: Sequence[float], names: Sequence[str]) -> str:
+    """A line for each term, with enough digits to predict from."""
     terms = [
         f"    {'+' if slope >= 0 else '−'} {number(abs(slope), _EQUATION_DIGITS)} × {name}"
         for slope, name in zip(slopes, names, strict=True)
@@ -30,8 +31,10 @@ def _equation(left: str, intercept: float, slopes: Sequence[float], names: Seque
 
 def equation(dataset: Dataset, result: FittedEquation, checked: HeldOut | Note) -> Section:
     """`checked` is the held-out score, or the reason that there is none."""
-    metric, left = result.metric, effects.left_side(dataset, result)
-    original, scaled = [], []
+    metric = result.metric
+    left = effects.left_side(dataset, result)
+    original = []
+    scaled = []
     for term, ruler in zip(result.terms, result.ruler.columns, strict=True):
         name = term.column if term.level is None else f"[{term.column} is {term.level}]"
         original.append(wording.reshaped(ruler, name))
@@ -47,7 +50,8 @@ def equation(dataset: Dataset, result: FittedEquation, checked: HeldOut | Note) 
         if not checked.beats_guessing:
             headline += " That is not detectably better."
         figures += [Figure(f"{metric} on held-out rows", unseen), wording.guess_figure(checked.guess, checked.scoring)]
-        caveats, method = list(checked.scoring.notes), wording.scoring_method(checked.scoring, paired=False)
+        caveats = list(checked.scoring.notes)
+        method = wording.scoring_method(checked.scoring, paired=False)
         method.append(
             "Filling, scaling and any penalty that you did not set are fitted on each split's training rows alone."
         )
@@ -55,7 +59,8 @@ def equation(dataset: Dataset, result: FittedEquation, checked: HeldOut | Note) 
         headline = (
             f"The equation scores an {metric} of {fitted} on its own rows, which flatters it; it has no held-out score."
         )
-        caveats, method = [checked], []
+        caveats = [checked]
+        method = []
     if result.target_ruler.treatment.log:
         headline += f" That is for {left}, so it cannot be compared with a score for the unlogged target."
     if result.penalty is not None:

@@ -27,6 +27,7 @@ _LARGEST_DRAWN_RATIO = 6
 
 
 def _in_real_units(study: Study) -> Brief:
+    """It gives the verdict "no" only where the scaler provably cannot matter: a linear one, and no penalty."""
     view = CoefficientsView(study)
     dataset = view.dataset
     result = view.result()
@@ -71,7 +72,9 @@ def _figures(view: CoefficientsView) -> list[Figure]:
 
 
 def _effects(dataset: Dataset, result: FittedEquation, shown: list[effects.Effect], terms: int) -> Exhibit:
-    outcome, ratio = effects.outcome_name(dataset, result), effects.is_ratio(result)
+    """Bars, or a table where one ratio would dwarf the others."""
+    outcome = effects.outcome_name(dataset, result)
+    ratio = effects.is_ratio(result)
     title = f"What goes with a difference in {effects.the_outcome(dataset, result)}"
     title += f": {len(shown)} of the {terms:,} terms" if len(shown) < terms else ""
     sizes = [effects.size_in_words(dataset, result, effect) for effect in shown]

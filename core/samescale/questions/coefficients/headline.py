@@ -58,6 +58,7 @@ def _standing_out(result: FittedEquation, candidates: list[Effect]) -> list[Effe
 
 
 def headline_text(dataset: Dataset, result: FittedEquation, headline: Headline, checked: HeldOut | Note) -> str:
+    """A figure, or the reason that none is given."""
     outcome = effects.the_outcome(dataset, result)
     if not headline.with_a_size:
         return headline.candidates[0].no_effect_because

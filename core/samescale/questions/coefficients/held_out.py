@@ -11,7 +11,8 @@ from samescale.numerics.qr import UnitColumns
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
 from samescale.preparing.scoring import Scoring, make_scoring
-from samescale.questions.coefficients.analysis import MOST_TUNING_ROWS, FittedEquation, Model, fit_penalised, outcome_of
+from samescale.questions.coefficients.analysis import FittedEquation
+from samescale.questions.coefficients.model import MOST_TUNING_ROWS, Model, fit_penalised, outcome_of
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Scaling
@@ -30,7 +31,8 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: FittedEqu
     target, _ = outcome_of(dataset, model)
     if fitted.model != model.name:
         model = replace(model, name=fitted.model, penalty=None)
-    classes, shaped = bool(target.levels), replace(target, values=fitted.target_ruler.reshape(target.values))
+    classes = bool(target.levels)
+    shaped = replace(target, values=fitted.target_ruler.reshape(target.values))
     tuned = model.form.penalised and model.penalty is None
     scoring = make_scoring(replace(dataset, target=shaped), repeats=5 if tuned else 10, metric=fitted.metric)
     design = build_design(fitted.pooling.apply(dataset), replace(scaling, weights={}), "reference", scoring.rows)
@@ -55,6 +57,7 @@ def held_out(dataset: Dataset, model: Model, scaling: Scaling, fitted: FittedEqu
 
 
 def held_out_or_reason(dataset: Dataset, model: Model, scaling: Scaling, fitted: FittedEquation) -> HeldOut | Note:
+    """A table too small to hold rows out still has an equation to show."""
     try:
         return held_out(dataset, model, scaling, fitted)
     except InputError as error:

@@ -23,6 +23,7 @@ class Pooling:
     notes: tuple[Note, ...] = ()
 
     def apply(self, dataset: Dataset) -> Dataset:
+        """A column that is left with one level is dropped."""
         if not self.counted_as:
             return dataset
         features = [
@@ -33,7 +34,8 @@ class Pooling:
 
 def pool_rare_levels(dataset: Dataset, outcome: Floats) -> Pooling:
     """Only in a column that has such a level. `outcome` is 0 or 1, and `dataset` has no gaps."""
-    counted_as, notes = {}, []
+    counted_as = {}
+    notes = []
     for column in dataset.features:
         if not column.levels:
             continue

@@ -9,10 +9,11 @@ from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.notes import Note, listed, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.questions.coefficients import effects
-from samescale.questions.coefficients.analysis import FittedEquation, Model
+from samescale.questions.coefficients.analysis import FittedEquation
 from samescale.questions.coefficients.coefficient_table import coefficient_grid, slope_text
 from samescale.questions.coefficients.headline import choose_headline, headline_text, term_order
 from samescale.questions.coefficients.held_out import HeldOut
+from samescale.questions.coefficients.model import Model
 from samescale.questions.coefficients.terms import HIGH_VIF
 from samescale.scaling.treatment import Scaling
 
@@ -27,16 +28,12 @@ def in_real_units(
     checked: HeldOut | Note,
     focus: effects.Focus,
 ) -> Section:
+    """The coefficients scaled and per unit, and each as a sentence."""
     found = effects.effects(dataset, result, focus)
     order = term_order(result, focus)
     headline = choose_headline(dataset, result, focus)
     drawn = order[:_MOST_BARS]
     more = f" The charts show {len(drawn)} of {len(order):,} terms." if len(drawn) < len(order) else ""
-    sentences = [
-        (effects.sentence(dataset, result, found[j]), effects.interval(dataset, result, found[j]))
-        for j in order[: effects.MOST_TERMS]
-    ]
-    columns = 1 if result.form.penalised else 2
     return Section(
         headline_text(dataset, result, headline, checked),
         [
@@ -44,12 +41,7 @@ def in_real_units(
             Text(_rankings(result) + more, name="rankings"),
         ],
         [
-            Grid(
-                "What each term says",
-                ("In words", "95% interval")[:columns],
-                [s[:columns] for s in sentences],
-                name="sentences",
-            ),
+            _sentences(dataset, result, [found[j] for j in order[: effects.MOST_TERMS]]),
             coefficient_grid(result, order[: effects.MOST_TERMS]),
         ],
         [
@@ -63,10 +55,12 @@ def in_real_units(
 
 
 def _rankings(result: FittedEquation) -> str:
+    """Whether the largest coefficient belongs to the same quantity scaled as per unit."""
     table = result.table[result.table["per_unit_rank"].notna() & (result.table["scaled"] != 0)]
     if len(table) < 2:
         return "Two rankings take at least two quantities with a coefficient per unit."
-    scaled, per_unit = table["scaled_rank"].idxmin(), table["per_unit_rank"].idxmin()
+    scaled = table["scaled_rank"].idxmin()
+    per_unit = table["per_unit_rank"].idxmin()
     if len(table) < (result.table["scaled_rank"].notna() & (result.table["scaled"] != 0)).sum():
         return (
             f"Among the quantities with a coefficient per unit, {per_unit} has the largest, and {scaled} once scaled."
@@ -80,7 +74,8 @@ def _rankings(result: FittedEquation) -> str:
 
 
 def _bars(dataset: Dataset, result: FittedEquation, drawn: list[int], scaling: Scaling) -> list[Chart]:
-    table, margin = result.table, result.scaled.margins
+    table = result.table
+    margin = result.scaled.margins
     half = np.full(len(table), np.nan) if margin is None else margin
     scaled = pd.DataFrame({"value": table["scaled"], "low": table["scaled"] - half, "high": table["scaled"] + half})
     per_unit = table[["per_unit", "low", "high"]].rename(columns={"per_unit": "value"})
@@ -129,7 +124,8 @@ def _caveats(result: FittedEquation) -> list[Note]:
 
 
 def _method(dataset: Dataset, result: FittedEquation, scaling: Scaling, model: Model) -> list[str]:
-    classes, columns = result.classes, list(dict.fromkeys(t.column for t in result.terms))
+    classes = result.classes
+    columns = list(dict.fromkeys(t.column for t in result.terms))
     lines = [
         f"The model is {result.form.named_for(classes=classes)} regression on all {result.rows:,} usable rows. "
         f"Each coefficient holds the other features constant, out of {listed(columns, 40)}.",
@@ -148,3 +144,11 @@ def _method(dataset: Dataset, result: FittedEquation, scaling: Scaling, model: M
             "Intervals use HC3 standard errors, which allow uneven scatter. They assume that rows are independent."
         )
     return [*lines, wording.scaling_method(dataset, scaling)]
+
+
+def _sentences(dataset: Dataset, result: FittedEquation, shown: list[effects.Effect]) -> Grid:
+    """A penalised fit has no intervals to put beside them."""
+    columns = {"In words": [effects.sentence(dataset, result, effect) for effect in shown]}
+    if not result.form.penalised:
+        columns["95% interval"] = [effects.interval(dataset, result, effect) for effect in shown]
+    return Grid("What each term says", list(columns), list(zip(*columns.values(), strict=True)), name="sentences")

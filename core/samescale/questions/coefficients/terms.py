@@ -14,6 +14,7 @@ HIGH_VIF = 10
 
 
 def varying_terms(design: Design) -> Design:
+    """Without the constant ones, which the intercept already stands for."""
     constant = np.array([column.summary.constant for column in design.columns], dtype=bool)
     if constant.all():
         message = "No feature varies in the rows in use, so none can go with a change in the target."
@@ -26,6 +27,7 @@ def varying_terms(design: Design) -> Design:
 
 
 def require_spare_rows(rows: int, count: int) -> None:
+    """The terms and the intercept take a row each, and an error needs one more."""
     if rows < count + 2:
         raise InputError.of(
             "too-wide",
@@ -37,7 +39,8 @@ def require_spare_rows(rows: int, count: int) -> None:
 
 def separable_terms(design: Design, factored: Factored) -> tuple[Positions, tuple[Note, ...]]:
     """The terms that an unpenalised fit can use. It refuses rather than give arbitrary slopes."""
-    merged, notes = [], []
+    merged = []
+    notes = []
     for dependency in dependencies(factored):
         members = [design.terms[j] for j in (*dependency.others, dependency.column)]
         if len(members) > 2 or any(t.level is None for t in members) or not any(t.of_category for t in members):

@@ -6,10 +6,11 @@ from samescale.display.numbers import rounded
 from samescale.display.section import Section
 from samescale.notes import InputError, Note
 from samescale.questions.coefficients import analysis, sections
-from samescale.questions.coefficients.analysis import FittedEquation, Model
+from samescale.questions.coefficients.analysis import FittedEquation
 from samescale.questions.coefficients.effects import Focus, usual_step
 from samescale.questions.coefficients.equation_section import equation
 from samescale.questions.coefficients.held_out import HeldOut, held_out_or_reason
+from samescale.questions.coefficients.model import Model
 from samescale.questions.coefficients.settings import (
     ASKED_ABOUT,
     LOGGED_FEATURES,
@@ -69,6 +70,7 @@ class CoefficientsView:
         return self.tuned
 
     def model_in_use(self) -> str:
+        """Ridge stands in where plain logistic regression has no finite answer."""
         try:
             return self.result().model
         except InputError:  # the page says why, once it has drawn the controls that could mend it

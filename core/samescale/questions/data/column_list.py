@@ -24,7 +24,8 @@ def column_overview(profile: Profile, units: Mapping[str, str]) -> pd.DataFrame:
     """A worded row for each column."""
     rows = []
     for name, column in profile.table.iterrows():
-        unit, sd = units.get(str(name), ""), column["sd"]
+        unit = units.get(str(name), "")
+        sd = column["sd"]
         if pd.notna(column["minimum"]):
             span = " to ".join(amount(column[end], unit, beside=sd) for end in ("minimum", "maximum"))
         elif pd.notna(column["first"]):

@@ -33,6 +33,7 @@ def profile_table(store: ColumnStore, roles: Mapping[str, Role]) -> Profile:
 
 
 def _describe(store: ColumnStore, name: str, role: Role) -> dict[str, object]:
+    """The statistics that suit the role, and the bars of a small histogram."""
     values = store.frame[name]
     if role == "quantity" or (role == "date" and is_numeric_dtype(values)):
         summary = store.get(name, "quantity").summary

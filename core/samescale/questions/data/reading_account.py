@@ -13,6 +13,7 @@ _MOST_LISTED = 200
 
 
 def decisions(table: Table) -> dict[str, str]:
+    """Those that apply to this kind of file, by label."""
     reading = table.reading
     made = {
         "Format": _FORMATS[reading.format],
@@ -29,6 +30,7 @@ def decisions(table: Table) -> dict[str, str]:
 
 
 def rule_text(rule: ColumnRule) -> str:
+    """Such as 'numbers, decimal comma, in €'."""
     parts = [
         {"number": "numbers", "date": "dates", "text": "text"}[rule.kind],
         rule.decimal and f"decimal {MARK_NAMES[rule.decimal]}",

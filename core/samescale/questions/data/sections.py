@@ -22,6 +22,7 @@ _ALIKE = 1.25
 
 
 def spreads(dataset: Dataset) -> Section:
+    """Each quantity's SD in its own units, and the widest one's share of the raw distance."""
     if not dataset.quantities:
         legend = Text("Leakage, Coefficients and Models work with flags and categories alone.")
         return Section("None of the features is a quantity, so units cannot matter.", [legend], caveats=dataset.notes)
@@ -30,7 +31,8 @@ def spreads(dataset: Dataset) -> Section:
     ranked = sorted((name for name in sds if sds[name] > 0), key=lambda name: -sds[name])
     if not ranked:
         return Section("None of the features varies, so units cannot matter.", (), caveats=dataset.notes)
-    widest, narrowest = ranked[0], ranked[-1]
+    widest = ranked[0]
+    narrowest = ranked[-1]
     ratio = sds[widest] / sds[narrowest]
     if len(ranked) == 1:
         headline = f"{widest} is the only quantity among the features, so no other competes with its units."

@@ -49,16 +49,20 @@ def audit(
     run: Run = directly,
     progress: Callable[[float], object] = lambda done: None,
 ) -> Audit:
+    """Test each shortcut alone, and look for giveaways. One that cannot be tested gets the reason as its verdict."""
     require_settings(setup.model, setup.noise, 1 if setup.keep is None else setup.keep)
     for leak in leaks:
         require_choice(leak, CHECKS, "leak")
-    scoring, rows, tested = run(make_scoring, dataset), {}, {}
+    scoring = run(make_scoring, dataset)
+    rows = {}
+    tested = {}
     for done, leak in enumerate(leaks, 1):
         outcome = run(_attempt, leak, dataset, setup, run)
         if isinstance(outcome, str):
             rows[leak] = (*[math.nan] * 5, f"not applicable, because {outcome}")
         else:
-            difference, tested[leak] = outcome.difference, outcome
+            difference = outcome.difference
+            tested[leak] = outcome
             rows[leak] = (
                 difference.first,
                 difference.second,
@@ -70,7 +74,8 @@ def audit(
         progress(done / (len(leaks) + 1))
     columns = ["honest", "leaky", "gap", "low", "high", "verdict"]
     table = pd.DataFrame(rows.values(), index=pd.Index(rows, name="leak"), columns=columns)
-    giveaways, repeats = run(find_giveaways, dataset, run), run(find_repeats, dataset)
+    giveaways = run(find_giveaways, dataset, run)
+    repeats = run(find_repeats, dataset)
     notes = (
         *giveaways.notes,
         *_repeat_notes(repeats, len(dataset)),

@@ -28,8 +28,11 @@ def named(leak: str, tested: TestedShortcut | None) -> str:
 
 
 def section(dataset: Dataset, result: Audit, setup: AuditSetup) -> Section:
-    table, tested = result.table.sort_values("gap", ascending=False, kind="stable"), result.tested
-    metric, ranked = result.scoring.metric, [leak for leak in table.index if leak in result.tested]
+    """The shortcut that inflates the score most comes first."""
+    table = result.table.sort_values("gap", ascending=False, kind="stable")
+    tested = result.tested
+    metric = result.scoring.metric
+    ranked = [leak for leak in table.index if leak in result.tested]
     inflating = [leak for leak in ranked if tested[leak].difference.verdict == "higher"]
     if inflating:
         worst = tested[inflating[0]]
@@ -51,7 +54,8 @@ def section(dataset: Dataset, result: Audit, setup: AuditSetup) -> Section:
     for leak, verdict in table["verdict"].items():
         cells = [ABSENT] * 4
         if entry := tested.get(str(leak)):
-            difference, own = entry.difference, entry.scoring.metric
+            difference = entry.difference
+            own = entry.scoring.metric
             span = wording.interval_ends(difference, own)
             cells = [
                 wording.score_text(difference.first, own),
@@ -97,7 +101,8 @@ def _chart(result: Audit, ranked: list[str], description: str) -> Block:
     stretch = 100 if result.scoring.classes else 1
     rows = []
     for leak in ranked:
-        difference, scoring = result.tested[leak].difference, result.tested[leak].scoring
+        difference = result.tested[leak].difference
+        scoring = result.tested[leak].scoring
         verdict = result.table["verdict"][leak]
         tip = f"{capitalised(verdict)}: {wording.difference_with_interval(difference, scoring)}"
         colour = palette.LEAKY if difference.verdict != "none" else palette.RAW

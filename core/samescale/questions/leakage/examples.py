@@ -22,6 +22,7 @@ class Example:
 
 
 def study_hours() -> Example:
+    """The last student is far beyond the others, so fitting on all rows visibly moves the scale."""
     frame = pd.DataFrame({"Study hours": [4, 8, 10, 10, 12, 16, 8, 28], "Enrolment order": range(1, 9)})
     plan = make_plan(frame, features=["Study hours"], split=Split("time", "Enrolment order", test_share=0.25))
     description = "Synthetic: eight students' study hours. The first six are for training, the last two for testing."
@@ -29,6 +30,7 @@ def study_hours() -> Example:
 
 
 def pure_noise() -> Example:
+    """Among so many random columns, some match the coin by luck."""
     draw = np.random.default_rng(0)
     frame = pd.DataFrame({"Noise": draw.normal(100, 1, 200), "Coin toss": draw.permutation(["heads", "tails"] * 100)})
     plan = make_plan(frame, features=["Noise"], target="Coin toss")

@@ -44,12 +44,14 @@ class Giveaways:
 
 
 def find_repeats(dataset: Dataset) -> Repeats:
-    rows, roles = dataset.frame.iloc[dataset.positions], dataset.plan.roles
+    rows = dataset.frame.iloc[dataset.positions]
+    roles = dataset.plan.roles
     count = count_duplicates(rows, roles)
     return Repeats(count, count > 0 and count >= 3 * count_duplicates(rows, roles, shuffled=True))
 
 
 def find_giveaways(dataset: Dataset, run: Run = directly) -> Giveaways:
+    """Among all the columns, features or not: by where their gaps are, and by their values."""
     # Dropping rows with gaps would hide a telling gap, and a tree could learn any column by heart from duplicates.
     plan = replace(dataset.plan, missing="fill", split=Split())
     everyone = prepare(dataset.store, plan, for_model=True)
@@ -80,7 +82,8 @@ def _predicting_alone(dataset: Dataset) -> Giveaways:
         max_leaf_nodes=40, min_samples_leaf=3, random_state=0
     )
     rows = dataset.frame.iloc[dataset.positions[scoring.rows]]
-    scores, notes = {}, []
+    scores = {}
+    notes = []
     for name in dataset.plan.columns_with(*FEATURE_ROLES):
         if name == dataset.plan.target:
             continue
@@ -115,7 +118,8 @@ def _filled_for_one_class(dataset: Dataset) -> Giveaways:
         return Giveaways({}, ())
     filled_rows = {name: _is_filled(dataset.frame[name])[dataset.positions] for name in dataset.plan.roles}
     gappy = {name: filled for name, filled in filled_rows.items() if filled.any() and not filled.all()}
-    scores, notes = {}, []
+    scores = {}
+    notes = []
     for name, filled in gappy.items():
         # With three classes, a date of leaving is filled for two of them and blank for only one.
         for state, rows in (("filled", filled), ("blank", ~filled)):

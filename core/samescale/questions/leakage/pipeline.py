@@ -60,7 +60,9 @@ def score_steps(design: Design, scoring: Scoring, steps: FittedOn, model: str) -
             if key not in chosen:
                 chosen[key] = best_columns(matrix[seen], scoring.outcome[seen], scoring.classes, steps.keep)
             kept = chosen[key]
-            recorded, matrix, used = recorded[:, kept], matrix[:, kept], design.only(kept)
+            recorded = recorded[:, kept]
+            matrix = matrix[:, kept]
+            used = design.only(kept)
         ruler = used.fit_ruler(recorded[everyone if steps.scaler == "all" else train])
         test_ruler = used.fit_ruler(recorded[test]) if steps.scaler == "test" else ruler
         training, testing = ruler.apply(matrix[train]), test_ruler.apply(matrix[test])

@@ -50,6 +50,7 @@ def require_settings(model: str, noise: int, keep: int) -> None:
 def score_leak(
     dataset: Dataset, steps: FittedOn, scaling: Scaling, model: str = "knn", noise: int = 0, run: Run = directly
 ) -> LeakScores:
+    """Score these steps and their honest counterparts on the same splits."""
     require_settings(model, noise, steps.keep)
     noise = 0 if steps.selection == "off" else noise
     scoring = run(make_scoring, dataset, most_rows=affordable_rows(dataset.width + noise))

@@ -20,6 +20,7 @@ MODEL_LABELS = {"knn": "5 nearest neighbours", "linear": "a linear model (ridge)
 
 
 def shortcuts(steps: FittedOn) -> list[str]:
+    """A phrase for each step that is fitted on the wrong rows."""
     taken = {
         "fitting the scaler on all rows": steps.scaler == "all",
         "refitting the scaler on the test rows": steps.scaler == "test",
@@ -30,8 +31,11 @@ def shortcuts(steps: FittedOn) -> list[str]:
 
 
 def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
-    difference, scoring, taken = result.difference, result.scoring, shortcuts(result.steps)
-    metric, target = scoring.metric, dataset.require_target().name
+    difference = result.difference
+    scoring = result.scoring
+    taken = shortcuts(result.steps)
+    metric = scoring.metric
+    target = dataset.require_target().name
     honest, leaky = (wording.score_text(value, metric) for value in (difference.first, difference.second))
     figures = [wording.guess_figure(result.guess, scoring), Figure("Honest", honest, wording.METRIC_MEANINGS[metric])]
     model = f"The model is {MODEL_LABELS[result.model]}, predicting {target}."
@@ -45,7 +49,8 @@ def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
         return Section(
             headline, [Figures(figures), Text("Fit a step on other rows to measure its leak.")], (), caveats, method
         )
-    subject, interval = capitalised(listed(taken)), wording.interval_text(difference, scoring)
+    subject = capitalised(listed(taken))
+    interval = wording.interval_text(difference, scoring)
     headline = {
         "higher": f"{subject} inflates {metric} from {honest} to {leaky}.",
         "lower": f"{subject} lowers {metric} from {honest} to {leaky}.",
@@ -68,7 +73,9 @@ def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
 
 
 def _differences_chart(result: LeakScores, description: str) -> Chart:
-    scoring, difference = result.scoring, result.difference
+    """A dot for each split's leaky minus honest score, and their mean with its interval."""
+    scoring = result.scoring
+    difference = result.difference
     stretch = 100 if scoring.classes else 1
     differences = np.round(result.leaky - result.honest, 9)
     table = pd.DataFrame({"name": "Single splits", "value": stretch * differences})

@@ -25,6 +25,7 @@ from samescale.scaling.treatment import Scaling
 # A category with fewer levels than this is a description, such as a region, and not a set of customers.
 FEWEST_GROUPS = 20
 _MOST_ENCODED = 5
+_MOST_CLASSES_ENCODED = 4
 _TURNS = 4
 _DUPLICATES = "\0duplicates"
 
@@ -105,9 +106,8 @@ def _target_encoding(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedSho
     codes = np.column_stack([pd.factorize(dataset.frame[name])[0] for name in names])[dataset.positions[scoring.rows]]
     # As a 0/1 column for each class, which gives the same encoding and tolerates a class that a fold lacks.
     levels = np.unique(scoring.outcome)
-    outcomes = (
-        [scoring.outcome == level for level in levels[len(levels) == 2 :][:4]] if scoring.classes else [scoring.outcome]
-    )
+    encoded_levels = levels[1:] if len(levels) == 2 else levels[:_MOST_CLASSES_ENCODED]
+    outcomes = [scoring.outcome == level for level in encoded_levels] if scoring.classes else [scoring.outcome]
     encoder = TargetEncoder(target_type="continuous", cv=KFold(5, shuffle=True, random_state=scoring.seed))
     leaked = np.hstack([encoder.fit(codes, outcome.astype(float)).transform(codes) for outcome in outcomes])
 
@@ -137,7 +137,8 @@ def _against_shuffling(dataset: Dataset, setup: AuditSetup, split: Split) -> Tes
     As many are drawn as the careful split trains on, or more data alone would pass for a leak.
     """
     scoring = make_scoring(dataset, split=split)
-    design, draw = build_design(dataset, setup.scaling, "distance", scoring.rows), np.random.default_rng(scoring.seed)
+    design = build_design(dataset, setup.scaling, "distance", scoring.rows)
+    draw = np.random.default_rng(scoring.seed)
 
     model = PREDICTORS_THAT_LEAN_ON_TWINS[setup.model]
 
@@ -158,6 +159,7 @@ def _against_shuffling(dataset: Dataset, setup: AuditSetup, split: Split) -> Tes
 
 
 def _duplicates(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
+    """The careful split keeps all the copies of a row on one side."""
     repeats = run(find_repeats, dataset)
     if not repeats.count:
         raise _not_applicable("no row in use repeats another")
@@ -176,6 +178,7 @@ def likeliest_date(dataset: Dataset) -> str | None:
 
 
 def likeliest_groups(dataset: Dataset) -> str | None:
+    """The split's own column; or else an identifier that repeats, or a category with many levels."""
     if dataset.plan.split.kind == "group":
         return dataset.plan.split.column
     categories = [name for name, levels in _repeating(dataset, "category").items() if levels >= FEWEST_GROUPS]

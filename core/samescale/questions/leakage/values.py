@@ -42,7 +42,9 @@ class LeakedValues:
 
 
 def leak_values(dataset: Dataset, name: str, steps: FittedOn, scaling: Scaling) -> LeakedValues:
-    column, split = dataset.feature(name), dataset.plan.split
+    """Scale one column of one split honestly, and with the steps as they are set."""
+    column = dataset.feature(name)
+    split = dataset.plan.split
     rows, undated = splittable_rows(dataset, split)
     train, test = single_split(dataset, split, dataset.plan.seed)
     seen = Summary(column.values[train])

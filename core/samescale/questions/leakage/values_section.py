@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette, wording
-from samescale.display.numbers import amount, as_recorded, capitalised, number, scaled_number
+from samescale.display.numbers import amount, capitalised, number, scaled_number
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.display.template import on, slot, template, text_slot
 from samescale.notes import counted, listed
@@ -25,75 +25,16 @@ _MOST_TICKS = 250
 
 
 def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
-    name, honest, leaky, steps = result.column, result.honest, result.leaky, result.steps
-    column, unit = dataset.feature(name), dataset.unit(name)
-
-    def original(row: int) -> str:
-        value = column.values[row]
-        return f"missing{wording.FILLED_MARK}" if np.isnan(value) else as_recorded(value, unit, column.summary.sd())
-
-    taken = shortcuts(FittedOn(steps.scaler, steps.fill if column.summary.missing else "training"))
-    moves = np.abs(leaky.testing - honest.testing)
-    most = int(moves.argmax())
-    outside = f"{int(result.outside.sum()) or 'None'} of the {counted(len(result.test), 'test row')}"
-    outside += f" {'lies' if result.outside.sum() <= 1 else 'lie'} outside the training range"
-    if not taken:
-        fitted_with = wording.parameters(honest.ruler) or "values"
-        headline = f"{name} is scaled with the training rows' {fitted_with}, so its scaling does not leak. {outside}."
-    elif moves[most] < 1e-12:
-        headline = f"In this split, {listed(taken)} happens to change no scaled value of {name}."
-    else:
-        digits = abs(honest.testing[most] - leaky.testing[most]) * 10
-        before, after = (number(side.testing[most], beside=digits) for side in (honest, leaky))
-        row = result.test[most]
-        moved = "a missing value" if np.isnan(column.values[row]) else original(row)
-        headline = (
-            f"{capitalised(listed(taken))} changes the scaled {name} of test rows. "
-            f"The biggest change is to {moved}, which scales to {after} instead of {before}."
-        )
-    sides = {"Honest": honest, "Leaky": leaky} if taken else {"Honest": honest}
-    fitted = [("Honest", "training rows", wording.parameters(honest.ruler), wording.formula(honest.ruler))]
-    if taken:
-        fitted.append(
-            ("Leaky", _ROWS[steps.scaler], wording.parameters(leaky.test_ruler), wording.formula(leaky.test_ruler))
-        )
-    header: tuple[str, ...] = ("Scaling", "Fitted on", "Parameters", "Formula")
-    grid_rows: list[tuple[str, ...]] = list(fitted)
-    if column.summary.missing:
-        header += ("Gaps filled with",)
-        grid_rows = [(*row, amount(side.fill, unit, 4)) for row, side in zip(fitted, sides.values(), strict=True)]
-    rows = []
-    for part, members, field in (("training", result.train, "training"), ("test", result.test, "testing")):
-        landed = getattr(honest, field)
-        few = len(result.train) + len(result.test) <= _MOST_LISTED
-        places = np.arange(len(landed)) if few else np.unique([0, len(landed) // 2, len(landed) - 1])
-        for j in np.argpartition(landed, places)[places]:
-            beyond = ", outside the range" if part == "test" and result.outside[j] else ""
-            scaled = (number(round(getattr(side, field)[j], 3), 6) for side in sides.values())
-            rows.append((dataset.label(members[j]), part + beyond, original(members[j]), *scaled))
-    tables = [
-        Grid("What was fitted", header, grid_rows, text_columns=4),
-        Grid(
-            "Each row, scaled" if len(rows) == len(dataset) else "The lowest, middle and highest rows",
-            (dataset.label_column or "Row", "Part", name, *sides),
-            rows,
-            2,
-        ),
-    ]
-    legend = f"{outside}."
-    if result.outside.sum() > most_outside_by_chance(len(result.train), len(result.test)):
-        legend += " That is more than chance gives, so the test rows differ from the training rows."
-    elif result.outside.any():
-        legend += " That is within what chance gives. Such rows scale beyond the training rows, and are not clipped."
-    if column.summary.missing:
-        legend += f" Drawn as filled, at the median: {counted(column.summary.missing, 'gap')}."
+    """The leaky side is shown only if some step that touches this column is fitted on the wrong rows."""
+    has_gaps = dataset.feature(result.column).summary.missing
+    taken = shortcuts(FittedOn(result.steps.scaler, result.steps.fill if has_gaps else "training"))
+    sides = {"Honest": result.honest, "Leaky": result.leaky} if taken else {"Honest": result.honest}
+    headline = _headline(dataset, result, taken)
+    chart = _rulers(dataset, result, sides, palette.hue(scaling.scaler), headline)
     return Section(
         headline,
-        [
-            _rulers(dataset, result, sides, palette.hue(scaling.scaler), headline).named("exhibit"),
-            Text(legend),
-        ],
-        [SideBySide(tables)],
+        [chart.named("exhibit"), Text(_legend(dataset, result), name="legend")],
+        [SideBySide([_what_was_fitted(dataset, result, sides), _scaled_rows(dataset, result, sides)])],
         wording.own_notes(dataset, result.notes),
         [
             _split_method(dataset, result),
@@ -103,8 +44,82 @@ def values(dataset: Dataset, result: LeakedValues, scaling: Scaling) -> Section:
     )
 
 
+def _headline(dataset: Dataset, result: LeakedValues, taken: list[str]) -> str:
+    """The test value that the shortcuts `taken` move most."""
+    name = result.column
+    if not taken:
+        fitted = wording.parameters(result.honest.ruler) or "values"
+        return f"{name} is scaled with the training rows' {fitted}, so its scaling does not leak. {_outside(result)}"
+    moves = np.abs(result.leaky.testing - result.honest.testing)
+    most = int(moves.argmax())
+    if moves[most] < 1e-12:
+        return f"In this split, {listed(taken)} happens to change no scaled value of {name}."
+    before, after = (number(side.testing[most], beside=10 * moves[most]) for side in (result.honest, result.leaky))
+    row = result.test[most]
+    moved = "a missing value" if dataset.feature(name).lacks(row) else _original(dataset, name, row)
+    return (
+        f"{capitalised(listed(taken))} changes the scaled {name} of test rows. "
+        f"The biggest change is to {moved}, which scales to {after} instead of {before}."
+    )
+
+
+def _original(dataset: Dataset, name: str, row: int) -> str:
+    column = dataset.feature(name)
+    return f"missing{wording.FILLED_MARK}" if column.lacks(row) else wording.cell(dataset, name, column.values[row])
+
+
+def _outside(result: LeakedValues) -> str:
+    count = int(result.outside.sum())
+    verb = "lies" if count <= 1 else "lie"
+    return f"{count or 'None'} of the {counted(len(result.test), 'test row')} {verb} outside the training range."
+
+
+def _legend(dataset: Dataset, result: LeakedValues) -> str:
+    legend = _outside(result)
+    if result.outside.sum() > most_outside_by_chance(len(result.train), len(result.test)):
+        legend += " That is more than chance gives, so the test rows differ from the training rows."
+    elif result.outside.any():
+        legend += " That is within what chance gives. Such rows scale beyond the training rows, and are not clipped."
+    if gaps := dataset.feature(result.column).summary.missing:
+        legend += f" Drawn as filled, at the median: {counted(gaps, 'gap')}."
+    return legend
+
+
+def _what_was_fitted(dataset: Dataset, result: LeakedValues, sides: dict[str, ScaledSplit]) -> Grid:
+    """The scaler that the test rows get on each side."""
+    columns = {
+        "Scaling": list(sides),
+        "Fitted on": [_ROWS["training" if side is result.honest else result.steps.scaler] for side in sides.values()],
+        "Parameters": [wording.parameters(side.test_ruler) for side in sides.values()],
+        "Formula": [wording.formula(side.test_ruler) for side in sides.values()],
+    }
+    if dataset.feature(result.column).summary.missing:
+        columns["Gaps filled with"] = [amount(side.fill, dataset.unit(result.column), 4) for side in sides.values()]
+    return Grid("What was fitted", list(columns), list(zip(*columns.values(), strict=True)), text_columns=4)
+
+
+def _scaled_rows(dataset: Dataset, result: LeakedValues, sides: dict[str, ScaledSplit]) -> Grid:
+    """All the rows of a tiny table, or else the lowest, middle and highest of each part."""
+    few = len(result.train) + len(result.test) <= _MOST_LISTED
+    parts = {
+        "training": (result.train, [side.training for side in sides.values()]),
+        "test": (result.test, [side.testing for side in sides.values()]),
+    }
+    rows = []
+    for part, (members, scaled) in parts.items():
+        ranks = np.arange(len(members)) if few else np.unique([0, len(members) // 2, len(members) - 1])
+        for place in np.argpartition(scaled[0], ranks)[ranks]:
+            row = members[place]
+            where = f"{part}, outside the range" if part == "test" and result.outside[place] else part
+            cells = (number(round(side[place], 3), 6) for side in scaled)
+            rows.append((dataset.label(row), where, _original(dataset, result.column, row), *cells))
+    title = "Each row, scaled" if len(rows) == len(dataset) else "The lowest, middle and highest rows"
+    return Grid(title, (dataset.label_column or "Row", "Part", result.column, *sides), rows, text_columns=2)
+
+
 def _split_method(dataset: Dataset, result: LeakedValues) -> str:
-    split, seed = dataset.plan.split, dataset.plan.seed
+    split = dataset.plan.split
+    seed = dataset.plan.seed
     how = {
         "random": f"at random{', keeping the classes in proportion' if result.stratified else ''} (seed {seed})",
         "time": f"by {split.column}, with the latest rows as test rows",
@@ -119,8 +134,11 @@ def _split_method(dataset: Dataset, result: LeakedValues) -> str:
 def _rulers(
     dataset: Dataset, result: LeakedValues, sides: dict[str, ScaledSplit], colour: str, description: str
 ) -> Chart:
-    marks, bands = [], []
-    column, turns = dataset.feature(result.column), np.empty(len(dataset), dtype=np.intp)
+    """A lane of dots for each side's training rows and test rows. Both sides draw the same rows."""
+    marks = []
+    bands = []
+    column = dataset.feature(result.column)
+    turns = np.empty(len(dataset), dtype=np.intp)
     turns[dataset.shuffled] = np.arange(len(dataset))
     for side, scaled_split in sides.items():
         for part, rows, scaled, reference in (

@@ -38,6 +38,7 @@ class ModelRow:
 
     @property
     def helped_by(self) -> list[str]:
+        """The scalers with a detectable gain that is not negligible; or all that converge, if unscaled does not."""
         if UNSCALED in self.failures:
             return list(self.scores)
         return [
@@ -48,6 +49,7 @@ class ModelRow:
 
     @property
     def hurt_by(self) -> list[str]:
+        """The scalers with a detectable loss that is not negligible, or that fail where unscaled converges."""
         lower = [
             name
             for name, difference in self.changes.items()
@@ -106,7 +108,8 @@ def fill_grid(
         message = f"To finish within a minute, the models use a seeded sample of {sample}."
         notes.append(Note("columns-sampled", message, "Choose fewer features to decide which.", "warning"))
     scoring = run(grid_scoring, dataset)
-    prepared, notes = {}, [*notes, *scoring.notes]
+    prepared = {}
+    notes = [*notes, *scoring.notes]
     for name, scaling in scalings.items():
         scaling.require_columns(dataset.frame.columns)
         design = build_design(dataset, scaling, "distance", scoring.rows).only(kept)
@@ -129,7 +132,9 @@ def fill_grid(
 def _score_model(
     kind: ModelKind, prepared: Mapping[str, list[tuple[Floats, Floats]]], scoring: Scoring, heavy: bool
 ) -> ModelRow:
-    scores, failures = {}, {}
+    """Under each scaler, then each against unscaled and against one another."""
+    scores = {}
+    failures = {}
     for scaler, sides in prepared.items():
         found = [
             _predict(kind, *pair, scoring.outcome[train], scoring, heavy)

@@ -31,6 +31,7 @@ class Task:
 
     @property
     def tuning(self) -> Any:
+        """The splits on which a penalty is tuned, within the training rows."""
         from sklearn import model_selection as ms
 
         if self.heavy or self.classes > 2:
@@ -112,6 +113,7 @@ def _tuned_within_its_steps(model: Any, training: Floats, outcome: Floats) -> bo
 
 
 def _gradient_descent(task: Task) -> Any:
+    """With a step that suits standardised columns, as a user's defaults would."""
     from sklearn.linear_model import SGDClassifier, SGDRegressor
 
     settings = {
@@ -128,9 +130,11 @@ def _gradient_descent(task: Task) -> Any:
 def _descended(model: Any, training: Floats, outcome: Floats) -> bool:
     """It also stops when the loss has blown up and ceased to improve, which scikit-learn does not report."""
     if hasattr(model, "classes_"):
-        loss, guessing = -log_likelihood(model, training, outcome), np.log(len(model.classes_))
+        loss = -log_likelihood(model, training, outcome)
+        guessing = np.log(len(model.classes_))
     else:
-        loss, guessing = np.mean((model.predict(training) - outcome) ** 2), outcome.var()
+        loss = np.mean((model.predict(training) - outcome) ** 2)
+        guessing = outcome.var()
     return _within_its_steps(model, training, outcome) and bool(loss < 1.5 * guessing)
 
 

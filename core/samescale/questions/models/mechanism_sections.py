@@ -38,6 +38,7 @@ def _colours(scaling: Scaling) -> dict[str, str]:
 
 
 def components(dataset: Dataset, sides: RawAndScaled, result: Components, scaling: Scaling) -> Section:
+    """A column's part of the first component is its squared loading."""
     parts = result.loadings**2
     leaders = {side: str(parts[side].idxmax()) for side in ("raw", "scaled")}
     held = {side: share(min(result.variance[side][0], np.nextafter(1, 0))) for side in leaders}
@@ -94,6 +95,8 @@ def lasso(dataset: Dataset, sides: RawAndScaled, kept: pd.DataFrame, scaling: Sc
 
 
 def descent(dataset: Dataset, sides: RawAndScaled, result: Descent, scaling: Scaling) -> Section:
+    """The error at each step, raw and scaled, as a share of guessing's."""
+
     def progress(side: str, goal: str) -> str:
         if (steps := result.arrival[side]) is not None:
             return f"reaches the best fit in {counted(steps, 'step')}"

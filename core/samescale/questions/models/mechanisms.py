@@ -55,7 +55,9 @@ class Descent:
 
 
 def raw_and_scaled(dataset: Dataset, scaling: Scaling) -> RawAndScaled:
-    rows, most = dataset.shuffled, max(_MOST_CELLS // dataset.width, 200)
+    """A large table is sampled. A target of classes becomes 1 for one class and 0 for the rest."""
+    rows = dataset.shuffled
+    most = max(_MOST_CELLS // dataset.width, 200)
     rows = stratified_rows(dataset, Split(), rows, most) if len(rows) > most else rows
     raw, scaled = (build_design(dataset.filled, side, "distance", rows) for side in (RAW, scaling))
     varying = [j for j, values in enumerate(raw.matrix.T) if not Summary(values).constant]
@@ -75,13 +77,16 @@ def raw_and_scaled(dataset: Dataset, scaling: Scaling) -> RawAndScaled:
 
 
 def principal_components(sides: RawAndScaled) -> Components:
+    """Each side is divided by its largest value first, which changes no loading and avoids overflow."""
     from sklearn.decomposition import PCA
 
-    loadings, variance = {}, {}
+    loadings = {}
+    variance = {}
     for side, matrix in sides.matrices.items():
         centred = matrix - matrix.mean(axis=0)
         fit = PCA(min(_MOST_COMPONENTS, *matrix.shape), svd_solver="full").fit(centred / np.abs(centred).max())
-        loadings[side], variance[side] = fit.components_[0], fit.explained_variance_ratio_
+        loadings[side] = fit.components_[0]
+        variance[side] = fit.explained_variance_ratio_
     return Components(pd.DataFrame(loadings, index=sides.names), pd.DataFrame(variance))
 
 
@@ -95,7 +100,9 @@ def lasso_choices(sides: RawAndScaled) -> pd.DataFrame:
     """Whether each column is kept, once the penalty is relaxed until half of them are, or five."""
     from sklearn.linear_model import lasso_path
 
-    outcome, wanted, kept = _standard_outcome(sides), min(math.ceil(len(sides.names) / 2), 5), {}
+    outcome = _standard_outcome(sides)
+    wanted = min(math.ceil(len(sides.names) / 2), 5)
+    kept = {}
     for side, matrix in sides.matrices.items():
         centred = matrix - matrix.mean(axis=0)
         pulls = np.sort(np.abs(centred.T @ outcome) / len(outcome))[::-1]
@@ -113,16 +120,22 @@ def lasso_choices(sides: RawAndScaled) -> pd.DataFrame:
 
 def gradient_descent(sides: RawAndScaled) -> Descent:
     """Plain descent on squared error. Each side takes the step 1/L that suits it, L being its steepest curvature."""
-    outcome, losses, best, arrival = _standard_outcome(sides), {}, {}, dict[str, int | None]()
+    outcome = _standard_outcome(sides)
+    losses = {}
+    best = {}
+    arrival: dict[str, int | None] = {}
     for side, matrix in sides.matrices.items():
         terms = np.column_stack([np.ones(len(matrix)), matrix])
         terms /= np.abs(terms).max()
-        step, residuals, curve = 1 / np.linalg.norm(terms, 2) ** 2, outcome.copy(), []
+        step = 1 / np.linalg.norm(terms, 2) ** 2
+        residuals = outcome.copy()
+        curve = []
         for _ in range(STEPS + 1):
             curve.append(float(np.mean(residuals**2)))
             residuals -= step * (terms @ (terms.T @ residuals))
         unit = (matrix - matrix.mean(axis=0)) / np.where(np.ptp(matrix, axis=0) > 0, np.ptp(matrix, axis=0), 1)
         best[side] = float(np.mean((outcome - unit @ np.linalg.lstsq(unit, outcome)[0]) ** 2))
         there = np.flatnonzero(1 - np.array(curve) >= ARRIVED * (1 - best[side]))
-        losses[side], arrival[side] = curve, int(there[0]) if len(there) else None
+        losses[side] = curve
+        arrival[side] = int(there[0]) if len(there) else None
     return Descent(pd.DataFrame(losses), best, arrival)

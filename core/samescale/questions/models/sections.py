@@ -78,7 +78,8 @@ def _best_scaler(result: ModelGrid, helped: list[ModelRow]) -> list[str]:
 
 
 def _on_more_rows(scores: NeighbourScores) -> str:
-    scoring, verb = scores.scoring, "raises" if scores.difference.verdict == "higher" else "lowers"
+    scoring = scores.scoring
+    verb = "raises" if scores.difference.verdict == "higher" else "lowers"
     raw, scaled = (
         wording.score_text(value, scoring.metric) for value in (scores.difference.first, scores.difference.second)
     )
@@ -86,7 +87,9 @@ def _on_more_rows(scores: NeighbourScores) -> str:
 
 
 def section(dataset: Dataset, result: ModelGrid, closer: CloserLook | None = None) -> Section:
-    scoring, finished = result.scoring, len(result.rows) == len(KINDS)
+    """It can be drawn while models are still being scored."""
+    scoring = result.scoring
+    finished = len(result.rows) == len(KINDS)
     cells = [
         (capitalised(row.kind.group), _name(result, row), *(_cell(result, row, scaler) for scaler in result.scalers))
         for row in result.rows
@@ -134,6 +137,7 @@ def _name(result: ModelGrid, row: ModelRow) -> str:
 
 
 def _cell(result: ModelGrid, row: ModelRow, scaler: str) -> str:
+    """The score, then its change from unscaled with the interval."""
     metric = result.scoring.metric
     if scaler in row.failures:
         return f"no convergence in {row.failures[scaler]} of {len(result.scoring.folds)}"
@@ -147,8 +151,12 @@ def _cell(result: ModelGrid, row: ModelRow, scaler: str) -> str:
 
 
 def _chart(result: ModelGrid, closer: CloserLook | None, description: str) -> Chart:
-    scoring, scalers = result.scoring, [name for name in result.scalers if name != UNSCALED]
-    stretch, points, remarks, names = 100 if scoring.classes else 1, [], [], []
+    scoring = result.scoring
+    scalers = [name for name in result.scalers if name != UNSCALED]
+    stretch = 100 if scoring.classes else 1
+    points = []
+    remarks = []
+    names = []
     for row in result.rows:
         name = _name(result, row) + _GROUP_TAGS[row.kind.group]
         names.append(name)

@@ -14,7 +14,8 @@ from samescale.study.study import Study
 
 class ModelsView:
     def __init__(self, study: Study) -> None:
-        self.study, self.dataset = study, study.dataset(for_model=True)
+        self.study = study
+        self.dataset = study.dataset(for_model=True)
         self.dataset.require_target()
         self.scalers = [study.scaling(method).scaler for method in study[GRID_SCALERS] or MAIN_METHODS]
 
@@ -31,7 +32,8 @@ class ModelsView:
         nearest = next(row for row in grid.rows if row.kind.uses_neighbours)
         if len(grid.rows) < len(KINDS) or nearest.helped_by or nearest.hurt_by or not outgrows_the_grid(self.dataset):
             return None
-        run, scaler = self.study.run, self.study.scaler("distances")
+        run = self.study.run
+        scaler = self.study.scaler("distances")
         scores = run(score_neighbours, self.dataset, 5, self.study.scaling(scaler), run)
         return sections.CloserLook(scaler, scores) if scores.difference.verdict in ("higher", "lower") else None
 

@@ -20,7 +20,8 @@ from samescale.scaling.treatment import RAW, Scaling
 
 # A row of the dataset by position, or the values of a new one.
 Query = int | Mapping[str, object]
-_FEWEST_SURVEYED, _MOST_SURVEYED = 30, 1_500
+_FEWEST_SURVEYED = 30
+_MOST_SURVEYED = 1_500
 _SURVEY_CELLS = 600_000_000
 
 
@@ -80,6 +81,7 @@ class Survival:
 
 
 def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run: Run = directly) -> NeighbourSearch:
+    """The k nearest rows, raw and scaled. A swap among tied rows is not counted as a replacement."""
     notes = dataset.notes
     row = query if isinstance(query, int) else None
     if isinstance(query, int):
@@ -90,7 +92,7 @@ def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run:
     else:
         point = typed_point(dataset, query)
         notes += far_value_notes(dataset, point)
-    k, fewer = _possible_k(k, len(dataset) - (row is not None))
+    k, fewer = _possible_k(k, len(dataset) if row is None else len(dataset) - 1)
     spaces = run(space_of, dataset, RAW), run(space_of, dataset, scaling)
     raw, scaled = (run(_nearest, space, point.tolist(), k, row) for space in spaces)
     replaced = k - most_in_common(raw, scaled)
@@ -122,6 +124,7 @@ def _shares(raw: Space, scaled: Space) -> pd.DataFrame:
 
 
 def in_other_units(dataset: Dataset, name: str, factor: float) -> Dataset:
+    """With one column multiplied by `factor`. Its unit is dropped, as it no longer holds."""
     dataset.feature(name)
     features = tuple(replace(c, values=c.values * factor) if c.name == name else c for c in dataset.features)
     units = {**dataset.plan.units, name: ""}
@@ -144,10 +147,8 @@ def change_units(
 def survey_survival(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> Survival:
     """Each surveyed row is compared with every row, but a large table has only a sample surveyed."""
     k, _ = _possible_k(k, len(dataset) - 1)
-    surveyed, sides = (
-        _surveyed_rows(dataset),
-        (run(surveyed_neighbours, dataset, k, side, run) for side in (RAW, scaling)),
-    )
+    surveyed = _surveyed_rows(dataset)
+    sides = (run(surveyed_neighbours, dataset, k, side, run) for side in (RAW, scaling))
     kept = list(map(most_in_common, *sides))
     incomplete = np.isnan([column.values[surveyed] for column in dataset.features]).any(axis=0)
     scores = [(c.values[surveyed] - c.summary.mean) / (c.summary.sd() or 1) for c in dataset.filled.features]
@@ -180,7 +181,8 @@ def _possible_k(k: int, others: int) -> tuple[int, tuple[Note, ...]]:
 
 
 def _listing(dataset: Dataset, own: Nearest, other: Nearest, replaced: int, word: str) -> pd.DataFrame:
-    rows, others = own.rows.tolist(), set(other.rows.tolist())
+    rows = own.rows.tolist()
+    others = set(other.rows.tolist())
     # Those out of the other list's candidates, and here by right, differ whatever way the ties fall.
     differing = sorted((r for r in rows if r not in others), key=lambda r: (r in other.candidates, r not in own.sure))
     changes = ["stayed" if r in others else word if r in differing[:replaced] else "tie" for r in rows]

@@ -14,6 +14,7 @@ from samescale.study.study import Study
 
 
 def _similar_rows(study: Study) -> Brief:
+    """The verdict goes by the share of a row's neighbours that scaling replaces, on average."""
     view = NeighboursView(study)
     survival = view.survival()
     raw_shares = view.shares()["raw"]
@@ -43,6 +44,7 @@ def _similar_rows(study: Study) -> Brief:
 
 
 def _prediction(study: Study) -> Brief:
+    """The verdict is "yes" if the score detectably changes, up or down."""
     view = NeighboursView(study)
     section = view.prediction()
     difference = view.scores().difference

@@ -25,7 +25,9 @@ _KINDS = ["This row", "Raw neighbour", "Scaled neighbour"]
 def linked_maps(
     dataset: Dataset, found: NeighbourSearch, windows: tuple[Window, Window], axes: list[str], label: str, colour: str
 ) -> Chart:
-    dataset, slots = dataset.filled, dict[str, Any]()
+    """Hovering over a row marks it in both plots."""
+    dataset = dataset.filled
+    slots: dict[str, Any] = {}
     for side, window in zip(("raw", "scaled"), windows, strict=True):
         rows = pd.DataFrame({"row": window.rows, "x": window.points[:, 0], "y": window.points[:, 1]})
         values = [[f"{name} {row_cell(dataset, name, row)}" for row in window.rows] for name in axes]
@@ -78,7 +80,8 @@ def _maps(axes: int) -> Any:
     legend = alt.Legend(title=None, orient="bottom", symbolOpacity=1, offset=6)
     shapes = alt.Shape("kind:N", scale=alt.Scale(domain=_KINDS, range=["diamond", "square", "circle"]), legend=legend)
     hues = alt.Scale(domain=_KINDS, range=[palette.INK, palette.RAW, slot("colour")])
-    size, panels = alt.Size("size:Q", scale=None), []
+    size = alt.Size("size:Q", scale=None)
+    panels = []
     for side, rows, colour, title in (
         ("raw", "rows", palette.RAW, "Raw"),
         ("scaled", "scaled", slot("colour"), text_slot("heading")),

@@ -63,27 +63,33 @@ def opening_view(dataset: Dataset, run: Run = directly) -> OpeningView:
 def map_windows(dataset: Dataset, found: NeighbourSearch, axes: list[str], zoom: bool) -> tuple[Window, Window]:
     """A row that lacks a drawn column has no place of its own, so it is drawn only if it is a neighbour."""
     recorded = ~np.isnan([dataset.feature(name).values for name in axes]).any(axis=0)
-    shuffled, dataset = dataset.shuffled, dataset.filled
+    shuffled = dataset.shuffled
+    dataset = dataset.filled
     places = [[column.name for column in dataset.features].index(name) for name in axes]
     marked = np.union1d(found.nearest_raw.rows, found.nearest_scaled.rows)
-    space, windows = found.space, []
+    space = found.space
+    windows = []
     located = space.locate(found.point)
     for nearest, scaled in zip(found.nearest, (False, True), strict=True):
-        columns, query = [np.zeros(len(dataset))] * 2, np.zeros(2)
+        columns = [np.zeros(len(dataset))] * 2
+        query = np.zeros(2)
         for axis, place in enumerate(places):
             ruler = space.ruler.columns[place]
             columns[axis] = ruler.place(space.axes[place].values) if scaled else dataset.features[place].values
             query[axis] = ruler.place(located)[place] if scaled else found.point[place]
         radius = float(nearest.distances.max()) if len(axes) == len(dataset.features) else 0.0
         ends = np.array([query, [values.min() for values in columns], [values.max() for values in columns]])
-        centre, half_width = (ends.min(axis=0) + ends.max(axis=0)) / 2, 0.55 * float(np.ptp(ends, axis=0).max()) or 1.0
+        centre = (ends.min(axis=0) + ends.max(axis=0)) / 2
+        half_width = 0.55 * float(np.ptp(ends, axis=0).max()) or 1.0
         if zoom:
             farthest = max(radius, float(np.abs(_points(columns, marked) - query).max()))
-            centre, half_width = query, 1.2 * farthest or half_width / 50
+            centre = query
+            half_width = 1.2 * farthest or half_width / 50
         inside = [(x >= at - half_width) & (x <= at + half_width) for x, at in zip(columns, centre, strict=True)]
         visible = shuffled[(inside[0] & inside[1] & recorded)[shuffled]]
         rows = np.union1d(rows_to_draw(columns, visible), marked)
-        sampled, ends = len(visible) > MOST_POINTS, np.array([ends.min(axis=0), ends.max(axis=0)])
+        sampled = len(visible) > MOST_POINTS
+        ends = np.array([ends.min(axis=0), ends.max(axis=0)])
         windows.append(Window(rows, _points(columns, rows), query, centre, half_width, radius, sampled, ends))
     return windows[0], windows[1]
 

@@ -39,6 +39,7 @@ def listed_columns(
 def tables(
     original: Original, dataset: Dataset, found: NeighbourSearch, names: list[str], units: UnitChange | None
 ) -> list[Grid]:
+    """The raw one and the scaled one. Each starts with the row itself."""
     target = dataset.plan.target
     headings = [_heading(name, units) for name in names]
     header = (dataset.label_column or "Row", "Change", "Distance", *([target] if target else []), *headings)

@@ -29,6 +29,7 @@ def one_row(
     zoom: bool = True,
     units: UnitChange | None = None,
 ) -> Section:
+    """`units` is set when a column has been multiplied, and the headline is then about that."""
     windows = map_windows(dataset, found, axes, zoom)
     maps = linked_maps(dataset, found, windows, axes, wording.scaler_label(scaling.scaler), palette.hue(scaling.scaler))
     listed_columns = neighbour_tables.listed_columns(dataset, found, scaling, axes, units)
@@ -114,7 +115,8 @@ def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
 
 def lost_on_average(survival: Survival) -> str:
     """With enough figures that nearly all is not rounded to all."""
-    kept, k = survival.kept, len(survival.rows) - 1
+    kept = survival.kept
+    k = len(survival.rows) - 1
     if kept < 0.1:
         return number(k - kept, 2, beside=kept)
     if 0.1 <= k - kept < 1:  # 0.96 would be read as 96%
@@ -123,7 +125,10 @@ def lost_on_average(survival: Survival) -> str:
 
 
 def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scaling: Scaling) -> Section:
-    k, surveyed, colour = len(survival.rows) - 1, sum(survival.rows), palette.hue(scaling.scaler)
+    """Each column's share of the distance, and how many neighbours survive scaling."""
+    k = len(survival.rows) - 1
+    surveyed = sum(survival.rows)
+    colour = palette.hue(scaling.scaler)
     scope = "the table" if surveyed == survival.available else f"a sample of {surveyed:,} rows"
     lost = f"{lost_on_average(survival)} of a row's {counted(k, 'neighbour')}"
     headline = f"Across {scope}, {wording.scaling_phrase(scaling)} replaces {lost}"
@@ -154,7 +159,10 @@ def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scal
 
 
 def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> Section:
-    difference, scoring, target = result.difference, result.scoring, dataset.require_target().name
+    """Held-out scores of guessing, raw neighbours and scaled neighbours."""
+    difference = result.difference
+    scoring = result.scoring
+    target = dataset.require_target().name
     raw, scaled, guess = (
         wording.score_text(v, scoring.metric) for v in (difference.first, difference.second, result.guess)
     )

@@ -46,6 +46,7 @@ class NeighboursView:
         return int(matches[0]) if len(matches) else opening(self.study).row
 
     def query(self) -> Query:
+        """The typed row, the row whose label was typed, or the one chosen from the list."""
         if self.study[TYPING_A_ROW]:
             return NEW_ROW.values_in(self.study, self.dataset)
         if not (label := self.study[ROW_LABEL]):

@@ -42,6 +42,7 @@ def advised_choices(dataset: Dataset) -> dict[str, str]:
 
 
 def advise(column: Column, unit: str = "") -> Advice:
+    """The first rule that applies decides."""
     summary = column.summary
     if column.role == "flag" or summary.constant:
         return Advice("none", "flag" if column.role == "flag" else "constant", summary)

@@ -19,7 +19,9 @@ def choice_label(treatment: str) -> str:
 
 
 def reason(advice: Advice) -> str:
-    summary, label = advice.summary, choice_label(advice.treatment)
+    """The treatment, and the measurement that led to it."""
+    summary = advice.summary
+    label = choice_label(advice.treatment)
     skew = number(round(summary.skew, 1))
     match advice.reason:
         case "flag":

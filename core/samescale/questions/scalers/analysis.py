@@ -41,6 +41,7 @@ class ScalerComparison:
 
 
 def compare(dataset: Dataset, methods: Sequence[ScalerChoice], run: Run = directly) -> ScalerComparison:
+    """Every quantity and flag under every method."""
     dataset.require_quantities()
     if not methods:
         raise InputError.of("no-methods", "No scaler is chosen.", "Choose at least one.")
@@ -61,7 +62,8 @@ def compare(dataset: Dataset, methods: Sequence[ScalerChoice], run: Run = direct
 
 
 def _scale_columns(dataset: Dataset, scaling: Scaling) -> dict[str, ScaledColumn]:
-    features, ruler = dataset.filled.features, dataset.filled.ruler(scaling)
+    features = dataset.filled.features
+    ruler = dataset.filled.ruler(scaling)
     parts = zip(features, ruler.columns, ruler.reshape([column.values for column in features]), strict=True)
     return {
         column.name: scale_column(column, own, shaped) for column, own, shaped in parts if column.role != "category"

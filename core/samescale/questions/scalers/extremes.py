@@ -62,15 +62,19 @@ def suggested_values(summary: Summary) -> list[float]:
 
 
 def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change: Change, value: float) -> WhatIf:
+    """Fit each scaler before and after the change, and see what room the untouched values are left."""
     column = dataset.feature(name)
     before = column.summary
     if change == "add":
-        rest, old = before.ordered, math.nan
+        rest = before.ordered
+        old = math.nan
     elif change == "move":
         old = before.farthest
         rest = before.ordered[:-1] if old == before.maximum else before.ordered[1:]
     else:
-        rest, old, value = before.ordinary, before.farthest, math.nan
+        rest = before.ordinary
+        old = before.farthest
+        value = math.nan
         if len(rest) == before.count:
             reason = (
                 f"none lies more than {EXTREME_IQRS} IQRs beyond the quartiles"
@@ -81,11 +85,13 @@ def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change
             raise InputError.of("no-extremes", message, "Add one instead.", name)
         if rest[0] <= old <= rest[-1]:
             old = before.minimum if old == before.maximum else before.maximum
-    untouched, after = Summary(rest), Summary(np.append(rest, value))
+    untouched = Summary(rest)
+    after = Summary(np.append(rest, value))
     if untouched.constant or not untouched.count:
         message = f"The other values of {quoted(name)} are all equal, so they have no width to squeeze."
         raise InputError.of("constant-column", message, "Choose another column.", name)
-    fits, notes = {}, dict[Note, None]()
+    fits = {}
+    notes: dict[Note, None] = {}
     for choice in methods:
         asked = dataset.treatment(column, dataset.plan.scaling.using(choice))
         # Both sides must take the same steps, or the comparison would measure the step and not the value.

@@ -19,7 +19,8 @@ _USUAL_Z_LIMIT = 3
 
 
 def what_if(dataset: Dataset, result: WhatIf) -> Section:
-    unit, ddof = dataset.unit(result.column), dataset.plan.scaling.ddof
+    unit = dataset.unit(result.column)
+    ddof = dataset.plan.scaling.ddof
     old, new = (amount(v, unit, beside=result.before.sd()) for v in (result.old_value, result.new_value))
     action = {
         "add": f"Adding one {result.column} of {new}",
@@ -82,13 +83,18 @@ def _as_scaled(result: WhatIf) -> WhatIf:
 
 
 def _sd_sentence(result: WhatIf, unit: str, ddof: int) -> str:
+    """An extreme value inflates the SD that its own z-score is measured in."""
     before, after = result.before, result.after
     first, second = (amount(side.sd(ddof), "" if result.log else unit) for side in (before, after))
     text = f"The SD{' of the logs' if result.log else ''} goes from {first} to {second}."
     if result.change == "remove":
-        value, without, within = result.old_value, after, before
+        value = result.old_value
+        without = after
+        within = before
     else:
-        value, without, within = result.new_value, before, after
+        value = result.new_value
+        without = before
+        within = after
     if result.change == "move" or within.sd(ddof) <= 1.1 * without.sd(ddof):
         return text
     apart, inside = (abs(value - side.mean) / side.sd(ddof) for side in (without, within))
@@ -99,6 +105,7 @@ def _sd_sentence(result: WhatIf, unit: str, ddof: int) -> str:
 
 
 def _hiding_notes(result: WhatIf, ddof: int) -> list[Note]:
+    """A warning if the value is extreme by the quartiles but would pass the usual check of z-scores."""
     column, value = (result.before, result.old_value) if result.change == "remove" else (result.after, result.new_value)
     extreme = not (ordinary := column.ordinary)[0] <= value <= ordinary[-1]
     if not extreme or math.isnan(value) or abs(value - column.mean) > _USUAL_Z_LIMIT * column.sd(ddof):
@@ -112,7 +119,8 @@ def _hiding_notes(result: WhatIf, ddof: int) -> list[Note]:
 
 def _before_and_after(key: str, before: ScalerFit, after: ScalerFit) -> Chart:
     table = pd.DataFrame([before.rest, after.rest], columns=LANDMARKS)
-    table["name"], table["colour"] = ["Before", "After"], palette.hue(key)
+    table["name"] = ["Before", "After"]
+    table["colour"] = palette.hue(key)
     spans = [f"{scaled_number(side.rest[0])} to {scaled_number(side.rest[-1])}" for side in (before, after)]
     table["tip"] = [f"The other values run from {span}" for span in spans]
     title = scaler_title(key, after.ruler)

@@ -24,68 +24,30 @@ from samescale.display.wording import (
 from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.questions.scalers.analysis import ScaledColumn, ScalerComparison
-from samescale.scaling.summary import LANDMARKS
+from samescale.scaling.summary import LANDMARKS, Summary
 from samescale.scaling.treatment import PER_COLUMN, Treatment, is_raw
 
 
 def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Section:
-    summary, unit = dataset.feature(name).summary, dataset.unit(name)
+    """A histogram of the column under each scaler, and where its landmarks go."""
+    summary = dataset.feature(name).summary
     results = {key: scaled for (column, key), scaled in comparison.scaled.items() if column == name}
     scalers = [scaled for scaled in results.values() if scaled.ruler.treatment.changes_values]
-    extreme = amount(summary.farthest, unit, beside=summary.sd())
-    if summary.constant:
-        headline = f"{name} is {extreme} in every row, so there is no spread to scale."
-    elif not scalers:
-        headline = f"{name} stays as it is."
-    else:
-        labels = brief_labels([s.ruler.treatment for s in scalers])
-        fits = listed(
-            list(
-                dict.fromkeys(
-                    f"{scaled_number(s.extreme)} under {label}" for s, label in zip(scalers, labels, strict=True)
-                )
-            )[:4]
-        )
-        headline = f"The most extreme {name}, {extreme}, becomes {fits}. {_shape_sentence(summary.skew, scalers)}"
-    histograms = [_histogram(key, scaled, with_unit(name, unit)) for key, scaled in results.items()]
-    rows = [
-        (
-            scaler_title(key, s.ruler),
-            parameters(s.ruler) or ABSENT,
-            formula(s.ruler),
-            " to ".join(_landed(s, value) for value in s.landmarks[[1, 3]]),
-            _landed(s, s.landmarks[2]),
-            _landed(s, s.extreme),
-            _skew(summary.skew),
-            _skew(s.skew),
-        )
-        for key, s in results.items()
-    ]
-    header = (
-        "Scaler",
-        "Fitted parameters",
-        "Formula",
-        "Middle half",
-        "Median",
-        "Most extreme",
-        "Skew before",
-        "Skew after",
-    )
-    data = comparison.table[comparison.table["column"] == name]
+    histograms = [_histogram(key, scaled, with_unit(name, dataset.unit(name))) for key, scaled in results.items()]
+    holders = np.flatnonzero(dataset.feature(name).values == summary.farthest)
+    whose = _named(dataset, int(holders[0])) if len(holders) == 1 else counted(len(holders), "row")
+    legend = f"The dashed line is the median, and the triangle the most extreme value ({whose})."
     caveats = [note for note in comparison.notes if note.column in (None, name)]
-    if bound := [s.ruler.treatment.label for s in scalers if not s.ruler.treatment.unit_free]:
+    if bound := [scaled.ruler.treatment.label for scaled in scalers if not scaled.ruler.treatment.unit_free]:
         message = f"The result of {quoted(*bound)} depends on the unit: cents would not give what dollars give."
         caveats.append(Note("unit-bound", message))
     if summary.missing:
         message = f"{quoted(name)} has {counted(summary.missing, 'gap')}, left out of the fits and the charts."
         caveats.append(Note("gaps-left-out", message, column=name))
-    holders = np.flatnonzero(dataset.feature(name).values == summary.farthest)
-    whose = _named(dataset, int(holders[0])) if len(holders) == 1 else counted(len(holders), "row")
-    legend = f"The dashed line is the median, and the triangle the most extreme value ({whose})."
     return Section(
-        headline,
+        _column_headline(dataset, name, scalers),
         [SideBySide(histograms, 2 if len(histograms) <= 4 else 3, name="exhibit"), Text(legend, name="legend")],
-        [Grid(f"Where the values of {name} land", header, rows, text_columns=3, data=data, name="landings")],
+        [_where_values_land(name, summary, results, comparison.table[comparison.table["column"] == name])],
         caveats,
         [
             f"Each scaler is fitted on the {summary.count:,} values in the rows in use. "
@@ -95,6 +57,40 @@ def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Sec
             "positive for a long tail of high values; it is computed as Excel's SKEW is.",
         ],
     )
+
+
+def _column_headline(dataset: Dataset, name: str, scalers: list[ScaledColumn]) -> str:
+    """What the most extreme value becomes, under up to four scalers."""
+    summary = dataset.feature(name).summary
+    extreme = amount(summary.farthest, dataset.unit(name), beside=summary.sd())
+    if summary.constant:
+        return f"{name} is {extreme} in every row, so there is no spread to scale."
+    if not scalers:
+        return f"{name} stays as it is."
+    labels = brief_labels([scaled.ruler.treatment for scaled in scalers])
+    results = [f"{scaled_number(scaled.extreme)} under {label}" for scaled, label in zip(scalers, labels, strict=True)]
+    becomes = listed(list(dict.fromkeys(results))[:4])
+    return f"The most extreme {name}, {extreme}, becomes {becomes}. {_shape_sentence(summary.skew, scalers)}"
+
+
+def _where_values_land(name: str, summary: Summary, results: dict[str, ScaledColumn], data: pd.DataFrame) -> Grid:
+    rows = []
+    for key, scaled in results.items():
+        _, lower, median, upper, _ = scaled.landmarks
+        rows.append(
+            {
+                "Scaler": scaler_title(key, scaled.ruler),
+                "Fitted parameters": parameters(scaled.ruler) or ABSENT,
+                "Formula": formula(scaled.ruler),
+                "Middle half": f"{_landed(scaled, lower)} to {_landed(scaled, upper)}",
+                "Median": _landed(scaled, median),
+                "Most extreme": _landed(scaled, scaled.extreme),
+                "Skew before": _skew(summary.skew),
+                "Skew after": _skew(scaled.skew),
+            }
+        )
+    cells = [list(row.values()) for row in rows]
+    return Grid(f"Where the values of {name} land", list(rows[0]), cells, text_columns=3, data=data, name="landings")
 
 
 def _named(dataset: Dataset, row: int) -> str:
@@ -112,6 +108,7 @@ def _landed(scaled: ScaledColumn, value: float) -> str:
 
 
 def _shape_sentence(skew: float, scalers: list[ScaledColumn]) -> str:
+    """Of the scalers that change the shape, the one that leaves least skew."""
     reshaped = [scaled for scaled in scalers if not scaled.ruler.treatment.linear]
     if not reshaped:
         return "The axis changes; the shape does not."
@@ -124,7 +121,8 @@ def _shape_sentence(skew: float, scalers: list[ScaledColumn]) -> str:
 
 
 def _histogram(key: str, scaled: ScaledColumn, raw_title: str) -> Chart:
-    treatment, edges = scaled.ruler.treatment, scaled.edges
+    treatment = scaled.ruler.treatment
+    edges = scaled.edges
     if edges[0] == edges[-1]:
         edges = edges + [-0.5, 0.5]  # noqa: RUF005
     table = pd.DataFrame({"start": edges[:-1], "end": edges[1:], "rows": scaled.counts})
@@ -164,6 +162,7 @@ def _histogram_design() -> Any:
 
 
 def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
+    """A box for each quantity under each scaler, on one axis."""
     quantities = dataset.quantities
     names = [column.name for column in quantities]
     by_scaler: dict[str, dict[str, ScaledColumn]] = {}
@@ -214,7 +213,8 @@ def _range_ratios(by_scaler: dict[str, dict[str, ScaledColumn]], varying: list[s
 
 def _boxes(key: str, columns: dict[str, ScaledColumn]) -> Chart:
     table = pd.DataFrame([scaled.landmarks for scaled in columns.values()], columns=LANDMARKS)
-    table["name"], table["colour"] = list(columns), palette.hue(key)
+    table["name"] = list(columns)
+    table["colour"] = palette.hue(key)
     table["tip"] = [
         f"{name}: {_landed(s, s.landmarks[0])} to {_landed(s, s.landmarks[-1])}; the middle half takes "
         f"{share((s.landmarks[3] - s.landmarks[1]) / ((s.landmarks[-1] - s.landmarks[0]) or 1))} of that"

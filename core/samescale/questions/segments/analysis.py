@@ -15,7 +15,8 @@ from samescale.reuse import Run, directly
 from samescale.scaling.ruler import Ruler
 from samescale.scaling.treatment import Scaling
 
-_MOST_ROWS, _MOST_CELLS = 10_000, 100_000
+_MOST_ROWS = 10_000
+_MOST_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,7 @@ def draw_sample(dataset: Dataset, scaling: Scaling) -> Sample:
 
 
 def sample_of(dataset: Dataset, scaling: Scaling, rows: Positions) -> Sample:
+    """The ruler is fitted on all the rows, and applied to these."""
     ruler = dataset.ruler(scaling)
     if any(not column.treatment.method.invertible for column in ruler.columns):
         raise InputError.of(

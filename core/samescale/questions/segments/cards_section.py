@@ -26,10 +26,11 @@ def distinguishing_columns(members: Members, segment: int) -> list[str]:
 
 
 def traits(dataset: Dataset, members: Members, segment: int) -> str:
-    standing = members.standing.iloc[segment]
-    described = (
-        f"{_ends(dataset, name)[bool(standing[name] > 0)]} {name}" for name in distinguishing_columns(members, segment)
-    )
+    """Such as 'high Spend and low Orders'."""
+    described = []
+    for name in distinguishing_columns(members, segment):
+        low, high = _ends(dataset, name)
+        described.append(f"{high if members.standing[name].iloc[segment] > 0 else low} {name}")
     return listed(described) or "near the average in every column"
 
 
@@ -40,6 +41,7 @@ def _ends(dataset: Dataset, name: str) -> tuple[str, str]:
 
 
 def member_value(dataset: Dataset, name: str, number: float) -> str:
+    """A flag's mean is given as a share."""
     column = dataset.feature(name)
     if math.isnan(number):  # no member has a value
         return ABSENT
@@ -50,64 +52,58 @@ def member_value(dataset: Dataset, name: str, number: float) -> str:
 
 
 def cards(dataset: Dataset, found: Segmentation, members: Members, names: list[str], scaling: Scaling) -> Section:
-    grids = []
-    for place, (name, size) in enumerate(zip(names, found.sizes, strict=True)):
-        apart = members.standing.iloc[place].abs().sort_values(ascending=False, kind="stable").index
-        telling = wording.first_those_changed(
-            [*scaling.weights, *distinguishing_columns(members, place)], apart, _MOST_COLUMNS
-        )
-        rows = [
-            (
-                column,
-                *(
-                    member_value(dataset, column, table[column][place])
-                    for table in (found.centres, members.means, members.medians)
-                ),
-            )
-            for column in found.centres.columns
-            if column in telling
-        ]
-        caption = (
-            f"{counted(size, 'row')}, {share(size / len(dataset))}. {capitalised(traits(dataset, members, place))}."
-        )
-        grids.append(Grid(name, ("Column", "Centre", "Mean", "Median"), rows, caption=caption))
-    if all(row[1] == row[2] for grid in grids for row in grid.rows):
+    """Where every centre is its members' mean, as under a linear scaler, the two share one column."""
+    grids = [_card(dataset, found, members, place, name, scaling) for place, name in enumerate(names)]
+    if all(centre == mean for grid in grids for _, centre, mean, _ in grid.rows):
         header = "Column", "Centre (mean)", "Median"
         grids = [replace(grid, header=header, rows=[(row[0], *row[2:]) for row in grid.rows]) for grid in grids]
-    caveats, rulers = [], found.scaled_centres.ruler.columns
-    if logged := [r.column for r in rulers if r.treatment.log and r.treatment.method.linear]:
-        message = (
-            f"For {quoted(*logged)}, the centre comes back through a log, so it is a geometric "
-            "mean and lies below the mean."
-        )
-        caveats.append(
-            Note(
-                "geometric-centre", message, "Quote the mean for totals and the median for a typical member.", "warning"
-            )
-        )
-    if reshaped := [r.column for r in rulers if not r.treatment.method.linear]:
-        caveats.append(
-            Note(
-                "reshaped-centre",
-                f"For {quoted(*reshaped)}, the centre comes back through a change of shape, so it is not the mean.",
-            )
-        )
-    if gappy := [column.name for column in dataset.features if column.recorded.summary.missing]:
-        message = f"A centre counts each gap in {quoted(*gappy)} as the median. Means and medians leave gaps out."
-        caveats.append(Note("filled-centre", message))
-    if len(rulers) > _MOST_COLUMNS:
-        caveats.append(Note("columns-hidden", "Each card shows the columns that most set it apart, and any weighted."))
     largest = share(found.sizes.iloc[0] / len(dataset))
     headline = (
         f"The largest of the {len(names)} segments, {names[0]}, holds {largest} of the rows: "
         f"{traits(dataset, members, 0)}."
     )
     explained = f"A column sets a segment apart when its members' mean is at least {_APART:g} SD from everyone's."
-    per_row = 2 if len(grids) in (2, 4) else 3
     return Section(
         headline,
-        [SideBySide(grids, per_row, name="exhibit")],
-        (),
-        caveats,
-        [explained, *sections.method(dataset, scaling)],
+        [SideBySide(grids, 2 if len(grids) in (2, 4) else 3, name="exhibit")],
+        caveats=_caveats(dataset, found),
+        method=[explained, *sections.method(dataset, scaling)],
     )
+
+
+def _card(dataset: Dataset, found: Segmentation, members: Members, place: int, name: str, scaling: Scaling) -> Grid:
+    apart = members.standing.iloc[place].abs().sort_values(ascending=False, kind="stable").index
+    shown = wording.first_those_changed(
+        [*scaling.weights, *distinguishing_columns(members, place)], apart, _MOST_COLUMNS
+    )
+    tables = found.centres, members.means, members.medians
+    rows = [
+        (column, *(member_value(dataset, column, table[column][place]) for table in tables))
+        for column in found.centres.columns
+        if column in shown
+    ]
+    size = int(found.sizes.iloc[place])
+    caption = f"{counted(size, 'row')}, {share(size / len(dataset))}. {capitalised(traits(dataset, members, place))}."
+    return Grid(name, ("Column", "Centre", "Mean", "Median"), rows, caption=caption)
+
+
+def _caveats(dataset: Dataset, found: Segmentation) -> list[Note]:
+    """Why a centre is not its members' mean, and which columns are left off."""
+    caveats = []
+    rulers = found.scaled_centres.ruler.columns
+    if logged := [ruler.column for ruler in rulers if ruler.treatment.log and ruler.treatment.method.linear]:
+        message = (
+            f"For {quoted(*logged)}, the centre comes back through a log, so it is a geometric "
+            "mean and lies below the mean."
+        )
+        remedy = "Quote the mean for totals and the median for a typical member."
+        caveats.append(Note("geometric-centre", message, remedy, "warning"))
+    if reshaped := [ruler.column for ruler in rulers if not ruler.treatment.method.linear]:
+        message = f"For {quoted(*reshaped)}, the centre comes back through a change of shape, so it is not the mean."
+        caveats.append(Note("reshaped-centre", message))
+    if gappy := [column.name for column in dataset.features if column.recorded.summary.missing]:
+        message = f"A centre counts each gap in {quoted(*gappy)} as the median. Means and medians leave gaps out."
+        caveats.append(Note("filled-centre", message))
+    if len(rulers) > _MOST_COLUMNS:
+        caveats.append(Note("columns-hidden", "Each card shows the columns that most set it apart, and any weighted."))
+    return caveats

@@ -45,7 +45,9 @@ class Movement:
 
 
 def describe_members(dataset: Dataset, found: Segmentation) -> Members:
-    labels, means, medians = found.labels.to_numpy(), {}, {}
+    labels = found.labels.to_numpy()
+    means = {}
+    medians = {}
     groups = [np.flatnonzero(labels == label) for label in found.centres.index]
 
     def middles(column: Column) -> list[tuple[float, float]]:
@@ -60,6 +62,7 @@ def describe_members(dataset: Dataset, found: Segmentation) -> Members:
 
 
 def compare_segments(found: Segmentation, other: Segmentation) -> Movement:
+    """Which rows move, once the two sets are matched so that as many as possible stay."""
     labels = found.labels.to_numpy()
     renumbered = matched(labels, other.labels.to_numpy())
     count = int(max(labels.max(), renumbered.max())) + 1
@@ -69,7 +72,9 @@ def compare_segments(found: Segmentation, other: Segmentation) -> Movement:
 
 
 def _deciding(found: Segmentation) -> pd.Series:
-    sizes, centres = found.sizes.to_numpy(), found.scaled_centres.scaled
+    """Each column's share of sum(size × (centre − overall centre)²)."""
+    sizes = found.sizes.to_numpy()
+    centres = found.scaled_centres.scaled
     between = sizes @ (centres - sizes @ centres / sizes.sum()) ** 2
     most = np.nextafter(1, 0) if np.count_nonzero(between) > 1 else 1
     return pd.Series(np.minimum(between / between.sum(), most), found.centres.columns)
@@ -90,7 +95,8 @@ def separations(drawn: Sample, seed: int) -> pd.Series:
     from sklearn.metrics import silhouette_score
 
     sample = np.random.default_rng(seed).permutation(drawn.scaled)[:_MOST_FOR_SILHOUETTES]
-    distances, scores = cdist(sample, sample), {}
+    distances = cdist(sample, sample)
+    scores = {}
     for k in range(2, min(MOST_K, different_rows(sample), len(sample) - 1) + 1):
         if len(np.unique(labels := k_means(sample, k, seed, starts=5))) == k:
             scores[k] = float(silhouette_score(distances, labels, metric="precomputed"))

@@ -10,7 +10,9 @@ from samescale.scaling.treatment import Scaling
 
 
 def top_rows(dataset: Dataset, index: WeightedIndex, scaling: Scaling) -> Section:
-    count, names = len(index.raw.top.rows), list(index.weights)
+    """Unscaled, a column moves the index by |weight| × SD."""
+    count = len(index.raw.top.rows)
+    names = list(index.weights)
     pulls = {name: abs(weight) * dataset.feature(name).summary.sd() for name, weight in index.weights.items()}
     headline = f"Scaling replaces {wording.some_of(index.replaced, count)} of the top {count}."
     if len(names) > 1:

@@ -81,8 +81,10 @@ def comparison(
     names: list[str],
     axes: list[str],
 ) -> Section:
+    """The segments under the `other` scaling against the analyst's own, and the rows that move."""
     own_label, other_label = (wording.scaler_label(side.scaler) for side in (scaling, other))
-    moved, leader = len(movement.moved), str(movement.deciding["other"].idxmax())
+    moved = len(movement.moved)
+    leader = str(movement.deciding["other"].idxmax())
     rows = f"{moved:,} of {len(dataset):,} rows ({share(moved / len(dataset))})" if moved else "no row"
     if is_raw(other.scaler):
         decides = f"{leader} decides {share(movement.deciding['other'][leader])} of what separates the segments"
@@ -153,6 +155,7 @@ def _movers(
     names: list[str],
     sides: tuple[str, str],
 ) -> Grid:
+    """The first few on the page, and all of them in the download."""
     shown = movement.moved[:_MOST_MOVERS]
     numbered, named = (np.array(side, dtype=object) for side in (segment_names(len(names), {}), names))
     rows = [
@@ -216,9 +219,11 @@ def _points(long_names: bool) -> Any:
 
 
 def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
+    """The mean silhouette for each number of segments. A near tie names no winner."""
     if silhouettes.empty:
         return Section("There are too few different rows to compare numbers of segments.", ())
-    top, best = float(silhouettes.max()), cleanest(silhouettes)
+    top = float(silhouettes.max())
+    best = cleanest(silhouettes)
     counts = listed(map(str, best.index), len(best), "or")
     scores = " to ".join(dict.fromkeys(f"{score:.2f}" for score in (best.min(), top)))
     how = "about equally well" if len(best) > 1 else "most cleanly"
@@ -250,10 +255,9 @@ def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
 
 
 def new_row(dataset: Dataset, found: Segmentation, point: Floats, names: list[str], scaling: Scaling) -> Section:
-    distances, nearest = (
-        found.scaled_centres.distances(point[None])[0],
-        int(found.scaled_centres.assign(point[:, None])[0]),
-    )
+    """Its scaled distance to each centre, with the working."""
+    distances = found.scaled_centres.distances(point[None])[0]
+    nearest = int(found.scaled_centres.assign(point[:, None])[0])
     runner_up = next(int(j) for j in np.argsort(distances, kind="stable") if j != nearest)
     headline = (
         f"This row belongs to {names[nearest]}, at a scaled distance of {number(distances[nearest])}. "
@@ -262,7 +266,8 @@ def new_row(dataset: Dataset, found: Segmentation, point: Floats, names: list[st
     rows = pd.DataFrame({"name": names, "value": distances, "colour": palette.SEGMENTS[: len(names)]})
     rows["text"] = rows["value"].map(number)
     rows["tip"] = rows["name"] + ": " + rows["text"]
-    scaled, rulers = found.scaled_centres.ruler.apply(point[None])[0], found.scaled_centres.ruler.columns
+    scaled = found.scaled_centres.ruler.apply(point[None])[0]
+    rulers = found.scaled_centres.ruler.columns
     working = [
         (
             r.column,

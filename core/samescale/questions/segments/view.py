@@ -61,6 +61,7 @@ class SegmentsView:
         return last if last.given else self._from_first_release(named) or last
 
     def _from_last_named(self, named: list[str]) -> Naming:
+        """Find those segments again from the settings that gave them, and match them to today's."""
         under = self.study[NAMED_UNDER]
         if under.get("names") not in named:
             return Naming()
@@ -73,6 +74,7 @@ class SegmentsView:
         return self._carried(then.names_setting(), then.table_labels()) if same_rows else Naming()
 
     def _from_first_release(self, named: list[str]) -> Naming | None:
+        """Names that were stored without the settings that gave them."""
         if named == [self.study[NAMED_UNDER].get("names")]:
             return None
         setting, labels = self.study.run(naming.first_release_segments, self.dataset, self.k, self.scaling)

@@ -16,7 +16,9 @@ from samescale.recipe.parts import Contents
 
 BLANK_ROWS = 500
 MOST_CELLS = 100_000
-_LONGEST_FORMULA, _MOST_COLUMNS, _MOST_SEGMENTS = 8_192, 16_384, 60  # Excel nests at most 64 functions
+_LONGEST_FORMULA = 8_192
+_MOST_COLUMNS = 16_384
+_MOST_SEGMENTS = 60  # Excel nests at most 64 functions
 _WRAPPING = 200  # characters left free for the tests that are put around a formula
 _ROW = "{row}"
 
@@ -58,7 +60,8 @@ class _Excel(Writer):
         spaced = reduce(lambda inner, code: f'SUBSTITUTE({inner}, _xlfn.UNICHAR({code}), " ")', PADDING, text)
         spaced = self.keep("spaced", column, spaced)
         # TRIM would also close up spaces between words, so it only finds the first and last characters.
-        first, last = f"FIND(LEFT(TRIM({spaced})), {spaced})", f"RIGHT(TRIM({spaced}))"
+        first = f"FIND(LEFT(TRIM({spaced})), {spaced})"
+        last = f"RIGHT(TRIM({spaced}))"
         times = f'LEN({spaced}) - LEN(SUBSTITUTE({spaced}, {last}, ""))'
         end = f"FIND(CHAR(9), SUBSTITUTE({spaced}, {last}, CHAR(9), {times}))"
         bare = self.when(f'TRIM({spaced}) = ""', '""', f"MID({text}, {first}, {end} - {first} + 1)")
@@ -83,6 +86,7 @@ def blank_rows(contents: Contents) -> int:
 
 
 def _formulas(contents: Contents, labels: Sequence[str]) -> tuple[_Excel, dict[str, str]]:
+    """Each output's formula for one row. It refuses a recipe that would pass one of Excel's limits."""
     require_expressible(contents, "Excel")
     out = _Excel([*labels, *contents.needed])
     cells = {name: f"Data!{xl_col_to_name(place)}{_ROW}" for place, name in enumerate(labels)}

@@ -63,9 +63,11 @@ class Writer(ABC):
 
 
 def require_expressible(contents: Contents, target: str) -> None:
+    """Refuse a method that needs more than arithmetic, such as a table of quantiles."""
     rulers = [*contents.ruler.columns, *(ruler for ruler, _ in (contents.equation.slopes if contents.equation else ()))]
     if refused := [ruler for ruler in rulers if not ruler.treatment.method.sql]:
-        method, names = refused[0].treatment.method.name, dict.fromkeys(ruler.column for ruler in refused)
+        method = refused[0].treatment.method.name
+        names = dict.fromkeys(ruler.column for ruler in refused)
         message = f"{target} cannot express the method {quoted(method)}, which is used for {quoted(*names)}."
         raise InputError.of("not-expressible", message, "Export to Python, or fit with another method.")
 
@@ -90,9 +92,11 @@ def write_outputs(contents: Contents, out: Writer, passed: Sequence[str] = ()) -
 
 
 def _filled(column: StoredColumn, out: Writer) -> str:
+    """The input as a number, with any stored value in its gaps."""
     name = column.name
     if column.levels:
-        text, (off, on) = out.words(name, lower=True), flag_spellings(column)
+        text = out.words(name, lower=True)
+        (off, on) = flag_spellings(column)
         gap = out.null if column.fill is None else out.number(column.fill, name, "fill")
         value = out.when(out.is_among(text, on, name), "1.0", out.when(out.is_among(text, off, name), "0.0", gap))
         return out.known(text, [*off, *on, ""], name, value)
@@ -113,7 +117,9 @@ def _reshaped(ruler: ColumnRuler, x: str, out: Writer, owner: str) -> str:
 
 
 def _placed(ruler: ColumnRuler, x: str, out: Writer) -> str:
-    name, treatment = ruler.column, ruler.treatment
+    """weight × (low + width × (x − centre) / spread), without the parts that would change nothing."""
+    name = ruler.column
+    treatment = ruler.treatment
     if not ruler.spread:
         x = f"0 * {x}"
     else:
@@ -129,6 +135,7 @@ def _placed(ruler: ColumnRuler, x: str, out: Writer) -> str:
 
 
 def _segment(segments: StoredSegments, scaled: dict[str, str], out: Writer) -> str:
+    """The name of the first centre that is nearest, to within the tolerance for ties."""
     distances = []
     for place, (name, centre) in enumerate(zip(segments.names, segments.centres, strict=True), 1):
         gaps = (
@@ -146,6 +153,7 @@ def _segment(segments: StoredSegments, scaled: dict[str, str], out: Writer) -> s
 
 
 def _prediction(equation: Equation, filled: dict[str, str], out: Writer) -> str:
+    """The equation's total, taken back through its link."""
     terms = [out.number(equation.intercept, equation.target, "intercept")]
     for ruler, slope in equation.slopes:
         terms.append(
@@ -153,8 +161,10 @@ def _prediction(equation: Equation, filled: dict[str, str], out: Writer) -> str:
         )
     for name, effects in equation.categories.items():
         amounts = {level: out.number(effect, name, f"effect of {level}") for level, effect in effects.items()}
-        blank, formula = amounts.pop(MISSING_LEVEL, out.null), amounts.pop(OTHER_LEVEL, out.null)
-        text, known = out.words(name, lower=False), spellings(effects)
+        blank = amounts.pop(MISSING_LEVEL, out.null)
+        formula = amounts.pop(OTHER_LEVEL, out.null)
+        text = out.words(name, lower=False)
+        known = spellings(effects)
         for level, amount in reversed(amounts.items()):
             formula = out.when(out.is_among(text, [w for w in known if known[w] == level], name), amount, formula)
         terms.append(out.keep("filled", name, out.when(out.is_among(text, [""], name), blank, formula)))

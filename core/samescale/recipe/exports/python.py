@@ -147,7 +147,8 @@ class _Python(Writer):
         return f"known({column!r}, {text}, {list(words)!r}, {value})"
 
     def ranks(self, value: str, knots: Sequence[float], normal: bool) -> str:
-        self.helpers[_RANKS], self.normal = None, self.normal or normal
+        self.helpers[_RANKS] = None
+        self.normal = self.normal or normal
         self.knots.append(knots)
         shares = f"ranks({value}, KNOTS[{len(self.knots) - 1}])"
         return f"ndtri(np.clip({shares}, 1e-7, 1 - 1e-7))" if normal else shares
@@ -160,17 +161,19 @@ class _Python(Writer):
 def python_script(contents: Contents) -> str:
     out = _Python()
     outputs = write_outputs(contents, out)
-    top = _TOP.format(rows=contents.origin.count, imports="from scipy.special import ndtri\n" * out.normal)
+    top = _TOP.format(rows=contents.origin.count, imports="from scipy.special import ndtri\n" if out.normal else "")
     knots = "\n\nKNOTS = [\n" + "".join(f"    {list(run)!r},\n" for run in out.knots) + "]\n" if out.knots else ""
     stages = "".join(f"    {stage} = {{\n{''.join(lines)}    }}\n" for stage, lines in out.lines.items() if lines)
     results = "".join(f"    result[{column.name!r}] = {outputs.pop(column.name)}\n" for column in contents.columns)
     results += "".join(f"    add(result, {name!r}, {formula})\n" for name, formula in outputs.items())
-    helpers = "".join(out.helpers) + _ADD * bool(outputs)
+    helpers = "".join(out.helpers) + (_ADD if outputs else "")
     return f"{top}{helpers}{knots}\n\ndef scale(table):\n{stages}    result = table.copy()\n{results}{_end(contents)}"
 
 
 def _end(contents: Contents) -> str:
-    rules, categories = contents.file_rules, contents.equation.categories if contents.equation else {}
+    """The part of the script that reads and writes a file, with the training file's rules."""
+    rules = contents.file_rules
+    categories = contents.equation.categories if contents.equation else {}
     usual = rules.decimal or usual_decimal(rules.separator)
     levels = {c.name: c.levels for c in contents.columns if c.levels} | dict(categories)
     return _END.format(

@@ -80,7 +80,8 @@ def sql_query(
             "bad-table", f"{quoted(table)} is not a table's name.", "Use table, schema.table or one more part."
         )
     out = _Sql()
-    passed, scaled = contents.identifiers if keep is None else keep, {column.name for column in contents.columns}
+    passed = contents.identifiers if keep is None else keep
+    scaled = {column.name for column in contents.columns}
     originals = {f"{name} (original)" if name in scaled else name: name for name in passed}
     outputs = {heading: out.keep("read", name, out.source(name)) for heading, name in originals.items()}
     outputs |= write_outputs(contents, out, passed)
@@ -88,10 +89,9 @@ def sql_query(
     previous = exp.table_(name, schema or None, catalogue or None, quoted=True)
     query = exp.select(*(exp.alias_(out.tree(formula), name, quoted=True) for name, formula in outputs.items()))
     for place, (stage, kept) in enumerate(out.stages.items()):
-        columns = [
-            *[exp.Star()] * bool(place),
-            *(exp.alias_(out.tree(formula), alias) for alias, formula in kept.items()),
-        ]
+        columns = [exp.alias_(out.tree(formula), alias) for alias, formula in kept.items()]
+        if place:  # each later stage passes on what came before
+            columns.insert(0, exp.Star())
         query = query.with_(f"step_{stage}", exp.select(*columns).from_(previous))
         previous = exp.table_(f"step_{stage}")
     heading = f"-- Scales with parameters fitted on {contents.origin.count:,} rows. For {DIALECTS[dialect]}"
