@@ -36,7 +36,6 @@ def test_the_wheel_opens_a_file_from_any_folder_with_its_samples_its_theme_and_a
         visitor.page.get_by_role("link", name="How wide are my columns?").click()
         visitor.page.get_by_role("radio", name="Narrowest").click()
         visitor.page.wait_for_url(re.compile("ranges.end=narrowest"))
-        visitor.reload()
         expect(visitor.headline).to_contain_text("Nonflavanoid phenols")
         visitor.page.goto(f'{address}/briefing?sample=wine&briefing.findings=["ranges"]&briefing.started=true')
         expect(visitor.page.get_by_text("1. The columns' ranges")).to_be_visible()
