@@ -60,7 +60,7 @@ def _usual_coefficients(frame: pd.DataFrame) -> Any:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Job:
     """Both sides must give the same numbers. Ours should be `speed` times as fast."""
 
     given: Callable[[Path, int], Any]
@@ -74,18 +74,18 @@ def _frame(folder: Path, rows: int) -> pd.DataFrame:
 
 
 JOBS = {
-    "`read_table`, clean": Batch(tables.clean, lambda path: read_table(path).frame, pd.read_csv, 1),
-    "`read_table`, European": Batch(
+    "`read_table`, clean": Job(tables.clean, lambda path: read_table(path).frame, pd.read_csv, 1),
+    "`read_table`, European": Job(
         tables.european,
         lambda path: read_table(path).frame,
         lambda path: pd.read_csv(path, sep=";", decimal=",", skiprows=1),
         0.5,
     ),
-    "`compare_scalers`": Batch(
+    "`compare_scalers`": Job(
         _frame, lambda frame: compare_scalers(frame, methods=list(_SCALERS), ddof=0).table["median"], _usual_scalers, 8
     ),
-    "`find_neighbours`": Batch(_frame, _our_neighbours, _usual_neighbours, 1),
-    "`explain_coefficients`": Batch(
+    "`find_neighbours`": Job(_frame, _our_neighbours, _usual_neighbours, 1),
+    "`explain_coefficients`": Job(
         _frame, lambda frame: explain_coefficients(frame, TARGET, ddof=0).table["scaled"], _usual_coefficients, 2
     ),
 }

@@ -7,7 +7,7 @@ from pages._ui.panel import Panel, panel
 from samescale.display.wording import menu_label
 from samescale.questions.models import settings
 from samescale.questions.models.kinds import KINDS
-from samescale.questions.models.view import ModelsView, why_scale_matters
+from samescale.questions.models.view import ModelsView, chosen_mechanism
 
 
 def show_grid(frame: Panel) -> None:
@@ -45,7 +45,7 @@ def render() -> None:
         with why.controls:
             widgets.switch("Show", settings.MECHANISM)
             controls.scaler("models")
-        why.show(why_scale_matters(state.study()))
+        why.show(chosen_mechanism(state.study()))
 
 
 shell.page(render)

@@ -52,7 +52,7 @@ def _box(key: str, in_use: str, take: Callable[[str], Note | None]) -> _Box:
         box = _boxes()[key] = _Box(in_use, in_use, take)
     box.in_use = in_use
     box.take = take
-    state.tell(key, box.text)
+    state.set_widget_value(key, box.text)
     return box
 
 

@@ -100,7 +100,7 @@ def conventions() -> None:
         widgets.number("Min-max from", RANGE_LOW)
     with right:
         widgets.number("Min-max to", RANGE_HIGH)
-    if state.study()[RANGE_LOW] >= state.study()[RANGE_HIGH]:
+    if state.study().feature_range() is None:
         st.warning("The lower end must come first, so 0 to 1 is used.", icon=":material/warning:")
 
 

@@ -22,7 +22,10 @@ class Presented(BaseException):
 
 
 class Panel:
-    """The presenter view keeps `what_if` and hides `controls` and `aside`, whose widgets still give their values."""
+    """Widgets go beside the chart (`what_if`, `controls`, `more_settings()`), above it (`top`) or under it (`aside`).
+
+    The presenter view keeps `what_if` and `top`, and hides the rest, whose widgets still give their values.
+    """
 
     def __init__(self, name: str, beside: bool, widths: tuple[int, int]) -> None:
         self.name = name

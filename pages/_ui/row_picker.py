@@ -8,9 +8,9 @@ import streamlit as st
 
 from pages._ui import boxes, cache, draw, editors, state, widgets
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.typed_rows import far_value_notes, typed_point
+from samescale.preparing.new_row import far_value_notes, typed_point
 from samescale.questions.neighbours.settings import NEW_ROW, ROW, ROW_LABEL, TYPING_A_ROW
-from samescale.study.typed_row import TypedRow
+from samescale.study.new_row_setting import TypedRow
 
 # A longer list would slow the browser down, so a larger table's rows are typed instead.
 _MOST_LISTED = 10_000

@@ -193,18 +193,18 @@ def end_demonstration() -> None:
     _demonstrated().clear()
 
 
-def mirror(setting: Setting[T], value: T, place: str = "") -> dict[str, Any]:
+def setting_arguments(setting: Setting[T], value: T, place: str = "") -> dict[str, Any]:
     """The keyword arguments that tie a widget to a setting. `place` tells two widgets for one setting apart."""
-    return tie(setting.name + place, value, lambda chosen: put(setting, chosen))
+    return widget_arguments(setting.name + place, value, lambda chosen: put(setting, chosen))
 
 
-def tie(key: str, value: object, take: Callable[[Any], None]) -> dict[str, Any]:
+def widget_arguments(key: str, value: object, take: Callable[[Any], None]) -> dict[str, Any]:
     """For a widget that is also given `value` as its default. `take` gets what the user chooses."""
-    tell(key, value)
+    set_widget_value(key, value)
     return {"key": key, "on_change": discreetly(lambda: take(st.session_state[key]))}
 
 
-def tell(key: str, value: object) -> None:
+def set_widget_value(key: str, value: object) -> None:
     """Only if it differs: telling a widget its value undoes whatever is being typed or chosen in it just then."""
     if key in st.session_state and st.session_state[key] != value:
         st.session_state[key] = value

@@ -58,15 +58,15 @@ def choose(
     """A list whose choice is not simply stored under a setting's name."""
     index = options.index(value) if value in options else None
     labeller = _labeller({option: show(option) for option in options})
-    st.selectbox(label, options, index, labeller, **more, **state.tie(key, value, take))
+    st.selectbox(label, options, index, labeller, **more, **state.widget_arguments(key, value, take))
 
 
 def pick_many(label: str, setting: Choices, show: Callable[[str], str] = str, place: str = "", **more: Any) -> None:
     options = list(setting.on_offer(state.study()))
     values = state.study()[setting]
     labeller = _labeller({option: show(option) for option in options})
-    mirror = state.mirror(setting, values, place)
-    st.multiselect(label, options, values, labeller, wrap=True, max_selections=setting.most, **more, **mirror)
+    arguments = state.setting_arguments(setting, values, place)
+    st.multiselect(label, options, values, labeller, wrap=True, max_selections=setting.most, **more, **arguments)
 
 
 def switch(label: str, setting: Choice[T], *, help: str | None = None, place: str = "") -> T:
@@ -81,14 +81,14 @@ def switch(label: str, setting: Choice[T], *, help: str | None = None, place: st
         required=True,
         help=help,
         width="stretch",
-        **state.mirror(setting, value, place),
+        **state.setting_arguments(setting, value, place),
     )
     return value
 
 
 def toggle(label: str, setting: Toggle, *, help: str | None = None, place: str = "") -> bool:
     value = state.study()[setting]
-    st.toggle(label, value, help=help, **state.mirror(setting, value, place))
+    st.toggle(label, value, help=help, **state.setting_arguments(setting, value, place))
     return value
 
 
@@ -96,11 +96,11 @@ def slide(label: str, setting: WholeNumber, **more: Any) -> None:
     """Nothing is drawn where only one value is possible."""
     value = state.study()[setting]
     if setting.least < (highest := setting.highest(state.study())):
-        st.slider(label, setting.least, highest, value, **more, **state.mirror(setting, value))
+        st.slider(label, setting.least, highest, value, **more, **state.setting_arguments(setting, value))
 
 
 def slide_through(label: str, setting: Setting[T], labels: Mapping[T, str], value: T, **more: Any) -> None:
-    st.select_slider(label, list(labels), value, _labeller(labels), **more, **state.mirror(setting, value))
+    st.select_slider(label, list(labels), value, _labeller(labels), **more, **state.setting_arguments(setting, value))
 
 
 def number(label: str, setting: Number, **more: Any) -> None:

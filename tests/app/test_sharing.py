@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from pages._ui import samples
-from samescale.briefing.findings import all_findings
+from samescale.briefing.all_findings import all_findings
 from samescale.catalogue import SETTINGS
 from samescale.cli import main
 from samescale.study import settings_file

@@ -4,8 +4,8 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import scale
 
+from samescale.briefing.all_findings import all_findings
 from samescale.briefing.contents import compose
-from samescale.briefing.findings import all_findings
 from samescale.briefing.formats import WRITERS
 from tests.assertions import assert_states, numbers
 from tests.support import random_table, sample, study

@@ -14,8 +14,8 @@ from pptx import Presentation
 from pptx.enum.chart import XL_TICK_LABEL_POSITION
 from python_calamine import CalamineWorkbook
 
+from samescale.briefing.all_findings import all_findings
 from samescale.briefing.contents import compose
-from samescale.briefing.findings import all_findings
 from samescale.briefing.formats import WRITERS
 from samescale.cli import main
 from tests.support import AWKWARD_NAMES, awkward_table, random_table, study

@@ -28,7 +28,7 @@ SPREADS = {"standard": AREA.std(), "robust": AREA.quantile(0.75) - AREA.quantile
 @pytest.mark.parametrize(("method", "spread"), SPREADS.items())
 def test_every_fit_is_to_the_values_that_are_there(method, spread):
     coefficients = ss.explain_coefficients(GAPPY, "Price", scaler=method).table.loc["Area"]
-    page = ScalersView(study(GAPPY, scalers__column="Area")).one_column()["landings"].data.set_index("method")
+    page = ScalersView(study(GAPPY, scalers__column="Area")).one_column()["scaled values"].data.set_index("method")
     found = {
         "page": page["spread"][method],
         "library": ss.compare_scalers(GAPPY, ["Area"], methods=method, missing="fill").table["spread"].item(),
@@ -73,7 +73,7 @@ def test_a_filled_value_is_marked_in_every_table_of_rows():
 def test_segments_are_drawn_and_described_without_filled_values():
     view = SegmentsView(study(GAPPY, segments__axes=["Area", "Noise"]))
     assert sorted(view.comparison()["other"].table["x"]) == sorted(AREA.dropna())
-    by_segment = AREA.groupby(view.found().labels)
+    by_segment = AREA.groupby(view.segmentation().labels)
     assert_allclose(view.members().means["Area"], by_segment.mean())
     assert_allclose(view.members().medians["Area"], by_segment.median())
 

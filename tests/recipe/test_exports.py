@@ -164,3 +164,8 @@ def test_a_workbook_that_is_too_large_names_its_own_limit():
             excel.workbook(contents_of(recipe), rows)
         stated = numbers(str(raised.value))
         assert (raised.value.note.code, limit in stated, other in stated) == ("too-large", True, False)
+
+
+def test_a_name_cannot_end_its_own_quotes_in_bigquery():
+    query = sql.sql_query(contents_of(ss.Recipe.fit(pd.DataFrame({"a\\": [1, 5], "b`c": [2, 9]}))), "bigquery")
+    assert r"`a\\`" in query and r"`b\`c`" in query

@@ -143,7 +143,7 @@ def test_names_are_not_quietly_put_on_segments_of_the_training_rows():
     contents, notes = keeping.fitted()
     page = SegmentsView(shapeless)
     differing = (
-        apply_contents(contents, houses()).frame["Segment"] != np.array(page.names())[page.found().labels]
+        apply_contents(contents, houses()).frame["Segment"] != np.array(page.names())[page.segmentation().labels]
     ).sum()
     assert keeping.batch().contents.segments and [
         numbers(note.message) for note in notes if note.code == "segments-refitted"

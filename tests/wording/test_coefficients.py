@@ -4,8 +4,8 @@ import pytest
 import statsmodels.api as sm
 
 import samescale as ss
-from samescale.briefing.findings import all_findings
-from samescale.questions.coefficients import sections as coefficients
+from samescale.briefing.all_findings import all_findings
+from samescale.questions.coefficients import sections
 from samescale.questions.coefficients.analysis import explain
 from samescale.questions.coefficients.effects import Focus
 from samescale.questions.coefficients.held_out import held_out_or_reason
@@ -70,7 +70,7 @@ def test_a_level_that_gives_the_target_away_is_named_and_gets_no_effect():
 def coefficient_section(frame, model=None, scaler="standard", focus=None, **choices):
     rows, model = dataset(frame, **choices), model or Model()
     fit = explain(rows, model, Scaling(scaler))
-    return coefficients.in_real_units(
+    return sections.in_real_units(
         rows, fit, Scaling(scaler), model, held_out_or_reason(rows, model, Scaling(scaler), fit), focus or Focus()
     )
 

@@ -14,7 +14,12 @@ def test_the_scalers_headline_and_formula():
     rows = dataset(pd.DataFrame({"x": [20, 22, 24, 25, 26, 28, 30, 225]}))
     section = present_scalers.one_column(rows, analysis.compare(rows, ["none", *MAIN]), "x")
     assert "225, becomes 1 under min-max, 2.47 under standard and 39.9 under robust" in section.headline
-    assert [row[2] for row in section["landings"].rows] == ["x", "(x − 20) ÷ 205", "(x − 50) ÷ 70.78", "(x − 25.5) ÷ 5"]
+    assert [row[2] for row in section["scaled values"].rows] == [
+        "x",
+        "(x − 20) ÷ 205",
+        "(x − 50) ÷ 70.78",
+        "(x − 25.5) ÷ 5",
+    ]
 
 
 def test_a_hidden_outlier_is_pointed_out():

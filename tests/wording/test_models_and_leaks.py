@@ -12,7 +12,7 @@ from samescale.questions.leakage.examples import study_hours
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.values import leak_values
 from samescale.questions.leakage.view import AuditView
-from samescale.questions.models import mechanism_sections, mechanisms, sections
+from samescale.questions.models import sections, why_scale_matters, why_scale_matters_sections
 from samescale.questions.models.sections import verdicts
 from samescale.questions.models.view import ModelsView
 from samescale.scaling.treatment import Scaling
@@ -28,8 +28,10 @@ def test_the_value_that_a_leak_moves_most_is_not_mistaken_for_a_row():
 
 def test_of_two_standardised_columns_neither_leads_the_first_component():
     rows = dataset(sample("penguins")[["Body mass", "Flipper length"]])
-    sides = mechanisms.raw_and_scaled(rows, Scaling())
-    section = mechanism_sections.components(rows, sides, mechanisms.principal_components(sides), Scaling())
+    sides = why_scale_matters.raw_and_scaled(rows, Scaling())
+    section = why_scale_matters_sections.components(
+        rows, sides, why_scale_matters.principal_components(sides), Scaling()
+    )
     assert section.headline.endswith("no column makes up more than about 50%.")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from samescale.briefing.findings import all_findings
+from samescale.briefing.all_findings import all_findings
 from samescale.briefing.settings import CHOSEN_FINDINGS, REMARK, TITLE
 from samescale.briefing.summary import FirstPage, summarise
 from samescale.display import wording

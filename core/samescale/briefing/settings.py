@@ -1,6 +1,6 @@
 """The settings of the Briefing page."""
 
-from samescale.briefing.findings import all_findings
+from samescale.briefing.all_findings import all_findings
 from samescale.study.choice import Choices
 from samescale.study.setting import Toggle, TypedText
 from samescale.study.settings import BRIEFING_SHOWS_ROWS

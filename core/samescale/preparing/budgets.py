@@ -36,6 +36,6 @@ def grid_size(dataset: Dataset) -> GridSize:
     return GridSize(columns, kept, rows, kept > 30 or classes > MANY_CLASSES)
 
 
-def outgrows_the_grid(dataset: Dataset) -> bool:
+def has_more_rows_than_models_use(dataset: Dataset) -> bool:
     """Whether k-NN by itself can be scored on more of the rows than the grid can."""
     return grid_size(dataset).rows < min(len(dataset), affordable_rows(dataset.width))

@@ -15,10 +15,10 @@ import pandas as pd
 from samescale.arrays import Floats
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.recipe.batch import match_columns, original_values
-from samescale.recipe.conversions import Conversion, conversions
 from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, StoredColumn
-from samescale.recipe.reference import counts_at, distance, far_outside, without_usual_value
+from samescale.recipe.reference import counts_at, distance, far_outside, without_commonest_value
+from samescale.recipe.unit_conversions import Conversion, conversions
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.summary import Summary
 
@@ -154,7 +154,7 @@ def _has_shifted(column: StoredColumn, new: Summary, risk: float) -> bool:
 
     old = column.reference
     shift, chance = distance(old, new)
-    if (others := without_usual_value(old, new)) is None:
+    if (others := without_commonest_value(old, new)) is None:
         return shift >= SHIFT and chance < risk
     counts = np.array([[others[0].count, old.count], [others[1].count, new.count]])
     fewer, more = sorted(counts[:, 0] / counts[:, 1])
@@ -175,7 +175,7 @@ def _explaining_conversion(column: StoredColumn, new: Summary) -> Conversion | N
 
     def misfit(factor: float, offset: float) -> tuple[float, float]:
         undone = Summary((sample - offset) / factor)
-        others = without_usual_value(old, undone)
+        others = without_commonest_value(old, undone)
         rare = [distance(*others, slack)] if others and others[0].count and others[1].count else []
         return max([distance(old, undone, slack), *rare])
 

@@ -46,7 +46,7 @@ def distance(old: Reference, new: Summary, slack: float = 0) -> tuple[float, flo
     return float(gap), float(scipy.special.kolmogorov(gap * math.sqrt(old.count * new.count / (old.count + new.count))))
 
 
-def without_usual_value(old: Reference, new: Summary) -> tuple[Reference, Summary] | None:
+def without_commonest_value(old: Reference, new: Summary) -> tuple[Reference, Summary] | None:
     """Both sides less the value that most training rows have, if there is one."""
     ties = np.subtract(old.up_to, old.below)
     place = int(ties.argmax())

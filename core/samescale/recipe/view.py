@@ -69,7 +69,7 @@ class RecipeView:
 
     def leaves_names_behind(self) -> bool:
         """Whether segments were named that the present settings no longer give."""
-        return bool(named_settings(self.study)) and not WITH_SEGMENTS.usual(self.study)
+        return bool(named_settings(self.study)) and not WITH_SEGMENTS.default_in(self.study)
 
     def scaling(self) -> Scaling:
         """As on the Segments page if the recipe has its segments, and otherwise as on the Scalers page."""

@@ -46,7 +46,7 @@ class Choice(Setting[T]):
         stored = study.stored(self)
         if stored is not None and stored in offered:
             return stored
-        usual = self.usual(study)
+        usual = self.default_in(study)
         return usual if usual in offered else next(iter(offered))
 
     def for_another_table(self, value: T) -> T | None:

@@ -1,5 +1,6 @@
 """The kinds of setting. Links, files, validation and widgets all take a setting's values and default from here."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -40,12 +41,12 @@ class Setting(ABC, Generic[T]):
         """JSON does not tell 2 from 2.0, but a widget does."""
         return value
 
-    def usual(self, study: "Study") -> T:
+    def default_in(self, study: "Study") -> T:
         return self.default(study) if callable(self.default) else self.default
 
     def value_in(self, study: "Study") -> T:
         stored = study.stored(self)
-        return self.usual(study) if stored is None else stored
+        return self.default_in(study) if stored is None else stored
 
     def for_another_table(self, value: T) -> T | None:
         """What is left of the value when a table with other columns is opened."""
@@ -93,14 +94,15 @@ class Number(Setting[float]):
     limits: Limits = field(default_factory=Limits)
 
     def schema(self, study: "Study") -> Schema:
-        return {"type": ["number", "null"]}
+        starts_empty = isinstance(self.default, float) and math.isnan(self.default)
+        return {"type": ["number", "null"] if starts_empty else "number"}
 
     def from_json(self, study: "Study", value: Any) -> Any:
         return as_floats(value)
 
     def value_in(self, study: "Study") -> float:
         stored = study.stored(self)
-        return stored if stored is not None and self.limits.allow(stored) else self.usual(study)
+        return stored if stored is not None and self.limits.allow(stored) else self.default_in(study)
 
 
 @dataclass(frozen=True, eq=False)

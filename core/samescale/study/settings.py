@@ -46,8 +46,9 @@ def _split_kinds(study: "Study") -> dict[SplitKind, str]:
 
 
 def _is_among_the_dates(study: "Study", day: str) -> bool:
-    days = study.start_days(study.split())
-    return not days or days[0] <= day <= days[-1]
+    """Any day passes while the split is not by dates, and is kept for when it is."""
+    split = study.split()
+    return not study.start_days(split) or study.can_start_on(split, day)
 
 
 COLUMN_ROLES = ByColumn[Role]("roles", each={"enum": list(ROLES)}, check=_roles_fit)

@@ -126,8 +126,16 @@ class Study:
             return Split(test_share=share)
         split = Split(kind, self[SPLIT_COLUMN[kind]], share)
         start = self[FIRST_TEST_DAY]
+        return replace(split, start=start) if self.can_start_on(split, start) else split
+
+    def can_start_on(self, split: Split, day: str) -> bool:
         days = self.start_days(split)
-        return replace(split, start=start) if days and days[0] <= start <= days[-1] else split
+        return bool(days) and days[0] <= day <= days[-1]
+
+    def feature_range(self) -> tuple[float, float] | None:
+        """Where min-max puts the ends, or None if they were given in the wrong order."""
+        low, high = self[RANGE_LOW], self[RANGE_HIGH]
+        return (low, high) if low < high else None
 
     def start_days(self, split: Split) -> list[str]:
         if split.kind != "time":
@@ -141,7 +149,6 @@ class Study:
     def _plan(self) -> Plan:
         usable = set(self.possible_features())
         features = self.stored(FEATURES) if FEATURES in self else self.source.features
-        low, high = self[RANGE_LOW], self[RANGE_HIGH]
         plan = self.run(
             make_plan,
             self.table().frame,
@@ -149,7 +156,7 @@ class Study:
             target=self.target(),
             roles=self.roles(),
             missing=self[GAP_POLICY],
-            scaling=Scaling(ddof=self[DDOF], feature_range=(low, high) if low < high else (0.0, 1.0)),
+            scaling=Scaling(ddof=self[DDOF], feature_range=self.feature_range() or (0.0, 1.0)),
             seed=self[SEED],
             units=self.units(),
             drop_duplicates=self[DROP_DUPLICATES],

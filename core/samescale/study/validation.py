@@ -26,8 +26,7 @@ def validate(study: Study, stored: Mapping[str, Any], declared: Declared) -> tup
             schema = Draft202012Validator(setting.schema(so_far), format_checker=FormatChecker(["date"]))
             if schema.is_valid(stored[name]) and (setting.check is None or setting.check(so_far, stored[name])):
                 kept[name] = setting.from_json(so_far, stored[name])
-    validated = replace(study, settings=dict(kept))
-    if validated[RANGE_LOW] >= validated[RANGE_HIGH]:  # neither can be judged without the other
+    if replace(study, settings=dict(kept)).feature_range() is None:  # neither end can be judged without the other
         kept.pop(RANGE_LOW.name, None)
         kept.pop(RANGE_HIGH.name, None)
     return {name: kept[name] for name in stored if name in kept}, [name for name in stored if name not in kept]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from samescale.briefing.findings import all_findings
+from samescale.briefing.all_findings import all_findings
 from samescale.questions.coefficients.headline import choose_headline
 from samescale.questions.coefficients.view import CoefficientsView
 from tests.assertions import codes, note, numbers

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 import samescale as ss
 from samescale.preparing.plan import Split
-from samescale.questions.models import mechanisms
+from samescale.questions.models import why_scale_matters
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
 from tests.support import dataset, model_grid, sample
@@ -80,7 +80,7 @@ def test_the_chosen_split_is_used():
 
 def test_principal_components_match_the_eigenvectors():
     wine = sample("wine").drop(columns="Cultivar")
-    result = mechanisms.principal_components(mechanisms.raw_and_scaled(dataset(wine), Scaling()))
+    result = why_scale_matters.principal_components(why_scale_matters.raw_and_scaled(dataset(wine), Scaling()))
     for side, matrix in (("raw", wine.cov()), ("scaled", wine.corr())):
         values, vectors = np.linalg.eigh(matrix)
         assert result.variance[side][0] == approx(values[-1] / values.sum())
@@ -90,10 +90,10 @@ def test_principal_components_match_the_eigenvectors():
 def test_a_raw_lasso_and_raw_descent_follow_the_wide_column():
     draw = np.random.default_rng(0)
     frame = pd.DataFrame({"wide": draw.normal(0, 1000, 300), "narrow": draw.normal(0, 1, 300)})
-    sides = mechanisms.raw_and_scaled(
+    sides = why_scale_matters.raw_and_scaled(
         dataset(frame.assign(y=frame["wide"] / 3000 + frame["narrow"]), target="y"), Scaling()
     )
-    assert mechanisms.lasso_choices(sides).to_dict("list") == {"raw": [True, False], "scaled": [False, True]}
-    descent = mechanisms.gradient_descent(sides)
+    assert why_scale_matters.lasso_choices(sides).to_dict("list") == {"raw": [True, False], "scaled": [False, True]}
+    descent = why_scale_matters.gradient_descent(sides)
     assert (descent.arrival["raw"], descent.arrival["scaled"] <= 3) == (None, True)
     assert descent.losses["raw"].iloc[[0, -1]].tolist() == approx([1, 0.9], abs=0.05)

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from samescale.briefing.findings import all_findings
+from samescale.briefing.all_findings import all_findings
 from samescale.questions.scalers.view import ScalersView
 from tests.assertions import numbers
 from tests.support import study

@@ -7,9 +7,10 @@ from sklearn.metrics import adjusted_rand_score
 
 import samescale as ss
 from samescale.numerics.clustering import Centres, matched
-from samescale.questions.segments import checks
+from samescale.questions.segments import membership
 from samescale.questions.segments.analysis import segment
 from samescale.questions.segments.cards_section import cards
+from samescale.questions.segments.segment_count import silhouettes_by_k
 from samescale.questions.segments.weighted_index import weighted_index
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import RAW, Scaling, Treatment
@@ -45,7 +46,7 @@ def test_centres_are_the_members_means_whatever_the_weights():
 def test_a_centre_through_a_log_is_a_geometric_mean_and_is_labelled():
     rows, scaling = dataset(sample("shop"), features=["Spend", "Orders"]), Scaling("log+standard")
     found = segment(rows, 3, scaling)
-    members = checks.describe_members(rows, found)
+    members = membership.describe_members(rows, found)
     spend = sample("shop")["Spend"].groupby(found.labels)
     assert found.centres["Spend"].tolist() == approx(spend.agg(gmean).tolist())
     assert [*members.means["Spend"], *members.medians["Spend"]] == approx([*spend.mean(), *spend.median()])
@@ -69,18 +70,18 @@ def test_labels_are_matched_before_moves_are_counted():
     assert matched(np.array([0, 0, 1, 1, 2, 2]), np.array([2, 2, 0, 1, 1, 1])).tolist() == [0, 0, 1, 2, 2, 2]
     rows = dataset(blobs())
     scaled = segment(rows, 3, Scaling(weights={"orders": 9}))
-    movement = checks.compare_segments(scaled, segment(rows, 3, RAW))
-    assert movement.deciding.idxmax().to_dict() == {"other": "spend", "own": "orders"}
+    movement = membership.compare_segments(scaled, segment(rows, 3, RAW))
+    assert movement.separating_shares.idxmax().to_dict() == {"other": "spend", "own": "orders"}
     assert len(movement.moved) == 100 - np.trace(movement.crossing) > 40
-    assert checks.stability(scaled, 0) == [1] * 5
-    assert checks.separations(scaled.sample, 0).idxmax() == 3
+    assert membership.stability(scaled, 0) == [1] * 5
+    assert silhouettes_by_k(scaled.sample, 0).idxmax() == 3
 
 
 def test_the_download_keeps_every_row_and_replaces_no_column():
     frame = blobs().assign(Segment="old")
     frame.loc[0, "spend"] = np.nan
     rows = dataset(frame, missing="drop")
-    table = checks.segment_columns(rows, segment(rows, 2, Scaling()), ["a", "b"])
+    table = membership.segment_columns(rows, segment(rows, 2, Scaling()), ["a", "b"])
     assert list(table) == ["New segment"]
     assert table["New segment"].isna().tolist() == [True] + [False] * 99
 

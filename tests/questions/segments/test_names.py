@@ -10,12 +10,13 @@ from samescale.questions.segments.names import carried_over
 from samescale.questions.segments.view import SegmentsView
 from samescale.study import settings_file
 from samescale.study.study import Study
+from samescale.study.validation import to_hand_on
 from tests.support import named, sample, study, with_settings
 
 
 def names_by_row(some):
     view = SegmentsView(some)
-    return pd.Series(view.names())[view.found().labels].to_numpy()
+    return pd.Series(view.names())[view.segmentation().labels].to_numpy()
 
 
 @pytest.mark.parametrize("change", [{"scaler": "minmax"}, {"segments__weights": {"Alcohol": 1.5}}, {"seed": 3}])
@@ -57,3 +58,10 @@ def test_tables_show_the_columns_that_were_changed_or_weighted():
     segments = SegmentsView(plain)
     assert "Hue" in segments.comparison()["movers"].header and "Hue" in segments.top_rows()["raw"].header
     assert all("Hue" in [row[0] for row in card.rows] for card in segments.cards()["exhibit"].blocks)
+
+
+def test_names_survive_when_a_chosen_feature_has_since_become_an_identifier():
+    chosen = {"features": ["Spend", "Orders", "Average discount"], "roles": {"Average discount": "identifier"}}
+    after = with_settings(named(study(sample("shop"), **chosen), Quiet=1), scaler="robust")
+    handed_on = Study(after.source, to_hand_on(after, SETTINGS))
+    assert ["Quiet" in SegmentsView(side).names() for side in (after, handed_on)] == [True, True]

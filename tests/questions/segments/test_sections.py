@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.briefing.findings import all_findings
-from samescale.questions.segments.checks import usual_k
+from samescale.briefing.all_findings import all_findings
+from samescale.questions.segments.segment_count import default_k
 from samescale.questions.segments.view import SegmentsView
 from tests.support import houses, named, study
 
@@ -35,7 +35,7 @@ def test_segments_open_on_as_many_as_the_table_plainly_has_under_any_scaler():
     ("scores", "k"), [([0.9, 0.3, 0.41, 0.42], 4), ([0.1, 0.1, 0.15, 0.24], 3), ([0.6], 3), ([], 3)]
 )
 def test_segments_open_on_the_fewest_that_tie_and_on_three_without_structure(scores, k):
-    assert usual_k(pd.Series(scores, range(2, 2 + len(scores)), dtype=float)) == k
+    assert default_k(pd.Series(scores, range(2, 2 + len(scores)), dtype=float)) == k
 
 
 def test_names_go_only_on_the_segments_that_were_named_and_movers_show_the_hidden_column():

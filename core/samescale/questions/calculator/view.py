@@ -1,5 +1,7 @@
 """The Calculator's results, for what was typed into it."""
 
+import math
+
 from samescale.display.section import Section
 from samescale.questions.calculator import analysis, sections
 from samescale.questions.calculator.analysis import StoredParameters
@@ -33,7 +35,8 @@ def one_value(study: Study) -> Section:
 
 
 def published_coefficients(study: Study) -> Section:
-    restated = analysis.restate_published(study[PUBLISHED_TERMS], study.stored(TARGET_SD), study.stored(TARGET_MEAN))
+    sd, mean = (None if math.isnan(study[setting]) else study[setting] for setting in (TARGET_SD, TARGET_MEAN))
+    restated = analysis.restate_published(study[PUBLISHED_TERMS], sd, mean)
     return sections.published(restated)
 
 

@@ -1,9 +1,9 @@
 """What the model grid is set to."""
 
 from samescale.display.section import Section
-from samescale.preparing.budgets import outgrows_the_grid
+from samescale.preparing.budgets import has_more_rows_than_models_use
 from samescale.preparing.neighbour_scores import score_neighbours
-from samescale.questions.models import mechanism_sections, mechanisms, sections
+from samescale.questions.models import sections, why_scale_matters, why_scale_matters_sections
 from samescale.questions.models.analysis import ModelGrid, fill_grid, grid_scoring
 from samescale.questions.models.kinds import KINDS
 from samescale.questions.models.settings import GRID_SCALERS, MECHANISM
@@ -30,7 +30,12 @@ class ModelsView:
     def _closer_look(self, grid: ModelGrid) -> sections.CloserLook | None:
         """The Neighbours page can afford more rows, and must not be left to contradict the grid."""
         nearest = next(row for row in grid.rows if row.kind.uses_neighbours)
-        if len(grid.rows) < len(KINDS) or nearest.helped_by or nearest.hurt_by or not outgrows_the_grid(self.dataset):
+        if (
+            len(grid.rows) < len(KINDS)
+            or nearest.helped_by
+            or nearest.hurt_by
+            or not has_more_rows_than_models_use(self.dataset)
+        ):
             return None
         run = self.study.run
         scaler = self.study.scaler("distances")
@@ -38,18 +43,30 @@ class ModelsView:
         return sections.CloserLook(scaler, scores) if scores.difference.verdict in ("higher", "lower") else None
 
 
-def why_scale_matters(study: Study) -> Section:
+def chosen_mechanism(study: Study) -> Section:
     """The chosen mechanism, raw against scaled. Principal components need no target."""
     run = study.run
     scaling = study.scaling(study.scaler("models"))
     dataset = study.dataset(for_model=study[MECHANISM] != "components")
-    sides = run(mechanisms.raw_and_scaled, dataset, scaling)
+    sides = run(why_scale_matters.raw_and_scaled, dataset, scaling)
     match study[MECHANISM]:
         case "components":
             return run(
-                mechanism_sections.components, dataset, sides, run(mechanisms.principal_components, sides), scaling
+                why_scale_matters_sections.components,
+                dataset,
+                sides,
+                run(why_scale_matters.principal_components, sides),
+                scaling,
             )
         case "lasso":
-            return run(mechanism_sections.lasso, dataset, sides, run(mechanisms.lasso_choices, sides), scaling)
+            return run(
+                why_scale_matters_sections.lasso, dataset, sides, run(why_scale_matters.lasso_choices, sides), scaling
+            )
         case "descent":
-            return run(mechanism_sections.descent, dataset, sides, run(mechanisms.gradient_descent, sides), scaling)
+            return run(
+                why_scale_matters_sections.descent,
+                dataset,
+                sides,
+                run(why_scale_matters.gradient_descent, sides),
+                scaling,
+            )

@@ -4,9 +4,9 @@ from samescale.display import wording
 from samescale.display.brief import Brief, Change, Verdict, brief
 from samescale.display.numbers import capitalised, share
 from samescale.display.section import Figure
-from samescale.display.verdicts import change_for, heaviest_column, scale_first_advice
+from samescale.display.verdict_thresholds import heaviest_column, scale_first_advice, verdict_for_share
 from samescale.notes import InputError, counted
-from samescale.preparing.budgets import outgrows_the_grid
+from samescale.preparing.budgets import has_more_rows_than_models_use
 from samescale.questions.neighbours.sections import lost_on_average
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.study.finding import Finding, always
@@ -19,7 +19,7 @@ def _similar_rows(study: Study) -> Brief:
     survival = view.survival()
     raw_shares = view.shares()["raw"]
     lost = view.k - survival.kept
-    change = change_for(lost / view.k)
+    change = verdict_for_share(lost / view.k)
     replaced = f"{lost_on_average(survival)} of a row's {counted(view.k, 'closest match', 'closest matches')}"
     evidence = f"{capitalised(wording.scaling_phrase(view.scaling))} replaces {replaced}"
     if lost:
@@ -67,7 +67,7 @@ def _prediction(study: Study) -> Brief:
 
 def _scored_on_more_rows_than_the_grid(study: Study) -> bool:
     try:
-        return outgrows_the_grid(study.dataset(for_model=True))
+        return has_more_rows_than_models_use(study.dataset(for_model=True))
     except InputError:
         return False
 

@@ -4,10 +4,10 @@ import sys
 
 from samescale.questions.neighbours.map_window import OpeningView, opening_view
 from samescale.study.choice import Choice, Choices
+from samescale.study.new_row_setting import TypedRow
 from samescale.study.setting import Toggle, TypedText, Weights, WholeNumber
 from samescale.study.settings import LOGS
 from samescale.study.study import Study
-from samescale.study.typed_row import TypedRow
 
 _FACTORS = {0.001: "÷ 1,000", 0.01: "÷ 100", 1.0: "As they are", 100.0: "× 100", 1000.0: "× 1,000"}
 

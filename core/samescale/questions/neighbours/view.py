@@ -60,7 +60,7 @@ class NeighboursView:
         return run(analysis.neighbours_of, self.dataset, self.query(), self.k, self.scaling, run)
 
     def axes(self) -> list[str]:
-        return self.study[AXES] or AXES.usual(self.study)
+        return self.study[AXES] or AXES.default_in(self.study)
 
     def one_row(self) -> Section:
         study = self.study

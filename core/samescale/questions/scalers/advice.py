@@ -13,11 +13,13 @@ from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import after_log
 
 LONG_TAIL = 1.5  # skew from which a log is tried
-TAMED = 1.0  # the log is advised if it brings the skew's size under this, and under half of what it was
+MOST_SKEW_AFTER_LOG = 1.0  # the log is advised if it brings the skew's size under this, and under half of what it was
 SQUEEZED = 0.5  # robust is advised if extreme values leave the others less than this share of the range
 SCALE_ENDS = {(1, 5), (1, 7), (1, 10), (0, 10), (0, 100), (1, 100), (0, 1)}
 
-Reason = Literal["flag", "constant", "vast", "zero-iqr", "long-tail", "extremes", "bounded", "stubborn", "ordinary"]
+Reason = Literal[
+    "flag", "constant", "many-magnitudes", "zero-iqr", "long-tail", "extremes", "bounded", "incurable-skew", "ordinary"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,18 +50,18 @@ def advise(column: Column, unit: str = "") -> Advice:
         return Advice("none", "flag" if column.role == "flag" else "constant", summary)
     log = log_for(summary)
     if log == "log" and summary.orders > MOST_ORDERS:
-        return Advice(after_log(log, "standard"), "vast", summary)
+        return Advice(after_log(log, "standard"), "many-magnitudes", summary)
     if not summary.iqr:
         return Advice("standard", "zero-iqr", summary)
     if log and summary.skew >= LONG_TAIL:
         after = Summary(LOG_STEPS[log].apply(summary.values)).skew
-        if abs(after) < min(TAMED, summary.skew / 2):
+        if abs(after) < min(MOST_SKEW_AFTER_LOG, summary.skew / 2):
             return Advice(after_log(log, "standard"), "long-tail", summary, skew_after=after)
     ordinary = summary.ordinary
     if (taken := float(ordinary[-1] - ordinary[0]) / summary.range) < SQUEEZED:
         return Advice("robust", "extremes", summary, extremes=summary.count - len(ordinary), squeezed_into=taken)
     if abs(summary.skew) >= LONG_TAIL:
-        return Advice("standard", "stubborn", summary)
+        return Advice("standard", "incurable-skew", summary)
     if (summary.minimum, summary.maximum) in SCALE_ENDS or (
         unit == "%" and summary.minimum >= 0 and summary.maximum == 100
     ):

@@ -28,7 +28,7 @@ def reason(advice: Advice) -> str:
             return f"{label}: a 0/1 flag"
         case "constant":
             return f"{label}: the same in every row"
-        case "vast":
+        case "many-magnitudes":
             return f"{label}: spans {summary.orders:.0f} orders of magnitude, so a linear scaler loses the small values"
         case "zero-iqr":
             return f"{label}. Not robust: the IQR is 0"
@@ -42,10 +42,12 @@ def reason(advice: Advice) -> str:
             )
         case "bounded":
             return f"{label}: bounded {number(summary.minimum)} to {number(summary.maximum)} in this table"
-        case "stubborn":
+        case "incurable-skew":
             return f"{label}: skew is {skew}, but a log would not cure it and no extreme value dominates"
         case "ordinary":
-            tail = "only a moderate tail" if abs(round(summary.skew, 1)) >= rules.TAMED else "no long tail"
+            tail = (
+                "only a moderate tail" if abs(round(summary.skew, 1)) >= rules.MOST_SKEW_AFTER_LOG else "no long tail"
+            )
             return f"{label}: {tail}" + ("" if math.isnan(summary.skew) else f" (skew {skew})")
 
 
@@ -69,9 +71,9 @@ def section(advice: Mapping[str, Advice]) -> Section:
         method=[
             "The advice is a rule of thumb from each column's shape. It does not promise a better model.",
             f"A log is advised when skew is {rules.LONG_TAIL:g} or more and the log brings it under "
-            f"{rules.TAMED:g} and under half. Failing that, robust is advised when values more than {EXTREME_IQRS} "
-            f"IQRs beyond the quartiles leave the rest under {rules.SQUEEZED:.0%} of the range. Min-max is advised "
-            "for a column that runs from one end of a usual scale to the other.",
+            f"{rules.MOST_SKEW_AFTER_LOG:g} and under half. Failing that, robust is advised when values more than "
+            f"{EXTREME_IQRS} IQRs beyond the quartiles leave the rest under {rules.SQUEEZED:.0%} of the range. "
+            "Min-max is advised for a column that runs from one end of a usual scale to the other.",
         ],
     )
 

@@ -90,7 +90,9 @@ def _where_values_land(name: str, summary: Summary, results: dict[str, ScaledCol
             }
         )
     cells = [list(row.values()) for row in rows]
-    return Grid(f"Where the values of {name} land", list(rows[0]), cells, text_columns=3, data=data, name="landings")
+    return Grid(
+        f"Where the values of {name} land", list(rows[0]), cells, text_columns=3, data=data, name="scaled values"
+    )
 
 
 def _named(dataset: Dataset, row: int) -> str:

@@ -10,7 +10,7 @@ from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.questions.segments import sections
 from samescale.questions.segments.analysis import Segmentation
-from samescale.questions.segments.checks import Members
+from samescale.questions.segments.membership import Members
 from samescale.reading.table import YEAR
 from samescale.scaling.treatment import Scaling
 
@@ -21,7 +21,7 @@ _MOST_COLUMNS = 6
 
 def distinguishing_columns(members: Members, segment: int) -> list[str]:
     """The few columns that most set a segment apart."""
-    sizes = members.standing.iloc[segment].dropna().abs()
+    sizes = members.z_scores.iloc[segment].dropna().abs()
     return [str(name) for name, size in sizes.nlargest(3).items() if size >= _APART]
 
 
@@ -30,7 +30,7 @@ def traits(dataset: Dataset, members: Members, segment: int) -> str:
     described = []
     for name in distinguishing_columns(members, segment):
         low, high = _ends(dataset, name)
-        described.append(f"{high if members.standing[name].iloc[segment] > 0 else low} {name}")
+        described.append(f"{high if members.z_scores[name].iloc[segment] > 0 else low} {name}")
     return listed(described) or "near the average in every column"
 
 
@@ -72,7 +72,7 @@ def cards(dataset: Dataset, found: Segmentation, members: Members, names: list[s
 
 
 def _card(dataset: Dataset, found: Segmentation, members: Members, place: int, name: str, scaling: Scaling) -> Grid:
-    apart = members.standing.iloc[place].abs().sort_values(ascending=False, kind="stable").index
+    apart = members.z_scores.iloc[place].abs().sort_values(ascending=False, kind="stable").index
     shown = wording.first_those_changed(
         [*scaling.weights, *distinguishing_columns(members, place)], apart, _MOST_COLUMNS
     )

@@ -17,10 +17,11 @@ from samescale.notes import Note, counted, listed
 from samescale.numerics.clustering import STARTS
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.marks import filled_marks
+from samescale.preparing.new_row import far_value_notes
 from samescale.preparing.sampling import MOST_POINTS, rows_to_draw
-from samescale.preparing.typed_rows import far_value_notes
 from samescale.questions.segments.analysis import Segmentation
-from samescale.questions.segments.checks import NO_STRUCTURE, OTHER_SEEDS, Movement, cleanest
+from samescale.questions.segments.membership import OTHER_SEEDS, Movement
+from samescale.questions.segments.segment_count import NO_STRUCTURE, cleanest
 from samescale.reading.original import Original
 from samescale.scaling.treatment import Scaling, is_raw
 
@@ -46,19 +47,19 @@ def method(dataset: Dataset, scaling: Scaling) -> list[str]:
 
 def telling_axes(movement: Movement) -> list[str]:
     """In the table's order, so that they do not swap places as k changes."""
-    across = movement.deciding["other"].idxmax()
-    chosen = {across, *movement.deciding.sum(axis="columns").drop(across).nlargest(1).index}
-    return [str(name) for name in movement.deciding.index if name in chosen]
+    across = movement.separating_shares["other"].idxmax()
+    chosen = {across, *movement.separating_shares.sum(axis="columns").drop(across).nlargest(1).index}
+    return [str(name) for name in movement.separating_shares.index if name in chosen]
 
 
-def _changing_most(deciding: pd.DataFrame) -> list[str]:
+def _changing_most(separating_shares: pd.DataFrame) -> list[str]:
     """The column, if there is one, whose share of what separates the segments differs most between the sides."""
-    return list(map(str, (deciding["own"] - deciding["other"]).abs().nlargest(1).index))
+    return list(map(str, (separating_shares["own"] - separating_shares["other"]).abs().nlargest(1).index))
 
 
 def _not_drawn(movement: Movement, axes: list[str]) -> str:
     """Segments that a hidden column separates look muddled on the chart."""
-    hidden = movement.deciding.drop(axes)
+    hidden = movement.separating_shares.drop(axes)
     if hidden.empty:
         return ""
     (name,) = _changing_most(hidden)
@@ -75,7 +76,7 @@ def comparison(
     dataset: Dataset,
     found: Segmentation,
     movement: Movement,
-    steadiness: list[float],
+    stability: list[float],
     scaling: Scaling,
     other: Scaling,
     names: list[str],
@@ -84,10 +85,12 @@ def comparison(
     """The segments under the `other` scaling against the analyst's own, and the rows that move."""
     own_label, other_label = (wording.scaler_label(side.scaler) for side in (scaling, other))
     moved = len(movement.moved)
-    leader = str(movement.deciding["other"].idxmax())
+    leader = str(movement.separating_shares["other"].idxmax())
     rows = f"{moved:,} of {len(dataset):,} rows ({share(moved / len(dataset))})" if moved else "no row"
     if is_raw(other.scaler):
-        decides = f"{leader} decides {share(movement.deciding['other'][leader])} of what separates the segments"
+        decides = (
+            f"{leader} decides {share(movement.separating_shares['other'][leader])} of what separates the segments"
+        )
         headline = f"Unscaled, {decides}; {wording.scaling_phrase(scaling)} moves {rows} to another segment."
     else:
         headline = f"Going from {other_label} to {own_label} moves {rows} to another segment."
@@ -100,7 +103,7 @@ def comparison(
     ]
     details = [Grid(f"Rows by {other_label} segment (down) and {own_label} segment (across)", ("", *names), crossing)]
     if moved:
-        shown = [*axes, *_changing_most(movement.deciding.drop(axes)), *scaling.weights]
+        shown = [*axes, *_changing_most(movement.separating_shares.drop(axes)), *scaling.weights]
         headings = capitalised(other_label), capitalised(own_label)
         details.append(_movers(original, dataset, movement, labels, list(dict.fromkeys(shown)), names, headings))
     legend = _not_drawn(movement, axes)
@@ -113,14 +116,14 @@ def comparison(
     if len(drawn):
         plots.append(_scatter(dataset, drawn, capitalised(other_label), movement.other, axes, numbered).named("other"))
         plots.append(_scatter(dataset, drawn, f"Scaled: {own_label}", labels, axes, names).named("own"))
-    lead: list[Block] = [SideBySide(plots, name="exhibit"), Text(_steadiness(min(steadiness)), name="steadiness")]
+    lead: list[Block] = [SideBySide(plots, name="exhibit"), Text(_steadiness(min(stability)), name="stability")]
     if legend:
         lead.append(Text(legend.strip(), name="legend"))
     return Section(
         headline,
         lead,
         [SideBySide(details)],
-        _caveats(dataset, found, min(steadiness)),
+        _caveats(dataset, found, min(stability)),
         [
             *method(dataset, scaling),
             "The two sets of segments are first matched so that as many rows as possible stay put.",

@@ -1,16 +1,18 @@
 """The settings of the Segments page."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from samescale.preparing.dataset import Dataset
-from samescale.questions.segments import checks
 from samescale.questions.segments.analysis import draw_sample, measurable
+from samescale.questions.segments.segment_count import MOST_K, default_k, silhouettes_by_k
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
 from samescale.study.choice import Choice, Choices
-from samescale.study.setting import ByColumn, Structured, Weights, WholeNumber
+from samescale.study.new_row_setting import TypedRow
+from samescale.study.setting import ByColumn, Schema, Setting, Structured, Weights, WholeNumber
 from samescale.study.settings import (
     COLUMN_ROLES,
     DDOF,
@@ -28,8 +30,7 @@ from samescale.study.settings import (
     scaler_options,
 )
 from samescale.study.study import Study
-from samescale.study.typed_row import TypedRow
-from samescale.study.validation import Declared
+from samescale.study.validation import Declared, validate
 
 LONGEST_NAME = 40
 
@@ -40,21 +41,19 @@ def rows_to_segment(study: Study) -> Dataset:
 
 def silhouettes(study: Study, scaling: Scaling) -> pd.Series:
     """For each number of segments."""
-    return study.run(checks.separations, study.run(draw_sample, rows_to_segment(study), scaling), study.plan().seed)
+    return study.run(silhouettes_by_k, study.run(draw_sample, rows_to_segment(study), scaling), study.plan().seed)
 
 
 def _usual_count(study: Study) -> int:
     """Under one scaler, so that choosing another leaves the number where it is."""
-    return checks.usual_k(silhouettes(study, study.scaling(DEFAULT_METHOD)))
+    return default_k(silhouettes(study, study.scaling(DEFAULT_METHOD)))
 
 
 def _other_scalers(study: Study) -> list[str]:
     return ["none", *(name for name in scaler_options("segments") if name != study.scaler("segments"))]
 
 
-SEGMENT_COUNT = WholeNumber(
-    "segments.k", _usual_count, 2, checks.MOST_K, most_offered=lambda study: len(study.dataset())
-)
+SEGMENT_COUNT = WholeNumber("segments.k", _usual_count, 2, MOST_K, most_offered=lambda study: len(study.dataset()))
 COMPARED_WITH = Choice("segments.against", "none", SCALERS, offered=_other_scalers)
 LOG_FIRST = Choice("segments.log", "", LOGS)
 WEIGHTS = Weights("segments.weights")
@@ -70,7 +69,7 @@ NEW_ROW = TypedRow.named("segments.typed")
 INDEX_WEIGHTS = Weights("segments.index.size")
 INDEX_DIRECTIONS = ByColumn[str]("segments.index.way", each={"enum": ["up", "down"]})
 
-# All that decides which rows are in which segment.
+# All that decides which rows are in which segment. Names follow their segments only through these.
 SHAPING_SETTINGS: Declared = (
     COLUMN_ROLES,
     TARGET,
@@ -90,17 +89,18 @@ SHAPING_SETTINGS: Declared = (
 _NAME = {"type": "string", "maxLength": LONGEST_NAME}
 # A member for each set of segments, by its fingerprint. It holds a name for each "Segment 1" and so on.
 NAMES = Structured[Mapping[str, str]]("segments.names.", {}, {"type": "object", "additionalProperties": _NAME})
-# Of the set that was named last: which member holds its "names", and the "settings" that give it.
-NAMED_UNDER = Structured[Mapping[str, Any]](
-    "segments.named_under",
-    {},
-    {
-        "type": "object",
-        "properties": {
-            "names": _NAME,
-            "settings": {"type": "object", "propertyNames": {"enum": [setting.name for setting in SHAPING_SETTINGS]}},
-        },
-        "required": ["names", "settings"],
-        "additionalProperties": False,
-    },
-)
+
+
+@dataclass(frozen=True, eq=False)
+class _NamedUnder(Setting[Mapping[str, Any]]):
+    """Of the set that was named last: which member of NAMES holds its "names", and the "settings" that give it."""
+
+    def schema(self, study: Study) -> Schema:
+        properties = {"names": _NAME, "settings": {"type": "object"}}
+        return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+    def from_json(self, study: Study, value: Any) -> Any:
+        return {**value, "settings": validate(study, value["settings"], SHAPING_SETTINGS)[0]}
+
+
+NAMED_UNDER = _NamedUnder("segments.named_under", {})

@@ -9,9 +9,8 @@ import pandas as pd
 from samescale.arrays import Positions
 from samescale.display.section import Section
 from samescale.notes import InputError, quoted
-from samescale.preparing.typed_rows import typed_point
-from samescale.questions.segments import cards_section, checks, index_section, sections
-from samescale.questions.segments import names as naming
+from samescale.preparing.new_row import typed_point
+from samescale.questions.segments import cards_section, index_section, membership, names, sections
 from samescale.questions.segments.analysis import Segmentation, segment
 from samescale.questions.segments.names import Naming, named_settings
 from samescale.questions.segments.settings import (
@@ -31,7 +30,7 @@ from samescale.questions.segments.settings import (
 from samescale.questions.segments.weighted_index import weighted_index
 from samescale.study.setting import Setting
 from samescale.study.study import Study
-from samescale.study.validation import validate
+from samescale.study.validation import to_hand_on
 
 
 class SegmentsView:
@@ -44,12 +43,12 @@ class SegmentsView:
         self.scaling = replace(scaling, weights=WEIGHTS.changed_in(study, self.dataset))
         self.against = study.scaling(study[COMPARED_WITH])
 
-    def found(self) -> Segmentation:
+    def segmentation(self) -> Segmentation:
         return self.study.run(segment, self.dataset, self.k, self.scaling, self.study.run)
 
     def names_setting(self) -> Setting[Mapping[str, str]]:
         """Where the names of just these segments are stored."""
-        return self.study.run(naming.setting_for, self.dataset, self.found())
+        return self.study.run(names.setting_for, self.dataset, self.segmentation())
 
     def naming(self) -> Naming:
         """The names given to just these segments, or else those of the last named set, wherever segments match."""
@@ -65,9 +64,8 @@ class SegmentsView:
         under = self.study[NAMED_UNDER]
         if under.get("names") not in named:
             return Naming()
-        settings, _ = validate(self.study, under["settings"], SHAPING_SETTINGS)
         try:
-            then = SegmentsView(replace(self.study, settings=settings))
+            then = SegmentsView(replace(self.study, settings=under["settings"]))
             same_rows = then.names_setting().name == under["names"]
         except InputError:
             return Naming()
@@ -77,25 +75,25 @@ class SegmentsView:
         """Names that were stored without the settings that gave them."""
         if named == [self.study[NAMED_UNDER].get("names")]:
             return None
-        setting, labels = self.study.run(naming.first_release_segments, self.dataset, self.k, self.scaling)
+        setting, labels = self.study.run(names.first_release_segments, self.dataset, self.k, self.scaling)
         return self._carried(setting, labels) if setting.name in named else None
 
     def table_labels(self) -> Positions:
-        return self.study.run(naming.table_labels, self.dataset, self.found())
+        return self.study.run(names.table_labels, self.dataset, self.segmentation())
 
     def _carried(self, setting: Setting[Mapping[str, str]], labels: Positions) -> Naming:
-        return self.study.run(naming.carried_over, self.study[setting], labels, self.table_labels())
+        return self.study.run(names.carried_over, self.study[setting], labels, self.table_labels())
 
     def named_under(self) -> dict[str, Any]:
         """What to store with names for these segments, so that they can be found again and matched."""
-        shaping = {setting.name: self.study.stored(setting) for setting in SHAPING_SETTINGS if setting in self.study}
+        shaping = to_hand_on(self.study, SHAPING_SETTINGS)
         return {"names": self.names_setting().name, "settings": shaping | SEGMENT_COUNT.set_to(self.k)}
 
     def is_named(self) -> bool:
         return any(self.naming().given.values())
 
     def names(self) -> list[str]:
-        return sections.segment_names(len(self.found().centres), self.naming().given)
+        return sections.segment_names(len(self.segmentation().centres), self.naming().given)
 
     def naming_remark(self) -> str:
         """What has become of the names since they were given, if anything."""
@@ -110,38 +108,42 @@ class SegmentsView:
         return f"The settings have changed, so each name has gone to the segment with most of its rows.{lost}"
 
     def table(self) -> pd.DataFrame:
-        return self.study.source.original.with_results(checks.segment_columns(self.dataset, self.found(), self.names()))
+        return self.study.source.original.with_results(
+            membership.segment_columns(self.dataset, self.segmentation(), self.names())
+        )
 
-    def movement(self) -> checks.Movement:
-        other = self.study.run(segment, self.dataset, len(self.found().centres), self.against, self.study.run)
-        return self.study.run(checks.compare_segments, self.found(), other)
+    def movement(self) -> membership.Movement:
+        other = self.study.run(segment, self.dataset, len(self.segmentation().centres), self.against, self.study.run)
+        return self.study.run(membership.compare_segments, self.segmentation(), other)
 
     def axes(self) -> list[str]:
         return self.study[AXES] or sections.telling_axes(self.movement())
 
-    def steadiness(self) -> list[float]:
-        return self.study.run(checks.stability, self.found(), self.dataset.plan.seed)
+    def stability(self) -> list[float]:
+        return self.study.run(membership.stability, self.segmentation(), self.dataset.plan.seed)
 
-    def members(self) -> checks.Members:
-        return self.study.run(checks.describe_members, self.dataset, self.found())
+    def members(self) -> membership.Members:
+        return self.study.run(membership.describe_members, self.dataset, self.segmentation())
 
-    def separations(self) -> pd.Series:
+    def silhouettes_by_k(self) -> pd.Series:
         return silhouettes(self.study, self.scaling)
 
     def comparison(self) -> Section:
-        parts = self.study.source.original, self.dataset, self.found(), self.movement(), self.steadiness()
+        parts = self.study.source.original, self.dataset, self.segmentation(), self.movement(), self.stability()
         return self.study.run(sections.comparison, *parts, self.scaling, self.against, self.names(), self.axes())
 
     def cards(self) -> Section:
-        results = self.found(), self.members(), self.names()
+        results = self.segmentation(), self.members(), self.names()
         return self.study.run(cards_section.cards, self.dataset, *results, self.scaling)
 
     def how_many(self) -> Section:
-        return self.study.run(sections.how_many, self.separations(), len(self.found().centres), self.scaling)
+        return self.study.run(
+            sections.how_many, self.silhouettes_by_k(), len(self.segmentation().centres), self.scaling
+        )
 
     def new_row(self) -> Section:
         point = typed_point(self.dataset, NEW_ROW.values_in(self.study, self.dataset))
-        return sections.new_row(self.dataset, self.found(), point, self.names(), self.scaling)
+        return sections.new_row(self.dataset, self.segmentation(), point, self.names(), self.scaling)
 
     def top_rows(self) -> Section:
         weights = {name: self.study[INDEX_WEIGHTS].get(name, 1.0) for name in self.columns}

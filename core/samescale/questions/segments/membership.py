@@ -1,4 +1,4 @@
-"""How far to trust a set of segments: their make-up, their stability, and how many there should be."""
+"""Who is in each segment, who moves under another scaling, and who stays from another random start."""
 
 from dataclasses import dataclass
 
@@ -7,41 +7,35 @@ import pandas as pd
 
 from samescale.arrays import Positions
 from samescale.numerics.clustering import k_means, matched
-from samescale.numerics.identical_rows import different_rows
 from samescale.parallel import in_parallel
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.marks import filled_marks
-from samescale.questions.segments.analysis import Sample, Segmentation
+from samescale.questions.segments.analysis import Segmentation
 
 OTHER_SEEDS = 5
-MOST_K = 8
-_USUAL_K = 3
-_MOST_FOR_SILHOUETTES = 1_000
-# Silhouettes this close can change places with the sample or the seed.
-_AS_CLEAN = 0.02
-# Kaufman and Rousseeuw read a mean silhouette under a quarter as no substantial structure.
-NO_STRUCTURE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class Members:
-    """By segment and column, from the values that are there. `standing` is the mean less everyone's, in SDs."""
+    """By segment and column, from the values that are there. `z_scores` is the mean less everyone's, in SDs."""
 
     means: pd.DataFrame
     medians: pd.DataFrame
-    standing: pd.DataFrame
+    z_scores: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
 class Movement:
-    """`other` has the other segmentation's labels, renumbered to match. `deciding` is, for each side, each column's
-    share of the distance between its segments."""
+    """`other` has the other segmentation's labels, renumbered to match.
+
+    `separating_shares` is, for each side, each column's share of the distance between its segments.
+    """
 
     other: Positions
     moved: Positions
     crossing: pd.DataFrame
-    deciding: pd.DataFrame
+    separating_shares: pd.DataFrame
 
 
 def describe_members(dataset: Dataset, found: Segmentation) -> Members:
@@ -57,8 +51,8 @@ def describe_members(dataset: Dataset, found: Segmentation) -> Members:
     for column, pairs in zip(dataset.features, in_parallel(middles, dataset.features), strict=True):
         means[column.name], medians[column.name] = np.transpose(pairs)
     everyone = {column.name: column.recorded.summary for column in dataset.features}
-    standing = {name: (means[name] - summary.mean) / (summary.sd() or np.inf) for name, summary in everyone.items()}
-    return Members(pd.DataFrame(means), pd.DataFrame(medians), pd.DataFrame(standing))
+    z_scores = {name: (means[name] - summary.mean) / (summary.sd() or np.inf) for name, summary in everyone.items()}
+    return Members(pd.DataFrame(means), pd.DataFrame(medians), pd.DataFrame(z_scores))
 
 
 def compare_segments(found: Segmentation, other: Segmentation) -> Movement:
@@ -67,11 +61,11 @@ def compare_segments(found: Segmentation, other: Segmentation) -> Movement:
     renumbered = matched(labels, other.labels.to_numpy())
     count = int(max(labels.max(), renumbered.max())) + 1
     crossing = pd.DataFrame(np.bincount(renumbered * count + labels, minlength=count**2).reshape(count, count))
-    deciding = pd.DataFrame({"other": _deciding(other), "own": _deciding(found)})
-    return Movement(renumbered, np.flatnonzero(renumbered != labels), crossing, deciding)
+    separating_shares = pd.DataFrame({"other": _separating_shares(other), "own": _separating_shares(found)})
+    return Movement(renumbered, np.flatnonzero(renumbered != labels), crossing, separating_shares)
 
 
-def _deciding(found: Segmentation) -> pd.Series:
+def _separating_shares(found: Segmentation) -> pd.Series:
     """Each column's share of sum(size × (centre − overall centre)²)."""
     sizes = found.sizes.to_numpy()
     centres = found.scaled_centres.scaled
@@ -87,32 +81,6 @@ def stability(found: Segmentation, seed: int) -> list[float]:
         k_means(found.sample.scaled, len(found.centres), (seed + step) % 2**32) for step in range(1, OTHER_SEEDS + 1)
     )
     return [float(np.mean(matched(labels, other) == labels)) for other in others]
-
-
-def separations(drawn: Sample, seed: int) -> pd.Series:
-    """The mean silhouette for each k. It compares values of k under one scaler, never one scaler with another."""
-    from scipy.spatial.distance import cdist
-    from sklearn.metrics import silhouette_score
-
-    sample = np.random.default_rng(seed).permutation(drawn.scaled)[:_MOST_FOR_SILHOUETTES]
-    distances = cdist(sample, sample)
-    scores = {}
-    for k in range(2, min(MOST_K, different_rows(sample), len(sample) - 1) + 1):
-        if len(np.unique(labels := k_means(sample, k, seed, starts=5))) == k:
-            scores[k] = float(silhouette_score(distances, labels, metric="precomputed"))
-    return pd.Series(scores, dtype=float)
-
-
-def cleanest(silhouettes: pd.Series) -> pd.Series:
-    """Those that are about as high as the highest."""
-    top = float(silhouettes.max())
-    return silhouettes[silhouettes.round(2) >= round(top, 2) - _AS_CLEAN - 1e-9]
-
-
-def usual_k(silhouettes: pd.Series) -> int:
-    """The fewest segments that separate about as well as any. Two often score best, but are seldom of use."""
-    useful = silhouettes[silhouettes.index >= _USUAL_K]
-    return int(cleanest(useful).index[0]) if useful.max() >= NO_STRUCTURE else _USUAL_K
 
 
 def segment_columns(dataset: Dataset, found: Segmentation, names: list[str]) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from samescale.display.section import Chart, Grid, Section, SideBySide
 from samescale.display.template import on, slot, template
 from samescale.notes import counted, level_name, listed
 from samescale.preparing.dataset import Dataset
-from samescale.questions.models.mechanisms import ARRIVED, STEPS, Components, Descent, RawAndScaled
+from samescale.questions.models.why_scale_matters import ARRIVED, STEPS, Components, Descent, RawAndScaled
 from samescale.scaling.treatment import Scaling
 
 _MOST_LOADINGS = 8

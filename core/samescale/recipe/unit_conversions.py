@@ -53,7 +53,7 @@ _LENGTH = "length height width depth diameter rain rainfall snowfall mm cm inch 
 _VOLUME = "volume capacity displacement disp engine cc cid cu litre litres liter liters gallon gallons gal fuel"
 _PRESSURE = "pressure psi bar kpa hpa inhg mmhg"
 _TEMPERATURE = "temp temperature t dew c f celsius centigrade fahrenheit degc degf kelvin"
-_USUAL = (
+_COMMON = (
     Conversion("kilograms", "pounds", 1 / 0.45359237, hints=_WEIGHT),
     Conversion("pounds", "grams", 453.59237, hints=_WEIGHT, distinctive=True),
     Conversion("ounces", "grams", 28.349523125, hints=_WEIGHT, distinctive=True),
@@ -111,7 +111,7 @@ def conversions(column: StoredColumn, batch: Summary) -> list[Conversion]:
     if {"m", "s"} <= words:  # metres a second are neither miles nor kilometres
         words.discard("speed")
     money = bool(words & _MONEY) or is_currency(unit)
-    usual = [replace(known, suggested=bool(words & set(known.hints.split()))) for known in _USUAL]
+    usual = [replace(known, suggested=bool(words & set(known.hints.split()))) for known in _COMMON]
     tried = [known for known in usual if known.suggested or (known.distinctive and not money)]
     both_ways = [way for conversion in (*_POWERS_OF_TEN, *tried) for way in (conversion, conversion.reversed())]
     return [_weighed(way, words, batch) for way in both_ways if not _contradicts_name(way, words)]
