@@ -5,6 +5,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from pages._ui.menu import PAGES
 from tests.browser.visitor import running_server
 from tests.support import ROOT, random_table
 
@@ -37,5 +38,6 @@ def test_the_wheel_opens_a_file_from_any_folder_with_its_samples_its_theme_and_a
         visitor.page.get_by_role("radio", name="Narrowest").click()
         visitor.page.wait_for_url(re.compile("ranges.end=narrowest"))
         expect(visitor.headline).to_contain_text("Nonflavanoid phenols")
-        visitor.page.goto(f'{address}/briefing?sample=wine&briefing.findings=["ranges"]&briefing.started=true')
-        expect(visitor.page.get_by_text("1. The columns' ranges")).to_be_visible()
+        visitor.open(PAGES["briefing"])
+        visitor.choose("Add another", "The columns' ranges")
+        expect(visitor.page.get_by_role("button", name="Remove: The columns' ranges")).to_be_visible()
