@@ -13,9 +13,10 @@ from pages._ui.privacy import discreetly
 from samescale.catalogue import SETTINGS
 from samescale.notes import InputError, counted
 from samescale.questions.data import reading_account
-from samescale.reading.dialect import HEAD_ROWS, SEPARATORS
+from samescale.reading.dialect import SEPARATORS
 from samescale.reading.encodings import ENCODINGS
 from samescale.reading.formats import detect_format
+from samescale.reading.grid import HEAD_ROWS
 from samescale.reading.workbook import sheet_names
 from samescale.study import project
 from samescale.study.opening import open_upload

@@ -38,6 +38,14 @@ def column(*cells, name="x", separator="\t", **overrides):
         (["£5m", "£1.5m"], [5e6, 1.5e6], "£"),
         (["−1.5", "2-", "+3", ".5"], [-1.5, -2, 3, 0.5], ""),
         (["1e-15", "2.5E+27", "3 × 10^4"], [1e-15, 2.5e27, 3e4], ""),
+        (["1.5×10-8", "2×10⁻³", "4 x 10^(2)", "3·10²"], [1.5e-8, 2e-3, 400, 300], ""),
+        (["4.1 bp", "3.9 e", "5.2", ":"], [4.1, 3.9, 5.2, nan], ""),
+        (["₹4 Lakh", "₹1.2 Crore", "₹2 Cr"], [4e5, 1.2e7, 2e7], "₹"),
+        (["0.3*", "1.5#", "***", "2"], [0.3, 1.5, nan, 2], ""),
+        (["0.31", "<0.05", "> 9.5"], [0.31, 0.05, 9.5], ""),
+        (["26:00:30", "0:01:05.5"], [93_630, 65.5], "s"),
+        (["1h 30m", "45m", "PT1M3S"], [5_400, 2_700, 63], "s"),
+        (["1", "", "1", ""], [1, 0, 1, 0], ""),
         (["1,5E+03", "2"], [1500, 2], ""),
         (["1900000000000000000000000000", "1000"], [1.9e27, 1000], ""),
         (["4.5±0.1", "3"], [4.5, 3], ""),
@@ -66,6 +74,10 @@ def test_numbers(cells, values, unit):
         ["10.0.0.1", "10.0.0.2"],
         ["18.00.00", "19.00.00"],
         ["2010-11", "2011-12"],
+        ["2017.1/4", "2017.2/4"],
+        ["2017/4", "2018/1"],
+        ["09:15:00", "18:30:00"],
+        ["<18", "25", ">65"] * 4,
         ["Jan 15", "Feb 01"],
         ["1st", "2nd", *(f"{n}th" for n in range(4, 20))],
         [*(f"{n}.5N" for n in range(40, 52)), "33.9S"],
@@ -129,7 +141,8 @@ def test_a_stand_in_is_kept_and_flagged_until_it_is_named():
             for cell in ("2025-03-14", "2025/3/14", "14/03/2025", "3/14/25", "14.03.2025", "14-Mar-25")
         ),
         *((cell, "2025-03-14") for cell in ("March 14, 2025", "Friday, 14th March 2025", "14MAR2025")),
-        *((cell, "2025-03-01") for cell in ("2025-03", "Mar 2025", "03/2025")),
+        *((cell, "2025-03-01") for cell in ("2025-03", "Mar 2025", "03/2025", "2025M03")),
+        ("20250314T180500", "2025-03-14 18:05"),
         *((cell, "2025-03-14 18:05") for cell in ("2025-03-14T18:05:00Z", "3/14/2025 6:05 PM", "14.03.2025 18.05.00")),
     ],
 )
@@ -175,3 +188,37 @@ def test_a_year_that_may_come_first_is_pointed_out():
 def test_a_unit_is_short_and_a_phrase_is_not_one(suffix, kind):
     data = "size\n" + "".join(f"{n} {suffix}\n" for n in range(20, 50))
     assert ss.read_table(data.encode()).reading.columns["size"].kind == kind
+
+
+@pytest.mark.parametrize(("cell", "expected"), [("202503", "2025-03-01"), ("2025031418", "2025-03-14 18:00")])
+def test_a_dates_parts_run_together(cell, expected):
+    assert column(cell, name="Period").frame["Period"][0] == pd.Timestamp(expected)
+    assert column(cell, "202513", name="Period").frame["Period"][0] == int(cell)
+
+
+def test_a_year_and_a_quarter_are_no_day():
+    assert column("2017.2", "2017.3", name="Date").frame["Date"].tolist() == [2017.2, 2017.3]
+
+
+def test_a_value_beyond_a_limit_is_not_shown_as_a_fact():
+    found = note(column("0.31", "<0.05", "0.4"), "at-limit")
+    assert (found.severity, found.rows) == ("warning", (3,))
+
+
+@pytest.mark.parametrize(("name", "seconds"), [("Lap time", 95), ("Hours worked", 5_700)])
+def test_a_duration_of_two_parts_follows_its_name(name, seconds):
+    assert column("1:35", "2:00", name=name).frame[name][0] == seconds
+
+
+@pytest.mark.parametrize("value", ["-9.99", "-0.99", "-7777"])
+def test_other_stand_ins(value):
+    assert list(column("0.5", value, "0.7", value, "1.1").reading.stand_ins) == [float(value)]
+    assert not column("0.5", "-0.99", "-0.7", "-0.99", "1.1").notes
+
+
+@pytest.mark.parametrize(
+    ("name", "unit"),
+    [("Income (k$)", "k$"), ("Speed [km/h]", "km/h"), ("Rain(mm)", "mm"), ("Score (1-100)", None), ("CO(GT)", None)],
+)
+def test_units_in_headings(name, unit):
+    assert column("2", "3", name=name).units.get(name) == unit

@@ -8,7 +8,7 @@ import pytest
 
 import samescale as ss
 from samescale.reading.read import written_cells
-from tests.assertions import codes
+from tests.assertions import codes, refused
 
 ROWS = 60_000
 DRAW = np.random.default_rng(0)
@@ -71,3 +71,20 @@ def test_a_late_leading_zero_keeps_a_column_of_codes_as_text():
 def test_the_cells_as_written_are_still_text():
     data = large_file("1.50,7,0.5")
     assert dict(written_cells(data, ss.read_table(data), {}))["weight"][-1].as_py() == "1.50"
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_rows_that_turn_uneven_far_down(quote):
+    head, *lines = table_text().splitlines()
+    lines[500:] = [f"{line},{quote}{quote}" for line in lines[500:]]
+    lines[55_000] += "7"
+    table = ss.read_table("\n".join([head, *lines]).encode())
+    pd.testing.assert_frame_equal(table.frame, FRAME.drop(55_000).reset_index(drop=True), check_exact=True)
+    assert [entry.line for entry in table.reading.set_aside] == [55_002]
+
+
+def test_a_quote_left_open_far_down_is_named():
+    lines = table_text().splitlines()
+    lines[3_000] = f'"{lines[3_000]}'
+    with refused("unclosed-quote", 3_001):
+        ss.read_table("\n".join(lines).encode())

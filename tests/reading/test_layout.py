@@ -54,6 +54,29 @@ TWINS = {
     "total first": (HEADER + "All staff,6.75,308\n" + BODY, "totals-row"),
     "subtotals": (TEXT.replace("Cy", "A total,3.25,142\nCy") + "B total,3.5,166\nGrand total,6.75,308\n", "totals-row"),
     "bare total": (TEXT + ",6.75,308\n", "totals-row"),
+    "total in Welsh": (TEXT + "Cyfanswm,6.75,308\n", "totals-row"),
+    "total in Thai, first": (HEADER + "รวม,6.75,308\n" + BODY, "totals-row"),
+    "unlabelled subtotals": (TEXT.replace("Cy", "East,3.25,142\nCy") + "West,3.5,166\n", "totals-row"),
+    "pivot table": (
+        HEADER + "East,3.25,142\n" + BODY.replace("Cy", "West,3.5,166\nCy") + "Tout,6.75,308\n",
+        "totals-row",
+    ),
+    "groups, then the whole": (TEXT + "Tall,3.65,177\nWorld,6.75,308\n", "aggregate-rows"),
+    "an average apart": (TEXT + "\nWorld,1.71,76\n", "aggregate-rows"),
+    "sections": (HEADER + "East,,\n" + BODY.replace("Cy", "West,,\nCy"), "section-headings"),
+    "a section in capitals": (TEXT.replace("Cy", "WESTERN,,\nCy"), "section-headings"),
+    "years under the names": (HEADER + ",2024,2024\n,m,kg\n" + BODY, "years-row"),
+    "names over two rows": (",height,mass\nname,(m),(kg)\n" + BODY, "group-names"),
+    "header again, for another region": (TEXT.replace("Cy", "West,height,mass\nCy"), "repeated-header"),
+    "a new page": (TEXT.replace("Cy", f"\nStaff: page 2\n{HEADER}Cy"), "repeated-header"),
+    "footnote column": (each_line(TEXT, "{},").replace("82,", "82,a"), "footnote-columns"),
+    "2,000 comments": ("# checked, twice\n" * 2_000 + TEXT.replace(",", ";"), "title-lines"),
+    "300 lines of prose": ("These were measured by hand\n" * 300 + TEXT, "title-lines"),
+    "200 settings": ("".join(f"Key {n},{'on' if n % 2 else n}\n" for n in range(200)) + TEXT, "title-lines"),
+    "a long footer": (TEXT + "\n" + "Heights were rounded,,\n" * 90, "footer"),
+    "aligned": (each_line(TEXT, "{}").replace(",", "\t").expandtabs(9), None),
+    "single spaces": (TEXT.replace(",", " "), None),
+    "doubled tabs": (TEXT.replace(",", "\t").replace("Bo", "Bo\t").replace("1.9", "1.9\t\t"), None),
 }
 
 
@@ -104,6 +127,16 @@ def test_names(header, names):
         ("x\n1,5\n2\n3,25\n", {"x": [1.5, 2, 3.25]}),
         ("1,5;2,5\n3,5;4\n", {"Column 1": [1.5, 3.5], "Column 2": [2.5, 4]}),
         ("tags,n\na;b,1\nc;d,2\n", {"tags": ["a;b", "c;d"], "n": [1, 2]}),
+        ('k,n\n"pipe 2\\", \\"long\\"",1\n"tap",2\n', {"k": ['pipe 2", "long"', "tap"], "n": [1, 2]}),
+        ('path,n\n"C:\\",1\n"D:\\",2\n', {"path": ["C:\\", "D:\\"], "n": [1, 2]}),
+        ("pay\n12 500\n9 000\n1 250 000\n", {"pay": [12_500, 9_000, 1_250_000]}),
+        ("a\tb\tc\n1\t\t3\n4\t5\t\n\t8\t9\n2\t2\t2\n", {"a": [1, 4, 0, 2], "b": [0, 5, 8, 2], "c": [3, 0, 9, 2]}),
+        ("k,x,y\na,1,2\nb,2,3\nc,3,5\nd,4,1\n", {"k": [*"abcd"], "x": [1, 2, 3, 4], "y": [2, 3, 5, 1]}),
+        ("k,n,sig\na,1,\nb,2,\nc,3,***\n", {"k": [*"abc"], "n": [1, 2, 3], "sig": [0, 0, "***"]}),
+        (
+            "k,x,y\nOat,2,1\nTotal Bran,9,1\nRye,3,2\nNut,4,1\n",
+            {"k": ["Oat", "Total Bran", "Rye", "Nut"], "x": [2, 9, 3, 4], "y": [1, 1, 2, 1]},
+        ),
         ('note,n\n"one,\ntwo",1\n5" pipe,2\n', {"note": ["one,\ntwo", '5" pipe'], "n": [1, 2]}),
         (
             "firm,n\nBP,9\nShell,12\nTotal,7\nUniper,3\n",
@@ -112,7 +145,7 @@ def test_names(header, names):
     ],
 )
 def test_what_only_looks_untidy_is_kept(text, expected):
-    assert read(text).frame.to_dict("list") == expected
+    assert read(text).frame.astype(object).fillna(0).to_dict("list") == expected
 
 
 def test_a_sparse_last_row_and_a_bad_first_row_are_data():
@@ -152,7 +185,8 @@ def test_overrides():
         ("a,b\n1,2,5\n2,3,5\n3,4,5\n", "header-mismatch", (2, 3)),
         (TEXT.replace("Bo", '"Bo'), "unclosed-quote", (3,)),
         (TEXT.replace("82", '"82'), "unclosed-quote", (3,)),
-        (TEXT + BODY + "a,1\nb,2\nc,3\nd,4\n", "ragged-rows", (4, 3)),
+        (TEXT + BODY + "a,1,5,7\nb,2,5,7\nc,3,5,7\nd,4,5,7\n", "ragged-rows", (4, 3)),
+        ("name,height, bare,mass\n" + BODY, "header-mismatch", (4, 3)),
     ],
 )
 def test_a_file_that_cannot_be_read_safely_is_refused(text, code, facts):
@@ -214,8 +248,11 @@ def test_headers_and_rows_of_real_exports(text, names, rows):
 @pytest.mark.parametrize(
     ("text", "code"),
     [
-        ("k,n\nEast,30\nApples,10\nPears,20\nWest,12\nApples,5\nPears,7\nGrand Total,42\n", "hidden-subtotals"),
-        ("Page,Views,Exits\n/a,5,1\n/b,7,2\n/c,9,3\n\nDay,Views\n" + "1,5\n" * 20, "title-lines"),
+        ("k,n\nEast,30\nWest,12\nApples,10\nPears,20\nFigs,5\nPlums,7\nGrand Total,42\n", "hidden-subtotals"),
+        ("Page,Views,Exits\n/a,5,1\n/b,7,2\n/c,9,3\n\nDay,Views\n" + "1,5\n" * 20, "other-tables"),
+        (TEXT + BODY + "a,1\nb,2\nc,3\nd,4\n", "short-rows"),
+        (TEXT + "World,1.7,80\n", "doubtful-total"),
+        (TEXT.replace("Cy", "World,1.7,80\nCy"), "doubtful-total"),
     ],
 )
 def test_a_table_that_may_hide_another_gets_a_warning(text, code):
@@ -225,3 +262,60 @@ def test_a_table_that_may_hide_another_gets_a_warning(text, code):
 def test_a_units_row_of_dashes_is_no_row_of_data():
     table = ss.read_table(b"name,a,b\n,-,-\nAl,1.5,2\nBo,3.5,4\nCy,5.5,9\n")
     assert table.frame["a"].tolist() == [1.5, 3.5, 5.5] and table.units == {}
+
+
+def test_a_column_that_doubles_does_not_end_in_a_total():
+    text = "run,n,bytes\n" + "".join(f"r{power},{2**power},{2**power * 8}\n" for power in range(14))
+    assert len(read(text).frame) == 14
+
+
+def test_groups_below_ranked_rows_are_set_aside_and_unranked_rows_stay():
+    rows = ["rank,land,span", *(f"{n},Land {n},{90 - n}.5" for n in range(1, 21)), ",Isle,71.2", ""]
+    table = read("\n".join([*rows, ",Regions,", ",North,84.1", ",South,74.9", "", ",World,79.2"]))
+    assert (table.frame["land"].iloc[-1], note(table, "aggregate-rows").rows) == ("Isle", (25, 26, 28))
+
+
+def test_facts_about_each_series():
+    facts = ",Jobs,Pay\nUnit,000,$\nFirst,2024-01-01,2024-01-01\nCount,30,30\nSeries ID,A1X,A2X\n"
+    table = read(facts + "".join(f"2024-01-{day:02},{day},{day}.5\n" for day in range(1, 31)))
+    assert (list(table.frame), len(table.frame), table.units["Pay"]) == (["Column 1", "Jobs", "Pay"], 30, "$")
+
+
+def test_years_under_groups_are_part_of_the_names():
+    table = read(",Sales,,Cost,\nShop,2023,2024,2023,2024\na,5,6,3,4\nb,7,9,4,4\nc,2,3,1,1\n")
+    assert list(table.frame) == ["Shop", "Sales 2023", "Sales 2024", "Cost 2023", "Cost 2024"]
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_rows_that_stop_early(quote):
+    table = read(f"name,height,mass,remark\n{BODY}Ed,1.8,70,{quote}late{quote}\n")
+    assert (table.frame["mass"].tolist(), table.frame["remark"].count()) == ([60, 82, 71, 95, 70], 1)
+    assert note(table, "short-rows").severity == "info"
+
+
+def test_aligned_columns_with_gaps_names_units_and_prose():
+    table = read(
+        "Readings at 3 sites, 12 m up.\n"
+        "site         rain    sun\n"
+        "               mm  hours\n"
+        "---------- ------ ------\n"
+        "New Quay     85.0    ---\n"
+        "Old Town            12.5*\n"
+        "San Remo    100.2    7.0   Provisional\n"
+        "Rye           4.0    9.5\n"
+    )
+    assert table.frame.iloc[:, :3].astype(object).fillna(0).to_dict("list") == {
+        "site": ["New Quay", "Old Town", "San Remo", "Rye"],
+        "rain": [85, 0, 100.2, 4],
+        "sun": [0, 12.5, 7, 9.5],
+    }
+    assert (table.units["rain"], table.reading.header_row) == ("mm", 2)
+
+
+def test_a_very_long_cell_is_read():
+    assert len(read(TEXT.replace("Bo", "o" * 200_000)).frame["name"][1]) == 200_000
+
+
+def test_text_that_looks_garbled_is_questioned():
+    assert "doubtful-encoding" in codes(ss.read_table("вес,рост\n1,2\n".encode("cp1251")))
+    assert not codes(ss.read_table("Ação,Größe,Päivä\n1,2,3\n".encode("cp1252")))

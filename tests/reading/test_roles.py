@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import samescale as ss
 from samescale.reading.roles import guess_role, require_role_fits
 from tests.assertions import refused
 
@@ -47,3 +48,47 @@ def test_guess(name, values, role):
 def test_a_role_that_the_values_cannot_play_is_refused(role):
     with refused("role-does-not-fit", "“town”"):
         require_role_fits("town", pd.Series(["Ely", "Rye", "Wye"]), role)
+
+
+def role_in_a_file(name, values):
+    frame = pd.DataFrame({name: values, "weight": np.linspace(1.5, 9.5, len(values))})
+    return ss.read_table(frame.to_csv(index=False).encode()).roles[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Account No", [5301, 7722, 9140] * 9),
+        ("#", [1, 2, 2, 3]),
+        ("Rank 2024", [1, 2, 2, 4]),
+        ("seq", range(1, 41)),
+        ("cod_distrito", [1101, 1407, 2302] * 9),
+        ("County FIPS", DISTINCT),
+        ("Store", [*range(1, 46)] * 3),
+        ("smoker", [1, 2] * 15),
+        ("weekday", [*range(7)] * 5),
+        ("Hour", [*range(24)] * 3),
+        ("Year", range(1950, 2020)),
+    ],
+)
+def test_numbers_that_measure_nothing(name, values):
+    assert role_in_a_file(name, values) != "quantity"
+    assert guess_role(name, pd.Series(values)) == "quantity"  # a bare DataFrame is taken as it was released
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("bathrooms", [1, 2] * 15),
+        ("number of stores", [3, 4, 9] * 9),
+        ("Age", range(40)),
+        ("State", DISTINCT),
+        ("Year built", [1950, 1972, 2001] * 9),
+        ("hours", [*range(24)] * 3),
+        ("sales per store", [3, 4, 9] * 9),
+        ("rain mm", [1, 2, 4] * 9),
+        ("satisfaction", [1, 2, 3, 4, 5] * 9),
+    ],
+)
+def test_counts_and_scores_stay_quantities(name, values):
+    assert role_in_a_file(name, values) == "quantity"

@@ -1,14 +1,15 @@
 """A table's body as columns of text, before any cell is interpreted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samescale.arrays import Mask, Positions
+from samescale.arrays import Floats, Mask, Positions
 from samescale.notes import listed
 from samescale.reading.table import Decimal, SetAside
 
@@ -23,9 +24,17 @@ class Row:
     line: int
     cells: Sequence[str]
 
-    @property
+    @cached_property
     def filled(self) -> list[str]:
         return [cell.strip() for cell in self.cells if cell.strip()]
+
+    @property
+    def reach(self) -> int:
+        """The number of columns up to its last filled cell."""
+        return next((place for place in range(len(self.cells), 0, -1) if self.cells[place - 1].strip()), 0)
+
+    def cell(self, place: int) -> str:
+        return self.cells[place].strip() if place < len(self.cells) else ""
 
     def set_aside(self, reason: str) -> SetAside:
         return SetAside(self.line, reason, shortened(" | ".join(self.filled)))
@@ -33,15 +42,19 @@ class Row:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """`lines` says where in the file each row starts. `ragged` rows did not fit the columns.
+    """`lines` says where in the file each row starts.
 
     A column may already be floats. If they were parsed from text, `decimal` is the mark that it had.
+    `stored` has, by column, the cells that the file holds as numbers, and NaN for the rest.
+    Where the rows differ in length, `fields` counts each one's, and `overflow` has by line those past the last column.
     """
 
     columns: Sequence[Texts]
     lines: Positions
-    ragged: Sequence[Row] = ()
     decimal: Decimal | None = None
+    stored: Mapping[int, Floats] = field(default_factory=dict)
+    fields: Positions | None = None
+    overflow: Mapping[int, Sequence[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -53,17 +66,30 @@ class Cells:
         # Arrow joins all of a column's chunks before it takes from them.
         start, stop = wanted.min(), wanted.max() + 1
         columns = [c[start:stop].take(wanted - start).cast(pa.string()).fill_null("").to_pylist() for c in self.columns]
-        return [Row(int(self.lines[j]), cells) for j, *cells in zip(wanted, *columns, strict=True)]
+        lines = self.lines[wanted].tolist()
+        return [Row(line, [*cells, *self.overflow.get(line, ())]) for line, *cells in zip(lines, *columns, strict=True)]
+
+    def on(self, lines: Collection[int]) -> Positions:
+        """The places of the rows that start on these lines."""
+        return np.flatnonzero(np.isin(self.lines, list(lines))) if lines else np.array([], dtype=np.intp)
+
+    def between(self, left: int, right: int | None) -> Self:
+        """Only these columns, for a table that stands beside another."""
+        columns = self.columns[left:right]
+        stored = {j - left: values for j, values in self.stored.items() if 0 <= j - left < len(columns)}
+        return replace(self, columns=columns, stored=stored, fields=None, overflow={})
 
     def without(self, positions: Sequence[int] | Positions) -> Self:
         if not len(positions):
             return self
         keep = np.ones(len(self), dtype=bool)
-        keep[positions] = False
+        keep[np.asarray(positions)] = False
         kept = int(keep.sum())
         # Cutting off the end, the usual repair, needs no copy.
         columns = [c.slice(0, kept) if keep[:kept].all() else c.filter(keep) for c in self.columns]
-        return replace(self, columns=columns, lines=self.lines[keep])
+        stored = {place: values[keep] for place, values in self.stored.items()}
+        fields = None if self.fields is None else self.fields[keep]
+        return replace(self, columns=columns, lines=self.lines[keep], stored=stored, fields=fields)
 
 
 def flags(condition: Any) -> Mask:
@@ -107,5 +133,6 @@ def shortened(text: str, most: int = _LONGEST_QUOTE) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def on_lines(lines: Sequence[int]) -> str:
-    return f"{'line' if len(lines) == 1 else 'lines'} {listed(map(str, lines))}"
+def on_lines(lines: Sequence[int] | Positions) -> str:
+    shown = [str(line) for line in lines[:6]]
+    return f"{'line' if len(lines) == 1 else 'lines'} {listed(shown + [''] * (len(lines) - len(shown)))}"

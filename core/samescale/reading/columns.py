@@ -13,11 +13,14 @@ import pyarrow.compute as pc
 from samescale.arrays import Positions
 from samescale.notes import Note, counted, listed, quoted
 from samescale.parallel import in_parallel
-from samescale.reading.cells import Cells, Texts, matching, shortened, trimmed
-from samescale.reading.dates import Dates, dates_from_numbers, read_dates
+from samescale.reading.cells import Cells, Texts, matching, may_contain, on_lines, shortened, trimmed
+from samescale.reading.dates import Dates, dates_from_numbers, periods_from_numbers, read_dates
+from samescale.reading.dialect import ALIGNED
+from samescale.reading.durations import read_durations
 from samescale.reading.missing import text_without_markers
 from samescale.reading.numbers import Numbers, read_numbers
 from samescale.reading.roles import name_words, names_identifier
+from samescale.reading.stored import read_beside_stored
 from samescale.reading.table import ColumnRule, DateOrder, Decimal, usual_decimal
 from samescale.reading.units import is_unit
 
@@ -30,6 +33,9 @@ _NAMES_DATES = re.compile(
     r"(?<!\bto )\b(date|datetime|timestamp|datum)\b"
     r"|\b(booked|created|updated|ordered|opened|closed|placed|born) (on|at)$"
 )
+
+
+_NAMES_PERIODS = re.compile(r"(?i)date|datum|fecha|period|month|yyyy|\bday\b|\btime\b|timestamp|^Column 1$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,21 +65,22 @@ def for_column(choice: T | Mapping[str, T] | None, name: str) -> T | None:
 def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) -> list[Parsed]:
     """Each column decides for itself. One that cannot follows the user, then the other columns, then custom."""
 
-    def read(name: str, texts: Texts, decimal: Decimal | None = None, order: DateOrder | None = None) -> Parsed:
+    def read(place: int, decimal: Decimal | None = None, order: DateOrder | None = None) -> Parsed:
+        name = names[place]
         decimal = for_column(choices.decimal, name) or decimal or usual_decimal(choices.separator)
-        return _read_column(name, texts, cells, decimal, for_column(choices.date_order, name) or order)
+        return _read_column(name, cells, place, decimal, for_column(choices.date_order, name) or order)
 
-    parsed = in_parallel(read, names, cells.columns)
+    parsed = in_parallel(read, range(len(names)))
     mark = _unanimous([column.rule.decimal for column in parsed if column.example is None])
     order = _unanimous([column.rule.date_order for column in parsed if column.example is None])
-    for place, (name, texts) in enumerate(zip(names, cells.columns, strict=True)):
+    for place, name in enumerate(names):
         if (example := parsed[place].example) is None:
             continue
         stored = choices.separator is None and "," not in example
         dollars = parsed[place].rule.unit in ("$", "£")
-        column = read(name, texts, "." if stored else mark or ("." if dollars else None), order)
+        column = read(place, "." if stored else mark or ("." if dollars else None), order)
         ordinary = stored or (mark == "." and "," not in example)
-        expected = choices.separator == "," and "," not in example
+        expected = choices.separator in (",", ALIGNED) and "," not in example
         if column.rule.kind == "date" and not for_column(choices.date_order, name):
             column = replace(column, notes=(*column.notes, _order_note(name, column, settled=order is not None)))
         elif column.rule.kind == "number" and not for_column(choices.decimal, name) and not ordinary:
@@ -106,28 +113,54 @@ def _order_note(name: str, column: Parsed, settled: bool) -> Note:
     )
 
 
-def _read_column(name: str, texts: Texts, cells: Cells, decimal: Decimal, order: DateOrder | None) -> Parsed:
+def _read_column(name: str, cells: Cells, place: int, decimal: Decimal, order: DateOrder | None) -> Parsed:
+    texts = cells.columns[place]
     if pa.types.is_timestamp(texts.type):
         return Parsed(np.asarray(texts), ColumnRule("date"))
-    if (typed := texts.type == pa.float64()) and not cells.decimal:
+    if texts.type == pa.float64() and not cells.decimal:
         return Parsed(np.asarray(texts), ColumnRule("number"))
     notes: tuple[Note, ...] = ()
     lines = cells.lines
-    numbers = Numbers(np.asarray(texts), decimal=cells.decimal) if typed else read_numbers(texts, decimal)
+    numbers = _numbers_in(cells, place, decimal)
+    if numbers is not None and _is_only_stars(texts, numbers):
+        numbers = None
+    if numbers is not None and not numbers.unreadable.size and not numbers.unit:
+        named = bool(_NAMES_DATES.search(" ".join(name_words(name))))
+        dates = dates_from_numbers(numbers.values) if named else None
+        if dates := dates or (periods_from_numbers(numbers.values) if _NAMES_PERIODS.search(name) else None):
+            return _dated(name, texts, lines, dates)
     if numbers is not None and not _is_code(name, texts, numbers):
         if _mostly_read(numbers.values, numbers.unreadable) and not _is_labels(texts, numbers):
-            named_as_date = _NAMES_DATES.search(" ".join(name_words(name))) and not numbers.unit
-            if named_as_date and not numbers.unreadable.size and (dates := dates_from_numbers(numbers.values)):
-                return _dated(name, texts, lines, dates)
-            rule = ColumnRule("number", numbers.decimal or (decimal if numbers.example else None), unit=numbers.unit)
-            notes = _remarks(name, numbers.remarks) + _unreadable_notes(
-                name, texts, lines, numbers.unreadable, "number"
-            )
-            return Parsed(numbers.values, rule, numbers.unreadable, numbers.example, notes)
+            return _measured(name, texts, lines, numbers, decimal)
         notes = _kept_as_text(name, texts, numbers)
     if (dates := read_dates(texts, order)) and _mostly_read(dates.values, dates.unreadable):
         return _dated(name, texts, lines, dates)
+    if (lengths := read_durations(name, texts)) and _mostly_read(lengths.values, lengths.unreadable):
+        return _measured(name, texts, lines, lengths, decimal)
     return Parsed(text_without_markers(trimmed(texts)), ColumnRule("text"), notes=notes)
+
+
+def _numbers_in(cells: Cells, place: int, decimal: Decimal) -> Numbers | None:
+    texts = cells.columns[place]
+    if texts.type == pa.float64():
+        return Numbers(np.asarray(texts), decimal=cells.decimal)
+    if place in cells.stored:
+        return read_beside_stored(texts, cells.stored[place], decimal)
+    return read_numbers(texts, decimal)
+
+
+def _measured(name: str, texts: Texts, lines: Positions, numbers: Numbers, decimal: Decimal) -> Parsed:
+    rule = ColumnRule("number", numbers.decimal or (decimal if numbers.example else None), unit=numbers.unit)
+    notes = _remarks(name, numbers.remarks) + _unreadable_notes(name, texts, lines, numbers.unreadable, "number")
+    if numbers.bounded.size:
+        example = shortened(texts[int(numbers.bounded[0])].as_py(), 30)
+        message = (
+            f"{quoted(name)} has {counted(len(numbers.bounded), 'value')} given only as beyond a limit, such as "
+            f"{quoted(example)}. Each was read as its limit: {on_lines(lines[numbers.bounded])}."
+        )
+        remedy = "The true values lie further out, so the column's spread is understated."
+        notes += (Note("at-limit", message, remedy, "warning", name, tuple(lines[numbers.bounded].tolist())),)
+    return Parsed(numbers.values, rule, numbers.unreadable, numbers.example, notes)
 
 
 def _dated(name: str, texts: Texts, lines: Positions, dates: Dates) -> Parsed:
@@ -137,6 +170,11 @@ def _dated(name: str, texts: Texts, lines: Positions, dates: Dates) -> Parsed:
         notes += (Note("ambiguous-year", doubt, "Save it with four-digit years.", "warning", name),)
     notes += _remarks(name, dates.remarks) + _unreadable_notes(name, texts, lines, dates.unreadable, "date")
     return Parsed(dates.values, ColumnRule("date", date_order=dates.order), dates.unreadable, dates.example, notes)
+
+
+def _is_only_stars(texts: Texts, numbers: Numbers) -> bool:
+    """Among numbers a star withholds a value. By themselves, stars mark significance or a rating."""
+    return texts.type == pa.string() and np.isnan(np.fmax.reduce(numbers.values)) and may_contain(texts, "*")
 
 
 def _mostly_read(values: Any, unreadable: Positions) -> bool:
@@ -173,6 +211,9 @@ def _is_labels(texts: Texts, numbers: Numbers) -> bool:
         return True
     if {numbers.unit, *numbers.other_units} in ({"N", "S"}, {"E", "W"}) or {"st", "nd", "rd"} & {*numbers.other_units}:
         return True
+    few_levels = len(np.unique(numbers.values[:1_000])) <= _FEW_LEVELS
+    if few_levels and len(numbers.bounded) > 3 and not np.any(numbers.values[numbers.bounded] % 1):
+        return True  # bands, such as <18 and >65
     if len(numbers.unreadable) <= 3:
         return False
     odd = pc.unique(texts.take(numbers.unreadable))
@@ -185,7 +226,7 @@ def _kept_as_text(name: str, texts: Texts, numbers: Numbers) -> tuple[Note, ...]
     if numbers.other_units and all(map(is_unit, (numbers.unit, *numbers.other_units))):
         message = f"{quoted(name)} mixes the units {quoted(numbers.unit, *numbers.other_units)}, so it is kept as text."
         return (Note("mixed-units", message, "Convert it to one unit to use it as a quantity.", "warning", name),)
-    if read < bad or (numbers.unit and not is_unit(numbers.unit)):
+    if not 0 < bad <= read or (numbers.unit and not is_unit(numbers.unit)):
         return ()
     example = shortened(texts[int(numbers.unreadable[0])].as_py(), 30)
     message = (

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise, zip_longest
+from itertools import dropwhile, pairwise, zip_longest
 
 from samescale.reading.cells import Row
 from samescale.reading.missing import IN_NUMBERS
@@ -28,6 +28,16 @@ def cell_kind(cell: str) -> str:
     return "number" if number and len(number["unit"].split()) <= 1 and not number["unit"].startswith("_") else "text"
 
 
+def has_figures(row: Row) -> bool:
+    """Whether it has a number or a date."""
+    return any(cell_kind(cell) in ("number", "date") for cell in row.filled)
+
+
+def is_year(cell: str) -> bool:
+    """Or a span of years."""
+    return bool(re.fullmatch(r"(19|20)\d\d( ?[-–/] ?\d{2,4})?", cell))
+
+
 class DataRows:
     """What the data rows look like, judged from the later of the first rows."""
 
@@ -35,9 +45,13 @@ class DataRows:
         fitting = [row for row in rows if len(row.cells) == width] or rows
         fullest = max(len(row.filled) for row in fitting)
         fitting = [row for row in fitting if 2 * len(row.filled) > fullest or fullest == 1]
-        self.columns = list(zip_longest(*(row.cells for row in fitting[len(fitting) // 3 or 1 :][-30:]), fillvalue=""))
+        later = fitting[len(fitting) // 3 or 1 :]
+        if len(later) < 10:  # where the rows of a heading could outnumber them
+            later = list(dropwhile(lambda row: not has_figures(row), later)) or later
+        self.columns = list(zip_longest(*(row.cells for row in later[-30:]), fillvalue=""))
         self.width = width
         self.used = max(sum(any(map(str.strip, column)) for column in self.columns), 1)
+        self.dense = sum(2 * sum(bool(cell.strip()) for cell in column) >= len(column) for column in self.columns)
         self.kinds = {}
         self.worded = set()
         for place, column in enumerate(self.columns):
@@ -52,13 +66,25 @@ class DataRows:
         filled = len(row.filled)
         if self.used == 1 or (not row.cells[0].strip() and filled == self.used - 1):
             return True
-        return filled >= 2 and 2 * filled >= self.used and len(row.cells) >= min(self.width - 1, self.used)
+        return filled >= 2 and 2 * filled >= self.dense and len(row.cells) >= min(self.width - 1, self.used)
+
+    def over_measures(self, row: Row) -> list[str]:
+        """What it has in the columns of numbers and dates."""
+        return [row.cell(j) for j in self.kinds if cell_kind(row.cell(j)) != "blank"]
+
+    def gives_years(self, row: Row) -> bool:
+        """Whether it names no row, and has only years where the data has other numbers."""
+        places = [j for j in self.kinds if cell_kind(row.cell(j)) != "blank"]
+        if row.cell(0) or not places or not all(is_year(row.cell(j)) for j in places):
+            return False
+        below = [cell.strip() for j in places for cell in self.columns[j]]
+        return 4 * sum(map(is_year, below)) < len(below) and all(len(c) <= 3 or is_year(c) for c in row.filled)
 
     def names_columns(self, row: Row) -> bool:
         """Whether it has words, or a run of years, where the data has numbers."""
-        cells = {
-            j: row.cells[j].strip() for j in self.kinds if j < len(row.cells) and cell_kind(row.cells[j]) != "blank"
-        }
+        cells = {j: row.cell(j) for j in self.kinds if cell_kind(row.cell(j)) != "blank"}
+        if self.gives_years(row):
+            return True
         unlike = [j for j, cell in cells.items() if self._unlike(j, cell)]
         counting = [(j, int(cell)) for j, cell in cells.items() if j not in unlike and cell.isdecimal()]
         if (
@@ -86,4 +112,6 @@ class DataRows:
                 return True
         years_below = sum(cell.isdecimal() and 1900 <= int(cell) <= 2100 for cell in below)
         ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-        return ordered and all(1900 <= value <= 2100 for value in values) and 4 * years_below < len(below)
+        under_groups = 1 < len(set(values)) <= len(values) / 2
+        all_years = all(1900 <= value <= 2100 for value in values)
+        return (ordered or under_groups) and all_years and 4 * years_below < len(below)

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from samescale.arrays import Positions
+from samescale.notes import listed
 from samescale.reading.cells import Texts, blanked, distinct, glance, matching, trimmed
 from samescale.reading.missing import IN_NUMBERS, is_one_of
 from samescale.reading.table import DateOrder
@@ -24,7 +25,7 @@ _TIME = (
 _SPELLINGS = [
     f"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{date}{_TIME}$"
     for date in (
-        r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        *(rf"(?P<year>\d{{4}})[{mark}](?P<month>\d\d?)[{mark}](?P<day>\d\d?)" for mark in "-/."),
         rf"(?P<first>\d\d?)[-/](?P<then>\d\d?)[-/]{_YEAR}",
         r"(?P<first>\d\d?)\. ?(?P<then>\d\d?)\. ?(?P<year>\d{4})",
         r"(?P<first>\d\d)\.(?P<then>\d\d)\.(?P<year>\d\d)",
@@ -33,10 +34,15 @@ _SPELLINGS = [
         rf"(?P<year>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
         rf"{_MONTH},?[-/ ](?P<year>\d{{4}})",
         rf"{_MONTH}-(?P<year>\d\d)",
-        r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
+        r"(?P<year>(?:19|20)\d\d)[-/m](?P<month>\d\d)",
         r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
     )
 ]
+_SPELLINGS.append(
+    r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)[t _:](?P<hour>\d\d):?(?P<minute>\d\d)"
+    r"(?::?(?P<second>\d\d(?:\.\d+)?))?z?$"
+)
+_RUN_TOGETHER = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _PARTS = ["year", "month", "day", "first", "then", "hour", "minute", "second", "off_hours", "off_minutes"]
 _WORDS = ["name", "half", "way"]
 _LAST_SHORT_YEAR = 68  # as in POSIX: 68 is 2068 and 69 is 1969
@@ -58,7 +64,7 @@ def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
     """None if the column is plainly not dates. `assumed` settles one in which no day is above 12."""
     sample = pc.utf8_lower(trimmed(glance(texts, 40)))
     sample = sample.filter(~is_one_of(sample, IN_NUMBERS))
-    if not len(sample) or not matching(sample, r"\d[-/. ]+\w|\w[-/ ]\d|\d[a-z]{3}\d").mean() >= 0.5:
+    if not len(sample) or not matching(sample, r"\d[-/. ]+\w|\w[-/ ]\d|\d[a-z]{3}\d|\d{4}[tm_:]\d").mean() >= 0.5:
         return None
     try:
         return Dates(np.asarray(pc.cast(texts, pa.timestamp("us"))), np.array([], dtype=np.intp))
@@ -130,14 +136,11 @@ def _assembled(parts: pd.DataFrame) -> tuple[NDArray[np.datetime64], tuple[str, 
 
 
 def dates_from_numbers(numbers: NDArray[np.float64]) -> Dates | None:
-    """For a column that is named as a date: 20250131, a spreadsheet's day count, or Unix time."""
+    """For a column that is named as a date: its parts run together, a spreadsheet's day count, or Unix time."""
     low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
-    if 19000101 <= low <= high <= 21001231:
-        stamps = pd.to_datetime(
-            pd.Series(numbers).round().astype("Int64").astype("str"), format="%Y%m%d", errors="coerce"
-        )
-        remark = "numbers read as year, month and day"
-    elif 20_000 <= low <= high <= 60_000:
+    if dates := periods_from_numbers(numbers):
+        return dates
+    if 20_000 <= low <= high <= 60_000:
         stamps = pd.to_datetime(pd.Series(np.rint((numbers - 25_569) * 86_400)), unit="s")
         remark = "numbers read as a spreadsheet's count of days"
     elif 5e8 <= low <= high <= 4e9 or 5e11 <= low <= high <= 4e12:
@@ -148,3 +151,19 @@ def dates_from_numbers(numbers: NDArray[np.float64]) -> Dates | None:
     if stamps.isna().sum() > np.isnan(numbers).sum():
         return None
     return Dates(stamps.to_numpy(dtype="datetime64[us]"), np.array([], dtype=np.intp), remarks=(remark,))
+
+
+def periods_from_numbers(numbers: NDArray[np.float64]) -> Dates | None:
+    """202501, 20250131, 2025013118 and so on, if every one is a real month, day or time."""
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    digits = len(f"{low:.0f}")
+    if digits not in _RUN_TOGETHER or not 1800 <= low / 10 ** (digits - 4) <= high / 10 ** (digits - 4) < 2101:
+        return None
+    places, values = pd.factorize(numbers)
+    written = pd.Series([f"{value:.0f}" for value in values])
+    stamps = pd.to_datetime(written, format=_RUN_TOGETHER[digits], errors="coerce")
+    if np.any(values % 1) or not stamps.dt.strftime(_RUN_TOGETHER[digits]).eq(written).all():
+        return None
+    parts = listed(["year", "month", "day", "hour", "minute", "second"][: digits // 2 - 1])
+    dates = np.append(stamps.to_numpy(dtype="datetime64[us]"), np.datetime64("NaT", "us"))[places]
+    return Dates(dates, np.array([], dtype=np.intp), remarks=(f"numbers read as {parts}",))

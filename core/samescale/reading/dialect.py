@@ -1,45 +1,51 @@
-"""Which separator a text file uses, and how many fields its rows have."""
+"""Which separator a text file uses."""
 
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
+from typing import Any
 
-from samescale.notes import InputError
 from samescale.reading.cells import Row
+from samescale.reading.grid import HEAD_ROWS, usual_width
 
 # A comma also serves inside numbers, so it loses a tie.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma"}
-HEAD_ROWS = 120
+ALIGNED = " "
+SEPARATOR_NAMES = {**SEPARATORS, ALIGNED: "spaces"}
+_LONGEST_CELL = 2**31 - 1
 _ONE_NUMBER = re.compile(r"[^\w,]*\d+(\.\d{3})*,\d+[^\w,]*")
+_COMMENTS = re.compile(r"(?:\s*#.*\n)*")
 
 
-def records(text: str, separator: str, *, skip_spaces: bool = False) -> Iterator[Row]:
+def csv_reader(lines: Iterable[str], separator: str, **options: Any) -> Any:
+    csv.field_size_limit(_LONGEST_CELL)  # the module has no limit for one reader alone
+    return csv.reader(lines, delimiter=separator, **options)
+
+
+def records(text: str, separator: str, first_line: int = 1, *, skip_spaces: bool = False) -> Iterator[Row]:
     """Each with the line that it starts on, since a quoted cell can span several."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=skip_spaces)
-    line = 1
-    try:
-        for cells in reader:
-            yield Row(line, cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise unclosed_quote(line) from error
+    reader = csv_reader(io.StringIO(text, newline=""), separator, skipinitialspace=skip_spaces)
+    line = first_line
+    for cells in reader:
+        yield Row(line, cells)
+        line = first_line + reader.line_num
 
 
 def head(text: str, separator: str, *, skip_spaces: bool = False) -> list[Row]:
     return list(islice(records(text, separator, skip_spaces=skip_spaces), HEAD_ROWS))
 
 
-def usual_width(rows: list[Row]) -> tuple[int, int]:
-    """The commonest number of fields, and how many rows have it. Titles and notes have one, so that counts last."""
-    widths = Counter(len(row.cells) for row in rows if row.filled)
-    singles = widths.pop(1, 0)
-    if not widths or singles > 2 * widths.total() + 6:
-        return 1, singles
-    # Among equals, the header's width comes first.
-    return widths.most_common(1)[0]
+def past_the_preamble(sample: str) -> str:
+    """The part of a file's start that says most about its table: after any comments, or else after a long preamble."""
+    comments = _COMMENTS.match(sample)
+    rest = sample[comments.end() :] if comments else sample
+    lines = (rest if rest.strip() else sample).split("\n", 1_000)[:1_000]
+    worded = sum(1 for _ in takewhile(lambda line: not re.search(r"[\t;|,]\W{0,2}\d|\d\s+\W?\d", line), lines))
+    if HEAD_ROWS // 4 < worded < len(lines) - 2 and not all(re.search(r"[\t;|]|,\S", line) for line in lines[:worded]):
+        lines = lines[worded - 1 :]
+    return "\n".join(lines)
 
 
 def detect_separator(text: str) -> str:
@@ -48,23 +54,24 @@ def detect_separator(text: str) -> str:
         return declared[1]
     fits = {}
     for separator in SEPARATORS:
-        try:
-            width, rows = usual_width(head(text, separator, skip_spaces=True))
-        except InputError:
-            continue
-        if width > 1:
-            wins_a_tie = separator != "," and width > 2
-            fits[separator] = rows + 0.5 if wins_a_tie else rows
+        rows = head(text, separator, skip_spaces=True)
+        width, count = usual_width(rows)
+        if width > 1 and separator != ",":
+            # Rows that stop early still show their separator, where a comma may be a decimal mark.
+            fits[separator] = _with_short_rows(rows, count) + (0.5 if width > 2 else 0)
+        elif width > 1:
+            fits[separator] = count
     if "," in fits and _is_one_column_of_numbers(text):
         return ";"
     return max(fits, key=fits.__getitem__, default=",")
 
 
+def _with_short_rows(rows: list[Row], count: int) -> int:
+    """If the first row that is split at all is the longest, every row that is split counts."""
+    split = [len(row.cells) for row in rows if len(row.cells) > 1 and row.filled]
+    return len(split) if split[0] == max(split) > 2 else count
+
+
 def _is_one_column_of_numbers(text: str) -> bool:
     header, *lines = [line for line in text.splitlines()[:HEAD_ROWS] if line.strip()]
     return "," not in header and all(_ONE_NUMBER.fullmatch(line) for line in lines if "," in line)
-
-
-def unclosed_quote(line: int) -> InputError:
-    message = f"A quotation mark on line {line} is never closed, so the lines after it run together."
-    return InputError.of("unclosed-quote", message, "Remove or close it.")

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from typing import Literal
 
 from samescale.notes import InputError
 from samescale.reading.table import Format
@@ -16,13 +17,20 @@ _FOREIGN = {
     rb"II\*\x00|MM\x00\*": "a TIFF image",
     rb"BM....\x00\x00\x00\x00": "a BMP image",
     rb"....ftyp(hei|mif|avif)": "a HEIC or AVIF image",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd": "a compressed archive",
+    rb"\x1f\x8b": "an archive within an archive",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd|.{257}ustar": "an archive of a kind other than zip or gzip",
     rb"SQLite format 3": "an SQLite database",
     rb"\{\\rtf": "a rich text document",
     rb"(?i:\s*<(!doctype html|html|table)\b)": "a web page",
     rb"\s*<(\?xml|svg)\b": "an XML file",
-    rb'\s*(\[\s*[\[{]|\{\s*"[^"]*"\s*:)': "a JSON file",
 }
+_SIGNATURES: dict[bytes, Format] = {
+    rb"\xd0\xcf\x11\xe0": "xls",
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00": "stata",
+    rb"\$FL[23]@": "spss",
+    rb'\s*(\[\s*[\[{]|\{\s*"[^"]*"\s*:)': "json",
+}
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 PROJECT_MANIFEST = "samescale-project.json"
 _ZIPPED = {
     PROJECT_MANIFEST: "a Samescale project, which the commands app and report open",
@@ -34,22 +42,35 @@ _ZIPPED = {
 }
 
 
+def detect_packing(data: bytes) -> Literal["gzip", "zip"] | None:
+    """A workbook or a document is a zip too, but does not count as packed."""
+    if data.startswith(b"\x1f\x8b"):
+        return "gzip"
+    return "zip" if data.startswith(_ZIP) and _zipped_kind(data) is None else None
+
+
+def _zipped_kind(data: bytes) -> str | None:
+    try:
+        names = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except zipfile.BadZipFile as error:
+        raise damaged("workbook or zip archive") from error
+    if "xl/workbook.xml" in names:
+        return "xlsx"
+    return next((kind for start, kind in _ZIPPED.items() if any(name.startswith(start) for name in names)), None)
+
+
 def detect_format(data: bytes) -> Format:
-    """A known kind of file that is no table is refused by name."""
+    """Of a file that is not packed. A known kind of file that is no table is refused by name."""
     if data.startswith(b"PAR1") and not data[4:5].isalnum() and data[4:5] not in b",;\t|":
         return "parquet"
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return "xls"
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        try:
-            names = zipfile.ZipFile(io.BytesIO(data)).namelist()
-        except zipfile.BadZipFile as error:
-            raise damaged("workbook or zip archive") from error
-        if "xl/workbook.xml" in names:
+    if data.startswith(_ZIP):
+        if (zipped := _zipped_kind(data)) == "xlsx":
             return "xlsx"
-        kinds = (kind for start, kind in _ZIPPED.items() if any(name.startswith(start) for name in names))
-        raise not_a_table(next(kinds, "a zip archive"))
+        raise not_a_table(zipped or "an archive within an archive")
     start = data[:400].removeprefix(b"\xef\xbb\xbf")
+    for signature, known in _SIGNATURES.items():
+        if re.match(signature, start):
+            return known
     for signature, kind in _FOREIGN.items():
         if re.match(signature, start, re.DOTALL):
             raise not_a_table(kind)

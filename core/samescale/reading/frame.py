@@ -10,20 +10,26 @@ import pandas as pd
 
 from samescale.notes import Note, counted, quoted
 from samescale.parallel import in_parallel
+from samescale.reading.cells import matching
 from samescale.reading.columns import Parsed, for_column
 from samescale.reading.missing import infinite_note, likely_stand_ins
 from samescale.reading.roles import name_words
 from samescale.reading.table import YEAR
+from samescale.reading.units import unit_in_heading
 
 MissingValues = Sequence[float] | Mapping[str, Sequence[float]] | None
+TICKED = "blank-as-zero"
 _INDEX_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?")
 
 
 def spare_columns(names: Sequence[str], parsed: Sequence[Parsed]) -> tuple[list[int], list[Note]]:
-    """Nameless columns that are empty, or only number the rows. Without a header, a count may be data."""
+    """Nameless columns that are empty, mark footnotes or number the rows. Without a header, a count may be data."""
     empty = []
+    footnotes = []
     index: list[int] = []
     for place, (name, column) in enumerate(zip(names, parsed, strict=True)):
+        if not name and place and any(names) and parsed[place - 1].rule.kind == "number" and _is_footnotes(column):
+            footnotes.append(place)
         if column.rule.kind != "number" or not _INDEX_NAME.fullmatch(name):
             continue
         values = column.values
@@ -34,7 +40,16 @@ def spare_columns(names: Sequence[str], parsed: Sequence[Parsed]) -> tuple[list[
     notes = [Note("saved-index", "Left out the unnamed first column, which only numbers the rows.")] if index else []
     if empty:
         notes.append(Note("blank-columns", f"Left out {counted(len(empty), 'column')} with no name and no values."))
-    return empty + index, notes
+    if footnotes:
+        message = f"Left out {counted(len(footnotes), 'column')} with no name that only marks footnotes."
+        notes.append(Note("footnote-columns", message))
+    return empty + index + footnotes, notes
+
+
+def _is_footnotes(column: Parsed) -> bool:
+    if column.rule.kind != "text" or not column.values.null_count:
+        return False
+    return bool(matching(column.values.drop_null(), r"^(\W?[a-z]{1,2}\W?(, ?[a-z]{1,2})*|[*†‡]+)$").all())
 
 
 def _numbers_rows(values: Any) -> bool:
@@ -56,10 +71,20 @@ def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues
         values = np.where(coded, np.nan, values)
         message = f"In {quoted(name)}, {counted(int(coded.sum()), 'value')} of {' or '.join(f'{c:g}' for c in codes)}"
         notes += (Note("stand-in-removed", f"{message} became missing, as you chose.", column=name),)
-    unit = column.rule.unit or unit
+    if _is_ticked(values):
+        values = np.nan_to_num(values)
+        message = f"{quoted(name)} has only 1 or nothing, so it was read as a flag, with nothing as 0."
+        notes += (Note(TICKED, message, column=name),)
+    unit = column.rule.unit or unit or unit_in_heading(name)
     if not unit and {"year", "yr"}.intersection(name_words(name)) and _are_years(values):
         unit = YEAR
     return replace(column, values=values, notes=notes, rule=replace(column.rule, unit=unit, missing_values=codes))
+
+
+def _is_ticked(values: Any) -> bool:
+    if np.fmin.reduce(values[:100]) < 1 or np.fmax.reduce(values[:100]) > 1:
+        return False
+    return bool(np.fmin.reduce(values) == np.fmax.reduce(values) == 1 and np.isnan(values).any())
 
 
 def _are_years(values: Any) -> bool:

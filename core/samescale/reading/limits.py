@@ -1,7 +1,8 @@
 """How much input is accepted. Each limit is checked before the memory is spent."""
 
+import io
 import os
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from samescale.notes import InputError
 
@@ -27,6 +28,10 @@ def most_megabytes() -> int:
     return whole_number_setting(SIZE_SETTING, _DEFAULT_MEGABYTES, "megabytes")
 
 
+def most_cells() -> int:
+    return most_megabytes() * _CELLS_PER_MEGABYTE
+
+
 def read_within_limit(stream: BinaryIO) -> bytes:
     """A pipe does not tell its size, so reading stops just past the limit."""
     most = most_megabytes()
@@ -35,6 +40,18 @@ def read_within_limit(stream: BinaryIO) -> bytes:
         message = f"The input is over the limit of {most:,} MB."
         raise InputError.of("too-large", message, f"Export fewer rows or columns. {_RAISE}")
     return data
+
+
+def read_unpacked(stream: io.BufferedIOBase | IO[bytes]) -> bytes:
+    """An archive may misstate its size, so unpacking stops just past the limit."""
+    most = most_megabytes() * _UNPACKING_ALLOWANCE
+    data = io.BytesIO()
+    while block := stream.read(2**22):
+        data.write(block)
+        if data.tell() > most * 2**20:
+            message = f"The file unpacks to more than the limit of {most:,} MB."
+            raise InputError.of("too-large", message, f"Export fewer rows or columns. {_RAISE}")
+    return data.getvalue()
 
 
 def require_size(size: int, *, unpacked: bool = False) -> None:
@@ -49,7 +66,7 @@ def require_shape(rows: int, columns: int, *, workbook: bool = False) -> None:
     if columns > MOST_COLUMNS:
         message = f"The file has {columns:,} columns; the limit is {MOST_COLUMNS:,}."
         raise InputError.of("too-many-columns", message, "Export only the columns you need.")
-    most = most_megabytes() * _CELLS_PER_MEGABYTE // (_WORKBOOK_CELL_COST if workbook else 1)
+    most = most_cells() // (_WORKBOOK_CELL_COST if workbook else 1)
     if rows * columns > most:
         message = f"The file spans {rows:,} rows by {columns:,} columns; the limit is {most:,} cells."
         remedy = "Save the table as CSV, or clear stray cells." if workbook else "Export fewer rows or columns."

@@ -14,11 +14,13 @@ from samescale.reading.cells import Texts, blanked, flags, matching
 ERROR_CELLS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"}
 # In text, "None" and "-" may be answers, so only these spellings are gaps.
 IN_TEXT = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N", "?", *ERROR_CELLS}
-DASHES = {"-", "–", "—", "−", "--"}
+DASHES = {"-", "–", "—", "−", "--", "---"}
 IN_NUMBERS = {marker.casefold() for marker in IN_TEXT} | DASHES
 IN_NUMBERS |= {"none", "nil", "nat", "n.a.", "n.a", "n.d.", "missing", "(blank)", ".", "..", "...", "…", ":", "#na"}
 
-_NINES = re.compile(r"-?9{2,}(\.9+)?|-9")
+IN_NUMBERS |= {"*" * stars for stars in range(1, 9)}
+
+_NINES = re.compile(r"-?9{2,}(\.9+)?|-9(\.9+)?|-0\.99+|-(6{3,}|7{3,}|8{3,})|-32768")
 _ROUND_NEGATIVE = re.compile(r"-[1-9]00+|-1")
 
 
@@ -50,6 +52,8 @@ def likely_stand_ins(numbers: NDArray[np.float64]) -> list[float]:
         repeats = np.count_nonzero(numbers == value)
         gap = np.abs(rest - value).min()
         lone_negative = value < 0 <= rest.min()
+        if -10 < value < 0 and value % 1:  # -0.99 is an ordinary value wherever others are negative
+            gap = 0 if value > -1 else gap / 2
         if value == -1:
             suspect = lone_negative and repeats > 2 and np.median(rest) > 10
         else:

@@ -29,7 +29,10 @@ _SPELLINGS = {
     r"[\x{00A0}\x{202F}\x{2009}]": " ",
     "[−–]": "-",
     "’": "'",
-    r" ?[x×*] ?10\^": "e",
+    r" ?[x×*·] ?10 ?(?:\^|\*\*)\(?([-+]?\d+)\)?": r"e\1",
+    r" ?(?:[x×] ?10([-+]\d+)|× ?10(\d+))$": r"e\1\2",
+    r"(\d) ?[*#†‡]+$": r"\1",
+    r"^[<>≤≥]=? ?": "",
     "^'": "",
     " ?CR$": "",
     " ?DR$": "-",
@@ -42,14 +45,19 @@ _VALID = {
 }
 _TWO_WAYS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _MAGNITUDES = {"k": 3, "thousand": 3, "lakh": 5, "mn": 6, "Mio": 6, "million": 6, "crore": 7, "bn": 9, "Bn": 9}
-_MAGNITUDES |= {"billion": 9, "tn": 12, "trillion": 12, "Million": 6, "Billion": 9}
+_MAGNITUDES |= {"billion": 9, "tn": 12, "trillion": 12, "lakhs": 5, "lac": 5, "lacs": 5, "crores": 7}
+_MAGNITUDES |= {word.title(): power for word, power in _MAGNITUDES.items() if len(word) > 2}
 # These are also kelvin, metres, bytes and tonnes.
-_POSSIBLE_MAGNITUDES = {"K": 3, "M": 6, "m": 6, "MM": 6, "B": 9, "b": 9, "T": 12, "t": 12}
+_POSSIBLE_MAGNITUDES = {"K": 3, "M": 6, "m": 6, "MM": 6, "Cr": 7, "B": 9, "b": 9, "T": 12, "t": 12}
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """`decimal` is the mark that the column proves. If it reads two ways, `example` shows a value that does."""
+    """`decimal` is the mark that the column proves. If it reads two ways, `example` shows a value that does.
+
+    `bounded` are the cells such as <0.05, which were given the value of their limit.
+    """
 
     values: Floats
     unreadable: Positions = field(default_factory=lambda: np.array([], dtype=np.intp))
@@ -58,6 +66,7 @@ class Numbers:
     unit: str = ""
     other_units: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
+    bounded: Positions = field(default_factory=lambda: np.array([], dtype=np.intp))
 
 
 def read_numbers(texts: Texts, assumed: Decimal) -> Numbers | None:
@@ -138,7 +147,11 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
     words, counts, places = distinct(texts)
     if matching(words, r"[\x{FF00}-\x{FFEF}]").any():
         words = pc.utf8_normalize(words, "NFKC")
+    if matching(words, "10[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]").any():
+        words = pa.array([re.sub(r"(?<=10)[⁰¹²³⁴-⁹⁻⁺]+", _as_power, word) for word in words.to_pylist()])
     debits = matching(words, "DR$").any()
+    starred = matching(words, r"\d ?[*#†‡]+$")
+    bounded = matching(words, "^[<>≤≥]")
     for pattern, plain in _SPELLINGS.items():
         words = pc.replace_substring_regex(words, pattern, plain)
     found = pc.extract_regex(words, _WRITTEN)
@@ -157,8 +170,9 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
     readable = valid[mark] & (negative | is_one_of(signs, {"", "+"}))
     powers, units = _suffixes(parts, words, readable)
     # A letter set apart after a few of the numbers is a footnote, as in official statistics.
-    lettered = matching(words, r"\d [a-z]{1,2}$") & ~np.isin(units, [unit for unit in set(units) if is_unit(unit)])
-    footnoted = lettered & (2 * counts[units != ""].sum() < counts.sum())
+    lettered = matching(words, r"\d [a-z]{1,3}$") & ~np.isin(units, [unit for unit in set(units) if is_unit(unit)])
+    various = len(set(units[lettered])) > 1 and (units == "")[readable].any()
+    footnoted = lettered & (various or 2 * counts[units != ""].sum() < counts.sum())
     units = np.where(footnoted, "", units)
     tally = pd.Series(counts[readable & (units != "")]).groupby(units[readable & (units != "")]).sum()
     tally = tally.sort_values(ascending=False, kind="stable")
@@ -186,6 +200,7 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
         "brackets read as negative": is_one_of(signs, {"()"})[readable].any(),
         "suffixes such as k and M multiplied out": powers[readable].any(),
         "footnote letters left out": footnoted.any(),
+        "marks such as * after a number left out": starred[readable].any(),
         "DR read as negative": debits,
         "margins after ± left out": flags(pc.not_equal(parts["error"], ""))[readable].any(),
         f"numbers without a unit taken to be in {unit}": unit and ((units == "") & readable & (numbers != 0)).any(),
@@ -198,7 +213,12 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
         unit=unit,
         other_units=tuple(map(str, tally.index[1:])),
         remarks=tuple(remark for remark, applies in remarks.items() if applies),
+        bounded=np.flatnonzero(np.append(bounded & readable, False)[places]),
     )
+
+
+def _as_power(raised: re.Match[str]) -> str:
+    return "^" + raised[0].translate(_SUPERSCRIPTS)
 
 
 def _suffixes(parts: dict[str, Texts], words: Texts, readable: Mask) -> tuple[Positions, NDArray[np.str_]]:

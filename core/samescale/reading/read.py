@@ -1,29 +1,28 @@
 """Read a file into a table."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading import frame, limits
-from samescale.reading.cells import Cells, Texts
-from samescale.reading.columns import ReadingChoices, read_columns
-from samescale.reading.delimited import Delimited, open_delimited
-from samescale.reading.formats import detect_format, empty_file
+from samescale.reading.body import Body, read_body
+from samescale.reading.cells import Texts
+from samescale.reading.codes import find_codes
+from samescale.reading.columns import Parsed, ReadingChoices, read_columns
+from samescale.reading.formats import empty_file
 from samescale.reading.frame import MissingValues
-from samescale.reading.layout import Layout, find_layout, renaming_notes, unique_names
-from samescale.reading.parquet import open_parquet
+from samescale.reading.names import renaming_notes, unique_names
+from samescale.reading.pointing import Pointing
 from samescale.reading.roles import guess_roles
-from samescale.reading.stray_rows import set_aside_notes, without_strays
-from samescale.reading.table import DateOrder, Decimal, Reading, Table
-from samescale.reading.totals import find_totals
-from samescale.reading.workbook import Sheet, open_sheet
+from samescale.reading.set_aside import DROPPED, set_aside_notes
+from samescale.reading.table import DateOrder, Decimal, Table
+from samescale.reading.totals import doubt_notes, find_totals
+from samescale.reading.units import unit_in_heading
 
 
 def read_table(
@@ -36,12 +35,16 @@ def read_table(
     decimal: Decimal | Mapping[str, Decimal] | None = None,
     date_order: DateOrder | Mapping[str, DateOrder] | None = None,
     missing_values: MissingValues = None,
+    table: int | None = None,
+    last_row: int | None = None,
+    keep_rows: Collection[int] | None = None,
+    drop_rows: Collection[int] | None = None,
 ) -> Table:
-    """Read delimited text, an Excel workbook or Parquet, from a path or from bytes. `.notes` says what was assumed.
+    """Read text, Excel, Parquet, JSON, Stata or SPSS, from a path or from bytes. `.notes` says what was assumed.
 
-    `header_row` is a line number from 1, or 0 for none. `decimal` ("." or ",") and `date_order` ("day-first" or
-    "month-first") settle the columns that read two ways. `missing_values` lists numbers that mean missing.
-    These three also take a mapping by column.
+    `table` chooses among a file's tables, from 1. `header_row` (0 for none), `last_row`, `keep_rows` and `drop_rows`
+    are line numbers from 1. `decimal` ("." or ",") and `date_order` ("day-first" or "month-first") settle the columns
+    that read two ways. `missing_values` lists numbers that mean missing. These three also take a mapping by column.
     """
     for choice, known, what in (
         (decimal, ".,", "decimal mark"),
@@ -50,47 +53,76 @@ def read_table(
         for value in choice.values() if isinstance(choice, Mapping) else [choice] if choice else []:
             require_choice(value, known, what)
     data = file_bytes(source)
+    overrides: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "separator": separator, "table": table}
+    overrides |= {"header_row": header_row, "last_row": last_row, "keep_rows": keep_rows, "drop_rows": drop_rows}
     with ThreadPoolExecutor(1) as pool:  # hashing releases the interpreter
         fingerprint = pool.submit(hashlib.sha256, data)
-        reading, layout, cells, notes = _body(data, sheet, encoding, separator, header_row, typed=True)
+        body = read_body(data, overrides, typed=True)
+    choices = ReadingChoices(decimal, date_order, body.reading.separator)
+    parsed, doubts = _without_totals(body, choices, Pointing.of(overrides))
+    return _assembled(body, parsed, doubts, missing_values, fingerprint.result().hexdigest())
+
+
+def _without_totals(body: Body, choices: ReadingChoices, pointing: Pointing) -> tuple[list[Parsed], list[Note]]:
+    """The user's rows are dropped last, since a total would no longer add up without them."""
+    sieve = body.sieve
+    names = unique_names(body.layout.names)
+    cells = sieve.cells
     if not len(cells):
         raise InputError.of("no-rows", "The file has a header but no rows.", "Export it again with its rows.")
-    choices = ReadingChoices(decimal, date_order, reading.separator)
-    names = unique_names(layout.names)
     parsed = read_columns(names, cells, choices)
-    totals, doubts = find_totals(cells, parsed)
-    aside = [*reading.set_aside, *(row.set_aside("total") for row in cells.rows(totals))]
-    if totals:
-        parsed = read_columns(names, cells.without(totals), choices)
+    breaks = [entry.line for entry in sieve.set_aside if entry.reason in ("blank", "section heading")]
+    totals = find_totals(cells, parsed, breaks)
+    sieve.spared = pointing.spared - pointing.drop_rows
+    sieve.remove(totals.reasons | dict.fromkeys(cells.on(pointing.drop_rows).tolist(), DROPPED))
+    if not len(sieve.cells):
+        raise InputError.of("no-rows", "Every row of the table was dropped.", "Put some back.")
+    if len(sieve.cells) < len(cells):
+        parsed = read_columns(names, sieve.cells, choices)
+    return parsed, doubt_notes(cells, totals, pointing.spared | pointing.drop_rows)
+
+
+def _assembled(
+    body: Body, parsed: list[Parsed], doubts: list[Note], missing_values: MissingValues, fingerprint: str
+) -> Table:
+    layout = body.layout
+    names = unique_names(layout.names)
     spare, spare_notes = frame.spare_columns(layout.names, parsed)
     kept = [place for place in range(len(names)) if place not in spare]
     if not kept:
         raise empty_file()
-    columns = {names[j]: frame.finished(names[j], parsed[j], layout.units[j], missing_values) for j in kept}
+    units = [
+        unit or unit_in_heading(body.reading.labels.get(name, ""))
+        for name, unit in zip(names, layout.units, strict=True)
+    ]
+    columns = {names[j]: frame.finished(names[j], parsed[j], units[j], missing_values) for j in kept}
     stand_ins, suspicions = frame.find_stand_ins(columns)
-    aside.sort(key=lambda entry: entry.line)
-    notes += [*set_aside_notes(aside), *doubts, *spare_notes, *suspicions]
+    aside = sorted(body.sieve.set_aside, key=lambda entry: entry.line)
+    notes = [*body.notes, *set_aside_notes(aside), *doubts, *spare_notes, *suspicions]
     notes += renaming_notes([layout.names[j] for j in kept], list(columns))
     notes += [note for column in columns.values() for note in column.notes]
     rules = {name: column.rule for name, column in columns.items()}
-    table = frame.as_frame(columns)
+    rows = frame.as_frame(columns)
+    roles = guess_roles(rows)
+    codes = find_codes(rows, roles, unnamed_first=any(layout.names) and not layout.names[kept[0]])
+    first_row, last_row = body.sieve.cells.lines[[0, -1]].tolist()
+    reading = replace(body.reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins)
     return Table(
-        frame=table,
-        roles=guess_roles(table),
+        frame=rows,
+        roles=roles | codes,
         units={name: rule.unit for name, rule in rules.items() if rule.unit},
-        fingerprint=fingerprint.result().hexdigest(),
+        fingerprint=fingerprint,
         notes=tuple(notes),
-        reading=replace(reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins),
+        reading=replace(reading, first_row=first_row, last_row=last_row),
+        coded=tuple(codes),
     )
 
 
 def written_cells(data: bytes, table: Table, overrides: Mapping[str, Any]) -> list[tuple[str, Texts]]:
     """The columns of `read_table(data, **overrides)` before they were interpreted, and any saved index."""
-    sheet, encoding, separator, header_row = map(overrides.get, ("sheet", "encoding", "separator", "header_row"))
-    _, layout, cells, _ = _body(data, sheet, encoding, separator, header_row, typed=False)
-    totals = [row.line for row in table.reading.set_aside if row.reason == "total"]
-    kept = cells.without(np.flatnonzero(np.isin(cells.lines, totals)))
-    columns = zip(layout.names, unique_names(layout.names), kept.columns, strict=True)
+    body = read_body(data, overrides, typed=False)
+    kept = body.sieve.cells.without(body.sieve.cells.on([row.line for row in table.reading.set_aside]))
+    columns = zip(body.layout.names, unique_names(body.layout.names), kept.columns, strict=True)
     return [
         (name if name in table.frame.columns else written, texts)
         for written, name, texts in columns
@@ -109,33 +141,3 @@ def file_bytes(source: str | PathLike[str] | bytes) -> bytes:
             return file.read() if Path(source).is_file() else limits.read_within_limit(file)
     except OSError as error:
         raise InputError.of("no-file", f"{quoted(source)} cannot be opened: {error.strerror}.") from error
-
-
-def _body(
-    data: bytes, sheet: str | None, encoding: str | None, separator: str | None, header_row: int | None, *, typed: bool
-) -> tuple[Reading, Layout, Cells, list[Note]]:
-    """The rows of data, as text, with whatever stood around them set aside."""
-    kind = detect_format(data)
-    notes: list[Note] = []
-    if kind == "parquet":
-        names, cells, notes = open_parquet(data)
-        names = [" ".join(name.split()) for name in names]
-        return Reading(kind), Layout(names, [""] * len(names), 0, 1, [], []), cells, notes
-    source: Delimited | Sheet
-    if kind == "text":
-        source = open_delimited(data, encoding, separator)
-        reading = Reading(kind, encoding=source.encoding, separator=source.separator)
-    else:
-        source = open_sheet(data, sheet)
-        reading = Reading(kind, sheet=source.name, sheets=source.names)
-        if sheet is None and len(source.names) > 1:
-            message = f"Read the sheet {quoted(source.name)}, one of {len(source.names)} in the workbook."
-            notes.append(Note("sheet-chosen", message, "Choose another if the table is elsewhere."))
-    layout = find_layout(source.head, source.width, header_row)
-    if not layout.header_row and header_row is None:
-        message = "The first row looks like data, so the file was read without a header and its columns were numbered."
-        notes.append(Note("no-header", message, "If it has one, choose the header row.", "warning"))
-    first = layout.first_line
-    cells = source.cells(first, typed=typed) if isinstance(source, Delimited) else source.cells(first)
-    cells, aside = without_strays(cells, layout)
-    return replace(reading, header_row=layout.header_row, set_aside=(*layout.set_aside, *aside)), layout, cells, notes

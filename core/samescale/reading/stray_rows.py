@@ -1,118 +1,124 @@
-"""Set aside the rows among the data that are not data: blank ones, repeated headers, footers and misfits."""
+"""Set aside the rows among the data that are not data: blank ones, repeated headers, section headings and footers."""
 
-import re
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from samescale.arrays import Positions
-from samescale.notes import InputError, Note, counted
-from samescale.reading.cells import Cells, Row, flags, on_lines, trimmed
-from samescale.reading.data_rows import cell_kind
+from samescale.notes import Note
+from samescale.reading.cells import Cells, Row, flags, trimmed
+from samescale.reading.data_rows import cell_kind, has_figures
+from samescale.reading.grid import HEAD_ROWS
 from samescale.reading.layout import Layout
+from samescale.reading.misfits import find_misfits, reads_like_a_note, short_row_notes
+from samescale.reading.set_aside import BELOW, Sieve
 from samescale.reading.table import SetAside
 
-RAGGED = "wrong number of fields"
-HEADING_REASONS = ("above the table", "group names", "column descriptions", "units")
-_REASONS = {
-    "above the table": ("title-lines", "above the table"),
-    "group names": ("group-names", "of group names"),
-    "column descriptions": ("column-descriptions", "describing the columns"),
-    "units": ("units-row", "of units"),
-    "blank": ("blank-rows", "with no values"),
-    "repeated header": ("repeated-header", "repeating the header"),
-    "comment": ("comment-lines", "of comment"),
-    "below the table": ("footer", "below the table"),
-    "total": ("totals-row", "of totals"),
-    RAGGED: ("ragged-rows", "with the wrong number of fields"),
-}
-_LONGEST_FOOTER = 40
-_MOST_RAGGED = 0.2
-_FOOTNOTE = re.compile(
-    r"[*#†©(\[]|(?i:notes?\b|sources?\b|end of|page \d|generated|exported|printed|confidential)|.*: "
-)
+_USUAL_FOOTER = 40
+_LONGEST_FOOTER = 1_000
 
 
-def without_strays(cells: Cells, layout: Layout) -> tuple[Cells, list[SetAside]]:
-    """The rows of data, and a record of each row that was set aside. Too many misfits are refused."""
-    blank = _rows_equal_to(cells, [""] * len(cells.columns))
-    repeated = [int(j) for row in layout.heading_rows for j in _rows_equal_to(cells, list(row.cells))]
-    gaps = sorted([*cells.lines[blank].tolist(), *(row.line for row in cells.ragged if not row.filled)])
-    aside = [row.set_aside("repeated header") for row in cells.rows(repeated)]
-    ragged = [row for row in cells.ragged if row.filled]
-    cells = cells.without([*blank, *repeated])
-    if not len(cells):
-        return cells, aside
-    footer = _footer(cells, set(gaps))
-    aside += [row.set_aside("below the table") for row in cells.rows(footer)]
-    cells = cells.without(footer)
-    last = int(cells.lines[-1])
-    aside += [SetAside(line, "blank", "") for line in gaps if line < last]
-    aside += [row.set_aside(_why_ragged(row, layout, last)) for row in ragged]
-    misfits = [entry.line for entry in aside if entry.reason == RAGGED]
-    if len(misfits) > max(3, _MOST_RAGGED * (len(cells) + len(misfits))):
-        raise InputError.of(
-            "ragged-rows",
-            f"{len(misfits):,} rows do not have {len(cells.columns)} fields like the rest: {on_lines(misfits)}.",
-            "Check the separator, and put quotes around values that contain it.",
-        )
-    return cells, aside
+def remove_strays(sieve: Sieve, layout: Layout) -> list[Note]:
+    """The notes are on rows that were kept though they stop early."""
+    blank = _rows_equal_to(sieve.cells, [""] * len(sieve.cells.columns))
+    gaps = sieve.cells.lines[blank].tolist()
+    sieve.cells = sieve.cells.without(blank)
+    sieve.remove({int(j): "repeated header" for row in layout.heading_rows for j in _repeats_of(sieve.cells, row)})
+    if not len(sieve.cells):
+        return []
+    sieve.remove(find_misfits(sieve.cells, layout, sieve.spared))
+    if not len(sieve.cells):
+        return []
+    sieve.remove(dict.fromkeys(_footer(sieve.cells, set(gaps)), BELOW))
+    sieve.remove(dict.fromkeys(_section_headings(sieve.cells, set(gaps)), "section heading"))
+    sieve.set_aside += [SetAside(line, "blank", "") for line in gaps if line < sieve.cells.lines[-1]]
+    return short_row_notes(sieve.cells)
 
 
-def _rows_equal_to(cells: Cells, wanted: list[str]) -> Positions:
+def _repeats_of(cells: Cells, heading: Row) -> Positions:
+    """The first column may be headed anew, as by the name of the next region."""
+    return _rows_equal_to(
+        cells, heading.cells, first_column=1 if len(set(heading.filled)) > 2 and heading.cell(0) else 0
+    )
+
+
+def _rows_equal_to(cells: Cells, wanted: Sequence[str], first_column: int = 0) -> Positions:
     """Each column narrows the search, so a clean file costs one column's pass."""
     rows = None
-    for column, cell in zip(cells.columns, wanted, strict=False):
-        if column.type != pa.string() and cell.strip():
-            return np.array([], dtype=np.intp)
+    for column, cell in list(zip(cells.columns, wanted, strict=False))[first_column:]:
         texts = column if rows is None else column.take(rows)
-        equal = pc.equal(trimmed(texts).fill_null(""), cell.strip()) if texts.type == pa.string() else texts.is_null()
+        if texts.type == pa.string():
+            equal = pc.equal(trimmed(texts).fill_null(""), cell.strip())
+        elif cell.strip().isdecimal():
+            equal = pc.equal(texts, float(cell))
+        elif cell.strip():
+            return np.array([], dtype=np.intp)
+        else:
+            equal = texts.is_null()
         same = np.flatnonzero(flags(equal))
         rows = same if rows is None else rows[same]
         if not len(rows):
             break
-    return np.array([], dtype=np.intp) if rows is None else rows
+    return np.array([], dtype=np.intp) if rows is None else rows[~np.isin(cells.lines[rows], list(cells.overflow))]
 
 
-def _footer(cells: Cells, gaps: set[int]) -> range:
-    """The sparse rows at the end, from the first that stands apart or reads like a note."""
-    rows = cells.rows(range(max(len(cells) - _LONGEST_FOOTER, 0), len(cells)))
-    usual = max(len(row.filled) for row in rows)
+def _footer(cells: Cells, gaps: set[int], depth: int = _USUAL_FOOTER) -> range:
+    """The sparse or wordy rows at the end, from the first that stands apart or reads like a note."""
+    rows = cells.rows(range(max(len(cells) - depth, 0), len(cells)))
+    first_rows = cells.rows(range(min(len(cells) // 2 + 1, 10)))
+    usual = max(len(row.filled) for row in [*rows, *first_rows])
+    figured = all(map(has_figures, first_rows))
     start = len(rows)
-    while start > 1 and len(rows[start - 1].filled) <= max(1, min(2, usual // 2)):
+    while start > 1 and (
+        len(rows[start - 1].filled) <= max(1, min(2, usual // 2)) or (figured and not has_figures(rows[start - 1]))
+    ):
         start -= 1
+    if start <= 1 and usual > 1 and depth < min(len(cells), _LONGEST_FOOTER):
+        return _footer(cells, gaps, _LONGEST_FOOTER)
     for place in range(start, len(rows)):
-        row = rows[place]
-        first = next(j for j, cell in enumerate(row.cells) if cell.strip())
-        above = [other.cells[first] for other in rows[: max(start, 1)]]
-        words = len(row.filled[0].split())
-        wordy = len(row.filled) == 1 and words >= max(7, 2 * max(len(cell.split()) for cell in above))
-        out_of_place = usual > 1 and all(cell_kind(cell) != "text" for cell in above)
-        apart = usual > 1 and row.line - 1 in gaps
-        noted = _FOOTNOTE.match(row.filled[0]) and not any(map(_FOOTNOTE.match, above))
-        if cell_kind(row.filled[0]) == "text" and (wordy or out_of_place or apart or noted):
+        if _starts_a_footer(rows[place], rows[max(start - _USUAL_FOOTER, 0) : start], gaps, usual, len(rows) - place):
             return range(len(cells) - len(rows) + place, len(cells))
     return range(0)
 
 
-def _why_ragged(row: Row, layout: Layout, last_line: int) -> str:
-    if any(row.filled == heading.filled for heading in layout.heading_rows):
-        return "repeated header"
-    if row.filled[0].startswith("#"):
-        return "comment"
-    prose = all(cell_kind(cell) == "text" for cell in row.filled) or _FOOTNOTE.match(row.filled[0])
-    return "below the table" if row.line > last_line and prose else RAGGED
+def _starts_a_footer(row: Row, data: list[Row], gaps: set[int], usual: int, rows_left: int) -> bool:
+    if not row.filled or cell_kind(row.filled[0]) != "text":
+        return False
+    first = next(j for j, cell in enumerate(row.cells) if cell.strip())
+    above = [other.cell(first) for other in data if len(other.filled) > 1] or [other.cell(first) for other in data]
+    if len(row.filled) > max(1, min(2, usual // 2)):
+        return row.line - 1 in gaps and rows_left > 1
+    wordy = len(row.filled) == 1 and len(row.filled[0].split()) >= max(7, 2 * max(len(c.split()) for c in above))
+    out_of_place = usual > 1 and all(cell_kind(cell) != "text" for cell in above)
+    apart = usual > 1 and row.line - 1 in gaps
+    noted = reads_like_a_note(row.filled[0]) and not any(map(reads_like_a_note, above))
+    return wordy or out_of_place or apart or noted
 
 
-def set_aside_notes(entries: list[SetAside]) -> list[Note]:
-    notes = []
-    for reason, (code, phrase) in _REASONS.items():
-        if lines := [entry.line for entry in entries if entry.reason == reason]:
-            message = f"Set aside {counted(len(lines), 'row')} {phrase}: {on_lines(lines)}."
-            remedy = "Their values could be in the wrong columns. Correct them to use them." if reason == RAGGED else ""
-            tabular = [entry for entry in entries if entry.reason == reason and re.search(r"\| \W?\d", entry.text)]
-            if reason == "above the table" and len(tabular) >= 3:
-                remedy = "They may be another table. To read that one, save it by itself."
-            notes.append(Note(code, message, remedy, "warning" if remedy else "info", rows=tuple(lines)))
-    return notes
+def _section_headings(cells: Cells, gaps: set[int]) -> list[int]:
+    """Rows with nothing but a name, if something marks them out from rows whose values are all missing."""
+    if len(cells.columns) < 2 or sum(not column.null_count for column in cells.columns) > 1:
+        return []
+    filled = sum(np.asarray(column.is_valid()).astype(np.int16) for column in cells.columns)
+    lone, full = np.flatnonzero(filled == 1), np.flatnonzero(np.asarray(filled) > 1)
+    if not len(full) or not len(lone := lone[lone < full[-1]]) or len(lone) > min(len(full), _LONGEST_FOOTER):
+        return []
+    data = cells.rows(full[:HEAD_ROWS])
+    rows = {int(j): row for j, row in zip(lone, cells.rows(lone), strict=True) if row.filled}
+    rows = {place: row for place, row in rows.items() if not has_figures(row)}
+    # Sections cover the whole table, so they start with its first row, and each has rows under it.
+    cover = len(rows) > 1 and 0 in rows and not any(place + 1 in rows for place in rows) and len(data[0].filled) > 2
+    return [place for place, row in rows.items() if cover or _is_marked_out(row, data, gaps)]
+
+
+def _is_marked_out(row: Row, data: list[Row], gaps: set[int]) -> bool:
+    (text,) = row.filled
+    names = [other.cell(row.reach - 1) for other in data]
+    out_of_place = all(cell_kind(name) != "text" for name in names)
+    lacks_its_key = row.reach > 1 and all(other.cell(0) for other in data)
+    capitals = text.isupper() and len(text) > 4 and 2 * sum(name.isupper() for name in names) < len(names)
+    noted = (text.endswith(":") or reads_like_a_note(text)) and not any(map(reads_like_a_note, names))
+    after_a_gap = row.line - 1 in gaps and 2 * len(gaps) < len(data) + 2
+    return out_of_place or lacks_its_key or capitals or noted or after_a_gap

@@ -11,7 +11,7 @@ from samescale.notes import Note
 Role = Literal["quantity", "flag", "category", "identifier", "date", "constant"]
 Decimal = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
-Format = Literal["text", "xlsx", "xls", "parquet"]
+Format = Literal["text", "xlsx", "xls", "parquet", "json", "stata", "spss"]
 
 # The unit of a column of calendar years, which are written without a thousands mark.
 YEAR = "year"
@@ -38,8 +38,21 @@ class SetAside:
 
 
 @dataclass(frozen=True)
+class FoundTable:
+    """One of the tables in a file. Its lines are 0 where it is a file in a zip, or a list in JSON."""
+
+    title: str
+    first_line: int = 0
+    last_line: int = 0
+
+
+@dataclass(frozen=True)
 class Reading:
-    """`header_row` is a line number, or 0 for none. `stand_ins` has the columns that each suspect value is in."""
+    """`header_row` is a line number, or 0 for none. `stand_ins` has the columns that each suspect value is in.
+
+    `table` counts among `tables` from 1. `first_row` and `last_row` are the lines on which the data starts and ends.
+    `labels` has the longer names that a Stata or SPSS file gives its columns.
+    """
 
     format: Format
     header_row: int = 0
@@ -50,6 +63,11 @@ class Reading:
     columns: Mapping[str, ColumnRule] = field(default_factory=dict)
     set_aside: tuple[SetAside, ...] = ()
     stand_ins: Mapping[float, Sequence[str]] = field(default_factory=dict)
+    tables: tuple[FoundTable, ...] = ()
+    table: int = 1
+    first_row: int = 0
+    last_row: int = 0
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def decimal(self) -> Decimal:
@@ -70,3 +88,4 @@ class Table:
     fingerprint: str  # SHA-256 of the file
     notes: tuple[Note, ...]
     reading: Reading
+    coded: tuple[str, ...] = ()  # whole numbers that were judged to be codes, ranks or parts of a date

@@ -12,9 +12,35 @@ _UNIT = re.compile(
 )
 
 
+_COUNTRY = re.compile(r"(?![KMB]$)[A-Z]{1,3}")
+_SIMPLE = (
+    r"(?:[kMGmcµμun]?(?:g|m|l|L|s|Wh?|Pa|Hz|J|V|A)|[kMGT]B|hPa|dB|ha|h|K|°[CF]?|[%‰]|mmHg|mmol|mol|dL|dl|cc|hp"
+    r"|(?i:lbs?|oz|ft|in|mi|mph|kph|kmh|mpg|ppm|ppb|psi|bar|rpm|bpm|kcal|cal|sq\.? ?(?:ft|m|km|mi)|acres|tonnes|tons"
+    r"|deg ?[cf]?|(?:sec|second|min|minute|hr|hour|day|week|month|yr|year|mile|metre|meter)s|sec|percent|inches|feet))"
+    r"(?:\^?[23²³])?"
+)
+_MONEY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|JPY|CHF|INR|CAD|AUD|CNY)"
+_TIMES = r"(?:[kKmMB]|mn|bn|'?000s?|thousands?|millions?|billions?)"
+_MEASURE = re.compile(
+    rf"(?:(?:10+ ?)?{_SIMPLE}|(?:{_TIMES} ?)?{_MONEY}|{_MONEY} ?{_TIMES}|thousands|millions|billions)"
+    rf"(?:(?:/| per )\w{{1,8}}[²³]?)?|\w{{1,6}}/(?i:{_SIMPLE})"
+)
+
+
 def is_unit(text: str) -> bool:
     return bool(_UNIT.fullmatch(text))
 
 
 def is_currency(unit: str) -> bool:
-    return bool(unit) and unicodedata.category(unit[-1]) == "Sc"
+    """One that is written before its number, as $ and US$ are and k$ is not."""
+    return (
+        bool(unit)
+        and unicodedata.category(unit[-1]) == "Sc"
+        and (len(unit) == 1 or _COUNTRY.fullmatch(unit[:-1]) is not None)
+    )
+
+
+def unit_in_heading(name: str) -> str:
+    """As in "Income (k$)" or "Speed [km/h]". Brackets also hold remarks, such as "(adjusted)", which are no unit."""
+    found = re.search(r"\S\s*[(\[]\s*(?:in )?([^()\[\]]{1,16}?)\s*[)\]]$", name)
+    return found[1] if found and _MEASURE.fullmatch(found[1]) else ""

@@ -1,116 +1,145 @@
-"""Choose a sheet of an Excel workbook, and give its cells as text."""
+"""Choose a sheet of an Excel workbook, and give its cells."""
 
-import datetime
 import io
-import re
 import zipfile
 import zlib
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
-import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from samescale.notes import InputError, quoted
+from samescale.arrays import Positions
+from samescale.notes import InputError, Note, counted, quoted
 from samescale.reading import limits
-from samescale.reading.cells import Cells, Row
+from samescale.reading.cells import Cells, Row, on_lines
 from samescale.reading.data_rows import cell_kind
-from samescale.reading.dialect import HEAD_ROWS
 from samescale.reading.formats import damaged, empty_file
+from samescale.reading.sheet_xml import WorkbookXml
+from samescale.reading.values import as_text, cells_of
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]+)(\d+)"[^>/]*>')
+Place = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """`merged` has the lines that took a value from a merged cell above them."""
+
     name: str
     names: tuple[str, ...]
     values: list[list[Any]]
+    merged: frozenset[int] = frozenset()
+    notes: tuple[Note, ...] = ()
 
     @property
-    def width(self) -> int:
-        return len(self.values[0])
+    def last_line(self) -> int:
+        return len(self.values)
 
-    @property
-    def head(self) -> list[Row]:
-        return [Row(line, list(map(_as_text, row))) for line, row in enumerate(self.values[:HEAD_ROWS], 1)]
+    def rows(self, first_line: int, count: int) -> list[Row]:
+        rows = self.values[first_line - 1 : first_line - 1 + count]
+        return [Row(line, list(map(as_text, row))) for line, row in enumerate(rows, first_line)]
 
-    def cells(self, first_line: int) -> Cells:
-        rows = self.values[first_line - 1 :]
-        return Cells([_as_texts(column) for column in zip(*rows, strict=True)], first_line + np.arange(len(rows)))
+    def blank_lines(self, after: int) -> Positions:
+        rows = enumerate(self.values[after:], after + 1)
+        return np.array([line for line, row in rows if row.count("") == len(row)], dtype=np.intp)
 
-
-def sheet_names(data: bytes) -> list[str]:
-    return CalamineWorkbook.from_filelike(io.BytesIO(data)).sheet_names
+    def cells(self, first_line: int, last_line: int, width: int, *, typed: bool) -> Cells:
+        rows = self.values[first_line - 1 : last_line]
+        return cells_of(zip(*rows, strict=True), first_line + np.arange(len(rows)))
 
 
 def open_sheet(data: bytes, name: str | None) -> Sheet:
     """The one named, or else the likeliest of those that are visible."""
     try:
-        if data.startswith(b"PK"):
-            _require_modest(zipfile.ZipFile(io.BytesIO(data)))
+        xml = WorkbookXml(data) if data.startswith(b"PK") else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        names = tuple(sheet.name for sheet in sheets)
+        names = _worksheets(book)
+        notes: list[Note] = []
         if name is None:
-            visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-            name = _likeliest(book, visible or list(names))
+            name, notes = _choose(book, xml)
         elif name not in names:
             message = f"The workbook has no sheet called {quoted(name)}."
             raise InputError.of("unknown-sheet", message, f"Its sheets are {quoted(*names)}.")
+        elif xml:
+            xml.require_modest(name)
         sheet = book.get_sheet_by_name(name)
         if sheet.end is None:
             raise InputError.of("empty-file", f"The sheet {quoted(name)} is empty.", "Choose another sheet.")
         limits.require_shape(sheet.end[0] + 1, sheet.end[1] + 1, workbook=True)
-        return Sheet(name, names, sheet.to_python(skip_empty_area=False))
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        values = sheet.to_python(skip_empty_area=False)
+        notes += _blank_formulas(values, xml.uncalculated(name) if xml else [])
+        return Sheet(name, names, values, _fill_merged(values, sheet.merged_cell_ranges or []), tuple(notes))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError) as error:
         raise damaged("Office file") from error
 
 
-def _require_modest(archive: zipfile.ZipFile) -> None:
-    """One stray cell in a far corner would have the whole rectangle up to it allocated."""
-    limits.require_size(sum(part.file_size for part in archive.infolist()), unpacked=True)
-    for part in (name for name in archive.namelist() if name.startswith("xl/worksheets/") and name.endswith(".xml")):
-        letters: set[bytes] = set()
-        last_row = 0
-        with archive.open(part) as xml:
-            carried = b""
-            while block := xml.read(2**22):
-                if found := _FILLED_CELL.findall(carried + block):
-                    columns, rows = zip(*found, strict=True)
-                    letters = letters.union(columns)
-                    last_row = max(last_row, *map(int, set(rows)))
-                    widest = max(letters, key=lambda name: (len(name), name))
-                    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest)))
-                    limits.require_shape(last_row, width, workbook=True)
-                carried = block[-200:]
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    return _worksheets(CalamineWorkbook.from_filelike(io.BytesIO(data)))
 
 
-def _likeliest(book: CalamineWorkbook, names: list[str]) -> str:
+def _worksheets(book: CalamineWorkbook) -> tuple[str, ...]:
+    return tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+
+
+def _choose(book: CalamineWorkbook, xml: WorkbookXml | None) -> tuple[str, list[Note]]:
+    """A sheet that is past the limit is passed over with a warning, unless there is no other."""
+    names = _worksheets(book)
+    visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    candidates = [name for name in names if name in visible] or names
+    too_large = {}
+    for name in candidates:
+        try:
+            if xml:
+                xml.require_modest(name)
+        except InputError as error:
+            too_large[name] = error
+    chosen = _likeliest(book, [name for name in candidates if name not in too_large])
+    if chosen is None:
+        raise next(iter(too_large.values()), empty_file())
+    notes = []
+    if len(names) > 1:
+        message = f"Read the sheet {quoted(chosen)}, one of {len(names)} in the workbook."
+        notes.append(Note("sheet-chosen", message, "Choose another if the table is elsewhere."))
+    if too_large:
+        message = f"Not looked at, for reaching past the limit on a sheet's cells: {quoted(*too_large)}."
+        notes.append(Note("sheet-too-large", message, "If the table is there, clear its stray cells.", "warning"))
+    return chosen, notes
+
+
+def _likeliest(book: CalamineWorkbook, names: list[str]) -> str | None:
     """The first sheet with nearly as much of a numeric table as any, which passes over covers and summaries."""
     sizes = {}
     for name in names:
         sheet = book.get_sheet_by_name(name)
         if sheet.end is not None:
-            first = [list(map(_as_text, row[:60])) for row in islice(sheet.iter_rows(), 40)]
-            numbers = sum(cell_kind(cell) == "number" for row in first for cell in row)
-            sizes[name] = numbers * (sheet.height / len(first)) ** 0.5
-    if not sizes:
-        raise empty_file()
-    return next(name for name, size in sizes.items() if size >= max(sizes.values()) / 4)
+            rows = islice(sheet.iter_rows(), 1_000)
+            counts = (sum(cell_kind(as_text(cell)) == "number" for cell in row[:60]) for row in rows)
+            first = list(islice(dropwhile(lambda count: not count, counts), 40))
+            sizes[name] = sum(first) * (sheet.height / max(len(first), 1)) ** 0.5
+    return next((name for name, size in sizes.items() if size >= max(sizes.values()) / 4), None)
 
 
-def _as_texts(column: tuple[Any, ...]) -> Any:
-    if set(map(type, column)) <= {float, int}:
-        return pa.array(column, pa.float64()).cast(pa.string())
-    return pa.array([_as_text(cell) or None for cell in column], pa.string())
+def _fill_merged(values: list[list[Any]], ranges: list[tuple[Place, Place]]) -> frozenset[int]:
+    """A cell that is merged down a column holds for each of its rows."""
+    filled = set()
+    for (top, left), (bottom, right) in ranges:
+        if left == right < len(values[0]) and top < len(values) and values[top][left] != "":
+            for row in range(top + 1, min(bottom + 1, len(values))):
+                values[row][left] = values[top][left]
+                filled.add(row + 1)
+    return frozenset(filled)
 
 
-def _as_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() and abs(cell) < 2**53 else repr(cell)
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)
+def _blank_formulas(values: list[list[Any]], formulas: list[Place]) -> list[Note]:
+    for row, column in formulas:
+        if row < len(values) and column < len(values[0]):
+            values[row][column] = ""
+    if not formulas:
+        return []
+    lines = sorted({row + 1 for row, _ in formulas})
+    message = (
+        f"The sheet has {counted(len(formulas), 'formula')} with no result, treated as missing: {on_lines(lines)}."
+    )
+    return [Note("uncalculated-formulas", message, "Open it in a spreadsheet and save it again.", "warning")]

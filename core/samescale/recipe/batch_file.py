@@ -15,7 +15,7 @@ from samescale.reading.original import Original
 from samescale.reading.quantities import with_quantities
 from samescale.reading.read import file_bytes, read_table
 from samescale.reading.roles import FLAG_WORDS
-from samescale.reading.stray_rows import HEADING_REASONS, set_aside_notes
+from samescale.reading.set_aside import HEADING_REASONS, set_aside_notes
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch import match_columns, unit_notes

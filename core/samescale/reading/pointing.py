@@ -1,0 +1,77 @@
+"""Where the user says that the table is."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from samescale.notes import InputError, counted, quoted
+from samescale.reading.cells import on_lines
+
+
+@dataclass(frozen=True)
+class Pointing:
+    """`table` counts from 1, and the rest are line numbers. None, or nothing, leaves it to the reader."""
+
+    table: int | None = None
+    header_row: int | None = None
+    last_row: int | None = None
+    keep_rows: frozenset[int] = frozenset()
+    drop_rows: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, overrides: Mapping[str, Any]) -> Self:
+        """From the keywords of `read_table`."""
+        table, header_row, last_row = map(overrides.get, ("table", "header_row", "last_row"))
+        kept, dropped = (_lines(overrides.get(name)) for name in ("keep_rows", "drop_rows"))
+        if table is not None and not _counts_from_one(table):
+            raise InputError.of("unknown-table", f"{quoted(table)} is not a table's number.", "Count from 1.")
+        if both := kept & dropped:
+            raise InputError.of(
+                "bad-row", f"You chose both to keep and to drop {on_lines(sorted(both))}.", "Choose one."
+            )
+        _lines(last_row)
+        return cls(table, header_row, last_row, kept, dropped)
+
+    @property
+    def spared(self) -> frozenset[int]:
+        """The lines that no rule may set aside."""
+        return self.keep_rows | {self.last_row} if self.last_row else self.keep_rows
+
+    def chosen_among(self, count: int, likeliest: int) -> int:
+        """A place among the file's tables, from 0."""
+        if self.table is None:
+            return likeliest
+        if self.table > count:
+            message = f"There is no table {self.table}: the file has {counted(count, 'table')}."
+            raise InputError.of("unknown-table", message, "Choose another, or point at its header row.")
+        return self.table - 1
+
+    def require_within(self, first_line: int, last_line: int, lines_in_file: int) -> None:
+        """The first and last lines are those that could hold the table's rows."""
+        if beyond := sorted(line for line in self.spared | self.drop_rows if line > lines_in_file):
+            message = f"The file ends on line {lines_in_file:,}, so it has no {on_lines(beyond)}."
+            raise InputError.of("bad-row", message, "Choose a line that it has.")
+        if self.last_row and self.last_row < first_line:
+            message = f"Line {self.last_row} cannot be the last row: the data starts on line {first_line}."
+            raise InputError.of("bad-row", message, "Choose a later line, or an earlier header row.")
+        if outside := sorted(line for line in self.keep_rows if not first_line <= line <= last_line):
+            message = (
+                f"The table's rows are on lines {first_line} to {last_line}, so {on_lines(outside)} cannot be kept."
+            )
+            raise InputError.of("bad-row", message, "Move the header row or the last row instead.")
+
+
+def _counts_from_one(value: object) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool) and bool(value >= 1)
+
+
+def _lines(given: Any) -> frozenset[int]:
+    if given is None:
+        return frozenset()
+    lines = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for line in lines:
+        if not _counts_from_one(line):
+            raise InputError.of("bad-row", f"{quoted(line)} is not a line number.", "Count the file's lines from 1.")
+    return frozenset(map(int, lines))

@@ -1,0 +1,61 @@
+"""What an xlsx file's XML shows, and its cells' values do not: a sheet's extent, and formulas with no result."""
+
+import io
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+from samescale.reading import limits
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]+)(\d+)"[^>/]*>')
+_FORMULA = re.compile(_FILLED_CELL.pattern + rb"<(?:\w+:)?f\b(?:[^>]*/>|[^<]*<[^>]*>)(?:<(?:\w+:)?v>([^<]*))?")
+_BLOCK = 2**22
+_OVERLAP = 10_000  # longer than any formula
+
+
+class WorkbookXml:
+    def __init__(self, data: bytes) -> None:
+        self.archive = zipfile.ZipFile(io.BytesIO(data))
+        limits.require_size(sum(part.file_size for part in self.archive.infolist()), unpacked=True)
+        book = ElementTree.fromstring(self.archive.read("xl/workbook.xml"))
+        links = ElementTree.fromstring(self.archive.read("xl/_rels/workbook.xml.rels"))
+        targets = {link.get("Id"): posixpath.join("/xl", link.get("Target", ""))[1:] for link in links}
+        self.parts = {
+            sheet.get("name"): targets[next(value for key, value in sheet.items() if key.endswith("}id"))]
+            for sheet in book.iterfind(".//{*}sheet")
+        }
+        self.asks_to_calculate = any(about.get("fullCalcOnLoad") in ("1", "true") for about in book)
+
+    def require_modest(self, sheet: str) -> None:
+        """One stray cell in a far corner would have the whole rectangle up to it allocated."""
+        width = last_row = 0
+        for block in self._blocks(sheet):
+            if found := _FILLED_CELL.findall(block):
+                columns, rows = zip(*found, strict=True)
+                width = max(width, *map(_column_number, set(columns)))
+                last_row = max(last_row, *map(int, set(rows)))
+                limits.require_shape(last_row, width, workbook=True)
+
+    def uncalculated(self, sheet: str) -> list[tuple[int, int]]:
+        """The row and column of each formula, from 0, if none has a result. Programs write 0 or nothing for one."""
+        no_result = (b"", b"0") if self.asks_to_calculate else (b"",)
+        cells = set()
+        for block in self._blocks(sheet):
+            for column, row, result in _FORMULA.findall(block) if re.search(rb"[<:]f[ >]", block) else ():
+                if result not in no_result:
+                    return []
+                cells.add((int(row) - 1, _column_number(column) - 1))
+        return sorted(cells)
+
+    def _blocks(self, sheet: str) -> Iterator[bytes]:
+        with self.archive.open(self.parts[sheet]) as xml:
+            carried = b""
+            while block := xml.read(_BLOCK):
+                yield carried + block
+                carried = block[-_OVERLAP:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * int(26**place) for place, letter in enumerate(reversed(letters)))
