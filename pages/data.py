@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages._ui import cache, column_list, controls, draw, menu, opening, shell, state
+from pages._ui import cache, column_list, controls, draw, guesses, menu, opening, reading, shell, state
 from pages._ui.panel import panel
 from samescale.notes import counted
 from samescale.questions.data import sections
@@ -14,17 +14,27 @@ def render() -> None:
     with panel("spreads", __doc__, first=True) as spreads:
         with spreads.controls:
             opening.choose_table()
-        with spreads.what_if:
-            controls.features()
+        with spreads.top:
+            if not state.presenting():
+                reading.show_doubts()
+            if on_the_card := guesses.await_a_look():
+                guesses.card()
+        if not on_the_card:
+            with spreads.what_if:
+                controls.features()
+            with spreads.controls:
+                guesses.left_out()
+                controls.target()
+                if source.upload:
+                    controls.row_noun()
         with spreads.controls:
-            controls.target()
             controls.missing()
         with spreads.aside:
-            draw.fine_print(
-                f"{source.title}: {counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}. {source.credit}"
-            )
-            opening.show_reading()
+            sizes = f"{len(frame):,} {state.study().row_noun()}, {counted(frame.shape[1], 'column')}"
+            draw.fine_print(f"{source.title}: {sizes}. {source.credit}")
         spreads.show(cache.run(sections.spreads, state.study().dataset()))
+
+    reading.show_file()
 
     st.header("What can I ask?", anchor=False)
     others = [name for name in menu.PAGES if name != menu.HOME]

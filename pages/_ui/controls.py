@@ -25,6 +25,7 @@ from samescale.study.settings import (
     LONGEST_UNIT,
     RANGE_HIGH,
     RANGE_LOW,
+    ROW_NOUN,
     SCALER,
     SEED,
     SPLIT,
@@ -45,6 +46,10 @@ def features(place: str = "") -> None:
 def target(place: str = "") -> None:
     hint = "The column to predict or explain. Rows that lack it are left out of models, never filled."
     widgets.pick("Target", TARGET, lambda name: name or "No target", help=hint, place=place)
+
+
+def row_noun() -> None:
+    widgets.text("The rows are", ROW_NOUN, help="What the rows stand for, in the plural: customers, days, houses.")
 
 
 def missing(place: str = "") -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages._ui import arrival, boxes, controls, downloads, draw, menu, opening, sharing, state, tab, widgets
+from pages._ui import arrival, boxes, controls, downloads, draw, menu, reading, sharing, state, tab, widgets
 from pages._ui.internals import Container, apply_size_limit, keep_uploads_in_memory
 from pages._ui.panel import Presented
 from pages._ui.privacy import discreetly
@@ -49,6 +49,8 @@ def main() -> None:
     place = _bar()
     _notices(demonstrating=demonstrating)
     sharing.update_link()
+    if current.url_path != menu.PAGES[menu.HOME].page().url_path:
+        reading.doubt_line()
     token = _place_for_choices.set(place)
     try:
         with suppress(Presented):
@@ -68,7 +70,7 @@ def _notices(*, demonstrating: bool = False) -> None:
             with st.container(border=True):
                 draw.report(*report)
                 st.button("Dismiss", key="dismiss-report", type="tertiary")
-        opening.show_refusal()
+        reading.show_refusal()
         if demonstrating:
             with st.container(horizontal=True, vertical_alignment="center"):
                 draw.fine_print("This is the Guide's example, on this page only. Your own choices are unchanged.")
@@ -101,12 +103,9 @@ def _choices() -> None:
     plan = state.study().plan()
     target = f"target: {plan.target}" if plan.target else "no target"
     with st.container(width="content", key="table-in-use"):
-        sizes = counted(len(source.table.frame), "row"), counted(len(plan.features), "feature")
+        sizes = f"{len(source.table.frame):,} {state.study().row_noun()}", counted(len(plan.features), "feature")
         draw.fine_print(" · ".join([source.title, *sizes, target]))
     with st.popover("Change", type="tertiary"), st.container(width=380):
         controls.features()
         controls.target()
         controls.missing()
-    if doubts := sum(note.severity != "info" for note in state.study().table().notes):
-        label = f"{counted(doubts, 'warning')} about how the file was read"
-        st.page_link(menu.PAGES[menu.HOME].page(), label=label, icon=":material/warning:")

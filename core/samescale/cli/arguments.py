@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import NoReturn
 
@@ -92,6 +93,8 @@ def _report(parser: argparse.ArgumentParser) -> None:
     )
 
 
+_TABLE_KINDS = "text, Excel, Parquet, JSON, Stata or SPSS, which may be in a zip or gzip file"
+_LONGEST_SPAN = 100_000
 # Each command's purpose, an example of its arguments, and the function that declares them.
 _COMMANDS = {
     "app": ("Open the dashboard.", "customers.csv", _app),
@@ -120,13 +123,26 @@ def _add_strict(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit 2 if a row is set aside or a cell cannot be read")
 
 
-def _add_table(parser: argparse.ArgumentParser, kinds: str = "CSV, TSV, text, Excel or Parquet") -> None:
+def _lines(text: str) -> list[int]:
+    """Such as 4,9,12-15."""
+    spans = [re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", part) for part in text.split(",")]
+    ends = [(int(span[1]), int(span[2] or span[1])) for span in spans if span]
+    if len(ends) < len(spans) or not all(0 <= last - first <= _LONGEST_SPAN for first, last in ends):
+        raise argparse.ArgumentTypeError(f"write lines as in 4,9,12-15, with up to {_LONGEST_SPAN:,} in a range")
+    return [line for first, last in ends for line in range(first, last + 1)]
+
+
+def _add_table(parser: argparse.ArgumentParser, kinds: str = _TABLE_KINDS) -> None:
     parser.add_argument("file", type=_path_or_stream, help=kinds)
     group = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
     group.add_argument("--sheet")
     group.add_argument("--encoding", help="such as cp1251")
     group.add_argument("--separator", help="comma, semicolon, tab, pipe, or the character")
+    group.add_argument("--table", type=int, metavar="NUMBER", help="which of the file's tables, from 1")
     group.add_argument("--header-row", type=int, metavar="LINE", help="0 for none")
+    group.add_argument("--last-row", type=int, metavar="LINE")
+    group.add_argument("--keep-rows", type=_lines, action="extend", metavar="LINES", help="to put back, as in 4,12-15")
+    group.add_argument("--drop-rows", type=_lines, action="extend", metavar="LINES")
     group.add_argument("--decimal", help="point or comma, for columns that read two ways")
     group.add_argument("--date-order", choices=["day-first", "month-first"])
     group.add_argument("--missing", type=float, action="append", metavar="NUMBER", help="a number that means missing")

@@ -10,7 +10,9 @@ from samescale.cli.streams import print_text, read_input, report_notes, require_
 from samescale.display.csv_file import csv_bytes, guard_notes
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.columns import ColumnStore
+from samescale.preparing.first_choices import first_choices
 from samescale.questions.data.profile import profile_table
+from samescale.reading.dialect import SEPARATOR_NAMES
 from samescale.reading.read import read_table
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled, require_read_whole
@@ -20,14 +22,15 @@ from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import Recipe, contents_of
 
 DRIFT = 1
-_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
+_PASSED_ON = ("sheet", "encoding", "table", "header_row", "last_row", "keep_rows", "drop_rows", "date_order")
+_SEPARATORS = {name: mark for mark, name in SEPARATOR_NAMES.items()}
 _MARKS = {"point": ".", "comma": ","}
 _EXPORTS = {"python": ("Python", ".py"), "sql": ("SQL", ".sql"), "excel": ("an Excel workbook", ".xlsx")}
 
 
 def _overrides(options: Namespace) -> dict[str, Any]:
     return {
-        **{name: getattr(options, name) for name in ("sheet", "encoding", "header_row", "date_order")},
+        **{name: getattr(options, name) for name in _PASSED_ON},
         "separator": _SEPARATORS.get(options.separator, options.separator),
         "decimal": _MARKS.get(options.decimal, options.decimal),
         "missing_values": options.missing,
@@ -45,14 +48,14 @@ def profile(options: Namespace) -> int:
     from samescale.cli.profile_report import profile_json, profile_text
 
     table = read_table(read_input(options, "file"), **_overrides(options))
+    summary = profile_table(ColumnStore(table.frame), table.roles)
     print_text(
-        (profile_json if options.json else profile_text)(table, profile_table(ColumnStore(table.frame), table.roles))
+        (profile_json if options.json else profile_text)(table, summary, first_choices(table.frame, table.roles))
     )
     return 0
 
 
 def fit(options: Namespace) -> int:
-    """With the pages' defaults, since it is given a table and not a bare frame."""
     require_output(options, "JSON", ".json")
     table = read_table(read_input(options, "file"), **_overrides(options))
     features = _names(options.features, table.frame.columns)

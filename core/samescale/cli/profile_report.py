@@ -6,14 +6,17 @@ from dataclasses import asdict
 import pandas as pd
 
 from samescale.display.numbers import amount
-from samescale.notes import counted
+from samescale.notes import counted, listed
+from samescale.preparing.first_choices import FirstChoices
 from samescale.questions.data.column_list import column_overview
 from samescale.questions.data.profile import Profile
 from samescale.questions.data.reading_account import decisions, rule_text
 from samescale.reading.table import Table
 
+_READING = ("format", "sheet", "sheets", "encoding", "separator", "table", "header_row", "first_row", "last_row")
 
-def profile_text(table: Table, profile: Profile) -> str:
+
+def profile_text(table: Table, profile: Profile, first: FirstChoices) -> str:
     columns = column_overview(profile, table.units).drop(columns=["Shape", "Unit"])
     means = [amount(mean, table.units.get(str(name), "")) for name, mean in profile.table["mean"].items()]
     columns.insert(4, "Mean", means)
@@ -25,13 +28,16 @@ def profile_text(table: Table, profile: Profile) -> str:
         "; ".join(f"{name}: {value}" for name, value in decisions(table).items()),
         "",
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells),
+        "",
+        f"Target: {first.target or 'none'}. Features: {listed(first.features, 30) or 'none'}.",
+        *map(str, first.notes),
         *([""] if table.notes else []),
         *(f"{note.severity}: {note}" for note in table.notes),
     ]
     return "\n".join(lines)
 
 
-def profile_json(table: Table, profile: Profile) -> str:
+def profile_json(table: Table, profile: Profile, first: FirstChoices) -> str:
     """In full precision. A statistic that does not suit a column's role is left out."""
     reading = table.reading
     columns: list[dict[str, object]] = []
@@ -41,9 +47,10 @@ def profile_json(table: Table, profile: Profile) -> str:
         columns.append({"name": name, **known, **counts, **asdict(reading.columns[str(name)])})
     document = {
         "rows": profile.rows,
-        "reading": {
-            key: getattr(reading, key) for key in ("format", "sheet", "sheets", "encoding", "separator", "header_row")
-        },
+        "reading": {key: getattr(reading, key) for key in _READING},
+        "tables": [asdict(found) for found in reading.tables],
+        "target": first.target,
+        "features": first.features,
         "columns": columns,
         "set_aside": [asdict(entry) for entry in reading.set_aside],
         "notes": [asdict(note) for note in table.notes],

@@ -1,4 +1,4 @@
-"""The choices that are made for the analyst until they make their own."""
+"""The choices that the library makes where a caller makes none. Scripts rely on them, so they do not change."""
 
 from collections.abc import Mapping, Sequence
 

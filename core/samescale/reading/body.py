@@ -48,7 +48,7 @@ def open_file(data: bytes, overrides: Mapping[str, Any]) -> Opened:
     """`overrides` are the keywords of `read_table`. In a zip of several files, `table` chooses the file."""
     pointing = Pointing.of(overrides)
     data, members, place = unpacked(data, pointing)
-    reading = Reading(detect_format(data))
+    reading = Reading(detect_format(data), pointed=pointing.keywords())
     if len(members) > 1:
         reading = replace(reading, tables=members, table=place + 1)
         pointing = replace(pointing, table=None)
@@ -58,7 +58,8 @@ def open_file(data: bytes, overrides: Mapping[str, Any]) -> Opened:
         reading = replace(reading, encoding=source.encoding, separator=source.written_separator)
     elif reading.format in ("xlsx", "xls"):
         source = open_sheet(data, overrides.get("sheet"))
-        reading = replace(reading, sheet=source.name, sheets=source.names)
+        named = {"sheet": source.name} if reading.pointed and overrides.get("sheet") else {}
+        reading = replace(reading, sheet=source.name, sheets=source.names, pointed={**named, **reading.pointed})
     elif reading.format == "json":
         source = open_json(data, overrides.get("encoding"), pointing)
     else:

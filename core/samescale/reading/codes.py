@@ -17,9 +17,10 @@ from samescale.reading.units import unit_in_heading
 
 _MOST_LEVELS = 60
 _NUMBERED = {"no", "nr", "num", "number", "nummer", "numero", "número", "numéro", "key", "ref"}
-_CODE = {"code", "codes", "codigo", "código", "cod", "cd", "codice", "kod", "kode", "schlüssel", "id", "ids"}
-_CODE |= {"fips", "geoid", "plz", "cep", "zip", "postal", "pincode", "naics", "sic", "isco", "iso", "insee", "ibge"}
-_CODE |= {"barcode", "upc", "gtin", "ssn", "iban", "telephone", "fax"}
+_CODE = {"code", "codigo", "código", "codice", "kod", "kode", "schlüssel", "id", "fips", "geoid", "plz", "cep", "zip"}
+_CODE |= {"postal", "pincode", "naics", "isco", "insee", "ibge", "barcode", "upc", "gtin", "iban", "telephone"}
+# By themselves, COD and Cd are things that laboratories measure.
+_STARTS_A_CODE = {*_CODE, "cod", "cd"}
 _RANK = {"rank", "ranking", "rk", "rang", "puesto", "platz"}
 _NAMES_A_THING = {"store", "shop", "branch", "outlet", "site", "station", "plant", "warehouse", "depot", "office"}
 _NAMES_A_THING |= {"subject", "patient", "participant", "respondent", "person", "student", "pupil", "animal", "chick"}
@@ -118,9 +119,8 @@ class _WholeNumbers:
             return "identifier" if self.levels[0] >= 0 and not {"change", "score"}.intersection(words) else None
         numbered = words[-1] in _NUMBERED or self.name.rstrip().endswith("#")
         thing = words[:-1] if words[-1] in _NUMBERED else words
-        if words[-1] in _CODE or (
-            words[0] in _CODE and not words[-1].endswith("s") and len(words) <= 3 and self._alike()
-        ):
+        starts_as_a_code = words[0] in _STARTS_A_CODE and 1 < len(words) <= 3 and len(words[-1]) > 2
+        if words[-1] in _CODE or (starts_as_a_code and not words[-1].endswith("s") and self._alike()):
             return self.as_label
         if numbered and (_NAMES_A_THING.intersection(thing[-1:]) or (self.levels[0] >= 10_000 and self._alike())):
             return self.as_label

@@ -34,6 +34,13 @@ class Pointing:
         _lines(last_row)
         return cls(table, header_row, last_row, kept, dropped)
 
+    def keywords(self) -> dict[str, Any]:
+        """Those that were given, as JSON can hold them."""
+        numbers = {"table": self.table, "header_row": self.header_row, "last_row": self.last_row}
+        lines = {"keep_rows": self.keep_rows, "drop_rows": self.drop_rows}
+        given = {name: int(value) for name, value in numbers.items() if value is not None}
+        return given | {name: sorted(value) for name, value in lines.items() if value}
+
     @property
     def spared(self) -> frozenset[int]:
         """The lines that no rule may set aside."""

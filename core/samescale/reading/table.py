@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -51,7 +51,8 @@ class Reading:
     """`header_row` is a line number, or 0 for none. `stand_ins` has the columns that each suspect value is in.
 
     `table` counts among `tables` from 1. `first_row` and `last_row` are the lines on which the data starts and ends.
-    `labels` has the longer names that a Stata or SPSS file gives its columns.
+    `labels` has the longer names that a Stata or SPSS file gives its columns. `pointed` has the keywords by which the
+    user said where the table is.
     """
 
     format: Format
@@ -68,6 +69,7 @@ class Reading:
     first_row: int = 0
     last_row: int = 0
     labels: Mapping[str, str] = field(default_factory=dict)
+    pointed: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def decimal(self) -> Decimal:

@@ -1,5 +1,6 @@
 """Read a batch from a file, and give back the columns that a recipe leaves alone as they were written."""
 
+import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,12 +11,13 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_string_dtype
 
 from samescale.notes import InputError, Note, counted, quoted
+from samescale.reading.frame import TICKED
 from samescale.reading.missing import ERROR_CELLS, IN_TEXT
 from samescale.reading.original import Original
 from samescale.reading.quantities import with_quantities
 from samescale.reading.read import file_bytes, read_table
 from samescale.reading.roles import FLAG_WORDS
-from samescale.reading.set_aside import HEADING_REASONS, set_aside_notes
+from samescale.reading.set_aside import DROPPED, HEADING_REASONS, set_aside_notes
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch import match_columns, unit_notes
@@ -23,6 +25,9 @@ from samescale.recipe.levels import spellings, words
 from samescale.recipe.parts import Contents
 
 _DETECTED_ENCODINGS = ("utf_8", "utf_16", "cp1252")
+_WHERE = ("sheet", "table", "header_row")
+# What the reader did to a value, or left unread, beyond setting a row aside.
+_LOSSES = ("unreadable-cells", "infinite", "at-limit", "short-rows", "uncalculated-formulas", "other-tables")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +59,7 @@ def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overri
     given = {key: value for key, value in overrides.items() if value is not None}
     encoding = None if contents.file_rules.encoding in _DETECTED_ENCODINGS else contents.file_rules.encoding
     settings: dict[str, Any] = {"encoding": encoding, "date_order": contents.file_rules.date_order} | given
-    table = read_table(data, **settings)
+    table, settings = _find_table(contents, data, settings)
     names = _names_in(table, contents.needed)
     rules = {names[column.name]: column.rule for column in contents.columns}
     # A batch that shows a decimal mark of its own, as after a re-save, is not ambiguous.
@@ -69,11 +74,50 @@ def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overri
     }
     if any(stored.values()):
         table = read_table(data, **(stored | settings))
+    table = _with_gaps_restored(contents, names, table)
     table = _with_levels_as_text(contents, names, BatchFile(table, data, settings))
     # These were fitted as numbers among words, and so are read here however many words the batch has.
     worded = {name: rule for name, rule in rules.items() if rule.kind == "text" and rule.decimal}
     table = with_quantities(table, list(worded), {name: rule.decimal for name, rule in worded.items() if rule.decimal})
-    return BatchFile(table, data, settings, (*_notes_on(table, names.values()), *unit_notes(contents, table)))
+    notes = (*_notes_on(table, names.values()), *unit_notes(contents, table), *_line_notes(contents, table))
+    return BatchFile(table, data, settings, notes)
+
+
+def _find_table(contents: Contents, data: bytes, settings: dict[str, Any]) -> tuple[Table, dict[str, Any]]:
+    """The first reading that has the recipe's columns, with its keywords. Lines count only in the training file."""
+    pointed = contents.file_rules.pointed
+    tries: list[Mapping[str, Any]] = [{}]
+    if pointed and not settings.keys() & {"sheet", "table", "header_row"}:
+        table, header = ({key: pointed[key] for key in keys if key in pointed} for keys in (["table"], _WHERE))
+        same_file = hashlib.sha256(data).hexdigest() == contents.origin.fingerprint
+        tries = [pointed] if same_file else [table, {}, header]
+    refusals = []
+    for where in (where for place, where in enumerate(tries) if where not in tries[:place]):
+        try:
+            found = read_table(data, **{**where, **settings})
+            _names_in(found, contents.needed)
+        except InputError as error:
+            refusals.append((bool(where), error))
+        else:
+            return found, {**where, **settings}
+    raise min(refusals, key=lambda refusal: refusal[0])[1]
+
+
+def _line_notes(contents: Contents, table: Table) -> list[Note]:
+    if table.fingerprint == contents.origin.fingerprint or not contents.file_rules.pointed.keys() - _WHERE:
+        return []
+    message = "The rows that were kept or dropped by line in the training file are not looked for in another."
+    return [Note("lines-not-applied", message)]
+
+
+def _with_gaps_restored(contents: Contents, names: Mapping[str, str], table: Table) -> Table:
+    """A few rows of 1 or nothing make no flag of a quantity, or of a flag whose gaps the recipe takes otherwise."""
+    zeroed = {names[column.name] for column in contents.columns if column.levels and column.fill == 0}
+    undone = [note for note in table.notes if note.code == TICKED and note.column not in zeroed]
+    frame = table.frame.copy(deep=False)
+    for name in (str(note.column) for note in undone):
+        frame[name] = frame[name].where(frame[name] == 1)
+    return replace(table, frame=frame, notes=tuple(note for note in table.notes if note not in undone))
 
 
 def read_scaled(contents: Contents, source: str | PathLike[str] | bytes, **overrides: Any) -> BatchFile:
@@ -98,9 +142,9 @@ def require_read_whole(contents: Contents, file: BatchFile) -> None:
     """
     reading = file.table.reading
     expected = file.overrides.get("header_row") is not None or 1 < reading.header_row == contents.file_rules.header_row
-    harmless = {"blank", *(HEADING_REASONS if expected else ())}
+    harmless = {"blank", DROPPED, *(HEADING_REASONS if expected else ())}
     lost_rows = [entry for entry in reading.set_aside if entry.reason not in harmless]
-    lost_cells = [note for note in file.notes if note.code in ("unreadable-cells", "infinite")]
+    lost_cells = [n for n in file.notes if n.code in _LOSSES and (n.severity != "info" or n.code == "short-rows")]
     lost_cells += _error_cell_notes(contents, file)
     if losses := [*set_aside_notes(lost_rows), *lost_cells]:
         remedy = "Correct the file, or leave out --strict."

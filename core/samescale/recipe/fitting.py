@@ -17,6 +17,7 @@ from samescale.preparing.splits import held_out_rows
 from samescale.questions.coefficients.analysis import explain
 from samescale.questions.coefficients.model import Model
 from samescale.questions.segments.analysis import measurable, segment
+from samescale.reading.frame import TICKED
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
@@ -46,11 +47,13 @@ def fit_contents(
     scaled = measurable(rows)
     ruler = scaled.ruler(scaling)
     rules = table.reading.columns if table else _rules_for_text(rows)
+    fills = {c.name: c.fill_value for c in rows.features if c.role != "category"} if plan.missing == "fill" else {}
+    fills |= {note.column: 0.0 for note in (table.notes if table else ()) if note.code == TICKED and note.column}
     columns = tuple(
         StoredColumn(
             replace(own, notes=()),
             replace(rules.get(own.column, ColumnRule("number")), unit=dataset.unit(own.column)),
-            rows.feature(own.column).fill_value if plan.missing == "fill" else None,
+            fills.get(own.column),
             rows.feature(own.column).levels,
             _reference(rows.feature(own.column), dataset),
         )
@@ -119,6 +122,7 @@ def _file_rules(table: Table | None) -> FileRules:
         orders.pop() if len(orders) == 1 else None,
         reading.separator,
         reading.header_row if reading.separator else None,
+        reading.pointed,
     )
 
 

@@ -14,18 +14,21 @@ from samescale.scaling.shape_steps import ShapeStep
 from samescale.scaling.treatment import Treatment, after_log
 
 FORMAT = "samescale-recipe"
-VERSION = 1
+VERSION = 2
 
 
 def to_json(contents: Contents) -> str:
     """Python writes the shortest digits that read back as the same float."""
     equation = contents.equation
+    reading = asdict(contents.file_rules)
+    if not contents.file_rules.pointed:
+        del reading["pointed"]
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 2 if "pointed" in reading else 1,  # the earliest that can hold it, for others with an older release
         "conventions": {"sd_ddof": contents.columns[0].ruler.treatment.ddof, "quartiles": "linear"},
         "fitted_on": asdict(contents.origin),
-        "reading": asdict(contents.file_rules),
+        "reading": reading,
         "identifiers": contents.identifiers,
         "columns": [_column_document(column) for column in contents.columns],
         "segments": contents.segments and asdict(contents.segments),

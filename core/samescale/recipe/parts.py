@@ -1,8 +1,8 @@
 """What a recipe holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from samescale.reading.table import ColumnRule, DateOrder, Decimal
 from samescale.scaling.ruler import ColumnRuler, Ruler
@@ -55,6 +55,7 @@ class FileRules:
     date_order: DateOrder | None = None
     separator: str | None = None
     header_row: int | None = None
+    pointed: Mapping[str, Any] = field(default_factory=dict)  # as `Reading.pointed`
 
 
 @dataclass(frozen=True)

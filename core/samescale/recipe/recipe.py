@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any, Self
 
@@ -56,9 +56,11 @@ class Recipe:
         seed: int = 0,
     ) -> Self:
         """`scaler="auto"` takes the advice for each column. `segments` is their number or names; a `target` adds
-        its equation. Given a table from `read_table`, it keeps the reading rules and takes the pages' defaults."""
+        its equation. Given a table from `read_table`, it keeps the reading rules and leaves out a named target."""
         table = frame if isinstance(frame, Table) else None
         if table:
+            # A script must go on getting the columns that it got, so a guess that numbers are codes is not acted on.
+            table = replace(table, roles={**table.roles, **dict.fromkeys(table.coded, "quantity")})
             quantities = [name for name, role in (roles or {}).items() if role == "quantity" and name in table.roles]
             frame = table = with_quantities(table, quantities)
         rows = with_text_names(frame.frame if isinstance(frame, Table) else frame)

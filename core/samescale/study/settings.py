@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 
 from samescale.display.numbers import capitalised
 from samescale.notes import InputError
-from samescale.preparing.defaults import guess_target
+from samescale.preparing.likely_target import likely_target
 from samescale.preparing.plan import FEATURE_ROLES, Missing, SplitKind
+from samescale.preparing.row_noun import likely_row_noun
 from samescale.reading.roles import ROLES, require_role_fits
 from samescale.reading.table import Role
 from samescale.scaling import purposes
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, after_log
 from samescale.study.choice import Choice, Choices
-from samescale.study.setting import ByColumn, Number, Structured, Toggle, WholeNumber
+from samescale.study.setting import ByColumn, Number, Structured, Toggle, TypedText, WholeNumber
 
 if TYPE_CHECKING:
     from samescale.study.study import Study
@@ -37,7 +38,12 @@ def _usual_target(study: "Study") -> str:
     """A chosen target that can no longer be used gives way to none, and not to a guess."""
     if TARGET in study:
         return ""
-    return study.source.target or study.run(guess_target, study.source.table.roles) or ""
+    table = study.source.table
+    return study.source.target or study.run(likely_target, table.frame, table.roles) or ""
+
+
+def _usual_row_noun(study: "Study") -> str:
+    return study.run(likely_row_noun, study.source.table.frame, study.source.table.roles)
 
 
 def _split_kinds(study: "Study") -> dict[SplitKind, str]:
@@ -60,6 +66,7 @@ FEATURES = Choices(
     lambda study: study.columns_with(*FEATURE_ROLES),
     offered=lambda study: study.possible_features(),
 )
+ROW_NOUN = TypedText("row_noun", _usual_row_noun, longest=30)
 GAP_POLICY = Choice[Missing](
     "missing", "fill", {"fill": "Fill with the median", "drop": "Drop the row"}, about="any table"
 )

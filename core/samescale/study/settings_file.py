@@ -7,23 +7,24 @@ from typing import Any
 
 from samescale.files import read_document
 from samescale.notes import InputError, Note
-from samescale.study.settings import FEATURES, TARGET
+from samescale.study.settings import COLUMN_ROLES, FEATURES, TARGET
 from samescale.study.source import Source
 from samescale.study.study import Study
 from samescale.study.validation import Declared, ignored_notes, to_hand_on, validate
 
-VERSION = 1
+VERSION = 2
 
 _NUMBERS = {"type": "array", "items": {"type": "number"}}
 _READING = {
     **{name: {"type": ["string", "null"]} for name in ("sheet", "encoding", "separator", "decimal", "date_order")},
-    "header_row": {"type": ["integer", "null"]},
+    **{name: {"type": ["integer", "null"]} for name in ("header_row", "table", "last_row")},
+    **{name: {"type": ["array", "null"], "items": {"type": "integer"}} for name in ("keep_rows", "drop_rows")},
     "missing_values": {"anyOf": [{"type": "null"}, _NUMBERS, {"type": "object", "additionalProperties": _NUMBERS}]},
 }
 READING_SCHEMA = {"type": "object", "properties": _READING, "additionalProperties": False}
 _SCHEMA = {
     "properties": {
-        "version": {"enum": [1]},
+        "version": {"enum": [1, 2]},
         "fingerprint": {"type": "string"},
         "reading": READING_SCHEMA,
         "settings": {"type": "object"},
@@ -37,10 +38,12 @@ class Saved:
     fingerprint: str
     reading: Mapping[str, Any]
     settings: Mapping[str, Any]
+    version: int = VERSION
 
     def applied_to(self, source: Source, declared: Declared) -> tuple[dict[str, Any], list[Note]]:
         """Another file gets a warning, or a refusal if it lacks the features or the target."""
-        settings, ignored = validate(Study(source), self.settings, declared)
+        stored = _with_codes_as_quantities(self.settings, source) if self.version == 1 else self.settings
+        settings, ignored = validate(Study(source), stored, declared)
         if self.fingerprint == source.table.fingerprint:
             return settings, ignored_notes(ignored)
         if FEATURES.name in ignored or TARGET.name in ignored:
@@ -48,6 +51,14 @@ class Saved:
             raise InputError.of("other-table", message, "Open the table that they were saved with first.")
         message = "The open file is not the one that these settings were saved with, so the results may differ."
         return settings, [Note("other-file", message, severity="warning"), *ignored_notes(ignored)]
+
+
+def _with_codes_as_quantities(settings: Mapping[str, Any], source: Source) -> Mapping[str, Any]:
+    """In version 1, a store's number or a rank was a quantity unless the settings said otherwise."""
+    described = source.description.get("roles", {})
+    coded = {name: "quantity" for name in source.table.coded if name not in described}
+    roles = settings.get(COLUMN_ROLES.name, {})
+    return {**settings, COLUMN_ROLES.name: coded | roles} if coded and isinstance(roles, dict) else settings
 
 
 def to_json(study: Study, declared: Declared) -> str:
@@ -65,4 +76,4 @@ def to_json(study: Study, declared: Declared) -> str:
 
 def from_json(data: bytes) -> Saved:
     document = read_document(data, "settings", VERSION, _SCHEMA)
-    return Saved(document["fingerprint"], document["reading"], document["settings"])
+    return Saved(document["fingerprint"], document["reading"], document["settings"], document["version"])

@@ -11,8 +11,10 @@ from pandas.api.types import is_numeric_dtype
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
+from samescale.preparing.first_choices import FirstChoices, first_choices
 from samescale.preparing.plan import FEATURE_ROLES, Plan, Split, SplitKind
 from samescale.preparing.prepare import prepare
+from samescale.preparing.row_noun import ROWS
 from samescale.preparing.splits import start_days
 from samescale.reading.quantities import with_quantities
 from samescale.reading.table import Decimal, Role, Table
@@ -30,6 +32,7 @@ from samescale.study.settings import (
     GAP_POLICY,
     RANGE_HIGH,
     RANGE_LOW,
+    ROW_NOUN,
     SCALER_BY_COLUMN,
     SEED,
     SPLIT,
@@ -142,17 +145,27 @@ class Study:
             return []
         return self.run(start_days, self.source.table.frame, str(split.column))
 
+    def row_noun(self) -> str:
+        return self[ROW_NOUN].strip() or ROWS
+
+    def first_choices(self) -> FirstChoices | None:
+        """None once the features have been chosen, by the analyst or by a sample's description."""
+        if FEATURES in self or self.source.features is not None:
+            return None
+        return self.run(first_choices, self.table().frame, self.roles(), self[TARGET])
+
     def plan(self) -> Plan:
         return self._plan
 
     @cached_property
     def _plan(self) -> Plan:
         usable = set(self.possible_features())
-        features = self.stored(FEATURES) if FEATURES in self else self.source.features
+        first = self.first_choices()
+        features = first.features if first else self.stored(FEATURES) if FEATURES in self else self.source.features
         plan = self.run(
             make_plan,
             self.table().frame,
-            features=None if features is None else [name for name in features if name in usable],
+            features=[name for name in features or () if name in usable],
             target=self.target(),
             roles=self.roles(),
             missing=self[GAP_POLICY],
@@ -160,9 +173,9 @@ class Study:
             seed=self[SEED],
             units=self.units(),
             drop_duplicates=self[DROP_DUPLICATES],
-            for_equation=True,
+            split=self.split(),
         )
-        return replace(plan, split=self.split())  # added afterwards, or its column would leave the default features
+        return replace(plan, notes=first.notes) if first else plan
 
     def store(self) -> ColumnStore:
         return self.run(ColumnStore, self.table().frame)

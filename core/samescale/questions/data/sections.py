@@ -13,6 +13,7 @@ from samescale.display.section import Section, Text
 from samescale.display.template import on, slot, template
 from samescale.display.wording import conventions
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.first_choices import LEAVES_OUT
 from samescale.preparing.space import space_of
 from samescale.scaling.treatment import RAW
 
@@ -27,6 +28,7 @@ def spreads(dataset: Dataset) -> Section:
         legend = Text("Leakage, Coefficients and Models work with flags and categories alone.")
         return Section("None of the features is a quantity, so units cannot matter.", [legend], caveats=dataset.notes)
     ddof = dataset.plan.scaling.ddof
+    notes = [note for note in dataset.notes if note.code not in LEAVES_OUT]  # those stand beside the features
     sds = {column.name: column.summary.sd(ddof) for column in dataset.quantities}
     ranked = sorted((name for name in sds if sds[name] > 0), key=lambda name: -sds[name])
     if not ranked:
@@ -62,7 +64,7 @@ def spreads(dataset: Dataset) -> Section:
     return Section(
         headline,
         [_spread_dots().fill(title, headline, table, height, domain=domain, ticks=ticks.tolist()).named("exhibit")],
-        caveats=dataset.notes,
+        caveats=notes,
         method=[
             f"Spread is the standard deviation (SD) of the values present. {conventions(ddof)}",
             "A column's share of the distance is its share of the squared distance between two rows, on average.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from samescale.reading.dialect import ALIGNED
 from samescale.reading.missing import IN_NUMBERS, IN_TEXT
 from samescale.reading.table import usual_decimal
 from samescale.recipe.exports.formulas import Writer, write_outputs
@@ -178,7 +179,7 @@ def _end(contents: Contents) -> str:
     levels = {c.name: c.levels for c in contents.columns if c.levels} | dict(categories)
     return _END.format(
         encoding="utf_8_sig" if rules.encoding in (None, "utf_8") else rules.encoding,
-        separator=rules.separator or ",",
+        separator=r"\s+" if rules.separator == ALIGNED else rules.separator or ",",
         header_row=1 if rules.header_row is None else rules.header_row,
         marks=_listing({c.name: c.rule.decimal or usual for c in contents.columns if not c.levels}),
         levels=_listing({name: list(own) for name, own in levels.items()}),
