@@ -74,11 +74,12 @@ def show_doubts() -> None:
     doubts = open_doubts(study)
     for place, note in enumerate(doubts[:_MOST_DOUBTS]):
         with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{place}"):
-            draw.notes([note])
+            remedy = remedy_for(note, table)
+            draw.notes([replace(note, remedy="") if remedy else note])
             if note.code == "doubtful-encoding":
                 with st.container(width=200):
                     _pick(upload, "Encoding", "encoding", ENCODINGS, "doubt", table.reading.encoding)
-            if remedy := remedy_for(note, table):
+            if remedy:
                 st.button(remedy.label, f"remedy-{place}", on_click=_take, args=(upload, remedy))
             st.button("It is right as it is", f"settle-{place}", on_click=_settle, args=([note],), type="tertiary")
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -59,7 +59,7 @@ def test_a_column_of_dollars_and_words_becomes_a_quantity_with_its_dollars():
 
 @pytest.mark.parametrize("page", ["neighbours", "segments"])
 def test_a_typed_value_in_another_unit_is_questioned_with_the_right_one(page):
-    app = App().upload(random_table(0).assign(income=np.arange(15, 135, 2))).open(page)
+    app = App().upload(random_table(0).assign(income=np.arange(15, 135, 2))).set("target", "").open(page)
     if page == "neighbours":
         app.set("neighbours.typing", True)
     assert numbers(note(app.set(f"{page}.typed:income", 90_000), "far-outside").remedy) == [90]

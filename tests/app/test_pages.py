@@ -121,7 +121,7 @@ def test_a_wide_table_loads_and_only_least_squares_declines(app):
 
 def test_a_dependent_column_is_left_out_in_one_click(app):
     frame = random_table(0)
-    app.upload(frame.assign(double=2 * frame["bell"])).set("target", "visits").open("coefficients")
+    app.upload(frame.assign(double=2 * frame["bell"])).set("target", "visits").click("put-back").open("coefficients")
     assert_states(note(app, "dependent-columns"), "“double”", "“bell”")
     assert app.click("leave-out-terms").headline("terms")
 
@@ -151,7 +151,7 @@ def test_other_units_leave_the_scaled_neighbours_alone(app):
 def test_a_stand_in_is_treated_as_missing_in_one_click(app):
     frame = random_table(0).assign(level=[-200] * 6 + list(range(54)))
     assert_states(note(app.upload(frame), "stand-in"), -200)
-    assert numbers(note(app.click("stand-in-0"), "filled").message) == [6]
+    assert numbers(note(app.click("remedy-0"), "filled").message) == [6]
     assert "filled" not in app.click("undo-overrides").codes
 
 
@@ -258,20 +258,6 @@ def test_segment_names_and_weights(app):
     before = app.headline("new")
     assert app.set("segments.typed:Spend", 6000).headline("new") != before
     assert "Spend down × 1" in app.set("segments.index.way:Spend", "down").text
-
-
-def test_a_stand_in_is_pointed_to_from_every_page_until_it_is_dealt_with():
-    frame = random_table(0)
-    frame.loc[::7, "visits"] = -200
-
-    def links():
-        return [link.proto.label for link in app.open("scalers").at.get("page_link")]
-
-    app = App().upload(frame)
-    assert list(map(numbers, links())) == [[1]]
-    app.open("data").at.button(key="stand-in-0").click().run()
-    assert numbers(app.at.success[0].value) == [-200, 1]
-    assert links() == []
 
 
 def test_the_filling_control_is_offered_only_where_there_are_gaps():

@@ -101,7 +101,7 @@ def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
 @pytest.mark.parametrize(
     ("change", "code"),
     [
-        ({"version": 2}, "newer-settings"),
+        ({"version": 99}, "newer-settings"),
         ({"format": "samescale-recipe"}, "not-a-settings"),
         ({"settings": []}, "damaged-settings"),
         ({"fingerprint": "other", "settings": {"features": ["Gone"]}}, "other-table"),

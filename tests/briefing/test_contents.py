@@ -69,7 +69,7 @@ def test_a_likely_stand_in_for_missing_leads_the_cautions():
 
 def test_movement_that_another_seed_also_gives_is_unclear_and_not_no_difference():
     draw = np.random.default_rng(4)
-    frame = pd.DataFrame({name: draw.normal(50, sd, 400) for name, sd in {"age": 10, "visits": 13, "score": 8}.items()})
+    frame = pd.DataFrame({name: draw.normal(50, sd, 400) for name, sd in {"age": 10, "visits": 13, "stay": 8}.items()})
     summary = compose(study(frame, briefing__findings=["segments"])).summary
     assert summary.change == "unclear"
     assert summary.advice == []

@@ -186,7 +186,6 @@ def test_overrides():
         (TEXT.replace("Bo", '"Bo'), "unclosed-quote", (3,)),
         (TEXT.replace("82", '"82'), "unclosed-quote", (3,)),
         (TEXT + BODY + "a,1,5,7\nb,2,5,7\nc,3,5,7\nd,4,5,7\n", "ragged-rows", (4, 3)),
-        ("name,height, bare,mass\n" + BODY, "header-mismatch", (4, 3)),
     ],
 )
 def test_a_file_that_cannot_be_read_safely_is_refused(text, code, facts):
@@ -251,6 +250,7 @@ def test_headers_and_rows_of_real_exports(text, names, rows):
         ("k,n\nEast,30\nWest,12\nApples,10\nPears,20\nFigs,5\nPlums,7\nGrand Total,42\n", "hidden-subtotals"),
         ("Page,Views,Exits\n/a,5,1\n/b,7,2\n/c,9,3\n\nDay,Views\n" + "1,5\n" * 20, "other-tables"),
         (TEXT + BODY + "a,1\nb,2\nc,3\nd,4\n", "short-rows"),
+        ("name,height, bare,mass\n" + BODY, "short-rows"),
         (TEXT + "World,1.7,80\n", "doubtful-total"),
         (TEXT.replace("Cy", "World,1.7,80\nCy"), "doubtful-total"),
     ],

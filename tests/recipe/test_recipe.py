@@ -66,7 +66,7 @@ def edited(change):
         (b"\x80\x04\x95 a pickle", "not-a-recipe"),
         (b'{"name": "something else"}', "not-a-recipe"),
         (VERSION_1.read_bytes()[:900], "damaged-recipe"),
-        (edited(lambda d: d.update(version=2, columns="reshaped")), "newer-recipe"),
+        (edited(lambda d: d.update(version=99, columns="reshaped")), "newer-recipe"),
         (edited(lambda d: d["columns"][0].pop("spread")), "damaged-recipe"),
         (edited(lambda d: d["columns"][0].update(centre=float("nan"))), "damaged-recipe"),
         (edited(lambda d: d["columns"][0].update(centre=10**400)), "damaged-recipe"),

@@ -15,9 +15,9 @@ from tests.support import houses, random_table, study
 def test_look_alike_neighbours_are_zoomed_in_on_and_listed_with_what_parts_them():
     frame = pd.DataFrame(np.random.default_rng(0).normal(0, 100, (60, 8)).round()).add_prefix("c")
     frame.iloc[:6] = 0.0
-    frame["month"] = [1, 2, 2, 2, 3, 3] + [1, 6, 12] * 18
+    frame["floors"] = [1, 2, 2, 2, 3, 3] + [1, 6, 12] * 18
     section = NeighboursView(study(frame, neighbours__row=0, neighbours__axes=["c0", "c1"])).one_row()
-    assert "lie under its mark" in section["legend"].text and "month" in section["scaled"].header
+    assert "lie under its mark" in section["legend"].text and "floors" in section["scaled"].header
     assert np.ptp(section["exhibit"].spec["hconcat"][0]["layer"][0]["encoding"]["x"]["scale"]["domain"]) < 50
 
 

@@ -4,7 +4,7 @@ import math
 from datetime import datetime
 
 from samescale.reading.table import YEAR
-from samescale.reading.units import is_currency
+from samescale.reading.units import is_currency, unit_in_heading
 
 ABSENT = "–"
 _NAMED_POWERS = ((12, "trillion"), (9, "billion"), (6, "million"))
@@ -70,6 +70,8 @@ def amount(value: float, unit: str = "", digits: int = 3, *, beside: float = 0.0
         return f"−{unit}{text[1:]}" if value < 0 else unit + text
     if text == "1" and unit in _PLURALS:
         unit = unit.removesuffix("s")
+    if unit[0].isdigit():
+        return f"{text} ({unit})"  # or 5 in "000 hours" would read as 5 000
     return text + unit if unit == "%" else f"{text} {unit}"
 
 
@@ -119,7 +121,7 @@ class YearsTitle(str):
 def with_unit(name: str, unit: str) -> str:
     if unit == YEAR:
         return YearsTitle(name)
-    return f"{name} ({unit})" if unit and f"({unit})" not in name else name
+    return f"{name} ({unit})" if unit and f"({unit})" not in name and unit != unit_in_heading(name) else name
 
 
 def capitalised(text: str) -> str:

@@ -12,7 +12,6 @@ from samescale.reading.cells import Cells, Row, on_lines
 from samescale.reading.data_rows import cell_kind, has_figures
 from samescale.reading.grid import HEAD_ROWS
 from samescale.reading.layout import Layout
-from samescale.reading.names import mismatch
 from samescale.reading.numbers import read_any_numbers
 from samescale.reading.set_aside import BELOW, RAGGED
 
@@ -31,8 +30,6 @@ def find_misfits(cells: Cells, layout: Layout, spared: Collection[int]) -> dict[
         return {}
     width = len(cells.columns)
     short = np.flatnonzero(cells.fields < width)
-    if len(short) == len(cells):
-        raise mismatch(layout.header_row, width, layout.usual_width)
     common = layout.usual_width < width or len(short) > max(3, _MOST_RAGGED * len(cells))
     if len(short) > _MOST_JUDGED:
         common = True
@@ -109,6 +106,10 @@ def short_row_notes(cells: Cells) -> list[Note]:
     """A doubt where the column that they lack holds numbers, since any of the values before could be the lost one."""
     if cells.fields is None or not len(short := np.flatnonzero(cells.fields < len(cells.columns))):
         return []
+    if len(short) == len(cells):
+        message = f"The header has {len(cells.columns)} names, but no row has more than {cells.fields.max()} fields."
+        remedy = "If a name has the separator in it, those after it stand over the wrong columns."
+        return [Note("short-rows", message, remedy, "warning")]
     last = [row.cells[-1] for row in cells.rows(np.flatnonzero(cells.fields == len(cells.columns))[:HEAD_ROWS])]
     lines = on_lines(cells.lines[short])
     message = f"{counted(len(short), 'row stops', 'rows stop')} early, so the last columns were left blank: {lines}."

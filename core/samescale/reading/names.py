@@ -31,16 +31,12 @@ def fitted(header: Row, usual: DataRows) -> list[str]:
         if (counts or 0 not in usual.kinds) and _row_names_fit(usual):
             return ["", *names]  # R writes no name over its row names
     if len(names) <= last_used:
-        raise mismatch(header.line, len(names), width)
+        raise InputError.of(
+            "header-mismatch",
+            f"The header on line {header.line} has {counted(len(names), 'field')}, but the rows have {width}.",
+            "Check the separator and the header row, and put quotes around values that contain the separator.",
+        )
     return padded(names, width)
-
-
-def mismatch(line: int, names: int, fields: int) -> InputError:
-    return InputError.of(
-        "header-mismatch",
-        f"The header on line {line} has {counted(names, 'field')}, but the rows have {fields}.",
-        "Check the separator and the header row, and put quotes around values that contain the separator.",
-    )
 
 
 def with_row_above(names: list[str], above: Row) -> tuple[list[str], list[str]]:

@@ -1,5 +1,6 @@
 """Set aside the rows among the data that are not data: blank ones, repeated headers, section headings and footers."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -84,6 +85,8 @@ def _footer(cells: Cells, gaps: set[int], depth: int = _USUAL_FOOTER) -> range:
 
 
 def _starts_a_footer(row: Row, data: list[Row], gaps: set[int], usual: int, rows_left: int) -> bool:
+    if usual > 1 and len(row.filled) == 1 and re.fullmatch(r"[-_=]{3,}", row.filled[0]):
+        return True
     if not row.filled or cell_kind(row.filled[0]) != "text":
         return False
     first = next(j for j, cell in enumerate(row.cells) if cell.strip())

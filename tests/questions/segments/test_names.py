@@ -46,7 +46,9 @@ def test_names_saved_by_the_first_release_find_their_segments():
     # Written by that release, whose Segment 2 had 123 rows, all Gentoo.
     settings = {"segments.k": 3, "segments.names.9a90554eac4a": {"Segment 2": "Gentoo"}}
     penguins = sample("penguins")
-    found = names_by_row(Study(study(penguins).source, settings))
+    source = study(penguins).source
+    saved = settings_file.Saved(source.table.fingerprint, {}, {**settings, "target": ""}, version=1)
+    found = names_by_row(Study(source, saved.applied_to(source, SETTINGS)[0]))
     assert np.mean((found == "Gentoo") == (penguins["Species"] == "Gentoo")) > 0.98
 
 

@@ -24,6 +24,7 @@ _MOST_PLACES = 24
 _MOST_COLUMNS = 30
 _LONGEST_CELL = 120
 _LINE_CHOICES = ("header_row", "last_row", "keep_rows", "drop_rows")
+_PART_OF_THE_HEADER = ("group names", "units")
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,8 @@ class _Judge:
         if line == reading.header_row:
             return "header", "header", ["no header"]
         if line in self.aside:
-            return "aside", self.aside[line], self._for_a_row_set_aside(self.aside[line])
+            reason = self.aside[line]
+            return "header" if reason in _PART_OF_THE_HEADER else "aside", reason, self._for_a_row_set_aside(reason)
         if line in self.doubtful:
             return "doubt", "may be a total", ["drop", "keep", "last"]
         if reading.first_row <= line <= reading.last_row:

@@ -1,0 +1,65 @@
+"""The guesses and doubts on the Data page, and what becomes of the user's corrections."""
+
+from pathlib import Path
+
+import pytest
+
+from samescale.catalogue import SETTINGS
+from samescale.study import settings_file
+from samescale.study.opening import open_study
+from samescale.study.source import Upload
+from samescale.study.study import Study
+from tests.app.driver import App
+
+SETTINGS_2 = Path(__file__).with_name("settings-version-2.json")
+FILE = (
+    "Store,casual,members,temp,count\n"
+    + "".join(f"{n % 4 + 1},{n * 7 % 23},{n * n % 41},{n * 5 % 17}.5,{n * 7 % 23 + n * n % 41}\n" for n in range(40))
+).encode()
+DOUBTFUL = b"land,x,y\nA,1.5,4\nB,2.5,9\nWorld,2.2,5\nC,3.5,2\nD,0.5,7\n"
+
+
+def rows(app):
+    return len(app.at.session_state["source"].table.frame)
+
+
+def test_the_card_shows_the_guesses_until_they_are_accepted():
+    app = App().upload(FILE)
+    assert (app.value("target"), app.value("features")) == ("count", ["temp"])
+    assert app.click("put-back").value("features") == ["casual", "members", "temp"]
+    app.set("row_noun", "shifts").click("accept-guesses")
+    assert "accept-guesses" not in [button.key for button in app.at.button]
+    assert "40 shifts" in app.open("scalers").text
+
+
+@pytest.mark.parametrize(("button", "left"), [("remedy-0", 4), ("settle-0", 5)])
+def test_a_doubt_is_on_every_page_until_it_is_settled(button, left):
+    app = App().upload(DOUBTFUL)
+    assert "“World”" in app.open("neighbours").text
+    app.open("data").click(button)
+    assert rows(app) == left and "“World”" not in app.open("scalers").text
+
+
+def test_a_correction_keeps_the_settings_and_can_be_undone():
+    app = App().upload(DOUBTFUL).set("target", "").set("features", ["y"]).click("remedy-0")
+    assert (rows(app), app.value("features")) == (4, ["y"])
+    assert rows(app.click("undo")) == 5
+
+
+def test_a_project_keeps_the_corrections():
+    saved = App().upload(DOUBTFUL).click("remedy-0").download("download-project-data")
+    assert rows(App().upload(saved, "a.samescale")) == 4
+
+
+def test_settings_in_version_2_open_whole():
+    study, notes = open_study(Upload("a.csv", DOUBTFUL), None, SETTINGS_2.read_bytes(), None, SETTINGS)
+    assert (len(study.table().frame), study.row_noun(), study.plan().features) == (4, "lands", ("x",))
+    assert "setting-ignored" not in {note.code for note in notes}
+
+
+def test_version_1_still_measures_a_column_that_is_now_taken_for_a_code():
+    source = Upload("a.csv", FILE).read()
+    saved = settings_file.Saved(source.table.fingerprint, {}, {"features": ["Store", "temp"], "target": "count"}, 1)
+    settings, notes = saved.applied_to(source, SETTINGS)
+    assert [column.name for column in Study(source, settings).dataset().quantities] == ["Store", "temp"]
+    assert not notes
