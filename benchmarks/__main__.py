@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import dashboard, library
+from benchmarks import dashboard, library, uneven_rows
 
 PARTS = {
     "library": library.against_baselines,
+    "uneven": uneven_rows.against_clean,
     "pages": dashboard.large_uploads,
     "shapes": dashboard.odd_shapes,
     "server": dashboard.server_life,

@@ -1,6 +1,5 @@
 """The dashboard on a real server, used in Chromium on the same machine."""
 
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks import tables
 from benchmarks.measure import header, judged, resident, row, watching
 from pages._ui.menu import PAGES
-from tests.browser.visitor import Visitor, running_server
+from tests.browser.visitor import Visitor, launch_chromium, running_server
 
 FIRST_VIEW = 3.0
 CHANGE = 0.3
@@ -32,9 +31,7 @@ UPLOADS = {100_000: 690, 286_000: 690, 1_000_000: 1_500}
 @contextmanager
 def _browser() -> Iterator[Any]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
+        yield launch_chromium(playwright) or sys.exit("This part needs chromium on PATH.")
 
 
 @dataclass(frozen=True)

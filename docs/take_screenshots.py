@@ -1,11 +1,10 @@
 """Retake the images in the docs: python -m docs.take_screenshots."""
 
-import shutil
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.visitor import Visitor, running_server
+from tests.browser.visitor import Visitor, launch_chromium, running_server
 
 # Each page's query.
 VIEWS = {
@@ -17,7 +16,7 @@ VIEWS = {
 
 def main() -> None:
     with sync_playwright() as playwright, running_server() as address:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch_chromium(playwright)
         for name, query in VIEWS.items():
             visitor = Visitor(browser, f"{address}/{name}?{query}")
             if visitor.blank_charts():

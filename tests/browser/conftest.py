@@ -1,5 +1,4 @@
 import os
-import shutil
 import sys
 from types import SimpleNamespace
 
@@ -7,11 +6,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from pages._ui.menu import PAGES
-from tests.browser.visitor import Visitor, running_server
+from tests.browser.visitor import FLAGS, Visitor, launch_chromium, running_server
 from tests.support import random_table
 
-# Drawing through a software GPU, and optimising scripts that run only a few times, cost more than they save.
-FLAGS = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
 FLAGS += ["--js-flags=--single-threaded --no-opt"]
 # No file of the server's may pass 100 kB, so an upload that is written to disk fails.
 SMALL_FILES = "import resource as r, samescale.cli as c; r.setrlimit(r.RLIMIT_FSIZE, (100_000, 100_000)); c.main()"
@@ -27,11 +24,10 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need chromium on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+        if not (chromium := launch_chromium(playwright)):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need chromium on PATH.")
+        yield chromium
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Start the dashboard on loopback and use it in Chromium."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -17,6 +18,8 @@ IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 # A chart is blank unless some data mark, as against an axis or a legend, has an extent on the screen.
 HAS_MARKS = """chart => [...chart.querySelectorAll('.role-mark > path')]
     .some(mark => { const box = mark.getBoundingClientRect(); return box.width > 0 && box.height > 0; })"""
+# Drawing through a software GPU, and optimising scripts that run only a few times, cost more than they save.
+FLAGS = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
 
 
 @contextmanager
@@ -144,3 +147,9 @@ class Visitor:
                 break
             self.page.wait_for_timeout(250)
         return blank
+
+
+def launch_chromium(playwright):
+    """None if there is none on PATH."""
+    path = next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))), None)
+    return path and playwright.chromium.launch(executable_path=path, args=FLAGS)

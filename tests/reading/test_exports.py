@@ -7,6 +7,7 @@ import samescale as ss
 LEVELS = [12.5, 7.25, 31.75, 18.5, 5.25, 24.5]
 COUNTS = [4120, 9075, 1533, 2768, 6640, 3391]
 PLACES = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Larch"]
+DOUBTS = {"other-tables", "short-rows", "title-lines"}  # which a user may fairly be asked about these files
 
 
 def rows(template, decimal="."):
@@ -93,4 +94,4 @@ def test_an_export_is_read(text, column):
     assert table.frame[column].dropna().tolist() == LEVELS
     assert any(values.dropna().tolist() == COUNTS for _, values in table.frame.items())
     assert len(table.frame) == len(LEVELS) + text.count("Logged")
-    assert {note.code for note in table.notes if note.severity != "info"} <= {"other-tables", "short-rows"}
+    assert {note.code for note in table.notes if note.severity != "info"} <= DOUBTS

@@ -41,7 +41,7 @@ def _by_the_csv_module(lines: Lines, separator: str, first: int, last: int) -> I
     text = io.TextIOWrapper(io.BytesIO(lines.data[lines.span(first, last)]), "utf-8", newline="")
     reader = csv_reader(text, separator)
     read = 0
-    while len(rows := pa.array(islice(reader, _BATCH), pa.list_(pa.string()))):
+    while len(rows := _next_batch(reader)):
         spans = np.ones(len(rows), dtype=np.intp)
         if reader.line_num - read > len(rows):
             np.add.at(
@@ -49,6 +49,16 @@ def _by_the_csv_module(lines: Lines, separator: str, first: int, last: int) -> I
             )
         yield rows, first + read + np.cumsum(spans) - spans
         read = reader.line_num
+
+
+def _next_batch(reader: Iterator[list[str]]) -> Any:
+    """In one flat list, since a list kept for each row sets the garbage collector going."""
+    cells: list[str] = []
+    ends = [0]
+    for row in islice(reader, _BATCH):
+        cells += row
+        ends.append(len(cells))
+    return pa.ListArray.from_arrays(np.array(ends, dtype=np.int32), pa.array(cells, pa.string()))
 
 
 def _as_cells(rows: Any, lines: Positions, width: int) -> Cells:
