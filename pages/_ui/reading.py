@@ -7,24 +7,30 @@ from typing import Any
 
 import streamlit as st
 
-from pages._ui import cache, draw, menu, opening, sheet, state, widgets
+from pages._ui import boxes, cache, draw, menu, opening, sheet, state, widgets
+from samescale.catalogue import SETTINGS
 from samescale.notes import Note, counted
 from samescale.questions.data import reading_account
 from samescale.questions.data.doubts import Remedy, as_missing, doubt_key, open_doubts, remedy_for
 from samescale.questions.data.overrides import overrides_on_offer, with_override
 from samescale.questions.data.settings import SETTLED_DOUBTS
 from samescale.reading.encodings import ENCODINGS
+from samescale.reading.table import Reading
 from samescale.study import project
+from samescale.study.project import Project
 from samescale.study.source import Upload
+from samescale.study.study import Study
+from samescale.study.validation import validate
 
 _AUTOMATIC = "Automatic"
 _NO_OVERRIDE_HELPS = ("not-a-table", "damaged-file", "too-large")
 _MOST_DOUBTS = 4
+_UNDOING: dict[str, Any] = {"type": "tertiary", "icon": ":material/undo:"}
 
 
-def _earlier(upload: Upload) -> list[Mapping[str, Any]]:
-    """The overrides that the open file has had, for Undo."""
-    kept: dict[int, list[Mapping[str, Any]]] = state.kept("earlier overrides", dict)
+def _earlier(upload: Upload) -> list[Project]:
+    """The open file as it was before each correction, with the settings of the time."""
+    kept: dict[int, list[Project]] = state.kept("before corrections", dict)
     if hash(upload.data) not in kept:
         kept.clear()
     return kept.setdefault(hash(upload.data), [])
@@ -32,10 +38,11 @@ def _earlier(upload: Upload) -> list[Mapping[str, Any]]:
 
 def _retry(upload: Upload, overrides: Mapping[str, Any]) -> None:
     """A reading that fails is held as refused, since a further override may mend it."""
-    before = state.source().upload if state.has_table() else None
+    boxes.collect()  # or what was typed just before the click would go with the old table
+    before = Project.of(state.own_study()) if state.has_table() else None
     opening.try_to_open(replace(upload, overrides=overrides))
-    if before and before.data is upload.data and not state.refused():
-        _earlier(upload).append(before.overrides)
+    if before and before.table.data is upload.data and not state.refused():
+        _earlier(upload).append(before)
 
 
 def _correct(upload: Upload, overrides: Mapping[str, Any]) -> None:
@@ -46,12 +53,15 @@ def _correct(upload: Upload, overrides: Mapping[str, Any]) -> None:
 
 
 def _undo(upload: Upload) -> None:
+    """Settings that the correction made unusable come back, and any that were chosen since stay if they can."""
     if _earlier(upload):
-        opening.try_to_open(replace(upload, overrides=_earlier(upload).pop()))
+        before = _earlier(upload).pop()
+        plain = Study(before.source(), files=before.files)
+        since = validate(plain, state.own_study().settings, SETTINGS)[0]
+        state.open_study(replace(plain, settings={**before.settings, **since}))
 
 
 def show_refusal() -> None:
-    """With the file's lines and the overrides, where those might open it."""
     if refusal := state.refused():
         upload, note = refusal
         with st.container(border=True):
@@ -59,10 +69,17 @@ def show_refusal() -> None:
             named = replace(note, message=f"{upload.name}: {note.message}")
             draw.problem(named, f"That file could not be used{outcome}.", refusal=True)
             st.button("Dismiss", on_click=state.dismiss_refusal, key="dismiss", type="tertiary")
-            if note.code not in _NO_OVERRIDE_HELPS and not project.is_project(upload.data):
-                if note.code not in ("too-many-cells", "too-many-columns"):
-                    sheet.show(upload, None, partial(_retry, upload))
-                _overrides(upload, "retry")
+
+
+def show_refused_file() -> None:
+    """Its lines and the overrides, where those might open it."""
+    upload, note = state.refused() or (None, None)
+    if upload and note and note.code not in _NO_OVERRIDE_HELPS and not project.is_project(upload.data):
+        with st.container(border=True):
+            draw.styled(f"Help to read {upload.name}", "label")
+            if note.code not in ("too-many-cells", "too-many-columns"):
+                sheet.show(upload, None, partial(_retry, upload), next(iter(note.rows), None))
+            _overrides(upload, "retry")
 
 
 def show_doubts() -> None:
@@ -79,6 +96,8 @@ def show_doubts() -> None:
             if note.code == "doubtful-encoding":
                 with st.container(width=200):
                     _pick(upload, "Encoding", "encoding", ENCODINGS, "doubt", table.reading.encoding)
+            if note.code == "other-tables":
+                _pick_table(upload, table.reading, "doubt")
             if remedy:
                 st.button(remedy.label, f"remedy-{place}", on_click=_take, args=(upload, remedy))
             st.button("It is right as it is", f"settle-{place}", on_click=_settle, args=([note],), type="tertiary")
@@ -86,6 +105,8 @@ def show_doubts() -> None:
         if len(doubts) > _MOST_DOUBTS:
             draw.fine_print(f"Settle these to see {counted(len(doubts) - _MOST_DOUBTS, 'more doubt')}.")
             st.button("All are right as they are", "settle-all", on_click=_settle, args=(doubts,), type="tertiary")
+        if _earlier(upload):
+            st.button("Undo the last correction", "undo-here", on_click=_undo, args=(upload,), **_UNDOING)
         suspects = table.reading.stand_ins
         if 1 < len(suspects) == sum(note.code == "stand-in" for note in doubts):
             remedy = Remedy(f"Treat all {len(suspects)} as missing", as_missing(table.reading, suspects))
@@ -119,20 +140,25 @@ def show_file() -> None:
             with st.container(width=220):
                 _pick(upload, "Sheet", "sheet", {name: name for name in reading.sheets}, "open", reading.sheet)
         if len(reading.tables) > 1:
-            titles = {number: f"{number}. {found.title}" for number, found in enumerate(reading.tables, 1)}
-            with st.container(width=320):
-                _pick(upload, "Table", "table", titles, "open", reading.table)
-        style: dict[str, Any] = {"type": "tertiary", "icon": ":material/undo:"}
+            _pick_table(upload, reading, "open")
         if _earlier(upload):
-            st.button("Undo", key="undo", on_click=_undo, args=(upload,), **style)
+            st.button("Undo", key="undo", on_click=_undo, args=(upload,), **_UNDOING)
         if upload.overrides:
-            st.button("Undo all my corrections", key="undo-overrides", on_click=_correct, args=(upload, {}), **style)
+            st.button("Undo all my corrections", key="undo-overrides", on_click=_correct, args=(upload, {}), **_UNDOING)
         if state.study()[SETTLED_DOUBTS]:
-            st.button("Show the doubts again", key="unsettle", on_click=state.forget, args=(SETTLED_DOUBTS,), **style)
+            st.button(
+                "Show the doubts again", key="unsettle", on_click=state.forget, args=(SETTLED_DOUBTS,), **_UNDOING
+            )
     sheet.show(upload, source.table, partial(_correct, upload))
     with st.expander("Every decision, and more overrides", icon=":material/fact_check:", key="reading"):
         _overrides(upload, "open")
         draw.Pen("reading").blocks(cache.run(reading_account.account, state.study().table()))
+
+
+def _pick_table(upload: Upload, reading: Reading, place: str) -> None:
+    titles = {number: f"{number}. {found.title}" for number, found in enumerate(reading.tables, 1)}
+    with st.container(width=240):
+        _pick(upload, "Table", "table", titles, place, reading.table)
 
 
 def _overrides(upload: Upload, place: str) -> None:

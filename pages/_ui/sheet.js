@@ -48,24 +48,62 @@ function drawn(line, columns) {
   return row;
 }
 
-function lineBox(data, setTriggerValue) {
+function lineBox(lastLine, goTo) {
   const box = made("input");
-  Object.assign(box, { type: "number", min: 1, max: data.last_line, placeholder: "Go to line" });
+  Object.assign(box, { type: "number", min: 1, max: lastLine, placeholder: "Go to line" });
   box.setAttribute("aria-label", "Go to line");
-  box.onchange = () => box.value && box.reportValidity() && setTriggerValue("look", Number(box.value));
+  box.onkeydown = (event) => event.key === "Enter" && box.value && box.reportValidity() && goTo(Number(box.value));
   return box;
 }
 
+function moveByArrow(event) {
+  const buttons = [...event.currentTarget.querySelectorAll("button")];
+  const next = buttons[buttons.indexOf(event.target) + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? NaN)];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
-  const earlier = parentElement.querySelector(".sheet");
+  const old = parentElement.querySelector(".sheet");
   const contents = JSON.stringify(data);
-  if (earlier?.contents === contents) return;
-  const scrolled = earlier?.querySelector(".lines").scrollTop ?? 0;
+  if (old?.contents === contents) return;
+  const sameFile = old?.file === data.file;
+  const scrolled = old?.querySelector(".lines").scrollTop;
+  const hadFocus = old?.matches(":focus-within");
 
   const columns = Math.max(1, ...data.lines.map((line) => line.cells.length));
   const choices = made("div", "choices", "Select a line to change what is made of it.");
   choices.setAttribute("aria-live", "polite");
   const body = made("tbody");
+  body.onkeydown = moveByArrow;
+  const lines = made("div", "lines");
+  lines.appendChild(made("table")).append(body);
+  lines.firstChild.setAttribute("aria-label", "The lines of the file");
+
+  function select(line, row) {
+    body.querySelector(".selected")?.classList.remove("selected");
+    row.classList.add("selected");
+    choices.replaceChildren(made("span", "", `Line ${line.number}:`));
+    for (const action of line.actions) {
+      const button = choices.appendChild(made("button", "", ACTIONS[action]));
+      button.onclick = () => setTriggerValue("point", { action, line: line.number });
+    }
+  }
+
+  function reveal(number) {
+    const row = body.querySelector(`[data-line="${number}"]`);
+    if (row) lines.scrollTop = row.offsetTop - lines.clientHeight / 3;
+    return row;
+  }
+
+  function goTo(number, focus = true) {
+    const row = reveal(number);
+    if (row) select(data.lines.find((line) => line.number === number), row);
+    if (focus) row?.querySelector("button")?.focus({ preventScroll: true });
+    return row;
+  }
+
   let next = 1;
   for (const line of data.lines) {
     if (line.number > next) body.append(skipped(line.number - next, columns));
@@ -74,29 +112,18 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (!line.actions.length) continue;
     row.classList.add("live");
     row.onclick = (event) => {
-      body.querySelector(".selected")?.classList.remove("selected");
-      row.classList.add("selected");
-      choices.replaceChildren(made("span", "", `Line ${line.number}:`));
-      for (const action of line.actions) {
-        const button = choices.appendChild(made("button", "", ACTIONS[action]));
-        button.onclick = () => setTriggerValue("point", { action, line: line.number });
-      }
+      select(line, row);
       if (!event.detail) choices.querySelector("button").focus(); // it was chosen from the keyboard
     };
   }
 
   const bar = made("div", "bar");
-  bar.append(choices, lineBox(data, setTriggerValue));
-  const lines = made("div", "lines");
-  lines.style.maxHeight = data.height;
-  lines.appendChild(made("table")).append(body);
-  lines.firstChild.setAttribute("aria-label", "The lines of the file");
-  const sheet = Object.assign(made("div", "sheet"), { contents, around: data.around });
+  bar.append(choices, lineBox(data.last_line, (number) => goTo(number) || setTriggerValue("look", number)));
+  const sheet = Object.assign(made("div", "sheet"), { contents, file: data.file });
   sheet.append(bar, lines);
-  if (earlier) earlier.replaceWith(sheet);
+  if (old) old.replaceWith(sheet);
   else parentElement.append(sheet);
 
-  const start = data.around !== earlier?.around && data.around ? data.around : earlier ? null : data.start;
-  const sought = start && body.querySelector(`[data-line="${start}"]`);
-  lines.scrollTop = sought ? sought.offsetTop - lines.clientHeight / 3 : scrolled;
+  if (sameFile && data.around) goTo(data.around, hadFocus);
+  else if (!reveal(data.start) && sameFile) lines.scrollTop = scrolled;
 }

@@ -34,10 +34,10 @@ def _sought() -> dict[str, int]:
     return state.kept_for_table("lines sought", dict)
 
 
-def show(upload: Upload, table: Table | None, take: Callable[[dict[str, Any]], None]) -> None:
+def show(upload: Upload, table: Table | None, take: Callable[[dict[str, Any]], None], start: int | None = None) -> None:
     """Without a `table`, the file was refused. `take` gets the overrides that follow from what the user points at."""
     key = "sheet" if table else "refused-sheet"
-    around = _sought().get(key)
+    around = _sought().get(key, start)
     found = cache.run(_excerpt, upload, table, around)
     if found is None:
         return
@@ -52,8 +52,8 @@ def show(upload: Upload, table: Table | None, take: Callable[[dict[str, Any]], N
         if isinstance(line := state.widget_value(key).get("look"), int):
             _sought()[key] = line
 
-    start = table.reading.header_row if table else 1
-    data = {**asdict(found), "around": around, "start": start, "height": "27rem" if table else "11rem"}
+    start = table.reading.header_row or table.reading.first_row if table else start
+    data = {**asdict(found), "around": around, "start": start, "file": str(hash(upload.data))}
     component = st.components.v2.component("samescale_sheet", js=_SCRIPT, css=_STYLE)
     component(key=key, data=data, on_point_change=discreetly(point), on_look_change=discreetly(look))
     if found.hidden_columns:

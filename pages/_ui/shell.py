@@ -75,6 +75,8 @@ def _notices(*, demonstrating: bool = False) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 draw.fine_print("This is the Guide's example, on this page only. Your own choices are unchanged.")
                 st.button("Back to my choices", key="end-demonstration", on_click=state.end_demonstration)
+    with st.container(key="refused-file"):
+        reading.show_refused_file()
 
 
 def page(render: Callable[[], None], *, about_the_table: bool | Callable[[], bool] = True) -> None:

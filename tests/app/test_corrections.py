@@ -63,3 +63,8 @@ def test_version_1_still_measures_a_column_that_is_now_taken_for_a_code():
     settings, notes = saved.applied_to(source, SETTINGS)
     assert [column.name for column in Study(source, settings).dataset().quantities] == ["Store", "temp"]
     assert not notes
+
+
+def test_undoing_a_wrong_header_brings_back_the_choices():
+    app = App().upload(FILE).set("target", "temp").set("reading.open.header_row", "Line 3").click("undo")
+    assert (rows(app), app.value("target")) == (40, "temp")

@@ -64,7 +64,10 @@ TWINS = {
     "groups, then the whole": (TEXT + "Tall,3.65,177\nWorld,6.75,308\n", "aggregate-rows"),
     "an average apart": (TEXT + "\nWorld,1.71,76\n", "aggregate-rows"),
     "sections": (HEADER + "East,,\n" + BODY.replace("Cy", "West,,\nCy"), "section-headings"),
-    "a section in capitals": (TEXT.replace("Cy", "WESTERN,,\nCy"), "section-headings"),
+    "a section in capitals": (TEXT.replace("Cy", "WEST COAST,,\nCy"), "section-headings"),
+    "a Markdown rule": (each_line(HEADER + "---,:---:,---\n" + BODY, ",{},").replace(",", "|"), "units-row"),
+    "numbered columns": (HEADER + "(1),(2),(3)\n" + BODY, "column-descriptions"),
+    "lowest and highest": (TEXT + "\nMin,1.5,60\nMax,1.9,95\n", "totals-row"),
     "years under the names": (HEADER + ",2024,2024\n,m,kg\n" + BODY, "years-row"),
     "names over two rows": (",height,mass\nname,(m),(kg)\n" + BODY, "group-names"),
     "header again, for another region": (TEXT.replace("Cy", "West,height,mass\nCy"), "repeated-header"),
@@ -319,3 +322,33 @@ def test_a_very_long_cell_is_read():
 def test_text_that_looks_garbled_is_questioned():
     assert "doubtful-encoding" in codes(ss.read_table("вес,рост\n1,2\n".encode("cp1251")))
     assert not codes(ss.read_table("Ação,Größe,Päivä\n1,2,3\n".encode("cp1252")))
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("age,score,remark\n31,4,good\n44,5,\n,,too long\n29,3,fine\n", (4, 3)),
+        ("firm,pe,debt\nAcme,12,4\nNVIDIA,,\nBolt,9,3\nCore,7,1\n", (4, 3)),
+        ("month,sales\nJan,100\nFeb,150\nMar,120\nApr,130\nMay,500\n", (5, 2)),
+        ("day,sum\n2025-01-01,2001\n2025-01-02,900\n2025-01-03,401\n2025-01-04,300\n2025-01-05,400\n", (5, 2)),
+        ("name,a,b\nAnn,1,2\nBo,1,1\nCy,2,1\nDi,4,4\n", (4, 3)),
+        ("kids,remark\n1,a\n1,b\n0,c\n1,d\n1,e\n2,f\n", (6, 2)),
+        (TEXT.replace("Di", "Max").replace("1.9,95", "1.7,75") + "Total,6.55,288\n", (4, 3)),
+        ("Start time\n2024-01-02 10:15\n2024-01-03 11:15\n2024-01-04 09:15\n", (3, 1)),
+        ("Date of birth\n3 March 1990\n14 July 1985\n21 May 2001\n", (3, 1)),
+        ("age band\n18 - 24\n25 - 34\n35 - 44\n18 - 24\n", (4, 1)),
+        ("name score\nAnn 4\nBo 7\nCy 5\nDi 9\n", (4, 2)),
+        ("town     people   pay\nEly      20,112   1,400\nRye       4,773   1,250\nWye       2,282     990\n", (3, 3)),
+        ("size\nL\nM\n2XL\nL\n", (4, 1)),
+        ("pupil,mark\nAnn,12\nBo,14\nCy,9\nDi,\nEd,absent\nFlo,17\nGus,11\nHal,8\n", (8, 2)),
+        ("pupil,mark\nAnn,\nBo,absent\nDi,14\nEd,9\nFlo,17\n", (5, 2)),
+        ("#,sum\n" + "".join(f"#{n},{n % 7}.5\n" for n in range(1001, 1031)) + "refund,2\n", (31, 2)),
+    ],
+)
+def test_an_ordinary_table_loses_nothing(text, shape):
+    assert read(text).frame.shape == shape
+
+
+def test_groups_among_their_members_stay_in_doubt_once_the_whole_is_dropped():
+    text = "land,people\nAsh,31\nNorth,72\nBirch,41\nWorld,105\nCedar,33\nRich,64\nPoor,41\n"
+    assert codes(read(text, drop_rows=[5])) == {"hidden-groups", "rows-dropped"}

@@ -150,7 +150,7 @@ def _idle_column_notes(frame: pd.DataFrame, roles: Mapping[str, Role]) -> tuple[
         (
             "constant-column",
             constant,
-            "for being the same in every row",
+            "for having only one value",
             "Only what varies tells rows apart.",
         ),
     )

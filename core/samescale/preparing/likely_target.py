@@ -1,5 +1,6 @@
 """Guess the column that an analyst would most likely want to explain, from its name, place and kind."""
 
+import math
 import re
 from collections.abc import Mapping
 
@@ -13,10 +14,10 @@ from samescale.reading.table import Role
 # A name that says "outcome" is enough. One that often is an outcome needs its place, or a plain name, to agree.
 _WEIGHTS = {
     5: "target label outcome class churn churned cancelled canceled survived attrition default defaulted fraud "
-    "converted diagnosis exited readmitted approved admitted admit purchased subscribed bankrupt deceased",
+    "converted diagnosis exited readmitted approved admitted admit purchased subscribed bankrupt deceased stroke",
     3: "profit sales revenue price salary wage charges rent quality rating yield demand strength mpg medv gpa "
-    "species progression satisfaction conversions precio preis prix umsatz ventas",
-    2: "score count cnt grade result response expectancy tip rentals output consumption performance",
+    "species progression satisfaction conversions tip precio preis prix umsatz ventas",
+    2: "score count cnt grade result response expectancy val rentals output consumption performance disease",
     1.5: "value cost spend amount total income fare premium expenses turnover",
 }
 _WEIGHT = {word: weight for weight, words in _WEIGHTS.items() for word in words.split()}
@@ -47,22 +48,23 @@ def likely_target(frame: pd.DataFrame, roles: Mapping[str, Role]) -> str | None:
 def _score(name: str, usable: list[str], quantities: list[str]) -> float:
     name_now, later = re.subn(r"(?i)(next|following)[ _]?(year|quarter|month|week|day)|future", "", name)
     words = name_words(re.sub(r"[(\[].*[)\]]", "", name_now))
+    if words == ["y"] and name == usable[-1] and "x" not in map(str.casefold, usable):
+        return math.inf
     if not words or _AN_INPUT.intersection(words):
         return 0
     key = words[-1] if words[-1] in _WEIGHT or words[-1] not in {"status", "flag", "usd", "eur", "gbp"} else words[0]
     if _WEIGHT.get(words[0]) == max(_WEIGHTS) and name == usable[-1]:
         key = words[0]
-    if key not in _WEIGHT or (
-        _WEIGHT[key] < max(_WEIGHTS) and name not in quantities and key not in ("species", "grade")
-    ):
+    may_be_a_class = _WEIGHT.get(key) == max(_WEIGHTS) or name == usable[-1] or key in ("species", "satisfaction")
+    if key not in _WEIGHT or not (name in quantities or may_be_a_class):
         return 0
     plain = set(words) - {key} <= _STILL_PLAIN
     last = name == usable[-1]
     first = name in quantities[:1]
     place = 2 if last and (plain or key != "score") else 1.5 if name in quantities[-1:] else 1 if first else 0
     place = 3 if later else place
-    if key == "class" and name not in (usable[0], usable[-1]):
-        return 0  # in the middle, it is a class of travel or of vehicle
+    if key == "class" and not last:  # it may be a class of travel, or at a school
+        return _LIKELY if name == usable[0] else 0
     return _WEIGHT[key] + place + (1 if plain or _STILL_PLAIN.intersection(words[:1]) else 0)
 
 

@@ -20,6 +20,7 @@ _VALUE = re.compile(r"[^\w\s\"]{0,2}\d[\d.,:/-]*([eE][-+]?\d+)?[^\w\s,]{0,3}|[-?
 _ONE_VALUE = re.compile(r"\W?\d{1,3}( \d{3})+([.,]\d+)?\W{0,2}")
 _RULE = re.compile(r"[-=_+| \t]{6,}")
 _GAP = re.compile(r"\S(  +|\s*\t\s*)\S")
+_THOUSANDS = re.compile(r"(?<!\S)\W?\d{1,3}(,\d{3})+(\.\d+)?\W?(?!\S)")
 _LINES_MEASURED = 2_000
 
 Span = tuple[int, int]
@@ -33,6 +34,9 @@ def is_aligned(sample: str, separator: str) -> bool:
         return False
     tokens = statistics.median_low(map(_tokens_in, body))
     values = statistics.median_low(map(_values_in, body))
+    gapped = 2 * sum(bool(_GAP.search(line)) for line in body) > len(body)
+    if gapped and separator == "," and not any("," in _THOUSANDS.sub("", line) for line in body):
+        return True
     rows = dialect.head(sample, separator)
     width, count = usual_width(rows)
     if width > 1 and 2 * count > len(body):
@@ -40,12 +44,22 @@ def is_aligned(sample: str, separator: str) -> bool:
         return not headed and tokens > width and 2 * values > tokens and _hides_values(rows, width)
     if 2 * sum(separator in line.replace(", ", "") for line in body) > len(body) and separator != "\t":
         return False  # rows of many lengths
-    if sum(bool(_GAP.search(line)) for line in body) > len(body) / 2:
-        return True
-    headed = any(_tokens_in(line) == tokens and not _values_in(line) for line in lines)
-    if all(_ONE_VALUE.fullmatch(line) or (cell_kind(line) == "date" and tokens <= 3 and not headed) for line in body):
-        return headed and len(set(map(_tokens_in, body))) == 1
-    return values > 1 or (headed and tokens > 2 and len(set(map(_tokens_in, body))) == 1 and len(body) > 2)
+    return gapped or _has_several_columns(lines, body, tokens, values)
+
+
+def _has_several_columns(lines: list[str], body: list[str], tokens: int, values: int) -> bool:
+    """With single spaces, one column of dates, addresses or amounts in words must not be cut up."""
+    names = [line for line in lines if not _values_in(line)]
+    headed = any(_tokens_in(line) == tokens for line in names)
+    even = len(set(map(_tokens_in, body))) == 1
+    if all(cell_kind(line) == "date" and tokens <= 3 and _values_in(line) <= 2 for line in body):
+        return headed and even and all(re.search(r" -?\d+\.\d+$", line) for line in body)
+    if all(map(_ONE_VALUE.fullmatch, body)):
+        return headed and even
+    if values > 1:
+        return headed or not names or values > 3
+    starts = {line.split()[0] for line in body}
+    return headed and even and len(starts) == len(body) > 2 and all(_VALUE.fullmatch(line.split()[-1]) for line in body)
 
 
 def _hides_values(rows: list[Row], width: int) -> bool:

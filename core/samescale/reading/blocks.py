@@ -57,12 +57,13 @@ class _Start:
     heading: Row
     rows: list[Row]
     titled: bool
+    after_a_gap: bool
 
 
-def find_blocks(grid: Grid) -> list[Block]:
+def find_blocks(grid: Grid, *, side_by_side: bool = True) -> list[Block]:
     """At least one. Whatever stands before the first is a preamble."""
     stacked = stacked_blocks(grid, _past_comments(grid), pinned=False)
-    return [part for block in stacked for part in _side_by_side(block)]
+    return [part for block in stacked for part in _side_by_side(block)] if side_by_side else stacked
 
 
 def likeliest(blocks: list[Block]) -> int:
@@ -96,7 +97,7 @@ def _past_comments(grid: Grid) -> int:
     last = 1
     for first in range(1, min(grid.last_line, _LONGEST_COMMENT) + 1, HEAD_ROWS):
         for row in grid.rows(first, HEAD_ROWS):
-            if row.filled and not row.filled[0].startswith("#"):
+            if row.filled and not re.match(r"#(?!\w*\d)", row.filled[0]):  # #1001 is an order, and #ff0000 a colour
                 return last
             last = row.line if row.filled else last
     return 1
@@ -127,7 +128,8 @@ def _starts_among(rows: list[Row]) -> Iterator[_Start]:
         while apart and top and place - top < _TALLEST_HEADING and _is_title(rows, top - 1, place):
             top -= 1
         top += not rows[top].filled
-        yield _Start(row, [*rows[top : place + 1], *below], titled=top < place)
+        after_a_gap = not all(earlier.filled for earlier in rows[max(top - 1, 0) : place])
+        yield _Start(row, [*rows[top : place + 1], *below], top < place, after_a_gap)
 
 
 def _changes_width(rows: list[Row], place: int) -> bool:
@@ -169,7 +171,9 @@ def _continues(before: Block, start: _Start) -> bool:
     later = [row for row in start.rows if row.line > start.heading.line and len(row.filled) > 1 and has_figures(row)]
     heading = next((row for row in before.rows if _same_heading(row, start.heading)), None)
     if heading is None:
-        return len(earlier) == 1 and len(before.wide_rows) == 2 and _kinds(earlier[0]) == _kinds(later[0])
+        if not earlier or _kinds(earlier[-1]) != _kinds(later[0]):
+            return False
+        return (len(earlier) == 1 and len(before.wide_rows) == 2) or _is_an_odd_row(start, before.wide_rows[0])
     old = [row.filled[0] for row in earlier if row.line > heading.line and not _same_heading(row, heading)]
     new = [row.filled[0] for row in later if not _same_heading(row, heading)]
     if not start.titled or not old or not new:
@@ -178,6 +182,15 @@ def _continues(before: Block, start: _Start) -> bool:
     forms = [{(cell_kind(name), len(name) if name.isdecimal() else 0) for name in names} for names in (old, new)]
     periods = all(len(name) >= 4 or not name.isdecimal() for name in (old[-1], new[0]))
     return not repeats and not (periods and forms[0].isdisjoint(forms[1]))
+
+
+def _is_an_odd_row(start: _Start, first_heading: Row) -> bool:
+    """One word among numbers, such as "absent", is a heading only if it stands apart and is written like one."""
+    if len(start.heading.filled) > 2:
+        return False
+    label, word = start.heading.filled
+    alike = word.islower() == first_heading.filled[-1].islower() and not re.search(r"\d", label)
+    return not (start.after_a_gap and alike)
 
 
 def _same_heading(first: Row, second: Row) -> bool:
@@ -215,7 +228,8 @@ def _side_by_side(block: Block) -> list[Block]:
             continue
         names = [row.cell(0) for row in right.wide_rows[1:]]
         labelled = all((cell_kind(name) in ("text", "date") and len(name) > 2) or is_year(name) for name in names[1:])
-        uneven = abs(left.wide_rows[-1].line - right.wide_rows[-1].line) >= 2
+        shorter, longer = sorted(len(side.wide_rows) - 1 for side in (left, right))
+        uneven = shorter <= min(longer - 2, 0.6 * longer)
         headed_alike = left.wide_rows[0].filled[0] == right.wide_rows[0].cell(0)
         if (labelled and uneven) or (headed_alike and not has_figures(right.wide_rows[0])):
             offset = block.left + place + 1

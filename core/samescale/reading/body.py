@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from samescale.notes import Note, counted, quoted
+from samescale.notes import InputError, Note, counted, quoted
 from samescale.reading.archives import unpacked
 from samescale.reading.blocks import Block, find_blocks, likeliest, stacked_blocks
 from samescale.reading.cells import on_lines
@@ -75,8 +75,8 @@ def read_body(data: bytes, overrides: Mapping[str, Any], *, typed: bool) -> Body
     if opened.reading.tables:
         notes += _other_tables_notes(opened.reading, chosen=overrides.get("table") is not None)
     if len(body.reading.tables) > 1:
-        pointed = opened.pointing.table is not None or bool(opened.pointing.header_row)
-        notes += _other_tables_notes(body.reading, chosen=pointed)
+        moved = bool(opened.pointing.header_row) and body.reading.table > 1
+        notes += _other_tables_notes(body.reading, chosen=opened.pointing.table is not None or moved)
     listing = opened.reading if opened.reading.tables else body.reading
     return replace(body, reading=replace(body.reading, tables=listing.tables, table=listing.table), notes=notes)
 
@@ -94,7 +94,8 @@ def _named_body(opened: Opened, source: NamedColumns) -> Body:
 
 def _grid_body(opened: Opened, grid: Delimited | Sheet, typed: bool) -> Body:
     pointing = opened.pointing
-    blocks = find_blocks(grid)
+    # A last row, with no table chosen, is the user's way to say that an empty column parts nothing.
+    blocks = find_blocks(grid, side_by_side=pointing.table is not None or not pointing.last_row)
     place = _chosen_place(blocks, pointing)
     block = _from_header(grid, blocks[place], pointing.header_row) if pointing.header_row else blocks[place]
     last_line = pointing.last_row or block.last_line
@@ -124,11 +125,14 @@ def _grid_body(opened: Opened, grid: Delimited | Sheet, typed: bool) -> Body:
 
 
 def _chosen_place(blocks: list[Block], pointing: Pointing) -> int:
-    line = pointing.header_row or pointing.last_row
-    if not line or pointing.table is not None:
-        return pointing.chosen_among(len(blocks), likeliest(blocks))
+    line = pointing.header_row or pointing.last_row or 0
     holding = [place for place, block in enumerate(blocks) if block.first_line <= line <= block.last_line]
-    main = likeliest(blocks)
+    main = pointing.chosen_among(len(blocks), likeliest(blocks))
+    if pointing.table and pointing.header_row and holding and main not in holding:
+        message = f"Line {line} cannot be the header of table {pointing.table}: it is in table {holding[0] + 1}."
+        raise InputError.of("bad-header-row", message, "Choose the table or the header row, and not both.")
+    if not line or pointing.table:
+        return main
     if not pointing.header_row and line >= blocks[main].first_line:
         return main
     return main if main in holding else next(iter(holding), 0)

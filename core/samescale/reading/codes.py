@@ -21,7 +21,8 @@ _CODE = {"code", "codigo", "código", "codice", "kod", "kode", "schlüssel", "id
 _CODE |= {"postal", "pincode", "naics", "isco", "insee", "ibge", "barcode", "upc", "gtin", "iban", "telephone"}
 # By themselves, COD and Cd are things that laboratories measure.
 _STARTS_A_CODE = {*_CODE, "cod", "cd"}
-_RANK = {"rank", "ranking", "rk", "rang", "puesto", "platz"}
+_JOINED_CODE = re.compile(r"\w{3,}(nummer|schlüssel|[^aeiou]nr)|(state|county|place)fp")
+_RANK = {"rank", "ranking", "rk", "pos", "rang", "puesto", "platz"}
 _NAMES_A_THING = {"store", "shop", "branch", "outlet", "site", "station", "plant", "warehouse", "depot", "office"}
 _NAMES_A_THING |= {"subject", "patient", "participant", "respondent", "person", "student", "pupil", "animal", "chick"}
 _NAMES_A_THING |= {"customer", "client", "user", "member", "employee", "agent", "driver", "vendor", "supplier", "firm"}
@@ -29,21 +30,27 @@ _NAMES_A_THING |= {"account", "acct", "invoice", "order", "ticket", "policy", "c
 _NAMES_A_THING |= {"product", "item", "part", "article", "model", "machine", "device", "sensor", "serial", "phone"}
 _NAMES_A_THING |= {"batch", "lot", "plot", "block", "school", "hospital", "clinic", "team", "dept", "department"}
 _NAMES_A_THING |= {"country", "state", "province", "county", "district", "ward", "tract", "zone", "city", "household"}
-_NAMES_A_THING |= {"municipality", "route", "flight", "room", "company", "channel", "campaign", "bib", "roll", "row"}
+_NAMES_A_THING |= {"municipality", "route", "flight", "room", "company", "channel", "jersey", "bib", "roll", "row"}
 _NAMES_A_KIND = {"sex", "gender", "race", "ethnicity", "marital", "marriage", "religion", "occupation", "industry"}
-_NAMES_A_KIND |= {"status", "kind", "colour", "color", "weather", "weathersit", "treatment", "arm", "variety", "brand"}
+_NAMES_A_KIND |= {"status", "kind", "colour", "color", "weather", "weathersit", "treatment", "variety", "brand"}
 _COUNTING = {"of", "per", "count", "total", "sum", "n", "avg", "mean", "since", "by", "to", "in", "share"}
 _ALONG_A_SCALE = {"age", "day", "week", "month", "year", "hour", "minute", "time", "period", "t", "x", "n", "k"}
 _ALONG_A_SCALE |= {"dose", "size", "depth", "distance", "level", "tenure", "experience", "step", "epoch", "quantity"}
+# "Order hour" is a time of day, where "Study hour" is a length of time.
+_OF = (
+    r"((order|sale|purchase|invoice|transaction|ship|delivery|start|end|pickup|dropoff|arrival|departure|dep|arr|birth"
+    r"|date|event|signup|created|booking|visit|report|calendar|fiscal|local|arrival date) )?"
+)
 _CALENDAR = {
-    r"(\w+ )?(month|mnth|mon|mo|mm|mes|mois|monat)( of (the )?year| number| num| no)?": (1, 12),
-    r"(\w+ )?(weekday|dow|wday|dayofweek|day of (the )?week|week day)": (0, 7),
-    r"(\w+ )?(day of (the )?month|dom|mday|dd)": (1, 31),
-    r"(\w+ )?(day of (the )?year|doy|yday|dayofyear)": (1, 366),
-    r"(\w+ )?(quarter|qtr|season)": (0, 4),
-    r"(\w+ )?(week of (the )?year|weekofyear|week (number|num|no))|iso week": (0, 53),
-    r"(\w+ )?(hour|hr|hh|hora)( of (the )?day)?": (0, 24),
+    rf"{_OF}(month|mnth|mon|mo|mm|mes|mois|monat)( of (the )?year| number| num| no)?": (1, 12),
+    rf"{_OF}(weekday|dow|wday|dayofweek|day of (the )?week|week day)": (0, 7),
+    rf"{_OF}(day of (the )?month|dom|mday|dd)": (1, 31),
+    rf"{_OF}(day of (the )?year|doy|yday|dayofyear)": (1, 366),
+    rf"{_OF}(quarter|qtr|season)": (0, 4),
+    rf"{_OF}(week of (the )?year|weekofyear|week (number|num|no))|iso week|woche|kw": (0, 53),
+    rf"{_OF}(hour|hr|hh|hora)( of (the )?day)?": (0, 24),
 }
+_DATES_AS_YEARS = (["decimal", "date"], ["decimal", "year"])
 _BESIDE_A_LARGER_PART = {"day": (1, 31), "week": (0, 53), "minute": (0, 59), "second": (0, 59)}
 _YEAR = re.compile(r"((fiscal|financial|calendar|survey|report|reporting) )?(year|yr|yyyy|año|ano|année|jahr)")
 
@@ -53,6 +60,12 @@ def find_codes(frame: pd.DataFrame, roles: Mapping[str, Role], *, unnamed_first:
     has_calendar = any(re.fullmatch(r"year|yr|month|mnth", " ".join(name_words(name))) for name in roles)
     found: dict[str, Role] = {}
     for place, (name, role) in enumerate(roles.items()):
+        if (
+            role == "quantity"
+            and name_words(name) in _DATES_AS_YEARS
+            and frame[name].dropna().between(1500, 2300).all()
+        ):
+            found[name] = "date"
         if role != "quantity" or np.any(frame[name].to_numpy()[:200] % 1 > 0):
             continue
         column = _WholeNumbers(name, frame[name])
@@ -112,7 +125,7 @@ class _WholeNumbers:
     def code_role(self) -> Role | None:
         words = self.words
         if re.fullmatch(r"(?i)\W*(#|№|n[°º]|(s[lr]?\W*)?no|nr)\W*", self.name):
-            return "identifier"
+            return "identifier" if self.name != "NO" or self.all_differ else None  # NO is also a gas
         if not words or (self.counts and words[0] not in _RANK):
             return None
         if _RANK.intersection([words[0], words[-1]]):
@@ -120,7 +133,9 @@ class _WholeNumbers:
         numbered = words[-1] in _NUMBERED or self.name.rstrip().endswith("#")
         thing = words[:-1] if words[-1] in _NUMBERED else words
         starts_as_a_code = words[0] in _STARTS_A_CODE and 1 < len(words) <= 3 and len(words[-1]) > 2
-        if words[-1] in _CODE or (starts_as_a_code and not words[-1].endswith("s") and self._alike()):
+        if words[-1] in _CODE or _JOINED_CODE.fullmatch(words[-1]):
+            return self.as_label
+        if starts_as_a_code and (words[0] not in ("code", "cod", "cd") or (self.levels[0] >= 1_000 and self._alike())):
             return self.as_label
         if numbered and (_NAMES_A_THING.intersection(thing[-1:]) or (self.levels[0] >= 10_000 and self._alike())):
             return self.as_label
@@ -137,11 +152,15 @@ class _WholeNumbers:
     def _number_things(self) -> bool:
         """As against an amount for each, as in a budget with the columns Federal, State and Local."""
         packed = self.levels[-1] - self.levels[0] < 2 * len(self.levels)
-        return self.repeat or (self.all_differ and bool(packed))
+        if self.all_differ or not self.repeat:
+            return self.all_differ and bool(packed)
+        times = self.values.value_counts()
+        evenly = times.quantile(0.25) >= times.max() / 4  # a count has a long tail of rare values, and often a zero
+        return bool(self.levels[0] >= 100 or (self.levels[0] >= 1 and evenly))
 
     def _is_one_or_two(self) -> bool:
         plural = self.words[-1].endswith(("s", "ren")) or self.words[0] in _NUMBERED or self.words[-1] in _NUMBERED
         amount = self.words[-1] in {"qty", "quantity", "size", "bath", "bedroom", "bathroom"}
         if plural or amount or len(self.values) < 20 or self.values[:200].max() > 2:
             return False
-        return np.array_equal(self.levels, [1, 2])
+        return np.array_equal(self.levels, [1, 2]) and 1.1 <= self.values.mean() <= 1.9

@@ -16,7 +16,7 @@ ALIGNED = " "
 SEPARATOR_NAMES = {**SEPARATORS, ALIGNED: "spaces"}
 _LONGEST_CELL = 2**31 - 1
 _ONE_NUMBER = re.compile(r"[^\w,]*\d+(\.\d{3})*,\d+[^\w,]*")
-_COMMENTS = re.compile(r"(?:\s*#.*\n)*")
+_COMMENTS = re.compile(r"(?:\s*#(?!\w*\d).*\n)*")
 
 
 def csv_reader(lines: Iterable[str], separator: str, **options: Any) -> Any:

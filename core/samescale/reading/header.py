@@ -1,13 +1,14 @@
 """Tell the row of names from the rows around it."""
 
 import re
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
 from samescale.reading.cells import Row
 from samescale.reading.data_rows import DataRows, cell_kind, is_year
 from samescale.reading.missing import DASHES
 from samescale.reading.units import is_unit
 
+RULE = re.compile(r":?-{3,}:?")
 _DEEPEST_METADATA = 15
 
 
@@ -33,7 +34,8 @@ def find_header(rows: list[Row], usual: DataRows) -> Row | None:
         return None  # at most a list of keys and values stands above the data
     header = wide[start - 1]
     for above in reversed(wide[: start - 1]):
-        adjacent = above.line + 1 + sum(cell.count("\n") for cell in above.cells) >= header.line
+        between = [row for row in rows if above.line < row.line < header.line and len(row.cells) == usual.width == 2]
+        adjacent = above.line + 1 + sum(cell.count("\n") for cell in above.cells) + len(between) >= header.line
         qualifies = is_units(header, above, usual) or _dates_the_names(header, above, usual)
         if not adjacent or not (qualifies or above.filled == header.filled or _outranks(above, header, usual)):
             break
@@ -99,6 +101,15 @@ def describes_columns(row: Row, usual: DataRows) -> bool:
     return worded and (len(set(cells)) >= 3 or phrases)
 
 
+def numbers_the_columns(row: Row, usual: DataRows) -> bool:
+    """(1), (2), (3); or 1, 2, 3 where one of them stands over a column of words."""
+    bare = [cell.strip("()[]") for cell in row.filled]
+    if len(bare) < 3 or bare != [str(number) for number in range(1, len(bare) + 1)]:
+        return False
+    over_words = any(row.cell(j) and any(column) for j, column in enumerate(usual.columns) if j not in usual.kinds)
+    return over_words or not set(bare) & set(row.filled)
+
+
 def _is_comment(row: Row, usual: DataRows) -> bool:
     return row.cells[0].startswith("#") and len(row.filled) < usual.used
 
@@ -107,7 +118,11 @@ def is_units(row: Row, header: Row, usual: DataRows) -> bool:
     """Whether it has units, or short words, where the data has numbers."""
     if 0 < len(row.filled) < len(header.filled) and set(row.filled) <= DASHES:
         return True  # each column says that it has no unit
+    if len(row.filled) > 1 and all(map(RULE.fullmatch, row.filled)):
+        return True
     measured = usual.over_measures(row)
+    if usual.used == 1 and row.filled[0] in map(str.strip, chain(*usual.columns)):
+        return False  # sizes such as L
     if not measured or any(cell_kind(cell) != "text" for cell in measured) or len(header.filled) < len(row.filled):
         return False
     labels = [cell.strip() for j, cell in enumerate(row.cells) if j not in usual.kinds and cell_kind(cell) != "blank"]

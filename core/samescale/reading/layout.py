@@ -7,7 +7,7 @@ from samescale.notes import InputError
 from samescale.reading.cells import Row
 from samescale.reading.data_rows import DataRows
 from samescale.reading.grid import usual_width
-from samescale.reading.header import describes_columns, find_header, is_units, series_facts
+from samescale.reading.header import RULE, describes_columns, find_header, is_units, numbers_the_columns, series_facts
 from samescale.reading.missing import IN_NUMBERS
 from samescale.reading.names import fitted, padded, with_row_above
 from samescale.reading.pointing import Pointing
@@ -104,11 +104,12 @@ def _rows_under(header: Row, below: list[Row], usual: DataRows) -> Iterator[tupl
         return
     reasons: list[str] = []
     for row in below:
+        more_units = reasons == ["units"] and is_units(row, header, usual)
         if "units" not in reasons and is_units(row, header, usual):
             reasons.append("units")
         elif usual.gives_years(row):
             reasons.append("years")
-        elif describes_columns(row, usual) or (reasons == ["units"] and is_units(row, header, usual)):
+        elif numbers_the_columns(row, usual) or describes_columns(row, usual) or more_units:
             reasons.append("column descriptions")
         else:
             return
@@ -117,4 +118,7 @@ def _rows_under(header: Row, below: list[Row], usual: DataRows) -> Iterator[tupl
 
 def _units_in(row: Row, header: Row, width: int) -> list[str]:
     units = [cell.strip().strip("[]()").strip() for cell in padded(row.cells, width)]
-    return ["" if unit.casefold() in IN_NUMBERS or unit == header.cell(j) else unit for j, unit in enumerate(units)]
+    blank = [
+        unit.casefold() in IN_NUMBERS or RULE.fullmatch(unit) or unit == header.cell(j) for j, unit in enumerate(units)
+    ]
+    return ["" if is_blank else unit for unit, is_blank in zip(units, blank, strict=True)]

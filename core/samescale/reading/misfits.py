@@ -44,11 +44,9 @@ def find_misfits(cells: Cells, layout: Layout, spared: Collection[int]) -> dict[
     reasons = {place: _reason(row, layout, after_the_data=place > last) for place, row in odd.items()}
     ragged = [odd[j].line for j, reason in reasons.items() if reason == RAGGED and odd[j].line not in spared]
     if len(ragged) > max(3, _MOST_RAGGED * (len(cells) - len(odd) + len(ragged))):
-        raise InputError.of(
-            "ragged-rows",
-            f"{len(ragged):,} rows do not have {width} fields like the rest: {on_lines(ragged)}.",
-            "Check the separator, and put quotes around values that contain it.",
-        )
+        message = f"{len(ragged):,} rows do not have {width} fields like the rest: {on_lines(ragged)}."
+        remedy = "Check the separator, and put quotes around values that contain it."
+        raise InputError(Note("ragged-rows", message, remedy, "error", rows=tuple(ragged[:HEAD_ROWS])))
     return reasons
 
 

@@ -48,14 +48,17 @@ def with_row_above(names: list[str], above: Row) -> tuple[list[str], list[str]]:
     uses = Counter(names)
     group = ""
     stacked = []
-    for name, own, unit in zip(names, upper, units, strict=True):
+    # As in a survey, where the upper row has the names and the lower only says "Response" or lists the choices.
+    led_from_above = not any(names[:2]) and all(upper[:2])
+    for name, own, unit, following in zip(names, upper, units, [*upper[1:], "the end"], strict=True):
         group = own or group
         if unit or not name:
             stacked.append(own)
         elif uses[name] > 1 and group != name:
             stacked.append(f"{group} {name}".strip())
         else:
-            stacked.append(f"{own} {name}".strip() if any(units) and own != name else name)
+            joined = own != name and (any(units) or (led_from_above and following))
+            stacked.append(f"{own} {name}".strip() if joined else name)
     return stacked, units
 
 

@@ -92,7 +92,7 @@ def _starts_a_footer(row: Row, data: list[Row], gaps: set[int], usual: int, rows
     first = next(j for j, cell in enumerate(row.cells) if cell.strip())
     above = [other.cell(first) for other in data if len(other.filled) > 1] or [other.cell(first) for other in data]
     if len(row.filled) > max(1, min(2, usual // 2)):
-        return row.line - 1 in gaps and rows_left > 1
+        return row.line - 1 in gaps and rows_left > 1 and row.reach != data[-1].reach and len(row.filled) < usual - 1
     wordy = len(row.filled) == 1 and len(row.filled[0].split()) >= max(7, 2 * max(len(c.split()) for c in above))
     out_of_place = usual > 1 and all(cell_kind(cell) != "text" for cell in above)
     apart = usual > 1 and row.line - 1 in gaps
@@ -104,24 +104,39 @@ def _section_headings(cells: Cells, gaps: set[int]) -> list[int]:
     """Rows with nothing but a name, if something marks them out from rows whose values are all missing."""
     if len(cells.columns) < 2 or sum(not column.null_count for column in cells.columns) > 1:
         return []
-    filled = sum(np.asarray(column.is_valid()).astype(np.int16) for column in cells.columns)
-    lone, full = np.flatnonzero(filled == 1), np.flatnonzero(np.asarray(filled) > 1)
+    filled = np.count_nonzero([np.asarray(column.is_valid()) for column in cells.columns], axis=0)
+    lone, full = np.flatnonzero(filled == 1), np.flatnonzero(filled > 1)
     if not len(full) or not len(lone := lone[lone < full[-1]]) or len(lone) > min(len(full), _LONGEST_FOOTER):
         return []
     data = cells.rows(full[:HEAD_ROWS])
-    rows = {int(j): row for j, row in zip(lone, cells.rows(lone), strict=True) if row.filled}
-    rows = {place: row for place, row in rows.items() if not has_figures(row)}
+    rows = {int(j): row for j, row in zip(lone, cells.rows(lone), strict=True) if row.filled and not has_figures(row)}
+    rows = {place: row for place, row in rows.items() if _stands_among_the_names(row, data)}
     # Sections cover the whole table, so they start with its first row, and each has rows under it.
-    cover = len(rows) > 1 and 0 in rows and not any(place + 1 in rows for place in rows) and len(data[0].filled) > 2
-    return [place for place, row in rows.items() if cover or _is_marked_out(row, data, gaps)]
+    cover = len(rows) > 1 and 0 in rows and min(np.diff([*rows, len(cells)])) > 2 and len(data[0].filled) > 2
+    has_gaps = np.count_nonzero(filled[full] < filled.max()) > len(full) / 20
+    return [place for place, row in rows.items() if (cover and not has_gaps) or _is_marked_out(row, data, gaps)]
+
+
+def _stands_among_the_names(row: Row, data: list[Row]) -> bool:
+    """As against being a remark, in a later column or one that is often blank."""
+    place = row.reach - 1
+    used = [j for j in range(place + 1) if any(other.cell(j) for other in data)]
+    filled = sum(bool(other.cell(place)) for other in data)
+    return not used or (len(used) <= 2 and filled >= 0.9 * len(data))
 
 
 def _is_marked_out(row: Row, data: list[Row], gaps: set[int]) -> bool:
     (text,) = row.filled
     names = [other.cell(row.reach - 1) for other in data]
-    out_of_place = all(cell_kind(name) != "text" for name in names)
-    lacks_its_key = row.reach > 1 and all(other.cell(0) for other in data)
-    capitals = text.isupper() and len(text) > 4 and 2 * sum(name.isupper() for name in names) < len(names)
+    out_of_place = all(cell_kind(name) != "text" for name in names) and len(data[0].filled) > 2
+    keys = [other.cell(0) for other in data]
+    lacks_its_key = row.reach > 1 and all(keys) and len(set(names)) == len(names) and len(data[0].filled) > 2
+    capitals = text.isupper() and " " in text and not any(name.isupper() for name in names)
     noted = (text.endswith(":") or reads_like_a_note(text)) and not any(map(reads_like_a_note, names))
     after_a_gap = row.line - 1 in gaps and 2 * len(gaps) < len(data) + 2
-    return out_of_place or lacks_its_key or capitals or noted or after_a_gap
+    return out_of_place or (lacks_its_key and _counts_up(keys)) or capitals or noted or after_a_gap
+
+
+def _counts_up(keys: list[str]) -> bool:
+    """As ranks and row numbers do."""
+    return all(key.isdecimal() for key in keys) and sorted(keys, key=int) == keys

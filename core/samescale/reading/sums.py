@@ -1,5 +1,6 @@
 """Whether a row's numbers are made from those of other rows."""
 
+import math
 from itertools import product
 from typing import Literal
 
@@ -8,6 +9,9 @@ import numpy as np
 from samescale.arrays import Floats, Mask, Positions
 
 _MOST_ROWS_TILED = 5_000
+_PARTS_MEASURED = 50
+_SOME_FIGURES = 1.5
+_ENOUGH_FIGURES = 2.3
 
 
 def agreement(measures: list[Floats], row: int, rows: Positions | slice, *, means: bool = False) -> float:
@@ -34,15 +38,21 @@ def evidence_of_sum(measures: list[Floats], row: int, rows: Positions | slice) -
         adds_up = _is_sum(values[row], parts.sum(), len(parts)) and np.count_nonzero(parts) > 2
         if adds_up and (values[row] != 2 * parts.max() or values[row] == parts.sum()):
             sums.append((values[row], parts))
-    if not sums:
+    figures = sum(figures_in(value, parts) for value, parts in sums)
+    if figures < _SOME_FIGURES or (len(sums) == 1 and (sums[0][1] < 0).any()):
         return "none"
-    if len(sums) > 1 and 5 * len(sums) >= 2 * len(filled):
-        return "enough"
-    value, parts = sums[0]
-    exact = np.isclose(value, parts.sum(), rtol=1e-9, atol=0)
-    if abs(value) < 100 * _step(value) or np.count_nonzero(parts) < 4 or (parts < 0).any():
-        return "none"
-    return "enough" if exact and 2 * len(sums) >= len(filled) else "some"
+    exact = len(sums) > 1 or np.isclose(sums[0][0], sums[0][1].sum(), rtol=1e-9, atol=0)
+    return "enough" if exact and figures >= _ENOUGH_FIGURES and 5 * len(sums) >= 2 * len(filled) else "some"
+
+
+def figures_in(value: float, parts: Floats) -> float:
+    """How many figures a sum has, in the largest step that its parts move by. Each makes chance ten times rarer."""
+    known = np.append(parts[:_PARTS_MEASURED], value)
+    step = min(map(_step, known))
+    if not np.abs(known).max() / step < 2**53:
+        return _ENOUGH_FIGURES
+    step *= float(np.gcd.reduce(np.rint(known / step).astype(np.int64)))
+    return math.log10(abs(value) / step) if value and step else 0.0
 
 
 def tiling_subtotals(measures: list[Floats], rows: Positions, *, halved: bool) -> list[int]:
@@ -56,7 +66,9 @@ def tiling_subtotals(measures: list[Floats], rows: Positions, *, halved: bool) -
     for order, least in product((slice(None), slice(None, None, -1)), (2, 1)):
         runs = _runs(matrix[order], least)
         several = sum(end - start > 1 for start, end in runs)
-        if len(runs) > 1 and 2 * several >= len(runs) and (halved or several * len(measures) >= 4):
+        subtotals = [matrix[order][end] for start, end in runs if end - start > 1]
+        figures = sum(figures_in(row[j], matrix[:, j]) for row in subtotals[:5] for j in range(min(len(row), 3)))
+        if len(runs) > 1 and 2 * several >= len(runs) and figures >= _ENOUGH_FIGURES * (1 if halved else 2):
             return sorted(int(rows[order][end]) for _, end in runs)
     return []
 

@@ -17,7 +17,7 @@ _TOTAL = (
     "(grand |sub-? ?|overall )?totals?|sum|summe|gesamt|insgesamt|totaal|totale|totalt|somme|suma|summa|razem|celkem"
     "|toplam|yhteensä|итого|всего|合計|合计|总计|합계"
 )
-_AVERAGE = "average|avg|mean|overall"
+_AVERAGE = "average|avg|mean|overall|mittelwert|durchschnitt|moyenne|promedio|gemiddelde"
 _WHOLE = r"world|worldwide|global|all \w+s"
 _LABEL = rf"(?i)^\s*({_TOTAL}|{_AVERAGE}|all)(\b.{{0,30}}|:?\s*)$|\b(sub)?total\s*:?\s*$|^\s*({_WHOLE})\s*$"
 _STARS = r"^\s*\*+\s*$"
@@ -34,6 +34,7 @@ class Totals:
     reasons: dict[int, str] = field(default_factory=dict)
     doubtful: list[int] = field(default_factory=list)
     hide_subtotals: bool = False
+    hide_groups: bool = False
 
 
 def find_totals(cells: Cells, parsed: Sequence[Parsed], breaks: Collection[int]) -> Totals:
@@ -62,9 +63,19 @@ class _Search:
         self.labels, self.misplaced = _labels(cells, parsed)
         ending = range(max(len(cells) - _EDGE, 0), len(cells))
         rows = zip(ending, cells.rows(ending), strict=True)
-        self.statistics = [place for place, row in rows if any(map(_STATISTIC.fullmatch, row.filled[:1]))]
+        named = {place: row.filled[0] for place, row in rows if any(map(_STATISTIC.fullmatch, row.filled[:1]))}
         self.data = np.ones(len(cells), dtype=bool)
-        self.data[[*self.labels, *self.statistics]] = False
+        self.data[[*self.labels, *named]] = False
+        self.statistics = [place for place, name in named.items() if self._is_statistic(place, name.casefold())]
+        self.data[[place for place in named if place not in self.statistics]] = True
+
+    def _is_statistic(self, row: int, name: str) -> bool:
+        """Max may be a person."""
+        extreme = {"min": np.fmin, "max": np.fmax}.get(name[:3])
+        if extreme is None or not self.data.any():
+            return True
+        filled = [values for values in self.measures if np.isfinite(values[row])]
+        return 2 * sum(values[row] == extreme.reduce(values[self.data]) for values in filled) > len(filled)
 
     def labelled(self) -> None:
         start = 0
@@ -74,7 +85,8 @@ class _Search:
                 start = row + 1
             elif self._is_doubtful(row, label):
                 self.found.doubtful.append(row)
-        if self.found.reasons:
+                self.found.hide_groups |= _is_whole(label) and self._is_counted_twice_over(row)
+        if self.found.reasons or len(self.statistics) > 1:
             self.found.reasons |= {row: "total" for row in self.statistics if not self.data[row:].any()}
 
     def _adds_up(self, row: int, label: str, start: int) -> bool:
@@ -99,14 +111,28 @@ class _Search:
     def _is_doubtful(self, row: int, label: str) -> bool:
         largest = any(values[row] == np.fmax.reduce(values) for values in self.measures[:_EDGE])
         if _is_whole(label):
-            return not label.casefold().startswith("all") or row == self.last
+            alone = label.casefold() == "world" and list(self.labels.values()).count(label) == 1
+            return alone or (largest and not label.casefold().startswith("all"))
         return _is_plain(label) and (row == self.last or (largest and row == 0))
+
+    def _is_counted_twice_over(self, row: int) -> bool:
+        """Whether the largest row, a lone "World", is far less than the rest together."""
+        filled = [values for values in self.measures if np.isfinite(values[row])]
+        largest = sum(
+            values[row] == np.fmax.reduce(values) and np.nansum(values) > 2.5 * values[row] for values in filled
+        )
+        return list(self.labels.values()).count(self.labels[row]) == 1 and 2 * largest > len(filled)
+
+    def _is_dated(self, row: int) -> bool:
+        """A total has no date of its own."""
+        dates = (column.values for column in self.parsed if column.rule.kind == "date")
+        return any(not np.isnat(values[row]) and values[0] != values[-1] for values in dates)
 
     def unlabelled(self) -> None:
         """A total in any language, or with no label, is known by being the first or last row and adding up."""
         if len(self.cells) < 4 or {0, self.last} & set(self.found.reasons):
             return
-        for row in (self.last, 0):
+        for row in (row for row in (self.last, 0) if not self._is_dated(row)):
             if self.data.all():
                 others: Positions | slice = slice(1, None) if row == 0 else slice(self.last)
             else:
@@ -133,7 +159,7 @@ class _Search:
         if any(0 < row < self.last - _EDGE for row in self.found.reasons) or len(self.cells) > _MOST_LABELLED * 10:
             return
         rest = np.setdiff1d(np.arange(len(self.cells)), list(self.found.reasons))
-        for row in (row for row in (self.last, 0) if row not in self.found.reasons):
+        for row in (row for row in (self.last, 0) if row not in self.found.reasons and not self._is_dated(row)):
             others = rest[rest != row]
             halved = (
                 agreement([np.where(np.arange(len(v)) == row, 2 * v, v) for v in self.measures], row, others) >= 0.5
@@ -143,7 +169,7 @@ class _Search:
             if found or 0 < len(groups) < len(others) / 2:
                 self.found.reasons |= dict.fromkeys(found or groups, "total" if found else "aggregate") | {row: "total"}
                 return
-            if halved and _is_plain(self.labels.get(row, "")):
+            if halved and re.fullmatch(rf"(?i)({_TOTAL}) ?:?", self.labels.get(row, "")):
                 self.found.reasons[row] = "total"
                 self.found.hide_subtotals = True
                 return
@@ -207,6 +233,9 @@ def doubt_notes(cells: Cells, totals: Totals, settled: Collection[int]) -> list[
     if totals.hide_subtotals:
         message = "The rows add up to twice the total, so some of them are probably subtotals, as in a pivot table."
         notes.append(Note("hidden-subtotals", message, "Drop those rows, or export it without them.", "warning"))
+    if totals.hide_groups:
+        message = "The rows add up to far more than the whole, so groups such as regions are probably among them."
+        notes.append(Note("hidden-groups", message, "Leave those rows out, or they will set the scale.", "warning"))
     if rows := [row for row in cells.rows(sorted(set(totals.doubtful))) if row.line not in settled]:
         lines = [row.line for row in rows]
         names = dict.fromkeys(

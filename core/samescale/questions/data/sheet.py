@@ -1,5 +1,6 @@
 """A file's lines as they stand, each with what was made of it and what the user can make of it instead."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -25,6 +26,7 @@ _MOST_COLUMNS = 30
 _LONGEST_CELL = 120
 _LINE_CHOICES = ("header_row", "last_row", "keep_rows", "drop_rows")
 _PART_OF_THE_HEADER = ("group names", "units")
+_NO_TIME = re.compile(r"(?<=\d) 00:00:00\.0{6}$|(?<=:\d\d)\.0{6}$")
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,9 @@ def _notable_lines(table: Table) -> set[int]:
 
 def _rows(source: Delimited | Sheet | NamedColumns, lines: list[int]) -> list[Row]:
     if isinstance(source, NamedColumns):
-        return [Row(0, source.names), *(row for line in lines for row in source.cells.rows([line - 1]))]
+        shown = (row for line in lines for row in source.cells.rows([line - 1]))
+        tidy = (Row(row.line, [_NO_TIME.sub("", cell) for cell in row.cells]) for row in shown)
+        return [Row(0, source.names), *tidy]
     rows: dict[int, Row] = {}
     for run in np.split(lines, np.flatnonzero(np.diff(lines) > 1) + 1):
         first = source.lines.row_start(int(run[0])) if isinstance(source, Delimited) else int(run[0])
