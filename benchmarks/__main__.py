@@ -8,11 +8,12 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import dashboard, library, uneven_rows
+from benchmarks import dashboard, library, steps, uneven_rows
 
 PARTS = {
     "library": library.against_baselines,
     "uneven": uneven_rows.against_clean,
+    "steps": steps.against_pandas,
     "pages": dashboard.large_uploads,
     "shapes": dashboard.odd_shapes,
     "server": dashboard.server_life,

@@ -89,6 +89,33 @@ def students(draw: np.random.Generator, count: int = 240) -> pd.DataFrame:
     )
 
 
+def order_lines(draw: np.random.Generator, first_day: str = "2025-01-01", customers: int = 260) -> pd.DataFrame:
+    """A year of a shop's order lines. Some customers have lapsed, some come often, and some buy large baskets."""
+    prices = {"Tea": 6.5, "Coffee": 11.0, "Mug": 9.0, "Filter papers": 3.5, "Teapot": 28.0, "Grinder": 54.0}
+    kind = draw.choice(3, customers, p=[0.45, 0.33, 0.22])
+    customer = np.repeat(np.arange(customers), 1 + draw.poisson(np.array([0.7, 6.0, 1.8])[kind]))
+    day = draw.integers(np.array([0, 0, 150])[kind[customer]], np.array([170, 365, 365])[kind[customer]])
+    by_day = np.argsort(day, kind="stable")
+    customer, day = customer[by_day], day[by_day]
+    order = np.repeat(np.arange(len(day)), 1 + draw.poisson(np.array([0.4, 0.4, 2.5])[kind[customer]]))
+    product = draw.choice(list(prices), len(order), p=[0.3, 0.3, 0.15, 0.15, 0.06, 0.04])
+    quantity = 1 + draw.poisson(np.array([0.4, 0.4, 4.0])[kind[customer[order]]])
+    return pd.DataFrame(
+        {
+            "Order": [f"{first_day[2:4]}-{number + 1:04}" for number in order],
+            "Date": pd.Timestamp(first_day) + pd.to_timedelta(day[order], "D"),
+            "Customer": [f"C{number + 1:03}" for number in customer[order]],
+            "Product": product,
+            "Quantity": quantity,
+            "Amount": quantity * pd.Series(product).map(prices),
+        }
+    )
+
+
+def order_lines_next_year(draw: np.random.Generator) -> pd.DataFrame:
+    return order_lines(draw, "2026-01-01", 120)
+
+
 def wine() -> pd.DataFrame:
     frame: pd.DataFrame = load_wine(as_frame=True).frame
     frame = frame.rename(columns=lambda name: name.replace("_", " ").capitalize())
@@ -104,7 +131,7 @@ def diabetes() -> pd.DataFrame:
 
 def write_samples(folder: Path) -> None:
     tables = {"wine": wine(), "diabetes": diabetes()}
-    for stream, make in enumerate((shop, hotel, students, hotel_next_month)):
+    for stream, make in enumerate((shop, hotel, students, hotel_next_month, order_lines, order_lines_next_year)):
         tables[make.__name__] = make(np.random.default_rng([SEED, stream]))
     for name, frame in tables.items():
         frame.to_csv(folder / f"{name}.csv", index=False, float_format="%.10g", lineterminator="\n")

@@ -2,15 +2,17 @@
 
 import streamlit as st
 
-from pages._ui import cache, column_list, controls, draw, guesses, menu, opening, reading, shell, state
+from pages._ui import cache, column_list, controls, draw, guesses, menu, opening, reading, shell, state, steps
 from pages._ui.panel import panel
 from samescale.notes import counted
 from samescale.questions.data import sections
+from samescale.questions.shape.view import ShapeView
 
 
 def render() -> None:
     source = state.source()
     frame = state.study().table().frame
+    steps.rows_line()
     with panel("spreads", __doc__, first=True) as spreads:
         with spreads.controls:
             opening.choose_table()
@@ -32,6 +34,10 @@ def render() -> None:
         with spreads.aside:
             sizes = f"{len(frame):,} {state.study().row_noun()}, {counted(frame.shape[1], 'column')}"
             draw.fine_print(f"{source.title}: {sizes}. {source.credit}")
+            for offer in ShapeView(state.study()).offers()[:1]:
+                with st.container(horizontal=True, vertical_alignment="center", key="offer-0"):
+                    draw.styled(offer.reason, "note")
+                    st.page_link(menu.PAGES["shape"].page(), label="See what to do on Shape", icon=":material/tune:")
         spreads.show(cache.run(sections.spreads, state.study().dataset()))
 
     reading.show_file()

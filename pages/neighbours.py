@@ -28,6 +28,8 @@ def render() -> None:
         with one.more_settings():
             if method != PER_COLUMN:
                 controls.log_step(settings.LOG_FIRST)
+            if not view.study[settings.TYPING_A_ROW] and view.study.columns_with("category", "flag"):
+                widgets.pick("Look among", settings.SAME_GROUP, lambda name: f"The same {name}" if name else "All rows")
             editors.weights(settings.WEIGHTS, view.dataset)
             widgets.pick_many("Plot", settings.AXES)
             widgets.toggle("Zoom in on the neighbours", settings.ZOOM)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import advice_panel, controls, downloads, draw, shell, state, widgets
+from pages._ui import advice_panel, controls, downloads, draw, shell, state, steps, widgets
 from pages._ui.panel import panel
 from samescale.display.csv_file import GUARD
 from samescale.display.numbers import number
@@ -51,6 +51,13 @@ def render() -> None:
                     value: number(value, beside=view.summary.range) for value in settings.extreme_values(view.study)
                 }
                 widgets.slide_through("Its value", settings.EXTREME_VALUE, labels, view.extreme_value())
+            for place, (row, step) in enumerate(view.extreme_rows().items()):
+                with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                    draw.styled(row, "name")
+                    hint = "It adds a step on the Shape page, which holds everywhere."
+                    st.button(
+                        "Leave out this row", f"leave-row-{place}", hint, steps.append, ([step],), type="tertiary"
+                    )
         what_if.show(view.what_if())
 
     with panel("columns", "How do the columns compare on one axis?", beside=False) as every:

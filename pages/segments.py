@@ -55,6 +55,9 @@ def render() -> None:
     with panel("cards", "Who is in each segment?", beside=False) as cards:
         with cards.top, st.container(horizontal=True, vertical_alignment="bottom"):
             name_boxes(view)
+            if len(settings.MIX_OF.on_offer(view.study)) > 1:
+                with st.container(width=190):
+                    widgets.pick("Show the mix of", settings.MIX_OF, lambda name: name or "Nothing")
             downloads.table("Table with segments", view.table, "segments.csv", "download-segments")
         with cards.top:
             if said := view.naming_remark():

@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from samescale.notes import InputError
+    from samescale.preparing.steps.calculate import Calculate
+    from samescale.preparing.steps.keep import Keep
+    from samescale.preparing.steps.roll_up import RollUp
+    from samescale.preparing.steps.running import prepare
     from samescale.questions.coefficients.api import explain_coefficients
     from samescale.questions.leakage.api import measure_leakage
     from samescale.questions.models.api import compare_models
@@ -16,8 +20,11 @@ if TYPE_CHECKING:
     from samescale.scaling.scaler import Scaler
 
 __all__ = [
+    "Calculate",
     "InputError",
+    "Keep",
     "Recipe",
+    "RollUp",
     "Scaler",
     "compare_models",
     "compare_scalers",
@@ -25,11 +32,16 @@ __all__ = [
     "find_neighbours",
     "find_segments",
     "measure_leakage",
+    "prepare",
     "read_table",
 ]
 
 # Imported on first use: pandas and scikit-learn take seconds to load.
 _HOMES = {
+    "Calculate": "preparing.steps.calculate",
+    "Keep": "preparing.steps.keep",
+    "RollUp": "preparing.steps.roll_up",
+    "prepare": "preparing.steps.running",
     "InputError": "notes",
     "Recipe": "recipe.recipe",
     "Scaler": "scaling.scaler",

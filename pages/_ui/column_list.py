@@ -17,7 +17,7 @@ from samescale.study.settings import COLUMN_ROLES, LONGEST_UNIT, UNITS
 
 def _keep_role(name: str, role: Role) -> None:
     try:
-        require_role_fits(name, state.source().table.frame[name], role)
+        require_role_fits(name, state.study().values_of(name), role)
     except InputError as error:
         state.report(opening.UNCHANGED, error.note)
     else:
@@ -56,5 +56,5 @@ def show() -> None:
                 column = overview.loc[name]
                 st.html(bars_html(list(column["Shape"])), width=110)
                 st.html(text_html(column_summary(column.to_dict()), "beside"))
-                if roles[name] != study.source.table.roles[name]:
+                if roles[name] != study.source.table.roles.get(name):
                     remarks += [note for note in study.table().notes if note.column == name]

@@ -90,7 +90,7 @@ def unit(label: str, column: str) -> None:
 
 def duplicates(place: str = "") -> None:
     """Drawn only if the table has some."""
-    if count := cache.run(count_duplicates, state.source().table.frame, state.study().roles()):
+    if count := cache.run(count_duplicates, state.study().table().frame, state.study().roles()):
         hint = "A duplicate repeats an earlier row in every column but the identifiers. This holds on every page."
         label = f"Drop {counted(count, 'duplicate row')}"
         if state.study().columns_with("identifier"):

@@ -10,6 +10,7 @@ HOME = "data"
 # In the order of the menu. Any other page comes after these, with a plain icon.
 _ICONS = {
     HOME: "table",
+    "shape": "filter_alt",
     "scalers": "straighten",
     "neighbours": "scatter_plot",
     "leakage": "water_drop",

@@ -26,8 +26,8 @@ def _load(file: Upload) -> None:
     upload = refusal[0] if refusal else source.upload
     try:
         saved = settings_file.from_json(file.data)
-        if upload and (refusal or upload.overrides != saved.reading):
-            source = replace(upload, overrides=saved.reading).read()
+        if upload and (refusal or upload.overrides != saved.reading_for(upload.data)):
+            source = replace(upload, overrides=saved.reading_for(upload.data)).read()
         settings, notes = saved.applied_to(source, SETTINGS)
     except InputError as error:
         state.report(opening.UNCHANGED, error.note)

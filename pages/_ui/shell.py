@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages._ui import arrival, boxes, controls, downloads, draw, menu, reading, sharing, state, tab, widgets
+from pages._ui import arrival, boxes, controls, downloads, draw, menu, reading, sharing, state, steps, tab, widgets
 from pages._ui.internals import Container, apply_size_limit, keep_uploads_in_memory
 from pages._ui.panel import Presented
 from pages._ui.privacy import discreetly
@@ -79,14 +79,19 @@ def _notices(*, demonstrating: bool = False) -> None:
         reading.show_refused_file()
 
 
-def page(render: Callable[[], None], *, about_the_table: bool | Callable[[], bool] = True) -> None:
+def page(
+    render: Callable[[], None], *, about_the_table: bool | Callable[[], bool] = True, names_its_rows: bool = False
+) -> None:
     """Above a page that is `about_the_table`, the bar names it and offers the choices that hold everywhere."""
     if (place := _place_for_choices.get()) is None:
         main()  # a deep link on a cold server runs a page without dashboard.py
         return
-    if not state.presenting() and (about_the_table() if callable(about_the_table) else about_the_table):
-        with place:
-            _choices()
+    if about_the_table() if callable(about_the_table) else about_the_table:
+        if not state.presenting():
+            with place:
+                _choices()
+        if not names_its_rows:
+            steps.rows_line()
     render()
 
 
@@ -105,7 +110,8 @@ def _choices() -> None:
     plan = state.study().plan()
     target = f"target: {plan.target}" if plan.target else "no target"
     with st.container(width="content", key="table-in-use"):
-        sizes = f"{len(source.table.frame):,} {state.study().row_noun()}", counted(len(plan.features), "feature")
+        rows = f"{len(state.study().table().frame):,} {state.study().row_noun()}"
+        sizes = rows, counted(len(plan.features), "feature")
         draw.fine_print(" · ".join([source.title, *sizes, target]))
     with st.popover("Change", type="tertiary"), st.container(width=380):
         controls.features()

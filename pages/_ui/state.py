@@ -166,6 +166,10 @@ def put_in(setting: Setting[Mapping[str, T]], key: str, value: T | None) -> None
     put(setting, others if value is None else {**others, key: value})
 
 
+def replace_settings(settings: Mapping[str, Any]) -> None:
+    st.session_state["settings"] = dict(settings)
+
+
 def forget(*settings: Setting[Any]) -> None:
     """Go back to their defaults."""
     for setting in settings:

@@ -63,10 +63,23 @@ def choose(
 
 def pick_many(label: str, setting: Choices, show: Callable[[str], str] = str, place: str = "", **more: Any) -> None:
     options = list(setting.on_offer(state.study()))
-    values = state.study()[setting]
+    take = partial(state.put, setting)
+    choose_many(
+        label, setting.name + place, options, state.study()[setting], take, show, max_selections=setting.most, **more
+    )
+
+
+def choose_many(
+    label: str,
+    key: str,
+    options: Sequence[T],
+    values: list[T],
+    take: Callable[[list[T]], None],
+    show: Callable[[T], str] = str,
+    **more: Any,
+) -> None:
     labeller = _labeller({option: show(option) for option in options})
-    arguments = state.setting_arguments(setting, values, place)
-    st.multiselect(label, options, values, labeller, wrap=True, max_selections=setting.most, **more, **arguments)
+    st.multiselect(label, options, values, labeller, wrap=True, **more, **state.widget_arguments(key, values, take))
 
 
 def switch(label: str, setting: Choice[T], *, help: str | None = None, place: str = "") -> T:

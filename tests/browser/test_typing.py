@@ -121,3 +121,13 @@ def test_an_entry_survives_a_click_straight_to_another_page(on_houses):
     visitor.open(PAGES["guide"])
     visitor.open(PAGES["data"])
     expect(visitor.box("Unit of Area")).to_have_value("acres")
+
+
+def test_a_step_has_the_value_typed_just_before_the_click(on_houses):
+    visitor = on_houses
+    visitor.open(PAGES["shape"])
+    visitor.box("Value").fill("2,500")
+    visitor.page.get_by_role("button", name="Add the step").click()
+    expect(visitor.page.get_by_text("1. Keep rows where")).to_be_visible()
+    visitor.reload()
+    assert len(pd.read_csv(io.BytesIO(visitor.download("Download this table")))) == (houses()["Area"] >= 2_500).sum()

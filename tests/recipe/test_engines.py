@@ -16,6 +16,7 @@ import pytest
 from samescale.recipe.exports import excel, sql
 from samescale.recipe.recipe import contents_of
 from tests.recipe.cases import assert_same, awkward_levels, batch, recipes
+from tests.recipe.step_cases import assert_agrees, orders, step_recipes
 
 pytestmark = [pytest.mark.engines, pytest.mark.filterwarnings("ignore::UserWarning")]
 
@@ -60,6 +61,15 @@ def test_postgresql_agrees(psql, cases):
         assert_same(found, recipe, batch())
 
 
+def test_postgresql_takes_the_steps(psql):
+    columns = '"Customer id" text, "Region" text, "Day" timestamp, "Sent" date, "Paid" numeric, "Items" numeric'
+    rows = orders(1).to_csv(index=False, header=False)
+    psql(f"CREATE TABLE my_table ({columns}); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
+    for recipe in step_recipes().values():
+        found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres"))))
+        assert_agrees(found, recipe, orders(1))
+
+
 def test_postgresql_matches_awkward_levels(psql):
     recipe, new, expected = awkward_levels()
     rows = new.to_csv(index=False, header=False)
@@ -80,6 +90,11 @@ def test_spark_agrees(cases, tmp_path, monkeypatch):
         for recipe in cases.values():
             found = spark.sql(sql.sql_query(contents_of(recipe), "spark"))
             assert_same(pd.DataFrame(map(tuple, found.collect()), columns=found.columns), recipe, batch())
+        orders(1).to_parquet(tmp_path / "orders.parquet", coerce_timestamps="us")
+        spark.read.parquet(str(tmp_path / "orders.parquet")).createTempView("orders")
+        for recipe in step_recipes().values():
+            found = spark.sql(sql.sql_query(contents_of(recipe), "spark", "orders"))
+            assert_agrees(pd.DataFrame(map(tuple, found.collect()), columns=found.columns), recipe, orders(1))
         recipe, new, expected = awkward_levels()
         new.to_parquet(tmp_path / "levels.parquet")
         spark.read.parquet(str(tmp_path / "levels.parquet")).createTempView("levels")
@@ -100,6 +115,13 @@ def test_libreoffice_agrees(cases, tmp_path):
     books = {name: excel.workbook(contents_of(recipe), batch()) for name, recipe in cases.items()}
     for name, found in recalculated(tmp_path, books).items():
         assert_same(found, cases[name], batch())
+
+
+def test_libreoffice_takes_the_steps_that_work_a_row_at_a_time(tmp_path):
+    fitted = {name: recipe for name, recipe in step_recipes().items() if name != "roll-up"}
+    books = {name: excel.workbook(contents_of(recipe), orders(1)) for name, recipe in fitted.items()}
+    for name, found in recalculated(tmp_path, books).items():
+        assert_agrees(found.dropna(how="all", subset=fitted[name].parameters.index), fitted[name], orders(1))
 
 
 def test_the_formulas_follow_the_parameter_sheet(cases, tmp_path):

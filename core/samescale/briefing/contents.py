@@ -10,7 +10,9 @@ from samescale.display import wording
 from samescale.display.brief import Brief
 from samescale.display.numbers import capitalised
 from samescale.display.section import Grid
+from samescale.display.step_sentences import outcome_sentence
 from samescale.notes import InputError, counted, listed
+from samescale.preparing.steps.keep import Keep
 from samescale.recipe.parts import Contents
 from samescale.recipe.sections import fitted_on
 from samescale.recipe.view import RecipeView
@@ -53,7 +55,7 @@ def compose(study: Study, progress: Callable[[float, str], object] = lambda done
     recipe = RecipeView(study).fitted(extras=False)[0] if has_quantities else None
     return Briefing(
         study[TITLE].strip() or DEFAULT_TITLE,
-        f"{source.title}: {counted(len(source.table.frame), 'row')}. {source.credit}".strip(),
+        f"{source.title}: {study.rows_in_use()}. {source.credit}".strip(),
         study[REMARK].strip(),
         summarise(list(findings.values()), study.table()),
         findings,
@@ -77,6 +79,7 @@ def _method(
         if note.code
         in ("duplicates-dropped", "rows-dropped", "target-gaps", "target-mostly-missing", "undated-rows", "filled")
     ]
+    dropped[:0] = [note.message for note in study.shaped().notes if note.code in ("blank-dropped", "zero-divisor")]
     if aside := len(table.reading.set_aside):
         dropped.insert(
             0, f"{counted(aside, 'line')} of the file set aside as not being data, such as titles and totals."
@@ -88,13 +91,15 @@ def _method(
         if note.code in ("sampled", "columns-sampled")
     ]
     columns = f"{listed((column.name for column in dataset.features), 12)}."
+    other = "other " if any(isinstance(step, Keep) for step in study.shaped().steps) else ""
     lines = {
         "Columns": columns + (f" The target is {plan.target}." if plan.target else " There is no target."),
+        "Steps": " ".join(f"{outcome_sentence(outcome)}." for outcome in study.shaped().outcomes),
         "Rows fitted on": f"The formulas are the recipe's, fitted on {fitted_on(recipe)}. "
         "Where a model is scored, they are fitted afresh on each split's training rows alone."
         if recipe
         else "",
-        "Dropped or filled": " ".join(dict.fromkeys(dropped)) or "No row was dropped and no value was filled.",
+        "Dropped or filled": " ".join(dict.fromkeys(dropped)) or f"No {other}row was dropped and no value was filled.",
         "Sampled": " ".join(dict.fromkeys(sampled)) or "No finding rests on a sample of the rows.",
         "Conventions": wording.conventions(plan.scaling.ddof),
         "Seed": f"{plan.seed}, for every random split, sample and start.",

@@ -45,10 +45,12 @@ def _profile(parser: argparse.ArgumentParser) -> None:
 
 def _fit(parser: argparse.ArgumentParser) -> None:
     _add_table(parser)
-    parser.add_argument("--features", metavar="A,B", help="default: as on the Data page")
+    parser.add_argument("--features", metavar="A,B", help="default: the quantities, or those of the settings")
     parser.add_argument(
-        "--scaler", default="standard", metavar="NAME|auto", help="default: standard; auto takes the advice"
+        "--scaler", metavar="NAME|auto", help="default: standard, or that of the settings; auto takes the advice"
     )
+    parser.add_argument("--settings", type=_path_or_stream, help="a settings or project file to take the steps from")
+    parser.add_argument("--within", metavar="COLUMN", help="fit the scaler for each of this column's groups")
     parser.add_argument("--segments", type=int, metavar="K", help="include this many segments")
     parser.add_argument("--target", help="include the equation for this column")
     parser.add_argument("-o", "--output", type=_path_or_stream, required=True)

@@ -3,6 +3,7 @@
 import csv
 from argparse import Namespace
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,14 @@ from samescale.preparing.first_choices import first_choices
 from samescale.questions.data.profile import profile_table
 from samescale.reading.dialect import SEPARATOR_NAMES
 from samescale.reading.read import read_table
+from samescale.reading.table import Table
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled, require_read_whole
 from samescale.recipe.drift import check_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import Recipe, contents_of
+from samescale.recipe.replay import replay, replay_file
 
 DRIFT = 1
 _PASSED_ON = ("sheet", "encoding", "table", "header_row", "last_row", "keep_rows", "drop_rows", "date_order")
@@ -57,12 +60,50 @@ def profile(options: Namespace) -> int:
 
 def fit(options: Namespace) -> int:
     require_output(options, "JSON", ".json")
-    table = read_table(read_input(options, "file"), **_overrides(options))
-    features = _names(options.features, table.frame.columns)
-    recipe = Recipe.fit(table, features, options.scaler, segments=options.segments, target=options.target)
+    if options.settings:
+        table, choices, notes = _choices_in_settings(options)
+    else:
+        table = read_table(read_input(options, "file"), **_overrides(options))
+        choices, notes = {}, list(table.notes)
+    given = {
+        "features": _names(options.features, table.frame.columns),
+        "scaler": options.scaler,
+        "within": options.within,
+    }
+    choices |= {name: value for name, value in given.items() if value is not None}
+    recipe = Recipe.fit(table, segments=options.segments, target=options.target, **choices)
     write_output(options, to_json(contents_of(recipe)).encode())
-    report_notes([*table.notes, *recipe.notes])
+    report_notes([*notes, *recipe.notes])
     return 0
+
+
+def _choices_in_settings(options: Namespace) -> tuple[Table, dict[str, Any], list[Note]]:
+    """The table as the settings read it, and the keywords of `Recipe.fit` that they give."""
+    from samescale.catalogue import SETTINGS
+    from samescale.study.opening import open_study
+    from samescale.study.settings import DDOF, GAP_POLICY, SEED
+    from samescale.study.source import Upload
+
+    path = options.file if isinstance(options.file, Path) else None
+    file = Upload(str(options.file), read_input(options, "file"), _overrides(options))
+    study, notes = open_study(file, path, read_input(options, "settings"), None, SETTINGS)
+    if faults := study.shaped().faults:
+        raise InputError.of(faults[0].code, faults[0].message, "Change the step in the dashboard, and save again.")
+    if options.within and study.within():
+        raise InputError.of("bad-arguments", "The settings already scale within groups.", "Leave out --within.")
+    table = study.table_as_read()
+    choices = {
+        "features": [name for name in study.plan().features if name != options.target],
+        "scaler": study.scaling(study.scaler()).scaler,
+        "roles": {**study.shaped_by([]).roles, **study.roles()},
+        "steps": study.steps(),
+        "within": study.within(),
+        "ddof": study[DDOF],
+        "feature_range": study.plan().scaling.feature_range,
+        "missing": study[GAP_POLICY],
+        "seed": study[SEED],
+    }
+    return replace(table, units=study.shaped_by([]).units), choices, [n for n in notes if n.code != "no-target"]
 
 
 def apply(options: Namespace) -> int:
@@ -74,11 +115,11 @@ def apply(options: Namespace) -> int:
     )
     if options.strict:
         require_read_whole(contents, file)
-    frame = file.table.frame
+    frame, cells, notes = (file.table.frame, file, []) if options.inverse else replay_file(contents, file)
     result = invert_contents(contents, frame) if options.inverse else apply_contents(contents, frame, mark=options.mark)
-    output = file.output(result)
+    output = cells.with_results(result.results)
     write_output(options, csv_bytes(output, marked=False))
-    report_notes([*file.notes, *result.notes, *guard_notes(output)])
+    report_notes([*file.notes, *notes, *result.notes, *guard_notes(output)])
     return 0
 
 
@@ -89,9 +130,10 @@ def check(options: Namespace) -> int:
     file = read_batch(contents, read_input(options, "file"), **_overrides(options))
     if options.strict:
         require_read_whole(contents, file)
-    result = check_contents(contents, file.table.frame)
+    rows, notes = replay(contents, file.table.frame)
+    result = check_contents(contents, rows)
     print_text(drift_json(result) if options.json else drift_text(contents, result))
-    report_notes(file.notes)
+    report_notes([*file.notes, *notes])
     return DRIFT if result.drifted else 0
 
 

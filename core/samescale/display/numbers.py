@@ -64,6 +64,9 @@ def amount(value: float, unit: str = "", digits: int = 3, *, beside: float = 0.0
     text = number(value, digits, beside=beside)
     if not unit or unit == YEAR or text == ABSENT:
         return text.replace(",", "") if unit == YEAR else text
+    if " per " in unit:
+        measure, _, per = unit.partition(" per ")
+        return f"{amount(value, measure, digits, beside=beside)} per {per}"
     if is_currency(unit):
         if len(text.partition(".")[2]) == 1:
             text += "0"

@@ -1,6 +1,6 @@
 """One column of a table as numbers, according to its role."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -15,6 +15,7 @@ from samescale.preparing.row_order import order_by_contents
 from samescale.reading.numbers import numbers_in
 from samescale.reading.roles import FLAG_WORDS, guess_role
 from samescale.reading.table import Role
+from samescale.scaling.groups import Grouped
 from samescale.scaling.summary import Summary
 
 MISSING_LEVEL = "(missing)"
@@ -26,7 +27,7 @@ MOST_LEVELS = 30
 class Column:
     """NaN is a missing value. A flag or category holds positions in `levels`.
 
-    Once its gaps are filled, `unfilled` is the column as it was.
+    Once its gaps are filled, `unfilled` is the column as it was. It is `grouped` if it was scaled within groups.
     """
 
     name: str
@@ -34,6 +35,7 @@ class Column:
     values: Floats
     levels: tuple[str, ...] = ()
     unfilled: "Column | None" = None
+    grouped: Grouped | None = None
 
     @cached_property
     def summary(self) -> Summary:
@@ -55,7 +57,15 @@ class Column:
         return replace(self, values=gaps.fill_gaps(self.values, value), unfilled=self.recorded)
 
     def take(self, rows: Positions) -> Self:
-        return replace(self, values=self.values[rows], unfilled=self.unfilled and self.unfilled.take(rows))
+        unfilled, grouped = self.unfilled and self.unfilled.take(rows), self.grouped and self.grouped.take(rows)
+        return replace(self, values=self.values[rows], unfilled=unfilled, grouped=grouped)
+
+    def refitted_on(self, rows: Positions) -> Self:
+        """With its groups' parameters, if it has any, taken from these rows alone."""
+        if self.grouped is None:
+            return self
+        values = self.grouped.fitted_on(rows)
+        return replace(self, values=np.where(np.isnan(values), self.values, values))
 
     @property
     def fill_value(self) -> float:
@@ -136,3 +146,15 @@ def with_tidy_levels(column: Column) -> Column:
         values = np.nan_to_num(values, nan=len(levels))
         levels = (*levels, MISSING_LEVEL)
     return replace(column, values=values, levels=levels)
+
+
+def spellings(levels: Iterable[str]) -> dict[str, str]:
+    """The level that each word stands for. Programs differ in how they write 3 and true as text."""
+    own = {level: level for level in levels if level not in (MISSING_LEVEL, OTHER_LEVEL)}
+    others = {}
+    for level in own:
+        if level.lstrip("-").isdecimal():
+            others[f"{level}.0"] = level
+        if level.lower() in ("true", "false"):
+            others |= dict.fromkeys((level.lower(), level.title(), level.upper()), level)
+    return own | {word: level for word, level in others.items() if word not in own}

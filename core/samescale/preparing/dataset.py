@@ -95,14 +95,17 @@ class Dataset:
         return replace(self, plan=replace(self.plan, missing="keep"), notes=notes)
 
     def treatment(self, column: Column, scaling: Scaling) -> Treatment:
-        """Flags stay as they are unless named: standardised, one flip of a rare flag is worth several SDs."""
-        treatment = scaling.treatment(column.name, scale=column.role == "quantity")
+        """Flags stay as they are unless named: standardised, one flip of a rare flag is worth several SDs.
+
+        So does a column that is already scaled within groups.
+        """
+        treatment = scaling.treatment(column.name, scale=column.role == "quantity" and not column.grouped)
         return replace(treatment, name="none") if column.role == "category" else treatment
 
     def with_logs(self, scaling: Scaling, names: Collection[str]) -> Scaling:
         """Log these quantities before their method: log(1 + x) where the smallest value is 0."""
         chosen = dict(scaling.per_column)
-        for column in self.quantities:
+        for column in (column for column in self.quantities if not column.grouped):
             treatment = scaling.treatment(column.name)
             log = log_for(column.summary) or "log"
             chosen[column.name] = after_log(log, treatment.method.name) if column.name in names else treatment.name

@@ -71,12 +71,18 @@ class Design:
         """Fill and scale both sets of rows with what the training rows give."""
         if not self.terms:
             return np.empty((len(train), 0)), np.empty((len(test), 0))
-        training, testing = (self.matrix.T.take(rows, axis=1).T for rows in (train, test))
-        ruler = self.fit_ruler(training)
-        if len(self.gappy):
-            fill = self.fill_values(train)
+        design = self.groups_fitted_on(train)
+        training, testing = (design.matrix.T.take(rows, axis=1).T for rows in (train, test))
+        ruler = design.fit_ruler(training)
+        if len(design.gappy):
+            fill = design.fill_values(train)
             training, testing = fill_gaps(training, fill), fill_gaps(testing, fill)
         return ruler.apply(training), ruler.apply(testing)
+
+    def groups_fitted_on(self, rows: Positions) -> Self:
+        if not any(column.grouped for column in self.columns):
+            return self
+        return replace(self, columns=tuple(column.refitted_on(rows) for column in self.columns))
 
 
 def build_design(

@@ -1,7 +1,7 @@
 """The target and features that the pages and the briefing open on. The library's own are in `defaults`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,8 @@ from samescale.notes import Note, quoted
 from samescale.preparing.defaults import default_features
 from samescale.preparing.likely_target import likely_target
 from samescale.preparing.restating import Comparison, holding_total
+from samescale.preparing.steps.shaped import Shaped
+from samescale.preparing.steps.within import Within
 from samescale.preparing.totals import MOST_COLUMNS_FOR_TOTALS
 from samescale.reading.table import Role
 
@@ -26,15 +28,49 @@ class FirstChoices:
     notes: tuple[Note, ...]
 
 
-def first_choices(frame: pd.DataFrame, roles: Mapping[str, Role], target: str | None = None) -> FirstChoices:
+def first_choices(
+    frame: pd.DataFrame, roles: Mapping[str, Role], target: str | None = None, shaped: Shaped | None = None
+) -> FirstChoices:
     """Without a `target`, the likeliest is taken. An empty name means that there is none."""
     target = likely_target(frame, roles) if target is None else target or None
+    if shaped and shaped.within:
+        return _within_groups(frame, roles, target, shaped, shaped.within)
     quantities = [name for name, role in roles.items() if role == "quantity" and name != target]
-    kept, notes = _without_restatements(frame, quantities, target if target and roles[target] == "quantity" else None)
-    remaining = {name: role for name, role in roles.items() if name in kept or name not in quantities}
+    barred, notes = _barred_by_steps(shaped, target, quantities) if shaped else (set(), [])
+    measured = target if target and roles[target] == "quantity" else None
+    kept, restating = _without_restatements(frame, [name for name in quantities if name not in barred], measured)
+    notes += restating
+    remaining = {name: role for name, role in roles.items() if name in kept or name not in {*quantities, *barred}}
     features, more = default_features(frame, remaining, target, None, for_equation=True)
     left_out = tuple(name for name in quantities if name not in features)
     return FirstChoices(target, tuple(features), left_out, (*notes, *more))
+
+
+def _within_groups(
+    frame: pd.DataFrame, roles: Mapping[str, Role], target: str | None, shaped: Shaped, within: Within
+) -> FirstChoices:
+    """The same choices as without groups, but with each scaled column in its source's place."""
+    ungrouped = {name: role for name, role in roles.items() if name not in within.columns or name == target}
+    earlier = replace(shaped, outcomes=shaped.outcomes[:-1])
+    first = first_choices(frame, ungrouped, target or "", earlier)
+    barred = {target, *shaped.made_from_column(target)}
+    scaled = {source: name for name, (source,) in within.outputs.items() if name not in barred}
+    features = dict.fromkeys([*(scaled.get(name, name) for name in first.features), *scaled.values()])
+    return replace(first, features=tuple(features))
+
+
+def _barred_by_steps(shaped: Shaped, target: str | None, quantities: list[str]) -> tuple[set[str], list[Note]]:
+    """What the steps show to be made from the target, to go into it, or to have a better form."""
+    made = shaped.made_from_column(target)
+    parts = [name for name in quantities if name in shaped.made_from.get(target or "", ())]
+    replaced = [name for name in quantities if name in shaped.replaced and name not in (*made, *parts)]
+    reasons = (
+        ("restates-target", made, f"for being calculated from {quoted(target)}"),
+        ("restates-target", parts, f"from which {quoted(target)} is calculated"),
+        ("restates-feature", replaced, "for which a step has made another form"),
+    )
+    notes = [Note(code, f"Left out {quoted(*names)}, {reason}.") for code, names, reason in reasons if names]
+    return {*made, *parts, *replaced}, notes
 
 
 def _without_restatements(frame: pd.DataFrame, names: list[str], target: str | None) -> tuple[list[str], list[Note]]:

@@ -1,14 +1,18 @@
 """The analyst's shared choices, and the one place where their defaults are decided."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading.table import Role
 from samescale.scaling.treatment import Scaling
+
+if TYPE_CHECKING:
+    from samescale.preparing.steps.within import Within
 
 Missing = Literal["fill", "drop", "keep"]
 SplitKind = Literal["random", "time", "group"]
@@ -50,6 +54,14 @@ class Plan:
     units: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
     drop_duplicates: bool = False
+    within: "Within | None" = None
+    paired: tuple[str, ...] = ()  # sines and cosines, of which each pair stands for one column
+    made_from_target: tuple[str, ...] = ()
+
+    def with_pairs_halved(self, weights: Mapping[str, float]) -> dict[str, float]:
+        """Distances square the weights, so at √½ each, a sine and a cosine together count as one column."""
+        halved = {name: weights.get(name, 1.0) * math.sqrt(0.5) for name in self.paired if name in self.features}
+        return {**weights, **halved}
 
     def columns_with(self, *roles: str) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles]
@@ -60,6 +72,8 @@ def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
         message = f"Expected a pandas DataFrame, not {type(frame).__name__}."
         raise InputError.of("not-a-frame", message, "For a table from read_table, pass its .frame.")
+    if frame.columns.dtype == "str" and frame.columns.is_unique and not frame.columns.hasnans:
+        return frame.copy(deep=False)
     named = frame.set_axis([str(name) for name in frame.columns], axis="columns")
     if repeated := list(named.columns[named.columns.duplicated()].unique()):
         raise InputError.of("repeated-name", f"More than one column is called {quoted(*repeated)}.", "Rename one.")

@@ -1,5 +1,7 @@
 """Apply a plan to a table: which rows and features are used, and why any are not."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_float_dtype, is_numeric_dtype
@@ -48,6 +50,7 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
     needed = [*usable, *([plan.target] if for_model and plan.target is not None else [])]
     rows = store if keep.all() else ColumnStore(frame.loc[keep, needed])
     features = [rows.get(name, plan.roles[name]) for name in usable]
+    features = [_with_its_groups(column, frame, plan, keep) for column in features]
     _require_squarable(features)
     notes += _feature_notes(features, plan)
     features = [with_tidy_levels(c) if c.role == "category" else c for c in features if c.summary.count]
@@ -55,6 +58,12 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
         raise InputError.of("no-features", "No feature has a value in the rows in use.", "Choose other features.")
     target = _target(rows, plan, plan.target) if for_model and plan.target is not None else None
     return Dataset(store, plan, np.flatnonzero(keep), tuple(features), target, plan.notes + notes)
+
+
+def _with_its_groups(column: Column, frame: pd.DataFrame, plan: Plan, keep: Mask) -> Column:
+    if plan.within is None or column.name not in plan.within.columns or column.role != "quantity":
+        return column
+    return replace(column, grouped=plan.within.grouped(frame, column.name).take(np.flatnonzero(keep)))
 
 
 def require_rows(count: int) -> None:
@@ -127,6 +136,14 @@ def _feature_notes(features: list[Column], plan: Plan) -> tuple[Note, ...]:
         gaps = counted(sum(c.summary.missing for c in gappy), "missing value")
         names = quoted(*(column.name for column in gappy))
         notes.append(Note("filled", f"{gaps} in {names}: where a distance or a model needs one, the median stands in."))
+    if grouped := [column.name for column in features if column.grouped]:
+        message = (
+            f"Already scaled within groups, and so the same whether a result is raw or scaled: {quoted(*grouped)}."
+        )
+        notes.append(Note("scaled-within", message))
+    if made := [column.name for column in features if column.name in plan.made_from_target]:
+        message = f"Calculated from the target, {quoted(plan.target)}, and so a giveaway: {quoted(*made)}."
+        notes.append(Note("made-from-target", message, "Leave it out of any model of the target.", "warning"))
     for column in features:
         name = quoted(column.name)
         if not column.summary.count:

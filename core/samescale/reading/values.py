@@ -22,7 +22,7 @@ def cells_of(columns: Iterable[Sequence[Any]], lines: Positions) -> Cells:
             stored[place] = np.array(column, dtype=float)
             texts.append(pa.array(stored[place]).cast(pa.string()))
             continue
-        texts.append(pa.array([as_text(cell) or None for cell in column], pa.string()))
+        texts.append(pa.array([cell_text(cell) or None for cell in column], pa.string()))
         if kinds & {float, int}:
             stored[place] = np.array([cell if _is_number(cell) else np.nan for cell in column], dtype=float)
     return Cells(texts, lines, stored=stored)
@@ -32,7 +32,7 @@ def _is_number(cell: object) -> bool:
     return isinstance(cell, float) or (type(cell) is int and abs(cell) < _LARGEST_EXACT)
 
 
-def as_text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() and abs(cell) < _LARGEST_EXACT else repr(cell)
     if isinstance(cell, bool):

@@ -18,7 +18,7 @@ from samescale.reading.cells import Cells, Row, on_lines
 from samescale.reading.data_rows import cell_kind
 from samescale.reading.formats import damaged, empty_file
 from samescale.reading.sheet_xml import WorkbookXml
-from samescale.reading.values import as_text, cells_of
+from samescale.reading.values import cell_text, cells_of
 
 Place = tuple[int, int]
 
@@ -39,7 +39,7 @@ class Sheet:
 
     def rows(self, first_line: int, count: int) -> list[Row]:
         rows = self.values[first_line - 1 : first_line - 1 + count]
-        return [Row(line, list(map(as_text, row))) for line, row in enumerate(rows, first_line)]
+        return [Row(line, list(map(cell_text, row))) for line, row in enumerate(rows, first_line)]
 
     def blank_lines(self, after: int) -> Positions:
         rows = enumerate(self.values[after:], after + 1)
@@ -115,7 +115,7 @@ def _likeliest(book: CalamineWorkbook, names: list[str]) -> str | None:
         sheet = book.get_sheet_by_name(name)
         if sheet.end is not None:
             rows = islice(sheet.iter_rows(), 1_000)
-            counts = (sum(cell_kind(as_text(cell)) == "number" for cell in row[:60]) for row in rows)
+            counts = (sum(cell_kind(cell_text(cell)) == "number" for cell in row[:60]) for row in rows)
             first = list(islice(dropwhile(lambda count: not count, counts), 40))
             sizes[name] = sum(first) * (sheet.height / max(len(first), 1)) ** 0.5
     return next((name for name, size in sizes.items() if size >= max(sizes.values()) / 4), None)

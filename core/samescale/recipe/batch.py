@@ -48,13 +48,13 @@ def match_columns(wanted: Sequence[str], frame: pd.DataFrame) -> dict[str, int]:
 
 def unit_notes(contents: Contents, table: Table) -> list[Note]:
     """A warning for each column whose written unit is not the one that it was fitted in."""
-    places = match_columns(contents.needed, table.frame)
+    places = match_columns(list(contents.input_rules), table.frame)
     notes = []
-    for column in contents.columns:
-        old, new = column.rule.unit, table.units.get(str(table.frame.columns[places[column.name]]), "")
+    for name, rule in contents.input_rules.items():
+        old, new = rule.unit, table.units.get(str(table.frame.columns[places[name]]), "")
         if old and new and old != new and YEAR not in (old, new):
-            message = f"{quoted(column.name)} is in {quoted(new)} in the batch, but was fitted in {quoted(old)}."
-            notes.append(Note("other-unit", message, "Convert it before using the results.", "warning", column.name))
+            message = f"{quoted(name)} is in {quoted(new)} in the batch, but was fitted in {quoted(old)}."
+            notes.append(Note("other-unit", message, "Convert it before using the results.", "warning", name))
     return notes
 
 

@@ -1,7 +1,7 @@
 """Read a batch from a file, and give back the columns that a recipe leaves alone as they were written."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -11,6 +11,7 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_string_dtype
 
 from samescale.notes import InputError, Note, counted, quoted
+from samescale.preparing.columns import spellings
 from samescale.reading.frame import TICKED
 from samescale.reading.missing import ERROR_CELLS, IN_TEXT
 from samescale.reading.original import Original
@@ -19,9 +20,8 @@ from samescale.reading.read import file_bytes, read_table
 from samescale.reading.roles import FLAG_WORDS
 from samescale.reading.set_aside import DROPPED, HEADING_REASONS, set_aside_notes
 from samescale.reading.table import ColumnRule, Table
-from samescale.recipe.applying import Applied
 from samescale.recipe.batch import match_columns, unit_notes
-from samescale.recipe.levels import spellings, words
+from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents
 
 _DETECTED_ENCODINGS = ("utf_8", "utf_16", "cp1252")
@@ -40,10 +40,6 @@ class BatchFile(Original):
     def written(self) -> pd.DataFrame:
         return self.cells()
 
-    def output(self, applied: Applied) -> pd.DataFrame:
-        """The results, among the other columns as the file has them."""
-        return self.with_results(applied.results)
-
     def with_written(self, names: Collection[str]) -> pd.DataFrame:
         """The table, with these columns as written wherever reading them changed how they look."""
         frame = self.table.frame.copy(deep=False)
@@ -60,8 +56,8 @@ def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overri
     encoding = None if contents.file_rules.encoding in _DETECTED_ENCODINGS else contents.file_rules.encoding
     settings: dict[str, Any] = {"encoding": encoding, "date_order": contents.file_rules.date_order} | given
     table, settings = _find_table(contents, data, settings)
-    names = _names_in(table, contents.needed)
-    rules = {names[column.name]: column.rule for column in contents.columns}
+    names = _names_in(table, list(contents.input_rules))
+    rules = {names[name]: rule for name, rule in contents.input_rules.items()}
     # A batch that shows a decimal mark of its own, as after a re-save, is not ambiguous.
     doubtful = _ambiguous(table)
     shown = any(rule.decimal for name, rule in table.reading.columns.items() if name not in doubtful)
@@ -95,7 +91,7 @@ def _find_table(contents: Contents, data: bytes, settings: dict[str, Any]) -> tu
     for where in (where for place, where in enumerate(tries) if where not in tries[:place]):
         try:
             found = read_table(data, **{**where, **settings})
-            _names_in(found, contents.needed)
+            _names_in(found, list(contents.input_rules))
         except InputError as error:
             refusals.append((bool(where), error))
         else:
@@ -112,7 +108,8 @@ def _line_notes(contents: Contents, table: Table) -> list[Note]:
 
 def _with_gaps_restored(contents: Contents, names: Mapping[str, str], table: Table) -> Table:
     """A few rows of 1 or nothing make no flag of a quantity, or of a flag whose gaps the recipe takes otherwise."""
-    zeroed = {names[column.name] for column in contents.columns if column.levels and column.fill == 0}
+    zeroed = {names.get(column.name) for column in contents.columns if column.levels and column.fill == 0}
+    zeroed |= {names[name] for name in contents.blank_as_zero}
     undone = [note for note in table.notes if note.code == TICKED and note.column not in zeroed]
     frame = table.frame.copy(deep=False)
     for name in (str(note.column) for note in undone):
@@ -156,7 +153,7 @@ def require_read_whole(contents: Contents, file: BatchFile) -> None:
 def _error_cell_notes(contents: Contents, file: BatchFile) -> list[Note]:
     """The reader takes #DIV/0! for a gap, but it is a value that was lost."""
     notes = []
-    for name in _names_in(file.table, contents.needed).values():
+    for name in _names_in(file.table, list(contents.input_rules)).values():
         if count := int(words(file.written[name]).isin(ERROR_CELLS).sum()):
             notes.append(Note("error-cells", f"{quoted(name)} has {counted(count, 'spreadsheet error')}."))
     return notes
@@ -179,7 +176,10 @@ def _with_levels_as_text(contents: Contents, names: Mapping[str, str], file: Bat
     flags = {c.name: c.levels for c in contents.columns if tuple(map(str.lower, c.levels)) not in ((), *FLAG_WORDS)}
     table = file.table
     texts = {}
-    for wanted, levels in {**flags, **(contents.equation.categories if contents.equation else {})}.items():
+    known_levels: dict[str, Iterable[str]] = {**flags, **(contents.equation.categories if contents.equation else {})}
+    if contents.groups and contents.inputs.get(contents.groups.group) == ColumnRule("text"):
+        known_levels[contents.groups.group] = contents.groups.names
+    for wanted, levels in ((wanted, levels) for wanted, levels in known_levels.items() if wanted in names):
         name = names[wanted]
         known = pd.Series(list(spellings(levels).values()), dtype="str")
         numbered = words(pd.to_numeric(known, errors="coerce")).equals(known) and is_numeric_dtype(table.frame[name])

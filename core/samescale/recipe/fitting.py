@@ -14,6 +14,7 @@ from samescale.preparing.columns import OTHER_LEVEL, Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.prepare import prepare
 from samescale.preparing.splits import held_out_rows
+from samescale.preparing.steps.shaped import Shaped
 from samescale.questions.coefficients.analysis import explain
 from samescale.questions.coefficients.model import Model
 from samescale.questions.segments.analysis import measurable, segment
@@ -22,6 +23,7 @@ from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
 from samescale.recipe.reference import describe
+from samescale.recipe.stored_steps import with_steps_stored
 from samescale.scaling.treatment import Scaling, Treatment
 
 _STORED_OF_A_SPLIT = ("kind", "column", "test_share", "start")
@@ -37,16 +39,31 @@ class Extras:
 
 
 def fit_contents(
-    dataset: Dataset, scaling: Scaling, table: Table | None, extras: Extras, *, training_only: bool = False
+    dataset: Dataset,
+    scaling: Scaling,
+    table: Table | None,
+    extras: Extras,
+    shaped: Shaped | None = None,
+    *,
+    training_only: bool = False,
 ) -> tuple[Contents, tuple[Note, ...]]:
-    """With `training_only`, every parameter comes from the training rows of the plan's split."""
+    """`table` is as it was read, before the steps of `shaped`.
+
+    With `training_only`, every parameter comes from the training rows of the plan's split.
+    """
     plan = dataset.plan
-    rows = dataset
-    if training_only:
-        rows = prepare(dataset.frame.iloc[held_out_rows(dataset)[0]], replace(plan, drop_duplicates=False))
+    fitted_on = held_out_rows(dataset)[0] if training_only else slice(None)
+    frame = dataset.frame.iloc[fitted_on]
+    groups = None
+    if shaped and shaped.within and shaped.ungrouped is not None:
+        groups = shaped.within.fit(shaped.ungrouped.iloc[fitted_on])
+        frame = groups.run(shaped.ungrouped.iloc[fitted_on])[0]
+    rows = prepare(frame, replace(plan, drop_duplicates=False)) if training_only else dataset
     scaled = measurable(rows)
     ruler = scaled.ruler(scaling)
-    rules = table.reading.columns if table else _rules_for_text(rows)
+    made = shaped.made_from if shaped else {}
+    read_as = table.reading.columns if table else _rules_for_text(rows)
+    rules = {name: rule for name, rule in read_as.items() if name not in made}
     fills = {c.name: c.fill_value for c in rows.features if c.role != "category"} if plan.missing == "fill" else {}
     fills |= {note.column: 0.0 for note in (table.notes if table else ()) if note.code == TICKED and note.column}
     columns = tuple(
@@ -80,6 +97,8 @@ def fit_contents(
         segments,
         _equation(rows, extras.model, extras.model_scaling or scaling) if extras.model else None,
     )
+    if shaped:
+        contents = with_steps_stored(contents, shaped, groups, table, plan.target)
     return contents, (
         *(note for note in scaled.notes if note.code != "categories-left-out" or not extras.model),
         *ruler.notes,

@@ -9,6 +9,7 @@ from samescale.files import damaged, read_document
 from samescale.notes import InputError
 from samescale.reading.table import ColumnRule
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
+from samescale.recipe.stored_steps import steps_document, with_steps_from
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.shape_steps import ShapeStep
 from samescale.scaling.treatment import Treatment, after_log
@@ -25,10 +26,12 @@ def to_json(contents: Contents) -> str:
         del reading["pointed"]
     document = {
         "format": FORMAT,
-        "version": 2 if "pointed" in reading else 1,  # the earliest that can hold it, for others with an older release
+        # The earliest that can hold it, for colleagues with an older release.
+        "version": 2 if "pointed" in reading or contents.all_steps else 1,
         "conventions": {"sd_ddof": contents.columns[0].ruler.treatment.ddof, "quartiles": "linear"},
         "fitted_on": asdict(contents.origin),
         "reading": reading,
+        **steps_document(contents),
         "identifiers": contents.identifiers,
         "columns": [_column_document(column) for column in contents.columns],
         "segments": contents.segments and asdict(contents.segments),
@@ -72,7 +75,7 @@ def from_json(data: bytes) -> Contents:
     schema = json.loads(files("samescale.recipe").joinpath("schema.json").read_bytes())
     document = read_document(data, "recipe", VERSION, schema)
     try:
-        return _checked(_contents(document))
+        return _checked(with_steps_from(_contents(document), document))
     except InputError as error:
         raise damaged("recipe", error.note.message.rstrip(".")) from error
     except (TypeError, OverflowError) as error:

@@ -12,6 +12,7 @@ from samescale.preparing.marks import FILLED, is_marked
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch import match_columns, plain_numbers, require_read
 from samescale.recipe.parts import Contents, Origin, StoredColumn
+from samescale.recipe.replay import without_groups
 from samescale.scaling.fitting import lost_digits
 from samescale.scaling.methods import MEAN, METHODS
 from samescale.scaling.summary import Summary
@@ -38,11 +39,14 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
         if column.levels and column.levels != ("0", "1"):
             codes = np.where(np.isnan(values), -1, values > 0.5)
             values = np.array([*column.levels, None], dtype=object)[codes]
-        result.isetitem(places[column.name], values)
+        result.isetitem(places[column.name], without_groups(contents, column.name, values, frame))
     message = f"The values of {quoted(*misfits)} do not look like those that this recipe gives."
     doubt = Note("other-scaling", message, "Check that it is the one that scaled them.", "warning")
     notes: tuple[Note, ...] = (doubt,) if len(misfits) >= min(2, len(places)) else ()
     notes += tuple(note for column in contents.columns for note in _lost_notes(column))
+    if contents.steps:
+        message = "These are the prepared columns. The recipe's steps are not undone, so the raw rows do not come back."
+        notes += (Note("steps-not-undone", message),)
     nowhere = np.zeros((len(frame), len(places)), dtype=bool)
     return Applied(result, list(places.values()), nowhere, nowhere, notes)
 
@@ -61,7 +65,7 @@ def _scaled_another_way(column: StoredColumn, scaled: Summary, originals: Summar
     """Too many come back outside the training range, or they have the centre of 0 and spread of 1 of another fit."""
     treatment = column.ruler.treatment
     (low, *_, high) = column.reference.five_numbers
-    if scaled.count < 3 or column.levels:
+    if scaled.count < 3 or column.levels or not treatment.changes_values:
         return False
     slack = _CLOSE * max(-low, high)
     strays = np.count_nonzero((originals.values < low - slack) | (originals.values > high + slack))

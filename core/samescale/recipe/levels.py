@@ -1,13 +1,13 @@
 """Match the words in a batch to the levels of a flag or a category. Padding is never part of a level."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats
 from samescale.notes import Note, quoted
-from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, as_text
+from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, as_text, spellings
 from samescale.reading.roles import FLAG_WORDS
 from samescale.recipe.parts import StoredColumn
 
@@ -25,18 +25,6 @@ def flag_spellings(column: StoredColumn) -> tuple[list[str], list[str]]:
     pairs = FLAG_WORDS if own in FLAG_WORDS else [own]
     off, on = ([*dict.fromkeys(map(str.lower, spellings(side)))] for side in zip(*pairs, strict=True))
     return [word for word in off if word != own[1]], [word for word in on if word != own[0]]
-
-
-def spellings(levels: Iterable[str]) -> dict[str, str]:
-    """The level that each word stands for. Programs differ in how they write 3 and true as text."""
-    own = {level: level for level in levels if level not in (MISSING_LEVEL, OTHER_LEVEL)}
-    others = {}
-    for level in own:
-        if level.lstrip("-").isdecimal():
-            others[f"{level}.0"] = level
-        if level.lower() in ("true", "false"):
-            others |= dict.fromkeys((level.lower(), level.title(), level.upper()), level)
-    return own | {word: level for word, level in others.items() if word not in own}
 
 
 def level_effects(name: str, effects: Mapping[str, float], values: pd.Series) -> tuple[Floats, list[Note]]:

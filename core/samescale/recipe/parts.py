@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from samescale.preparing.steps.running import Step
+from samescale.preparing.steps.within import FittedGroups
 from samescale.reading.table import ColumnRule, DateOrder, Decimal
 from samescale.scaling.ruler import ColumnRuler, Ruler
 
@@ -82,12 +84,32 @@ class Equation:
 
 @dataclass(frozen=True)
 class Contents:
+    """The `columns` are those that the `steps`, and then any scaling within `groups`, leave.
+
+    If there is either, `inputs` says how each column that a raw batch must have was read, and `blank_as_zero` names
+    those of them that had only 1 or nothing.
+    """
+
     columns: tuple[StoredColumn, ...]
     origin: Origin
     file_rules: FileRules
     identifiers: tuple[str, ...]
     segments: StoredSegments | None = None
     equation: Equation | None = None
+    steps: tuple[Step, ...] = ()
+    groups: FittedGroups | None = None
+    inputs: Mapping[str, ColumnRule] = field(default_factory=dict)
+    blank_as_zero: tuple[str, ...] = ()
+
+    @property
+    def all_steps(self) -> tuple[Step | FittedGroups, ...]:
+        return (*self.steps, self.groups) if self.groups else self.steps
+
+    @property
+    def input_rules(self) -> Mapping[str, ColumnRule]:
+        """For each column that a raw batch must have."""
+        stored = {column.name: column.rule for column in self.columns}
+        return self.inputs or {name: stored.get(name, ColumnRule("text")) for name in self.needed}
 
     @property
     def ruler(self) -> Ruler:
@@ -95,5 +117,5 @@ class Contents:
 
     @property
     def needed(self) -> list[str]:
-        """The columns that a batch must have."""
+        """The columns that a batch must have once its steps are taken."""
         return [*(column.name for column in self.columns), *(self.equation.categories if self.equation else ())]

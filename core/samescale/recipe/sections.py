@@ -9,6 +9,7 @@ import pandas as pd
 from samescale.display import wording
 from samescale.display.numbers import ABSENT, amount, capitalised, day, number
 from samescale.display.section import Block, Grid, Section, Text
+from samescale.display.step_sentences import step_sentence
 from samescale.notes import Note, counted, listed
 from samescale.preparing.columns import as_text
 from samescale.recipe.applying import OUTSIDE, Applied
@@ -125,10 +126,16 @@ def logs_taken(contents: Contents) -> str:
     return f"It takes a log of {listed(logged, 4)} first." if logged else ""
 
 
+def _steps(contents: Contents) -> list[Grid]:
+    rows = [(str(number), step_sentence(step)) for number, step in enumerate(contents.all_steps, 1)]
+    return [Grid("What it does first to a raw batch", ("Step", "Does"), rows, 2, name="steps")] if rows else []
+
+
 def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
+    steps = [counted(len(contents.all_steps), "step")] if contents.all_steps else []
     extras = [counted(len(contents.segments.names), "segment")] if contents.segments else []
     extras += [f"the equation for {contents.equation.target}"] if contents.equation else []
-    holds = listed([f"the scaling of {counted(len(contents.columns), 'column')}", *extras])
+    holds = listed([*steps, f"the scaling of {counted(len(contents.columns), 'column')}", *extras])
     rows = [
         (
             c.name,
@@ -143,9 +150,14 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
     if any(c.ruler.treatment.weight != 1 for c in contents.columns):
         header.append("Weight")
     message = "It holds no rows, but each column's minimum, maximum and quantiles can be values from your table."
+    if contents.all_steps:
+        message += " Its steps name the values that they test, and any groups."
     return Section(
         f"The recipe holds {holds}, fitted on {fitted_on(contents)}.",
-        [Grid("What it does to each column", header, [row[: len(header)] for row in rows], 3, name="exhibit")],
+        [
+            *_steps(contents),
+            Grid("What it does to each column", header, [row[: len(header)] for row in rows], 3, name="exhibit"),
+        ],
         caveats=[
             *(note for note in notes if note.code != "filled"),
             Note("no-rows-held", message),

@@ -7,7 +7,11 @@ import pandas as pd
 from samescale.display.section import Section
 from samescale.notes import InputError, Note
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.plan import Split
 from samescale.preparing.splits import held_out_rows
+from samescale.preparing.steps.prepared_cells import PreparedCells
+from samescale.preparing.steps.running import run_steps
+from samescale.preparing.steps.shaped import Shaped
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.scalers.settings import LOG_FIRST
 from samescale.questions.segments.names import named_settings
@@ -21,6 +25,7 @@ from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.parts import Contents
+from samescale.recipe.replay import replay, replay_file
 from samescale.recipe.settings import (
     BATCH_IS_SCALED,
     BATCH_SOURCE,
@@ -75,7 +80,8 @@ class RecipeView:
         """As on the Segments page if the recipe has its segments, and otherwise as on the Scalers page."""
         if self.study[WITH_SEGMENTS]:
             return SegmentsView(self.study).scaling
-        return self.study.scaling(self.study.scaler(), self.study[LOG_FIRST])
+        scaling = self.study.scaling(self.study.scaler(), self.study[LOG_FIRST])
+        return replace(scaling, weights=self.study.plan().with_pairs_halved({}))
 
     def fitted(self, *, extras: bool = True) -> tuple[Contents, tuple[Note, ...]]:
         """The recipe for the choices on the other pages, with its segments and equation as `extras`."""
@@ -83,9 +89,8 @@ class RecipeView:
         added = self._extras() if extras else Extras()
         # A segment or a prediction needs a value in every gap, so with either the recipe stores one.
         dataset = study.dataset() if self.study[FILL_GAPS] or added != Extras() else study.dataset().with_gaps
-        return study.run(
-            fit_contents, dataset, self.scaling(), study.table(), added, training_only=study[TRAINING_ROWS_ONLY]
-        )
+        parts = dataset, self.scaling(), study.table_as_read(), added, study.shaped()
+        return study.run(fit_contents, *parts, training_only=study[TRAINING_ROWS_ONLY])
 
     def _extras(self) -> Extras:
         extras = Extras(SegmentsView(self.study).names() if self.study[WITH_SEGMENTS] else ())
@@ -108,8 +113,7 @@ class RecipeView:
         if self.batch_source == "test":
             rows = study.run(_test_rows, study.dataset())
             seen = contents.origin.rows == "all" and contents.origin.fingerprint == study.source.table.fingerprint
-            held_out = drift_section.HeldOutRows(rows, study.plan().split, seen)
-            return Batch(contents, rows, study.source.original, held_out=held_out)
+            return study.run(_own_rows, contents, rows, study.source.original, study.shaped(), seen, study.plan().split)
         if (file := study.source.next_batch if self.batch_source == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_read_batch, contents, file, self.batch_source == "upload" and study[BATCH_IS_SCALED])
@@ -146,6 +150,25 @@ def _test_rows(dataset: Dataset) -> pd.DataFrame:
     return dataset.frame.iloc[held_out_rows(dataset)[1]]
 
 
+def _own_rows(
+    contents: Contents, rows: pd.DataFrame, file: Original, shaped: Shaped, seen: bool, split: Split
+) -> Batch:
+    """Rows that the table's own steps have shaped take only the recipe's scaling within groups."""
+    held_out = drift_section.HeldOutRows(rows, split, seen)
+    if not shaped.taken and not contents.all_steps:
+        return Batch(contents, rows, file, held_out=held_out)
+    if shaped.steps:
+        rows, notes = run_steps(rows, contents.all_steps[len(contents.steps) :], len(contents.steps) + 1)
+    else:
+        rows, notes = replay(contents, rows)
+    cells = PreparedCells.after(file, rows, shaped.steps or contents.steps, contents.groups)
+    return Batch(contents, rows, cells, tuple(notes), held_out=held_out)
+
+
 def _read_batch(contents: Contents, file: Upload, scaled: bool) -> Batch:
-    batch = (read_scaled if scaled else read_batch)(contents, file.data)
-    return Batch(contents, batch.table.frame, batch, batch.notes, scaled)
+    if scaled:
+        batch = read_scaled(contents, file.data)
+        return Batch(contents, batch.table.frame, batch, batch.notes, scaled)
+    batch = read_batch(contents, file.data)
+    rows, cells, notes = replay_file(contents, batch)
+    return Batch(contents, rows, cells, (*batch.notes, *notes))

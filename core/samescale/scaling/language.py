@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
-Function = Literal["LN", "EXP", "POWER", "SQRT", "ABS"]
+Function = Literal["LN", "EXP", "POWER", "SQRT", "ABS", "SIN", "COS"]
 
 
 class Language(Protocol):

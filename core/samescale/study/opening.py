@@ -1,5 +1,6 @@
 """A study of a table or a saved project, as the dashboard would open it."""
 
+import hashlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from samescale.preparing.plan import require_columns
 from samescale.reading.read import file_bytes
 from samescale.study import project, settings_file
 from samescale.study.samples import described
-from samescale.study.settings import TARGET
+from samescale.study.settings import COLUMN_ROLES, TARGET
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from samescale.study.validation import Declared
@@ -31,9 +32,10 @@ def open_study(
     file: Upload, path: Path | None, settings: bytes | None, target: str | None, declared: Declared
 ) -> tuple[Study, list[Note]]:
     """For a command. The overrides and the target, where given, come before the saved settings."""
-    saved = None if settings is None else settings_file.from_json(settings)
+    saved = None if settings is None else _saved_in(settings)
     given = {name: value for name, value in file.overrides.items() if value is not None}
-    study, notes = open_upload(replace(file, overrides={**(saved.reading if saved else {}), **given}), declared)
+    reading = saved.reading_for(file.data) if saved else {}
+    study, notes = open_upload(replace(file, overrides={**reading, **given}), declared)
     if path and not project.is_project(file.data):
         study = replace(study, source=described(study.source, path))
     if saved:
@@ -41,7 +43,7 @@ def open_study(
         study = replace(study, settings=chosen)
     if target is not None:
         study = replace(study, settings={**study.settings, **TARGET.set_to(target)})
-        require_columns(study.source.table.frame, [target])
+        require_columns(study.table().frame, [target])
         if study.target() is None:
             message = f"{quoted(target)} is a date or an identifier, so it cannot be the target."
             raise InputError.of("bad-target", message, "Choose another.", target)
@@ -50,4 +52,14 @@ def open_study(
         notes.append(
             Note("no-target", "No target is chosen, so there are no findings on models.", "Name one with --target.")
         )
-    return study, [*study.table().notes, *notes]
+    return study, [*study.table().notes, *study.shaped().faults, *notes]
+
+
+def _saved_in(data: bytes) -> settings_file.Saved:
+    """A settings file, or a project for its settings alone."""
+    if not project.is_project(data):
+        return settings_file.from_json(data)
+    saved = project.from_bytes(data)
+    roles = {**saved.description.get("roles", {}), **saved.settings.get(COLUMN_ROLES.name, {})}
+    settings = {**saved.settings, **COLUMN_ROLES.set_to(roles)}
+    return settings_file.Saved(hashlib.sha256(saved.table.data).hexdigest(), saved.table.overrides, settings)

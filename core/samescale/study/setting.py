@@ -146,7 +146,7 @@ class ByColumn(Setting[Mapping[str, T]]):
     each: Schema
 
     def schema(self, study: "Study") -> Schema:
-        columns = {"enum": list(study.source.table.roles)}
+        columns = {"enum": list({**study.source.table.roles, **study.shaped().roles})}
         return {"type": "object", "propertyNames": columns, "additionalProperties": self.each}
 
     def from_json(self, study: "Study", value: Any) -> Any:
@@ -167,7 +167,8 @@ class Weights(ByColumn[float]):
     def changed_in(self, study: "Study", dataset: Dataset) -> dict[str, float]:
         """Those other than 1, of the features in use."""
         weights = study[self]
-        return {column.name: weights[column.name] for column in dataset.features if weights.get(column.name, 1) != 1}
+        changed = {c.name: weights[c.name] for c in dataset.features if weights.get(c.name, 1) != 1}
+        return dataset.plan.with_pairs_halved(changed)
 
 
 def as_floats(value: Any) -> Any:

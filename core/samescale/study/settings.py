@@ -1,13 +1,14 @@
 """The settings that hold on every page. Each may rest on those above it, since they are validated in this order."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from samescale.display.numbers import capitalised
 from samescale.notes import InputError
 from samescale.preparing.likely_target import likely_target
 from samescale.preparing.plan import FEATURE_ROLES, Missing, SplitKind
 from samescale.preparing.row_noun import likely_row_noun
+from samescale.preparing.steps.documents import MOST_STEPS, step_from
 from samescale.reading.roles import ROLES, require_role_fits
 from samescale.reading.table import Role
 from samescale.scaling import purposes
@@ -19,7 +20,8 @@ from samescale.study.setting import ByColumn, Number, Structured, Toggle, TypedT
 if TYPE_CHECKING:
     from samescale.study.study import Study
 
-LONGEST_UNIT = 16
+LONGEST_UNIT = 24
+GROUP_SCALERS = tuple(name for name, method in METHODS.items() if method.linear and method.changes_values)
 SCALERS = (*METHODS, PER_COLUMN)
 LOGS = {"": "No", **{step.name: capitalised(step.label) for step in LOG_STEPS.values()}}
 SD_DIVISORS = {1: "n − 1", 0: "n"}
@@ -28,7 +30,7 @@ SD_DIVISORS = {1: "n − 1", 0: "n"}
 def _roles_fit(study: "Study", roles: Mapping[str, Role]) -> bool:
     try:
         for name, role in roles.items():
-            require_role_fits(name, study.source.table.frame[name], role)
+            require_role_fits(name, study.values_of(name), role)
     except InputError:
         return False
     return True
@@ -39,11 +41,22 @@ def _usual_target(study: "Study") -> str:
     if TARGET in study:
         return ""
     table = study.source.table
+    if study.shaped().rolled_by:  # the file's outcome is gone, and the new columns describe rather than result
+        return ""
     return study.source.target or study.run(likely_target, table.frame, table.roles) or ""
 
 
 def _usual_row_noun(study: "Study") -> str:
-    return study.run(likely_row_noun, study.source.table.frame, study.source.table.roles)
+    table = study.table() if study.shaped().rolled_by else study.source.table
+    return study.run(likely_row_noun, table.frame, table.roles)
+
+
+def _are_steps(study: "Study", documents: Sequence[Mapping[str, Any]]) -> bool:
+    """One whose column is gone is still a step. It is kept, and says why it is skipped."""
+    try:
+        return all(map(step_from, documents))
+    except InputError:
+        return False
 
 
 def _split_kinds(study: "Study") -> dict[SplitKind, str]:
@@ -57,6 +70,16 @@ def _is_among_the_dates(study: "Study", day: str) -> bool:
     return not study.start_days(split) or study.can_start_on(split, day)
 
 
+_STEP_LIST = {"type": "array", "items": {"type": "object"}, "maxItems": MOST_STEPS}
+STEPS = Structured[Sequence[Mapping[str, Any]]]("steps", (), _STEP_LIST, check=_are_steps)
+_WITHIN = {
+    "group": {"type": "string"},
+    "columns": {"type": "array", "items": {"type": "string"}, "minItems": 1, "uniqueItems": True},
+    "scaler": {"enum": [after_log(log, name) for log in LOGS for name in GROUP_SCALERS]},
+}
+WITHIN = Structured[Mapping[str, Any]](
+    "within", {}, {"type": "object", "properties": _WITHIN, "required": list(_WITHIN), "additionalProperties": False}
+)
 COLUMN_ROLES = ByColumn[Role]("roles", each={"enum": list(ROLES)}, check=_roles_fit)
 UNITS = ByColumn[str]("units", each={"type": "string", "maxLength": LONGEST_UNIT})
 TARGET = Choice[str]("target", _usual_target, lambda study: ["", *study.columns_with(*FEATURE_ROLES, "constant")])

@@ -1,5 +1,6 @@
 """Settings as a small file, to load beside the same table. Every later release must read each earlier version."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -39,6 +40,12 @@ class Saved:
     reading: Mapping[str, Any]
     settings: Mapping[str, Any]
     version: int = VERSION
+
+    def reading_for(self, data: bytes) -> dict[str, Any]:
+        """Rows that were chosen by their lines mean nothing in another file."""
+        same_file = hashlib.sha256(data).hexdigest() == self.fingerprint
+        by_line = ("last_row", "keep_rows", "drop_rows")
+        return {name: value for name, value in self.reading.items() if same_file or name not in by_line}
 
     def applied_to(self, source: Source, declared: Declared) -> tuple[dict[str, Any], list[Note]]:
         """Another file gets a warning, or a refusal if it lacks the features or the target."""

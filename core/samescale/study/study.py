@@ -1,6 +1,6 @@
 """The open table with the choices that hold on every page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from samescale.display.step_sentences import rows_in_use
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
@@ -16,11 +17,17 @@ from samescale.preparing.plan import FEATURE_ROLES, Plan, Split, SplitKind
 from samescale.preparing.prepare import prepare
 from samescale.preparing.row_noun import ROWS
 from samescale.preparing.splits import start_days
+from samescale.preparing.steps.documents import step_from
+from samescale.preparing.steps.prepared_cells import PreparedCells
+from samescale.preparing.steps.running import Step
+from samescale.preparing.steps.shaped import Shaped, shape, with_further_steps, with_steps
+from samescale.preparing.steps.within import Within
+from samescale.reading.original import Original
 from samescale.reading.quantities import with_quantities
 from samescale.reading.table import Decimal, Role, Table
 from samescale.reuse import Run
 from samescale.scaling import purposes
-from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, Scaling, after_log
+from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, Scaling, Treatment, after_log
 from samescale.study.memo import Memo
 from samescale.study.setting import Setting
 from samescale.study.settings import (
@@ -37,9 +44,11 @@ from samescale.study.settings import (
     SEED,
     SPLIT,
     SPLIT_COLUMN,
+    STEPS,
     TARGET,
     TEST_PERCENT,
     UNITS,
+    WITHIN,
     scaler_for,
 )
 from samescale.study.source import Source, Upload
@@ -73,16 +82,64 @@ class Study:
         """What the analyst chose, if anything, whether or not it can be used."""
         return self.settings.get(setting.name)
 
-    def roles(self) -> dict[str, Role]:
-        return {**self.source.table.roles, **self[COLUMN_ROLES]}
-
-    def table(self) -> Table:
-        """As it was read, but with numbers in any column of text that was given the role of a quantity."""
+    def table_as_read(self) -> Table:
+        """Before any step, but with numbers in any column of text that was given the role of a quantity."""
         table = self.source.table
-        worded = [name for name in self.columns_with("quantity") if table.reading.columns[name].kind == "text"]
+        roles = {**table.roles, **self[COLUMN_ROLES]}
+        worded = [
+            name for name in table.roles if roles[name] == "quantity" and table.reading.columns[name].kind == "text"
+        ]
         if not worded:
             return table
         return self.run(with_quantities, table, worded, self.source.original.overrides.get("decimal"))
+
+    def steps(self) -> list[Step]:
+        return list(map(step_from, self[STEPS]))
+
+    def within(self) -> Within | None:
+        chosen = self[WITHIN]
+        if not chosen:
+            return None
+        treatment = Treatment(chosen["scaler"], self[DDOF], self.feature_range() or (0.0, 1.0))
+        return Within.beside(chosen["group"], chosen["columns"], treatment)
+
+    def shaped(self) -> Shaped:
+        """A step that cannot be taken is skipped, so that nothing else is lost."""
+        return self._shaped
+
+    @cached_property
+    def _shaped(self) -> Shaped:
+        shaped = self.shaped_by(self.steps())
+        return self.run(with_further_steps, shaped, [within]) if (within := self.within()) else shaped
+
+    def shaped_by(self, steps: Sequence[Step]) -> Shaped:
+        table = self.table_as_read()
+        roles = {name: self[COLUMN_ROLES].get(name, role) for name, role in table.roles.items()}
+        units = {name: unit for name, unit in {**table.units, **self[UNITS]}.items() if name in roles}
+        if not steps:
+            return self.run(Shaped, table.frame, table.frame, roles, units)
+        return self.run(shape, table.frame, roles, units, steps, skip_faults=True)
+
+    def table(self) -> Table:
+        """After the steps. Its `reading` still describes the file."""
+        table, shaped = self.table_as_read(), self.shaped()
+        if not shaped.taken:
+            return table
+        return self.run(replace, table, frame=shaped.frame, roles=shaped.roles, units=shaped.units)
+
+    def original(self) -> Original:
+        """The cells for downloads."""
+        shaped = self.shaped()
+        if not shaped.taken:
+            return self.source.original
+        return self.run(PreparedCells.after, self.source.original, shaped.frame, shaped.steps, shaped.within)
+
+    def values_of(self, name: str) -> pd.Series:
+        """As they were read, or as a step made them."""
+        return (self.shaped().frame if name in self.shaped().made_from else self.source.table.frame)[name]
+
+    def roles(self) -> dict[str, Role]:
+        return {name: self[COLUMN_ROLES].get(name, role) for name, role in self.shaped().roles.items()}
 
     def decimal(self) -> Decimal:
         """The mark that settles a typed number such as 1,250: the file's own."""
@@ -90,7 +147,7 @@ class Study:
         return chosen if chosen in (".", ",") else self.source.table.reading.decimal
 
     def units(self) -> dict[str, str]:
-        return {**self.table().units, **self[UNITS]}
+        return {**self.shaped().units, **self[UNITS]}
 
     def columns_with(self, *wanted: str) -> list[str]:
         return [name for name, role in self.roles().items() if role in wanted]
@@ -112,11 +169,11 @@ class Study:
         if kind == "random":
             return []
         if kind == "time":
-            numbered = [n for n in self.columns_with("category") if is_numeric_dtype(self.source.table.frame[n])]
+            numbered = [n for n in self.columns_with("category") if is_numeric_dtype(self.table().frame[n])]
             names = self.columns_with("date") + self.columns_with("quantity") + numbered
         else:
             likeliest = [name for role in _GROUPING_ROLES for name in self.columns_with(role)]
-            repeating = self.run(_repeating, self.source.table.frame)
+            repeating = self.run(_repeating, self.table().frame)
             names = [name for name in likeliest if name in repeating]
         target = self.target()
         return [name for name in names if name != target]
@@ -143,16 +200,25 @@ class Study:
     def start_days(self, split: Split) -> list[str]:
         if split.kind != "time":
             return []
-        return self.run(start_days, self.source.table.frame, str(split.column))
+        return self.run(start_days, self.table().frame, str(split.column))
 
     def row_noun(self) -> str:
         return self[ROW_NOUN].strip() or ROWS
 
     def first_choices(self) -> FirstChoices | None:
         """None once the features have been chosen, by the analyst or by a sample's description."""
-        if FEATURES in self or self.source.features is not None:
+        if self._chosen_features() is not None:
             return None
-        return self.run(first_choices, self.table().frame, self.roles(), self[TARGET])
+        return self.run(first_choices, self.table().frame, self.roles(), self[TARGET], self.shaped())
+
+    def _chosen_features(self) -> Sequence[str] | None:
+        """A sample's own choice no longer counts once its rows are rolled up."""
+        if FEATURES in self:
+            return self.stored(FEATURES)
+        return None if self.shaped().rolled_by else self.source.features
+
+    def rows_in_use(self) -> str:
+        return rows_in_use(self.shaped(), self.row_noun())
 
     def plan(self) -> Plan:
         return self._plan
@@ -161,7 +227,7 @@ class Study:
     def _plan(self) -> Plan:
         usable = set(self.possible_features())
         first = self.first_choices()
-        features = first.features if first else self.stored(FEATURES) if FEATURES in self else self.source.features
+        features = first.features if first else self._chosen_features()
         plan = self.run(
             make_plan,
             self.table().frame,
@@ -175,13 +241,21 @@ class Study:
             drop_duplicates=self[DROP_DUPLICATES],
             split=self.split(),
         )
-        return replace(plan, notes=first.notes) if first else plan
+        return with_steps(replace(plan, notes=first.notes if first else ()), self.shaped())
 
     def store(self) -> ColumnStore:
         return self.run(ColumnStore, self.table().frame)
 
     def dataset(self, *, for_model: bool = False) -> Dataset:
         return self.run(prepare, self.store(), self.plan(), for_model=for_model)
+
+    def dataset_before_groups(self) -> Dataset:
+        """With each feature that is scaled within groups in its original units, for comparing scalers."""
+        plan = self.plan()
+        if plan.within is None:
+            return self.dataset()
+        features = dict.fromkeys(plan.within.outputs.get(name, (name,))[0] for name in plan.features)
+        return self.run(prepare, self.store(), replace(plan, features=tuple(features)))
 
     def dataset_for_leaks(self) -> Dataset:
         """By time, its scores are of the same test rows whose values the Leakage page shows."""
@@ -194,7 +268,10 @@ class Study:
         chosen = self[SCALER_BY_COLUMN]
         usual = {"quantity": DEFAULT_METHOD, "flag": "none"}
         plan = self.plan()
-        return {name: chosen.get(name, usual[plan.roles[name]]) for name in plan.features if plan.roles[name] in usual}
+        grouped = plan.within.outputs if plan.within else {}
+        names = [own for name in plan.features for own in grouped.get(name, (name,)) if plan.roles[own] in usual]
+        choices = {name: chosen.get(name, usual[plan.roles[name]]) for name in names}
+        return choices | {name: "none" for name in plan.features if name in grouped}
 
     def scaler(self, purpose: purposes.Purpose = "models") -> str:
         """The shared scaler, or the default where it does not suit the purpose."""

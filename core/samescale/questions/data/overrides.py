@@ -13,22 +13,22 @@ from samescale.reading.grid import HEAD_ROWS
 from samescale.reading.pointing import Pointing
 from samescale.reading.workbook import sheet_names
 
-Offer = tuple[str, str, Mapping[Any, str]]  # a label, a keyword of `read_table`, and its values with their labels
+Override = tuple[str, str, Mapping[Any, str]]  # a label, a keyword of `read_table`, and its values with their labels
 
-_OF_CELLS: list[Offer] = [
+_OF_CELLS: list[Override] = [
     ("Decimal mark", "decimal", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
     ("Date order", "date_order", {"day-first": "Day first", "month-first": "Month first"}),
 ]
 
 
-def overrides_on_offer(data: bytes, overrides: Mapping[str, Any], *, refused: bool) -> list[Offer]:
+def overrides_on_offer(data: bytes, overrides: Mapping[str, Any], *, refused: bool) -> list[Override]:
     """A file that is open has its sheets and tables on offer elsewhere."""
     try:
         inner, members, _ = unpacked(data, Pointing.of(overrides))
         kind = detect_format(inner)
     except InputError:
         return []
-    offers: list[Offer] = []
+    offers: list[Override] = []
     if refused and len(members) > 1:
         offers.append(("Table", "table", {number: member.title for number, member in enumerate(members, 1)}))
     if kind == "text":

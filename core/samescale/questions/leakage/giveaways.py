@@ -51,7 +51,14 @@ def find_repeats(dataset: Dataset) -> Repeats:
 
 
 def find_giveaways(dataset: Dataset, run: Run = directly) -> Giveaways:
-    """Among all the columns, features or not: by where their gaps are, and by their values."""
+    """Among all the columns, features or not: by how they were made, where their gaps are, and their values."""
+    found = _by_their_values(dataset, run)
+    made = [name for name in dataset.plan.made_from_target if name not in found.scores]
+    notes = (_note(dataset, name, f"is calculated from {quoted(dataset.plan.target)}") for name in made)
+    return Giveaways({**dict.fromkeys(made, math.nan), **found.scores}, (*notes, *found.notes))
+
+
+def _by_their_values(dataset: Dataset, run: Run) -> Giveaways:
     # Dropping rows with gaps would hide a telling gap, and a tree could learn any column by heart from duplicates.
     plan = replace(dataset.plan, missing="fill", split=Split())
     everyone = prepare(dataset.store, plan, for_model=True)

@@ -49,9 +49,9 @@ def score_steps(design: Design, scoring: Scoring, steps: FittedOn, model: str) -
 
     def predict(train: Positions, test: Positions) -> Floats:
         everyone = np.concatenate([train, test])
-        recorded = matrix = design.matrix
-        used = design
-        fill = design.fill_values(train if steps.fill == "training" else everyone)
+        used = design.groups_fitted_on(everyone if steps.scaler == "all" else train)
+        recorded = matrix = used.matrix
+        fill = used.fill_values(train if steps.fill == "training" else everyone)
         if len(design.gappy):
             matrix = fill_gaps(matrix, fill)
         if steps.selection != "off":
@@ -62,7 +62,7 @@ def score_steps(design: Design, scoring: Scoring, steps: FittedOn, model: str) -
             kept = chosen[key]
             recorded = recorded[:, kept]
             matrix = matrix[:, kept]
-            used = design.only(kept)
+            used = used.only(kept)
         ruler = used.fit_ruler(recorded[everyone if steps.scaler == "all" else train])
         test_ruler = used.fit_ruler(recorded[test]) if steps.scaler == "test" else ruler
         training, testing = ruler.apply(matrix[train]), test_ruler.apply(matrix[test])

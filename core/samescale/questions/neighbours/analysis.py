@@ -15,6 +15,7 @@ from samescale.preparing.dataset import Dataset
 from samescale.preparing.new_row import far_value_notes, typed_point, typed_value
 from samescale.preparing.sampling import random_rows
 from samescale.preparing.space import space_of
+from samescale.preparing.steps.values import groups_of
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import RAW, Scaling
 
@@ -80,8 +81,13 @@ class Survival:
         return float(np.average(np.arange(len(self.rows)), weights=self.rows))
 
 
-def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run: Run = directly) -> NeighbourSearch:
-    """The k nearest rows, raw and scaled. A swap among tied rows is not counted as a replacement."""
+def neighbours_of(
+    dataset: Dataset, query: Query, k: int, scaling: Scaling, run: Run = directly, group: str = ""
+) -> NeighbourSearch:
+    """The k nearest rows, raw and scaled. A swap among tied rows is not counted as a replacement.
+
+    With a `group` column, a row of the table is compared only with those that share its value there.
+    """
     notes = dataset.notes
     row = query if isinstance(query, int) else None
     if isinstance(query, int):
@@ -92,9 +98,15 @@ def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run:
     else:
         point = typed_point(dataset, query)
         notes += far_value_notes(dataset, point)
-    k, fewer = _possible_k(k, len(dataset) if row is None else len(dataset) - 1)
     spaces = run(space_of, dataset, RAW), run(space_of, dataset, scaling)
-    raw, scaled = (run(_nearest, space, point.tolist(), k, row) for space in spaces)
+    if group and row is not None:
+        among, held = _own_group(dataset, group, row)
+        k, fewer = _possible_k(k, len(among) - 1)
+        raw, scaled = (_nearest_among(space, point, k, row, among) for space in spaces)
+        fewer = (held,)
+    else:
+        k, fewer = _possible_k(k, len(dataset) if row is None else len(dataset) - 1)
+        raw, scaled = (run(_nearest, space, point.tolist(), k, row) for space in spaces)
     replaced = k - most_in_common(raw, scaled)
     return NeighbourSearch(
         raw=_listing(dataset, raw, scaled, replaced, "left"),
@@ -112,6 +124,25 @@ def neighbours_of(dataset: Dataset, query: Query, k: int, scaling: Scaling, run:
 
 def _nearest(space: Space, original: list[float], k: int, itself: int | None) -> Nearest:
     return space.nearest(space.locate(np.array(original)), k, itself)
+
+
+def _own_group(dataset: Dataset, column: str, row: int) -> tuple[Positions, Note]:
+    groups = groups_of(dataset.frame, column).take(dataset.positions)
+    among = np.flatnonzero(groups.codes == groups.codes[row])
+    name = groups.names[groups.codes[row]] if groups.codes[row] >= 0 else "blank"
+    if len(among) < 2:
+        message = f"No other row has {quoted(name)} for {quoted(column)}."
+        raise InputError.of("alone-in-group", message, "Choose another row, or look among all rows.")
+    message = (
+        f"These neighbours come only from the {counted(len(among) - 1, 'other row')} where {quoted(column)} is "
+        f"{quoted(name)}. The scaler, and the findings for the whole table, still use every row."
+    )
+    return among, Note("held-to-group", message)
+
+
+def _nearest_among(space: Space, point: Floats, k: int, row: int, among: Positions) -> Nearest:
+    found = space.only(among).nearest(space.locate(point), k, int(np.searchsorted(among, row)))
+    return replace(found, rows=among[found.rows], sure=among[found.sure], candidates=among[found.candidates])
 
 
 def distance_shares(dataset: Dataset, scaling: Scaling, run: Run = directly) -> pd.DataFrame:
@@ -132,13 +163,20 @@ def in_other_units(dataset: Dataset, name: str, factor: float) -> Dataset:
 
 
 def change_units(
-    dataset: Dataset, query: Query, k: int, scaling: Scaling, name: str, factor: float, run: Run = directly
+    dataset: Dataset,
+    query: Query,
+    k: int,
+    scaling: Scaling,
+    name: str,
+    factor: float,
+    run: Run = directly,
+    group: str = "",
 ) -> tuple[NeighbourSearch, UnitChange]:
     """Find the neighbours afresh, scaler and all, with one column multiplied by `factor`."""
-    before = run(neighbours_of, dataset, query, k, scaling, run)
+    before = run(neighbours_of, dataset, query, k, scaling, run, group)
     if not isinstance(query, int):
         query = {**query, name: typed_value(dataset.feature(name), query) * factor}
-    after = neighbours_of(run(in_other_units, dataset, name, factor), query, k, scaling, run)
+    after = neighbours_of(run(in_other_units, dataset, name, factor), query, k, scaling, run, group)
     pairs = zip(before.nearest, after.nearest, strict=True)
     raw, scaled = (len(after.raw) - most_in_common(old, new) for old, new in pairs)
     return after, UnitChange(name, factor, raw, scaled, before.shares["raw"][name], after.shares["raw"][name])

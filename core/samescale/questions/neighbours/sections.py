@@ -48,9 +48,10 @@ def _row_headline(found: NeighbourSearch, scaling: Scaling) -> str:
     k = len(found.raw)
     shares = found.shares["raw"]
     distance = "the distance between the table's rows" if found.row is None else "the distance"
+    where = " in its own group" if any(note.code == "held-to-group" for note in found.notes) else ""
     return (
         f"Unscaled, {shares.idxmax()} decides {share(shares.max())} of {distance}; {wording.scaling_phrase(scaling)} "
-        f"replaces {some_of(found.replaced, k)} of this row's {counted(k, 'neighbour')}."
+        f"replaces {some_of(found.replaced, k)} of this row's {counted(k, 'neighbour')}{where}."
     )
 
 

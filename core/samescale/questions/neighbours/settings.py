@@ -24,7 +24,7 @@ ROW = WholeNumber(
     0,
     sys.maxsize,
     about="rows",
-    check=lambda study, place: place < len(study.source.table.frame),
+    check=lambda study, place: place < len(study.table().frame),
 )
 # In a table too long for a list of rows.
 ROW_LABEL = TypedText("neighbours.row.label", longest=1_000, about="rows")
@@ -48,5 +48,6 @@ AXES = Choices(
     offered=lambda study: [column.name for column in study.dataset().features if column.role != "category"],
     most=2,
 )
+SAME_GROUP = Choice[str]("neighbours.group", "", lambda study: ["", *study.columns_with("category", "flag")])
 ZOOM = Toggle("neighbours.zoom", True)
 CHECK_A_LARGE_TABLE = Toggle("neighbours.whole")

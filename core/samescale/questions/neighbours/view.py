@@ -20,6 +20,7 @@ from samescale.questions.neighbours.settings import (
     NEW_ROW,
     ROW,
     ROW_LABEL,
+    SAME_GROUP,
     TYPING_A_ROW,
     WEIGHTS,
     ZOOM,
@@ -57,7 +58,9 @@ class NeighboursView:
 
     def found(self) -> NeighbourSearch:
         run = self.study.run
-        return run(analysis.neighbours_of, self.dataset, self.query(), self.k, self.scaling, run)
+        return run(
+            analysis.neighbours_of, self.dataset, self.query(), self.k, self.scaling, run, self.study[SAME_GROUP]
+        )
 
     def axes(self) -> list[str]:
         return self.study[AXES] or AXES.default_in(self.study)
@@ -71,9 +74,16 @@ class NeighboursView:
             change = study[CHANGED_COLUMN], study[FACTOR]
             shown = study.run(analysis.in_other_units, self.dataset, *change)
             found, units = study.run(
-                analysis.change_units, self.dataset, self.query(), self.k, self.scaling, *change, study.run
+                analysis.change_units,
+                self.dataset,
+                self.query(),
+                self.k,
+                self.scaling,
+                *change,
+                study.run,
+                study[SAME_GROUP],
             )
-        original = study.source.original
+        original = study.original()
         return study.run(sections.one_row, original, shown, found, self.scaling, self.axes(), study[ZOOM], units)
 
     def survival(self) -> Survival:

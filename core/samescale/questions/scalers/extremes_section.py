@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette
-from samescale.display.numbers import ABSENT, amount, number, scaled_number, share
+from samescale.display.numbers import ABSENT, amount, as_recorded, number, scaled_number, share
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.display.wording import brief_labels, conventions, parameters, rows_method, scaler_title
 from samescale.notes import Note, counted, listed
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.steps.keep import Keep
 from samescale.questions.scalers.extremes import ScalerFit, WhatIf, largest_possible_z
 from samescale.scaling.summary import LANDMARKS, Summary
 
 _USUAL_Z_LIMIT = 3
+_MOST_NAMED = 3
 
 
 def what_if(dataset: Dataset, result: WhatIf) -> Section:
@@ -126,3 +128,23 @@ def _before_and_after(key: str, before: ScalerFit, after: ScalerFit) -> Chart:
     title = scaler_title(key, after.ruler)
     description = f"{title}: the other values run from {spans[0]} before and from {spans[1]} after."
     return charts.boxes(title, table, "The other values, scaled", description, row=55)
+
+
+def named_extremes(dataset: Dataset, name: str) -> dict[str, Keep]:
+    """The column's most extreme rows, each with the step that leaves it out: by its name if it has one of its own."""
+    column = dataset.feature(name)
+    ordinary = column.summary.ordinary
+    beyond = np.fmax(ordinary[0] - column.values, column.values - ordinary[-1])
+    rows = np.flatnonzero(beyond > 0)
+    steps = {}
+    for row in rows[np.argsort(-beyond[rows], kind="stable")[:_MOST_NAMED]].tolist():
+        value = float(column.values[row])
+        text = f"{dataset.label(row)}: {as_recorded(value, dataset.unit(name), column.summary.sd())}"
+        labels = dataset.frame[dataset.label_column] if dataset.label_column else pd.Series()
+        label = labels.iloc[dataset.positions[row]] if len(labels) else None
+        if dataset.label_column and (labels == label).sum() == 1:
+            steps[text] = Keep(dataset.label_column, "!=", label, keep_blank=True)
+        elif (step := Keep(name, "!=", value, keep_blank=True)) not in steps.values():
+            others = int(np.count_nonzero(column.values == value)) - 1
+            steps[text + (f", and {counted(others, 'other')} with that value" if others else "")] = step
+    return steps

@@ -18,7 +18,7 @@ _IN_PLAIN_WORDS = {
 
 
 def _advice(study: Study) -> Brief:
-    advised = study.run(advise_all, study.dataset())
+    advised = study.run(advise_all, study.dataset_before_groups())
     section = study.run(advice_section.section, advised)
     used = study.scaling(study.scaler())
     groups: dict[str, list[str]] = {}

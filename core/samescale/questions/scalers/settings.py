@@ -13,19 +13,19 @@ from samescale.study.study import Study
 
 
 def _quantities(study: Study) -> list[str]:
-    return [column.name for column in study.dataset().require_quantities()]
+    return [column.name for column in study.dataset_before_groups().require_quantities()]
 
 
 def _most_telling(study: Study) -> str:
-    return study.run(most_telling, study.dataset().require_quantities())
+    return study.run(most_telling, study.dataset_before_groups().require_quantities())
 
 
 def extreme_values(study: Study) -> list[float]:
     """Those that the slider offers for the chosen column."""
-    return suggested_values(study.dataset().feature(study[COLUMN]).summary)
+    return suggested_values(study.dataset_before_groups().feature(study[COLUMN]).summary)
 
 
-COLUMN = Choice[str]("scalers.column", _most_telling, Study.numeric_features, offered=_quantities)
+COLUMN = Choice[str]("scalers.column", _most_telling, lambda study: list(study.roles()), offered=_quantities)
 METHODS_SHOWN = Choices(
     "scalers.methods",
     list(MAIN_METHODS),

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from samescale.display.section import Section
+from samescale.preparing.steps.keep import Keep
 from samescale.questions.scalers import analysis, extremes, extremes_section, sections
 from samescale.questions.scalers.settings import (
     COLUMN,
@@ -22,7 +23,7 @@ from samescale.study.study import Study
 class ScalersView:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.dataset = study.dataset().with_gaps
+        self.dataset = study.dataset_before_groups().with_gaps
         self.column = study[COLUMN]
         self.summary = self.dataset.feature(self.column).summary
         self.chosen = study[METHODS_SHOWN]
@@ -46,7 +47,10 @@ class ScalersView:
 
     def scaled_table(self, method: ScalerChoice) -> pd.DataFrame:
         scaled = analysis.scaled_columns(self.dataset, method, fill=self.study[FILL_DOWNLOAD])
-        return self.study.source.original.with_results(scaled)
+        return self.study.original().with_results(scaled)
+
+    def extreme_rows(self) -> dict[str, Keep]:
+        return self.study.run(extremes_section.named_extremes, self.dataset, self.column)
 
     def extreme_value(self) -> float:
         """A value that was chosen for another column gives way to the middle one on offer."""

@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from samescale.display import wording
 from samescale.display.numbers import ABSENT, amount, capitalised, share, share_of_level
 from samescale.display.section import Grid, Section, SideBySide
@@ -17,6 +19,7 @@ from samescale.scaling.treatment import Scaling
 # How many SDs from everyone's mean a segment's must lie to set it apart.
 _APART = 0.5
 _MOST_COLUMNS = 6
+_MOST_LEVELS = 3
 
 
 def distinguishing_columns(members: Members, segment: int) -> list[str]:
@@ -51,9 +54,38 @@ def member_value(dataset: Dataset, name: str, number: float) -> str:
     return amount(round(number, 12) if sd > 1e-6 else number, dataset.unit(name), beside=10 * sd)
 
 
-def cards(dataset: Dataset, found: Segmentation, members: Members, names: list[str], scaling: Scaling) -> Section:
+def mix(dataset: Dataset, found: Segmentation, name: str, segment: int) -> str:
+    """The shares of a category's commonest levels among a segment's members, or a quantity's mean."""
+    column = dataset.store.get(name, "category" if dataset.plan.roles[name] == "constant" else dataset.plan.roles[name])
+    values = column.values[dataset.positions[found.labels.to_numpy() == segment]]
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return f"{name}: no values."
+    unknown = f" ({len(values) - len(known):,} unknown)" if len(known) < len(values) else ""
+    if not column.levels:
+        return (
+            f"{name}: mean {amount(float(known.mean()), dataset.unit(name), beside=10 * column.summary.sd())}{unknown}."
+        )
+    shares = np.bincount(known.astype(int), minlength=len(column.levels)) / len(known)
+    codes = (
+        [1] if column.role == "flag" else [j for j in np.argsort(-shares, kind="stable")[:_MOST_LEVELS] if shares[j]]
+    )
+    parts = [
+        share_of_level(share(shares[code]), column.levels[code])
+        if column.role == "flag"
+        else f"{share(shares[code])} {column.levels[code]}"
+        for code in codes
+    ]
+    return f"{name}: {', '.join(parts)}{unknown}."
+
+
+def cards(
+    dataset: Dataset, found: Segmentation, members: Members, names: list[str], scaling: Scaling, mix_of: str = ""
+) -> Section:
     """Where every centre is its members' mean, as under a linear scaler, the two share one column."""
     grids = [_card(dataset, found, members, place, name, scaling) for place, name in enumerate(names)]
+    if mix_of:
+        grids = [replace(own, caption=f"{own.caption} {mix(dataset, found, mix_of, j)}") for j, own in enumerate(grids)]
     if all(centre == mean for grid in grids for _, centre, mean, _ in grid.rows):
         header = "Column", "Centre (mean)", "Median"
         grids = [replace(grid, header=header, rows=[(row[0], *row[2:]) for row in grid.rows]) for grid in grids]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 
 from samescale.arrays import Positions
 from samescale.numerics.clustering import k_means
@@ -37,6 +38,11 @@ def table_labels(dataset: Dataset, found: Segmentation) -> Positions:
     return labels
 
 
+def on_other_rows(labels: Positions, old: pd.DataFrame, new: pd.DataFrame) -> Positions:
+    """For a table in which steps have kept other rows, with -1 for one that the old table lacked."""
+    return np.append(labels, -1)[old.index.get_indexer(new.index)]
+
+
 def setting_for(dataset: Dataset, found: Segmentation) -> Setting[Mapping[str, str]]:
     """The same for the same segments of the same rows, in any order."""
     return _setting(table_labels(dataset, found)[dataset.store.sorted_rows])
@@ -49,7 +55,7 @@ def _setting(labels: Positions) -> Setting[Mapping[str, str]]:
 def carried_over(names: Mapping[str, str], old: Positions, new: Positions) -> Naming:
     """A name goes to the segment that shares over half of all the rows in either, so at most one can take it."""
     both = (old >= 0) & (new >= 0)
-    shared = np.zeros((old.max() + 1, new.max() + 1))
+    shared = np.zeros((max(old.max(), 0) + 1, new.max() + 1))
     np.add.at(shared, (old[both], new[both]), 1)
     either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
     successors = {f"Segment {was + 1}": f"Segment {now + 1}" for was, now in np.argwhere(2 * shared > either)}

@@ -26,7 +26,9 @@ from samescale.study.settings import (
     SCALER_BY_COLUMN,
     SCALERS,
     SEED,
+    STEPS,
     TARGET,
+    WITHIN,
     scaler_options,
 )
 from samescale.study.study import Study
@@ -53,6 +55,10 @@ def _other_scalers(study: Study) -> list[str]:
     return ["none", *(name for name in scaler_options("segments") if name != study.scaler("segments"))]
 
 
+def _columns_to_mix(study: Study) -> list[str]:
+    return list(dict.fromkeys(["", study.target() or "", *study.columns_with("category", "flag")]))
+
+
 SEGMENT_COUNT = WholeNumber("segments.k", _usual_count, 2, MOST_K, most_offered=lambda study: len(study.dataset()))
 COMPARED_WITH = Choice("segments.against", "none", SCALERS, offered=_other_scalers)
 LOG_FIRST = Choice("segments.log", "", LOGS)
@@ -65,12 +71,15 @@ AXES = Choices(
     offered=lambda study: [column.name for column in rows_to_segment(study).features],
     most=2,
 )
+MIX_OF = Choice[str]("segments.mix", lambda study: study.target() or "", _columns_to_mix)
 NEW_ROW = TypedRow.named("segments.typed")
 INDEX_WEIGHTS = Weights("segments.index.size")
 INDEX_DIRECTIONS = ByColumn[str]("segments.index.way", each={"enum": ["up", "down"]})
 
 # All that decides which rows are in which segment. Names follow their segments only through these.
 SHAPING_SETTINGS: Declared = (
+    STEPS,
+    WITHIN,
     COLUMN_ROLES,
     TARGET,
     FEATURES,

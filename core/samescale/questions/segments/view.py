@@ -19,6 +19,7 @@ from samescale.questions.segments.settings import (
     INDEX_DIRECTIONS,
     INDEX_WEIGHTS,
     LOG_FIRST,
+    MIX_OF,
     NAMED_UNDER,
     NEW_ROW,
     SEGMENT_COUNT,
@@ -69,7 +70,10 @@ class SegmentsView:
             same_rows = then.names_setting().name == under["names"]
         except InputError:
             return Naming()
-        return self._carried(then.names_setting(), then.table_labels()) if same_rows else Naming()
+        if not same_rows or then.study.shaped().rolled_by != self.study.shaped().rolled_by:
+            return Naming()
+        labels = self.study.run(names.on_other_rows, then.table_labels(), then.dataset.frame, self.dataset.frame)
+        return self._carried(then.names_setting(), labels)
 
     def _from_first_release(self, named: list[str]) -> Naming | None:
         """Names that were stored without the settings that gave them."""
@@ -108,7 +112,7 @@ class SegmentsView:
         return f"The settings have changed, so each name has gone to the segment with most of its rows.{lost}"
 
     def table(self) -> pd.DataFrame:
-        return self.study.source.original.with_results(
+        return self.study.original().with_results(
             membership.segment_columns(self.dataset, self.segmentation(), self.names())
         )
 
@@ -129,12 +133,12 @@ class SegmentsView:
         return silhouettes(self.study, self.scaling)
 
     def comparison(self) -> Section:
-        parts = self.study.source.original, self.dataset, self.segmentation(), self.movement(), self.stability()
+        parts = self.study.original(), self.dataset, self.segmentation(), self.movement(), self.stability()
         return self.study.run(sections.comparison, *parts, self.scaling, self.against, self.names(), self.axes())
 
     def cards(self) -> Section:
         results = self.segmentation(), self.members(), self.names()
-        return self.study.run(cards_section.cards, self.dataset, *results, self.scaling)
+        return self.study.run(cards_section.cards, self.dataset, *results, self.scaling, self.study[MIX_OF])
 
     def how_many(self) -> Section:
         return self.study.run(

@@ -6,9 +6,9 @@ from functools import reduce
 
 from samescale.notes import InputError, quoted
 from samescale.numerics.distances import TIE_TOLERANCE
-from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL
+from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, spellings
 from samescale.recipe.applying import SEGMENT
-from samescale.recipe.levels import flag_spellings, spellings
+from samescale.recipe.levels import flag_spellings
 from samescale.recipe.parts import Contents, Equation, StoredColumn, StoredSegments
 from samescale.scaling.language import Function
 from samescale.scaling.ruler import ColumnRuler
@@ -75,7 +75,7 @@ def require_expressible(contents: Contents, target: str) -> None:
 def write_outputs(contents: Contents, out: Writer, passed: Sequence[str] = ()) -> dict[str, str]:
     """Each output column's formula, in the order that `Recipe.apply` gives. None takes a `passed` column's name."""
     filled = {column.name: out.keep("filled", column.name, _filled(column, out)) for column in contents.columns}
-    shaped = {c.name: _reshaped(c.ruler, filled[c.name], out, "") for c in contents.columns}
+    shaped = {c.name: reshaped(c.ruler, filled[c.name], out, "") for c in contents.columns}
     shaped = {name: x if x == filled[name] else out.keep("shaped", name, x) for name, x in shaped.items()}
     if together := [c.name for c in contents.columns if c.ruler.treatment.method.row_wise]:
         squares = " + ".join(out.either(out.call("POWER", shaped[name], "2"), "0") for name in together)
@@ -100,14 +100,20 @@ def _filled(column: StoredColumn, out: Writer) -> str:
         gap = out.null if column.fill is None else out.number(column.fill, name, "fill")
         value = out.when(out.is_among(text, on, name), "1.0", out.when(out.is_among(text, off, name), "0.0", gap))
         return out.known(text, [*off, *on, ""], name, value)
-    value = measured = out.measure(name)
-    for code in column.rule.missing_values:
-        gap = out.call("ABS", f"{measured} - {out.number(code, name, f'missing code {code:g}')}")
-        value = out.when(f"{gap} > 0", value, out.null)
+    value = without_codes(name, column.rule.missing_values, out)
     return value if column.fill is None else out.either(value, out.number(column.fill, name, "fill"))
 
 
-def _reshaped(ruler: ColumnRuler, x: str, out: Writer, owner: str) -> str:
+def without_codes(name: str, codes: Sequence[float], out: Writer) -> str:
+    """The input as a number, null where it has one of the numbers that mean missing."""
+    value = measured = out.measure(name)
+    for code in codes:
+        gap = out.call("ABS", f"{measured} - {out.number(code, name, f'missing code {code:g}')}")
+        value = out.when(f"{gap} > 0", value, out.null)
+    return value
+
+
+def reshaped(ruler: ColumnRuler, x: str, out: Writer, owner: str) -> str:
     treatment = ruler.treatment
     if treatment.log or treatment.method.needs_positive:
         x = out.when(f"{x} > {treatment.floor:g}", x, out.null)
@@ -129,9 +135,17 @@ def _placed(ruler: ColumnRuler, x: str, out: Writer) -> str:
             if treatment.method.spread.name or ruler.spread != 1
             else x
         )
-    if (ends := treatment.ends) != (0, 1):
-        x = f"({out.number(ends[0], name, 'range start')} + {out.number(ends[1] - ends[0], name, 'range width')} * {x})"
+    x = stretched(ruler, x, out)
     return x if treatment.weight == 1 else f"{out.number(treatment.weight, name, 'weight')} * {x}"
+
+
+def stretched(ruler: ColumnRuler, x: str, out: Writer) -> str:
+    """From between 0 and 1 to min-max's range."""
+    low, high = ruler.treatment.ends
+    if (low, high) == (0, 1):
+        return x
+    start, width = out.number(low, ruler.column, "range start"), out.number(high - low, ruler.column, "range width")
+    return f"({start} + {width} * {x})"
 
 
 def _segment(segments: StoredSegments, scaled: dict[str, str], out: Writer) -> str:
@@ -157,7 +171,7 @@ def _prediction(equation: Equation, filled: dict[str, str], out: Writer) -> str:
     terms = [out.number(equation.intercept, equation.target, "intercept")]
     for ruler, slope in equation.slopes:
         terms.append(
-            f"{out.number(slope, ruler.column, 'slope')} * {_reshaped(ruler, filled[ruler.column], out, ' (equation)')}"
+            f"{out.number(slope, ruler.column, 'slope')} * {reshaped(ruler, filled[ruler.column], out, ' (equation)')}"
         )
     for name, effects in equation.categories.items():
         amounts = {level: out.number(effect, name, f"effect of {level}") for level, effect in effects.items()}

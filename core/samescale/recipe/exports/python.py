@@ -2,118 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 
+from samescale.preparing.steps.roll_up import IN_ORDER, RollUp
+from samescale.preparing.steps.running import columns_needed
 from samescale.reading.dialect import ALIGNED
 from samescale.reading.missing import IN_NUMBERS, IN_TEXT
 from samescale.reading.table import usual_decimal
-from samescale.recipe.exports.formulas import Writer, write_outputs
+from samescale.recipe.exports.formulas import write_outputs
+from samescale.recipe.exports.python_parts import ADD, DATES, END, KNOWN, RANKS, TOP, WORDS
+from samescale.recipe.exports.step_formulas import StepWriter, write_steps
 from samescale.recipe.parts import Contents
 from samescale.scaling.language import Function
 
-_TOP = '''"""Scale a table with parameters fitted on {rows:,} rows: python THIS_FILE in.csv out.csv
 
-Nothing is refitted. To use it in a scikit-learn pipeline, import `scaler`.
-"""
-
-import sys
-
-import numpy as np
-import pandas as pd
-{imports}from sklearn.preprocessing import FunctionTransformer
-
-
-def either(values, fallback):
-    return np.where(np.isnan(values), fallback, values)
-'''
-_WORDS = '''
-
-def words(values):
-    """As text without padding, with the code 3.0 written as 3."""
-    texts = [str(int(v) if isinstance(v, float) and v.is_integer() else v).strip() for v in values]
-    return pd.Series(texts, values.index, object).mask(values.isna(), "")
-'''
-_KNOWN = """
-
-def known(name, texts, expected, values):
-    if (unknown := texts[~texts.isin(expected)]).size:
-        raise ValueError(f"{name!r} has the unknown word {unknown.iloc[0]!r}")
-    return values
-"""
-_ADD = """
-
-def add(table, name, values):
-    while name in table.columns:
-        name += " (new)"
-    table[name] = values
-"""
-_RANKS = '''
-
-def ranks(values, knots):
-    """The share of training values below each value; a tie gets the middle of its ranks."""
-    knots, shares = np.array(knots), np.linspace(0, 1, len(knots))
-    middle = (np.interp(values, knots, shares) - np.interp(-values, -knots[::-1], -shares[::-1])) / 2
-    return np.where(values <= knots[0], 0, np.where(values >= knots[-1], 1, middle))
-'''
-_END = '''    return result
-
-
-scaler = FunctionTransformer(scale)
-
-# A file is expected to be laid out as the training file was. Edit these if it is not.
-ENCODING, SEPARATOR, HEADER_LINE = {encoding!r}, {separator!r}, {header_row!r}  # line 0 for no header
-DECIMAL_MARKS = {marks}
-LEVELS = {levels}
-TEXT_GAPS = {text_gaps!r}
-NUMBER_GAPS = {number_gaps!r}
-
-
-def read(path):
-    """Every cell as text, so that NA and 01 stay as they are."""
-    options = {{"sep": SEPARATOR, "encoding": ENCODING, "skiprows": max(HEADER_LINE - 1, 0)}}
-    table = pd.read_csv(path, header=None, dtype=str, keep_default_na=False, **options).fillna("")
-    names = [" ".join(name.split()) if HEADER_LINE else f"Column {{n}}" for n, name in enumerate(table.iloc[0], 1)]
-    if lacking := [name for name in [*DECIMAL_MARKS, *LEVELS] if names.count(name) != 1]:
-        raise ValueError(f"expected one column {{lacking[0]!r}} on line {{HEADER_LINE}}, split by {{SEPARATOR!r}}")
-    rows = table.iloc[1:] if HEADER_LINE else table
-    blank = rows.apply(lambda cells: cells.str.strip(" ,;") == "").all(axis=1)
-    return rows[~blank].set_axis(names, axis=1)
-
-
-def interpret(table):
-    values = table.copy()
-    for name, mark in DECIMAL_MARKS.items():
-        texts = table[name].str.strip()
-        texts = texts.mask(texts.str.casefold().isin(NUMBER_GAPS))
-        pointed = texts.str.translate(str.maketrans(",.", ".,")) if mark == "," else texts
-        if (bad := texts[texts.notna() & ~np.isfinite(pd.to_numeric(pointed, errors="coerce"))]).size:
-            raise ValueError(f"{{name!r}} has {{bad.iloc[0]!r}}, not a plain number with the decimal mark {{mark!r}}")
-        values[name] = pointed.astype(float)
-    for name, levels in LEVELS.items():
-        values[name] = table[name].mask(table[name].str.strip().isin(set(TEXT_GAPS) - set(levels)))
-    return values
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(f"Usage: python {{sys.argv[0]}} in.csv out.csv")
-    try:
-        table = read(sys.argv[1])
-        result = scaler.transform(interpret(table))
-{restore}        result.to_csv(sys.argv[2], index=False)
-    except (OSError, ValueError) as error:
-        sys.exit(" ".join(f"Could not scale {{sys.argv[1]}}: {{error}}".split()))
-'''
-
-
-class _Python(Writer):
+class _Python(StepWriter):
     """Users' text enters only through `repr`."""
 
     null = "np.nan"
+    equals = "=="
 
     def __init__(self) -> None:
         self.lines: dict[str, list[str]] = {"text": []}  # every other stage may use this one
         self.helpers: dict[str, None] = {}
         self.knots: list[Sequence[float]] = []
         self.normal = False
+        self.steps: list[str] = []
+        self.shaping = False
 
     def number(self, value: float, column: str, meaning: str) -> str:
         return f"({value!r})" if value < 0 else repr(value)
@@ -137,18 +50,19 @@ class _Python(Writer):
         return f"table[{column!r}].astype(float)"
 
     def words(self, column: str, *, lower: bool) -> str:
-        self.helpers[_WORDS] = None
-        return self.keep("text", column, f"words(table[{column!r}]){'.str.lower()' if lower else ''}")
+        self.helpers[WORDS] = None
+        text = f"words(table[{column!r}]){'.str.lower()' if lower else ''}"
+        return text if self.shaping else self.keep("text", column, text)
 
     def is_among(self, text: str, words: Sequence[str], column: str) -> str:
         return f"{text}.isin({list(words)!r})"
 
     def known(self, text: str, words: Sequence[str], column: str, value: str) -> str:
-        self.helpers[_KNOWN] = None
+        self.helpers[KNOWN] = None
         return f"known({column!r}, {text}, {list(words)!r}, {value})"
 
     def ranks(self, value: str, knots: Sequence[float], normal: bool) -> str:
-        self.helpers[_RANKS] = None
+        self.helpers[RANKS] = None
         self.normal = self.normal or normal
         self.knots.append(knots)
         shares = f"ranks({value}, KNOTS[{len(self.knots) - 1}])"
@@ -158,17 +72,69 @@ class _Python(Writer):
         self.lines.setdefault(stage, []).append(f"        {name!r}: {formula},\n")
         return f"{stage}[{name!r}]"
 
+    def define(self, name: str, formula: str) -> None:
+        self.steps.append(f"table[{name!r}] = {formula}")
+
+    def keep_rows(self, flag: str) -> None:
+        self.steps.append(f"table = table[{flag} > 0]")
+
+    def roll_up(self, step: RollUp) -> None:
+        summaries = []
+        for name, (source, summary) in step.columns.items():
+            rows = "table"
+            if summary in IN_ORDER and step.order_by:
+                order = list(dict.fromkeys([step.order_by, source]))
+                rows, summary = f"table.sort_values({order!r}, ascending={summary == 'first'})", "first"
+            call = {"sum": "sum(min_count=1)", "distinct": "nunique()"}.get(summary, f"{summary}()")
+            summaries.append(f"        {name!r}: {rows}.groupby({list(step.keys)!r})[{source!r}].{call},\n")
+        self.steps.append(f"table = pd.DataFrame({{\n{''.join(summaries)}    }}).reset_index()")
+
+    def is_null(self, value: str) -> str:
+        return f"np.isnan({value})"
+
+    def day(self, column: str) -> str:
+        return f"days(table[{column!r}])"
+
+    def date_part(self, column: str, part: str) -> str:
+        return f"table[{column!r}].dt.{'day_of_week + 1' if part == 'weekday' else part}"
+
+    def largest(self, value: str) -> str:
+        return f"{value}.max()"
+
+    def look_up(self, text: str, numbers: Mapping[str, float], otherwise: float, column: str, meaning: str) -> str:
+        return f"{text}.map({dict(numbers)!r}).astype(float).fillna({otherwise!r})"
+
+
+def _prepare(contents: Contents, out: _Python) -> str:
+    """The function that takes the steps, if there are any."""
+    if not contents.all_steps:
+        return ""
+    out.shaping = True
+    for name in columns_needed(contents.all_steps, ()):
+        if (rule := contents.inputs[name]).kind == "date":
+            out.helpers[DATES] = None
+            out.define(name, f"dates(table[{name!r}], day_first={rule.date_order == 'day-first'})")
+        elif rule.kind == "text" and not rule.decimal:
+            out.define(name, f'{out.words(name, lower=False)}.replace("", None)')
+    write_steps(contents, out)
+    out.shaping = False
+    lines = "".join(f"    {line}\n" for line in ["table = table.copy()", *out.steps, "return table"])
+    return f"\n\ndef prepare(table):\n{lines}"
+
 
 def python_script(contents: Contents) -> str:
     out = _Python()
+    prepare = _prepare(contents, out)
     outputs = write_outputs(contents, out)
-    top = _TOP.format(rows=contents.origin.count, imports="from scipy.special import ndtri\n" if out.normal else "")
+    top = TOP.format(rows=contents.origin.count, imports="from scipy.special import ndtri\n" if out.normal else "")
     knots = "\n\nKNOTS = [\n" + "".join(f"    {list(run)!r},\n" for run in out.knots) + "]\n" if out.knots else ""
     stages = "".join(f"    {stage} = {{\n{''.join(lines)}    }}\n" for stage, lines in out.lines.items() if lines)
     results = "".join(f"    result[{column.name!r}] = {outputs.pop(column.name)}\n" for column in contents.columns)
     results += "".join(f"    add(result, {name!r}, {formula})\n" for name, formula in outputs.items())
-    helpers = "".join(out.helpers) + (_ADD if outputs else "")
-    return f"{top}{helpers}{knots}\n\ndef scale(table):\n{stages}    result = table.copy()\n{results}{_end(contents)}"
+    helpers = "".join(out.helpers) + (ADD if outputs else "")
+    first = "    table = prepare(table)\n" if prepare else ""
+    scale = f"\n\ndef scale(table):\n{first}{stages}    result = table.copy()\n{results}"
+    return f"{top}{helpers}{knots}{prepare}{scale}{_end(contents)}"
 
 
 def _end(contents: Contents) -> str:
@@ -177,15 +143,24 @@ def _end(contents: Contents) -> str:
     categories = contents.equation.categories if contents.equation else {}
     usual = rules.decimal or usual_decimal(rules.separator)
     levels = {c.name: c.levels for c in contents.columns if c.levels} | dict(categories)
-    return _END.format(
+    inputs = contents.input_rules
+    levels = {name: own for name, own in levels.items() if name in inputs}
+    if contents.groups and contents.groups.group in inputs and inputs[contents.groups.group].kind == "text":
+        levels[contents.groups.group] = contents.groups.names
+    scaled = {column.name for column in contents.columns}
+    numbers = [name for name, rule in inputs.items() if rule.kind == "number" or rule.decimal or name in scaled]
+    marks = {name: inputs[name].decimal or usual for name in numbers if name not in levels}
+    rolled = any(isinstance(step, RollUp) for step in contents.steps)
+    as_written = [] if rolled else [name for name in inputs if name not in scaled]
+    return END.format(
         encoding="utf_8_sig" if rules.encoding in (None, "utf_8") else rules.encoding,
         separator=r"\s+" if rules.separator == ALIGNED else rules.separator or ",",
         header_row=1 if rules.header_row is None else rules.header_row,
-        marks=_listing({c.name: c.rule.decimal or usual for c in contents.columns if not c.levels}),
-        levels=_listing({name: list(own) for name, own in levels.items()}),
+        marks=_listing(marks),
+        levels=_listing({name: list(levels.get(name, ())) for name in inputs if name not in marks}),
         text_gaps=sorted(IN_TEXT),
         number_gaps=sorted(IN_NUMBERS),
-        restore="".join(f"        result[{name!r}] = table[{name!r}]\n" for name in categories),
+        restore="".join(f"        result[{name!r}] = table[{name!r}]\n" for name in as_written),
     )
 
 

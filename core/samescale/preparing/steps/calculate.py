@@ -1,0 +1,168 @@
+"""Add a column that is calculated from others."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, fields
+from functools import partial, reduce
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+
+from samescale.arrays import Floats
+from samescale.notes import InputError, Note, counted, quoted, require_choice
+from samescale.preparing.steps.conditions import Condition, as_day, bad_step, column_names
+from samescale.preparing.steps.values import dates_of, day_number, days_of, numbers_of
+
+DATE_PARTS = ("year", "month", "weekday", "hour")
+# The fewest and the most columns that each takes.
+OPERATIONS = {
+    "ratio": (2, 2),
+    "sum": (2, 100),
+    "difference": (2, 2),
+    "product": (2, 100),
+    "unit": (1, 1),
+    "days since": (1, 1),
+    "days between": (2, 2),
+    **dict.fromkeys(DATE_PARTS, (1, 1)),
+    "cycle": (1, 1),
+    "flag": (1, 1),
+}
+_TAKEN_BY = {"factor": ("ratio", "unit"), "offset": ("unit",), "day": ("days since",), "period": ("cycle",)}
+_TAKEN_BY |= {"test": ("flag",), "value": ("flag",)}
+
+
+@dataclass(frozen=True)
+class Calculate:
+    """Add the column `name`, from `columns` a, b and so on. A row in which any of them is blank gets a blank.
+
+    "ratio" is factor × a / b. "sum", "difference" and "product" are as they sound. "unit" is factor × a + offset.
+    "days since" counts from a to `day`, or without one to the last day in a. "days between" counts from a to b.
+    "year", "month", "weekday" (Monday is 1) and "hour" take that part of a date.
+    "cycle" adds "name (sin)" and "name (cos)" for a number that comes round every `period`.
+    "flag" is 1 where a passes the `test` of `value`, as for `Keep`, and otherwise 0.
+    """
+
+    name: str
+    operation: str
+    columns: Sequence[str]
+    _: KW_ONLY
+    factor: float = 1.0
+    offset: float = 0.0
+    day: Any = None
+    period: float | None = None
+    test: str | None = None
+    value: Any = None
+    unit: str = ""
+
+    def __post_init__(self) -> None:
+        require_choice(self.operation, OPERATIONS, "calculation")
+        settle = partial(object.__setattr__, self)
+        settle("name", column_names([self.name], "a name for the new column")[0].strip())
+        settle("columns", column_names(self.columns, "columns to calculate from"))
+        settle("unit", str(self.unit))
+        fewest, most = OPERATIONS[self.operation]
+        if not fewest <= len(self.columns) <= most:
+            takes = counted(fewest, "column") + (f" to {most}" if most > fewest else "")
+            raise bad_step(f"The calculation {quoted(self.operation)} takes {takes}, not {len(self.columns)}.")
+        for own in fields(self):
+            unusual = own.name in _TAKEN_BY and not np.array_equal(getattr(self, own.name), cast(Any, own.default))
+            if unusual and self.operation not in _TAKEN_BY[own.name]:
+                raise bad_step(f"The calculation {quoted(self.operation)} takes no {own.name}.")
+        settle("factor", _number(self.factor, "factor", zero=False))
+        settle("offset", _number(self.offset, "offset", zero=True))
+        settle("day", None if self.day is None else as_day(self.day))
+        if self.operation == "cycle":
+            settle("period", abs(_number(self.period, "period", zero=False)))
+        if self.operation == "flag":
+            settle("value", self.condition.as_given)
+
+    @property
+    def condition(self) -> Condition:
+        return Condition.of(self.columns[0], str(self.test), self.value)
+
+    @property
+    def title(self) -> str:
+        return f"calculate {quoted(self.name)}"
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(self.columns)
+
+    @property
+    def outputs(self) -> Mapping[str, tuple[str, ...]]:
+        names = [f"{self.name} (sin)", f"{self.name} (cos)"] if self.operation == "cycle" else [self.name]
+        return dict.fromkeys(names, self.inputs)
+
+    def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
+        require_free(self.outputs, frame.columns)
+        result = frame.copy(deep=False)
+        notes: list[Note] = []
+        with np.errstate(all="ignore"):
+            made = self._values(frame)
+            sums = [values.sum() for values in made]  # quicker than testing each value
+        for name, values, total in zip(self.outputs, made, sums, strict=True):
+            if not math.isfinite(total):
+                notes += self._blank_notes(frame, values)
+                values[np.isinf(values)] = np.nan
+            result[name] = pd.Series(values, frame.index, copy=False)
+        return result, list(dict.fromkeys(notes))
+
+    def _values(self, frame: pd.DataFrame) -> list[Floats]:
+        first = self.columns[0]
+        if self.operation == "flag":
+            passing, blank = self.condition.judge(frame)
+            return [np.where(blank, np.nan, passing)]
+        if self.operation in DATE_PARTS:
+            part = getattr(dates_of(frame, first).dt, self.operation.replace("weekday", "day_of_week")).to_numpy(
+                np.float64, na_value=np.nan, copy=True
+            )
+            return [part + 1 if self.operation == "weekday" else part]
+        if self.operation == "days between":
+            return [days_of(frame, self.columns[1]) - days_of(frame, first)]
+        if self.operation == "days since":
+            days = days_of(frame, first)
+            return [(day_number(self.day) if self.day else np.fmax.reduce(days)) - days]
+        numbers = [numbers_of(frame, name) for name in self.columns]
+        if self.operation == "cycle":
+            angles = numbers[0] * self.angle
+            return [np.sin(angles), np.cos(angles)]
+        if self.operation == "unit":
+            return [self.factor * numbers[0] + self.offset]
+        combine = {"ratio": np.divide, "sum": np.add, "difference": np.subtract, "product": np.multiply}
+        values = reduce(combine[self.operation], numbers)
+        return [values if self.factor == 1 else values * self.factor]
+
+    @property
+    def angle(self) -> float:
+        """In radians, for one unit of a cycle."""
+        return math.tau / (self.period or math.nan)
+
+    def _blank_notes(self, frame: pd.DataFrame, values: Floats) -> list[Note]:
+        zeros = int(np.count_nonzero(numbers_of(frame, self.columns[1]) == 0)) if self.operation == "ratio" else 0
+        others = int(np.count_nonzero(~np.isfinite(values))) - zeros
+        notes = []
+        if zeros:
+            message = (
+                f"{quoted(self.columns[1])} is 0 in {counted(zeros, 'row')}, so {quoted(self.name)} is blank there."
+            )
+            notes.append(Note("zero-divisor", message, severity="warning", column=self.name))
+        if others:
+            message = f"{quoted(self.name)} is blank in {counted(others, 'row')} for want of a value to calculate from."
+            notes.append(Note("blank-result", message, column=self.name))
+        return notes
+
+
+def require_free(names: Iterable[str], taken: Iterable[str]) -> None:
+    """Whatever their case, since databases and spreadsheets ignore it."""
+    used = {name.casefold() for name in taken}
+    for name in names:
+        if name.casefold() in used:
+            raise InputError.of("name-taken", f"There is already a column called {quoted(name)}.", "Use another name.")
+        used.add(name.casefold())
+
+
+def _number(value: object, what: str, *, zero: bool) -> float:
+    if not isinstance(value, int | float | np.number) or not abs(float(value)) < 1e100 or not (zero or value):
+        raise bad_step(f"The {what} must be a number{'' if zero else ' other than 0'}.")
+    return float(value)

@@ -1,0 +1,33 @@
+"""Steps as JSON, for links, settings, projects and recipes."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+from samescale.notes import require_choice
+from samescale.preparing.steps.calculate import Calculate
+from samescale.preparing.steps.conditions import bad_step
+from samescale.preparing.steps.keep import Keep
+from samescale.preparing.steps.roll_up import RollUp
+from samescale.preparing.steps.running import Step
+
+MOST_STEPS = 50
+_KINDS: dict[str, type[Step]] = {"keep": Keep, "calculate": Calculate, "roll up": RollUp}
+
+
+def step_document(step: Step) -> dict[str, Any]:
+    """Without the fields that are at their defaults, which keeps a link short."""
+    kind = next(name for name, own in _KINDS.items() if isinstance(step, own))
+    given = {own.name: getattr(step, own.name) for own in fields(step) if getattr(step, own.name) != own.default}
+    document: dict[str, Any] = json.loads(json.dumps({"kind": kind, **given}))
+    return document
+
+
+def step_from(document: Mapping[str, Any]) -> Step:
+    """A step checks its own fields."""
+    require_choice(document.get("kind"), _KINDS, "kind of step")
+    try:
+        return _KINDS[document["kind"]](**{name: value for name, value in document.items() if name != "kind"})
+    except TypeError as error:
+        raise bad_step("A step has a field that its kind does not take, or lacks one.") from error

@@ -1,0 +1,139 @@
+"""A table after its steps, with the roles and units that follow from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from samescale.notes import InputError, Note
+from samescale.preparing.plan import Plan
+from samescale.preparing.steps.calculate import Calculate
+from samescale.preparing.steps.roles_and_units import roles_after, unit_after, unlike_unit_notes
+from samescale.preparing.steps.roll_up import RollUp
+from samescale.preparing.steps.running import Step, heading, run_steps
+from samescale.preparing.steps.within import Within
+from samescale.reading.table import Role
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What one step did. If it was skipped, its `fault` says why."""
+
+    step: Step | Within
+    rows_before: int
+    rows_after: int
+    notes: tuple[Note, ...] = ()
+    fault: Note | None = None
+    unit: str = ""  # of the column that it tests
+
+
+@dataclass(frozen=True, eq=False)
+class Shaped:
+    """`made_from` has, for each column that a step made, all those that went into it.
+
+    `raw` is the table as it was read, and `ungrouped` as it was before any scaling within groups.
+    """
+
+    raw: pd.DataFrame
+    frame: pd.DataFrame
+    roles: Mapping[str, Role]
+    units: Mapping[str, str]
+    outcomes: tuple[Outcome, ...] = ()
+    made_from: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    ungrouped: pd.DataFrame | None = None
+
+    @property
+    def taken(self) -> list[Step | Within]:
+        return [outcome.step for outcome in self.outcomes if not outcome.fault]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(step for step in self.taken if not isinstance(step, Within))
+
+    @property
+    def within(self) -> Within | None:
+        return next((step for step in self.taken if isinstance(step, Within)), None)
+
+    @property
+    def rolled_by(self) -> tuple[Step, ...]:
+        """The steps up to the last roll-up. Tables that share these share their rows' index."""
+        last = max((place for place, step in enumerate(self.steps) if isinstance(step, RollUp)), default=-1)
+        return self.steps[: last + 1]
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(note for outcome in self.outcomes for note in outcome.notes)
+
+    @property
+    def faults(self) -> tuple[Note, ...]:
+        return tuple(outcome.fault for outcome in self.outcomes if outcome.fault)
+
+    @property
+    def paired(self) -> list[str]:
+        """The sines and cosines."""
+        cycles = (step for step in self._calculations if step.operation == "cycle")
+        return [name for step in cycles for name in step.outputs]
+
+    @property
+    def replaced(self) -> set[str]:
+        """The columns for which a step has made a better form."""
+        names = {step.columns[0] for step in self._calculations if step.operation in ("cycle", "unit")}
+        return names | set(self.within.inputs[1:] if self.within else ())
+
+    @property
+    def _calculations(self) -> list[Calculate]:
+        return [step for step in self.steps[len(self.rolled_by) :] if isinstance(step, Calculate)]
+
+    def made_from_column(self, name: str | None) -> list[str]:
+        return [made for made in self.roles if made != name and name in self.made_from.get(made, ())]
+
+
+def shape(
+    frame: pd.DataFrame,
+    roles: Mapping[str, Role],
+    units: Mapping[str, str],
+    steps: Sequence[Step | Within],
+    *,
+    skip_faults: bool = False,
+) -> Shaped:
+    return with_further_steps(Shaped(frame, frame, roles, units), steps, skip_faults=skip_faults)
+
+
+def with_steps(plan: Plan, shaped: Shaped) -> Plan:
+    """The plan, with what the analyses must know of the steps."""
+    made = tuple(shaped.made_from_column(plan.target))
+    return replace(plan, within=shaped.within, paired=tuple(shaped.paired), made_from_target=made)
+
+
+def with_further_steps(shaped: Shaped, steps: Sequence[Step | Within], *, skip_faults: bool = True) -> Shaped:
+    for number, step in enumerate(steps, len(shaped.outcomes) + 1):
+        try:
+            shaped = after_step(shaped, step, number)
+        except InputError as error:
+            if not skip_faults:
+                raise
+            fault = replace(error.note, remedy="It is skipped until you edit or remove it.", severity="warning")
+            outcome = Outcome(step, len(shaped.frame), len(shaped.frame), fault=fault)
+            shaped = replace(shaped, outcomes=(*shaped.outcomes, outcome))
+    return shaped
+
+
+def after_step(before: Shaped, step: Step | Within, number: int) -> Shaped:
+    frame, notes = run_steps(before.frame, [step], number)
+    if len(frame) < 2:
+        message = f"{heading(number, step)}It leaves one row, so no column has a spread."
+        raise InputError.of("too-few-rows", message, "Change the step.")
+    rolled = isinstance(step, RollUp)
+    roles = roles_after(step, frame, before.roles)
+    units = {name: unit for name, unit in before.units.items() if name in frame and name not in step.outputs}
+    units |= {name: unit for name in step.outputs if (unit := unit_after(step, name, before.units))}
+    made_from = {name: sources for name, sources in before.made_from.items() if not rolled}
+    for name, sources in step.outputs.items():
+        # After a roll-up its sources are gone, and a new column may well take one's name.
+        earlier = (source for own in sources for source in (own, *before.made_from.get(own, ())))
+        made_from[name] = frozenset(() if rolled else earlier)
+    notes += unlike_unit_notes(step, number, before.units)
+    unit = before.units.get(step.inputs[0], "")
+    outcome = Outcome(step, len(before.frame), len(frame), tuple(notes), unit=unit)
+    ungrouped = before.frame if isinstance(step, Within) else None
+    return Shaped(before.raw, frame, roles, units, (*before.outcomes, outcome), made_from, ungrouped)

@@ -1,0 +1,72 @@
+"""A column as a step needs it: as numbers, dates or words. A value that is none of those is refused, not blanked."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
+
+from samescale.arrays import Floats, Mask
+from samescale.notes import InputError, counted, quoted
+from samescale.preparing.columns import as_text
+from samescale.reading.cells import shortened
+from samescale.reading.dates import read_dates
+from samescale.reading.table import DateOrder
+from samescale.scaling.groups import Groups
+
+
+def numbers_of(frame: pd.DataFrame, name: str) -> Floats:
+    values = frame[name]
+    if is_numeric_dtype(values):
+        return values.to_numpy() if values.dtype == np.float64 else values.to_numpy(np.float64, na_value=np.nan)
+    numbers = pd.to_numeric(values.astype(object), errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    _require_all(name, values, np.isnan(numbers), "a number")
+    return numbers
+
+
+def dates_of(frame: pd.DataFrame, name: str, order: DateOrder | None = None) -> pd.Series:
+    """In local time. Text is read as a file's is, but a day and month that could be either way round are refused."""
+    values = frame[name]
+    if is_datetime64_any_dtype(values):
+        return values.dt.tz_localize(None) if values.dt.tz else values
+    found = None if is_numeric_dtype(values) else read_dates(pa.array(values.astype("str")).cast(pa.string()), order)
+    stamps = found.values if found else np.full(len(values), np.datetime64("NaT", "us"))
+    _require_all(name, values, np.isnat(stamps), "a date")
+    if found and found.example and not order:
+        message = f"{quoted(name)} does not show whether day or month comes first, as in {quoted(found.example)}."
+        raise InputError.of("ambiguous-date", message, "Convert it to dates first, or use read_table.", name)
+    return pd.Series(stamps, values.index)
+
+
+def days_of(frame: pd.DataFrame, name: str) -> Floats:
+    """Whole calendar days, counted from 1 January 1970."""
+    days = dates_of(frame, name).to_numpy().astype("datetime64[D]")
+    return np.where(np.isnat(days), np.nan, days.astype(np.int64))
+
+
+def day_number(day: str) -> int:
+    return (date.fromisoformat(day) - date(1970, 1, 1)).days
+
+
+def groups_of(frame: pd.DataFrame, name: str) -> Groups:
+    """By their words, without padding, as levels are matched everywhere."""
+    places, distinct = pd.factorize(frame[name])
+    codes, names = pd.factorize(pd.Series([as_text(value).strip() or None for value in distinct], dtype=object))
+    return Groups(list(names), np.append(codes, -1)[places])
+
+
+def holds_dates(frame: pd.DataFrame, name: str) -> bool:
+    values = frame[name]
+    if is_datetime64_any_dtype(values) or is_numeric_dtype(values):
+        return is_datetime64_any_dtype(values)
+    found = read_dates(pa.array(values.dropna().iloc[:200].astype("str")).cast(pa.string()), None)
+    return found is not None and not found.unreadable.size
+
+
+def _require_all(name: str, values: pd.Series, lost: Mask, wanted: str) -> None:
+    unread = values[lost].dropna()
+    if (unread := unread[unread.astype("str").str.strip() != ""]).size:
+        example = quoted(shortened(str(unread.iloc[0]), 30))
+        message = f"{quoted(name)} has {counted(len(unread), 'value')} other than {wanted}, such as {example}."
+        raise InputError.of("bad-value", message, "Choose another column, or correct them.", name)

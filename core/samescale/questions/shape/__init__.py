@@ -1,0 +1,1 @@
+"""Which rows and columns should be compared?"""

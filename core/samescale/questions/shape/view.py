@@ -1,0 +1,64 @@
+"""The Shape page's results, for a table and its settings."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from samescale.display.section import Section
+from samescale.notes import InputError
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.steps.offers import Offer, find_offers
+from samescale.preparing.steps.shaped import Shaped
+from samescale.questions.shape import sections
+from samescale.questions.shape.sections import Standing
+from samescale.questions.shape.settings import GROUPED_COLUMN, GROUPED_ROW
+from samescale.study.study import Study
+
+MOST_ROWS_SHOWN = 5_000
+_MOST_CELLS_SHOWN = 60_000
+
+
+class ShapeView:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.shaped = study.shaped()
+
+    def before(self, place: int) -> Shaped:
+        """The table that a step in this place would be given."""
+        return self.study.shaped_by(self.study.steps()[:place])
+
+    def offers(self) -> list[Offer]:
+        return self.study.run(find_offers, self.study.shaped_by(self.study.steps()))
+
+    def summary(self) -> Section:
+        return sections.prepared_table(self.shaped, self.study.row_noun())
+
+    def preview(self) -> pd.DataFrame:
+        rows = min(len(self.shaped.frame), MOST_ROWS_SHOWN)
+        return self.study.run(sections.preview, self.shaped, rows, _MOST_CELLS_SHOWN // rows)
+
+    def standing(self) -> Standing:
+        if self.shaped.within is None:
+            raise InputError.of("no-groups", "Nothing is scaled within groups.", "Add that step first.")
+        return self.study.run(Standing.of, self.shaped.frame, self.shaped.within, self.study[GROUPED_COLUMN])
+
+    def row(self) -> int:
+        chosen = self.study.stored(GROUPED_ROW)
+        return chosen if chosen is not None and chosen < len(self.shaped.frame) else self.standing().most_changed
+
+    def row_labels(self) -> dict[int, str]:
+        """The first rows, and the one that is shown."""
+        rows = sorted({*range(min(len(self.shaped.frame), MOST_ROWS_SHOWN)), self.row()})
+        everyone = Dataset(self.study.store(), self.study.plan(), np.arange(len(self.shaped.frame)), (), None, ())
+        labels = everyone.labels(np.array(rows))
+        labels = [f"{everyone.label_column} {label}" if label.isdecimal() else label for label in labels]
+        uses = Counter(labels)
+        return {
+            row: f"{own} (row {row + 1:,})" if uses[own] > 1 else own for row, own in zip(rows, labels, strict=True)
+        }
+
+    def within_groups(self, labels: Mapping[int, str]) -> Section:
+        unit = self.study.units().get(self.study[GROUPED_COLUMN], "")
+        return self.study.run(sections.within_groups, self.standing(), self.row(), labels[self.row()], unit)

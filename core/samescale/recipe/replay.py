@@ -1,0 +1,67 @@
+"""Take a recipe's steps on a raw batch, and undo its scaling within groups."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pandas.api.types import is_numeric_dtype
+
+from samescale.arrays import Floats
+from samescale.notes import Note
+from samescale.preparing.plan import with_text_names
+from samescale.preparing.steps.prepared_cells import PreparedCells
+from samescale.preparing.steps.roll_up import RollUp
+from samescale.preparing.steps.running import columns_needed, run_steps
+from samescale.preparing.steps.values import dates_of, numbers_of
+from samescale.reading.numbers import read_any_numbers
+from samescale.reading.original import Original
+from samescale.reading.table import ColumnRule
+from samescale.recipe.batch import match_columns
+from samescale.recipe.parts import Contents
+
+
+def replay(contents: Contents, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
+    """The batch, ready to be scaled or checked."""
+    if not contents.all_steps:
+        return frame, []
+    places = match_columns(list(contents.inputs), frame)
+    headings = {name: frame.columns[place] for name, place in places.items()}
+    renamed = {place: name for name, place in places.items()}
+    rows = with_text_names(frame.set_axis([renamed.get(j, own) for j, own in enumerate(frame.columns)], axis=1))
+    for name in columns_needed(contents.all_steps, ()):
+        rows[name] = _as_in_training(rows, name, contents.inputs[name])
+    for name in contents.blank_as_zero:
+        rows[name] = np.nan_to_num(numbers_of(rows, name))
+    rows, notes = run_steps(rows, contents.all_steps)
+    rolled = any(isinstance(step, RollUp) for step in contents.steps)
+    return rows if rolled else rows.rename(columns=headings), notes
+
+
+def _as_in_training(frame: pd.DataFrame, name: str, rule: ColumnRule) -> Any:
+    values = frame[name]
+    if rule.kind == "date":
+        return dates_of(frame, name, rule.date_order)
+    if rule.kind == "text" and rule.decimal and not is_numeric_dtype(values):  # numbers among words
+        return read_any_numbers(pa.array(values.astype("str")), rule.decimal).values
+    return values.mask(np.isin(numbers_of(frame, name), rule.missing_values)) if rule.missing_values else values
+
+
+def replay_file(contents: Contents, file: Original) -> tuple[pd.DataFrame, Original, list[Note]]:
+    """Also gives the cells to write the results among."""
+    rows, notes = replay(contents, file.table.frame)
+    return rows, PreparedCells.after(file, rows, contents.steps, contents.groups) if contents.all_steps else file, notes
+
+
+def without_groups(contents: Contents, name: str, values: Floats, frame: pd.DataFrame) -> Floats:
+    """A column's values before it was scaled within groups, if that took its place."""
+    groups = contents.groups
+    if groups is None or groups.outputs.get(name) != (name,):
+        return values
+    labels = frame.iloc[:, match_columns([groups.group], frame)[groups.group]].to_frame(groups.group)
+    ruler = groups.rulers[name]
+    originals = ruler.invert(values, groups.groups_in(labels))
+    size = np.fmax(np.abs(originals), abs(ruler.pooled.centre) if ruler.pooled.treatment.linear else 0)
+    decimals = 13 - np.ceil(np.log10(np.where(size > 0, size, 1)))
+    # 215,000 and not 215,000.00000000003.
+    return np.array([round(value, int(places)) for value, places in zip(originals.tolist(), decimals, strict=True)])

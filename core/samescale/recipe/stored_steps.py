@@ -1,0 +1,113 @@
+"""Put a table's steps into a recipe, and keep them as JSON."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
+
+from samescale.preparing.steps.calculate import Calculate
+from samescale.preparing.steps.conditions import bad_step
+from samescale.preparing.steps.documents import step_document, step_from
+from samescale.preparing.steps.running import Step, columns_needed
+from samescale.preparing.steps.shaped import Shaped
+from samescale.preparing.steps.within import FittedGroups
+from samescale.reading.dates import read_dates
+from samescale.reading.frame import TICKED
+from samescale.reading.table import ColumnRule, Table
+from samescale.recipe.parts import Contents
+from samescale.scaling.groups import GroupRuler
+from samescale.scaling.ruler import ColumnRuler
+from samescale.scaling.treatment import Treatment
+
+
+def with_steps_stored(
+    contents: Contents, shaped: Shaped, groups: FittedGroups | None, table: Table | None, target: str | None
+) -> Contents:
+    """A batch may not have the target yet, so what is calculated from that and then not used is left out."""
+    spare = set(shaped.made_from_column(target)) - set(contents.needed)
+    if groups:
+        rulers = {name: _bare(ruler) for name, ruler in groups.rulers.items() if name not in spare}
+        groups = replace(groups, rulers=rulers) if rulers else None
+    steps: list[Step] = []
+    for step in reversed(shaped.steps):
+        used = columns_needed([*steps, *filter(None, [groups])], contents.needed)
+        if not (
+            isinstance(step, Calculate) and spare.issuperset(step.outputs) and step.outputs.keys().isdisjoint(used)
+        ):
+            steps.insert(0, step)
+    contents = replace(contents, steps=tuple(steps), groups=groups)
+    if not contents.all_steps:
+        return contents
+    names = columns_needed(contents.all_steps, contents.needed)
+    inputs = {name: table.reading.columns[name] if table else _rule_of(shaped.raw, name) for name in names}
+    ticked = tuple(n.column for n in (table.notes if table else ()) if n.code == TICKED and n.column in inputs)
+    return replace(contents, inputs=inputs, blank_as_zero=ticked)
+
+
+def _bare(ruler: GroupRuler) -> GroupRuler:
+    return replace(ruler, pooled=replace(ruler.pooled, notes=(), sd_fallback=False))
+
+
+def _rule_of(frame: pd.DataFrame, name: str) -> ColumnRule:
+    if is_numeric_dtype(frame[name]) and not is_bool_dtype(frame[name]):
+        return ColumnRule("number")
+    if is_datetime64_any_dtype(frame[name]):
+        return ColumnRule("date")
+    found = read_dates(pa.array(frame[name].astype("str")).cast(pa.string()), None)
+    dated = found is not None and not found.unreadable.size and not found.example
+    return ColumnRule("date", date_order=found.order) if found and dated else ColumnRule("text")
+
+
+def steps_document(contents: Contents) -> dict[str, Any]:
+    """The keys that a recipe has only if it has steps."""
+    if not contents.all_steps:
+        return {}
+    groups = contents.groups
+    return {
+        "inputs": {name: asdict(rule) for name, rule in contents.inputs.items()},
+        "blank_as_zero": contents.blank_as_zero,
+        "steps": list(map(step_document, contents.steps)),
+        "within": groups
+        and {"group": groups.group, "columns": {name: _ruler_document(own) for name, own in groups.rulers.items()}},
+    }
+
+
+def _ruler_document(ruler: GroupRuler) -> dict[str, Any]:
+    pooled = ruler.pooled
+    return {
+        "source": pooled.column,
+        "scaler": pooled.treatment.name,
+        "range": pooled.treatment.ends,
+        "pooled": (pooled.centre, pooled.spread),
+        "groups": ruler.own,
+    }
+
+
+def with_steps_from(contents: Contents, document: Mapping[str, Any]) -> Contents:
+    if "steps" not in document:
+        return contents
+    within = document["within"]
+    ddof = document["conventions"]["sd_ddof"]
+    rulers = {name: _ruler(entry, ddof) for name, entry in within["columns"].items()} if within else {}
+    rules = document["inputs"].items()
+    contents = replace(
+        contents,
+        steps=tuple(map(step_from, document["steps"])),
+        groups=FittedGroups(within["group"], rulers) if within else None,
+        inputs={name: ColumnRule(**{**rule, "missing_values": tuple(rule["missing_values"])}) for name, rule in rules},
+        blank_as_zero=tuple(document["blank_as_zero"]),
+    )
+    if set(contents.inputs) != set(columns_needed(contents.all_steps, [*contents.needed, *contents.blank_as_zero])):
+        raise bad_step("its inputs are not those that its steps need")
+    return contents
+
+
+def _ruler(entry: Mapping[str, Any], ddof: int) -> GroupRuler:
+    treatment = Treatment(entry["scaler"], ddof, tuple(entry["range"]))
+    if not treatment.method.linear:
+        raise bad_step("a scaler within groups is not linear")
+    own = {name: (centre, spread) for name, (centre, spread) in entry["groups"].items()}
+    return GroupRuler(ColumnRuler(entry["source"], treatment, *entry["pooled"]), own)

@@ -1,0 +1,106 @@
+"""A linear scaler fitted for each group of rows, with the pooled parameters for groups that cannot have their own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from samescale.arrays import Floats, Mask, Positions
+from samescale.scaling.fitting import fit_column
+from samescale.scaling.ruler import ColumnRuler
+from samescale.scaling.summary import Summary
+from samescale.scaling.treatment import Treatment
+
+FEWEST_IN_A_GROUP = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Each row's place among `names`, or -1 if it has no group."""
+
+    names: Sequence[str]
+    codes: Positions
+
+    def take(self, rows: Positions) -> Self:
+        return replace(self, codes=self.codes[rows])
+
+    def members(self) -> Iterator[tuple[str, Positions]]:
+        order = np.argsort(self.codes, kind="stable")
+        edges = np.searchsorted(self.codes[order], np.arange(len(self.names) + 1))
+        for name, (start, stop) in zip(self.names, pairwise(edges), strict=True):
+            yield name, order[start:stop]
+
+
+@dataclass(frozen=True)
+class GroupRuler:
+    """`own` has the centre and spread of each group that has its own."""
+
+    pooled: ColumnRuler
+    own: Mapping[str, tuple[float, float]]
+
+    @classmethod
+    def fit(cls, column: str, values: Floats, groups: Groups, treatment: Treatment) -> Self:
+        pooled = fit_column(column, Summary(values), treatment)
+        own = {}
+        for name, rows in groups.members():
+            summary = Summary(values[rows])
+            if summary.count >= FEWEST_IN_A_GROUP and not summary.constant:
+                ruler = fit_column(column, summary, pooled.treatment)
+                own[name] = ruler.centre, ruler.spread
+        return cls(pooled, own)
+
+    def takes_pooled(self, groups: Groups) -> Mask:
+        return np.array([*(name not in self.own for name in groups.names), True])[groups.codes]
+
+    def parameters(self, groups: Groups) -> tuple[Floats, Floats]:
+        """Each row's centre and spread."""
+        pooled = self.pooled.centre, self.pooled.spread
+        table = np.array([*(self.own.get(name, pooled) for name in groups.names), pooled])
+        return table[groups.codes, 0], table[groups.codes, 1]
+
+    def apply(self, values: Floats, groups: Groups) -> Floats:
+        """A value that a log cannot take gives a gap."""
+        centres, spreads = self.parameters(groups)
+        shaped = self.pooled.reshape(np.where(self.pooled.undefined(values), np.nan, values))
+        return self._ends.place((shaped - centres) / np.where(spreads == 0, np.inf, spreads))
+
+    def invert(self, scaled: Floats, groups: Groups) -> Floats:
+        centres, spreads = self.parameters(groups)
+        low, high = self.pooled.treatment.ends
+        shaped = (scaled - low) / (high - low) * spreads + centres
+        log = self.pooled.treatment.log
+        return log.invert(shaped) if log else shaped
+
+    @property
+    def _ends(self) -> ColumnRuler:
+        """Only the stretch to min-max's range."""
+        return replace(self.pooled, centre=0.0, spread=1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Grouped:
+    """What a column that is scaled within groups came from, so that it can be fitted again on fewer rows."""
+
+    values: Floats
+    groups: Groups
+    treatment: Treatment
+
+    def take(self, rows: Positions) -> Self:
+        return replace(self, values=self.values[rows], groups=self.groups.take(rows))
+
+    def fitted_on(self, rows: Positions) -> Floats:
+        """Every row, scaled by what these give."""
+        ruler = GroupRuler.fit("", self.values[rows], self.groups.take(rows), self.treatment)
+        return ruler.apply(self.values, self.groups)
+
+
+def share_between(values: Floats, groups: Groups) -> float:
+    """Of the variance of the rows that have a value and a group, the part that lies between the groups' means."""
+    used = np.isfinite(values) & (groups.codes >= 0)
+    if used.sum() < 2 or not np.ptp(values[used]):
+        return 0.0
+    centred, codes = values[used] - values[used].mean(), groups.codes[used]
+    sums, sizes = np.bincount(codes, centred), np.bincount(codes)
+    return float((sums[sizes > 0] ** 2 / sizes[sizes > 0]).sum() / (centred @ centred))

@@ -1,0 +1,173 @@
+"""The list of steps, the offers, and adding or editing one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages._ui import boxes, draw, menu, opening, state, step_form, widgets
+from pages._ui.privacy import discreetly
+from samescale.catalogue import SETTINGS
+from samescale.display.step_sentences import outcome_sentence
+from samescale.notes import InputError, counted
+from samescale.preparing.steps.running import Step, heading
+from samescale.questions.shape.editing import require_sound, with_steps_changed
+from samescale.questions.shape.view import ShapeView
+from samescale.study.settings import WITHIN
+from samescale.study.study import Study
+
+_KINDS = {"keep": "Keep rows", "calculate": "Calculate", "roll up": "Roll up", "within": "Scale within groups"}
+_FORMS = {"keep": step_form.keep, "calculate": step_form.calculate, "roll up": step_form.roll_up}
+
+
+def _draft() -> dict[str, Any]:
+    """The fields of the step that is being put together. `place` is set if it is to replace one."""
+    return state.kept_for_table("draft", dict)
+
+
+def _start(draft: Mapping[str, Any]) -> None:
+    _draft().clear()
+    _draft().update(draft)
+
+
+def _earlier() -> list[Mapping[str, Any]]:
+    return state.kept_for_table("before steps", list)
+
+
+def _adopt(changed: Study) -> None:
+    _earlier().append(state.own_study().settings)
+    state.replace_settings(changed.settings)
+    _start({"kind": "calculate"} if _draft().get("kind") == "calculate" else {})
+
+
+def _start_on(kind: str) -> None:
+    """A table has one scaling within groups, so that starts from the present one."""
+    present = state.study()[WITHIN] if kind == "within" else {}
+    log, _, method = present.get("scaler", "").rpartition("+")
+    _start({**present, "kind": kind, "log": log, "method": method})
+
+
+def _changed(steps: Sequence[Step], within: Mapping[str, Any] | None = None) -> Study:
+    study = state.own_study()
+    return with_steps_changed(study, steps, study[WITHIN] if within is None else within, SETTINGS)
+
+
+@discreetly
+def _set(steps: Sequence[Step], within: Mapping[str, Any] | None = None) -> None:
+    _adopt(_changed(steps, within))
+
+
+@discreetly
+def append(steps: Sequence[Step]) -> None:
+    """From a button, such as an offer's. Steps that cannot be taken change nothing."""
+    boxes.collect()
+    earlier = state.own_study().steps()
+    try:
+        changed = _changed([*earlier, *steps])
+        for place in range(len(earlier), len(earlier) + len(steps)):
+            require_sound(changed, place)
+    except InputError as error:
+        state.report(opening.UNCHANGED, error.note)
+    else:
+        _adopt(changed)
+
+
+def _undo() -> None:
+    if _earlier():
+        state.replace_settings(_earlier().pop())
+        _start({})
+
+
+def show_offers(view: ShapeView) -> None:
+    for place, offer in enumerate(view.offers()):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"offer-{place}"):
+            draw.styled(offer.reason, "note")
+            st.button(offer.label, f"take-offer-{place}", on_click=append, args=(offer.steps,))
+
+
+def show_list(view: ShapeView) -> None:
+    steps = view.study.steps()
+    for place, outcome in enumerate(view.shaped.outcomes):
+        with st.container(gap="xxsmall"):
+            with st.container(
+                horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", key=f"step-{place}"
+            ):
+                st.text(f"{place + 1}. {outcome_sentence(outcome)}", width="stretch")
+                for icon, (label, action) in _actions(steps, place).items():
+                    style: dict[str, Any] = {
+                        "type": "tertiary",
+                        "icon": f":material/{icon}:",
+                        "disabled": action is None,
+                    }
+                    st.button(f"{label} step {place + 1}", f"{icon}-step-{place}", on_click=action, **style)
+            notes = [outcome.fault] if outcome.fault else outcome.notes
+            draw.notes(
+                replace(note, message=note.message.removeprefix(heading(place + 1, outcome.step))) for note in notes
+            )
+    if _earlier():
+        st.button("Undo", "undo-step", on_click=_undo, type="tertiary", icon=":material/undo:")
+
+
+def _actions(steps: list[Step], place: int) -> dict[str, tuple[str, Callable[[], None] | None]]:
+    """Scaling within groups is fitted, so it stays last."""
+    if place == len(steps):
+        return {"edit": ("Edit", partial(_start_on, "within")), "close": ("Remove", partial(_set, steps, {}))}
+    rest = [*steps[:place], *steps[place + 1 :]]
+    moved = [*rest[: place - 1], steps[place], *rest[place - 1 :]]
+    return {
+        "edit": ("Edit", partial(_start, {**step_form.draft_of(steps[place]), "place": place})),
+        "arrow_upward": ("Move up", partial(_set, moved) if place else None),
+        "close": ("Remove", partial(_set, rest)),
+    }
+
+
+def show_form(view: ShapeView) -> None:
+    """The button is read here, and not by a callback, so that what was typed just before the click counts."""
+    draft = _draft()
+    steps = view.study.steps()
+    editing = draft.get("place")
+    kind = draft.get("kind", "keep")
+    place = len(steps) if editing is None else editing
+    if editing is None:
+        widgets.choose("Add a step", "step.kind", list(_KINDS), kind, _start_on, _KINDS.__getitem__)
+    else:
+        draw.styled(f"Step {editing + 1}: {_KINDS[kind].lower()}", "label")
+    draft["refused"] = False
+    form = step_form.Form(draft, view.before(place))
+    pressed = False
+    try:
+        make = step_form.within(form) if kind == "within" else _FORMS[kind](form)
+        with st.container(horizontal=True):
+            replaces = editing is not None or (kind == "within" and view.study[WITHIN])
+            pressed = st.button("Save the step" if replaces else "Add the step", "add-step", type="primary")
+            if editing is not None:
+                st.button("Cancel", "cancel-step", on_click=_start, args=({},), type="tertiary")
+        made = make()
+        changed = (
+            _changed(steps, made) if isinstance(made, dict) else _changed([*steps[:place], *made, *steps[place + 1 :]])
+        )
+        count = 1 if isinstance(made, dict) else len(made)
+        for own in range(place, place + count):
+            require_sound(changed, own)
+    except InputError as error:
+        draw.notes([replace(error.note, severity="error" if pressed else "info")])
+        if editing is not None and error.note.code == "nothing-to-choose":
+            st.button("Cancel", "cancel-step", on_click=_start, args=({},), type="tertiary")
+        return
+    if pressed and not draft["refused"]:
+        _adopt(changed)
+        st.rerun()
+    draw.fine_print(" ".join(f"{outcome_sentence(own)}." for own in changed.shaped().outcomes[place : place + count]))
+
+
+def rows_line() -> None:
+    """For every other page: which rows it is about, and any step that was skipped."""
+    study = state.study()
+    if study.shaped().outcomes:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="rows-line"):
+            draw.fine_print(f"Rows used: {study.rows_in_use()}.")
+            if not state.presenting():
+                st.page_link(menu.PAGES["shape"].page(), label=counted(len(study.shaped().outcomes), "step"))
+        draw.notes(study.shaped().faults)
