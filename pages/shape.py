@@ -33,7 +33,7 @@ def render() -> None:
         top.show(view.summary())
         with top.main:
             shown = view.preview()
-            formats = {name: own for name in shown if (own := column_format(view, str(name)))}
+            formats = {str(name): own for name in shown if (own := column_format(view, str(name)))}
             style: dict[str, Any] = {"hide_index": True, "height": 300, "placeholder": ""}
             st.dataframe(shown, column_config=formats, alt="The table after its steps", **style)
         with top.aside, st.container(horizontal=True, vertical_alignment="center"):
