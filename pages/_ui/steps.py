@@ -11,9 +11,9 @@ from pages._ui import boxes, draw, menu, opening, state, step_form, widgets
 from pages._ui.privacy import discreetly
 from samescale.catalogue import SETTINGS
 from samescale.display.step_sentences import outcome_sentence
-from samescale.notes import InputError, counted
+from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.steps.running import Step, heading
-from samescale.questions.shape.editing import require_sound, with_steps_changed
+from samescale.questions.shape.editing import require_sound, with_step_replaced, with_steps_changed
 from samescale.questions.shape.view import ShapeView
 from samescale.study.settings import WITHIN
 from samescale.study.study import Study
@@ -134,6 +134,9 @@ def show_form(view: ShapeView) -> None:
         widgets.choose("Add a step", "step.kind", list(_KINDS), kind, _start_on, _KINDS.__getitem__)
     else:
         draw.styled(f"Step {editing + 1}: {_KINDS[kind].lower()}", "label")
+        if lost := [name for name in steps[editing].inputs if name not in view.before(place).roles]:
+            message = f"The table has no {quoted(*lost)} at this step, so the form starts on another column."
+            draw.notes([Note("unknown-column", message, severity="warning")])
     draft["refused"] = False
     form = step_form.Form(draft, view.before(place))
     pressed = False
@@ -146,7 +149,7 @@ def show_form(view: ShapeView) -> None:
                 st.button("Cancel", "cancel-step", on_click=_start, args=({},), type="tertiary")
         made = make()
         changed = (
-            _changed(steps, made) if isinstance(made, dict) else _changed([*steps[:place], *made, *steps[place + 1 :]])
+            _changed(steps, made) if isinstance(made, dict) else _changed(*with_step_replaced(view.study, place, made))
         )
         count = 1 if isinstance(made, dict) else len(made)
         for own in range(place, place + count):
@@ -167,7 +170,9 @@ def rows_line() -> None:
     study = state.study()
     if study.shaped().outcomes:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="rows-line"):
-            draw.fine_print(f"Rows used: {study.rows_in_use()}.")
+            within = study.shaped().within
+            grouped = f" Some columns are scaled within each {within.group}." if within else ""
+            draw.fine_print(f"Rows used: {study.rows_in_use()}.{grouped}")
             if not state.presenting():
                 st.page_link(menu.PAGES["shape"].page(), label=counted(len(study.shaped().outcomes), "step"))
         draw.notes(study.shaped().faults)

@@ -52,7 +52,9 @@ def test_a_column_of_dollars_and_words_becomes_a_quantity_with_its_dollars():
     income = ["$52,000", "39000", "refused", "refused"] * 10
     app = App().upload(random_table(0, 40).assign(income=income)).set("role:income", "quantity")
     assert 20 in numbers(note(app, "unreadable-cells").message) and app.value("entry.income") == "$"
-    recipe = ss.Recipe.load(app.set("features", ["income"]).open("recipe").download("download-recipe.json"))
+    recipe = ss.Recipe.load(
+        app.set("target", "").set("features", ["income"]).open("recipe").download("download-recipe.json")
+    )
     assert recipe.parameters.loc["income", "centre"] == 45_500
     assert np.sign(recipe.apply(pd.DataFrame({"income": income[:3]}))["income"]).fillna(0).tolist() == [1, -1, 0]
 

@@ -13,6 +13,7 @@ from tests.support import AWKWARD_NAMES, awkward_table, random_table, sample, wo
 
 PANELS = {
     "data": ["spreads"],
+    "shape": ["steps"],
     "scalers": ["column", "advice", "whatif", "columns"],
     "neighbours": ["row", "table", "score"],
     "leakage": ["values", "leak"],
@@ -43,7 +44,7 @@ def test_every_page_answers_on_an_upload_with_valid_charts(app):
     app.upload(sample("wine").rename(columns={"Cultivar": "Class"}))
     for page in app.every_page():
         assert all(app.headline(panel) for panel in PANELS[page])
-        assert app.valid_charts() or page in ("briefing", "calculator", "guide")
+        assert app.valid_charts() or page in ("shape", "briefing", "calculator", "guide")
 
 
 def test_names_and_values_never_reach_markdown(app):

@@ -82,7 +82,9 @@ def test_every_control_has_a_setting_that_can_be_handed_on():
         control.key: control.value for _ in app.every_page() for kind in kinds for control in getattr(app.at, kind)
     }
     # A colon marks one column's part of a setting, and a hyphen a second control for one.
-    found = {key.partition("-")[0]: value for key, value in found.items() if ":" not in key}
+    found = {
+        key.partition("-")[0]: value for key, value in found.items() if ":" not in key and not key.startswith("step.")
+    }
     assert len(found) > 40
     assert validate(study, found, SETTINGS)[1] == ["sample", "briefing.findings.add"]
 

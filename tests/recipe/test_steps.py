@@ -11,6 +11,7 @@ import sqlglot
 
 import samescale as ss
 from samescale.cli import main
+from samescale.preparing.steps.offers import recency_frequency_spend
 from samescale.recipe.exports import excel, python, sql
 from samescale.recipe.exports.dialects import DIALECTS
 from samescale.recipe.format import from_json, to_json
@@ -110,3 +111,63 @@ def test_a_stored_recipe_with_steps_opens_whole():
 @pytest.mark.parametrize("change", [{"steps": [{"kind": "run"}]}, {"inputs": {}}, {"within": {"group": "g"}}])
 def test_damaged_steps_are_refused(change):
     assert refusal(from_json, json.dumps(json.loads(WITH_STEPS.read_bytes()) | change).encode()) == "damaged-recipe"
+
+
+MONTHS = pd.DataFrame({"g": ["2025-01"] * 5 + ["2025-02"] * 5, "x": [1.0, 2, 3, 4, 5, 101, 102, 103, 104, 105]})
+
+
+def by_apply(recipe, raw):
+    return recipe.apply(raw)
+
+
+@pytest.mark.parametrize("run", [by_apply, by_script, by_duckdb])
+def test_words_that_look_like_dates_stay_words(run):
+    scaled = run(ss.Recipe.fit(MONTHS, ["x"], within="g"), MONTHS)
+    np.testing.assert_allclose(np.sort(scaled["x"]), np.repeat([-2, -1, 0, 1, 2], 2) / 2.5**0.5)
+    assert len(run(ss.Recipe.fit(MONTHS, ["x"], steps=[ss.Keep("g", "!=", "2025-01")]), MONTHS)) == 5
+
+
+@pytest.mark.parametrize("run", [by_apply, by_script, by_duckdb])
+def test_a_roll_up_ignores_padding_and_takes_numbers_as_numbers(run):
+    lines = pd.DataFrame({"k": ["A", "A ", "B", "B", "", "C"], "n": ["9", "10", "3", "20", "99", "7"], "t": range(6)})
+    lines["First n"] = 100.0
+    columns = {"top": ("n", "max"), "start": ("t", "first"), "other": ("First n", "sum")}
+    roles = dict.fromkeys(columns, "quantity")
+    found = run(ss.Recipe.fit(lines, list(columns), "none", roles=roles, steps=[ss.RollUp("k", columns, "t")]), lines)
+    assert sorted(found[list(columns)].to_numpy().tolist()) == [[7, 5, 100], [10, 0, 200], [20, 2, 200]]
+
+
+def test_a_filters_words_are_read_from_a_batch_as_they_were_in_training(tmp_path, monkeypatch):
+    training = b"c,x\nNA,1\nEU,2\nAS,3\nNA,4\nEU,5\nAS,6\nAF,7\nSA,8\n"
+    recipe = ss.Recipe.fit(ss.read_table(training), ["x"], "none", steps=[ss.Keep("c", "in", ["NA", "EU"])])
+    recipe = ss.Recipe.load(to_json(contents_of(recipe)).encode())
+    (batch := tmp_path / "in.csv").write_text("c,x\nNA,1\nNA,2\nEU,3\nAS,4\n")
+    assert recipe.apply(recipe.read(batch).frame)["x"].tolist() == [1, 2, 3]
+    monkeypatch.setattr(sys, "argv", ["scale.py", str(batch), str(tmp_path / "out.csv")])
+    exec(python.python_script(contents_of(recipe)), {"__name__": "__main__"})
+    assert pd.read_csv(tmp_path / "out.csv")["x"].tolist() == [1, 2, 3]
+
+
+def test_sql_finds_yes_in_a_column_that_was_loaded_as_boolean():
+    frame = pd.DataFrame({"b": ["Yes", "No"] * 3, "x": [1.0, 2, 3, 4, 5, 6]})
+    recipe = ss.Recipe.fit(frame, ["x"], "none", steps=[ss.Keep("b", "==", "Yes")])
+    assert sorted(by_duckdb(recipe, frame.assign(b=frame["b"] == "Yes"))["x"]) == [1, 3, 5]
+
+
+def test_a_batch_of_another_length_is_named_and_gets_no_guess_at_units():
+    lines = ss.read_table("data/order_lines.csv").frame
+    recipe = ss.Recipe.fit(lines, ["Spend", "Recency"], steps=recency_frequency_spend("Customer", "Date", "Amount"))
+    drift = recipe.check(lines[lines["Date"].dt.month == 12])
+    assert "other-period" in codes(drift) and "units changed" not in set(drift.table["verdict"])
+    assert "other-period" not in codes(recipe.check(lines))
+
+
+def test_what_gives_the_target_away_is_named_through_groups_and_roll_ups():
+    frame = orders(0).dropna().assign(Churn=lambda rows: np.where(rows["Items"] > 2, "Yes", "No"))
+    assert "made-from-target" in codes(ss.Recipe.fit(frame, ["Paid"], target="Churn", within="Churn"))
+    columns = {"Paid": ("Paid", "mean"), "Top": ("Paid", "max"), "Lines": ("Paid", "count")}
+    fit = ss.Recipe.fit(frame, ["Top", "Lines"], target="Paid", steps=[ss.RollUp("Customer id", columns)])
+    assert "“Top”" in str(note(fit, "made-from-target")) and "Lines" not in str(note(fit, "made-from-target"))
+    assert "filters-on-target" in codes(
+        ss.Recipe.fit(frame, ["Items"], target="Paid", steps=[ss.Keep("Paid", "<", 50)])
+    )

@@ -7,7 +7,7 @@ import numpy as np
 from samescale.display.numbers import day
 from samescale.notes import listed
 from samescale.preparing.steps.calculate import Calculate
-from samescale.preparing.steps.conditions import Condition, Value, is_day
+from samescale.preparing.steps.conditions import NEGATED, Condition, Value, is_day
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import AnyStep
@@ -44,7 +44,12 @@ SUMMARY_WORDS = {
 
 
 def condition_text(condition: Condition, unit: str = "") -> str:
-    words = (DATE_TEST_WORDS if condition.kind == "date" else TEST_WORDS)[condition.test]
+    test = (
+        {"in": "==", "not in": "!="}.get(condition.test, condition.test)
+        if len(condition.values) == 1
+        else condition.test
+    )
+    words = (DATE_TEST_WORDS if condition.kind == "date" else TEST_WORDS)[test]
     values = [_value_text(value, unit) for value in condition.values]
     return f"{condition.column} {words} {listed(values, 4)}".strip()
 
@@ -63,6 +68,8 @@ def _value_text(value: Value, unit: str) -> str:
 
 
 def _kept_text(step: Keep, unit: str) -> str:
+    if step.keep_blank and step.test in NEGATED:  # a blank is not that value either
+        return condition_text(step.condition, unit)
     return condition_text(step.condition, unit) + (", or is blank" if step.keep_blank else "")
 
 

@@ -1,6 +1,5 @@
 """The analyst's shared choices, and the one place where their defaults are decided."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
@@ -9,7 +8,7 @@ import pandas as pd
 
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.reading.table import Role
-from samescale.scaling.treatment import Scaling
+from samescale.scaling.treatment import HALF_OF_A_PAIR, Scaling
 
 if TYPE_CHECKING:
     from samescale.preparing.steps.within import Within
@@ -59,8 +58,7 @@ class Plan:
     made_from_target: tuple[str, ...] = ()
 
     def with_pairs_halved(self, weights: Mapping[str, float]) -> dict[str, float]:
-        """Distances square the weights, so at √½ each, a sine and a cosine together count as one column."""
-        halved = {name: weights.get(name, 1.0) * math.sqrt(0.5) for name in self.paired if name in self.features}
+        halved = {name: weights.get(name, 1.0) * HALF_OF_A_PAIR for name in self.paired if name in self.features}
         return {**weights, **halved}
 
     def columns_with(self, *roles: str) -> list[str]:

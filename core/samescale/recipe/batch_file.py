@@ -177,8 +177,8 @@ def _with_levels_as_text(contents: Contents, names: Mapping[str, str], file: Bat
     table = file.table
     texts = {}
     known_levels: dict[str, Iterable[str]] = {**flags, **(contents.equation.categories if contents.equation else {})}
-    if contents.groups and contents.inputs.get(contents.groups.group) == ColumnRule("text"):
-        known_levels[contents.groups.group] = contents.groups.names
+    # "text" is no number or date, so such a column is read as it is written.
+    known_levels |= {name: ["text", *contents.gap_words.get(name, ())] for name in contents.text_inputs}
     for wanted, levels in ((wanted, levels) for wanted, levels in known_levels.items() if wanted in names):
         name = names[wanted]
         known = pd.Series(list(spellings(levels).values()), dtype="str")

@@ -67,7 +67,9 @@ def check_contents(contents: Contents, frame: pd.DataFrame) -> DriftCheck:
         raise InputError.of("no-rows", "The batch has no rows.", "Use a batch with at least one.")
     batch = {c.name: Summary(original_values(c, frame.iloc[:, places[c.name]])) for c in contents.columns}
     risk = FALSE_ALARMS / (_TESTS_PER_COLUMN * len(batch))
-    rows, suspected = zip(*(_check_column(c, batch[c.name], risk) for c in contents.columns), strict=True)
+    unitless = contents.counted_by_steps
+    checks = (_check_column(c, batch[c.name], risk, has_unit=c.name not in unitless) for c in contents.columns)
+    rows, suspected = zip(*checks, strict=True)
     converted = {name: conversion for name, conversion in zip(batch, suspected, strict=True) if conversion}
     table = pd.DataFrame(list(rows), index=pd.Index(batch, name="column"))
     notes = [
@@ -102,7 +104,9 @@ def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
     return telling > 1
 
 
-def _check_column(column: StoredColumn, new: Summary, risk: float) -> tuple[dict[str, object], Conversion | None]:
+def _check_column(
+    column: StoredColumn, new: Summary, risk: float, *, has_unit: bool
+) -> tuple[dict[str, object], Conversion | None]:
     """The column's row of the table, and any change of unit that would explain its drift."""
     from scipy.stats import betabinom, fisher_exact
 
@@ -129,7 +133,7 @@ def _check_column(column: StoredColumn, new: Summary, risk: float) -> tuple[dict
             verdict = "out of range"
         if _has_shifted(column, new, risk):
             verdict = "shifted"
-        if (many or verdict == "shifted") and not column.levels:
+        if (many or verdict == "shifted") and has_unit and not column.levels:
             conversion = _explaining_conversion(column, new)
     likely = conversion if conversion and not conversion.doubtful else None
     return {

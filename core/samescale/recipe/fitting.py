@@ -23,7 +23,7 @@ from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
 from samescale.recipe.reference import describe
-from samescale.recipe.stored_steps import with_steps_stored
+from samescale.recipe.stored_steps import target_filter_notes, with_steps_stored
 from samescale.scaling.treatment import Scaling, Treatment
 
 _STORED_OF_A_SPLIT = ("kind", "column", "test_share", "start")
@@ -103,6 +103,7 @@ def fit_contents(
         *(note for note in scaled.notes if note.code != "categories-left-out" or not extras.model),
         *ruler.notes,
         *refitted,
+        *target_filter_notes(contents, plan.target),
     )
 
 

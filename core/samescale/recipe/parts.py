@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from samescale.preparing.steps.running import Step
+from samescale.preparing.steps.calculate import Calculate
+from samescale.preparing.steps.roll_up import COUNTS, RollUp
+from samescale.preparing.steps.running import Step, columns_needed
 from samescale.preparing.steps.within import FittedGroups
 from samescale.reading.table import ColumnRule, DateOrder, Decimal
 from samescale.scaling.ruler import ColumnRuler, Ruler
@@ -87,7 +89,8 @@ class Contents:
     """The `columns` are those that the `steps`, and then any scaling within `groups`, leave.
 
     If there is either, `inputs` says how each column that a raw batch must have was read, and `blank_as_zero` names
-    those of them that had only 1 or nothing.
+    those of them that had only 1 or nothing. `gap_words` has those such as NA that were values in them, and not gaps.
+    A roll-up's sums and counts are for as many `days_covered` as its date column spanned.
     """
 
     columns: tuple[StoredColumn, ...]
@@ -100,6 +103,25 @@ class Contents:
     groups: FittedGroups | None = None
     inputs: Mapping[str, ColumnRule] = field(default_factory=dict)
     blank_as_zero: tuple[str, ...] = ()
+    gap_words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    days_covered: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def text_inputs(self) -> list[str]:
+        """Those that the steps take as words."""
+        names = columns_needed(self.all_steps, ())
+        return [name for name in names if self.inputs[name].kind == "text" and not self.inputs[name].decimal]
+
+    @property
+    def counted_by_steps(self) -> set[str]:
+        """Totals, counts and numbers of days. They move with the period, and not with any unit."""
+        names = set()
+        for step in self.steps:
+            if isinstance(step, RollUp):
+                names |= {name for name, (_, summary) in step.columns.items() if summary in ("sum", *COUNTS)}
+            elif isinstance(step, Calculate) and step.reads_dates:
+                names |= set(step.outputs)
+        return names
 
     @property
     def all_steps(self) -> tuple[Step | FittedGroups, ...]:

@@ -8,17 +8,20 @@ import pyarrow as pa
 from pandas.api.types import is_numeric_dtype
 
 from samescale.arrays import Floats
-from samescale.notes import Note
+from samescale.notes import Note, counted, quoted
 from samescale.preparing.plan import with_text_names
 from samescale.preparing.steps.prepared_cells import PreparedCells
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import columns_needed, run_steps
-from samescale.preparing.steps.values import dates_of, numbers_of
+from samescale.preparing.steps.values import dates_of, days_spanned, numbers_of
 from samescale.reading.numbers import read_any_numbers
 from samescale.reading.original import Original
 from samescale.reading.table import ColumnRule
 from samescale.recipe.batch import match_columns
 from samescale.recipe.parts import Contents
+
+# Periods count as the same length within this ratio.
+_SAME_PERIOD = 1.3
 
 
 def replay(contents: Contents, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
@@ -33,9 +36,22 @@ def replay(contents: Contents, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[
         rows[name] = _as_in_training(rows, name, contents.inputs[name])
     for name in contents.blank_as_zero:
         rows[name] = np.nan_to_num(numbers_of(rows, name))
+    periods = _period_notes(contents, rows)
     rows, notes = run_steps(rows, contents.all_steps)
     rolled = any(isinstance(step, RollUp) for step in contents.steps)
-    return rows if rolled else rows.rename(columns=headings), notes
+    return rows if rolled else rows.rename(columns=headings), [*periods, *notes]
+
+
+def _period_notes(contents: Contents, rows: pd.DataFrame) -> list[Note]:
+    notes = []
+    for name, fitted in contents.days_covered.items():
+        if name in rows and not 1 / _SAME_PERIOD < (days := days_spanned(rows, name)) / fitted < _SAME_PERIOD:
+            message = (
+                f"The batch covers {counted(days, 'day')} of {quoted(name)}, and the recipe was fitted on {fitted:,}. "
+                "Its totals, counts and days since do not compare, so neither do its segments or predictions."
+            )
+            notes.append(Note("other-period", message, "Use a batch that covers as long.", "warning", name))
+    return notes
 
 
 def _as_in_training(frame: pd.DataFrame, name: str, rule: ColumnRule) -> Any:
@@ -60,8 +76,10 @@ def without_groups(contents: Contents, name: str, values: Floats, frame: pd.Data
         return values
     labels = frame.iloc[:, match_columns([groups.group], frame)[groups.group]].to_frame(groups.group)
     ruler = groups.rulers[name]
-    originals = ruler.invert(values, groups.groups_in(labels))
-    size = np.fmax(np.abs(originals), abs(ruler.pooled.centre) if ruler.pooled.treatment.linear else 0)
+    members = groups.groups_in(labels)
+    originals = ruler.invert(values, members)
+    centres = ruler.invert(np.full(len(values), ruler.pooled.offset), members)
+    size = np.fmax(np.abs(originals), np.abs(centres) if ruler.pooled.treatment.linear else 0)
     decimals = 13 - np.ceil(np.log10(np.where(size > 0, size, 1)))
     # 215,000 and not 215,000.00000000003.
     return np.array([round(value, int(places)) for value, places in zip(originals.tolist(), decimals, strict=True)])

@@ -14,7 +14,7 @@ from samescale.study.study import Study
 RecipeSource = Literal["current", "upload"]
 BatchSource = Literal["next", "test", "upload"]
 Export = Literal["python", "sql", "excel"]
-_BATCHES: dict[BatchSource, str] = {"next": "Next month", "test": "Test rows", "upload": "A file"}
+_BATCHES: dict[BatchSource, str] = {"next": "Next batch", "test": "Test rows", "upload": "A file"}
 
 
 def _batches(study: Study) -> dict[BatchSource, str]:

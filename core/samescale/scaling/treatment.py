@@ -14,6 +14,8 @@ from samescale.scaling.methods import LOG_STEPS, METHODS, LogStep, Method
 # A method such as "robust" or "log+standard", or one for each column.
 ScalerChoice = str | Mapping[str, str]
 DEFAULT_METHOD = "standard"
+# Distances square the weights, so at √½ each, a sine and a cosine together count as one column.
+HALF_OF_A_PAIR = math.sqrt(0.5)
 PER_COLUMN = "per-column"
 
 
@@ -114,7 +116,8 @@ class Scaling:
 
     @property
     def weighted(self) -> bool:
-        return any(weight != 1 for weight in self.weights.values())
+        """By the analyst, and not just to make a cycle's two columns count as one."""
+        return any(weight not in (1, HALF_OF_A_PAIR) for weight in self.weights.values())
 
     def treatment(self, column: str, *, scale: bool = True) -> Treatment:
         """With `scale` off, the column stays as it is unless the mapping names it."""

@@ -122,16 +122,22 @@ class Calculate:
             return [days_of(frame, self.columns[1]) - days_of(frame, first)]
         if self.operation == "days since":
             days = days_of(frame, first)
-            return [(day_number(self.day) if self.day else np.fmax.reduce(days)) - days]
+            return [(day_number(self.day) if self.day else np.fmax.reduce(days, initial=np.nan)) - days]
         numbers = [numbers_of(frame, name) for name in self.columns]
         if self.operation == "cycle":
             angles = numbers[0] * self.angle
-            return [np.sin(angles), np.cos(angles)]
+            # Rounded, or a quarter of the way round would give 6 × 10⁻¹⁷ for 0.
+            return [wave(angles).round(14) + 0.0 for wave in (np.sin, np.cos)]
         if self.operation == "unit":
             return [self.factor * numbers[0] + self.offset]
         combine = {"ratio": np.divide, "sum": np.add, "difference": np.subtract, "product": np.multiply}
         values = reduce(combine[self.operation], numbers)
         return [values if self.factor == 1 else values * self.factor]
+
+    @property
+    def reads_dates(self) -> bool:
+        of_dates = self.operation in ("days since", "days between", *DATE_PARTS)
+        return of_dates or (self.operation == "flag" and self.condition.kind == "date")
 
     @property
     def angle(self) -> float:

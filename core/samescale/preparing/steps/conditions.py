@@ -9,6 +9,7 @@ from typing import Literal, Self, cast
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype
 
 from samescale.arrays import Mask
 from samescale.notes import InputError, counted, quoted, require_choice
@@ -40,8 +41,8 @@ class Condition:
         given = [] if value is None else list(cast(Iterable[object], value)) if listing else [value]
         wanted = 0 if test in OF_BLANKS else 2 if test == "between" else 1
         if len(given) != wanted and not (test in OF_LISTS and given):
-            needs = "one value or more" if test in OF_LISTS else counted(wanted, "value")
-            raise bad_step(f"The test {quoted(test)} takes {needs}, not {len(given)}.")
+            takes = f"The test {quoted(test)} takes {counted(wanted, 'value')}, not {len(given)}."
+            raise bad_step("Choose one value or more." if test in OF_LISTS else takes)
         values = tuple(map(_plain, given))
         if len({type(own) for own in values}) > 1:
             values = tuple(map(as_text, values))
@@ -78,6 +79,8 @@ class Condition:
             blank = groups.codes < 0
             if self.test in OF_BLANKS:
                 return blank == (self.test == "is blank"), np.zeros_like(blank)
+            if is_datetime64_any_dtype(frame[self.column]):
+                raise bad_step(f"{quoted(self.column)} holds dates, so test it against a day such as 2025-01-31.")
             passing = np.append(np.isin(list(groups.names), self.words), False)[groups.codes]
         else:
             values = (numbers_of if self.kind == "number" else days_of)(frame, self.column)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from samescale.notes import require_choice
@@ -31,3 +31,17 @@ def step_from(document: Mapping[str, Any]) -> Step:
         return _KINDS[document["kind"]](**{name: value for name, value in document.items() if name != "kind"})
     except TypeError as error:
         raise bad_step("A step has a field that its kind does not take, or lacks one.") from error
+
+
+def with_column_renamed(step: Step, old: str, new: str) -> Step:
+    """For a step that uses a column which an earlier step now calls something else."""
+
+    def renamed(name: str) -> str:
+        return new if name == old else name
+
+    if isinstance(step, Keep):
+        return replace(step, column=renamed(step.column))
+    if isinstance(step, Calculate):
+        return replace(step, columns=list(map(renamed, step.columns)))
+    columns = {name: (renamed(source), summary) for name, (source, summary) in step.columns.items()}
+    return RollUp(list(map(renamed, step.keys)), columns, step.order_by and renamed(step.order_by))

@@ -12,7 +12,7 @@ from samescale.notes import listed
 from samescale.preparing.columns import as_numbers
 from samescale.preparing.plan import FEATURE_ROLES
 from samescale.preparing.steps.calculate import Calculate
-from samescale.preparing.steps.roles_and_units import is_a_head_count
+from samescale.preparing.steps.roles_and_units import is_a_head_count, is_a_size
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import Step
 from samescale.preparing.steps.shaped import Shaped
@@ -23,7 +23,6 @@ _GLANCE = 5_000
 _BUYERS = {"customer", "client", "user", "member", "guest", "account", "buyer", "donor", "patient", "card"}
 _ORDERS = {"order", "invoice", "transaction", "receipt", "booking", "visit"}
 _AMOUNTS = ("amount", "total", "sales", "revenue", "spend", "value", "paid", "fare", "price", "rate")
-_SIZES = {"employees", "staff", "households", "customers", "visitors", "students", "pupils", "beds", "users"}
 _CYCLES = {"hour": 24, "hr": 24, "hh": 24, "month": 12, "mnth": 12, "mo": 12, "mm": 12, "weekday": 7, "dow": 7}
 _FOLLOWS = 0.7
 
@@ -93,24 +92,26 @@ def _roll_up_offer(shaped: Shaped) -> Offer | None:
 def _ratio_offer(shaped: Shaped, used: set[str]) -> Offer | None:
     """Totals follow a size when their logs rise with its log, about one for one."""
     names = [name for name, role in shaped.roles.items() if role == "quantity" and name not in shaped.made_from]
-    sizes = sorted((name for name in names if is_a_head_count(name) or _SIZES & {*name_words(name)[-1:]}), key=len)
+    sizes = sorted((name for name in names if is_a_size(name)), key=len)
     if len(names) < 3 or (not sizes and len(names) > 40) or len(shaped.frame) < 20:
         return None
     glance = shaped.frame[names].iloc[:: max(len(shaped.frame) // _GLANCE, 1)].apply(as_numbers)
     logs = pd.DataFrame(np.log(glance.where(glance > 0)))
     logs = logs.loc[:, (logs.count() > len(logs) / 2) & (logs.std() > 0.7)]
     best: tuple[str, list[str]] = ("", [])
-    for size in (name for name in sizes[:1] or names if name in logs and name not in used):
+    for size in (name for name in sizes[:1] or names if name in logs):
         alike = logs.drop(columns=size).corrwith(logs[size])
         slopes = alike * logs.drop(columns=size).std() / logs[size].std()
         followers = [str(name) for name in alike.index[(alike >= _FOLLOWS) & slopes.between(0.7, 1.3)]]
         best = max(best, (size, followers), key=lambda pair: len(pair[1]))
     size, followers = best
-    if len(followers) < (2 if sizes else 3):
+    enough = len(followers) >= (2 if sizes else 3)
+    followers = [name for name in followers if name not in used]
+    if not enough or not followers:
         return None
     per = "head" if is_a_head_count(size) else size
     steps = tuple(Calculate(f"{name} per {per}", "ratio", [name, size]) for name in followers[:10])
-    reason = f"{listed(followers[:10])} all grow with {size}, so as they stand they largely measure size."
+    reason = f"These grow with {size}, so as they stand they largely measure size: {listed(followers[:10])}."
     return Offer("ratio", "Divide them by it", reason, steps)
 
 
@@ -122,6 +123,6 @@ def _cycle_offers(shaped: Shaped, used: set[str]) -> Iterator[Offer]:
         if period and name not in used and role in FEATURE_ROLES and is_numeric_dtype(values):
             levels = values.dropna().unique()
             if period / 2 < len(levels) <= period and 0 <= levels.min() <= 1 < period - 1 <= levels.max() <= period:
-                reason = f"{name} comes round every {period}, so {levels.max():g} lies next to {levels.min():g}."
+                reason = f"{name} goes round in a circle, so {levels.max():g} lies next to {levels.min():g}."
                 step = Calculate(name, "cycle", [name], period=period)
                 yield Offer("cycle", "Make it a cycle", reason, (step,))

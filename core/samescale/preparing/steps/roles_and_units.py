@@ -15,6 +15,7 @@ from samescale.reading.roles import name_words
 from samescale.reading.table import YEAR, Role
 
 _PEOPLE = {"population", "pop", "people", "inhabitants", "residents", "persons", "headcount"}
+_SIZES = {"employees", "staff", "households", "customers", "visitors", "students", "pupils", "beds", "users"}
 
 
 def roles_after(step: Step | Within, frame: pd.DataFrame, before: Mapping[str, Role]) -> dict[str, Role]:
@@ -91,3 +92,8 @@ def unlike_unit_notes(step: Step | Within, number: int, units: Mapping[str, str]
     found = dict.fromkeys(units[name] for name in step.columns if units.get(name))
     message = f"{heading(number, step)}Its columns are in different units, {quoted(*found)}."
     return [Note("unlike-units", message, "Convert them to one unit first.", "warning")] if len(found) > 1 else []
+
+
+def is_a_size(name: str) -> bool:
+    """Whether totals grow with it, as they do with a population or a number of staff."""
+    return is_a_head_count(name) or not _SIZES.isdisjoint(name_words(name)[-1:])

@@ -10,7 +10,7 @@ import pandas as pd
 from samescale.notes import InputError, Note, counted, listed, quoted, require_choice
 from samescale.preparing.steps.calculate import require_free
 from samescale.preparing.steps.conditions import bad_step, column_names
-from samescale.preparing.steps.values import dates_of, holds_dates, numbers_of
+from samescale.preparing.steps.values import dates_of, holds_dates, numbers_of, trimmed
 
 SUMMARIES = ("sum", "mean", "median", "min", "max", "count", "distinct", "first", "last")
 OF_NUMBERS = ("sum", "mean", "median")
@@ -64,6 +64,8 @@ class RollUp:
         sizes = grouped.size()
         if not len(sizes):
             raise InputError.of("no-rows-kept", f"No row has a value for {quoted(*self.keys)}.", "Choose another key.")
+        if any(not trimmed(key).equals(key) for _, key in sizes.index.to_frame().items()):
+            return self.run(frame.assign(**{key: trimmed(frame[key]) for key in self.keys}))
         result = pd.DataFrame({name: self._summary(frame, grouped, name) for name in self.columns}).reset_index()
         keyless = len(frame) - int(sizes.sum())
         message = f"{counted(keyless, 'row')} with no {listed(map(quoted, self.keys), last='or')} dropped."
@@ -73,7 +75,7 @@ class RollUp:
         source, summary = self.columns[name]
         if summary in ("min", "max") and holds_dates(frame, source):
             return dates_of(frame, source)
-        return numbers_of(frame, source) if summary in (*OF_NUMBERS, "min", "max") else frame[source]
+        return numbers_of(frame, source) if summary in (*OF_NUMBERS, "min", "max") else trimmed(frame[source])
 
     def _summary(self, frame: pd.DataFrame, grouped: Any, name: str) -> Any:
         source, summary = self.columns[name]
@@ -83,6 +85,7 @@ class RollUp:
             return grouped[name].agg("nunique" if summary == "distinct" else summary)
         # Ties go by the value itself, as they must in a database, which keeps no order of rows.
         order = dates_of(frame, self.order_by) if holds_dates(frame, self.order_by) else frame[self.order_by]
-        rows = pd.DataFrame({"order": order.array, "value": frame[source].array})
-        ordered = frame.iloc[rows.sort_values(["order", "value"], ascending=summary == "first").index]
-        return ordered[source].groupby([ordered[key] for key in self.keys], observed=True).first()
+        values = trimmed(frame[source])
+        rows = pd.DataFrame({"order": order.array, "value": values.array})
+        places = rows.sort_values(["order", "value"], ascending=summary == "first").index
+        return values.iloc[places].groupby([frame[key].iloc[places] for key in self.keys], observed=True).first()

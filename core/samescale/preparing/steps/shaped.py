@@ -8,8 +8,8 @@ import pandas as pd
 from samescale.notes import InputError, Note
 from samescale.preparing.plan import Plan
 from samescale.preparing.steps.calculate import Calculate
-from samescale.preparing.steps.roles_and_units import roles_after, unit_after, unlike_unit_notes
-from samescale.preparing.steps.roll_up import RollUp
+from samescale.preparing.steps.roles_and_units import is_a_size, roles_after, unit_after, unlike_unit_notes
+from samescale.preparing.steps.roll_up import COUNTS, RollUp
 from samescale.preparing.steps.running import Step, heading, run_steps
 from samescale.preparing.steps.within import Within
 from samescale.reading.table import Role
@@ -31,7 +31,8 @@ class Outcome:
 class Shaped:
     """`made_from` has, for each column that a step made, all those that went into it.
 
-    `raw` is the table as it was read, and `ungrouped` as it was before any scaling within groups.
+    `raw` is the table as it was read, and `ungrouped` as it was before any scaling within groups. `kin` has, for each
+    column of a roll-up, the others that sum up the same source or something made from it.
     """
 
     raw: pd.DataFrame
@@ -41,6 +42,7 @@ class Shaped:
     outcomes: tuple[Outcome, ...] = ()
     made_from: Mapping[str, frozenset[str]] = field(default_factory=dict)
     ungrouped: pd.DataFrame | None = None
+    kin: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     @property
     def taken(self) -> list[Step | Within]:
@@ -77,7 +79,11 @@ class Shaped:
     @property
     def replaced(self) -> set[str]:
         """The columns for which a step has made a better form."""
-        names = {step.columns[0] for step in self._calculations if step.operation in ("cycle", "unit")}
+        names = {
+            step.columns[0]
+            for step in self._calculations
+            if step.operation in ("cycle", "unit") or (step.operation == "ratio" and is_a_size(step.columns[1]))
+        }
         return names | set(self.within.inputs[1:] if self.within else ())
 
     @property
@@ -85,7 +91,13 @@ class Shaped:
         return [step for step in self.steps[len(self.rolled_by) :] if isinstance(step, Calculate)]
 
     def made_from_column(self, name: str | None) -> list[str]:
-        return [made for made in self.roles if made != name and name in self.made_from.get(made, ())]
+        kin = self.kin.get(name or "", frozenset())
+        sources = {name, *kin}
+        return [
+            made
+            for made in self.roles
+            if made != name and (made in kin or not sources.isdisjoint(self.made_from.get(made, ())))
+        ]
 
 
 def shape(
@@ -112,7 +124,7 @@ def with_further_steps(shaped: Shaped, steps: Sequence[Step | Within], *, skip_f
         except InputError as error:
             if not skip_faults:
                 raise
-            fault = replace(error.note, remedy="It is skipped until you edit or remove it.", severity="warning")
+            fault = replace(error.note, remedy="It is skipped until you edit, move or remove it.", severity="warning")
             outcome = Outcome(step, len(shaped.frame), len(shaped.frame), fault=fault)
             shaped = replace(shaped, outcomes=(*shaped.outcomes, outcome))
     return shaped
@@ -130,10 +142,22 @@ def after_step(before: Shaped, step: Step | Within, number: int) -> Shaped:
     made_from = {name: sources for name, sources in before.made_from.items() if not rolled}
     for name, sources in step.outputs.items():
         # After a roll-up its sources are gone, and a new column may well take one's name.
+        sources = (*sources, step.group) if isinstance(step, Within) else sources
         earlier = (source for own in sources for source in (own, *before.made_from.get(own, ())))
         made_from[name] = frozenset(() if rolled else earlier)
     notes += unlike_unit_notes(step, number, before.units)
     unit = before.units.get(step.inputs[0], "")
     outcome = Outcome(step, len(before.frame), len(frame), tuple(notes), unit=unit)
     ungrouped = before.frame if isinstance(step, Within) else None
-    return Shaped(before.raw, frame, roles, units, (*before.outcomes, outcome), made_from, ungrouped)
+    kin = _kin(step, before) if isinstance(step, RollUp) else before.kin
+    return Shaped(before.raw, frame, roles, units, (*before.outcomes, outcome), made_from, ungrouped, kin)
+
+
+def _kin(step: RollUp, before: Shaped) -> dict[str, frozenset[str]]:
+    """A count says nothing of the values that it counts."""
+    sources = {name: source for name, (source, summary) in step.columns.items() if summary not in COUNTS}
+    kin = {}
+    for name, source in sources.items():
+        related = {source, *before.made_from_column(source)}
+        kin[name] = frozenset(other for other in sources if other != name and sources[other] in related)
+    return kin

@@ -5,7 +5,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
+from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_string_dtype
 
 from samescale.arrays import Floats, Mask
 from samescale.notes import InputError, counted, quoted
@@ -45,6 +45,11 @@ def days_of(frame: pd.DataFrame, name: str) -> Floats:
     return np.where(np.isnat(days), np.nan, days.astype(np.int64))
 
 
+def days_spanned(frame: pd.DataFrame, name: str) -> int:
+    days = days_of(frame, name)
+    return int(np.nan_to_num(np.fmax.reduce(days, initial=np.nan) - np.fmin.reduce(days, initial=np.nan))) + 1
+
+
 def day_number(day: str) -> int:
     return (date.fromisoformat(day) - date(1970, 1, 1)).days
 
@@ -54,6 +59,17 @@ def groups_of(frame: pd.DataFrame, name: str) -> Groups:
     places, distinct = pd.factorize(frame[name])
     codes, names = pd.factorize(pd.Series([as_text(value).strip() or None for value in distinct], dtype=object))
     return Groups(list(names), np.append(codes, -1)[places])
+
+
+def trimmed(values: pd.Series) -> pd.Series:
+    """Text without its padding, and blank where nothing else is left."""
+    if not is_string_dtype(values.dtype):
+        return values
+    places, distinct = pd.factorize(values)
+    tidy = [(value.strip() or None) if isinstance(value, str) else value for value in distinct]
+    if tidy == list(distinct):
+        return values
+    return pd.Series(np.array([*tidy, None], dtype=object)[places], values.index, values.dtype, values.name)
 
 
 def holds_dates(frame: pd.DataFrame, name: str) -> bool:

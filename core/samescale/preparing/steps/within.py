@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from samescale.notes import InputError, Note, counted, quoted
+from samescale.notes import InputError, Note, counted, listed, quoted
 from samescale.preparing.columns import as_numbers, spellings
 from samescale.preparing.steps.calculate import require_free
 from samescale.preparing.steps.values import groups_of, numbers_of
@@ -110,19 +110,22 @@ class FittedGroups:
         groups = self.groups_in(frame)
         result = frame.copy(deep=False)
         pooled = np.zeros(len(frame), dtype=bool)
+        affected = []
         notes = []
         for name, ruler in self.rulers.items():
             values = numbers_of(frame, ruler.pooled.column)
             result[name] = ruler.apply(np.where(np.isinf(values), np.nan, values), groups)
-            pooled |= ruler.takes_pooled(groups) & np.isfinite(values)
+            pooled |= (own := ruler.takes_pooled(groups) & np.isfinite(values))
+            affected += [ruler.pooled.column] if own.any() else []
             if undefined := int(ruler.pooled.undefined(values).sum()):
                 message = f"{quoted(ruler.pooled.column)} has {counted(undefined, 'value')} that a log cannot take."
                 notes.append(Note("outside-domain", message, "They are left blank.", "warning", name))
         if pooled.any():
             names = sorted(groups.names[code] if code >= 0 else "(blank)" for code in np.unique(groups.codes[pooled]))
             message = (
-                f"{counted(int(pooled.sum()), 'row')} took the parameters of all the rows, for being in a group that "
-                f"is new, has under {FEWEST_IN_A_GROUP} values or does not vary: {quoted(*names)}."
+                f"{counted(int(pooled.sum()), 'row')} took the parameters of all the rows for "
+                f"{listed(map(quoted, affected), 3, 'or')}, being in a group that is new, "
+                f"has under {FEWEST_IN_A_GROUP} values or does not vary: {quoted(*names)}."
             )
             notes.append(Note("pooled-groups", message))
         return result, notes

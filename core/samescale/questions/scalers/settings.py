@@ -16,6 +16,12 @@ def _quantities(study: Study) -> list[str]:
     return [column.name for column in study.dataset_before_groups().require_quantities()]
 
 
+def _scalable(study: Study) -> list[str]:
+    """With the sources of any features that are scaled within groups."""
+    within = study.plan().within
+    return [*study.numeric_features(), *(within.inputs[1:] if within else ())]
+
+
 def _most_telling(study: Study) -> str:
     return study.run(most_telling, study.dataset_before_groups().require_quantities())
 
@@ -25,7 +31,7 @@ def extreme_values(study: Study) -> list[float]:
     return suggested_values(study.dataset_before_groups().feature(study[COLUMN]).summary)
 
 
-COLUMN = Choice[str]("scalers.column", _most_telling, lambda study: list(study.roles()), offered=_quantities)
+COLUMN = Choice[str]("scalers.column", _most_telling, _scalable, offered=_quantities)
 METHODS_SHOWN = Choices(
     "scalers.methods",
     list(MAIN_METHODS),

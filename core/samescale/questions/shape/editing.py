@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from samescale.notes import InputError
-from samescale.preparing.steps.documents import MOST_STEPS, step_document
+from samescale.preparing.steps.calculate import Calculate
+from samescale.preparing.steps.documents import MOST_STEPS, step_document, with_column_renamed
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import Step
 from samescale.study.settings import FEATURES, ROW_NOUN, STEPS, TARGET, WITHIN
@@ -31,6 +32,20 @@ def with_steps_changed(study: Study, steps: Sequence[Step], within: Mapping[str,
     if study.first_choices() or (features := _features_after(study, changed)) == list(study.plan().features):
         return changed
     return replace(study, settings=settings | FEATURES.set_to(features))
+
+
+def with_step_replaced(study: Study, place: int, made: Sequence[Step]) -> tuple[list[Step], Mapping[str, Any]]:
+    """The steps and the scaling within groups. Those that come later follow a column that is renamed."""
+    steps = study.steps()
+    later, within = steps[place + 1 :], study[WITHIN]
+    old, new = steps[place : place + 1], made[:1]
+    if old and isinstance(old[0], Calculate) and len(old[0].outputs) == len(new[0].outputs):
+        for was, now in zip(old[0].outputs, new[0].outputs, strict=True):
+            later = [with_column_renamed(step, was, now) for step in later]
+            if within:
+                group, *columns = (now if name == was else name for name in (within["group"], *within["columns"]))
+                within = {**within, "group": group, "columns": columns}
+    return [*steps[:place], *made, *later], within
 
 
 def _keys(study: Study) -> Sequence[str]:

@@ -12,7 +12,7 @@ from samescale.display.numbers import as_recorded, scaled_number, share
 from samescale.display.section import Grid, Section, SideBySide, Text
 from samescale.display.step_sentences import rows_in_use
 from samescale.display.wording import conventions, parameters
-from samescale.notes import counted, listed
+from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.shaped import Shaped
 from samescale.preparing.steps.within import Within
@@ -23,9 +23,9 @@ _MOST_GROUPS_DRAWN = 12
 _MOST_GROUPS_LISTED = 200
 
 
-def prepared_table(shaped: Shaped, noun: str) -> Section:
+def prepared_table(shaped: Shaped, noun: str, target: str | None) -> Section:
     if not shaped.taken:
-        headline = f"No step is taken, so every page uses all {len(shaped.frame):,} {noun} as the file has them."
+        headline = f"Every page uses all {len(shaped.frame):,} {noun}, as the file has them."
     else:
         made = [name for name in shaped.roles if name in shaped.made_from]
         headline = f"Every page uses {rows_in_use(shaped, noun)}."
@@ -37,7 +37,11 @@ def prepared_table(shaped: Shaped, noun: str) -> Section:
         "A test drops blanks unless you keep them. A calculation from a blank, or a division by 0, gives a blank.",
         "A roll-up passes over blanks, and drops a row that has no key. Days are whole calendar days.",
     ]
-    return Section(headline, [], method=method)
+    caveats = []
+    if giveaways := shaped.made_from_column(target):
+        message = f"Made from the target, and so no default feature or part of a recipe: {quoted(*giveaways)}."
+        caveats.append(Note("made-from-target", message, "To use that, choose another target, or none.", "warning"))
+    return Section(headline, [], caveats=caveats, method=method)
 
 
 def preview(shaped: Shaped, most_rows: int, most_columns: int) -> pd.DataFrame:

@@ -33,7 +33,7 @@ class ShapeView:
         return self.study.run(find_offers, self.study.shaped_by(self.study.steps()))
 
     def summary(self) -> Section:
-        return sections.prepared_table(self.shaped, self.study.row_noun())
+        return sections.prepared_table(self.shaped, self.study.row_noun(), self.study.target())
 
     def preview(self) -> pd.DataFrame:
         rows = min(len(self.shaped.frame), MOST_ROWS_SHOWN)

@@ -98,7 +98,7 @@ class _Excel(StepWriter):
     def keep_rows(self, flag: str) -> None:
         self.kept = self.keep("step", "row is kept", self.when(f"{self.kept} > 0", flag, "0") if self.kept else flag)
 
-    def roll_up(self, step: RollUp) -> None:
+    def roll_up(self, step: RollUp, kinds: Mapping[str, str]) -> None:
         message = "Excel's formulas work a row at a time, so they cannot hold a roll-up."
         raise InputError.of("not-expressible", message, "Export to SQL or Python.")
 

@@ -8,8 +8,8 @@ from samescale.reading.dialect import ALIGNED
 from samescale.reading.missing import IN_NUMBERS, IN_TEXT
 from samescale.reading.table import usual_decimal
 from samescale.recipe.exports.formulas import write_outputs
-from samescale.recipe.exports.python_parts import ADD, DATES, END, KNOWN, RANKS, TOP, WORDS
-from samescale.recipe.exports.step_formulas import StepWriter, write_steps
+from samescale.recipe.exports.python_parts import ADD, DATES, END, KNOWN, RANKS, TIDY, TOP, WORDS
+from samescale.recipe.exports.step_formulas import StepWriter, takes_numbers, write_steps
 from samescale.recipe.parts import Contents
 from samescale.scaling.language import Function
 
@@ -78,10 +78,17 @@ class _Python(StepWriter):
     def keep_rows(self, flag: str) -> None:
         self.steps.append(f"table = table[{flag} > 0]")
 
-    def roll_up(self, step: RollUp) -> None:
+    def roll_up(self, step: RollUp, kinds: Mapping[str, str]) -> None:
+        self.helpers[TIDY] = None
+        for name in (name for name in step.inputs if name in step.keys or kinds.get(name) == "text"):
+            self.define(name, f"tidy(table[{name!r}])")
         summaries = []
         for name, (source, summary) in step.columns.items():
-            rows = "table"
+            rows = (
+                f"table.astype({{{source!r}: float}})"
+                if kinds.get(source) == "text" and takes_numbers(source, summary, kinds)
+                else "table"
+            )
             if summary in IN_ORDER and step.order_by:
                 order = list(dict.fromkeys([step.order_by, source]))
                 rows, summary = f"table.sort_values({order!r}, ascending={summary == 'first'})", "first"
@@ -114,8 +121,6 @@ def _prepare(contents: Contents, out: _Python) -> str:
         if (rule := contents.inputs[name]).kind == "date":
             out.helpers[DATES] = None
             out.define(name, f"dates(table[{name!r}], day_first={rule.date_order == 'day-first'})")
-        elif rule.kind == "text" and not rule.decimal:
-            out.define(name, f'{out.words(name, lower=False)}.replace("", None)')
     write_steps(contents, out)
     out.shaping = False
     lines = "".join(f"    {line}\n" for line in ["table = table.copy()", *out.steps, "return table"])
@@ -145,9 +150,9 @@ def _end(contents: Contents) -> str:
     levels = {c.name: c.levels for c in contents.columns if c.levels} | dict(categories)
     inputs = contents.input_rules
     levels = {name: own for name, own in levels.items() if name in inputs}
-    if contents.groups and contents.groups.group in inputs and inputs[contents.groups.group].kind == "text":
-        levels[contents.groups.group] = contents.groups.names
-    scaled = {column.name for column in contents.columns}
+    levels |= {name: (*levels.get(name, ()), *own) for name, own in contents.gap_words.items()}
+    made = {name for step in contents.steps for name in step.outputs}
+    scaled = {column.name for column in contents.columns} - made
     numbers = [name for name, rule in inputs.items() if rule.kind == "number" or rule.decimal or name in scaled]
     marks = {name: inputs[name].decimal or usual for name in numbers if name not in levels}
     rolled = any(isinstance(step, RollUp) for step in contents.steps)

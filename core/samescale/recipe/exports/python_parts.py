@@ -22,6 +22,16 @@ def words(values):
     texts = [str(int(v) if isinstance(v, float) and v.is_integer() else v).strip() for v in values]
     return pd.Series(texts, values.index, object).mask(values.isna(), "")
 '''
+TIDY = """
+
+def tidy(values):
+    \"\"\"Text without its padding, and a key such as 1001.0 as 1001.\"\"\"
+    if pd.api.types.is_float_dtype(values) and (values.dropna() % 1 == 0).all():
+        return values.astype("Int64")
+    if not pd.api.types.is_string_dtype(values.dtype):
+        return values
+    return values.map(lambda value: (value.strip() or None) if isinstance(value, str) else value)
+"""
 KNOWN = """
 
 def known(name, texts, expected, values):

@@ -6,11 +6,11 @@ import pandas as pd
 from sqlglot import exp
 
 from samescale.notes import InputError, quoted
-from samescale.preparing.steps.roll_up import IN_ORDER, OF_NUMBERS, RollUp
+from samescale.preparing.steps.roll_up import IN_ORDER, RollUp
 from samescale.preparing.steps.running import columns_needed
 from samescale.reading.original import new_heading
 from samescale.recipe.exports.sql_writer import SqlWriter
-from samescale.recipe.exports.step_formulas import StepWriter, write_steps
+from samescale.recipe.exports.step_formulas import StepWriter, takes_numbers, write_steps
 from samescale.recipe.parts import Contents
 
 _AGGREGATES = {"sum": "SUM", "mean": "AVG", "median": "MEDIAN", "min": "MIN", "max": "MAX", "count": "COUNT"}
@@ -47,18 +47,20 @@ class SqlSteps(SqlWriter, StepWriter):
     def keep_rows(self, flag: str) -> None:
         self._add(self._select(self._unchanged()).where(self.tree(f"{flag} > 0")))
 
-    def roll_up(self, step: RollUp) -> None:
+    def roll_up(self, step: RollUp, kinds: Mapping[str, str]) -> None:
+        for name in (name for name in step.inputs if kinds.get(name) == "text"):
+            self.define(name, f"NULLIF({self.words(name, lower=False)}, '')")
         keys = {name: self.source(name) for name in step.keys}
-        summaries = {name: self._summary(step, source, summary) for name, (source, summary) in step.columns.items()}
+        summaries = {name: self._summary(step, *pair, kinds) for name, pair in step.columns.items()}
         keyed = " AND ".join(f"{key} IS NOT NULL" for key in keys.values())
         self._add(self._select(keys | summaries).where(self.tree(keyed)).group_by(*map(self.tree, keys.values())))
 
-    def _summary(self, step: RollUp, source: str, summary: str) -> str:
+    def _summary(self, step: RollUp, source: str, summary: str, kinds: Mapping[str, str]) -> str:
         x = self.source(source)
         if summary == "median" and self.dialect == "bigquery":
             raise InputError.of("not-expressible", "BigQuery has no median for a roll-up.", "Export to Python.")
         if summary not in IN_ORDER:
-            value = self.measure(source) if summary in OF_NUMBERS else x
+            value = self.measure(source) if takes_numbers(source, summary, kinds) else x
             return f"COUNT(DISTINCT {x})" if summary == "distinct" else f"{_AGGREGATES[summary]}({value})"
         if step.order_by is None:
             message = f"A database keeps no order of rows, so SQL cannot take the {summary} {quoted(source)}."
@@ -66,10 +68,13 @@ class SqlSteps(SqlWriter, StepWriter):
         way = "ASC" if summary == "first" else "DESC"
         order = f"{self.when(self.is_null(x), '1', '0')}, {self.source(step.order_by)} {way} NULLS LAST, {x} {way}"
         frame = "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
-        name = new_heading(f"{summary} {source}", pd.Index(self.columns))
+        name = new_heading(f"{summary} {source}".casefold(), pd.Index(map(str.casefold, self.columns)))
         keys = ", ".join(map(self.source, step.keys))
         self.define(name, f"FIRST_VALUE({x}) OVER (PARTITION BY {keys} ORDER BY {order} {frame})")
         return f"MAX({self.source(name)})"
+
+    def is_among(self, text: str, words: Sequence[str], column: str) -> str:
+        return super().is_among(text, list(_with_database_spellings(dict.fromkeys(words, 0.0))), column)
 
     def is_null(self, value: str) -> str:
         return f"{value} IS NULL"
@@ -88,10 +93,22 @@ class SqlSteps(SqlWriter, StepWriter):
 
     def look_up(self, text: str, numbers: Mapping[str, float], otherwise: float, column: str, meaning: str) -> str:
         cases = " ".join(
-            f"WHEN {self.text(word)} THEN {self.number(own, column, meaning)}" for word, own in numbers.items()
+            f"WHEN {self.text(word)} THEN {self.number(own, column, meaning)}"
+            for word, own in _with_database_spellings(numbers).items()
         )
         pooled = self.number(otherwise, column, meaning)
         return f"CASE {text} {cases} ELSE {pooled} END" if cases else pooled
+
+
+def _with_database_spellings(by_word: Mapping[str, float]) -> dict[str, float]:
+    """A database that loads a CSV file may make booleans of Yes and No, and writes a day without its time."""
+    others: dict[str, float] = {}
+    for word, value in by_word.items():
+        day = word.removesuffix(" 00:00:00")
+        month = [day.removesuffix("-01")] if day != word else []
+        boolean = {"yes": ["true"], "no": ["false"]}.get(word.lower(), [])
+        others |= dict.fromkeys([day, *month, *boolean], value)
+    return {**by_word, **{word: value for word, value in others.items() if word not in by_word}}
 
 
 def shaping_stages(contents: Contents, table: exp.Table, passed: Sequence[str], dialect: str) -> SqlSteps:

@@ -7,12 +7,14 @@ from samescale.preparing.columns import spellings
 from samescale.preparing.steps.calculate import DATE_PARTS, Calculate
 from samescale.preparing.steps.conditions import COMPARISONS, NEGATED, OF_BLANKS, Condition
 from samescale.preparing.steps.keep import Keep
-from samescale.preparing.steps.roll_up import RollUp
+from samescale.preparing.steps.roll_up import COUNTS, OF_NUMBERS, RollUp
 from samescale.preparing.steps.running import columns_needed, naming
 from samescale.preparing.steps.values import day_number
 from samescale.preparing.steps.within import FittedGroups
 from samescale.recipe.exports.formulas import Writer, reshaped, stretched, without_codes
 from samescale.recipe.parts import Contents
+
+_MOST_IN_A_RUN = 50
 
 
 class StepWriter(Writer):
@@ -28,7 +30,8 @@ class StepWriter(Writer):
         """Those where it is 1."""
 
     @abstractmethod
-    def roll_up(self, step: RollUp) -> None: ...
+    def roll_up(self, step: RollUp, kinds: Mapping[str, str]) -> None:
+        """`kinds` says which columns hold "text" or a "date"."""
 
     @abstractmethod
     def is_null(self, value: str) -> str: ...
@@ -55,16 +58,37 @@ def write_steps(contents: Contents, out: StepWriter) -> None:
             out.define(name, without_codes(name, codes, out))
     for name in contents.blank_as_zero:
         out.define(name, out.either(out.measure(name), "0"))
+    kinds = {name: "date" for name, rule in contents.inputs.items() if rule.kind == "date"}
+    kinds |= dict.fromkeys(contents.text_inputs, "text")
     for number, step in enumerate(contents.all_steps, 1):
         with naming(number, step):
             if isinstance(step, Keep):
                 out.keep_rows(_flag(step.condition, "1" if step.keep_blank else "0", out))
             elif isinstance(step, RollUp):
-                out.roll_up(step)
+                out.roll_up(step, kinds)
+                kinds = _kinds_after(step, kinds)
             else:
                 formulas = _calculated(step, out) if isinstance(step, Calculate) else _within_groups(step, out)
                 for name, formula in zip(step.outputs, formulas, strict=True):
                     out.define(name, formula)
+
+
+def _kinds_after(step: RollUp, kinds: Mapping[str, str]) -> dict[str, str]:
+    after = {key: kinds[key] for key in step.keys if key in kinds}
+    for name, (source, summary) in step.columns.items():
+        if source in kinds and not takes_numbers(source, summary, kinds) and summary not in COUNTS:
+            after[name] = kinds[source]
+    return after
+
+
+def takes_numbers(source: str, summary: str, kinds: Mapping[str, str]) -> bool:
+    return summary in OF_NUMBERS or (summary in ("min", "max") and kinds.get(source) != "date")
+
+
+def _added(terms: list[str]) -> str:
+    """By halves, as a database limits how deep an expression may go."""
+    half = len(terms) // 2
+    return " + ".join(terms) if len(terms) <= _MOST_IN_A_RUN else f"({_added(terms[:half])}) + ({_added(terms[half:])})"
 
 
 def _flag(condition: Condition, if_blank: str, out: StepWriter) -> str:
@@ -83,7 +107,7 @@ def _flag(condition: Condition, if_blank: str, out: StepWriter) -> str:
     elif test == "between":
         result = out.when(f"{x} >= {limits[0]}", out.when(f"{x} <= {limits[1]}", passes, fails), fails)
     else:
-        matches = " + ".join(out.when(f"{x} {out.equals} {limit}", "1", "0") for limit in limits)
+        matches = _added([out.when(f"{x} {out.equals} {limit}", "1", "0") for limit in limits])
         result = out.when(f"{matches} > 0", passes, fails)
     return out.when(out.is_null(x), if_blank, result)
 
