@@ -59,6 +59,21 @@ def _usual_coefficients(frame: pd.DataFrame) -> Any:
     return fit.params[1:]
 
 
+def _in_stores(folder: Path, rows: int) -> pd.DataFrame:
+    return tables.numbers(rows).assign(store=np.random.default_rng(0).integers(0, 500, rows))
+
+
+def _our_clustered(frame: pd.DataFrame) -> Any:
+    table = explain_coefficients(frame, TARGET, cluster="store").table
+    return table["high"] - table["low"]
+
+
+def _usual_clustered(frame: pd.DataFrame) -> Any:
+    model = sm.OLS(frame[TARGET].to_numpy(), sm.add_constant(frame.drop(columns=[TARGET, "store"]).to_numpy()))
+    fit = model.fit(cov_type="cluster", cov_kwds={"groups": frame["store"].to_numpy()}, use_t=True)
+    return np.diff(fit.conf_int())[1:, 0]
+
+
 @dataclass(frozen=True)
 class Job:
     """Both sides must give the same numbers. Ours should be `speed` times as fast."""
@@ -88,6 +103,7 @@ JOBS = {
     "`explain_coefficients`": Job(
         _frame, lambda frame: explain_coefficients(frame, TARGET, ddof=0).table["scaled"], _usual_coefficients, 2
     ),
+    "`explain_coefficients`, clustered": Job(_in_stores, _our_clustered, _usual_clustered, 1),
 }
 
 

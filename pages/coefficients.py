@@ -1,62 +1,62 @@
 """What do my coefficients mean in real units?"""
 
-from functools import partial
-
 import streamlit as st
 
-from pages._ui import controls, draw, shell, state, widgets
-from pages._ui.panel import panel
+from pages._ui import controls, equation_controls, row_picker, shell, state, widgets
+from pages._ui.panel import Panel, panel
 from samescale.questions.coefficients import settings
 from samescale.questions.coefficients.view import CoefficientsView
 
 
-def choose_model(view: CoefficientsView) -> None:
-    """The box shows the model in use, which is not always the one asked for."""
-    hint = "Ridge shrinks coefficients towards 0, and lasso drops some. Both depend on the scaler."
-    labels = settings.MODEL.on_offer(view.study)
-    in_use = view.model_in_use()
-    take = partial(state.put, settings.MODEL)
-    with st.container(gap="xxsmall"):
-        widgets.choose("Model", settings.MODEL.name, list(labels), in_use, take, labels.__getitem__, help=hint)
-        if in_use != view.tuned.name:
-            draw.fine_print("Plain logistic has no finite answer for these features, so ridge is in use.")
+def show_effects(frame: Panel) -> None:
+    view = CoefficientsView(state.study())
+    with frame.controls:
+        equation_controls.ask_about(view)
+        equation_controls.steps(view)
+        if view.target.levels:
+            hint = "Odds are the chance that it happens, divided by the chance that it does not."
+            widgets.switch("Say it as", settings.AS_ODDS, help=hint)
+        equation_controls.dependence()
+    with frame.what_if:
+        controls.scaler("equation")
+    with frame.more_settings():
+        equation_controls.columns(view)
+        equation_controls.model(view)
+        controls.conventions()
+    frame.show(view.in_real_units())
 
 
-def ask_about(view: CoefficientsView) -> None:
-    hint = "The headline speaks of this column, in a step and units of your choice."
-    widgets.pick("Ask about", settings.ASKED_ABOUT, lambda name: name or "The strongest association", help=hint)
-    with st.container(horizontal=True, wrap=False):
-        if view.takes_a_step:
-            widgets.number("Step", view.step_setting(), unit=view.dataset.unit(view.focus.column))
-            controls.unit("Its unit", view.focus.column)
-        if not view.target.levels:
-            controls.unit("Target's unit", view.target.name)
+def show_curve(frame: Panel, view: CoefficientsView) -> None:
+    frame.show(view.curve())
+    if mend := view.log_that_mends():
+        with frame.controls:
+            st.text(f"With a log of {mend[0]}, one figure fits the whole range.")
+            st.button("Take the log", key="mend-with-log", on_click=state.put_all, args=(mend[1],), type="primary")
+
+
+def show_what_if(frame: Panel, view: CoefficientsView) -> None:
+    row = view.starting_row()
+    with frame.controls:
+        row_picker.start_from(view.dataset, settings.STARTING_ROW, row, settings.CHANGED_ROW)
+        row_picker.type_row(view.dataset, settings.CHANGED_ROW, row, view.effects().columns)
+    frame.show(view.what_if())
 
 
 def render() -> None:
     with panel("terms", __doc__, first=True) as terms:
-        view = CoefficientsView(state.study())
-        classes = view.target.levels
-        with terms.what_if:
-            controls.scaler("equation")
-        with terms.controls:
-            choose_model(view)
-            ask_about(view)
-        with terms.more_settings():
-            if classes:
-                widgets.pick("Odds of", settings.MODELLED_CLASS)
-            hint = "A logged column is read per doubling instead of per unit."
-            widgets.pick_many("Log these features", settings.LOGGED_FEATURES, help=hint, placeholder="None")
-            if not classes:
-                controls.log_step(settings.TARGET_LOG, "Log the target")
-                widgets.toggle("Scale the target too", settings.SCALE_THE_TARGET)
-            if view.tuned.form.penalised and widgets.toggle("Set the penalty myself", settings.OWN_PENALTY):
-                widgets.number("Penalty", view.penalty_setting())
-            controls.conventions()
-        terms.show(view.in_real_units())
+        show_effects(terms)
     if not terms.shown:
         return
-
+    view = CoefficientsView(state.study())
+    with panel("curve", "What does the effect look like?") as curve:
+        show_curve(curve, view)
+    if setting := view.groups_setting():
+        with panel("groups", "Does it differ between groups?") as groups:
+            with groups.controls:
+                widgets.pick("Groups", setting)
+            groups.show(view.groups())
+    with panel("what-if", "What if a row were different?") as what_if:
+        show_what_if(what_if, view)
     with panel("equation", "What is the whole equation, and how well does it predict?", beside=False) as equation:
         equation.show(view.equation())
 

@@ -16,6 +16,9 @@ def show_values(frame: Panel, view: LeakageView) -> None:
                 widgets.switch("Fill gaps with the median of", settings.FILL_FITTED_ON)
             if not view.example:
                 widgets.pick("Column", settings.COLUMN)
+    if not view.example:
+        with frame.controls:
+            controls.offer_matching_split()
     with frame.more_settings():
         if not view.example:
             controls.split()

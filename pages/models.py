@@ -16,6 +16,7 @@ def show_grid(frame: Panel) -> None:
         widgets.pick_many("Scalers", settings.GRID_SCALERS, menu_label, help="Unscaled is always included.")
     with frame.controls:
         controls.split(folds_only=True)
+        controls.offer_matching_split()
     with frame.more_settings():
         controls.seed()
     grids = view.grids()

@@ -115,3 +115,23 @@ def churners(**rare):
     for town, answer in rare.items():
         frame.loc[frame.index[(frame["churn"] == answer) & (frame["town"] == "Ely")][:2], "town"] = town
     return frame
+
+
+def stores(seed, count=40, weeks=20):
+    """A panel in which each store has its own level of x and of y. The true slope of x is 2."""
+    draw = np.random.default_rng(seed)
+    x, error = (draw.normal(size=(count, 1)) + draw.normal(size=(count, weeks)) for _ in range(2))
+    frame = pd.DataFrame({"Store": np.repeat(np.arange(1, count + 1), weeks)})
+    frame["Week"] = np.tile(pd.date_range("2025-01-03", periods=weeks, freq="7D"), count)
+    return frame.assign(x=x.ravel(), z=draw.normal(50, 9, len(frame)), y=(2 * x + error).ravel())
+
+
+def subscribers(rows=3_000):
+    """Leaving falls with tenure, and with the length of the contract."""
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"tenure": draw.integers(0, 72, rows), "fee": draw.normal(60, 25, rows).round(2)})
+    frame["plan"] = draw.choice(["monthly", "annual", "biennial"], rows, p=[0.5, 0.3, 0.2])
+    log_odds = (
+        0.02 * frame["fee"] - 0.04 * frame["tenure"] - frame["plan"].map({"monthly": 0, "annual": 1, "biennial": 2})
+    )
+    return frame.assign(Churn=np.where(draw.random(rows) < 1 / (1 + np.exp(-log_odds)), "Yes", "No"))

@@ -6,9 +6,10 @@ from functools import partial
 import streamlit as st
 
 from pages._ui import cache, draw, state, widgets
+from samescale.display.dependence_sentences import alike
 from samescale.display.numbers import day
 from samescale.display.wording import scaler_heading
-from samescale.notes import counted
+from samescale.notes import InputError, Note, counted
 from samescale.preparing.duplicates import count_duplicates
 from samescale.preparing.splits import first_test_day
 from samescale.questions.data.column_list import gap_counts
@@ -22,7 +23,6 @@ from samescale.study.settings import (
     FEATURES,
     FIRST_TEST_DAY,
     GAP_POLICY,
-    LONGEST_UNIT,
     RANGE_HIGH,
     RANGE_LOW,
     ROW_NOUN,
@@ -32,7 +32,6 @@ from samescale.study.settings import (
     SPLIT_COLUMN,
     TARGET,
     TEST_PERCENT,
-    UNITS,
     scaler_for,
 )
 
@@ -83,11 +82,6 @@ def log_step(setting: Choice[str], label: str = "Log first", also: str = "") -> 
     widgets.switch(label, setting, help=f"{hint} {also}".strip())
 
 
-def unit(label: str, column: str) -> None:
-    usual = state.study().table().units.get(column, "")
-    widgets.entry(label, UNITS, column, usual, placeholder="Such as $", max_chars=LONGEST_UNIT)
-
-
 def duplicates(place: str = "") -> None:
     """Drawn only if the table has some."""
     if count := cache.run(count_duplicates, state.study().table().frame, state.study().roles()):
@@ -124,6 +118,24 @@ def split(*, folds_only: bool = False) -> None:
         _first_test_day(days)
     else:
         widgets.slide("Test share", TEST_PERCENT, step=5, format="%d%%")
+
+
+def offer_matching_split() -> None:
+    """Where rows hang together and the split ignores it."""
+    study = state.study()
+    try:
+        found = study.dependence().found
+    except InputError:  # without a target there is no score to flatter
+        return
+    if not found or study.split().kind != "random" or state.presenting():
+        return
+    split = found.matching_split()
+    if split.column not in study.split_columns(split.kind):
+        return
+    message = f"{alike(found)} A random split puts such rows on both sides, which can flatter a score."
+    draw.notes([Note("dependent-rows", message, severity="warning", column=split.column)])
+    chosen = SPLIT.set_to(split.kind) | SPLIT_COLUMN[split.kind].set_to(str(split.column))
+    st.button(f"Split by {split.kind}", key="matching-split", on_click=state.put_all, args=(chosen,))
 
 
 def _first_test_day(days: list[str]) -> None:

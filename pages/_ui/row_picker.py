@@ -1,5 +1,6 @@
 """Choose a row of the table, or type a new one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,12 +9,14 @@ import streamlit as st
 
 from pages._ui import boxes, cache, draw, editors, state, widgets
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.new_row import far_value_notes, typed_point
+from samescale.preparing.new_row import far_value_notes, starting_values, typed_point, typed_value
 from samescale.questions.neighbours.settings import NEW_ROW, ROW, ROW_LABEL, TYPING_A_ROW
 from samescale.study.new_row_setting import TypedRow
+from samescale.study.setting import TypedText
 
 # A longer list would slow the browser down, so a larger table's rows are typed instead.
 _MOST_LISTED = 10_000
+_LINES_IN_VIEW = 6
 
 
 def remember(dataset: Dataset, row: int) -> None:
@@ -41,13 +44,31 @@ def _labels(dataset: Dataset) -> dict[int, str]:
     return dict(zip(dataset.positions.tolist(), dataset.unique_labels(), strict=True))
 
 
-def type_row(dataset: Dataset, typed: TypedRow) -> None:
+def start_from(dataset: Dataset, setting: TypedText, row: int | None, typed: TypedRow) -> None:
+    """A typical row or a real one, to be changed. Another start drops the changes."""
+
+    def take(label: str) -> None:
+        state.put(setting, label)
+        state.forget(*typed.settings_for(dataset))
+
+    if len(dataset) > _MOST_LISTED:
+        hint = "Type a row's label or its number."
+        boxes.text("Start from", setting.name, state.study()[setting], take, placeholder="A typical row", help=hint)
+        return
+    labels = {"": "A typical row"} | {f"Row {place + 1}": name for place, name in cache.run(_labels, dataset).items()}
+    chosen = "" if row is None else f"Row {dataset.positions[row] + 1}"
+    widgets.choose("Start from", setting.name, list(labels), chosen, take, labels.__getitem__)
+
+
+def type_row(dataset: Dataset, typed: TypedRow, start: int | None = None, order: Sequence[str] = ()) -> None:
     """A line for each feature, with a warning beside a value that is far outside the table."""
-    row = typed.values_in(state.study(), dataset)
+    row = typed.values_in(state.study(), dataset, start)
+    first = starting_values(dataset, start)
     far = {note.column: note for note in far_value_notes(dataset, typed_point(dataset, row))}
     with st.container(gap="xsmall"):
-        draw.fine_print("It starts on the medians and the commonest levels.")
-        for column in map(dataset.feature, editors.in_view(typed.numbers.name, list(row))):
+        if start is None:
+            draw.fine_print("It starts on the medians and the commonest levels.")
+        for column in map(dataset.feature, editors.in_view(typed.numbers.name, order or list(row), _LINES_IN_VIEW)):
             with editors.line(column.name) as remarks:
                 if column.levels:
                     level = typed.levels.of(column.name)
@@ -61,8 +82,7 @@ def type_row(dataset: Dataset, typed: TypedRow) -> None:
                     )
                 else:
                     style: dict[str, Any] = {"unit": dataset.unit(column.name), "width": 110}
-                    remarks.append(
-                        editors.number_for(typed.numbers, "", column.name, column.fill_value, boxes.ANY_NUMBER, **style)
-                    )
+                    usual = typed_value(column, first)
+                    remarks.append(editors.number_for(typed.numbers, "", column.name, usual, boxes.ANY_NUMBER, **style))
                 if note := far.get(column.name):
                     remarks.append(replace(note, message="That is far outside the table."))

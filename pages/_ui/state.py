@@ -160,6 +160,19 @@ def put(setting: Setting[T], value: T) -> None:
     _settings()[setting.name] = value
 
 
+def put_or_forget(setting: Setting[T], value: T | None) -> None:
+    """An emptied box goes back to the default."""
+    if value is None:
+        forget(setting)
+    else:
+        put(setting, value)
+
+
+def put_all(settings: Mapping[str, Any]) -> None:
+    """As `Setting.set_to` gives them."""
+    _settings().update(settings)
+
+
 def put_in(setting: Setting[Mapping[str, T]], key: str, value: T | None) -> None:
     """One value in a setting that holds several, such as one column's weight. None brings back its default."""
     others = {name: stored for name, stored in study()[setting].items() if name != key}

@@ -127,13 +127,8 @@ def whole_number(label: str, setting: WholeNumber, **more: Any) -> None:
 def _number_box(
     label: str, setting: Setting[Any], kind: Callable[[float], float], limits: Limits, more: Mapping[str, Any]
 ) -> None:
-    """An emptied box goes back to the default."""
-
     def take(typed: float | None) -> None:
-        if typed is None:
-            state.forget(setting)
-        else:
-            state.put(setting, kind(typed))
+        state.put_or_forget(setting, None if typed is None else kind(typed))
 
     # In a container of its own, or a remark would move the boxes after it, and they would lose the cursor.
     with st.container(gap="xxsmall"):

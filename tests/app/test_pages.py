@@ -17,7 +17,7 @@ PANELS = {
     "scalers": ["column", "advice", "whatif", "columns"],
     "neighbours": ["row", "table", "score"],
     "leakage": ["values", "leak"],
-    "coefficients": ["terms", "equation"],
+    "coefficients": ["terms", "curve", "what-if", "equation"],
     "models": ["why"],
     "segments": ["segments", "cards", "k", "new", "index"],
     "recipe": ["drift", "applied", "keep"],
@@ -34,9 +34,9 @@ def app():
 
 @pytest.mark.parametrize("name", samples.catalogue())
 def test_every_page_answers_on_every_sample(app, name):
-    app.set("sample", name)
+    has_target = bool(app.set("sample", name).value("target"))
     for page in app.every_page():
-        assert all(app.headline(panel) for panel in PANELS[page])
+        assert (not has_target and "no-target" in app.codes) or all(app.headline(panel) for panel in PANELS[page])
         assert not app.at.error
 
 

@@ -50,7 +50,7 @@ def test_in_html_users_text_stays_text_and_nothing_is_linked(awkward):
     assert all(name in page.text for name in AWKWARD_NAMES)
     assert not page.select("script, a, iframe, object, [onerror]")
     assert all(tag.get("src", tag.get("href")).startswith("data:") for tag in page.select("[src], [href]"))
-    assert len(page.select("section.finding")) == len(all_findings()) - 1
+    assert len(page.select("section.finding")) == len(all_findings()) - 2
     drawings = [
         ElementTree.fromstring(base64.b64decode(image["src"].partition(",")[2])) for image in page.select("img")
     ]

@@ -99,12 +99,12 @@ def bars(
     return design.fill(title, description, rows, height, office_chart, axis=axis, domain=[float(end) for end in domain])
 
 
-def room_for_labels(rows: pd.DataFrame) -> tuple[float, float]:
+def room_for_labels(rows: pd.DataFrame, room: float = 0.25) -> tuple[float, float]:
     """The domain for bars with whiskers, whose labels stand to the right."""
     ends = rows[["value", "low", "high"]].to_numpy(dtype=float)
     low, high = min(float(np.nanmin(ends)), 0), max(float(np.nanmax(ends)), 0)
     span = high - low or 1.0
-    return low - span / 50, high + span / 4
+    return low - span / 50, high + span * room
 
 
 def share_bars(shares: pd.DataFrame, titles: Sequence[str], colours: Sequence[str], axis: str) -> list[Chart]:

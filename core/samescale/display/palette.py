@@ -7,6 +7,7 @@ RAW = "#8b9099"
 LEAKY = "#d9412b"
 INK = "currentColor"
 GUESS = "#8b909966"
+EFFECT = "#3f8f8f"  # an estimate in real units, which belongs to no scaler
 PER_COLUMN_HUE = "#8d6fd1"
 SEGMENTS = ("#4477aa", "#ddaa33", "#44aa99", "#aa4499", "#77771f", "#66ccee", "#8c6d4f", "#9c8fe0")
 _HUES = (

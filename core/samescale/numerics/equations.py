@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import scipy
 
 from samescale.arrays import Floats
 from samescale.scaling.ruler import ColumnRuler, Ruler
@@ -15,8 +16,9 @@ from samescale.scaling.ruler import ColumnRuler, Ruler
 class Fit:
     """prediction = intercept + matrix @ slopes; for classes that is the log-odds.
 
-    `covariance` is the classical one, intercept first. `margins` is half of each slope's 95% interval, and
-    `errors_in_margin` the number of standard errors, HC3 or Wald, that it spans.
+    `covariance` is the classical one, intercept first. `margins` is half of each slope's 95% interval, which comes
+    from `interval_covariance` and t on `freedom`. `sensitivity` is the inverse of X'WX. In those two matrices, the
+    prediction at the columns' means stands in the intercept's place, as that loses no digits to a large mean.
     """
 
     intercept: float
@@ -25,7 +27,13 @@ class Fit:
     margins: Floats | None = None
     penalty: float | None = None
     converged: bool = True
-    errors_in_margin: float = math.nan
+    freedom: float = math.inf
+    interval_covariance: Floats | None = None
+    sensitivity: Floats | None = None
+
+    @property
+    def errors_in_margin(self) -> float:
+        return critical_value(self.freedom)
 
     def predict(self, columns: Iterable[Floats]) -> Floats:
         """From one column at a time, so that no matrix need be made."""
@@ -33,6 +41,16 @@ class Fit:
         for slope, values in zip(self.slopes, columns, strict=True):
             total += slope * values
         return np.asarray(total)
+
+
+def critical_value(freedom: float, comparisons: int = 1) -> float:
+    """The standard errors in half of a 95% interval. The best of several comparisons needs more (Bonferroni)."""
+    level = 1 - 0.025 / comparisons
+    return float(scipy.special.stdtrit(freedom, level) if math.isfinite(freedom) else scipy.special.ndtri(level))
+
+
+def _times(matrix: Floats | None, multiple: Floats | float) -> Floats | None:
+    return None if matrix is None else matrix * multiple
 
 
 def restate(fit: Fit, multiples: Floats, shifts: Floats) -> Fit:
@@ -44,7 +62,16 @@ def restate(fit: Fit, multiples: Floats, shifts: Floats) -> Fit:
         covariance = change @ fit.covariance @ change.T
         margins = fit.margins * np.abs(multiples)
     intercept = float(fit.intercept + fit.slopes @ shifts)
-    return replace(fit, intercept=intercept, slopes=fit.slopes * multiples, covariance=covariance, margins=margins)
+    pairs = np.outer([1.0, *multiples], [1.0, *multiples])
+    return replace(
+        fit,
+        intercept=intercept,
+        slopes=fit.slopes * multiples,
+        covariance=covariance,
+        margins=margins,
+        interval_covariance=_times(fit.interval_covariance, pairs),
+        sensitivity=_times(fit.sensitivity, pairs),
+    )
 
 
 def restate_outcome(fit: Fit, before: float, multiple: float, after: float) -> Fit:
@@ -53,8 +80,9 @@ def restate_outcome(fit: Fit, before: float, multiple: float, after: float) -> F
         fit,
         intercept=(fit.intercept - before) * multiple + after,
         slopes=fit.slopes * multiple,
-        covariance=None if fit.covariance is None else fit.covariance * multiple**2,
-        margins=None if fit.margins is None else fit.margins * multiple,
+        covariance=_times(fit.covariance, multiple**2),
+        margins=_times(fit.margins, multiple),
+        interval_covariance=_times(fit.interval_covariance, multiple**2),
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 
 from samescale.arrays import Floats, Positions
-from samescale.numerics.equations import Fit, restate
+from samescale.numerics.equations import Fit, critical_value, restate
 from samescale.numerics.qr import Factored, UnitColumns
 from samescale.scaling.summary import Summary
 
@@ -25,7 +25,7 @@ def least_squares(factored: Factored) -> Fit:
     inverse = np.linalg.inv(factored.triangle[:terms, :terms])
     slopes = np.linalg.solve(factored.triangle[:terms, :terms], factored.triangle[:terms, terms])
     error = 0.0
-    robust = np.zeros(terms)
+    robust = np.zeros((terms + 1, terms + 1))
     rests_on_pinned = np.zeros(terms, dtype=bool)
     for block in factored.blocks():
         residuals = block[:, terms] - block[:, :terms] @ slopes
@@ -35,17 +35,25 @@ def least_squares(factored: Factored) -> Fit:
         influence = orthogonal @ inverse.T
         # A row that the fit must pass through shows no scatter, so a slope that rests on it gets no interval.
         rests_on_pinned |= (np.abs(influence[pinned]) > 1e-8).any(axis=0)
-        influence *= influence
-        robust += np.where(pinned, 0, residuals / np.where(pinned, 1, unexplained)) ** 2 @ influence
+        left_out = np.where(pinned, 0, residuals / np.where(pinned, 1, unexplained))
+        pulls = np.column_stack([left_out / rows, influence * left_out[:, None]])
+        robust += pulls.T @ pulls
         error += float(residuals @ residuals)
     freedom = rows - terms - 1
     (*lengths, size) = factored.lengths
     means = factored.means[:terms]
-    covariance = np.diag(np.full(terms + 1, 1 / rows))
-    covariance[1:, 1:] = inverse @ inverse.T
-    t = float(scipy.special.stdtrit(freedom, 0.975))
-    margins = np.where(rests_on_pinned, np.nan, t * np.sqrt(robust))
-    fit = Fit(outcome.mean, size * slopes, size**2 * error / freedom * covariance, size * margins, errors_in_margin=t)
+    sensitivity = np.diag(np.full(terms + 1, 1 / rows))
+    sensitivity[1:, 1:] = inverse @ inverse.T
+    margins = np.where(rests_on_pinned, np.nan, critical_value(freedom) * np.sqrt(np.diag(robust)[1:]))
+    fit = Fit(
+        outcome.mean,
+        size * slopes,
+        size**2 * error / freedom * sensitivity,
+        size * margins,
+        freedom=freedom,
+        interval_covariance=size**2 * robust,
+        sensitivity=sensitivity,
+    )
     return restate(fit, 1 / np.array(lengths), -means / lengths)
 
 
@@ -62,8 +70,8 @@ def logistic(columns: Sequence[Summary], outcome: Floats) -> Fit:
     mixed = roots @ standard
     information = np.block([[roots @ roots, mixed], [mixed[:, None], standard.T @ standard]])
     covariance = np.linalg.pinv(information, hermitian=True)
-    z = float(scipy.special.ndtri(0.975))
-    fit = replace(fit, covariance=covariance, margins=z * np.sqrt(np.abs(np.diag(covariance)[1:])), errors_in_margin=z)
+    margins = fit.errors_in_margin * np.sqrt(np.abs(np.diag(covariance)[1:]))
+    fit = replace(fit, covariance=covariance, margins=margins, interval_covariance=covariance, sensitivity=covariance)
     return restate(fit, multiples, shifts)
 
 

@@ -14,7 +14,7 @@ from pandas.api.types import is_numeric_dtype
 from samescale.arrays import Positions
 from samescale.notes import InputError, Note, quoted
 from samescale.parallel import in_parallel
-from samescale.preparing.columns import Column, ColumnStore, as_text
+from samescale.preparing.columns import Column, ColumnStore, as_column, as_text
 from samescale.preparing.plan import Plan
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
@@ -63,6 +63,17 @@ class Dataset:
             if column.name == name:
                 return column
         raise InputError.of("unknown-column", f"{quoted(name)} is not among the features.", "Choose one that is.")
+
+    def take(self, rows: Positions) -> Self:
+        features = tuple(column.take(rows) for column in self.features)
+        target = self.target and self.target.take(rows)
+        return replace(self, positions=self.positions[rows], features=features, target=target)
+
+    def category(self, name: str) -> Column:
+        """Any of the table's columns, a feature or not, by its levels in the rows in use."""
+        if len(self) == len(self.frame) and (np.diff(self.positions) > 0).all():
+            return self.store.get(name, "category")
+        return as_column(name, self.frame[name].iloc[self.positions], "category")
 
     def unit(self, name: str) -> str:
         return self.plan.units.get(name, "")

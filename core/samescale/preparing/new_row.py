@@ -26,6 +26,16 @@ _UNITS = {
 }
 
 
+def starting_values(dataset: Dataset, row: int | None = None) -> dict[str, object]:
+    """A row's own, with its gaps filled; or else the medians and the commonest levels."""
+    values: dict[str, object] = {}
+    for column in dataset.features:
+        usual = 0.0 if column.role == "category" else column.fill_value
+        value = float(usual if row is None else column.filled.values[row])
+        values[column.name] = column.levels[int(value)] if column.levels else value
+    return values
+
+
 def typed_point(dataset: Dataset, row: Mapping[str, object]) -> Floats:
     return np.array([typed_value(column, row) for column in dataset.features], dtype=float)
 

@@ -1,7 +1,7 @@
 """The analyst's shared choices, and the one place where their defaults are decided."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
@@ -60,6 +60,11 @@ class Plan:
     def with_pairs_halved(self, weights: Mapping[str, float]) -> dict[str, float]:
         halved = {name: weights.get(name, 1.0) * HALF_OF_A_PAIR for name in self.paired if name in self.features}
         return {**weights, **halved}
+
+    def with_categories(self, names: Sequence[str]) -> "Plan":
+        """With these among the features. A flag too counts as a category, so that no scaler or fill applies to it."""
+        roles: dict[str, Role] = {**self.roles, **dict.fromkeys(names, "category")}
+        return replace(self, features=(*self.features, *names), roles=roles)
 
     def columns_with(self, *roles: str) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles]

@@ -31,11 +31,15 @@ _STORED_OF_A_SPLIT = ("kind", "column", "test_share", "start")
 
 @dataclass(frozen=True)
 class Extras:
-    """Segments are included if they have `names`, and an equation if there is a `model`."""
+    """Segments are included if they have `names`, and an equation if there is a `model`.
+
+    The equation also holds the `categories` constant, which are not among the features.
+    """
 
     names: Sequence[str] = ()
     model: Model | None = None
     model_scaling: Scaling | None = None
+    categories: Sequence[str] = ()
 
 
 def fit_contents(
@@ -95,7 +99,7 @@ def fit_contents(
         _file_rules(table),
         tuple(plan.columns_with("identifier")),
         segments,
-        _equation(rows, extras.model, extras.model_scaling or scaling) if extras.model else None,
+        _equation(rows, extras.model, extras.model_scaling or scaling, extras.categories) if extras.model else None,
     )
     if shaped:
         contents = with_steps_stored(contents, shaped, groups, table, plan.target)
@@ -168,14 +172,15 @@ def _segments(
     return StoredSegments(tuple(names[: len(centres)]), tuple(map(tuple, centres.tolist()))), notes
 
 
-def _equation(rows: Dataset, model: Model, scaling: Scaling) -> Equation:
+def _equation(rows: Dataset, model: Model, scaling: Scaling, further: Sequence[str]) -> Equation:
     """In original units, so that it does not depend on the recipe's scaler."""
     frame = rows.frame.copy(deep=False)
-    for column in rows.features:
+    plan = rows.plan.with_categories(further)
+    for name in plan.features:
         # A batch is matched without its padding, so the levels are fitted without theirs.
-        if column.role == "category" and not is_numeric_dtype(frame[column.name]):
-            frame[column.name] = words(frame[column.name])
-    data = prepare(frame, rows.plan, for_model=True)
+        if plan.roles[name] == "category" and not is_numeric_dtype(frame[name]):
+            frame[name] = words(frame[name])
+    data = prepare(frame, plan, for_model=True)
     # With the recipe's own fill values, so that the equation meets new gaps as it met the old.
     features = [c.filled_with(rows.feature(c.name).fill_value) if c.summary.missing else c for c in data.features]
     fit = explain(replace(data, features=tuple(features)), model, scaling)

@@ -97,7 +97,7 @@ class RecipeView:
         if not (self.study[WITH_EQUATION] and self.study.target()):
             return extras
         equation = CoefficientsView(self.study)
-        return replace(extras, model=equation.model(), model_scaling=equation.scaling)
+        return replace(extras, model=equation.model(), model_scaling=equation.scaling, categories=equation.categories)
 
     def recipe(self) -> tuple[Contents, tuple[Note, ...]]:
         """The uploaded one, or the one for the analyst's choices."""

@@ -1,9 +1,10 @@
 """A new row that is typed in, as Neighbours and Segments take one."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from samescale.preparing.dataset import Dataset
-from samescale.study.setting import ByColumn, TypedText
+from samescale.preparing.new_row import starting_values
+from samescale.study.setting import ByColumn, Setting, TypedText
 from samescale.study.study import Study
 
 
@@ -18,14 +19,15 @@ class TypedRow(NamedTuple):
         numbers = ByColumn[float](name, each={"type": "number"}, about="rows")
         return cls(numbers, TypedText(f"{name}.level.", longest=1_000, about="rows"))
 
-    def values_in(self, study: Study, dataset: Dataset) -> dict[str, object]:
-        """The medians and the commonest levels, where nothing else was typed."""
-        row: dict[str, object] = {}
+    def values_in(self, study: Study, dataset: Dataset, start: int | None = None) -> dict[str, object]:
+        """Those of `starting_values`, where nothing else was typed."""
+        row = starting_values(dataset, start)
         for column in dataset.features:
-            if column.levels:
-                usual = column.levels[int(column.fill_value) if column.role == "flag" else 0]
-                chosen = study.stored(self.levels.of(column.name))
-                row[column.name] = chosen if chosen in column.levels else usual
-            else:
-                row[column.name] = study[self.numbers].get(column.name, column.fill_value)
+            if not column.levels:
+                row[column.name] = study[self.numbers].get(column.name, row[column.name])
+            elif (chosen := study.stored(self.levels.of(column.name))) in column.levels:
+                row[column.name] = chosen
         return row
+
+    def settings_for(self, dataset: Dataset) -> list[Setting[Any]]:
+        return [self.numbers, *(self.levels.of(column.name) for column in dataset.features if column.levels)]

@@ -13,6 +13,7 @@ from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.first_choices import FirstChoices, first_choices
+from samescale.preparing.likely_dependence import DependenceSearch, find_dependence
 from samescale.preparing.plan import FEATURE_ROLES, Plan, Split, SplitKind
 from samescale.preparing.prepare import prepare
 from samescale.preparing.row_noun import ROWS
@@ -248,6 +249,10 @@ class Study:
 
     def dataset(self, *, for_model: bool = False) -> Dataset:
         return self.run(prepare, self.store(), self.plan(), for_model=for_model)
+
+    def dependence(self) -> DependenceSearch:
+        """One finding for the intervals on Coefficients and the split on Leakage and Models."""
+        return self.run(find_dependence, self.dataset(for_model=True))
 
     def dataset_before_groups(self) -> Dataset:
         """With each feature that is scaled within groups in its original units, for comparing scalers."""

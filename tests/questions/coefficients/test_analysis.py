@@ -76,7 +76,7 @@ def test_the_check_fails_when_the_conversion_is_wrong(monkeypatch):
 def test_high_vifs_are_flagged():
     fit = ss.explain_coefficients(DIABETES, "target")
     assert_allclose(fit.table["vif"], [variance_inflation_factor(sm.add_constant(X), j) for j in range(1, 11)])
-    assert_states(note(fit, "high-vif"), "“s1”", 59)
+    assert_states(note(fit, "high-vif"), "“s1”", "“s2”")
 
 
 def test_a_logged_predictor_and_target():

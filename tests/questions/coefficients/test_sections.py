@@ -6,7 +6,6 @@ import pytest
 import statsmodels.api as sm
 
 from samescale.briefing.all_findings import all_findings
-from samescale.questions.coefficients.headline import choose_headline
 from samescale.questions.coefficients.view import CoefficientsView
 from tests.assertions import codes, note, numbers
 from tests.support import houses, study
@@ -17,7 +16,7 @@ def test_a_step_that_the_table_cannot_speak_for_is_not_used(step):
     section = CoefficientsView(
         study(houses(), coefficients__focus="Area", coefficients__step__Area=step)
     ).in_real_units()
-    assert numbers(section.headline)[0] == 100 and "bad-step" in codes(section)
+    assert 100 in numbers(section.headline) and "bad-step" in codes(section)
 
 
 def test_asking_about_noise_does_not_make_it_an_association():
@@ -28,9 +27,9 @@ def test_asking_about_noise_does_not_make_it_an_association():
 def test_a_bar_too_short_to_see_has_its_number_beside_it():
     frame = pd.DataFrame({"Area": [600, 900, 1500, 2800, 700, 2000], "Baths": [1, 2, 1, 3, 2, 2]})
     view = CoefficientsView(study(frame.assign(Price=50 * frame["Area"] + 90_000 * frame["Baths"])))
-    assert dict(view.in_real_units()["per unit"].table[["name", "text"]].to_numpy()) == {
-        "Area": "50",
-        "Baths": "90,000",
+    assert dict(view.in_real_units()["real units"].table[["name", "text"]].to_numpy()) == {
+        "Area +100": "+5,000",
+        "Baths +1": "+90,000",
     }
 
 
@@ -61,4 +60,4 @@ def test_the_headlines_column_is_flagged_when_the_others_largely_predict_it():
 
 
 def headline_of(view):
-    return choose_headline(view.dataset, view.result(), view.focus)
+    return view.headline()

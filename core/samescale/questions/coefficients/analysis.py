@@ -1,8 +1,7 @@
 """What do the coefficients mean in real units?"""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -14,15 +13,18 @@ from samescale.numerics import regression
 from samescale.numerics.collinearity import inflation_factors
 from samescale.numerics.equations import Fit, per_scaled_unit, per_unit
 from samescale.numerics.qr import Factored
+from samescale.numerics.sandwich import Blocks
 from samescale.numerics.scores import Metric, score
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.dependence import Dependence
 from samescale.preparing.design import Design, Term, build_design
 from samescale.preparing.plan import Split
 from samescale.preparing.sampling import stratified_rows
 from samescale.questions.coefficients.forms import FORMS, Form
 from samescale.questions.coefficients.model import MOST_TUNING_ROWS, Model, fit_penalised, outcome_of
-from samescale.questions.coefficients.rare_levels import Pooling, pool_rare_levels
+from samescale.questions.coefficients.rare_levels import Pooling, code_levels
+from samescale.questions.coefficients.result_table import result_table
 from samescale.questions.coefficients.terms import (
     overlap_notes,
     require_spare_rows,
@@ -45,8 +47,9 @@ class Coefficients:
 
     "std_error" is classical. "low" and "high" bound the 95% interval of "per_unit": HC3 for least squares, Wald for
     logistic, and NaN for a penalised fit. A logged term has "per_doubling" and no "per_unit". For classes all are
-    log-odds, and for a logged target they are changes in its log. `disagreement` is the largest difference between
-    the two equations' predictions, as a share of their size.
+    log-odds, and for a logged target they are changes in its log. For classes, "points" is the average change in
+    chance, from 0 to 1, between "points_low" and "points_high": per unit, per doubling, or against the reference.
+    `disagreement` is the largest difference between the two equations' predictions, as a share of their size.
     """
 
     table: pd.DataFrame
@@ -63,7 +66,11 @@ class Coefficients:
 
 @dataclass(frozen=True, eq=False)
 class FittedEquation(Coefficients):
-    """`positive` is the class whose odds are modelled. The `separating` terms each tell the classes apart alone."""
+    """`positive` is the class whose chance is modelled. The `separating` terms each tell the classes apart alone.
+
+    `columns` and `outcome` are what `original` is fitted to: without gaps, and after any log. Where the intervals
+    allow for `dependence`, `independent` is the fit that does not.
+    """
 
     terms: tuple[Term, ...]
     ruler: Ruler
@@ -73,6 +80,11 @@ class FittedEquation(Coefficients):
     original: Fit
     scaled: Fit
     pooling: Pooling
+    columns: list[Summary]
+    outcome: Summary
+    dependence: Dependence = field(default_factory=Dependence)
+    blocks: Blocks | None = None
+    independent: Fit | None = None
 
     @property
     def form(self) -> Form:
@@ -129,7 +141,7 @@ def _fit_without_penalty(terms: _Terms, outcome: Summary, classes: bool) -> tupl
     factored = factored.only([*kept, count])
     factors = inflation_factors(factored.only(range(len(kept))))
     fit = regression.logistic(terms.shaped, outcome.values) if classes else regression.least_squares(factored)
-    return terms, fit, factors, [*merged, *overlap_notes(terms.design, factors)]
+    return terms, fit, factors, [*merged, *overlap_notes(terms.design.terms, fit, factors)]
 
 
 def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
@@ -142,8 +154,7 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
     classes = positive is not None
     target_ruler = _target_ruler(dataset, target, model, scaling)
     outcome = _reshaped(target, target_ruler)
-    # Without a penalty, a rare level whose rows are all of one class has no finite coefficient.
-    pooling = pool_rare_levels(dataset.filled, target.values) if classes and not model.form.penalised else Pooling({})
+    pooling = code_levels(dataset.filled, model, target)
     design = varying_terms(build_design(pooling.apply(dataset.filled), replace(scaling, weights={}), "reference"))
     terms = _Terms.of(design)
     notes = [*dataset.notes, *pooling.notes, *design.notes, *terms.ruler.notes, *target_ruler.notes]
@@ -173,7 +184,7 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
     disagreement = float(np.abs(differences).max() / (np.abs(predicted).max() or 1))
     notes += _fit_notes(fit, target.name, metric, fit_score, disagreement)
     return FittedEquation(
-        table=_table(terms.design, terms.ruler, fit, original, factors, classes),
+        table=result_table(terms.design.terms, terms.ruler, fit, original, factors, terms.shaped if classes else None),
         intercept=original.intercept,
         scaled_intercept=fit.intercept,
         model=model.name,
@@ -191,6 +202,8 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
         original=original,
         scaled=fit,
         pooling=pooling,
+        columns=terms.shaped,
+        outcome=outcome,
     )
 
 
@@ -200,36 +213,6 @@ def _reshaped(column: Column, ruler: ColumnRuler) -> Summary:
 
 def _for_target(scaling: Scaling, model: Model, target: Column) -> Scaling:
     return replace(scaling, scaler="none" if target.levels else model.target_scaler, weights={})
-
-
-def _table(design: Design, ruler: Ruler, fit: Fit, original: Fit, factors: Floats, classes: bool) -> pd.DataFrame:
-    """A logged term has no slope per unit. Its effect per doubling is its slope × ln 2."""
-    unknown = np.full(len(design.terms), np.nan)
-    linear = np.array([column.treatment.linear for column in ruler.columns])
-    logged = np.array([c.treatment.method.linear and bool(c.treatment.log) for c in ruler.columns])
-    slopes = np.where(linear, original.slopes, np.nan)
-    margins = unknown if original.margins is None else original.margins
-    errors = unknown if original.covariance is None else np.sqrt(np.abs(np.diag(original.covariance)[1:]))
-    table = pd.DataFrame(
-        {
-            "scaled": fit.slopes,
-            "per_unit": slopes,
-            "std_error": np.where(linear, errors, np.nan),
-            "low": slopes - margins,
-            "high": slopes + margins,
-            "per_doubling": np.where(logged, original.slopes * math.log(2), np.nan),
-            "vif": factors,
-        },
-        index=pd.Index([term.name for term in design.terms], name="term"),
-    )
-    # Only quantities have units to be ranked across; a flag's step is always from no to yes.
-    quantity = np.array([term.level is None for term in design.terms])
-    for name in ("scaled", "per_unit"):
-        table[f"{name}_rank"] = table[name].abs().where(quantity).rank(ascending=False, method="min")
-    if classes:
-        with np.errstate(over="ignore"):
-            table["odds_ratio"] = np.exp(slopes)
-    return table
 
 
 def _separation_note(target: str, terms: tuple[str, ...]) -> Note:

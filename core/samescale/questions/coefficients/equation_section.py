@@ -7,9 +7,10 @@ from samescale.display.numbers import number
 from samescale.display.section import Figure, Figures, Formula, Section, SideBySide, Text
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
-from samescale.questions.coefficients import effects
 from samescale.questions.coefficients.analysis import AGREEMENT, FittedEquation
+from samescale.questions.coefficients.effects import MOST_TERMS
 from samescale.questions.coefficients.held_out import HeldOut
+from samescale.questions.coefficients.outcome import left_side
 
 _EQUATION_DIGITS = 7
 
@@ -21,18 +22,14 @@ def _equation(left: str, intercept: float, slopes: Sequence[float], names: Seque
         for slope, name in zip(slopes, names, strict=True)
         if slope != 0
     ]
-    rest = (
-        [f"    and {len(terms) - effects.MOST_TERMS:,} more terms, in the download"]
-        if len(terms) > effects.MOST_TERMS
-        else []
-    )
-    return "\n".join([f"{left} = {number(intercept, _EQUATION_DIGITS)}", *terms[: effects.MOST_TERMS], *rest])
+    rest = [f"    and {len(terms) - MOST_TERMS:,} more terms, in the download"] if len(terms) > MOST_TERMS else []
+    return "\n".join([f"{left} = {number(intercept, _EQUATION_DIGITS)}", *terms[:MOST_TERMS], *rest])
 
 
 def equation(dataset: Dataset, result: FittedEquation, checked: HeldOut | Note) -> Section:
     """`checked` is the held-out score, or the reason that there is none."""
     metric = result.metric
-    left = effects.left_side(dataset, result)
+    left = left_side(dataset, result)
     original = []
     scaled = []
     for term, ruler in zip(result.terms, result.ruler.columns, strict=True):

@@ -1,7 +1,8 @@
 """The model that was asked for, and the target as it sees it."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, quoted, require_choice
@@ -17,12 +18,17 @@ MOST_TUNING_ROWS = 5_000
 
 @dataclass(frozen=True)
 class Model:
-    """`penalty` is scikit-learn's alpha, or 1/C for classes. `positive` is the class whose odds are modelled."""
+    """`penalty` is scikit-learn's alpha, or 1/C for classes. `positive` is the class whose chance is modelled.
+
+    `references` has the level that a category's others are compared with, where that is not the commonest.
+    """
 
     name: str = "ols"
     penalty: float | None = None
     target_scaler: str = "none"
     positive: str | None = None
+    references: Mapping[str, str] = field(default_factory=dict, hash=False)
+    pools_small_levels: bool = False
 
     @property
     def form(self) -> Form:

@@ -1,76 +1,98 @@
-"""Levels too rare for a logistic model: their few rows are all of one class, so their odds have no finite estimate."""
+"""Which levels get a term: rare ones are pooled, and one is the reference."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from samescale.arrays import Floats
+from samescale.arrays import Floats, Mask, Positions
 from samescale.notes import Note, counted, level_name, listed, quoted
 from samescale.preparing.columns import OTHER_LEVEL, Column
 from samescale.preparing.dataset import Dataset
+from samescale.questions.coefficients.model import Model
 
 # A level is rare with fewer rows than this, or if its rows would all be of one class this often by chance.
 _FEWEST_ROWS = 10
 _BY_CHANCE = 0.01
+# In a small table, every level has few rows.
+_SMALLEST_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Pooling:
-    """For each column, the level that each of its rare levels is counted as."""
+    """For each column, the level that each of its rare levels is counted as, and any reference that was chosen."""
 
     counted_as: Mapping[str, Mapping[str, str]]
     notes: tuple[Note, ...] = ()
+    references: Mapping[str, str] = field(default_factory=dict)
 
     def apply(self, dataset: Dataset) -> Dataset:
         """A column that is left with one level is dropped."""
-        if not self.counted_as:
+        if not self.counted_as and not self.references:
             return dataset
-        features = [
-            _regrouped(c, self.counted_as[c.name]) if c.name in self.counted_as else c for c in dataset.features
-        ]
+        features = [self._coded(column) for column in dataset.features]
         return replace(dataset, features=tuple(column for column in features if len(column.levels) != 1))
 
+    def _coded(self, column: Column) -> Column:
+        if column.name not in self.counted_as and column.name not in self.references:
+            return column
+        return _regrouped(column, self.counted_as.get(column.name, {}), self.references.get(column.name))
 
-def pool_rare_levels(dataset: Dataset, outcome: Floats) -> Pooling:
-    """Only in a column that has such a level. `outcome` is 0 or 1, and `dataset` has no gaps."""
+
+def code_levels(dataset: Dataset, model: Model, target: Column) -> Pooling:
+    """`dataset` has no gaps. Without a penalty, a level whose rows are all of one class has no finite coefficient."""
     counted_as = {}
     notes = []
-    for column in dataset.features:
-        if not column.levels:
-            continue
-        codes = column.values.astype(int)
-        sizes, ones = (np.bincount(codes, weights, len(column.levels)) for weights in (None, outcome))
-        one_sided = (sizes > 0) & ((ones == 0) | (ones == sizes))
-        by_chance = sizes * np.log(np.where(ones, outcome.mean(), 1 - outcome.mean())) >= np.log(_BY_CHANCE)
-        rare = (sizes > 0) & ((sizes < _FEWEST_ROWS) | (one_sided & by_chance))
-        rare[sizes.argmax()] = False
-        mixed = 0 < ones[rare].sum() < sizes[rare].sum()
-        if not mixed:  # they can only join the commonest level, whose odds many such rows would distort
-            rare &= sizes < _FEWEST_ROWS
-        if not (rare & one_sided).any():
-            continue
-        names = [level for level, is_rare in zip(column.levels, rare, strict=True) if is_rare]
-        pool = OTHER_LEVEL if mixed else column.levels[sizes.argmax()]
-        counted_as[column.name] = dict.fromkeys(names, pool)
-        described = listed(
-            f"{quoted(level_name(name))} ({counted(int(size), 'row')})"
-            for name, size in zip(names, sizes[rare], strict=True)
-        )
-        fate = f"pooled as {quoted(pool)}" if mixed else f"counted with the commonest, {quoted(level_name(pool))}"
-        verb = (
-            "are too rare for odds of their own, so they are"
-            if names[1:]
-            else "is too rare for odds of its own, so it is"
-        )
-        message = f"In {quoted(column.name)}, {described} {verb} {fate}."
-        notes.append(Note("rare-levels", message, severity="warning", column=column.name))
-    pooling = Pooling(counted_as, tuple(notes))
-    return pooling if pooling.apply(dataset).features else Pooling({})
+    for column in (column for column in dataset.features if column.levels):
+        sizes = np.bincount(column.values.astype(int), minlength=len(column.levels))
+        pooled = _one_sided(column, sizes, target.values) if target.levels and not model.form.penalised else None
+        if pooled is None and model.pools_small_levels:
+            pooled = _small(sizes)
+        if pooled is not None:
+            rare, pool = pooled
+            counted_as[column.name] = {column.levels[code]: pool for code in np.flatnonzero(rare)}
+            notes.append(_pooling_note(column, sizes, rare, pool))
+    pooling = Pooling(counted_as, tuple(notes), model.references)
+    return pooling if pooling.apply(dataset).features else Pooling({}, (), model.references)
 
 
-def _regrouped(column: Column, counted_as: Mapping[str, str]) -> Column:
+def _small(sizes: Positions) -> tuple[Mask, str] | None:
+    """A single one keeps its name, as pooling would only hide it."""
+    small = (sizes > 0) & (sizes < min(_FEWEST_ROWS, _SMALLEST_SHARE * sizes.sum()))
+    small[sizes.argmax()] = False
+    return (small, OTHER_LEVEL) if small.sum() > 1 else None
+
+
+def _one_sided(column: Column, sizes: Positions, outcome: Floats) -> tuple[Mask, str] | None:
+    """The rare levels and what they join, if any of them has only one class."""
+    ones = np.bincount(column.values.astype(int), outcome, len(column.levels))
+    one_sided = (sizes > 0) & ((ones == 0) | (ones == sizes))
+    by_chance = sizes * np.log(np.where(ones, outcome.mean(), 1 - outcome.mean())) >= np.log(_BY_CHANCE)
+    rare = (sizes > 0) & ((sizes < _FEWEST_ROWS) | (one_sided & by_chance))
+    rare[sizes.argmax()] = False
+    mixed = 0 < ones[rare].sum() < sizes[rare].sum()
+    if not mixed:  # they can only join the commonest level, whose odds many such rows would distort
+        rare &= sizes < _FEWEST_ROWS
+    return (rare, OTHER_LEVEL if mixed else column.levels[sizes.argmax()]) if (rare & one_sided).any() else None
+
+
+def _pooling_note(column: Column, sizes: Positions, rare: Mask, pool: str) -> Note:
+    described = listed(
+        f"{quoted(level_name(column.levels[code]))} ({counted(int(sizes[code]), 'row')})"
+        for code in np.flatnonzero(rare)
+    )
+    apart = pool == OTHER_LEVEL
+    fate = f"pooled as {quoted(pool)}" if apart else f"counted with the commonest, {quoted(level_name(pool))}"
+    verb = "are too rare for figures of their own, so they are"
+    if rare.sum() == 1:
+        verb = "is too rare for a figure of its own, so it is"
+    message = f"In {quoted(column.name)}, {described} {verb} {fate}."
+    return Note("rare-levels", message, severity="info" if apart else "warning", column=column.name)
+
+
+def _regrouped(column: Column, counted_as: Mapping[str, str], reference: str | None) -> Column:
     renamed = [counted_as.get(level, level) for level in column.levels]
-    levels = tuple(level for level in dict.fromkeys([*column.levels, OTHER_LEVEL]) if level in renamed)
+    first = [] if reference is None else [reference]
+    levels = tuple(level for level in dict.fromkeys([*first, *column.levels, OTHER_LEVEL]) if level in renamed)
     codes = np.array([*map(levels.index, renamed), np.nan])
     return Column(column.name, column.role, codes[np.nan_to_num(column.values, nan=-1).astype(int)], levels)

@@ -5,12 +5,18 @@ from collections.abc import Sequence
 from samescale.display.numbers import capitalised
 from samescale.preparing.columns import Column
 from samescale.preparing.defaults import default_positive
+from samescale.questions.coefficients.default_categories import default_categories
 from samescale.questions.coefficients.forms import FORMS, models_for
 from samescale.reading.typed import Limits
 from samescale.study.choice import Choice, Choices
-from samescale.study.setting import Number, Toggle
-from samescale.study.settings import LOGS
+from samescale.study.new_row_setting import TypedRow
+from samescale.study.setting import Number, Toggle, TypedText
+from samescale.study.settings import FEATURES, LOGS
 from samescale.study.study import Study
+
+INDEPENDENT = "independent"
+BY_CLUSTER = "cluster:"
+BY_TIME = "time:"
 
 
 def _target(study: Study) -> Column:
@@ -27,13 +33,62 @@ def _classes_in_the_table(study: Study) -> Sequence[str]:
     return study.store().get(target, study.roles()[target]).levels if target else ()
 
 
+def _other_categories(study: Study) -> list[str]:
+    """Those that are not among the features of every page."""
+    return [
+        name for name in study.columns_with("flag", "category") if name not in (study.target(), *study.plan().features)
+    ]
+
+
+def _usual_categories(study: Study) -> list[str]:
+    """Features that the analyst chose are the whole model."""
+    if FEATURES in study:
+        return []
+    return study.run(default_categories, study.dataset(for_model=True), study.dependence().found.cluster)
+
+
+def _columns_of_the_model(study: Study) -> list[str]:
+    return [column.name for column in study.dataset(for_model=True).features] + study[CATEGORIES]
+
+
+def _ways_rows_depend(study: Study) -> dict[str, str]:
+    groups = [name for name in study.split_columns("group") if study.roles()[name] not in ("flag", "date")]
+    return {
+        INDEPENDENT: "Independent",
+        **{BY_TIME + name: f"In the order of {name}" for name in study.columns_with("date")},
+        **{BY_CLUSTER + name: f"Repeated within {name}" for name in groups},
+        **{BY_TIME + name: f"In the order of {name}" for name in study.split_columns("time")},
+    }
+
+
+def _dependence_found(study: Study) -> str:
+    found = study.dependence().found
+    return (
+        INDEPENDENT if not found else BY_TIME + found.time[0] if found.cluster is None else BY_CLUSTER + found.cluster
+    )
+
+
+CATEGORIES = Choices(
+    "coefficients.categories",
+    _usual_categories,
+    lambda study: study.columns_with("flag", "category"),
+    offered=_other_categories,
+)
+# A member for each category.
+REFERENCE = TypedText("coefficients.reference.", longest=1_000)
+ROWS_ARE = Choice[str]("coefficients.rows", _dependence_found, _ways_rows_depend)
+AS_ODDS = Choice("coefficients.odds", False, {False: "Chance", True: "Odds"}, about="any table")
+GROUPS = Choice[str]("coefficients.groups", "", lambda study: study.columns_with("category", "flag", "identifier"))
+# A row's label or number. With none, the what-if starts from a typical row.
+STARTING_ROW = TypedText("coefficients.start", longest=1_000, about="rows")
+CHANGED_ROW = TypedRow.named("coefficients.changed")
 MODEL = Choice("coefficients.model", "ols", list(FORMS), offered=_models)
 # The column that the headline speaks of. With none, it is the one with the strongest association.
 ASKED_ABOUT = Choice[str](
     "coefficients.focus",
     "",
-    lambda study: ["", *study.plan().features],
-    offered=lambda study: ["", *(column.name for column in study.dataset(for_model=True).features)],
+    lambda study: ["", *study.possible_features()],
+    offered=lambda study: ["", *_columns_of_the_model(study)],
 )
 # A member for each column.
 STEP = Number("coefficients.step.", 1.0)

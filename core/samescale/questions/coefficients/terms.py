@@ -1,5 +1,6 @@
 """Decide which terms an equation can tell apart."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,10 +8,12 @@ import numpy as np
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note, counted, listed, quoted
 from samescale.numerics.collinearity import dependencies
+from samescale.numerics.equations import Fit
 from samescale.numerics.qr import Factored
-from samescale.preparing.design import Design
+from samescale.preparing.design import Design, Term
 
 HIGH_VIF = 10
+_MOST_OVERLAPS = 12
 
 
 def varying_terms(design: Design) -> Design:
@@ -71,10 +74,23 @@ def separating_terms(design: Design, outcome: Floats) -> tuple[str, ...]:
     return tuple(design.terms[j].name for j in np.flatnonzero(apart))
 
 
-def overlap_notes(design: Design, factors: Floats) -> tuple[Note, ...]:
-    worst = [j for j in np.argsort(-factors) if factors[j] > HIGH_VIF]
-    if not worst:
+def overlap_notes(terms: Sequence[Term], fit: Fit, factors: Floats) -> tuple[Note, ...]:
+    """Each pair is named once."""
+    worst = [int(place) for place in np.argsort(-factors) if factors[place] > HIGH_VIF][:_MOST_OVERLAPS]
+    pairs: dict[frozenset[str], str] = {}
+    for place in worst:
+        own, other = terms[place].column, closest_column(terms, fit, place)
+        told = f"{quoted(own)} overlaps with {quoted(other)}" if other != own else f"{quoted(own)} has a rare reference"
+        pairs.setdefault(frozenset((own, other)), told)
+    if not pairs:
         return ()
-    names = listed(f"{quoted(design.terms[j].name)} (VIF {factors[j]:,.0f})" for j in worst)
-    message = f"The other features largely predict {names}, so those coefficients are unsteady."
+    message = f"{listed(pairs.values(), 3)}, so their separate figures are unsteady."
     return (Note("high-vif", message, "Leave out features that measure the same thing.", "warning"),)
+
+
+def closest_column(terms: Sequence[Term], fit: Fit, place: int) -> str:
+    """The column of the term that is most correlated with this one, once the rest are held constant."""
+    assert fit.sensitivity is not None
+    closeness = np.abs(fit.sensitivity[place + 1, 1:]) / np.sqrt(np.abs(np.diag(fit.sensitivity)[1:]))
+    closeness[place] = -1
+    return terms[int(closeness.argmax())].column

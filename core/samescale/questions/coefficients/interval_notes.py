@@ -1,0 +1,57 @@
+"""What the intervals allow for, and what difference that makes."""
+
+import math
+
+from samescale.display import dependence_sentences
+from samescale.display.numbers import number, rounded
+from samescale.notes import Note
+from samescale.preparing.likely_dependence import DependenceSearch
+from samescale.questions.coefficients.effects import Effect, Effects
+
+_ABOUT_THE_SAME = 0.1
+
+
+def widening(effects: Effects, effect: Effect) -> float:
+    """The interval's width, in widths of the one that takes rows as independent."""
+    allowed, independent = effects.result.original, effects.result.independent
+    if independent is None or independent.margins is None or allowed.margins is None:
+        return math.nan
+    return float(allowed.margins[effect.place] / (independent.margins[effect.place] or math.nan))
+
+
+def allowance(effects: Effects, effect: Effect) -> str:
+    """Empty where the rows are taken as independent."""
+    result = effects.result
+    if result.blocks is None:
+        return ""
+    allowing = (
+        f"Allowing for {dependence_sentences.allowed_for(effects.dataset, result.dependence, result.blocks.count)}"
+    )
+    times = widening(effects, effect)
+    if math.isnan(times):
+        return f"{allowing}."
+    width = "about" if abs(times - 1) < _ABOUT_THE_SAME else f"{number(rounded(times, 2))} times"
+    return f"{allowing}: the interval for {effect.name} is {width} as wide as if the rows were independent."
+
+
+def ignored_dependence(effects: Effects, search: DependenceSearch) -> list[Note]:
+    if effects.result.blocks or not search.found or effects.result.form.penalised:
+        return []
+    message = (
+        f"{dependence_sentences.alike(search.found)} These intervals ignore that, so they are probably too narrow."
+    )
+    return [Note("dependence-ignored", message, severity="warning")]
+
+
+def interval_method(effects: Effects, search: DependenceSearch) -> str:
+    result = effects.result
+    delta = " Those of a change in chance come by the delta method." if effects.outcome.chance else ""
+    if result.blocks is None:
+        kind = "are Wald intervals" if result.classes else "use HC3 standard errors, which allow uneven scatter"
+        rows = "Rows are taken as independent." if search.found else dependence_sentences.nothing_found(search)
+        return f"Intervals {kind}.{delta} {rows}"
+    freedom = f"with t on {result.blocks.freedom:,} degrees of freedom"
+    if result.dependence.cluster is not None:
+        return f"Standard errors are clustered by {result.dependence.cluster}, {freedom}.{delta}"
+    order = " and then ".join(result.dependence.time)
+    return f"Standard errors are equal-weighted cosine estimates in the order of {order}, {freedom}.{delta}"

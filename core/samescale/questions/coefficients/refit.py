@@ -1,0 +1,67 @@
+"""Fit an equation again, without a penalty, to some of its rows or with a column in another form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from samescale.arrays import Floats, Positions
+from samescale.numerics import regression
+from samescale.numerics.collinearity import dependencies
+from samescale.numerics.equations import Fit
+from samescale.numerics.qr import Factored
+from samescale.numerics.sandwich import Blocks, residuals_of, with_blocks
+from samescale.scaling.summary import Summary
+
+_SPARE_ROWS = 4
+_FEWEST_OF_A_CLASS = 5
+
+
+class CannotFit(Exception):
+    """It carries the reason, worded to follow "as"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Refit:
+    """`kept` has the places of the columns that were used. Those that were wanted come last."""
+
+    fit: Fit
+    columns: list[Summary]
+    kept: Positions
+    residuals: Floats
+
+
+def refit(values: Sequence[Floats], wanted: int, outcome: Floats, classes: bool, blocks: Blocks | None) -> Refit:
+    """The last `wanted` columns must each get a slope. Any other is left out if it cannot have one."""
+    columns = list(map(Summary, values))
+    first_wanted = len(columns) - wanted
+    kept = [j for j, own in enumerate(columns) if not own.constant and not (classes and _one_sided(own, outcome))]
+    few_of_a_class = classes and min(outcome.sum(), len(outcome) - outcome.sum()) < _FEWEST_OF_A_CLASS
+    if few_of_a_class or len(outcome) < len(kept) + _SPARE_ROWS:
+        raise CannotFit("there are too few rows" + (" of one class" if few_of_a_class else ""))
+    if blocks and blocks.freedom < 1:
+        raise CannotFit(f"there are too few {'periods' if blocks.in_time_order else 'clusters'} for an interval")
+    target = Summary(outcome)
+    if target.constant:
+        raise CannotFit("the target does not vary")
+    factored = Factored.of([*(columns[j] for j in kept), target])
+    repeating = {dependency.column for dependency in dependencies(factored.only(range(len(kept))))}
+    places = [place for place in range(len(kept)) if place not in repeating]
+    factored = factored.only([*places, len(kept)])
+    kept = [kept[place] for place in places]
+    if sum(j >= first_wanted for j in kept) < wanted:
+        raise CannotFit("the column does not vary enough by itself")
+    used = [columns[j] for j in kept]
+    fit = regression.logistic(used, outcome) if classes else regression.least_squares(factored)
+    if classes and (not fit.converged or regression.separated(used, outcome, fit)):
+        raise CannotFit("the columns tell the classes apart completely")
+    residuals = residuals_of(fit, used, outcome, classes)
+    return Refit(with_blocks(fit, used, residuals, blocks) if blocks else fit, used, np.array(kept), residuals)
+
+
+def _one_sided(column: Summary, outcome: Floats) -> bool:
+    """A level whose rows are all of one class, or outside which they are."""
+    inside = column.values == column.maximum
+    if not (inside | (column.values == column.minimum)).all():
+        return False
+    return bool(np.ptp(outcome[inside]) == 0 or np.ptp(outcome[~inside]) == 0)
