@@ -116,6 +116,24 @@ def order_lines_next_year(draw: np.random.Generator) -> pd.DataFrame:
     return order_lines(draw, "2026-01-01", 120)
 
 
+def suppliers(draw: np.random.Generator, count: int = 48) -> pd.DataFrame:
+    """Well-run suppliers are better in most ways. One saves far more than any other."""
+    care = draw.normal(size=count)
+    savings = draw.lognormal(np.log(90_000), 0.6, count)
+    savings[16], care[16] = 1_450_000, -0.6
+    return pd.DataFrame(
+        {
+            "Supplier": [f"Supplier {number:02}" for number in range(1, count + 1)],
+            "Region": draw.choice(["Americas", "Asia", "Europe"], count),
+            "Savings": savings.round(-2),
+            "On time": (100 * expit(2.3 + 0.5 * care + draw.normal(0, 0.45, count))).round(1),
+            "Defects per million": draw.lognormal(6.2 - 0.3 * care, 0.35).round(),
+            "Lead time": np.maximum(draw.normal(26 - 3 * care, 7), 4).round(),
+            "Audit score": np.clip(draw.normal(3.5 + 0.3 * care, 0.45), 1, 5).round(1),
+        }
+    )
+
+
 def wine() -> pd.DataFrame:
     frame: pd.DataFrame = load_wine(as_frame=True).frame
     frame = frame.rename(columns=lambda name: name.replace("_", " ").capitalize())
@@ -131,7 +149,8 @@ def diabetes() -> pd.DataFrame:
 
 def write_samples(folder: Path) -> None:
     tables = {"wine": wine(), "diabetes": diabetes()}
-    for stream, make in enumerate((shop, hotel, students, hotel_next_month, order_lines, order_lines_next_year)):
+    makers = (shop, hotel, students, hotel_next_month, order_lines, order_lines_next_year, suppliers)
+    for stream, make in enumerate(makers):
         tables[make.__name__] = make(np.random.default_rng([SEED, stream]))
     for name, frame in tables.items():
         frame.to_csv(folder / f"{name}.csv", index=False, float_format="%.10g", lineterminator="\n")

@@ -54,7 +54,7 @@ def show_results(view: RecipeView, batch: Batch) -> None:
     with panel("applied", "What does the batch become?", beside=False) as results:
         applied = view.applied(batch)
         with results.top, st.container(horizontal=True, vertical_alignment="center"):
-            if batch.contents.segments or batch.contents.equation:
+            if batch.contents.segments or batch.contents.scorecard or batch.contents.equation:
                 unscaled = partial(batch.unscaled_output, applied)
                 downloads.table("Download with original values", unscaled, "results.csv", "download-results")
             downloads.table("Download the scaled batch", partial(batch.output, applied), "scaled.csv", "download-batch")

@@ -69,10 +69,5 @@ def render() -> None:
             row_picker.type_row(view.dataset, settings.NEW_ROW)
         new.show(view.new_row())
 
-    with panel("index", "Who ranks highest on a weighted index?") as ranking:
-        with ranking.controls:
-            editors.signed_weights(settings.INDEX_WEIGHTS, settings.INDEX_DIRECTIONS, view.columns)
-        ranking.show(view.top_rows())
-
 
 shell.page(render)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from samescale.questions.leakage.api import measure_leakage
     from samescale.questions.models.api import compare_models
     from samescale.questions.neighbours.api import find_neighbours
+    from samescale.questions.rankings.api import rank_rows
     from samescale.questions.scalers.api import compare_scalers
     from samescale.questions.segments.api import find_segments
     from samescale.reading.read import read_table
@@ -33,6 +34,7 @@ __all__ = [
     "find_segments",
     "measure_leakage",
     "prepare",
+    "rank_rows",
     "read_table",
 ]
 
@@ -51,6 +53,7 @@ _HOMES = {
     "explain_coefficients": "questions.coefficients.api",
     "find_neighbours": "questions.neighbours.api",
     "measure_leakage": "questions.leakage.api",
+    "rank_rows": "questions.rankings.api",
     "read_table": "reading.read",
 }
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages._ui import draw, opening, samples, state, tab
+from pages._ui import draw, menu, opening, samples, state, tab
 from samescale.catalogue import SETTINGS
 from samescale.cli.app import OPENING_FILE
 from samescale.notes import Note
+from samescale.questions.rankings.former_index import holds_an_index
 from samescale.study import links
 from samescale.study.opening import open_file
 from samescale.study.shelf import Kept, time_kept
@@ -58,6 +59,14 @@ def _follow_link(query: dict[str, str]) -> None:
         if notes:
             state.report("Part of this link is out of date or was edited, so defaults stand in.", *notes)
     state.open_study(study)
+    if holds_an_index(query):
+        state.kept_for_table("landing", list[str]).append("rankings")
+
+
+def land() -> None:
+    """Go on to the page that now has what the link was about."""
+    if landing := state.kept_for_table("landing", list[str]):
+        menu.go_to(landing.pop())
 
 
 def _why_gone() -> str:

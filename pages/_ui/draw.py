@@ -66,7 +66,7 @@ def _note_lines(items: Sequence[Note]) -> None:
 
 def started(label: str, button: Toggle, *inputs: object) -> bool:
     """Slow work waits for a button, and waits again once its `inputs` change. A link can arrive with it pressed."""
-    presses = cache.run(_presses, button.name, *inputs)
+    presses = cache.run(presses_for, button.name, *inputs)
     if state.take_pressed(button):
         presses.append(True)
     if presses:
@@ -78,7 +78,7 @@ def started(label: str, button: Toggle, *inputs: object) -> bool:
     return bool(presses)
 
 
-def _presses(*inputs: object) -> list[bool]:
+def presses_for(*inputs: object) -> list[bool]:
     """Remembered like a result, so there is one list for each set of inputs."""
     return []
 

@@ -76,21 +76,17 @@ def weights(setting: Weights, dataset: Dataset) -> None:
                 remarks.append(number_for(setting, "Weight of", column, 1.0, WEIGHT_LIMITS, width=70))
 
 
-def signed_weights(sizes: Weights, directions: ByColumn[str], columns: Sequence[str]) -> None:
-    """A weight for each column, and whether it counts up or down."""
-    with st.container(gap="xsmall"):
-        draw.fine_print("Each column's weight. Down means that less is better.")
-        for column in in_view(sizes.name, columns):
-            with line(column) as remarks:
-                remarks.append(number_for(sizes, "Weight of", column, 1.0, WEIGHT_LIMITS, width=60))
-                widgets.choose(
-                    key=f"{directions.name}:{column}",
-                    options=directions.each["enum"],
-                    value=state.study()[directions].get(column, "up"),
-                    take=partial(state.put_in, directions, column),
-                    width=100,
-                    **unlabelled("Direction of", column),
-                )
+def choice_for(setting: ByColumn[str], purpose: str, column: str, labels: Mapping[str, str], **more: Any) -> None:
+    """A list for one column's choice. Without an option that is empty, it starts on none."""
+    widgets.choose(
+        key=f"{setting.name}:{column}",
+        options=list(labels),
+        value=state.study()[setting].get(column, ""),
+        take=partial(state.put_in, setting, column),
+        show=labels.__getitem__,
+        **unlabelled(purpose, column),
+        **more,
+    )
 
 
 def rows(setting: Setting[Sequence[Mapping[str, Any]]], headings: Mapping[str, str]) -> None:

@@ -17,6 +17,7 @@ _ICONS = {
     "coefficients": "function",
     "models": "model_training",
     "segments": "groups",
+    "rankings": "leaderboard",
     "recipe": "receipt_long",
     "briefing": "co_present",
     "calculator": "calculate",

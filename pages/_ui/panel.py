@@ -76,6 +76,18 @@ class Panel:
                     for line in section.method:
                         st.text(line)
 
+    @contextmanager
+    def meanwhile(self, section: Section | None) -> Iterator[None]:
+        """Show what is ready while slower work is done, and then take it away."""
+        headline, lead = self._headline.empty(), self._lead.empty()
+        if section:
+            headline.text(section.headline)
+            with lead.container():
+                draw.Pen(f"meanwhile-{self.name}").blocks(section.lead)
+        yield
+        headline.empty()
+        lead.empty()
+
     def explain(self, note: Note) -> None:
         """Say why there is no answer, and offer the control that would give one."""
         with self.main.container(key=f"problem-{self.name}"):

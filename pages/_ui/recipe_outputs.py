@@ -11,7 +11,15 @@ from samescale.recipe import sections
 from samescale.recipe.exports import python
 from samescale.recipe.format import to_json
 from samescale.recipe.parts import Contents
-from samescale.recipe.settings import EXPORT, FILL_GAPS, SQL_DIALECT, SQL_NAMES, WITH_EQUATION, WITH_SEGMENTS
+from samescale.recipe.settings import (
+    EXPORT,
+    FILL_GAPS,
+    SQL_DIALECT,
+    SQL_NAMES,
+    WITH_EQUATION,
+    WITH_SCORE,
+    WITH_SEGMENTS,
+)
 from samescale.recipe.view import RecipeView
 
 _LONGEST_SHOWN = 50_000
@@ -28,6 +36,7 @@ def show(frame: Panel, view: RecipeView) -> None:
         if not view.uploaded:
             hint = "With the Segments page's names, log and weights."
             widgets.toggle("Include the segments", WITH_SEGMENTS, help=hint)
+            widgets.toggle("Include the ranking's score", WITH_SCORE, help="As set on the Rankings page.")
             if state.study().target():
                 widgets.toggle("Include the equation", WITH_EQUATION, help="As set on the Coefficients page.")
             if state.study().plan().missing == "fill":

@@ -1,6 +1,6 @@
 """Choose a row of the table, or type a new one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -51,13 +51,22 @@ def start_from(dataset: Dataset, setting: TypedText, row: int | None, typed: Typ
         state.put(setting, label)
         state.forget(*typed.settings_for(dataset))
 
+    by_label("Start from", dataset, setting, row, take, "A typical row")
+
+
+def by_label(
+    label: str, dataset: Dataset, setting: TypedText, row: int | None, take: Callable[[str], None], without: str = ""
+) -> None:
+    """For a setting that holds a row's label or number. `without` words the choice of no row, if there is one."""
     if len(dataset) > _MOST_LISTED:
-        hint = "Type a row's label or its number."
-        boxes.text("Start from", setting.name, state.study()[setting], take, placeholder="A typical row", help=hint)
+        style: dict[str, Any] = {"help": "Type a row's label or its number."}
+        style["placeholder"] = without if row is None else dataset.label(row)
+        boxes.text(label, setting.name, state.study()[setting], take, **style)
         return
-    labels = {"": "A typical row"} | {f"Row {place + 1}": name for place, name in cache.run(_labels, dataset).items()}
+    labels = {"": without} if without else {}
+    labels |= {f"Row {place + 1}": name for place, name in cache.run(_labels, dataset).items()}
     chosen = "" if row is None else f"Row {dataset.positions[row] + 1}"
-    widgets.choose("Start from", setting.name, list(labels), chosen, take, labels.__getitem__)
+    widgets.choose(label, setting.name, list(labels), chosen, take, labels.__getitem__)
 
 
 def type_row(dataset: Dataset, typed: TypedRow, start: int | None = None, order: Sequence[str] = ()) -> None:

@@ -36,6 +36,7 @@ def main() -> None:
             return
         arrival.arrive(key)
     tab.keep()
+    arrival.land()
     tab.tell_browser()
     menu.wait_for_typing()
     downloads.begin_run()

@@ -55,7 +55,7 @@ def test_findings_keep_their_order_and_one_that_cannot_be_made_is_left_out_with_
 def test_rows_and_identifiers_stay_out_unless_allowed(allowed):
     frame = random_table(0).assign(customer=[f"Zed-{n}" for n in range(60)], bell=[*range(59), 987_654])
     frame["visits"] = frame["visits"].astype(object).mask(frame.index == 3, "ask Zed-3")
-    chosen = study(frame, briefing__findings=[*QUICK, "row", "index"], briefing__rows=allowed)
+    chosen = study(frame, briefing__findings=[*QUICK, "row", "ranking"], briefing__rows=allowed)
     briefing = compose(chosen)
     assert ("Zed-" in WRITERS[".html"](briefing).decode()) is allowed
     assert ("987,654" in briefing.findings[title("cards")].exhibits[0].rows[-1]) is allowed
@@ -89,5 +89,5 @@ def title(name):
 
 def test_the_findings_that_links_and_files_name_are_all_there_in_their_order():
     released = "spreads neighbours segments cards models coefficients audit drift advice column extreme prediction"
-    released = [*released.split(), "equation", "k", "row", "index"]
+    released = [*released.split(), "equation", "k", "row"]
     assert [name for name in all_findings() if name in released] == released

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -10,13 +11,19 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
+from samescale.questions.rankings.view import RankingsView
+from samescale.questions.rankings.workbook import workbook
 from samescale.recipe.exports import excel, sql
 from samescale.recipe.recipe import contents_of
+from samescale.recipe.view import RecipeView
+from tests.questions.rankings.cases import rankings, suppliers
 from tests.recipe.cases import assert_same, awkward_levels, batch, recipes
 from tests.recipe.step_cases import assert_agrees, orders, step_recipes
+from tests.support import with_settings
 
 pytestmark = [pytest.mark.engines, pytest.mark.filterwarnings("ignore::UserWarning")]
 
@@ -102,13 +109,13 @@ def test_spark_agrees(cases, tmp_path, monkeypatch):
         assert [row["Predicted y"] for row in found.collect()] == expected
 
 
-def recalculated(folder, books):
+def recalculated(folder, books, sheet="Scaled"):
     for name, data in books.items():
         (folder / f"{name}.xlsx").write_bytes(data)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
     subprocess.run([*command, *(f"{name}.xlsx" for name in books)], cwd=folder, check=True)
-    return {name: pd.read_excel(folder / "out" / f"{name}.xlsx", "Scaled", engine="calamine") for name in books}
+    return {name: pd.read_excel(folder / "out" / f"{name}.xlsx", sheet, engine="calamine") for name in books}
 
 
 def test_libreoffice_agrees(cases, tmp_path):
@@ -157,3 +164,31 @@ def test_libreoffice_matches_awkward_levels_and_invents_no_values(cases, tmp_pat
     found = recalculated(tmp_path, books)
     assert found["levels"]["Predicted y"].tolist() == expected
     assert found["odd"][["customer_id", "member"]].isna().to_numpy().tolist() == [[True, False], [False, True]]
+
+
+def reweighted(book):
+    """With 4 for the first column's weight, and no stored result for a formula."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(book)) as old, zipfile.ZipFile(file, "w") as new:
+        for part in old.namelist():
+            text = re.sub(rb"</f><v>[^<]*</v>", b"</f>", old.read(part))
+            new.writestr(part, re.sub(rb'(<c r="B2"[^>]*><v>)1<', rb"\g<1>4<", text) if "sheet2" in part else text)
+    return file.getvalue()
+
+
+def test_a_rankings_workbook_follows_a_change_of_weight(tmp_path):
+    studies = rankings(suppliers())
+    books = {name: reweighted(workbook(RankingsView(own).standings())) for name, own in studies.items()}
+    for name, sheet in recalculated(tmp_path, books, "Ranking").items():
+        expected = RankingsView(
+            with_settings(studies[name], rankings__weights={"Savings": 4.0, "On time": 1.5})
+        ).standings()
+        sheet = sheet.set_index("Supplier").loc[suppliers()["Supplier"]]
+        np.testing.assert_allclose(sheet[["Score", "Rank"]].T, [expected.scores, expected.ranks])
+
+
+def test_libreoffice_scores_by_a_recipe(tmp_path):
+    studies = rankings(suppliers())
+    books = {name: excel.workbook(RecipeView(own).fitted()[0], suppliers()) for name, own in studies.items()}
+    for name, sheet in recalculated(tmp_path, books).items():
+        np.testing.assert_allclose(sheet["Score"], RankingsView(studies[name]).standings().scores)

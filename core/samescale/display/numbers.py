@@ -127,6 +127,12 @@ def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit and f"({unit})" not in name and unit != unit_in_heading(name) else name
 
 
+def ordinal(place: float) -> str:
+    whole = int(place)
+    ending = "th" if 11 <= whole % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(whole % 10, "th")
+    return f"{whole:,}{ending}"
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -1,7 +1,6 @@
 """The rows and columns that a plan selects, ready for any analysis."""
 
 import warnings
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -150,12 +149,16 @@ class Dataset:
     def label(self, row: int) -> str:
         return self.labels(np.array([row]))[0]
 
-    def unique_labels(self) -> list[str]:
+    def unique_labels(self, rows: Positions | None = None) -> list[str]:
         """A label that rows share is followed by the row's number."""
-        labels = self.labels(np.arange(len(self)))
-        uses = Counter(labels)
-        pairs = zip(labels, self.positions, strict=True)
-        return [label if uses[label] == 1 else f"{label} (row {position + 1:,})" for label, position in pairs]
+        rows = np.arange(len(self)) if rows is None else rows
+        named = zip(self.labels(rows), self.positions[rows], strict=True)
+        return [f"{label} (row {place + 1:,})" if label in self._shared_labels else label for label, place in named]
+
+    @cached_property
+    def _shared_labels(self) -> set[str]:
+        names = self.frame[self.label_column].iloc[self.positions] if self.label_column else pd.Series()
+        return set(map(as_text, names[names.duplicated()].dropna()))
 
     def find(self, label: str) -> int | None:
         """The first row with this label, or else with this number."""

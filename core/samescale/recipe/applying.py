@@ -12,12 +12,14 @@ from samescale.notes import Note, counted, quoted
 from samescale.numerics.clustering import Centres
 from samescale.preparing.gaps import fill_gaps
 from samescale.preparing.marks import FILLED, marks
+from samescale.questions.rankings.scorecard import Scorecard
 from samescale.reading.original import new_heading
 from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, Equation
 
 SEGMENT = "Segment"
+SCORE = "Score"
 OUTSIDE = "Outside training range"
 Gaps = Literal["fill", "keep"]
 _UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": lambda odds: scipy.special.expit(odds)}
@@ -48,12 +50,13 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
     """
     places = match_columns(contents.needed, frame)
     notes = []
+    recorded = {}
     filled = {}
     outside = np.zeros((len(frame), len(contents.columns)), dtype=bool)
     fillable = np.zeros_like(outside)
     fills_are_used = gaps != "keep" or bool(contents.segments or contents.equation)
     for j, column in enumerate(contents.columns):
-        values = original_values(column, frame.iloc[:, places[column.name]])
+        values = recorded[column.name] = original_values(column, frame.iloc[:, places[column.name]])
         ends = column.reference.five_numbers
         outside[:, j] = (values < ends[0]) | (values > ends[-1])
         if column.fill is not None and fills_are_used and (count := int(np.isnan(values).sum())):
@@ -79,6 +82,9 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         if complete.any():
             labels[complete] = Centres(contents.ruler, np.array(contents.segments.centres)).assign(matrix[complete].T)
         added[SEGMENT] = np.array([*contents.segments.names, None], dtype=object)[labels]
+    if contents.scorecard:
+        added[SCORE], doubts = _scores(contents.scorecard, recorded)
+        notes += doubts
     if contents.equation:
         added[contents.equation.heading], unseen = _predictions(contents.equation, filled, frame, places)
         notes += unseen
@@ -101,6 +107,20 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         heading = new_heading(heading, result.columns)
         result = pd.concat([result, pd.Series(column_values, result.index, name=heading)], axis="columns")
     return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], outside, fillable, tuple(notes))
+
+
+def _scores(card: Scorecard, recorded: dict[str, Floats]) -> tuple[Floats, list[Note]]:
+    columns = [recorded[criterion.name] for criterion in card.criteria]
+    scores = card.apply(columns)
+    notes = []
+    if blank := int(np.isnan(scores).sum()):
+        message = f"No score for {counted(blank, 'row')} with too many gaps, or a value that a log cannot take."
+        notes.append(Note("not-ranked", message, severity="warning"))
+    if filled := int((np.isnan(columns).any(axis=0) & ~np.isnan(scores)).sum()):
+        notes.append(
+            Note("filled", f"In the score of {counted(filled, 'row')}, the stored median stands in for a gap.")
+        )
+    return scores, notes
 
 
 def _predictions(

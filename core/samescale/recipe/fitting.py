@@ -17,13 +17,16 @@ from samescale.preparing.splits import held_out_rows
 from samescale.preparing.steps.shaped import Shaped
 from samescale.questions.coefficients.analysis import explain
 from samescale.questions.coefficients.model import Model
+from samescale.questions.rankings.setup import Setup, fit_scorecard, rankable
 from samescale.questions.segments.analysis import measurable, segment
 from samescale.reading.frame import TICKED
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
 from samescale.recipe.reference import describe
+from samescale.recipe.stored_scorecard import storable
 from samescale.recipe.stored_steps import target_filter_notes, with_steps_stored
+from samescale.reuse import directly
 from samescale.scaling.treatment import Scaling, Treatment
 
 _STORED_OF_A_SPLIT = ("kind", "column", "test_share", "start")
@@ -33,13 +36,14 @@ _STORED_OF_A_SPLIT = ("kind", "column", "test_share", "start")
 class Extras:
     """Segments are included if they have `names`, and an equation if there is a `model`.
 
-    The equation also holds the `categories` constant, which are not among the features.
+    The equation also holds the `categories` constant, which are not among the features. A `ranking` adds its score.
     """
 
     names: Sequence[str] = ()
     model: Model | None = None
     model_scaling: Scaling | None = None
     categories: Sequence[str] = ()
+    ranking: Setup | None = None
 
 
 def fit_contents(
@@ -100,6 +104,7 @@ def fit_contents(
         tuple(plan.columns_with("identifier")),
         segments,
         _equation(rows, extras.model, extras.model_scaling or scaling, extras.categories) if extras.model else None,
+        scorecard=storable(fit_scorecard(rankable(rows), extras.ranking, directly)) if extras.ranking else None,
     )
     if shaped:
         contents = with_steps_stored(contents, shaped, groups, table, plan.target)

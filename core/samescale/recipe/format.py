@@ -9,6 +9,7 @@ from samescale.files import damaged, read_document
 from samescale.notes import InputError
 from samescale.reading.table import ColumnRule
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
+from samescale.recipe.stored_scorecard import scorecard_document, scorecard_from
 from samescale.recipe.stored_steps import steps_document, with_steps_from
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.shape_steps import ShapeStep
@@ -27,7 +28,7 @@ def to_json(contents: Contents) -> str:
     document = {
         "format": FORMAT,
         # The earliest that can hold it, for colleagues with an older release.
-        "version": 2 if "pointed" in reading or contents.all_steps else 1,
+        "version": 2 if "pointed" in reading or contents.all_steps or contents.scorecard else 1,
         "conventions": {"sd_ddof": contents.columns[0].ruler.treatment.ddof, "quartiles": "linear"},
         "fitted_on": asdict(contents.origin),
         "reading": reading,
@@ -35,6 +36,7 @@ def to_json(contents: Contents) -> str:
         "identifiers": contents.identifiers,
         "columns": [_column_document(column) for column in contents.columns],
         "segments": contents.segments and asdict(contents.segments),
+        **({"score": scorecard_document(contents.scorecard)} if contents.scorecard else {}),
         "equation": equation
         and {
             **{key: getattr(equation, key) for key in ("target", "link", "positive", "intercept", "categories")},
@@ -138,6 +140,7 @@ def _contents(document: dict[str, Any]) -> Contents:
         tuple(document["identifiers"]),
         segments and StoredSegments(tuple(segments["names"]), tuple(map(tuple, segments["centres"]))),
         equation,
+        scorecard=scorecard_from(document["score"]) if "score" in document else None,
     )
 
 
@@ -160,6 +163,8 @@ def _checked(contents: Contents) -> Contents:
         and (
             len(segments.names) != len(segments.centres) or {len(centre) for centre in segments.centres} != {len(names)}
         ),
+        "the score uses a column that it does not have": contents.scorecard
+        and any(criterion.name not in names for criterion in contents.scorecard.criteria),
         "the equation uses a column that it does not have": contents.equation
         and any(ruler.column not in names for ruler, _ in contents.equation.slopes),
     }

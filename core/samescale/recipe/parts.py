@@ -8,6 +8,7 @@ from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.roll_up import COUNTS, RollUp
 from samescale.preparing.steps.running import Step, columns_needed
 from samescale.preparing.steps.within import FittedGroups
+from samescale.questions.rankings.scorecard import Scorecard
 from samescale.reading.table import ColumnRule, DateOrder, Decimal
 from samescale.scaling.ruler import ColumnRuler, Ruler
 
@@ -105,6 +106,7 @@ class Contents:
     blank_as_zero: tuple[str, ...] = ()
     gap_words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     days_covered: Mapping[str, int] = field(default_factory=dict)
+    scorecard: Scorecard | None = None
 
     @property
     def text_inputs(self) -> list[str]:

@@ -73,7 +73,13 @@ def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
 
 def _scaled(contents: Contents, applied: Applied) -> str:
     extras = [
-        name for name, stored in (("a segment", contents.segments), ("a prediction", contents.equation)) if stored
+        name
+        for name, stored in (
+            ("a segment", contents.segments),
+            ("a score", contents.scorecard),
+            ("a prediction", contents.equation),
+        )
+        if stored
     ]
     scaled = f"{counted(len(applied.frame), 'row')} scaled" + (f", with {listed(extras)}" if extras else "")
     outside = int(applied.outside.any(axis=1).sum())
@@ -134,6 +140,7 @@ def _steps(contents: Contents) -> list[Grid]:
 def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
     steps = [counted(len(contents.all_steps), "step")] if contents.all_steps else []
     extras = [counted(len(contents.segments.names), "segment")] if contents.segments else []
+    extras += ["the ranking's score"] if contents.scorecard else []
     extras += [f"the equation for {contents.equation.target}"] if contents.equation else []
     holds = listed([*steps, f"the scaling of {counted(len(contents.columns), 'column')}", *extras])
     rows = [

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from typing import Literal
 
 from samescale.notes import InputError
+from samescale.questions.rankings.setup import fit_scorecard
+from samescale.questions.rankings.view import RankingsView
 from samescale.questions.segments.names import named_settings
 from samescale.questions.segments.view import SegmentsView
 from samescale.recipe.exports.dialects import DIALECTS, NOT_RUN
+from samescale.recipe.stored_scorecard import storable
 from samescale.study.choice import Choice
 from samescale.study.setting import Structured, Toggle
 from samescale.study.study import Study
@@ -33,6 +36,15 @@ def _has_named_segments(study: Study) -> bool:
         return False
 
 
+def _has_a_ranking(study: Study) -> bool:
+    """One that the analyst has set up in full, and that a recipe can hold."""
+    try:
+        view = RankingsView(study)
+        return not view.unasked() and bool(storable(fit_scorecard(view.dataset, view.setup, study.run)))
+    except InputError:
+        return False
+
+
 def _dialects(study: Study) -> dict[str, str]:
     return {name: f"{label} (not run by us)" if name in NOT_RUN else label for name, label in DIALECTS.items()}
 
@@ -47,6 +59,7 @@ TRAINING_ROWS_ONLY = Choice[bool](
     "recipe.training", lambda study: study.split().kind != "random", {False: "All rows", True: "Training rows"}
 )
 WITH_SEGMENTS = Toggle("recipe.segments", _has_named_segments)
+WITH_SCORE = Toggle("recipe.score", _has_a_ranking)
 WITH_EQUATION = Toggle("recipe.equation")
 FILL_GAPS = Toggle("recipe.fill")
 REFITTED_COLUMN = Choice[str]("recipe.column", "", lambda study: list(study.roles()))

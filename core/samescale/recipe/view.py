@@ -13,6 +13,7 @@ from samescale.preparing.steps.prepared_cells import PreparedCells
 from samescale.preparing.steps.running import run_steps
 from samescale.preparing.steps.shaped import Shaped
 from samescale.questions.coefficients.view import CoefficientsView
+from samescale.questions.rankings.view import RankingsView
 from samescale.questions.scalers.settings import LOG_FIRST
 from samescale.questions.segments.names import named_settings
 from samescale.questions.segments.view import SegmentsView
@@ -33,6 +34,7 @@ from samescale.recipe.settings import (
     RECIPE_SOURCE,
     TRAINING_ROWS_ONLY,
     WITH_EQUATION,
+    WITH_SCORE,
     WITH_SEGMENTS,
 )
 from samescale.scaling.treatment import Scaling
@@ -88,12 +90,14 @@ class RecipeView:
         study = self.study
         added = self._extras() if extras else Extras()
         # A segment or a prediction needs a value in every gap, so with either the recipe stores one.
-        dataset = study.dataset() if self.study[FILL_GAPS] or added != Extras() else study.dataset().with_gaps
+        dataset = study.dataset() if self.study[FILL_GAPS] or added.names or added.model else study.dataset().with_gaps
         parts = dataset, self.scaling(), study.table_as_read(), added, study.shaped()
         return study.run(fit_contents, *parts, training_only=study[TRAINING_ROWS_ONLY])
 
     def _extras(self) -> Extras:
         extras = Extras(SegmentsView(self.study).names() if self.study[WITH_SEGMENTS] else ())
+        if self.study[WITH_SCORE]:
+            extras = replace(extras, ranking=RankingsView(self.study).setup)
         if not (self.study[WITH_EQUATION] and self.study.target()):
             return extras
         equation = CoefficientsView(self.study)

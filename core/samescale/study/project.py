@@ -39,6 +39,7 @@ _SCHEMA = {
             "properties": {
                 **dict.fromkeys(("title", "credit", "target"), _TEXT),
                 "features": {"type": "array", "items": _TEXT},
+                "lower_is_better": {"type": "array", "items": _TEXT},
                 "roles": {"type": "object", "additionalProperties": {"enum": list(ROLES)}},
                 "units": {"type": "object", "additionalProperties": _TEXT},
             },

@@ -37,6 +37,10 @@ class Setting(ABC, Generic[T]):
     def schema(self, study: "Study") -> Schema:
         """The JSON Schema of the values that a link or a file may hold for this table."""
 
+    def upgraded(self, study: "Study", stored: Mapping[str, Any]) -> Mapping[str, Any]:
+        """All the stored settings, with any that an earlier release kept in this one's stead brought up to date."""
+        return stored
+
     def from_json(self, study: "Study", value: Any) -> Any:
         """JSON does not tell 2 from 2.0, but a widget does."""
         return value

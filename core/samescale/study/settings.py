@@ -43,7 +43,8 @@ def _usual_target(study: "Study") -> str:
     table = study.source.table
     if study.shaped().rolled_by:  # the file's outcome is gone, and the new columns describe rather than result
         return ""
-    return study.source.target or study.run(likely_target, table.frame, table.roles) or ""
+    guess = study.source.target or study.run(likely_target, table.frame, table.roles) or ""
+    return "" if guess in (study.source.features or ()) else guess
 
 
 def _usual_row_noun(study: "Study") -> str:

@@ -11,7 +11,7 @@ from samescale.reading.original import Original
 from samescale.reading.read import read_table
 from samescale.reading.table import Table
 
-_DESCRIBED = ("title", "credit", "roles", "units", "features", "target")
+_DESCRIBED = ("title", "credit", "roles", "units", "features", "target", "lower_is_better")
 
 
 @dataclass(frozen=True, eq=False)

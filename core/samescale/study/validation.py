@@ -21,6 +21,7 @@ def validate(study: Study, stored: Mapping[str, Any], declared: Declared) -> tup
 
     kept: dict[str, Any] = {}
     for setting in declared:
+        stored = setting.upgraded(replace(study, settings=dict(kept)), stored)
         for name in filter(setting.covers, stored):
             so_far = replace(study, settings=dict(kept))
             schema = Draft202012Validator(setting.schema(so_far), format_checker=FormatChecker(["date"]))

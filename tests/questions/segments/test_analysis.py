@@ -11,7 +11,6 @@ from samescale.questions.segments import membership
 from samescale.questions.segments.analysis import segment
 from samescale.questions.segments.cards_section import cards
 from samescale.questions.segments.segment_count import silhouettes_by_k
-from samescale.questions.segments.weighted_index import weighted_index
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import RAW, Scaling, Treatment
 from tests.assertions import codes, refused
@@ -90,15 +89,3 @@ def test_too_many_segments_are_refused_and_categories_left_out():
     with refused("too-few-rows", 2, 3):
         ss.find_segments(pd.DataFrame({"x": [3, 3, 7, 7]}), k=3)
     assert "categories-left-out" in codes(ss.find_segments(WINE, ["Hue", "Cultivar"]))
-
-
-def test_the_weighted_index():
-    shop = sample("shop")[["Spend", "Days since last order"]]
-    index = weighted_index(dataset(shop), Scaling(), {"Days since last order": -20})
-    tops = []
-    for ranking, values in ((index.raw, shop), (index.scaled, (shop - shop.mean()) / shop.std())):
-        expected = values @ [1, -20] / 21
-        tops.append(expected.nlargest(10).index)
-        assert ranking.index == approx(expected.to_numpy())
-        assert ranking.top.rows.tolist() == tops[-1].tolist()
-    assert index.replaced == len(tops[0].difference(tops[1]))

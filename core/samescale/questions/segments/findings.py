@@ -107,14 +107,8 @@ def _how_many(study: Study) -> Brief:
     return brief(SegmentsView(study).how_many())
 
 
-def _top_rows(study: Study) -> Brief:
-    section = SegmentsView(study).top_rows()
-    return brief(section, exhibits=[section["raw"], section["scaled"]])
-
-
 FINDINGS = (
     Finding("segments", "Who changes segment", _movement, place=30, usual=always),
     Finding("cards", "Who is in each segment", _members, place=40, usual=always),
     Finding("k", "How many segments there are", _how_many, place=140),
-    Finding("index", "The top rows on an index", _top_rows, place=160, personal=True),
 )

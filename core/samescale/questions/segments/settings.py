@@ -12,7 +12,7 @@ from samescale.questions.segments.segment_count import MOST_K, default_k, silhou
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
 from samescale.study.choice import Choice, Choices
 from samescale.study.new_row_setting import TypedRow
-from samescale.study.setting import ByColumn, Schema, Setting, Structured, Weights, WholeNumber
+from samescale.study.setting import Schema, Setting, Structured, Weights, WholeNumber
 from samescale.study.settings import (
     COLUMN_ROLES,
     DDOF,
@@ -73,8 +73,6 @@ AXES = Choices(
 )
 MIX_OF = Choice[str]("segments.mix", lambda study: study.target() or "", _columns_to_mix)
 NEW_ROW = TypedRow.named("segments.typed")
-INDEX_WEIGHTS = Weights("segments.index.size")
-INDEX_DIRECTIONS = ByColumn[str]("segments.index.way", each={"enum": ["up", "down"]})
 
 # All that decides which rows are in which segment. Names follow their segments only through these.
 SHAPING_SETTINGS: Declared = (

@@ -10,14 +10,12 @@ from samescale.arrays import Positions
 from samescale.display.section import Section
 from samescale.notes import InputError, quoted
 from samescale.preparing.new_row import typed_point
-from samescale.questions.segments import cards_section, index_section, membership, names, sections
+from samescale.questions.segments import cards_section, membership, names, sections
 from samescale.questions.segments.analysis import Segmentation, segment
 from samescale.questions.segments.names import Naming, named_settings
 from samescale.questions.segments.settings import (
     AXES,
     COMPARED_WITH,
-    INDEX_DIRECTIONS,
-    INDEX_WEIGHTS,
     LOG_FIRST,
     MIX_OF,
     NAMED_UNDER,
@@ -28,7 +26,6 @@ from samescale.questions.segments.settings import (
     rows_to_segment,
     silhouettes,
 )
-from samescale.questions.segments.weighted_index import weighted_index
 from samescale.study.setting import Setting
 from samescale.study.study import Study
 from samescale.study.validation import to_hand_on
@@ -148,11 +145,3 @@ class SegmentsView:
     def new_row(self) -> Section:
         point = typed_point(self.dataset, NEW_ROW.values_in(self.study, self.dataset))
         return sections.new_row(self.dataset, self.segmentation(), point, self.names(), self.scaling)
-
-    def top_rows(self) -> Section:
-        weights = {name: self.study[INDEX_WEIGHTS].get(name, 1.0) for name in self.columns}
-        for name in self.columns:
-            if self.study[INDEX_DIRECTIONS].get(name) == "down":
-                weights[name] = -weights[name]
-        index = self.study.run(weighted_index, self.dataset, self.scaling, weights)
-        return self.study.run(index_section.top_rows, self.dataset, index, replace(self.scaling, weights={}))

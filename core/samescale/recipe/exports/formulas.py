@@ -1,13 +1,15 @@
 """A recipe's arithmetic, written once for every export."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from samescale.notes import InputError, quoted
 from samescale.numerics.distances import TIE_TOLERANCE
 from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, spellings
-from samescale.recipe.applying import SEGMENT
+from samescale.questions.rankings.scorecard import MOST_LACKING, Criterion, Scorecard
+from samescale.recipe.applying import SCORE, SEGMENT
 from samescale.recipe.levels import flag_spellings
 from samescale.recipe.parts import Contents, Equation, StoredColumn, StoredSegments
 from samescale.scaling.language import Function
@@ -85,6 +87,8 @@ def write_outputs(contents: Contents, out: Writer, passed: Sequence[str] = ()) -
     added = {}
     if contents.segments:
         added[SEGMENT] = _segment(contents.segments, outputs, out)
+    if contents.scorecard:
+        added[SCORE] = _score(contents.scorecard, {column.name: column for column in contents.columns}, out)
     if contents.equation:
         added[contents.equation.heading] = _prediction(contents.equation, filled, out)
     taken = {*contents.needed, *contents.identifiers, *passed}
@@ -164,6 +168,48 @@ def _segment(segments: StoredSegments, scaled: dict[str, str], out: Writer) -> s
     return reduce(
         lambda rest, pair: out.when(f"{pair[0]} <= {nearest}", out.text(pair[1]), rest), choices, out.text("")
     )
+
+
+def _score(card: Scorecard, columns: Mapping[str, StoredColumn], out: Writer) -> str:
+    """Blank for a row that lacks too much of the weight."""
+    recorded = [
+        out.keep("recorded", own.name, _filled(replace(columns[own.name], fill=None), out)) for own in card.criteria
+    ]
+    shares = [
+        out.number(float(share), own.name, "share of the score")
+        for own, share in zip(card.criteria, card.shares, strict=True)
+    ]
+    points = [
+        out.keep("points", own.name, _points(own, x, out)) for own, x in zip(card.criteria, recorded, strict=True)
+    ]
+    parts = [f"{share} * {own}" for share, own in zip(shares, points, strict=True)]
+    score = " + ".join(parts)
+    if card.geometric:
+        factors = []
+        for places in card.pillars:
+            weight = f"({' + '.join(shares[place] for place in places)})"
+            mean = out.keep(
+                "pillar", card.criteria[places[0]].name, f"({' + '.join(parts[place] for place in places)}) / {weight}"
+            )
+            factors.append(out.call("POWER", out.when(f"{mean} < 0", "0", mean), weight))
+        score = " * ".join(factors)
+    # 0 × a value is 0 where there is one, and null where there is none.
+    lacking = " + ".join(out.either(f"0 * {x}", share) for x, share in zip(recorded, shares, strict=True))
+    return out.when(f"{lacking} > {MOST_LACKING!r}", out.null, score)
+
+
+def _points(criterion: Criterion, x: str, out: Writer) -> str:
+    name = criterion.name
+    x = out.either(x, out.number(criterion.fill, name, "median, for the score"))
+    if criterion.goalposts:
+        low, high = (
+            out.number(end, name, f"{side} goalpost")
+            for end, side in zip(criterion.goalposts, ("low", "high"), strict=True)
+        )
+        x = out.when(f"{x} < {low}", low, out.when(f"{x} > {high}", high, x))
+    ruler = replace(criterion.ruler, column=f"{name} (score)")
+    scaled = _placed(ruler, reshaped(ruler, x, out, ""), out)
+    return f"({criterion.mirror!r} - {scaled})" if criterion.lower_is_better else scaled
 
 
 def _prediction(equation: Equation, filled: dict[str, str], out: Writer) -> str:

@@ -1,0 +1,1 @@
+"""Who ranks highest, and how much of that is the ruler?"""

@@ -1,0 +1,61 @@
+"""Every row with its score and ranks, for the screen and for a download."""
+
+import numpy as np
+import pandas as pd
+
+from samescale.arrays import Positions
+from samescale.preparing.marks import FILLED, marks
+from samescale.questions.rankings.analysis import Ranges, Standings, ranks_within
+from samescale.reading.original import Original, new_heading
+
+MOST_SHOWN = 2_000
+_MOST_COLUMNS_SHOWN = 30
+
+
+def _results(standings: Standings, ranges: Ranges, group: str, rows: Positions) -> pd.DataFrame:
+    dataset = standings.dataset
+    columns = {"Rank": standings.ranks, "Score": standings.scores, "Best rank": ranges.best, "Worst rank": ranges.worst}
+    if group:
+        columns[f"Rank in {group}"] = ranks_within(standings, group)
+    results = pd.DataFrame({name: values[rows] for name, values in columns.items()})
+    if standings.filled.any():
+        gaps = np.isnan([values[rows] for values in standings.columns]).T & standings.ranked[rows, None]
+        results[FILLED] = marks(standings.names, gaps)
+    results.index = dataset.frame.index[dataset.positions[rows]]
+    return results.rename(columns=lambda name: new_heading(name, dataset.frame.columns))
+
+
+def in_order(standings: Standings) -> Positions:
+    """Those that are not ranked come last."""
+    return np.concatenate([standings.order, np.flatnonzero(~standings.ranked)])
+
+
+def matching(standings: Standings, group: str, sought: str) -> Positions:
+    """The rows whose name or group has this text in it, in any case."""
+    rows = in_order(standings)
+    dataset = standings.dataset
+    if not sought.strip():
+        return rows
+    found = np.zeros(len(dataset), dtype=bool)
+    for name in filter(None, (dataset.label_column, group)):
+        texts = dataset.frame[name].iloc[dataset.positions].astype("str")
+        found |= texts.str.contains(sought.strip(), case=False, regex=False, na=False).to_numpy(dtype=bool)
+    if dataset.label_column is None and (row := dataset.find(sought)) is not None:
+        found[row] = True
+    return rows[found[rows]]
+
+
+def on_screen(standings: Standings, ranges: Ranges, group: str, rows: Positions) -> pd.DataFrame:
+    """A gap is blank, as in the table. The column for filled values names it."""
+    dataset = standings.dataset
+    rows = rows[:MOST_SHOWN]
+    table = _results(standings, ranges, group, rows)
+    names = list(dict.fromkeys([*filter(None, [group]), *standings.names[:_MOST_COLUMNS_SHOWN]]))
+    table[names] = dataset.frame[names].iloc[dataset.positions[rows]].set_axis(table.index)
+    heading = dataset.label_column if dataset.label_column not in (None, group) else new_heading("Row", table.columns)
+    table.insert(1, str(heading), dataset.unique_labels(rows))
+    return table
+
+
+def as_download(standings: Standings, ranges: Ranges, group: str, original: Original) -> pd.DataFrame:
+    return original.with_results(_results(standings, ranges, group, in_order(standings)))

@@ -1,0 +1,116 @@
+"""A fitted way to turn a row's values into one score. It applies, and never refits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from samescale.arrays import Floats, Mask, Positions
+from samescale.scaling.ruler import ColumnRuler
+from samescale.scaling.summary import BLOCK
+
+# A row that lacks more of the weight than this is not scored. The excess allows for rounding.
+MOST_LACKING = 1 / 3 + 1e-9
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """One column. Goalposts are in original units and clip; the `ruler` then runs from one to the other.
+
+    `fill` stands in for a gap. Criteria with the same `pillar` are averaged first; without one, each is its own.
+    """
+
+    ruler: ColumnRuler
+    weight: float
+    fill: float
+    lower_is_better: bool = False
+    goalposts: tuple[float, float] | None = None
+    pillar: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.ruler.column
+
+    @property
+    def mirror(self) -> float:
+        """Lower-is-better is this less the scaled value: 1 under min-max or goalposts, and otherwise 0."""
+        treatment = self.ruler.treatment
+        return sum(treatment.ends) if treatment.method.stretches else 0.0
+
+    def points(self, values: Floats) -> Floats:
+        """Scaled so that more is better. A value that a log cannot take gives NaN."""
+        if np.isnan(values.sum()):  # quicker than testing each value
+            values = np.where(np.isnan(values), self.fill, values)
+        if self.goalposts:
+            values = np.clip(values, *self.goalposts)
+        if not self.ruler.treatment.linear:
+            values = np.where(self.ruler.undefined(values), np.nan, values)
+        scaled = self.ruler.apply(values)
+        return self.mirror - scaled if self.lower_is_better else scaled
+
+    def value_for(self, points: float) -> float:
+        """The reverse of `points`, before any clipping."""
+        return float(self.ruler.invert(np.array([self.mirror - points if self.lower_is_better else points]))[0])
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """A pillar is the weighted mean of its columns, and weighs as much as they do on average.
+
+    The score is the weighted mean of the pillars, or their `geometric` mean.
+    """
+
+    criteria: tuple[Criterion, ...]
+    geometric: bool = False
+
+    @cached_property
+    def pillars(self) -> list[Positions]:
+        """The places of each one's criteria."""
+        members: dict[str | int, list[int]] = {}
+        for place, criterion in enumerate(self.criteria):
+            members.setdefault(criterion.pillar or place, []).append(place)
+        return list(map(np.array, members.values()))
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each criterion's part of the whole weight."""
+        shares = np.array([criterion.weight for criterion in self.criteria], dtype=float)
+        for places in self.pillars:
+            shares[places] /= len(places)
+        return np.asarray(shares / shares.sum())
+
+    def points(self, columns: Sequence[Floats]) -> Floats:
+        """A line for each criterion."""
+        return np.array([own.points(values) for own, values in zip(self.criteria, columns, strict=True)])
+
+    def combine(self, points: Floats, shares: Floats | None = None) -> Floats:
+        """With several lines of `shares`, there is a line of scores for each."""
+        shares = self.shares if shares is None else shares
+        if not self.geometric:
+            return np.asarray(shares @ points)
+        score = np.ones(())
+        for places in self.pillars:
+            weight = shares[..., places].sum(axis=-1, keepdims=True)
+            score = score * np.maximum(shares[..., places] @ points[places] / weight, 0) ** weight
+        return score
+
+    def scores(self, columns: Sequence[Floats], shares: Floats | None = None) -> Floats:
+        """Of every row, also one that lacks too much."""
+        return np.concatenate([self.combine(self.points(block), shares) for block in _blocks(columns)], axis=-1)
+
+    def lacks_too_much(self, columns: Sequence[Floats]) -> Mask:
+        lacking = np.zeros(len(columns[0]))
+        for share, values in zip(self.shares, columns, strict=True):
+            if (gaps := np.isnan(values)).any():
+                lacking += share * gaps
+        return lacking > MOST_LACKING
+
+    def apply(self, columns: Sequence[Floats]) -> Floats:
+        return np.where(self.lacks_too_much(columns), np.nan, self.scores(columns))
+
+
+def _blocks(columns: Sequence[Floats]) -> Iterator[list[Floats]]:
+    """So that no copy of the whole table is made."""
+    for start in range(0, max(len(columns[0]), 1), BLOCK):
+        yield [values[start : start + BLOCK] for values in columns]

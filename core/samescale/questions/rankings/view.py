@@ -1,0 +1,126 @@
+"""The Rankings page's results, for a table and its settings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from samescale.arrays import Floats, Positions
+from samescale.display.section import Section
+from samescale.notes import InputError, Note, quoted
+from samescale.questions.rankings import league_table, sections, settings
+from samescale.questions.rankings.analysis import Ranges, Standings, rank_ranges, stand
+from samescale.questions.rankings.influence import Flattened, flattened, running_against, variance_shares
+from samescale.questions.rankings.influence_section import against_notes, flattened_notes, influence
+from samescale.questions.rankings.reasons import reasons_for
+from samescale.questions.rankings.reasons_section import reasons_section
+from samescale.questions.rankings.setup import Setup, rankable
+from samescale.study.setting import TypedText
+from samescale.study.study import Study
+
+
+class RankingsView:
+    """`columns` are all that could count, and `weighted` those that do."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.dataset = study.run(rankable, study.dataset())
+        self.columns = [column.name for column in self.dataset.features]
+        weights = {name: own for name, own in study[settings.WEIGHTS].items() if name in self.columns and own != 1}
+        self.weighted = [name for name in self.columns if weights.get(name, 1)]
+        low, high = study[settings.LOW_GOALPOSTS], study[settings.HIGH_GOALPOSTS]
+        self.half_set = [name for name in self.weighted if (name in low) != (name in high)]
+        self.setup = Setup(
+            study.scaling(study[settings.RULER]),
+            weights,
+            [name for name in self.columns if study[settings.DIRECTIONS].get(name) == "down"],
+            self._given(study[settings.LOGS]),
+            {name: (low[name], high[name]) for name in self.columns if name in low and name in high},
+            self._given(study[settings.PILLARS]),
+            study[settings.COMBINE],
+        )
+
+    def _given(self, by_column: Mapping[str, str]) -> dict[str, str]:
+        return {name: by_column[name] for name in self.columns if by_column.get(name)}
+
+    def unasked(self) -> list[str]:
+        return [name for name in self.weighted if name not in self.study[settings.DIRECTIONS]]
+
+    def higher_for_the_rest(self) -> Mapping[str, Any]:
+        return settings.DIRECTIONS.set_to(dict.fromkeys(self.unasked(), "up") | dict(self.study[settings.DIRECTIONS]))
+
+    def standings(self, scaler: str = "") -> Standings:
+        """As it is set up, or else under a plain scaler."""
+        return self.study.run(stand, self.dataset, self.setup.under(scaler) if scaler else self.setup, self.study.run)
+
+    def ranges(self) -> Ranges:
+        return self.study.run(rank_ranges, self.standings(), self.dataset.plan.seed, self.study.run)
+
+    def variance_shares(self, scaler: str = "") -> Floats:
+        return self.study.run(variance_shares, self.standings(scaler))
+
+    def flattened(self) -> list[Flattened]:
+        """Remembered by the ruler alone, so that a change of weight does not look again."""
+        found = []
+        for criterion in (own for own in self.standings().card.criteria if not own.goalposts):
+            column = self.dataset.feature(criterion.name)
+            found.append(self.study.run(flattened, column, criterion.ruler.treatment))
+        return [own for own in found if own]
+
+    def mends(self, flat: Flattened) -> dict[str, Mapping[str, Any]]:
+        """The settings for each remedy, by its label."""
+        study = self.study
+        mends: dict[str, Mapping[str, Any]] = {}
+        if flat.log:
+            mends["Take its log"] = settings.LOGS.set_to({**study[settings.LOGS], flat.column: flat.log})
+        if flat.goalposts:
+            ends = zip((settings.LOW_GOALPOSTS, settings.HIGH_GOALPOSTS), flat.goalposts, strict=True)
+            mends["Give it goalposts"] = {own.name: {**study[own], flat.column: end} for own, end in ends}
+        return mends
+
+    def first_look(self) -> Section:
+        return sections.first_look(self.standings(), self.study.row_noun())
+
+    def leaders(self) -> Section:
+        standings = self.standings()
+        doubts = against_notes(standings, self.study.run(running_against, standings))
+        doubts += flattened_notes(standings, self.flattened())[:1]
+        if self.half_set:
+            message = f"{quoted(*self.half_set)} has one goalpost, so the scaler is used until it has both."
+            doubts.append(Note("one-goalpost", message, severity="warning"))
+        parts = standings, self.ranges(), self.standings("none"), self.unasked(), self.study.row_noun(), doubts
+        return self.study.run(sections.leaders, *parts)
+
+    def influence(self) -> Section:
+        return self.study.run(influence, self.standings(), self.variance_shares(), self.flattened())
+
+    def matching_rows(self) -> Positions:
+        return self.study.run(
+            league_table.matching, self.standings(), self.study[settings.GROUP], self.study[settings.SEARCH]
+        )
+
+    def on_screen(self) -> pd.DataFrame:
+        parts = self.standings(), self.ranges(), self.study[settings.GROUP], self.matching_rows()
+        return self.study.run(league_table.on_screen, *parts)
+
+    def download(self) -> pd.DataFrame:
+        return league_table.as_download(
+            self.standings(), self.ranges(), self.study[settings.GROUP], self.study.original()
+        )
+
+    def found(self, setting: TypedText) -> int | None:
+        label = self.study[setting]
+        return self.dataset.find(label) if label else None
+
+    def row(self) -> int:
+        """It starts on the runner-up, which has a place to gain."""
+        found = self.found(settings.ROW)
+        return int(self.standings().top(2)[-1]) if found is None else found
+
+    def reasons(self) -> Section:
+        for setting in (settings.ROW, settings.RIVAL):
+            if self.study[setting] and self.found(setting) is None:
+                message = f"No row in use is called {quoted(self.study[setting])}."
+                raise InputError.of("unknown-row", message, "Choose another.")
+        found = self.study.run(reasons_for, self.standings(), self.row(), self.found(settings.RIVAL))
+        return self.study.run(reasons_section, self.standings(), found)

@@ -1,0 +1,92 @@
+"""Who ranks highest, and does the ruler decide?"""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages._ui import cache, downloads, draw, ranking_controls, row_picker, shell, state, widgets
+from pages._ui.panel import Panel, panel
+from samescale.display.section import Section
+from samescale.notes import InputError, counted
+from samescale.questions.rankings import league_table, settings, workbook
+from samescale.questions.rankings.view import RankingsView
+
+# With more rows than this, the ranks are drawn before their ranges are worked out.
+_QUICK_ROWS = 5_000
+
+
+def show_leaders(frame: Panel, view: RankingsView) -> None:
+    with frame.controls:
+        ranking_controls.directions_and_weights(view)
+    with frame.what_if:
+        ranking_controls.ruler()
+    with frame.more_settings():
+        ranking_controls.more()
+    with frame.aside, st.expander("Goalposts, logs and pillars", icon=":material/straighten:", key="goalposts"):
+        ranking_controls.logs_goalposts_and_pillars(view)
+    drawn = cache.run(draw.presses_for, "ranges", view.standings())
+    with frame.meanwhile(view.first_look() if len(view.dataset) > _QUICK_ROWS and not drawn else None):
+        section = view.leaders()
+    drawn.append(True)
+    frame.show(section)
+
+
+def show_table(frame: Panel, view: RankingsView) -> None:
+    with frame.top, st.container(horizontal=True, vertical_alignment="bottom"):
+        widgets.text("Find", settings.SEARCH, placeholder="A name", width=200)
+        if len(settings.GROUP.on_offer(view.study)) > 1:
+            with st.container(width=200):
+                widgets.pick("Also rank within", settings.GROUP, lambda name: name or "Nothing")
+        downloads.table("Download the table", view.download, "ranking.csv", "download-ranking")
+        try:
+            workbook.require_fits(view.standings())
+        except InputError as error:
+            draw.fine_print(error.note.message)
+        else:
+            downloads.offer("Workbook with live weights", partial(workbook.workbook, view.standings()), "ranking.xlsx")
+    shown = view.on_screen()
+    ranks = [name for name in shown if "rank" in str(name).lower() and name not in view.dataset.frame]
+    formats: dict[str, Any] = {name: st.column_config.NumberColumn(format="localized") for name in view.weighted}
+    formats |= {str(name): st.column_config.NumberColumn(format="%d") for name in ranks}
+    with frame.main:
+        st.dataframe(shown, column_config=formats, hide_index=True, placeholder="", alt="Every row, by rank")
+        if (count := len(view.matching_rows())) > league_table.MOST_SHOWN:
+            draw.fine_print(f"Shown: the first {len(shown):,} of {counted(count, 'row')}. Find any other by its name.")
+    standings = view.standings()
+    frame.show(Section(f"{standings.count:,} of {len(view.dataset):,} {view.study.row_noun()} are ranked.", []))
+
+
+def show_influence(frame: Panel, view: RankingsView) -> None:
+    frame.show(view.influence())
+    for place, flat in enumerate(view.flattened()[:3]):
+        if mends := view.mends(flat):
+            with frame.controls:
+                draw.styled(flat.column, "label")
+                for label, chosen in mends.items():
+                    st.button(label, key=f"mend-{place}-{label}", on_click=state.put_all, args=(chosen,))
+
+
+def show_reasons(frame: Panel, view: RankingsView) -> None:
+    with frame.controls:
+        row_picker.by_label("Row", view.dataset, settings.ROW, view.row(), partial(state.put, settings.ROW))
+        take = partial(state.put, settings.RIVAL)
+        row_picker.by_label("Against", view.dataset, settings.RIVAL, view.found(settings.RIVAL), take, "A typical row")
+    frame.show(view.reasons())
+
+
+def render() -> None:
+    with panel("leaders", __doc__, first=True, widths=(2, 1)) as top:
+        view = RankingsView(state.study())
+        show_leaders(top, view)
+    if not top.shown:
+        return
+    with panel("table", "Where does every row stand?", beside=False) as table:
+        show_table(table, view)
+    with panel("influence", "Does each column count as much as its weight?") as influence:
+        show_influence(influence, view)
+    with panel("reasons", "Why is this row here?") as reasons:
+        show_reasons(reasons, view)
+
+
+shell.page(render)
