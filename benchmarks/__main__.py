@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import dashboard, library, rankings, steps, uneven_rows
+from benchmarks import answer, dashboard, library, rankings, steps, uneven_rows
 
 PARTS = {
     "library": library.against_baselines,
     "uneven": uneven_rows.against_clean,
     "steps": steps.against_pandas,
     "rankings": rankings.from_nothing_and_reweighted,
+    "answer": answer.verdict_cards_and_deck,
     "pages": dashboard.large_uploads,
     "shapes": dashboard.odd_shapes,
     "server": dashboard.server_life,

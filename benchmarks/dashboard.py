@@ -86,7 +86,6 @@ def _add_scaler(visitor: Any, name: str) -> None:
 
 
 def _build_briefing(visitor: Any) -> None:
-    visitor.page.get_by_role("button", name="Build the briefing").click()
     with visitor.page.expect_download(timeout=300_000):
         visitor.page.get_by_role("button", name="PowerPoint").click(timeout=300_000)
 
@@ -94,10 +93,10 @@ def _build_briefing(visitor: Any) -> None:
 def _tour(folder: Path, path: Path) -> tuple[dict[str, tuple[float, float]], float]:
     """The cost of each step, and the server's peak memory."""
     with _server(folder) as server, _browser() as browser, watching(server.pid) as memory:
-        visitor = Visitor(browser, server.address)
+        visitor = Visitor(browser, f"{server.address}/data")
         cost = partial(_cost, server, visitor)
         costs = {"First view: Data": cost(partial(_upload, visitor, path))}
-        for entry in list(PAGES.values())[1:]:
+        for entry in (entry for name, entry in PAGES.items() if name != "data"):
             costs[f"First view: {entry.title}"] = cost(partial(visitor.open, entry))
         costs["Return: the slowest page"] = max(cost(partial(visitor.open, entry)) for entry in PAGES.values())
         visitor.open(PAGES["scalers"])

@@ -8,7 +8,7 @@ from tests.browser.visitor import Visitor, launch_chromium, running_server
 
 # Each page's query.
 VIEWS = {
-    "neighbours": "",
+    "answer": "",
     "coefficients": "sample=hotel&coefficients.focus=Lead+time&coefficients.step.Lead+time=30",
     "recipe": "sample=hotel",
 }
@@ -19,7 +19,8 @@ def main() -> None:
         browser = launch_chromium(playwright)
         for name, query in VIEWS.items():
             visitor = Visitor(browser, f"{address}/{name}?{query}")
-            if visitor.blank_charts():
+            visitor.page.wait_for_timeout(2_000)
+            if name != "answer" and visitor.blank_charts():
                 raise SystemExit(f"A chart on the {name} page is blank.")
             visitor.page.screenshot(path=Path(__file__).parent / "images" / f"{name}.png")
 

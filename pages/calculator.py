@@ -30,7 +30,11 @@ def one_value(frame: Panel) -> None:
             for cell, (label, setting) in zip(cells, settings.PARAMETERS.items(), strict=True):
                 with cell:
                     typed(label, setting)
-    frame.show(view.one_value(state.study()))
+
+
+def scores(frame: Panel) -> None:
+    with frame.what_if:
+        editors.rows(settings.SCORES, {"name": "Name", "value": "Score", "mean": "Its mean", "sd": "Its SD"})
 
 
 def coefficients(frame: Panel) -> None:
@@ -45,7 +49,6 @@ def coefficients(frame: Panel) -> None:
         with right:
             hint = "Or the published intercept, if the target was not standardised."
             typed("Target's mean", settings.TARGET_MEAN, placeholder="Optional", help=hint)
-    frame.show(view.published_coefficients(state.study()))
 
 
 def distances(frame: Panel) -> None:
@@ -56,14 +59,14 @@ def distances(frame: Panel) -> None:
         measures = state.study()[settings.MEASURES]
         names = {str(place): name for place, name in enumerate(measure_names(measures)) if measures[place]}
         editors.rows(settings.POINTS, {"name": "Point", **names})
-    frame.show(view.distances(state.study()))
 
 
 def render() -> None:
-    with panel("calculator", __doc__, first=True, widths=(3, 2)) as frame:
+    with panel("calculator", __doc__, first=True, widths=(3, 2), finding="calculator", own_names=True) as frame:
         with frame.controls:
             task = widgets.switch("Work out", settings.TASK)
-        {"value": one_value, "coefficients": coefficients, "distances": distances}[task](frame)
+        {"value": one_value, "scores": scores, "coefficients": coefficients, "distances": distances}[task](frame)
+        frame.show(view.chosen_task(state.study()))
 
 
 shell.page(render, about_the_table=False)

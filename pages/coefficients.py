@@ -43,21 +43,23 @@ def show_what_if(frame: Panel, view: CoefficientsView) -> None:
 
 
 def render() -> None:
-    with panel("terms", __doc__, first=True) as terms:
+    with panel("terms", __doc__, first=True, finding="coefficients") as terms:
         show_effects(terms)
     if not terms.shown:
         return
     view = CoefficientsView(state.study())
-    with panel("curve", "What does the effect look like?") as curve:
+    with panel("curve", "What does the effect look like?", finding="effect-shape") as curve:
         show_curve(curve, view)
     if setting := view.groups_setting():
-        with panel("groups", "Does it differ between groups?") as groups:
+        with panel("groups", "Does it differ between groups?", finding="effect-groups") as groups:
             with groups.controls:
                 widgets.pick("Groups", setting)
             groups.show(view.groups())
-    with panel("what-if", "What if a row were different?") as what_if:
+    with panel("what-if", "What if a row were different?", finding="what-if") as what_if:
         show_what_if(what_if, view)
-    with panel("equation", "What is the whole equation, and how well does it predict?", beside=False) as equation:
+    with panel(
+        "equation", "What is the whole equation, and how well does it predict?", beside=False, finding="equation"
+    ) as equation:
         equation.show(view.equation())
 
 

@@ -1,4 +1,4 @@
-"""Do the units of my columns change my answer?"""
+"""What is in my table?"""
 
 import streamlit as st
 
@@ -13,7 +13,7 @@ def render() -> None:
     source = state.source()
     frame = state.study().table().frame
     steps.rows_line()
-    with panel("spreads", __doc__, first=True) as spreads:
+    with panel("spreads", __doc__, first=True, finding="spreads", own_names=True) as spreads:
         with spreads.controls:
             opening.choose_table()
         with spreads.top:
@@ -41,14 +41,6 @@ def render() -> None:
         spreads.show(cache.run(sections.spreads, state.study().dataset()))
 
     reading.show_file()
-
-    st.header("What can I ask?", anchor=False)
-    others = [name for name in menu.PAGES if name != menu.HOME]
-    half = (len(others) + 1) // 2
-    for column, names in zip(st.columns(2, gap=None), (others[:half], others[half:]), strict=True):
-        with column.container(gap=None):
-            for name in names:
-                menu.link(name)
 
     st.header("What is in each column?", anchor=False)
     column_list.show()

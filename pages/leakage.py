@@ -45,22 +45,23 @@ def show_scores(frame: Panel, view: LeakageView) -> None:
 
 
 def render() -> None:
-    with panel("values", __doc__, first=True) as first:
+    with panel("values", __doc__, first=True, finding="leaked-values") as first:
         with first.controls:
             widgets.switch("Show", settings.SUBJECT, help="Your table, or an example.")
             view = LeakageView(state.study())
             if view.example:
                 draw.fine_print(view.example.description)
         if view.example and not view.shows_values:
+            first.finding = "leak"
             show_scores(first, view)
         else:
             show_values(first, view)
     if not first.shown or view.example:
         return
-    with panel("leak", "Does the leak change the score?") as second:
+    with panel("leak", "Does the leak change the score?", finding="leak") as second:
         show_scores(second, view)
     if second.shown:
-        with panel("audit", "Which shortcuts would flatter my model?") as third:
+        with panel("audit", "Which shortcuts would flatter my model?", finding="audit") as third:
             audit_panel.show(third)
 
 

@@ -21,11 +21,6 @@ def show_grid(frame: Panel) -> None:
         controls.seed()
     grids = view.grids()
     with frame.top:
-        if not draw.started("Compare the models", settings.GRID_STARTED, view.dataset, view.scalers):
-            draw.fine_print(
-                f"It scores {len(KINDS)} models, unscaled and under each scaler, on the same held-out rows."
-            )
-            return
         bar = st.progress(0.0)
         preview = st.empty()
     for done, grid in enumerate(grids, 1):
@@ -39,10 +34,10 @@ def show_grid(frame: Panel) -> None:
 
 
 def render() -> None:
-    with panel("grid", __doc__, first=True) as grid:
+    with panel("grid", __doc__, first=True, finding="models") as grid:
         show_grid(grid)
 
-    with panel("why", "Why does scale matter?") as why:
+    with panel("why", "Why does scale matter?", finding="mechanism") as why:
         with why.controls:
             widgets.switch("Show", settings.MECHANISM)
             controls.scaler("models")

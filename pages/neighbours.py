@@ -12,7 +12,7 @@ MANY_ROWS = 50_000
 
 
 def render() -> None:
-    with panel("row", __doc__, first=True) as one:
+    with panel("row", __doc__, first=True, finding="row") as one:
         view = NeighboursView(state.study())
         with one.controls:
             row_picker.choose(view.dataset, view.row)
@@ -43,10 +43,10 @@ def render() -> None:
     ):
         return
 
-    with panel("table", "Is it the same across the table?", beside=False) as table:
+    with panel("table", "Is it the same across the table?", beside=False, finding="neighbours") as table:
         table.show(view.whole_table())
 
-    with panel("score", "Do scaled neighbours predict better?", beside=False) as score:
+    with panel("score", "Do scaled neighbours predict better?", beside=False, finding="prediction") as score:
         score.show(view.prediction())
 
 

@@ -25,10 +25,9 @@ def show_leaders(frame: Panel, view: RankingsView) -> None:
         ranking_controls.more()
     with frame.aside, st.expander("Goalposts, logs and pillars", icon=":material/straighten:", key="goalposts"):
         ranking_controls.logs_goalposts_and_pillars(view)
-    drawn = cache.run(draw.presses_for, "ranges", view.standings())
-    with frame.meanwhile(view.first_look() if len(view.dataset) > _QUICK_ROWS and not drawn else None):
+    slow = len(view.dataset) > _QUICK_ROWS and cache.first_time(view.standings())
+    with frame.meanwhile(view.first_look() if slow else None):
         section = view.leaders()
-    drawn.append(True)
     frame.show(section)
 
 
@@ -76,16 +75,16 @@ def show_reasons(frame: Panel, view: RankingsView) -> None:
 
 
 def render() -> None:
-    with panel("leaders", __doc__, first=True, widths=(2, 1)) as top:
+    with panel("leaders", __doc__, first=True, widths=(2, 1), finding="ranking") as top:
         view = RankingsView(state.study())
         show_leaders(top, view)
     if not top.shown:
         return
     with panel("table", "Where does every row stand?", beside=False) as table:
         show_table(table, view)
-    with panel("influence", "Does each column count as much as its weight?") as influence:
+    with panel("influence", "Does each column count as much as its weight?", finding="influence") as influence:
         show_influence(influence, view)
-    with panel("reasons", "Why is this row here?") as reasons:
+    with panel("reasons", "Why is this row here?", finding="rank-reasons") as reasons:
         show_reasons(reasons, view)
 
 

@@ -51,7 +51,7 @@ def show_refit(view: RecipeView, batch: Batch) -> None:
 
 
 def show_results(view: RecipeView, batch: Batch) -> None:
-    with panel("applied", "What does the batch become?", beside=False) as results:
+    with panel("applied", "What does the batch become?", beside=False, own_names=True) as results:
         applied = view.applied(batch)
         with results.top, st.container(horizontal=True, vertical_alignment="center"):
             if batch.contents.segments or batch.contents.scorecard or batch.contents.equation:
@@ -65,7 +65,7 @@ def show_results(view: RecipeView, batch: Batch) -> None:
 
 def render() -> None:
     view = RecipeView(state.study())
-    with panel("drift", __doc__, first=True) as top:
+    with panel("drift", __doc__, first=True, finding="drift") as top:
         with top.controls:
             if widgets.switch("Recipe", settings.RECIPE_SOURCE) == "upload":
                 uploader("A saved recipe", "recipe", view.recipe)
@@ -95,7 +95,7 @@ def render() -> None:
         show_refit(view, batch)
         show_results(view, batch)
     if view.has_recipe:
-        with panel("keep", "How do I keep it for next month?") as keep:
+        with panel("keep", "How do I keep it for next month?", own_names=True) as keep:
             recipe_outputs.show(keep, view)
 
 

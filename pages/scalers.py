@@ -7,7 +7,6 @@ import streamlit as st
 from pages._ui import advice_panel, controls, downloads, draw, shell, state, steps, widgets
 from pages._ui.panel import panel
 from samescale.display.csv_file import GUARD
-from samescale.display.numbers import number
 from samescale.display.wording import menu_label, scaler_heading
 from samescale.questions.scalers import settings
 from samescale.questions.scalers.view import ScalersView
@@ -15,7 +14,7 @@ from samescale.scaling.treatment import choice_name
 
 
 def render() -> None:
-    with panel("column", __doc__, first=True) as one:
+    with panel("column", __doc__, first=True, finding="column") as one:
         view = ScalersView(state.study())
         with one.what_if:
             widgets.pick("Column", settings.COLUMN)
@@ -40,17 +39,15 @@ def render() -> None:
     if not one.shown:
         return
 
-    with panel("advice", "Which scaler suits each column?", beside=False) as advice:
+    with panel("advice", "Which scaler suits each column?", beside=False, finding="advice") as advice:
         advice_panel.show(advice, view.dataset)
 
-    with panel("whatif", "What does one extreme value do?") as what_if:
+    with panel("whatif", "What does one extreme value do?", finding="extreme") as what_if:
         with what_if.controls:
             hint = "Add a new extreme value, move the most extreme one, or leave out the real ones."
             if widgets.switch("Extreme value", settings.EXTREME_CHANGE, help=hint) != "remove":
-                labels = {
-                    value: number(value, beside=view.summary.range) for value in settings.extreme_values(view.study)
-                }
-                widgets.slide_through("Its value", settings.EXTREME_VALUE, labels, view.extreme_value())
+                hint = "High or low. Your table is not altered."
+                widgets.number("Its value", view.extreme_setting(), unit=view.dataset.unit(view.column), help=hint)
             for place, (row, step) in enumerate(view.extreme_rows().items()):
                 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                     draw.styled(row, "name")
@@ -60,7 +57,7 @@ def render() -> None:
                     )
         what_if.show(view.what_if())
 
-    with panel("columns", "How do the columns compare on one axis?", beside=False) as every:
+    with panel("columns", "How do the columns compare on one axis?", beside=False, finding="all-columns") as every:
         every.show(section := view.all_columns())
         with files:
             draw.notes(note for note in section.caveats if note.code == "small-values-lost")

@@ -30,7 +30,7 @@ def name_boxes(view: SegmentsView) -> None:
 
 
 def render() -> None:
-    with panel("segments", __doc__, first=True) as top:
+    with panel("segments", __doc__, first=True, finding="segments") as top:
         view = SegmentsView(state.study())
         with top.what_if:
             hint = "It starts on the fewest, from 3, that separate the standardised rows about as well as any number."
@@ -49,10 +49,7 @@ def render() -> None:
     if not top.shown:
         return
 
-    with panel("k", "How many segments are there?", beside=False) as choice:
-        choice.show(view.how_many())
-
-    with panel("cards", "Who is in each segment?", beside=False) as cards:
+    with panel("cards", "Who is in each segment?", beside=False, finding="cards") as cards:
         with cards.top, st.container(horizontal=True, vertical_alignment="bottom"):
             name_boxes(view)
             if len(settings.MIX_OF.on_offer(view.study)) > 1:
@@ -64,7 +61,10 @@ def render() -> None:
                 draw.fine_print(said)
         cards.show(view.cards())
 
-    with panel("new", "Where does a new row belong?") as new:
+    with panel("k", "How many segments are there?", beside=False, finding="k") as choice:
+        choice.show(view.how_many())
+
+    with panel("new", "Where does a new row belong?", finding="new-row") as new:
         with new.controls:
             row_picker.type_row(view.dataset, settings.NEW_ROW)
         new.show(view.new_row())

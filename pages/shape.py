@@ -24,7 +24,7 @@ def column_format(view: ShapeView, name: str) -> Any:
 
 def render() -> None:
     view = ShapeView(state.study())
-    with panel("steps", __doc__, first=True) as top:
+    with panel("steps", __doc__, first=True, own_names=True) as top:
         with top.controls:
             steps.show_form(view)
         with top.aside:
@@ -42,7 +42,7 @@ def render() -> None:
                 draw.fine_print(f"Shown: {counted(len(shown), 'row')} and {counted(shown.shape[1], 'column')}.")
 
     if view.shaped.within:
-        with panel("groups", "How does a row stand within its group?") as groups:
+        with panel("groups", "How does a row stand within its group?", finding="within") as groups:
             labels = view.row_labels()
             with groups.controls:
                 widgets.pick("Column", settings.GROUPED_COLUMN)

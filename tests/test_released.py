@@ -13,7 +13,7 @@ from operator import attrgetter
 import pytest
 
 import samescale as ss
-from pages._ui.menu import HOME, PAGES
+from pages._ui.menu import PAGES
 from samescale.catalogue import SETTINGS
 from samescale.cli import main
 from tests.support import ROOT
@@ -102,12 +102,15 @@ def test_each_command_with_its_flags(tmp_path, monkeypatch):
 
 def test_each_page_keeps_its_address():
     addresses = "data scalers neighbours leakage coefficients models segments recipe briefing calculator guide"
-    assert set(addresses.split()) <= set(PAGES) and HOME == "data"
+    assert set(addresses.split()) <= set(PAGES)
 
 
 def test_each_setting_keeps_its_name():
     stored = json.loads((ROOT / "tests/app/settings-version-1.json").read_bytes())["settings"]
-    assert [name for name in stored if not any(setting.covers(name) for setting in SETTINGS)] == []
+    assert [name for name in stored if not any(setting.covers(name) for setting in SETTINGS)] == [
+        "segments.index.way",  # these two are turned into the Rankings page's
+        "segments.index.size",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,25 +1,7 @@
-"""Every setting, gathered from the modules that declare them."""
+"""Every setting, in the order in which they rest on one another."""
 
-from importlib import import_module
-from types import ModuleType
-from typing import Any
-
-from samescale.questions import QUESTIONS
-from samescale.study.setting import Setting
+from samescale.briefing import settings as briefing_settings
+from samescale.briefing.view_settings import VIEW_SETTINGS, declared_in
 from samescale.study.validation import Declared
 
-
-def declared_in(module: ModuleType) -> list[Setting[Any]]:
-    """The settings among a module's constants, with those grouped in a tuple or a dictionary."""
-    found = []
-    for constant in vars(module).values():
-        group = (
-            constant.values() if isinstance(constant, dict) else constant if isinstance(constant, tuple) else [constant]
-        )
-        found += [member for member in group if isinstance(member, Setting)]
-    return found
-
-
-_PACKAGES = ("study", *(f"questions.{name}" for name in QUESTIONS), "recipe", "briefing")
-_MODULES = [import_module(f"samescale.{package}.settings") for package in _PACKAGES]
-SETTINGS: Declared = list(dict.fromkeys(setting for module in _MODULES for setting in declared_in(module)))
+SETTINGS: Declared = list(dict.fromkeys([*VIEW_SETTINGS, *declared_in(briefing_settings)]))

@@ -9,7 +9,7 @@ from pages._ui import cache, draw, editors, state, widgets
 from pages._ui.panel import Panel
 from samescale.preparing.dataset import Dataset
 from samescale.questions.scalers import advice_section
-from samescale.questions.scalers.advice import advise_all
+from samescale.questions.scalers.advice import advise_all, advised_choices
 from samescale.questions.scalers.settings import METHODS_SHOWN
 from samescale.scaling import purposes
 from samescale.scaling.methods import LOG_STEPS
@@ -28,6 +28,10 @@ def _choose(choices: dict[str, str]) -> None:
     state.put(METHODS_SHOWN, list(dict.fromkeys([*study[METHODS_SHOWN], PER_COLUMN])))
 
 
+def adopt() -> None:
+    _choose(advised_choices(state.study().dataset_before_groups()))
+
+
 def _choose_one(column: str, treatment: str) -> None:
     _choose({column: treatment})
 
@@ -40,9 +44,7 @@ def show(frame: Panel, dataset: Dataset) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             in_use = state.study()[SCALER] == PER_COLUMN
             adopted = in_use and all(mine[name] == treatment for name, treatment in advised.items())
-            st.button(
-                "Use this advice", type="primary", key="adopt", on_click=_choose, args=(advised,), disabled=adopted
-            )
+            st.button("Use this advice", type="primary", key="adopt", on_click=adopt, disabled=adopted)
             status = (
                 "The other pages are using your choice per column."
                 if in_use

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages._ui import controls, draw, state, widgets
+from pages._ui import controls, state, widgets
 from pages._ui.panel import Panel
-from samescale.questions.leakage.settings import AUDIT_DATES, AUDIT_GROUPS, AUDIT_STARTED
+from samescale.questions.leakage.settings import AUDIT_DATES, AUDIT_GROUPS
 from samescale.questions.leakage.view import AuditView
 
 
@@ -15,11 +15,6 @@ def show(frame: Panel) -> None:
         widgets.pick("Groups", AUDIT_GROUPS, lambda name: name or "None")
         controls.duplicates("-audit")
     with frame.top:
-        if not draw.started("Run the audit", AUDIT_STARTED, view.dataset, view.setup):
-            draw.fine_print(
-                "It tries eight shortcuts on your data, one at a time, and ranks their effect on the score."
-            )
-            return
         bar = st.progress(0.0)
         result = view.result(bar.progress)
         bar.empty()

@@ -22,3 +22,10 @@ def memo() -> Memo:
 def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     """Call `work`, or give what this session got from the same call."""
     return memo()(work, *args, **kwargs)
+
+
+def first_time(*inputs: object) -> bool:
+    """True once for each set of inputs, for as long as results from them are remembered."""
+    seen: list[bool] = memo().once(list, "first time", *inputs)
+    seen.append(True)
+    return len(seen) == 1

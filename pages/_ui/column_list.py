@@ -12,7 +12,7 @@ from samescale.questions.data.column_list import ROLE_LABELS, column_overview, c
 from samescale.questions.data.profile import profile_table
 from samescale.reading.roles import require_role_fits
 from samescale.reading.table import Role
-from samescale.study.settings import COLUMN_ROLES, LONGEST_UNIT, UNITS
+from samescale.study.settings import COLUMN_ROLES, DISPLAY_NAMES, LONGEST_DISPLAY_NAME, LONGEST_UNIT, UNITS
 
 
 def _keep_role(name: str, role: Role) -> None:
@@ -28,10 +28,11 @@ def show() -> None:
     study = state.study()
     roles = study.roles()
     units = study.units()
+    shown = study.display_names()
     overview = cache.run(column_overview, cache.run(profile_table, study.store(), roles), units).set_index("Column")
     draw.fine_print(
         "Roles are guessed: change any that is wrong. Identifiers and dates are never features. A unit, such as $ or "
-        "sq ft, appears in sentences and on axes. Skew is 0 for a symmetric shape, and above 1 for a long high tail."
+        "sq ft, and a name of your own appear in sentences and charts. Downloads keep the file's names."
     )
     with st.container(gap="xsmall"):
         for name in editors.in_view(COLUMN_ROLES.name, list(roles), 20):
@@ -52,6 +53,10 @@ def show() -> None:
                     default=units.get(name, ""),
                     **style,
                     **editors.unlabelled("Unit of", name),
+                )
+                style = {"placeholder": shown.get(name, "Call it…"), "max_chars": LONGEST_DISPLAY_NAME, "width": 170}
+                widgets.entry(
+                    setting=DISPLAY_NAMES, field=name, key="name", **style, **editors.unlabelled("Name for", name)
                 )
                 column = overview.loc[name]
                 st.html(bars_html(list(column["Shape"])), width=110)

@@ -8,12 +8,11 @@ from typing import Any
 
 import streamlit as st
 
-from pages._ui import cache, downloads, state
+from pages._ui import downloads, state
 from samescale.display.html import grid_html, text_html
 from samescale.display.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
 from samescale.display.template import stacking_when_narrow, with_type_size
 from samescale.notes import Note
-from samescale.study.setting import Toggle
 
 OnPick = Callable[[int], None]
 _MOST_NOTES = 3
@@ -62,25 +61,6 @@ def _note_lines(items: Sequence[Note]) -> None:
     """As plain HTML: a row of Streamlit's own is a stop for the Tab key, where the next entry would be lost."""
     if items:
         st.html("".join(text_html(str(note), f"note {note.severity}") for note in items))
-
-
-def started(label: str, button: Toggle, *inputs: object) -> bool:
-    """Slow work waits for a button, and waits again once its `inputs` change. A link can arrive with it pressed."""
-    presses = cache.run(presses_for, button.name, *inputs)
-    if state.take_pressed(button):
-        presses.append(True)
-    if presses:
-        state.put(button, True)
-    else:
-        state.forget(button)
-        key = f"start-{button.name.partition('.')[0]}"
-        st.button(label, key=key, on_click=presses.append, args=(True,), type="primary", icon=":material/play_arrow:")
-    return bool(presses)
-
-
-def presses_for(*inputs: object) -> list[bool]:
-    """Remembered like a result, so there is one list for each set of inputs."""
-    return []
 
 
 class Pen:

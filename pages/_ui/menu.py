@@ -6,23 +6,23 @@ from pathlib import Path
 
 import streamlit as st
 
-HOME = "data"
-# In the order of the menu. Any other page comes after these, with a plain icon.
-_ICONS = {
-    HOME: "table",
-    "shape": "filter_alt",
-    "scalers": "straighten",
-    "neighbours": "scatter_plot",
-    "leakage": "water_drop",
-    "coefficients": "function",
-    "models": "model_training",
-    "segments": "groups",
-    "rankings": "leaderboard",
-    "recipe": "receipt_long",
-    "briefing": "co_present",
-    "calculator": "calculate",
-    "guide": "menu_book",
+HOME = "answer"
+# The top bar, with each page's icon. The first group has no heading. Any other page joins the decisions.
+_GROUPS = {
+    "": {HOME: "task_alt"},
+    "Your data": {"data": "table", "shape": "filter_alt"},
+    "Scaling": {"scalers": "straighten", "leakage": "water_drop"},
+    "Decisions": {
+        "neighbours": "scatter_plot",
+        "segments": "groups",
+        "rankings": "leaderboard",
+        "models": "model_training",
+        "coefficients": "function",
+    },
+    "Take it away": {"briefing": "co_present", "recipe": "receipt_long"},
+    "Learn": {"calculator": "calculate", "guide": "menu_book"},
 }
+_ICONS = {name: icon for pages in _GROUPS.values() for name, icon in pages.items()}
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class Entry:
     title: str
     icon: str
     question: str
+
+    @property
+    def group(self) -> str:
+        return next((group for group, pages in _GROUPS.items() if self.path.stem in pages), "Decisions")
 
     def page(self) -> st.Page:
         home = self.path.stem == HOME
@@ -51,9 +55,11 @@ PAGES = {name: _entry(_FILES[name]) for name in (*_ICONS, *_FILES) if name in _F
 
 
 def current() -> st.Page:
-    # The default page has no URL of its own, so /data would be "not found".
+    # The default page has no URL of its own, so /answer would be "not found".
     alias = st.Page(lambda: go_to(HOME), title=PAGES[HOME].title, url_path=HOME, visibility="hidden")
-    return st.navigation([*(entry.page() for entry in PAGES.values()), alias], position="top")
+    groups = {group: [entry.page() for entry in PAGES.values() if entry.group == group] for group in _GROUPS}
+    groups[""].append(alias)
+    return st.navigation(groups, position="top")
 
 
 def wait_for_typing() -> None:
@@ -61,11 +67,6 @@ def wait_for_typing() -> None:
     script = Path(__file__).with_name("menu.js").read_text(encoding="utf-8")
     with st.container(key="hidden-menu"):
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-
-
-def link(name: str) -> None:
-    entry = PAGES[name]
-    st.page_link(entry.page(), label=f"**{entry.title}:** {entry.question}", icon=entry.icon)
 
 
 def go_to(name: str) -> None:

@@ -6,13 +6,15 @@ from itertools import count
 
 import streamlit as st
 
-from pages._ui import controls, draw, state
+from pages._ui import cache, controls, draw, state
+from pages._ui.evidence import add_to_briefing, scroll_here_if_asked
 from pages._ui.internals import Container
+from samescale.display.display_names import renamed
 from samescale.display.section import Section
 from samescale.notes import InputError, Note
 from samescale.study.settings import FEATURES
 
-_NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
+NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
 _NEEDS_FILE = {"no-recipe", "no-batch"}
 _NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-feature", "too-large-value"}
 
@@ -27,8 +29,10 @@ class Panel:
     The presenter view keeps `what_if` and `top`, and hides the rest, whose widgets still give their values.
     """
 
-    def __init__(self, name: str, beside: bool, widths: tuple[int, int]) -> None:
+    def __init__(self, name: str, beside: bool, widths: tuple[int, int], finding: str, own_names: bool) -> None:
         self.name = name
+        self.finding = finding
+        self._own_names = own_names
         self.shown = False
         self._hidden = count()
         self._headline = st.container(key=f"headline-{name}")
@@ -62,12 +66,18 @@ class Panel:
         """Warnings stand with the lead, and other notes after the details."""
         pen = draw.Pen(self.name, on_pick)
         self.shown = True
+        if not self._own_names:
+            section = cache.run(renamed, section, state.study().display_names())
         self._headline.text(section.headline)
         with self._lead:
             pen.blocks(section.lead)
             draw.notes(note for note in section.caveats if note.severity != "info")
         if state.presenting():
             return
+        if self.finding:
+            with self._lead:
+                add_to_briefing(self.finding)
+        scroll_here_if_asked(self.name)
         with self._details:
             pen.blocks(section.details)
             draw.notes(note for note in section.caveats if note.severity == "info")
@@ -91,7 +101,7 @@ class Panel:
     def explain(self, note: Note) -> None:
         """Say why there is no answer, and offer the control that would give one."""
         with self.main.container(key=f"problem-{self.name}"):
-            fixable = note.code in _NEEDS_TARGET | _NEEDS_FEATURES
+            fixable = note.code in NEEDS_TARGET | _NEEDS_FEATURES
             draw.problem(
                 note,
                 "This needs a choice from you."
@@ -102,19 +112,29 @@ class Panel:
                 rest = [name for name in state.study().plan().features if name != note.column]
                 st.button("Leave that one out", on_click=state.put, args=(FEATURES, rest), key=f"leave-out-{self.name}")
             if fixable:
-                (controls.target if note.code in _NEEDS_TARGET else controls.features)(f"-{self.name}")
+                (controls.target if note.code in NEEDS_TARGET else controls.features)(f"-{self.name}")
 
 
 @contextmanager
 def panel(
-    name: str, question: str, *, first: bool = False, beside: bool = True, widths: tuple[int, int] = (5, 2)
+    name: str,
+    question: str,
+    *,
+    first: bool = False,
+    beside: bool = True,
+    widths: tuple[int, int] = (5, 2),
+    finding: str = "",
+    own_names: bool = False,
 ) -> Iterator[Panel]:
-    """Input that the work cannot go on with ends this panel with a message; later panels still run."""
+    """Input that the work cannot go on with ends this panel with a message; later panels still run.
+
+    `finding` is what "Add to briefing" keeps. With `own_names`, columns go by the file's names and not the analyst's.
+    """
     if first:
         st.title(question, anchor=False)
     else:
         st.header(question, anchor=False)
-    frame = Panel(name, beside, widths)
+    frame = Panel(name, beside, widths, finding, own_names)
     try:
         with frame.main, st.spinner("Working it out", show_time=True):
             yield frame

@@ -126,7 +126,7 @@ def doubt_line() -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="doubt-line"):
             draw.styled(doubts[0].message, "note warning")
             label = "Settle this" if len(doubts) == 1 else f"Settle this and {len(doubts) - 1} more"
-            st.page_link(menu.PAGES[menu.HOME].page(), label=label)
+            st.page_link(menu.PAGES["data"].page(), label=label)
 
 
 def show_file() -> None:

@@ -86,7 +86,7 @@ def type_row(dataset: Dataset, typed: TypedRow, start: int | None = None, order:
                         options=column.levels,
                         value=str(row[column.name]),
                         take=partial(state.put, level),
-                        width=130,
+                        width=165,
                         **editors.unlabelled("", column.name),
                     )
                 else:

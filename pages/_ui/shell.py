@@ -50,7 +50,7 @@ def main() -> None:
     place = _bar()
     _notices(demonstrating=demonstrating)
     sharing.update_link()
-    if current.url_path != menu.PAGES[menu.HOME].page().url_path:
+    if current.url_path not in (menu.PAGES[menu.HOME].page().url_path, "data"):  # those two show the doubts in full
         reading.doubt_line()
     token = _place_for_choices.set(place)
     try:
@@ -117,4 +117,5 @@ def _choices() -> None:
     with st.popover("Change", type="tertiary"), st.container(width=380):
         controls.features()
         controls.target()
+        controls.row_noun()
         controls.missing()

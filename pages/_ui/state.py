@@ -15,7 +15,7 @@ from samescale.catalogue import SETTINGS
 from samescale.notes import Note
 from samescale.study.carrying import carried_settings
 from samescale.study.project import Project
-from samescale.study.setting import Setting, Toggle
+from samescale.study.setting import Setting
 from samescale.study.settings import PRESENTING
 from samescale.study.source import Source, Upload
 from samescale.study.study import Study
@@ -77,7 +77,6 @@ def open_study(new: Study) -> None:
     st.session_state["settings"] = dict(new.settings)
     st.session_state["files"] = dict(new.files)
     st.session_state["had upload"] = had_upload() or new.source.sample is None or bool(new.files)
-    _pressed().update(name for name, value in new.settings.items() if value is True)
 
 
 def open_source(new: Source) -> None:
@@ -87,7 +86,6 @@ def open_source(new: Source) -> None:
         return
     files = _files() if new.original.data is source().original.data else {}
     open_study(Study(new, carried_settings(_settings(), source(), new, SETTINGS), files=files))
-    _pressed().clear()
 
 
 def set_aside() -> Project | None:
@@ -120,17 +118,6 @@ def hold(name: str, upload: Upload) -> None:
 
 def let_go(name: str) -> None:
     _files().pop(name, None)
-
-
-def _pressed() -> set[str]:
-    return kept_for_table("pressed", set)
-
-
-def take_pressed(button: Toggle) -> bool:
-    """Whether restored settings had this button pressed. It is true once."""
-    found = button.name in _pressed()
-    _pressed().discard(button.name)
-    return found
 
 
 def presenting() -> bool:

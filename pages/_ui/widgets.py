@@ -18,14 +18,17 @@ from samescale.reading.limits import most_megabytes
 from samescale.reading.typed import Limits
 from samescale.study.choice import Choice, Choices
 from samescale.study.setting import Number, Setting, Toggle, TypedText, WholeNumber
+from samescale.study.settings import DISPLAY_NAMES
 from samescale.study.source import Upload
 
 T = TypeVar("T")
 
 
 def _labeller(labels: Mapping[T, str]) -> Callable[[T], str]:
-    """Streamlit may still ask about a value from the previous run."""
-    return lambda option: labels.get(option, str(option))
+    """Streamlit may still ask about a value from the previous run. A column also gets any name of the analyst's."""
+    given = state.study()[DISPLAY_NAMES] if state.has_table() else {}
+    own = {option: f"{given[label]} ({label})" if given.get(label) else label for option, label in labels.items()}
+    return lambda option: own.get(option, str(option))
 
 
 def pick(
@@ -141,47 +144,15 @@ def text(label: str, setting: TypedText, **more: Any) -> None:
     boxes.text(label, setting.name, state.study()[setting], take, max_chars=setting.longest, **more)
 
 
-def ordered(label: str, setting: Choices) -> None:
-    """A list to add to, take from and reorder. Its labels are our own words."""
-    titles = setting.on_offer(state.study())
-    chosen = state.study()[setting]
-
-    def add(item: str) -> None:
-        if item:
-            state.put(setting, [*chosen, item])
-
-    with st.container(gap=None, key="ordered"):
-        st.markdown(label)
-        for place, item in enumerate(chosen):
-            rest = [other for other in chosen if other != item]
-            moves = {
-                "arrow_upward": ("Move up", [*rest[: place - 1], item, *rest[place - 1 :]]),
-                "close": ("Remove", rest),
-            }
-            with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
-                st.text(f"{place + 1}. {titles[item]}", width="stretch")
-                for icon, (action, after) in moves.items():
-                    st.button(
-                        f"{action}: {titles[item]}",
-                        key=f"{icon}-{item}",
-                        on_click=state.put,
-                        args=(setting, after),
-                        type="tertiary",
-                        icon=f":material/{icon}:",
-                        disabled=not place and icon != "close",
-                    )
-    if others := [item for item in titles if item not in chosen]:
-        style: dict[str, Any] = {"placeholder": "Add another", "label_visibility": "collapsed"}
-        choose("Add another", f"{setting.name}.add", others, None, add, titles.__getitem__, **style)
-
-
-def entry(label: str, setting: Setting[Mapping[str, str]], field: str, default: str = "", **more: Any) -> None:
+def entry(
+    label: str, setting: Setting[Mapping[str, str]], field: str, default: str = "", key: str = "entry", **more: Any
+) -> None:
     """One text in a setting that holds several."""
 
     def take(typed: str) -> None:
         state.put_in(setting, field, typed.strip())
 
-    boxes.text(label, f"entry.{field}", state.study()[setting].get(field, default), take, **more)
+    boxes.text(label, f"{key}.{field}", state.study()[setting].get(field, default), take, **more)
 
 
 def upload(label: str, name: str, take: Callable[[Upload], None], **more: Any) -> None:

@@ -36,9 +36,12 @@ poll, local_script_runner.require_widgets_deltas = local_script_runner.require_w
 
 
 class App:
-    def __init__(self, query=()):
+    def __init__(self, query=(), page="data"):
+        """Most tests have no use for the home page, which works out every question."""
         self.at = AppTest.from_file(ROOT / "dashboard.py", default_timeout=120)
         self.at.query_params.update(query)
+        if page:
+            self.at.switch_page(f"pages/{page}.py")
         self.run()
 
     def run(self):

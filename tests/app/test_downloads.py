@@ -88,7 +88,7 @@ def test_words_and_formulas_about_a_log_come_from_the_stored_recipe(adopt):
     logged = any(column["log"] for column in stored["columns"])
     assert logged != adopt
     assert ("ln(x)" in app.text) == logged == bool(logs_taken(from_json(json.dumps(stored).encode())))
-    assert (b"ln(x)" in app.open("briefing").click("start-briefing").download("download-briefing.html")) == logged
+    assert (b"ln(x)" in app.open("briefing").download("download-briefing.html")) == logged
 
 
 def test_each_error_in_the_coefficients_download_says_which_it_is():

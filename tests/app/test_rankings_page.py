@@ -20,5 +20,5 @@ def test_a_ranking_is_set_up_and_downloaded():
 
 
 def test_a_link_to_the_former_index_lands_here():
-    app = App({"sample": "shop", "segments.index.way": '{"Spend":"down"}'})
+    app = App({"sample": "shop", "segments.index.way": '{"Spend":"down"}'}, "")
     assert (app.value("rankings.directions:Spend"), app.value("rankings.scaler")) == ("down", "standard")

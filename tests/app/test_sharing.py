@@ -145,7 +145,7 @@ def test_the_presenter_view_keeps_one_answer_and_the_choices_behind_it():
 
 def test_the_briefing_follows_pages_that_were_never_opened_and_can_be_reordered():
     query = {"sample": "shop", "segments.k": "5", "briefing.findings": '["spreads","cards","advice"]'}
-    app = App(query).open("briefing").click("start-briefing").click("arrow_upward-cards").click("close-advice")
+    app = App(query).open("briefing").click("arrow_upward-cards").click("close-advice")
     app.set("briefing.findings.add", "k").set("briefing.remark", "Ask *me*")
     document = app.at.get("iframe")[0].proto.srcdoc
     topics = [all_findings()[name].title for name in ("cards", "spreads", "k")]

@@ -1,65 +1,107 @@
+import io
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
+from pptx import Presentation
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import scale
 
 from samescale.briefing.all_findings import all_findings
+from samescale.briefing.answer import answer_for, cards
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
-from tests.assertions import assert_states, numbers
-from tests.support import random_table, sample, study
+from samescale.briefing.outline import Slide, as_stored, has_view, with_view_added
+from samescale.catalogue import SETTINGS
+from samescale.study import settings_file
+from tests.assertions import numbers
+from tests.support import houses, random_table, sample, study, with_settings
 
 QUICK = ["spreads", "neighbours", "segments", "cards", "coefficients", "advice"]
 
 
-def test_the_summary_agrees_with_an_independent_count_and_fit():
+def topics(briefing):
+    names = {finding.title: name for name, finding in all_findings().items()}
+    return [names[page.topic] for page in briefing.findings]
+
+
+def brief_of(briefing, name):
+    return briefing.findings[topics(briefing).index(name)].brief
+
+
+def test_the_findings_agree_with_an_independent_count_and_fit():
     frame = sample("shop")[["Spend", "Orders", "Spend next year"]].assign(
         Orders=lambda f: f["Orders"] + np.arange(600) / 1e4
     )
-    chosen = study(
-        frame, target="Spend next year", units={"Spend": "$", "Spend next year": "$"}, briefing__findings=QUICK
-    )
-    summary, matrix = compose(chosen).summary, frame[["Spend", "Orders"]].to_numpy()
+    briefing = compose(study(frame, target="Spend next year", units={"Spend": "$"}, briefing__findings=QUICK))
+    matrix = frame[["Spend", "Orders"]].to_numpy()
     raw, scaled = (
         NearestNeighbors(n_neighbors=5).fit(m).kneighbors(return_distance=False) for m in (matrix, scale(matrix))
     )
     lost = np.mean([len(set(a) - set(b)) for a, b in zip(raw, scaled, strict=True)])
-    assert numbers(summary.answers[0][1]) == [round(lost, 1), 5]
+    assert numbers(brief_of(briefing, "neighbours").verdict.evidence) == [round(lost, 1), 5]
     slope = np.linalg.lstsq(np.column_stack([matrix, np.ones(600)]), frame["Spend next year"])[0][0]
-    assert numbers(summary.figures[-1].value) == [round(100 * slope, 1)]
-    assert_states(summary.figures[-1].label, "Spend next year", 100)
-    assert summary.change == "yes"
+    assert numbers(brief_of(briefing, "coefficients").title) == [100, round(100 * slope, 1)]
+    assert briefing.summary.change == "yes"
 
 
-def test_columns_already_on_one_scale_get_no_detectable_difference():
-    draw = np.random.default_rng(0)
-    frame = pd.DataFrame(scale(draw.normal(size=(80, 3))), columns=["a", "b", "c"])
-    chosen = study(frame.assign(y=frame["a"] + draw.normal(size=80)), briefing__findings=[*QUICK, "models"])
+def test_the_usual_deck_gives_the_answer_and_leaves_out_what_says_nothing():
+    chosen = study(houses(), target="Noise")
     briefing = compose(chosen)
-    assert (briefing.summary.change, len(briefing.summary.answers)) == ("no", 4)
-    assert {code for finding in briefing.findings.values() for code in finding.advice} == {"scaler-by-column"}
+    assert briefing.summary.verdict == answer_for(list(cards(chosen)), chosen).sentence
+    assert topics(briefing) == ["neighbours", "segments"] and len(briefing.left_out) == 3
+    assert all(len(page.brief.exhibits) == 1 and len(page.title.split()) <= 14 for page in briefing.findings)
+
+
+def test_an_answer_of_no_has_the_spreads_for_its_evidence():
+    briefing = compose(study(pd.DataFrame(scale(np.random.default_rng(0).normal(size=(80, 3))), columns=list("abc"))))
+    assert (briefing.summary.change, topics(briefing)) == ("no", ["spreads"])
 
 
 def test_findings_keep_their_order_and_one_that_cannot_be_made_is_left_out_with_its_reason():
     briefing = compose(study(random_table(0), briefing__findings=["advice", "models", "spreads"]))
-    assert list(briefing.findings) == [title("advice"), title("spreads")]
-    assert list(briefing.left_out) == [title("models")]
-    assert briefing.left_out[title("models")] in " ".join(text for _, text in briefing.method)
-    first, *rest = (finding.headline for finding in briefing.findings.values())
-    assert (briefing.summary.change, briefing.summary.verdict) == (None, first)
-    assert [text for _, text in briefing.summary.answers] == rest
+    assert topics(briefing) == ["advice", "spreads"]
+    (reason,) = briefing.left_out.values()
+    assert reason in " ".join(text for _, text in briefing.method)
+    assert briefing.summary.change is None and briefing.findings[0].title in briefing.summary.verdict
+
+
+def added(chosen, finding):
+    return with_settings(chosen, **with_view_added(chosen, finding))
+
+
+def test_two_views_of_one_page_keep_their_settings_through_a_file_and_take_new_words():
+    first = added(study(houses(), coefficients__focus="Area"), "coefficients")
+    assert has_view(first, "coefficients")
+    second = with_settings(first, coefficients__focus="Year built")
+    assert not has_view(second, "coefficients")
+    last = with_settings(added(second, "coefficients"), target="Noise", names={"Area": "Floor space"})
+    saved = settings_file.from_json(settings_file.to_json(last, SETTINGS).encode())
+    area, year = compose(replace(last, settings=saved.applied_to(last.source, SETTINGS)[0])).findings
+    assert "Floor space" in area.title and "Year built" in year.title and "Price" in year.title
+
+
+def test_an_edited_title_is_flagged_once_its_numbers_change():
+    chosen = study(houses())
+    brief = all_findings()["coefficients"].work_out(chosen)
+    slides = [Slide("coefficients").retitled(title, brief) for title in ("100 more is worth 4,900", "Space costs")]
+    edited = with_settings(chosen, **as_stored(slides))
+    assert [(page.title, page.stale) for page in compose(edited).findings] == [(own.title, False) for own in slides]
+    assert [page.stale for page in compose(with_settings(edited, coefficients__step__Area=50.0)).findings] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("allowed", [False, True])
 def test_rows_and_identifiers_stay_out_unless_allowed(allowed):
     frame = random_table(0).assign(customer=[f"Zed-{n}" for n in range(60)], bell=[*range(59), 987_654])
     frame["visits"] = frame["visits"].astype(object).mask(frame.index == 3, "ask Zed-3")
-    chosen = study(frame, briefing__findings=[*QUICK, "row", "ranking"], briefing__rows=allowed)
-    briefing = compose(chosen)
+    findings = [*QUICK, "row", "ranking", "ranking-units", "influence"]
+    briefing = compose(study(frame, briefing__findings=findings, briefing__rows=allowed))
     assert ("Zed-" in WRITERS[".html"](briefing).decode()) is allowed
-    assert ("987,654" in briefing.findings[title("cards")].exhibits[0].rows[-1]) is allowed
-    assert (briefing.findings[title("segments")].exhibits[0].office_chart.kind == "points") is allowed
+    assert ("987,654" in brief_of(briefing, "cards").exhibits[0].rows[-1]) is allowed
 
 
 def test_a_likely_stand_in_for_missing_leads_the_cautions():
@@ -70,9 +112,7 @@ def test_a_likely_stand_in_for_missing_leads_the_cautions():
 def test_movement_that_another_seed_also_gives_is_unclear_and_not_no_difference():
     draw = np.random.default_rng(4)
     frame = pd.DataFrame({name: draw.normal(50, sd, 400) for name, sd in {"age": 10, "visits": 13, "stay": 8}.items()})
-    summary = compose(study(frame, briefing__findings=["segments"])).summary
-    assert summary.change == "unclear"
-    assert summary.advice == []
+    assert compose(study(frame, briefing__findings=["segments"])).summary.change == "unclear"
 
 
 @pytest.mark.parametrize("ending", WRITERS)
@@ -83,11 +123,12 @@ def test_a_control_character_in_a_name_is_drawn_as_a_space(ending):
     assert len(briefing.findings) == 3 and len(WRITERS[ending](briefing)) > 10_000
 
 
-def title(name):
-    return all_findings()[name].title
+def test_the_deck_lists_its_notes_master():
+    deck = Presentation(io.BytesIO(WRITERS[".pptx"](compose(study(random_table(0), briefing__findings=["spreads"])))))
+    (link,) = deck.element.xpath("p:sldMasterIdLst/following-sibling::*[1]/p:notesMasterId/@r:id")
+    assert deck.part.related_part(link) is deck.part.notes_master_part
 
 
-def test_the_findings_that_links_and_files_name_are_all_there_in_their_order():
+def test_the_findings_that_links_and_files_name_are_all_there():
     released = "spreads neighbours segments cards models coefficients audit drift advice column extreme prediction"
-    released = [*released.split(), "equation", "k", "row"]
-    assert [name for name in all_findings() if name in released] == released
+    assert {*released.split(), "equation", "k", "row"} <= set(all_findings())

@@ -43,7 +43,6 @@ def test_the_model_grid_fills_in(visitor):
     visitor.page.keyboard.press("Escape")  # it must not clear the choice
     visitor.settle()
     visitor.open(PAGES["models"])
-    visitor.page.get_by_role("button", name="Compare the models").click()
     expect(visitor.page.get_by_text("of 8 models scored")).to_be_visible()
     expect(visitor.headline).to_contain_text("gradient descent")
     expect(visitor.page.get_by_text("target: GPA")).to_be_visible()

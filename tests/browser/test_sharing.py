@@ -56,7 +56,7 @@ def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outsi
         visitor.upload(frame, "![z](a.png).csv")
         for page in sorted(PAGES, key=lambda page: page == "briefing"):
             visitor.open(PAGES[page])
-            assert page in ("shape", "briefing", "calculator", "guide") or visitor.blank_charts() == [], page
+            assert page in ("answer", "shape", "briefing", "calculator", "guide") or visitor.blank_charts() == [], page
             if page == "coefficients":
                 text = visitor.page.get_by_test_id("stMain").inner_text()
                 assert all(name in text for name in AWKWARD_NAMES)
@@ -65,7 +65,6 @@ def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outsi
                 expect(visitor.charts.first).to_contain_text(name)
                 assert visitor.blank_charts() == []
         visitor.page.get_by_role("textbox", name="Title").fill(names[1])
-        visitor.page.get_by_role("button", name="Build the briefing").click()
         expect(visitor.page.frame_locator("iframe").locator("h1")).to_have_text(names[1])
         visitor.settle()
         with visitor.page.expect_download() as download:

@@ -37,7 +37,6 @@ def test_a_download_has_the_text_typed_just_before_the_click(on_houses):
         if (remove := visitor.page.get_by_role("button", name="Remove:")).count() > 1:
             remove.last.click()
             visitor.settle()
-    visitor.page.get_by_role("button", name="Build the briefing").click()
     expect(visitor.page.get_by_role("button", name="HTML")).to_be_visible()
     visitor.type("Title", "House prices")
     assert b"<h1>House prices</h1>" in visitor.download("HTML")

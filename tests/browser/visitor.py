@@ -81,8 +81,11 @@ class Visitor:
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
 
     def open(self, entry):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=entry.title, visible=True).click()
-        expect(self.page.locator("h1")).to_have_text(entry.question)
+        if entry.group:
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=entry.group, visible=True).click()
+        link = self.page.get_by_test_id("stTopNavDropdownLink" if entry.group else "stTopNavLink")
+        link.filter(has_text=entry.title, visible=True).click()
+        expect(self.page.locator("h1")).to_contain_text(entry.question, ignore_case=True)
         self.settle()
 
     def upload(self, frame, name="upload.csv"):

@@ -66,7 +66,7 @@ def test_a_filled_value_is_marked_in_every_table_of_rows():
     neighbours = NeighboursView(study(GAPPY, neighbours__row=0)).one_row()["tables"].blocks
     faint = {"Area": 0.001}  # so that rows without it reach the top of the index
     segments = SegmentsView(study(GAPPY, segments__axes=["Area", "Noise"], segments__index__size=faint))
-    grids = [*neighbours, segments.comparison()["movers"], segments.top_rows()["scaled"]]
+    grids = [*neighbours, segments.comparison()["movers"]]
     assert all(map(assert_marks_follow_gaps, grids))
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.briefing.settings import CHOSEN_FINDINGS
+from samescale.briefing.outline import Slide, planned_slides
 from samescale.preparing.splits import first_test_day
 from samescale.questions.segments.view import SegmentsView
 from samescale.recipe import drift_section, sections
@@ -173,7 +173,10 @@ def test_a_scaled_batch_gets_no_verdicts():
 
 
 def test_a_briefing_has_the_drift_of_later_rows_but_not_of_random_ones():
-    assert ["drift" in study(readings(), split=kind)[CHOSEN_FINDINGS] for kind in ("time", "random")] == [True, False]
+    assert [Slide("drift") in planned_slides(study(readings(), split=kind)) for kind in ("time", "random")] == [
+        True,
+        False,
+    ]
 
 
 def test_a_count_with_zeros_is_not_said_to_lose_small_values():

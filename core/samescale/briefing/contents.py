@@ -1,13 +1,16 @@
 """All that a briefing says, in either format."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from samescale.briefing.all_findings import all_findings
-from samescale.briefing.settings import CHOSEN_FINDINGS, REMARK, TITLE
+from samescale.briefing.answer import work_out
+from samescale.briefing.outline import Slide, follows_the_answer, planned_slides
+from samescale.briefing.settings import REMARK, TITLE
 from samescale.briefing.summary import FirstPage, summarise
 from samescale.display import wording
 from samescale.display.brief import Brief
+from samescale.display.display_names import renamed
 from samescale.display.numbers import capitalised
 from samescale.display.section import Grid
 from samescale.display.step_sentences import outcome_sentence
@@ -16,7 +19,6 @@ from samescale.preparing.steps.keep import Keep
 from samescale.recipe.parts import Contents
 from samescale.recipe.sections import fitted_on
 from samescale.recipe.view import RecipeView
-from samescale.study.memory import release_memory
 from samescale.study.settings import BRIEFING_SHOWS_ROWS
 from samescale.study.study import Study
 
@@ -25,54 +27,105 @@ _MOST_FORMULAS = 60
 
 
 @dataclass(frozen=True, eq=False)
+class Shown:
+    """A slide that is worked out. It has a `brief`, or else a reason that it is `left_out`."""
+
+    slide: Slide
+    brief: Brief | None
+    left_out: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.slide.title or (self.brief.short_title if self.brief else self.slide.topic)
+
+    @property
+    def stale(self) -> bool:
+        return self.brief is not None and self.slide.is_stale(self.brief)
+
+
+@dataclass(frozen=True, eq=False)
+class FindingPage:
+    topic: str
+    title: str
+    brief: Brief
+    remark: str
+    stale: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Briefing:
-    """`findings` and `left_out`, which has the reasons, are keyed by title. The rest is the appendix."""
+    """`left_out` has the reasons, by topic. `method` and `formulas` are the appendix."""
 
     title: str
     source: str
     remark: str
     summary: FirstPage
-    findings: Mapping[str, Brief]
+    findings: Sequence[FindingPage]
     left_out: Mapping[str, str]
     method: Sequence[tuple[str, str]]
     formulas: Grid
 
 
-def compose(study: Study, progress: Callable[[float, str], object] = lambda done, title: None) -> Briefing:
-    """Work out each chosen finding. One that this table cannot give is left out, with the reason."""
-    has_quantities = bool(study.dataset().quantities)
-    names = study[CHOSEN_FINDINGS]
-    findings = {}
-    left_out = {}
-    for done, finding in enumerate(all_findings()[name] for name in names):
-        progress(done / len(names), finding.title)
-        try:
-            findings[finding.title] = finding.work_out(study)
-        except InputError as error:
-            left_out[finding.title] = error.note.message
-        release_memory()
+def worked_out(slide: Slide, study: Study) -> Shown:
+    """One that this table cannot give is left out, and so is one that nobody chose and that says nothing."""
+    if not slide.may_be_shown(study):
+        return Shown(slide, None, "It names individual rows, which this briefing does not allow.")
+    try:
+        own = slide.study_for(study)
+        brief = work_out(all_findings()[slide.finding], own)
+    except InputError as error:
+        return Shown(slide, None, error.note.message)
+    if own.rows_in_use() != study.rows_in_use():
+        brief = replace(brief, support=[f"This is about {own.rows_in_use()}.", *brief.support])
+    if brief.says_nothing and follows_the_answer(study):
+        return Shown(slide, brief, brief.verdict.evidence if brief.verdict else brief.headline)
+    return Shown(slide, brief)
+
+
+def with_evidence(shown: Sequence[Shown], study: Study) -> list[Shown]:
+    """An answer of no needs its evidence too: how alike the columns' spreads are."""
+    if follows_the_answer(study) and not any(own.brief and own.brief.advice for own in shown if not own.left_out):
+        return [worked_out(Slide("spreads"), study), *shown]
+    return list(shown)
+
+
+def compose(study: Study) -> Briefing:
+    shown = with_evidence([worked_out(slide, study) for slide in planned_slides(study)], study)
+    findings = [
+        FindingPage(own.slide.topic, own.title, own.brief, own.slide.remark.strip(), own.stale)
+        for own in shown
+        if own.brief and not own.left_out
+    ]
+    left_out = {own.slide.topic: own.left_out for own in shown if own.left_out}
     source = study.source
-    recipe = RecipeView(study).fitted(extras=False)[0] if has_quantities else None
+    summary = summarise([own.brief for own in shown if own.brief], study)
+    recipe = RecipeView(study).fitted(extras=False)[0] if study.dataset().quantities else None
+    names_rows = any(all_findings()[own.slide.finding].personal for own in shown if not own.left_out)
     return Briefing(
-        study[TITLE].strip() or DEFAULT_TITLE,
-        f"{source.title}: {study.rows_in_use()}. {source.credit}".strip(),
+        study[TITLE].strip() or (DEFAULT_TITLE if summary.change else "What we found"),
+        f"{source.title}: {renamed(study.rows_in_use(), study.display_names())}. {source.credit}".strip(),
         study[REMARK].strip(),
-        summarise(list(findings.values()), study.table()),
+        summary,
         findings,
         left_out,
-        _method(study, recipe, findings, left_out),
+        _method(study, recipe, findings, left_out, names_rows=names_rows or study[BRIEFING_SHOWS_ROWS]),
         _formulas(recipe),
     )
 
 
 def _method(
-    study: Study, recipe: Contents | None, findings: Mapping[str, Brief], left_out: Mapping[str, str]
+    study: Study,
+    recipe: Contents | None,
+    findings: Sequence[FindingPage],
+    left_out: Mapping[str, str],
+    *,
+    names_rows: bool,
 ) -> list[tuple[str, str]]:
     """The appendix's facts by label. A label with nothing to say is left out."""
     dataset = study.dataset()
     table = study.source.table
     plan = study.plan()
-    notes = [*dataset.notes, *(note for brief in findings.values() for note in brief.caveats)]
+    notes = [*dataset.notes, *(note for page in findings for note in page.brief.caveats)]
     dropped = [
         note.message
         for note in notes
@@ -85,9 +138,9 @@ def _method(
             0, f"{counted(aside, 'line')} of the file set aside as not being data, such as titles and totals."
         )
     sampled = [
-        f"{title}: {note.message}"
-        for title, brief in findings.items()
-        for note in brief.caveats
+        f"{page.topic}: {note.message}"
+        for page in findings
+        for note in page.brief.caveats
         if note.code in ("sampled", "columns-sampled")
     ]
     columns = f"{listed((column.name for column in dataset.features), 12)}."
@@ -104,7 +157,7 @@ def _method(
         "Conventions": wording.conventions(plan.scaling.ddof),
         "Seed": f"{plan.seed}, for every random split, sample and start.",
         "Left out": " ".join(f"{title}: {reason}" for title, reason in left_out.items()),
-        "Individual rows": "Included by choice." if study[BRIEFING_SHOWS_ROWS] else "None is shown.",
+        "Individual rows": "Included by choice." if names_rows else "None is shown.",
     }
     return [(label, text) for label, text in lines.items() if text]
 

@@ -17,14 +17,14 @@ def _image(chart: Chart, panels: int) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(drawn.encode(errors="replace")).decode()
 
 
-def _own_method(briefing: Briefing) -> dict[str, list[str]]:
+def _own_method(briefing: Briefing) -> list[tuple[str, list[str]]]:
     """Each finding's method, less what has been said already."""
     said = {text for _, text in briefing.method}
-    lines = {}
-    for title, brief in briefing.findings.items():
-        lines[title] = [line for line in brief.workings if line not in said]
-        said.update(lines[title])
-    return lines
+    methods = []
+    for page in briefing.findings:
+        methods.append((page.topic, [line for line in page.brief.workings if line not in said]))
+        said.update(page.brief.workings)
+    return methods
 
 
 def to_html(briefing: Briefing) -> str:

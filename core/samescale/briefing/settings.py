@@ -1,23 +1,38 @@
 """The settings of the Briefing page."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
 from samescale.briefing.all_findings import all_findings
 from samescale.study.choice import Choices
-from samescale.study.setting import Toggle, TypedText
-from samescale.study.settings import BRIEFING_SHOWS_ROWS
+from samescale.study.setting import Schema, Setting, Toggle, TypedText
 from samescale.study.study import Study
 
+MOST_SLIDES = 40
+LONGEST_TITLE = 140
+LONGEST_REMARK = 400
 
-def _offered(study: Study) -> dict[str, str]:
-    with_rows = study[BRIEFING_SHOWS_ROWS]
-    return {name: finding.title for name, finding in all_findings().items() if with_rows or not finding.personal}
+
+@dataclass(frozen=True, eq=False)
+class _Slides(Setting[Sequence[Mapping[str, Any]]]):
+    """Each has the fields of a `Slide`. Its own settings are validated when it is worked out."""
+
+    def schema(self, study: Study) -> Schema:
+        fields = {
+            "finding": {"enum": list(all_findings())},
+            "settings": {"type": ["object", "null"]},
+            "title": {"type": "string", "maxLength": LONGEST_TITLE},
+            "remark": {"type": "string", "maxLength": LONGEST_REMARK},
+            "numbers": {"type": "string"},
+        }
+        slide = {"type": "object", "properties": fields, "required": ["finding"], "additionalProperties": False}
+        return {"type": "array", "items": slide, "maxItems": MOST_SLIDES}
 
 
 TITLE = TypedText("briefing.title", longest=100)
-REMARK = TypedText("briefing.remark", longest=400)
-CHOSEN_FINDINGS = Choices(
-    "briefing.findings",
-    lambda study: [name for name, finding in all_findings().items() if finding.usual(study)],
-    lambda study: list(all_findings()),
-    offered=_offered,
-)
-BRIEFING_STARTED = Toggle("briefing.started")
+REMARK = TypedText("briefing.remark", longest=LONGEST_REMARK)
+SLIDES = _Slides("briefing.slides", ())
+# Settings format 1 lists findings by name, and has a button for building them. The list stands until there are slides.
+LISTED_FINDINGS = Choices("briefing.findings", [], lambda study: list(all_findings()))
+BUILT = Toggle("briefing.started")

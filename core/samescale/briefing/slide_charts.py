@@ -126,6 +126,8 @@ def _bars(slide: Any, shape: OfficeChart, rows: pd.DataFrame, box: Box) -> Any:
     elif "text" in rows and rows["value"].abs().max() >= _TOO_LONG:  # its ticks would read 1E+26, and bars have labels
         scale.tick_label_position = XL_TICK_LABEL_POSITION.NONE
         scale.has_major_gridlines = False
+    if not _has_whiskers(rows) and rows["value"].min() >= 0:  # an automatic axis may start anywhere
+        scale.minimum_scale = 0
     _paint(plot.series[0], rows, shape)
     return frame
 

@@ -20,6 +20,8 @@ from samescale.display.section import Grid
 from samescale.display.wording import clean, shortened
 
 _LEADING = 1.22
+# Regular type takes this much of the width of bold.
+_REGULAR = 0.86
 _BULLET_INDENT = 14
 _CELL_MARGINS = 10, 3
 
@@ -61,16 +63,18 @@ def colour(code: str) -> RGBColor:
 
 
 def text_width(text: str) -> float:
-    """In ems: a little more than bold Calibri takes, since the reader's font cannot be measured from here."""
+    """In ems, as DejaVu Sans Bold takes: among the widest of the fonts that stand in where Calibri is missing."""
     return sum(map(_letter_width, text))
 
 
 def _letter_width(letter: str) -> float:
     if unicodedata.east_asian_width(letter) in "WF" or letter in "MWmw@%→":
-        return 1.0 if not letter.isascii() else 0.88
-    if letter in " .,:;'’!|()[]ijlftrI":
-        return 0.3
-    return 0.53 if letter.isascii() and not letter.isupper() else 0.64
+        return 1.11
+    if letter in " .,:;'’|ijlI":
+        return 0.38
+    if letter in "!()[]ftr-":
+        return 0.49
+    return 0.7 if letter.isascii() and not letter.isupper() else 0.82
 
 
 def lines_taken(text: str, width: float) -> int:
@@ -84,7 +88,7 @@ def lines_taken(text: str, width: float) -> int:
             used = 0
         spilt = max(math.ceil(length / width) - 1, 0)
         lines = lines + spilt
-        used = used + length - spilt * width + 0.25
+        used = used + length - spilt * width + _letter_width(" ")
     return lines
 
 
@@ -93,6 +97,7 @@ def height_of(lines: Sequence[Line], width: float, size: float) -> float:
     height = sum(line.before for line in lines[1:])
     for line in lines:
         room = width - _BULLET_INDENT if line.bullet else width
+        room /= _REGULAR if not line.lead else 1
         height += _LEADING * line.size * lines_taken(f"{line.lead} {line.text}".strip(), room / (size * line.size))
     return size * height
 
@@ -149,7 +154,7 @@ def add_text(slide: Any, lines: Sequence[Line], box: Box, sizes: range) -> float
 def _table_layout(cells: Sequence[Sequence[str]], width: float, size: int) -> tuple[list[float], list[float]]:
     """Each column's width and each row's height. Short columns get all that they need, and long ones share the rest."""
     across, down = _CELL_MARGINS
-    needs = [max(1.0, *map(text_width, column)) * size + across + 2 for column in zip(*cells, strict=True)]
+    needs = [max(1.0, *map(text_width, column)) * size * _REGULAR + across + 2 for column in zip(*cells, strict=True)]
     cap = width
     ordered = sorted(needs)
     for place, need in enumerate(ordered):
@@ -157,7 +162,10 @@ def _table_layout(cells: Sequence[Sequence[str]], width: float, size: int) -> tu
             break
     widths = [min(need, cap) for need in needs]
     widths = [own * width / sum(widths) for own in widths]
-    taken = ([lines_taken(text, (own - across) / size) for text, own in zip(row, widths, strict=True)] for row in cells)
+    taken = (
+        [lines_taken(text, (own - across) / size / _REGULAR) for text, own in zip(row, widths, strict=True)]
+        for row in cells
+    )
     return widths, [max(row) * size * _LEADING + 2 * down for row in taken]
 
 

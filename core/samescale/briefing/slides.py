@@ -8,16 +8,19 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pptx import Presentation
-from pptx.enum.shapes import MSO_SHAPE, PP_PLACEHOLDER
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from samescale.briefing import pictures
-from samescale.briefing.contents import Briefing
-from samescale.briefing.pictures import ACCENT, CAUTION, MUTED, TINT
+from samescale.briefing.contents import Briefing, FindingPage
+from samescale.briefing.pictures import ACCENT, CAUTION, MUTED
 from samescale.briefing.slide_charts import add_chart
-from samescale.briefing.slide_text import Box, Line, add_table, add_text, colour, fitted, height_of, write
-from samescale.display.brief import Brief, Exhibit
-from samescale.display.section import Chart, Figure, Grid
+from samescale.briefing.slide_text import Box, Line, add_table, add_text, fitted, height_of, write
+from samescale.display.brief import Exhibit
+from samescale.display.section import Chart, Grid
 from samescale.display.wording import clean
 
 _WIDTH = 960
@@ -31,9 +34,10 @@ def to_pptx(briefing: Briefing) -> bytes:
     """The summary, a slide for each finding, then the appendix."""
     deck = _blank_deck(briefing.title)
     _summary(deck, briefing)
-    for topic, brief in briefing.findings.items():
-        _finding(deck, topic, brief)
+    for page in briefing.findings:
+        _finding(deck, page)
     _appendix(deck, briefing)
+    _list_the_notes_master(deck)
     file = io.BytesIO()
     deck.save(file)
     return file.getvalue()
@@ -61,6 +65,13 @@ def _blank_deck(title: str) -> Any:
     return deck
 
 
+def _list_the_notes_master(deck: Any) -> None:
+    """python-pptx leaves this list out, and Keynote refuses a file with notes that lacks it."""
+    link = deck.part.relate_to(deck.part.notes_master_part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    listing = f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{link}"/></p:notesMasterIdLst>'
+    deck.element.sldMasterIdLst.addnext(parse_xml(listing))
+
+
 def _slide(
     deck: Any, topic: str, title: str, notes: Sequence[str], sizes: range = range(26, 15, -1)
 ) -> tuple[Any, Box]:
@@ -69,7 +80,7 @@ def _slide(
     box = _PAGE
     if topic:
         box = box.below(add_text(slide, [Line("", topic, colour=ACCENT)], box, range(13, 12, -1)) + 2)
-    box = box.below(write(slide.shapes.title, [Line("", title)], box._replace(height=98 if topic else 40), sizes))
+    box = box.below(write(slide.shapes.title, [Line("", title)], box._replace(height=72 if topic else 44), sizes))
     number = next(s for s in layout.placeholders if s.placeholder_format.type == PP_PLACEHOLDER.SLIDE_NUMBER)
     slide.shapes._spTree.append(own := copy.deepcopy(number._element))
     own.nvSpPr.cNvPr.id = max(shape.shape_id for shape in slide.shapes) + 1
@@ -81,7 +92,7 @@ def _slide(
 
 
 def _heading(text: str) -> Line:
-    return Line("", text, 0.9, ACCENT, before=0.9)
+    return Line("", text, 0.95, before=1.3)
 
 
 def _bullets(lines: Sequence[str]) -> list[Line]:
@@ -89,58 +100,35 @@ def _bullets(lines: Sequence[str]) -> list[Line]:
 
 
 def _summary(deck: Any, briefing: Briefing) -> None:
-    """In two columns, divided in whichever way leaves them most even."""
+    """The question, the answer and the recommendation."""
     summary = briefing.summary
-    answer = [_heading(summary.question), Line("", summary.verdict, 1.3, before=0.1)]
-    if summary.meaning:
-        answer.append(Line(summary.meaning, size=0.85, colour=MUTED))
-    answer += [Line(text, label, bullet=True) for label, text in summary.answers]
-    advice = [_heading("What we recommend"), *_bullets(summary.advice)] if summary.advice else []
-    cautions = [_heading("What to be careful about"), *_bullets(summary.cautions)]
-    remark = [_heading("Remark"), Line(briefing.remark)] if briefing.remark else []
-    spoken = [f"{line.lead} {line.text}".strip() for line in (*answer, *advice, *cautions, *remark)]
-    spoken += [f"{figure.value} {figure.label}." for figure in summary.figures]
-    slide, box = _slide(deck, "", briefing.title, [briefing.title, briefing.source, *spoken], range(30, 15, -1))
-    box = box.below(
-        add_text(slide, [Line(briefing.source, colour=MUTED)], box._replace(height=18), range(13, 9, -1)) + 14
-    )
-    if summary.figures:
-        box = box._replace(height=box.height - 104)
-        _figures(slide, summary.figures, Box(box.left, box.top + box.height + 8, box.width, 96))
-    halves = box.columns(2, 36)
-    sizes = range(18, 8, -1)
-    splits = [
-        (answer + remark, advice + cautions),
-        (answer + advice, cautions + remark),
-        (answer + cautions, advice + remark),
-    ]
-    left, right = min(splits, key=lambda split: max(height_of(side, halves[0].width, 14) for side in split))
-    size = min(fitted(lines, half, sizes)[1] for lines, half in zip((left, right), halves, strict=True))
-    for lines, half in zip((left, right), halves, strict=True):
-        add_text(slide, lines, half, range(size, size - 1, -1))
+    lines = [Line("", summary.verdict, 1.45, ACCENT)]
+    lines += [Line(summary.meaning, size=0.85, colour=MUTED)] if summary.meaning else []
+    lines += _bullets(summary.further)
+    lines += [_heading("What we recommend"), *_bullets(summary.advice)] if summary.advice else []
+    lines += [_heading("What to be careful about"), *_bullets(summary.cautions)] if summary.cautions else []
+    lines += [_heading("Remark"), Line(briefing.remark)] if briefing.remark else []
+    spoken = [f"{line.lead} {line.text}".strip() for line in lines]
+    slide, box = _slide(deck, "", briefing.title, [briefing.title, briefing.source, *spoken], range(30, 13, -1))
+    box = box.below(6)
+    source = [Line(briefing.source, colour=MUTED)]
+    box = box.below(add_text(slide, source, box._replace(height=34), range(13, 9, -1)) + 30)
+    add_text(slide, lines, box, range(19, 8, -1))
 
 
-def _figures(slide: Any, figures: Sequence[Figure], box: Box) -> None:
-    for figure, tile in zip(figures, box.columns(len(figures), 12), strict=True):
-        back = slide.shapes.add_shape(MSO_SHAPE.RECTANGLE, *tile.lengths)
-        back.fill.solid()
-        back.fill.fore_color.rgb = colour(TINT)
-        back.line.fill.background()
-        back._element.remove(back._element.xpath("p:style")[0])  # it asks for a shadow
-        lines = [Line("", figure.value, 1.9, ACCENT), Line(figure.label, before=0)]
-        add_text(slide, lines, Box(tile.left + 12, tile.top + 8, tile.width - 24, tile.height - 14), range(13, 8, -1))
-
-
-def _finding(deck: Any, topic: str, brief: Brief) -> None:
-    """The headline is the title. The method goes into the speaker's notes."""
-    slide, box = _slide(
-        deck, topic, brief.headline, [brief.headline, *brief.support, *brief.cautions, "Method", *brief.workings]
-    )
+def _finding(deck: Any, page: FindingPage) -> None:
+    """The method goes into the speaker's notes."""
+    brief = page.brief
+    notes = [page.title, *brief.lines, *brief.cautions, "Method", *brief.workings]
+    if page.stale:
+        notes.insert(0, f"Check the title: its numbers have changed since it was typed. Now: {brief.short_title}.")
+    slide, box = _slide(deck, page.topic, page.title, notes)
     box = box.below(12)
-    lines = [Line(text, colour=MUTED) for text in brief.support]
+    lines = [Line(page.remark)] if page.remark else []
+    lines += [Line(" ".join(brief.lines), colour=MUTED)] if brief.lines else []
     lines += [Line(text, "Take care.", colour=CAUTION) for text in brief.cautions]
     if lines:
-        shown, size = fitted(lines, box._replace(height=84), range(14, 9, -1))
+        shown, size = fitted(lines, box._replace(height=120), range(15, 9, -1))
         taken = height_of(shown, box.width, size)
         add_text(slide, shown, box.below(box.height - taken - 0.01), range(size, size - 1, -1))
         box = box._replace(height=box.height - taken - 8)

@@ -86,10 +86,19 @@ def _export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=_path_or_stream, help="default: print it")
 
 
-def _report(parser: argparse.ArgumentParser) -> None:
+def _add_study(parser: argparse.ArgumentParser) -> None:
     _add_table(parser, "a table, or a project saved from the dashboard")
     parser.add_argument("--target", help="the column to predict or explain; default: as on the Data page")
     parser.add_argument("--settings", type=_path_or_stream, help="a file from the dashboard's Share menu")
+
+
+def _answer(parser: argparse.ArgumentParser) -> None:
+    _add_study(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    _add_study(parser)
     parser.add_argument(
         "-o", "--output", type=_path_or_stream, required=True, help="ending in .html or .pptx; - prints HTML"
     )
@@ -100,6 +109,7 @@ _LONGEST_SPAN = 100_000
 # Each command's purpose, an example of its arguments, and the function that declares them.
 _COMMANDS = {
     "app": ("Open the dashboard.", "customers.csv", _app),
+    "answer": ("Say whether the units of a table's columns change its answer.", "customers.csv --json", _answer),
     "profile": ("Show how a file is read, and summarise its columns.", "sales.xlsx --sheet 2025", _profile),
     "fit": ("Fit a recipe on a table.", "customers.csv --features spend,orders --scaler auto -o recipe.json", _fit),
     "apply": ("Scale a batch with a recipe.", "recipe.json june.csv -o scaled.csv", _apply),

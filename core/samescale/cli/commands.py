@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from samescale.cli.streams import print_text, read_input, report_notes, require_output, write_output
 from samescale.display.csv_file import csv_bytes, guard_notes
@@ -23,6 +23,9 @@ from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import Recipe, contents_of
 from samescale.recipe.replay import replay, replay_file
+
+if TYPE_CHECKING:
+    from samescale.study.study import Study
 
 DRIFT = 1
 _PASSED_ON = ("sheet", "encoding", "table", "header_row", "last_row", "keep_rows", "drop_rows", "date_order")
@@ -161,25 +164,49 @@ def export(options: Namespace) -> int:
     return 0
 
 
+def _study(options: Namespace) -> "tuple[Study, list[Note]]":
+    """As the dashboard would open it."""
+    from samescale.catalogue import SETTINGS
+    from samescale.study.opening import open_study
+    from samescale.study.source import Upload
+
+    path = options.file if isinstance(options.file, Path) else None
+    file = Upload(path.name if path else "Standard input", read_input(options, "file"), _overrides(options))
+    settings = read_input(options, "settings") if options.settings else None
+    return open_study(file, path, settings, options.target, SETTINGS)
+
+
+def answer(options: Namespace) -> int:
+    from samescale.briefing.answer import answer_for, cards
+    from samescale.briefing.what_to_do import recommendation
+    from samescale.cli.answer_report import answer_json, answer_text
+    from samescale.questions.data.doubts import open_doubts
+
+    study, notes = _study(options)
+    found = list(cards(study))
+    overall = answer_for(found, study)
+    advice = recommendation(study, overall, [card.brief for card in found if card.brief])
+    doubts = open_doubts(study)
+    print_text((answer_json if options.json else answer_text)(overall, found, advice, doubts))
+    report_notes([note for note in notes if note not in doubts and note.code != "no-target"])
+    return 0
+
+
 def report(options: Namespace) -> int:
     """The output's ending chooses the format. Standard output gets HTML."""
     from samescale.briefing.contents import compose
     from samescale.briefing.formats import WRITERS
-    from samescale.catalogue import SETTINGS
-    from samescale.study.opening import open_study
-    from samescale.study.source import Upload
 
     suffix = options.output.suffix.lower() if isinstance(options.output, Path) else ".html"
     if (write := WRITERS.get(suffix)) is None:
         message = f"{quoted(options.output.name)} does not name a format."
         raise InputError.of("bad-arguments", message, f"End it in {' or '.join(WRITERS)}.")
     require_output(options, "a briefing", suffix)
-    path = options.file if isinstance(options.file, Path) else None
-    file = Upload(path.name if path else "Standard input", read_input(options, "file"), _overrides(options))
-    settings = read_input(options, "settings") if options.settings else None
-    study, notes = open_study(file, path, settings, options.target, SETTINGS)
+    study, notes = _study(options)
     briefing = compose(study)
     write_output(options, write(briefing))
     left_out = (Note("left-out", f"{title} is left out. {reason}") for title, reason in briefing.left_out.items())
-    report_notes([*notes, *left_out])
+    message = "This title's numbers have changed since it was typed: "
+    stale = (Note("stale-title", message + page.title, severity="warning") for page in briefing.findings if page.stale)
+    report_notes([*notes, *left_out, *stale])
     return 0

@@ -1,10 +1,12 @@
 """A section as a manager gets it: one finding, one exhibit, and what it gives to the summary."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from samescale.display.section import Chart, Figure, Formula, Grid, Section, SideBySide, Text
+from samescale.display.numbers import capitalised
+from samescale.display.section import Chart, Formula, Grid, Section, SideBySide, Text
 from samescale.display.wording import shortened
 from samescale.notes import Note
 
@@ -13,7 +15,7 @@ Exhibit = Chart | Grid | Formula
 Change = Literal["yes", "unclear", "barely", "no"]
 
 _MOST_ROWS = 12
-_MOST_CAUTIONS = 2
+_MOST_CAUTIONS = 1
 _LONGEST_HEADING = 36
 
 
@@ -21,22 +23,24 @@ _LONGEST_HEADING = 36
 class Verdict:
     """Whether scaling changes `topic`, such as "the regression". `label` heads the `evidence` in a list.
 
-    `exception` qualifies a "barely". If it is `weighted`, the analyst's weights share in the change.
+    `reason` is what the answer for the whole table says, if this verdict decides it. One that is not about scaling,
+    or rests on an assumption, does not `count` towards that answer.
     """
 
     label: str
     topic: str
     change: Change
     evidence: str
-    exception: str = ""
-    weighted: bool = False
+    reason: str = ""
+    counts: bool = True
 
 
 @dataclass(frozen=True)
 class Brief:
     """`exhibits` are the panels of one picture. `support` helps to read it.
 
-    `advice` is keyed by a code, so that the summary gives the same advice from two findings once.
+    `title` is the headline in about twelve words, where that is longer. `advice` is keyed by a code, so that the
+    summary gives the same advice from two findings once. One that `says_nothing` is in no deck unless it was added.
     """
 
     headline: str
@@ -45,8 +49,25 @@ class Brief:
     caveats: Sequence[Note] = ()
     method: Sequence[str] = ()
     verdict: Verdict | None = None
-    figures: Sequence[Figure] = ()
     advice: Mapping[str, str] = field(default_factory=dict)
+    title: str = ""
+    says_nothing: bool = False
+
+    @property
+    def short_title(self) -> str:
+        return self.title or first_sentence(self._statement).removesuffix(".")
+
+    @property
+    def _statement(self) -> str:
+        """A page's headline may open with its answer to a question that no slide asks."""
+        statement = re.sub(r"^(Yes|No|Not here|Not detectably)[:,] ", "", self.headline)
+        return statement if statement == self.headline else capitalised(statement)
+
+    @property
+    def lines(self) -> list[str]:
+        """What stands under the exhibit: anything in the headline that the title does not say, then the support."""
+        rest = self._statement.removeprefix(self.short_title).lstrip(". ")
+        return [line for line in (rest, *self.support) if line]
 
     @property
     def warnings(self) -> list[Note]:
@@ -63,6 +84,10 @@ class Brief:
     def workings(self) -> list[str]:
         lines = dict.fromkeys([*self.method, *(note.message for note in self.caveats)])
         return [line for line in lines if line not in (self.headline, *self.cautions)]
+
+
+def first_sentence(text: str) -> str:
+    return re.split(r"(?<=[^A-Z]\.) (?=[A-Z])", text, maxsplit=1)[0]
 
 
 def brief(section: Section, **changes: Any) -> Brief:

@@ -1,6 +1,6 @@
 """Chart parts that several pages share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -107,12 +107,23 @@ def room_for_labels(rows: pd.DataFrame, room: float = 0.25) -> tuple[float, floa
     return low - span / 50, high + span * room
 
 
-def share_bars(shares: pd.DataFrame, titles: Sequence[str], colours: Sequence[str], axis: str) -> list[Chart]:
+def compared_shares(title: str, axis: str, shares: Mapping[str, tuple[float, str]]) -> Chart:
+    """A few named shares, each with its colour."""
+    rows = pd.DataFrame([(name, *own) for name, own in shares.items()], columns=["name", "value", "colour"])
+    rows["value"] = rows["value"].clip(0, 1)
+    rows["text"] = rows["value"].map(share)
+    rows["tip"] = rows["name"] + ": " + rows["text"]
+    return bars(title, rows, axis, f"{title}. " + "; ".join(rows["tip"]), (0, 1.2), percent=True)
+
+
+def share_bars(
+    shares: pd.DataFrame, titles: Sequence[str], colours: Sequence[str], axis: str, most: int = _MOST_SHARES
+) -> list[Chart]:
     """A chart for each column of `shares`, with the same rows in each. The smallest shares are pooled."""
     shares = shares.iloc[np.lexsort((-shares.iloc[:, 0], -shares.max(axis="columns").round(6)))]
-    if len(shares) > _MOST_SHARES:
-        rest = shares.iloc[_MOST_SHARES - 1 :]
-        shares = pd.concat([shares.iloc[: _MOST_SHARES - 1], rest.sum().to_frame(f"{len(rest):,} other columns").T])
+    if len(shares) > most:
+        rest = shares.iloc[most - 1 :]
+        shares = pd.concat([shares.iloc[: most - 1], rest.sum().to_frame(f"{len(rest):,} other columns").T])
     panels = []
     for (_, values), title, colour in zip(shares.items(), titles, colours, strict=True):
         table = pd.DataFrame({"name": shares.index, "value": values.to_numpy(), "colour": colour})

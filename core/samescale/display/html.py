@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
+import pandas as pd
+
 from samescale.display.section import Grid
 
 _SHORT = 14
@@ -33,3 +35,15 @@ def bars_html(counts: Sequence[int]) -> str:
     """A histogram, or the size of each category, as small as a word."""
     bars = "".join(f'<i style="height: {100 * count / (max(counts) or 1):.0f}%"></i>' for count in counts)
     return f'<div class="bars" aria-hidden="true">{bars}</div>'
+
+
+def small_bars_html(rows: pd.DataFrame, *, shares: bool) -> str:
+    """A bar chart's first rows, light enough to draw several at once."""
+    low, high = min(rows["value"].min(), 0), max(rows["value"].max(), 1 if shares else 0)
+    span = high - low or 1
+    lines = []
+    for row in rows.to_dict("records"):
+        start, width = (100 * part / span for part in (min(row["value"], 0) - low, abs(row["value"])))
+        bar = f'<i style="margin-left: {start:.1f}%; width: {width:.1f}%; background: {escape(row["colour"])}"></i>'
+        lines.append(f"<span>{escape(row['name'])}</span><span>{bar}</span><span>{escape(row['text'])}</span>")
+    return f'<div class="small-bars">{"".join(lines)}</div>'

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from samescale.display.numbers import as_recorded, capitalised, number, signed
+from samescale.display.numbers import as_recorded, capitalised, number, share, signed
 from samescale.display.section import Figure
 from samescale.notes import Note, counted, listed
 from samescale.numerics.intervals import FEWEST_FOLDS, Difference
@@ -114,6 +114,27 @@ def score_text(value: float, metric: Metric) -> str:
     if metric in ("R²", "AUC"):
         return number(value) if abs(value) >= 100 else f"{round(value, 3) + 0:.3f}".replace("-", "−")
     return f"{value:.1%}"
+
+
+def plain_score(value: float) -> str:
+    """Any of the scores as a share, for a reader who has not met them. An R² under 0 explains nothing."""
+    return share(min(max(value, 0), 1))
+
+
+def plain_scores(first: float, second: float) -> tuple[str, str]:
+    """With a decimal where they would otherwise read the same."""
+    if plain_score(first) == plain_score(second) and min(first, second) > 0:
+        return f"{first:.1%}", f"{second:.1%}"
+    return plain_score(first), plain_score(second)
+
+
+def plain_metric(metric: Metric, target: str) -> str:
+    """What such a share is of."""
+    if metric == "R²":
+        return f"Share of the differences in {target} that it predicts"
+    return f"Share of {target} that it gets right" + (
+        ", with rare cases counting equally" if metric != "accuracy" else ""
+    )
 
 
 def difference_number(value: float, metric: Metric) -> str:

@@ -15,6 +15,7 @@ from samescale.notes import InputError, Note, quoted
 from samescale.parallel import in_parallel
 from samescale.preparing.columns import Column, ColumnStore, as_column, as_text
 from samescale.preparing.plan import Plan
+from samescale.preparing.row_noun import singular
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
 from samescale.scaling.ruler import ColumnRuler, Ruler
@@ -39,6 +40,14 @@ class Dataset:
     @property
     def frame(self) -> pd.DataFrame:
         return self.store.frame
+
+    @property
+    def noun(self) -> str:
+        return self.plan.noun
+
+    @property
+    def one_noun(self) -> str:
+        return singular(self.plan.noun)
 
     @property
     def quantities(self) -> tuple[Column, ...]:

@@ -56,6 +56,7 @@ class Plan:
     within: "Within | None" = None
     paired: tuple[str, ...] = ()  # sines and cosines, of which each pair stands for one column
     made_from_target: tuple[str, ...] = ()
+    noun: str = "rows"  # what the rows are, in the plural
 
     def with_pairs_halved(self, weights: Mapping[str, float]) -> dict[str, float]:
         halved = {name: weights.get(name, 1.0) * HALF_OF_A_PAIR for name in self.paired if name in self.features}

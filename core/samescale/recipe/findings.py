@@ -21,7 +21,7 @@ def _drift(study: Study) -> Brief:
         raise InputError.of("seen-rows", "The recipe was fitted on the test rows too, so they are no check for drift.")
     section = view.drift(batch, called="test set" if batch.held_out else "batch")
     if not view.checked(batch).drifted:
-        return brief(section)
+        return brief(section, says_nothing=True)
     where = "the held-out test rows" if batch.held_out else "the new batch"
     moved = Note("drift", f"In {where}, {section.headline}", severity="warning")
     advice = {} if batch.held_out else {"drift": _advice(section.caveats)}
@@ -37,7 +37,7 @@ def _advice(notes: Sequence[Note]) -> str:
 
 def _has_batch(study: Study) -> bool:
     """Random test rows say nothing of drift, but later ones do."""
-    return {"next": True, "upload": "batch" in study.files, "test": study.split().kind == "time"}[study[BATCH_SOURCE]]
+    return {"next": False, "upload": "batch" in study.files, "test": study.split().kind == "time"}[study[BATCH_SOURCE]]
 
 
 FINDINGS = (Finding("drift", "Whether a batch has drifted", _drift, place=80, usual=_has_batch),)

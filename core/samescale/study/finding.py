@@ -1,9 +1,10 @@
 """What a question offers to a briefing."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
-from samescale.display.brief import Brief
+from samescale.display.brief import Brief, Change
 from samescale.study.study import Study
 
 
@@ -15,12 +16,36 @@ def has_target(study: Study) -> bool:
     return study.target() is not None
 
 
+WHETHER_UNITS_MATTER: Mapping[Change, str] = {
+    "yes": "Units change it",
+    "barely": "Units barely matter",
+    "no": "Units do not matter",
+    "unclear": "Unclear",
+}
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What makes a finding a card on the Answer page.
+
+    Its evidence is the `panel` of the page named `question`, once the settings in `opens_with` are set.
+    A question that needs a target says `without_a_target` where there is none.
+    """
+
+    question: str
+    label: str
+    panel: str
+    without_a_target: str = ""
+    opens_with: Mapping[str, Any] = field(default_factory=dict)
+    answers: Mapping[Change, str] = field(default_factory=lambda: WHETHER_UNITS_MATTER)
+
+
 @dataclass(frozen=True)
 class Finding:
     """It is worked out from the same view and section as its page. Links and files store its `name`.
 
-    `place` orders the findings of all the questions. One that is `usual` for a table is in its briefing until it is
-    taken out. One that is `personal` shows individual rows.
+    `place` orders the findings of all the questions. One that is `usual` for a table is in its deck, if it has
+    anything to say, until the analyst chooses the slides. One that is `personal` shows individual rows.
     """
 
     name: str
@@ -29,3 +54,5 @@ class Finding:
     place: int
     usual: Callable[[Study], bool] = lambda study: False
     personal: bool = False
+    decision: Decision | None = None
+    about_the_table: bool = True

@@ -49,7 +49,8 @@ def _usual_target(study: "Study") -> str:
 
 def _usual_row_noun(study: "Study") -> str:
     table = study.table() if study.shaped().rolled_by else study.source.table
-    return study.run(likely_row_noun, table.frame, table.roles)
+    title = "" if study.shaped().rolled_by else study.source.title
+    return study.run(likely_row_noun, table.frame, table.roles, title)
 
 
 def _are_steps(study: "Study", documents: Sequence[Mapping[str, Any]]) -> bool:
@@ -83,6 +84,8 @@ WITHIN = Structured[Mapping[str, Any]](
 )
 COLUMN_ROLES = ByColumn[Role]("roles", each={"enum": list(ROLES)}, check=_roles_fit)
 UNITS = ByColumn[str]("units", each={"type": "string", "maxLength": LONGEST_UNIT})
+LONGEST_DISPLAY_NAME = 40
+DISPLAY_NAMES = ByColumn[str]("names", each={"type": "string", "maxLength": LONGEST_DISPLAY_NAME})
 TARGET = Choice[str]("target", _usual_target, lambda study: ["", *study.columns_with(*FEATURE_ROLES, "constant")])
 FEATURES = Choices(
     "features",

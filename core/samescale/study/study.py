@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from samescale.display.display_names import likely_names
 from samescale.display.step_sentences import rows_in_use
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
@@ -16,7 +17,7 @@ from samescale.preparing.first_choices import FirstChoices, first_choices
 from samescale.preparing.likely_dependence import DependenceSearch, find_dependence
 from samescale.preparing.plan import FEATURE_ROLES, Plan, Split, SplitKind
 from samescale.preparing.prepare import prepare
-from samescale.preparing.row_noun import ROWS
+from samescale.preparing.row_noun import ROWS, plural
 from samescale.preparing.splits import start_days
 from samescale.preparing.steps.documents import step_from
 from samescale.preparing.steps.prepared_cells import PreparedCells
@@ -34,6 +35,7 @@ from samescale.study.setting import Setting
 from samescale.study.settings import (
     COLUMN_ROLES,
     DDOF,
+    DISPLAY_NAMES,
     DROP_DUPLICATES,
     FEATURES,
     FIRST_TEST_DAY,
@@ -204,7 +206,14 @@ class Study:
         return self.run(start_days, self.table().frame, str(split.column))
 
     def row_noun(self) -> str:
-        return self[ROW_NOUN].strip() or ROWS
+        """In the plural, whichever way it was typed."""
+        return plural(self[ROW_NOUN].strip() or ROWS)
+
+    def display_names(self) -> dict[str, str]:
+        """Only those that differ from the column's own name."""
+        given = {name: shown.strip() for name, shown in self[DISPLAY_NAMES].items() if shown.strip()}
+        names = {**self.run(likely_names, list(self.roles()), self.units()), **given}
+        return {name: shown for name, shown in names.items() if shown != name}
 
     def first_choices(self) -> FirstChoices | None:
         """None once the features have been chosen, by the analyst or by a sample's description."""
@@ -242,7 +251,7 @@ class Study:
             drop_duplicates=self[DROP_DUPLICATES],
             split=self.split(),
         )
-        return with_steps(replace(plan, notes=first.notes if first else ()), self.shaped())
+        return with_steps(replace(plan, notes=first.notes if first else (), noun=self.row_noun()), self.shaped())
 
     def store(self) -> ColumnStore:
         return self.run(ColumnStore, self.table().frame)

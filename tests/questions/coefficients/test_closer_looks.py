@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
+from samescale.questions.coefficients.by_group import effect_by_group
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.view import RecipeView
@@ -150,3 +151,28 @@ def test_a_what_if_from_a_real_row_and_its_parts():
 def test_a_what_if_that_a_log_cannot_take_is_refused():
     view = view_of(houses(), coefficients__logged=["Area"], coefficients__changed={"Area": -5.0})
     assert refusal(view.what_if) == "outside-domain"
+
+
+def test_a_level_of_one_class_in_a_group_is_not_counted_with_the_reference():
+    frame = subscribers().assign(town=np.tile(["Ely", "Rye"], 1_500))
+    frame.loc[(frame["town"] == "Ely") & (frame["plan"] == "biennial"), "Churn"] = "No"
+    asked = {"features": ["plan"], "target": "Churn", "coefficients__focus": "plan", "coefficients__groups": "town"}
+    view = view_of(frame, **asked)
+    annual = next(effect for effect in view.effects().terms if effect.term.level == "annual")
+    rates = (frame["Churn"] == "Yes").groupby([frame["town"], frame["plan"]]).mean().unstack()
+    found = {group.name: group.size for group in effect_by_group(view.effects(), annual, "town").groups}
+    assert found == pytest.approx((rates["annual"] - rates["monthly"]).to_dict(), abs=1e-6)
+
+
+def test_a_turn_near_the_end_is_found():
+    assert curved(lambda x, noise: x - 4 * np.maximum(x - 90, 0) + noise).bend().shape == "reverses"
+
+
+def test_the_closer_looks_at_a_ridge_fit_still_allow_for_the_stores():
+    frame = stores(0).assign(kind=lambda rows: np.array(list("ab"))[rows.index % 2])
+    plain, ridge = (view_of(frame, target="y", coefficients__model=model).by_group() for model in ("ols", "ridge"))
+    assert ridge.pooled.margin == pytest.approx(plain.pooled.margin)
+
+
+def test_allowing_for_something_else_does_not_hide_what_was_found():
+    assert "dependence-ignored" in codes(view_of(stores(0), target="y", coefficients__rows="time:Week").in_real_units())

@@ -120,3 +120,11 @@ def test_a_level_within_one_cluster_gets_no_interval():
 
 def test_the_key_is_no_default_feature():
     assert list(ss.explain_coefficients(stores(0), "y", cluster="Store").table.index) == ["x", "z"]
+
+
+def test_a_term_that_rests_on_a_few_of_many_clusters_is_named():
+    frame = stores(0).assign(trial=lambda rows: (rows["Store"] <= 2).astype(int))
+    assert_states(
+        note(ss.explain_coefficients(frame, "y", ["x", "trial"], cluster="Store"), "uneven-clusters"), "trial"
+    )
+    assert "uneven-clusters" not in codes(ss.explain_coefficients(frame, "y", ["x"], cluster="Store"))

@@ -4,19 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pytest
 
-from samescale.briefing.settings import CHOSEN_FINDINGS
 from samescale.questions.models.kinds import KINDS
 from samescale.questions.models.view import ModelsView
 from tests.assertions import refused
 from tests.support import houses, study
-
-
-@pytest.mark.parametrize(("shape", "sampled"), [((1_600, 3), True), ((900, 80), True), ((900, 20), False)])
-def test_a_briefing_scores_neighbours_by_themselves_where_the_grid_takes_a_sample(shape, sampled):
-    frame = pd.DataFrame(np.random.default_rng(0).normal(size=shape).round(2)).add_prefix("c")
-    assert ("prediction" in study(frame, target="c0")[CHOSEN_FINDINGS]) == sampled
 
 
 def test_a_table_too_small_to_score_is_refused_before_any_button():

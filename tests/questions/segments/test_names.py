@@ -58,7 +58,7 @@ def test_tables_show_the_columns_that_were_changed_or_weighted():
     changed = with_settings(plain, neighbours__units="Ash", neighbours__factor=0.001)
     assert {"Hue", "Ash × 0.001"} <= set(NeighboursView(changed).one_row()["raw"].header)
     segments = SegmentsView(plain)
-    assert "Hue" in segments.comparison()["movers"].header and "Hue" in segments.top_rows()["raw"].header
+    assert "Hue" in segments.comparison()["movers"].header
     assert all("Hue" in [row[0] for row in card.rows] for card in segments.cards()["exhibit"].blocks)
 
 

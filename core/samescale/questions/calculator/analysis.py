@@ -60,8 +60,8 @@ def stored_from(values: Floats, ddof: int = 1) -> StoredParameters:
 
 
 def stored_rulers(stored: StoredParameters) -> dict[str, ColumnRuler]:
-    """A spread of 0 stays 0 here: with no data, there is nothing to fall back on."""
-    if stored.maximum < stored.minimum or min(stored.sd, stored.iqr) < 0:
+    """For the methods whose parameters were given. A spread of 0 stays 0: with no data, nothing can stand in."""
+    if stored.maximum < stored.minimum or stored.sd < 0 or stored.iqr < 0:
         raise InputError.of(
             "bad-parameters", "A range, SD or IQR is negative.", "Check the order of minimum and maximum."
         )
@@ -70,10 +70,10 @@ def stored_rulers(stored: StoredParameters) -> dict[str, ColumnRuler]:
         "standard": (stored.mean, stored.sd),
         "robust": (stored.median, stored.iqr),
     }
-    return {name: ColumnRuler("x", Treatment(name), *pair) for name, pair in pairs.items()}
+    return {name: ColumnRuler("x", Treatment(name), *pair) for name, pair in pairs.items() if not math.isnan(sum(pair))}
 
 
-def _typed(
+def typed_rows(
     rows: Sequence[Mapping[str, object]], numbers: Sequence[str], needed: Sequence[str], noun: str
 ) -> pd.DataFrame:
     """Rows typed into a table, by name. Those left blank are passed over."""
@@ -105,7 +105,7 @@ def restate_published(
     rows: Sequence[Mapping[str, object]], target_sd: float | None, level: float | None
 ) -> RestatedCoefficients:
     """`target_sd` is given if the target was standardised too. `level` is then its mean, or else the intercept."""
-    table = _typed(rows, ["coefficient", "sd", "mean"], ["coefficient", "sd"], "predictor")
+    table = typed_rows(rows, ["coefficient", "sd", "mean"], ["coefficient", "sd"], "predictor")
     if target_sd is not None and target_sd <= 0:
         raise InputError.of("bad-parameters", "The target's SD is not above 0.", "Correct it, or leave it blank.")
     target = ColumnRuler("target", Treatment(), math.nan if level is None else level, target_sd or 1.0)
@@ -127,13 +127,13 @@ def compare_points(
 ) -> ComparedPoints:
     """Each measure has a mean, an sd and the query's value. A point has a value for each, keyed by its place."""
     needed = ["sd", "value", "mean"] if given_scaled else ["sd", "value"]
-    table = _typed(measures, ["mean", "sd", "value"], needed, "measure").fillna({"mean": 0.0})
+    table = typed_rows(measures, ["mean", "sd", "value"], needed, "measure").fillna({"mean": 0.0})
     places = [
         str(place)
         for place, row in enumerate(measures)
         if any(row.get(key) is not None for key in ("mean", "sd", "value"))
     ]
-    given = _typed(points, places, places, "point").set_axis(table.index, axis="columns")
+    given = typed_rows(points, places, places, "point").set_axis(table.index, axis="columns")
     ruler = _standard_ruler(table)
     converted = pd.DataFrame(
         (ruler.invert if given_scaled else ruler.apply)(given.to_numpy()), given.index, given.columns

@@ -1,3 +1,15 @@
-"""The calculator is about no table, so a briefing has nothing to say of it."""
+"""What a briefing takes from the Calculator."""
 
-FINDINGS = ()
+from samescale.display.brief import Brief, brief
+from samescale.display.section import Chart, Grid
+from samescale.questions.calculator import view
+from samescale.study.finding import Finding
+from samescale.study.study import Study
+
+
+def _working(study: Study) -> Brief:
+    section = view.chosen_task(study)
+    return brief(section, exhibits=[block for block in section.lead if isinstance(block, Chart | Grid)][:1])
+
+
+FINDINGS = (Finding("calculator", "Worked by hand", _working, place=170, about_the_table=False),)

@@ -15,6 +15,7 @@ from samescale.display.wording import conventions
 from samescale.notes import Note, counted, listed
 from samescale.questions.calculator.analysis import ComparedPoints, RestatedCoefficients, StoredParameters
 from samescale.reading.typed import NumberList
+from samescale.scaling.methods import MEAN
 from samescale.scaling.ruler import ColumnRuler
 
 _MOST_LISTED = 100
@@ -48,7 +49,7 @@ def one_value(
     """Scale `value` and convert `back`, under each scaler whose spread is not 0."""
     defined = [ruler for ruler in rulers.values() if ruler.spread]
     caveats = [_zero_spread_note(ruler) for ruler in rulers.values() if not ruler.spread]
-    if not stored.minimum <= value <= stored.maximum:
+    if value < stored.minimum or value > stored.maximum:
         message = "The value lies outside the stored range, so min-max leaves 0 to 1. That is not an error."
         caveats.append(Note("outside", message))
     blocks: list[Block] = []
@@ -58,9 +59,18 @@ def one_value(
     header = ("Scaler", "Formula", "With your numbers", "Result")
     blocks.append(Grid(f"Scaling {_exact(value)}", header, [_scaling(ruler, stored, value) for ruler in defined], 3))
     blocks.append(Grid(f"Converting {_exact(back)} back", header, [_converting(ruler, back) for ruler in defined], 3))
-    results = listed(f"{scaled_number(ruler.at(value))} ({ruler.treatment.label})" for ruler in defined)
-    headline = f"{_exact(value)} scales to {results}." if defined else "With no spread, nothing can be scaled."
+    results = listed(
+        f"a z-score of {scaled_number(ruler.at(value))}"
+        if ruler.treatment.method.centre is MEAN
+        else f"{scaled_number(ruler.at(value))} on the {ruler.treatment.label} scale"
+        for ruler in sorted(defined, key=lambda ruler: ruler.treatment.method.centre is not MEAN)
+    )
+    headline = f"{_exact(value)} is {results}." if defined else "With no spread, nothing can be scaled."
     return Section(headline, blocks, caveats=caveats)
+
+
+def _method_name(ruler: ColumnRuler) -> str:
+    return "z-score (standard)" if ruler.treatment.method.centre is MEAN else capitalised(ruler.treatment.label)
 
 
 def _zero_spread_note(ruler: ColumnRuler) -> Note:
@@ -81,14 +91,14 @@ def _scaling(ruler: ColumnRuler, stored: StoredParameters, value: float) -> tupl
     shown = f"({_exact(stored.maximum)} − {centre})" if method.stretches else spread
     working = f"({_exact(value)} − {centre}) ÷ {shown} = {_exact(value - ruler.centre)} ÷ {spread}"
     formula = f"(x − {method.centre.name}) ÷ {method.spread.name}"
-    return capitalised(ruler.treatment.label), formula, working, scaled_number(ruler.at(value))
+    return _method_name(ruler), formula, working, scaled_number(ruler.at(value))
 
 
 def _converting(ruler: ColumnRuler, scaled: float) -> tuple[str, ...]:
     method = ruler.treatment.method
     working = f"{_exact(ruler.centre)} + {_term(scaled)} × {_exact(ruler.spread)}"
     formula = f"{method.centre.name} + scaled × {method.spread.name}"
-    return capitalised(ruler.treatment.label), formula, working, _exact(float(ruler.invert(np.array([scaled]))[0]))
+    return _method_name(ruler), formula, working, _exact(float(ruler.invert(np.array([scaled]))[0]))
 
 
 def published(result: RestatedCoefficients) -> Section:

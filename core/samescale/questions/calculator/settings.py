@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from samescale.study.choice import Choice
@@ -10,7 +11,7 @@ from samescale.study.setting import Number, Schema, Setting, TypedText, as_float
 from samescale.study.settings import DDOF, SD_DIVISORS
 from samescale.study.study import Study
 
-Task = Literal["value", "coefficients", "distances"]
+Task = Literal["value", "scores", "coefficients", "distances"]
 Rows = Sequence[Mapping[str, Any]]
 
 
@@ -30,7 +31,7 @@ class TypedTable(Setting[Rows]):
 TASK = Choice[Task](
     "calculator.task",
     "value",
-    {"value": "A value", "coefficients": "Coefficients", "distances": "Distances"},
+    {"value": "A value", "scores": "Two scores", "coefficients": "Coefficients", "distances": "Distances"},
     about="no table",
 )
 
@@ -39,18 +40,30 @@ SCALED_VALUE = Number("calculator.Scaled value to convert back", -1.25, about="n
 FROM_A_LIST = Choice("calculator.pasting", False, {False: "Type them", True: "From a list"}, about="no table")
 NUMBER_LIST = TypedText("calculator.list", "20, 22, 24, 25, 26, 28, 30", about="no table")
 LIST_DDOF = Choice[int]("calculator.ddof", lambda study: study[DDOF], SD_DIVISORS, about="no table")
+_EXAMPLE = ({"Minimum": 12.0, "Maximum": 60.0}, {"Mean": 30.0, "SD": 8.0}, {"Median": 28.0, "IQR": 10.0})
+
+
+def _example_value(pair: Mapping[str, float], label: str, study: Study) -> float:
+    """Once a parameter is typed, the example's other pairs go, or they would be reported as the analyst's."""
+    typed = {name for name, setting in PARAMETERS.items() if setting in study}
+    return pair[label] if not typed or typed & set(pair) else math.nan
+
+
 # By label, in the order of `StoredParameters`.
-PARAMETERS = {
-    label: Number(f"calculator.{label}", default, about="no table")
-    for label, default in {
-        "Minimum": 12.0,
-        "Maximum": 60.0,
-        "Mean": 30.0,
-        "SD": 8.0,
-        "Median": 28.0,
-        "IQR": 10.0,
-    }.items()
+PARAMETERS: dict[str, Number] = {
+    label: Number(f"calculator.{label}", partial(_example_value, pair, label), about="no table")
+    for pair in _EXAMPLE
+    for label in pair
 }
+
+SCORES = TypedTable(
+    "calculator.scores",
+    [
+        {"name": "Maths", "value": 72.0, "mean": 60.0, "sd": 8.0},
+        {"name": "History", "value": 640.0, "mean": 500.0, "sd": 100.0},
+    ],
+    about="no table",
+)
 
 PUBLISHED_TERMS = TypedTable(
     "calculator.predictors",

@@ -3,7 +3,7 @@
 import math
 
 from samescale.display.section import Section
-from samescale.questions.calculator import analysis, sections
+from samescale.questions.calculator import analysis, score_comparison, sections
 from samescale.questions.calculator.analysis import StoredParameters
 from samescale.questions.calculator.settings import (
     FROM_A_LIST,
@@ -15,8 +15,10 @@ from samescale.questions.calculator.settings import (
     POINTS_ARE_SCALED,
     PUBLISHED_TERMS,
     SCALED_VALUE,
+    SCORES,
     TARGET_MEAN,
     TARGET_SD,
+    TASK,
     VALUE,
 )
 from samescale.reading.typed import pasted_numbers
@@ -42,3 +44,12 @@ def published_coefficients(study: Study) -> Section:
 
 def distances(study: Study) -> Section:
     return sections.distances(analysis.compare_points(study[MEASURES], study[POINTS], study[POINTS_ARE_SCALED]))
+
+
+def two_scores(study: Study) -> Section:
+    return score_comparison.compared(study[SCORES])
+
+
+def chosen_task(study: Study) -> Section:
+    tasks = {"value": one_value, "scores": two_scores, "coefficients": published_coefficients, "distances": distances}
+    return tasks[study[TASK]](study)

@@ -18,6 +18,7 @@ MOST_ROWS_FOR_BENDS = 50_000
 _FEWEST_ROWS = 30
 # A bend matters if one stretch's slope differs from another's by this share of the steeper.
 _MATTERS = 0.5
+_TENTHS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,9 @@ def find_bend(dataset: Dataset, result: FittedEquation, place: int) -> Bend:
     values, outcome = result.columns[place].values[rows], result.outcome.values[rows]
     blocks = result.blocks and result.blocks.take(rows)
     bend = _stretches(others, values, outcome, result.classes, blocks)
+    if bend.shape in ("straight", "bends") and len(rows) >= _FEWEST_ROWS * 10:
+        closer = _stretches(others, values, outcome, result.classes, blocks, _TENTHS)
+        bend = closer if closer.shape == "reverses" else bend
     if bend.shape != "bends":
         return bend
     logs: dict[Literal["feature", "target"], tuple[Floats | None, Floats | None]] = {}
@@ -71,13 +75,20 @@ def _logged(values: Floats, least: float) -> Floats | None:
     return None if least < 0 else np.log(values) if least else np.log1p(values)
 
 
-def _stretches(others: list[Floats], values: Floats, outcome: Floats, classes: bool, blocks: Blocks | None) -> Bend:
+def _stretches(
+    others: list[Floats],
+    values: Floats,
+    outcome: Floats,
+    classes: bool,
+    blocks: Blocks | None,
+    at: tuple[float, ...] = (1 / 3, 2 / 3),
+) -> Bend:
     if len(values) < _FEWEST_ROWS:
         return Bend("unknown", reason="there are too few rows")
     inner = values[(values > values.min()) & (values < values.max())]
     if not len(inner):
         return Bend("unknown", reason="the column has only two values")
-    cuts = np.unique(np.clip(np.quantile(values, [1 / 3, 2 / 3], method="nearest"), inner.min(), inner.max()))
+    cuts = np.unique(np.clip(np.quantile(values, at, method="nearest"), inner.min(), inner.max()))
     pieces = [np.clip(values, low, high) for low, high in pairwise([-np.inf, *cuts, np.inf])]
     try:
         fit = refit([*others, *pieces], len(pieces), outcome, classes, blocks).fit
@@ -95,6 +106,7 @@ def _stretches(others: list[Floats], values: Floats, outcome: Floats, classes: b
         gap = abs(slopes[first] - slopes[second])
         error = np.sqrt(abs(covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]))
         if gap > bar * error and gap >= _MATTERS * np.abs(slopes).max():
-            opposed = slopes[first] * slopes[second] < 0 and (np.abs(slopes) > margins)[[first, second]].all()
+            clear = np.abs(slopes) > margins * critical_value(fit.freedom, len(pieces)) / fit.errors_in_margin
+            opposed = slopes[first] * slopes[second] < 0 and clear[[first, second]].all()
             return replace(bend, shape="reverses" if opposed else "bends", ends=(first, second))
     return bend

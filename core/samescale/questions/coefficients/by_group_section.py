@@ -7,6 +7,7 @@ from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, capitalised
 from samescale.display.section import Block, Grid, Section
 from samescale.notes import Note, counted, level_name, quoted
+from samescale.preparing.dependence import ENOUGH_CLUSTERS
 from samescale.questions.coefficients.by_group import MOST_GROUPS, ByGroup, GroupEffect
 from samescale.questions.coefficients.coefficient_table import interval_kind, slope_text
 from samescale.questions.coefficients.effects import Effect, Effects
@@ -30,7 +31,8 @@ def by_group_section(effects: Effects, effect: Effect, found: ByGroup) -> Sectio
     details: list[Block] = []
     if found.fitted:
         lead.append(charts.intervals(title, rows, outcome.axis, f"{title}. " + "; ".join(rows["tip"])).named("exhibit"))
-        slope = "Log-odds per unit" if effects.result.classes else "Slope per unit"
+        logged = effect.term.level is None and effects.result.ruler.columns[effect.place].treatment.log
+        slope = f"{'Log-odds' if effects.result.classes else 'Slope'} per {'unit of its log' if logged else 'unit'}"
         cells = [
             (name, f"{group.rows:,}", outcome.change(group.size), span, slope_text(group.slope))
             for name, group, span in zip(names, shown, spans, strict=True)
@@ -53,11 +55,12 @@ def _headline(effects: Effects, effect: Effect, found: ByGroup) -> str:
     if found.gap is None:
         return f"Fewer than two groups of {found.column} get an interval, so none can be compared."
     if not found.gap.clear:
-        return f"No clear difference: the figure for {effect.name} varies by {found.column} no more than chance gives."
+        return f"No two groups of {found.column} differ clearly in the figure for {effect.name}."
 
     def told(group: GroupEffect) -> str:
         size = f"about {outcome.change(group.size)}" if group.detectable else "not detectably different"
-        return f"{size} for {f'{found.column} ' if group.name[:1].isdigit() else ''}{level_name(group.name)}"
+        bare = group.name[:1].isdigit() or len(group.name) <= 3
+        return f"{size} for {f'{found.column} ' if bare else ''}{level_name(group.name)}"
 
     first, second = sorted((found.gap.low, found.gap.high), key=lambda group: -abs(group.size))
     return (
@@ -85,6 +88,9 @@ def _notes(effects: Effects, effect: Effect, found: ByGroup) -> list[Note]:
         names = [level_name(group.name) for group in found.groups if group.unfitted_because == reason]
         message = f"No figure for {quoted(*names)}, as {reason}."
         notes.append(Note("group-not-fitted", message, severity="warning", column=found.column))
+    if found.dependence.cluster and (few := [own.name for own in found.fitted if own.freedom + 1 < ENOUGH_CLUSTERS]):
+        message = f"With under {ENOUGH_CLUSTERS} clusters, the interval is rough for {quoted(*few)}."
+        notes.append(Note("few-clusters", message, severity="warning"))
     if found.rows_without_a_group:
         message = f"{counted(found.rows_without_a_group, 'row')} left out for lacking {quoted(found.column)}."
         notes.append(Note("no-group", message, column=found.column))

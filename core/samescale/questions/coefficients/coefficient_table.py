@@ -41,7 +41,7 @@ def effects_grid(effects: Effects, shown: Sequence[Effect]) -> Grid:
     if not result.form.penalised:
         columns["95% interval"] = [effects.outcome.interval(effect.size, effect.margin) or ABSENT for effect in shown]
     if result.classes:
-        columns["Odds ratio"] = [_odds_ratio(effects, effect) for effect in shown]
+        columns["Odds ratio, for that"] = [_odds_ratio(effects, effect) for effect in shown]
     columns["Log-odds per unit" if result.classes else "Per unit"] = [
         slope_text(slope) if math.isnan(doubling) else f"{number(doubling)} per doubling"
         for slope, doubling in zip(rows["per_unit"], rows["per_doubling"], strict=True)

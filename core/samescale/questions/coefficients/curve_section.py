@@ -45,7 +45,8 @@ def curve_section(effects: Effects, effect: Effect, bend: Bend | None) -> Sectio
         key += " With the target logged, the averages are geometric means."
     method = (
         f"A separate slope is fitted to each third of up to {MOST_ROWS_FOR_BENDS:,} rows. The relation bends if two "
-        "differ by more than chance gives, and by at least half of the steepest. For classes, slopes are in log-odds."
+        "differ by more than chance gives, and by at least half of the steepest. For classes, slopes are in log-odds. "
+        "From 300 rows, tenths are also checked for a reversal."
     )
     lead: list[Block] = [chart.named("exhibit"), Text(key + undrawn_rows(dataset, [name]))]
     return Section(shape_sentence(effects, effect, bend), lead, method=[method])
@@ -56,10 +57,17 @@ def shape_sentence(effects: Effects, effect: Effect, bend: Bend) -> str:
     if bend.shape == "unknown":
         return f"Whether one figure fits the whole range of {name} could not be checked, as {bend.reason}."
     if not bend.misleads:
-        return f"No clear bend shows along {name}: as far as these rows can tell, one figure fits its whole range."
+        figure = "one figure per doubling" if effects.result.ruler.columns[effect.place].treatment.log else "one figure"
+        return f"As far as these {effects.dataset.noun} can tell, {figure} fits the whole range of {name}."
+    if effects.result.classes and bend.shape == "bends":  # the slopes are in log-odds, which need not follow the chance
+        weaker, stronger = (
+            _where(effects, effect, bend, end) for end in sorted(bend.ends, key=lambda end: abs(bend.slopes[end]))
+        )
+        return f"One figure for {name} is only an average: the link is much stronger {stronger} than {weaker}."
     first, second = (_stretch(effects, effect, bend, place) for place in bend.ends)
     outcome = Level(effects.dataset, effects.result).name
-    return f"One figure for {name} misleads, as the relation {bend.shape}: {outcome} {first}, but {second}."
+    fault = "misleads" if bend.shape == "reverses" else "is only an average"
+    return f"One figure for {name} {fault}: {outcome} {first}, but {second}."
 
 
 def bend_notes(effects: Effects, effect: Effect, bend: Bend | None) -> list[Note]:
@@ -73,14 +81,22 @@ def bend_notes(effects: Effects, effect: Effect, bend: Bend | None) -> list[Note
     ]
 
 
-def _stretch(effects: Effects, effect: Effect, bend: Bend, place: int) -> str:
-    """Such as 'rises steeply below 12 months'."""
+def _where(effects: Effects, effect: Effect, bend: Bend, place: int) -> str:
     ruler = effects.result.ruler.columns[effect.place]
     cuts = ruler.invert(ruler.place(np.array(bend.cuts)))
     ends = [amount(float(cut), effects.dataset.unit(effect.term.column)) for cut in cuts]
-    where = (
-        f"up to {ends[0]}" if not place else f"above {ends[-1]}" if place == len(ends) else f"between {listed(ends)}"
+    return (
+        f"up to {ends[0]}"
+        if not place
+        else f"above {ends[-1]}"
+        if place == len(ends)
+        else f"between {listed(ends[place - 1 : place + 1])}"
     )
+
+
+def _stretch(effects: Effects, effect: Effect, bend: Bend, place: int) -> str:
+    """Such as 'rises quickly with it up to 12 months'."""
+    where = _where(effects, effect, bend, place)
     slope = bend.slopes[place]
     if abs(slope) <= bend.margins[place]:
         return f"shows no clear change with it {where}"

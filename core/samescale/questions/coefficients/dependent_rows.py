@@ -10,21 +10,22 @@ from samescale.numerics.equations import per_scaled_unit
 from samescale.numerics.likeness import persistence
 from samescale.numerics.sandwich import Blocks, residuals_of, with_blocks
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.dependence import Dependence, block_notes, blocks_of
+from samescale.preparing.dependence import ENOUGH_CLUSTERS, Dependence, block_notes, blocks_of
 from samescale.questions.coefficients.analysis import FittedEquation
 from samescale.questions.coefficients.result_table import levels_of_one_column, result_table
 
 # In simulations, 95% intervals held the truth 94% of the time at 0.8, and 89% at 0.95.
 _TOO_PERSISTENT = 0.9
+_FEWEST_IN_EFFECT = 5
 
 
 def allowing_for(dataset: Dataset, result: FittedEquation, dependence: Dependence) -> FittedEquation:
-    """The slopes stay as they are. A penalised fit has no intervals to change."""
+    """The slopes stay as they are. A penalised fit has no intervals to change, but the closer looks at it have."""
     if not dependence:
         return result
     blocks = blocks_of(dataset, dependence)
     if result.form.penalised:
-        return result
+        return replace(result, dependence=dependence, blocks=blocks)
     residuals = residuals_of(result.original, result.columns, result.outcome.values, result.classes)
     fit = with_blocks(result.original, result.columns, residuals, blocks)
     assert fit.margins is not None and result.original.margins is not None
@@ -33,6 +34,7 @@ def allowing_for(dataset: Dataset, result: FittedEquation, dependence: Dependenc
     scaled = per_scaled_unit(fit, result.ruler, result.target_ruler)
     columns = result.columns if result.classes else None
     notes = [*block_notes(dependence, blocks), *_persistence_notes(residuals, blocks)]
+    notes += _uneven_notes(result, blocks, alone)
     if alone.any():
         names = dict.fromkeys(result.terms[place].column for place in np.flatnonzero(alone))
         message = (
@@ -65,6 +67,21 @@ def _resting_on_one_block(result: FittedEquation, blocks: Blocks) -> Mask:
         for place, rows in members.items():
             alone[place] = reference or blocks.hold_in_one(rows)
     return alone
+
+
+def _uneven_notes(result: FittedEquation, blocks: Blocks, alone: Mask) -> list[Note]:
+    """A term counts as resting on (Σv)² ÷ Σv² clusters, where v is each one's part of its variation."""
+    if blocks.in_time_order or blocks.count < ENOUGH_CLUSTERS:
+        return []
+    notes = []
+    for term, column, has_none in zip(result.terms, result.columns, alone, strict=True):
+        parts = blocks.totals(((column.values - column.mean) / column.range) ** 2)
+        if not has_none and parts.sum() ** 2 / (parts @ parts) < _FEWEST_IN_EFFECT:
+            message = (
+                f"A few groups hold most of the variation in {quoted(term.name)}, so its interval may be too narrow."
+            )
+            notes.append(Note("uneven-clusters", message, severity="warning", column=term.column))
+    return notes
 
 
 def _persistence_notes(residuals: Floats, blocks: Blocks) -> list[Note]:

@@ -11,7 +11,6 @@ from samescale.notes import level_name, listed
 from samescale.numerics.chance_changes import chance_changes, linear_changes
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import Term
-from samescale.preparing.row_noun import ROWS
 from samescale.questions.coefficients.analysis import FittedEquation
 from samescale.questions.coefficients.natural_steps import step_of
 from samescale.questions.coefficients.outcome import Outcome
@@ -28,11 +27,10 @@ MOST_TERMS = 200
 
 @dataclass(frozen=True)
 class Telling:
-    """How effects are put: the steps that the analyst chose, odds or chance, and what the rows are."""
+    """How effects are put: in the steps that the analyst chose, and as odds or chance."""
 
     steps: Mapping[str, float] = field(default_factory=dict)
     odds: bool = False
-    rows: str = ROWS
 
 
 @dataclass(frozen=True)
@@ -50,6 +48,7 @@ class Effect:
     size: float = math.nan
     margin: float = math.nan
     no_effect_because: str = ""
+    strength: float = 0.0  # the SD of its column's part in the prediction
 
     @property
     def name(self) -> str:
@@ -86,7 +85,7 @@ class Effects:
         held = [
             column.name for column in self.dataset.features if column.name in set(self.columns) - {effect.term.column}
         ]
-        rows = self.telling.rows
+        rows = self.dataset.noun
         if len(held) > _MOST_NAMED:
             return f"Among {rows} alike in {len(held):,} other columns"
         return f"Among {rows} with the same {listed(held)}" if held else f"Across these {rows}"
@@ -167,7 +166,8 @@ def _in_order(result: FittedEquation, found: list[Effect]) -> list[Effect]:
     for name, levels in parts.items():
         slopes, shares = np.array(levels).T
         strength[name] = math.sqrt(max(shares @ slopes**2 - (shares @ slopes) ** 2, 0))
-    return sorted(found, key=lambda e: (e.term.level is not None, -strength[e.term.column], e.term.column, e.place))
+    found = [replace(effect, strength=strength[effect.term.column]) for effect in found]
+    return sorted(found, key=lambda e: (e.term.level is not None, -e.strength, e.term.column, e.place))
 
 
 def _too_large_for_a_percentage(effect: Effect) -> bool:

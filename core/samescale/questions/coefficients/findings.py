@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from samescale.display import wording
-from samescale.display.brief import Brief, Exhibit, Verdict, brief
-from samescale.display.numbers import ABSENT, capitalised
-from samescale.display.section import Figure, Grid
+from samescale.display.brief import Brief, Exhibit, Verdict, brief, first_sentence
+from samescale.display.dependence_sentences import allowed_for
+from samescale.display.numbers import ABSENT, capitalised, share
+from samescale.display.section import Grid
 from samescale.notes import Note
 from samescale.questions.coefficients.analysis import AGREEMENT
 from samescale.questions.coefficients.coefficient_table import full_label
@@ -16,10 +17,10 @@ from samescale.questions.coefficients.effect_charts import real_units_chart, who
 from samescale.questions.coefficients.effects import Effect, Effects
 from samescale.questions.coefficients.held_out import HeldOut
 from samescale.questions.coefficients.view import CoefficientsView
-from samescale.study.finding import Finding, has_target
+from samescale.study.finding import Decision, Finding, has_target
 from samescale.study.study import Study
 
-_MOST_EFFECTS = 8
+_MOST_EFFECTS = 6
 _MOST_EQUATION_LINES = 12
 # Beside a larger ratio, the other bars could not be seen.
 _LARGEST_DRAWN_RATIO = 6
@@ -33,52 +34,70 @@ def _in_real_units(study: Study) -> Brief:
     checked = view.checked()
     section = view.in_real_units()
     effects = view.effects()
-    stated = [e for e in effects.asked_first(view.headline().asked) if not e.no_effect_because and e.size]
+    stated = [e for e in effects.asked_first(view.headline().subject.term.column) if not e.no_effect_because and e.size]
     caveats = [note for note in section.caveats if note.code != "association"]
     if isinstance(checked, HeldOut) and not checked.beats_guessing:
         message = f"On rows it has not seen, the equation for {dataset.plan.target} does not detectably beat guessing."
         caveats.append(Note("no-signal", message, severity="warning"))
-    verdict = None
-    if (
-        not result.form.penalised
-        and result.disagreement <= AGREEMENT
-        and all(c.treatment.linear for c in result.ruler.columns)
-    ):
-        verdict = Verdict(
-            "Regression", "the regression", "no", "In real units, its equation is the same scaled or not."
-        )
-    support = "These are associations, not causes."
-    if not result.form.penalised:
-        support += " Where the 95% interval reaches 0, there is no detectable association."
-    allowance = [section["allowance"].text] if "allowance" in section else []
-    exhibits = [_effects(effects, whole_columns(stated, _MOST_EFFECTS))] if stated else []
-    return brief(
-        section,
-        exhibits=exhibits,
-        support=[*allowance, support],
-        caveats=caveats,
-        verdict=verdict,
-        figures=_figures(view),
-    )
-
-
-def _figures(view: CoefficientsView) -> list[Figure]:
-    """The headline's own term, if it is more than chance."""
     headline = view.headline()
-    if not (headline.effect and headline.stands_out):
-        return []
-    outcome = view.effects().outcome
-    label = f"{outcome.name} {headline.effect.clause}"
-    if len(view.dataset.features) > 1:
-        label += ", other columns held constant"
-    return [Figure(label, outcome.change(headline.effect.size))]
+    same = not result.form.penalised and result.disagreement <= AGREEMENT
+    same = same and all(column.treatment.linear for column in result.ruler.columns)
+    evidence = first_sentence(section.headline)
+    title = ""
+    if headline.effect and headline.effect.detectable:
+        outcome = effects.outcome
+        size = outcome.change(headline.effect.size)
+        title = f"{capitalised(headline.effect.clause)}, {outcome.name} {outcome.verb} about {size}"
+    support = ["This is a pattern in the table, and no proof of cause."]
+    if not result.form.penalised:
+        support[0] += " Each thin line shows the range that the data allow."
+    shown = (
+        whole_columns([e for e in stated if e.term.column in _worth_a_bar(stated, headline.subject)], _MOST_EFFECTS)
+        if stated
+        else []
+    )
+    found = brief(
+        section,
+        title=title,
+        headline=_plainly(effects, headline.effect) if title and headline.effect else section.headline,
+        exhibits=[_effects(effects, shown)] if shown else [],
+        support=support,
+        caveats=caveats,
+        method=[section.headline, *([section["allowance"].text] if "allowance" in section else []), *section.method],
+        verdict=Verdict("Effects in real units", "the effects", "no" if same else "unclear", evidence, counts=same),
+        says_nothing=not headline.stands_out,
+    )
+    if title and (bend := view.bend()) and bend.shape == "reverses":  # no title may give a figure that misleads
+        curve = view.curve()
+        title = f"The link between {headline.subject.name} and {effects.outcome.name} changes direction"
+        caveats = [note for note in caveats if note.code != "relation-reverses"]
+        verdict = found.verdict and replace(found.verdict, evidence=curve.headline)
+        return brief(curve, title=title, caveats=caveats, method=found.method, verdict=verdict, says_nothing=True)
+    return found
+
+
+def _plainly(effects: Effects, effect: Effect) -> str:
+    """What the title leaves out: who is compared, how sure it is, and what was allowed for."""
+    result = effects.result
+    span = effects.outcome.interval(effect.size, effect.margin)
+    text = f"{effects.among(effect)}, it is likely to be {span}"
+    if result.blocks:
+        text += f", allowing for {allowed_for(effects.dataset, result.dependence, result.blocks.count)}"
+    if effects.outcome.chance:
+        text += f". Overall the chance is {share(result.outcome.mean)}, and a point is one in a hundred"
+    return f"{text}."
+
+
+def _worth_a_bar(stated: list[Effect], subject: Effect) -> set[str]:
+    """The columns with a clear effect, or all if there is at most one."""
+    clear = {effect.term.column for effect in stated if effect.detectable} | {subject.term.column}
+    return clear if len(clear) > 1 else {effect.term.column for effect in stated}
 
 
 def _effects(effects: Effects, shown: list[Effect]) -> Exhibit:
     """Bars, or a table where one ratio would dwarf the others."""
     outcome = effects.outcome
     title = f"What goes with a difference in {outcome.name}"
-    title += f": {len(shown)} of the {len(effects.terms):,} terms" if len(shown) < len(effects.terms) else ""
     largest = max(np.nansum([effect.size, effect.margin]) for effect in shown)
     if not outcome.ratio or largest <= math.log(_LARGEST_DRAWN_RATIO):
         return real_units_chart(effects, shown, title)
@@ -96,8 +115,11 @@ def _equation(study: Study) -> Brief:
     return brief(section, exhibits=[formula], support=[wording.METRIC_MEANINGS[view.result().metric]])
 
 
+_DECISION = Decision(
+    "coefficients", "Effects in real units", "terms", "Choose a target to see what goes with it, in real units."
+)
 FINDINGS = (
-    Finding("coefficients", "Associations in real units", _in_real_units, place=60, usual=has_target),
+    Finding("coefficients", "Effects in real units", _in_real_units, place=60, usual=has_target, decision=_DECISION),
     Finding(
         "effect-shape", "One effect along its range", lambda study: brief(CoefficientsView(study).curve()), place=62
     ),

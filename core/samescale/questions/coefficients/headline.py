@@ -7,6 +7,9 @@ from samescale.notes import Note, level_name
 from samescale.numerics.equations import critical_value
 from samescale.questions.coefficients.effects import Effect, Effects
 from samescale.questions.coefficients.held_out import HeldOut
+from samescale.questions.coefficients.terms import HIGH_VIF
+
+_MUCH_WEAKER = 0.5
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,18 @@ def choose_headline(effects: Effects, column: str = "") -> Headline:
     if effects.result.form.penalised:
         return replace(headline, effect=next((effect for effect in headline.with_a_size if effect.size != 0), None))
     if clear := _standing_out(effects, headline.candidates):
-        levels = [effect for effect in clear if effect.term.column == clear[0].term.column]
+        levels = [effect for effect in clear if effect.term.column == _most_quotable(effects, clear).term.column]
         return replace(headline, effect=max(levels, key=lambda effect: abs(effect.size)), stands_out=True)
     return replace(headline, effect=headline.with_a_size[0]) if len(asked) == 1 and headline.with_a_size else headline
+
+
+def _most_quotable(effects: Effects, clear: list[Effect]) -> Effect:
+    """One that the other columns do not largely predict. A quantity comes first, unless it is much the weaker."""
+    factors = effects.result.table["vif"].to_numpy()
+    overlapping = {effect.term.column for effect in effects.terms if factors[effect.place] > HIGH_VIF / 2}
+    steady = [effect for effect in clear if effect.term.column not in overlapping] or clear
+    strongest = max(effect.strength for effect in steady)
+    return next(effect for effect in steady if effect.strength >= _MUCH_WEAKER * strongest)
 
 
 def _standing_out(effects: Effects, candidates: list[Effect]) -> list[Effect]:
@@ -68,7 +80,7 @@ def headline_text(effects: Effects, headline: Headline, checked: HeldOut | Note 
         reference = level_name(headline.subject.term.reference or "")
         return f"No level of {headline.asked} differs from {reference} in {outcome} by more than chance gives."
     if any(effect.detectable for effect in headline.with_a_size):
-        return f"No association with {outcome} stands out from what chance gives among {count:,} terms."
+        return f"No link with {outcome} stands out: among {count:,} figures, the few that look clear could be chance."
     held = " once the others are held constant" if count > 1 else ""
     return f"No feature has a detectable association with {outcome}{held}."
 

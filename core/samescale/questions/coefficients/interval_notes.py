@@ -5,6 +5,7 @@ import math
 from samescale.display import dependence_sentences
 from samescale.display.numbers import number, rounded
 from samescale.notes import Note
+from samescale.preparing.dataset import Dataset
 from samescale.preparing.likely_dependence import DependenceSearch
 from samescale.questions.coefficients.effects import Effect, Effects
 
@@ -22,7 +23,7 @@ def widening(effects: Effects, effect: Effect) -> float:
 def allowance(effects: Effects, effect: Effect) -> str:
     """Empty where the rows are taken as independent."""
     result = effects.result
-    if result.blocks is None:
+    if result.blocks is None or result.form.penalised:
         return ""
     allowing = (
         f"Allowing for {dependence_sentences.allowed_for(effects.dataset, result.dependence, result.blocks.count)}"
@@ -35,12 +36,23 @@ def allowance(effects: Effects, effect: Effect) -> str:
 
 
 def ignored_dependence(effects: Effects, search: DependenceSearch) -> list[Note]:
-    if effects.result.blocks or not search.found or effects.result.form.penalised:
+    found, chosen = search.found, effects.result.dependence
+    covered = chosen.cluster == found.cluster and (found.cluster is not None or chosen.time == found.time)
+    if covered or not found or effects.result.form.penalised:
         return []
     message = (
         f"{dependence_sentences.alike(search.found)} These intervals ignore that, so they are probably too narrow."
     )
     return [Note("dependence-ignored", message, severity="warning")]
+
+
+def unsuited_split(dataset: Dataset, search: DependenceSearch) -> list[Note]:
+    if not search.found or dataset.plan.split.kind != "random":
+        return []
+    message = (
+        f"{dependence_sentences.alike(search.found)} The held-out rows are drawn at random, so the score may flatter."
+    )
+    return [Note("dependent-rows", message, "Choose the matching split on Leakage.", "warning")]
 
 
 def interval_method(effects: Effects, search: DependenceSearch) -> str:

@@ -12,6 +12,7 @@ from samescale.display.numbers import amount, capitalised, difference, number, r
 from samescale.notes import level_name
 from samescale.preparing.dataset import Dataset
 from samescale.questions.coefficients.analysis import FittedEquation
+from samescale.reading.roles import FLAG_WORDS
 
 # Beyond this, a ratio overflows or stops meaning anything.
 _LARGEST_LOG_RATIO = 200.0
@@ -127,7 +128,11 @@ def left_side(dataset: Dataset, result: FittedEquation) -> str:
 
 
 def _event(dataset: Dataset, result: FittedEquation) -> str:
-    return f"{dataset.require_target().name} being {level_name(str(result.positive))}"
+    """Such as 'Churn', 'being Cancelled' or 'Species being Gentoo'."""
+    target = dataset.require_target().name
+    if str(result.positive).casefold() not in {yes for _, yes in FLAG_WORDS}:
+        return f"{target} being {level_name(str(result.positive))}"
+    return f"being {target}" if target.endswith("ed") else target
 
 
 def _way(size: float) -> str:

@@ -35,7 +35,7 @@ def refit(values: Sequence[Floats], wanted: int, outcome: Floats, classes: bool,
     """The last `wanted` columns must each get a slope. Any other is left out if it cannot have one."""
     columns = list(map(Summary, values))
     first_wanted = len(columns) - wanted
-    kept = [j for j, own in enumerate(columns) if not own.constant and not (classes and _one_sided(own, outcome))]
+    kept = [j for j, own in enumerate(columns) if not own.constant]
     few_of_a_class = classes and min(outcome.sum(), len(outcome) - outcome.sum()) < _FEWEST_OF_A_CLASS
     if few_of_a_class or len(outcome) < len(kept) + _SPARE_ROWS:
         raise CannotFit("there are too few rows" + (" of one class" if few_of_a_class else ""))
@@ -53,15 +53,23 @@ def refit(values: Sequence[Floats], wanted: int, outcome: Floats, classes: bool,
         raise CannotFit("the column does not vary enough by itself")
     used = [columns[j] for j in kept]
     fit = regression.logistic(used, outcome) if classes else regression.least_squares(factored)
-    if classes and (not fit.converged or regression.separated(used, outcome, fit)):
+    if classes and _separated(used, wanted, outcome, fit):
         raise CannotFit("the columns tell the classes apart completely")
     residuals = residuals_of(fit, used, outcome, classes)
     return Refit(with_blocks(fit, used, residuals, blocks) if blocks else fit, used, np.array(kept), residuals)
 
 
-def _one_sided(column: Summary, outcome: Floats) -> bool:
-    """A level whose rows are all of one class, or outside which they are."""
-    inside = column.values == column.maximum
-    if not (inside | (column.values == column.minimum)).all():
-        return False
-    return bool(np.ptp(outcome[inside]) == 0 or np.ptp(outcome[~inside]) == 0)
+def _separated(columns: list[Summary], wanted: int, outcome: Floats, fit: Fit) -> bool:
+    """Another column's level whose rows are all of one class does no harm: they just drop out of the fit."""
+    decided = np.zeros(len(outcome), dtype=bool)
+    for column in columns[:-wanted]:
+        inside = column.values == column.maximum
+        if (inside | (column.values == column.minimum)).all():
+            decided |= inside if np.ptp(outcome[inside]) == 0 else ~inside if np.ptp(outcome[~inside]) == 0 else False
+    if not decided.any():
+        return not fit.converged or regression.separated(columns, outcome, fit)
+    rest = [Summary(column.values[~decided]) for column in columns]
+    if decided.all() or np.ptp(outcome[~decided]) == 0 or any(own.constant for own in rest[-wanted:]):
+        return True
+    rest = [own for own in rest if not own.constant]
+    return regression.separated(rest, outcome[~decided], regression.logistic(rest, outcome[~decided]))

@@ -52,7 +52,7 @@ def in_real_units(
         *interval_notes.ignored_dependence(effects, search),
         *doubts,
         *_overlap(result, headline.effect),
-        *(_behind(note) if headline.effect and note.code == "high-vif" else note for note in result.notes),
+        *(_as_it_bears_on(headline.effect, note) for note in result.notes),
         *_caveats(result),
     ]
     return Section(
@@ -74,14 +74,16 @@ def _conversion(effects: Effects, terms: Sequence[Effect]) -> str:
             return (
                 f"The scaled {number(scaled)} for {effect.name} is per "
                 f"{difference(1 / ruler.slope, effects.dataset.unit(effect.name))} "
-                f"of it, an amount that the scaler chose. Converted back, it is {_per_unit(per_unit)}."
+                f"of it, an amount that the scaler chose. Converted back, it is {_per_unit(per_unit)}"
+                + (", in log-odds." if result.classes else ".")
             )
     return ""
 
 
-def _behind(note: Note) -> Note:
-    """The headline's own overlap is the one to warn of."""
-    return replace(note, severity="info")
+def _as_it_bears_on(effect: Effect | None, note: Note) -> Note:
+    """A doubt about other terms is no warning beside this one, whose own overlap is named separately."""
+    about_others = effect and note.code in ("high-vif", "uneven-clusters") and note.column != effect.term.column
+    return replace(note, severity="info") if about_others else note
 
 
 def _per_unit(slope: float) -> str:

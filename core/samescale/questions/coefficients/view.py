@@ -8,6 +8,7 @@ from typing import Any
 from samescale.display.numbers import rounded
 from samescale.display.section import Section
 from samescale.notes import InputError, Note, quoted
+from samescale.preparing.columns import OTHER_LEVEL
 from samescale.preparing.dependence import Dependence
 from samescale.preparing.likely_dependence import clustered_by, time_order_by
 from samescale.preparing.new_row import starting_values
@@ -23,6 +24,7 @@ from samescale.questions.coefficients.effects import Effect, Effects, Telling, e
 from samescale.questions.coefficients.equation_section import equation
 from samescale.questions.coefficients.headline import Headline, choose_headline
 from samescale.questions.coefficients.held_out import HeldOut, held_out_or_reason
+from samescale.questions.coefficients.interval_notes import unsuited_split
 from samescale.questions.coefficients.model import Model
 from samescale.questions.coefficients.natural_steps import natural_step
 from samescale.questions.coefficients.settings import (
@@ -80,9 +82,10 @@ class CoefficientsView:
         references = {}
         for column in (column for column in self.dataset.features if column.role == "category"):
             chosen = self.study.stored(REFERENCE.of(column.name))
-            if chosen not in column.levels and self.study.roles()[column.name] == "flag":
+            levels = (*column.levels, OTHER_LEVEL)
+            if chosen not in levels and self.study.roles()[column.name] == "flag":
                 chosen = self.study.store().get(column.name, "flag").levels[0]
-            if chosen is not None and chosen in column.levels[1:]:
+            if chosen is not None and chosen in levels[1:]:
                 references[column.name] = chosen
         return references
 
@@ -157,7 +160,7 @@ class CoefficientsView:
         chosen = {
             name: step for name in self.stepped_columns() if (step := self.study.stored(STEP.of(name))) is not None
         }
-        telling = Telling(chosen, self.study[AS_ODDS], self.study.row_noun())
+        telling = Telling(chosen, self.study[AS_ODDS])
         return self.study.run(effects_of, self.dataset, self.result(), telling)
 
     def headline(self) -> Headline:
@@ -216,4 +219,5 @@ class CoefficientsView:
         return self.study.run(what_if_section, self.dataset, self.result(), row, start, changed)
 
     def equation(self) -> Section:
-        return self.study.run(equation, self.dataset, self._independent(), self.checked())
+        section = self.study.run(equation, self.dataset, self._independent(), self.checked())
+        return replace(section, caveats=[*unsuited_split(self.dataset, self.study.dependence()), *section.caveats])

@@ -40,12 +40,12 @@ def spreads(dataset: Dataset) -> Section:
         headline = f"{widest} is the only quantity among the features, so no other competes with its units."
     elif ratio < _ALIKE:
         factor = number(math.ceil(100 * ratio - 1e-9) / 100)
-        headline = f"The features' spreads lie within a factor of {factor}, so units favour none by much."
+        headline = f"The columns vary about equally. The widest spread is only {factor} times the narrowest."
     else:
         weight = space_of(dataset, RAW).shares[[column.name for column in dataset.features].index(widest)]
         headline = (
             f"{widest} has {number(rounded(ratio))} times the spread of {narrowest}. "
-            f"Unscaled, it decides {share(weight)} of the distance between rows."
+            f"Without scaling, it decides {share(weight)} of how alike two {dataset.noun} look."
         )
     half = _MOST_SPREADS // 2
     shown = ranked if len(ranked) <= _MOST_SPREADS else ranked[:half] + ranked[-half:]

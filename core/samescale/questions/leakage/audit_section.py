@@ -16,7 +16,7 @@ SHORTCUTS = {
     "scaler-refit": "refitting the scaler on test rows",
     "fill": "filling gaps from all rows",
     "selection": "selecting features on all rows",
-    "target-encoding": "target encoding on all rows",
+    "target-encoding": "coding a category by all rows' answers",
     "duplicates": "leaving duplicates across the split",
     "time": "shuffling dated rows",
     "group": "splitting without regard to groups",
@@ -39,13 +39,13 @@ def section(dataset: Dataset, result: Audit, setup: AuditSetup) -> Section:
         honest, leaky = (
             wording.score_text(v, worst.scoring.metric) for v in (worst.difference.first, worst.difference.second)
         )
-        headline = f"{capitalised(named(inflating[0], worst))} would inflate {metric} from {honest} to {leaky}."
+        headline = f"{capitalised(named(inflating[0], worst))} would inflate the score from {honest} to {leaky}."
         if inflating[1:]:
             headline += f" {capitalised(listed(SHORTCUTS[leak] for leak in inflating[1:]))} would also inflate it."
     elif ranked:
-        headline = f"None of the {counted(len(ranked), 'shortcut')} that could be tested detectably inflates {metric}."
+        headline = f"We tried {counted(len(ranked), 'way')} in which a score can be inflated, and none shows here."
     else:
-        headline = "None of the shortcuts could be tested on this data."
+        headline = "No way in which a score can be inflated could be tried on this table."
     if result.giveaways:
         headline += f" By itself, {listed(result.giveaways, 3, 'or')} gives the target away."
     if result.repeats.beyond_chance and "duplicates" not in inflating:
@@ -88,7 +88,8 @@ def _method(dataset: Dataset, result: Audit, setup: AuditSetup) -> list[str]:
     return [
         f"The model is {MODEL_LABELS[setup.model]}, predicting {dataset.plan.target}. Each shortcut is tested alone.",
         *wording.scoring_method(result.scoring),
-        "Selection keeps half of the columns, and at most 25. Target encoding adds the categories with the most "
+        "Selection keeps half of the columns, and at most 25. Coding by the answers, or target encoding, adds the "
+        "categories with the most "
         "levels, up to five. So each of these has an honest score of its own.",
         "For duplicates, dates and groups, the honest score comes from a split that respects them. The same test rows "
         "are then predicted from equally many shuffled rows, with nearer neighbours counting for more. "

@@ -45,16 +45,15 @@ def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
     method = [model, *wording.scoring_method(scoring, paired=bool(taken)), wording.scaling_method(dataset, scaling)]
     caveats = [note for note in result.notes if note not in dataset.notes or note.severity != "info"]
     if not taken:
-        headline = f"Every step is fitted on training rows alone, and the honest {metric} is {honest}."
+        headline = f"Every step is fitted on training rows alone, and the honest score is {honest}."
         return Section(
             headline, [Figures(figures), Text("Fit a step on other rows to measure its leak.")], (), caveats, method
         )
-    subject = capitalised(listed(taken))
     interval = wording.interval_text(difference, scoring)
     headline = {
-        "higher": f"{subject} inflates {metric} from {honest} to {leaky}.",
-        "lower": f"{subject} lowers {metric} from {honest} to {leaky}.",
-        "none": f"{subject} has no detectable effect on {metric}: {honest} honestly, {leaky} with the leak.",
+        "higher": f"Yes: {listed(taken)} inflates the score from {honest} to {leaky}.",
+        "lower": f"Yes: {listed(taken)} lowers the score from {honest} to {leaky}.",
+        "none": f"Not detectably: the score is {honest} honestly, and {leaky} after {listed(taken)}.",
         "undecided": f"There is no verdict on {listed(taken)}: {interval}.",
     }[difference.verdict]
     figures += [Figure("Leaky", leaky), Figure("Leaky minus honest", wording.difference_text(difference, metric))]

@@ -79,4 +79,5 @@ MODEL = Choice(
 )
 AUDIT_DATES = _audited_column("time", likeliest_date)
 AUDIT_GROUPS = _audited_column("group", likeliest_groups)
+# Settings format 1 has a button for starting. Nothing reads it.
 AUDIT_STARTED = Toggle("audit.started")

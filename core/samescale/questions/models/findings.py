@@ -1,65 +1,96 @@
-"""What a briefing says of the models."""
+"""What the answer and a briefing say of the models."""
 
-from samescale.display import wording
-from samescale.display.brief import Brief, Verdict, brief
-from samescale.display.section import Figure
-from samescale.notes import listed
+from samescale.display import charts, palette, wording
+from samescale.display.brief import Brief, Change, Verdict, brief
+from samescale.display.section import Chart
+from samescale.display.verdict_thresholds import due_to_units
 from samescale.numerics.intervals import FEWEST_FOLDS
-from samescale.questions.models.analysis import ModelGrid
+from samescale.questions.models.analysis import NEGLIGIBLE, ModelGrid, ModelRow
 from samescale.questions.models.sections import model_label
-from samescale.questions.models.view import ModelsView
-from samescale.study.finding import Finding, has_target
+from samescale.questions.models.view import ModelsView, chosen_mechanism
+from samescale.scaling.treatment import DEFAULT_METHOD
+from samescale.study.finding import Decision, Finding, has_target
 from samescale.study.study import Study
+
+_TOPIC = "how well some models predict"
+_LEAST_FOR_YES = 0.03
 
 
 def _models(study: Study) -> Brief:
+    """Under one scaler, and not under whichever did best."""
     view = ModelsView(study)
     *_, grid = view.grids()
     section = view.section(grid)
-    meaning = f"Each model predicts {study.target()}. {wording.METRIC_MEANINGS[grid.scoring.metric]}"
-    support = [" ".join([*brief(section).support, meaning])]
+    target = view.dataset.require_target().name
+    method = [section.headline, *section.method]
     if len(grid.scoring.folds) < FEWEST_FOLDS:
-        return brief(section, support=support)
-    return brief(section, support=support, verdict=_verdict(grid), figures=_figures(study, grid), advice=_advice(grid))
-
-
-def _verdict(grid: ModelGrid) -> Verdict:
-    """A model that can only be fitted once scaled has no score to change, so by itself it is a "barely"."""
-    helped = [row for row in grid.rows if row.helped_by]
-    hurt = [row for row in grid.rows if row.hurt_by]
-    tried = f"the {len(grid.rows)} models tried"
-    if hurt or any(row.changes for row in helped):
-        counts = [f"{verb} {len(rows)}" for verb, rows in (("helps", helped), ("can hurt", hurt)) if rows]
-        return Verdict("Predictions", "how well some models predict", "yes", f"Scaling {listed(counts)} of {tried}.")
-    if helped:
-        exception = f"{listed(model_label(grid, row) for row in helped)} could only be fitted once scaled"
-        evidence = f"No model's score detectably changes, but {exception}."
-        return Verdict("Predictions", "predictions", "barely", evidence, exception)
-    return Verdict("Predictions", "predictions", "no", f"No detectable difference for any of {tried}.")
-
-
-def _figures(study: Study, grid: ModelGrid) -> list[Figure]:
-    """The largest change, under the analyst's own scaler where the grid has it and not under whichever did best."""
-    scaler = study.scaler() if study.scaler() in grid.scalers else grid.scalers[-1]
-    moved = [row for row in grid.rows if scaler in row.changes and scaler in (*row.helped_by, *row.hurt_by)]
+        return brief(section, verdict=Verdict("Prediction", _TOPIC, "unclear", section.headline), says_nothing=True)
+    scaler = next(name for name in (study.scaler(), DEFAULT_METHOD, grid.scalers[-1]) if name in grid.scalers)
+    scored = [row for row in grid.rows if scaler in row.changes]
+    # A model that is no better than guessing either way has no score worth changing.
+    useful = [
+        row
+        for row in scored
+        if max(row.changes[scaler].first, row.changes[scaler].second) > max(grid.guess, 0) + NEGLIGIBLE
+    ]
+    moved = [row for row in useful if scaler in (*row.helped_by, *row.hurt_by)]
     if not moved:
-        return []
+        headline = f"None of the models that we tried predicts {target} detectably better or worse for scaling."
+        if not useful:
+            headline = f"None of the models that we tried predicts {target} better than guessing, scaled or not."
+        best = max(scored, key=lambda row: row.changes[scaler].second, default=None)
+        exhibits = [_scores(grid, best, scaler, target, "The best model")] if best else []
+        verdict = Verdict("Prediction", "predictions", "no", headline)
+        return brief(
+            section, headline=headline, exhibits=exhibits, support=[], method=method, verdict=verdict, says_nothing=True
+        )
     most = max(moved, key=lambda row: abs(row.changes[scaler].size))
-    metric = grid.scoring.metric
-    before, after = (
-        wording.score_text(score, metric) for score in (most.changes[scaler].first, most.changes[scaler].second)
+    difference = most.changes[scaler]
+    before, after = wording.plain_scores(difference.first, difference.second)
+    title = f"Scaling {'lifts' if difference.size > 0 else 'lowers'} one model's score from {before} to {after}"
+    change: Change = due_to_units(
+        "yes" if abs(difference.size) >= _LEAST_FOR_YES else "barely", view.dataset, study.scaling(scaler)
     )
-    label = f"{metric} of {model_label(grid, most)} in predicting {study.target()}, unscaled then scaled"
-    return [Figure(f"{label}: the largest change of any model", f"{before} → {after}")]
+    evidence = f"Scaling changes the score of {len(moved)} of the {len(grid.rows)} kinds of model that we tried."
+    best = max(scored, key=lambda row: row.changes[scaler].first)
+    support = (
+        f"The best of them without scaling scores {wording.plain_score(best.changes[scaler].first)}. "
+        f"Scores are for {view.dataset.noun} that the model had not seen."
+    )
+    return brief(
+        section,
+        title=title,
+        headline=evidence,
+        exhibits=[_scores(grid, most, scaler, target, "The model that changes most")],
+        support=[support],
+        method=[f"The model in the chart is {model_label(grid, most)}.", *method],
+        verdict=Verdict(
+            "Prediction",
+            _TOPIC,
+            change,
+            f"In predicting {target}, {title[0].lower()}{title[1:]}.",
+            f"scaling changes how well some models predict {target}",
+        ),
+        advice=_advice(grid, scaler) if change == "yes" else {},
+        says_nothing=change != "yes",
+    )
 
 
-def _advice(grid: ModelGrid) -> dict[str, str]:
-    sentences = []
-    if helped := [model_label(grid, row) for row in grid.rows if row.helped_by]:
-        sentences.append(f"Scale the columns before fitting {listed(helped, 8, 'or')}.")
-    if hurt := [model_label(grid, row) for row in grid.rows if row.hurt_by]:
-        sentences.append(f"Test the scaler before using it with {listed(hurt, 8, 'or')}.")
-    return {"scale-before-models": " ".join(sentences)} if sentences else {}
+def _scores(grid: ModelGrid, row: ModelRow, scaler: str, target: str, title: str) -> Chart:
+    difference = row.changes[scaler]
+    shares = {"With scaling": (difference.second, palette.hue(scaler)), "Without": (difference.first, palette.RAW)}
+    shares["Guessing"] = grid.guess, palette.GUESS
+    return charts.compared_shares(title, wording.plain_metric(grid.scoring.metric, target), shares)
 
 
-FINDINGS = (Finding("models", "Which models need scaling", _models, place=50, usual=has_target),)
+def _advice(grid: ModelGrid, scaler: str) -> dict[str, str]:
+    if any(scaler in row.hurt_by for row in grid.rows):
+        return {"test-models": "Try any model both with and without scaling: here it makes at least one worse."}
+    return {"scale-models": "before fitting a model"}
+
+
+_DECISION = Decision("models", "Prediction", "grid", "Choose a target to see whether scaling helps to predict it.")
+FINDINGS = (
+    Finding("models", "Which models need scaling", _models, place=50, usual=has_target, decision=_DECISION),
+    Finding("mechanism", "Why scale matters", lambda study: brief(chosen_mechanism(study)), place=125),
+)

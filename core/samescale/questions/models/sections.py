@@ -53,12 +53,13 @@ def verdicts(result: ModelGrid) -> tuple[list[str], list[str]]:
     if any(note.code == "sampled" for note in result.scoring.notes):
         scope = f" in a sample of {len(result.scoring.rows):,} rows"
     if gaining:
-        changes = [f"Scaling helps {gaining} here."]
-        if rescued:
-            changes.append(f"Without scaling, {rescued} would not converge.")
+        changes = [
+            f"Scaling helps {sum(bool(row.changes) for row in helped)} of these {len(rows)} kinds of model: {gaining}."
+        ]
     else:
-        though = f", but without it {rescued} would not converge" if rescued else ""
-        changes = [f"No model's score detectably gains from scaling{scope or ' here'}{though}."]
+        changes = [f"No model predicts detectably better for scaling{scope or ' here'}."]
+    if rescued:
+        changes.append(f"Without scaling, {rescued} cannot be fitted.")
     if hurt:
         changes.append(f"Scaling hurts {'; '.join(hurt)}.")
     rest = []
@@ -83,7 +84,7 @@ def _on_more_rows(scores: NeighbourScores) -> str:
     raw, scaled = (
         wording.score_text(value, scoring.metric) for value in (scores.difference.first, scores.difference.second)
     )
-    return f"On {len(scoring.rows):,} rows, scaling {verb} k-NN's {scoring.metric} from {raw} to {scaled}."
+    return f"On {len(scoring.rows):,} rows, scaling {verb} the score of k-NN from {raw} to {scaled}."
 
 
 def section(dataset: Dataset, result: ModelGrid, closer: CloserLook | None = None) -> Section:

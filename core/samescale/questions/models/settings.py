@@ -19,6 +19,7 @@ def _usual_scalers(study: Study) -> list[str]:
 GRID_SCALERS = Choices(
     "models.scalers", _usual_scalers, SCALERS, offered=lambda study: scaler_options("models"), most=5
 )
+# Settings format 1 has a button for starting. Nothing reads it.
 GRID_STARTED = Toggle("models.started")
 MECHANISM = Choice[Mechanism](
     "models.view", "components", {"components": "PCA", "lasso": "Lasso", "descent": "Gradient descent"}

@@ -1,45 +1,42 @@
-"""What a briefing says of neighbours."""
+"""What the answer and a briefing say of neighbours."""
 
-from samescale.display import wording
+from samescale.display import charts, palette, wording
 from samescale.display.brief import Brief, Change, Verdict, brief
-from samescale.display.numbers import capitalised, share
-from samescale.display.section import Figure
-from samescale.display.verdict_thresholds import heaviest_column, scale_first_advice, verdict_for_share
-from samescale.notes import InputError, counted
-from samescale.preparing.budgets import has_more_rows_than_models_use
-from samescale.questions.neighbours.sections import lost_on_average
+from samescale.display.numbers import capitalised
+from samescale.display.verdict_thresholds import deciding_columns, due_to_units, scale_first_advice, verdict_for_share
+from samescale.questions.neighbours.sections import closest_matches, lost_on_average
+from samescale.questions.neighbours.settings import CHECK_A_LARGE_TABLE
 from samescale.questions.neighbours.view import NeighboursView
-from samescale.study.finding import Finding, always
+from samescale.study.finding import Decision, Finding, always
 from samescale.study.study import Study
+
+_MOST_BARS = 6
 
 
 def _similar_rows(study: Study) -> Brief:
     """The verdict goes by the share of a row's neighbours that scaling replaces, on average."""
     view = NeighboursView(study)
+    noun = view.dataset.noun
     survival = view.survival()
-    raw_shares = view.shares()["raw"]
-    lost = view.k - survival.kept
-    change = verdict_for_share(lost / view.k)
-    replaced = f"{lost_on_average(survival)} of a row's {counted(view.k, 'closest match', 'closest matches')}"
-    evidence = f"{capitalised(wording.scaling_phrase(view.scaling))} replaces {replaced}"
-    if lost:
-        evidence += ", on average"
-    if (surveyed := sum(survival.rows)) < survival.available:
-        evidence += f" in a sample of {surveyed:,} rows"
-    figures = []
-    if change == "yes" and (heaviest := heaviest_column(raw_shares)):
-        label = f"of the distance between rows comes from {heaviest} alone, if nothing is scaled"
-        figures.append(Figure(label, share(raw_shares[heaviest])))
+    shares = view.shares()[["raw"]]
+    change = due_to_units(verdict_for_share(1 - survival.kept / view.k), view.dataset, view.scaling)
     section = view.whole_table()
+    replaced = f"{lost_on_average(survival)} of each {view.dataset.one_noun}'s {closest_matches(view.k)}"
+    title = f"{capitalised(wording.scaling_phrase(view.scaling))} replaces {replaced}"
+    reason = f"{wording.scaling_phrase(view.scaling)} changes which {noun} count as similar" if change == "yes" else ""
+    if change == "yes" and not view.scaling.weighted and (deciding := deciding_columns(shares["raw"])):
+        reason = f"without scaling you would be matching {noun} {deciding}"
+        title = f"Without scaling, {noun} are matched {deciding}"
+    heading = f"What decides whether two {noun} look alike, without scaling"
+    why = "Unscaled, a column counts for more when its numbers are large, whatever its importance."
     return brief(
         section,
-        exhibits=[section["survival"]],
-        support=[f"A row's neighbours are the {counted(view.k, 'row')} most like it: its closest matches."],
-        verdict=Verdict(
-            "Similar rows", "which rows count as similar", change, f"{evidence}.", weighted=view.scaling.weighted
-        ),
-        figures=figures,
-        advice=scale_first_advice(raw_shares, view.scaling) if change == "yes" else {},
+        title=title,
+        exhibits=charts.share_bars(shares, [heading], [palette.RAW], "Share of the comparison", _MOST_BARS),
+        support=[why] if change == "yes" else [],
+        verdict=Verdict("Similar rows", f"which {noun} count as similar", change, section.headline, reason),
+        advice=scale_first_advice(view.dataset, view.scaling) if change == "yes" else {},
+        says_nothing=change != "yes",
     )
 
 
@@ -48,39 +45,26 @@ def _prediction(study: Study) -> Brief:
     view = NeighboursView(study)
     section = view.prediction()
     difference = view.scores().difference
-    metric = view.scores().scoring.metric
-    support = [section["difference"].text, wording.METRIC_MEANINGS[metric]]
+    support = [section["difference"].text, wording.METRIC_MEANINGS[view.scores().scoring.metric]]
     if difference.verdict == "undecided":
         return brief(section, support=support)
-    before, after = (wording.score_text(value, metric) for value in (difference.first, difference.second))
-    evidence = f"{capitalised(metric)} for {study.target()} is {before} unscaled and {after} scaled"
-    evidence += ": no detectable difference." if difference.verdict == "none" else "."
-    change: Change = "no" if difference.verdict == "none" else "yes"
-    advice = {"scale-before-knn": "Scale the columns before predicting from neighbours (k-NN)."}
+    change: Change = due_to_units("no" if difference.verdict == "none" else "yes", view.dataset, view.scaling)
     return brief(
         section,
         support=support,
-        verdict=Verdict("Neighbours' predictions", "how well neighbours predict", change, evidence),
-        advice=advice if difference.verdict == "higher" else {},
+        verdict=Verdict("Neighbours' predictions", "how well close matches predict", change, section.headline),
+        advice={"scale-models": "before fitting a model"} if difference.verdict == "higher" else {},
     )
-
-
-def _scored_on_more_rows_than_the_grid(study: Study) -> bool:
-    try:
-        return has_more_rows_than_models_use(study.dataset(for_model=True))
-    except InputError:
-        return False
 
 
 def _one_row(study: Study) -> Brief:
     section = NeighboursView(study).one_row()
-    return brief(section, exhibits=[section["raw"], section["scaled"]], support=[])
+    return brief(section, exhibits=[section["scaled"]], support=[])
 
 
+_DECISION = Decision("neighbours", "Similar rows", "table", opens_with=CHECK_A_LARGE_TABLE.set_to(True))
 FINDINGS = (
-    Finding("neighbours", "Which rows count as similar", _similar_rows, place=20, usual=always),
-    Finding(
-        "prediction", "Predicting from neighbours", _prediction, place=120, usual=_scored_on_more_rows_than_the_grid
-    ),
+    Finding("neighbours", "Which rows count as similar", _similar_rows, place=20, usual=always, decision=_DECISION),
+    Finding("prediction", "Predicting from neighbours", _prediction, place=120),
     Finding("row", "One row's neighbours", _one_row, place=150, personal=True),
 )

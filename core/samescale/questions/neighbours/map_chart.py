@@ -83,8 +83,8 @@ def _maps(axes: int) -> Any:
     size = alt.Size("size:Q", scale=None)
     panels = []
     for side, rows, colour, title in (
-        ("raw", "rows", palette.RAW, "Raw"),
         ("scaled", "scaled", slot("colour"), text_slot("heading")),
+        ("raw", "rows", palette.RAW, "Raw"),
     ):
         place: dict[str, Any] = {}
         for letter, channel in (("x", alt.X), ("y", alt.Y)):

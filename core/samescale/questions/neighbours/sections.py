@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette, wording
-from samescale.display.numbers import number, share, share_change
+from samescale.display.numbers import number, share_change
 from samescale.display.section import Section, SideBySide, Text
+from samescale.display.verdict_thresholds import deciding_columns
 from samescale.display.wording import cell, some_of
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
@@ -36,36 +37,42 @@ def one_row(
     raw, scaled = neighbour_tables.tables(original, dataset, found, listed_columns, units)
     width = sum(max(map(len, column)) + 3 for column in zip(raw.header, *raw.rows, strict=True))
     return Section(
-        _other_units_headline(found, units) if units else _row_headline(found, scaling),
-        [maps, Text(_map_legend(dataset, found, windows, axes), name="legend")],
-        [SideBySide([raw, scaled], 1 if width > _HALF_PAGE else 2, name="tables")],
+        _other_units_headline(dataset, found, units) if units else _row_headline(dataset, found, scaling),
+        [maps, Text(_share_after(units) + _map_legend(dataset, found, windows, axes), name="legend")],
+        [SideBySide([scaled, raw], 1 if width > _HALF_PAGE else 2, name="tables")],
         _row_caveats(dataset, found, listed_columns),
         _distance_method(dataset, scaling),
     )
 
 
-def _row_headline(found: NeighbourSearch, scaling: Scaling) -> str:
+def closest_matches(count: int) -> str:
+    return counted(count, "closest match", "closest matches")
+
+
+def _row_headline(dataset: Dataset, found: NeighbourSearch, scaling: Scaling) -> str:
     k = len(found.raw)
-    shares = found.shares["raw"]
-    distance = "the distance between the table's rows" if found.row is None else "the distance"
     where = " in its own group" if any(note.code == "held-to-group" for note in found.notes) else ""
-    return (
-        f"Unscaled, {shares.idxmax()} decides {share(shares.max())} of {distance}; {wording.scaling_phrase(scaling)} "
-        f"replaces {some_of(found.replaced, k)} of this row's {counted(k, 'neighbour')}{where}."
-    )
+    matches = f"{some_of(found.replaced, k)} of this {dataset.one_noun}'s {closest_matches(k)}{where}"
+    deciding = deciding_columns(found.shares["raw"])
+    unscaled = f" Without it, {dataset.noun} are matched {deciding}." if deciding and len(dataset.features) > 1 else ""
+    return f"{'Yes' if found.replaced else 'Not here'}: {wording.scaling_phrase(scaling)} replaces {matches}.{unscaled}"
 
 
-def _other_units_headline(found: NeighbourSearch, units: UnitChange) -> str:
+def _other_units_headline(dataset: Dataset, found: NeighbourSearch, units: UnitChange) -> str:
     k = len(found.raw)
     raw, scaled = some_of(units.raw_replaced, k), some_of(units.scaled_replaced, k)
-    before, after = share_change(units.share_before, units.share_after)
-    effect = f"takes its share of the raw distance from {before} to {after}"
-    if before == after:
-        effect = f"leaves its share of the raw distance at {after}"
     return (
-        f"Multiplying {units.column} by {number(units.factor)} {effect}. "
-        f"That replaces {raw} of this row's raw neighbours and {scaled} of its scaled ones."
+        f"Multiplying {units.column} by {number(units.factor)} replaces {raw} of this {dataset.one_noun}'s closest "
+        f"matches without scaling, and {scaled} with it."
     )
+
+
+def _share_after(units: UnitChange | None) -> str:
+    if units is None:
+        return ""
+    before, after = share_change(units.share_before, units.share_after)
+    change = f"stays at {after}" if before == after else f"goes from {before} to {after}"
+    return f"Unscaled, the share of {units.column} in the distance {change}. "
 
 
 def _map_legend(dataset: Dataset, found: NeighbourSearch, windows: tuple[Window, Window], axes: list[str]) -> str:
@@ -130,16 +137,10 @@ def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scal
     k = len(survival.rows) - 1
     surveyed = sum(survival.rows)
     colour = palette.hue(scaling.scaler)
-    scope = "the table" if surveyed == survival.available else f"a sample of {surveyed:,} rows"
-    lost = f"{lost_on_average(survival)} of a row's {counted(k, 'neighbour')}"
+    scope = f"these {dataset.noun}" if surveyed == survival.available else f"a sample of {surveyed:,} {dataset.noun}"
+    lost = f"{lost_on_average(survival)} of the {closest_matches(k)}"
     headline = f"Across {scope}, {wording.scaling_phrase(scaling)} replaces {lost}"
-    if losing := surveyed - survival.rows[k]:
-        headline += (
-            " on average, and "
-            + ("every row loses" if losing == surveyed else f"{share(losing / surveyed)} of rows lose")
-            + " at least one"
-        )
-    headline += "."
+    headline += " on average." if survival.kept < k else "."
     counts = pd.DataFrame({"name": range(k + 1), "colour": colour, "value": np.array(survival.rows) / surveyed})
     counts["tip"] = [f"{rows:,} of {surveyed:,} rows keep {kept}" for kept, rows in enumerate(survival.rows)]
     panels = [
@@ -148,7 +149,7 @@ def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scal
             ("Share of the raw distance", "Share of the scaled distance"),
             (palette.RAW, colour),
             "Share of the distance",
-        ),
+        )[::-1],
         charts.share_columns(
             "Neighbours that survive scaling", counts, "Neighbours kept", "Share of rows", headline
         ).named("survival"),
@@ -169,12 +170,12 @@ def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> S
     )
     change = wording.scaling_phrase(scaling)
     verdict = {
-        "higher": f"{change} raises {scoring.metric} from {raw} to {scaled}",
-        "lower": f"{change} lowers {scoring.metric} from {raw} to {scaled}",
-        "none": f"{change} makes no detectable difference to {scoring.metric}: {raw} raw, {scaled} scaled",
-        "undecided": f"there are too few folds for a verdict: {scoring.metric} is {raw} raw and {scaled} scaled",
-    }[difference.verdict]
-    headline = f"In predicting {target} from {counted(result.k, 'neighbour')}, {verdict}. Guessing scores {guess}."
+        "higher": f"Yes: {change} raises the score for predicting {target} from {raw} to {scaled}.",
+        "lower": f"No: {change} lowers the score for predicting {target} from {raw} to {scaled}.",
+        "none": f"Not detectably: the score for predicting {target} is {raw} raw and {scaled} after {change}.",
+        "undecided": f"There are too few tests to say: the score for {target} is {raw} raw and {scaled} scaled.",
+    }
+    headline = verdict[difference.verdict]
     table = pd.DataFrame(
         {
             "name": ["Guessing", "Raw", "Scaled"],
@@ -186,7 +187,10 @@ def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> S
     table["tip"] = table["name"] + ": " + table["text"]
     domain = (min(0, table["value"].min()), 1.08)
     chart = charts.bars("", table, f"Held-out {scoring.metric}", headline, domain, percent=scoring.classes)
-    change = f"Scaled minus raw: {wording.difference_with_interval(difference, scoring)}."
+    change = (
+        f"Each prediction comes from the {closest_matches(result.k)}. "
+        f"Scaled minus raw: {wording.difference_with_interval(difference, scoring)}."
+    )
     return Section(
         headline,
         [chart.named("exhibit"), Text(change, name="difference")],

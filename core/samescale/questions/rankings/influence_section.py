@@ -30,10 +30,10 @@ def influence(standings: Standings, shares: Floats, flat: Sequence[Flattened]) -
     if np.isnan(shares).any():
         return Section("Every row has the same score, so no column tells them apart.", [], (), caveats, method)
     most, least = int((shares - weights).argmax()), int((shares - weights).argmin())
-    headline = "Yes: each column accounts for about as much of the differences in score as its weight."
+    headline = "Each column accounts for about as much of the differences in score as its weight."
     if np.abs(shares - weights).max() >= _IN_LINE:
         headline = (
-            f"No. {standings.names[most]} has {share(weights[most])} of the weight, but accounts for "
+            f"{standings.names[most]} has {share(weights[most])} of the weight, but accounts for "
             f"{_part(shares[most])} of the differences in score. {standings.names[least]} has "
             f"{share(weights[least])}, and accounts for {_part(shares[least])}."
         )

@@ -29,28 +29,28 @@ def _leaders(standings: Standings) -> Positions:
     return np.flatnonzero(standings.ranks == 1)
 
 
-def _leading(standings: Standings, noun: str) -> str:
+def _leading(standings: Standings) -> str:
     leaders = _leaders(standings)
     if len(leaders) > _MOST_NAMED:
-        return f"{len(leaders):,} {noun} share first place"
+        return f"{len(leaders):,} {standings.dataset.noun} share first place"
     return f"{listed(names_of(standings, leaders))} {'share first place' if len(leaders) > 1 else 'leads'}"
 
 
-def first_look(standings: Standings, noun: str) -> Section:
+def first_look(standings: Standings) -> Section:
     """For a large table, while the ranges are worked out."""
     rows = standings.top(standings.top_count)
     cells = [
         (name, f"{standings.ranks[row]:,.0f}", number(standings.scores[row], 4))
         for name, row in zip(names_of(standings, rows), rows, strict=True)
     ]
-    return Section(f"{_leading(standings, noun)}.", [Grid("The top rows", ("Name", "Rank", "Score"), cells)])
+    return Section(f"{_leading(standings)}.", [Grid("The top rows", ("Name", "Rank", "Score"), cells)])
 
 
 def leaders(
-    standings: Standings, ranges: Ranges, raw: Standings, unasked: Sequence[str], noun: str, doubts: Sequence[Note]
+    standings: Standings, ranges: Ranges, raw: Standings, unasked: Sequence[str], doubts: Sequence[Note]
 ) -> Section:
     """`unasked` are the columns whose direction the analyst has not yet given."""
-    headline = _holding(standings, ranges, noun)
+    headline = _holding(standings, ranges)
     if unasked:
         some = listed(unasked) if len(unasked) <= 2 else "the columns that you have not set"
         headline = (
@@ -68,8 +68,13 @@ def leaders(
     return Section(headline, lead, (), caveats, _method(standings, ranges))
 
 
-def _holding(standings: Standings, ranges: Ranges, noun: str) -> str:
-    leading = _leading(standings, noun)
+def short_headline(standings: Standings, ranges: Ranges) -> str:
+    holds = ranges.worst[_leaders(standings)].max() == 1
+    return _leading(standings) + (", whichever way we scale" if holds else ", but other fair choices can change that")
+
+
+def _holding(standings: Standings, ranges: Ranges) -> str:
+    leading = _leading(standings)
     first = _leaders(standings)
     if len(standings.names) == 1:
         return f"{leading}. With one column, no scaler can change the order."
@@ -77,7 +82,7 @@ def _holding(standings: Standings, ranges: Ranges, noun: str) -> str:
         return f"{leading}, and that holds under the other scalers and with nearby weights."
     for name, other in ranges.by_scaler.items():
         if not (other.ranks[first] == 1).any():
-            instead = f"under {wording.scaler_label(name)} scaling, {_leading(other, noun)}"
+            instead = f"under {wording.scaler_label(name)} scaling, {_leading(other)}"
             return f"{leading}, but the ruler decides that: {instead}."
     who = "one of them" if len(first) > 1 else "it"
     return f"{leading} whichever the scaler, but nearby weights can put {who} as low as {ordinal(worst)}."

@@ -79,7 +79,7 @@ class RankingsView:
         return mends
 
     def first_look(self) -> Section:
-        return sections.first_look(self.standings(), self.study.row_noun())
+        return sections.first_look(self.standings())
 
     def leaders(self) -> Section:
         standings = self.standings()
@@ -88,7 +88,7 @@ class RankingsView:
         if self.half_set:
             message = f"{quoted(*self.half_set)} has one goalpost, so the scaler is used until it has both."
             doubts.append(Note("one-goalpost", message, severity="warning"))
-        parts = standings, self.ranges(), self.standings("none"), self.unasked(), self.study.row_noun(), doubts
+        parts = standings, self.ranges(), self.standings("none"), self.unasked(), doubts
         return self.study.run(sections.leaders, *parts)
 
     def influence(self) -> Section:

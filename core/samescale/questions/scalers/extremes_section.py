@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette
-from samescale.display.numbers import ABSENT, amount, as_recorded, number, scaled_number, share
+from samescale.display.numbers import ABSENT, amount, as_recorded, capitalised, number, rounded, scaled_number, share
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.display.wording import brief_labels, conventions, parameters, rows_method, scaler_title
-from samescale.notes import Note, counted, listed
+from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.steps.keep import Keep
 from samescale.questions.scalers.extremes import ScalerFit, WhatIf, largest_possible_z
@@ -18,6 +18,7 @@ from samescale.scaling.summary import LANDMARKS, Summary
 
 _USUAL_Z_LIMIT = 3
 _MOST_NAMED = 3
+_IN_PLACE = 0.05
 
 
 def what_if(dataset: Dataset, result: WhatIf) -> Section:
@@ -25,17 +26,11 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
     ddof = dataset.plan.scaling.ddof
     old, new = (amount(v, unit, beside=result.before.sd()) for v in (result.old_value, result.new_value))
     action = {
-        "add": f"Adding one {result.column} of {new}",
+        "add": f"One {dataset.one_noun} with {result.column} of {new}",
         "move": f"Moving the most extreme {result.column} from {old} to {new}",
         "remove": f"Leaving out {counted(result.touched, 'extreme value')} of {result.column}",
     }[result.change]
-    labels = brief_labels([after.ruler.treatment for _, after in result.fits.values()])
-    widths = dict(zip(labels, (_width(*pair) for pair in result.fits.values()), strict=True))
-    phrases = [
-        f"{width} of their width under {label}" if label == labels[0] else f"{width} under {label}"
-        for label, width in widths.items()
-    ]
-    headline = f"{action} takes the other values to {listed(phrases[:4])}."
+    headline = _headline(action, result)
     panels = [_before_and_after(key, *pair) for key, pair in result.fits.items()]
     return Section(
         headline,
@@ -49,6 +44,28 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
             *rows_method(dataset),
         ],
     )
+
+
+def _headline(action: str, result: WhatIf) -> str:
+    """The scaler that it disturbs most, and the one that it disturbs least."""
+    pairs = list(result.fits.values())
+    labels = brief_labels([after.ruler.treatment for _, after in pairs])
+    ratios = {
+        label: after.width / before.width for label, (before, after) in zip(labels, pairs, strict=True) if before.width
+    }
+    by_change = sorted(ratios, key=lambda label: abs(math.log(ratios[label] or 1e-300)))
+    if not by_change or abs(ratios[by_change[-1]] - 1) < _IN_PLACE:
+        return f"{action} leaves all the others about where they were."
+    least, most = by_change[0], by_change[-1]
+    text = f"{action} gives the others {number(rounded(ratios[most], 2))} times the room on the {most} scale."
+    if ratios[most] < 1:
+        text = (
+            f"{action} squeezes all the others into {share(round(ratios[most], 9))} of their room on the {most} scale."
+        )
+    if least == most:
+        return text
+    fate = "leaves them in place" if abs(ratios[least] - 1) < _IN_PLACE else "moves them least"
+    return f"{text} {capitalised(least)} scaling {fate}."
 
 
 def _refits(result: WhatIf) -> Grid:

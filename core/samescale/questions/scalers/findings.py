@@ -7,7 +7,7 @@ from samescale.questions.scalers import advice_section
 from samescale.questions.scalers.advice import advise_all
 from samescale.questions.scalers.view import ScalersView
 from samescale.scaling.treatment import Treatment
-from samescale.study.finding import Finding, always
+from samescale.study.finding import Finding
 from samescale.study.study import Study
 
 _IN_PLAIN_WORDS = {
@@ -42,6 +42,7 @@ def _advice(study: Study) -> Brief:
         headline=f"We advise {plan}.",
         support=[" ".join(support)],
         advice={"scaler-by-column": f"Where scaling is needed, use {plan}."},
+        title=f"We advise {ordered[0][0]}" + (" more than any other" if parts[1:] else " for every column"),
     )
 
 
@@ -61,7 +62,8 @@ def _extreme_value(study: Study) -> Brief:
 
 
 FINDINGS = (
-    Finding("advice", "How to scale each column", _advice, place=90, usual=always),
+    Finding("advice", "How to scale each column", _advice, place=90),
     Finding("column", "One column under each scaler", _one_column, place=100),
+    Finding("all-columns", "The columns on one axis", lambda study: brief(ScalersView(study).all_columns()), place=105),
     Finding("extreme", "What an extreme value does", _extreme_value, place=110),
 )

@@ -4,6 +4,7 @@ import math
 
 from samescale.questions.scalers.analysis import most_telling
 from samescale.questions.scalers.extremes import Change, suggested_values
+from samescale.reading.typed import Limits
 from samescale.scaling.methods import MAIN_METHODS, METHODS
 from samescale.scaling.treatment import PER_COLUMN
 from samescale.study.choice import Choice, Choices
@@ -27,7 +28,7 @@ def _most_telling(study: Study) -> str:
 
 
 def extreme_values(study: Study) -> list[float]:
-    """Those that the slider offers for the chosen column."""
+    """Round ones above the chosen column's largest."""
     return suggested_values(study.dataset_before_groups().feature(study[COLUMN]).summary)
 
 
@@ -43,4 +44,6 @@ METHODS_SHOWN = Choices(
 LOG_FIRST = Choice("scalers.log", "", LOGS)
 FILL_DOWNLOAD = Toggle("scalers.fill")
 EXTREME_CHANGE = Choice[Change]("whatif.change", "add", {"add": "Add one", "move": "Move it", "remove": "Leave out"})
-EXTREME_VALUE = Number("whatif.value", math.nan, about="rows")
+# A member for each column. The slider of settings format 1 kept one value for all, which still counts if it suits.
+EXTREME_VALUE = Number("whatif.typed.", math.nan, Limits(-1e100, 1e100), about="rows")
+SLID_TO = Number("whatif.value", math.nan, about="rows")

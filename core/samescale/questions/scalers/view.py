@@ -12,10 +12,12 @@ from samescale.questions.scalers.settings import (
     FILL_DOWNLOAD,
     LOG_FIRST,
     METHODS_SHOWN,
+    SLID_TO,
     extreme_values,
 )
 from samescale.scaling.methods import MAIN_METHODS
 from samescale.scaling.treatment import ScalerChoice
+from samescale.study.setting import Number
 from samescale.study.settings import scaler_options
 from samescale.study.study import Study
 
@@ -49,19 +51,24 @@ class ScalersView:
         scaled = analysis.scaled_columns(self.dataset, method, fill=self.study[FILL_DOWNLOAD])
         return self.study.original().with_results(scaled)
 
+    def table_in_use(self) -> pd.DataFrame:
+        """Under the scaler that the other pages use."""
+        return self.scaled_table(self._with_log(self.study.scaler()))
+
     def extreme_rows(self) -> dict[str, Keep]:
         return self.study.run(extremes_section.named_extremes, self.dataset, self.column)
 
-    def extreme_value(self) -> float:
-        """A value that was chosen for another column gives way to the middle one on offer."""
+    def extreme_setting(self) -> Number:
         values = extreme_values(self.study)
-        chosen = self.study[EXTREME_VALUE]
-        return chosen if chosen in values else values[len(values) // 2]
+        usual = self.study[SLID_TO] if self.study[SLID_TO] in values else values[len(values) // 2]
+        return EXTREME_VALUE.of(self.column).starting_on(usual)
 
     def what_if(self) -> Section:
         """Under those of the chosen scalers that take one column at a time."""
         by_column = [method for method in self.chosen if method in scaler_options("one column")]
         methods = [self._with_log(method) for method in by_column or MAIN_METHODS]
         change = self.study[EXTREME_CHANGE]
-        result = self.study.run(extremes.what_if, self.dataset, self.column, methods, change, self.extreme_value())
+        result = self.study.run(
+            extremes.what_if, self.dataset, self.column, methods, change, self.study[self.extreme_setting()]
+        )
         return self.study.run(extremes_section.what_if, self.dataset, result)

@@ -91,8 +91,8 @@ def cards(
         grids = [replace(grid, header=header, rows=[(row[0], *row[2:]) for row in grid.rows]) for grid in grids]
     largest = share(found.sizes.iloc[0] / len(dataset))
     headline = (
-        f"The largest of the {len(names)} segments, {names[0]}, holds {largest} of the rows: "
-        f"{traits(dataset, members, 0)}."
+        f"The largest segment, {names[0]}, holds {largest} of the {dataset.noun}. "
+        f"They {'have' if distinguishing_columns(members, 0) else 'are'} {traits(dataset, members, 0)}."
     )
     explained = f"A column sets a segment apart when its members' mean is at least {_APART:g} SD from everyone's."
     return Section(
@@ -114,8 +114,12 @@ def _card(dataset: Dataset, found: Segmentation, members: Members, place: int, n
         for column in found.centres.columns
         if column in shown
     ]
+    rows = [
+        (*row[:-1], ABSENT) if dataset.feature(row[0]).levels else row for row in rows
+    ]  # a flag's median says nothing
     size = int(found.sizes.iloc[place])
-    caption = f"{counted(size, 'row')}, {share(size / len(dataset))}. {capitalised(traits(dataset, members, place))}."
+    members_in_all = f"{counted(size, dataset.one_noun, dataset.noun)}, {share(size / len(dataset))}"
+    caption = f"{members_in_all}. {capitalised(traits(dataset, members, place))}."
     return Grid(name, ("Column", "Centre", "Mean", "Median"), rows, caption=caption)
 
 

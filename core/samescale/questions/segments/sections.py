@@ -12,6 +12,7 @@ from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised, number, scaled_number, share, with_unit
 from samescale.display.section import Block, Chart, Grid, OfficeChart, Section, SideBySide, Text
 from samescale.display.template import on, slot, template, text_slot
+from samescale.display.verdict_thresholds import deciding_columns
 from samescale.display.wording import cell, row_cell
 from samescale.notes import Note, counted, listed
 from samescale.numerics.clustering import STARTS
@@ -85,13 +86,11 @@ def comparison(
     """The segments under the `other` scaling against the analyst's own, and the rows that move."""
     own_label, other_label = (wording.scaler_label(side.scaler) for side in (scaling, other))
     moved = len(movement.moved)
-    leader = str(movement.separating_shares["other"].idxmax())
-    rows = f"{moved:,} of {len(dataset):,} rows ({share(moved / len(dataset))})" if moved else "no row"
+    rows = f"{share(moved / len(dataset))} of the {dataset.noun}" if moved else f"no {dataset.one_noun}"
     if is_raw(other.scaler):
-        decides = (
-            f"{leader} decides {share(movement.separating_shares['other'][leader])} of what separates the segments"
-        )
-        headline = f"Unscaled, {decides}; {wording.scaling_phrase(scaling)} moves {rows} to another segment."
+        headline = f"{capitalised(wording.scaling_phrase(scaling))} moves {rows} to another segment."
+        if moved and (deciding := deciding_columns(movement.separating_shares["other"])):
+            headline += f" Without it, they are grouped {deciding}."
     else:
         headline = f"Going from {other_label} to {own_label} moves {rows} to another segment."
     # The other side's segments are not the ones that were named.
@@ -114,8 +113,8 @@ def comparison(
     drawn = rows_to_draw([dataset.feature(name).values for name in axes], dataset.shuffled[recorded])
     plots = []
     if len(drawn):
-        plots.append(_scatter(dataset, drawn, capitalised(other_label), movement.other, axes, numbered).named("other"))
         plots.append(_scatter(dataset, drawn, f"Scaled: {own_label}", labels, axes, names).named("own"))
+        plots.append(_scatter(dataset, drawn, capitalised(other_label), movement.other, axes, numbered).named("other"))
     lead: list[Block] = [SideBySide(plots, name="exhibit"), Text(_steadiness(min(stability)), name="stability")]
     if legend:
         lead.append(Text(legend.strip(), name="legend"))
@@ -176,7 +175,9 @@ def _movers(
         cells = original.with_results(filled_marks(dataset, movement.moved))
         return pd.concat([change, cells.reset_index(drop=True)], axis="columns")
 
-    title = "Who moves" + (f": the first {len(shown)}" if len(shown) < len(movement.moved) else "")
+    title = "Who moves" + (
+        f": the first {len(shown)} of {len(movement.moved):,}" if len(shown) < len(movement.moved) else ""
+    )
     return Grid(title, (dataset.label_column or "Row", *sides, *columns), rows, 3, everyone, name="movers")
 
 
@@ -221,19 +222,17 @@ def _points(long_names: bool) -> Any:
     )
 
 
-def how_many(silhouettes: pd.Series, k: int, scaling: Scaling) -> Section:
+def how_many(silhouettes: pd.Series, k: int, scaling: Scaling, noun: str) -> Section:
     """The mean silhouette for each number of segments. A near tie names no winner."""
     if silhouettes.empty:
         return Section("There are too few different rows to compare numbers of segments.", ())
     top = float(silhouettes.max())
     best = cleanest(silhouettes)
     counts = listed(map(str, best.index), len(best), "or")
-    scores = " to ".join(dict.fromkeys(f"{score:.2f}" for score in (best.min(), top)))
-    how = "about equally well" if len(best) > 1 else "most cleanly"
-    headline = f"Rows separate {how} into {counts} segments (silhouette {scores})"
-    headline += f"; your {k} score {silhouettes[k]:.2f}." if k not in best and k in silhouettes else "."
+    headline = f"The {noun} separate {'about equally well' if len(best) > 1 else 'most cleanly'} into {counts} segments"
+    headline += f", and less well into your {k}." if k not in best and k in silhouettes else "."
     if top < NO_STRUCTURE:
-        headline += " That is weak: these are convenient cuts more than natural groups."
+        headline += " Even so they overlap a lot: these are convenient cuts more than natural groups."
     rows = pd.DataFrame({"name": [f"{count} segments" for count in silhouettes.index], "value": silhouettes.to_numpy()})
     rows["colour"] = np.where(silhouettes.index == k, palette.hue(scaling.scaler), palette.hue(scaling.scaler) + "66")
     rows["text"] = rows["value"].map("{:.2f}".format)
@@ -262,10 +261,7 @@ def new_row(dataset: Dataset, found: Segmentation, point: Floats, names: list[st
     distances = found.scaled_centres.distances(point[None])[0]
     nearest = int(found.scaled_centres.assign(point[:, None])[0])
     runner_up = next(int(j) for j in np.argsort(distances, kind="stable") if j != nearest)
-    headline = (
-        f"This row belongs to {names[nearest]}, at a scaled distance of {number(distances[nearest])}. "
-        f"The next nearest is {names[runner_up]}, at {number(distances[runner_up])}."
-    )
+    headline = f"This {dataset.one_noun} belongs to {names[nearest]}. The next closest is {names[runner_up]}."
     rows = pd.DataFrame({"name": names, "value": distances, "colour": palette.SEGMENTS[: len(names)]})
     rows["text"] = rows["value"].map(number)
     rows["tip"] = rows["name"] + ": " + rows["text"]

@@ -139,7 +139,11 @@ class SegmentsView:
 
     def how_many(self) -> Section:
         return self.study.run(
-            sections.how_many, self.silhouettes_by_k(), len(self.segmentation().centres), self.scaling
+            sections.how_many,
+            self.silhouettes_by_k(),
+            len(self.segmentation().centres),
+            self.scaling,
+            self.dataset.noun,
         )
 
     def new_row(self) -> Section:

@@ -1,3 +1,14 @@
-"""A briefing names the steps on its first page and in its appendix, so they need no finding of their own."""
+"""What a briefing says of scaling within groups. The other steps are in its appendix."""
 
-FINDINGS = ()
+from samescale.display.brief import Brief, brief
+from samescale.questions.shape.view import ShapeView
+from samescale.study.finding import Finding
+from samescale.study.study import Study
+
+
+def _within_groups(study: Study) -> Brief:
+    view = ShapeView(study)
+    return brief(view.within_groups(view.row_labels()))
+
+
+FINDINGS = (Finding("within", "A row within its group", _within_groups, place=15, personal=True),)

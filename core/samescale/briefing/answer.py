@@ -1,0 +1,98 @@
+"""The answer for a table: a card for each decision, and one verdict from them all."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from samescale.briefing.all_findings import all_findings
+from samescale.display.brief import Brief, Change, Verdict
+from samescale.display.display_names import renamed
+from samescale.display.verdict_thresholds import ALIKE, spreads_are_alike
+from samescale.notes import InputError, Note, listed
+from samescale.study.finding import Decision, Finding
+from samescale.study.memory import release_memory
+from samescale.study.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """It has a `brief`, or else what the check `needs` before it can run."""
+
+    decision: Decision
+    brief: Brief | None
+    needs: Note | None = None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.brief.verdict if self.brief else None
+
+    @property
+    def change(self) -> Change:
+        return self.verdict.change if self.verdict else "unclear"
+
+    @property
+    def answer(self) -> str:
+        return self.decision.answers[self.change] if self.brief else "Not checked"
+
+    @property
+    def sentence(self) -> str:
+        if self.brief:
+            return self.verdict.evidence if self.verdict else self.brief.headline
+        return self.decision.without_a_target if self.needs and self.needs.code == "no-target" else str(self.needs)
+
+
+@dataclass(frozen=True)
+class Answer:
+    change: Change
+    sentence: str
+
+
+def work_out(finding: Finding, study: Study) -> Brief:
+    """In the analyst's own names for the columns."""
+    try:
+        return renamed(finding.work_out(study), study.display_names())
+    finally:
+        release_memory()
+
+
+def decisions() -> list[tuple[Finding, Decision]]:
+    return [(finding, finding.decision) for finding in all_findings().values() if finding.decision]
+
+
+def cards(study: Study) -> Iterator[Card]:
+    """One at a time, so that each can be shown when it is ready."""
+    for finding, decision in decisions():
+        try:
+            yield Card(decision, work_out(finding, study))
+        except InputError as error:
+            yield Card(decision, None, error.note)
+
+
+def answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:
+    """The strongest of those that count, for the reason of the first that has it. A "yes" is final."""
+    counting = [verdict for verdict in verdicts if verdict.counts]
+    change = next((change for change in get_args(Change) if any(own.change == change for own in counting)), None)
+    strongest = [verdict for verdict in counting if verdict.change == change]
+    topics = [verdict.topic for verdict in strongest]
+    if change is None:
+        return None
+    if change == "yes":
+        return Answer(change, f"Yes: {strongest[0].reason or f'scaling changes {topics[0]}'}.")
+    if change == "unclear":
+        return Answer(change, f"Unclear: chance alone could change {listed(topics)} as much as scaling does.")
+    dataset = study.dataset()
+    reason = (
+        f"scaling makes {'little' if change == 'barely' else 'no detectable'} difference to {listed(topics, last='or')}"
+    )
+    if len(dataset.features) == 1 or not dataset.quantities:
+        reason = "no two of these columns have units that could compete"
+    elif spreads_are_alike(dataset):
+        reason = ALIKE
+    return Answer(change, f"{change.capitalize()}: {reason}.")
+
+
+def answer_for(found: Sequence[Card], study: Study) -> Answer:
+    """From all the cards. If none could run, it says what the first one needs."""
+    answer = answer_from([card.verdict for card in found if card.verdict], study)
+    needs = next((card.needs for card in found if card.needs), "")
+    return answer or Answer("unclear", f"Unclear: nothing could be checked. {needs}".strip())

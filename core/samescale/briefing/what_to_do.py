@@ -1,0 +1,57 @@
+"""The recommendation, in a few lines. It names the scaling that the downloads have."""
+
+from collections.abc import Sequence
+
+from samescale.briefing.answer import Answer
+from samescale.display.brief import Brief
+from samescale.display.display_names import renamed
+from samescale.notes import listed
+from samescale.questions.scalers.advice import advise_all
+from samescale.questions.scalers.settings import LOG_FIRST
+from samescale.scaling.methods import METHODS
+from samescale.scaling.treatment import PER_COLUMN, Treatment
+from samescale.study.study import Study
+
+_MOST_LINES = 4
+_IN_PLAIN_WORDS = {
+    "standard": "which measures each value against its column's average and spread",
+    "minmax": "which runs each column from its lowest value to its highest",
+    "robust": "which goes by the middle half of each column, so that extreme values do not set it",
+}
+
+
+def recommendation(study: Study, answer: Answer | None, briefs: Sequence[Brief]) -> list[str]:
+    """A brief's advice under a code that starts with "scale" is an occasion for scaling. Any other is a sentence."""
+    advice = {code: text for brief in reversed(briefs) for code, text in brief.advice.items()}
+    advice = dict(reversed(advice.items()))
+    occasions = [text for code, text in advice.items() if code.partition("-")[0] == "scale"]
+    lines = []
+    if answer and answer.change in ("barely", "no"):
+        lines.append("These columns can be used as they are. Check again if you add one, or change a unit.")
+    elif occasions:
+        lines += [f"Put the columns on one scale {', and '.join(occasions)}. {_scaling_in_use(study)}"]
+        lines += filter(None, [long_tails(study)])
+    elif answer and answer.change == "unclear":
+        lines.append("Do not lean on this result either way: scaling does no harm, but is not shown to matter.")
+    return [*lines, *(text for text in advice.values() if text not in occasions)][:_MOST_LINES]
+
+
+def _scaling_in_use(study: Study) -> str:
+    scaler = study.scaler()
+    if scaler == PER_COLUMN:
+        return "Use the scaling that was chosen for each column."
+    first = "Take a log, and then use" if study[LOG_FIRST] else "Use"
+    meaning = f", {_IN_PLAIN_WORDS[scaler]}" if scaler in _IN_PLAIN_WORDS else ""
+    return f"{first} {METHODS[scaler].label} scaling{meaning}."
+
+
+def long_tails(study: Study) -> str:
+    """Empty unless some column would be better logged, and is not."""
+    if study.scaler() == PER_COLUMN or study[LOG_FIRST]:
+        return ""
+    advised = study.run(advise_all, study.dataset_before_groups())
+    names = [name for name, advice in advised.items() if Treatment(advice.treatment).log]
+    if not names:
+        return ""
+    line = f"Consider a log first for {listed(names, 3)}: a few very large values would otherwise count most."
+    return renamed(line, study.display_names())

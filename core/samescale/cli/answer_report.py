@@ -1,0 +1,28 @@
+"""The answer, as the command prints it."""
+
+import json
+from collections.abc import Sequence
+
+from samescale.briefing.answer import Answer, Card
+from samescale.notes import Note
+
+
+def answer_json(answer: Answer, cards: Sequence[Card], advice: Sequence[str], doubts: Sequence[Note]) -> str:
+    checks = [
+        {"question": card.decision.question, "verdict": card.change, "sentence": card.sentence, "ran": bool(card.brief)}
+        for card in cards
+    ]
+    document = {
+        "verdict": answer.change,
+        "sentence": answer.sentence,
+        "checks": checks,
+        "advice": list(advice),
+        "doubts": [{"code": note.code, "message": note.message} for note in doubts],
+    }
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def answer_text(answer: Answer, cards: Sequence[Card], advice: Sequence[str], doubts: Sequence[Note]) -> str:
+    lines = [answer.sentence, "", *(f"{card.decision.label}. {card.answer}. {card.sentence}" for card in cards)]
+    steps = [*(f"First: {note}" for note in doubts), *advice]
+    return "\n".join([*lines, *(["", "What to do", *steps] if steps else [])]) + "\n"

@@ -1,0 +1,52 @@
+import io
+
+import pandas as pd
+import pytest
+from pptx import Presentation
+
+import samescale as ss
+from pages._ui.menu import PAGES
+from tests.app.driver import App
+from tests.support import houses, random_table
+
+
+def test_the_top_bar_has_six_entries():
+    assert len({entry.group for entry in PAGES.values()}) == 6
+
+
+def test_the_home_page_answers_and_its_three_files_agree():
+    app = App().upload(random_table(0)).set("row_noun", "plot").open("answer")
+    assert "plots" in app.headline("answer")
+    scaled = app.downloaded_table("download-scaled")
+    expected = ss.Recipe.load(app.download("download-recipe.json")).apply(random_table(0))
+    pd.testing.assert_frame_equal(scaled, expected)
+    slides = Presentation(io.BytesIO(app.download("download-briefing.pptx"))).slides
+    assert app.headline("answer") in slides[0].notes_slide.notes_text_frame.text
+    assert "table" in app.click("see-neighbours").sections
+
+
+def test_added_views_are_edited_reordered_and_removed():
+    app = App().upload(houses()).open("scalers").set("scalers.column", "Area").click("add-column")
+    assert app.at.button(key="add-column").disabled
+    app.set("scalers.column", "Noise").click("add-column").click("add-extreme").open("briefing")
+    app.click("close-slide-2").click("arrow_upward-slide-1").set("slide.title:1", "Mine").set(
+        "slide.remark:0", "Ask *me*"
+    )
+    slides = list(Presentation(io.BytesIO(app.download("download-briefing.pptx"))).slides)
+    assert "Noise" in slides[1].shapes.title.text and slides[2].shapes.title.text == "Mine"
+    assert "Ask *me*" in [
+        line.text for shape in slides[1].shapes if shape.has_text_frame for line in shape.text_frame.paragraphs
+    ]
+
+
+def test_the_calculator_reports_only_what_it_was_given_and_compares_scores():
+    app = App().open("calculator").set("calculator.Mean", 100).set("calculator.SD", 16)
+    assert app.numbers("calculator") == [36, -4]
+    assert app.set("calculator.task", "scores").numbers("calculator") == [1.5, 1.4]
+
+
+def test_a_low_extreme_value_can_be_typed():
+    frame = houses()
+    app = App().upload(frame).open("scalers").set("scalers.column", "Area").set("whatif.typed.Area", "-20,000")
+    left = (frame["Area"].max() - frame["Area"].min()) / (frame["Area"].max() + 20_000)
+    assert app.numbers("whatif") == pytest.approx([-20_000, 100 * left], abs=0.5)
