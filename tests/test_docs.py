@@ -19,7 +19,7 @@ def test_the_tour_quotes_its_pages(step):
     page, query = re.search(r"8501/(\w*)\?([^)]*)", step).groups()
     app = App(parse_qsl(query))
     assert not app.at.warning
-    text = app.open(page).text if page else app.text
+    text = app.open(page or "answer").text
     assert [quote for quote in re.findall(r"^> (.*)", step, re.MULTILINE) if quote not in text] == []
 
 

@@ -25,6 +25,15 @@ def test_the_home_page_answers_and_its_three_files_agree():
     assert "table" in app.click("see-neighbours").sections
 
 
+@pytest.mark.parametrize("frame", [random_table(0), random_table(0).assign(wild=[1e200, *range(59)])])
+def test_with_nothing_that_can_be_checked_the_home_page_gives_no_advice(frame):
+    app = App().upload(frame)
+    if "wild" not in frame:
+        app.set("features", [])
+    assert app.open("answer").headline("answer")
+    assert not app.at.get_by_key("what-to-do").text
+
+
 def test_added_views_are_edited_reordered_and_removed():
     app = App().upload(houses()).open("scalers").set("scalers.column", "Area").click("add-column")
     assert app.at.button(key="add-column").disabled

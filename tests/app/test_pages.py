@@ -214,12 +214,12 @@ def test_the_audit_finds_duplicates_and_one_click_drops_them_everywhere(app):
 
 def test_the_known_answers_can_be_typed_into_the_calculator(app):
     app.open("calculator")
-    assert app.numbers("calculator") == [36, 0.5, 0.75, 0.8]
+    assert app.numbers("calculator") == [36, 0.75, 0.5, 0.8]
     assert "30 + (−1.25) × 8  20 " in app.text
     app.set("calculator.pasting", True).set("calculator.list", "20 22 24 25 26 28 30 225").set(
         "calculator.Value to scale", 225.0
     )
-    assert app.numbers("calculator") == [225, 1, 2.47, 39.9]
+    assert app.numbers("calculator") == [225, 2.47, 1, 39.9]
     assert re.search("Attendance.*Study hours", app.set("calculator.task", "coefficients").headline("calculator"))
     assert re.search("Big basket.*Frequent", app.set("calculator.task", "distances").headline("calculator"))
     app.set("calculator.measures:0:value", 120).set("calculator.measures:0:mean", "").set(
@@ -241,9 +241,9 @@ def test_the_guide_leads_to_the_mistake_on_the_loaded_table(app):
     assert app.sections["values"]["exhibit"].table["outside"].any()
 
 
-def test_the_grid_waits_for_its_button_and_is_then_remembered(app):
-    assert not app.set("sample", "students").open("models").set("models.scalers", ["standard"]).headline("grid")
-    said = app.headline("grid")
+def test_the_grid_starts_by_itself_and_is_then_remembered(app):
+    assert app.set("sample", "students").open("models").headline("grid")
+    said = app.set("models.scalers", ["standard"]).headline("grid")
     assert "not-converged" in app.codes
     assert app.valid_charts()
     assert app.open("guide").open("models").headline("grid") == said
@@ -258,8 +258,8 @@ def test_segment_names_and_weights(app):
     assert "Quiet" in app.set("segments.k", 4).headline("cards")
     assert "Quiet" in app.set("segments.k", 3).headline("cards")
     assert "Orders × 2" in app.set("segments.weights:Orders", 2).text
-    before = app.headline("new")
-    assert app.set("segments.typed:Spend", 6000).headline("new") != before
+    before = app.sections["new"]["exhibit"].table["value"]
+    assert (app.set("segments.typed:Spend", 6000).sections["new"]["exhibit"].table["value"] != before).all()
 
 
 def test_the_filling_control_is_offered_only_where_there_are_gaps():

@@ -3,7 +3,8 @@
 import pytest
 
 import samescale as ss
-from samescale.briefing.contents import compose
+from samescale.briefing.contents import compose, worked_out
+from samescale.briefing.outline import planned_slides
 from samescale.questions.shape.menus import OPERATION_LABELS
 from samescale.study.study import Study
 from tests.app.driver import App
@@ -65,8 +66,8 @@ def test_every_page_works_with_every_kind_of_step():
     for page in app.every_page():
         assert not app.at.error and not app.at.info, page
     study = Study(app.at.session_state["source"], app.at.session_state["settings"])
-    briefing = compose(study)
-    assert not briefing.left_out and len(study.dataset()) in numbers(briefing.source)
+    assert all(worked_out(slide, study).brief for slide in planned_slides(study))
+    assert len(study.dataset()) in numbers(compose(study).source)
 
 
 def test_an_extreme_row_is_left_out_from_the_scalers_page():

@@ -86,7 +86,7 @@ def test_every_control_has_a_setting_that_can_be_handed_on():
         key.partition("-")[0]: value for key, value in found.items() if ":" not in key and not key.startswith("step.")
     }
     assert len(found) > 40
-    assert validate(study, found, SETTINGS)[1] == ["sample", "coefficients.columns", "briefing.findings.add"]
+    assert validate(study, found, SETTINGS)[1] == ["sample", "coefficients.columns"]
 
 
 def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
@@ -117,7 +117,12 @@ def test_settings_that_cannot_be_used_change_nothing(change, code):
 
 def test_settings_in_version_1_open_whole(tmp_path):
     saved, source = settings_file.from_json(FIXTURE.read_bytes()), samples.sample("hotel")
-    assert saved.applied_to(source, SETTINGS) == (json.loads(FIXTURE.read_bytes())["settings"], [])
+    expected = json.loads(FIXTURE.read_bytes())["settings"]
+    # Its index becomes the same ranking: higher is better unless it says otherwise, under the segments' scaler.
+    expected["rankings.weights"] = expected.pop("segments.index.size")
+    expected["rankings.directions"] = dict.fromkeys(expected["features"], "up") | expected.pop("segments.index.way")
+    expected["rankings.scaler"] = "per-column"
+    assert saved.applied_to(source, SETTINGS) == (expected, [])
     assert len(saved.settings) > 80
     arguments = [ROOT / "data/hotel.csv", "--settings", FIXTURE, "-o", tmp_path / "b.html"]
     assert main(["report", *map(str, arguments)]) == 0
@@ -145,8 +150,9 @@ def test_the_presenter_view_keeps_one_answer_and_the_choices_behind_it():
 
 def test_the_briefing_follows_pages_that_were_never_opened_and_can_be_reordered():
     query = {"sample": "shop", "segments.k": "5", "briefing.findings": '["spreads","cards","advice"]'}
-    app = App(query).open("briefing").click("arrow_upward-cards").click("close-advice")
-    app.set("briefing.findings.add", "k").set("briefing.remark", "Ask *me*")
+    app = App(query).open("briefing").click("arrow_upward-slide-1").click("close-slide-2")
+    assert "Segment 5" in app.at.get("iframe")[0].proto.srcdoc
+    app.open("segments").click("add-k").open("briefing").set("briefing.remark", "Ask *me*")
     document = app.at.get("iframe")[0].proto.srcdoc
     topics = [all_findings()[name].title for name in ("cards", "spreads", "k")]
     assert re.findall('class="topic">(.*?)<', document) == topics

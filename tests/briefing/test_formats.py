@@ -50,7 +50,8 @@ def test_in_html_users_text_stays_text_and_nothing_is_linked(awkward):
     assert all(name in page.text for name in AWKWARD_NAMES)
     assert not page.select("script, a, iframe, object, [onerror]")
     assert all(tag.get("src", tag.get("href")).startswith("data:") for tag in page.select("[src], [href]"))
-    assert len(page.select("section.finding")) == len(all_findings()) - 2
+    assert len(awkward.left_out) == 2  # they need groups
+    assert len(page.select("section.finding")) == len(all_findings()) - 1 - len(awkward.left_out)
     drawings = [
         ElementTree.fromstring(base64.b64decode(image["src"].partition(",")[2])) for image in page.select("img")
     ]
@@ -63,10 +64,10 @@ def test_in_html_users_text_stays_text_and_nothing_is_linked(awkward):
 def test_slides_have_the_finding_as_title_native_charts_and_the_method_in_notes(awkward):
     deck = Presentation(io.BytesIO(WRITERS[".pptx"](awkward)))
     assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
-    slides = dict(zip(awkward.findings, list(deck.slides)[1:], strict=False))
-    for topic, brief in awkward.findings.items():
-        assert slides[topic].shapes.title.text == brief.headline
-        assert all(line in slides[topic].notes_slide.notes_text_frame.text for line in brief.method)
+    slides = dict(zip((page.topic for page in awkward.findings), list(deck.slides)[1:], strict=False))
+    for page in awkward.findings:
+        assert slides[page.topic].shapes.title.text == page.brief.short_title
+        assert all(line in slides[page.topic].notes_slide.notes_text_frame.text for line in page.brief.method)
     (chart,) = (shape.chart for shape in slides[all_findings()["spreads"].title].shapes if shape.has_chart)
     sds = dict(zip(chart.plots[0].categories, chart.plots[0].series[0].values, strict=True))
     assert {name: sds[name] for name in AWKWARD_NAMES} == pytest.approx(awkward_table()[AWKWARD_NAMES].std().to_dict())
@@ -121,7 +122,7 @@ def test_report_writes_either_format_and_refuses_what_it_cannot_use(tmp_path, ca
     assert "The target is visits." in (tmp_path / "b.HTML").read_text(encoding="utf-8")
     assert "Which models need scaling is left out. 15 usable rows are too few" in capsys.readouterr().err
     assert main(["report", str(file), "-o", str(tmp_path / "b.pptx")]) == 0
-    assert len(Presentation(tmp_path / "b.pptx").slides) == 8
+    assert len(Presentation(tmp_path / "b.pptx").slides) == 5  # the answer, two findings and two of appendix
     capsys.readouterr()
     for arguments, cause in (
         (["-o", "b.pdf"], "does not name a format"),

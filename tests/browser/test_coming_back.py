@@ -43,7 +43,7 @@ def test_a_reload_keeps_the_work_a_copied_address_does_not_and_a_project_outlive
 def test_under_plain_streamlit_a_lost_session_comes_back_and_the_size_limit_is_ours(browser):
     settings = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "0", "STREAMLIT_SERVER_MAX_UPLOAD_SIZE": "1"}
     with running_server(plain=True, SAMESCALE_MAX_MB="3", **settings) as address:
-        visitor = Visitor(browser, address, NOTE_SOCKETS)
+        visitor = Visitor(browser, f"{address}/data", NOTE_SOCKETS)
         visitor.upload(houses().assign(padding="x" * 10_000), "two megabytes.csv")
         visitor.choose("Target", "Area")
         key = visitor.page.evaluate(KEY)

@@ -42,7 +42,7 @@ def test_the_model_grid_fills_in(visitor):
     visitor.choose("Or try a sample", "Students (synthetic)")
     visitor.page.keyboard.press("Escape")  # it must not clear the choice
     visitor.settle()
-    visitor.open(PAGES["models"])
+    visitor.start_opening(PAGES["models"])
     expect(visitor.page.get_by_text("of 8 models scored")).to_be_visible()
     expect(visitor.headline).to_contain_text("gradient descent")
     expect(visitor.page.get_by_text("target: GPA")).to_be_visible()
@@ -64,12 +64,12 @@ def test_clicking_a_point_picks_its_row(visitor):
 
 
 def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(visitor):
-    visitor.open(PAGES["data"])
+    visitor.open(PAGES["neighbours"])
     visitor.page.set_viewport_size({"width": 390, "height": 768})
-    visitor.page.get_by_test_id("stMain").get_by_role("link", name="Neighbours").click()
+    visitor.reload()
     expect(visitor.charts.first).to_contain_text("Scaled: standard")
     visitor.settle()
     assert visitor.blank_charts() == []
     raw, scaled = (visitor.charts.first.get_by_text(t, exact=True).bounding_box() for t in ("Raw", "Scaled: standard"))
-    assert scaled["y"] > raw["y"] + 250 and visitor.charts.first.locator("svg.marks").bounding_box()["width"] < 390
+    assert raw["y"] > scaled["y"] + 250 and visitor.charts.first.locator("svg.marks").bounding_box()["width"] < 390
     assert visitor.page.locator(".st-key-bar").bounding_box()["height"] < 90

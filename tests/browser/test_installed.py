@@ -2,10 +2,11 @@ import re
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 from playwright.sync_api import expect
 
-from pages._ui.menu import PAGES
+from pages._ui.menu import PAGES, Entry
 from tests.browser.visitor import running_server
 from tests.support import ROOT, random_table
 
@@ -30,14 +31,16 @@ def test_the_wheel_opens_a_file_from_any_folder_with_its_samples_its_theme_and_a
     random_table(0).to_csv(tmp_path / "mine.csv", index=False)
     with running_server("mine.csv", folder=tmp_path, PYTHONPATH=str(site)) as address:
         visitor = visit(address)
-        expect(visitor.page.get_by_text("mine.csv: 60 rows")).to_be_visible()
+        expect(visitor.page.get_by_text("mine.csv · 60 rows")).to_be_visible()
+        visitor.open(PAGES["data"])
         visitor.choose("Or try a sample", "Italian wines")
         expect(visitor.headline).to_contain_text("Proline")
         expect(visitor.page.locator("html")).to_have_css("font-size", "15px")
-        visitor.page.get_by_role("link", name="How wide are my columns?").click()
+        visitor.open(Entry(Path("ranges.py"), "Ranges", "", "How wide are my columns?"))
         visitor.page.get_by_role("radio", name="Narrowest").click()
         visitor.page.wait_for_url(re.compile("ranges.end=narrowest"))
         expect(visitor.headline).to_contain_text("Nonflavanoid phenols")
+        visitor.page.get_by_role("button", name="Add to briefing").click()
+        expect(visitor.page.get_by_role("button", name="In the briefing")).to_be_visible()
         visitor.open(PAGES["briefing"])
-        visitor.choose("Add another", "The columns' ranges")
-        expect(visitor.page.get_by_role("button", name="Remove: The columns' ranges")).to_be_visible()
+        expect(visitor.box("Title of slide 2")).to_have_value(re.compile("Nonflavanoid phenols"))

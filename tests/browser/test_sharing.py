@@ -60,11 +60,15 @@ def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outsi
             if page == "coefficients":
                 text = visitor.page.get_by_test_id("stMain").inner_text()
                 assert all(name in text for name in AWKWARD_NAMES)
+            if page in ("data", "scalers", "neighbours", "coefficients"):
+                visitor.page.get_by_role("button", name="Add to briefing").first.click()
+                expect(visitor.page.get_by_role("button", name="In the briefing")).to_be_visible()
+                visitor.settle()
             for name in AWKWARD_NAMES[2:4] if page == "scalers" else ():
                 visitor.choose("Column", name)
                 expect(visitor.charts.first).to_contain_text(name)
                 assert visitor.blank_charts() == []
-        visitor.page.get_by_role("textbox", name="Title").fill(names[1])
+        visitor.page.get_by_role("textbox", name="1. The question").fill(names[1])
         expect(visitor.page.frame_locator("iframe").locator("h1")).to_have_text(names[1])
         visitor.settle()
         with visitor.page.expect_download() as download:

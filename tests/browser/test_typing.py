@@ -15,7 +15,7 @@ from tests.support import houses
 def on_houses(visitor):
     visitor.open(PAGES["data"])
     visitor.choose("Or try a sample", "Italian wines")  # so that no setting of an earlier test is carried over
-    visitor.upload(houses(), "houses.csv")
+    visitor.upload(houses(), "houses.csv", "houses")
     return visitor
 
 
@@ -33,16 +33,19 @@ def test_a_download_has_the_text_typed_just_before_the_click(on_houses):
     assert 'FROM "sales"."houses"' in query and "'Small'" in query
 
     visitor.open(PAGES["briefing"])
-    for _ in range(7):  # all but one finding
-        if (remove := visitor.page.get_by_role("button", name="Remove:")).count() > 1:
-            remove.last.click()
-            visitor.settle()
+    remove = visitor.page.get_by_role("button", name="Remove slide")
+    for left in range(remove.count() - 1, 0, -1):  # all but one finding
+        remove.last.click()
+        expect(remove).to_have_count(left)
+        visitor.settle()
     expect(visitor.page.get_by_role("button", name="HTML")).to_be_visible()
-    visitor.type("Title", "House prices")
+    visitor.type("1. The question", "House prices")
     assert b"<h1>House prices</h1>" in visitor.download("HTML")
     visitor.type("Your remark", "For Tuesday")
     summary = Presentation(io.BytesIO(visitor.download("PowerPoint"))).slides[0]
     assert "For Tuesday" in summary.notes_slide.notes_text_frame.text
+    visitor.type("Title of slide 2", "Size is all")
+    assert Presentation(io.BytesIO(visitor.download("PowerPoint"))).slides[1].shapes.title.text == "Size is all"
 
 
 def test_quick_entries_are_all_taken_or_refused_beside_their_box(on_houses):

@@ -80,18 +80,22 @@ class Visitor:
         expect(self.page.locator("[data-stale=true]")).to_have_count(0)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
 
-    def open(self, entry):
+    def start_opening(self, entry):
         if entry.group:
             self.page.get_by_test_id("stTopNavSection").filter(has_text=entry.group, visible=True).click()
         link = self.page.get_by_test_id("stTopNavDropdownLink" if entry.group else "stTopNavLink")
         link.filter(has_text=entry.title, visible=True).click()
+
+    def open(self, entry):
+        self.start_opening(entry)
         expect(self.page.locator("h1")).to_contain_text(entry.question, ignore_case=True)
         self.settle()
 
-    def upload(self, frame, name="upload.csv"):
+    def upload(self, frame, name="upload.csv", rows="rows"):
+        """On the Data page. `rows` is the word that will be guessed for them."""
         file = {"name": name, "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
         self.page.locator(".st-key-upload input[type=file]").set_input_files(file)
-        expect(self.page.get_by_text(f"{name}: {len(frame):,} rows")).to_be_visible()
+        expect(self.page.get_by_text(f"{name}: {len(frame):,} {rows}")).to_be_visible()
         self.settle()
 
     def send(self, uploader, name, data):

@@ -20,16 +20,17 @@ def test_the_appendix_states_formula_conventions_rows_and_seed():
 def test_a_model_that_needs_scaling_to_converge_is_named_and_not_contradicted():
     draw = np.random.default_rng(0)
     frame = pd.DataFrame({"a": (a := draw.normal(5e4, 1e4, 200)), "y": a / 100 + draw.normal(0, 30, 200)})
-    summary = compose(study(frame, briefing__findings=["models"])).summary
-    assert summary.verdict.endswith("though gradient descent could only be fitted once scaled.")
-    assert summary.advice == ["Scale the columns before fitting gradient descent."]
+    briefing = compose(study(frame, briefing__findings=["models"]))
+    assert briefing.findings[0].brief.verdict.evidence.endswith("though 1 cannot be fitted without it.")
+    (advice,) = briefing.summary.advice
+    assert advice.startswith("These columns can be used as they are, but scale them before fitting gradient descent.")
 
 
 def test_the_effect_of_weights_is_not_credited_to_scaling_alone():
     frame = pd.DataFrame(scale(np.random.default_rng(0).normal(size=(200, 2))), columns=["a", "b"])
     weights = {"neighbours__weights": {"a": 20}, "segments__weights": {"a": 20}}
     summary = compose(study(frame, briefing__findings=["neighbours", "segments"], **weights)).summary
-    assert summary.verdict.startswith("Yes: scaling, with the chosen weights, changes")
+    assert summary.verdict.startswith("Yes: scaling with your weights changes")
     assert summary.advice == []
 
 
@@ -47,13 +48,13 @@ def test_the_tables_own_test_rows_are_not_called_a_new_batch():
 @pytest.mark.parametrize(
     ("spreads", "verdict"),
     [
-        ([1, 1000], "Yes: scaling changes which rows count as similar and who is in each segment."),
-        ([1, 1], "No detectable difference in which rows count as similar or who is in each segment."),
+        ([1, 1000], "Yes: without scaling you would be matching rows on b alone."),
+        ([1, 1], "No: the columns already vary about equally, so none drowns out the others."),
     ],
 )
-def test_the_verdict_names_what_changes(spreads, verdict):
+def test_the_verdict_gives_its_reason(spreads, verdict):
     corners = np.repeat([[0, 0], [0, 10], [10, 0]], 30, axis=0) + np.random.default_rng(0).normal(size=(90, 2))
     frame = pd.DataFrame(scale(corners) * spreads, columns=["a", "b"])
     summary = compose(study(frame, briefing__findings=["neighbours", "segments"])).summary
     assert summary.verdict == verdict
-    assert summary.advice[0].startswith("Scale the columns" if summary.change == "yes" else "None of these results")
+    assert summary.advice[0].startswith("Put the columns on" if summary.change == "yes" else "These columns can be")

@@ -74,15 +74,34 @@ def test_a_level_that_gives_the_target_away_is_named_and_gets_no_effect():
 def test_the_page_and_the_briefing_name_the_rows_and_what_is_held_constant():
     asking = study(subscribers(), units={"tenure": "months"}, row_noun="customers")
     headline = CoefficientsView(asking).in_real_units().headline
-    assert headline.startswith("Among customers with the same fee and plan, the chance of Churn being Yes is about ")
+    assert headline.startswith("Among customers with the same fee and plan, the chance of Churn is about ")
     assert " points lower with 12 more months of tenure. The 95% interval is " in headline
-    assert all_findings()["coefficients"].work_out(asking).headline == headline
+    slide = all_findings()["coefficients"].work_out(asking)
+    assert slide.title == "With 12 more months of tenure, the chance of Churn is about 8 points lower"
+    assert slide.lines[0].startswith("Among customers with the same fee and plan, it is likely to be 7.3 to 8.6 points")
+    assert headline in slide.workings
 
 
 def test_a_panel_is_described_on_the_page_and_in_the_briefing():
     line = section_of(stores(0), target="y")["allowance"].text
     assert line.startswith("Allowing for 40 stores measured weekly: the interval for x is ")
-    assert line in all_findings()["coefficients"].work_out(study(stores(0), target="y")).support
+    slide = all_findings()["coefficients"].work_out(study(stores(0), target="y"))
+    assert slide.lines[0].endswith(", allowing for 40 stores measured weekly.") and line in slide.workings
+
+
+def test_a_slide_that_finds_nothing_still_says_what_was_allowed_for():
+    frame = stores(0).assign(noise=np.random.default_rng(1).normal(size=800))
+    slide = all_findings()["coefficients"].work_out(study(frame, target="y", coefficients__focus="noise"))
+    assert "not detectably" in slide.short_title and "Allowing for 40 stores measured weekly" in " ".join(slide.lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "event"),
+    [("Cancelled", "being Cancelled"), ("has_left", "has_left being Yes"), ("Issue", "Issue")],
+)
+def test_a_yes_or_no_target_is_named_so_that_the_sentence_reads(name, event):
+    headline = section_of(subscribers().rename(columns={"Churn": name}), target=name).headline
+    assert f"the chance of {event} is about" in headline
 
 
 def test_a_step_is_priced_in_the_targets_unit():

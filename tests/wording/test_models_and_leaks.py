@@ -39,12 +39,12 @@ def test_a_grid_scored_on_a_sample_says_so_in_its_verdict():
     draw = np.random.default_rng(0)
     view = ModelsView(study(pd.DataFrame(draw.normal(size=(1_600, 3)), columns=["a", "b", "y"])))
     first = next(iter(view.grids()))
-    assert sections.verdicts(first)[0] == ["No model's score detectably gains from scaling in a sample of 1,500 rows."]
+    assert sections.verdicts(first)[0] == ["No model predicts detectably better for scaling in a sample of 1,500 rows."]
     better = NeighbourScores(
         Difference(0.5, 0.6, 0.05, 0.15), 0.0, 5, replace(first.scoring, rows=np.arange(1_600)), ()
     )
     section = sections.section(view.dataset, first, sections.CloserLook("maxabs", better))
-    assert section.headline.endswith(" On 1,600 rows, scaling raises k-NN's R² from 0.500 to 0.600.")
+    assert section.headline.endswith(" On 1,600 rows, scaling raises the score of k-NN from 0.500 to 0.600.")
     drawn = section["exhibit"].table.iloc[-1]
     assert drawn[:5].tolist() == ["k-NN on 1,600 rows", "Max-abs", pytest.approx(0.1), 0.05, 0.15]
 
@@ -53,7 +53,7 @@ def test_the_headline_keeps_to_what_changes():
     view = ModelsView(study(houses(60), models__scalers=["standard"]))
     *_, grid = view.grids()
     section = view.section(grid)
-    assert "gradient descent would not converge" in section.headline and "least squares" not in section.headline
+    assert "gradient descent cannot be fitted" in section.headline and "least squares" not in section.headline
     assert "least squares" in section["unchanged"].text
 
 
@@ -74,7 +74,7 @@ def test_the_headline_says_when_scaling_hurts():
     frame = pd.DataFrame(draw.normal(size=(200, 12))).add_prefix("noise").assign(signal=draw.normal(0, 100, 200))
     grid = model_grid(frame.assign(y=frame["signal"] > 0), "y", ["standard"], ["knn"])
     assert verdicts(grid) == (
-        ["No model's score detectably gains from scaling here.", "Scaling hurts k-NN under standard."],
+        ["No model predicts detectably better for scaling here.", "Scaling hurts k-NN under standard."],
         [],
     )
 

@@ -30,18 +30,18 @@ def test_a_missing_file_is_one_line_and_exit_2(capsys):
 @pytest.mark.parametrize(
     ("query", "page", "panel", "phrase"),
     [
-        ({"leakage.subject": "noise"}, "leakage", "values", "Selecting features on all rows inflates accuracy"),
+        ({"leakage.subject": "noise"}, "leakage", "values", "Yes: selecting features on all rows inflates the score"),
         ({"leakage.mine.scaler": "training"}, "leakage", "leak", "Every step is fitted on training rows alone"),
-        ({"neighbours.factor": "1000.0"}, "neighbours", "row", "none of its scaled ones"),
-        ({"neighbours.typing": "true"}, "neighbours", "row", "of the distance between the table's rows"),
+        ({"neighbours.factor": "1000.0"}, "neighbours", "row", "without scaling, and none with it."),
+        ({"neighbours.typing": "true"}, "neighbours", "row", "penguins are matched on Body mass alone"),
         ({"models.view": "lasso"}, "models", "why", "A strict lasso keeps"),
         ({"sample": "hotel"}, "recipe", "drift", "Nightly rate has shifted: its median went from"),
         ({"sample": "hotel"}, "recipe", "refit", "and hide the change."),
         ({"recipe.training": "true"}, "recipe", "drift", "no detectable drift"),
-        ({}, "calculator", "calculator", "36 scales to 0.5 (min-max), 0.75 (standard) and 0.8 (robust)."),
+        ({}, "calculator", "calculator", "36 is a z-score of 0.75, 0.5 on the min-max scale and 0.8 on the"),
         ({"calculator.task": "coefficients"}, "calculator", "calculator", "Standardised, Attendance ranks first"),
         ({"calculator.task": "distances"}, "calculator", "calculator", "from Big basket to Frequent"),
     ],
 )
 def test_a_headline_says_what_was_found(query, page, panel, phrase):
-    assert phrase in App({"sample": "penguins", **query}).open(page).headline(panel)
+    assert phrase in App({"sample": "penguins", **query}, page).headline(panel)

@@ -28,13 +28,15 @@ def test_nearly_one_neighbour_is_not_written_like_a_percentage():
 @pytest.mark.parametrize(
     ("scores", "expected"),
     [
-        ([0.3, 0.396, 0.404], "about equally well into 3 or 4 segments (silhouette 0.40)."),
-        ([0.5, 0.3, 0.49], "about equally well into 2 or 4 segments (silhouette 0.49 to 0.50); your 3 score 0.30."),
-        ([0.3, 0.5, 0.4], "most cleanly into 3 segments (silhouette 0.50)."),
+        ([0.3, 0.396, 0.404], "about equally well into 3 or 4 segments."),
+        ([0.5, 0.3, 0.49], "about equally well into 2 or 4 segments, and less well into your 3."),
+        ([0.3, 0.5, 0.4], "most cleanly into 3 segments."),
     ],
 )
 def test_a_near_tie_names_no_best_number_of_segments(scores, expected):
-    assert sections.how_many(pd.Series(scores, [2, 3, 4]), 3, Scaling()).headline == f"Rows separate {expected}"
+    section = sections.how_many(pd.Series(scores, [2, 3, 4]), 3, Scaling(), "shops")
+    assert section.headline == f"The shops separate {expected}"
+    assert section["exhibit"].table["text"].tolist() == [f"{score:.2f}" for score in scores]
 
 
 def test_segments_have_early_and_late_years():

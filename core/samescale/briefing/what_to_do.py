@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from samescale.briefing.answer import Answer
-from samescale.display.brief import Brief
+from samescale.display.brief import EXCEPTION, Brief
 from samescale.display.display_names import renamed
-from samescale.notes import listed
+from samescale.notes import InputError, listed
 from samescale.questions.scalers.advice import advise_all
 from samescale.questions.scalers.settings import LOG_FIRST
 from samescale.scaling.methods import METHODS
@@ -21,17 +21,21 @@ _IN_PLAIN_WORDS = {
 
 
 def recommendation(study: Study, answer: Answer | None, briefs: Sequence[Brief]) -> list[str]:
-    """A brief's advice under a code that starts with "scale" is an occasion for scaling. Any other is a sentence."""
+    """A brief's advice under a code that starts with "scale" is an occasion for scaling. Any other is a sentence.
+
+    The advice under `EXCEPTION` is a clause, which qualifies the advice not to scale and is otherwise not needed.
+    """
     advice = {code: text for brief in reversed(briefs) for code, text in brief.advice.items()}
     advice = dict(reversed(advice.items()))
+    exception = f", {advice.pop(EXCEPTION)}" if EXCEPTION in advice else ""
     occasions = [text for code, text in advice.items() if code.partition("-")[0] == "scale"]
     lines = []
     if answer and answer.change in ("barely", "no"):
-        lines.append("These columns can be used as they are. Check again if you add one, or change a unit.")
+        lines.append(f"These columns can be used as they are{exception}. Check again if you add one, or change a unit.")
     elif occasions:
         lines += [f"Put the columns on one scale {', and '.join(occasions)}. {_scaling_in_use(study)}"]
         lines += filter(None, [long_tails(study)])
-    elif answer and answer.change == "unclear":
+    elif answer and answer.change == "unclear" and briefs:
         lines.append("Do not lean on this result either way: scaling does no harm, but is not shown to matter.")
     return [*lines, *(text for text in advice.values() if text not in occasions)][:_MOST_LINES]
 
@@ -49,7 +53,10 @@ def long_tails(study: Study) -> str:
     """Empty unless some column would be better logged, and is not."""
     if study.scaler() == PER_COLUMN or study[LOG_FIRST]:
         return ""
-    advised = study.run(advise_all, study.dataset_before_groups())
+    try:
+        advised = study.run(advise_all, study.dataset_before_groups())
+    except InputError:  # the cards say what the table needs
+        return ""
     names = [name for name, advice in advised.items() if Treatment(advice.treatment).log]
     if not names:
         return ""

@@ -13,6 +13,8 @@ from samescale.notes import Note
 Exhibit = Chart | Grid | Formula
 # From the strongest to the weakest.
 Change = Literal["yes", "unclear", "barely", "no"]
+# The code of advice that says what still needs scaling when the answer is that nothing does.
+EXCEPTION = "exception"
 
 _MOST_ROWS = 12
 _MOST_CAUTIONS = 1

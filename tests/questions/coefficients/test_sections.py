@@ -46,16 +46,19 @@ def test_asking_about_a_category_allows_for_its_many_levels():
 
 
 @pytest.mark.parametrize(("asked", "figures"), [("", ["Area"]), ("Year built", ["Year built"]), ("Noise", [])])
-def test_a_briefings_figure_is_of_the_term_in_its_headline(asked, figures):
+def test_a_slides_title_gives_a_figure_for_the_headlines_term_if_it_is_more_than_chance(asked, figures):
     finding = all_findings()["coefficients"].work_out(study(houses(), coefficients__focus=asked))
-    labels = " ".join(figure.label for figure in finding.figures)
-    assert [name for name in ("Area", "Year built", "Noise") if name in labels] == figures
+    assert [name for name in ("Area", "Year built", "Noise") if name in finding.title] == figures
+    assert finding.says_nothing == (not figures)
 
 
-def test_the_headlines_column_is_flagged_when_the_others_largely_predict_it():
+def test_a_column_that_the_others_largely_predict_is_passed_over_and_is_flagged_if_asked_about():
     frame = houses().assign(Twin=lambda frame: frame["Area"] + np.random.default_rng(1).normal(0, 350, 200).round())
     explained = sm.OLS(frame["Area"], sm.add_constant(frame.drop(columns=["Area", "Price"]))).fit().rsquared
-    overlap = note(CoefficientsView(study(frame, target="Price")).in_real_units(), "overlap")
+    assert headline_of(CoefficientsView(study(frame, target="Price"))).effect.name == "Year built"
+    asking = study(frame, target="Price", coefficients__focus="Area")
+    overlap = note(CoefficientsView(asking).in_real_units(), "overlap")
+    assert overlap.message in all_findings()["coefficients"].work_out(asking).cautions
     assert numbers(overlap.message) == [round(100 * explained)] and "“Area”" in overlap.message
 
 

@@ -6,6 +6,8 @@ from samescale.questions.neighbours.view import NeighboursView
 from tests.assertions import assert_states, numbers
 from tests.support import houses, sample, study
 
+RAW = 1  # the scaled plot comes first
+
 
 def test_neighbours_are_listed_with_their_target_starting_from_an_ordinary_row():
     frame = houses()
@@ -29,8 +31,8 @@ def test_the_neighbour_plot_shuns_a_striped_column_and_draws_the_neighbours_last
     only_stripes_tell = houses()[["Area"]].assign(Twin=lambda frame: frame["Area"] * 0.9, Baths=[0, 1, 2, 3] * 50)
     assert NeighboursView(study(only_stripes_tell)).axes() == ["Area", "Baths"]
     assert [side["layer"][-1]["data"]["name"] for side in view.one_row()["exhibit"].spec["hconcat"]] == [
-        "raw_marked",
         "scaled_marked",
+        "raw_marked",
     ]
 
 
@@ -38,7 +40,7 @@ def test_the_neighbour_plot_shuns_a_striped_column_and_draws_the_neighbours_last
 def test_the_neighbour_plots_label_no_year_beyond_the_tables(zoom):
     frame = houses().assign(Area=lambda frame: frame["Area"] * 10)
     view = NeighboursView(study(frame, neighbours__axes=["Area", "Year built"], neighbours__zoom=zoom))
-    up = view.one_row()["exhibit"].spec["hconcat"][0]["layer"][0]["encoding"]["y"]
+    up = view.one_row()["exhibit"].spec["hconcat"][RAW]["layer"][0]["encoding"]["y"]
     assert up["scale"]["domain"][1] > 2100
     assert 1900 <= min(up["axis"]["values"]) <= max(up["axis"]["values"]) <= 2010
 

@@ -41,7 +41,7 @@ def test_segments_open_on_the_fewest_that_tie_and_on_three_without_structure(sco
 def test_names_go_only_on_the_segments_that_were_named_and_movers_show_the_hidden_column():
     plain = study(houses(), segments__axes=["Year built", "Area"])
     section = SegmentsView(named(plain, Big=1)).comparison()
-    assert ["Big" in set(chart.table["segment"]) for chart in section["exhibit"].blocks] == [False, True]
+    assert ["Big" in set(section[side].table["segment"]) for side in ("own", "other")] == [True, False]
     movers = section["movers"]
     assert movers.header[-1] == "Noise" and "Big" not in set(movers.data()["From"])
 
@@ -59,4 +59,4 @@ def test_a_briefing_singles_out_a_column_only_if_it_is_well_ahead(spread, single
     values = np.random.default_rng(0).normal(size=(200, 3))
     frame = pd.DataFrame(values / values.std(axis=0) * [100, spread, 1], columns=["income", "spend", "age"])
     finding = all_findings()["neighbours"].work_out(study(frame))
-    assert ("income" in finding.advice["scale-before-distances"], bool(finding.figures)) == (singled_out, singled_out)
+    assert ("income" in finding.title, "income" in finding.verdict.reason) == (singled_out, singled_out)

@@ -51,6 +51,9 @@ def _in_real_units(study: Study) -> Brief:
     support = ["This is a pattern in the table, and no proof of cause."]
     if not result.form.penalised:
         support[0] += " Each thin line shows the range that the data allow."
+    allowance = [section["allowance"].text] if "allowance" in section else []
+    if not title:  # or else the headline says what was allowed for
+        support[:0] = allowance
     shown = (
         whole_columns([e for e in stated if e.term.column in _worth_a_bar(stated, headline.subject)], _MOST_EFFECTS)
         if stated
@@ -63,7 +66,7 @@ def _in_real_units(study: Study) -> Brief:
         exhibits=[_effects(effects, shown)] if shown else [],
         support=support,
         caveats=caveats,
-        method=[section.headline, *([section["allowance"].text] if "allowance" in section else []), *section.method],
+        method=[section.headline, *allowance, *section.method],
         verdict=Verdict("Effects in real units", "the effects", "no" if same else "unclear", evidence, counts=same),
         says_nothing=not headline.stands_out,
     )

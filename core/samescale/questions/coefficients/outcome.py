@@ -1,6 +1,7 @@
 """How a change in what an equation predicts is said: as an amount, a percentage, or points of chance."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,6 +17,8 @@ from samescale.reading.roles import FLAG_WORDS
 
 # Beyond this, a ratio overflows or stops meaning anything.
 _LARGEST_LOG_RATIO = 200.0
+# Names that cannot follow "the chance of" by themselves.
+_NOT_A_NOUN = re.compile(r"(?i:left|sold|paid|won|lost|bought|active|alive|dead)$|(?i:is|has|was|did)([ _.]|[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,7 @@ def left_side(dataset: Dataset, result: FittedEquation) -> str:
 def _event(dataset: Dataset, result: FittedEquation) -> str:
     """Such as 'Churn', 'being Cancelled' or 'Species being Gentoo'."""
     target = dataset.require_target().name
-    if str(result.positive).casefold() not in {yes for _, yes in FLAG_WORDS}:
+    if str(result.positive).casefold() not in {yes for _, yes in FLAG_WORDS} or _NOT_A_NOUN.match(target):
         return f"{target} being {level_name(str(result.positive))}"
     return f"being {target}" if target.endswith("ed") else target
 

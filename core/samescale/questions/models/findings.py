@@ -1,9 +1,10 @@
 """What the answer and a briefing say of the models."""
 
 from samescale.display import charts, palette, wording
-from samescale.display.brief import Brief, Change, Verdict, brief
+from samescale.display.brief import EXCEPTION, Brief, Change, Verdict, brief
 from samescale.display.section import Chart
 from samescale.display.verdict_thresholds import due_to_units
+from samescale.notes import listed
 from samescale.numerics.intervals import FEWEST_FOLDS
 from samescale.questions.models.analysis import NEGLIGIBLE, ModelGrid, ModelRow
 from samescale.questions.models.sections import model_label
@@ -34,15 +35,26 @@ def _models(study: Study) -> Brief:
         if max(row.changes[scaler].first, row.changes[scaler].second) > max(grid.guess, 0) + NEGLIGIBLE
     ]
     moved = [row for row in useful if scaler in (*row.helped_by, *row.hurt_by)]
+    # A model that cannot be fitted unscaled has no score to change, so it is an exception and not a verdict.
+    rescued = [model_label(grid, row) for row in grid.rows if useful and row.helped_by and not row.changes]
+    exception = {EXCEPTION: f"but scale them before fitting {listed(rescued, last='or')}"} if rescued else {}
     if not moved:
-        headline = f"None of the models that we tried predicts {target} detectably better or worse for scaling."
+        though = f", though {len(rescued)} cannot be fitted without it" if rescued else ""
+        headline = f"None of the models that we tried predicts {target} detectably better or worse for scaling{though}."
         if not useful:
             headline = f"None of the models that we tried predicts {target} better than guessing, scaled or not."
         best = max(scored, key=lambda row: row.changes[scaler].second, default=None)
         exhibits = [_scores(grid, best, scaler, target, "The best model")] if best else []
         verdict = Verdict("Prediction", "predictions", "no", headline)
         return brief(
-            section, headline=headline, exhibits=exhibits, support=[], method=method, verdict=verdict, says_nothing=True
+            section,
+            headline=headline,
+            exhibits=exhibits,
+            support=[],
+            method=method,
+            verdict=verdict,
+            advice=exception,
+            says_nothing=True,
         )
     most = max(moved, key=lambda row: abs(row.changes[scaler].size))
     difference = most.changes[scaler]
@@ -71,7 +83,7 @@ def _models(study: Study) -> Brief:
             f"In predicting {target}, {title[0].lower()}{title[1:]}.",
             f"scaling changes how well some models predict {target}",
         ),
-        advice=_advice(grid, scaler) if change == "yes" else {},
+        advice=_advice(grid, scaler) if change == "yes" else exception,
         says_nothing=change != "yes",
     )
 
