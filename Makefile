@@ -12,7 +12,7 @@ test: .venv/installed-dev
 # Needs PostgreSQL, Java and LibreOffice: on Debian, postgresql, default-jre-headless, libreoffice-calc,
 # libreoffice-impress and poppler-utils.
 test-engines: .venv/installed-dev
-	$(BIN)/python -m pip install --quiet pyspark
+	$(BIN)/python -m pip install --quiet -e ".[spark,ibis]"
 	$(BIN)/pytest -m engines tests
 
 # Needs chromium on PATH. To run some parts only: make bench PARTS="library pages"

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import answer, dashboard, library, rankings, steps, uneven_rows
+from benchmarks import answer, dashboard, large, library, rankings, steps, uneven_rows
 
 PARTS = {
     "library": library.against_baselines,
@@ -16,6 +16,8 @@ PARTS = {
     "steps": steps.against_pandas,
     "rankings": rankings.from_nothing_and_reweighted,
     "answer": answer.verdict_cards_and_deck,
+    "large": large.commands_against_sql,
+    "spark": large.against_spark_ml,
     "pages": dashboard.large_uploads,
     "shapes": dashboard.odd_shapes,
     "server": dashboard.server_life,

@@ -1,17 +1,19 @@
 """Our own files: written whole or not at all, and checked when read."""
 
 import errno
+import io
 import json
 import math
 import os
+import shutil
 import stat
+import tempfile
 import uuid
-from collections.abc import Mapping
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from samescale.notes import InputError, quoted
 
@@ -25,19 +27,49 @@ _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 def write_whole(path: str | PathLike[str], data: bytes) -> None:
     """A file is replaced in one step and keeps its permissions. A device, pipe or open stream is written to."""
-    target = Path(path)
-    try:
-        if (descriptor := _descriptor_named_by(target)) is not None:
-            with os.fdopen(descriptor, "wb", closefd=False) as stream:
+    with _refusing_if_unwritable(path):
+        if stream := _stream_named_by(Path(path)):
+            with stream:
                 stream.write(data)
-        elif target.exists() and not target.is_file():
-            target.write_bytes(data)
         else:
-            _replace(target.resolve(), data)
+            with _replacing(Path(path).resolve()) as draft:
+                draft.write_bytes(data)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """As `write_whole`, for another program to write to: it is given a draft, which counts only if all goes well."""
+    with _refusing_if_unwritable(path):
+        if stream := _stream_named_by(path):
+            with stream, drafting_for(stream) as draft:
+                yield draft
+        else:
+            with _replacing(path.resolve()) as draft:
+                yield draft
+
+
+@contextmanager
+def drafting_for(stream: BinaryIO) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield (draft := Path(folder) / "draft")
+        with draft.open("rb") as file:
+            shutil.copyfileobj(file, stream, io.DEFAULT_BUFFER_SIZE)
+
+
+@contextmanager
+def _refusing_if_unwritable(path: str | PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
         raise InputError.of("cannot-write", f"{quoted(path)} cannot be written: {error.strerror}.") from error
+
+
+def _stream_named_by(target: Path) -> BinaryIO | None:
+    if (descriptor := _descriptor_named_by(target)) is not None:
+        return os.fdopen(descriptor, "wb", closefd=False)
+    return target.open("wb") if target.exists() and not target.is_file() else None
 
 
 def _descriptor_named_by(path: Path) -> int | None:
@@ -51,8 +83,9 @@ def _descriptor_named_by(path: Path) -> int | None:
     return None
 
 
-def _replace(target: Path, data: bytes) -> None:
-    """Write a draft and rename it, so that a reader never meets half a file."""
+@contextmanager
+def _replacing(target: Path) -> Iterator[Path]:
+    """Give a draft and then rename it, so that a reader never meets half a file."""
     old = target.stat() if target.exists() else None
     # A rename needs no leave to write to the file itself, so that is asked for here.
     if old and not (old.st_mode & _WRITABLE and os.access(target, os.W_OK)):
@@ -60,9 +93,9 @@ def _replace(target: Path, data: bytes) -> None:
     # Beside the target, because a rename is atomic only within one file system.
     draft = target.parent / f".{uuid.uuid4().hex}.tmp"
     try:
-        with open(draft, "xb", opener=partial(os.open, mode=0o600 if old else 0o666)) as file:
-            file.write(data)
-            file.flush()
+        draft.touch(0o600 if old else 0o666, exist_ok=False)
+        yield draft
+        with draft.open("ab") as file:
             os.fsync(file.fileno())
         if old:
             if hasattr(os, "chown"):

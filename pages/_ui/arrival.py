@@ -12,7 +12,6 @@ from samescale.cli.app import OPENING_FILE
 from samescale.notes import Note
 from samescale.questions.rankings.former_index import holds_an_index
 from samescale.study import links
-from samescale.study.opening import open_file
 from samescale.study.shelf import Kept, time_kept
 from samescale.study.study import Study
 
@@ -24,7 +23,10 @@ def arrive(key: str) -> None:
     if kept and (links.SAMPLE not in query or kept.sample) and _resume(kept, query):
         return
     if path := os.environ.get(OPENING_FILE):
-        study, notes = open_file(Path(path), SETTINGS)
+        from samescale.recipe.engines.sample_file import open_path  # which loads DuckDB
+
+        with st.spinner("Opening the table"):
+            study, notes = open_path(Path(path), SETTINGS)
         state.open_study(study)
         if key:
             notes.append(Note("work-gone", _why_gone(), severity="warning"))

@@ -49,6 +49,7 @@ def main() -> None:
     demonstrating = state.demonstrating_on(current.url_path)
     place = _bar()
     _notices(demonstrating=demonstrating)
+    _sample_line()
     sharing.update_link()
     if current.url_path not in (menu.PAGES[menu.HOME].page().url_path, "data"):  # those two show the doubts in full
         reading.doubt_line()
@@ -94,6 +95,16 @@ def page(
         if not names_its_rows:
             steps.rows_line()
     render()
+
+
+def _sample_line() -> None:
+    source = state.source()
+    if whole := source.drawn_from:
+        with st.container(key="sample-line"):
+            draw.fine_print(
+                f"These pages use a random sample of {len(source.table.frame):,} of the {whole.rows:,} rows, and so "
+                "do their downloads. The recipe is fitted on all of them."
+            )
 
 
 def _bar() -> Container:

@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 
 from samescale.cli.app import run_dashboard
 from samescale.cli.arguments import build_parser
@@ -20,6 +21,7 @@ BAD_INPUT = 2
 FAULT = 3
 INTERRUPTED = 130
 CLOSED_PIPE = 141
+_ON_LARGE_SOURCES = ("fit", "apply", "check")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -75,4 +77,21 @@ def _tidying_up_on_sigterm() -> Iterator[None]:
 def _run(options: argparse.Namespace) -> int:
     if options.command == "app":
         return run_dashboard(options)
-    return int(getattr(import_module("samescale.cli.commands"), options.command)(options))
+    if options.command not in _ON_LARGE_SOURCES or not isinstance(options.file, Path):
+        return _command("commands", options)
+    from samescale.cli.streams import is_parquet
+    from samescale.reading.large import TOO_LARGE, is_several, kind_of_file
+
+    # From Parquet to Parquet, DuckDB keeps the type of every column that passes through.
+    keeps_types = options.command == "apply" and is_parquet(options.output) and kind_of_file(options.file) == "parquet"
+    try:
+        if not is_several(options.file) and not keeps_types:
+            return _command("commands", options)
+    except InputError as error:
+        if error.note.code not in TOO_LARGE or not kind_of_file(options.file):
+            raise
+    return _command("large", options)
+
+
+def _command(module: str, options: argparse.Namespace) -> int:
+    return int(getattr(import_module(f"samescale.cli.{module}"), options.command)(options))

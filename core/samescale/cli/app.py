@@ -17,9 +17,9 @@ def run_dashboard(options: argparse.Namespace) -> int:
     environment = dict(os.environ)
     if options.file:
         from samescale.catalogue import SETTINGS
-        from samescale.study.opening import open_file
+        from samescale.recipe.engines.sample_file import open_path
 
-        open_file(options.file, SETTINGS)  # a bad file is better refused here than in a browser
+        open_path(options.file, SETTINGS)  # a bad file is better refused here than in a browser
         environment[OPENING_FILE] = str(options.file.resolve())
     package = Path(__file__).resolve().parents[1]
     checkout = package.parents[1]

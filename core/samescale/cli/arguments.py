@@ -34,7 +34,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _app(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", type=Path, help="a table or a saved project to open, instead of a sample")
+    parser.add_argument("file", nargs="?", type=Path, help=f"a table or a saved project; {_LARGE_KINDS}, by a sample")
     parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
 
 
@@ -44,7 +44,7 @@ def _profile(parser: argparse.ArgumentParser) -> None:
 
 
 def _fit(parser: argparse.ArgumentParser) -> None:
-    _add_table(parser)
+    _add_table(parser, f"{_TABLE_KINDS}; {_LARGE_KINDS}")
     parser.add_argument("--features", metavar="A,B", help="default: the quantities, or those of the settings")
     parser.add_argument(
         "--scaler", metavar="NAME|auto", help="default: standard, or that of the settings; auto takes the advice"
@@ -58,18 +58,18 @@ def _fit(parser: argparse.ArgumentParser) -> None:
 
 def _apply(parser: argparse.ArgumentParser) -> None:
     _add_recipe(parser)
-    _add_table(parser)
+    _add_table(parser, f"{_TABLE_KINDS}; {_LARGE_KINDS}")
     parser.add_argument("--inverse", action="store_true", help="convert scaled values back")
     parser.add_argument(
         "--mark", action="store_true", help="add columns that name values outside the training range, or filled"
     )
     _add_strict(parser)
-    parser.add_argument("-o", "--output", type=_path_or_stream, required=True)
+    parser.add_argument("-o", "--output", type=_path_or_stream, required=True, help="CSV, or ending in .parquet")
 
 
 def _check(parser: argparse.ArgumentParser) -> None:
     _add_recipe(parser)
-    _add_table(parser)
+    _add_table(parser, f"{_TABLE_KINDS}; {_LARGE_KINDS}")
     _add_strict(parser)
     parser.add_argument("--json", action="store_true", help="print JSON, in full precision")
 
@@ -105,6 +105,7 @@ def _report(parser: argparse.ArgumentParser) -> None:
 
 
 _TABLE_KINDS = "text, Excel, Parquet, JSON, Stata or SPSS, which may be in a zip or gzip file"
+_LARGE_KINDS = "or, of any size, a clean CSV file, a Parquet file, or a folder or quoted pattern of Parquet files"
 _LONGEST_SPAN = 100_000
 # Each command's purpose, an example of its arguments, and the function that declares them.
 _COMMANDS = {

@@ -1,21 +1,25 @@
 """What each command on a table or a recipe does. It gives the exit status."""
 
-import csv
 from argparse import Namespace
-from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from samescale.cli.streams import print_text, read_input, report_notes, require_output, write_output
+from samescale.cli.choices import chosen_by_flags, chosen_in_settings, names_in, overrides
+from samescale.cli.streams import (
+    PARQUET,
+    is_parquet,
+    print_text,
+    read_input,
+    report_notes,
+    require_output,
+    write_output,
+)
 from samescale.display.csv_file import csv_bytes, guard_notes
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.first_choices import first_choices
 from samescale.questions.data.profile import profile_table
-from samescale.reading.dialect import SEPARATOR_NAMES
 from samescale.reading.read import read_table
-from samescale.reading.table import Table
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled, require_read_whole
 from samescale.recipe.drift import check_contents
@@ -23,37 +27,18 @@ from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import Recipe, contents_of
 from samescale.recipe.replay import replay, replay_file
+from samescale.study.source import Upload
 
 if TYPE_CHECKING:
     from samescale.study.study import Study
 
-DRIFT = 1
-_PASSED_ON = ("sheet", "encoding", "table", "header_row", "last_row", "keep_rows", "drop_rows", "date_order")
-_SEPARATORS = {name: mark for mark, name in SEPARATOR_NAMES.items()}
-_MARKS = {"point": ".", "comma": ","}
 _EXPORTS = {"python": ("Python", ".py"), "sql": ("SQL", ".sql"), "excel": ("an Excel workbook", ".xlsx")}
-
-
-def _overrides(options: Namespace) -> dict[str, Any]:
-    return {
-        **{name: getattr(options, name) for name in _PASSED_ON},
-        "separator": _SEPARATORS.get(options.separator, options.separator),
-        "decimal": _MARKS.get(options.decimal, options.decimal),
-        "missing_values": options.missing,
-    }
-
-
-def _names(text: str | None, known: Iterable[object] = ()) -> list[str] | None:
-    """A list such as a,b. A name that has a comma of its own goes in double quotes."""
-    if text is None or text in known:
-        return None if text is None else [text]
-    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
 
 
 def profile(options: Namespace) -> int:
     from samescale.cli.profile_report import profile_json, profile_text
 
-    table = read_table(read_input(options, "file"), **_overrides(options))
+    table = read_table(read_input(options, "file"), **overrides(options))
     summary = profile_table(ColumnStore(table.frame), table.roles)
     print_text(
         (profile_json if options.json else profile_text)(table, summary, first_choices(table.frame, table.roles))
@@ -64,80 +49,45 @@ def profile(options: Namespace) -> int:
 def fit(options: Namespace) -> int:
     require_output(options, "JSON", ".json")
     if options.settings:
-        table, choices, notes = _choices_in_settings(options)
+        file = Upload(str(options.file), read_input(options, "file"), overrides(options))
+        table, choices, notes = chosen_in_settings(options, file)
     else:
-        table = read_table(read_input(options, "file"), **_overrides(options))
+        table = read_table(read_input(options, "file"), **overrides(options))
         choices, notes = {}, list(table.notes)
-    given = {
-        "features": _names(options.features, table.frame.columns),
-        "scaler": options.scaler,
-        "within": options.within,
-    }
-    choices |= {name: value for name, value in given.items() if value is not None}
-    recipe = Recipe.fit(table, segments=options.segments, target=options.target, **choices)
+    recipe = Recipe.fit(table, **choices | chosen_by_flags(options, table.frame.columns))
     write_output(options, to_json(contents_of(recipe)).encode())
     report_notes([*notes, *recipe.notes])
     return 0
 
 
-def _choices_in_settings(options: Namespace) -> tuple[Table, dict[str, Any], list[Note]]:
-    """The table as the settings read it, and the keywords of `Recipe.fit` that they give."""
-    from samescale.catalogue import SETTINGS
-    from samescale.study.opening import open_study
-    from samescale.study.settings import DDOF, GAP_POLICY, SEED
-    from samescale.study.source import Upload
-
-    path = options.file if isinstance(options.file, Path) else None
-    file = Upload(str(options.file), read_input(options, "file"), _overrides(options))
-    study, notes = open_study(file, path, read_input(options, "settings"), None, SETTINGS)
-    if faults := study.shaped().faults:
-        raise InputError.of(faults[0].code, faults[0].message, "Change the step in the dashboard, and save again.")
-    if options.within and study.within():
-        raise InputError.of("bad-arguments", "The settings already scale within groups.", "Leave out --within.")
-    table = study.table_as_read()
-    choices = {
-        "features": [name for name in study.plan().features if name != options.target],
-        "scaler": study.scaling(study.scaler()).scaler,
-        "roles": {**study.shaped_by([]).roles, **study.roles()},
-        "steps": study.steps(),
-        "within": study.within(),
-        "ddof": study[DDOF],
-        "feature_range": study.plan().scaling.feature_range,
-        "missing": study[GAP_POLICY],
-        "seed": study[SEED],
-    }
-    return replace(table, units=study.shaped_by([]).units), choices, [n for n in notes if n.code != "no-target"]
-
-
 def apply(options: Namespace) -> int:
     """Columns that the recipe leaves alone are written as the file has them."""
-    require_output(options, "CSV", ".csv")
+    require_output(options, "CSV or Parquet", ".csv", PARQUET)
     contents = from_json(read_input(options, "recipe"))
-    file = (read_scaled if options.inverse else read_batch)(
-        contents, read_input(options, "file"), **_overrides(options)
-    )
+    file = (read_scaled if options.inverse else read_batch)(contents, read_input(options, "file"), **overrides(options))
     if options.strict:
         require_read_whole(contents, file)
     frame, cells, notes = (file.table.frame, file, []) if options.inverse else replay_file(contents, file)
     result = invert_contents(contents, frame) if options.inverse else apply_contents(contents, frame, mark=options.mark)
     output = cells.with_results(result.results)
-    write_output(options, csv_bytes(output, marked=False))
-    report_notes([*file.notes, *notes, *result.notes, *guard_notes(output)])
+    if is_parquet(options.output):
+        write_output(options, output.to_parquet(index=False))
+    else:
+        write_output(options, csv_bytes(output, marked=False))
+        notes += guard_notes(output)
+    report_notes([*file.notes, *notes, *result.notes])
     return 0
 
 
 def check(options: Namespace) -> int:
-    from samescale.cli.drift_report import drift_json, drift_text
+    from samescale.cli.drift_report import report_drift
 
     contents = from_json(read_input(options, "recipe"))
-    file = read_batch(contents, read_input(options, "file"), **_overrides(options))
+    file = read_batch(contents, read_input(options, "file"), **overrides(options))
     if options.strict:
         require_read_whole(contents, file)
     rows, notes = replay(contents, file.table.frame)
-    result = check_contents(contents, rows)
-    print_text(drift_json(result) if options.json else drift_text(contents, result))
-    report_notes([*file.notes, *notes])
-    return DRIFT if result.drifted else 0
+    return report_drift(options, contents, check_contents(contents, rows), [*file.notes, *notes])
 
 
 def export(options: Namespace) -> int:
@@ -157,7 +107,7 @@ def export(options: Namespace) -> int:
         report_notes(file.notes if file else ())
         return 0
     if options.to == "sql":
-        code = sql.sql_query(contents, options.dialect, options.table, _names(options.keep))
+        code = sql.sql_query(contents, options.dialect, options.table, names_in(options.keep))
     else:
         code = python.python_script(contents)
     write_output(options, code.encode())
@@ -168,10 +118,9 @@ def _study(options: Namespace) -> "tuple[Study, list[Note]]":
     """As the dashboard would open it."""
     from samescale.catalogue import SETTINGS
     from samescale.study.opening import open_study
-    from samescale.study.source import Upload
 
     path = options.file if isinstance(options.file, Path) else None
-    file = Upload(path.name if path else "Standard input", read_input(options, "file"), _overrides(options))
+    file = Upload(path.name if path else "Standard input", read_input(options, "file"), overrides(options))
     settings = read_input(options, "settings") if options.settings else None
     return open_study(file, path, settings, options.target, SETTINGS)
 

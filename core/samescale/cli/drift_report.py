@@ -1,11 +1,24 @@
 """What `samescale check` prints."""
 
 import json
+from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import asdict
 
+from samescale.cli.streams import print_text, report_notes
+from samescale.notes import Note
 from samescale.recipe.drift import DriftCheck
 from samescale.recipe.drift_section import by_concern, drift_headline, medians
 from samescale.recipe.parts import Contents
+
+DRIFT = 1
+
+
+def report_drift(options: Namespace, contents: Contents, result: DriftCheck, notes: Iterable[Note]) -> int:
+    """Gives the exit status."""
+    print_text(drift_json(result) if options.json else drift_text(contents, result))
+    report_notes(notes)
+    return DRIFT if result.drifted else 0
 
 
 def drift_text(contents: Contents, result: DriftCheck) -> str:

@@ -12,6 +12,7 @@ from samescale.notes import InputError, Note, quoted
 from samescale.reading.limits import read_within_limit
 from samescale.reading.read import file_bytes
 
+PARQUET = ".parquet"
 _INPUTS = ("file", "recipe", "data", "settings")
 # Other programs trust these endings to say what a file holds.
 _SUFFIXES = {
@@ -52,7 +53,7 @@ def write_output(options: Namespace, data: bytes) -> None:
         shutil.copyfileobj(io.BytesIO(data), sys.stdout.buffer, io.DEFAULT_BUFFER_SIZE)
 
 
-def require_output(options: Namespace, kind: str, suffix: str) -> None:
+def require_output(options: Namespace, kind: str, *suffixes: str) -> None:
     """Refuse, before any work, an output that is one of the inputs or whose ending promises another format."""
     if not isinstance(output := options.output, Path):
         return
@@ -63,9 +64,13 @@ def require_output(options: Namespace, kind: str, suffix: str) -> None:
             raise InputError.of(
                 "overwrites-input", f"{quoted(output)} is an input, so it is not overwritten.", "Choose another name."
             )
-    if output.suffix.lower() in _SUFFIXES - {suffix}:
+    if output.suffix.lower() in _SUFFIXES.difference(suffixes):
         message = f"This command writes {kind}, which the name {quoted(output)} does not suit."
-        raise InputError.of("wrong-suffix", message, f"Use a name that ends in {suffix}.")
+        raise InputError.of("wrong-suffix", message, f"Use a name that ends in {' or '.join(suffixes)}.")
+
+
+def is_parquet(output: Path | str) -> bool:
+    return isinstance(output, Path) and output.suffix.lower() == PARQUET
 
 
 def print_text(text: str) -> None:

@@ -10,8 +10,8 @@ GUARD = "Text that a spreadsheet would run as a formula, such as =A1, gets a lea
 
 # A spreadsheet runs a cell that starts like a formula. A signed amount, a phone number or a name such as -low has no
 # operator, function or reference, and so nothing to run.
-_STARTS_FORMULA = r"\s*[=+\-@]|[\t\r]"
-_HARMLESS = r"\s*(?:[+-][$£€]?\d[\d.,() ]*(?:[eE][+-]?\d+)?(?:[%$£€]| °?[A-Za-z]+)?|[+-]+|[+-] ?[A-Za-z][A-Za-z ]*)\s*"
+STARTS_FORMULA = r"\s*[=+\-@]|[\t\r]"
+HARMLESS = r"\s*(?:[+-][$£€]?\d[\d.,() ]*(?:[eE][+-]?\d+)?(?:[%$£€]| °?[A-Za-z]+)?|[+-]+|[+-] ?[A-Za-z][A-Za-z ]*)\s*"
 
 
 def inert(texts: pd.Series) -> pd.Series:
@@ -21,7 +21,7 @@ def inert(texts: pd.Series) -> pd.Series:
 
 
 def _would_run(texts: pd.Series) -> pd.Series:
-    return texts.str.match(_STARTS_FORMULA) & ~texts.str.fullmatch(_HARMLESS)
+    return texts.str.match(STARTS_FORMULA) & ~texts.str.fullmatch(HARMLESS)
 
 
 def _is_text(values: pd.Series) -> bool:
@@ -32,7 +32,11 @@ def guard_notes(frame: pd.DataFrame) -> list[Note]:
     """Says how many cells `csv_bytes` changes, if any."""
     texts = [pd.Series(frame.columns), *(values for _, values in frame.items() if _is_text(values))]
     guarded = sum(int(_would_run(values.astype("str")).sum()) for values in texts)
-    return [Note("formula-guard", f"{GUARD} That changed {counted(guarded, 'cell')}.")] if guarded else []
+    return [guard_note(guarded)] if guarded else []
+
+
+def guard_note(cells: int) -> Note:
+    return Note("formula-guard", f"{GUARD} That changed {counted(cells, 'cell')}.")
 
 
 def csv_bytes(frame: pd.DataFrame, *, marked: bool = True) -> bytes:

@@ -11,25 +11,25 @@ from samescale.preparing.dataset import Dataset
 from samescale.reading.original import new_heading
 
 FILLED = "Filled with the median"
-_BETWEEN = "; "
+BETWEEN = "; "
 
 
 def marks(names: Sequence[str], applies: Mask) -> NDArray[np.object_]:
     """`applies` has a row for each row and a column for each name."""
     texts = np.full(len(applies), "", dtype=object)
-    for name, rows in zip(map(_as_marked, names), applies.T, strict=True):
-        texts[rows] += np.where(texts[rows] == "", name, _BETWEEN + name)
+    for name, rows in zip(map(as_marked, names), applies.T, strict=True):
+        texts[rows] += np.where(texts[rows] == "", name, BETWEEN + name)
     return texts
 
 
-def _as_marked(name: str) -> str:
+def as_marked(name: str) -> str:
     """A name with the separator in it would be read back as two."""
-    return name.replace(_BETWEEN, ";")
+    return name.replace(BETWEEN, ";")
 
 
 def is_marked(texts: pd.Series, name: str) -> Mask:
-    padded = _BETWEEN + texts.astype("str").fillna("").str.removeprefix("'") + _BETWEEN
-    return padded.str.contains(_BETWEEN + _as_marked(name) + _BETWEEN, regex=False).to_numpy(dtype=bool)
+    padded = BETWEEN + texts.astype("str").fillna("").str.removeprefix("'") + BETWEEN
+    return padded.str.contains(BETWEEN + as_marked(name) + BETWEEN, regex=False).to_numpy(dtype=bool)
 
 
 def filled_marks(dataset: Dataset, rows: Positions) -> pd.DataFrame:

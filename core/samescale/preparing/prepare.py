@@ -1,5 +1,6 @@
 """Apply a plan to a table: which rows and features are used, and why any are not."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from samescale.preparing.plan import FEATURE_ROLES, Plan
 from samescale.reading.missing import infinite_note
 from samescale.reading.numbers import numbers_in
 from samescale.reading.quantities import quantity_notes
+from samescale.scaling.summary import Summary
 
 # Distances and fits add up squares, which must not overflow.
 _LARGEST = 1e100
@@ -45,13 +47,13 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
             if keep.sum() < 2:
                 message = f"Dropping rows that lack a feature leaves {counted(int(keep.sum()), 'row')}."
                 raise InputError.of("too-few-rows", message, "Fill the gaps instead, or choose fewer features.")
-            message = f"{counted(dropped, 'row')} of {before:,} left out for lacking a feature."
-            notes += (Note("rows-dropped", message),)
+            notes += (dropped_note(dropped, before),)
     needed = [*usable, *([plan.target] if for_model and plan.target is not None else [])]
     rows = store if keep.all() else ColumnStore(frame.loc[keep, needed])
     features = [rows.get(name, plan.roles[name]) for name in usable]
     features = [_with_its_groups(column, frame, plan, keep) for column in features]
-    _require_squarable(features)
+    for column in features:
+        require_squarable(column.name, column.summary)
     notes += _feature_notes(features, plan)
     features = [with_tidy_levels(c) if c.role == "category" else c for c in features if c.summary.count]
     if not features:
@@ -72,12 +74,20 @@ def require_rows(count: int) -> None:
         raise InputError.of("too-few-rows", message, "Use a table with at least two rows.")
 
 
-def _require_squarable(columns: list[Column]) -> None:
-    for column in columns:
-        if column.summary.magnitude > _LARGEST:
-            message = f"{quoted(column.name)} has a value beyond 10¹⁰⁰ in size, which is too large to work with."
-            remedy = "If it stands for a gap, blank it in the file. If not, use a larger unit or leave the column out."
-            raise InputError.of("too-large-value", message, remedy, column.name)
+def require_squarable(name: str, summary: Summary) -> None:
+    if summary.magnitude > _LARGEST:
+        message = f"{quoted(name)} has a value beyond 10¹⁰⁰ in size, which is too large to work with."
+        remedy = "If it stands for a gap, blank it in the file. If not, use a larger unit or leave the column out."
+        raise InputError.of("too-large-value", message, remedy, name)
+
+
+def filled_note(gaps: Mapping[str, int]) -> Note:
+    total = counted(sum(gaps.values()), "missing value")
+    return Note("filled", f"{total} in {quoted(*gaps)}: where a distance or a model needs one, the median stands in.")
+
+
+def dropped_note(dropped: int, before: int) -> Note:
+    return Note("rows-dropped", f"{counted(dropped, 'row')} of {before:,} left out for lacking a feature.")
 
 
 def _gaps(frame: pd.DataFrame, plan: Plan, name: str) -> Mask:
@@ -133,9 +143,7 @@ def _feature_notes(features: list[Column], plan: Plan) -> tuple[Note, ...]:
     notes = []
     gappy = [c for c in features if c.summary.missing and c.summary.count and c.role != "category"]
     if gappy and plan.missing == "fill":
-        gaps = counted(sum(c.summary.missing for c in gappy), "missing value")
-        names = quoted(*(column.name for column in gappy))
-        notes.append(Note("filled", f"{gaps} in {names}: where a distance or a model needs one, the median stands in."))
+        notes.append(filled_note({column.name: column.summary.missing for column in gappy}))
     if grouped := [column.name for column in features if column.grouped]:
         message = (
             f"Already scaled within groups, and so the same whether a result is raw or scaled: {quoted(*grouped)}."
@@ -187,7 +195,7 @@ def _target(rows: ColumnStore, plan: Plan, name: str) -> Column:
         message = f"{quoted(name)} is {'a date' if role == 'date' else 'an identifier'}, so it cannot be the target."
         raise InputError.of("bad-target", message, "Choose another target, or give it another role.", name)
     target = rows.get(name, "category" if role == "constant" else role)
-    _require_squarable([target])
+    require_squarable(name, target.summary)
     if target.summary.constant:
         message = f"The target {quoted(name)} has only one value in the rows in use, so there is nothing to predict."
         raise InputError.of("one-class", message, remedy, name)

@@ -13,7 +13,10 @@ _CELLS_PER_MEGABYTE = 250_000
 # A workbook's cells arrive as Python objects, which take about ten times the room.
 _WORKBOOK_CELL_COST = 10
 _UNPACKING_ALLOWANCE = 3
-_RAISE = f"On your own computer, the {SIZE_SETTING} setting raises the limit."
+_RAISE = (
+    f"On your own computer, the {SIZE_SETTING} setting raises the limit, and the commands samescale app, fit, apply "
+    "and check take Parquet or a clean CSV file of any size."
+)
 
 
 def whole_number_setting(name: str, default: int, unit: str, least: int = 1) -> int:

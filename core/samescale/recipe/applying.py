@@ -16,7 +16,7 @@ from samescale.questions.rankings.scorecard import Scorecard
 from samescale.reading.original import new_heading
 from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.levels import level_effects
-from samescale.recipe.parts import Contents, Equation
+from samescale.recipe.parts import Contents, Equation, StoredColumn
 
 SEGMENT = "Segment"
 SCORE = "Score"
@@ -62,17 +62,9 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         if column.fill is not None and fills_are_used and (count := int(np.isnan(values).sum())):
             fillable[:, j] = np.isnan(values)
             values = fill_gaps(values, column.fill)
-            where = " for the segment or prediction only" if gaps == "keep" else ""
-            message = (
-                f"{counted(count, 'gap')} in {quoted(column.name)} filled with the stored {column.fill:,.6g}{where}."
-            )
-            notes.append(Note("filled", message))
+            notes.append(filled_note(column, count, gaps))
         if undefined := int(column.ruler.undefined(values).sum()):
-            message = (
-                f"{quoted(column.name)} has {counted(undefined, 'value')} that "
-                f"{quoted(column.ruler.treatment.label)} cannot take."
-            )
-            notes.append(Note("outside-domain", message, "They are left blank.", "warning", column.name))
+            notes.append(undefined_note(column, undefined))
         filled[column.name] = values
     matrix = np.array([np.where(c.ruler.undefined(filled[c.name]), np.nan, filled[c.name]) for c in contents.columns]).T
     added: dict[str, Any] = {}
@@ -96,9 +88,7 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         matrix[fillable] = np.nan
         fillable = np.zeros_like(fillable)
     if beyond := int(outside.any(axis=1).sum()):
-        notes.append(
-            Note("outside-range", f"{counted(beyond, 'row')} with a value outside the training range: not clipped.")
-        )
+        notes.append(outside_note(beyond))
     result = frame.copy(deep=False)
     changed = [places[column.name] for column in contents.columns]
     for place, scaled in zip(changed, contents.ruler.apply(matrix).T, strict=True):
@@ -107,6 +97,29 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         heading = new_heading(heading, result.columns)
         result = pd.concat([result, pd.Series(column_values, result.index, name=heading)], axis="columns")
     return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], outside, fillable, tuple(notes))
+
+
+def added_headings(contents: Contents) -> list[str]:
+    """Of the columns that a recipe works out, in their order."""
+    equation = [contents.equation.heading] if contents.equation else []
+    return [*([SEGMENT] if contents.segments else []), *([SCORE] if contents.scorecard else []), *equation]
+
+
+def filled_note(column: StoredColumn, count: int, gaps: Gaps = "fill") -> Note:
+    where = " for the segment or prediction only" if gaps == "keep" else ""
+    message = f"{counted(count, 'gap')} in {quoted(column.name)} filled with the stored {column.fill:,.6g}{where}."
+    return Note("filled", message)
+
+
+def undefined_note(column: StoredColumn, count: int) -> Note:
+    message = (
+        f"{quoted(column.name)} has {counted(count, 'value')} that {quoted(column.ruler.treatment.label)} cannot take."
+    )
+    return Note("outside-domain", message, "They are left blank.", "warning", column.name)
+
+
+def outside_note(rows: int) -> Note:
+    return Note("outside-range", f"{counted(rows, 'row')} with a value outside the training range: not clipped.")
 
 
 def _scores(card: Scorecard, recorded: dict[str, Floats]) -> tuple[Floats, list[Note]]:

@@ -91,7 +91,9 @@ def plain_numbers(values: pd.Series) -> Floats:
 def require_read(name: str, values: pd.Series, numbers: Floats, wanted: str, remedy: str = _CORRECT) -> None:
     """Refuse if some value that is there did not become a number."""
     if (unread := values[values.notna().to_numpy() & np.isnan(numbers)]).size:
-        message = (
-            f"{quoted(name)} has {counted(len(unread), 'value')} other than {wanted}, such as {quoted(unread.iloc[0])}."
-        )
-        raise InputError.of("bad-value", message, remedy, name)
+        raise bad_values(name, len(unread), wanted, unread.iloc[0], remedy)
+
+
+def bad_values(name: str, count: int, wanted: str, example: object, remedy: str = _CORRECT) -> InputError:
+    message = f"{quoted(name)} has {counted(count, 'value')} other than {wanted}, such as {quoted(example)}."
+    return InputError.of("bad-value", message, remedy, name)

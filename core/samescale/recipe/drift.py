@@ -16,8 +16,8 @@ from samescale.arrays import Floats
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.levels import level_effects
-from samescale.recipe.parts import Contents, StoredColumn
-from samescale.recipe.reference import counts_at, distance, far_outside, without_commonest_value
+from samescale.recipe.parts import Contents, Reference, StoredColumn
+from samescale.recipe.reference import distance, far_limits, range_limits, without_commonest_value
 from samescale.recipe.unit_conversions import Conversion, conversions
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.summary import Summary
@@ -60,15 +60,44 @@ class DriftCheck(Drift):
     already_scaled: bool
 
 
-def check_contents(contents: Contents, frame: pd.DataFrame) -> DriftCheck:
+@dataclass(frozen=True)
+class Tally:
+    """How many of a batch's values there are, and how many are missing, `outside` the training range and `far` out."""
+
+    count: int
+    missing: int
+    outside: int
+    far: int
+    farthest: float
+
+
+def _tally(old: Reference, new: Summary, risk: float) -> Tally:
+    outside, far = (
+        new.values[(new.values < low) | (new.values > high)]
+        for low, high in (range_limits(old), far_limits(old, new.count, risk))
+    )
+    farthest = far[np.abs(far - old.five_numbers[2]).argmax()] if far.size else math.nan
+    return Tally(new.count, new.missing, outside.size, far.size, farthest)
+
+
+def risk_for_each_test(contents: Contents) -> float:
     """The risk of a false alarm is shared among all the tests of all the columns (Bonferroni)."""
+    return FALSE_ALARMS / (_TESTS_PER_COLUMN * len(contents.columns))
+
+
+def check_contents(contents: Contents, frame: pd.DataFrame, tallies: Mapping[str, Tally] | None = None) -> DriftCheck:
+    """If `frame` is only a sample of the batch, `tallies` are those of all its rows."""
     places = match_columns(contents.needed, frame)
     if frame.empty:
         raise InputError.of("no-rows", "The batch has no rows.", "Use a batch with at least one.")
     batch = {c.name: Summary(original_values(c, frame.iloc[:, places[c.name]])) for c in contents.columns}
-    risk = FALSE_ALARMS / (_TESTS_PER_COLUMN * len(batch))
+    risk = risk_for_each_test(contents)
+    tallies = tallies or {c.name: _tally(c.reference, batch[c.name], risk) for c in contents.columns}
     unitless = contents.counted_by_steps
-    checks = (_check_column(c, batch[c.name], risk, has_unit=c.name not in unitless) for c in contents.columns)
+    checks = (
+        _check_column(c, batch[c.name], tallies[c.name], risk, has_unit=c.name not in unitless)
+        for c in contents.columns
+    )
     rows, suspected = zip(*checks, strict=True)
     converted = {name: conversion for name, conversion in zip(batch, suspected, strict=True) if conversion}
     table = pd.DataFrame(list(rows), index=pd.Index(batch, name="column"))
@@ -105,31 +134,32 @@ def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
 
 
 def _check_column(
-    column: StoredColumn, new: Summary, risk: float, *, has_unit: bool
+    column: StoredColumn, new: Summary, tally: Tally, risk: float, *, has_unit: bool
 ) -> tuple[dict[str, object], Conversion | None]:
     """The column's row of the table, and any change of unit that would explain its drift."""
     from scipy.stats import betabinom, fisher_exact
 
     old = column.reference
-    gaps = new.missing / (new.count + new.missing)
+    gaps = tally.missing / (tally.count + tally.missing)
     old_gaps = old.missing / (old.count + old.missing)
     gappier = (
         gaps - old_gaps >= GAPS
-        and fisher_exact(np.array([[new.missing, new.count], [old.missing, old.count]]), alternative="greater")[1]
+        and fisher_exact(np.array([[tally.missing, tally.count], [old.missing, old.count]]), alternative="greater")[1]
         < risk
     )
-    verdict = "more gaps" if gappier or not new.count else "steady"
-    outside = 0
+    verdict = "more gaps" if gappier or not tally.count else "steady"
     shift = math.nan
     conversion = None
-    far = far_outside(old, new, risk)
     if new.count:
-        below, up_to = counts_at(new, old.cuts)
-        outside = below[0] + new.count - up_to[-1]
         shift = distance(old, new)[0]
         # The batch shares one training range, so its count outside is beta-binomial and not binomial.
-        many = outside >= OUTSIDE * new.count and betabinom.sf(outside - 1, new.count, 2, max(old.count - 1, 1)) < risk
-        if many or far.size:
+        chance = (
+            betabinom.sf(tally.outside - 1, tally.count, 2, max(old.count - 1, 1))
+            if tally.outside >= OUTSIDE * tally.count
+            else 1
+        )
+        many = chance < risk
+        if many or tally.far:
             verdict = "out of range"
         if _has_shifted(column, new, risk):
             verdict = "shifted"
@@ -141,10 +171,10 @@ def _check_column(
         "training_median": old.five_numbers[2],
         "batch_median": new.median,
         "shift": shift,
-        "outside": outside / new.count if new.count else math.nan,
+        "outside": tally.outside / tally.count if tally.count else math.nan,
         "outside_by_chance": 2 / (old.count + 1),
-        "far_outside": far.size,
-        "farthest": far[np.abs(far - old.five_numbers[2]).argmax()] if far.size else math.nan,
+        "far_outside": tally.far,
+        "farthest": tally.farthest,
         "training_missing": old_gaps,
         "batch_missing": gaps,
         "factor": likely.factor if likely else math.nan,

@@ -100,7 +100,7 @@ def fit_contents(
             len(dataset.frame),
             split if training_only else None,
         ),
-        _file_rules(table),
+        file_rules(table),
         tuple(plan.columns_with("identifier")),
         segments,
         _equation(rows, extras.model, extras.model_scaling or scaling, extras.categories) if extras.model else None,
@@ -137,7 +137,7 @@ def _reference(column: Column, dataset: Dataset) -> Reference:
     return describe(summary, missing)
 
 
-def _file_rules(table: Table | None) -> FileRules:
+def file_rules(table: Table | None) -> FileRules:
     """A mark or a date order is stored only if all the columns agree on it."""
     if table is None:
         return FileRules()

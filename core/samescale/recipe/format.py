@@ -8,7 +8,16 @@ from typing import Any
 from samescale.files import damaged, read_document
 from samescale.notes import InputError
 from samescale.reading.table import ColumnRule
-from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
+from samescale.recipe.parts import (
+    Contents,
+    Equation,
+    FileRules,
+    Origin,
+    Reference,
+    Sample,
+    StoredColumn,
+    StoredSegments,
+)
 from samescale.recipe.stored_scorecard import scorecard_document, scorecard_from
 from samescale.recipe.stored_steps import steps_document, with_steps_from
 from samescale.scaling.ruler import ColumnRuler
@@ -25,12 +34,16 @@ def to_json(contents: Contents) -> str:
     reading = asdict(contents.file_rules)
     if not contents.file_rules.pointed:
         del reading["pointed"]
+    origin = asdict(contents.origin)
+    if not contents.origin.sample:
+        del origin["sample"]
+    newer = "pointed" in reading or "sample" in origin or contents.all_steps or contents.scorecard
     document = {
         "format": FORMAT,
         # The earliest that can hold it, for colleagues with an older release.
-        "version": 2 if "pointed" in reading or contents.all_steps or contents.scorecard else 1,
+        "version": 2 if newer else 1,
         "conventions": {"sd_ddof": contents.columns[0].ruler.treatment.ddof, "quartiles": "linear"},
-        "fitted_on": asdict(contents.origin),
+        "fitted_on": origin,
         "reading": reading,
         **steps_document(contents),
         "identifiers": contents.identifiers,
@@ -133,9 +146,12 @@ def _contents(document: dict[str, Any]) -> Contents:
     if equation:
         slopes = tuple((_ruler(term), term["slope"]) for term in equation.pop("terms"))
         equation = Equation(slopes=slopes, **equation)
+    origin = document["fitted_on"]
+    if "sample" in origin:
+        origin["sample"] = Sample(**_tuples(origin["sample"]))
     return Contents(
         columns,
-        Origin(**document["fitted_on"]),
+        Origin(**origin),
         FileRules(**document["reading"]),
         tuple(document["identifiers"]),
         segments and StoredSegments(tuple(segments["names"]), tuple(map(tuple, segments["centres"]))),

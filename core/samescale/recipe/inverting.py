@@ -9,9 +9,10 @@ from samescale.arrays import Floats
 from samescale.notes import Note, quoted
 from samescale.numerics.chance import most_outside_by_chance
 from samescale.preparing.marks import FILLED, is_marked
+from samescale.reading.table import ColumnRule
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch import match_columns, plain_numbers, require_read
-from samescale.recipe.parts import Contents, Origin, StoredColumn
+from samescale.recipe.parts import Contents, FileRules, Origin, StoredColumn
 from samescale.recipe.replay import without_groups
 from samescale.scaling.fitting import lost_digits
 from samescale.scaling.methods import MEAN, METHODS
@@ -43,12 +44,24 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     message = f"The values of {quoted(*misfits)} do not look like those that this recipe gives."
     doubt = Note("other-scaling", message, "Check that it is the one that scaled them.", "warning")
     notes: tuple[Note, ...] = (doubt,) if len(misfits) >= min(2, len(places)) else ()
-    notes += tuple(note for column in contents.columns for note in _lost_notes(column))
-    if contents.steps:
-        message = "These are the prepared columns. The recipe's steps are not undone, so the raw rows do not come back."
-        notes += (Note("steps-not-undone", message),)
+    notes += tuple(invert_notes(contents))
     nowhere = np.zeros((len(frame), len(places)), dtype=bool)
     return Applied(result, list(places.values()), nowhere, nowhere, notes)
+
+
+def invert_notes(contents: Contents) -> list[Note]:
+    """Those that hold for any batch."""
+    notes = [note for column in contents.columns for note in _lost_notes(column)]
+    if contents.steps:
+        message = "These are the prepared columns. The recipe's steps are not undone, so the raw rows do not come back."
+        notes.append(Note("steps-not-undone", message))
+    return notes
+
+
+def as_scaled(contents: Contents) -> Contents:
+    """The columns that a batch has once it is scaled: plain numbers, under the names that the steps left."""
+    columns = tuple(replace(column, rule=ColumnRule("number", "."), levels=()) for column in contents.columns)
+    return Contents(columns, contents.origin, FileRules(), contents.identifiers)
 
 
 def _lost_notes(column: StoredColumn) -> list[Note]:

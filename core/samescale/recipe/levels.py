@@ -27,6 +27,17 @@ def flag_spellings(column: StoredColumn) -> tuple[list[str], list[str]]:
     return [word for word in off if word != own[1]], [word for word in on if word != own[0]]
 
 
+def with_database_spellings(by_word: Mapping[str, float]) -> dict[str, float]:
+    """A database that loads a CSV file may make booleans of Yes and No, and writes a day without its time."""
+    others: dict[str, float] = {}
+    for word, value in by_word.items():
+        day = word.removesuffix(" 00:00:00")
+        month = [day.removesuffix("-01")] if day != word else []
+        boolean = {"yes": ["true"], "no": ["false"]}.get(word.lower(), [])
+        others |= dict.fromkeys([day, *month, *boolean], value)
+    return {**by_word, **{word: value for word, value in others.items() if word not in by_word}}
+
+
 def level_effects(name: str, effects: Mapping[str, float], values: pd.Series) -> tuple[Floats, list[Note]]:
     """Each row's effect. Where the equation has none for its level, NaN and a warning."""
     places, distinct = pd.factorize(words(values))

@@ -41,6 +41,15 @@ class StoredColumn:
 
 
 @dataclass(frozen=True)
+class Sample:
+    """The `parts` of a recipe that were fitted on a sample of this many `rows`. All else was fitted on every row."""
+
+    rows: int
+    seed: int
+    parts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Origin:
     """Which rows were fitted on: `count` of the file's `of`."""
 
@@ -49,6 +58,7 @@ class Origin:
     count: int
     of: int
     split: Mapping[str, str | float | int | None] | None
+    sample: Sample | None = None
 
 
 @dataclass(frozen=True)

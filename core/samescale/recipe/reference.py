@@ -12,6 +12,7 @@ from samescale.recipe.parts import Reference
 from samescale.scaling.summary import Summary
 
 _CUTS = 21
+_ROUNDING = 1e-12
 _TAIL_ROWS = 10
 # In widths of the training range: nothing nearer to it than this is far outside.
 _FAR = 2
@@ -33,7 +34,7 @@ def counts_at(
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """How many values lie under each cut, and at or under it. Values within rounding or `slack` of a cut are at it."""
     ordered = summary.ordered
-    near = slack + 1e-12 * np.abs(cuts)
+    near = slack + _ROUNDING * np.abs(cuts)
     below, up_to = ordered.searchsorted(cuts - near), ordered.searchsorted(cuts + near, side="right")
     return tuple(below.tolist()), tuple(up_to.tolist())
 
@@ -60,16 +61,22 @@ def without_commonest_value(old: Reference, new: Summary) -> tuple[Reference, Su
     return replace(old, count=old.count - usual, below=below, up_to=up_to), others
 
 
-def far_outside(old: Reference, new: Summary, risk: float) -> Floats:
-    """The values beyond the reach of a Pareto tail through the training extreme and a quantile short of it.
+def range_limits(old: Reference) -> tuple[float, float]:
+    """The training range, allowing for rounding."""
+    low, high = old.cuts[0], old.cuts[-1]
+    return low - _ROUNDING * abs(low), high + _ROUNDING * abs(high)
+
+
+def far_limits(old: Reference, count: int, risk: float) -> tuple[float, float]:
+    """For `count` new values, the reach of a Pareto tail through the training extreme and a quantile short of it.
 
     Of m new values, one lies k times as far from the median as the farthest of n with a chance of about
     (m / n) k^(-1 / heaviness).
     """
     low, _, median, _, high = old.five_numbers
     if low == high:
-        return new.values[:0]
-    odds = max(new.count / old.count / (risk / 2), 1)
+        return -math.inf, math.inf
+    odds = max(count / old.count / (risk / 2), 1)
     limits = []
     for side, end, beyond in ((-1, low, np.array(old.below)), (1, high, old.count - np.array(old.up_to))):
         spans = side * (np.array(old.cuts) - median)
@@ -79,4 +86,4 @@ def far_outside(old: Reference, new: Summary, risk: float) -> Floats:
             start = tail[spans[tail].argmax()]
             heaviness = min(math.log(extent / spans[start]) / math.log(beyond[start]), heaviness)
         limits.append(median + side * max(extent * odds**heaviness, extent + _FAR * (high - low)))
-    return new.values[(new.values < limits[0]) | (new.values > limits[1])]
+    return limits[0], limits[1]

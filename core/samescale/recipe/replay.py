@@ -1,5 +1,6 @@
 """Take a recipe's steps on a raw batch, and undo its scaling within groups."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -36,16 +37,18 @@ def replay(contents: Contents, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[
         rows[name] = _as_in_training(rows, name, contents.inputs[name])
     for name in contents.blank_as_zero:
         rows[name] = np.nan_to_num(numbers_of(rows, name))
-    periods = _period_notes(contents, rows)
+    periods = period_notes(contents, {name: days_spanned(rows, name) for name in contents.days_covered if name in rows})
     rows, notes = run_steps(rows, contents.all_steps)
     rolled = any(isinstance(step, RollUp) for step in contents.steps)
     return rows if rolled else rows.rename(columns=headings), [*periods, *notes]
 
 
-def _period_notes(contents: Contents, rows: pd.DataFrame) -> list[Note]:
+def period_notes(contents: Contents, spanned: Mapping[str, int]) -> list[Note]:
+    """`spanned` has the days that the batch covers of each date column."""
     notes = []
-    for name, fitted in contents.days_covered.items():
-        if name in rows and not 1 / _SAME_PERIOD < (days := days_spanned(rows, name)) / fitted < _SAME_PERIOD:
+    for name, days in spanned.items():
+        fitted = contents.days_covered[name]
+        if not 1 / _SAME_PERIOD < days / fitted < _SAME_PERIOD:
             message = (
                 f"The batch covers {counted(days, 'day')} of {quoted(name)}, and the recipe was fitted on {fitted:,}. "
                 "Its totals, counts and days since do not compare, so neither do its segments or predictions."

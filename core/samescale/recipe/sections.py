@@ -171,6 +171,6 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
         ],
         method=[
             wording.conventions(contents.columns[0].ruler.treatment.ddof),
-            f"The file's SHA-256 is {contents.origin.fingerprint}.",
+            f"The SHA-256 of the {'sample' if contents.origin.sample else 'file'} is {contents.origin.fingerprint}.",
         ],
     )

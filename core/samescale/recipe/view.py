@@ -92,7 +92,12 @@ class RecipeView:
         # A segment or a prediction needs a value in every gap, so with either the recipe stores one.
         dataset = study.dataset() if self.study[FILL_GAPS] or added.names or added.model else study.dataset().with_gaps
         parts = dataset, self.scaling(), study.table_as_read(), added, study.shaped()
-        return study.run(fit_contents, *parts, training_only=study[TRAINING_ROWS_ONLY])
+        fitted = study.run(fit_contents, *parts, training_only=study[TRAINING_ROWS_ONLY])
+        if whole := study.source.drawn_from:
+            from samescale.recipe.engines.sample_file import fitted_on_whole  # which loads DuckDB
+
+            return study.run(fitted_on_whole, fitted, dataset.plan, study.table_as_read(), whole)
+        return fitted
 
     def _extras(self) -> Extras:
         extras = Extras(SegmentsView(self.study).names() if self.study[WITH_SEGMENTS] else ())

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from samescale.arrays import Floats
 from samescale.notes import Note, counted, quoted
 from samescale.scaling.ruler import ColumnRuler, Ruler
@@ -40,7 +38,7 @@ def feasible_treatment(column: str, summary: Summary, treatment: Treatment) -> t
         code = "method-declined"
         outcome = "standardised instead"
         remedy = "Yeo-Johnson allows any value."
-    outside = counted(int(np.count_nonzero(summary.values <= floor)), "value")
+    outside = counted(summary.count_at_most(floor), "value")
     message = f"{quoted(column)} has {outside} of {floor:g} or less, where {step} is not defined, so it is {outcome}."
     simpler, more = feasible_treatment(column, summary, simpler)
     return simpler, (Note(code, message, remedy, "warning", column), *more)
@@ -52,6 +50,12 @@ def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
         message = f"{quoted(column)} has no values, so there is nothing to scale."
         empty = Note("empty-column", message, "Fill it in or leave it out.", "warning", column)
         return ColumnRuler(column, asked, math.nan, math.nan, notes=(empty,))
+    ruler, shaped = fit_shape(column, summary, asked)
+    return fit_line(ruler, summary, shaped)
+
+
+def fit_shape(column: str, summary: Summary, asked: Treatment) -> tuple[ColumnRuler, Summary]:
+    """A ruler with the steps that come before the linear one, and the values that they give."""
     treatment, notes = feasible_treatment(column, summary, asked)
     shaped = Summary(treatment.log.apply(summary.values)) if treatment.log else summary
     shape_step = None
@@ -66,11 +70,18 @@ def fit_column(column: str, summary: Summary, asked: Treatment) -> ColumnRuler:
                 () if shaped.constant else (Note("method-declined", message, "Try a log first.", "warning", column),)
             )
             treatment = treatment.standard_instead
+    return ColumnRuler(column, treatment, 0.0, 1.0, shape_step, notes=notes), shaped
+
+
+def fit_line(ruler: ColumnRuler, summary: Summary, shaped: Summary) -> ColumnRuler:
+    """The ruler with the centre and spread of `shaped`, which is what its earlier steps make of `summary`."""
+    column = ruler.column
+    treatment = ruler.treatment
+    notes = ruler.notes
     method = treatment.method
     centre, spread = method.centre.of(shaped, treatment.ddof), method.spread.of(shaped, treatment.ddof)
-    ruler = ColumnRuler(
-        column, treatment, centre, spread, shape_step, notes=notes + lost_digits(column, summary, treatment)
-    )
+    lost = lost_digits(column, summary, treatment)
+    ruler = replace(ruler, centre=centre, spread=spread, sd_fallback=False, notes=notes + lost)
     if shaped.constant and method.changes_values and not method.row_wise:
         scaled = ruler.at(summary.minimum)
         message = f"{quoted(column)} is the same in every row, so it scales to {scaled:g} and tells no rows apart."

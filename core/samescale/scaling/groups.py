@@ -46,7 +46,7 @@ class GroupRuler:
         own = {}
         for name, rows in groups.members():
             summary = Summary(values[rows])
-            if summary.count >= FEWEST_IN_A_GROUP and not summary.constant:
+            if has_own_parameters(summary):
                 ruler = fit_column(column, summary, pooled.treatment)
                 own[name] = ruler.centre, ruler.spread
         return cls(pooled, own)
@@ -94,6 +94,10 @@ class Grouped:
         """Every row, scaled by what these give."""
         ruler = GroupRuler.fit("", self.values[rows], self.groups.take(rows), self.treatment)
         return ruler.apply(self.values, self.groups)
+
+
+def has_own_parameters(group: Summary) -> bool:
+    return group.count >= FEWEST_IN_A_GROUP and not group.constant
 
 
 def share_between(values: Floats, groups: Groups) -> float:

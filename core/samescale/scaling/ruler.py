@@ -76,6 +76,18 @@ class ColumnRuler:
 
     def invert(self, scaled: Floats) -> Floats:
         """Undo each step, last first. It refuses a value that no original could have given."""
+        self.require_invertible()
+        treatment = self.treatment
+        low, high = treatment.ends
+        values = (scaled / treatment.weight - low) / (high - low) * self.spread + self.centre
+        if self.shape_step:
+            least, most = self.invertible_range
+            if beyond := int(np.count_nonzero((values <= least) | (values >= most))):
+                raise self.no_originals(beyond)
+            values = self.shape_step.invert(values)
+        return treatment.log.invert(values) if treatment.log else values
+
+    def require_invertible(self) -> None:
         treatment = self.treatment
         if not treatment.method.invertible or not treatment.weight:
             cause = (
@@ -83,23 +95,18 @@ class ColumnRuler:
             )
             message = f"{quoted(self.column)} cannot be converted back, because {cause}."
             raise InputError.of("not-invertible", message, "Keep the original values.", self.column)
-        low, high = treatment.ends
-        values = (scaled / treatment.weight - low) / (high - low) * self.spread + self.centre
-        if self.shape_step:
-            self._require_originals(self.shape_step, values)
-            values = self.shape_step.invert(values)
-        return treatment.log.invert(values) if treatment.log else values
 
-    def _require_originals(self, shape_step: ShapeStep, reshaped: Floats) -> None:
-        low, high = shape_step.invertible_range
-        if beyond := int(np.count_nonzero((reshaped <= low) | (reshaped >= high))):
-            ends = (round(float((end - self.centre) * self.slope), 9) + 0 for end in (low, high))
-            limits = [
-                f"{side} {end:.6g}" for side, end in zip(("above", "below"), ends, strict=True) if np.isfinite(end)
-            ]
-            message = f"{counted(beyond, 'scaled value')} of {quoted(self.column)} cannot be converted back."
-            remedy = f"Under {self.treatment.label}, only values {' and '.join(limits)} have an original."
-            raise InputError.of("no-original", message, remedy, self.column)
+    @property
+    def invertible_range(self) -> tuple[float, float]:
+        """The reshaped values that have an original."""
+        return self.shape_step.invertible_range if self.shape_step else (-np.inf, np.inf)
+
+    def no_originals(self, count: int) -> InputError:
+        ends = (round(float((end - self.centre) * self.slope), 9) + 0 for end in self.invertible_range)
+        limits = [f"{side} {end:.6g}" for side, end in zip(("above", "below"), ends, strict=True) if np.isfinite(end)]
+        message = f"{counted(count, 'scaled value')} of {quoted(self.column)} cannot be converted back."
+        remedy = f"Under {self.treatment.label}, only values {' and '.join(limits)} have an original."
+        return InputError.of("no-original", message, remedy, self.column)
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,9 @@ class ShapeStep(Protocol):
 
     def expression(self, language: Language, x: str, column: str) -> str: ...
 
+    def inverse_expression(self, language: Language, y: str, column: str) -> str:
+        """Asked only if its method declares that SQL can express it."""
+
 
 B = TypeVar("B", bound=ShapeStep)
 
@@ -96,6 +99,9 @@ class BoxCox:
 
     def expression(self, language: Language, x: str, column: str) -> str:
         return _box_cox(language, f"{x} / {language.number(self.size, column, 'size')}", self.power, column, "lambda")
+
+    def inverse_expression(self, language: Language, y: str, column: str) -> str:
+        return f"{_box_cox_undone(language, y, self.power, column)} * {language.number(self.size, column, 'size')}"
 
 
 @dataclass(frozen=True)
@@ -155,6 +161,13 @@ class YeoJohnson:
         )
         return language.when(f"{x} >= 0", above, f"-{below}")
 
+    def inverse_expression(self, language: Language, y: str, column: str) -> str:
+        above, below = (
+            _box_cox_undone(language, language.call("ABS", y), power, column) for power in (self.power, 2 - self.power)
+        )
+        z = language.when(f"{y} >= 0", f"{above} - 1", f"1 - {below}")
+        return f"({z} * {language.number(self.size, column, 'size')} + {language.number(self.shift, column, 'shift')})"
+
 
 @dataclass(frozen=True)
 class Ranks:
@@ -204,6 +217,9 @@ class Ranks:
     def expression(self, language: Language, x: str, column: str) -> str:
         return language.ranks(x, self.knots, self.normal)
 
+    def inverse_expression(self, language: Language, y: str, column: str) -> str:
+        raise NotImplementedError("SQL cannot express a table of quantiles")
+
 
 @dataclass(frozen=True)
 class NormalRanks(Ranks):
@@ -217,6 +233,13 @@ def _box_cox(language: Language, base: str, power: float, column: str, meaning: 
         return language.call("LN", base)
     written = language.number(power, column, meaning)
     return f"(({language.call('POWER', base, written)} - 1) / {written})"
+
+
+def _box_cox_undone(language: Language, y: str, power: float, column: str) -> str:
+    if abs(power) < 1e-8:
+        return language.call("EXP", y)
+    base = f"1 + {language.number(power, column, 'lambda')} * {y}"
+    return language.call("POWER", base, language.number(1 / power, column, "1 / lambda"))
 
 
 def _first_sound(column: Summary, *attempts: Callable[[], B]) -> B | None:

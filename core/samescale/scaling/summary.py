@@ -92,6 +92,9 @@ class Summary:
         below, above = ordered[positions.astype(int)], ordered[np.ceil(positions).astype(int)]
         return np.asarray(below + (above - below) * (positions % 1))
 
+    def count_at_most(self, limit: float) -> int:
+        return int(np.count_nonzero(self.values <= limit))
+
     @cached_property
     def five_numbers(self) -> Floats:
         return self.quantiles(_QUARTERS)

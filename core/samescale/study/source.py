@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from samescale.preparing.dataset import require_numbers
@@ -14,6 +15,14 @@ from samescale.reading.table import Table
 _DESCRIBED = ("title", "credit", "roles", "units", "features", "target", "lower_is_better")
 
 
+@dataclass(frozen=True)
+class WholeTable:
+    """Where the `rows` that a sample was drawn from are. Only the command line gives one, and no file stores it."""
+
+    path: Path
+    rows: int
+
+
 @dataclass(frozen=True, eq=False)
 class Upload:
     """A user's file and their overrides for reading it."""
@@ -21,6 +30,7 @@ class Upload:
     name: str
     data: bytes = field(repr=False)
     overrides: Mapping[str, Any] = field(default_factory=dict)
+    drawn_from: WholeTable | None = None
 
     def read(self) -> "Source":
         """Refuses a table that no page could do anything with."""
@@ -46,6 +56,10 @@ class Source:
     next_batch: Upload | None = None
     upload: Upload | None = None
     description: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def drawn_from(self) -> WholeTable | None:
+        return self.upload.drawn_from if self.upload else None
 
     def described(self, description: Mapping[str, Any], next_batch: Upload | None) -> "Source":
         """With any title, credit, roles, units, features and target that are given."""

@@ -22,7 +22,7 @@ from samescale.preparing.splits import start_days
 from samescale.preparing.steps.documents import step_from
 from samescale.preparing.steps.prepared_cells import PreparedCells
 from samescale.preparing.steps.running import Step
-from samescale.preparing.steps.shaped import Shaped, shape, with_further_steps, with_steps
+from samescale.preparing.steps.shaped import Shaped, with_further_steps, with_steps
 from samescale.preparing.steps.within import Within
 from samescale.reading.original import Original
 from samescale.reading.quantities import with_quantities
@@ -119,9 +119,8 @@ class Study:
         table = self.table_as_read()
         roles = {name: self[COLUMN_ROLES].get(name, role) for name, role in table.roles.items()}
         units = {name: unit for name, unit in {**table.units, **self[UNITS]}.items() if name in roles}
-        if not steps:
-            return self.run(Shaped, table.frame, table.frame, roles, units)
-        return self.run(shape, table.frame, roles, units, steps, skip_faults=True)
+        start = self.run(Shaped, table.frame, table.frame, roles, units, sampled=bool(self.source.drawn_from))
+        return self.run(with_further_steps, start, steps) if steps else start
 
     def table(self) -> Table:
         """After the steps. Its `reading` still describes the file."""

@@ -20,7 +20,7 @@ _SIZES = {"employees", "staff", "households", "customers", "visitors", "students
 
 def roles_after(step: Step | Within, frame: pd.DataFrame, before: Mapping[str, Role]) -> dict[str, Role]:
     if isinstance(step, Keep):
-        return {name: "constant" if _is_constant(frame[name]) else role for name, role in before.items()}
+        return with_constants(before, frame)
     if isinstance(step, RollUp):
         alone = len(step.keys) == 1 and before[step.keys[0]] != "date"
         roles: dict[str, Role] = {key: "identifier" if alone else before[key] for key in step.keys}
@@ -29,6 +29,10 @@ def roles_after(step: Step | Within, frame: pd.DataFrame, before: Mapping[str, R
     for name in step.outputs:
         roles[name] = "constant" if _is_constant(frame[name]) else _role(step, name, frame[name], before)
     return roles
+
+
+def with_constants(roles: Mapping[str, Role], frame: pd.DataFrame) -> dict[str, Role]:
+    return {name: "constant" if _is_constant(frame[name]) else role for name, role in roles.items()}
 
 
 def _role(step: Calculate | RollUp | Within, name: str, values: pd.Series, before: Mapping[str, Role]) -> Role:
@@ -42,8 +46,8 @@ def _role(step: Calculate | RollUp | Within, name: str, values: pd.Series, befor
 
 
 def _is_constant(values: pd.Series) -> bool:
-    """Most columns show that they vary in their first rows."""
-    return values.iloc[:100].nunique() < 2 and values.nunique() < 2
+    """Most columns show that they vary in their first rows. Without rows, nothing is known of them."""
+    return not values.empty and values.iloc[:100].nunique() < 2 and values.nunique() < 2
 
 
 def unit_after(step: Step | Within, name: str, units: Mapping[str, str]) -> str:

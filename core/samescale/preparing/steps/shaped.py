@@ -32,7 +32,8 @@ class Shaped:
     """`made_from` has, for each column that a step made, all those that went into it.
 
     `raw` is the table as it was read, and `ungrouped` as it was before any scaling within groups. `kin` has, for each
-    column of a roll-up, the others that sum up the same source or something made from it.
+    column of a roll-up, the others that sum up the same source or something made from it. A table that is
+    `sampled` has only some of its source's rows.
     """
 
     raw: pd.DataFrame
@@ -43,6 +44,7 @@ class Shaped:
     made_from: Mapping[str, frozenset[str]] = field(default_factory=dict)
     ungrouped: pd.DataFrame | None = None
     kin: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    sampled: bool = False
 
     @property
     def taken(self) -> list[Step | Within]:
@@ -131,10 +133,20 @@ def with_further_steps(shaped: Shaped, steps: Sequence[Step | Within], *, skip_f
 
 
 def after_step(before: Shaped, step: Step | Within, number: int) -> Shaped:
+    if before.sampled and isinstance(step, RollUp):
+        message = f"{heading(number, step)}The open rows are a sample, so their sums and counts would be too small."
+        raise InputError.of("roll-up-of-a-sample", message, "Roll up at the source first.")
     frame, notes = run_steps(before.frame, [step], number)
     if len(frame) < 2:
         message = f"{heading(number, step)}It leaves one row, so no column has a spread."
         raise InputError.of("too-few-rows", message, "Change the step.")
+    return with_step_recorded(before, step, number, frame, notes)
+
+
+def with_step_recorded(
+    before: Shaped, step: Step | Within, number: int, frame: pd.DataFrame, notes: Sequence[Note] = ()
+) -> Shaped:
+    """For a step that has been taken, and left `frame`."""
     rolled = isinstance(step, RollUp)
     roles = roles_after(step, frame, before.roles)
     units = {name: unit for name, unit in before.units.items() if name in frame and name not in step.outputs}
@@ -145,12 +157,14 @@ def after_step(before: Shaped, step: Step | Within, number: int) -> Shaped:
         sources = (*sources, step.group) if isinstance(step, Within) else sources
         earlier = (source for own in sources for source in (own, *before.made_from.get(own, ())))
         made_from[name] = frozenset(() if rolled else earlier)
-    notes += unlike_unit_notes(step, number, before.units)
+    notes = [*notes, *unlike_unit_notes(step, number, before.units)]
     unit = before.units.get(step.inputs[0], "")
     outcome = Outcome(step, len(before.frame), len(frame), tuple(notes), unit=unit)
     ungrouped = before.frame if isinstance(step, Within) else None
     kin = _kin(step, before) if isinstance(step, RollUp) else before.kin
-    return Shaped(before.raw, frame, roles, units, (*before.outcomes, outcome), made_from, ungrouped, kin)
+    return Shaped(
+        before.raw, frame, roles, units, (*before.outcomes, outcome), made_from, ungrouped, kin, before.sampled
+    )
 
 
 def _kin(step: RollUp, before: Shaped) -> dict[str, frozenset[str]]:

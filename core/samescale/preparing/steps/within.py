@@ -17,6 +17,21 @@ from samescale.scaling.treatment import Treatment
 MOST_GROUPS = 1_000
 
 
+def require_few_groups(column: str, count: int) -> None:
+    if count > MOST_GROUPS:
+        message = f"{quoted(column)} has {count:,} groups; the limit is {MOST_GROUPS:,}."
+        raise InputError.of("too-many-groups", message, "Choose a broader grouping.", column)
+
+
+def pooled_note(rows: int, columns: Sequence[str], groups: Sequence[str]) -> Note:
+    message = (
+        f"{counted(rows, 'row')} took the parameters of all the rows for "
+        f"{listed(map(quoted, columns), 3, 'or')}, being in a group that is new, "
+        f"has under {FEWEST_IN_A_GROUP} values or does not vary: {quoted(*groups)}."
+    )
+    return Note("pooled-groups", message)
+
+
 @dataclass(frozen=True)
 class Within:
     """`columns` gives the source and the linear scaler of each column that it makes, which may replace its source."""
@@ -48,9 +63,7 @@ class Within:
     def fit(self, frame: pd.DataFrame) -> "FittedGroups":
         require_free([name for name, (source, _) in self.columns.items() if name != source], frame.columns)
         groups = groups_of(frame, self.group)
-        if len(groups.names) > MOST_GROUPS:
-            message = f"{quoted(self.group)} has {len(groups.names):,} groups; the limit is {MOST_GROUPS:,}."
-            raise InputError.of("too-many-groups", message, "Choose a broader grouping.", self.group)
+        require_few_groups(self.group, len(groups.names))
         rulers = {}
         for name, (source, treatment) in self.columns.items():
             values = numbers_of(frame, source)
@@ -122,10 +135,5 @@ class FittedGroups:
                 notes.append(Note("outside-domain", message, "They are left blank.", "warning", name))
         if pooled.any():
             names = sorted(groups.names[code] if code >= 0 else "(blank)" for code in np.unique(groups.codes[pooled]))
-            message = (
-                f"{counted(int(pooled.sum()), 'row')} took the parameters of all the rows for "
-                f"{listed(map(quoted, affected), 3, 'or')}, being in a group that is new, "
-                f"has under {FEWEST_IN_A_GROUP} values or does not vary: {quoted(*names)}."
-            )
-            notes.append(Note("pooled-groups", message))
+            notes.append(pooled_note(int(pooled.sum()), affected, names))
         return result, notes

@@ -108,6 +108,11 @@ def _filled(column: StoredColumn, out: Writer) -> str:
     return value if column.fill is None else out.either(value, out.number(column.fill, name, "fill"))
 
 
+def as_recorded(column: StoredColumn, out: Writer) -> str:
+    """The input as a number, with its gaps."""
+    return _filled(replace(column, fill=None), out)
+
+
 def without_codes(name: str, codes: Sequence[float], out: Writer) -> str:
     """The input as a number, null where it has one of the numbers that mean missing."""
     value = measured = out.measure(name)
@@ -172,9 +177,7 @@ def _segment(segments: StoredSegments, scaled: dict[str, str], out: Writer) -> s
 
 def _score(card: Scorecard, columns: Mapping[str, StoredColumn], out: Writer) -> str:
     """Blank for a row that lacks too much of the weight."""
-    recorded = [
-        out.keep("recorded", own.name, _filled(replace(columns[own.name], fill=None), out)) for own in card.criteria
-    ]
+    recorded = [out.keep("recorded", own.name, as_recorded(columns[own.name], out)) for own in card.criteria]
     shares = [
         out.number(float(share), own.name, "share of the score")
         for own, share in zip(card.criteria, card.shares, strict=True)

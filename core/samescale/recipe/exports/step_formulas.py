@@ -8,11 +8,12 @@ from samescale.preparing.steps.calculate import DATE_PARTS, Calculate
 from samescale.preparing.steps.conditions import COMPARISONS, NEGATED, OF_BLANKS, Condition
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.roll_up import COUNTS, OF_NUMBERS, RollUp
-from samescale.preparing.steps.running import columns_needed, naming
+from samescale.preparing.steps.running import Step, columns_needed, naming
 from samescale.preparing.steps.values import day_number
 from samescale.preparing.steps.within import FittedGroups
 from samescale.recipe.exports.formulas import Writer, reshaped, stretched, without_codes
 from samescale.recipe.parts import Contents
+from samescale.scaling.groups import GroupRuler
 
 _MOST_IN_A_RUN = 50
 
@@ -62,15 +63,19 @@ def write_steps(contents: Contents, out: StepWriter) -> None:
     kinds |= dict.fromkeys(contents.text_inputs, "text")
     for number, step in enumerate(contents.all_steps, 1):
         with naming(number, step):
-            if isinstance(step, Keep):
-                out.keep_rows(_flag(step.condition, "1" if step.keep_blank else "0", out))
-            elif isinstance(step, RollUp):
-                out.roll_up(step, kinds)
-                kinds = _kinds_after(step, kinds)
-            else:
-                formulas = _calculated(step, out) if isinstance(step, Calculate) else _within_groups(step, out)
-                for name, formula in zip(step.outputs, formulas, strict=True):
-                    out.define(name, formula)
+            write_step(step, kinds, out)
+        kinds = _kinds_after(step, kinds) if isinstance(step, RollUp) else kinds
+
+
+def write_step(step: Step | FittedGroups, kinds: Mapping[str, str], out: StepWriter) -> None:
+    if isinstance(step, Keep):
+        out.keep_rows(_flag(step.condition, "1" if step.keep_blank else "0", out))
+    elif isinstance(step, RollUp):
+        out.roll_up(step, kinds)
+    else:
+        formulas = _calculated(step, out) if isinstance(step, Calculate) else _within_groups(step, out)
+        for name, formula in zip(step.outputs, formulas, strict=True):
+            out.define(name, formula)
 
 
 def _kinds_after(step: RollUp, kinds: Mapping[str, str]) -> dict[str, str]:
@@ -140,9 +145,15 @@ def _within_groups(groups: FittedGroups, out: StepWriter) -> list[str]:
     formulas = []
     for name, ruler in groups.rulers.items():
         pooled = ruler.pooled
-        own = {word: ruler.own[group] for word, group in spellings(ruler.own).items()}
-        centre = out.look_up(text, {word: pair[0] for word, pair in own.items()}, pooled.centre, name, "centre")
-        spread = out.look_up(text, {word: pair[1] for word, pair in own.items()}, pooled.spread, name, "spread")
+        centre, spread = group_parameters(name, ruler, text, out)
         x = reshaped(pooled, out.measure(pooled.column), out, "")
         formulas.append(stretched(pooled, f"({x} - {centre}) / {spread}" if pooled.spread else f"0 * {x}", out))
     return formulas
+
+
+def group_parameters(name: str, ruler: GroupRuler, text: str, out: StepWriter) -> tuple[str, str]:
+    """The centre and spread for the group that `text` names."""
+    own = {word: ruler.own[group] for word, group in spellings(ruler.own).items()}
+    centre = out.look_up(text, {word: pair[0] for word, pair in own.items()}, ruler.pooled.centre, name, "centre")
+    spread = out.look_up(text, {word: pair[1] for word, pair in own.items()}, ruler.pooled.spread, name, "spread")
+    return centre, spread

@@ -1,0 +1,133 @@
+"""Fit again on every row all that a sample gave and that needs no search."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import narwhals as nw
+import numpy as np
+
+from samescale.notes import Note, listed
+from samescale.preparing.gaps import fill_value
+from samescale.preparing.prepare import dropped_note, filled_note
+from samescale.questions.rankings.scorecard import Scorecard
+from samescale.recipe.batch import original_values
+from samescale.recipe.engines.groups import refit_groups
+from samescale.recipe.engines.inputs import recorded_columns
+from samescale.recipe.engines.rulers import Measured, refitted
+from samescale.recipe.engines.sampling import Sampled
+from samescale.recipe.engines.steps import after_step
+from samescale.recipe.engines.summaries import WholeSummary
+from samescale.recipe.parts import Contents, Sample, StoredColumn, StoredSegments
+from samescale.recipe.reference import describe
+from samescale.recipe.request import Fitted
+from samescale.scaling.ruler import ColumnRuler
+
+# The notes that are worked out again here, and those that hold for any number of rows.
+_REDONE_FOR_A_COLUMN = ("constant-column", "zero-spread", "small-values-lost")
+_REDONE = ("filled", "rows-dropped", "pooled-groups", "duplicates-dropped")
+_OF_THE_COLUMNS = ("target-left-out", "filters-on-target", "categories-left-out", "made-from-target", "unlike-units")
+Refits = Mapping[str, tuple[ColumnRuler, WholeSummary]]
+
+
+def on_all_rows(fitted: Fitted, sample: Sampled, ticked: Collection[str] = ()) -> Fitted:
+    """`sample` is of the table after any steps. The `ticked` columns, of 1 or nothing, have nothing to fit."""
+    contents = fitted.contents
+    table, rows = sample.table, sample.rows
+    notes: list[Note] = []
+    if contents.groups:
+        groups, notes = refit_groups(contents.groups, sample)
+        contents = replace(contents, groups=groups)
+        table, rows = after_step(table, groups, len(contents.steps) + 1), groups.run(rows)[0]
+    stored = [column for column in contents.columns if column.name not in ticked]
+    table, columns = recorded_columns(stored, table)
+    drawn = {column.name: original_values(column, rows[column.name]) for column in stored}
+    dropping = fitted.plan.missing == "drop"
+    if dropping:
+        categories = [name for name in fitted.plan.features if name not in columns and name not in ticked]
+        present = [*(~x.is_null() for x in columns.values()), *(table.words(name) != "" for name in categories)]
+        table = table.filter(nw.all_horizontal(*present, ignore_nulls=True))
+        complete = ~np.isnan(list(drawn.values())).any(axis=0) & rows[categories].notna().all(axis=1).to_numpy()
+        drawn = {name: values[complete] for name, values in drawn.items()}
+    asked = {c.name: Measured(c.ruler, columns[c.name], drawn[c.name], fills=c.fill is not None) for c in stored}
+    refits = refitted(table, asked)
+    if contents.scorecard:
+        scored = {c.name: replace(asked[c.name], ruler=c.ruler, fills=True) for c in contents.scorecard.criteria}
+        contents = replace(contents, scorecard=_scorecard(contents.scorecard, refitted(table, scored)))
+    new = tuple(_column(c, *refits[c.name], dropping) if c.name in refits else c for c in contents.columns)
+    wholes = {name: whole for name, (_, whole) in refits.items()}
+    count = max(whole.count + whole.missing for whole in wholes.values())
+    record = Sample(contents.origin.count, fitted.plan.seed, _sampled_parts(contents))
+    contents = replace(
+        contents,
+        columns=new,
+        segments=contents.segments and _moved(contents.segments, contents.columns, new),
+        origin=replace(contents.origin, count=count, of=sample.count, sample=record),
+    )
+    notes += [note for ruler, _ in refits.values() for note in ruler.notes]
+    notes += [dropped_note(sample.count - count, sample.count)] if count < sample.count else []
+    if gaps := {c.name: wholes[c.name].missing for c in stored if c.fill is not None and wholes[c.name].missing}:
+        notes.append(filled_note(gaps))
+    if not all(whole.totals.exact for whole in wholes.values()):
+        message = "This database has no exact quantiles, so medians and quartiles are close estimates, from counts."
+        notes.append(Note("approximate-quantiles", message, severity="warning"))
+    return replace(fitted, contents=contents, notes=(_sample_note(record, count), *_kept_notes(fitted), *notes))
+
+
+def _column(column: StoredColumn, ruler: ColumnRuler, whole: WholeSummary, dropping: bool) -> StoredColumn:
+    """The reference for drift is the sample's, with the true ends and the true share of gaps."""
+    missing = column.reference.missing if dropping else round(whole.sample.count * whole.missing / whole.count)
+    reference = replace(describe(whole.sample, missing), five_numbers=tuple(np.sort(whole.five_numbers).tolist()))
+    fill = None if column.fill is None else fill_value(whole, levels=bool(column.levels))
+    return replace(column, ruler=replace(ruler, notes=()), fill=fill, reference=reference)
+
+
+def _scorecard(card: Scorecard, refits: Refits) -> Scorecard:
+    """Goalposts are the analyst's, and not fitted."""
+    criteria = []
+    for own in card.criteria:
+        ruler, whole = refits[own.name]
+        ruler = own.ruler if own.goalposts else replace(ruler, notes=(), sd_fallback=False)
+        criteria.append(replace(own, ruler=ruler, fill=whole.median))
+    return replace(card, criteria=tuple(criteria))
+
+
+def _moved(segments: StoredSegments, old: tuple[StoredColumn, ...], new: tuple[StoredColumn, ...]) -> StoredSegments:
+    """The same centres in original units, on the new rulers."""
+    centres = np.array(segments.centres)
+    for place, (before, after) in enumerate(zip(old, new, strict=True)):
+        if before.ruler != after.ruler and before.ruler.treatment.weight:
+            centres[:, place] = after.ruler.apply(before.ruler.invert(centres[:, place]))
+    return replace(segments, centres=tuple(map(tuple, centres.tolist())))
+
+
+def _sampled_parts(contents: Contents) -> tuple[str, ...]:
+    found = {
+        "shapes": any(column.ruler.shape_step for column in contents.columns),
+        "segments": contents.segments,
+        "equation": contents.equation,
+        "reference": True,
+    }
+    return tuple(part for part, has in found.items() if has)
+
+
+def _sample_note(sample: Sample, count: int) -> Note:
+    called = {
+        "shapes": "the powers or tables of quantiles",
+        "segments": "the segments' centres",
+        "equation": "the equation",
+        "reference": "the reference for drift",
+    }
+    parts = listed(called[part] for part in sample.parts)
+    return Note("fitted-on-sample", f"Fitted on all {count:,} rows, but for {parts}: a sample of {sample.rows:,}.")
+
+
+def _kept_notes(fitted: Fitted) -> list[Note]:
+    """Those of the fit to the sample that still stand, each saying what it counted."""
+    scaled = {column.name for column in fitted.contents.columns} | set(
+        fitted.contents.groups.inputs if fitted.contents.groups else ()
+    )
+    return [
+        note if note.code in _OF_THE_COLUMNS else replace(note, message=f"In the sample: {note.message}")
+        for note in fitted.notes
+        if note.code not in _REDONE and not (note.code in _REDONE_FOR_A_COLUMN and note.column in scaled)
+    ]

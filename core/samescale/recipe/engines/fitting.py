@@ -1,0 +1,60 @@
+"""Fit a recipe in an engine. Choices and searches are made on a sample, and all else is then fitted on every row."""
+
+import hashlib
+from dataclasses import replace
+
+import pandas as pd
+
+from samescale.notes import InputError, Note, counted
+from samescale.preparing.prepare import require_rows
+from samescale.preparing.steps.roles_and_units import with_constants
+from samescale.preparing.steps.shaped import Shaped, with_step_recorded
+from samescale.recipe.engines.all_rows import on_all_rows
+from samescale.recipe.engines.lazy_table import LazyTable
+from samescale.recipe.engines.sampling import Sampled, sampled, with_rare_values
+from samescale.recipe.engines.steps import after_step, days_spanned, without_rows
+from samescale.recipe.request import Fitted, Request, fit_rows, starting_roles
+
+
+def fit_at_source(table: LazyTable, request: Request) -> Fitted:
+    raw = with_rare_values(sampled(table, request.seed))
+    require_rows(raw.count)
+    sample = raw
+    shaped = None
+    if request.steps or request.within is not None:
+        shaped, sample = _shaped(raw, request)
+    fitted = fit_rows(raw.rows, None, shaped, request)
+    contents = replace(fitted.contents, days_covered=days_spanned(table, fitted.contents.days_covered))
+    contents = replace(contents, origin=replace(contents.origin, fingerprint=_fingerprint(raw)))
+    fitted = replace(fitted, contents=contents)
+    if not sample.whole:
+        fitted = on_all_rows(fitted, sample)
+    if request.steps:
+        message = (
+            f"The steps leave {counted(sample.count, 'row')} of {raw.count:,}. "
+            f"They ran in {table.engine.name}, so any blanks that they dropped or made were not counted."
+        )
+        fitted = replace(fitted, notes=(Note("steps-not-counted", message), *fitted.notes))
+    return fitted
+
+
+def _shaped(raw: Sampled, request: Request) -> tuple[Shaped, Sampled]:
+    """The steps are taken on all the rows, and what they leave is sampled afresh."""
+    shaped = Shaped(raw.rows, raw.rows, starting_roles(raw.rows, None, request), {})
+    if not request.steps:
+        return shaped, raw
+    table = raw.table.only(raw.rows.columns)
+    for number, step in enumerate(request.steps, 1):
+        table = after_step(table, step, number)
+        shaped = with_step_recorded(shaped, step, number, without_rows(table))
+    sample = with_rare_values(sampled(table, request.seed))
+    if sample.count < 2:
+        message = f"The steps leave {counted(sample.count, 'row')} of {raw.count:,}, so no column has a spread."
+        raise InputError.of("too-few-rows" if sample.count else "no-rows-kept", message, "Change the steps.")
+    return replace(shaped, frame=sample.rows, roles=with_constants(shaped.roles, sample.rows)), sample
+
+
+def _fingerprint(raw: Sampled) -> str:
+    """Of the number of rows and the sample's numbers, which every engine gives alike."""
+    numbers = raw.rows.select_dtypes("number").astype(float).assign(**{"": raw.count})
+    return hashlib.sha256(pd.util.hash_pandas_object(numbers).to_numpy().tobytes()).hexdigest()

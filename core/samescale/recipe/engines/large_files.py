@@ -1,0 +1,94 @@
+"""Parquet files, or a clean CSV file, on an embedded DuckDB: for a table that is too large to read into memory."""
+
+import glob
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import narwhals as nw
+
+from samescale.notes import InputError, Note, quoted
+from samescale.reading.large import files_in, is_several, kind_of_file
+from samescale.reading.table import ColumnRule, Table
+from samescale.recipe.engines.adapters import engine_of
+from samescale.recipe.engines.large_csv import open_csv
+from samescale.recipe.engines.lazy_table import LazyTable, failures_explained
+from samescale.recipe.engines.values import NUMERIC, literal
+from samescale.recipe.fitting import file_rules
+from samescale.recipe.parts import Contents
+
+# With Python and its libraries, the process then stays under 1 GB. What does not fit goes to the temporary folder.
+_MEMORY = "500MB"
+_MOST_THREADS = 4  # each takes its own buffers out of that memory
+_UNDERSTOOD = ("separator", "decimal", "missing_values")
+
+
+@dataclass(frozen=True, eq=False)
+class LargeFile:
+    """A CSV file has the `glimpse` of its first and last lines from which it was understood."""
+
+    database: duckdb.DuckDBPyConnection
+    table: LazyTable
+    missing_values: tuple[float, ...] = ()
+    glimpse: Table | None = None
+    notes: tuple[Note, ...] = ()
+
+    def with_its_rules(self, contents: Contents) -> Contents:
+        """The recipe, with what it needs to read another file like this one."""
+        written = self.glimpse.reading.columns if self.glimpse else {}
+        made = {name for step in contents.all_steps for name in step.outputs}
+
+        def as_read(name: str, rule: ColumnRule) -> ColumnRule:
+            if rule.kind != "number":
+                return rule
+            return replace(rule, decimal=written.get(name, rule).decimal, missing_values=self.missing_values)
+
+        return replace(
+            contents,
+            columns=tuple(c if c.name in made else replace(c, rule=as_read(c.name, c.rule)) for c in contents.columns),
+            inputs={name: as_read(name, rule) for name, rule in contents.inputs.items()},
+            file_rules=file_rules(self.glimpse),
+        )
+
+
+@contextmanager
+def opened(path: Path, overrides: Mapping[str, Any], recipe: Contents | None = None) -> Iterator[LargeFile]:
+    """Given the `recipe` that it is a batch for, a CSV file's other columns stay as they are written."""
+    given = {name: value for name, value in overrides.items() if value is not None}
+    if refused := [f"--{name.replace('_', '-')}" for name in given if name not in _UNDERSTOOD]:
+        message = f"A large source is read whole as a clean table, so {quoted(*refused)} cannot apply to it."
+        raise InputError.of("bad-arguments", message, "Leave that out.")
+    files = files_in(path)
+    settings: dict[str, Any] = {"memory_limit": _MEMORY, "autoinstall_known_extensions": False}
+    with (
+        tempfile.TemporaryDirectory() as spill,
+        duckdb.connect(config={**settings, "temp_directory": spill}) as database,
+    ):
+        database.execute(f"SET threads = least(current_setting('threads'), {_MOST_THREADS})")
+        database.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+        glimpse = None
+        notes: tuple[Note, ...] = ()
+        with failures_explained(engine_of(database.sql("SELECT 1"))):
+            if kind_of_file(files[0]) == "parquet":
+                # DuckDB takes any name as a pattern.
+                names = [glob.escape(str(file.resolve())) for file in files]
+                relation = database.read_parquet(names, hive_partitioning=is_several(path), union_by_name=True)
+            else:
+                relation, glimpse, notes = open_csv(database, path, given, recipe)
+        codes = tuple(given.get("missing_values", ()))
+        yield LargeFile(database, _without_codes(LazyTable.of(relation), codes, recipe), codes, glimpse, notes)
+
+
+def _without_codes(table: LazyTable, codes: tuple[float, ...], recipe: Contents | None) -> LazyTable:
+    if not codes:
+        return table
+    names = table.headings_of(list(recipe.input_rules)).values() if recipe else table.fields
+    fields = [table[name] for name in names if table[name].kind in NUMERIC]
+    kept = {
+        own: nw.all_horizontal(*(own.column != literal(code) for code in codes), ignore_nulls=True) for own in fields
+    }
+    return table.with_columns({own.name: (nw.when(test).then(own.column), own.kind) for own, test in kept.items()})

@@ -1,0 +1,66 @@
+"""Take steps in an engine."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from samescale.notes import Note
+from samescale.preparing.steps.calculate import Calculate, require_free
+from samescale.preparing.steps.roll_up import RollUp
+from samescale.preparing.steps.running import Step, naming
+from samescale.preparing.steps.within import FittedGroups
+from samescale.recipe.engines import values
+from samescale.recipe.engines.lazy_table import LazyTable
+from samescale.recipe.engines.values import DATED
+from samescale.recipe.engines.writer import EngineWriter
+from samescale.recipe.exports.step_formulas import write_step, write_steps
+from samescale.recipe.parts import Contents
+from samescale.recipe.replay import period_notes
+
+
+def after_step(table: LazyTable, step: Step | FittedGroups, number: int) -> LazyTable:
+    _require_free_names([step], table.fields, number)
+    out = EngineWriter(table, shaping=True)
+    with naming(number, step):
+        write_step(step, {}, out)
+    return out.table()
+
+
+def replay(contents: Contents, table: LazyTable) -> tuple[LazyTable, dict[str, str], list[Note]]:
+    """The batch after the steps, with the recipe's names for its columns. Also the batch's own heading for each."""
+    headings = table.headings_of(list(contents.input_rules))
+    table = table.renamed({heading: name for name, heading in headings.items()})
+    _require_free_names(contents.steps, table.fields, 1)
+    notes = period_notes(contents, days_spanned(table, contents.days_covered))
+    out = EngineWriter(table, shaping=True)
+    write_steps(contents, out)
+    rolled = any(isinstance(step, RollUp) for step in contents.steps)
+    return out.table(), {} if rolled else headings, notes
+
+
+def _require_free_names(steps: Sequence[Step | FittedGroups], names: Iterable[str], first: int) -> None:
+    taken = list(names)
+    for number, step in enumerate(steps, first):
+        if isinstance(step, Calculate):
+            with naming(number, step):
+                require_free(step.outputs, taken)
+        taken = [*(step.keys if isinstance(step, RollUp) else taken), *step.outputs]
+
+
+def days_spanned(table: LazyTable, names: Iterable[str]) -> dict[str, int]:
+    days = {name: values.day(table[name]) for name in names}
+    ends = table.aggregate({(name, end): getattr(day, end)() for name, day in days.items() for end in ("min", "max")})
+    return {name: int(np.nan_to_num(ends[name, "max"] - ends[name, "min"])) + 1 for name in days}
+
+
+def without_rows(table: LazyTable) -> pd.DataFrame:
+    """Its columns, for working out their roles: all that matters is which are dates."""
+    types = {name: "datetime64[us]" if own.kind in DATED else "float" for name, own in table.fields.items()}
+    return pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in types.items()})
+
+
+def without_duplicates(table: LazyTable, identifiers: Sequence[str]) -> LazyTable:
+    compared = [own.alias for name, own in table.fields.items() if name not in identifiers and own.kind != "other"]
+    return replace(table, frame=table.frame.unique(compared))

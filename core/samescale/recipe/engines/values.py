@@ -1,0 +1,115 @@
+"""An engine's column as numbers, words or days, meaning what it would in pandas."""
+
+import math
+import sys
+from dataclasses import dataclass
+from typing import Literal
+
+import narwhals as nw
+from narwhals.dtypes import DType
+
+from samescale.notes import InputError, quoted
+
+Kind = Literal["whole", "float", "boolean", "text", "day", "time", "other"]
+NUMERIC: tuple[Kind, ...] = ("whole", "float")
+DATED: tuple[Kind, ...] = ("day", "time")
+NO_NUMBER = nw.lit(None, nw.Float64)
+NO_TEXT = nw.lit(None, nw.String)
+_HOLDS = {
+    **dict.fromkeys(NUMERIC, "numbers"),
+    **dict.fromkeys(DATED, "dates"),
+    "boolean": "true or false",
+    "text": "text",
+    "other": "values of a type that a recipe cannot use",
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    alias: str
+    kind: Kind
+
+    @property
+    def column(self) -> nw.Expr:
+        return nw.col(self.alias)
+
+
+def kind_of(dtype: DType) -> Kind:
+    """Decimals, and integers of 128 bits, are taken as floats."""
+    if dtype.is_numeric():
+        return "whole" if dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128) else "float"
+    kinds: dict[type[DType], Kind] = {nw.Boolean: "boolean", nw.Date: "day", nw.Datetime: "time"}
+    kinds |= dict.fromkeys((nw.String, nw.Categorical, nw.Enum), "text")
+    return kinds.get(dtype.base_type(), "other")
+
+
+def literal(value: float) -> nw.Expr:
+    """From its digits, since PostgreSQL would take a bare number as a decimal."""
+    return nw.lit(repr(float(value))).cast(nw.Float64) if math.isfinite(value) else nw.lit(float(value))
+
+
+def how_many(condition: nw.Expr) -> nw.Expr:
+    return nw.when(condition).then(1).count()
+
+
+def finite(x: nw.Expr) -> nw.Expr:
+    """Null for an infinity or NaN. Not every engine can test for them, but none puts them below a finite number."""
+    return nw.when(x.abs() <= literal(sys.float_info.max)).then(x)
+
+
+def number(field: Field, *, infinite: bool = False) -> nw.Expr:
+    """As a float, so that no sum overflows. NaN is a gap, and so is an infinity unless it is asked for."""
+    if field.kind == "boolean":
+        return field.column.cast(nw.Int32).cast(nw.Float64)
+    if field.kind not in NUMERIC:
+        raise _wrong_type(field, "numbers")
+    x = field.column.cast(nw.Float64)
+    if field.kind == "whole":
+        return x
+    return nw.when(x.abs() <= literal(float("inf"))).then(x) if infinite else finite(x)
+
+
+def plain(field: Field) -> nw.Expr:
+    if field.kind == "float":
+        return number(field, infinite=True)
+    return field.column.cast(nw.String) if field.kind == "text" else field.column
+
+
+def words(field: Field, padding: str | None) -> nw.Expr:
+    """Without padding, with 3.0 as 3, and empty for a gap."""
+    text = field.column.cast(nw.String)
+    if field.kind == "other":
+        raise _wrong_type(field, "words")
+    if field.kind == "text":
+        text = text.str.strip_chars(padding)
+    elif field.kind == "float":
+        x = number(field)
+        small = nw.when(x.abs() < 2.0**63).then(x)
+        text = nw.when(small == small.floor()).then(small.cast(nw.Int64).cast(nw.String)).otherwise(x.cast(nw.String))
+    elif field.kind == "time":
+        text = text.str.slice(0, len("2025-01-31 00:00:00"))
+    return text.fill_null("")
+
+
+def day(field: Field) -> nw.Expr:
+    """Whole days from 1 January 1970, by the calendar, since not every engine gives a timestamp as a number."""
+    year = date_part(field, "year")
+    leap_days = ((year - 1969) / 4).floor() - ((year - 1901) / 100).floor() + ((year - 1601) / 400).floor()
+    return (year - 1970) * 365 + leap_days + field.column.dt.ordinal_day().cast(nw.Float64) - 1
+
+
+def date_part(field: Field, part: str) -> nw.Expr:
+    if field.kind not in DATED:
+        raise _wrong_type(field, "dates")
+    if part == "weekday":  # 1 January 1970 was a Thursday
+        return day(field) + 4 - ((day(field) + 3) / 7).floor() * 7
+    if part == "hour" and field.kind == "day":
+        return date_part(field, "year") * 0
+    result: nw.Expr = getattr(field.column.dt, part)().cast(nw.Float64)
+    return result
+
+
+def _wrong_type(field: Field, wanted: str) -> InputError:
+    message = f"{quoted(field.name)} holds {_HOLDS[field.kind]}, where {wanted} are needed."
+    return InputError.of("wrong-type", message, "Cast it at the source first.", field.name)
