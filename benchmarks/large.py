@@ -30,7 +30,7 @@ def _written(folder: Path, rows: int, width: int = 10) -> Path:
     columns = (
         f"round(-ln((hash(range, {j}) % 999983 + 1) / 999984), 5) * {10 ** (j % 5)} AS x{j}" for j in range(width)
     )
-    duckdb.sql(f"SELECT {', '.join(columns)} FROM range({rows})").write_parquet(str(path))
+    duckdb.execute(f"COPY (SELECT {', '.join(columns)} FROM range({rows})) TO '{path}'")
     return path
 
 

@@ -136,5 +136,6 @@ def _narrow(table: LazyTable, searches: Sequence[Search], most: int) -> None:
 
 
 def _sorted_for(x: nw.Expr, span: Span, place: float) -> nw.Expr:
-    inside = nw.when(~span.low.is_above(x) & span.high.is_above(x)).then(x)
+    # Under one cut and not the other. With "and", the processor would mispredict half the rows.
+    inside = nw.when(span.low.is_above(x) != span.high.is_above(x)).then(x)
     return inside.quantile(span.share_at(place), "linear")

@@ -46,7 +46,9 @@ def sampled(table: LazyTable, seed: int = 0) -> Sampled:
     keyed = keyed.with_columns({_DRAW: (_scrambled(keyed[_KEY].column), "float")})
     # A few more than are needed, so that chance seldom leaves too few.
     expected = most + 5 * math.sqrt(most)
-    rows = keyed.filter(keyed[_DRAW].column < literal(expected / count)).rows(2 * most)
+    drawn = keyed.filter(keyed[_DRAW].column < literal(expected / count))
+    # Sorted, as DuckDB finds the first rows of an unsorted table on one core.
+    rows = replace(drawn, frame=drawn.frame.sort(keyed[_DRAW].alias)).rows(2 * most)
     # Rows with the same key come all or none, so where many are alike they are counted off instead.
     if not most <= len(rows) < 2 * most or rows[_KEY].nunique() < 0.9 * len(rows):
         rows = _counted_off(keyed, math.ceil(count / most), seed).rows(2 * most)
@@ -100,10 +102,11 @@ def with_rare_values(sample: Sampled) -> Sampled:
         others = [
             _is_other_than(values.plain(table[name]), own.tolist()) for name, own in seen.items() if len(own) <= 2
         ]
-        if not others:
+        rare = table.filter(nw.any_horizontal(*others, ignore_nulls=True)) if others else None
+        if rare is None or not rare.count():  # a count reads only those columns
             break
-        found = table.filter(nw.any_horizontal(*others, ignore_nulls=True)).rows(_MOST_RARE_ROWS)
-        rows = _in_order(pd.concat([rows, found])).infer_objects() if len(found) else rows
+        found = rare.rows(_MOST_RARE_ROWS)
+        rows = _in_order(pd.concat([rows, found])).infer_objects()
         if len(found) < _MOST_RARE_ROWS:
             break
     return replace(sample, rows=rows)

@@ -50,7 +50,8 @@ def literal(value: float) -> nw.Expr:
 
 
 def how_many(condition: nw.Expr) -> nw.Expr:
-    return nw.when(condition).then(1).count()
+    """PostgreSQL casts a boolean only to 32 bits."""
+    return condition.cast(nw.Int32).cast(nw.Int64).sum()
 
 
 def finite(x: nw.Expr) -> nw.Expr:
