@@ -9,8 +9,14 @@ T = TypeVar("T")
 
 # Each thread holds a column's temporaries, and a container may report far more cores than it has.
 _THREADS = min(os.cpu_count() or 1, 4)
+_FEWEST_ROWS = 50_000
 
 
 def in_parallel(work: Callable[..., T], *items: Iterable[Any]) -> list[T]:
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(work, *items))
+
+
+def parallel_if_long(rows: int, work: Callable[..., T], *items: Iterable[Any]) -> list[T]:
+    """In parallel if the columns have enough `rows` to be worth the threads."""
+    return in_parallel(work, *items) if rows > _FEWEST_ROWS else list(map(work, *items))

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from samescale.arrays import Floats, Positions
+from samescale.arrays import BLOCK, Floats, Positions
+from samescale.cached import cached_property
 from samescale.parallel import in_parallel
 from samescale.scaling.ruler import Ruler
-from samescale.scaling.summary import BLOCK, ROUNDING_NOISE, Summary
+from samescale.scaling.summary import ROUNDING_NOISE, Summary
 
 TIE_TOLERANCE = 1e-9
 

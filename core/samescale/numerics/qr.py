@@ -35,13 +35,13 @@ class UnitColumns:
     def blocks(self, size: int = _BLOCK) -> Iterator[Floats]:
         """Matrices of `size` rows, or of more where that would be too few for the columns."""
         means = self.means
-        lengths = self.lengths[:, None]
+        shrinking = 1 / self.lengths[:, None]
         size = max(size, 4 * len(self.columns))
         for start in range(0, self.rows, size):
             block = np.empty((len(self.columns), min(size, self.rows - start)))
             for line, column, mean in zip(block, self.columns, means, strict=True):
                 np.subtract(column.values[start : start + size], mean, out=line)
-            block /= lengths
+            block *= shrinking
             yield block.T
 
     def matrix(self) -> Floats:

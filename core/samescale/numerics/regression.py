@@ -28,23 +28,28 @@ def least_squares(factored: Factored) -> Fit:
     robust = np.zeros((terms + 1, terms + 1))
     rests_on_pinned = np.zeros(terms, dtype=bool)
     for block in factored.blocks():
-        residuals = block[:, terms] - block[:, :terms] @ slopes
-        orthogonal = block[:, :terms] @ inverse
-        unexplained = 1 - 1 / rows - np.einsum("ij,ij->i", orthogonal, orthogonal)
+        columns = block.T
+        residuals = columns[terms] - slopes @ columns[:terms]
+        # Each row's pull on the mean and on each orthogonal column. Only their sums are turned back into slopes.
+        pulls = np.empty_like(columns)
+        orthogonal = np.matmul(inverse.T, columns[:terms], out=pulls[1:])
+        unexplained = 1 - 1 / rows - np.einsum("ij,ij->j", orthogonal, orthogonal)
         pinned = unexplained < 1e-10
-        influence = orthogonal @ inverse.T
         # A row that the fit must pass through shows no scatter, so a slope that rests on it gets no interval.
-        rests_on_pinned |= (np.abs(influence[pinned]) > 1e-8).any(axis=0)
-        left_out = np.where(pinned, 0, residuals / np.where(pinned, 1, unexplained))
-        pulls = np.column_stack([left_out / rows, influence * left_out[:, None]])
-        robust += pulls.T @ pulls
+        rests_on_pinned |= (np.abs(inverse @ orthogonal[:, pinned]) > 1e-8).any(axis=1)
+        pulls[0] = 1 / rows
+        pulls *= np.where(pinned, 0, residuals / np.where(pinned, 1, unexplained))
+        robust += pulls @ pulls.T
         error += float(residuals @ residuals)
+    to_slopes = np.eye(terms + 1)
+    to_slopes[1:, 1:] = inverse
+    robust = to_slopes @ robust @ to_slopes.T
     freedom = rows - terms - 1
     (*lengths, size) = factored.lengths
     means = factored.means[:terms]
     sensitivity = np.diag(np.full(terms + 1, 1 / rows))
     sensitivity[1:, 1:] = inverse @ inverse.T
-    margins = np.where(rests_on_pinned, np.nan, critical_value(freedom) * np.sqrt(np.diag(robust)[1:]))
+    margins = np.where(rests_on_pinned, np.nan, critical_value(freedom) * np.sqrt(np.abs(np.diag(robust)[1:])))
     fit = Fit(
         outcome.mean,
         size * slopes,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from samescale.arrays import Floats, Mask, Positions
+from samescale.cached import cached_property
 from samescale.preparing import gaps
 from samescale.preparing.row_order import order_by_contents
 from samescale.reading.numbers import numbers_in
@@ -106,6 +106,8 @@ def as_numbers(values: pd.Series) -> Floats:
         plain = pd.to_numeric(values.astype(object), errors="coerce")
         values = plain if plain.count() == values.count() else pd.Series(numbers_in(values).values)
     numbers: Floats = values.to_numpy(dtype=np.float64, na_value=np.nan)
+    if values.dtype.kind in "iub":
+        return numbers
     infinite = np.isinf(numbers)
     return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
 

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,15 +10,15 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from samescale.arrays import Positions
+from samescale.cached import cached_property
 from samescale.notes import InputError, Note, quoted
-from samescale.parallel import in_parallel
+from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import Column, ColumnStore, as_column, as_text
 from samescale.preparing.plan import Plan
 from samescale.preparing.row_noun import singular
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
 from samescale.scaling.ruler import ColumnRuler, Ruler
-from samescale.scaling.summary import BLOCK
 from samescale.scaling.treatment import Scaling, Treatment, after_log
 
 
@@ -136,10 +135,8 @@ class Dataset:
         def fit(column: Column) -> ColumnRuler:
             return fit_column(column.name, column.recorded.summary, self.treatment(column, scaling))
 
-        if len(self) <= BLOCK:
-            return Ruler(tuple(map(fit, self.features)))
         with warnings.catch_warnings():  # threads that each silence warnings would restore the filters out of order
-            return Ruler(tuple(in_parallel(fit, self.features)))
+            return Ruler(tuple(parallel_if_long(len(self), fit, self.features)))
 
     @cached_property
     def label_column(self) -> str | None:

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 
 from samescale.arrays import Floats, Positions
+from samescale.cached import cached_property
 from samescale.notes import Note
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset

@@ -10,6 +10,7 @@ from pandas.api.types import is_float_dtype, is_numeric_dtype
 from samescale.arrays import Mask
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.scores import MOST_CLASSES
+from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import MOST_LEVELS, Column, ColumnStore, as_numbers, with_tidy_levels
 from samescale.preparing.dataset import Dataset, require_numbers
 from samescale.preparing.duplicates import row_keys
@@ -112,6 +113,8 @@ def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[N
     if not plan.features:
         require_numbers(frame, plan)
         raise InputError.of("no-features", "No features are chosen.", "Choose at least one numeric column.")
+    quantities = [name for name in plan.features if plan.roles[name] == "quantity"]
+    parallel_if_long(len(frame), lambda name: store.get(name, "quantity").summary, quantities)  # the store keeps them
     usable = []
     notes = []
     for name in plan.features:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from samescale.arrays import Floats, Positions
+from samescale.cached import cached_property
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.intervals import FEWEST_FOLDS, Difference, corrected_interval
 from samescale.numerics.scores import Metric, score

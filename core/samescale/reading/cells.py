@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samescale.arrays import Floats, Mask, Positions
+from samescale.cached import cached_property
 from samescale.notes import listed
 from samescale.reading.table import Decimal, SetAside
 

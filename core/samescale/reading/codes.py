@@ -5,12 +5,12 @@ The values alone cannot tell a code from a count, so each rule needs the name an
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats
+from samescale.cached import cached_property
 from samescale.reading.roles import name_words
 from samescale.reading.table import Role
 from samescale.reading.units import unit_in_heading

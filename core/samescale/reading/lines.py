@@ -1,12 +1,11 @@
 """A text file's lines, found without copying it."""
 
-from functools import cached_property
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from samescale.arrays import Mask, Positions
+from samescale.cached import cached_property
 from samescale.reading.cells import Texts, matching
 
 _CHUNK = 2**20

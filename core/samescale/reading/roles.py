@@ -69,6 +69,9 @@ def guess_role(name: str, values: pd.Series) -> Role:
         return _number_role(name_words(name), values.to_numpy())
     if is_numeric_dtype(values) or is_bool_dtype(values):
         numbers = values.to_numpy(dtype=float, na_value=np.nan)
+        glance = numbers[:_GLANCE][np.isfinite(numbers[:_GLANCE])]
+        if np.any(glance != np.rint(glance)) and np.ptp(glance):  # the rest cannot change that
+            return "quantity"
         finite = np.isfinite(numbers)
         return _number_role(name_words(name), numbers if finite.all() else numbers[finite])
     return _text_role(name_words(name), values.dropna())

@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from os import PathLike
 from typing import Any
 
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_string_dtype
 
+from samescale.cached import cached_property
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.columns import spellings
 from samescale.reading.frame import TICKED

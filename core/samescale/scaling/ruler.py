@@ -59,6 +59,9 @@ class ColumnRuler:
         values = treatment.log.apply(values) if treatment.log else values
         return self.shape_step.apply(values) if self.shape_step else values
 
+    def reshape_among(self, values: Floats, row_lengths: Floats) -> Floats:
+        return self.reshape(values) / row_lengths if self.treatment.method.row_wise else self.reshape(values)
+
     def place(self, shaped: Floats) -> Floats:
         """Take the linear step alone."""
         centred = shaped - self.centre
@@ -134,14 +137,18 @@ class Ruler:
 
     def reshape(self, columns: Sequence[Floats]) -> Iterator[Floats]:
         """Each column's own steps, then the one that ties the row-wise columns together. One is made at a time."""
-        pairs = list(zip(self.columns, columns, strict=True))
+        lengths = self.row_lengths(columns)
+        for ruler, values in zip(self.columns, columns, strict=True):
+            yield ruler.reshape_among(values, lengths)
+
+    def row_lengths(self, columns: Sequence[Floats]) -> Floats:
+        """Over the columns whose method is row-wise. A row of zeros is left as it is."""
         lengths = np.zeros(1)
-        for ruler, values in pairs:
+        for ruler, values in zip(self.columns, columns, strict=True):
             if ruler.treatment.method.row_wise:
                 lengths = np.hypot(lengths, np.nan_to_num(ruler.reshape(values)))
         lengths[lengths == 0] = 1
-        for ruler, values in pairs:
-            yield ruler.reshape(values) / lengths if ruler.treatment.method.row_wise else ruler.reshape(values)
+        return lengths
 
     def apply(self, matrix: Floats) -> Floats:
         """A new matrix, with gaps left as they are."""

@@ -1,20 +1,18 @@
 """The statistics of one column, each computed when first asked for."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
-from samescale.arrays import Floats, Positions
+from samescale.arrays import BLOCK, Floats, Positions
+from samescale.cached import cached_property
+from samescale.scaling.selection import select
 
 # Differences below this share of a value's size come from arithmetic: 0.1 + 0.2 against 0.3.
 ROUNDING_NOISE = 8 * float(np.finfo(np.float64).eps)
 # Tukey's "far out": a value this many IQRs beyond the nearer quartile is extreme.
 EXTREME_IQRS = 3
 
-
-# Long columns are worked through this many rows at a time, which stay in the processor's cache.
-BLOCK = 2**15
 _MOST_BINS = 30
 _MOST_KEPT_SORTED = 4_000
 _QUARTERS = np.linspace(0, 1, 5)
@@ -50,7 +48,7 @@ class Summary:
             deviations = self.values[start : start + BLOCK] - mean
             deviations /= self.range
             squares = deviations * deviations
-            sums += deviations.sum(), squares.sum(), (squares * deviations).sum()
+            sums += deviations.sum(), squares.sum(), np.einsum("i,i", squares, deviations)
         # The deviations would sum to 0 but for the rounding of the mean.
         first, second, third = sums.tolist()
         drift = first / self.count
@@ -77,27 +75,42 @@ class Summary:
     def ordered(self) -> Floats:
         """A long column is sorted afresh each time: keeping it would double the memory that a table takes."""
         if (ordered := self._ordered) is None:
-            self._ordered = ordered = np.sort(self.values)
-            if self.count > _MOST_KEPT_SORTED:
-                _ = self.five_numbers, self.histogram  # what is most asked for is noted first
-                self._ordered = None
+            ordered = np.sort(self.values)
+            self._ordered = ordered if self.count <= _MOST_KEPT_SORTED else None
         return ordered
+
+    def _order_at(self, places: Positions, cuts: Floats) -> tuple[Floats, Positions]:
+        """The values at these places in order, and how many lie under each cut."""
+        if len(self.values) > 2 * BLOCK and len(places) < 100 and 1e-300 < self.range < math.inf:
+            return select(self.values, self.minimum, self.maximum, places, cuts)
+        ordered = self.ordered
+        return ordered[places], ordered.searchsorted(cuts)
+
+    def _quantiles_and_counts(self, shares: Floats, cuts: Floats) -> tuple[Floats, Positions]:
+        positions = shares * (self.count - 1)
+        found, counts = self._order_at(np.concatenate([positions, np.ceil(positions)]).astype(int), cuts)
+        below, above = np.split(found, 2)
+        return below + (above - below) * (positions % 1), counts
 
     def quantiles(self, shares: Floats) -> Floats:
         """Interpolate linearly between ordered values, as PERCENTILE.INC does."""
-        if not self.count:
-            return shares * math.nan
-        ordered = self.ordered
-        positions = shares * (self.count - 1)
-        below, above = ordered[positions.astype(int)], ordered[np.ceil(positions).astype(int)]
-        return np.asarray(below + (above - below) * (positions % 1))
+        return self._quantiles_and_counts(shares, np.empty(0))[0] if self.count else shares * math.nan
 
     def count_at_most(self, limit: float) -> int:
         return int(np.count_nonzero(self.values <= limit))
 
     @cached_property
+    def _outline(self) -> tuple[Floats, Floats, Positions]:
+        """The five numbers and the histogram, which are most asked for and cost no more together."""
+        edges = self._edges()
+        five_numbers, inner = self._quantiles_and_counts(_QUARTERS, edges[1:-1])
+        return five_numbers, edges, np.diff(inner, prepend=0, append=self.count)
+
+    @cached_property
     def five_numbers(self) -> Floats:
-        return self.quantiles(_QUARTERS)
+        return (
+            self._outline[0] if self.count > _MOST_KEPT_SORTED and self.range < math.inf else self.quantiles(_QUARTERS)
+        )
 
     @property
     def median(self) -> float:
@@ -134,17 +147,17 @@ class Summary:
     def whole_numbers(self) -> bool:
         return all(np.all(part == np.rint(part)) for part in (self.values[:100], self.values))
 
-    @cached_property
+    @property
     def histogram(self) -> tuple[Floats, Positions]:
         """Edges and counts of equal bins."""
+        return self._outline[1:]
+
+    def _edges(self) -> Floats:
         if self.constant:
             half = self.magnitude / 2 or 0.5
-            return np.array([self.minimum - half, self.minimum + half]), np.array([self.count])
+            return np.array([self.minimum - half, self.minimum + half])
         if self.range < 20 * _MOST_BINS and self.whole_numbers:
             # Bins that hold unequal numbers of integers would draw a comb that is not in the data.
             width = math.ceil((self.range + 1) / _MOST_BINS)
-            edges = self.minimum - 0.5 + width * np.arange(math.ceil((self.range + 1) / width) + 1.0)
-        else:
-            edges = np.linspace(self.minimum, self.maximum, _MOST_BINS + 1)
-        inner = np.searchsorted(self.ordered, edges[1:-1], side="left")
-        return edges, np.diff(inner, prepend=0, append=self.count)
+            return self.minimum - 0.5 + width * np.arange(math.ceil((self.range + 1) / width) + 1.0)
+        return np.linspace(self.minimum, self.maximum, _MOST_BINS + 1)

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from samescale.cached import cached_property
 from samescale.notes import InputError, quoted, require_choice
 from samescale.scaling.methods import LOG_STEPS, METHODS, LogStep, Method
 

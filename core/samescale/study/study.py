@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from samescale.cached import cached_property
 from samescale.display.display_names import likely_names
 from samescale.display.step_sentences import rows_in_use
 from samescale.preparing.columns import ColumnStore

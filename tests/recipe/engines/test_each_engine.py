@@ -36,11 +36,12 @@ def test_the_documented_example_runs(engine):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/large-data.md").read_text(), re.DOTALL)
     (example,) = (block for block in blocks if engine in block)
     with postgresql() as port:
-        local = {"PGHOST": "127.0.0.1", "PGPORT": str(port), "PGUSER": "postgres", "SPARK_LOCAL_IP": "127.0.0.1"}
+        address = f"postgres://postgres@127.0.0.1:{port}/postgres"
+        local = {"DATABASE_URL": address, "SPARK_LOCAL_IP": "127.0.0.1"}
         run = partial(subprocess.check_output, cwd=ROOT, env=os.environ | local, text=True)
         load = 'CREATE TABLE bookings ("Lead time" integer, "Nightly rate" numeric); COPY bookings FROM STDIN CSV;\n'
         rows = sample("hotel")[["Lead time", "Nightly rate"]].to_csv(index=False, header=False)
-        run([postgresql_tool("psql"), "-Xq"], input=load + rows)
+        run([postgresql_tool("psql"), "-Xq", address], input=load + rows)
         shown = run([sys.executable, "-c", example])
     days = sample("hotel")["Lead time"]
     assert str((days[0] - days.mean()) / days.std())[:6] in shown

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from samescale.arrays import Floats, Positions
+from samescale.arrays import BLOCK, Floats, Positions
 from samescale.notes import InputError, Note, quoted
 from samescale.numerics import regression
 from samescale.numerics.collinearity import inflation_factors
@@ -15,6 +15,7 @@ from samescale.numerics.equations import Fit, per_scaled_unit, per_unit
 from samescale.numerics.qr import Factored
 from samescale.numerics.sandwich import Blocks
 from samescale.numerics.scores import Metric, score
+from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.dependence import Dependence
@@ -105,17 +106,29 @@ class _Terms:
 
     @classmethod
     def of(cls, design: Design) -> Self:
-        pairs = zip(design.terms, design.columns, strict=True)
-        rulers = tuple(fit_column(term.name, column.recorded.summary, term.treatment) for term, column in pairs)
+        def fit(term: Term, column: Column) -> ColumnRuler:
+            return fit_column(term.name, column.recorded.summary, term.treatment)
+
+        rulers = tuple(parallel_if_long(len(design.columns[0].values), fit, design.terms, design.columns))
         return cls(design, Ruler(rulers), list(map(_reshaped, design.columns, rulers)))
 
     def only(self, kept: Positions) -> Self:
         rulers = tuple(self.ruler.columns[place] for place in kept)
         return type(self)(self.design.only(kept), Ruler(rulers), [self.shaped[place] for place in kept])
 
-    def scaled(self) -> Iterator[Floats]:
+    def scaled(self, rows: slice = slice(None)) -> Iterator[Floats]:
         """One column at a time, to save memory."""
-        return (own.place(column.values) for own, column in zip(self.ruler.columns, self.shaped, strict=True))
+        return (own.place(column.values[rows]) for own, column in zip(self.ruler.columns, self.shaped, strict=True))
+
+    def predictions(self, scaled: Fit, original: Fit) -> Floats:
+        """A line for each of the two equations."""
+
+        def predict(rows: slice) -> list[Floats]:
+            return [scaled.predict(self.scaled(rows)), original.predict(column.values[rows] for column in self.shaped)]
+
+        count = len(self.shaped[0].values)
+        blocks = [slice(start, start + BLOCK) for start in range(0, count, BLOCK)]
+        return np.hstack(parallel_if_long(count, predict, blocks))
 
 
 def _target_ruler(dataset: Dataset, target: Column, model: Model, scaling: Scaling) -> ColumnRuler:
@@ -177,10 +190,11 @@ def explain(dataset: Dataset, model: Model, scaling: Scaling) -> FittedEquation:
         fit = fit_penalised(scaled, target_ruler.place(outcome.values), tuning, model, classes, dataset.plan.seed)
         original = per_unit(fit, terms.ruler, target_ruler)
 
-    predicted = (fit.predict(terms.scaled()) - target_ruler.offset) / target_ruler.slope + target_ruler.centre
+    in_scaled_units, in_original_units = terms.predictions(fit, original)
+    predicted = (in_scaled_units - target_ruler.offset) / target_ruler.slope + target_ruler.centre
     metric: Metric = "AUC" if classes else "R²"
     fit_score = float(score(metric, [outcome.values], [predicted], outcome.sd(0) ** 2)[0])
-    differences = original.predict(column.values for column in terms.shaped) - predicted
+    differences = in_original_units - predicted
     disagreement = float(np.abs(differences).max() / (np.abs(predicted).max() or 1))
     notes += _fit_notes(fit, target.name, metric, fit_score, disagreement)
     return FittedEquation(

@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from samescale.arrays import Floats, Mask, Positions
+from samescale.arrays import BLOCK, Floats, Mask, Positions
+from samescale.cached import cached_property
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.parallel import in_parallel
 from samescale.preparing.dataset import Dataset
 from samescale.questions.rankings.scorecard import Scorecard
 from samescale.questions.rankings.setup import Setup, fit_scorecard, scorecard_notes
 from samescale.reuse import Run
-from samescale.scaling.summary import BLOCK, ROUNDING_NOISE
+from samescale.scaling.summary import ROUNDING_NOISE
 
 OTHER_SCALERS = ("minmax", "standard", "robust")
 WEIGHTS_MOVE_BY = 0.25

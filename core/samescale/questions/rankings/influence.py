@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from samescale.arrays import Floats
+from samescale.arrays import BLOCK, Floats
 from samescale.display.numbers import round_step
 from samescale.preparing.columns import Column
 from samescale.questions.rankings.analysis import Standings
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
-from samescale.scaling.summary import BLOCK, Summary
+from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Treatment, after_log
 
 _MOST_ROWS_CORRELATED = 5_000

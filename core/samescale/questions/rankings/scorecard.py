@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from samescale.arrays import Floats, Mask, Positions
+from samescale.arrays import BLOCK, Floats, Mask, Positions
+from samescale.cached import cached_property
 from samescale.scaling.ruler import ColumnRuler
-from samescale.scaling.summary import BLOCK
 
 # A row that lacks more of the weight than this is not scored. The excess allows for rounding.
 MOST_LACKING = 1 / 3 + 1e-9

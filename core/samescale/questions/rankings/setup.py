@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from samescale.arrays import BLOCK
 from samescale.notes import InputError, Note, counted, quoted, require_choice
 from samescale.parallel import in_parallel
 from samescale.preparing.columns import Column
@@ -16,7 +17,6 @@ from samescale.reading.typed import as_typed
 from samescale.reuse import Run
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler
-from samescale.scaling.summary import BLOCK
 from samescale.scaling.treatment import Scaling, Treatment, after_log
 
 WAYS_TO_COMBINE = {"mean": "Mean", "geometric": "Geometric mean"}

@@ -8,6 +8,7 @@ import pandas as pd
 
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note
+from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.marks import filled_marks
@@ -64,10 +65,15 @@ def compare(dataset: Dataset, methods: Sequence[ScalerChoice], run: Run = direct
 def _scale_columns(dataset: Dataset, scaling: Scaling) -> dict[str, ScaledColumn]:
     features = dataset.filled.features
     ruler = dataset.filled.ruler(scaling)
-    parts = zip(features, ruler.columns, ruler.reshape([column.values for column in features]), strict=True)
-    return {
-        column.name: scale_column(column, own, shaped) for column, own, shaped in parts if column.role != "category"
-    }
+    lengths = ruler.row_lengths([column.values for column in features])
+    columns = {column.name: (column, own) for column, own in zip(features, ruler.columns, strict=True)}
+    names = [column.name for column in features if column.role != "category"]
+
+    def scaled(name: str) -> ScaledColumn:
+        column, own = columns[name]
+        return scale_column(column, own, own.reshape_among(column.values, lengths))
+
+    return dict(zip(names, parallel_if_long(len(dataset), scaled, names), strict=True))
 
 
 def compare_on(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], run: Run = directly) -> ScalerComparison:

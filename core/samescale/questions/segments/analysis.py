@@ -1,12 +1,12 @@
 """Does scaling change which rows belong together?"""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats, Positions
+from samescale.cached import cached_property
 from samescale.notes import InputError, Note, quoted
 from samescale.numerics.clustering import Centres, k_means
 from samescale.preparing.dataset import Dataset

@@ -8,6 +8,7 @@ import narwhals as nw
 import numpy as np
 
 from samescale.arrays import Floats
+from samescale.cached import cached_property
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.quantiles import Cut, Search, find_quantiles, first_cuts
 from samescale.recipe.engines.values import how_many, literal
@@ -59,6 +60,10 @@ class WholeSummary(Summary):
     def quantiles(self, shares: Floats) -> Floats:
         estimates = zip(shares.tolist(), self.sample.quantiles(shares).tolist(), strict=True)
         return np.array([self.totals.quantiles.get(share, estimate) for share, estimate in estimates])
+
+    @cached_property
+    def five_numbers(self) -> Floats:
+        return self.quantiles(np.array([0, *QUARTILES, 1]))
 
     @property
     def ordered(self) -> Floats:
