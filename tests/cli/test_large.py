@@ -126,6 +126,41 @@ def test_what_is_not_a_clean_source_is_refused(sales, capsys):
     assert main(["apply", "r.json", "parts", "-o", "parts/year=2025/0.parquet"]) == 2
 
 
+def test_folders_above_the_source_and_hidden_ones_in_it_play_no_part(sales):
+    Path("distance=5").mkdir()
+    Path("parts").rename("distance=5/parts")
+    Path("distance=5/parts/_temporary").mkdir()
+    sales[:99].to_parquet("distance=5/parts/_temporary/0.parquet")
+    assert main(["fit", "distance=5/parts/**/*.parquet", "-o", "r.json"]) == 0
+    assert_fitted_on(sales)
+
+
+def test_a_large_csv_is_taken_as_a_small_one_would_be(sales, capsys):
+    frame = sales.assign(ticked=sales["churn"].replace(0, np.nan), distance=sales["distance"].fillna(0))
+    frame.loc[::20, "distance"] = -999
+    frame.loc[12_000, "spend"] = np.inf
+    frame.to_csv("indexed.csv")
+    assert main(["fit", "indexed.csv", "--features", "spend,distance,ticked", "-o", "r.json"]) == 0
+    assert "-999" in capsys.readouterr().err
+    assert ss.Recipe.load("r.json").parameters.loc["ticked"].tolist() == ["none", 0, 1, 0, 1]
+    assert main(["apply", "r.json", "indexed.csv", "-o", "out.csv"]) == 0
+    assert pd.read_csv("out.csv")["ticked"].tolist() == sales["churn"].tolist()
+    assert main(["apply", "r.json", "indexed.csv", "--strict", "-o", "out.csv"]) == 2
+
+
+def test_a_late_thousands_mark_is_not_taken_for_a_decimal_point(sales, capsys):
+    counts = pd.Series(np.arange(ROWS) % 900, dtype=str).mask(sales.index == 15_001, "1.200")
+    sales.assign(count=counts).to_csv("german.csv", index=False, sep=";", decimal=",")
+    assert main(["fit", "german.csv", "-o", "r.json"]) == 2
+    assert "1.200" in capsys.readouterr().err
+
+
+def test_files_that_disagree_on_a_type_are_pointed_out(sales, capsys):
+    sales[:9].astype({"distance": str}).to_parquet("parts/year=2025/2.parquet", index=False)
+    assert main(["fit", "parts", "-o", "r.json"]) == 0
+    assert "“distance”" in capsys.readouterr().err
+
+
 def test_progress_is_shown(monkeypatch, capsys):
     monkeypatch.setattr(progress, "_IN_A_LOG", 0.001)
     assert main(["fit", "parts", "-o", "r.json"]) == 0

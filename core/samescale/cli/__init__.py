@@ -79,13 +79,10 @@ def _run(options: argparse.Namespace) -> int:
         return run_dashboard(options)
     if options.command not in _ON_LARGE_SOURCES or not isinstance(options.file, Path):
         return _command("commands", options)
-    from samescale.cli.streams import is_parquet
     from samescale.reading.large import TOO_LARGE, is_several, kind_of_file
 
-    # From Parquet to Parquet, DuckDB keeps the type of every column that passes through.
-    keeps_types = options.command == "apply" and is_parquet(options.output) and kind_of_file(options.file) == "parquet"
     try:
-        if not is_several(options.file) and not keeps_types:
+        if not is_several(options.file):
             return _command("commands", options)
     except InputError as error:
         if error.note.code not in TOO_LARGE or not kind_of_file(options.file):

@@ -18,6 +18,7 @@ from samescale.reading.large import files_in
 from samescale.recipe.engines.applying import apply_at_source, count_changes
 from samescale.recipe.engines.checking import check_at_source
 from samescale.recipe.engines.fitting import fit_at_source
+from samescale.recipe.engines.inputs import require_finite
 from samescale.recipe.engines.inverting import invert_at_source
 from samescale.recipe.engines.large_files import LargeFile, opened
 from samescale.recipe.engines.large_output import write_csv, write_parquet
@@ -35,6 +36,8 @@ def _opened(options: Namespace, recipe: Contents | None = None) -> Iterator[Larg
         message = f"{quoted(output)} is an input, so it is not overwritten."
         raise InputError.of("overwrites-input", message, "Choose another name.")
     with opened(options.file, overrides(options), recipe) as file:
+        if recipe and options.strict:
+            require_finite(recipe, file.table)
         yield file
 
 

@@ -71,17 +71,22 @@ def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues
         values = np.where(coded, np.nan, values)
         message = f"In {quoted(name)}, {counted(int(coded.sum()), 'value')} of {' or '.join(f'{c:g}' for c in codes)}"
         notes += (Note("stand-in-removed", f"{message} became missing, as you chose.", column=name),)
-    if _is_ticked(values):
+    if is_ticked(values):
         values = np.nan_to_num(values)
-        message = f"{quoted(name)} has only 1 or nothing, so it was read as a flag, with nothing as 0."
-        notes += (Note(TICKED, message, column=name),)
+        notes += (ticked_note(name),)
     unit = column.rule.unit or unit or unit_in_heading(name)
     if not unit and {"year", "yr"}.intersection(name_words(name)) and _are_years(values):
         unit = YEAR
     return replace(column, values=values, notes=notes, rule=replace(column.rule, unit=unit, missing_values=codes))
 
 
-def _is_ticked(values: Any) -> bool:
+def ticked_note(name: str) -> Note:
+    return Note(
+        TICKED, f"{quoted(name)} has only 1 or nothing, so it was read as a flag, with nothing as 0.", column=name
+    )
+
+
+def is_ticked(values: Any) -> bool:
     if np.fmin.reduce(values[:100]) < 1 or np.fmax.reduce(values[:100]) > 1:
         return False
     return bool(np.fmin.reduce(values) == np.fmax.reduce(values) == 1 and np.isnan(values).any())

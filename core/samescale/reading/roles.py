@@ -110,7 +110,8 @@ def _number_role(words: list[str], numbers: NDArray[np.float64]) -> Role:
 
 
 def _text_role(words: list[str], present: pd.Series) -> Role:
-    levels = pd.Series(present.unique()).astype(str)
+    # As text first where the cells may be lists, which cannot be told apart otherwise.
+    levels = pd.Series((present.astype(str) if present.dtype == object else present).unique()).astype(str)
     if len(levels) < 2:
         return "constant"
     if len(levels) <= 6 and tuple(sorted(set(levels.str.casefold()))) in FLAG_WORDS:

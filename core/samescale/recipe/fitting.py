@@ -85,11 +85,7 @@ def fit_contents(
         for own in ruler.columns
     )
     split = {**{name: getattr(plan.split, name) for name in _STORED_OF_A_SPLIT}, "seed": plan.seed}
-    fingerprint = (
-        table.fingerprint
-        if table
-        else hashlib.sha256(pd.util.hash_pandas_object(dataset.frame).to_numpy().tobytes()).hexdigest()
-    )
+    fingerprint = table.fingerprint if table else _fingerprint(dataset.frame)
     segments, refitted = _segments(dataset, scaled, scaling, extras.names) if extras.names else (None, ())
     contents = Contents(
         columns,
@@ -114,6 +110,14 @@ def fit_contents(
         *refitted,
         *target_filter_notes(contents, plan.target),
     )
+
+
+def _fingerprint(frame: pd.DataFrame) -> str:
+    try:
+        hashes = pd.util.hash_pandas_object(frame)
+    except TypeError:  # a cell is a list or a record
+        hashes = pd.util.hash_pandas_object(frame.astype(str))
+    return hashlib.sha256(hashes.to_numpy().tobytes()).hexdigest()
 
 
 def _rules_for_text(rows: Dataset) -> dict[str, ColumnRule]:

@@ -80,9 +80,9 @@ def test_values_near_a_billion_keep_their_spread(engine):
     assert [spread for _, spread in own.values()] == pytest.approx(spreads.tolist(), 1e-9)
 
 
-@pytest.mark.parametrize(("reach", "most_sorted"), [(0, 10**6), (4, 60)], ids=["missed", "narrowed"])
-def test_quantiles_stay_exact_however_poor_the_bracket(engine, monkeypatch, reach, most_sorted):
-    monkeypatch.setattr(quantiles, "_REACH", reach)
+@pytest.mark.parametrize(("margin", "most_sorted"), [(0, 10**6), (4, 60)], ids=["missed", "narrowed"])
+def test_quantiles_stay_exact_however_poor_the_bracket(engine, monkeypatch, margin, most_sorted):
+    monkeypatch.setattr(quantiles, "_MARGIN", margin)
     monkeypatch.setattr(quantiles, "MOST_SORTED", most_sorted)
     draw = np.random.default_rng(2)
     frame = pd.DataFrame({"wide": draw.lognormal(0, 5, 802), "steps": np.repeat([-3.0, 5.0], 401)})

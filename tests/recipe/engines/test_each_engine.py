@@ -7,6 +7,7 @@ import subprocess
 import sys
 from functools import partial
 
+import duckdb
 import numpy as np
 import pandas as pd
 import polars
@@ -56,3 +57,42 @@ def test_a_database_without_quantiles_gives_estimates_and_says_so():
     recipe = ss.Recipe.fit(ibis.sqlite.from_connection(database).table("readings"), None, "robust")
     assert "approximate-quantiles" in {note.code for note in recipe.notes}
     assert recipe.parameters["centre"]["x"] == pytest.approx(frame["x"].median(), abs=0.05)
+
+
+def test_duckdbs_own_types_are_keys_or_refused():
+    columns = "md5((range % 200)::TEXT)::UUID AS key, range AS x, [range] AS list, range::TEXT AS text"
+    table = duckdb.sql(f"SELECT {columns} FROM range(400)")
+    recipe = ss.Recipe.fit(table, ["total"], steps=[ss.RollUp("key", {"total": ("x", "sum")})])
+    assert recipe.parameters["centre"]["total"] == pytest.approx(sum(range(400)) / 200)
+    for rows, name in ((table, "list"), (table.limit(9), "text")):
+        with pytest.raises(ss.InputError) as refusal:
+            ss.Recipe.fit(rows, [name], roles={"text": "quantity"})
+        assert refusal.value.note.code == "wrong-type"
+    assert ss.Recipe.fit(table.df(), ["x"]).parameters["centre"]["x"] == 199.5
+
+
+def test_groups_by_a_time_with_a_zone_are_centred_in_pandas_and_polars():
+    days = pd.date_range("2025-01-01", periods=3, tz="Europe/Paris").repeat(100)
+    frame = pd.DataFrame({"day": days, "x": np.arange(300.0)})
+    for rows in (frame, polars.from_pandas(frame).lazy()):
+        scaled = ss.Recipe.fit(rows, ["x"], within="day").apply(frame)
+        assert scaled.groupby("day")["x"].mean().tolist() == pytest.approx([0, 0, 0])
+
+
+def test_an_interruption_is_no_fault_of_the_input():
+    """In a process of its own, which the signal may stop."""
+    script = """if True:
+        import duckdb, os, signal, threading, samescale as ss
+        fit = ss.Recipe.fit
+        endless = duckdb.sql("SELECT range % 7 AS x FROM range(1_000_000_000_000) WHERE x < 0.5 * range")
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+        try:
+            fit(endless)
+        except KeyboardInterrupt:
+            print("interrupted", flush=True)
+            os._exit(0)
+    """
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120).strip().endswith("interrupted")
+    )

@@ -56,7 +56,8 @@ def day_number(day: str) -> int:
 
 def groups_of(frame: pd.DataFrame, name: str) -> Groups:
     """By their words, without padding, as levels are matched everywhere."""
-    places, distinct = pd.factorize(frame[name])
+    dated = is_datetime64_any_dtype(frame[name])
+    places, distinct = pd.factorize(dates_of(frame, name) if dated else frame[name])
     codes, names = pd.factorize(pd.Series([as_text(value).strip() or None for value in distinct], dtype=object))
     return Groups(list(names), np.append(codes, -1)[places])
 

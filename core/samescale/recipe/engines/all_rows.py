@@ -13,8 +13,9 @@ from samescale.questions.rankings.scorecard import Scorecard
 from samescale.recipe.batch import original_values
 from samescale.recipe.engines.groups import refit_groups
 from samescale.recipe.engines.inputs import recorded_columns
+from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.rulers import Measured, refitted
-from samescale.recipe.engines.sampling import Sampled
+from samescale.recipe.engines.sampling import Sampled, from_the_sample
 from samescale.recipe.engines.steps import after_step
 from samescale.recipe.engines.summaries import WholeSummary
 from samescale.recipe.parts import Contents, Sample, StoredColumn, StoredSegments
@@ -25,6 +26,8 @@ from samescale.scaling.ruler import ColumnRuler
 # The notes that are worked out again here, and those that hold for any number of rows.
 _REDONE_FOR_A_COLUMN = ("constant-column", "zero-spread", "small-values-lost")
 _REDONE = ("filled", "rows-dropped", "pooled-groups", "duplicates-dropped")
+# With few rows of each group, a sample overstates it.
+_UNRELIABLE = ("between-groups",)
 _OF_THE_COLUMNS = ("target-left-out", "filters-on-target", "categories-left-out", "made-from-target", "unlike-units")
 Refits = Mapping[str, tuple[ColumnRuler, WholeSummary]]
 
@@ -40,37 +43,52 @@ def on_all_rows(fitted: Fitted, sample: Sampled, ticked: Collection[str] = ()) -
         table, rows = after_step(table, groups, len(contents.steps) + 1), groups.run(rows)[0]
     stored = [column for column in contents.columns if column.name not in ticked]
     table, columns = recorded_columns(stored, table)
-    drawn = {column.name: original_values(column, rows[column.name]) for column in stored}
+    asked = {
+        c.name: Measured(c.ruler, columns[c.name], original_values(c, rows[c.name]), fills=c.fill is not None)
+        for c in stored
+    }
     dropping = fitted.plan.missing == "drop"
     if dropping:
         categories = [name for name in fitted.plan.features if name not in columns and name not in ticked]
-        present = [*(~x.is_null() for x in columns.values()), *(table.words(name) != "" for name in categories)]
-        table = table.filter(nw.all_horizontal(*present, ignore_nulls=True))
-        complete = ~np.isnan(list(drawn.values())).any(axis=0) & rows[categories].notna().all(axis=1).to_numpy()
-        drawn = {name: values[complete] for name, values in drawn.items()}
-    asked = {c.name: Measured(c.ruler, columns[c.name], drawn[c.name], fills=c.fill is not None) for c in stored}
+        table, asked = _without_gaps(table, asked, categories)
     refits = refitted(table, asked)
     if contents.scorecard:
         scored = {c.name: replace(asked[c.name], ruler=c.ruler, fills=True) for c in contents.scorecard.criteria}
         contents = replace(contents, scorecard=_scorecard(contents.scorecard, refitted(table, scored)))
     new = tuple(_column(c, *refits[c.name], dropping) if c.name in refits else c for c in contents.columns)
-    wholes = {name: whole for name, (_, whole) in refits.items()}
-    count = max(whole.count + whole.missing for whole in wholes.values())
-    record = Sample(contents.origin.count, fitted.plan.seed, _sampled_parts(contents))
+    count = max(whole.count + whole.missing for _, whole in refits.values())
+    record = Sample(contents.origin.count, fitted.plan.seed, _sampled_parts(replace(contents, columns=new)))
     contents = replace(
         contents,
         columns=new,
         segments=contents.segments and _moved(contents.segments, contents.columns, new),
         origin=replace(contents.origin, count=count, of=sample.count, sample=record),
     )
-    notes += [note for ruler, _ in refits.values() for note in ruler.notes]
-    notes += [dropped_note(sample.count - count, sample.count)] if count < sample.count else []
-    if gaps := {c.name: wholes[c.name].missing for c in stored if c.fill is not None and wholes[c.name].missing}:
+    notes += _counting_notes(contents, refits)
+    return replace(fitted, contents=contents, notes=(_sample_note(record, count), *_kept_notes(fitted), *notes))
+
+
+def _without_gaps(
+    table: LazyTable, asked: Mapping[str, Measured], categories: list[str]
+) -> tuple[LazyTable, dict[str, Measured]]:
+    present = [*(~own.x.is_null() for own in asked.values()), *(table.words(name) != "" for name in categories)]
+    complete = ~np.isnan([own.sample for own in asked.values()]).any(axis=0)
+    drawn = {name: replace(own, sample=own.sample[complete]) for name, own in asked.items()}
+    return table.filter(nw.all_horizontal(*present, ignore_nulls=True)), drawn
+
+
+def _counting_notes(contents: Contents, refits: Refits) -> list[Note]:
+    notes = [note for ruler, _ in refits.values() for note in ruler.notes]
+    origin = contents.origin
+    if origin.count < origin.of:
+        notes.append(dropped_note(origin.of - origin.count, origin.of))
+    filling = {column.name for column in contents.columns if column.fill is not None}
+    if gaps := {name: whole.missing for name, (_, whole) in refits.items() if name in filling and whole.missing}:
         notes.append(filled_note(gaps))
-    if not all(whole.totals.exact for whole in wholes.values()):
+    if not all(whole.totals.exact for _, whole in refits.values()):
         message = "This database has no exact quantiles, so medians and quartiles are close estimates, from counts."
         notes.append(Note("approximate-quantiles", message, severity="warning"))
-    return replace(fitted, contents=contents, notes=(_sample_note(record, count), *_kept_notes(fitted), *notes))
+    return notes
 
 
 def _column(column: StoredColumn, ruler: ColumnRuler, whole: WholeSummary, dropping: bool) -> StoredColumn:
@@ -118,7 +136,7 @@ def _sample_note(sample: Sample, count: int) -> Note:
         "reference": "the reference for drift",
     }
     parts = listed(called[part] for part in sample.parts)
-    return Note("fitted-on-sample", f"Fitted on all {count:,} rows, but for {parts}: a sample of {sample.rows:,}.")
+    return Note("fitted-on-sample", f"Fitted on {count:,} rows. A sample of {sample.rows:,} gave {parts}.")
 
 
 def _kept_notes(fitted: Fitted) -> list[Note]:
@@ -127,7 +145,8 @@ def _kept_notes(fitted: Fitted) -> list[Note]:
         fitted.contents.groups.inputs if fitted.contents.groups else ()
     )
     return [
-        note if note.code in _OF_THE_COLUMNS else replace(note, message=f"In the sample: {note.message}")
+        note if note.code in _OF_THE_COLUMNS else from_the_sample(note)
         for note in fitted.notes
-        if note.code not in _REDONE and not (note.code in _REDONE_FOR_A_COLUMN and note.column in scaled)
+        if note.code not in (*_REDONE, *_UNRELIABLE)
+        and not (note.code in _REDONE_FOR_A_COLUMN and note.column in scaled)
     ]

@@ -10,7 +10,7 @@ from samescale.recipe.applying import OUTSIDE, SEGMENT, added_headings, filled_n
 from samescale.recipe.engines.inputs import recorded_columns, require_known_words
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.steps import replay
-from samescale.recipe.engines.values import Kind, how_many, literal
+from samescale.recipe.engines.values import Kind, beyond, how_many, literal
 from samescale.recipe.engines.writer import EngineWriter
 from samescale.recipe.exports.formulas import as_recorded, require_expressible, write_outputs
 from samescale.recipe.parts import Contents, StoredColumn
@@ -20,16 +20,16 @@ def apply_at_source(contents: Contents, table: LazyTable, *, mark: bool = False)
     require_expressible(contents, table.engine.name)
     table, headings, notes = replay(contents, table)
     out = EngineWriter(table)
-    formulas = list(write_outputs(contents, out).values())
+    formulas = write_outputs(contents, out)
     scaled: dict[str, tuple[nw.Expr, Kind]] = {
-        c.name: (out.expression(formula), "float") for c, formula in zip(contents.columns, formulas, strict=False)
+        column.name: (out.expression(formulas.pop(column.name)), "float") for column in contents.columns
     }
     added: dict[str, tuple[nw.Expr, Kind]] = {}
-    for heading, formula in zip(added_headings(contents), formulas[len(scaled) :], strict=True):
+    for heading, formula in zip(added_headings(contents), formulas.values(), strict=True):
         added[heading] = out.expression(formula), "text" if heading == SEGMENT else "float"
     if mark:
         recorded = {column.name: out.expression(as_recorded(column, out)) for column in contents.columns}
-        added[OUTSIDE] = _marks({c.name: is_outside(c, recorded[c.name]) for c in contents.columns}), "text"
+        added[OUTSIDE] = _marks({c.name: _is_outside(c, recorded[c.name]) for c in contents.columns}), "text"
         if gaps := {c.name: recorded[c.name].is_null() for c in contents.columns if c.fill is not None}:
             added[FILLED] = _marks(gaps), "text"
     table = out.table()
@@ -46,9 +46,9 @@ def _free(heading: str, taken: Iterable[str]) -> str:
     return heading
 
 
-def is_outside(column: StoredColumn, x: nw.Expr) -> nw.Expr:
+def _is_outside(column: StoredColumn, x: nw.Expr) -> nw.Expr:
     low, *_, high = column.reference.five_numbers
-    return (x < literal(low)) | (x > literal(high))
+    return beyond(x, low, high)
 
 
 def _marks(applies: Mapping[str, nw.Expr]) -> nw.Expr:
@@ -61,7 +61,7 @@ def _marks(applies: Mapping[str, nw.Expr]) -> nw.Expr:
 def count_changes(contents: Contents, table: LazyTable) -> list[Note]:
     """What applying the recipe fills, leaves blank or finds outside the training range. It takes a pass."""
     table, columns = recorded_columns(contents.columns, replay(contents, table)[0])
-    outside = nw.any_horizontal(*(is_outside(c, columns[c.name]) for c in contents.columns), ignore_nulls=True)
+    outside = nw.any_horizontal(*(_is_outside(c, columns[c.name]) for c in contents.columns), ignore_nulls=True)
     asked: dict[object, nw.Expr] = {"outside": how_many(outside)}
     for column in contents.columns:
         x = columns[column.name]

@@ -10,7 +10,7 @@ from samescale.recipe.engines.inputs import recorded_columns
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.sampling import Sampled, sampled
 from samescale.recipe.engines.steps import replay
-from samescale.recipe.engines.values import how_many, literal
+from samescale.recipe.engines.values import beyond, how_many
 from samescale.recipe.parts import Contents
 from samescale.recipe.reference import far_limits, range_limits
 
@@ -36,10 +36,10 @@ def _tallies(contents: Contents, sample: Sampled, columns: dict[str, nw.Expr]) -
     asked: dict[tuple[str, str], nw.Expr] = {}
     for column in contents.columns:
         x = columns[column.name]
-        far = _beyond(x, far_limits(column.reference, sample.count, risk_for_each_test(contents)))
+        far = beyond(x, *far_limits(column.reference, sample.count, risk_for_each_test(contents)))
         own = {
             "count": x.count(),
-            "outside": how_many(_beyond(x, range_limits(column.reference))),
+            "outside": how_many(beyond(x, *range_limits(column.reference))),
             "far": how_many(far),
             "least": nw.when(far).then(x).min(),
             "most": nw.when(far).then(x).max(),
@@ -54,7 +54,3 @@ def _tallies(contents: Contents, sample: Sampled, columns: dict[str, nw.Expr]) -
         farthest = most if most - median >= median - least else least
         tallies[column.name] = Tally(count, sample.count - count, outside, strays, farthest)
     return tallies
-
-
-def _beyond(x: nw.Expr, limits: tuple[float, float]) -> nw.Expr:
-    return (x < literal(limits[0])) | (x > literal(limits[1]))

@@ -8,17 +8,23 @@ import pandas as pd
 from samescale.notes import InputError, Note, counted
 from samescale.preparing.prepare import require_rows
 from samescale.preparing.steps.roles_and_units import with_constants
+from samescale.preparing.steps.running import columns_needed
 from samescale.preparing.steps.shaped import Shaped, with_step_recorded
 from samescale.recipe.engines.all_rows import on_all_rows
+from samescale.recipe.engines.as_read import as_read, with_blanks_as_zero
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.sampling import Sampled, sampled, with_rare_values
 from samescale.recipe.engines.steps import after_step, days_spanned, without_rows
+from samescale.recipe.engines.values import wrong_type
+from samescale.recipe.parts import Contents
 from samescale.recipe.request import Fitted, Request, fit_rows, starting_roles
 
 
 def fit_at_source(table: LazyTable, request: Request) -> Fitted:
     raw = with_rare_values(sampled(table, request.seed))
     require_rows(raw.count)
+    _require_usable(table, request)
+    raw, ticked, notes = as_read(raw) if request.from_a_file else (raw, [], [])
     sample = raw
     shaped = None
     if request.steps or request.within is not None:
@@ -27,6 +33,7 @@ def fit_at_source(table: LazyTable, request: Request) -> Fitted:
     contents = replace(fitted.contents, days_covered=days_spanned(table, fitted.contents.days_covered))
     contents = replace(contents, origin=replace(contents.origin, fingerprint=_fingerprint(raw)))
     fitted = replace(fitted, contents=contents)
+    _require_numbers(contents, sample.table)
     if not sample.whole:
         fitted = on_all_rows(fitted, sample)
     if request.steps:
@@ -34,8 +41,24 @@ def fit_at_source(table: LazyTable, request: Request) -> Fitted:
             f"The steps leave {counted(sample.count, 'row')} of {raw.count:,}. "
             f"They ran in {table.engine.name}, so any blanks that they dropped or made were not counted."
         )
-        fitted = replace(fitted, notes=(Note("steps-not-counted", message), *fitted.notes))
-    return fitted
+        notes.append(Note("steps-not-counted", message))
+    return replace(fitted, contents=with_blanks_as_zero(fitted.contents, ticked), notes=(*notes, *fitted.notes))
+
+
+def _require_usable(table: LazyTable, request: Request) -> None:
+    """The sample leaves out lists and the like, so one that is asked for would otherwise be called missing."""
+    named = [*(request.features or ()), *columns_needed(request.steps, ()), request.target, request.within]
+    for field in table.fields.values():
+        if field.kind == "other" and field.name in named:
+            raise wrong_type(field, "numbers, words or dates")
+
+
+def _require_numbers(contents: Contents, table: LazyTable) -> None:
+    """pandas would read numbers out of text in a small table, and the engine could then not apply the recipe."""
+    sources = contents.groups.inputs[1:] if contents.groups else ()
+    for name in [*sources, *(column.name for column in contents.columns if not column.levels)]:
+        if name in table.fields and table[name].kind == "text":
+            raise wrong_type(table[name], "numbers")
 
 
 def _shaped(raw: Sampled, request: Request) -> tuple[Shaped, Sampled]:

@@ -22,9 +22,9 @@ from samescale.scaling.ruler import ColumnRuler
 def refit_groups(groups: FittedGroups, sample: Sampled) -> tuple[FittedGroups, list[Note]]:
     table = sample.table
     sources = {}
-    for name, own in groups.rulers.items():
-        source = own.pooled.column
-        sources[name] = Measured(own.pooled, values.number(table[source]), as_numbers(sample.rows[source]))
+    for name, drawn in groups.rulers.items():
+        source = drawn.pooled.column
+        sources[name] = Measured(drawn.pooled, values.number(table[source]), as_numbers(sample.rows[source]))
     pooled = {name: ruler for name, (ruler, _) in refitted(table, sources).items()}
     shaped = {name: reshaping(table, ruler, sources[name].x) for name, ruler in pooled.items()}
     found = _by_group(table, groups.group, shaped, pooled)
@@ -32,14 +32,16 @@ def refit_groups(groups: FittedGroups, sample: Sampled) -> tuple[FittedGroups, l
     notes = [note for ruler in pooled.values() for note in ruler.notes]
     for name, ruler in pooled.items():
         members = found[name]
-        lines = {
-            group: fit_line(ruler, own, own) for group, own in members.items() if group and has_own_parameters(own)
-        }
-        parameters = {group: (line.centre, line.spread) for group, line in lines.items()}
+        parameters = {}
+        others = {}
+        for group, own in members.items():
+            if group and has_own_parameters(own):
+                line = fit_line(ruler, own, own)
+                parameters[group] = line.centre, line.spread
+            elif own.count:
+                others[group or "(blank)"] = own.count
         rulers[name] = GroupRuler(replace(ruler, notes=(), sd_fallback=False), parameters)
-        if others := {
-            group or "(blank)": own.count for group, own in members.items() if own.count and group not in lines
-        }:
+        if others:
             notes.append(pooled_note(sum(others.values()), [ruler.column], list(others)))
     return replace(groups, rulers=rulers), notes
 
@@ -51,24 +53,29 @@ def _by_group(
     table, (key, *aliases) = table.with_spare([table.words(group), *columns.values()])
     rows = table.frame.select(key, *aliases)
     means = rows.group_by(key).agg(**{f"{alias}_origin": nw.col(alias).mean() for alias in aliases})
-    asked: dict[str, nw.Expr] = {}
-    for alias, ruler in zip(aliases, rulers.values(), strict=True):
+    asked: dict[tuple[str, str | float], nw.Expr] = {}
+    for alias, (name, ruler) in zip(aliases, rulers.items(), strict=True):
         x, origin = nw.col(alias), nw.col(f"{alias}_origin")
-        asked |= {f"{alias}_{name}": formula for name, formula in moments(x, origin, 1).items()}
-        asked |= {f"{alias}_mean": origin.max()}
-        asked |= {f"{alias}_{share * 100:.0f}": x.quantile(share, "linear") for share in shares_for(ruler)}
-    found = table.collected(rows.join(means, on=key).group_by(key).agg(**asked).head(MOST_GROUPS + 2))
+        asked |= {(name, statistic): formula for statistic, formula in moments(x, origin, 1).items()}
+        asked |= {(name, share): x.quantile(share, "linear") for share in shares_for(ruler)}
+        asked[name, "origin"] = origin.max()
+    formulas = {f"a{place}": formula for place, formula in enumerate(asked.values())}
+    found = table.collected(rows.join(means, on=key).group_by(key).agg(**formulas).head(MOST_GROUPS + 2))
     if (found[key] != "").sum() > MOST_GROUPS:
         require_few_groups(group, replace(table, frame=means.filter(nw.col(key) != "")).count())
     found[key] = [_as_in_pandas(word, table[group].kind) for word in found[key]]
     summaries: dict[str, dict[str, WholeSummary]] = {name: {} for name in rulers}
-    for label, row in found.set_index(key).sort_index().astype(float).to_dict("index").items():
-        for alias, (name, ruler) in zip(aliases, rulers.items(), strict=True):
-            own = {heading: row[f"{alias}_{heading}"] for heading in ("count", "mean", "deviations", "squares")}
-            quantiles = {share: row[f"{alias}_{share * 100:.0f}"] for share in shares_for(ruler)}
-            ends = row[f"{alias}_minimum"], row[f"{alias}_maximum"]
-            totals = Totals(int(own["count"]), 0, *ends, own["mean"], 1, own["deviations"], own["squares"], quantiles)
-            summaries[name][str(label)] = WholeSummary(np.empty(0), totals)
+    for label, *numbers in found.sort_values(key).astype(dict.fromkeys(formulas, float)).itertuples(index=False):
+        row = dict(zip(asked, numbers, strict=True))
+        for name, ruler in rulers.items():
+            totals = Totals(
+                count=int(row[name, "count"]),
+                missing=0,
+                unit=1,
+                quantiles={share: row[name, share] for share in shares_for(ruler)},
+                **{field: row[name, field] for field in ("minimum", "maximum", "origin", "deviations", "squares")},
+            )
+            summaries[name][label] = WholeSummary(np.empty(0), totals)
     return summaries
 
 

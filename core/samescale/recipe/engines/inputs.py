@@ -1,16 +1,18 @@
 """A recipe's columns in an engine, and the refusal of values that it cannot take."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 
 import narwhals as nw
 
 from samescale.notes import InputError, quoted
+from samescale.reading.missing import infinite_note
 from samescale.recipe.batch import bad_values
 from samescale.recipe.engines.lazy_table import LazyTable
-from samescale.recipe.engines.values import how_many
+from samescale.recipe.engines.values import NUMERIC, how_many, literal, number
 from samescale.recipe.engines.writer import EngineWriter
 from samescale.recipe.exports.formulas import as_recorded
-from samescale.recipe.parts import StoredColumn
+from samescale.recipe.parts import Contents, StoredColumn
 
 
 def recorded_columns(columns: Sequence[StoredColumn], table: LazyTable) -> tuple[LazyTable, dict[str, nw.Expr]]:
@@ -20,6 +22,28 @@ def recorded_columns(columns: Sequence[StoredColumn], table: LazyTable) -> tuple
     table = out.table()
     require_known_words(columns, table, out.unknown_words)
     return table, {name: out.expression(formula) for name, formula in formulas.items()}
+
+
+def without_numbers(table: LazyTable, codes: Mapping[str, Sequence[float]]) -> LazyTable:
+    """With a gap for each of a column's `codes`, which mean missing."""
+    columns = {}
+    for field in (table[name] for name, own in codes.items() if own and table[name].kind in NUMERIC):
+        real = nw.all_horizontal(*(field.column != literal(code) for code in codes[field.name]), ignore_nulls=True)
+        columns[field.name] = nw.when(real).then(field.column), field.kind
+    return table.with_columns(columns)
+
+
+def require_finite(contents: Contents, table: LazyTable) -> None:
+    """For a batch that must be read whole."""
+    fields = [table[heading] for heading in table.headings_of(list(contents.input_rules)).values()]
+    infinite = {
+        own.name: number(own, infinite=True).abs() == literal(math.inf) for own in fields if own.kind == "float"
+    }
+
+    def refusal(name: str, count: int) -> InputError:
+        return InputError.of("not-read-whole", infinite_note(name, count).message, "Correct it, or leave out --strict.")
+
+    require_none(table, infinite, refusal)
 
 
 def require_known_words(columns: Sequence[StoredColumn], table: LazyTable, unknown: Mapping[str, nw.Expr]) -> None:

@@ -9,8 +9,10 @@ import duckdb
 import pandas as pd
 
 from samescale.notes import InputError, Note, quoted
+from samescale.reading.body import read_body
 from samescale.reading.dialect import ALIGNED
 from samescale.reading.missing import IN_NUMBERS, IN_TEXT
+from samescale.reading.names import unique_names
 from samescale.reading.original import Original
 from samescale.reading.read import read_table
 from samescale.reading.table import ColumnRule, Table
@@ -33,23 +35,26 @@ def open_csv(
     table = read_batch(recipe, data, **overrides).table if recipe else read_table(data, **overrides)
     _require_clean(table)
     written = Original(table, data, overrides).cells()
-    names = list(table.frame.columns)
+    names = unique_names(read_body(data, overrides, typed=False).layout.names)  # with any that the reader left out
     needed = _needed(recipe, table) if recipe else table.reading.columns
     columns = []
     as_text = []
     for place, name in enumerate(names):
         cell = f"c{place}"
         if name in needed:
-            typed = _typed(cell, name, needed[name].kind, table.reading.columns[name], written[name])
+            mark = table.reading.columns[name].decimal or overrides.get("decimal") or table.reading.decimal
+            typed = _typed(cell, name, needed[name].kind, mark, written[name])
             as_text += [name] if typed is None and needed[name].kind != "text" else []
             gaps = IN_TEXT.difference(table.frame[name].dropna().astype("str"))
             cell = typed or f"CASE WHEN trim({cell}) NOT IN ({_listed(gaps)}) THEN {cell} END"
-        columns.append(f"{cell} AS {sql_name(name)}")
+        if recipe or name in needed:
+            columns.append(f"{cell} AS {sql_name(name)}")
     types = ", ".join(f"c{place}: 'VARCHAR'" for place in range(len(names)))
     file = sql_text(glob.escape(str(path.resolve())))
     layout = f"""sep = {sql_text(str(table.reading.separator))}, quote = '"', escape = '"', header = true"""
     source = f"read_csv({file}, {layout}, columns = {{{types}}}, auto_detect = false, compression = 'none')"
     notes = [note for note in table.notes if note.code == "ambiguous-number" and note.column in needed]
+    notes += [note for note in table.notes if note.code == "columns-renamed"]
     if any(note.code == "doubtful-total" for note in table.notes):
         message = "A row near the start or end of the file may be a total, and it is used like any other."
         notes.append(Note("doubtful-total", message, "If it is one, export the table without it.", "warning"))
@@ -71,10 +76,12 @@ def _ends_of(path: Path) -> bytes:
         file.seek(size - _LAST_BYTES)
         last = file.read()
     # An even number of quotes lies between the end of a row and either end of the file.
-    while (first := first[: first.rfind(b"\n", 0, -1) + 1]).count(b'"') % 2:
-        pass
-    while (last := last.partition(b"\n")[2]).count(b'"') % 2:
-        pass
+    first = first[: first.rfind(b"\n") + 1]
+    while first.count(b'"') % 2:
+        first = first[: first.rfind(b"\n", 0, -1) + 1]
+    last = last.partition(b"\n")[2]
+    while last.count(b'"') % 2:
+        last = last.partition(b"\n")[2]
     return first + last
 
 
@@ -101,10 +108,10 @@ def _needed(recipe: Contents, table: Table) -> dict[str, ColumnRule]:
     return {str(table.frame.columns[places[name]]): rule for name, rule in rules.items()}
 
 
-def _typed(cell: str, name: str, kind: str, rule: ColumnRule, written: pd.Series) -> str | None:
+def _typed(cell: str, name: str, kind: str, mark: str, written: pd.Series) -> str | None:
     """SQL for the cell as a number or a date, if those that were seen are plain ones."""
     texts = written.dropna().astype("str").str.strip()
-    comma = rule.decimal == ","
+    comma = mark == ","
     pattern = _ISO_DATE if kind == "date" else _PLAIN_NUMBER.format("," if comma else r"\.")
     if kind == "text" or not (texts.str.fullmatch(pattern) | texts.str.casefold().isin(IN_NUMBERS)).all():
         return None

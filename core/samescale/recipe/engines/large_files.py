@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-import narwhals as nw
+from duckdb.sqltypes import TIMESTAMP_TZ
 
 from samescale.notes import InputError, Note, quoted
-from samescale.reading.large import files_in, is_several, kind_of_file
+from samescale.reading.large import files_in, is_several, kind_of_file, root_of
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.engines.adapters import engine_of
+from samescale.recipe.engines.inputs import without_numbers
 from samescale.recipe.engines.large_csv import open_csv
 from samescale.recipe.engines.lazy_table import LazyTable, failures_explained
-from samescale.recipe.engines.values import NUMERIC, literal
 from samescale.recipe.fitting import file_rules
 from samescale.recipe.parts import Contents
 
@@ -69,6 +69,7 @@ def opened(path: Path, overrides: Mapping[str, Any], recipe: Contents | None = N
         duckdb.connect(config={**settings, "temp_directory": spill}) as database,
     ):
         database.execute(f"SET threads = least(current_setting('threads'), {_MOST_THREADS})")
+        database.execute("SET TimeZone = 'UTC'")  # or a recipe would depend on the machine
         database.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
         glimpse = None
         notes: tuple[Note, ...] = ()
@@ -76,19 +77,14 @@ def opened(path: Path, overrides: Mapping[str, Any], recipe: Contents | None = N
             if kind_of_file(files[0]) == "parquet":
                 # DuckDB takes any name as a pattern.
                 names = [glob.escape(str(file.resolve())) for file in files]
-                relation = database.read_parquet(names, hive_partitioning=is_several(path), union_by_name=True)
+                # It would also take a column from a folder above the source, in place of the files' own.
+                by_folders = is_several(path) and "=" not in str(root_of(path).resolve())
+                relation = database.read_parquet(names, hive_partitioning=by_folders, union_by_name=True)
             else:
                 relation, glimpse, notes = open_csv(database, path, given, recipe)
         codes = tuple(given.get("missing_values", ()))
-        yield LargeFile(database, _without_codes(LazyTable.of(relation), codes, recipe), codes, glimpse, notes)
-
-
-def _without_codes(table: LazyTable, codes: tuple[float, ...], recipe: Contents | None) -> LazyTable:
-    if not codes:
-        return table
-    names = table.headings_of(list(recipe.input_rules)).values() if recipe else table.fields
-    fields = [table[name] for name in names if table[name].kind in NUMERIC]
-    kept = {
-        own: nw.all_horizontal(*(own.column != literal(code) for code in codes), ignore_nulls=True) for own in fields
-    }
-    return table.with_columns({own.name: (nw.when(test).then(own.column), own.kind) for own, test in kept.items()})
+        table = LazyTable.of(relation)
+        read = list(table.headings_of(list(recipe.input_rules)).values() if recipe else table.fields)
+        if zoned := [name for name, kind in zip(relation.columns, relation.types, strict=True) if kind == TIMESTAMP_TZ]:
+            notes += (Note("times-in-utc", f"Times in {quoted(*zoned)} are taken in UTC, and so are their days."),)
+        yield LargeFile(database, without_numbers(table, dict.fromkeys(read, codes)), codes, glimpse, notes)

@@ -9,6 +9,7 @@ import narwhals as nw
 import pandas as pd
 
 from samescale.notes import InputError, quoted
+from samescale.reading.cells import shortened
 from samescale.recipe.batch import match_columns
 from samescale.recipe.engines import values
 from samescale.recipe.engines.adapters import Engine, engine_of
@@ -114,13 +115,13 @@ class LazyTable:
 
 @contextmanager
 def failures_explained(engine: Engine) -> Iterator[None]:
-    """The engines share no class of error, so any that comes from one is passed on with its first line."""
+    """The engines share no class of error, so any that comes from one is passed on with its first lines."""
     try:
         yield
     except InputError:
         raise
     except Exception as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):  # as DuckDB reports Ctrl+C
+        if error.args == ("Query interrupted",):  # DuckDB's only sign of Ctrl+C
             raise KeyboardInterrupt from error
-        reason = next(iter(str(error).strip().splitlines()), type(error).__name__)[:300].rstrip(".")
+        reason = shortened(" ".join(str(error).strip().splitlines()[:3]) or type(error).__name__, 400).rstrip(".")
         raise InputError.of("engine-failed", f"{engine.name} could not run the query: {reason}.") from error

@@ -18,7 +18,7 @@ from samescale.recipe.engines.values import how_many, literal
 from samescale.scaling.summary import ROUNDING_NOISE
 
 # In standard errors of the sample's quantile. A bracket that misses costs further passes, and no accuracy.
-_REACH = 4
+_MARGIN = 4
 # The engine holds these in memory, for all the columns together.
 MOST_SORTED = 25_000_000
 _MOST_NARROWINGS = 4
@@ -43,10 +43,10 @@ def first_cuts(sample: Floats, shares: Iterable[float]) -> set[Cut]:
     ordered = np.sort(sample)
     cuts = set()
     for share in shares if len(ordered) else ():
-        reach = _REACH * math.sqrt(share * (1 - share) / len(ordered))
-        for end in np.clip([share - reach, share + reach], 0, 1):
+        margin = _MARGIN * math.sqrt(share * (1 - share) / len(ordered))
+        for end in np.clip([share - margin, share + margin], 0, 1):
             value = float(ordered[round(end * (len(ordered) - 1))])
-            if np.count_nonzero(ordered == value) > max(reach * len(ordered), 1):
+            if np.count_nonzero(ordered == value) > max(margin * len(ordered), 1):
                 cuts |= {Cut(value, False), Cut(value, True)}
             else:  # at an odd share of the way to its neighbour, where no value is likely to be
                 neighbour = ordered[max(int(ordered.searchsorted(value)) - 1, 0)]

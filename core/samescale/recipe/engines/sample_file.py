@@ -11,6 +11,7 @@ from samescale.reading.frame import TICKED
 from samescale.reading.large import TOO_LARGE, files_in, is_several, kind_of_file
 from samescale.reading.table import Table
 from samescale.recipe.engines.all_rows import on_all_rows
+from samescale.recipe.engines.inputs import without_numbers
 from samescale.recipe.engines.large_files import LargeFile, opened
 from samescale.recipe.engines.sampling import sampled, with_rare_values
 from samescale.recipe.engines.steps import replay, without_duplicates
@@ -65,8 +66,12 @@ def fitted_on_whole(
         )
     with opened(whole.path, {}) as file:
         needed = [*contents.needed, *plan.features]
+        headings = file.table.headings_of(list(contents.input_rules))
+        codes = {headings[name]: rule.missing_values for name, rule in contents.input_rules.items()}
         # Its groups are fitted again, so they are not yet applied.
-        rows = replay(replace(contents, groups=None, inputs=contents.input_rules), file.table)[0]
+        rows = replay(replace(contents, groups=None, inputs=contents.input_rules), without_numbers(file.table, codes))[
+            0
+        ]
         if plan.drop_duplicates:
             rows = without_duplicates(rows, plan.columns_with("identifier"))
         kept = columns_needed([contents.groups] if contents.groups else [], needed)

@@ -10,6 +10,7 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
+from samescale.notes import Note
 from samescale.preparing.row_order import order_by_contents
 from samescale.recipe.engines import values
 from samescale.recipe.engines.lazy_table import LazyTable
@@ -20,6 +21,10 @@ MOST_ROWS = 100_000
 _MOST_CELLS = 5_000_000
 _MOST_MIXED = 8
 _BUCKETS = 256
+_BUCKET_OFFSET = 7_919  # a prime, so that the buckets start their counts at different rows
+_LEAST_DISTINCT = 0.9
+# Together these bring forward nearly all of a float's 52 bits.
+_SHIFTS = (2.0**24, 2.0**20)
 _MOST_RARE_ROWS = 100
 _MOST_SEARCHES = 3
 # Names for work in progress, with a character that no heading has.
@@ -50,10 +55,15 @@ def sampled(table: LazyTable, seed: int = 0) -> Sampled:
     # Sorted, as DuckDB finds the first rows of an unsorted table on one core.
     rows = replace(drawn, frame=drawn.frame.sort(keyed[_DRAW].alias)).rows(2 * most)
     # Rows with the same key come all or none, so where many are alike they are counted off instead.
-    if not most <= len(rows) < 2 * most or rows[_KEY].nunique() < 0.9 * len(rows):
+    if not most <= len(rows) < 2 * most or rows[_KEY].nunique() < _LEAST_DISTINCT * len(rows):
         rows = _counted_off(keyed, math.ceil(count / most), seed).rows(2 * most)
     rows = _in_order(rows).sort_values(_DRAW, kind="stable").head(most).drop(columns=[_KEY, _DRAW])
     return Sampled(table, count, _in_order(rows))
+
+
+def from_the_sample(note: Note) -> Note:
+    """So that its counts are not taken for the whole table's."""
+    return replace(note, message=f"In the sample: {note.message}")
 
 
 def _fraction(x: nw.Expr) -> nw.Expr:
@@ -74,7 +84,7 @@ def _key(table: LazyTable, seed: int) -> nw.Expr:
 
 def _scrambled(key: nw.Expr) -> nw.Expr:
     """Even between 0 and 1. Each squaring moves the late digits up to the front."""
-    for size in (2.0**24, 2.0**20):
+    for size in _SHIFTS:
         key = _fraction(key * key * literal(size) + key * literal(size))
     return key
 
@@ -85,7 +95,7 @@ def _counted_off(keyed: LazyTable, step: int, seed: int) -> LazyTable:
     order += [own.alias for name, own in keyed.fields.items() if own.kind != "other" and name != _DRAW]
     keyed, (bucket,) = keyed.with_spare([(keyed[_DRAW].column * _BUCKETS).floor().cast(nw.Int64)])
     keyed, (place,) = keyed.with_spare([keyed[_DRAW].column.cum_count().over(bucket, order_by=order)])
-    return keyed.filter((nw.col(place).cast(nw.Int64) + nw.col(bucket) * 7919 + seed % step) % step == 0)
+    return keyed.filter((nw.col(place).cast(nw.Int64) + nw.col(bucket) * _BUCKET_OFFSET + seed % step) % step == 0)
 
 
 def _in_order(rows: pd.DataFrame) -> pd.DataFrame:

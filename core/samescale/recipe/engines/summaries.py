@@ -89,11 +89,11 @@ def summarise(table: LazyTable, wanted: Mapping[str, Wanted]) -> dict[str, Whole
         return {}
     table, aliases = table.with_spare([own.x for own in wanted.values()])
     columns = dict(zip(wanted, map(nw.col, aliases), strict=True))
-    rulers = {name: _origin_and_unit(own.sample) for name, own in wanted.items()}
+    origins = {name: _origin_and_unit(own.sample) for name, own in wanted.items()}
     cuts = {name: first_cuts(own.sample[~np.isnan(own.sample)], own.shares) for name, own in wanted.items()}
     asked: dict[object, nw.Expr] = {"rows": nw.len()}
     for name, x in columns.items():
-        asked |= {(name, statistic): formula for statistic, formula in moments(x, *rulers[name]).items()}
+        asked |= {(name, statistic): formula for statistic, formula in moments(x, *origins[name]).items()}
         asked |= {(name, cut): how_many(cut.is_above(x)) for cut in sorted(cuts[name])}
         asked |= {(name, limit): how_many(x <= literal(limit)) for limit in wanted[name].limits}
     found = table.aggregate(asked)
@@ -112,7 +112,7 @@ def summarise(table: LazyTable, wanted: Mapping[str, Wanted]) -> dict[str, Whole
             int(found["rows"]) - count,
             found[name, "minimum"],
             found[name, "maximum"],
-            *rulers[name],
+            *origins[name],
             found[name, "deviations"],
             found[name, "squares"],
             quantiles.get(name, {}),

@@ -10,7 +10,7 @@ from narwhals.dtypes import DType
 
 from samescale.notes import InputError, quoted
 
-Kind = Literal["whole", "float", "boolean", "text", "day", "time", "other"]
+Kind = Literal["whole", "float", "boolean", "text", "day", "time", "untyped", "other"]
 NUMERIC: tuple[Kind, ...] = ("whole", "float")
 DATED: tuple[Kind, ...] = ("day", "time")
 NO_NUMBER = nw.lit(None, nw.Float64)
@@ -19,7 +19,7 @@ _HOLDS = {
     **dict.fromkeys(NUMERIC, "numbers"),
     **dict.fromkeys(DATED, "dates"),
     "boolean": "true or false",
-    "text": "text",
+    **dict.fromkeys(("text", "untyped"), "text"),
     "other": "values of a type that a recipe cannot use",
 }
 
@@ -36,11 +36,12 @@ class Field:
 
 
 def kind_of(dtype: DType) -> Kind:
-    """Decimals, and integers of 128 bits, are taken as floats."""
+    """Decimals and 128-bit integers are taken as floats. A UUID is untyped, as is a column of nothing but null."""
     if dtype.is_numeric():
         return "whole" if dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128) else "float"
     kinds: dict[type[DType], Kind] = {nw.Boolean: "boolean", nw.Date: "day", nw.Datetime: "time"}
     kinds |= dict.fromkeys((nw.String, nw.Categorical, nw.Enum), "text")
+    kinds[nw.Unknown] = "untyped"
     return kinds.get(dtype.base_type(), "other")
 
 
@@ -59,12 +60,18 @@ def finite(x: nw.Expr) -> nw.Expr:
     return nw.when(x.abs() <= literal(sys.float_info.max)).then(x)
 
 
+def beyond(x: nw.Expr, low: float, high: float) -> nw.Expr:
+    return (x < literal(low)) | (x > literal(high))
+
+
 def number(field: Field, *, infinite: bool = False) -> nw.Expr:
     """As a float, so that no sum overflows. NaN is a gap, and so is an infinity unless it is asked for."""
     if field.kind == "boolean":
         return field.column.cast(nw.Int32).cast(nw.Float64)
+    if field.kind == "untyped":
+        return finite(plain(field).cast(nw.Float64))
     if field.kind not in NUMERIC:
-        raise _wrong_type(field, "numbers")
+        raise wrong_type(field, "numbers")
     x = field.column.cast(nw.Float64)
     if field.kind == "whole":
         return x
@@ -74,14 +81,14 @@ def number(field: Field, *, infinite: bool = False) -> nw.Expr:
 def plain(field: Field) -> nw.Expr:
     if field.kind == "float":
         return number(field, infinite=True)
-    return field.column.cast(nw.String) if field.kind == "text" else field.column
+    return field.column.cast(nw.String) if field.kind in ("text", "untyped") else field.column
 
 
 def words(field: Field, padding: str | None) -> nw.Expr:
     """Without padding, with 3.0 as 3, and empty for a gap."""
     text = field.column.cast(nw.String)
     if field.kind == "other":
-        raise _wrong_type(field, "words")
+        raise wrong_type(field, "words")
     if field.kind == "text":
         text = text.str.strip_chars(padding)
     elif field.kind == "float":
@@ -102,7 +109,7 @@ def day(field: Field) -> nw.Expr:
 
 def date_part(field: Field, part: str) -> nw.Expr:
     if field.kind not in DATED:
-        raise _wrong_type(field, "dates")
+        raise wrong_type(field, "dates")
     if part == "weekday":  # 1 January 1970 was a Thursday
         return day(field) + 4 - ((day(field) + 3) / 7).floor() * 7
     if part == "hour" and field.kind == "day":
@@ -111,6 +118,6 @@ def date_part(field: Field, part: str) -> nw.Expr:
     return result
 
 
-def _wrong_type(field: Field, wanted: str) -> InputError:
+def wrong_type(field: Field, wanted: str) -> InputError:
     message = f"{quoted(field.name)} holds {_HOLDS[field.kind]}, where {wanted} are needed."
     return InputError.of("wrong-type", message, "Cast it at the source first.", field.name)

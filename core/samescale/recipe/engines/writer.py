@@ -54,6 +54,7 @@ class EngineWriter(StepWriter):
         self._table = table
         self._held = {self.null: NO_NUMBER}
         self._defined: dict[str, nw.Expr] = {}
+        self._places: dict[tuple[str, ...], nw.Expr] = {}
         self._stages: dict[str, dict[str, nw.Expr]] = {}
 
     def table(self) -> LazyTable:
@@ -162,16 +163,29 @@ class EngineWriter(StepWriter):
         return self.hold(nw.col(alias))
 
     def look_up(self, text: str, numbers: Mapping[str, float], otherwise: float, column: str, meaning: str) -> str:
-        return self.hold(_looked_up(self.expression(text), list(with_database_spellings(numbers).items()), otherwise))
+        spelt = with_database_spellings(numbers)
+        if (key := (text, *spelt)) not in self._places:
+            self._table, (alias,) = self._table.with_spare([_place_among(self.expression(text), list(spelt))])
+            self._places[key] = nw.col(alias)
+        return self.hold(_at_place(self._places[key], [otherwise, *spelt.values()], 0))
 
 
-def _looked_up(text: nw.Expr, entries: Sequence[tuple[str, float]], otherwise: float) -> nw.Expr:
+def _place_among(text: nw.Expr, words: Sequence[str]) -> nw.Expr:
+    """From 1, or 0 for none. It takes a test for each binary digit, and not for each word."""
+    digits = [text.is_null().cast(nw.Int32) * 0]
+    for digit in (2**power for power in range(len(words).bit_length())):
+        having = [word for place, word in enumerate(words, 1) if place & digit]
+        digits.append(text.is_in(having).cast(nw.Int32) * digit)
+    return total(digits)
+
+
+def _at_place(place: nw.Expr, numbers: Sequence[float], first: int) -> nw.Expr:
     """By halves, so that a thousand groups nest ten deep."""
-    if not entries:
-        return literal(otherwise)
-    first, rest = entries[: (len(entries) + 1) // 2], entries[(len(entries) + 1) // 2 :]
-    found = literal(first[0][1]) if len(first) == 1 else _looked_up(text, first, otherwise)
-    return nw.when(text.is_in([word for word, _ in first])).then(found).otherwise(_looked_up(text, rest, otherwise))
+    if len(numbers) == 1:
+        return literal(numbers[0])
+    half = len(numbers) // 2
+    earlier, later = _at_place(place, numbers[:half], first), _at_place(place, numbers[half:], first + half)
+    return nw.when(place < first + half).then(earlier).otherwise(later)
 
 
 def _terms(node: ast.expr) -> Iterable[ast.expr]:
