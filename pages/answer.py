@@ -13,7 +13,6 @@ from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.briefing.summary import MEANING
 from samescale.display.html import small_bars_html, text_html
-from samescale.display.section import Chart
 from samescale.notes import InputError
 from samescale.questions.scalers.view import ScalersView
 from samescale.questions.shape.view import ShapeView
@@ -21,7 +20,6 @@ from samescale.recipe.format import to_json
 from samescale.recipe.view import RecipeView
 
 _ACROSS = 3
-_MOST_BARS = 3
 
 
 def show_card(card: Card, *, asks: bool) -> None:
@@ -31,9 +29,8 @@ def show_card(card: Card, *, asks: bool) -> None:
         with st.container(width="content"):
             draw.styled(card.answer, f"chip {card.change if card.brief else 'unchecked'}")
     st.text(card.sentence)
-    picture = next(iter(card.brief.exhibits), None) if card.brief else None
-    if isinstance(picture, Chart) and picture.office_chart and picture.office_chart.kind == "bars":
-        bars = small_bars_html(picture.table.head(_MOST_BARS), shares=picture.office_chart.percent)
+    if (picture := card.picture) and picture.office_chart:
+        bars = small_bars_html(picture.table, shares=picture.office_chart.percent)
         st.html(text_html(picture.title, "fine") + bars)
     if asks:
         controls.target("-answer")
@@ -62,12 +59,14 @@ def show_downloads() -> None:
         contents = RecipeView(study).recipe()[0] if study.dataset().quantities else None
     except InputError:  # the cards say why there is nothing to scale
         return
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         deck = "briefing.pptx"
         downloads.offer("Slides", lambda: WRITERS[".pptx"](compose(state.study())), deck, type="primary")
         downloads.table("Scaled table", scalers.table_in_use, "scaled.csv", "download-scaled")
         if contents:
             downloads.offer("Recipe", lambda: to_json(contents), "recipe.json", help="The scaling, to use on new data.")
+        data = menu.PAGES["data"].page()
+        st.page_link(data, label="Give the rows and columns plainer names", icon=":material/edit:")
 
 
 def render() -> None:
@@ -80,7 +79,7 @@ def render() -> None:
         draw.fine_print(MEANING)
         if not state.presenting():
             reading.show_doubts()
-            for offer in ShapeView(study).offers()[:1]:
+            for offer in ShapeView(study).offers_for_the_features()[:1]:
                 with st.container(horizontal=True, vertical_alignment="center", key="offer-0"):
                     draw.styled(offer.reason, "note")
                     st.page_link(menu.PAGES["shape"].page(), label="See what to do on Shape", icon=":material/tune:")

@@ -40,7 +40,7 @@ def test_the_findings_agree_with_an_independent_count_and_fit():
         NearestNeighbors(n_neighbors=5).fit(m).kneighbors(return_distance=False) for m in (matrix, scale(matrix))
     )
     lost = np.mean([len(set(a) - set(b)) for a, b in zip(raw, scaled, strict=True)])
-    assert numbers(brief_of(briefing, "neighbours").verdict.evidence) == [round(lost, 1), 5]
+    assert numbers(brief_of(briefing, "neighbours").verdict.evidence) == [5, round(100 * lost / 5)]
     slope = np.linalg.lstsq(np.column_stack([matrix, np.ones(600)]), frame["Spend next year"])[0][0]
     assert numbers(brief_of(briefing, "coefficients").title) == [100, round(100 * slope, 1)]
     assert briefing.summary.change == "yes"

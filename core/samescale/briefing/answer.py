@@ -1,17 +1,20 @@
 """The answer for a table: a card for each decision, and one verdict from them all."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from samescale.briefing.all_findings import all_findings
 from samescale.display.brief import Brief, Change, Verdict
 from samescale.display.display_names import renamed
+from samescale.display.section import Chart
 from samescale.display.verdict_thresholds import ALIKE, spreads_are_alike
 from samescale.notes import InputError, Note, listed
 from samescale.study.finding import Decision, Finding
 from samescale.study.memory import release_memory
 from samescale.study.study import Study
+
+_MOST_BARS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,17 @@ class Card:
     @property
     def answer(self) -> str:
         return self.decision.answers[self.change] if self.brief else "Not checked"
+
+    @property
+    def picture(self) -> Chart | None:
+        """The first few bars of its chart, unless all are empty."""
+        chart = next(iter(self.brief.exhibits), None) if self.brief and self.brief.pictured else None
+        if not (isinstance(chart, Chart) and chart.office_chart and chart.office_chart.kind == "bars"):
+            return None
+        rows = chart.table.head(_MOST_BARS)
+        if "baseline" in rows and rows["baseline"].iloc[-1]:  # the levels that are set against it were cut off
+            rows = rows.iloc[:-1]
+        return replace(chart, frames={"rows": rows}) if rows["value"].any() else None
 
     @property
     def sentence(self) -> str:
@@ -84,7 +98,10 @@ def answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:
     reason = (
         f"scaling makes {'little' if change == 'barely' else 'no detectable'} difference to {listed(topics, last='or')}"
     )
-    if len(dataset.features) == 1 or not dataset.quantities:
+    if len(dataset.features) == 1:
+        only = renamed(dataset.features[0].name, study.display_names())
+        reason = f"{only} is the only column in use, so it has no other to drown out"
+    elif not dataset.quantities:
         reason = "no two of these columns have units that could compete"
     elif spreads_are_alike(dataset):
         reason = ALIKE

@@ -83,8 +83,9 @@ def worked_out(slide: Slide, study: Study) -> Shown:
 
 
 def with_evidence(shown: Sequence[Shown], study: Study) -> list[Shown]:
-    """An answer of no needs its evidence too: how alike the columns' spreads are."""
-    if follows_the_answer(study) and not any(own.brief and own.brief.advice for own in shown if not own.left_out):
+    """An answer of no needs its evidence too: how alike the columns' spreads are, if there are two to compare."""
+    advised = any(own.brief and own.brief.advice for own in shown if not own.left_out)
+    if follows_the_answer(study) and not advised and len(study.dataset().quantities) > 1:
         return [worked_out(Slide("spreads"), study), *shown]
     return list(shown)
 
@@ -125,7 +126,8 @@ def _method(
     dataset = study.dataset()
     table = study.source.table
     plan = study.plan()
-    notes = [*dataset.notes, *(note for page in findings for note in page.brief.caveats)]
+    names = study.display_names()  # the findings' notes have these already, and no note is to be given twice
+    notes = [*renamed(dataset.notes, names), *(note for page in findings for note in page.brief.caveats)]
     dropped = [
         note.message
         for note in notes
@@ -144,9 +146,10 @@ def _method(
         if note.code in ("sampled", "columns-sampled")
     ]
     columns = f"{listed((column.name for column in dataset.features), 12)}."
+    target = f"The target is {plan.target}." if plan.target else "There is no target."
     other = "other " if any(isinstance(step, Keep) for step in study.shaped().steps) else ""
     lines = {
-        "Columns": columns + (f" The target is {plan.target}." if plan.target else " There is no target."),
+        "Columns": renamed(f"{columns} {target}", names),
         "Steps": " ".join(f"{outcome_sentence(outcome)}." for outcome in study.shaped().outcomes),
         "Rows fitted on": f"The formulas are the recipe's, fitted on {fitted_on(recipe)}. "
         "Where a model is scored, they are fitted afresh on each split's training rows alone."

@@ -151,10 +151,14 @@ def add_text(slide: Any, lines: Sequence[Line], box: Box, sizes: range) -> float
     return write(slide.shapes.add_textbox(*box.lengths), lines, box, sizes) if lines else 0.0
 
 
-def _table_layout(cells: Sequence[Sequence[str]], width: float, size: int) -> tuple[list[float], list[float]]:
+def _table_layout(
+    cells: Sequence[Sequence[str]], width: float, size: int, *, headed: bool
+) -> tuple[list[float], list[float]]:
     """Each column's width and each row's height. Short columns get all that they need, and long ones share the rest."""
     across, down = _CELL_MARGINS
-    needs = [max(1.0, *map(text_width, column)) * size * _REGULAR + across + 2 for column in zip(*cells, strict=True)]
+    ems = [size * (_REGULAR if headed or column else 1) for column in range(len(cells[0]))]  # labels are in bold
+    columns = zip(ems, zip(*cells, strict=True), strict=True)
+    needs = [max(1.0, *map(text_width, column)) * em + across + 2 for em, column in columns]
     cap = width
     ordered = sorted(needs)
     for place, need in enumerate(ordered):
@@ -163,7 +167,7 @@ def _table_layout(cells: Sequence[Sequence[str]], width: float, size: int) -> tu
     widths = [min(need, cap) for need in needs]
     widths = [own * width / sum(widths) for own in widths]
     taken = (
-        [lines_taken(text, (own - across) / size / _REGULAR) for text, own in zip(row, widths, strict=True)]
+        [lines_taken(text, (own - across) / em) for text, own, em in zip(row, widths, ems, strict=True)]
         for row in cells
     )
     return widths, [max(row) * size * _LEADING + 2 * down for row in taken]
@@ -174,7 +178,7 @@ def add_table(slide: Any, grid: Grid, box: Box, *, headed: bool = True) -> None:
     cells = [grid.header, *grid.rows] if headed else list(grid.rows)
     most = max(len(text) for row in cells for text in row)
     while True:
-        layouts = ((size, *_table_layout(cells, box.width, size)) for size in range(17, 8, -1))
+        layouts = ((size, *_table_layout(cells, box.width, size, headed=headed)) for size in range(17, 8, -1))
         if found := next((layout for layout in layouts if sum(layout[2]) <= box.height or most < 6), None):
             break
         most = int(most * 0.85)

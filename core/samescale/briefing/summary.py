@@ -11,10 +11,10 @@ from samescale.notes import Note, quoted
 from samescale.questions.data.doubts import open_doubts
 from samescale.study.study import Study
 
-_MOST_CAUTIONS = 2
+_MOST_CAUTIONS = 3
 _MOST_HEADLINES = 3
 # Other notes from reading quote cells, which stay out of a briefing.
-_QUOTABLE = {"stand-in", "hidden-subtotals", "doubtful-total", "infinite", "no-header", "other-tables"}
+_QUOTABLE = {"stand-in", "hidden-subtotals", "hidden-groups", "doubtful-total", "infinite", "no-header", "other-tables"}
 # These say that the answer itself cannot be relied on. A finding's other warnings stay on its own slide.
 _GRAVE = ("giveaway", "exact-fit", "drift", "target-mostly-missing", "made-from-target")
 MEANING = (

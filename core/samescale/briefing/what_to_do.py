@@ -31,13 +31,19 @@ def recommendation(study: Study, answer: Answer | None, briefs: Sequence[Brief])
     occasions = [text for code, text in advice.items() if code.partition("-")[0] == "scale"]
     lines = []
     if answer and answer.change in ("barely", "no"):
-        lines.append(f"These columns can be used as they are{exception}. Check again if you add one, or change a unit.")
+        lines.append(_as_they_are(study, exception))
     elif occasions:
         lines += [f"Put the columns on one scale {', and '.join(occasions)}. {_scaling_in_use(study)}"]
         lines += filter(None, [long_tails(study)])
     elif answer and answer.change == "unclear" and briefs:
         lines.append("Do not lean on this result either way: scaling does no harm, but is not shown to matter.")
     return [*lines, *(text for text in advice.values() if text not in occasions)][:_MOST_LINES]
+
+
+def _as_they_are(study: Study, exception: str) -> str:
+    if len(study.plan().features) == 1 and not exception:
+        return "It can be used as it is. Check again if you add another column."
+    return f"These columns can be used as they are{exception}. Check again if you add one, or change a unit."
 
 
 def _scaling_in_use(study: Study) -> str:
@@ -60,5 +66,5 @@ def long_tails(study: Study) -> str:
     names = [name for name, advice in advised.items() if Treatment(advice.treatment).log]
     if not names:
         return ""
-    line = f"Consider a log first for {listed(names, 3)}: a few very large values would otherwise count most."
+    line = f"A few very large values of {listed(names, 3)} would still count most. A logarithm would pull them in."
     return renamed(line, study.display_names())

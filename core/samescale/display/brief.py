@@ -43,6 +43,7 @@ class Brief:
 
     `title` is the headline in about twelve words, where that is longer. `advice` is keyed by a code, so that the
     summary gives the same advice from two findings once. One that `says_nothing` is in no deck unless it was added.
+    It is not `pictured` on its card if the chart, cut down and without intervals, would seem to say something else.
     """
 
     headline: str
@@ -54,6 +55,7 @@ class Brief:
     advice: Mapping[str, str] = field(default_factory=dict)
     title: str = ""
     says_nothing: bool = False
+    pictured: bool = True
 
     @property
     def short_title(self) -> str:

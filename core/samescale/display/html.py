@@ -6,8 +6,10 @@ from html import escape
 import pandas as pd
 
 from samescale.display.section import Grid
+from samescale.display.wording import shortened
 
 _SHORT = 14
+_LONGEST_BAR_NAME = 50
 
 
 def _style(text: str) -> str:
@@ -45,5 +47,6 @@ def small_bars_html(rows: pd.DataFrame, *, shares: bool) -> str:
     for row in rows.to_dict("records"):
         start, width = (100 * part / span for part in (min(row["value"], 0) - low, abs(row["value"])))
         bar = f'<i style="margin-left: {start:.1f}%; width: {width:.1f}%; background: {escape(row["colour"])}"></i>'
-        lines.append(f"<span>{escape(row['name'])}</span><span>{bar}</span><span>{escape(row['text'])}</span>")
+        name = escape(shortened(row["name"], _LONGEST_BAR_NAME))
+        lines.append(f"<span>{name}</span><span>{bar}</span><span>{escape(row['text'])}</span>")
     return f'<div class="small-bars">{"".join(lines)}</div>'

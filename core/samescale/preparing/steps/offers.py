@@ -1,6 +1,6 @@
 """The steps that a table seems to call for. They are offered, and never taken unasked."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -25,6 +25,7 @@ _ORDERS = {"order", "invoice", "transaction", "receipt", "booking", "visit"}
 _AMOUNTS = ("amount", "total", "sales", "revenue", "spend", "value", "paid", "fare", "price", "rate")
 _CYCLES = {"hour": 24, "hr": 24, "hh": 24, "month": 12, "mnth": 12, "mo": 12, "mm": 12, "weekday": 7, "dow": 7}
 _FOLLOWS = 0.7
+_TIME_OF_DAY = r"\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Offer:
     label: str
     reason: str
     steps: tuple[Step, ...]
+
+    def bears_on(self, columns: Collection[str | None]) -> bool:
+        """Whether taking it would change any of these. A roll-up changes them all."""
+        return any(not isinstance(step, Calculate) or step.inputs[0] in columns for step in self.steps)
 
 
 def find_offers(shaped: Shaped) -> list[Offer]:
@@ -59,7 +64,11 @@ def purchase_columns(shaped: Shaped) -> dict[str, str | None]:
         name for name in labels if _ORDERS.intersection(name_words(name)[:1]) and shaped.roles[name] != "category"
     ]
     others = [name for name in labels if shaped.roles[name] == "identifier" and name not in orders]
-    repeating = (name for name in (*buyers, *others) if 10 <= frame[name].nunique() <= len(frame) / 1.5)
+    repeating = (
+        name
+        for name in (*buyers, *others)
+        if 10 <= frame[name].nunique() <= len(frame) / 1.5 and not _is_time_of_day(frame[name])
+    )
     quantities = [name for name, role in shaped.roles.items() if role == "quantity"]
     amounts = (name for word in _AMOUNTS for name in quantities if word in name_words(name))
     money = (name for name in quantities if is_currency(shaped.units.get(name, "")))
@@ -69,6 +78,11 @@ def purchase_columns(shaped: Shaped) -> dict[str, str | None]:
         "amount": next(chain(amounts, money), None),
         "order": next(iter(orders), None),
     }
+
+
+def _is_time_of_day(values: pd.Series) -> bool:
+    """Such values repeat, but name nobody."""
+    return bool(values.iloc[:_GLANCE].dropna().astype(str).str.fullmatch(_TIME_OF_DAY).all())
 
 
 def _roll_up_offer(shaped: Shaped) -> Offer | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from samescale.display import wording
 from samescale.display.brief import Brief, Exhibit, Verdict, brief, first_sentence
-from samescale.display.dependence_sentences import allowed_for
+from samescale.display.dependence_sentences import allowed_for, is_plain
 from samescale.display.numbers import ABSENT, capitalised, share
 from samescale.display.section import Grid
 from samescale.notes import Note
@@ -16,6 +16,7 @@ from samescale.questions.coefficients.coefficient_table import full_label
 from samescale.questions.coefficients.effect_charts import real_units_chart, whole_columns
 from samescale.questions.coefficients.effects import Effect, Effects
 from samescale.questions.coefficients.held_out import HeldOut
+from samescale.questions.coefficients.opposite_alone import is_opposite_alone, opposite_note
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.study.finding import Decision, Finding, has_target
 from samescale.study.study import Study
@@ -49,16 +50,16 @@ def _in_real_units(study: Study) -> Brief:
         size = outcome.change(headline.effect.size)
         title = f"{capitalised(headline.effect.clause)}, {outcome.name} {outcome.verb} about {size}"
     support = ["This is a pattern in the table, and no proof of cause."]
+    if same and headline.stands_out:  # or else nothing would tie the figure to the question about units
+        evidence += " Scaling does not change this."
+        support[0] += " Scaling does not change it."
     if not result.form.penalised:
         support[0] += " Each thin line shows the range that the data allow."
     allowance = [section["allowance"].text] if "allowance" in section else []
     if not title:  # or else the headline says what was allowed for
         support[:0] = allowance
-    shown = (
-        whole_columns([e for e in stated if e.term.column in _worth_a_bar(stated, headline.subject)], _MOST_EFFECTS)
-        if stated
-        else []
-    )
+    shown, opposite = _to_draw(effects, stated, headline.subject)
+    caveats[:0] = opposite
     found = brief(
         section,
         title=title,
@@ -69,6 +70,7 @@ def _in_real_units(study: Study) -> Brief:
         method=[section.headline, *allowance, *section.method],
         verdict=Verdict("Effects in real units", "the effects", "no" if same else "unclear", evidence, counts=same),
         says_nothing=not headline.stands_out,
+        pictured=headline.effect is not None,
     )
     if title and (bend := view.bend()) and bend.shape == "reverses":  # no title may give a figure that misleads
         curve = view.curve()
@@ -84,11 +86,33 @@ def _plainly(effects: Effects, effect: Effect) -> str:
     result = effects.result
     span = effects.outcome.interval(effect.size, effect.margin)
     text = f"{effects.among(effect)}, it is likely to be {span}"
-    if result.blocks:
+    if result.blocks and is_plain(result.dependence):  # any other allowance is in the notes
         text += f", allowing for {allowed_for(effects.dataset, result.dependence, result.blocks.count)}"
     if effects.outcome.chance:
         text += f". Overall the chance is {share(result.outcome.mean)}, and a point is one in a hundred"
     return f"{text}."
+
+
+def _to_draw(effects: Effects, stated: list[Effect], subject: Effect) -> tuple[list[Effect], list[Note]]:
+    """A reader takes a bar for the plain link, so one that runs against it is left out, or else warned of."""
+    worth = _worth_a_bar(stated, subject)
+    drawable = [effect for effect in stated if effect.term.column in worth]
+    shown: list[Effect] = []
+    notes = []
+    while drawable:
+        shown = whole_columns(drawable, _MOST_EFFECTS)
+        others = (effect for effect in shown if effect.term.column != subject.term.column)
+        opposite = next((effect for effect in others if is_opposite_alone(effects.result, effect)), None)
+        if opposite is None:
+            break
+        notes.append(opposite_note(opposite, effects.dataset.noun, quoted=False))
+        drawable = [effect for effect in drawable if effect.term.column != opposite.term.column]
+        shown = []
+    own = (effect for effect in shown if effect.term.column == subject.term.column)
+    warnings = [
+        opposite_note(e, effects.dataset.noun, quoted=True) for e in own if is_opposite_alone(effects.result, e)
+    ]
+    return shown, [*warnings, *notes]
 
 
 def _worth_a_bar(stated: list[Effect], subject: Effect) -> set[str]:
@@ -101,6 +125,8 @@ def _effects(effects: Effects, shown: list[Effect]) -> Exhibit:
     """Bars, or a table where one ratio would dwarf the others."""
     outcome = effects.outcome
     title = f"What goes with a difference in {outcome.name}"
+    if len(effects.columns) > 1:
+        title += ", all else alike"
     largest = max(np.nansum([effect.size, effect.margin]) for effect in shown)
     if not outcome.ratio or largest <= math.log(_LARGEST_DRAWN_RATIO):
         return real_units_chart(effects, shown, title)

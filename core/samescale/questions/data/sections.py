@@ -57,7 +57,7 @@ def spreads(dataset: Dataset) -> Section:
     domain = [10.0**low, 10.0 ** (high + 0.02 * (high - low))]
     # Each label goes on the side that has room, which on a phone the other does not.
     table["late"] = np.log10(table["value"]) > (low + high) / 2
-    title = "How widely each feature varies"
+    title = "How widely each column varies"
     if shown != ranked:
         title += f": the {half} widest and {half} narrowest of {len(ranked):,}"
     height = charts.rows_height(len(shown), 40 if len(shown) <= 5 else 24)

@@ -13,24 +13,26 @@ from samescale.study.finding import Decision, Finding, has_target
 from samescale.study.study import Study
 
 _ANSWERS: Mapping[Change, str] = {"yes": "It can be inflated", "no": "No inflation found", "unclear": "Unclear"}
-# For a reader who has never tested a model: what the careless test does, and what to do instead.
+# For a reader who has never tested a model: what the careless test does.
 _PLAINLY = {
-    "scaler": ("scales by all the {rows}, the test ones too", "scale by the training {rows} alone"),
-    "scaler-refit": ("scales the test {rows} by themselves", "scale by the training {rows} alone"),
-    "fill": ("fills gaps from all the {rows}, the test ones too", "fill gaps from the training {rows} alone"),
-    "selection": ("chooses columns by looking at the test {rows} too", "choose columns on the training {rows} alone"),
-    "target-encoding": (
-        "uses averages by {column} that include the test {rows}",
-        "take averages from training {rows} alone",
-    ),
-    "duplicates": ("lets the model learn from copies of the test {rows}", "remove repeated {rows} first"),
-    "time": ("mixes the dates, so the model learns from the future", "train on earlier dates and test on later ones"),
-    "group": ("lets the model learn from the same {column} as it is tested on", "keep each {column} on one side"),
+    "scaler": "scales by all the {rows}, the test ones too",
+    "scaler-refit": "scales the test {rows} by themselves",
+    "fill": "fills gaps from all the {rows}, the test ones too",
+    "selection": "chooses columns by looking at the test {rows} too",
+    "target-encoding": "uses averages by {column} that include the test {rows}",
+    "duplicates": "lets the model learn from copies of the test {rows}",
+    "time": "mixes the dates, so the model learns from the future",
+    "group": "lets the model learn from the same {column} as it is tested on",
 }
-
-
-# These come from how this table was made. The others can be done to any table, so they earn no slide unasked.
-_PARTICULAR = ("duplicates", "time", "group")
+# These come from how this table was made, and each has what to do instead. The others can be done to any table,
+# so they earn no advice, and no slide unasked.
+_PARTICULAR = {
+    "duplicates": "remove repeated {rows} first",
+    "time": "train on earlier dates and test on later ones",
+    "group": "keep each {column} on one side",
+}
+# A gap this wide is not "no inflation", even where its interval holds 0.
+_WIDE_GAP = 0.05
 _WITHOUT_A_TARGET = "Choose a target to see whether a model's score could be inflated."
 
 
@@ -46,34 +48,53 @@ def _audit(study: Study) -> Brief:
     if not inflating:
         change: Change = "yes" if result.giveaways else "no" if by_size else "unclear"
         evidence = section.headline
+        widest = max(by_size, key=lambda leak: _gap(result, leak), default=None)
         if result.giveaways:
             evidence = f"By itself, {listed(result.giveaways, 3, 'or')} gives {target} away."
+        elif widest and _gap(result, widest) >= _WIDE_GAP:
+            difference = result.tested[widest].difference
+            honest, leaky = wording.plain_scores(difference.first, difference.second)
+            change = "unclear"
+            evidence = f"A careless test scores {leaky} and an honest one {honest}, but that gap could be chance."
         elif any(own.difference.verdict == "higher" for own in result.tested.values()):
-            change, evidence = "unclear", f"A careless test can raise the score, but no model here predicts {target}."
+            change = "unclear"
+            evidence = f"A careless test can raise the score for {target}, but only as far as that of guessing."
         return brief(
             section,
             headline=evidence,
-            exhibits=[_scores(result, by_size[0], target)] if by_size else [],
+            exhibits=[_scores(result, widest, target)] if widest else [],
             method=method,
             verdict=Verdict("Trust in the score", "", change, evidence, counts=False),
             says_nothing=True,
+            pictured=not result.giveaways,
         )
     worst = result.tested[inflating[0]]
     words = {"rows": view.dataset.noun, "column": listed(worst.columns, 2)}
-    careless, instead = (text.format(**words) for text in _PLAINLY[inflating[0]])
+    careless = _PLAINLY[inflating[0]].format(**words)
+    instead = _PARTICULAR.get(inflating[0], "").format(**words)
     honest, leaky = wording.plain_scores(worst.difference.first, worst.difference.second)
     title = f"A careless test would score a model {leaky}, when it deserves {honest}"
+    support = "This is a trap to avoid in testing a model."
+    if instead and view.dataset.plan.split.kind == "random":
+        support += f" Any other score given here for {target} comes from such a test, so it may be too high."
     return brief(
         section,
         title=title,
         headline=f"The careless test {careless}.",
         exhibits=[_scores(result, inflating[0], target)],
-        support=["This is a trap to avoid in testing a model. It is no fault in the table."],
+        support=[support],
         method=method,
         verdict=Verdict("Trust in the score", "", "yes", f"{title}: it {careless}.", counts=False),
-        advice={"avoid-leaks": f"When testing a model of {target}, {instead}."},
-        says_nothing=inflating[0] not in _PARTICULAR,
+        advice={"avoid-leaks": f"When testing a model of {target}, {instead}."} if instead else {},
+        says_nothing=not instead,
     )
+
+
+def _gap(result: Audit, leak: str) -> float:
+    """As far as it lies above guessing."""
+    difference = result.tested[leak].difference
+    floor = max(result.guess, 0)
+    return max(difference.second, floor) - max(difference.first, floor)
 
 
 def _shows(result: Audit, leak: str) -> bool:

@@ -4,8 +4,8 @@ from samescale.display import charts, palette, wording
 from samescale.display.brief import EXCEPTION, Brief, Change, Verdict, brief
 from samescale.display.section import Chart
 from samescale.display.verdict_thresholds import due_to_units
-from samescale.notes import listed
-from samescale.numerics.intervals import FEWEST_FOLDS
+from samescale.notes import Note, listed
+from samescale.numerics.intervals import FEWEST_FOLDS, Difference
 from samescale.questions.models.analysis import NEGLIGIBLE, ModelGrid, ModelRow
 from samescale.questions.models.sections import model_label
 from samescale.questions.models.view import ModelsView, chosen_mechanism
@@ -55,26 +55,32 @@ def _models(study: Study) -> Brief:
             verdict=verdict,
             advice=exception,
             says_nothing=True,
+            pictured=bool(useful),
         )
     most = max(moved, key=lambda row: abs(row.changes[scaler].size))
     difference = most.changes[scaler]
     before, after = wording.plain_scores(difference.first, difference.second)
     title = f"Scaling {'lifts' if difference.size > 0 else 'lowers'} one model's score from {before} to {after}"
+    best = max(row.changes[scaler].first for row in scored)
+    rival = best if _is_rivalled(difference, best) else None
+    if rival is not None:
+        title += f"; another scores {wording.plain_score(rival)} without it"
     change: Change = due_to_units(
         "yes" if abs(difference.size) >= _LEAST_FOR_YES else "barely", view.dataset, study.scaling(scaler)
     )
     evidence = f"Scaling changes the score of {len(moved)} of the {len(grid.rows)} kinds of model that we tried."
-    best = max(scored, key=lambda row: row.changes[scaler].first)
-    support = (
-        f"The best of them without scaling scores {wording.plain_score(best.changes[scaler].first)}. "
-        f"Scores are for {view.dataset.noun} that the model had not seen."
-    )
+    support = f"Scores are for {view.dataset.noun} that the model had not seen. 100% would be perfect."
+    if grid.scoring.metric == "R²":
+        support += " They say how close its predictions come, and not how often it is right."
+    if rival is None:
+        support = f"The best of them without scaling scores {wording.plain_score(best)}. {support}"
     return brief(
         section,
         title=title,
         headline=evidence,
-        exhibits=[_scores(grid, most, scaler, target, "The model that changes most")],
+        exhibits=[_scores(grid, most, scaler, target, "The model that changes most", rival)],
         support=[support],
+        caveats=[*_may_flatter(study, grid), *section.caveats],
         method=[f"The model in the chart is {model_label(grid, most)}.", *method],
         verdict=Verdict(
             "Prediction",
@@ -88,9 +94,26 @@ def _models(study: Study) -> Brief:
     )
 
 
-def _scores(grid: ModelGrid, row: ModelRow, scaler: str, target: str, title: str) -> Chart:
+def _is_rivalled(difference: Difference, best_unscaled: float) -> bool:
+    """Whether another model has most of the gain with no scaling. Told alone, the gain would seem to need it."""
+    return difference.size > 0 and best_unscaled > difference.first + difference.size / 2
+
+
+def _may_flatter(study: Study, grid: ModelGrid) -> list[Note]:
+    """The page offers the matching split beside its scores, which a slide cannot."""
+    if grid.scoring.split.kind != "random" or not (found := study.dependence().found):
+        return []
+    noun = study.row_noun()
+    shared = f"with the same {found.cluster}" if found.cluster else "that are close in time"
+    message = f"These scores may be too high: the models learnt from, and were tested on, {noun} {shared}."
+    return [Note("dependent-rows", message, "Choose the matching split on Models.", "warning")]
+
+
+def _scores(grid: ModelGrid, row: ModelRow, scaler: str, target: str, title: str, rival: float | None = None) -> Chart:
     difference = row.changes[scaler]
     shares = {"With scaling": (difference.second, palette.hue(scaler)), "Without": (difference.first, palette.RAW)}
+    if rival is not None:
+        shares["Another model, without"] = rival, palette.RAW
     shares["Guessing"] = grid.guess, palette.GUESS
     return charts.compared_shares(title, wording.plain_metric(grid.scoring.metric, target), shares)
 

@@ -2,9 +2,9 @@
 
 from samescale.display import charts, palette, wording
 from samescale.display.brief import Brief, Change, Verdict, brief
-from samescale.display.numbers import capitalised
+from samescale.display.numbers import capitalised, share
 from samescale.display.verdict_thresholds import deciding_columns, due_to_units, scale_first_advice, verdict_for_share
-from samescale.questions.neighbours.sections import closest_matches, lost_on_average
+from samescale.questions.neighbours.sections import closest_matches
 from samescale.questions.neighbours.settings import CHECK_A_LARGE_TABLE
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.study.finding import Decision, Finding, always
@@ -19,22 +19,29 @@ def _similar_rows(study: Study) -> Brief:
     noun = view.dataset.noun
     survival = view.survival()
     shares = view.shares()[["raw"]]
-    change = due_to_units(verdict_for_share(1 - survival.kept / view.k), view.dataset, view.scaling)
+    lost = 1 - survival.kept / view.k
+    change = due_to_units(verdict_for_share(lost), view.dataset, view.scaling)
     section = view.whole_table()
-    replaced = f"{lost_on_average(survival)} of each {view.dataset.one_noun}'s {closest_matches(view.k)}"
-    title = f"{capitalised(wording.scaling_phrase(view.scaling))} replaces {replaced}"
+    # As a share, since nobody can picture 0.014 of a match.
+    replaces = f"{capitalised(wording.scaling_phrase(view.scaling))} replaces {share(lost) if lost else 'none'}"
+    title = f"{replaces} of the closest matches between {noun}"
+    evidence = f"We found each {view.dataset.one_noun}'s {closest_matches(view.k)}. {replaces} of them."
     reason = f"{wording.scaling_phrase(view.scaling)} changes which {noun} count as similar" if change == "yes" else ""
     if change == "yes" and not view.scaling.weighted and (deciding := deciding_columns(shares["raw"])):
         reason = f"without scaling you would be matching {noun} {deciding}"
         title = f"Without scaling, {noun} are matched {deciding}"
     heading = f"What decides whether two {noun} look alike, without scaling"
-    why = "Unscaled, a column counts for more when its numbers are large, whatever its importance."
+    why = "A long bar does not mean that a column matters more, only that its numbers lie further apart."
+    if len(shares) > 1:
+        why += f" With scaling, the longest would be {share(view.shares()['scaled'].max())}."
     return brief(
         section,
         title=title,
+        headline=evidence,
+        method=[section.headline, *section.method],
         exhibits=charts.share_bars(shares, [heading], [palette.RAW], "Share of the comparison", _MOST_BARS),
         support=[why] if change == "yes" else [],
-        verdict=Verdict("Similar rows", f"which {noun} count as similar", change, section.headline, reason),
+        verdict=Verdict("Similar rows", f"which {noun} count as similar", change, evidence, reason),
         advice=scale_first_advice(view.dataset, view.scaling) if change == "yes" else {},
         says_nothing=change != "yes",
     )

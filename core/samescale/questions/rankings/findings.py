@@ -35,14 +35,16 @@ def _units(study: Study) -> Brief:
     replaced = max(top - int(((raw.ranks <= top) & (scaled.ranks <= top)).sum()), 0)
     title = f"Scaling replaces {'all' if replaced == top > 1 else replaced or 'none'} of the top {top} {noun}"
     places = counted(round(move), "place") if move >= 0.5 else "less than a place"
-    moving = f"moves each {view.dataset.one_noun} by {places} on average"
-    evidence = f"If higher is better, scaling {moving}." if view.unasked() else f"{title}, and {moving}."
+    moving = f"moves each {view.dataset.one_noun} by {places} on average, among {raw.count:,}"
+    evidence = (
+        f"If higher is better in every column, scaling {moving}." if view.unasked() else f"{title}, and {moving}."
+    )
     shares = pd.DataFrame({"raw": np.nan_to_num(view.variance_shares("none")).clip(0, 1)}, index=raw.names)
     deciding = deciding_columns(shares["raw"]) if change == "yes" else ""
     reason = f"without scaling you would be ranking {noun} {deciding}" if deciding else ""
     heading = "What decides the ranking, if the columns are added up as they are"
     return Brief(
-        f"{title}. It {moving}, among {raw.count:,}." + (" Higher is assumed to be better." if view.unasked() else ""),
+        f"{title}. It {moving}." + (" Higher is assumed to be better." if view.unasked() else ""),
         charts.share_bars(shares, [heading], [palette.RAW], "Share of the differences in score", _MOST_BARS),
         method=["The weighted mean of the raw columns is compared with that of the standardised ones."],
         verdict=Verdict("Ranking", "who ranks highest", change, evidence, reason, counts=not view.unasked()),

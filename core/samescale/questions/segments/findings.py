@@ -41,12 +41,17 @@ def _movement(study: Study) -> Brief:
         "By chance alone": (by_chance, palette.RAW),
     }
     chart = charts.compared_shares(f"{capitalised(noun)} that land in another segment", f"Share of {noun}", shares)
-    support = (
-        f"We sorted the {noun} into {len(view.names())} segments of similar ones. "
-        "“By chance alone” is the most that move when that sorting is simply run again."
-    )
+    # What was done comes first, or the segments are taken for ones that the reader already has.
+    title = brief(section).short_title
+    ways = "with scaling and without" if is_raw(view.against.scaler) else "once with each scaler"
+    method = f"We sorted the {noun} into {len(view.names())} new segments of similar ones, {ways}."
     found = brief(
-        section, exhibits=[chart], support=[support], caveats=[n for n in section.caveats if n.code != "unstable"]
+        section,
+        title=title,
+        headline=f"{method} {section.headline.removeprefix(first_sentence(section.headline)).strip()}".strip(),
+        exhibits=[chart],
+        support=["“By chance alone” is the most that move when the sorting is simply run again."],
+        caveats=[_for_a_slide(note) for note in section.caveats if note.code != "unstable"],
     )
     if not is_raw(view.against.scaler):  # two scalers compared say nothing of whether to scale
         return found
@@ -63,6 +68,11 @@ def _movement(study: Study) -> Brief:
         advice=scale_first_advice(view.dataset, view.scaling) if change == "yes" else {},
         says_nothing=change != "yes",
     )
+
+
+def _for_a_slide(note: Note) -> Note:
+    """Digits lost in converting back move nobody to another segment, so that warning goes to the notes."""
+    return replace(note, severity="info") if note.code == "small-values-lost" else note
 
 
 def _members(study: Study) -> Brief:

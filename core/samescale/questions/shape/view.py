@@ -32,6 +32,11 @@ class ShapeView:
     def offers(self) -> list[Offer]:
         return self.study.run(find_offers, self.study.shaped_by(self.study.steps()))
 
+    def offers_for_the_features(self) -> list[Offer]:
+        """Those that could change the answer as it stands."""
+        features = self.study.plan().features
+        return [offer for offer in self.offers() if offer.bears_on(features)]
+
     def summary(self) -> Section:
         return sections.prepared_table(self.shaped, self.study.row_noun(), self.study.target())
 
