@@ -67,7 +67,7 @@ def test_a_card_that_finds_no_link_draws_none():
 
 def test_a_gain_from_scaling_stands_beside_the_model_that_needs_none():
     frame = houses().assign(Noise=lambda own: own["Noise"] * 1e5)
-    scaled, unscaled, rival, _ = finding("models", frame, target="Price").exhibits[0].table["value"]
+    scaled, unscaled, rival, _ = card("models", frame, target="Price").picture.table["value"]
     assert unscaled < 0.5 < scaled < rival
 
 
@@ -88,6 +88,16 @@ def test_a_wide_gap_that_could_be_chance_is_not_called_no_inflation(monkeypatch,
     tested = {**result.tested, "scaler": replace(own, difference=unsure)}
     monkeypatch.setattr(AuditView, "result", lambda view: replace(result, tested=tested))
     assert finding("audit", houses(), target="Price").verdict.change == change
+
+
+def test_a_rise_that_stops_at_guessing_is_drawn_and_not_another_gap(monkeypatch):
+    result = AuditView(study(houses(), target="Price")).result()
+    own = result.tested["scaler"]
+    rise = replace(own.difference, first=-0.5, second=-0.1, low=0.2, high=0.6)
+    tested = {**result.tested, "scaler": replace(own, difference=rise)}
+    monkeypatch.setattr(AuditView, "result", lambda view: replace(result, tested=tested))
+    found = finding("audit", houses(), target="Price")
+    assert found.verdict.change == "unclear" and not found.exhibits[0].table["value"].any()
 
 
 def test_a_trap_that_any_table_allows_earns_no_advice():

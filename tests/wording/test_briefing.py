@@ -58,3 +58,18 @@ def test_the_verdict_gives_its_reason(spreads, verdict):
     summary = compose(study(frame, briefing__findings=["neighbours", "segments"])).summary
     assert summary.verdict == verdict
     assert summary.advice[0].startswith("Put the columns on" if summary.change == "yes" else "These columns can be")
+
+
+def test_slides_say_what_was_done_before_what_was_found():
+    corners = np.repeat([[0, 0], [0, 10], [10, 0]], 30, axis=0) + np.random.default_rng(0).normal(size=(90, 2))
+    frame = pd.DataFrame(scale(corners) * [1, 1000], columns=["a", "b"])
+    similar, segments = compose(study(frame, row_noun="shops")).findings
+    assert similar.brief.lines[0].startswith("We found each shop's 5 closest matches. Scaling replaces ")
+    assert similar.brief.lines[1].endswith("Scaled, no one column has more than about 50%.")
+    assert segments.brief.lines[0].startswith("We sorted the shops into 3 new segments of similar ones, with scaling")
+
+
+def test_one_column_is_named_and_not_called_several():
+    summary = compose(study(pd.DataFrame({"floor_area": np.arange(40) * 1.5 % 17}))).summary
+    assert summary.verdict == "No: Floor area is the only column in use, so it has no other to drown out."
+    assert summary.advice == ["It can be used as it is. Check again if you add another column."]

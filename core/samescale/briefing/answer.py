@@ -43,7 +43,8 @@ class Card:
         chart = next(iter(self.brief.exhibits), None) if self.brief and self.brief.pictured else None
         if not (isinstance(chart, Chart) and chart.office_chart and chart.office_chart.kind == "bars"):
             return None
-        rows = chart.table.head(_MOST_BARS)
+        # One more is let in if it is the last, so that scores keep that of guessing beside them.
+        rows = chart.table if len(chart.table) == _MOST_BARS + 1 else chart.table.head(_MOST_BARS)
         if "baseline" in rows and rows["baseline"].iloc[-1]:  # the levels that are set against it were cut off
             rows = rows.iloc[:-1]
         return replace(chart, frames={"rows": rows}) if rows["value"].any() else None

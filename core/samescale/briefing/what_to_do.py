@@ -66,5 +66,5 @@ def long_tails(study: Study) -> str:
     names = [name for name, advice in advised.items() if Treatment(advice.treatment).log]
     if not names:
         return ""
-    line = f"A few very large values of {listed(names, 3)} would still count most. A logarithm would pull them in."
+    line = f"A few very large values in {listed(names, 3)} would still count most. A logarithm would pull them in."
     return renamed(line, study.display_names())

@@ -36,8 +36,9 @@ def _with_references(shown: Sequence[Effect], rows: pd.DataFrame) -> pd.DataFram
         term = pairs[0][0].term
         if len(pairs) > 1:
             name = f"{term.column}: {level_name(term.reference or '')}"
-            baseline = {"name": name, "value": 0.0, "colour": palette.GUESS, "text": "baseline", "tip": name}
-            lines.append({**baseline, "baseline": True})
+            lines.append(
+                {"name": name, "value": 0.0, "colour": palette.GUESS, "text": "baseline", "tip": name, "baseline": True}
+            )
         lines += [{**row, "tip": f"{full_label(effect)}: {row['text']}", "baseline": False} for effect, row in pairs]
     return pd.DataFrame(lines).dropna(subset="value")
 

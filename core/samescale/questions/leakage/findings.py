@@ -49,6 +49,7 @@ def _audit(study: Study) -> Brief:
         change: Change = "yes" if result.giveaways else "no" if by_size else "unclear"
         evidence = section.headline
         widest = max(by_size, key=lambda leak: _gap(result, leak), default=None)
+        drawn = widest
         if result.giveaways:
             evidence = f"By itself, {listed(result.giveaways, 3, 'or')} gives {target} away."
         elif widest and _gap(result, widest) >= _WIDE_GAP:
@@ -56,13 +57,14 @@ def _audit(study: Study) -> Brief:
             honest, leaky = wording.plain_scores(difference.first, difference.second)
             change = "unclear"
             evidence = f"A careless test scores {leaky} and an honest one {honest}, but that gap could be chance."
-        elif any(own.difference.verdict == "higher" for own in result.tested.values()):
+        elif raising := [leak for leak in by_size if result.tested[leak].difference.verdict == "higher"]:
             change = "unclear"
-            evidence = f"A careless test can raise the score for {target}, but only as far as that of guessing."
+            drawn = raising[0]
+            evidence = f"One careless test raises the score for {target}, but only as far as that of guessing."
         return brief(
             section,
             headline=evidence,
-            exhibits=[_scores(result, widest, target)] if widest else [],
+            exhibits=[_scores(result, drawn, target)] if drawn else [],
             method=method,
             verdict=Verdict("Trust in the score", "", change, evidence, counts=False),
             says_nothing=True,

@@ -61,19 +61,19 @@ def _models(study: Study) -> Brief:
     difference = most.changes[scaler]
     before, after = wording.plain_scores(difference.first, difference.second)
     title = f"Scaling {'lifts' if difference.size > 0 else 'lowers'} one model's score from {before} to {after}"
-    best = max(row.changes[scaler].first for row in scored)
-    rival = best if _is_rivalled(difference, best) else None
+    best_unscaled = max(row.changes[scaler].first for row in scored)
+    rival = best_unscaled if _is_rivalled(difference, best_unscaled) else None
     if rival is not None:
         title += f"; another scores {wording.plain_score(rival)} without it"
     change: Change = due_to_units(
         "yes" if abs(difference.size) >= _LEAST_FOR_YES else "barely", view.dataset, study.scaling(scaler)
     )
     evidence = f"Scaling changes the score of {len(moved)} of the {len(grid.rows)} kinds of model that we tried."
-    support = f"Scores are for {view.dataset.noun} that the model had not seen. 100% would be perfect."
+    support = f"Scores are for {view.dataset.noun} that the model had not seen, and 100% would be perfect."
     if grid.scoring.metric == "R²":
-        support += " They say how close its predictions come, and not how often it is right."
+        support += " They say how close it comes, and not how often it is right."
     if rival is None:
-        support = f"The best of them without scaling scores {wording.plain_score(best)}. {support}"
+        support = f"The best of them without scaling scores {wording.plain_score(best_unscaled)}. {support}"
     return brief(
         section,
         title=title,

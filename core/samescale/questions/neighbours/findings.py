@@ -25,7 +25,8 @@ def _similar_rows(study: Study) -> Brief:
     # As a share, since nobody can picture 0.014 of a match.
     replaces = f"{capitalised(wording.scaling_phrase(view.scaling))} replaces {share(lost) if lost else 'none'}"
     title = f"{replaces} of the closest matches between {noun}"
-    evidence = f"We found each {view.dataset.one_noun}'s {closest_matches(view.k)}. {replaces} of them."
+    we = "We" if sum(survival.rows) == survival.available else "In a sample, we"
+    evidence = f"{we} found each {view.dataset.one_noun}'s {closest_matches(view.k)}. {replaces} of them."
     reason = f"{wording.scaling_phrase(view.scaling)} changes which {noun} count as similar" if change == "yes" else ""
     if change == "yes" and not view.scaling.weighted and (deciding := deciding_columns(shares["raw"])):
         reason = f"without scaling you would be matching {noun} {deciding}"
@@ -33,7 +34,7 @@ def _similar_rows(study: Study) -> Brief:
     heading = f"What decides whether two {noun} look alike, without scaling"
     why = "A long bar does not mean that a column matters more, only that its numbers lie further apart."
     if len(shares) > 1:
-        why += f" With scaling, the longest would be {share(view.shares()['scaled'].max())}."
+        why += f" Scaled, no one column has more than about {share(view.shares()['scaled'].max())}."
     return brief(
         section,
         title=title,
