@@ -8,7 +8,7 @@ from pages._ui import cache, controls, downloads, draw, state, widgets
 from pages._ui.panel import Panel
 from samescale.notes import InputError, Note
 from samescale.recipe import sections
-from samescale.recipe.exports import python
+from samescale.recipe.exports import caveats, python
 from samescale.recipe.format import to_json
 from samescale.recipe.parts import Contents
 from samescale.recipe.settings import (
@@ -49,8 +49,10 @@ def show(frame: Panel, view: RecipeView) -> None:
         ):
             notes += (_FILLS_ELSEWHERE,)
         _offer("Download the recipe", lambda: to_json(contents), "recipe.json", type="primary")
-        code = _export(contents)
+        code, limits = _export(contents)
     frame.show(sections.summary(contents, notes))
+    with frame.main:
+        draw.notes(limits)
     if code:
         with frame.main, st.expander("The exported code", type="compact", icon=":material/code:"):
             if len(code) > _LONGEST_SHOWN:  # part of it would be copied as if it were the whole
@@ -59,8 +61,8 @@ def show(frame: Panel, view: RecipeView) -> None:
                 st.code(code, language=view.study[EXPORT], height=380)
 
 
-def _export(contents: Contents) -> str | None:
-    """Each writer's library loads when it is first chosen."""
+def _export(contents: Contents) -> tuple[str | None, list[Note]]:
+    """Its code, and what it cannot do. Each writer's library loads when it is first chosen."""
     target = widgets.switch("Or export it to", EXPORT)
     try:
         if target == "excel":
@@ -68,10 +70,13 @@ def _export(contents: Contents) -> str | None:
 
             rows = cache.run(excel.blank_rows, contents)
             _offer("Download the workbook", lambda: excel.workbook(contents), "recipe.xlsx")
-            draw.fine_print(f"Paste up to {rows:,} rows into its Data sheet, and read the Scaled sheet.")
-            return None
+            draw.fine_print(
+                f"Paste up to {rows:,} rows with their headings into its Data sheet, in any order of columns."
+            )
+            return None, caveats.row_notes(contents, "Paste")
         if target == "python":
             code = cache.run(python.python_script, contents)
+            limits = caveats.script_notes(contents)
             name = "scale.py"
         else:
             from samescale.recipe.exports import sql
@@ -79,10 +84,11 @@ def _export(contents: Contents) -> str | None:
             dialect = widgets.pick("Database", SQL_DIALECT)
             widgets.entry("Table", SQL_NAMES, "table", placeholder="my_table")
             table = state.study()[SQL_NAMES].get("table", "").strip() or "my_table"
-            code = cache.run(sql.sql_query, contents, dialect, table)
+            query = cache.run(sql.sql_export, contents, dialect, table)
+            code, limits = query.text, list(query.notes)
             name = "scale.sql"
     except InputError as error:
         draw.notes([error.note])
-        return None
+        return None, []
     _offer(f"Download {name}", lambda: code, name)
-    return code
+    return code, limits

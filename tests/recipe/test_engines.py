@@ -8,20 +8,23 @@ import socket
 import subprocess
 import sys
 import tempfile
-import zipfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import samescale as ss
 from samescale.questions.rankings.view import RankingsView
 from samescale.questions.rankings.workbook import workbook
 from samescale.recipe.exports import excel, sql
 from samescale.recipe.recipe import contents_of
 from samescale.recipe.view import RecipeView
+from tests.assertions import refused
 from tests.questions.rankings.cases import rankings, suppliers
 from tests.recipe.cases import assert_same, awkward_levels, batch, recipes
+from tests.recipe.messy_cases import COLUMNS, IN_REPORT, REPORT, as_csv, assert_read, rows_of, unscaled
+from tests.recipe.sheets import Percent, edited, pasted, stored, without_results
 from tests.recipe.step_cases import assert_agrees, orders, step_recipes
 from tests.support import with_settings
 
@@ -64,7 +67,7 @@ def test_postgresql_agrees(psql, cases):
     rows = batch().to_csv(index=False, header=False)
     psql(f"CREATE TABLE my_table ({columns}); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
     for recipe in cases.values():
-        found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", "public.my_table"))))
+        found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", 'public."my_table"'))))
         assert_same(found, recipe, batch())
 
 
@@ -73,7 +76,7 @@ def test_postgresql_takes_the_steps(psql):
     rows = orders(1).to_csv(index=False, header=False)
     psql(f"CREATE TABLE my_table ({columns}); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
     for recipe in step_recipes().values():
-        found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres"))))
+        found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", '"my_table"'))))
         assert_agrees(found, recipe, orders(1))
 
 
@@ -83,6 +86,46 @@ def test_postgresql_matches_awkward_levels(psql):
     psql(f"CREATE TABLE my_table (x integer, kind text, paid boolean); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
     found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres"))))
     assert found["Predicted y"].tolist() == expected
+
+
+def test_postgresql_cleans_text_and_leaves_numbers_alone(psql):
+    data = as_csv(rows_of(COLUMNS))
+    query = sql.sql_query(contents_of(unscaled(data, COLUMNS)), "postgres")
+    numeric = {name: [1.234, -5, np.nan, 1e21, 1e-7, 0] for name in COLUMNS}
+    plain = pd.DataFrame({"name": "a", **numeric}).to_csv(index=False, na_rep="NaN")
+    for kind, rows, expected in (
+        ("text", data.decode().replace("\r", ""), COLUMNS),
+        ("varchar(20)", data.decode().replace("\r", ""), COLUMNS),
+        ("numeric", plain, numeric),
+        ("float8", plain, numeric),
+    ):
+        columns = ", ".join(f'"{name}" {kind}' for name in COLUMNS)
+        table = f"CREATE TEMP TABLE my_table (name text, {columns}); COPY my_table FROM STDIN CSV HEADER;\n{rows}\\.\n"
+        assert_read(pd.read_csv(io.StringIO(psql(table + query))), expected)
+    strict = sql.sql_query(contents_of(unscaled(data, ["kilos"], "fill")), "postgres")
+    with pytest.raises(subprocess.CalledProcessError):
+        psql(f"CREATE TABLE my_table AS SELECT 'a' AS name, text '1,5' AS kilos; {strict}")
+
+
+def test_postgresql_finds_names_that_were_made_without_quotes(psql):
+    recipe = unscaled(REPORT, IN_REPORT, "fill")
+    rows = b"\n".join([*REPORT.splitlines()[3:5], *REPORT.splitlines()[7:10]]).decode()
+    columns = ", ".join(f"{name} text" for name in ["Shop", *IN_REPORT])
+    psql(f"CREATE TABLE Sales ({columns}); COPY Sales FROM STDIN CSV;\n{rows}\n\\.\n")
+    found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", "Public.Sales"))))
+    assert_read(found.rename(columns=str.title), IN_REPORT)
+
+
+def test_postgresql_takes_a_wide_table_or_is_refused_by_its_limit(psql):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(4, 1_665)).round(2)).add_prefix("x")
+    with refused("too-large", 1_664):
+        sql.sql_query(contents_of(ss.Recipe.fit(frame, list(frame))), "postgres")
+    frame = frame.iloc[:, :900]
+    recipe = ss.Recipe.fit(frame, list(frame), segments=2)
+    rows = frame.to_csv(index=False, header=False)
+    psql(f"CREATE TABLE my_table ({' numeric, '.join(frame)} numeric); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
+    found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", '"my_table"'))))
+    assert_same(found, recipe, frame)
 
 
 def test_spark_agrees(cases, tmp_path, monkeypatch):
@@ -107,11 +150,21 @@ def test_spark_agrees(cases, tmp_path, monkeypatch):
         spark.read.parquet(str(tmp_path / "levels.parquet")).createTempView("levels")
         found = spark.sql(sql.sql_query(contents_of(recipe), "spark", "levels"))
         assert [row["Predicted y"] for row in found.collect()] == expected
+        header, *rows = rows_of(COLUMNS)
+        query = sql.sql_query(contents_of(unscaled(as_csv([header, *rows]), COLUMNS)), "spark", "messy")
+        numeric = {name: [1.234, -5, np.nan, 1e21, 1e-7, 0] for name in COLUMNS}
+        texts = pd.DataFrame(rows, columns=header)
+        for place, (frame, expected) in enumerate([(texts, COLUMNS), (texts.assign(**numeric), numeric)]):
+            frame.to_parquet(tmp_path / f"{place}.parquet")
+            spark.read.parquet(str(tmp_path / f"{place}.parquet")).createOrReplaceTempView("messy")
+            found = spark.sql(query)
+            assert_read(pd.DataFrame(map(tuple, found.collect()), columns=found.columns), expected)
 
 
 def recalculated(folder, books, sheet="Scaled"):
+    """With no `sheet`, every one."""
     for name, data in books.items():
-        (folder / f"{name}.xlsx").write_bytes(data)
+        (folder / f"{name}.xlsx").write_bytes(without_results(data))
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
     subprocess.run([*command, *(f"{name}.xlsx" for name in books)], cwd=folder, check=True)
@@ -132,26 +185,76 @@ def test_libreoffice_takes_the_steps_that_work_a_row_at_a_time(tmp_path):
 
 
 def test_the_formulas_follow_the_parameter_sheet(cases, tmp_path):
-    recipe, edited = cases["minmax"], io.BytesIO()
+    recipe = cases["minmax"]
     centre, spread = recipe.parameters.loc["spend", ["centre", "spread"]]
-    with zipfile.ZipFile(io.BytesIO(excel.workbook(contents_of(recipe), batch()))) as old:  # noqa: SIM117
-        with zipfile.ZipFile(edited, "w") as new:
-            for part in old.namelist():
-                change = (f"<v>{spread:.16G}</v>".encode(), b"<v>10</v>") if "sheet3" in part else (b"", b"")
-                new.writestr(part, old.read(part).replace(*change))
-    found = recalculated(tmp_path, {"edited": edited.getvalue(), "blank": excel.workbook(contents_of(recipe))})
+    book = edited(
+        excel.workbook(contents_of(recipe), batch()),
+        lambda part, text: text.replace(f"<v>{spread:.16G}</v>", "<v>10</v>") if "sheet3" in part else text,
+    )
+    found = recalculated(tmp_path, {"edited": book, "blank": excel.workbook(contents_of(recipe))})
     assert found["edited"]["spend"][3] == pytest.approx((90_000 - centre) / 10)
     assert found["blank"].isna().all(axis=None)
 
 
 def test_a_blank_workbook_says_when_rows_are_pasted_past_its_formulas(cases, tmp_path):
-    edited, row = io.BytesIO(), b'<row r="502"><c r="B502"><v>1</v></c></row></sheetData>'
-    with zipfile.ZipFile(io.BytesIO(excel.workbook(contents_of(cases["minmax"])))) as old:  # noqa: SIM117
-        with zipfile.ZipFile(edited, "w") as new:
-            for part in old.namelist():
-                change = (b"</sheetData>", row) if "sheet1" in part else (b"", b"")
-                new.writestr(part, old.read(part).replace(*change))
-    assert "not scaled" in recalculated(tmp_path, {"long": edited.getvalue()})["long"].iloc[500, 0]
+    book = pasted(excel.workbook(contents_of(cases["minmax"])), [[None, 1]], first_line=600)
+    assert "not scaled" in recalculated(tmp_path, {"long": book})["long"].iloc[500, 0]
+
+
+def test_pasted_columns_are_found_by_their_headings(cases, tmp_path):
+    recipe = cases["segments"]
+    blank = excel.workbook(contents_of(recipe))
+    other = batch().assign(note="x", Spend=-1).iloc[:, ::-1].rename(columns={"orders": " ORDERS_"})
+    tables = {
+        "other": other,
+        "no-label": other.drop(columns="customer_id"),
+        "missing": batch().drop(columns="orders"),
+        "repeated": pd.concat([batch(), batch()["orders"]], axis=1),
+        "left-over": batch().assign(orders=None),
+    }
+    books = {name: pasted(blank, [list(rows), *rows.to_numpy().tolist()]) for name, rows in tables.items()}
+    found = recalculated(tmp_path, books)
+    assert_same(found.pop("other").head(12), recipe, batch())
+    assert_same(found.pop("no-label").head(12).drop(columns="customer_id"), recipe, batch())
+    for sheet in found.values():
+        (shown,) = set(sheet.head(12).to_numpy().ravel())
+        assert shown.endswith(": orders")
+
+
+def test_one_heading_does_not_stand_for_two_names(tmp_path):
+    recipe = unscaled(b"t,T\n1,20.5\n2,25\n4,22\n", ["t", "T"])
+    book = pasted(excel.workbook(contents_of(recipe)), [["t"], [3]])
+    assert recalculated(tmp_path, {"twins": book})["twins"].iloc[0, 0].endswith(": T")
+
+
+def test_pasted_text_and_percentages_are_read_as_the_file_was(tmp_path):
+    rows = [
+        ["Visits", "Member", "Margin", "Revenue"],
+        [10, "Yes", Percent(0.12), 1200.5],
+        ["?", "No", "7.5%", "$-300"],
+        [14, "NA", -2, " $-  "],
+        [9, "Yes", "n/a", 12000],
+        ["21", "Yes", Percent(0.3), "$80"],
+    ]
+    book = pasted(excel.workbook(contents_of(unscaled(REPORT, IN_REPORT, "fill"))), rows)
+    assert_read(recalculated(tmp_path, {"text": book})["text"].head(5), IN_REPORT)
+
+
+def test_every_stored_value_is_what_libreoffice_calculates(cases, tmp_path):
+    books = {
+        name: excel.workbook(contents_of(cases[name]), batch()) for name in ("segments", "logistic", "yeo-johnson")
+    }
+    steps = step_recipes()
+    books |= {name: excel.workbook(contents_of(steps[name]), orders(1, 60)) for name in ("rows", "groups")}
+    for name, study in rankings(suppliers()).items():
+        books[f"ranking-{name}"] = workbook(RankingsView(study).standings())
+        books[f"score-{name}"] = excel.workbook(RecipeView(study).fitted()[0], suppliers())
+    for name, sheets in recalculated(tmp_path, books, None).items():
+        for title, sheet in sheets.items():
+            own = stored(books[name], title).dropna(how="all")
+            pd.testing.assert_frame_equal(
+                own, sheet.dropna(how="all"), check_dtype=False, rtol=1e-9, obj=f"{name} {title}"
+            )
 
 
 def test_libreoffice_matches_awkward_levels_and_invents_no_values(cases, tmp_path):
@@ -167,13 +270,10 @@ def test_libreoffice_matches_awkward_levels_and_invents_no_values(cases, tmp_pat
 
 
 def reweighted(book):
-    """With 4 for the first column's weight, and no stored result for a formula."""
-    file = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(book)) as old, zipfile.ZipFile(file, "w") as new:
-        for part in old.namelist():
-            text = re.sub(rb"</f><v>[^<]*</v>", b"</f>", old.read(part))
-            new.writestr(part, re.sub(rb'(<c r="B2"[^>]*><v>)1<', rb"\g<1>4<", text) if "sheet2" in part else text)
-    return file.getvalue()
+    """With 4 for the first column's weight."""
+    return edited(
+        book, lambda part, text: re.sub(r'(<c r="B2"[^>]*><v>)1<', r"\g<1>4<", text) if "sheet2" in part else text
+    )
 
 
 def test_a_rankings_workbook_follows_a_change_of_weight(tmp_path):

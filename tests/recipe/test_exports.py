@@ -2,6 +2,8 @@ import io
 import re
 import subprocess
 import sys
+import zipfile
+from xml.etree import ElementTree
 
 import duckdb
 import pandas as pd
@@ -15,6 +17,8 @@ from samescale.recipe.exports.dialects import DIALECTS
 from samescale.recipe.recipe import contents_of
 from tests.assertions import numbers
 from tests.recipe.cases import NUMBERS, assert_same, awkward_levels, batch, customers, recipes, wide_table
+from tests.recipe.sheets import stored
+from tests.recipe.step_cases import assert_agrees, orders, step_recipes
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 ALL, FORMULAS = dict(recipes(formulas_only=False)), dict(recipes(formulas_only=True))
@@ -29,7 +33,10 @@ def test_the_python_script_agrees(name):
 
 def test_the_python_script_runs_without_samescale(tmp_path):
     code = python.python_script(contents_of(ALL["segments"]))
-    assert set(re.findall(r"^(?:from|import) (\w+)", code, re.MULTILINE)) == {"sys", "numpy", "pandas", "sklearn"}
+    imported = set(re.findall(r"^\s*(?:from|import) (\w+)", code, re.MULTILINE))
+    assert imported - sys.stdlib_module_names == {"numpy", "pandas", "sklearn"}
+    defined = re.findall(r"^(?:def |class )?(\w+)(?:\(| = )", code, re.MULTILINE)
+    assert len(defined) == len(set(defined))
     (tmp_path / "scale.py").write_text(code)
     batch().to_csv(tmp_path / "in.csv", index=False)
     run = subprocess.run([sys.executable, "scale.py", "in.csv", "out.csv"], cwd=tmp_path, capture_output=True)
@@ -81,11 +88,11 @@ def test_the_script_reads_a_file_laid_out_like_the_training_file(run_script, dat
     ("data", "words"),
     [
         (b"spend,member\n1,Maybe\n", "member.*maybe"),
-        (b"spend,member\n$1,Yes\n", r"spend.*\$1"),
+        (b"spend,member\n5 to 7,Yes\n", r"spend.*5 to 7"),
         (b"spend;member\n1;Yes\n", "spend"),
-        (b"spend,spend,member\n1,2,Yes\n", "spend"),
+        (b"spend,member\n1,No\n2,Yes,3\n", "line 3"),
         (b"spend,member\n1,Yes,3\n", "line 2"),
-        (b"spend,member\n1,S\xed\n", "decode"),
+        (b"spend,member\n1,S\x81\n", "decode"),
         (b"", "in.csv"),
     ],
 )
@@ -148,6 +155,27 @@ def test_the_workbook_keeps_text_as_text_and_lists_its_parameters():
     assert '=1+1 "x"' in [row[-1] for row in parameters]
 
 
+@pytest.mark.parametrize("name", FORMULAS)
+def test_the_workbook_stores_each_result(name):
+    assert_same(stored(excel.workbook(contents_of(FORMULAS[name]), batch())), FORMULAS[name], batch())
+
+
+@pytest.mark.parametrize("name", ["rows", "groups"])
+def test_the_workbook_stores_the_results_of_its_steps(name):
+    recipe = step_recipes()[name]
+    found = stored(excel.workbook(contents_of(recipe), orders(1)))
+    assert_agrees(found.dropna(how="all", subset=recipe.parameters.index), recipe, orders(1))
+
+
+def test_the_workbook_stores_awkward_levels_and_labels():
+    recipe, new, expected = awkward_levels()
+    assert stored(excel.workbook(contents_of(recipe), new))["Predicted y"].tolist() == expected
+    labels = ["a\x01b", "<&>", "=1+1"]
+    book = excel.workbook(contents_of(ALL["standard"]), batch().head(3).assign(customer_id=labels))
+    ElementTree.fromstring(zipfile.ZipFile(io.BytesIO(book)).read("xl/worksheets/sheet2.xml"))
+    assert stored(book)["customer_id"].tolist()[1:] == labels[1:]
+
+
 def test_a_blank_workbook_states_its_rows():
     book = CalamineWorkbook.from_filelike(
         io.BytesIO(excel.workbook(contents_of(ss.Recipe.fit(customers(1, 9), ["spend"]))))
@@ -167,5 +195,5 @@ def test_a_workbook_that_is_too_large_names_its_own_limit():
 
 
 def test_a_name_cannot_end_its_own_quotes_in_bigquery():
-    query = sql.sql_query(contents_of(ss.Recipe.fit(pd.DataFrame({"a\\": [1, 5], "b`c": [2, 9]}))), "bigquery")
+    query = sql.sql_query(contents_of(ALL["standard"]), "bigquery", "a\\.b`c")
     assert r"`a\\`" in query and r"`b\`c`" in query

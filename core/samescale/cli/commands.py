@@ -141,7 +141,7 @@ def check(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
-    from samescale.recipe.exports import excel, python, sql
+    from samescale.recipe.exports import caveats, excel, python, sql
 
     require_output(options, *_EXPORTS[options.to])
     for option, target in (("keep", "sql"), ("data", "excel")):
@@ -154,13 +154,15 @@ def export(options: Namespace) -> int:
         file = read_batch(contents, read_input(options, "data")) if options.data else None
         batch = file.with_written(contents.identifiers) if file else None
         write_output(options, excel.workbook(contents, batch))
-        report_notes(file.notes if file else ())
+        report_notes(file.notes if file else caveats.row_notes(contents, "Paste"))
         return 0
     if options.to == "sql":
-        code = sql.sql_query(contents, options.dialect, options.table, _names(options.keep))
+        query = sql.sql_export(contents, options.dialect, options.table, _names(options.keep))
+        code, notes = query.text, list(query.notes)
     else:
-        code = python.python_script(contents)
+        code, notes = python.python_script(contents), caveats.script_notes(contents)
     write_output(options, code.encode())
+    report_notes(notes)
     return 0
 
 

@@ -21,7 +21,7 @@ from samescale.reading.missing import text_without_markers
 from samescale.reading.numbers import Numbers, read_numbers
 from samescale.reading.roles import name_words, names_identifier
 from samescale.reading.stored import read_beside_stored
-from samescale.reading.table import ColumnRule, DateOrder, Decimal, usual_decimal
+from samescale.reading.table import ColumnRule, DateOrder, Decimal, Form, usual_decimal
 from samescale.reading.units import is_unit
 
 T = TypeVar("T")
@@ -47,6 +47,7 @@ class Parsed:
     unreadable: Positions = field(default_factory=lambda: np.array([], dtype=np.intp))
     example: str | None = None
     notes: tuple[Note, ...] = ()
+    forms: tuple[Form, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,7 @@ def _measured(name: str, texts: Texts, lines: Positions, numbers: Numbers, decim
         )
         remedy = "The true values lie further out, so the column's spread is understated."
         notes += (Note("at-limit", message, remedy, "warning", name, tuple(lines[numbers.bounded].tolist())),)
-    return Parsed(numbers.values, rule, numbers.unreadable, numbers.example, notes)
+    return Parsed(numbers.values, rule, numbers.unreadable, numbers.example, notes, numbers.forms)
 
 
 def _dated(name: str, texts: Texts, lines: Positions, dates: Dates) -> Parsed:

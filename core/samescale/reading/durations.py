@@ -11,6 +11,7 @@ from samescale.reading.cells import Texts, blanked, flags, glance, matching, tri
 from samescale.reading.missing import IN_NUMBERS, is_one_of
 from samescale.reading.numbers import Numbers
 from samescale.reading.roles import name_words
+from samescale.reading.table import Form
 
 _CLOCK = (
     r"^(?:(?P<days>\d+)(?: days?,? |\.|d ))?(?P<first>\d+):(?P<then>[0-5]\d)(?::(?P<last>[0-5]\d))?(?P<part>\.\d+)?$"
@@ -35,6 +36,7 @@ def read_durations(name: str, texts: Texts) -> Numbers | None:
     present = blanked(texts, is_one_of(pc.utf8_lower(texts), IN_NUMBERS))
     words = " ".join(name_words(name))
     remarks = ["durations read as seconds"]
+    forms: tuple[Form, ...] = ("durations",)
     if matching(sample, _CLOCK).mean() >= 0.5:
         parts = _parts(present, _CLOCK)
         two_parts = np.isnan(parts["last"]) & ~np.isnan(parts["first"])
@@ -48,6 +50,7 @@ def read_durations(name: str, texts: Texts) -> Numbers | None:
         )
         seconds += np.nan_to_num(parts["part"]) + np.nan_to_num(parts["days"]) * _SECONDS["days"]
         if two_parts.any():
+            forms += () if in_minutes.any() else ("hours first",)
             remarks.append(f"two parts taken as {'minutes and seconds' if in_minutes.any() else 'hours and minutes'}")
     else:
         parts = _parts(present, _SPELT)
@@ -57,7 +60,7 @@ def read_durations(name: str, texts: Texts) -> Numbers | None:
         lengths = sum(np.nan_to_num(parts[unit]) * size for unit, size in _SECONDS.items())
         seconds = np.where(given.any(axis=1), lengths, np.nan)
     unreadable = np.flatnonzero(np.isnan(seconds) & flags(present.is_valid()))
-    return Numbers(seconds, unreadable, unit="s", remarks=tuple(remarks))
+    return Numbers(seconds, unreadable, unit="s", remarks=tuple(remarks), forms=forms)
 
 
 def _parts(texts: Texts, pattern: str) -> dict[str, Floats]:

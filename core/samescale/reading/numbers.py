@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from samescale.arrays import Floats, Mask, Positions
 from samescale.reading.cells import Texts, blanked, distinct, flags, glance, matching, may_contain, trimmed
 from samescale.reading.missing import DASHES, IN_NUMBERS, is_one_of
-from samescale.reading.table import Decimal
+from samescale.reading.table import Decimal, Form
 from samescale.reading.units import is_unit
 
 _CURRENCY = r"[A-Z]{0,2}\p{Sc}|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN|BRL|ZAR|MXN|Rs\.?|kr\.?)"
@@ -44,11 +44,11 @@ _VALID = {
     for mark, other in ((".", ","), (",", "."))
 }
 _TWO_WAYS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
-_MAGNITUDES = {"k": 3, "thousand": 3, "lakh": 5, "mn": 6, "Mio": 6, "million": 6, "crore": 7, "bn": 9, "Bn": 9}
-_MAGNITUDES |= {"billion": 9, "tn": 12, "trillion": 12, "lakhs": 5, "lac": 5, "lacs": 5, "crores": 7}
-_MAGNITUDES |= {word.title(): power for word, power in _MAGNITUDES.items() if len(word) > 2}
+MAGNITUDES = {"k": 3, "thousand": 3, "lakh": 5, "mn": 6, "Mio": 6, "million": 6, "crore": 7, "bn": 9, "Bn": 9}
+MAGNITUDES |= {"billion": 9, "tn": 12, "trillion": 12, "lakhs": 5, "lac": 5, "lacs": 5, "crores": 7}
+MAGNITUDES |= {word.title(): power for word, power in MAGNITUDES.items() if len(word) > 2}
 # These are also kelvin, metres, bytes and tonnes.
-_POSSIBLE_MAGNITUDES = {"K": 3, "M": 6, "m": 6, "MM": 6, "Cr": 7, "B": 9, "b": 9, "T": 12, "t": 12}
+POSSIBLE_MAGNITUDES = {"K": 3, "M": 6, "m": 6, "MM": 6, "Cr": 7, "B": 9, "b": 9, "T": 12, "t": 12}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 
 
@@ -67,6 +67,7 @@ class Numbers:
     other_units: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     bounded: Positions = field(default_factory=lambda: np.array([], dtype=np.intp))
+    forms: tuple[Form, ...] = ()
 
 
 def read_numbers(texts: Texts, assumed: Decimal) -> Numbers | None:
@@ -145,6 +146,7 @@ def _plain(texts: Texts, mark: Decimal, assumed: Decimal) -> Numbers | None:
 def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
     """Work on the distinct values, then spread the result over the cells."""
     words, counts, places = distinct(texts)
+    respelt = matching(words, r"[\x{FF00}-\x{FFEF}]|[x×*·] ?10")
     if matching(words, r"[\x{FF00}-\x{FFEF}]").any():
         words = pc.utf8_normalize(words, "NFKC")
     if matching(words, "10[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]").any():
@@ -205,8 +207,20 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
         "margins after ± left out": flags(pc.not_equal(parts["error"], ""))[readable].any(),
         f"numbers without a unit taken to be in {unit}": unit and ((units == "") & readable & (numbers != 0)).any(),
     }
+    forms: dict[Form, object] = {
+        "zero dashes" if accounting else "gap dashes": dashes.any(),
+        "magnitudes": powers[readable].any(),
+        "footnotes": footnoted.any(),
+        "marks": starred[readable].any(),
+        "margins": flags(pc.not_equal(parts["error"], ""))[readable].any(),
+        "limits": bounded[readable].any(),
+        "sign last": debits or flags(pc.match_substring(parts["after"], "-"))[readable].any(),
+        "typeset": respelt[readable].any(),
+        "unreadable": np.isnan(numbers).any(),
+    }
     return Numbers(
         values,
+        forms=tuple(form for form, found in forms.items() if found),
         unreadable=np.flatnonzero(np.append(np.isnan(numbers), False)[places]),
         decimal=proved,
         example=words[int(two_ways.argmax())].as_py() if proved is None and two_ways.any() else None,
@@ -230,11 +244,11 @@ def _suffixes(parts: dict[str, Texts], words: Texts, readable: Mask) -> tuple[Po
     money = any(currency or suffix[-1:] in tuple("$€£") for currency, suffix in pairs)
     # Nobody writes 2.7 million as 2700K; a lamp's colour is written so.
     attached = matching(words, r"\d[MB]$|(^|\D)\d{1,3}K$")[readable].any()
-    magnitudes = dict(_MAGNITUDES)
-    if leads <= {"", *_MAGNITUDES, *_POSSIBLE_MAGNITUDES} and (
+    magnitudes = dict(MAGNITUDES)
+    if leads <= {"", *MAGNITUDES, *POSSIBLE_MAGNITUDES} and (
         money or attached or len(leads - {"m", "t"}) > 1 or "bn" in leads
     ):
-        magnitudes |= _POSSIBLE_MAGNITUDES
+        magnitudes |= POSSIBLE_MAGNITUDES
     powers = []
     units = []
     for currency, suffix in pairs:

@@ -27,6 +27,7 @@ def with_quantities(
         return table
     frame = table.frame.copy(deep=False)
     rules = dict(table.reading.columns)
+    forms = dict(table.reading.forms)
     notes = [note for note in table.notes if note.column not in texts]
     for name in texts:
         assumed: Decimal = for_column(decimal, name) or table.reading.decimal
@@ -34,8 +35,9 @@ def with_quantities(
         notes += quantity_notes(name, frame[name], numbers, assumed)
         frame[name] = np.where(np.isinf(numbers.values), np.nan, numbers.values)
         rules[name] = ColumnRule("text", numbers.decimal or assumed, unit=numbers.unit)
+        forms[name] = numbers.forms
     units = {name: rules[name].unit for name in texts if rules[name].unit}
-    reading = replace(table.reading, columns=rules)
+    reading = replace(table.reading, columns=rules, forms=forms)
     return replace(table, frame=frame, units={**table.units, **units}, notes=tuple(notes), reading=reading)
 
 

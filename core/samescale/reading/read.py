@@ -106,7 +106,8 @@ def _assembled(
     roles = guess_roles(rows)
     codes = find_codes(rows, roles, unnamed_first=any(layout.names) and not layout.names[kept[0]])
     first_row, last_row = body.sieve.cells.lines[[0, -1]].tolist()
-    reading = replace(body.reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins)
+    forms = {name: column.forms for name, column in columns.items() if column.forms}
+    reading = replace(body.reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins, forms=forms)
     return Table(
         frame=rows,
         roles=roles | codes,

@@ -12,6 +12,21 @@ Role = Literal["quantity", "flag", "category", "identifier", "date", "constant"]
 Decimal = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 Format = Literal["text", "xlsx", "xls", "parquet", "json", "stata", "spss"]
+# Ways of writing numbers that a column's rule does not tell of.
+Form = Literal[
+    "zero dashes",
+    "gap dashes",
+    "magnitudes",  # 1.2k
+    "footnotes",  # 12 a
+    "marks",  # 12*
+    "margins",  # 12 ± 3
+    "limits",  # <12
+    "sign last",  # 12- or 12 DR
+    "typeset",  # 1.2 × 10³, or full-width digits
+    "durations",
+    "hours first",  # 1:30 is an hour and a half
+    "unreadable",
+]
 
 # The unit of a column of calendar years, which are written without a thousands mark.
 YEAR = "year"
@@ -70,6 +85,7 @@ class Reading:
     last_row: int = 0
     labels: Mapping[str, str] = field(default_factory=dict)
     pointed: Mapping[str, Any] = field(default_factory=dict)
+    forms: Mapping[str, tuple[Form, ...]] = field(default_factory=dict)
 
     @property
     def decimal(self) -> Decimal:

@@ -21,6 +21,7 @@ from samescale.questions.rankings.setup import Setup, fit_scorecard, rankable
 from samescale.questions.segments.analysis import measurable, segment
 from samescale.reading.frame import TICKED
 from samescale.reading.table import ColumnRule, Table
+from samescale.recipe.exports.quirks import with_quirks
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
 from samescale.recipe.reference import describe
@@ -108,6 +109,7 @@ def fit_contents(
     )
     if shaped:
         contents = with_steps_stored(contents, shaped, groups, table, plan.target)
+    contents = with_quirks(contents, table) if table else contents
     return contents, (
         *(note for note in scaled.notes if note.code != "categories-left-out" or not extras.model),
         *ruler.notes,

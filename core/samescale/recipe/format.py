@@ -23,15 +23,14 @@ def to_json(contents: Contents) -> str:
     """Python writes the shortest digits that read back as the same float."""
     equation = contents.equation
     reading = asdict(contents.file_rules)
-    if not contents.file_rules.pointed:
-        del reading["pointed"]
+    later = {key: value for key in ("pointed", "quirks") if (value := reading.pop(key))}
     document = {
         "format": FORMAT,
         # The earliest that can hold it, for colleagues with an older release.
-        "version": 2 if "pointed" in reading or contents.all_steps or contents.scorecard else 1,
+        "version": 2 if later or contents.all_steps or contents.scorecard else 1,
         "conventions": {"sd_ddof": contents.columns[0].ruler.treatment.ddof, "quartiles": "linear"},
         "fitted_on": asdict(contents.origin),
-        "reading": reading,
+        "reading": reading | later,
         **steps_document(contents),
         "identifiers": contents.identifiers,
         "columns": [_column_document(column) for column in contents.columns],

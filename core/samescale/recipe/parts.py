@@ -61,6 +61,7 @@ class FileRules:
     separator: str | None = None
     header_row: int | None = None
     pointed: Mapping[str, Any] = field(default_factory=dict)  # as `Reading.pointed`
+    quirks: Mapping[str, Any] = field(default_factory=dict)  # for the exports alone: see exports/quirks.py
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,22 @@
 """A recipe as a script that needs only NumPy, pandas and scikit-learn."""
 
+import sys
 from collections.abc import Mapping, Sequence
 
 from samescale.preparing.steps.roll_up import IN_ORDER, RollUp
 from samescale.preparing.steps.running import columns_needed
-from samescale.reading.dialect import ALIGNED
-from samescale.reading.missing import IN_NUMBERS, IN_TEXT
-from samescale.reading.table import usual_decimal
+from samescale.reading.missing import IN_TEXT
+from samescale.recipe.exports.caveats import OBSTACLES, comment, script_notes
 from samescale.recipe.exports.formulas import write_outputs
-from samescale.recipe.exports.python_parts import ADD, DATES, END, KNOWN, RANKS, TIDY, TOP, WORDS
+from samescale.recipe.exports.inputs import Inputs, NumberInput, inputs_of
+from samescale.recipe.exports.python_parts import ADD, END, KNOWN, RANKS, TIDY, TOP, WORDS
+from samescale.recipe.exports.script import columns, dates, durations, fields, files, numbers, rows
+from samescale.recipe.exports.script_source import constant, copied
 from samescale.recipe.exports.step_formulas import StepWriter, takes_numbers, write_steps
 from samescale.recipe.parts import Contents
 from samescale.scaling.language import Function
+
+_DETECTED_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 
 
 class _Python(StepWriter):
@@ -25,6 +30,7 @@ class _Python(StepWriter):
         self.helpers: dict[str, None] = {}
         self.knots: list[Sequence[float]] = []
         self.normal = False
+        self.dated = False
         self.steps: list[str] = []
         self.shaping = False
 
@@ -119,7 +125,7 @@ def _prepare(contents: Contents, out: _Python) -> str:
     out.shaping = True
     for name in columns_needed(contents.all_steps, ()):
         if (rule := contents.inputs[name]).kind == "date":
-            out.helpers[DATES] = None
+            out.dated = True
             out.define(name, f"dates(table[{name!r}], day_first={rule.date_order == 'day-first'})")
     write_steps(contents, out)
     out.shaping = False
@@ -129,45 +135,68 @@ def _prepare(contents: Contents, out: _Python) -> str:
 
 def python_script(contents: Contents) -> str:
     out = _Python()
+    inputs = inputs_of(contents)
     prepare = _prepare(contents, out)
     outputs = write_outputs(contents, out)
-    top = TOP.format(rows=contents.origin.count, imports="from scipy.special import ndtri\n" if out.normal else "")
+    imports, reader = copied([numbers, durations, columns, *([dates] if out.dated else []), fields, rows, files])
+    imports += ["from scipy.special import ndtri"] if out.normal else []
+    top = TOP.format(
+        rows=contents.origin.count,
+        caveats=comment(script_notes(contents), "#"),
+        imports=_in_order([*imports, "from sklearn.preprocessing import FunctionTransformer"]),
+    )
     knots = "\n\nKNOTS = [\n" + "".join(f"    {list(run)!r},\n" for run in out.knots) + "]\n" if out.knots else ""
     stages = "".join(f"    {stage} = {{\n{''.join(lines)}    }}\n" for stage, lines in out.lines.items() if lines)
     results = "".join(f"    result[{column.name!r}] = {outputs.pop(column.name)}\n" for column in contents.columns)
     results += "".join(f"    add(result, {name!r}, {formula})\n" for name, formula in outputs.items())
     helpers = "".join(out.helpers) + (ADD if outputs else "")
-    first = "    table = prepare(table)\n" if prepare else ""
+    first = "    table = with_numbers(table, NUMBERS)\n" + ("    table = prepare(table)\n" if prepare else "")
     scale = f"\n\ndef scale(table):\n{first}{stages}    result = table.copy()\n{results}"
-    return f"{top}{helpers}{knots}{prepare}{scale}{_end(contents)}"
+    return f"{top}{helpers}{knots}{prepare}{scale}{_end(contents, inputs, reader)}"
 
 
-def _end(contents: Contents) -> str:
+def _in_order(imports: Sequence[str]) -> str:
+    lines = sorted(set(imports), key=lambda line: (line.startswith("from"), line))
+    standard = [line for line in lines if line.split()[1].partition(".")[0] in sys.stdlib_module_names]
+    return "\n".join([*standard, "", *(line for line in lines if line not in standard)])
+
+
+def _end(contents: Contents, inputs: Inputs, reader: str) -> str:
     """The part of the script that reads and writes a file, with the training file's rules."""
-    rules = contents.file_rules
-    categories = contents.equation.categories if contents.equation else {}
-    usual = rules.decimal or usual_decimal(rules.separator)
-    levels = {c.name: c.levels for c in contents.columns if c.levels} | dict(categories)
-    inputs = contents.input_rules
-    levels = {name: own for name, own in levels.items() if name in inputs}
-    levels |= {name: (*levels.get(name, ()), *own) for name, own in contents.gap_words.items()}
     made = {name for step in contents.steps for name in step.outputs}
     scaled = {column.name for column in contents.columns} - made
-    numbers = [name for name, rule in inputs.items() if rule.kind == "number" or rule.decimal or name in scaled]
-    marks = {name: inputs[name].decimal or usual for name in numbers if name not in levels}
     rolled = any(isinstance(step, RollUp) for step in contents.steps)
-    as_written = [] if rolled else [name for name in inputs if name not in scaled]
+    as_written = [] if rolled else [name for name in contents.input_rules if name not in scaled]
     return END.format(
-        encoding="utf_8_sig" if rules.encoding in (None, "utf_8") else rules.encoding,
-        separator=r"\s+" if rules.separator == ALIGNED else rules.separator or ",",
-        header_row=1 if rules.header_row is None else rules.header_row,
-        marks=_listing(marks),
-        levels=_listing({name: list(levels.get(name, ())) for name in inputs if name not in marks}),
-        text_gaps=sorted(IN_TEXT),
-        number_gaps=sorted(IN_NUMBERS),
+        reader=reader,
+        layout="".join(f"    {name}={value!r},\n" for name, value in _layout(contents).items()),
+        numbers=_listing({name: _written(own) for name, own in inputs.numbers.items()}),
+        codes=_listing({name: _written(own) for name, own in inputs.codes.items()}),
+        levels=_listing({name: repr(list(own)) for name, own in inputs.levels.items()}),
+        text_gaps=constant("TEXT_GAPS", IN_TEXT),
         restore="".join(f"        result[{name!r}] = table[{name!r}]\n" for name in as_written),
     )
 
 
-def _listing(entries: Mapping[str, object]) -> str:
-    return "{\n" + "".join(f"    {name!r}: {value!r},\n" for name, value in entries.items()) + "}" if entries else "{}"
+def _layout(contents: Contents) -> dict[str, object]:
+    rules = contents.file_rules
+    layout: dict[str, object] = {
+        "encoding": None if rules.encoding in _DETECTED_ENCODINGS else rules.encoding,
+        "separator": rules.separator or ",",
+        "header_line": 1 if rules.header_row is None else rules.header_row,
+        "sha256": contents.origin.fingerprint,
+    }
+    layout |= {key: rules.quirks[key] for key in ("tables_below", "lines", "set_aside") if key in rules.quirks}
+    if "lines" not in layout and not contents.all_steps:
+        layout["row_count"] = contents.origin.of  # a recipe from the first release does not list what was set aside
+    if rules.quirks.get("layout") in OBSTACLES:
+        layout["obstacle"] = OBSTACLES[rules.quirks["layout"]]
+    return layout
+
+
+def _written(own: NumberInput) -> str:
+    return f"Written({own.mark!r}, {own.unit!r}{f', {list(own.forms)!r}' if own.forms else ''})"
+
+
+def _listing(entries: Mapping[str, str]) -> str:
+    return "{\n" + "".join(f"    {name!r}: {code},\n" for name, code in entries.items()) + "}" if entries else "{}"

@@ -4,12 +4,8 @@ TOP = '''"""Scale a table with parameters fitted on {rows:,} rows: python THIS_F
 
 Nothing is refitted. To use it in a scikit-learn pipeline, import `scaler`.
 """
-
-import sys
-
-import numpy as np
-import pandas as pd
-{imports}from sklearn.preprocessing import FunctionTransformer
+{caveats}
+{imports}
 
 
 def either(values, fallback):
@@ -54,42 +50,30 @@ def ranks(values, knots):
     middle = (np.interp(values, knots, shares) - np.interp(-values, -knots[::-1], -shares[::-1])) / 2
     return np.where(values <= knots[0], 0, np.where(values >= knots[-1], 1, middle))
 '''
-END = '''    return result
+END = """    return result
 
 
 scaler = FunctionTransformer(scale)
 
-# A file is expected to be laid out as the training file was. Edit these if it is not.
-ENCODING, SEPARATOR, HEADER_LINE = {encoding!r}, {separator!r}, {header_row!r}  # line 0 for no header
-DECIMAL_MARKS = {marks}
-LEVELS = {levels}
-TEXT_GAPS = {text_gaps!r}
-NUMBER_GAPS = {number_gaps!r}
+# The rest reads a file. It is expected to be laid out as the training file was: edit LAYOUT if it is not.
+{reader}
 
+LAYOUT = Layout(
+{layout})
+# Each column's decimal mark and unit, and any other forms that its numbers took.
+NUMBERS = {numbers}
+CODES = {codes}
+LEVELS = {levels}
+{text_gaps}
 
 def read(path):
-    """Every cell as text, so that NA and 01 stay as they are."""
-    options = {{"sep": SEPARATOR, "encoding": ENCODING, "skiprows": max(HEADER_LINE - 1, 0)}}
-    table = pd.read_csv(path, header=None, dtype=str, keep_default_na=False, **options).fillna("")
-    names = [" ".join(name.split()) if HEADER_LINE else f"Column {{n}}" for n, name in enumerate(table.iloc[0], 1)]
-    if lacking := [name for name in [*DECIMAL_MARKS, *LEVELS] if names.count(name) != 1]:
-        raise ValueError(f"expected one column {{lacking[0]!r}} on line {{HEADER_LINE}}, split by {{SEPARATOR!r}}")
-    rows = table.iloc[1:] if HEADER_LINE else table
-    blank = rows.apply(lambda cells: cells.str.strip(" ,;") == "").all(axis=1)
-    return rows[~blank].set_axis(names, axis=1)
+    return read_file(path, LAYOUT, NUMBERS, LEVELS)
 
 
 def interpret(table):
-    values = table.copy()
-    for name, mark in DECIMAL_MARKS.items():
-        texts = table[name].str.strip()
-        texts = texts.mask(texts.str.casefold().isin(NUMBER_GAPS))
-        pointed = texts.str.translate(str.maketrans(",.", ".,")) if mark == "," else texts
-        if (bad := texts[texts.notna() & ~np.isfinite(pd.to_numeric(pointed, errors="coerce"))]).size:
-            raise ValueError(f"{{name!r}} has {{bad.iloc[0]!r}}, not a plain number with the decimal mark {{mark!r}}")
-        values[name] = pointed.astype(float)
+    values = with_codes(with_numbers(table, NUMBERS), CODES)
     for name, levels in LEVELS.items():
-        values[name] = table[name].mask(table[name].str.strip().isin(set(TEXT_GAPS) - set(levels)))
+        values[name] = values[name].mask(table[name].str.strip().isin(TEXT_GAPS - set(levels)))
     return values
 
 
@@ -100,21 +84,6 @@ if __name__ == "__main__":
         table = read(sys.argv[1])
         result = scaler.transform(interpret(table))
 {restore}        result.to_csv(sys.argv[2], index=False)
-    except (OSError, ValueError) as error:
+    except (OSError, EOFError, ValueError, csv.Error, zipfile.BadZipFile) as error:
         sys.exit(" ".join(f"Could not scale {{sys.argv[1]}}: {{error}}".split()))
-'''
-
-
-DATES = """
-
-def dates(values, day_first):
-    if pd.api.types.is_datetime64_any_dtype(values):
-        return values.dt.tz_localize(None)
-    iso = values.astype("str").str.match(r"\\s*\\d{4}\\b")
-    written = pd.to_datetime(values.where(~iso), format="mixed", dayfirst=day_first).dt.tz_localize(None)
-    return pd.to_datetime(values.where(iso), format="mixed").dt.tz_localize(None).where(iso, written)
-
-
-def days(values):
-    return (values.dt.normalize() - pd.Timestamp("1970-01-01")).dt.days.astype(float)
 """

@@ -1,0 +1,73 @@
+"""The sheet that finds each pasted column by its heading."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+HEADINGS = ("Needed", "Its column on Data", "Exact matches", "Near matches", "Problem", "Stops the scaling")
+PROBLEM = "Columns!$F$2"
+# A reference to the whole sheet survives when its rows or columns are deleted, cut or moved.
+DATA = "Data!$1:$1048576"
+_FIRST_ROW = f"INDEX({DATA}, 1, 0)"
+_PLACES = "COLUMN(Parameters!$1:$1)"
+
+
+@dataclass(frozen=True)
+class Formula:
+    """With the result that previews show."""
+
+    text: str
+    value: object
+
+
+def pasted_value(place: int, *, percent: bool) -> str:
+    """This row's cell in a needed column. A spreadsheet stores a pasted 12% as 0.12, where we read 12."""
+    found = f"Columns!$B${place + 2}"
+    cell = f"INDEX({DATA}, ROW(), {found})"
+    value = cell
+    if percent:
+        value = f'IF(AND(ISNUMBER({cell}), LEFT(IFERROR(CELL("format", {cell}), "")) = "P"), 100 * {cell}, {cell})'
+    return f'IF({found} = 0, "", IF(ISBLANK({cell}), "", {value}))'
+
+
+def _loosely(text: str) -> str:
+    for blank in ('" "', '"_"', "CHAR(10)", "_xlfn.UNICHAR(160)"):
+        text = f'SUBSTITUTE({text}, {blank}, "")'
+    return f"LOWER({text})"
+
+
+def columns_sheet(names: Sequence[str], optional: Collection[str], never_empty: Collection[str]) -> list[list[object]]:
+    """As for a batch, an exact name wins, and otherwise case, spaces and underscores are ignored.
+
+    MATCH would ignore case, and take * for a wildcard. A heading with nothing under it is left over from before a
+    narrower table was pasted, which is a problem for the columns that are `never_empty`.
+    """
+    rows: list[list[object]] = []
+    for line, name in enumerate(names, 2):
+        exact = f"EXACT({_FIRST_ROW}, A{line})"
+        near = f"EXACT({_loosely(_FIRST_ROW)}, {_loosely(f'A{line}')})"
+        place = f"IF(C{line} = 1, SUMPRODUCT({exact} * {_PLACES}), IF(D{line} = 1, SUMPRODUCT({near} * {_PLACES}), 0))"
+        problem = '""'
+        if name in never_empty:
+            empty = f"AND(COUNTA(INDEX({DATA}, 0, B{line})) = 1, COUNTA(INDEX({DATA}, 3, 0)) > 0)"
+            problem = f'IF({empty}, "Empty column: " & A{line}, "")'
+        # One heading must not stand in for two names that differ only in case.
+        shared = f"AND(C{line} = 0, COUNTIF($B$2:$B${len(names) + 1}, B{line}) > 1)"
+        absent = f'IF(D{line} = 0, "Missing column: ", "Repeated column: ") & A{line}'
+        problem = f'IF(B{line} = 0, {absent}, IF({shared}, "Missing column: " & A{line}, {problem}))'
+        stops = f"F{line + 1}" if name in optional else f'IF(E{line} = "", F{line + 1}, E{line})'
+        alike = sum(_key(other) == _key(name) for other in names)
+        rows.append(
+            [
+                name,
+                Formula(place, line - 1),
+                Formula(f"SUMPRODUCT(1 * {exact})", 1),
+                Formula(f"SUMPRODUCT(1 * {near})", alike),
+                Formula(problem, ""),
+                Formula(f'{stops} & ""', ""),
+            ]
+        )
+    return rows
+
+
+def _key(name: str) -> str:
+    return name.translate(dict.fromkeys(map(ord, " _\n\xa0"))).lower()
