@@ -196,9 +196,12 @@ def test_the_formulas_follow_the_parameter_sheet(cases, tmp_path):
     assert found["blank"].isna().all(axis=None)
 
 
-def test_a_blank_workbook_says_when_rows_are_pasted_past_its_formulas(cases, tmp_path):
+def test_a_workbook_says_when_rows_are_pasted_past_its_formulas(cases, tmp_path):
     book = pasted(excel.workbook(contents_of(cases["minmax"])), [[None, 1]], first_line=600)
-    assert "not scaled" in recalculated(tmp_path, {"long": book})["long"].iloc[500, 0]
+    short = pasted(excel.workbook(contents_of(cases["minmax"]), batch().head(11)), [batch(), *batch().to_numpy()])
+    found = recalculated(tmp_path, {"long": book, "short": short})
+    assert "not scaled" in found["long"].iloc[500, 0]
+    assert "not scaled" in found["short"].iloc[0, 0]
 
 
 def test_pasted_columns_are_found_by_their_headings(cases, tmp_path):

@@ -14,7 +14,7 @@ from samescale.display.step_sentences import step_sentence
 from samescale.notes import InputError, counted
 from samescale.recipe.batch import match_columns
 from samescale.recipe.exports.caveats import row_notes
-from samescale.recipe.exports.excel_columns import DATA, HEADINGS, PROBLEM, Formula, columns_sheet
+from samescale.recipe.exports.excel_columns import DATA, HEADINGS, PROBLEM, Formula, columns_sheet, headings_sheet
 from samescale.recipe.exports.excel_values import Calculator, Value, cell_value, stored
 from samescale.recipe.exports.excel_writer import ROW, ExcelWriter
 from samescale.recipe.exports.formulas import require_expressible, write_outputs
@@ -52,7 +52,7 @@ def _formulas(contents: Contents, labels: Sequence[str]) -> tuple[ExcelWriter, d
     longest = max(map(len, [*outputs.values(), *(formula for _, formula in out.working)])) + _WRAPPING
     limits = {
         f"a formula takes at most {_LONGEST_FORMULA:,} characters": longest > _LONGEST_FORMULA,
-        f"a sheet takes at most {_MOST_COLUMNS:,} columns of working": len(out.working) > _MOST_COLUMNS,
+        f"a sheet takes at most {_MOST_COLUMNS:,} columns of working": len(out.working) >= _MOST_COLUMNS,
         f"a formula chooses among at most {_MOST_SEGMENTS} segments": contents.segments
         and len(contents.segments.names) > _MOST_SEGMENTS,
     }
@@ -79,26 +79,36 @@ def workbook(contents: Contents, batch: pd.DataFrame | None = None) -> bytes:
     optional = [name for name in labels if name not in contents.input_rules]
     filled = [name for place, name in enumerate(names) if batch is None or any(row[place] is not None for row in given)]
     never_empty = out.inputs.numbers.keys() & set(filled) - set(contents.blank_as_zero)
-    beyond = f"COUNTA(INDEX({DATA}, ROW(), 0):INDEX({DATA}, 1048576, 0)) > 0"
-    scaled.append([Formula(f'IF({beyond}, "Later rows are not scaled. {_MORE_ROWS}", "")', "")])
+    found = columns_sheet(names, optional, never_empty)
+    if batch is None:
+        scaled.append([_overflow("ROW()")])
+    else:  # the Scaled sheet is to have the batch's rows and no other
+        found.append([*[None] * (len(HEADINGS) - 1), _overflow("COUNTA(Working!$A:$A) + 1")])
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, _OPTIONS | _OPTIONS_FOR_DATES) as book:
         _sheet(book, "Data", names, given)
         _sheet(book, "Scaled", list(outputs), scaled)
         _sheet(book, "Parameters", ["Column", "Parameter", "Value"], list(out.parameters))
-        _sheet(book, "Columns", HEADINGS, columns_sheet(names, optional, never_empty))
-        _sheet(book, "Working", [heading for heading, _ in out.working], working)
+        _sheet(book, "Columns", HEADINGS, found)
+        _sheet(book, "Working", [*(heading for heading, _ in out.working), "cells in the row"], working)
+        _sheet(book, "Headings", ["Column on Data", "Heading", "Without case or spaces"], headings_sheet(names))
         guide = _sheet(book, "Read me", ["How to use this workbook"], [[line] for line in _guide(contents, out, rows)])
         if batch is None:
             guide.activate()
     return file.getvalue()
 
 
+def _overflow(line: str) -> Formula:
+    """Says so if the Data sheet has anything from this line down."""
+    beyond = f"COUNTA(INDEX({DATA}, {line}, 0):INDEX({DATA}, 1048576, 0)) > 0"
+    return Formula(f'IF({beyond}, "Later rows are not scaled. {_MORE_ROWS}", "")', "")
+
+
 def _formula_rows(
     out: ExcelWriter, outputs: Mapping[str, str], given: Sequence[Sequence[object]], rows: int
 ) -> tuple[list[list[Formula]], list[list[Formula]]]:
     """Those of the Working and of the Scaled sheet. A row with no data, or data that lacks a column, is not scaled."""
-    used = [place for place, cells in enumerate(given) if any(cell not in (None, "") for cell in cells)]
+    used = [place for place, cells in enumerate(given) if any(cell is not None for cell in cells)]
     fetched = len(given[0]) if given else len(out.working)
     columns: dict[str, list[Value]] = {}
     calculator = Calculator([value for _, _, value in out.parameters], columns, len(used))
@@ -106,18 +116,19 @@ def _formula_rows(
         values = [cell_value(given[row][place]) for row in used] if place < fetched else calculator.column(formula)
         columns[xl_col_to_name(place)] = values
     results = [calculator.column(formula) if used else [] for formula in outputs.values()]
-    unused = f"COUNTA(INDEX({DATA}, ROW(), 0)) = 0"
+    unused = f"Working!{xl_col_to_name(len(out.working))}{ROW} = 0"
 
     def sheet(formulas: Sequence[str], values: Sequence[Sequence[Value]]) -> list[list[Formula]]:
         by_row = dict(zip(used, zip(*values, strict=True), strict=True))
         texts = [f'IF({unused}, "", {formula})' for formula in formulas]
         blank = [""] * len(texts)
-        return [list(map(Formula, texts, map(stored, by_row.get(row, blank)))) for row in range(rows)]
+        return [list(map(Formula, texts, by_row.get(row, blank))) for row in range(rows)]
 
-    return (
-        sheet([formula for _, formula in out.working], list(columns.values())),
-        sheet([f'IF({PROBLEM} = "", {formula}, {PROBLEM})' for formula in outputs.values()], results),
-    )
+    working = sheet([formula for _, formula in out.working], list(columns.values()))
+    for row, formulas in enumerate(working):
+        count = sum(cell is not None for cell in given[row]) if given else 0
+        formulas.append(Formula(f"COUNTA(INDEX({DATA}, ROW(), 0))", count))
+    return working, sheet([f'IF({PROBLEM} = "", {formula}, {PROBLEM})' for formula in outputs.values()], results)
 
 
 def _guide(contents: Contents, out: ExcelWriter, rows: int) -> list[str]:
@@ -141,7 +152,7 @@ def _sheet(book: Any, name: str, header: Sequence[str], body: Sequence[Sequence[
     for row, cells in enumerate([header, *body]):
         for column, cell in enumerate(cells):
             if isinstance(cell, Formula):
-                sheet.write_formula(row, column, f"={cell.text.replace(ROW, str(row + 1))}", None, cell.value)
+                sheet.write_formula(row, column, f"={cell.text.replace(ROW, str(row + 1))}", None, stored(cell.value))
             else:
                 # Even with formulas off, write() would run text of the form {=...}.
                 (sheet.write_string if isinstance(cell, str) else sheet.write)(row, column, cell, None if row else bold)

@@ -1,4 +1,4 @@
-"""The sheet that finds each pasted column by its heading."""
+"""The sheets that find each pasted column by its heading."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -7,8 +7,7 @@ HEADINGS = ("Needed", "Its column on Data", "Exact matches", "Near matches", "Pr
 PROBLEM = "Columns!$F$2"
 # A reference to the whole sheet survives when its rows or columns are deleted, cut or moved.
 DATA = "Data!$1:$1048576"
-_FIRST_ROW = f"INDEX({DATA}, 1, 0)"
-_PLACES = "COLUMN(Parameters!$1:$1)"
+MOST_HEADINGS = 1_000  # searching all 16,384 makes each edit slow
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,14 @@ def _loosely(text: str) -> str:
     return f"LOWER({text})"
 
 
+def headings_sheet(names: Sequence[str]) -> list[list[object]]:
+    """A row for each column of the Data sheet: its number, its heading, and that without case or spaces."""
+    return [
+        [place, Formula(f'INDEX({DATA}, 1, A{place + 1}) & ""', name), Formula(_loosely(f"B{place + 1}"), _key(name))]
+        for place, name in enumerate([*names, *[""] * (MOST_HEADINGS - len(names))], 1)
+    ]
+
+
 def columns_sheet(names: Sequence[str], optional: Collection[str], never_empty: Collection[str]) -> list[list[object]]:
     """As for a batch, an exact name wins, and otherwise case, spaces and underscores are ignored.
 
@@ -42,10 +49,12 @@ def columns_sheet(names: Sequence[str], optional: Collection[str], never_empty: 
     narrower table was pasted, which is a problem for the columns that are `never_empty`.
     """
     rows: list[list[object]] = []
+    last = max(MOST_HEADINGS, len(names)) + 1
+    places, headings, keys = (f"Headings!${letter}$2:${letter}${last}" for letter in "ABC")
     for line, name in enumerate(names, 2):
-        exact = f"EXACT({_FIRST_ROW}, A{line})"
-        near = f"EXACT({_loosely(_FIRST_ROW)}, {_loosely(f'A{line}')})"
-        place = f"IF(C{line} = 1, SUMPRODUCT({exact} * {_PLACES}), IF(D{line} = 1, SUMPRODUCT({near} * {_PLACES}), 0))"
+        exact = f"EXACT({headings}, A{line})"
+        near = f"EXACT({keys}, {_loosely(f'A{line}')})"
+        place = f"IF(C{line} = 1, SUMPRODUCT({exact} * {places}), IF(D{line} = 1, SUMPRODUCT({near} * {places}), 0))"
         problem = '""'
         if name in never_empty:
             empty = f"AND(COUNTA(INDEX({DATA}, 0, B{line})) = 1, COUNTA(INDEX({DATA}, 3, 0)) > 0)"
