@@ -73,7 +73,7 @@ def _export(contents: Contents) -> tuple[str | None, list[Note]]:
             draw.fine_print(
                 f"Paste up to {rows:,} rows with their headings into its Data sheet, in any order of columns."
             )
-            return None, caveats.row_notes(contents, "Paste")
+            return None, caveats.workbook_notes(contents)
         if target == "python":
             code = cache.run(python.python_script, contents)
             limits = caveats.script_notes(contents)

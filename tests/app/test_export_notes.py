@@ -13,7 +13,8 @@ def test_each_export_has_its_own_notes():
     app.set("recipe.export", "sql")
     assert_states(note(app, "must-be-numeric"), "“Wait”")
     assert_states(note(app, "rows-not-set-aside"), 2, 13)
-    assert {"script-rows", "must-be-numeric"}.isdisjoint(codes(app.set("recipe.export", "excel")))
+    assert "script-rows" not in codes(app)
+    assert {"must-be-numeric", "rows-not-set-aside"} <= codes(app.set("recipe.export", "excel"))
 
 
 def test_the_script_is_said_not_to_read_a_workbook():

@@ -23,7 +23,7 @@ from samescale.recipe.view import RecipeView
 from tests.assertions import refused
 from tests.questions.rankings.cases import rankings, suppliers
 from tests.recipe.cases import assert_same, awkward_levels, batch, recipes
-from tests.recipe.messy_cases import COLUMNS, IN_REPORT, REPORT, as_csv, assert_read, rows_of, unscaled
+from tests.recipe.messy_cases import BEYOND_SQL, COLUMNS, IN_REPORT, REPORT, as_csv, assert_read, rows_of, unscaled
 from tests.recipe.sheets import Percent, edited, pasted, stored, without_results
 from tests.recipe.step_cases import assert_agrees, orders, step_recipes
 from tests.support import with_settings
@@ -241,6 +241,13 @@ def test_pasted_text_and_percentages_are_read_as_the_file_was(tmp_path):
     ]
     book = pasted(excel.workbook(contents_of(unscaled(REPORT, IN_REPORT, "fill"))), rows)
     assert_read(recalculated(tmp_path, {"text": book})["text"].head(5), IN_REPORT)
+
+
+def test_a_pasted_time_is_not_taken_for_seconds(tmp_path):
+    recipe = unscaled(as_csv(rows_of(COLUMNS | BEYOND_SQL)), ["wait"], "fill")
+    rows = [["wait"], [0.0625], ["1:30"], [90], ["?"]]
+    book = pasted(excel.workbook(contents_of(recipe)), rows)
+    assert_read(recalculated(tmp_path, {"times": book})["times"].head(4), {"wait": [np.nan, np.nan, 90, 125]})
 
 
 def test_every_stored_value_is_what_libreoffice_calculates(cases, tmp_path):

@@ -15,7 +15,7 @@ from samescale.recipe.exports import sql
 from samescale.recipe.exports.dialects import DIALECTS
 from samescale.recipe.format import to_json
 from samescale.recipe.recipe import contents_of
-from tests.assertions import assert_states, codes, note, refusal
+from tests.assertions import assert_states, codes, messages, note, refusal
 from tests.recipe.cases import customers
 from tests.recipe.messy_cases import BEYOND_SQL, COLUMNS, IN_REPORT, REPORT, as_csv, assert_read, rows_of, unscaled
 from tests.recipe.step_cases import by_duckdb
@@ -64,7 +64,7 @@ def test_what_sql_cannot_clean_is_named_in_a_note_a_comment_and_by_the_command(t
     query = sql.sql_export(contents_of(recipe))
     recipe.save(tmp_path / "r.json")
     assert main(["export", str(tmp_path / "r.json"), "--to", "sql"]) == 0
-    for said in (str(note(query, "must-be-numeric")), query.text.partition("WITH")[0], capsys.readouterr().err):
+    for said in (messages(query), query.text.partition("WITH")[0], capsys.readouterr().err):
         assert re.findall("“(.*?)”", said) == list(BEYOND_SQL)
     assert_read(by_duckdb(recipe, pd.DataFrame({"name": "a"} | {n: own[1] for n, own in columns.items()})), columns)
 

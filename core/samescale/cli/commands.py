@@ -154,7 +154,7 @@ def export(options: Namespace) -> int:
         file = read_batch(contents, read_input(options, "data")) if options.data else None
         batch = file.with_written(contents.identifiers) if file else None
         write_output(options, excel.workbook(contents, batch))
-        report_notes(file.notes if file else caveats.row_notes(contents, "Paste"))
+        report_notes(file.notes if file else caveats.workbook_notes(contents))
         return 0
     if options.to == "sql":
         query = sql.sql_export(contents, options.dialect, options.table, _names(options.keep))

@@ -3,7 +3,7 @@
 import datetime as dt
 import io
 import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -13,7 +13,7 @@ from xlsxwriter.utility import xl_col_to_name
 from samescale.display.step_sentences import step_sentence
 from samescale.notes import InputError, counted
 from samescale.recipe.batch import match_columns
-from samescale.recipe.exports.caveats import row_notes
+from samescale.recipe.exports.caveats import workbook_notes
 from samescale.recipe.exports.excel_columns import DATA, HEADINGS, PROBLEM, Formula, columns_sheet, headings_sheet
 from samescale.recipe.exports.excel_values import Calculator, Value, cell_value, stored
 from samescale.recipe.exports.excel_writer import ROW, ExcelWriter
@@ -39,13 +39,19 @@ def blank_rows(contents: Contents) -> int:
     return min(BLANK_ROWS, MOST_CELLS // len(contents.input_rules))
 
 
-def _formulas(contents: Contents, labels: Sequence[str]) -> tuple[ExcelWriter, dict[str, str]]:
-    """Each output's formula for one row. It refuses a recipe that would pass one of Excel's limits."""
+def _formulas(
+    contents: Contents, labels: Sequence[str], brief: Collection[str] = ()
+) -> tuple[ExcelWriter, dict[str, str]]:
+    """Each output's formula for one row. It refuses a recipe that would pass one of Excel's limits.
+
+    `brief` are columns known to have values between 0 and 1, which there cannot be taken for pasted times.
+    """
     require_expressible(contents, "Excel")
     inputs = inputs_of(contents)
     # A workbook's percentages were fitted as they are stored, and a text file's as they are written.
     percentages = [name for name, own in inputs.numbers.items() if own.unit == "%" and contents.file_rules.separator]
-    out = ExcelWriter(list(dict.fromkeys([*labels, *contents.input_rules])), inputs, percentages)
+    durations = [name for name, own in inputs.numbers.items() if "durations" in own.forms and name not in brief]
+    out = ExcelWriter(list(dict.fromkeys([*labels, *contents.input_rules])), inputs, percentages, durations)
     write_steps(contents, out)
     outputs = {name: out.as_given(name) for name in labels} | write_outputs(contents, out)
     outputs = {name: out.either(out.if_kept(formula), '""') for name, formula in outputs.items()}
@@ -66,9 +72,10 @@ def _formulas(contents: Contents, labels: Sequence[str]) -> tuple[ExcelWriter, d
 def workbook(contents: Contents, batch: pd.DataFrame | None = None) -> bytes:
     """Values go on the Data sheet: the batch's, or rows left blank to paste into."""
     labels = [name for name in contents.identifiers if batch is None or name in batch.columns]
-    out, outputs = _formulas(contents, labels)
     inputs = [name for name in contents.input_rules if name not in labels]
     places = {} if batch is None else match_columns(inputs, batch)
+    brief = [] if batch is None else [name for name, place in places.items() if _has_fractions(batch.iloc[:, place])]
+    out, outputs = _formulas(contents, labels, brief)
     rows = blank_rows(contents) if batch is None else len(batch)
     if rows * len(inputs) > MOST_CELLS:
         message = f"A workbook takes at most {MOST_CELLS:,} input cells, and this batch has {rows * len(inputs):,}."
@@ -96,6 +103,10 @@ def workbook(contents: Contents, batch: pd.DataFrame | None = None) -> bytes:
         if batch is None:
             guide.activate()
     return file.getvalue()
+
+
+def _has_fractions(values: pd.Series) -> bool:
+    return pd.api.types.is_float_dtype(values) and bool(values.between(0, 1, inclusive="neither").any())
 
 
 def _overflow(line: str) -> Formula:
@@ -138,7 +149,7 @@ def _guide(contents: Contents, out: ExcelWriter, rows: int) -> list[str]:
         f"The formulas cover {counted(rows, 'row')} of data, down to row {rows + 1}.",
         _MORE_ROWS,
         "Words such as NA count as gaps. Other text in a column of numbers shows as #VALUE!.",
-        *map(str, row_notes(contents, "Paste")),
+        *map(str, workbook_notes(contents)),
         *(f"Step {number}: {step_sentence(step)}." for number, step in enumerate(contents.all_steps, 1)),
         *(["A row that a step leaves out is blank on the Scaled sheet."] if out.kept else []),
     ]

@@ -18,13 +18,19 @@ class Formula:
     value: object
 
 
-def pasted_value(place: int, *, percent: bool) -> str:
-    """This row's cell in a needed column. A spreadsheet stores a pasted 12% as 0.12, where we read 12."""
+def pasted_value(place: int, *, percent: bool, seconds: bool) -> str:
+    """This row's cell in a needed column.
+
+    A spreadsheet stores a pasted 12% as 0.12, where we read 12. It stores 1:30 as a part of a day, and may have taken
+    minutes for hours, so among `seconds` a value under 1 is made text, which is not scaled.
+    """
     found = f"Columns!$B${place + 2}"
     cell = f"INDEX({DATA}, ROW(), {found})"
     value = cell
     if percent:
         value = f'IF(AND(ISNUMBER({cell}), LEFT(IFERROR(CELL("format", {cell}), "")) = "P"), 100 * {cell}, {cell})'
+    elif seconds:
+        value = f'IF(AND(ISNUMBER({cell}), {cell} > 0, {cell} < 1), "a time", {cell})'
     return f'IF({found} = 0, "", IF(ISBLANK({cell}), "", {value}))'
 
 

@@ -23,13 +23,18 @@ class ExcelWriter(StepWriter):
 
     null = "NA()"
 
-    def __init__(self, pasted: Sequence[str], inputs: Inputs, percentages: Collection[str]) -> None:
+    def __init__(
+        self, pasted: Sequence[str], inputs: Inputs, percentages: Collection[str], durations: Collection[str]
+    ) -> None:
         self.inputs = inputs
+        self._durations = durations
         self.parameters: dict[tuple[str, str, float | str], str] = {}
         self.working: list[tuple[str, str]] = []
         self.kept = ""  # the cell that is 1 in a row that the steps keep
         self._inputs = {
-            name: self.keep("data", name, pasted_value(place, percent=name in percentages))
+            name: self.keep(
+                "data", name, pasted_value(place, percent=name in percentages, seconds=name in self._durations)
+            )
             for place, name in enumerate(pasted)
         }
         self._raw = set(pasted)
@@ -68,7 +73,8 @@ class ExcelWriter(StepWriter):
         text = f"TRIM({cell})"
         if written and written.unit not in ("", YEAR):
             text = f'TRIM(SUBSTITUTE({cell}, {self._parameter(column, "unit", written.unit)}, ""))'
-        value = self.when(self._is_listed(f"LOWER({text})", sorted(IN_NUMBERS), "", "gaps"), self.null, f"1 * {text}")
+        value = "#VALUE!" if column in self._durations else f"1 * {text}"
+        value = self.when(self._is_listed(f"LOWER({text})", sorted(IN_NUMBERS), "", "gaps"), self.null, value)
         if written and written.dash_is_zero:
             value = self.when(self._is_listed(text, sorted(DASHES), "", "zeros"), "0", value)
         return self.when(f"ISNUMBER({cell})", cell, value)

@@ -7,11 +7,11 @@ from sqlglot import exp
 
 from samescale.notes import InputError, Note, require_choice
 from samescale.preparing.steps.running import columns_needed
-from samescale.recipe.exports.caveats import comment, row_notes
+from samescale.recipe.exports.caveats import comment, numeric_notes, row_notes
 from samescale.recipe.exports.dialects import DIALECTS, NOT_RUN
 from samescale.recipe.exports.formulas import require_expressible, write_outputs
 from samescale.recipe.exports.inputs import inputs_of
-from samescale.recipe.exports.sql_cleaning import cleaning_notes
+from samescale.recipe.exports.sql_cleaning import date_notes
 from samescale.recipe.exports.sql_names import naming_notes, table_and_naming
 from samescale.recipe.exports.sql_steps import SqlSteps, take_steps
 from samescale.recipe.exports.sql_writer import SqlWriter
@@ -57,7 +57,12 @@ def sql_export(
     query = query.from_(exp.table_(list(selects)[-1]), copy=False)
     for name, select in selects.items():
         query = query.with_(name, select, copy=False)
-    notes = (*cleaning_notes(contents, inputs), *row_notes(contents, "Load"), *naming_notes(naming, sources))
+    notes = (
+        *numeric_notes(contents, "query"),
+        *date_notes(contents),
+        *row_notes(contents, "query", "Load"),
+        *naming_notes(naming, sources),
+    )
     heading = f"-- Scales with parameters fitted on {contents.origin.count:,} rows. For {DIALECTS[dialect]}"
     heading += "; this dialect follows its documentation but has not been run.\n" if dialect in NOT_RUN else ".\n"
     return Query(f"{heading}{comment(notes, '--')}{query.sql(dialect, pretty=True, copy=False)}\n", notes)

@@ -8,7 +8,8 @@ from samescale.notes import Note, listed, quoted
 from samescale.reading.missing import DASHES
 from samescale.reading.numbers import MAGNITUDES, POSSIBLE_MAGNITUDES
 from samescale.reading.table import YEAR
-from samescale.recipe.exports.inputs import Inputs, NumberInput
+from samescale.recipe.exports.caveats import BEYOND_FORMULAS
+from samescale.recipe.exports.inputs import NumberInput
 from samescale.recipe.exports.quirks import is_money
 from samescale.recipe.parts import Contents
 
@@ -16,7 +17,6 @@ from samescale.recipe.parts import Contents
 _SPACES = " \xa0\u202f\u2009"
 _MINUS = "-−–"
 _HAS_A_DIGIT = "^[^#]*[0-9\uff10-\uff19]"  # but #DIV/0! is a gap
-_BEYOND_SQL = ("durations", "typeset")
 _LEFT_OUT = {"limits": "^ *[<>≤≥]=?", "margins": "± ?[0-9.,]+", "marks": "[*#†‡]+ *$"}
 
 
@@ -84,7 +84,7 @@ def as_number(column: str, name: str, written: NumberInput, dialect: str, litera
         cases.append(f"WHEN TRIM({bare}) IN ({', '.join(map(literal, sorted(DASHES)))}) THEN 0")
     elif is_money(written.unit):
         cases.append(f"WHEN {bare} <> {text} AND TRIM({bare}) = '-' THEN 0")
-    if {"unreadable", "words"}.isdisjoint(written.forms) or must_be_numeric(written):
+    if {"unreadable", "words"}.isdisjoint(written.forms) or BEYOND_FORMULAS.keys() & written.forms:
         complaint = f"{literal(f'Not a number in {name}: ')} || {text}"
         cases.append(f"WHEN {matches(text, _HAS_A_DIGIT)} THEN {functions.fails.format(complaint)}")
     return f"CASE {' '.join(cases)} END"
@@ -145,18 +145,9 @@ def without_gap_words(text: str, words: Sequence[str], dialect: str, literal: Ca
     return _FUNCTIONS[dialect].replaced.format(text, literal(f"^({either})$"), "''")
 
 
-def must_be_numeric(written: NumberInput) -> bool:
-    return any(form in written.forms for form in _BEYOND_SQL)
-
-
-def cleaning_notes(contents: Contents, inputs: Inputs) -> list[Note]:
-    notes = []
-    if names := [name for name, written in inputs.numbers.items() if must_be_numeric(written)]:
-        message = f"These must be numeric in the table first: {listed(map(quoted, names), len(names))}."
-        remedy = "SQL does not read lengths of time, which count in seconds, or typeset numbers such as 2 × 10³."
-        notes.append(Note("must-be-numeric", message, remedy, "warning"))
-    dated = [name for name, rule in contents.input_rules.items() if rule.kind == "date" and name in contents.inputs]
-    if dated and contents.file_rules.separator:
-        message = f"These must be dates, or text such as 2025-01-31: {listed(map(quoted, dated), len(dated))}."
-        notes.append(Note("must-be-dates", message, severity="warning"))
-    return notes
+def date_notes(contents: Contents) -> list[Note]:
+    dated = [quoted(name) for name, rule in contents.inputs.items() if rule.kind == "date"]
+    if not (dated and contents.file_rules.separator):
+        return []
+    message = f"The query needs dates, or text such as 2025-01-31, in {listed(dated, len(dated))}."
+    return [Note("must-be-dates", message, severity="warning")]

@@ -19,31 +19,36 @@ AVERAGE = r"(?i)^(average|avg|mean|overall|mittelwert|durchschnitt|moyenne|prome
 NOTE = r"[*#†©(\[]|-{3}|(?i:notes?\b|sources?\b|end of|page \d|generated|exported|printed|confidential)|.*: "
 
 
+def filled_in(cells: list[str]) -> list[str]:
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
 def strays(rows: Rows, header: list[str], measured: Collection[int], *, tables_below: bool) -> list[int]:
     """The lines with units, the header again, a heading, a comment, a footer or another table."""
     found: list[int] = []
-    filled = {line: [cell.strip() for cell in cells if cell.strip()] for line, cells in rows.items()}
-    last = max((line for line in rows if len(filled[line]) > 1), default=0)
+    last = next((line for line in reversed(rows) if len(filled_in(rows[line])) > 1), 0)
     started = False
     after_gap = False
     for line, cells in rows.items():
-        if not filled[line]:
+        again = cells == header or (len(header) > 2 and any(header[1:]) and cells[1:] == header[1:])
+        if len(cells) == len(header) and not again and any(cells[j][:1].isdigit() for j in measured):
+            started, after_gap = True, False  # as nearly every row is
+            continue
+        if not (filled := filled_in(cells)):
             after_gap = True
             continue
         texts = [cells[j].strip() for j in measured if j < len(cells) and cells[j].strip().lower() not in IN_NUMBERS]
         figures = any(re.match(r"\W*[A-Za-z]{0,3}\W*\d", text) for text in texts)
-        again = cells == header or (len(header) > 2 and any(header[1:]) and cells[1:] == header[1:])
-        lone = len(filled[line]) == 1 and len(header) > 1 and not figures
+        lone = len(filled) == 1 and len(header) > 1 and not figures
         if started and after_gap and not figures and (tables_below or (texts and not lone and not again)):
-            return [*found, *(later for later in rows if later >= line and filled[later])]
+            return [*found, *(later for later in rows if later >= line)]
         worded = not started and not figures and not any(re.match(r"\W*\d", cell) for cell in cells)
         units = worded and len(header) > 1 and 2 * len(texts) > len(measured)
-        remark = lone and (len(cells) == 1 or (line > last > 0 and after_gap) or re.match(NOTE, filled[line][0]))
+        remark = lone and (len(cells) == 1 or (line > last > 0 and after_gap) or re.match(NOTE, filled[0]))
         if again or units or remark or (cells[0].startswith("# ") and len(cells) != len(header)):
             found.append(line)
         else:
-            started = True
-            after_gap = False
+            started, after_gap = True, False
     return found
 
 
@@ -51,10 +56,11 @@ def totals(table: pd.DataFrame, columns: Mapping[str, Written]) -> list[int]:
     """The lines that sum up others. The arithmetic decides, since a firm can be called Total."""
     if len(table) < 3 or not columns:
         return []
-    leads = table.iloc[:, :4].apply(lambda cells: cells.str.strip().astype(object))
+    leads = table.iloc[:, :4].apply(lambda cells: cells.str.strip())
     # Only in a row's first filled cell is Average a label, and not an answer.
-    means = leads.where(leads != "").bfill(axis=1).iloc[:, 0].fillna("").str.match(AVERAGE).to_numpy(bool)
-    labelled = means | leads.apply(lambda cells: cells.str.count(TOTAL) > 0).any(axis=1).to_numpy()
+    texts = [" | ".join(filter(None, cells)) for cells in leads.to_numpy().tolist()]
+    means = np.array([bool(re.match(AVERAGE, text)) for text in texts])
+    labelled = means | [bool(re.search(TOTAL, text)) for text in texts]
     labelled &= labelled.sum() <= min(len(table) / 2 + 1, 2_000)
     marked = {name: own._replace(mark=shown_mark(table[name]) or own.mark) for name, own in columns.items()}
     values = np.column_stack([column_values(table[name], own)[0] for name, own in marked.items()])
@@ -65,7 +71,7 @@ def totals(table: pd.DataFrame, columns: Mapping[str, Written]) -> list[int]:
         section = values[start:row][data[start:row]]
         overall, within = (agreement(values[row], part, means=means[row]) for part in (values[data], section))
         largest = np.isfinite(values[row]).any() and not (np.abs(values[data]) >= values[row]).any()
-        plain = leads.iloc[row].str.fullmatch(rf"{TOTAL} ?:?").any()
+        plain = any(re.fullmatch(rf"{TOTAL} ?:?", cell) for cell in leads.iloc[row])
         if not labelled[row]:
             sums_up = overall == 1 and largest and not (values[data] < 0).any() and data.sum() * len(columns) > 5
         elif plain or row in (0, len(table) - 1):
