@@ -1,14 +1,8 @@
 """The exports in the programs that they are for. `make test-engines` runs these."""
 
 import io
-import os
 import re
-import shutil
-import socket
 import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -26,6 +20,7 @@ from tests.recipe.cases import assert_same, awkward_levels, batch, recipes
 from tests.recipe.messy_cases import BEYOND_SQL, COLUMNS, IN_REPORT, REPORT, as_csv, assert_read, rows_of, unscaled
 from tests.recipe.sheets import Percent, edited, pasted, stored, without_results
 from tests.recipe.step_cases import assert_agrees, orders, step_recipes
+from tests.servers import postgresql, postgresql_tool, spark_session
 from tests.support import with_settings
 
 pytestmark = [pytest.mark.engines, pytest.mark.filterwarnings("ignore::UserWarning")]
@@ -38,26 +33,9 @@ def cases():
 
 @pytest.fixture
 def psql():
-    tools = Path(max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None) or shutil.which("initdb")).parent
-    owner = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
-    with tempfile.TemporaryDirectory() as folder, socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = str(probe.getsockname()[1])
-        probe.close()
-        if owner:
-            shutil.chown(folder, owner)
-
-        def tool(name, *arguments):
-            subprocess.run([tools / name, "-D", "data", *arguments], cwd=folder, user=owner, check=True)
-
-        def run(script):
-            command = [tools / "psql", "-Xq", "--csv", "-h", "127.0.0.1", "-p", port, "-U", "postgres"]
-            return subprocess.check_output([*command, "-v", "ON_ERROR_STOP=1"], input=script, text=True)
-
-        tool("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8")
-        tool("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
-        yield run
-        tool("pg_ctl", "stop", "-m", "immediate")
+    with postgresql() as port:
+        command = [postgresql_tool("psql"), "-Xq", "--csv", "-h", "127.0.0.1", "-p", str(port), "-U", "postgres"]
+        yield lambda script: subprocess.check_output([*command, "-v", "ON_ERROR_STOP=1"], input=script, text=True)
 
 
 def test_postgresql_agrees(psql, cases):
@@ -128,13 +106,8 @@ def test_postgresql_takes_a_wide_table_or_is_refused_by_its_limit(psql):
     assert_same(found, recipe, frame)
 
 
-def test_spark_agrees(cases, tmp_path, monkeypatch):
-    from pyspark.sql import SparkSession
-
-    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-    monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
-    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
-    with builder.config("spark.sql.warehouse.dir", str(tmp_path)).getOrCreate() as spark:
+def test_spark_agrees(cases, tmp_path):
+    with spark_session(tmp_path) as spark:
         batch().to_parquet(tmp_path / "batch.parquet")
         spark.read.parquet(str(tmp_path / "batch.parquet")).createTempView("my_table")
         for recipe in cases.values():

@@ -100,8 +100,8 @@ def test_names_are_folded_as_the_database_would_unless_the_table_is_quoted():
     frame = pd.DataFrame({"Spend": [1.0, 5, 9], "Unit price": [2.0, 9, 4], "order": [3.0, 1, 7.5]})
     recipe = ss.Recipe.fit(frame, list(frame), segments=2)
     for dialect, table, parts, names in (
-        ("postgres", "Sales.Orders", ["sales", "orders"], ["spend", "Unit price", "order", "segment"]),
-        ("snowflake", "sales.my_table", ["SALES", "MY_TABLE"], ["SPEND", "Unit price", "ORDER", "SEGMENT"]),
+        ("postgres", "Sales.Orders", ["sales", "orders"], ["spend", "Unit price", "order", "Segment"]),
+        ("snowflake", "sales.my_table", ["SALES", "MY_TABLE"], ["SPEND", "Unit price", "ORDER", "Segment"]),
         ("snowflake", 'sales."my.""t"""', ["SALES", 'my."t"'], [*frame, "Segment"]),
         ("duckdb", "Sales.Orders", ["Sales", "Orders"], [*frame, "Segment"]),
     ):

@@ -80,7 +80,11 @@ def _export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dialect", default="duckdb", help="duckdb (default), postgres or spark; bigquery and snowflake are not run"
     )
-    parser.add_argument("--table", default="my_table", help="the table that the SQL reads")
+    parser.add_argument(
+        "--table",
+        default="my_table",
+        help="the table that the SQL reads; in double quotes if its columns keep their capitals",
+    )
     parser.add_argument("--keep", metavar="A,B", help="columns that the SQL passes through; default: the identifiers")
     parser.add_argument("--data", type=_path_or_stream, help="a batch to put in the workbook")
     parser.add_argument("-o", "--output", type=_path_or_stream, help="default: print it")

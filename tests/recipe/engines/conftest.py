@@ -55,7 +55,7 @@ def postgres():
         yield Engine(load, lambda table: table.to_pyarrow().to_pandas())
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def spark(tmp_path_factory):
     with spark_session(tmp_path_factory.mktemp("spark")) as session:
         yield Engine(session.createDataFrame, lambda table: table.toArrow().to_pandas())

@@ -1,7 +1,7 @@
 """A recipe as one SELECT, so that a large table is scaled where it lives."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
@@ -79,8 +79,10 @@ def _outputs(contents: Contents, out: SqlWriter, passed: Sequence[str]) -> dict[
     for name, formula in originals.items():
         own = out.columns[name]
         outputs[naming.unused(naming.marked(own, "original"), taken) if name in scaled else own] = formula
+    # Programs already read the added columns under these names, so they keep their capitals.
+    exactly = replace(naming, exact=True)
     for name, formula in results.items():
-        outputs[out.columns[name] if name in scaled else naming.unused(naming.spelt(name), taken)] = formula
+        outputs[out.columns[name] if name in scaled else naming.unused(exactly.spelt(name), taken)] = formula
     return {heading: out.tree(formula) for heading, formula in outputs.items()}
 
 

@@ -14,8 +14,9 @@ from samescale.preparing.steps.within import FittedGroups
 from samescale.reading.original import new_heading
 from samescale.recipe.exports.inputs import Inputs
 from samescale.recipe.exports.sql_names import Naming
-from samescale.recipe.exports.sql_writer import SqlWriter, with_database_spellings
+from samescale.recipe.exports.sql_writer import SqlWriter
 from samescale.recipe.exports.step_formulas import StepWriter, takes_numbers, write_steps
+from samescale.recipe.levels import with_database_spellings
 from samescale.recipe.parts import Contents
 
 _AGGREGATES = {"sum": "SUM", "mean": "AVG", "median": "MEDIAN", "min": "MIN", "max": "MAX", "count": "COUNT"}

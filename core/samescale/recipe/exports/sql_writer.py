@@ -10,6 +10,7 @@ from samescale.recipe.exports.formulas import PADDING, Writer
 from samescale.recipe.exports.inputs import Inputs
 from samescale.recipe.exports.sql_cleaning import as_number, without_gap_words
 from samescale.recipe.exports.sql_names import Naming
+from samescale.recipe.levels import with_database_spellings
 
 
 class SqlWriter(Writer):
@@ -95,14 +96,3 @@ class SqlWriter(Writer):
         alias = self._aliases.setdefault((stage, formula), f"{stage}_{len(kept) + 1}")
         kept[alias] = formula
         return alias
-
-
-def with_database_spellings(by_word: Mapping[str, float]) -> dict[str, float]:
-    """A database that loads a CSV file may make booleans of Yes and No, and writes a day without its time."""
-    others: dict[str, float] = {}
-    for word, value in by_word.items():
-        day = word.removesuffix(" 00:00:00")
-        month = [day.removesuffix("-01")] if day != word else []
-        boolean = {"yes": ["true"], "no": ["false"]}.get(word.lower(), [])
-        others |= dict.fromkeys([day, *month, *boolean], value)
-    return {**by_word, **{word: value for word, value in others.items() if word not in by_word}}
