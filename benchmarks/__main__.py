@@ -21,6 +21,7 @@ PARTS = {
     "pages": dashboard.large_uploads,
     "shapes": dashboard.odd_shapes,
     "server": dashboard.server_life,
+    "visitors": dashboard.many_visitors,
 }
 
 if __name__ == "__main__":
@@ -29,6 +30,6 @@ if __name__ == "__main__":
     memory = psutil.virtual_memory().total / 1e9
     print(f"{platform.platform()}, {os.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}")
     with TemporaryDirectory() as folder:
-        for name in sys.argv[1:] or PARTS:
+        for name in sys.argv[1:] or [name for name in PARTS if name != "spark"]:  # which needs pyspark and Java
             print(f"\n## {name}\n", flush=True)
             PARTS[name](Path(folder))

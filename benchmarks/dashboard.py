@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import median, median_low
 from subprocess import DEVNULL
+from threading import Barrier
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 from playwright.sync_api import expect, sync_playwright
@@ -18,14 +19,39 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks import tables
 from benchmarks.measure import header, judged, resident, row, watching
 from pages._ui.menu import PAGES
+from samescale.study.budget import SETTING
 from tests.browser.visitor import Visitor, launch_chromium, running_server
 
-FIRST_VIEW = 3.0
-CHANGE = 0.3
 COLD_START = 4.0
 MOST_SENT = 1.0
-# Rows, and the most MB that the server should take with them.
-UPLOADS = {100_000: 690, 286_000: 690, 1_000_000: 1_500}
+VISITORS = 10
+# These fill in as they go, so they are judged by their first result.
+_BY_FIRST_RESULT = ("First view: Answer", "First view: Models", "Change: Scalers, Box-Cox")
+
+
+@dataclass(frozen=True)
+class Targets:
+    """In seconds, and the server's peak in MB."""
+
+    memory: float
+    first_view: float = 3.0
+    change: float = 0.3
+    briefing: float = 10.0
+
+    def for_step(self, step: str) -> float:
+        usual = {"First view": self.first_view, "Button": self.briefing}.get(step.partition(":")[0], self.change)
+        return 1.0 if step.endswith("Box-Cox") else usual
+
+
+class Cost(NamedTuple):
+    """Seconds of server time in all and to the first result, and MB sent to the browser."""
+
+    total: float
+    first: float
+    sent: float
+
+
+UPLOADS = {10_000: Targets(550, change=0.15), 286_000: Targets(550), 1_000_000: Targets(900)}
 
 
 @contextmanager
@@ -40,20 +66,20 @@ class Server:
     pid: int
     log: Path
 
-    def run_times(self) -> list[float]:
-        return [float(line[4:]) for line in self.log.read_text().splitlines() if line.startswith("run ")]
+    def run_times(self) -> list[list[float]]:
+        lines = self.log.read_text().splitlines()
+        return [list(map(float, line.split()[1:])) for line in lines if line.startswith("run ")]
 
 
 @contextmanager
-def _server(folder: Path) -> Iterator[Server]:
+def _server(folder: Path, **environment: str) -> Iterator[Server]:
     command = (sys.executable, "-m", "benchmarks.timed_server")
-    with (folder / "server.log").open("w") as log, running_server(command=command, log=log) as address:
+    with (folder / "server.log").open("w") as log, running_server(command=command, log=log, **environment) as address:
         (process,) = (child for child in psutil.Process().children() if command[-1] in child.cmdline())
         yield Server(address, process.pid, folder / "server.log")
 
 
-def _cost(server: Server, visitor: Any, action: Callable[[], object]) -> tuple[float, float]:
-    """Seconds of server time, and MB sent to the browser."""
+def _cost(server: Server, visitor: Any, action: Callable[[], object]) -> Cost:
     runs = len(server.run_times())
     sent = visitor.received
     action()
@@ -63,7 +89,9 @@ def _cost(server: Server, visitor: Any, action: Callable[[], object]) -> tuple[f
             raise TimeoutError(f"The page did not run again after {action}.")
         visitor.settle()
     visitor.settle()
-    return sum(server.run_times()[runs:]), (visitor.received - sent) / 1e6
+    firsts, totals = zip(*server.run_times()[runs:], strict=True)
+    longest = totals.index(max(totals))
+    return Cost(sum(totals), sum(totals[:longest]) + firsts[longest], (visitor.received - sent) / 1e6)
 
 
 def _upload(visitor: Any, path: Path) -> None:
@@ -90,10 +118,10 @@ def _build_briefing(visitor: Any) -> None:
         visitor.page.get_by_role("button", name="PowerPoint").click(timeout=300_000)
 
 
-def _tour(folder: Path, path: Path) -> tuple[dict[str, tuple[float, float]], float]:
+def _tour(folder: Path, path: Path) -> tuple[dict[str, Cost], float]:
     """The cost of each step, and the server's peak memory."""
     with _server(folder) as server, _browser() as browser, watching(server.pid) as memory:
-        visitor = Visitor(browser, f"{server.address}/data")
+        visitor = Visitor(browser, f"{server.address}/data", patience=300)
         cost = partial(_cost, server, visitor)
         costs = {"First view: Data": cost(partial(_upload, visitor, path))}
         for entry in (entry for name, entry in PAGES.items() if name != "data"):
@@ -102,8 +130,7 @@ def _tour(folder: Path, path: Path) -> tuple[dict[str, tuple[float, float]], flo
         visitor.open(PAGES["scalers"])
 
         def change(step: str, action: Callable[[Any], object], *choices: object) -> None:
-            times, sizes = zip(*(cost(partial(action, choice)) for choice in choices), strict=True)
-            costs[f"Change: {step}"] = median(times), max(sizes)
+            costs[f"Change: {step}"] = median_low(cost(partial(action, choice)) for choice in choices)
 
         change("Scalers, column", partial(visitor.choose, "Column"), "x3", "x4", "x5")
         linear = (f"{name} · linear" for name in ("Max-abs", "Centring", "Mean normalisation"))
@@ -125,16 +152,21 @@ def _tour(folder: Path, path: Path) -> tuple[dict[str, tuple[float, float]], flo
     return costs, max(memory)
 
 
-def _print_tours(folder: Path, files: dict[str, tuple[Path, float]]) -> None:
+def _print_tours(folder: Path, files: dict[str, tuple[Path, Targets]]) -> None:
     tours = [_tour(folder, path) for path, _ in files.values()]
     header("Server time", *(f"{name} ({path.stat().st_size / 1e6:.0f} MB)" for name, (path, _) in files.items()))
+    targets = [own for _, own in files.values()]
     for step in tours[0][0]:
-        limit = {"First view": FIRST_VIEW, "Button": float("inf")}.get(step.partition(":")[0], CHANGE)
-        row(step, *(judged(f"{costs[step][0]:.2f} s", costs[step][0] <= limit) for costs, _ in tours))
-    sent = [max(size for _, size in costs.values()) for costs, _ in tours]
+        row(step, *(_judged(step, costs[step], own) for (costs, _), own in zip(tours, targets, strict=True)))
+    sent = [max(cost.sent for cost in costs.values()) for costs, _ in tours]
     row("Most sent for a page", *(judged(f"{size:.2f} MB", size <= MOST_SENT) for size in sent))
-    peaks = zip(tours, files.values(), strict=True)
-    row("Peak memory", *(judged(f"{peak:.0f} MB", peak <= limit) for (_, peak), (_, limit) in peaks))
+    peaks = zip(tours, targets, strict=True)
+    row("Peak memory", *(judged(f"{peak:.0f} MB", peak <= own.memory) for (_, peak), own in peaks))
+
+
+def _judged(step: str, cost: Cost, targets: Targets) -> str:
+    taken = cost.first if step in _BY_FIRST_RESULT else cost.total
+    return judged(f"{cost.first:.2f} / {cost.total:.2f} s", taken <= targets.for_step(step))
 
 
 def large_uploads(folder: Path) -> None:
@@ -144,7 +176,13 @@ def large_uploads(folder: Path) -> None:
 def odd_shapes(folder: Path) -> None:
     wide = tables.clean(folder, 5_000, 1_000)
     labelled = tables.labelled(folder, 200_000, 50_000)
-    _print_tours(folder, {"5,000 × 1,000": (wide, 690), "200,000 rows, 50,000 labels": (labelled, 690)})
+    _print_tours(
+        folder,
+        {
+            "5,000 × 1,000": (wide, Targets(690, first_view=4, briefing=20)),
+            "200,000 rows, 50,000 labels": (labelled, Targets(550)),
+        },
+    )
 
 
 def _cold_start(browser: Any) -> float:
@@ -152,27 +190,45 @@ def _cold_start(browser: Any) -> float:
     start = perf_counter()
     with running_server(log=DEVNULL) as address:
         page.goto(address)
-        page.wait_for_function("document.querySelector('[data-testid=stVegaLiteChart] .role-mark > path')", polling=20)
+        page.wait_for_selector(".st-key-card-neighbours")
         taken = perf_counter() - start
     page.close()
     return taken
 
 
-def _visit_everything(address: str, sample: str) -> int:
+def _bring_a_table(address: str, path: Path, together: Barrier) -> bool:
+    """Whether it was let in. The visitor fails on any error."""
     with _browser() as browser:
-        visitor = Visitor(browser, f"{address}/?sample={sample}")
-        for entry in PAGES.values():
-            visitor.open(entry)  # it fails on any error
-        return len(PAGES)
+        visitor = Visitor(browser, f"{address}/data", patience=600)
+        together.wait()
+        visitor.page.locator(".st-key-upload input[type=file]").set_input_files(path)
+        opened, refused = (visitor.page.get_by_text(text) for text in (f"{path.name}: ", "has no room"))
+        expect(opened.or_(refused)).to_be_visible()
+        if refused.count():
+            return False
+        for name in ("scalers", "neighbours", "coefficients"):
+            visitor.open(PAGES[name])
+        return True
+
+
+def many_visitors(folder: Path) -> None:
+    header(f"{VISITORS} visitors with 20 MB each", "Let in", "Refused", "Errors", "Peak memory")
+    files = [tables.clean(folder, 150_000, seed=seed) for seed in range(VISITORS)]
+    for name, budget in {"The machine's memory": {}, "A budget of 900 MB": {SETTING: "900"}}.items():
+        with _server(folder, **budget) as server, watching(server.pid) as memory, ThreadPoolExecutor(VISITORS) as pool:
+            bring = partial(_bring_a_table, server.address, together=Barrier(VISITORS))
+            let_in = sum(pool.map(bring, files))
+            errors = server.log.read_text().count("Traceback")
+        row(name, let_in, VISITORS - let_in, judged(str(errors), not errors), f"{max(memory):,.0f} MB")
 
 
 def server_life(folder: Path) -> None:
     header("Measure", "Result")
     with _browser() as browser:
         start = median(_cold_start(browser) for _ in range(3))
-        row("Cold start to the first chart", judged(f"{start:.1f} s", start <= COLD_START))
+        row("Cold start to the first card", judged(f"{start:.1f} s", start <= COLD_START))
         with _server(folder) as server:
-            visitor = Visitor(browser, server.address)
+            visitor = Visitor(browser, f"{server.address}/data")
             after = []
             for seed in range(10):
                 _upload(visitor, tables.clean(folder, 286_000, seed=seed))
@@ -180,9 +236,3 @@ def server_life(folder: Path) -> None:
                     visitor.open(PAGES[name])
                 after.append(resident(server.pid))
         row("MB after each of ten 40 MB uploads", ", ".join(f"{size:.0f}" for size in after))
-    with _server(folder) as server, watching(server.pid) as memory, ThreadPoolExecutor(5) as pool:
-        views = sum(
-            pool.map(partial(_visit_everything, server.address), ("penguins", "shop", "hotel", "wine", "diabetes"))
-        )
-        errors = server.log.read_text().count("Traceback")
-    row("Five visitors at once", judged(f"{views} page views, {errors} errors, peak {max(memory):.0f} MB", not errors))

@@ -17,7 +17,7 @@ from benchmarks.measure import header, judged, row
 from tests.servers import spark_session
 
 SIZES = (12_500_000, 50_000_000)
-ON_SPARK = 2_000_000
+ON_SPARK = 1_000_000
 ROUNDS = 3
 MOST_TIME = 1.5
 MOST_MEMORY = 1_000
@@ -65,11 +65,14 @@ def commands_against_sql(folder: Path) -> None:
             "`apply`, to Parquet": ["-m", "samescale", "apply", recipe, str(path), "-o", output],
             "`check`": ["-m", "samescale", "check", recipe, str(path)],
         }
-        rounds = [{name: _process(*arguments) for name, arguments in jobs.items()} for _ in range(ROUNDS)]
-        times = {name: median(own[name][0] for own in rounds) for name in jobs}
+        # Only what is compared is repeated.
+        runs = {name: [_process(*arguments)] for name, arguments in jobs.items()}
+        for name in [name for name in jobs if name == "`fit`" or name.startswith("SQL")] * (ROUNDS - 1):
+            runs[name].append(_process(*jobs[name]))
+        times = {name: median(seconds for seconds, _ in own) for name, own in runs.items()}
         least, same = list(times.values())[:2]
         for name, taken in times.items():
-            memory = max(own[name][1] for own in rounds)
+            memory = max(megabytes for _, megabytes in runs[name])
             against = [judged(f"{taken / base:.2f} ×", taken <= MOST_TIME * base) for base in (same, least)]
             held = judged(f"{memory:,.0f} MB", name.startswith("SQL") or memory < MOST_MEMORY)
             row(f"{rows:,}", name, f"{taken:.1f} s", held, *(against if name == "`fit`" else ["", ""]))
@@ -82,7 +85,7 @@ def against_spark_ml(folder: Path) -> None:
 
     header("Columns", "Scaler", "Ours", "Our passes", "Spark ML")
     with spark_session(folder, "4g") as spark:
-        for width in (5, 40):
+        for width in (5, 20):
             table = spark.read.parquet(str(_written(folder, ON_SPARK, width)))
             vectors = VectorAssembler(inputCols=table.columns, outputCol="x").transform(table)
             for name, theirs in (("standard", StandardScaler), ("robust", RobustScaler)):

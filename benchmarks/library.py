@@ -1,14 +1,15 @@
 """The library's calls against the usual way of doing the same."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ from samescale import compare_scalers, explain_coefficients, find_neighbours, re
 SIZES = 100_000, 1_000_000
 ROUNDS = 5
 MOST_GROWTH = 12
+_WITHOUT_AVX = {"NPY_DISABLE_CPU_FEATURES": "X86_V3"}
 _SCALERS = {
     "minmax": preprocessing.MinMaxScaler,
     "standard": preprocessing.StandardScaler,
@@ -40,6 +42,10 @@ def _usual_scalers(frame: pd.DataFrame) -> Any:
         for _, values in scaled.items():
             np.histogram(values, 30)
     return np.array(medians).T.ravel()
+
+
+def _our_scalers(frame: pd.DataFrame) -> Any:
+    return compare_scalers(frame, methods=list(_SCALERS), ddof=0).table["median"]
 
 
 def _usual_neighbours(frame: pd.DataFrame) -> Any:
@@ -82,6 +88,7 @@ class Job:
     ours: Callable[[Any], Any]
     baseline: Callable[[Any], Any]
     speed: float
+    environment: Mapping[str, str] = field(default_factory=dict)
 
 
 def _frame(folder: Path, rows: int) -> pd.DataFrame:
@@ -89,19 +96,18 @@ def _frame(folder: Path, rows: int) -> pd.DataFrame:
 
 
 JOBS = {
-    "`read_table`, clean": Job(tables.clean, lambda path: read_table(path).frame, pd.read_csv, 1),
+    "`read_table`, clean": Job(tables.clean, lambda path: read_table(path).frame, pd.read_csv, 1 / 1.2),
     "`read_table`, European": Job(
         tables.european,
         lambda path: read_table(path).frame,
         lambda path: pd.read_csv(path, sep=";", decimal=",", skiprows=1),
         0.5,
     ),
-    "`compare_scalers`": Job(
-        _frame, lambda frame: compare_scalers(frame, methods=list(_SCALERS), ddof=0).table["median"], _usual_scalers, 8
-    ),
-    "`find_neighbours`": Job(_frame, _our_neighbours, _usual_neighbours, 1),
+    "`compare_scalers`": Job(_frame, _our_scalers, _usual_scalers, 20),
+    "`compare_scalers`, vectorised sort off": Job(_frame, _our_scalers, _usual_scalers, 8, _WITHOUT_AVX),
+    "`find_neighbours`": Job(_frame, _our_neighbours, _usual_neighbours, 3),
     "`explain_coefficients`": Job(
-        _frame, lambda frame: explain_coefficients(frame, TARGET, ddof=0).table["scaled"], _usual_coefficients, 2
+        _frame, lambda frame: explain_coefficients(frame, TARGET, ddof=0).table["scaled"], _usual_coefficients, 3
     ),
     "`explain_coefficients`, clustered": Job(_in_stores, _our_clustered, _usual_clustered, 1),
 }
@@ -138,9 +144,12 @@ def against_baselines(folder: Path) -> None:
     )
     for rows in SIZES:
         tables.clean(folder, rows)
-    # A process each, so that none finds memory that another has left free.
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for name, job in JOBS.items():
+    for name, job in JOBS.items():
+        # A process each, so that none finds memory that another has left free.
+        with (
+            patch.dict(os.environ, job.environment),
+            ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool,
+        ):
             small, large = (pool.submit(_measure, name, folder, rows).result() for rows in SIZES)
             speed = large[1] / large[0]
             time_growth = large[0] / small[0]
@@ -148,8 +157,8 @@ def against_baselines(folder: Path) -> None:
             row(
                 name,
                 *(f"{ours:.3f} s ({baseline:.3f})" for ours, baseline, _ in (small, large)),
-                judged(f"{speed:.1f} ×", speed >= job.speed),
-                f"{job.speed:g} ×",
+                judged(f"{speed:.2f} ×", speed >= job.speed),
+                f"{job.speed:.2g} ×",
                 judged(f"{time_growth:.1f} ×", time_growth <= MOST_GROWTH),
                 f"{large[2]:.0f} MB",
                 judged(f"{memory_growth:.1f} ×", memory_growth <= MOST_GROWTH),

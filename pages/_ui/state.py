@@ -13,6 +13,7 @@ from pages._ui import cache
 from pages._ui.privacy import discreetly
 from samescale.catalogue import SETTINGS
 from samescale.notes import Note
+from samescale.study.budget import LEDGER
 from samescale.study.carrying import carried_settings
 from samescale.study.project import Project
 from samescale.study.setting import Setting
@@ -73,6 +74,8 @@ def open_study(new: Study) -> None:
     elif has_table() and source().sample is None:
         st.session_state["set aside"] = Project.of(own_study())
     _close()
+    if new.source.sample is None:
+        LEDGER.count(new.source)
     st.session_state["source"] = new.source
     st.session_state["settings"] = dict(new.settings)
     st.session_state["files"] = dict(new.files)

@@ -6,6 +6,7 @@ Labels and help are Markdown, so they are always our own words. Users' text goes
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -14,8 +15,10 @@ import streamlit as st
 from pages._ui import boxes, draw, state
 from pages._ui.internals import release_upload
 from pages._ui.privacy import discreetly
+from samescale.notes import InputError
 from samescale.reading.limits import most_megabytes
 from samescale.reading.typed import Limits
+from samescale.study.budget import LEDGER
 from samescale.study.choice import Choice, Choices
 from samescale.study.setting import Number, Setting, Toggle, TypedText, WholeNumber
 from samescale.study.settings import DISPLAY_NAMES
@@ -155,6 +158,14 @@ def entry(
     boxes.text(label, f"{key}.{field}", state.study()[setting].get(field, default), take, **more)
 
 
+def _take_if_there_is_room(file: Upload, take: Callable[[Upload], None], *, replaces_table: bool) -> None:
+    try:
+        with LEDGER.room_for(file.data, state.source() if replaces_table and state.has_table() else None):
+            take(file)
+    except InputError as error:  # the file is not kept, as that would take the room
+        state.report("That file was not opened, and nothing has changed.", replace(error.note, severity="warning"))
+
+
 def upload(label: str, name: str, take: Callable[[Upload], None], **more: Any) -> None:
     """It is emptied once a file has arrived, so it never shows one that is not in use. The caller names that."""
     uses = state.kept("uploads", Counter[str])
@@ -164,7 +175,7 @@ def upload(label: str, name: str, take: Callable[[Upload], None], **more: Any) -
         if file := state.widget_value(key):
             uses[name] += 1
             release_upload(file.file_id)
-            take(Upload(file.name, file.getvalue()))
+            _take_if_there_is_room(Upload(file.name, file.getvalue()), take, replaces_table=name == "upload")
 
     with st.container(key=name):
         st.file_uploader(label, key=key, on_change=discreetly(arrived), **{"max_upload_size": most_megabytes(), **more})

@@ -69,6 +69,7 @@ def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outsi
                 expect(visitor.charts.first).to_contain_text(name)
                 assert visitor.blank_charts() == []
         visitor.page.get_by_role("textbox", name="1. The question").fill(names[1])
+        visitor.page.keyboard.press("Enter")
         expect(visitor.page.frame_locator("iframe").locator("h1")).to_have_text(names[1])
         visitor.settle()
         with visitor.page.expect_download() as download:

@@ -57,10 +57,10 @@ def running_server(
 
 
 class Visitor:
-    def __init__(self, browser, address, first_script=""):
+    def __init__(self, browser, address, first_script="", patience=60):
         self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
-        self.page.set_default_timeout(60_000)
-        expect.set_options(timeout=60_000)
+        self.page.set_default_timeout(1_000 * patience)
+        expect.set_options(timeout=1_000 * patience)
         self.requests = []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.received = 0

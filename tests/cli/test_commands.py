@@ -27,6 +27,14 @@ def test_apply_scales_in_place_and_converts_back():
     assert pd.read_csv("back.csv")["Lead time"].tolist() == new["Lead time"].tolist()
 
 
+def test_a_small_batch_can_be_written_as_parquet():
+    assert main(["apply", "r.json", "new.csv", "-o", "scaled.PARQUET"]) == 0
+    old, new = sample("hotel")["Nights"], sample("hotel_next_month")["Nights"]
+    assert pd.read_parquet("scaled.PARQUET")["Nights"].tolist() == pytest.approx(
+        ((new - old.mean()) / old.std()).tolist()
+    )
+
+
 WRITTEN = {
     "phone": ["+447911123456", "+447911123457", "+447911123458"],
     "spaced": ["+44 7911 123456", "+44 (0)20 7946 0958", " padded "],
@@ -111,7 +119,7 @@ def test_auto_takes_the_advice(tmp_path):
         "apply r.json new.csv -o r.json",
         "apply r.json new.csv",
         "apply r.json new.csv -o out.xlsx",
-        "apply r.json new.csv -o out.PARQUET",
+        "apply r.json new.csv -o out.JSON",
         "fit old.csv -o x.csv",
         "export r.json --to excel -o out.csv",
         "export r.json --to sql -o out.xlsx",

@@ -66,10 +66,13 @@ class Dataset:
         return np.random.default_rng(self.plan.seed).permutation(rows[rows >= 0])
 
     def feature(self, name: str) -> Column:
-        for column in self.features:
-            if column.name == name:
-                return column
-        raise InputError.of("unknown-column", f"{quoted(name)} is not among the features.", "Choose one that is.")
+        if name not in self._by_name:
+            raise InputError.of("unknown-column", f"{quoted(name)} is not among the features.", "Choose one that is.")
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.features}
 
     def take(self, rows: Positions) -> Self:
         features = tuple(column.take(rows) for column in self.features)

@@ -26,7 +26,7 @@ class Row:
 
     @cached_property
     def filled(self) -> list[str]:
-        return [cell.strip() for cell in self.cells if cell.strip()]
+        return list(filter(None, map(str.strip, self.cells)))
 
     @property
     def reach(self) -> int:

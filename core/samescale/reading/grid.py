@@ -34,7 +34,7 @@ def head_of(grid: Grid, first_line: int) -> list[Row]:
 
 def usual_width(rows: Sequence[Row]) -> tuple[int, int]:
     """The commonest number of fields, and how many rows have it. Titles and notes have one, so that counts last."""
-    widths = Counter(len(row.cells) for row in rows if row.filled)
+    widths = Counter(len(row.cells) for row in rows if any(map(str.strip, row.cells)))
     singles = widths.pop(1, 0)
     if not widths or singles > 2 * widths.total() + 6:
         return 1, singles

@@ -123,9 +123,11 @@ def _text_role(words: list[str], present: pd.Series) -> Role:
 
 
 def _holds_a_number(values: pd.Series) -> bool:
+    if is_numeric_dtype(values):
+        return len(values) > 0 and (not pd.isna(values.array[0]) or bool(values.notna().any()))
     if pd.to_numeric(values, errors="coerce").notna().any():
         return True
-    return not is_numeric_dtype(values) and not np.isnan(numbers_in(values).values).all()
+    return not np.isnan(numbers_in(values).values).all()
 
 
 def require_role_fits(name: str, values: pd.Series, role: Role) -> None:

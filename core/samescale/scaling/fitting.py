@@ -81,7 +81,7 @@ def fit_line(ruler: ColumnRuler, summary: Summary, shaped: Summary) -> ColumnRul
     method = treatment.method
     centre, spread = method.centre.of(shaped, treatment.ddof), method.spread.of(shaped, treatment.ddof)
     lost = lost_digits(column, summary, treatment)
-    ruler = replace(ruler, centre=centre, spread=spread, sd_fallback=False, notes=notes + lost)
+    ruler = ColumnRuler(column, treatment, centre, spread, ruler.shape_step, notes=notes + lost)
     if shaped.constant and method.changes_values and not method.row_wise:
         scaled = ruler.at(summary.minimum)
         message = f"{quoted(column)} is the same in every row, so it scales to {scaled:g} and tells no rows apart."

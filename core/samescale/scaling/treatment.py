@@ -110,7 +110,7 @@ class Scaling:
     feature_range: tuple[float, float] = (0.0, 1.0)
     weights: Mapping[str, float] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def per_column(self) -> Mapping[str, str]:
         return {str(k): v for k, v in self.scaler.items()} if isinstance(self.scaler, Mapping) else {}
 
@@ -123,7 +123,15 @@ class Scaling:
         """With `scale` off, the column stays as it is unless the mapping names it."""
         shared = DEFAULT_METHOD if isinstance(self.scaler, Mapping) else self.scaler
         name = self.per_column.get(column, shared if scale else "none")
-        return Treatment(name, self.ddof, self.feature_range, self.weights.get(column, 1.0))
+        key = name, self.weights.get(column, 1.0)
+        if key not in self._made:
+            self._made[key] = Treatment(name, self.ddof, self.feature_range, key[1])
+        return self._made[key]
+
+    @cached_property
+    def _made(self) -> dict[tuple[str, float], Treatment]:
+        """Most columns share one, and so all that it has worked out."""
+        return {}
 
     def using(self, scaler: ScalerChoice) -> Self:
         return replace(self, scaler=scaler)

@@ -1,11 +1,15 @@
 """Remember an analyst's recent results, within a limit on memory."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
-from typing import Any, ParamSpec, TypeVar
+from functools import cache
+from types import NoneType
+from typing import Any, Literal, ParamSpec, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+
+from samescale.cached import cached_property
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -15,6 +19,7 @@ _MOST_RESULTS = 300
 _ALLOWANCE = 2**26
 _TIMES_BULKIEST = 1.75
 _LARGE_ARRAY = 2**16
+_SPELT = "_memo_key"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +29,10 @@ class _Entry:
     result: Any
     inputs: object
     sizes: Mapping[int, int]
+
+    @cached_property
+    def size(self) -> int:
+        return sum(self.sizes.values())
 
 
 class Memo:
@@ -43,7 +52,8 @@ class Memo:
         else:
             made = make()
             self._entries[key] = entry = _Entry(made, inputs, self._sizes(made, inputs))
-            self._trim()
+            if entry.sizes or len(self._entries) > _MOST_RESULTS:
+                self._trim()
         result: T = entry.result
         return result
 
@@ -57,25 +67,21 @@ class Memo:
         seen: set[int] = set()
         pending = list(values)
         while pending:
-            if isinstance(value := pending.pop(), str | int | float | None) or id(value) in seen:
+            if (holds := _holds(cast(Hashable, type(value := pending.pop())))) is None or id(value) in seen:
                 continue
             seen.add(id(value))
-            if isinstance(value, np.ndarray):
-                sizes[id(value)] = value.nbytes
-            elif isinstance(value, pd.DataFrame | pd.Series):
-                sizes[id(value)] = 8 * value.size
+            if holds == "numbers":
+                sizes[id(value)] = _size(value)
             elif id(value) in known:
                 sizes |= known[id(value)]
-            elif isinstance(value, tuple | list | dict):
-                pending.extend(value.values() if isinstance(value, dict) else value)
-            elif not _known_by_value(value) and not callable(value):
-                pending.extend(getattr(value, "__dict__", {}).values())
+            else:
+                pending.extend(_parts(value))
         return {array: size for array, size in sizes.items() if size >= _LARGE_ARRAY}
 
     def _trim(self) -> None:
         """Newest first. A result whose arrays a newer one also holds costs nothing to keep."""
         entries = list(self._entries.items())[::-1]
-        room = max(_ALLOWANCE, _TIMES_BULKIEST * max(sum(entry.sizes.values()) for _, entry in entries))
+        room = max(_ALLOWANCE, _TIMES_BULKIEST * max(entry.size for _, entry in entries))
         held: set[int] = set()
         for place, (key, entry) in enumerate(entries):
             cost = sum(size for array, size in entry.sizes.items() if array not in held)
@@ -86,18 +92,41 @@ class Memo:
                 held.update(entry.sizes)
 
 
-def _known_by_value(value: object) -> bool:
-    return is_dataclass(value) and type(value).__eq__ is not object.__eq__
+@cache
+def _holds(kind: type) -> Literal["numbers", "parts"] | None:
+    """None for a type that holds no large array. It is asked of every object in every result."""
+    if issubclass(kind, np.ndarray | pd.DataFrame | pd.Series):
+        return "numbers"
+    plain = issubclass(kind, str | int | float | NoneType | Callable) or _known_by_value(kind)  # type: ignore[arg-type]
+    return None if plain else "parts"
 
 
-def _key(value: Any) -> Hashable:
-    """Plain values and settings by what they hold, and anything else by identity."""
+def _size(numbers: Any) -> int:
+    return int(numbers.nbytes if isinstance(numbers, np.ndarray) else 8 * numbers.size)
+
+
+def _parts(value: object) -> Iterable[object]:
+    if isinstance(value, tuple | list):
+        return value
+    return (value if isinstance(value, dict) else getattr(value, "__dict__", {})).values()
+
+
+@cache
+def _known_by_value(kind: type) -> bool:
+    return is_dataclass(kind) and kind.__eq__ is not object.__eq__
+
+
+def _key(value: Any) -> str:
+    """Plain values and settings by what they hold, and anything else by identity. Text keeps its hash."""
     if isinstance(value, str | int | float | None):
         return repr(value)
     if isinstance(value, tuple | list):
-        return tuple(map(_key, value))
+        return f"({','.join(map(_key, value))})"
     if isinstance(value, Mapping):
-        return ("mapping", _key(list(value.items())))
-    if _known_by_value(value):
-        return (type(value).__qualname__, _key([getattr(value, field.name) for field in fields(value)]))
-    return id(value)
+        return f"{{{','.join(f'{_key(name)}:{_key(item)}' for name, item in value.items())}}}"
+    if not _known_by_value(cast(Hashable, type(value))):
+        return f"@{id(value)}"
+    # These are frozen, and a plan or a recipe for a wide table takes long to spell out.
+    if _SPELT not in vars(value):
+        vars(value)[_SPELT] = type(value).__qualname__ + _key([getattr(value, own.name) for own in fields(value)])
+    return str(vars(value)[_SPELT])

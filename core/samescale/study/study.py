@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
@@ -76,7 +77,15 @@ class Study:
 
     def __getitem__(self, setting: Setting[T]) -> T:
         """The value in use: the stored one where it suits this table, or else the default."""
-        return setting.value_in(self)
+        if setting not in self._values:
+            self._values[setting] = setting.value_in(self)
+        value: T = self._values[setting]
+        return value
+
+    @cached_property
+    def _values(self) -> WeakKeyDictionary[Setting[Any], Any]:
+        """A page asks for each many times, and some look at every column."""
+        return WeakKeyDictionary()
 
     def __contains__(self, setting: Setting[Any]) -> bool:
         return setting.name in self.settings
@@ -117,7 +126,8 @@ class Study:
 
     def shaped_by(self, steps: Sequence[Step]) -> Shaped:
         table = self.table_as_read()
-        roles = {name: self[COLUMN_ROLES].get(name, role) for name, role in table.roles.items()}
+        chosen = self[COLUMN_ROLES]
+        roles = {name: chosen.get(name, role) for name, role in table.roles.items()}
         units = {name: unit for name, unit in {**table.units, **self[UNITS]}.items() if name in roles}
         start = self.run(Shaped, table.frame, table.frame, roles, units, sampled=bool(self.source.drawn_from))
         return self.run(with_further_steps, start, steps) if steps else start
@@ -141,7 +151,12 @@ class Study:
         return (self.shaped().frame if name in self.shaped().made_from else self.source.table.frame)[name]
 
     def roles(self) -> dict[str, Role]:
-        return {name: self[COLUMN_ROLES].get(name, role) for name, role in self.shaped().roles.items()}
+        return dict(self._roles)
+
+    @cached_property
+    def _roles(self) -> dict[str, Role]:
+        chosen = self[COLUMN_ROLES]
+        return {name: chosen.get(name, role) for name, role in self.shaped().roles.items()}
 
     def decimal(self) -> Decimal:
         """The mark that settles a typed number such as 1,250: the file's own."""

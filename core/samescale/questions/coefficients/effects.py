@@ -82,9 +82,8 @@ class Effects:
 
     def among(self, effect: Effect) -> str:
         """The rows that are compared, naming what is held constant if that is only a few columns."""
-        held = [
-            column.name for column in self.dataset.features if column.name in set(self.columns) - {effect.term.column}
-        ]
+        others = set(self.columns) - {effect.term.column}
+        held = [column.name for column in self.dataset.features if column.name in others]
         rows = self.dataset.noun
         if len(held) > _MOST_NAMED:
             return f"Among {rows} alike in {len(held):,} other columns"

@@ -52,7 +52,8 @@ def _columns_of_the_model(study: Study) -> list[str]:
 
 
 def _ways_rows_depend(study: Study) -> dict[str, str]:
-    groups = [name for name in study.split_columns("group") if study.roles()[name] not in ("flag", "date")]
+    roles = study.roles()
+    groups = [name for name in study.split_columns("group") if roles[name] not in ("flag", "date")]
     return {
         INDEPENDENT: "Independent",
         **{BY_TIME + name: f"In the order of {name}" for name in study.columns_with("date")},

@@ -20,6 +20,8 @@ from samescale.reuse import Run, directly
 
 NEAR_PERFECT = 0.97
 _MOST_ROWS = 2_000
+# A tree is near perfect only on runs of like answers, which give about 0.5 or more. Below this, none is grown.
+_LEAST_SMOOTH = 0.15
 # Among all the columns with gaps, luck must be this unlikely to have put all of one's values in one class.
 _LEAST_CHANCE = 1e-4
 # In a class of nearly all the rows, any column is nearly pure. So it must also be filled this many times as often.
@@ -89,6 +91,7 @@ def _predicting_alone(dataset: Dataset) -> Giveaways:
         max_leaf_nodes=40, min_samples_leaf=3, random_state=0
     )
     rows = dataset.frame.iloc[dataset.positions[scoring.rows]]
+    answers = np.equal.outer(np.unique(scoring.outcome), scoring.outcome) * 1.0 if classes else scoring.outcome[None]
     scores = {}
     notes = []
     for name in dataset.plan.columns_with(*FEATURE_ROLES):
@@ -108,7 +111,8 @@ def _predicting_alone(dataset: Dataset) -> Giveaways:
             terms = np.column_stack([np.ones(len(line)), line])
             return np.asarray(terms[test] @ np.linalg.lstsq(terms[train], scoring.outcome[train])[0])
 
-        best = float(max(scoring.scores(by_tree).mean(), 0 if classes else scoring.scores(by_line).mean()))
+        of_tree = scoring.scores(by_tree).mean() if _smoothness(answers, ranks.ravel()) >= _LEAST_SMOOTH else 0
+        best = float(max(of_tree, 0 if classes else scoring.scores(by_line).mean()))
         if best >= NEAR_PERFECT:
             scores[name] = best
             score = f"held-out {scoring.metric} {math.floor(best * 1000 + 1e-6) / 1000:g}"
@@ -116,6 +120,12 @@ def _predicting_alone(dataset: Dataset) -> Giveaways:
                 _note(dataset, name, f"alone predicts {quoted(dataset.plan.target)} almost perfectly ({score})")
             )
     return Giveaways(scores, tuple(notes))
+
+
+def _smoothness(answers: Floats, ranks: Positions) -> float:
+    """How alike the answers of rows that are next in rank are: 0 by chance, and 1 at most. Each class has a line."""
+    steps = np.diff(answers[:, np.argsort(ranks, kind="stable")])
+    return float(1 - np.mean((steps**2).mean(axis=1) / (2 * answers.var(axis=1))))
 
 
 def _filled_for_one_class(dataset: Dataset) -> Giveaways:

@@ -12,6 +12,7 @@ import pandas as pd
 from samescale.arrays import Floats
 from samescale.notes import Note, require_choice
 from samescale.numerics.intervals import Difference
+from samescale.parallel import in_parallel
 from samescale.preparing.budgets import grid_size
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
@@ -24,6 +25,8 @@ from samescale.scaling.treatment import ScalerChoice, choice_name
 UNSCALED = "none"
 # A change this small, even if detectable, is no reason to do anything.
 NEGLIGIBLE = 0.002
+# With fewer rows, a fit spends its time in Python, where threads take turns.
+_FEWEST_FOR_THREADS = 800
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,11 +138,16 @@ def _score_model(
     """Under each scaler, then each against unscaled and against one another."""
     scores = {}
     failures = {}
+    outcomes = [scoring.outcome[train] for train, _ in scoring.folds]
+
+    def predict(sides: tuple[Floats, Floats], outcome: Floats) -> Floats | None:
+        return _predict(kind, *sides, outcome, scoring, heavy)
+
+    threaded = kind.in_threads and len(scoring.rows) >= _FEWEST_FOR_THREADS
     for scaler, sides in prepared.items():
-        found = [
-            _predict(kind, *pair, scoring.outcome[train], scoring, heavy)
-            for pair, (train, _) in zip(sides, scoring.folds, strict=True)
-        ]
+        with warnings.catch_warnings():  # around the threads, which would restore the filters out of order
+            warnings.simplefilter("ignore")  # convergence is checked, and reported in the result
+            found = in_parallel(predict, sides, outcomes) if threaded else list(map(predict, sides, outcomes))
         if failed := sum(predictions is None for predictions in found):
             failures[scaler] = failed
         else:
@@ -171,8 +179,7 @@ def _predict(
         middle = training.mean(axis=0)
         training, testing = training - middle, testing - middle
     answers = outcome.astype(int) if classes else (outcome - centre) / spread
-    with warnings.catch_warnings(), np.errstate(all="ignore"), config_context(skip_parameter_validation=True):
-        warnings.simplefilter("ignore")  # convergence is checked below, and reported in the result
+    with np.errstate(all="ignore"), config_context(skip_parameter_validation=True):
         try:
             model = kind.make(task).fit(training, answers)
             predictions = np.asarray(model.predict(testing) * spread + centre)

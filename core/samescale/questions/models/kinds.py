@@ -47,7 +47,10 @@ def _within_its_steps(model: Any, training: Floats, outcome: Floats) -> bool:
 
 @dataclass(frozen=True)
 class ModelKind:
-    """One that `uses_neighbours` is the model that the Neighbours page scores too."""
+    """One that `uses_neighbours` is the model that the Neighbours page scores too.
+
+    The splits of one that runs `in_threads` are fitted side by side. The lasso's solver has one random state for all.
+    """
 
     name: str
     label: str
@@ -56,6 +59,7 @@ class ModelKind:
     make: Callable[[Task], Any]
     converged: Callable[[Any, Floats, Floats], bool] = lambda model, training, outcome: True
     uses_neighbours: bool = False
+    in_threads: bool = True
 
 
 def _neighbours(task: Task) -> Any:
@@ -178,7 +182,7 @@ KINDS = {
         ModelKind("knn", "k-NN", "k-NN", "distance", _neighbours, uses_neighbours=True),
         ModelKind("svm", "SVM", "SVM", "distance", _svm, _within_its_steps),
         ModelKind("ridge", "ridge", "ridge logistic", "penalty", _ridge, _tuned_within_its_steps),
-        ModelKind("lasso", "lasso", "lasso logistic", "penalty", _lasso, _tuned_within_its_steps),
+        ModelKind("lasso", "lasso", "lasso logistic", "penalty", _lasso, _tuned_within_its_steps, in_threads=False),
         ModelKind("sgd", "gradient descent", "gradient descent", "gradient", _gradient_descent, _descended),
         ModelKind("ols", "least squares", "least squares", "not at all", _least_squares),
         ModelKind("tree", "decision tree", "decision tree", "not at all", _tree),

@@ -14,7 +14,7 @@ from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.questions.rankings.scorecard import Criterion, Scorecard
 from samescale.reading.typed import as_typed
-from samescale.reuse import Run
+from samescale.reuse import Run, directly
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.treatment import Scaling, Treatment, after_log
@@ -65,8 +65,10 @@ def rankable(dataset: Dataset) -> Dataset:
 def fit_scorecard(dataset: Dataset, setup: Setup, run: Run) -> Scorecard:
     """Parameters come from the values that are there. A column with a weight of 0 has no part in it."""
     require_choice(setup.combine, WAYS_TO_COMBINE, "way to combine columns")
-    if len(dataset) > BLOCK:  # each median takes a sort, and is remembered
+    if len(dataset) > BLOCK:  # each median takes a pass, and is remembered
         in_parallel(lambda column: column.fill_value, dataset.features)
+    else:  # short columns are fitted sooner than they are looked up
+        run = directly
     criteria = []
     for column in dataset.features:
         weight = setup.weights.get(column.name, 1.0)

@@ -8,6 +8,7 @@ import pandas as pd
 from samescale.arrays import Floats, Positions
 from samescale.display.section import Section
 from samescale.notes import InputError, Note, quoted
+from samescale.preparing.dataset import Dataset
 from samescale.questions.rankings import league_table, sections, settings
 from samescale.questions.rankings.analysis import Ranges, Standings, rank_ranges, stand
 from samescale.questions.rankings.influence import Flattened, flattened, running_against, variance_shares
@@ -15,6 +16,7 @@ from samescale.questions.rankings.influence_section import against_notes, flatte
 from samescale.questions.rankings.reasons import reasons_for
 from samescale.questions.rankings.reasons_section import reasons_section
 from samescale.questions.rankings.setup import Setup, rankable
+from samescale.scaling.treatment import Treatment
 from samescale.study.setting import TypedText
 from samescale.study.study import Study
 
@@ -61,11 +63,9 @@ class RankingsView:
 
     def flattened(self) -> list[Flattened]:
         """Remembered by the ruler alone, so that a change of weight does not look again."""
-        found = []
-        for criterion in (own for own in self.standings().card.criteria if not own.goalposts):
-            column = self.dataset.feature(criterion.name)
-            found.append(self.study.run(flattened, column, criterion.ruler.treatment))
-        return [own for own in found if own]
+        criteria = self.standings().card.criteria
+        treatments = {own.name: own.ruler.treatment for own in criteria if not own.goalposts}
+        return self.study.run(_flattened, self.dataset, treatments)
 
     def mends(self, flat: Flattened) -> dict[str, Mapping[str, Any]]:
         """The settings for each remedy, by its label."""
@@ -124,3 +124,8 @@ class RankingsView:
                 raise InputError.of("unknown-row", message, "Choose another.")
         found = self.study.run(reasons_for, self.standings(), self.row(), self.found(settings.RIVAL))
         return self.study.run(reasons_section, self.standings(), found)
+
+
+def _flattened(dataset: Dataset, treatments: Mapping[str, Treatment]) -> list[Flattened]:
+    found = (flattened(dataset.feature(name), treatment) for name, treatment in treatments.items())
+    return [own for own in found if own]
