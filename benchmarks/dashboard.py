@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median, median_low
 from subprocess import DEVNULL
-from threading import Barrier
+from threading import Barrier, Lock
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -196,19 +196,23 @@ def _cold_start(browser: Any) -> float:
     return taken
 
 
-def _bring_a_table(address: str, path: Path, together: Barrier) -> bool:
-    """Whether it was let in. The visitor fails on any error."""
+def _bring_a_table(address: str, path: Path, together: Barrier, turn: Lock) -> bool:
+    """Whether it was let in. All upload at once and stay, but ten busy browsers on one machine must take turns."""
     with _browser() as browser:
-        visitor = Visitor(browser, f"{address}/data", patience=600)
+        with turn:
+            visitor = Visitor(browser, f"{address}/data", patience=150)
         together.wait()
         visitor.page.locator(".st-key-upload input[type=file]").set_input_files(path)
         opened, refused = (visitor.page.get_by_text(text) for text in (f"{path.name}: ", "has no room"))
         expect(opened.or_(refused)).to_be_visible()
-        if refused.count():
-            return False
-        for name in ("scalers", "neighbours", "coefficients"):
-            visitor.open(PAGES[name])
-        return True
+        let_in = not refused.count()
+        visitor.settle()  # it fails on any error
+        together.wait()
+        for name in ("scalers", "coefficients") if let_in else ():
+            with turn:
+                visitor.open(PAGES[name])
+        together.wait()
+        return let_in
 
 
 def many_visitors(folder: Path) -> None:
@@ -216,7 +220,7 @@ def many_visitors(folder: Path) -> None:
     files = [tables.clean(folder, 150_000, seed=seed) for seed in range(VISITORS)]
     for name, budget in {"The machine's memory": {}, "A budget of 900 MB": {SETTING: "900"}}.items():
         with _server(folder, **budget) as server, watching(server.pid) as memory, ThreadPoolExecutor(VISITORS) as pool:
-            bring = partial(_bring_a_table, server.address, together=Barrier(VISITORS))
+            bring = partial(_bring_a_table, server.address, together=Barrier(VISITORS, timeout=300), turn=Lock())
             let_in = sum(pool.map(bring, files))
             errors = server.log.read_text().count("Traceback")
         row(name, let_in, VISITORS - let_in, judged(str(errors), not errors), f"{max(memory):,.0f} MB")

@@ -35,9 +35,9 @@ def _written(folder: Path, rows: int, width: int = 10) -> Path:
 
 
 def _process(*arguments: str) -> tuple[float, float]:
-    """A whole Python process's seconds, and its peak memory in MB."""
+    """A whole Python process's seconds, and its peak memory in MB, which Linux puts no lower than this process's."""
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *arguments], stderr=subprocess.DEVNULL)
+    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(f"{arguments} failed")

@@ -5,8 +5,12 @@ import pandas as pd
 import pytest
 
 from pages._ui import samples
+from samescale import Calculate
+from samescale.briefing.settings import TITLE
+from samescale.preparing.steps.documents import step_document
 from samescale.scaling.methods import METHODS
 from samescale.scaling.purposes import objection
+from samescale.study.settings import DISPLAY_NAMES, ROW_NOUN
 from tests.app.driver import App
 from tests.assertions import assert_states, note, numbers
 from tests.support import AWKWARD_NAMES, awkward_table, random_table, sample, workbook
@@ -51,6 +55,13 @@ def test_every_page_answers_on_an_upload_with_valid_charts(app):
 
 def test_names_and_values_never_reach_markdown(app):
     app.upload(awkward_table())
+    first, second, _, _, bold, coloured, _ = AWKWARD_NAMES
+    app.at.session_state["settings"] |= {
+        "steps": [step_document(Calculate(f"{bold} each", "ratio", [first, second]))],
+        **DISPLAY_NAMES.set_to({f"{bold} each": coloured}),
+        **ROW_NOUN.set_to(second),
+        **TITLE.set_to(first),
+    }
     for _ in app.every_page():
         kinds = ("markdown", "caption", "info", "warning", "error", "title", "header")
         interpreted = [element.value for kind in kinds for element in app.at.get(kind)]

@@ -9,8 +9,11 @@ import pytest
 
 from pages._ui import samples
 from pages._ui.menu import PAGES
+from samescale.catalogue import SETTINGS
+from samescale.study import project
+from samescale.study.study import Study
 from tests.app.driver import App
-from tests.support import awkward_table, random_table
+from tests.support import AWKWARD_NAMES, awkward_table, random_table
 
 WALKS = int(os.environ.get("SAMESCALE_WALKS", "4"))
 STEPS = 70
@@ -44,13 +47,20 @@ def touch_a_control(app, dice):
     elif control.type == "slider":
         control.set_value(dice.randrange(int(control.min), int(control.max) + 1, int(control.step)))
     elif control.type == "text_input":
-        control.set_value(dice.choice(["0", "1", "2", "50", "-1", "0,5", "12,000", "", "x"]))
+        control.set_value(dice.choice(["0", "1", "2", "50", "-1", "0,5", "12,000", "", "x", *AWKWARD_NAMES[:3]]))
     elif control.type == "multiselect":
         most = min(len(control.options), control.max_selections or 5)
         control.set_value(dice.sample(control.options, dice.randint(0, most)))
     else:
         control.set_value(dice.choice(control.options))
     return control.key
+
+
+def reloaded(app):
+    """A new session, on all that the old one would save."""
+    held = app.at.session_state
+    saved = project.to_bytes(Study(held["source"], held["settings"], files=held["files"]), SETTINGS)
+    return App().upload(saved, f"saved{project.SUFFIX}")
 
 
 @pytest.mark.parametrize("seed", range(WALKS))
@@ -62,6 +72,8 @@ def test_a_random_walk_meets_no_fault(seed):
             app.upload(dice.choice(tables))
         elif roll < 0.09:
             app.open("data").set("sample", dice.choice(list(samples.catalogue())))
+        elif roll < 0.11:
+            app = reloaded(app)
         if roll < 0.25:
             app.open(dice.choice(list(PAGES)))
         else:

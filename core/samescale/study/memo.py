@@ -15,9 +15,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _MOST_RESULTS = 300
-# Together, results may hold this many bytes or, with a large table, this many times what the bulkiest one does.
+# Beyond the bulkiest result, which holds the table, the others may take this many bytes or this share of its size.
 _ALLOWANCE = 2**26
-_TIMES_BULKIEST = 1.75
+_SHARE_OF_BULKIEST = 0.35
 _LARGE_ARRAY = 2**16
 _SPELT = "_memo_key"
 
@@ -81,7 +81,8 @@ class Memo:
     def _trim(self) -> None:
         """Newest first. A result whose arrays a newer one also holds costs nothing to keep."""
         entries = list(self._entries.items())[::-1]
-        room = max(_ALLOWANCE, _TIMES_BULKIEST * max(entry.size for _, entry in entries))
+        bulkiest = max(entry.size for _, entry in entries)
+        room = bulkiest + max(_ALLOWANCE, _SHARE_OF_BULKIEST * bulkiest)
         held: set[int] = set()
         for place, (key, entry) in enumerate(entries):
             cost = sum(size for array, size in entry.sizes.items() if array not in held)

@@ -7,6 +7,7 @@ import numpy as np
 
 from samescale.arrays import BLOCK, Floats, Mask, Positions
 from samescale.cached import cached_property
+from samescale.parallel import parallel_if_long
 from samescale.scaling.ruler import ColumnRuler
 
 # A row that lacks more of the weight than this is not scored. The excess allows for rounding.
@@ -96,7 +97,8 @@ class Scorecard:
 
     def scores(self, columns: Sequence[Floats], shares: Floats | None = None) -> Floats:
         """Of every row, also one that lacks too much."""
-        return np.concatenate([self.combine(self.points(block), shares) for block in _blocks(columns)], axis=-1)
+        parts = parallel_if_long(len(columns[0]), lambda own: self.combine(self.points(own), shares), _blocks(columns))
+        return np.concatenate(parts, axis=-1)
 
     def lacks_too_much(self, columns: Sequence[Floats]) -> Mask:
         lacking = np.zeros(len(columns[0]))
