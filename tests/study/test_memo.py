@@ -20,7 +20,7 @@ def test_old_bulky_results_are_let_go_and_small_ones_kept():
     memo = Memo()
     small = memo(np.ones, 3)
     made = [weakref.ref(memo(np.zeros, 2**21 + extra)) for extra in range(10)]  # 17 MB each
-    assert [result() is not None for result in made] == [False] * 7 + [True] * 3
+    assert [result() is not None for result in made] == [False] * 6 + [True] * 4  # the bulkiest, and 64 MB more
     assert memo(np.ones, 3) is small
 
 
