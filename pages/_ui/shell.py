@@ -103,7 +103,7 @@ def _sample_line() -> None:
         with st.container(key="sample-line"):
             draw.fine_print(
                 f"These pages use a random sample of {len(source.table.frame):,} of the {whole.rows:,} rows, and so "
-                "do their downloads. The recipe is fitted on all of them."
+                "do their downloads. A recipe that is fitted on all rows uses every one."
             )
 
 
