@@ -20,3 +20,8 @@ def in_parallel(work: Callable[..., T], *items: Iterable[Any]) -> list[T]:
 def parallel_if_long(rows: int, work: Callable[..., T], *items: Iterable[Any]) -> list[T]:
     """In parallel if the columns have enough `rows` to be worth the threads."""
     return in_parallel(work, *items) if rows > _FEWEST_ROWS else list(map(work, *items))
+
+
+def sums_of(parts: Iterable[tuple[Any, ...]]) -> list[Any]:
+    """Add up the blocks' results, place by place."""
+    return [sum(results) for results in zip(*parts, strict=True)]

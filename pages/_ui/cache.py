@@ -13,6 +13,9 @@ from samescale.study.memo import Memo
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# A sample is the same for everyone, so a visitor need not wait for what an earlier one was shown.
+SAMPLE_RESULTS = Memo(most_results=2_000)
+
 
 @st.cache_resource(scope="session", show_spinner=False)
 def memo() -> Memo:

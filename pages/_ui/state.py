@@ -15,6 +15,7 @@ from samescale.catalogue import SETTINGS
 from samescale.notes import Note
 from samescale.study.budget import LEDGER
 from samescale.study.carrying import carried_settings
+from samescale.study.memo import Memo
 from samescale.study.project import Project
 from samescale.study.setting import Setting
 from samescale.study.settings import PRESENTING
@@ -49,14 +50,23 @@ def source() -> Source:
     return current
 
 
+def has_own_files() -> bool:
+    return has_table() and (source().sample is None or bool(_files()))
+
+
+def _memo() -> Memo:
+    """Whatever comes from a visitor's own files stays in their session."""
+    return cache.memo() if has_own_files() else cache.SAMPLE_RESULTS
+
+
 def own_study() -> Study:
     """Without any demonstration's settings. This is what is saved and shared."""
-    return Study(source(), dict(_settings()), cache.memo(), dict(_files()))
+    return Study(source(), dict(_settings()), _memo(), dict(_files()))
 
 
 def study() -> Study:
     """The same object until a setting or a file changes, so that its plan is made once."""
-    current = Study(source(), {**_settings(), **_demonstrated()}, cache.memo(), dict(_files()))
+    current = Study(source(), {**_settings(), **_demonstrated()}, _memo(), dict(_files()))
     last = kept_for_table("study", lambda: [current])
     if (last[0].settings, last[0].files, last[0].run) != (current.settings, current.files, current.run):
         last[0] = current

@@ -69,7 +69,7 @@ def claim() -> None:
 def keep() -> None:
     """Put the work on the shelf, if any file in it is the user's own. A sample by itself is kept by its link."""
     tab = _tab()
-    if _has_own_files():
+    if state.has_own_files():
         tab.claimed = True
         SHELF.put(tab.key, Kept(Project.of(state.own_study()), state.source().sample))
     else:
@@ -79,11 +79,7 @@ def keep() -> None:
 def tell_browser() -> None:
     tab = _tab()
     if st.context.url is not None:
-        _exchange(keep=tab.key if _has_own_files() else "" if tab.claimed and state.has_table() else None)
-
-
-def _has_own_files() -> bool:
-    return state.has_table() and (state.source().sample is None or bool(state.own_study().files))
+        _exchange(keep=tab.key if state.has_own_files() else "" if tab.claimed and state.has_table() else None)
 
 
 def forget_table() -> None:

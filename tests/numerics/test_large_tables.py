@@ -37,6 +37,15 @@ def test_least_squares_and_its_intervals_use_every_row():
     assert_allclose(table[["low", "high"]], model.fit(cov_type="HC3", use_t=True).conf_int()[1:], 1e-9)
 
 
+@pytest.mark.parametrize("apart", [1, 0.3, 0.1, 1e-3])
+def test_no_digits_are_lost_however_closely_two_long_columns_overlap(apart):
+    first, second, noise = np.random.default_rng(0).normal(size=(3, ROWS))
+    frame = pd.DataFrame({"a": first, "b": first + apart * second})
+    frame["y"] = frame @ [1, 2] + noise
+    expected = np.linalg.lstsq(sm.add_constant(frame[["a", "b"]]), frame["y"])[0][1:]
+    assert_allclose(ss.explain_coefficients(frame, "y").table["per_unit"], expected, 1e-11)
+
+
 def test_the_nearest_rows_are_found_in_any_block():
     frame = random_table(0, ROWS)
     frame.iloc[-1] = frame.iloc[3]

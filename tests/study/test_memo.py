@@ -1,4 +1,6 @@
 import weakref
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import numpy as np
 
@@ -30,3 +32,15 @@ def test_a_result_stays_while_a_newer_one_rests_on_it():
     for extra in range(10):
         memo(lambda table, size: np.zeros(size), table, 2**21 + extra)
     assert memo(np.zeros, 2**22) is table
+
+
+def test_two_threads_that_ask_at_once_go_on_from_one_result():
+    memo, together = Memo(), Barrier(2, timeout=10)
+
+    def work():
+        together.wait()
+        return object()
+
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(memo, [work, work])
+    assert first is second

@@ -9,6 +9,7 @@ import scipy
 from samescale.arrays import Floats, Mask
 from samescale.numerics.equations import Fit
 from samescale.numerics.qr import UnitColumns
+from samescale.parallel import sums_of
 from samescale.scaling.summary import Summary
 
 
@@ -42,18 +43,16 @@ def chance_changes(fit: Fit, columns: Sequence[Summary], steps: Floats, cleared:
     lengths = np.where(np.isfinite(unit.lengths), unit.lengths, 0)
     levels = np.flatnonzero(cleared.any(axis=0))
     taken_out = cleared[:, levels] * fit.slopes[:, None]
-    sizes = np.zeros(len(steps))
-    steepness = np.zeros(len(steps))
-    gradients = np.zeros((len(steps) + 1, len(steps)))
-    for block in unit.blocks():
+
+    def totals(block: Floats) -> tuple[Floats, Floats, Floats]:
         centred = block * lengths
         before = np.tile((fit.intercept + means @ fit.slopes + centred @ fit.slopes)[:, None], len(steps))
         before[:, levels] -= centred @ taken_out + means @ taken_out
         start, end = scipy.special.expit(before), scipy.special.expit(before + fit.slopes * steps)
         steeper = end * (1 - end) - start * (1 - start)
-        sizes += (end - start).sum(axis=0)
-        steepness += (end * (1 - end)).sum(axis=0)
-        gradients[0] += steeper.sum(axis=0)
-        gradients[1:] += centred.T @ steeper
+        gradients = np.vstack([steeper.sum(axis=0), centred.T @ steeper])
+        return (end - start).sum(axis=0), (end * (1 - end)).sum(axis=0), gradients
+
+    sizes, steepness, gradients = sums_of(unit.for_each_block(totals))
     gradients[1:] = np.where(cleared, -np.outer(means, gradients[0]), gradients[1:]) + np.diag(steps * steepness)
     return Changes(sizes / unit.rows, gradients / unit.rows)

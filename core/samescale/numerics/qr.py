@@ -1,17 +1,24 @@
 """The QR decomposition of a tall table, taken a block of rows at a time so that the table is never copied."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
 from samescale.arrays import Floats
+from samescale.cached import cached_property
+from samescale.parallel import parallel_if_long
 from samescale.scaling.summary import Summary
+
+T = TypeVar("T")
 
 # More rows than this, by 20 columns, no longer fit the processor's cache.
 _BLOCK = 4_096
+# Factoring the columns' correlations is quicker than reflecting their rows, but multiplies rounding by 1 ÷ the smallest
+# eigenvalue. From this one up, that is two digits of sixteen at most.
+_WELL_APART = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,28 +31,26 @@ class UnitColumns:
     def rows(self) -> int:
         return self.columns[0].count
 
-    @property
+    @cached_property
     def means(self) -> Floats:
         return np.array([column.mean for column in self.columns])
 
-    @property
+    @cached_property
     def lengths(self) -> Floats:
         return np.array([column.sd(0) * math.sqrt(self.rows) or math.inf for column in self.columns])
 
-    def blocks(self, size: int = _BLOCK) -> Iterator[Floats]:
-        """Matrices of `size` rows, or of more where that would be too few for the columns."""
-        means = self.means
-        shrinking = 1 / self.lengths[:, None]
-        size = max(size, 4 * len(self.columns))
-        for start in range(0, self.rows, size):
-            block = np.empty((len(self.columns), min(size, self.rows - start)))
-            for line, column, mean in zip(block, self.columns, means, strict=True):
-                np.subtract(column.values[start : start + size], mean, out=line)
-            block *= shrinking
-            yield block.T
+    def matrix(self, rows: slice = slice(None)) -> Floats:
+        lines = np.empty((len(self.columns), len(self.columns[0].values[rows])))
+        for line, column, mean in zip(lines, self.columns, self.means, strict=True):
+            np.subtract(column.values[rows], mean, out=line)
+        lines *= 1 / self.lengths[:, None]
+        return lines.T
 
-    def matrix(self) -> Floats:
-        return next(self.blocks(self.rows))
+    def for_each_block(self, work: Callable[[Floats], T]) -> list[T]:
+        """A wide table has longer blocks, so that each has more rows than columns."""
+        size = max(_BLOCK, 4 * len(self.columns))
+        blocks = [slice(start, start + size) for start in range(0, self.rows, size)]
+        return parallel_if_long(self.rows, lambda rows: work(self.matrix(rows)), blocks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +61,12 @@ class Factored(UnitColumns):
 
     @classmethod
     def of(cls, columns: Sequence[Summary]) -> Self:
-        return cls(columns, triangle_of(np.vstack([triangle_of(block) for block in UnitColumns(columns).blocks()])))
+        unit = UnitColumns(columns)
+        if unit.rows > _BLOCK:
+            correlations = np.sum(unit.for_each_block(lambda block: block.T @ block), axis=0)
+            if np.linalg.eigvalsh(correlations)[0] >= _WELL_APART:
+                return cls(columns, np.linalg.cholesky(correlations, upper=True))
+        return cls(columns, triangle_of(np.vstack(unit.for_each_block(triangle_of))))
 
     def only(self, places: Sequence[int]) -> Self:
         if list(places) == list(range(len(places))):

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import scipy
 
-from samescale.arrays import Floats, Positions
+from samescale.arrays import Floats, Mask, Positions
 from samescale.numerics.equations import Fit, critical_value, restate
 from samescale.numerics.qr import Factored, UnitColumns
+from samescale.parallel import sums_of
 from samescale.scaling.summary import Summary
 
 _INNER_FOLDS = 3
@@ -24,10 +25,9 @@ def least_squares(factored: Factored) -> Fit:
     outcome = factored.columns[-1]
     inverse = np.linalg.inv(factored.triangle[:terms, :terms])
     slopes = np.linalg.solve(factored.triangle[:terms, :terms], factored.triangle[:terms, terms])
-    error = 0.0
-    robust = np.zeros((terms + 1, terms + 1))
-    rests_on_pinned = np.zeros(terms, dtype=bool)
-    for block in factored.blocks():
+
+    def scatter(block: Floats) -> tuple[float, Floats, Mask]:
+        """These rows' squared error, their part of the robust covariance, and the slopes that rest on one alone."""
         columns = block.T
         residuals = columns[terms] - slopes @ columns[:terms]
         # Each row's pull on the mean and on each orthogonal column. Only their sums are turned back into slopes.
@@ -36,11 +36,12 @@ def least_squares(factored: Factored) -> Fit:
         unexplained = 1 - 1 / rows - np.einsum("ij,ij->j", orthogonal, orthogonal)
         pinned = unexplained < 1e-10
         # A row that the fit must pass through shows no scatter, so a slope that rests on it gets no interval.
-        rests_on_pinned |= (np.abs(inverse @ orthogonal[:, pinned]) > 1e-8).any(axis=1)
+        resting = (np.abs(inverse @ orthogonal[:, pinned]) > 1e-8).any(axis=1)
         pulls[0] = 1 / rows
         pulls *= np.where(pinned, 0, residuals / np.where(pinned, 1, unexplained))
-        robust += pulls @ pulls.T
-        error += float(residuals @ residuals)
+        return float(residuals @ residuals), pulls @ pulls.T, resting
+
+    error, robust, rests_on_pinned = sums_of(factored.for_each_block(scatter))
     to_slopes = np.eye(terms + 1)
     to_slopes[1:, 1:] = inverse
     robust = to_slopes @ robust @ to_slopes.T

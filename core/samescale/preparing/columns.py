@@ -78,6 +78,18 @@ class ColumnStore:
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame
         self._made: dict[tuple[str, Role], Column] = {}
+        self._shuffled: dict[int, Positions] = {}
+
+    @cached_property
+    def every_row(self) -> Positions:
+        return np.arange(len(self.frame))
+
+    def shuffled(self, seed: int) -> Positions:
+        """Every row, in an order that is the same however the file was sorted. Only the latest seed's is kept."""
+        if (rows := self._shuffled.get(seed)) is None:
+            rows = np.random.default_rng(seed).permutation(self.sorted_rows)
+            self._shuffled = {seed: rows}
+        return rows
 
     @cached_property
     def sorted_rows(self) -> Positions:

@@ -60,6 +60,8 @@ class Dataset:
     @cached_property
     def shuffled(self) -> Positions:
         """Every row, in a seeded order that is the same however the file was sorted. All draws start from it."""
+        if self.positions is self.store.every_row:
+            return self.store.shuffled(self.plan.seed)
         row_at = np.full(len(self.frame), -1)
         row_at[self.positions] = np.arange(len(self))
         rows = row_at[self.store.sorted_rows]
@@ -81,7 +83,7 @@ class Dataset:
 
     def category(self, name: str) -> Column:
         """Any of the table's columns, a feature or not, by its levels in the rows in use."""
-        if len(self) == len(self.frame) and (np.diff(self.positions) > 0).all():
+        if self.positions is self.store.every_row:
             return self.store.get(name, "category")
         return as_column(name, self.frame[name].iloc[self.positions], "category")
 

@@ -60,7 +60,8 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
     if not features:
         raise InputError.of("no-features", "No feature has a value in the rows in use.", "Choose other features.")
     target = _target(rows, plan, plan.target) if for_model and plan.target is not None else None
-    return Dataset(store, plan, np.flatnonzero(keep), tuple(features), target, plan.notes + notes)
+    positions = store.every_row if rows is store else np.flatnonzero(keep)
+    return Dataset(store, plan, positions, tuple(features), target, plan.notes + notes)
 
 
 def _with_its_groups(column: Column, frame: pd.DataFrame, plan: Plan, keep: Mask) -> Column:

@@ -64,8 +64,11 @@ class ColumnRuler:
 
     def place(self, shaped: Floats) -> Floats:
         """Take the linear step alone."""
-        centred = shaped - self.centre
-        scaled = centred / self.spread if self.spread else np.abs(centred) * 0.0
+        scaled = shaped - self.centre
+        if self.spread:
+            scaled /= self.spread
+        else:
+            scaled = np.abs(scaled) * 0.0
         low, high = self.treatment.ends
         if (low, high) != (0, 1):
             scaled = low * (1 - scaled) + high * scaled  # in this form both ends are hit exactly

@@ -127,14 +127,19 @@ class Summary:
         return self.maximum if self.maximum - self.median >= self.median - self.minimum else self.minimum
 
     @property
-    def ordinary(self) -> Floats:
-        """The ordered values less the extreme ones. With no IQR to judge by, none is extreme."""
-        if not self.iqr > 0:
-            return self.ordered
-        ordered = self.ordered
-        allowance = EXTREME_IQRS * self.iqr
+    def fences(self) -> tuple[float, float]:
+        """A value beyond these is extreme. With no IQR to judge by, none is."""
+        allowance = EXTREME_IQRS * self.iqr if self.iqr > 0 else math.inf
         (_, lower, _, upper, _) = self.five_numbers
-        return ordered[ordered.searchsorted(lower - allowance) : ordered.searchsorted(upper + allowance, side="right")]
+        return float(lower - allowance), float(upper + allowance)
+
+    @property
+    def ordinary(self) -> Floats:
+        """The values that are not extreme."""
+        low, high = self.fences
+        if low <= self.minimum and self.maximum <= high:
+            return self.values
+        return self.values[(self.values >= low) & (self.values <= high)]
 
     @cached_property
     def orders(self) -> float:

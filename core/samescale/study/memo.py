@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
+from threading import Lock
 from types import NoneType
 from typing import Any, Literal, ParamSpec, TypeVar, cast
 
@@ -38,8 +39,10 @@ class _Entry:
 class Memo:
     """Data is never hashed: tables and results are known by identity, settings by value."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_results: int = _MOST_RESULTS) -> None:
+        self._most_results = most_results
         self._entries: dict[Hashable, _Entry] = {}  # the last used comes last
+        self._lock = Lock()  # never held during the work itself
 
     def __call__(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return self.once(lambda: work(*args, **kwargs), work, args, kwargs)
@@ -47,22 +50,26 @@ class Memo:
     def once(self, make: Callable[[], T], name: Hashable, *inputs: object) -> T:
         """`inputs` are all that the result depends on."""
         key = name, _key(inputs)
-        if entry := self._entries.pop(key, None):
-            self._entries[key] = entry
-        else:
+        with self._lock:
+            if entry := self._entries.pop(key, None):
+                self._entries[key] = entry
+        if entry is None:
             made = make()
-            self._entries[key] = entry = _Entry(made, inputs, self._sizes(made, inputs))
-            if entry.sizes or len(self._entries) > _MOST_RESULTS:
-                self._trim()
+            with self._lock:
+                # If another thread was quicker, all go on from its result.
+                entry = self._entries.setdefault(key, _Entry(made, inputs, self._sizes(made, inputs)))
+                if entry.sizes or len(self._entries) > self._most_results:
+                    self._trim()
         result: T = entry.result
         return result
 
     def clear(self) -> None:
-        self._entries.clear()
+        with self._lock:
+            self._entries.clear()
 
     def _sizes(self, *values: object) -> dict[int, int]:
         """The bytes of each large array that these values hold, by its identity."""
-        known = {id(entry.result): entry.sizes for entry in list(self._entries.values())}
+        known = {id(entry.result): entry.sizes for entry in self._entries.values()}
         sizes: dict[int, int] = {}
         seen: set[int] = set()
         pending = list(values)
@@ -86,7 +93,7 @@ class Memo:
         held: set[int] = set()
         for place, (key, entry) in enumerate(entries):
             cost = sum(size for array, size in entry.sizes.items() if array not in held)
-            if cost > room or place >= _MOST_RESULTS:
+            if cost > room or place >= self._most_results:
                 self._entries.pop(key, None)
             else:
                 room -= cost

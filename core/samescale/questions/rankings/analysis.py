@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 import pandas as pd
 
-from samescale.arrays import BLOCK, Floats, Mask, Positions
+from samescale.arrays import Floats, Mask, Positions
 from samescale.cached import cached_property
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.parallel import in_parallel
+from samescale.parallel import parallel_if_long
 from samescale.preparing.dataset import Dataset
 from samescale.questions.rankings.scorecard import Scorecard
 from samescale.questions.rankings.setup import Setup, fit_scorecard, scorecard_notes
@@ -114,12 +114,15 @@ def ranks_of(scores: Floats, noise: float) -> Floats:
 def rank_ranges(standings: Standings, seed: int, run: Run) -> Ranges:
     """The draws take each ruler in turn, and move every weight by up to a quarter of itself."""
     dataset = standings.dataset
-    others = {name: standings.setup.under(name) for name in OTHER_SCALERS}
-    by_scaler = {
-        name: standings if own == standings.setup else run(stand, dataset, own, run) for name, own in others.items()
-    }
+
+    def under(scaler: str) -> Standings:
+        setup = standings.setup.under(scaler)
+        return standings if setup == standings.setup else run(stand, dataset, setup, run)
+
+    by_scaler = dict(zip(OTHER_SCALERS, parallel_if_long(len(dataset), under, OTHER_SCALERS), strict=True))
     rulers = list({id(own): own for own in (standings, *by_scaler.values())}.values())
-    best, worst = (pick.reduce([own.ranks for own in rulers]) for pick in (np.minimum, np.maximum))
+    best = reduce(np.minimum, [own.ranks for own in rulers])
+    worst = reduce(np.maximum, [own.ranks for own in rulers])
     wanted = int(np.clip(_MOST_RANKS_DRAWN // len(dataset), _FEWEST_DRAWS, _MOST_DRAWS))
     each = max(wanted // len(rulers), 1)
     draw = np.random.default_rng(seed)
@@ -130,7 +133,7 @@ def rank_ranges(standings: Standings, seed: int, run: Run) -> Ranges:
         scores = own.card.scores(own.columns, shares / shares.sum(axis=1, keepdims=True))
         scores[:, ~standings.ranked] = np.nan
         rank = partial(ranks_of, noise=_noise(dataset, own.card))
-        for ranks in in_parallel(rank, list(scores)) if len(dataset) > BLOCK else map(rank, scores):
+        for ranks in parallel_if_long(len(dataset), rank, scores):
             best, worst = np.minimum(best, ranks), np.maximum(worst, ranks)
     return Ranges(by_scaler, best, worst, each * len(rulers))
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from samescale.arrays import BLOCK, Floats
 from samescale.display.numbers import round_step
+from samescale.parallel import parallel_if_long, sums_of
 from samescale.preparing.columns import Column
 from samescale.questions.rankings.analysis import Standings
 from samescale.scaling.fitting import fit_column
@@ -41,13 +42,16 @@ def variance_shares(standings: Standings) -> Floats:
     card = standings.card
     count = len(card.criteria)
     first = card.points([values[:1] for values in standings.columns])
-    sums = np.zeros(count)
-    products = np.zeros((count, count))
-    for start in range(0, len(standings.ranked), BLOCK):
+
+    def moments(start: int) -> tuple[Floats, Floats]:
         rows = slice(start, start + BLOCK)
-        points = (card.points([values[rows] for values in standings.columns]) - first)[:, standings.ranked[rows]]
-        sums += points.sum(axis=1)
-        products += points @ points.T
+        points = card.points([values[rows] for values in standings.columns])
+        points -= first
+        points[:, ~standings.ranked[rows]] = 0
+        return points.sum(axis=1), points @ points.T
+
+    length = len(standings.ranked)
+    sums, products = sums_of(parallel_if_long(length, moments, range(0, length, BLOCK)))
     means = sums / standings.count
     pulls = card.shares.copy()
     if card.geometric:

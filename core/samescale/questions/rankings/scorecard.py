@@ -82,7 +82,10 @@ class Scorecard:
 
     def points(self, columns: Sequence[Floats]) -> Floats:
         """A line for each criterion."""
-        return np.array([own.points(values) for own, values in zip(self.criteria, columns, strict=True)])
+        points = np.empty((len(columns), len(columns[0])))
+        for line, criterion, values in zip(points, self.criteria, columns, strict=True):
+            line[:] = criterion.points(values)
+        return points
 
     def combine(self, points: Floats, shares: Floats | None = None) -> Floats:
         """With several lines of `shares`, there is a line of scores for each."""
@@ -103,8 +106,8 @@ class Scorecard:
     def lacks_too_much(self, columns: Sequence[Floats]) -> Mask:
         lacking = np.zeros(len(columns[0]))
         for share, values in zip(self.shares, columns, strict=True):
-            if (gaps := np.isnan(values)).any():
-                lacking += share * gaps
+            if np.isnan(values.sum()):
+                lacking += share * np.isnan(values)
         return lacking > MOST_LACKING
 
     def apply(self, columns: Sequence[Floats]) -> Floats:

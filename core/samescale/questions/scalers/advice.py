@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.scaling.fitting import MOST_ORDERS
@@ -58,7 +60,7 @@ def advise(column: Column, unit: str = "") -> Advice:
         if abs(after) < min(MOST_SKEW_AFTER_LOG, summary.skew / 2):
             return Advice(after_log(log, "standard"), "long-tail", summary, skew_after=after)
     ordinary = summary.ordinary
-    if (taken := float(ordinary[-1] - ordinary[0]) / summary.range) < SQUEEZED:
+    if (taken := float(np.ptp(ordinary)) / summary.range) < SQUEEZED:
         return Advice("robust", "extremes", summary, extremes=summary.count - len(ordinary), squeezed_into=taken)
     if abs(summary.skew) >= LONG_TAIL:
         return Advice("standard", "incurable-skew", summary)

@@ -66,11 +66,11 @@ def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change
     column = dataset.feature(name)
     before = column.summary
     if change == "add":
-        rest = before.ordered
+        rest = before.values
         old = math.nan
     elif change == "move":
         old = before.farthest
-        rest = before.ordered[:-1] if old == before.maximum else before.ordered[1:]
+        rest = np.delete(before.values, np.argmax(before.values == old))
     else:
         rest = before.ordinary
         old = before.farthest
@@ -83,9 +83,9 @@ def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change
             )
             message = f"{quoted(name)} has no extreme values to leave out: {reason}."
             raise InputError.of("no-extremes", message, "Add one instead.", name)
-        if rest[0] <= old <= rest[-1]:
+        if rest.min() <= old <= rest.max():
             old = before.minimum if old == before.maximum else before.maximum
-    untouched = Summary(rest)
+    untouched = before if change == "add" else Summary(rest)
     after = Summary(np.append(rest, value))
     if untouched.constant or not untouched.count:
         message = f"The other values of {quoted(name)} are all equal, so they have no width to squeeze."

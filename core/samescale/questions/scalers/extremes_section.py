@@ -126,8 +126,8 @@ def _sd_sentence(result: WhatIf, unit: str, ddof: int) -> str:
 def _hiding_notes(result: WhatIf, ddof: int) -> list[Note]:
     """A warning if the value is extreme by the quartiles but would pass the usual check of z-scores."""
     column, value = (result.before, result.old_value) if result.change == "remove" else (result.after, result.new_value)
-    extreme = not (ordinary := column.ordinary)[0] <= value <= ordinary[-1]
-    if not extreme or math.isnan(value) or abs(value - column.mean) > _USUAL_Z_LIMIT * column.sd(ddof):
+    low, high = column.fences
+    if low <= value <= high or math.isnan(value) or abs(value - column.mean) > _USUAL_Z_LIMIT * column.sd(ddof):
         return []
     message = f"This extreme value would pass a check for z-scores beyond {_USUAL_Z_LIMIT}."
     limit = largest_possible_z(column.count, ddof)
@@ -151,10 +151,11 @@ def named_extremes(dataset: Dataset, name: str) -> dict[str, Keep]:
     """The column's most extreme rows, each with the step that leaves it out: by its name if it has one of its own."""
     column = dataset.feature(name)
     ordinary = column.summary.ordinary
-    beyond = np.fmax(ordinary[0] - column.values, column.values - ordinary[-1])
-    rows = np.flatnonzero(beyond > 0)
+    low, high = ordinary.min(), ordinary.max()
+    rows = np.flatnonzero((column.values < low) | (column.values > high))
+    beyond = np.maximum(low - column.values[rows], column.values[rows] - high)
     steps = {}
-    for row in rows[np.argsort(-beyond[rows], kind="stable")[:_MOST_NAMED]].tolist():
+    for row in rows[np.argsort(-beyond, kind="stable")[:_MOST_NAMED]].tolist():
         value = float(column.values[row])
         text = f"{dataset.label(row)}: {as_recorded(value, dataset.unit(name), column.summary.sd())}"
         labels = dataset.frame[dataset.label_column] if dataset.label_column else pd.Series()
