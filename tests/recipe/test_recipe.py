@@ -2,6 +2,7 @@ import json
 import os
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -204,3 +205,28 @@ def test_a_column_of_huge_values_converts_back_without_noise(method, least):
     frame = pd.DataFrame({"mass": [least, 4.8e20, 1.4e21, 5e24, 2e25]})
     recipe = ss.Recipe.fit(frame, ["mass"], method)
     assert recipe.invert(recipe.apply(frame))["mass"].tolist()[:3] == [least, 4.8e20, 1.4e21]
+
+
+def test_choices_may_come_from_numpy_and_pandas(tmp_path):
+    weights = pd.Series({"Annual spend": 2, "orders": 1}, dtype=np.float32)
+    ends = np.array([0, 5])
+    recipe = ss.Recipe.fit(
+        SMALL, SMALL.columns, "minmax", weights=weights, feature_range=ends, ddof=np.int64(0), segments=np.int64(2)
+    )
+    recipe.save(tmp_path / "r.json")
+    scaled = ss.Recipe.load(tmp_path / "r.json").apply(SMALL)
+    assert scaled["Annual spend"].tolist() == pytest.approx([0, 2, 4, 10])
+    assert scaled["Segment"].nunique() == 2
+    lazy = duckdb.from_df(SMALL)
+    recipe = ss.Recipe.fit(lazy, SMALL.columns, weights={"orders": np.float64(2)})
+    np.testing.assert_allclose(recipe.invert(recipe.apply(lazy)).df(), SMALL)
+
+
+def test_a_target_a_group_or_a_segment_may_be_named_by_a_number(tmp_path):
+    x = np.tile(np.arange(5.0), 2) + np.repeat([0, 100], 5)
+    frame = pd.DataFrame({0: 3 * x + 1, 1: x, 2: np.repeat(["a", "b"], 5)})
+    ss.Recipe.fit(frame, [1], target=0, segments=[1, 2]).save(tmp_path / "r.json")
+    found = ss.Recipe.load(tmp_path / "r.json").apply(frame)
+    np.testing.assert_allclose(found["Predicted 0"], frame[0])
+    assert set(found["Segment"]) == {"1", "2"}
+    assert ss.Recipe.fit(frame, [1], "centre", within=2).apply(frame)[1].tolist() == [-2, -1, 0, 1, 2] * 2

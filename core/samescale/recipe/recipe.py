@@ -1,7 +1,7 @@
 """The recipe: fitted once, then applied unchanged."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any, Self, TypeVar, cast
@@ -73,19 +73,19 @@ class Recipe:
         DataFrame or an Ibis table. Its engine then does the work.
         """
         request = Request(
-            features,
+            None if features is None else _names(features),
             scaler,
-            weights={str(name): weight for name, weight in (weights or {}).items()},
-            ddof=ddof,
-            feature_range=feature_range,
+            weights={} if weights is None else {str(name): _plain(weight) for name, weight in weights.items()},
+            ddof=_plain(ddof),
+            feature_range=tuple(map(_plain, feature_range)),
             roles={str(name): role for name, role in (roles or {}).items()},
             missing=missing,
-            segments=segments,
-            target=target,
+            segments=_names(segments) if isinstance(segments, Iterable) else _plain(segments),
+            target=None if target is None else str(target),
             model=model,
-            seed=seed,
+            seed=_plain(seed),
             steps=steps,
-            within=within,
+            within=within if within is None or isinstance(within, Within) else str(within),
         )
         if isinstance(frame, pd.DataFrame | Table):
             fitted = fit_in_memory(frame, request)
@@ -148,6 +148,16 @@ class Recipe:
 
     def __repr__(self) -> str:
         return f"<Recipe for {len(self._contents.columns)} columns, fitted on {self._contents.origin.count} rows>"
+
+
+def _names(given: Iterable[object]) -> list[str]:
+    """One name or several. A DataFrame's columns can be named by numbers, but a recipe names them by text."""
+    return [given] if isinstance(given, str) else list(map(str, given))
+
+
+def _plain(number: Any) -> Any:
+    """NumPy's numbers cannot be written into JSON or a formula."""
+    return number.item() if isinstance(number, np.generic) else number
 
 
 def contents_of(recipe: Recipe) -> Contents:
