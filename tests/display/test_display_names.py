@@ -42,6 +42,8 @@ def test_a_section_is_drawn_with_the_new_name_and_downloaded_with_the_old():
         ("house", "houses"),
         ("sales person", "sales people"),
         ("staff", "staff"),
+        ("movie", "movies"),
+        ("campus", "campuses"),
     ],
 )
 def test_a_row_noun_may_be_typed_either_way(one, many):

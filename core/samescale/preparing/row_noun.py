@@ -27,7 +27,11 @@ _TELLING_WORDS = {
     "customers": "churn tenure contract customer subscription",
     "patients": "bmi glucose cholesterol diagnosis blood",
 }
-_IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women"}
+_IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women", "analysis": "analyses"}
+_IRREGULAR |= {"quiz": "quizzes", "hero": "heroes", "leaf": "leaves", "shelf": "shelves"}
+# Regular plurals that the rules would not undo.
+_IRREGULAR |= {one: f"{one}s" for one in ("movie", "cookie", "rookie", "selfie", "niche", "tranche")}
+_IRREGULAR |= {one: f"{one}es" for one in ("bus", "campus", "census", "status", "virus", "bonus")}
 _UNCHANGING = ("staff", "series", "species", "fish", "sheep", "aircraft")
 _SECONDS = {"hours": (3_600, 3_600), "days": (86_400, 86_400), "weeks": (604_800, 604_800)}
 _SECONDS |= {"months": (2_419_200, 2_678_400), "quarters": (7_689_600, 7_948_800), "years": (31_536_000, 31_622_400)}
