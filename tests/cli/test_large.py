@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
+from samescale.briefing.contents import compose
 from samescale.catalogue import SETTINGS
 from samescale.cli import main, progress
 from samescale.cli.app import OPENING_FILE
@@ -195,3 +196,23 @@ def test_every_page_says_that_it_is_a_sample(monkeypatch):
     app = App()
     for page in ("data", "shape", "scalers", "recipe"):
         assert f"{ROWS:,}" in app.open(page).at.get_by_key("sample-line").children[0].value
+
+
+@pytest.mark.parametrize("rows", [500, ROWS])
+def test_fit_takes_the_log_and_drops_the_duplicates_that_the_settings_do(sales, rows):
+    once = sales[:rows]
+    pd.concat([once, once.nlargest(rows // 4, "distance")]).to_parquet("twice.parquet", index=False)
+    study, _ = open_path(Path("twice.parquet"), SETTINGS)
+    assert bool(study.source.drawn_from) == (rows == ROWS)
+    study = with_settings(study, features=["distance"], scalers__log="log", drop_duplicates=True)
+    Path("settings.json").write_text(settings_file.to_json(study, SETTINGS))
+    assert main(["fit", "twice.parquet", "--settings", "settings.json", "-o", "r.json"]) == 0
+    logs = np.log(once["distance"])
+    found = ss.Recipe.load("r.json").parameters.loc["distance"]
+    assert (found["centre"], found["spread"]) == pytest.approx((logs.mean(), logs.std()), 1e-9)
+
+
+def test_a_briefing_says_that_its_findings_rest_on_the_sample():
+    study, _ = open_path(Path("parts"), SETTINGS)
+    briefing = compose(with_settings(study, briefing__findings=["spreads"]))
+    assert f"1,000 of the {ROWS:,}" in dict(briefing.method)["Sampled"]

@@ -14,7 +14,7 @@ from samescale.display.display_names import renamed
 from samescale.display.numbers import capitalised
 from samescale.display.section import Grid
 from samescale.display.step_sentences import outcome_sentence
-from samescale.notes import InputError, counted, listed
+from samescale.notes import InputError, Note, counted, listed
 from samescale.preparing.steps.keep import Keep
 from samescale.recipe.parts import Contents
 from samescale.recipe.sections import fitted_on
@@ -24,6 +24,17 @@ from samescale.study.study import Study
 
 DEFAULT_TITLE = "Do the units of our columns change our answer?"
 _MOST_FORMULAS = 60
+# The codes of the notes that the appendix repeats.
+_LOST_IN_A_STEP = ("blank-dropped", "zero-divisor")
+_DROPPED_OR_FILLED = (
+    "duplicates-dropped",
+    "rows-dropped",
+    "target-gaps",
+    "target-mostly-missing",
+    "undated-rows",
+    "filled",
+)
+_SAMPLED = ("sampled", "columns-sampled")
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,30 +135,11 @@ def _method(
 ) -> list[tuple[str, str]]:
     """The appendix's facts by label. A label with nothing to say is left out."""
     dataset = study.dataset()
-    table = study.source.table
     plan = study.plan()
     names = study.display_names()  # the findings' notes have these already, and no note is to be given twice
     notes = [*renamed(dataset.notes, names), *(note for page in findings for note in page.brief.caveats)]
-    dropped = [
-        note.message
-        for note in notes
-        if note.code
-        in ("duplicates-dropped", "rows-dropped", "target-gaps", "target-mostly-missing", "undated-rows", "filled")
-    ]
-    dropped[:0] = [note.message for note in study.shaped().notes if note.code in ("blank-dropped", "zero-divisor")]
-    if aside := len(table.reading.set_aside):
-        dropped.insert(
-            0, f"{counted(aside, 'line')} of the file set aside as not being data, such as titles and totals."
-        )
-    sampled = [
-        f"{page.topic}: {note.message}"
-        for page in findings
-        for note in page.brief.caveats
-        if note.code in ("sampled", "columns-sampled")
-    ]
     columns = f"{listed((column.name for column in dataset.features), 12)}."
     target = f"The target is {plan.target}." if plan.target else "There is no target."
-    other = "other " if any(isinstance(step, Keep) for step in study.shaped().steps) else ""
     lines = {
         "Columns": renamed(f"{columns} {target}", names),
         "Steps": " ".join(f"{outcome_sentence(outcome)}." for outcome in study.shaped().outcomes),
@@ -155,14 +147,36 @@ def _method(
         "Where a model is scored, they are fitted afresh on each split's training rows alone."
         if recipe
         else "",
-        "Dropped or filled": " ".join(dict.fromkeys(dropped)) or f"No {other}row was dropped and no value was filled.",
-        "Sampled": " ".join(dict.fromkeys(sampled)) or "No finding rests on a sample of the rows.",
+        "Dropped or filled": _dropped_or_filled(study, notes),
+        "Sampled": _sampled(study, findings),
         "Conventions": wording.conventions(plan.scaling.ddof),
         "Seed": f"{plan.seed}, for every random split, sample and start.",
         "Left out": " ".join(f"{title}: {reason}" for title, reason in left_out.items()),
         "Individual rows": "Included by choice." if names_rows else "None is shown.",
     }
     return [(label, text) for label, text in lines.items() if text]
+
+
+def _dropped_or_filled(study: Study, notes: Sequence[Note]) -> str:
+    """In reading the file, by the steps, and then for the findings."""
+    shaped = study.shaped()
+    lines = []
+    if aside := len(study.source.table.reading.set_aside):
+        lines.append(f"{counted(aside, 'line')} of the file set aside as not being data, such as titles and totals.")
+    lines += [note.message for note in shaped.notes if note.code in _LOST_IN_A_STEP]
+    lines += [note.message for note in notes if note.code in _DROPPED_OR_FILLED]
+    other = "other " if any(isinstance(step, Keep) for step in shaped.steps) else ""
+    return " ".join(dict.fromkeys(lines)) or f"No {other}row was dropped and no value was filled."
+
+
+def _sampled(study: Study, findings: Sequence[FindingPage]) -> str:
+    lines = []
+    if whole := study.source.drawn_from:
+        rows = len(study.source.table.frame)
+        lines.append(f"Every finding rests on a random sample of {rows:,} of the {whole.rows:,} rows.")
+    for page in findings:
+        lines += [f"{page.topic}: {note.message}" for note in page.brief.caveats if note.code in _SAMPLED]
+    return " ".join(dict.fromkeys(lines)) or "No finding rests on a sample of the rows."
 
 
 def _formulas(recipe: Contents | None) -> Grid:

@@ -36,17 +36,18 @@ def names_in(text: str | None, known: Iterable[object] = ()) -> list[str] | None
 
 
 def chosen_by_flags(options: Namespace, columns: Iterable[object]) -> dict[str, Any]:
-    """The keywords of `Recipe.fit`."""
+    """Fields of a `Request`."""
     given = {name: getattr(options, name) for name in ("scaler", "within", "segments", "target")}
     given["features"] = names_in(options.features, columns)
     return {name: value for name, value in given.items() if value is not None}
 
 
 def chosen_in_settings(options: Namespace, file: Upload) -> tuple[Table, dict[str, Any], list[Note]]:
-    """The table as the settings read it, and the keywords of `Recipe.fit` that they give."""
+    """The table as the settings read it, and the fields of a `Request` that they give."""
     from samescale.catalogue import SETTINGS
+    from samescale.questions.scalers.settings import LOG_FIRST
     from samescale.study.opening import open_study
-    from samescale.study.settings import DDOF, GAP_POLICY, SEED
+    from samescale.study.settings import DDOF, DROP_DUPLICATES, GAP_POLICY, SEED
 
     path = options.file if isinstance(options.file, Path) else None
     study, notes = open_study(file, path, read_input(options, "settings"), None, SETTINGS)
@@ -57,13 +58,14 @@ def chosen_in_settings(options: Namespace, file: Upload) -> tuple[Table, dict[st
     table = study.table_as_read()
     choices = {
         "features": [name for name in study.plan().features if name != options.target],
-        "scaler": study.scaling(study.scaler()).scaler,
+        "scaler": study.scaling(study.scaler(), study[LOG_FIRST]).scaler,
         "roles": {**study.shaped_by([]).roles, **study.roles()},
         "steps": study.steps(),
         "within": study.within(),
         "ddof": study[DDOF],
         "feature_range": study.plan().scaling.feature_range,
         "missing": study[GAP_POLICY],
+        "drop_duplicates": study[DROP_DUPLICATES],
         "seed": study[SEED],
     }
     return replace(table, units=study.shaped_by([]).units), choices, [n for n in notes if n.code != "no-target"]

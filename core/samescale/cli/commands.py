@@ -25,8 +25,8 @@ from samescale.recipe.batch_file import read_batch, read_scaled, require_read_wh
 from samescale.recipe.drift import check_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
-from samescale.recipe.recipe import Recipe, contents_of
 from samescale.recipe.replay import replay, replay_file
+from samescale.recipe.request import Request, fit_in_memory
 from samescale.study.source import Upload
 
 if TYPE_CHECKING:
@@ -54,9 +54,10 @@ def fit(options: Namespace) -> int:
     else:
         table = read_table(read_input(options, "file"), **overrides(options))
         choices, notes = {}, list(table.notes)
-    recipe = Recipe.fit(table, **choices | chosen_by_flags(options, table.frame.columns))
-    write_output(options, to_json(contents_of(recipe)).encode())
-    report_notes([*notes, *recipe.notes])
+    choices |= chosen_by_flags(options, table.frame.columns)
+    fitted = fit_in_memory(table, Request(**choices))
+    write_output(options, to_json(fitted.contents).encode())
+    report_notes([*notes, *fitted.notes])
     return 0
 
 

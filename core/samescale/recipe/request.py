@@ -26,7 +26,10 @@ from samescale.scaling.treatment import ScalerChoice, Scaling
 
 @dataclass(frozen=True)
 class Request:
-    """The arguments of `Recipe.fit`. For a table `from_a_file`, default features leave out a named target."""
+    """The arguments of `Recipe.fit`, and `drop_duplicates`, which only a settings file asks for.
+
+    For a table `from_a_file`, default features leave out a named target.
+    """
 
     features: Sequence[str] | None = None
     scaler: ScalerChoice = "standard"
@@ -41,6 +44,7 @@ class Request:
     seed: int = 0
     steps: Sequence[Step] = ()
     within: str | Within | None = None
+    drop_duplicates: bool = False
     from_a_file: bool = False
 
     def __post_init__(self) -> None:
@@ -126,6 +130,7 @@ def _plan(rows: pd.DataFrame, table: Table | None, shaped: Shaped | None, reques
         missing=request.missing,
         scaling=Scaling(scaler, request.ddof, request.feature_range, request.weights),
         seed=request.seed,
+        drop_duplicates=request.drop_duplicates,
         units=shaped.units if shaped else table.units if table else None,
         for_equation=bool(request.from_a_file or request.target),
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from samescale.notes import InputError, Note, counted
+from samescale.preparing.plan import Plan
 from samescale.preparing.prepare import require_rows
 from samescale.preparing.steps.roles_and_units import with_constants
 from samescale.preparing.steps.running import columns_needed
@@ -14,7 +15,7 @@ from samescale.recipe.engines.all_rows import on_all_rows
 from samescale.recipe.engines.as_read import as_read, with_blanks_as_zero
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.sampling import Sampled, sampled, with_rare_values
-from samescale.recipe.engines.steps import after_step, days_spanned, without_rows
+from samescale.recipe.engines.steps import after_step, days_spanned, without_duplicates, without_rows
 from samescale.recipe.engines.values import wrong_type
 from samescale.recipe.parts import Contents
 from samescale.recipe.request import Fitted, Request, fit_rows, starting_roles
@@ -35,7 +36,7 @@ def fit_at_source(table: LazyTable, request: Request) -> Fitted:
     fitted = replace(fitted, contents=contents)
     _require_numbers(contents, sample.table)
     if not sample.whole:
-        fitted = on_all_rows(fitted, sample)
+        fitted = on_all_rows(fitted, _rows_to_fit(sample, fitted.plan))
     if request.steps:
         message = (
             f"The steps leave {counted(sample.count, 'row')} of {raw.count:,}. "
@@ -43,6 +44,13 @@ def fit_at_source(table: LazyTable, request: Request) -> Fitted:
         )
         notes.append(Note("steps-not-counted", message))
     return replace(fitted, contents=with_blanks_as_zero(fitted.contents, ticked), notes=(*notes, *fitted.notes))
+
+
+def _rows_to_fit(sample: Sampled, plan: Plan) -> Sampled:
+    if not plan.drop_duplicates:
+        return sample
+    distinct = without_duplicates(sample.table, plan.columns_with("identifier"))
+    return with_rare_values(sampled(distinct, plan.seed))
 
 
 def _require_usable(table: LazyTable, request: Request) -> None:
