@@ -9,7 +9,7 @@ import streamlit as st
 from pages._ui import cache, controls, downloads, draw, recipe_outputs, shell, state, widgets
 from pages._ui.panel import panel
 from samescale.notes import InputError
-from samescale.recipe import drift, drift_section, inverting, sections, settings
+from samescale.recipe import drift_section, inverting, refit, sections, settings
 from samescale.recipe.view import Batch, RecipeView
 
 
@@ -43,11 +43,11 @@ def show_refit(view: RecipeView, batch: Batch) -> None:
     """Only if some column has drift that a refit would hide."""
     checked = view.checked(batch)
     by_concern = drift_section.by_concern(batch.contents, checked)
-    if columns := {column.name: column for column in by_concern if drift.can_refit(column, checked)}:
+    if columns := {column.name: column for column in by_concern if refit.can_refit(column, checked)}:
         with panel("refit", "What would refitting on the batch hide?") as hidden:
             with hidden.controls:
                 column = columns[widgets.pick("Column", settings.REFITTED_COLUMN.among(list(columns)))]
-            hidden.show(drift_section.refit(column, drift.refit_on_batch(column, checked)))
+            hidden.show(drift_section.refit(column, refit.refit_on_batch(column, checked)))
 
 
 def show_results(view: RecipeView, batch: Batch) -> None:

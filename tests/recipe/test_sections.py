@@ -12,10 +12,11 @@ from samescale.preparing.splits import first_test_day
 from samescale.questions.segments.view import SegmentsView
 from samescale.recipe import drift_section, sections
 from samescale.recipe.applying import apply_contents
-from samescale.recipe.drift import can_refit, check_contents
+from samescale.recipe.drift import check_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import contents_of
+from samescale.recipe.refit import can_refit
 from samescale.recipe.settings import TRAINING_ROWS_ONLY
 from samescale.recipe.view import RecipeView
 from samescale.study.source import Upload

@@ -12,14 +12,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from samescale.arrays import Floats
-from samescale.notes import InputError, Note, counted, quoted
+from samescale.notes import InputError, Note, counted
 from samescale.recipe.batch import match_columns, original_values
+from samescale.recipe.drift_notes import drift_note
 from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, Reference, StoredColumn
 from samescale.recipe.reference import distance, far_limits, range_limits, without_commonest_value
 from samescale.recipe.unit_conversions import Conversion, conversions
-from samescale.scaling.fitting import fit_column
 from samescale.scaling.summary import Summary
 
 FALSE_ALARMS = 0.04
@@ -35,7 +34,6 @@ SMALL_BATCH = 30
 # At this Kolmogorov-Smirnov distance a batch hardly overlaps the training rows.
 _FAR_APART = 0.8
 _TESTS_PER_COLUMN = 4
-_RETRAIN = "Retrain and validate again on recent rows. Do not just refit the scaler."
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,16 +92,15 @@ def check_contents(contents: Contents, frame: pd.DataFrame, tallies: Mapping[str
     risk = risk_for_each_test(contents)
     tallies = tallies or {c.name: _tally(c.reference, batch[c.name], risk) for c in contents.columns}
     unitless = contents.counted_by_steps
-    checks = (
-        _check_column(c, batch[c.name], tallies[c.name], risk, has_unit=c.name not in unitless)
-        for c in contents.columns
-    )
-    rows, suspected = zip(*checks, strict=True)
-    converted = {name: conversion for name, conversion in zip(batch, suspected, strict=True) if conversion}
-    table = pd.DataFrame(list(rows), index=pd.Index(batch, name="column"))
-    notes = [
-        _note(str(name), row, converted.get(str(name))) for name, row in table.iterrows() if row["verdict"] != "steady"
-    ]
+    rows = []
+    notes = []
+    for column in contents.columns:
+        name = column.name
+        row, conversion = _check_column(column, batch[name], tallies[name], risk, has_unit=name not in unitless)
+        rows.append(row)
+        if row["verdict"] != "steady":
+            notes.append(drift_note(name, row, conversion))
+    table = pd.DataFrame(rows, index=pd.Index(batch, name="column"))
     if scaled := bool(notes) and _looks_scaled(contents, batch):
         remedy = "Use its original values, or convert it back first."
         notes = [Note("already-scaled", "The batch looks as if it is already scaled.", remedy, "warning")]
@@ -230,63 +227,3 @@ def _explaining_conversion(column: StoredColumn, new: Summary) -> Conversion | N
         return best
     # The batch may have drifted as well, or lie far from the training rows for some other reason.
     return replace(best, doubtful=True) if striking and before > _FAR_APART else None
-
-
-def _note(name: str, row: pd.Series, conversion: Conversion | None) -> Note:
-    retrain = f"{_RETRAIN[0].lower()}{_RETRAIN[1:]}"
-    if conversion:
-        units = f", as from {conversion.old_unit} to {conversion.new_unit}" if conversion.old_unit else ""
-        if conversion.doubtful:
-            message = f"{quoted(name)} has drifted, or has changed units{units}: {conversion.undoing} brings it closer."
-            remedy = f"Check its unit, and convert first if that changed. If not, {retrain}"
-            return Note("units-in-doubt", message, remedy, "warning", name)
-        message = f"{quoted(name)} has likely changed units{units}: {conversion.undoing} brings it back in line."
-        remedy = f"Convert first, and keep the recipe. If the units did not change, {retrain}"
-        return Note("units-changed", message, remedy, "warning", name)
-    finding, remedy = {
-        "shifted": ("has shifted", _RETRAIN),
-        "out of range": (
-            f"has {counted(row['far_outside'], 'value')} far outside the training range, reaching "
-            f"{row['farthest']:,.10g}"
-            if row["far_outside"]
-            else "leaves the training range more often than chance gives",
-            f"Check those rows for errors. If they are real, {retrain}",
-        ),
-        "more gaps": (
-            "is missing more often than in training",
-            "Find out why before using the results.",
-        ),
-    }[row["verdict"]]
-    return Note(row["verdict"].replace(" ", "-"), f"{quoted(name)} {finding}.", remedy, "warning", name)
-
-
-@dataclass(frozen=True, eq=False)
-class Refit:
-    """Scaled five-number summaries: the training rows, then the batch as stored and as refitted."""
-
-    training: Floats
-    kept: Floats
-    refitted: Floats
-
-
-def can_refit(column: StoredColumn, result: DriftCheck) -> bool:
-    """Whether there is drift for a refit to hide, and something fitted that could hide it."""
-    moved = result.table["verdict"][column.name] in ("shifted", "units changed")
-    if not moved or result.already_scaled:
-        return False
-    batch = result.batch[column.name]
-    treatment = column.ruler.treatment
-    fitted = treatment.method.changes_values and not treatment.method.row_wise
-    return fitted and batch.count > 1 and batch.minimum > treatment.floor and bool(column.ruler.spread)
-
-
-def refit_on_batch(column: StoredColumn, result: DriftCheck) -> Refit:
-    """The mistake, made only to be shown."""
-    batch = result.batch[column.name]
-    stored = column.ruler
-    own = fit_column(column.name, batch, stored.treatment)
-    return Refit(
-        stored.apply(np.array(column.reference.five_numbers)),
-        stored.apply(batch.five_numbers),
-        own.apply(batch.five_numbers),
-    )

@@ -24,8 +24,9 @@ from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.notes import Note, counted, listed
 from samescale.preparing.plan import Split
 from samescale.recipe import drift as rules
-from samescale.recipe.drift import DriftCheck, Refit
+from samescale.recipe.drift import DriftCheck
 from samescale.recipe.parts import Contents, StoredColumn
+from samescale.recipe.refit import Refit
 from samescale.recipe.sections import fitted_on
 from samescale.scaling.summary import LANDMARKS
 
