@@ -8,7 +8,7 @@ from typing import Any
 from narwhals import dependencies
 
 from samescale.notes import InputError
-from samescale.recipe.exports.formulas import PADDING
+from samescale.recipe.exports.writer import PADDING
 
 
 @dataclass(frozen=True)

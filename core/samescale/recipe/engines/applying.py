@@ -12,7 +12,8 @@ from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.steps import replay
 from samescale.recipe.engines.values import Kind, beyond, how_many, literal
 from samescale.recipe.engines.writer import EngineWriter
-from samescale.recipe.exports.formulas import as_recorded, require_expressible, write_outputs
+from samescale.recipe.exports.column_formulas import as_recorded
+from samescale.recipe.exports.formulas import require_expressible, write_outputs
 from samescale.recipe.parts import Contents, StoredColumn
 
 

@@ -11,7 +11,7 @@ from samescale.recipe.batch import bad_values
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.values import NUMERIC, how_many, literal, number
 from samescale.recipe.engines.writer import EngineWriter
-from samescale.recipe.exports.formulas import as_recorded
+from samescale.recipe.exports.column_formulas import as_recorded
 from samescale.recipe.parts import Contents, StoredColumn
 
 

@@ -12,7 +12,7 @@ from samescale.preparing.prepare import require_squarable
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.summaries import QUARTILES, Wanted, WholeSummary, summarise
 from samescale.recipe.engines.writer import EngineWriter
-from samescale.recipe.exports.formulas import reshaped
+from samescale.recipe.exports.column_formulas import reshaped
 from samescale.scaling.fitting import fit_line, fit_shape
 from samescale.scaling.methods import IQR, MEDIAN
 from samescale.scaling.ruler import ColumnRuler

@@ -13,7 +13,7 @@ from samescale.recipe.engines import values
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.roll_up import rolled_up
 from samescale.recipe.engines.values import NO_NUMBER, NO_TEXT, Field, finite, literal
-from samescale.recipe.exports.step_formulas import StepWriter
+from samescale.recipe.exports.writer import StepWriter
 from samescale.recipe.levels import with_database_spellings
 from samescale.scaling.language import Function
 

@@ -10,9 +10,8 @@ from samescale.preparing.steps.roll_up import RollUp
 from samescale.reading.missing import DASHES, IN_NUMBERS
 from samescale.reading.table import YEAR
 from samescale.recipe.exports.excel_columns import pasted_value
-from samescale.recipe.exports.formulas import PADDING
 from samescale.recipe.exports.inputs import Inputs
-from samescale.recipe.exports.step_formulas import StepWriter
+from samescale.recipe.exports.writer import PADDING, StepWriter
 
 ROW = "{row}"
 DAY_1970 = 25_569

@@ -12,7 +12,8 @@ from samescale.recipe.exports.inputs import Inputs, NumberInput, inputs_of
 from samescale.recipe.exports.python_parts import ADD, END, KNOWN, RANKS, TIDY, TOP, WORDS
 from samescale.recipe.exports.script import columns, dates, durations, fields, files, numbers, rows
 from samescale.recipe.exports.script_source import constant, copied
-from samescale.recipe.exports.step_formulas import StepWriter, takes_numbers, write_steps
+from samescale.recipe.exports.step_formulas import takes_numbers, write_steps
+from samescale.recipe.exports.writer import StepWriter
 from samescale.recipe.parts import Contents
 from samescale.scaling.language import Function
 

@@ -15,7 +15,8 @@ from samescale.reading.original import new_heading
 from samescale.recipe.exports.inputs import Inputs
 from samescale.recipe.exports.sql_names import Naming
 from samescale.recipe.exports.sql_writer import SqlWriter
-from samescale.recipe.exports.step_formulas import StepWriter, takes_numbers, write_steps
+from samescale.recipe.exports.step_formulas import takes_numbers, write_steps
+from samescale.recipe.exports.writer import StepWriter
 from samescale.recipe.levels import with_database_spellings
 from samescale.recipe.parts import Contents
 

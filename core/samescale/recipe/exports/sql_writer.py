@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 import sqlglot
 from sqlglot import exp
 
-from samescale.recipe.exports.formulas import PADDING, Writer
 from samescale.recipe.exports.inputs import Inputs
 from samescale.recipe.exports.sql_cleaning import as_number, without_gap_words
 from samescale.recipe.exports.sql_names import Naming
+from samescale.recipe.exports.writer import PADDING, Writer
 from samescale.recipe.levels import with_database_spellings
 
 

@@ -1,6 +1,5 @@
 """A recipe's steps, written once for every export."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
 
 from samescale.preparing.columns import spellings
@@ -11,45 +10,12 @@ from samescale.preparing.steps.roll_up import COUNTS, OF_NUMBERS, RollUp
 from samescale.preparing.steps.running import Step, columns_needed, naming
 from samescale.preparing.steps.values import day_number
 from samescale.preparing.steps.within import FittedGroups
-from samescale.recipe.exports.formulas import Writer, reshaped, stretched, without_codes
+from samescale.recipe.exports.column_formulas import reshaped, stretched, without_codes
+from samescale.recipe.exports.writer import StepWriter
 from samescale.recipe.parts import Contents
 from samescale.scaling.groups import GroupRuler
 
 _MOST_IN_A_RUN = 50
-
-
-class StepWriter(Writer):
-    """A formula language that can also shape a table. After `define`, the column is read like any input."""
-
-    equals = "="
-
-    @abstractmethod
-    def define(self, name: str, formula: str) -> None: ...
-
-    @abstractmethod
-    def keep_rows(self, flag: str) -> None:
-        """Those where it is 1."""
-
-    @abstractmethod
-    def roll_up(self, step: RollUp, kinds: Mapping[str, str]) -> None:
-        """`kinds` says which columns hold "text" or a "date"."""
-
-    @abstractmethod
-    def is_null(self, value: str) -> str: ...
-
-    @abstractmethod
-    def day(self, column: str) -> str:
-        """Whole days from 1 January 1970."""
-
-    @abstractmethod
-    def date_part(self, column: str, part: str) -> str: ...
-
-    @abstractmethod
-    def largest(self, value: str) -> str:
-        """Over the rows that are left."""
-
-    @abstractmethod
-    def look_up(self, text: str, numbers: Mapping[str, float], otherwise: float, column: str, meaning: str) -> str: ...
 
 
 def write_steps(contents: Contents, out: StepWriter) -> None:
