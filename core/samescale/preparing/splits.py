@@ -15,8 +15,6 @@ from samescale.preparing.prepare import prepare
 
 Fold = tuple[Positions, Positions]
 TIME_FOLDS = 8
-_FEWEST_DAYS = 10
-_MOST_DAYS = 4_000
 
 
 def splittable_rows(dataset: Dataset, split: Split) -> tuple[Positions, tuple[Note, ...]]:
@@ -94,19 +92,6 @@ def single_split(dataset: Dataset, split: Split, seed: int) -> Fold:
         return np.sort(rows[periods < first_test]), np.sort(rows[periods >= first_test])
     train, test = repeated_splits(dataset, split, rows, 1, seed)[0]
     return np.sort(rows[train]), np.sort(rows[test])
-
-
-def start_days(frame: pd.DataFrame, column: str) -> list[str]:
-    """The days on which test rows can start; of a great many, each month's first. Empty if there are few."""
-    if not is_datetime64_any_dtype(frame[column]):
-        return []
-    days = np.unique(frame[column].dropna().to_numpy().astype("datetime64[D]"))
-    if len(days) < _FEWEST_DAYS:
-        return []
-    days = days[2:]  # which leaves two rows to train on
-    if len(days) > _MOST_DAYS:
-        days = days[np.unique(days.astype("datetime64[M]"), return_index=True)[1]]
-    return list(map(str, days))
 
 
 def first_test_day(dataset: Dataset) -> str:

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
 from samescale.cached import cached_property
 from samescale.display.display_names import likely_names
@@ -19,7 +18,7 @@ from samescale.preparing.likely_dependence import DependenceSearch, find_depende
 from samescale.preparing.plan import FEATURE_ROLES, Plan, Split, SplitKind
 from samescale.preparing.prepare import prepare
 from samescale.preparing.row_noun import ROWS, plural
-from samescale.preparing.splits import start_days
+from samescale.preparing.split_choices import columns_to_split_by, start_days
 from samescale.preparing.steps.documents import step_from
 from samescale.preparing.steps.prepared_cells import PreparedCells
 from samescale.preparing.steps.running import Step
@@ -58,9 +57,6 @@ from samescale.study.settings import (
 from samescale.study.source import Source, Upload
 
 T = TypeVar("T")
-
-_GROUPING_ROLES = ("identifier", "category", "date", "quantity", "flag")
-_GLANCE = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,18 +178,11 @@ class Study:
         return [name for name in plan.features if plan.roles[name] != "category"]
 
     def split_columns(self, kind: SplitKind) -> list[str]:
-        """The columns that could order or group the rows, likeliest first."""
-        if kind == "random":
-            return []
-        if kind == "time":
-            numbered = [n for n in self.columns_with("category") if is_numeric_dtype(self.table().frame[n])]
-            names = self.columns_with("date") + self.columns_with("quantity") + numbered
-        else:
-            likeliest = [name for role in _GROUPING_ROLES for name in self.columns_with(role)]
-            repeating = self.run(_repeating, self.table().frame)
-            names = [name for name in likeliest if name in repeating]
+        """Likeliest first."""
         target = self.target()
-        return [name for name in names if name != target]
+        return [
+            name for name in columns_to_split_by(self.table().frame, self.roles(), kind, self.run) if name != target
+        ]
 
     def split(self) -> Split:
         """At random, unless the table has a column for the split that was chosen."""
@@ -209,15 +198,15 @@ class Study:
         days = self.start_days(split)
         return bool(days) and days[0] <= day <= days[-1]
 
-    def feature_range(self) -> tuple[float, float] | None:
-        """Where min-max puts the ends, or None if they were given in the wrong order."""
-        low, high = self[RANGE_LOW], self[RANGE_HIGH]
-        return (low, high) if low < high else None
-
     def start_days(self, split: Split) -> list[str]:
         if split.kind != "time":
             return []
         return self.run(start_days, self.table().frame, str(split.column))
+
+    def feature_range(self) -> tuple[float, float] | None:
+        """Where min-max puts the ends, or None if they were given in the wrong order."""
+        low, high = self[RANGE_LOW], self[RANGE_HIGH]
+        return (low, high) if low < high else None
 
     def row_noun(self) -> str:
         """In the plural, whichever way it was typed."""
@@ -308,12 +297,3 @@ class Study:
     def scaling(self, method: str, log: str = "") -> Scaling:
         """A method with the shared conventions. The choices per column carry their own logs."""
         return self.plan().scaling.using(self.my_choices() if method == PER_COLUMN else after_log(log, method))
-
-
-def _repeating(frame: pd.DataFrame) -> set[str]:
-    """The columns in which some value comes twice. Most show it in their first rows."""
-    return {
-        str(name)
-        for name, values in frame.items()
-        if any(part.dropna().duplicated().any() for part in (values.iloc[:_GLANCE], values))
-    }
