@@ -185,3 +185,9 @@ def test_a_count_with_zeros_is_not_said_to_lose_small_values():
     fitted = ss.Recipe.fit(frame)
     assert 0 < contents_of(fitted).columns[0].reference.cuts[1] < 1e-12
     assert not invert_contents(contents_of(fitted), fitted.apply(frame)).notes
+
+
+def test_a_list_of_columns_that_is_cut_short_says_so():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(5, 230)))
+    grid = sections.summary(contents_of(ss.Recipe.fit(frame, list(frame))))["exhibit"]
+    assert numbers(grid.title) == [len(grid.rows), 230]

@@ -19,6 +19,7 @@ from samescale.recipe.parts import Contents
 _PREVIEW_ROWS = 8
 _PREVIEW_COLUMNS = 9
 _COLUMNS_BESIDE_CONTROLS = 5
+_MOST_LISTED = 200
 
 
 def fitted_on(contents: Contents) -> str:
@@ -83,7 +84,8 @@ def _scaled(contents: Contents, applied: Applied) -> str:
     ]
     scaled = f"{counted(len(applied.frame), 'row')} scaled" + (f", with {listed(extras)}" if extras else "")
     outside = int(applied.outside.any(axis=1).sum())
-    return f"{scaled}. {outside or 'None'} {'has' if outside <= 1 else 'have'} a value outside the training range."
+    count = f"{outside:,}" if outside else "None"
+    return f"{scaled}. {count} {'has' if outside <= 1 else 'have'} a value outside the training range."
 
 
 def _preview(contents: Contents, applied: Applied, most_columns: int) -> Block:
@@ -151,8 +153,11 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
             "stay blank" if c.fill is None else f"become {amount(c.fill, c.rule.unit, 6)}",
             number(c.ruler.treatment.weight),
         )
-        for c in contents.columns[:200]
+        for c in contents.columns[:_MOST_LISTED]
     ]
+    title = "What it does to each column"
+    if len(rows) < len(contents.columns):
+        title += f": the first {len(rows)} of {len(contents.columns):,}"
     header = ["Column", "Method", "Formula", "Gaps"]
     if any(c.ruler.treatment.weight != 1 for c in contents.columns):
         header.append("Weight")
@@ -163,7 +168,7 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
         f"The recipe holds {holds}, fitted on {fitted_on(contents)}.",
         [
             *_steps(contents),
-            Grid("What it does to each column", header, [row[: len(header)] for row in rows], 3, name="exhibit"),
+            Grid(title, header, [row[: len(header)] for row in rows], 3, name="exhibit"),
         ],
         caveats=[
             *(note for note in notes if note.code != "filled"),
