@@ -12,7 +12,7 @@ from samescale.display.numbers import amount, number
 from samescale.display.wording import scaler_heading
 from samescale.notes import InputError, quoted
 from samescale.preparing.columns import as_text
-from samescale.preparing.steps.calculate import OPERATIONS, Calculate
+from samescale.preparing.steps.calculate import OF_DATES, OPERATIONS, Calculate
 from samescale.preparing.steps.conditions import COMPARISONS, OF_BLANKS, OF_LISTS, Value, column_names
 from samescale.preparing.steps.documents import step_document
 from samescale.preparing.steps.keep import Keep
@@ -166,12 +166,12 @@ def calculate(form: Form) -> Callable[[], list[Step]]:
 
 
 def _operands(form: Form, operation: str) -> list[str]:
-    names = (menus.date_columns if operation in menus.OF_DATES else menus.numeric_columns)(form.shaped)
+    names = (menus.date_columns if operation in OF_DATES else menus.numeric_columns)(form.shaped)
     most = OPERATIONS[operation][1]
     if most > 2:
         return form.pick_many("Columns", "columns", names, usual=names[:2])
     labels = {"ratio": ("Divide", "By"), "difference": ("From", "Take"), "days between": ("From", "To")}
-    first, second = labels.get(operation, ("Date" if operation in menus.OF_DATES else "Column", ""))
+    first, second = labels.get(operation, ("Date" if operation in OF_DATES else "Column", ""))
     columns = [form.pick(first, "first", names)]
     return (
         [*columns, form.pick(second, "second", [name for name in names if name not in columns])] if second else columns

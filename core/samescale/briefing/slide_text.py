@@ -84,10 +84,10 @@ def lines_taken(text: str, width: float) -> int:
     for word in text.split(" "):
         length = text_width(word)
         if used and used + length > width:
-            lines = lines + 1
+            lines += 1
             used = 0
         spilt = max(math.ceil(length / width) - 1, 0)
-        lines = lines + spilt
+        lines += spilt
         used = used + length - spilt * width + _letter_width(" ")
     return lines
 

@@ -26,6 +26,7 @@ from samescale.display.wording import clean
 _WIDTH = 960
 _HEIGHT = 540
 _PAGE = Box(44, 26, _WIDTH - 88, _HEIGHT - 56)
+_SLIDE_NUMBER = Box(_WIDTH - 84, _HEIGHT - 28, 60, 20)
 _TITLE_ONLY = 5
 _FORMULAS_A_SLIDE = 15
 
@@ -84,9 +85,8 @@ def _slide(
     number = next(s for s in layout.placeholders if s.placeholder_format.type == PP_PLACEHOLDER.SLIDE_NUMBER)
     slide.shapes._spTree.append(own := copy.deepcopy(number._element))
     own.nvSpPr.cNvPr.id = max(shape.shape_id for shape in slide.shapes) + 1
-    slide.shapes[-1].left, slide.shapes[-1].top, slide.shapes[-1].width, slide.shapes[-1].height = Box(
-        _WIDTH - 84, _HEIGHT - 28, 60, 20
-    ).lengths
+    placed = slide.shapes[-1]
+    placed.left, placed.top, placed.width, placed.height = _SLIDE_NUMBER.lengths
     slide.notes_slide.notes_text_frame.text = "\n".join(map(clean, notes))
     return slide, box
 

@@ -28,7 +28,7 @@ def recommendation(study: Study, answer: Answer | None, briefs: Sequence[Brief])
     advice = {code: text for brief in reversed(briefs) for code, text in brief.advice.items()}
     advice = dict(reversed(advice.items()))
     exception = f", {advice.pop(EXCEPTION)}" if EXCEPTION in advice else ""
-    occasions = [text for code, text in advice.items() if code.partition("-")[0] == "scale"]
+    occasions = [advice.pop(code) for code in list(advice) if code.partition("-")[0] == "scale"]
     lines = []
     if answer and answer.change in ("barely", "no"):
         lines.append(_as_they_are(study, exception))
@@ -37,7 +37,7 @@ def recommendation(study: Study, answer: Answer | None, briefs: Sequence[Brief])
         lines += filter(None, [long_tails(study)])
     elif answer and answer.change == "unclear" and briefs:
         lines.append("Do not lean on this result either way: scaling does no harm, but is not shown to matter.")
-    return [*lines, *(text for text in advice.values() if text not in occasions)][:_MOST_LINES]
+    return [*lines, *advice.values()][:_MOST_LINES]
 
 
 def _as_they_are(study: Study, exception: str) -> str:

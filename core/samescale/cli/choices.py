@@ -30,8 +30,10 @@ def overrides(options: Namespace) -> dict[str, Any]:
 
 def names_in(text: str | None, known: Iterable[object] = ()) -> list[str] | None:
     """A list such as a,b. A name that has a comma of its own goes in double quotes."""
-    if text is None or text in known:
-        return None if text is None else [text]
+    if text is None:
+        return None
+    if text in known:
+        return [text]
     return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
 
 

@@ -11,9 +11,17 @@ from typing import Any
 from samescale.cli.choices import chosen_by_flags, chosen_in_settings, overrides
 from samescale.cli.drift_report import report_drift
 from samescale.cli.progress import progress_shown
-from samescale.cli.streams import PARQUET, is_parquet, read_input, report_notes, require_output, write_output
+from samescale.cli.streams import (
+    PARQUET,
+    is_parquet,
+    read_input,
+    report_notes,
+    require_not_an_input,
+    require_output,
+    write_output,
+)
 from samescale.files import drafting, drafting_for
-from samescale.notes import InputError, Note, quoted
+from samescale.notes import Note
 from samescale.reading.large import files_in
 from samescale.recipe.engines.applying import apply_at_source, count_changes
 from samescale.recipe.engines.checking import check_at_source
@@ -32,9 +40,8 @@ from samescale.recipe.request import Request
 @contextmanager
 def _opened(options: Namespace, recipe: Contents | None = None) -> Iterator[LargeFile]:
     output = getattr(options, "output", None)
-    if isinstance(output, Path) and output.is_file() and any(map(output.samefile, files_in(options.file))):
-        message = f"{quoted(output)} is an input, so it is not overwritten."
-        raise InputError.of("overwrites-input", message, "Choose another name.")
+    if isinstance(output, Path):
+        require_not_an_input(output, files_in(options.file))
     with opened(options.file, overrides(options), recipe) as file:
         if recipe and options.strict:
             require_finite(recipe, file.table)

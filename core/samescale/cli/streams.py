@@ -60,13 +60,16 @@ def require_output(options: Namespace, kind: str, *suffixes: str) -> None:
     for name in _INPUTS:
         given = getattr(options, name, None)
         given = Path("/dev/stdin") if given == STANDARD_STREAM else given
-        if given and output.is_file() and given.exists() and output.samefile(given):
-            raise InputError.of(
-                "overwrites-input", f"{quoted(output)} is an input, so it is not overwritten.", "Choose another name."
-            )
+        require_not_an_input(output, [given] if given else [])
     if output.suffix.lower() in _SUFFIXES.difference(suffixes):
         message = f"This command writes {kind}, which the name {quoted(output)} does not suit."
         raise InputError.of("wrong-suffix", message, f"Use a name that ends in {' or '.join(suffixes)}.")
+
+
+def require_not_an_input(output: Path, inputs: Iterable[Path]) -> None:
+    if output.is_file() and any(given.exists() and output.samefile(given) for given in inputs):
+        message = f"{quoted(output)} is an input, so it is not overwritten."
+        raise InputError.of("overwrites-input", message, "Choose another name.")
 
 
 def is_parquet(output: Path | str) -> bool:
@@ -74,8 +77,7 @@ def is_parquet(output: Path | str) -> bool:
 
 
 def print_text(text: str) -> None:
-    # A control character in a name could rewrite what the terminal shows.
-    print("".join(c if c.isprintable() or c == "\n" else " " for c in text))
+    print("\n".join(map(_printable, text.split("\n"))))
 
 
 def report_notes(notes: Iterable[Note]) -> None:
@@ -83,4 +85,9 @@ def report_notes(notes: Iterable[Note]) -> None:
     if not sys.stderr:  # if it is closed, print would write to standard output
         return
     for note in dict.fromkeys(notes):
-        print(f"{note.severity}: {''.join(c if c.isprintable() else ' ' for c in str(note))}", file=sys.stderr)
+        print(f"{note.severity}: {_printable(str(note))}", file=sys.stderr)
+
+
+def _printable(line: str) -> str:
+    """A control character in a name could rewrite what the terminal shows."""
+    return "".join(char if char.isprintable() else " " for char in line)

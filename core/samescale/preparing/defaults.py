@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from samescale.arrays import Floats
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.preparing.columns import Column
 from samescale.preparing.plan import FEATURE_ROLES, Missing, Plan, Split, require_columns
@@ -181,3 +182,10 @@ def guess_target(roles: Mapping[str, Role]) -> str | None:
 def default_positive(target: Column) -> str:
     """A flag's 'yes', the rarer of two classes, or the commonest of many."""
     return target.levels[1 if len(target.levels) == 2 else 0]
+
+
+def default_outcome(target: Column) -> Floats:
+    """A quantity as it is. For classes, 1 for the default positive one and 0 for the rest."""
+    if not target.levels:
+        return target.values
+    return np.asarray(target.values == target.levels.index(default_positive(target)), dtype=float)

@@ -10,7 +10,7 @@ from samescale.notes import InputError
 from samescale.numerics.likeness import Likeness, along_periods, centred_ranks, within_blocks
 from samescale.numerics.qr import Factored
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import default_positive
+from samescale.preparing.defaults import default_outcome
 from samescale.preparing.dependence import ENOUGH_CLUSTERS, Dependence, blocks_of
 from samescale.preparing.row_noun import units_of_study
 from samescale.preparing.time_order import part_of_a_time, period_numbers, with_finer_parts
@@ -107,10 +107,7 @@ def _tests(dataset: Dataset, candidate: Dependence, ranks: Floats) -> list[Liken
 
 def _unexplained(dataset: Dataset) -> Floats:
     """By least squares, also for classes. Categories are left out: one could be the key, and would hide it."""
-    target = dataset.require_target()
-    outcome = target.values
-    if target.levels:
-        outcome = (outcome == target.levels.index(default_positive(target))).astype(float)
+    outcome = default_outcome(dataset.require_target())
     columns = [column.filled.summary for column in dataset.features if column.role != "category"]
     columns = columns[: len(dataset) // 4]
     if not columns:

@@ -21,10 +21,9 @@ from samescale.reading.roles import FLAG_WORDS
 from samescale.reading.set_aside import DROPPED, HEADING_REASONS, set_aside_notes
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.batch import match_columns, unit_notes
-from samescale.recipe.levels import words
+from samescale.recipe.levels import are_numbers, words
 from samescale.recipe.parts import Contents
 
-_DETECTED_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 _WHERE = ("sheet", "table", "header_row")
 # What the reader did to a value, or left unread, beyond setting a row aside.
 _LOSSES = ("unreadable-cells", "infinite", "at-limit", "short-rows", "uncalculated-formulas", "other-tables")
@@ -53,17 +52,15 @@ def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overri
     """Read a file, with the recipe's rules wherever the file is ambiguous and the caller has not decided."""
     data = file_bytes(source)
     given = {key: value for key, value in overrides.items() if value is not None}
-    encoding = None if contents.file_rules.encoding in _DETECTED_ENCODINGS else contents.file_rules.encoding
-    settings: dict[str, Any] = {"encoding": encoding, "date_order": contents.file_rules.date_order} | given
+    stored_rules = contents.file_rules
+    settings: dict[str, Any] = {"encoding": stored_rules.stated_encoding, "date_order": stored_rules.date_order} | given
     table, settings = _find_table(contents, data, settings)
     names = _names_in(table, list(contents.input_rules))
     rules = {names[name]: rule for name, rule in contents.input_rules.items()}
     # A batch that shows a decimal mark of its own, as after a re-save, is not ambiguous.
     doubtful = _ambiguous(table)
     shown = any(rule.decimal for name, rule in table.reading.columns.items() if name not in doubtful)
-    marks = {
-        name: (name in rules and rules[name].decimal) or contents.file_rules.decimal for name in doubtful if not shown
-    }
+    marks = {name: (name in rules and rules[name].decimal) or stored_rules.decimal for name in doubtful if not shown}
     stored: dict[str, Any] = {
         "decimal": {name: mark for name, mark in marks.items() if mark},
         "missing_values": {name: rule.missing_values for name, rule in rules.items() if rule.missing_values},
@@ -83,10 +80,11 @@ def _find_table(contents: Contents, data: bytes, settings: dict[str, Any]) -> tu
     """The first reading that has the recipe's columns, with its keywords. Lines count only in the training file."""
     pointed = contents.file_rules.pointed
     tries: list[Mapping[str, Any]] = [{}]
-    if pointed and not settings.keys() & {"sheet", "table", "header_row"}:
-        table, header = ({key: pointed[key] for key in keys if key in pointed} for keys in (["table"], _WHERE))
+    if pointed and not settings.keys() & _WHERE:
+        by_number = {"table": pointed["table"]} if "table" in pointed else {}
+        by_header = {key: pointed[key] for key in _WHERE if key in pointed}
         same_file = hashlib.sha256(data).hexdigest() == contents.origin.fingerprint
-        tries = [pointed] if same_file else [table, {}, header]
+        tries = [pointed] if same_file else [by_number, {}, by_header]
     refusals = []
     for where in (where for place, where in enumerate(tries) if where not in tries[:place]):
         try:
@@ -181,8 +179,8 @@ def _with_levels_as_text(contents: Contents, names: Mapping[str, str], file: Bat
     known_levels |= {name: ["text", *contents.gap_words.get(name, ())] for name in contents.text_inputs}
     for wanted, levels in ((wanted, levels) for wanted, levels in known_levels.items() if wanted in names):
         name = names[wanted]
-        known = pd.Series(list(spellings(levels).values()), dtype="str")
-        numbered = words(pd.to_numeric(known, errors="coerce")).equals(known) and is_numeric_dtype(table.frame[name])
+        known = list(spellings(levels).values())
+        numbered = are_numbers(known) and is_numeric_dtype(table.frame[name])
         dated = is_datetime64_any_dtype(table.frame[name]) and words(table.frame[name]).isin(known).any()
         if not numbered and not dated and is_string_dtype(file.written[name].dtype):
             cells = words(file.written[name])

@@ -19,14 +19,13 @@ from samescale.questions.coefficients.analysis import explain
 from samescale.questions.coefficients.model import Model
 from samescale.questions.rankings.setup import Setup, fit_scorecard, rankable
 from samescale.questions.segments.analysis import measurable, segment
-from samescale.reading.frame import TICKED
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.exports.quirks import with_quirks
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
 from samescale.recipe.reference import describe
 from samescale.recipe.stored_scorecard import storable
-from samescale.recipe.stored_steps import target_filter_notes, with_steps_stored
+from samescale.recipe.stored_steps import target_filter_notes, ticked_columns, with_steps_stored
 from samescale.reuse import directly
 from samescale.scaling.treatment import Scaling, Treatment
 
@@ -74,7 +73,7 @@ def fit_contents(
     read_as = table.reading.columns if table else _rules_for_text(rows)
     rules = {name: rule for name, rule in read_as.items() if name not in made}
     fills = {c.name: c.fill_value for c in rows.features if c.role != "category"} if plan.missing == "fill" else {}
-    fills |= {note.column: 0.0 for note in (table.notes if table else ()) if note.code == TICKED and note.column}
+    fills |= dict.fromkeys(ticked_columns(table), 0.0)
     columns = tuple(
         StoredColumn(
             replace(own, notes=()),

@@ -1,6 +1,6 @@
 """Match the words in a batch to the levels of a flag or a category. Padding is never part of a level."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,12 @@ def words(values: pd.Series) -> pd.Series:
     places, distinct = pd.factorize(values)
     texts = np.array([*(as_text(value).strip() or None for value in distinct), None], dtype=object)
     return pd.Series(texts[places], values.index, dtype="str")
+
+
+def are_numbers(levels: Iterable[str]) -> bool:
+    """Whether each reads as a number and is written back the same, which 01 and 1.10 are not."""
+    known = pd.Series(list(spellings(levels).values()), dtype="str")
+    return words(pd.to_numeric(known, errors="coerce")).equals(known)
 
 
 def flag_spellings(column: StoredColumn) -> tuple[list[str], list[str]]:

@@ -73,6 +73,11 @@ class FileRules:
     pointed: Mapping[str, Any] = field(default_factory=dict)  # as `Reading.pointed`
     quirks: Mapping[str, Any] = field(default_factory=dict)  # for the exports alone: see exports/quirks.py
 
+    @property
+    def stated_encoding(self) -> str | None:
+        """None for one that a file shows by itself, so that a batch may be saved in another."""
+        return None if self.encoding in ("utf_8", "utf_16", "cp1252") else self.encoding
+
 
 @dataclass(frozen=True)
 class StoredSegments:
@@ -135,6 +140,20 @@ class Contents:
             elif isinstance(step, Calculate) and step.reads_dates:
                 names |= set(step.outputs)
         return names
+
+    @property
+    def made_by_steps(self) -> set[str]:
+        """Not counting those that are scaled within groups."""
+        return {name for step in self.steps for name in step.outputs}
+
+    @property
+    def scaled_inputs(self) -> set[str]:
+        """The scaled columns that no step makes."""
+        return {column.name for column in self.columns} - self.made_by_steps
+
+    @property
+    def rolls_up(self) -> bool:
+        return any(isinstance(step, RollUp) for step in self.steps)
 
     @property
     def all_steps(self) -> tuple[Step | FittedGroups, ...]:

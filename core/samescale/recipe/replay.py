@@ -12,7 +12,6 @@ from samescale.arrays import Floats
 from samescale.notes import Note, counted, quoted
 from samescale.preparing.plan import with_text_names
 from samescale.preparing.steps.prepared_cells import PreparedCells
-from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import columns_needed, run_steps
 from samescale.preparing.steps.values import dates_of, days_spanned, numbers_of
 from samescale.reading.numbers import read_any_numbers
@@ -39,8 +38,7 @@ def replay(contents: Contents, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[
         rows[name] = np.nan_to_num(numbers_of(rows, name))
     periods = period_notes(contents, {name: days_spanned(rows, name) for name in contents.days_covered if name in rows})
     rows, notes = run_steps(rows, contents.all_steps)
-    rolled = any(isinstance(step, RollUp) for step in contents.steps)
-    return rows if rolled else rows.rename(columns=headings), [*periods, *notes]
+    return rows if contents.rolls_up else rows.rename(columns=headings), [*periods, *notes]
 
 
 def period_notes(contents: Contents, spanned: Mapping[str, int]) -> list[Note]:

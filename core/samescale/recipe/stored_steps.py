@@ -48,7 +48,7 @@ def with_steps_stored(
         return contents
     names = columns_needed(contents.all_steps, contents.needed)
     inputs = {name: table.reading.columns[name] if table else _rule_of(shaped.raw, name, steps) for name in names}
-    ticked = tuple(n.column for n in (table.notes if table else ()) if n.code == TICKED and n.column in inputs)
+    ticked = tuple(name for name in ticked_columns(table) if name in inputs)
     contents = replace(contents, inputs=inputs, blank_as_zero=ticked)
     found = {name: sorted(IN_TEXT.intersection(groups_of(shaped.raw, name).names)) for name in contents.text_inputs}
     contents = replace(contents, gap_words={name: tuple(words) for name, words in found.items() if words})
@@ -56,6 +56,11 @@ def with_steps_stored(
     dates = [name for name in (roll_up.inputs if roll_up else ()) if name in inputs and inputs[name].kind == "date"]
     dates = [name for name in dates if roll_up and name not in roll_up.keys][:1]
     return replace(contents, days_covered={name: days_spanned(shaped.raw, name) for name in dates})
+
+
+def ticked_columns(table: Table | None) -> list[str]:
+    """Those that had only 1 or nothing, and were read with nothing as 0."""
+    return [str(note.column) for note in table.notes if note.code == TICKED] if table else []
 
 
 def target_filter_notes(contents: Contents, target: str | None) -> list[Note]:

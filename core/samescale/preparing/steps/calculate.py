@@ -15,6 +15,7 @@ from samescale.preparing.steps.conditions import Condition, as_day, bad_step, co
 from samescale.preparing.steps.values import dates_of, day_number, days_of, numbers_of
 
 DATE_PARTS = ("year", "month", "weekday", "hour")
+OF_DATES = ("days since", "days between", *DATE_PARTS)
 # The fewest and the most columns that each takes.
 OPERATIONS = {
     "ratio": (2, 2),
@@ -114,10 +115,9 @@ class Calculate:
             passing, blank = self.condition.judge(frame)
             return [np.where(blank, np.nan, passing)]
         if self.operation in DATE_PARTS:
-            part = getattr(dates_of(frame, first).dt, self.operation.replace("weekday", "day_of_week")).to_numpy(
-                np.float64, na_value=np.nan, copy=True
-            )
-            return [part + 1 if self.operation == "weekday" else part]
+            dates = dates_of(frame, first).dt
+            part = dates.day_of_week + 1 if self.operation == "weekday" else getattr(dates, self.operation)
+            return [part.to_numpy(np.float64, na_value=np.nan, copy=True)]
         if self.operation == "days between":
             return [days_of(frame, self.columns[1]) - days_of(frame, first)]
         if self.operation == "days since":
@@ -136,8 +136,7 @@ class Calculate:
 
     @property
     def reads_dates(self) -> bool:
-        of_dates = self.operation in ("days since", "days between", *DATE_PARTS)
-        return of_dates or (self.operation == "flag" and self.condition.kind == "date")
+        return self.operation in OF_DATES or (self.operation == "flag" and self.condition.kind == "date")
 
     @property
     def angle(self) -> float:

@@ -12,6 +12,7 @@ from samescale.numerics.chance_changes import chance_changes, linear_changes
 from samescale.numerics.equations import critical_value
 from samescale.numerics.sandwich import Blocks, influences
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.defaults import default_outcome
 from samescale.preparing.dependence import Dependence, blocks_of
 from samescale.preparing.sampling import random_rows
 from samescale.questions.coefficients.default_categories import few_levelled, share_explained
@@ -46,7 +47,7 @@ class GroupEffect:
 
 
 @dataclass(frozen=True, eq=False)
-class Gap:
+class GroupDifference:
     """`margin` is half the interval of the difference, and allows for the number of pairs that were compared."""
 
     low: GroupEffect
@@ -69,7 +70,7 @@ class ByGroup:
     column: str
     groups: list[GroupEffect]
     pooled: GroupEffect
-    gap: Gap | None
+    gap: GroupDifference | None
     dependence: Dependence
     rows_without_a_group: int
     groups_left_out: int
@@ -91,7 +92,7 @@ def grouping_columns(dataset: Dataset) -> list[str]:
     """Those with a few levels come first, the most related to the target leading."""
     sample = dataset.take(random_rows(dataset, _ROWS_TO_RANK_ON))
     target = sample.require_target()
-    outcome = (target.values == 0).astype(float) if target.levels else target.values
+    outcome = default_outcome(target)
     few = sorted(few_levelled(sample), key=lambda column: -share_explained(column, outcome))
     others = [name for name in dataset.plan.columns_with("category", "identifier") if name != target.name]
     repeating = [name for name in others if 2 <= dataset.frame[name].nunique() <= len(dataset.frame) / 5]
@@ -151,7 +152,7 @@ def _in_rows(
     return GroupEffect(name, len(rows), slope, size, margin, own.fit.freedom, pulls)
 
 
-def _gap(low: GroupEffect, high: GroupEffect, blocks: Blocks | None, pairs: int) -> Gap:
+def _gap(low: GroupEffect, high: GroupEffect, blocks: Blocks | None, pairs: int) -> GroupDifference:
     """Groups that share clusters or periods err together, which the interval of their difference must allow for."""
     correlation = 0.0
     if blocks and low.pulls is not None and high.pulls is not None:
@@ -160,4 +161,4 @@ def _gap(low: GroupEffect, high: GroupEffect, blocks: Blocks | None, pairs: int)
     variance = low.error**2 + high.error**2 - 2 * correlation * low.error * high.error
     margin = critical_value(min(low.freedom, high.freedom), pairs) * math.sqrt(abs(variance))
     # Exact fits have no scatter, and then differ only by rounding.
-    return Gap(low, high, max(margin, 1e-9 * abs(high.size)))
+    return GroupDifference(low, high, max(margin, 1e-9 * abs(high.size)))

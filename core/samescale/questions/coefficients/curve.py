@@ -48,7 +48,7 @@ def along_a_quantity(dataset: Dataset, result: FittedEquation, place: int) -> Cu
     bins = groups.mean().assign(rows=groups.size())
     ruler = result.ruler.columns[place]
     if log := ruler.treatment.log:
-        bins["x"] = np.exp(bins["shaped"]) - bool(log.floor)
+        bins["x"] = log.invert(bins["shaped"].to_numpy())
     across = np.linspace(bins["x"].min(), bins["x"].max(), _LINE_POINTS)
     parts = result.original.slopes[place] * np.concatenate([bins["shaped"], ruler.reshape(across)])
     fitted = _averaged(dataset, result, [place], parts)

@@ -8,7 +8,7 @@ from samescale.arrays import Floats
 from samescale.notes import InputError
 from samescale.preparing.columns import Column, with_tidy_levels
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import default_positive
+from samescale.preparing.defaults import default_outcome
 from samescale.preparing.sampling import random_rows
 from samescale.questions.coefficients.analysis import explain
 from samescale.questions.coefficients.model import Model
@@ -33,10 +33,9 @@ def default_categories(dataset: Dataset, key: str | None) -> list[str]:
     rows = random_rows(dataset, _MOST_ROWS)
     sample = dataset.filled.take(rows)
     target = sample.require_target()
-    outcome = target.values
+    outcome = default_outcome(target)
     evidence = len(rows)
     if target.levels:
-        outcome = (outcome == target.levels.index(default_positive(target))).astype(float)
         evidence = int(min(outcome.sum(), len(rows) - outcome.sum()))
     columns = [column for column in few_levelled(sample) if column.name not in (key, *dataset.plan.features)]
     strength = {column.name: share_explained(column, outcome) for column in columns}
@@ -77,8 +76,10 @@ def share_explained(column: Column, outcome: Floats) -> float:
 
 def _gives_away(column: Column, outcome: Floats, strength: float, target: Column) -> bool:
     """A band of a quantity, such as pass or fail for a mark, has levels that do not overlap."""
-    if strength > _GIVES_AWAY or target.levels:
-        return strength > _GIVES_AWAY
+    if strength > _GIVES_AWAY:
+        return True
+    if target.levels:
+        return False
     parts = (outcome[column.values == code] for code in range(len(column.levels)))
     ranges = np.array(sorted((part.min(), part.max()) for part in parts if len(part)))
     return bool((ranges[1:, 0] > ranges[:-1, 1]).all())

@@ -114,7 +114,7 @@ class Level:
         if self.result.classes:
             return np.asarray(100 * scipy.special.expit(predicted))
         log = self.result.target_ruler.treatment.log
-        return np.exp(np.clip(predicted, None, _LARGEST_LOG_RATIO)) - bool(log.floor) if log else predicted
+        return log.invert(np.clip(predicted, None, _LARGEST_LOG_RATIO)) if log else predicted
 
     def text(self, value: float) -> str:
         if not self.result.classes:

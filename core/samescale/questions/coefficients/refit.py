@@ -65,7 +65,10 @@ def _separated(columns: list[Summary], wanted: int, outcome: Floats, fit: Fit) -
     for column in columns[:-wanted]:
         inside = column.values == column.maximum
         if (inside | (column.values == column.minimum)).all():
-            decided |= inside if np.ptp(outcome[inside]) == 0 else ~inside if np.ptp(outcome[~inside]) == 0 else False
+            if np.ptp(outcome[inside]) == 0:
+                decided |= inside
+            elif np.ptp(outcome[~inside]) == 0:
+                decided |= ~inside
     if not decided.any():
         return not fit.converged or regression.separated(columns, outcome, fit)
     rest = [Summary(column.values[~decided]) for column in columns]

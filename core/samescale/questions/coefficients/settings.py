@@ -64,9 +64,9 @@ def _ways_rows_depend(study: Study) -> dict[str, str]:
 
 def _dependence_found(study: Study) -> str:
     found = study.dependence().found
-    return (
-        INDEPENDENT if not found else BY_TIME + found.time[0] if found.cluster is None else BY_CLUSTER + found.cluster
-    )
+    if found.cluster is not None:
+        return BY_CLUSTER + found.cluster
+    return BY_TIME + found.time[0] if found.time else INDEPENDENT
 
 
 CATEGORIES = Choices(

@@ -9,7 +9,6 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 from samescale.display.numbers import capitalised
 from samescale.display.step_sentences import DATE_TEST_WORDS, SUMMARY_WORDS, TEST_WORDS
 from samescale.preparing.columns import as_text
-from samescale.preparing.steps.calculate import DATE_PARTS
 from samescale.preparing.steps.conditions import OF_BLANKS, OF_LISTS, Value
 from samescale.preparing.steps.roles_and_units import is_a_head_count
 from samescale.preparing.steps.roll_up import COUNTS, OF_NUMBERS
@@ -31,7 +30,6 @@ OPERATION_LABELS = {
     "cycle": "Cycle, such as the hour",
     "flag": "Flag from a condition",
 }
-OF_DATES = ("days since", "days between", *DATE_PARTS)
 PER = (1.0, 100.0, 1_000.0, 10_000.0, 100_000.0, 1_000_000.0)
 _MOST_LEVELS = 5_000
 _MOST_DAYS = 1_500

@@ -7,7 +7,6 @@ from pathlib import Path
 from samescale.notes import InputError, Note
 from samescale.preparing.plan import Plan
 from samescale.preparing.steps.running import columns_needed
-from samescale.reading.frame import TICKED
 from samescale.reading.large import TOO_LARGE, files_in, is_several, kind_of_file
 from samescale.reading.table import Table
 from samescale.recipe.engines.all_rows import on_all_rows
@@ -18,6 +17,7 @@ from samescale.recipe.engines.steps import replay, without_duplicates
 from samescale.recipe.fitting import file_rules
 from samescale.recipe.parts import Contents
 from samescale.recipe.request import Fitted
+from samescale.recipe.stored_steps import ticked_columns
 from samescale.study.opening import open_file
 from samescale.study.source import Upload, WholeTable
 from samescale.study.study import Study
@@ -69,14 +69,12 @@ def fitted_on_whole(
         headings = file.table.headings_of(list(contents.input_rules))
         codes = {headings[name]: rule.missing_values for name, rule in contents.input_rules.items()}
         # Its groups are fitted again, so they are not yet applied.
-        rows = replay(replace(contents, groups=None, inputs=contents.input_rules), without_numbers(file.table, codes))[
-            0
-        ]
+        ungrouped = replace(contents, groups=None, inputs=contents.input_rules)
+        rows, _, _ = replay(ungrouped, without_numbers(file.table, codes))
         if plan.drop_duplicates:
             rows = without_duplicates(rows, plan.columns_with("identifier"))
         kept = columns_needed([contents.groups] if contents.groups else [], needed)
         rows = rows.renamed({heading: name for name, heading in rows.headings_of(kept).items()}).only(kept)
-        ticked = [str(note.column) for note in table.notes if note.code == TICKED]
         sample = with_rare_values(sampled(rows, plan.seed))
-        result = on_all_rows(Fitted(contents, notes, plan), sample, ticked)
+        result = on_all_rows(Fitted(contents, notes, plan), sample, ticked_columns(table))
     return replace(result.contents, file_rules=file_rules(file.glimpse)), result.notes

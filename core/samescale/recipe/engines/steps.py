@@ -36,8 +36,7 @@ def replay(contents: Contents, table: LazyTable) -> tuple[LazyTable, dict[str, s
     notes = period_notes(contents, days_spanned(table, contents.days_covered))
     out = EngineWriter(table, shaping=True)
     write_steps(contents, out)
-    rolled = any(isinstance(step, RollUp) for step in contents.steps)
-    return out.table(), {} if rolled else headings, notes
+    return out.table(), {} if contents.rolls_up else headings, notes
 
 
 def _require_free_names(steps: Sequence[Step | FittedGroups], names: Iterable[str], first: int) -> None:

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-import pandas as pd
-
-from samescale.preparing.columns import spellings
 from samescale.reading.missing import IN_NUMBERS, IN_TEXT
 from samescale.reading.table import Decimal, usual_decimal
 from samescale.recipe.exports.quirks import is_money
-from samescale.recipe.levels import words
+from samescale.recipe.levels import are_numbers
 from samescale.recipe.parts import Contents
 
 
@@ -45,9 +42,9 @@ class Inputs:
 def inputs_of(contents: Contents) -> Inputs:
     file = contents.file_rules
     categories = contents.equation.categories if contents.equation else {}
-    made = {name for step in contents.steps for name in step.outputs}
+    made = contents.made_by_steps
     known = {c.name: c.levels for c in contents.columns if c.levels} | {n: tuple(own) for n, own in categories.items()}
-    scaled = {column.name for column in contents.columns} - made
+    scaled = contents.scaled_inputs
     inputs = Inputs({}, {}, {})
     for name, rule in contents.input_rules.items():
         forms = tuple(file.quirks.get("forms", {}).get(name, ()))
@@ -58,11 +55,6 @@ def inputs_of(contents: Contents) -> Inputs:
             inputs.numbers[name] = written
             continue
         inputs.levels[name] = levels
-        if levels and _are_numbers(levels):
+        if levels and are_numbers(levels):
             inputs.codes[name] = written
     return inputs
-
-
-def _are_numbers(levels: tuple[str, ...]) -> bool:
-    known = pd.Series(list(spellings(levels).values()), dtype="str")
-    return words(pd.to_numeric(known, errors="coerce")).equals(known)

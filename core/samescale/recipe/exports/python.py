@@ -17,8 +17,6 @@ from samescale.recipe.exports.writer import StepWriter
 from samescale.recipe.parts import Contents
 from samescale.scaling.language import Function
 
-_DETECTED_ENCODINGS = ("utf_8", "utf_16", "cp1252")
-
 
 class _Python(StepWriter):
     """Users' text enters only through `repr`."""
@@ -164,10 +162,8 @@ def _in_order(imports: Sequence[str]) -> str:
 
 def _end(contents: Contents, inputs: Inputs, reader: str) -> str:
     """The part of the script that reads and writes a file, with the training file's rules."""
-    made = {name for step in contents.steps for name in step.outputs}
-    scaled = {column.name for column in contents.columns} - made
-    rolled = any(isinstance(step, RollUp) for step in contents.steps)
-    as_written = [] if rolled else [name for name in contents.input_rules if name not in scaled]
+    scaled = contents.scaled_inputs
+    as_written = [] if contents.rolls_up else [name for name in contents.input_rules if name not in scaled]
     return END.format(
         reader=reader,
         layout="".join(f"    {name}={value!r},\n" for name, value in _layout(contents).items()),
@@ -182,7 +178,7 @@ def _end(contents: Contents, inputs: Inputs, reader: str) -> str:
 def _layout(contents: Contents) -> dict[str, object]:
     rules = contents.file_rules
     layout: dict[str, object] = {
-        "encoding": None if rules.encoding in _DETECTED_ENCODINGS else rules.encoding,
+        "encoding": rules.stated_encoding,
         "separator": rules.separator or ",",
         "header_line": 1 if rules.header_row is None else rules.header_row,
         "sha256": contents.origin.fingerprint,
