@@ -12,10 +12,11 @@ from samescale.preparing.splits import first_test_day
 from samescale.questions.segments.view import SegmentsView
 from samescale.recipe import drift_section, sections
 from samescale.recipe.applying import apply_contents
-from samescale.recipe.drift import can_refit, check_contents
+from samescale.recipe.drift import check_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.recipe import contents_of
+from samescale.recipe.refit import can_refit
 from samescale.recipe.settings import TRAINING_ROWS_ONLY
 from samescale.recipe.view import RecipeView
 from samescale.study.source import Upload
@@ -184,3 +185,9 @@ def test_a_count_with_zeros_is_not_said_to_lose_small_values():
     fitted = ss.Recipe.fit(frame)
     assert 0 < contents_of(fitted).columns[0].reference.cuts[1] < 1e-12
     assert not invert_contents(contents_of(fitted), fitted.apply(frame)).notes
+
+
+def test_a_list_of_columns_that_is_cut_short_says_so():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(5, 230)))
+    grid = sections.summary(contents_of(ss.Recipe.fit(frame, list(frame))))["exhibit"]
+    assert numbers(grid.title) == [len(grid.rows), 230]

@@ -12,11 +12,10 @@ from samescale.recipe.exports.inputs import Inputs, NumberInput, inputs_of
 from samescale.recipe.exports.python_parts import ADD, END, KNOWN, RANKS, TIDY, TOP, WORDS
 from samescale.recipe.exports.script import columns, dates, durations, fields, files, numbers, rows
 from samescale.recipe.exports.script_source import constant, copied
-from samescale.recipe.exports.step_formulas import StepWriter, takes_numbers, write_steps
+from samescale.recipe.exports.step_formulas import takes_numbers, write_steps
+from samescale.recipe.exports.writer import StepWriter
 from samescale.recipe.parts import Contents
 from samescale.scaling.language import Function
-
-_DETECTED_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 
 
 class _Python(StepWriter):
@@ -163,10 +162,8 @@ def _in_order(imports: Sequence[str]) -> str:
 
 def _end(contents: Contents, inputs: Inputs, reader: str) -> str:
     """The part of the script that reads and writes a file, with the training file's rules."""
-    made = {name for step in contents.steps for name in step.outputs}
-    scaled = {column.name for column in contents.columns} - made
-    rolled = any(isinstance(step, RollUp) for step in contents.steps)
-    as_written = [] if rolled else [name for name in contents.input_rules if name not in scaled]
+    scaled = contents.scaled_inputs
+    as_written = [] if contents.rolls_up else [name for name in contents.input_rules if name not in scaled]
     return END.format(
         reader=reader,
         layout="".join(f"    {name}={value!r},\n" for name, value in _layout(contents).items()),
@@ -181,7 +178,7 @@ def _end(contents: Contents, inputs: Inputs, reader: str) -> str:
 def _layout(contents: Contents) -> dict[str, object]:
     rules = contents.file_rules
     layout: dict[str, object] = {
-        "encoding": None if rules.encoding in _DETECTED_ENCODINGS else rules.encoding,
+        "encoding": rules.stated_encoding,
         "separator": rules.separator or ",",
         "header_line": 1 if rules.header_row is None else rules.header_row,
         "sha256": contents.origin.fingerprint,
