@@ -13,6 +13,7 @@ from samescale.catalogue import SETTINGS
 from samescale.display.step_sentences import outcome_sentence
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.steps.running import Step, heading
+from samescale.preparing.steps.shaped import Outcome
 from samescale.questions.shape.editing import require_sound, with_step_replaced, with_steps_changed
 from samescale.questions.shape.view import ShapeView
 from samescale.study.settings import WITHIN
@@ -66,8 +67,7 @@ def append(steps: Sequence[Step]) -> None:
     earlier = state.own_study().steps()
     try:
         changed = _changed([*earlier, *steps])
-        for place in range(len(earlier), len(earlier) + len(steps)):
-            require_sound(changed, place)
+        require_sound(changed.shaped().outcomes[len(earlier) : len(earlier) + len(steps)])
     except InputError as error:
         state.report(opening.UNCHANGED, error.note)
     else:
@@ -140,6 +140,8 @@ def show_form(view: ShapeView) -> None:
     draft["refused"] = False
     form = step_form.Form(draft, view.before(place))
     pressed = False
+    chosen: tuple[Sequence[Step], Mapping[str, Any]]
+    outcomes: Sequence[Outcome]
     try:
         make = step_form.within(form) if kind == "within" else _FORMS[kind](form)
         with st.container(horizontal=True):
@@ -148,21 +150,22 @@ def show_form(view: ShapeView) -> None:
             if editing is not None:
                 st.button("Cancel", "cancel-step", on_click=_start, args=({},), type="tertiary")
         made = make()
-        changed = (
-            _changed(steps, made) if isinstance(made, dict) else _changed(*with_step_replaced(view.study, place, made))
-        )
-        count = 1 if isinstance(made, dict) else len(made)
-        for own in range(place, place + count):
-            require_sound(changed, own)
+        if isinstance(made, dict):
+            chosen = steps, made
+            outcomes = _changed(*chosen).shaped().outcomes[-1:]
+        else:
+            chosen = with_step_replaced(view.study, place, made)
+            outcomes = view.tried(place, made)
+        require_sound(outcomes)
+        if pressed and not draft["refused"]:
+            _adopt(_changed(*chosen))
+            st.rerun()
     except InputError as error:
         draw.notes([replace(error.note, severity="error" if pressed else "info")])
         if editing is not None and error.note.code == "nothing-to-choose":
             st.button("Cancel", "cancel-step", on_click=_start, args=({},), type="tertiary")
         return
-    if pressed and not draft["refused"]:
-        _adopt(changed)
-        st.rerun()
-    draw.fine_print(" ".join(f"{outcome_sentence(own)}." for own in changed.shaped().outcomes[place : place + count]))
+    draw.fine_print(" ".join(f"{outcome_sentence(own)}." for own in outcomes))
 
 
 def rows_line() -> None:

@@ -4,11 +4,12 @@ import shutil
 
 import pytest
 
-from pages._ui import samples
+from pages._ui import cache, samples
 from samescale.briefing.all_findings import all_findings
 from samescale.catalogue import SETTINGS
 from samescale.cli import main
 from samescale.study import settings_file
+from samescale.study.memo import Memo
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from samescale.study.validation import validate
@@ -17,6 +18,16 @@ from tests.assertions import note
 from tests.support import ROOT, random_table, sample
 
 FIXTURE = ROOT / "tests/app/settings-version-1.json"
+
+
+def test_visitors_share_a_samples_results_but_none_that_comes_from_their_own_files(monkeypatch):
+    monkeypatch.setattr(cache, "SAMPLE_RESULTS", shared := Memo())
+    first, second = App(page="scalers"), App(page="scalers")
+    assert first.sections["column"].lead[0] is second.sections["column"].lead[0]
+    first.upload(random_table(0))
+    second.open("recipe").set("recipe.batch", "upload").upload(sample("penguins"), key="upload-batch")
+    monkeypatch.setattr(shared, "once", None)  # any use of it now fails
+    assert first.open("scalers").headline("column") and second.run().headline("drift")
 
 
 def test_a_link_restores_the_sample_and_its_settings():

@@ -66,7 +66,9 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         if undefined := int(column.ruler.undefined(values).sum()):
             notes.append(undefined_note(column, undefined))
         filled[column.name] = values
-    matrix = np.array([np.where(c.ruler.undefined(filled[c.name]), np.nan, filled[c.name]) for c in contents.columns]).T
+    matrix = np.empty(outside.shape, order="F")
+    for place, column in enumerate(contents.columns):
+        matrix[:, place] = np.where(column.ruler.undefined(filled[column.name]), np.nan, filled[column.name])
     added: dict[str, Any] = {}
     if contents.segments:
         labels = np.full(len(frame), -1)
@@ -91,8 +93,8 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         notes.append(outside_note(beyond))
     result = frame.copy(deep=False)
     changed = [places[column.name] for column in contents.columns]
-    for place, scaled in zip(changed, contents.ruler.apply(matrix).T, strict=True):
-        result.isetitem(place, scaled)
+    for place, column, shaped in zip(changed, contents.columns, contents.ruler.reshape(list(matrix.T)), strict=True):
+        result.isetitem(place, column.ruler.place(shaped))
     for heading, column_values in added.items():
         heading = new_heading(heading, result.columns)
         result = pd.concat([result, pd.Series(column_values, result.index, name=heading)], axis="columns")

@@ -64,7 +64,7 @@ class ColumnRuler:
 
     def place(self, shaped: Floats) -> Floats:
         """Take the linear step alone."""
-        scaled = shaped - self.centre
+        scaled: Floats = np.subtract(shaped, self.centre, dtype=float)
         if self.spread:
             scaled /= self.spread
         else:

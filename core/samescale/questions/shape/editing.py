@@ -9,6 +9,7 @@ from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.documents import MOST_STEPS, step_document, with_column_renamed
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import Step
+from samescale.preparing.steps.shaped import Outcome
 from samescale.study.settings import FEATURES, ROW_NOUN, STEPS, TARGET, WITHIN
 from samescale.study.study import Study
 from samescale.study.validation import Declared, declaration_of
@@ -65,7 +66,7 @@ def _features_after(old: Study, new: Study) -> list[str]:
     return [name for name in dict.fromkeys(wanted) if name not in unwanted]
 
 
-def require_sound(study: Study, place: int) -> None:
-    """Refuse a new or edited step that could not be taken. The last place is that of scaling within groups."""
-    if fault := study.shaped().outcomes[place].fault:
+def require_sound(outcomes: Sequence[Outcome]) -> None:
+    """Refuse new or edited steps if one could not be taken."""
+    if fault := next((outcome.fault for outcome in outcomes if outcome.fault), None):
         raise InputError(replace(fault, remedy="", severity="error"))

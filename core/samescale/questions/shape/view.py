@@ -1,7 +1,8 @@
 """The Shape page's results, for a table and its settings."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,10 @@ import pandas as pd
 from samescale.display.section import Section
 from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.offers import Offer, find_offers
-from samescale.preparing.steps.shaped import Shaped
+from samescale.preparing.steps.running import Step
+from samescale.preparing.steps.shaped import Outcome, Shaped, with_further_steps
 from samescale.questions.shape import sections
 from samescale.questions.shape.sections import Standing
 from samescale.questions.shape.settings import GROUPED_COLUMN, GROUPED_ROW
@@ -28,6 +31,10 @@ class ShapeView:
     def before(self, place: int) -> Shaped:
         """The table that a step in this place would be given."""
         return self.study.shaped_by(self.study.steps()[:place])
+
+    def tried(self, place: int, steps: Sequence[Step]) -> Sequence[Outcome]:
+        """What these steps would do in this place."""
+        return self.study.run(_tried, self.before(place), steps)
 
     def offers(self) -> list[Offer]:
         return self.study.run(find_offers, self.study.shaped_by(self.study.steps()))
@@ -67,3 +74,10 @@ class ShapeView:
     def within_groups(self, labels: Mapping[int, str]) -> Section:
         unit = self.study.units().get(self.study[GROUPED_COLUMN], "")
         return self.study.run(sections.within_groups, self.standing(), self.row(), labels[self.row()], unit)
+
+
+def _tried(before: Shaped, steps: Sequence[Step]) -> Sequence[Outcome]:
+    if all(isinstance(step, Keep) for step in steps):  # which would copy every column, only to count the rows
+        roles = {name: role for name, role in before.roles.items() if any(name in step.inputs for step in steps)}
+        before = replace(before, frame=before.frame[list(roles)], roles=roles)
+    return with_further_steps(before, steps).outcomes[len(before.outcomes) :]
