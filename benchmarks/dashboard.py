@@ -25,8 +25,9 @@ from tests.browser.visitor import Visitor, launch_chromium, running_server
 COLD_START = 4.0
 MOST_SENT = 1.0
 VISITORS = 10
+_GATHERING = ("answer", "briefing")
 # These fill in as they go, so they are judged by their first result.
-_BY_FIRST_RESULT = ("First view: Answer", "First view: Models", "Change: Scalers, Box-Cox")
+_BY_FIRST_RESULT = ("First view: Answer", "First view: Models", "First view: Rankings", "Change: Scalers, Box-Cox")
 
 
 @dataclass(frozen=True)
@@ -121,10 +122,13 @@ def _build_briefing(visitor: Any) -> None:
 def _tour(folder: Path, path: Path) -> tuple[dict[str, Cost], float]:
     """The cost of each step, and the server's peak memory."""
     with _server(folder) as server, _browser() as browser, watching(server.pid) as memory:
-        visitor = Visitor(browser, f"{server.address}/data", patience=300)
+        visitor = Visitor(browser, server.address, patience=300)
+        visitor.open(PAGES["data"])
         cost = partial(_cost, server, visitor)
         costs = {"First view: Data": cost(partial(_upload, visitor, path))}
-        for entry in (entry for name, entry in PAGES.items() if name != "data"):
+        # The last two gather the others' results, which would make those look quicker than they are.
+        for name in sorted((name for name in PAGES if name != "data"), key=_GATHERING.__contains__):
+            entry = PAGES[name]
             costs[f"First view: {entry.title}"] = cost(partial(visitor.open, entry))
         costs["Return: the slowest page"] = max(cost(partial(visitor.open, entry)) for entry in PAGES.values())
         visitor.open(PAGES["scalers"])

@@ -9,10 +9,9 @@ from contextvars import ContextVar
 from time import perf_counter
 from typing import Any
 
-import streamlit as st
 from streamlit.web import cli
 
-from pages._ui import shell
+from pages._ui import draw, shell
 from samescale.briefing import answer
 
 _results = ContextVar[list[float]]("results")
@@ -40,6 +39,6 @@ def _noted(show: Callable[..., Any]) -> Callable[..., Any]:
 
 if __name__ == "__main__":
     shell.main = _timed
-    st.vega_lite_chart = _noted(st.vega_lite_chart)
+    draw.Pen.blocks = _noted(draw.Pen.blocks)  # type: ignore[method-assign]
     answer.answer_for = _noted(answer.answer_for)  # after each card
     cli.main(["run", "dashboard.py", "--server.address", "127.0.0.1", "--server.port", sys.argv[-1]])

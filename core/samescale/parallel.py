@@ -1,6 +1,7 @@
 """Share work on columns among the cores. NumPy and Arrow release the interpreter while they work."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -13,7 +14,8 @@ _FEWEST_ROWS = 50_000
 
 
 def in_parallel(work: Callable[..., T], *items: Iterable[Any]) -> list[T]:
-    with ThreadPoolExecutor(_THREADS) as pool:
+    # Threads that each silence warnings would restore the filters out of order.
+    with warnings.catch_warnings(), ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(work, *items))
 
 

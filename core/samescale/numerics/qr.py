@@ -19,6 +19,7 @@ _BLOCK = 4_096
 # Factoring the columns' correlations is quicker than reflecting their rows, but multiplies rounding by 1 ÷ the smallest
 # eigenvalue. From this one up, that is two digits of sixteen at most.
 _WELL_APART = 0.01
+_MANY_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +63,18 @@ class Factored(UnitColumns):
     @classmethod
     def of(cls, columns: Sequence[Summary]) -> Self:
         unit = UnitColumns(columns)
-        if unit.rows > _BLOCK:
+        if unit.rows * len(columns) > _MANY_CELLS:
             correlations = np.sum(unit.for_each_block(lambda block: block.T @ block), axis=0)
             if np.linalg.eigvalsh(correlations)[0] >= _WELL_APART:
                 return cls(columns, np.linalg.cholesky(correlations, upper=True))
         return cls(columns, triangle_of(np.vstack(unit.for_each_block(triangle_of))))
+
+    def shortest_slopes(self) -> Floats:
+        """Of the last column on the others, which may depend on one another."""
+        others, outcome = self.triangle[:, :-1], self.triangle[:, -1]
+        if len(others) > others.shape[1] and np.abs(np.diag(others)).min() >= _WELL_APART:
+            return np.asarray(np.linalg.solve(others[:-1], outcome[:-1]))
+        return np.asarray(np.linalg.lstsq(others, outcome, rcond=1e-10)[0])
 
     def only(self, places: Sequence[int]) -> Self:
         if list(places) == list(range(len(places))):

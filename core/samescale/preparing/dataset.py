@@ -1,6 +1,5 @@
 """The rows and columns that a plan selects, ready for any analysis."""
 
-import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Self
@@ -140,8 +139,7 @@ class Dataset:
         def fit(column: Column) -> ColumnRuler:
             return fit_column(column.name, column.recorded.summary, self.treatment(column, scaling))
 
-        with warnings.catch_warnings():  # threads that each silence warnings would restore the filters out of order
-            return Ruler(tuple(parallel_if_long(len(self), fit, self.features)))
+        return Ruler(tuple(parallel_if_long(len(self), fit, self.features)))
 
     @cached_property
     def label_column(self) -> str | None:

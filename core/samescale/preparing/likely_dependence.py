@@ -113,7 +113,7 @@ def _unexplained(dataset: Dataset) -> Floats:
     if not columns:
         return outcome
     factored = Factored.of([*columns, Summary(outcome)])
-    slopes = np.linalg.lstsq(factored.triangle[:-1, :-1], factored.triangle[:-1, -1], rcond=1e-10)[0]
+    slopes = factored.shortest_slopes()
     residuals = np.concatenate(factored.for_each_block(lambda block: block[:, -1] - block[:, :-1] @ slopes))
     # An exact fit leaves only rounding, which can follow anything.
     return residuals if residuals @ residuals > 1e-18 else np.zeros(len(dataset))

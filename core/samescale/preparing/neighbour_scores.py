@@ -30,7 +30,7 @@ def neighbour_scores(dataset: Dataset, scoring: Scoring, k: int, scaling: Scalin
         training, testing = design.prepared(train, test)
         return nearest_neighbours(training, scoring.outcome[train], testing, scoring.metric, k)
 
-    return scoring.scores(predict)
+    return scoring.scores(predict, in_threads=True)
 
 
 def score_neighbours(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> NeighbourScores:

@@ -10,6 +10,7 @@ from samescale.cached import cached_property
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.intervals import FEWEST_FOLDS, Difference, corrected_interval
 from samescale.numerics.scores import Metric, score
+from samescale.parallel import in_parallel
 from samescale.preparing.budgets import affordable_rows
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.plan import Split
@@ -19,6 +20,8 @@ from samescale.preparing.splits import Fold, repeated_splits, splittable_rows, s
 REPEATS = 20
 FEWEST_ROWS = 20
 FEWEST_IN_CLASS = 5
+# With fewer rows, a fit spends its time in Python, where threads take turns.
+FEWEST_FOR_THREADS = 800
 # With more columns and cells than this, every split is slow, so there are as few as give a verdict.
 _WIDE = 200
 _MANY_CELLS = 500_000
@@ -44,13 +47,21 @@ class Scoring:
     def classes(self) -> bool:
         return self.metric != "R²"
 
-    def scores(self, predict: Callable[[Positions, Positions], Floats]) -> Floats:
-        """One for each fold. `predict` gets the places of its training rows and its test rows."""
+    def scores(self, predict: Callable[[Positions, Positions], Floats], *, in_threads: bool = False) -> Floats:
+        """One for each fold. `predict` gets the places of its training rows and its test rows.
+
+        It may run `in_threads` only if no fold changes what another sees, as drawing from one generator would.
+        """
         from sklearn import config_context
 
-        # The inputs are already checked, and checking them again would take longer than fitting.
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            return self.score_all([predict(train, test) for train, test in self.folds])
+        def unchecked(fold: Fold) -> Floats:
+            # The inputs are already checked, and checking them again would take longer than fitting.
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                return predict(*fold)
+
+        if in_threads and len(self.rows) >= FEWEST_FOR_THREADS:
+            return self.score_all(in_parallel(unchecked, self.folds))
+        return self.score_all(list(map(unchecked, self.folds)))
 
     def score_all(self, predictions: Sequence[Floats]) -> Floats:
         actual = [self.outcome[test] for _, test in self.folds]

@@ -34,8 +34,10 @@ def along_a_quantity(dataset: Dataset, result: FittedEquation, place: int) -> Cu
     values = dataset.feature(result.terms[place].column).recorded.values
     known = ~np.isnan(values)
     count = int(np.clip(known.sum() // _ROWS_IN_A_BIN, 3, _MOST_BINS))
-    ranks = pd.Series(values[known]).rank().to_numpy()
-    bands = ranks if len(pd.unique(ranks)) <= count else np.ceil(ranks * count / len(ranks))
+    _, bands, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+    if len(sizes) > count:
+        middle_ranks = np.cumsum(sizes) - (sizes - 1) / 2
+        bands = np.ceil(middle_ranks * count / len(bands)).astype(int)[bands]
     rows = pd.DataFrame(
         {
             "x": values,

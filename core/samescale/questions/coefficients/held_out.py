@@ -7,7 +7,7 @@ import numpy as np
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note
 from samescale.numerics import regression
-from samescale.numerics.qr import UnitColumns
+from samescale.numerics.qr import Factored
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
 from samescale.preparing.scoring import Scoring, make_scoring
@@ -66,6 +66,7 @@ def held_out_or_reason(dataset: Dataset, model: Model, scaling: Scaling, fitted:
 
 def _least_squares_predictions(training: Floats, outcome: Floats, testing: Floats) -> Floats:
     """A split can make a rare level constant, so this takes the shortest solution instead of refusing."""
-    unit = UnitColumns(list(map(Summary, training.T)))
-    slopes = np.linalg.lstsq(unit.matrix(), outcome - outcome.mean(), rcond=1e-10)[0]
-    return np.asarray(outcome.mean() + ((testing - unit.means) / unit.lengths) @ slopes)
+    target = Summary(outcome)
+    factored = Factored.of([*map(Summary, training.T), target])
+    slopes = factored.shortest_slopes() * target.sd(0) * np.sqrt(target.count) / factored.lengths[:-1]
+    return np.asarray(target.mean + (testing - factored.means[:-1]) @ slopes)

@@ -68,7 +68,7 @@ def score_steps(design: Design, scoring: Scoring, steps: FittedOn, model: str) -
         training, testing = ruler.apply(matrix[train]), test_ruler.apply(matrix[test])
         return PREDICTORS[model](training, scoring.outcome[train], testing, scoring.metric)
 
-    return scoring.scores(predict)
+    return scoring.scores(predict, in_threads=True)
 
 
 def best_columns(matrix: Floats, outcome: Floats, classes: bool, keep: int) -> Positions:

@@ -17,7 +17,7 @@ from samescale.preparing.budgets import grid_size
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
 from samescale.preparing.sampling import random_columns
-from samescale.preparing.scoring import Scoring, make_scoring
+from samescale.preparing.scoring import FEWEST_FOR_THREADS, Scoring, make_scoring
 from samescale.questions.models.kinds import KINDS, ModelKind, Task
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import ScalerChoice, choice_name
@@ -25,8 +25,6 @@ from samescale.scaling.treatment import ScalerChoice, choice_name
 UNSCALED = "none"
 # A change this small, even if detectable, is no reason to do anything.
 NEGLIGIBLE = 0.002
-# With fewer rows, a fit spends its time in Python, where threads take turns.
-_FEWEST_FOR_THREADS = 800
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,9 +141,9 @@ def _score_model(
     def predict(sides: tuple[Floats, Floats], outcome: Floats) -> Floats | None:
         return _predict(kind, *sides, outcome, scoring, heavy)
 
-    threaded = kind.in_threads and len(scoring.rows) >= _FEWEST_FOR_THREADS
+    threaded = kind.in_threads and len(scoring.rows) >= FEWEST_FOR_THREADS
     for scaler, sides in prepared.items():
-        with warnings.catch_warnings():  # around the threads, which would restore the filters out of order
+        with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # convergence is checked, and reported in the result
             found = in_parallel(predict, sides, outcomes) if threaded else list(map(predict, sides, outcomes))
         if failed := sum(predictions is None for predictions in found):

@@ -106,8 +106,10 @@ def ranks_of(scores: Floats, noise: float) -> Floats:
     ordered = scores[order]
     places = np.arange(1.0, len(scores) + 1)
     places[1:][ordered[:-1] - ordered[1:] <= noise] = 0
-    ranks = np.empty(len(scores))
-    ranks[order] = np.where(np.isnan(ordered), np.nan, np.maximum.accumulate(places))
+    np.maximum.accumulate(places, out=places)
+    places[np.isnan(ordered)] = np.nan
+    ranks = ordered  # whose memory is no longer needed
+    ranks[order] = places
     return ranks
 
 
@@ -134,7 +136,8 @@ def rank_ranges(standings: Standings, seed: int, run: Run) -> Ranges:
         scores[:, ~standings.ranked] = np.nan
         rank = partial(ranks_of, noise=_noise(dataset, own.card))
         for ranks in parallel_if_long(len(dataset), rank, scores):
-            best, worst = np.minimum(best, ranks), np.maximum(worst, ranks)
+            best = np.minimum(best, ranks)
+            worst = np.maximum(worst, ranks)
     return Ranges(by_scaler, best, worst, each * len(rulers))
 
 
