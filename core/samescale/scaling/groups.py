@@ -45,8 +45,7 @@ class GroupRuler:
         pooled = fit_column(column, Summary(values), treatment)
         own = {}
         for name, rows in groups.members():
-            summary = Summary(values[rows])
-            if has_own_parameters(summary):
+            if len(rows) >= FEWEST_IN_A_GROUP and has_own_parameters(summary := Summary(values[rows])):
                 ruler = fit_column(column, summary, pooled.treatment)
                 own[name] = ruler.centre, ruler.spread
         return cls(pooled, own)

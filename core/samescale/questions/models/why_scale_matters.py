@@ -10,7 +10,7 @@ import pandas as pd
 from samescale.arrays import Floats
 from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.defaults import default_positive
+from samescale.preparing.defaults import default_outcome, default_positive
 from samescale.preparing.design import build_design
 from samescale.preparing.plan import Split
 from samescale.preparing.sampling import stratified_rows
@@ -68,9 +68,7 @@ def raw_and_scaled(dataset: Dataset, scaling: Scaling) -> RawAndScaled:
     sds = {term.name: dataset.feature(term.column).summary.sd() for term in raw.terms if not term.of_category}
     target = dataset.target
     positive = default_positive(target) if target and target.levels else None
-    outcome = None if target is None else target.values[rows]
-    if target and positive is not None:
-        outcome = (target.values[rows] == target.levels.index(positive)).astype(float)
+    outcome = None if target is None else default_outcome(target)[rows]
     names = [raw.terms[j].name for j in varying]
     sds = {raw.terms[j].name: raw.columns[j].summary.sd() for j in varying} | sds
     return RawAndScaled(names, sds, matrices, outcome, positive, len(rows), len(dataset))

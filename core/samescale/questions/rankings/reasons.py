@@ -68,7 +68,7 @@ def _value_needed(standings: Standings, points: Floats, place: int, score: float
     criterion = standings.card.criteria[place]
     column = standings.dataset.feature(criterion.name)
     ends = criterion.goalposts or (column.summary.minimum, column.summary.maximum)
-    best = ends[not criterion.lower_is_better]
+    best = min(ends) if criterion.lower_is_better else max(ends)
     with np.errstate(over="ignore"):
         wanted = _points_needed(standings.card, points, place, score)
     if not wanted <= criterion.points(np.array([best]))[0] + 1e-12:

@@ -9,6 +9,7 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
+from samescale.display.worksheet import sheet_with_header
 from samescale.notes import InputError, quoted
 from samescale.questions.rankings.analysis import Standings
 from samescale.questions.rankings.league_table import in_order
@@ -47,25 +48,15 @@ def workbook(standings: Standings) -> bytes:
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         label = standings.dataset.label_column or "Row"
-        ranking = _sheet(book, "Ranking", ["Rank", label, "Score", *standings.names])
-        weights = _sheet(book, "Weights", [*_WEIGHTS, *_RULER])
-        scaled = _sheet(book, "Scaled", [*standings.names, "Weight lacking", "Score, rounded for ties"])
-        guide = _sheet(book, "Read me", ["How to use this workbook"])
+        ranking = sheet_with_header(book, "Ranking", ["Rank", label, "Score", *standings.names])
+        weights = sheet_with_header(book, "Weights", [*_WEIGHTS, *_RULER])
+        scaled = sheet_with_header(book, "Scaled", [*standings.names, "Weight lacking", "Score, rounded for ties"])
+        guide = sheet_with_header(book, "Read me", ["How to use this workbook"])
         for line, text in enumerate(_READ_ME, 1):
             guide.write_string(line, 0, text)
         _write_weights(weights, standings.card, book.add_format({"bg_color": "#fff2cc", "border": 1}))
         _write_rows(ranking, scaled, standings)
     return file.getvalue()
-
-
-def _sheet(book: Any, name: str, header: Sequence[str]) -> Any:
-    sheet = book.add_worksheet(name)
-    sheet.set_column(0, len(header) - 1, 20)
-    sheet.freeze_panes(1, 0)
-    bold = book.add_format({"bold": True, "text_wrap": len(header) > 1, "valign": "top"})
-    for place, heading in enumerate(header):
-        sheet.write_string(0, place, heading, bold)
-    return sheet
 
 
 def _write_weights(sheet: Any, card: Scorecard, editable: Any) -> None:

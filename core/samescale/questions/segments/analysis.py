@@ -77,10 +77,9 @@ def draw_sample(dataset: Dataset, scaling: Scaling) -> Sample:
 def sample_of(dataset: Dataset, scaling: Scaling, rows: Positions) -> Sample:
     """The ruler is fitted on all the rows, and applied to these."""
     ruler = dataset.ruler(scaling)
-    if any(not column.treatment.method.invertible for column in ruler.columns):
-        raise InputError.of(
-            "wrong-scaler", "Centres cannot be converted back from unit-length rows.", "Use another scaler."
-        )
+    if one_way := [own.treatment.method for own in ruler.columns if not own.treatment.method.invertible]:
+        message = f"Centres cannot be converted back after {quoted(one_way[0].label)}."
+        raise InputError.of("wrong-scaler", message, "Use another scaler.")
     plain = Ruler(tuple(replace(c, treatment=replace(c.treatment, weight=1.0)) for c in ruler.columns))
     notes = (*dataset.notes, *ruler.notes)
     if len(rows) < len(dataset):

@@ -11,6 +11,7 @@ import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
 from samescale.display.step_sentences import step_sentence
+from samescale.display.worksheet import sheet_with_header
 from samescale.notes import InputError, counted
 from samescale.recipe.batch import match_columns
 from samescale.recipe.exports.caveats import workbook_notes
@@ -156,17 +157,14 @@ def _guide(contents: Contents, out: ExcelWriter, rows: int) -> list[str]:
 
 
 def _sheet(book: Any, name: str, header: Sequence[str], body: Sequence[Sequence[object]]) -> Any:
-    sheet = book.add_worksheet(name)
-    sheet.set_column(0, len(header) - 1, 22)
-    sheet.freeze_panes(1, 0)
-    bold = book.add_format({"bold": True})
-    for row, cells in enumerate([header, *body]):
+    sheet = sheet_with_header(book, name, header)
+    for row, cells in enumerate(body, 1):
         for column, cell in enumerate(cells):
             if isinstance(cell, Formula):
                 sheet.write_formula(row, column, f"={cell.text.replace(ROW, str(row + 1))}", None, stored(cell.value))
             else:
                 # Even with formulas off, write() would run text of the form {=...}.
-                (sheet.write_string if isinstance(cell, str) else sheet.write)(row, column, cell, None if row else bold)
+                (sheet.write_string if isinstance(cell, str) else sheet.write)(row, column, cell)
     return sheet
 
 
