@@ -52,7 +52,12 @@ function lineBox(lastLine, goTo) {
   const box = made("input");
   Object.assign(box, { type: "number", min: 1, max: lastLine, placeholder: "Go to line" });
   box.setAttribute("aria-label", "Go to line");
-  box.onkeydown = (event) => event.key === "Enter" && box.value && box.reportValidity() && goTo(Number(box.value));
+  // An `onkeydown` that returned false would cancel the key, be it a digit or Tab.
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !box.value || !box.reportValidity()) return;
+    event.preventDefault(); // or the same Enter would press the line that takes the focus
+    goTo(Number(box.value));
+  });
   return box;
 }
 
@@ -62,6 +67,11 @@ function moveByArrow(event) {
   if (!next) return;
   event.preventDefault();
   next.focus();
+}
+
+// The lines are one stop for the Tab key, however many there are. The arrow keys move among them.
+function makeTabStop(body, stop) {
+  for (const button of body.querySelectorAll("button")) button.tabIndex = button === stop ? 0 : -1;
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -116,6 +126,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
       if (!event.detail) choices.querySelector("button").focus(); // it was chosen from the keyboard
     };
   }
+
+  makeTabStop(body, body.querySelector("button"));
+  body.addEventListener("focusin", (event) => makeTabStop(body, event.target));
 
   const bar = made("div", "bar");
   bar.append(choices, lineBox(data.last_line, (number) => goTo(number) || setTriggerValue("look", number)));

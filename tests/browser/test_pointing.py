@@ -24,6 +24,10 @@ def test_rows_are_dropped_put_back_and_kept_over_a_reload(visitor):
     visitor.send("upload", "staff.csv", FILE)
     expect_rows(visitor, 5)
     expect(visitor.page.locator('tr[data-line="3"]')).to_contain_text("<b>Ann</b>")
+    visitor.page.get_by_label("Go to line").press_sequentially("3")
+    for key in ("Enter", "ArrowDown", "Shift+Tab", "Tab"):
+        visitor.page.keyboard.press(key)
+    expect(visitor.page.get_by_role("button", name="Line 4", exact=True)).to_be_focused()
     point(visitor, 4, "Drop this row")
     expect_rows(visitor, 4)
     point(visitor, 8, "Keep this row")
