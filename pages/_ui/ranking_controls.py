@@ -6,7 +6,9 @@ import streamlit as st
 
 from pages._ui import controls, draw, editors, state, widgets
 from pages._ui.boxes import ANY_NUMBER
+from samescale.display.html import text_html
 from samescale.display.wording import scaler_heading
+from samescale.notes import Note
 from samescale.questions.rankings import settings
 from samescale.questions.rankings.view import RankingsView
 from samescale.study.setting import WEIGHT_LIMITS
@@ -35,6 +37,17 @@ def ruler() -> None:
     )
 
 
+def _goalposts(column: str, unit: str) -> list[Note | None]:
+    """Which end a box is stands beside it, since a placeholder goes once a value is typed."""
+    remarks = []
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+        for setting, end in ((settings.LOW_GOALPOSTS, "Low"), (settings.HIGH_GOALPOSTS, "High")):
+            st.html(text_html(end, "fine"), width="content")
+            style = {"placeholder": "goalpost", "width": 100, "unit": unit}
+            remarks.append(editors.number_for(setting, f"{end} goalpost of", column, math.nan, ANY_NUMBER, **style))
+    return remarks
+
+
 def logs_goalposts_and_pillars(view: RankingsView) -> None:
     draw.fine_print(
         "Goalposts are the fixed values that count as the bottom and the top of a column's scale. "
@@ -42,13 +55,10 @@ def logs_goalposts_and_pillars(view: RankingsView) -> None:
     )
     logs = {name: label if name else "No log" for name, label in LOGS.items()}
     pillars = {name: f"Pillar {name}" if name else "No pillar" for name in settings.PILLARS.each["enum"]}
-    ends = ((settings.LOW_GOALPOSTS, "Low goalpost"), (settings.HIGH_GOALPOSTS, "High goalpost"))
     with st.container(gap="xsmall"):
         for name in editors.in_view("goalposts", view.weighted, 2 * _LINES_IN_VIEW):
             with editors.line(name, wide=True) as remarks:
-                for setting, purpose in ends:
-                    style = {"placeholder": purpose, "width": 125, "unit": view.dataset.unit(name)}
-                    remarks.append(editors.number_for(setting, f"{purpose} of", name, math.nan, ANY_NUMBER, **style))
+                remarks += _goalposts(name, view.dataset.unit(name))
                 editors.choice_for(settings.LOGS, "Log of", name, logs, width=130)
                 editors.choice_for(settings.PILLARS, "Pillar of", name, pillars, width=130)
     with st.container(width=380):
