@@ -11,7 +11,7 @@ import streamlit as st
 from pages._ui import downloads, state
 from samescale.display.html import grid_html, text_html
 from samescale.display.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
-from samescale.display.template import stacking_when_narrow, with_type_size
+from samescale.display.template import fitting_a_phone, with_type_size
 from samescale.notes import Note
 
 OnPick = Callable[[int], None]
@@ -135,7 +135,7 @@ class Pen:
             if chart.title:
                 styled(chart.title, "label")
             options["width"] = "content" if chart.fixed_width else "stretch"
-            spec = stacking_when_narrow(chart.spec)
+            spec = fitting_a_phone(chart.spec)
             if state.presenting():
                 spec = with_type_size(spec, 16)
                 if "height" in spec:

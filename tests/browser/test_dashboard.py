@@ -20,6 +20,8 @@ def test_the_blank_chart_check_can_fail(on_penguins):
 def test_the_scaled_table_downloads(on_penguins):
     visitor = on_penguins
     visitor.open(PAGES["scalers"])
+    expect(visitor.charts.first).to_be_visible()
+    expect(visitor.page.get_by_test_id("stElementToolbar").filter(visible=True)).to_have_count(0)
     visitor.page.get_by_role("button", name="Download the scaled table").click()
     with visitor.page.expect_download() as download:
         visitor.page.get_by_test_id("stPopoverBody").get_by_role("button", name="Min-max").click()
@@ -73,3 +75,5 @@ def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(visitor):
     raw, scaled = (visitor.charts.first.get_by_text(t, exact=True).bounding_box() for t in ("Raw", "Scaled: standard"))
     assert raw["y"] > scaled["y"] + 250 and visitor.charts.first.locator("svg.marks").bounding_box()["width"] < 390
     assert visitor.page.locator(".st-key-bar").bounding_box()["height"] < 90
+    hidden_widths = visitor.page.locator(".grid").evaluate_all("all => all.map(t => t.scrollWidth - t.clientWidth)")
+    assert set(hidden_widths) == {0}

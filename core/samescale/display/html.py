@@ -8,24 +8,49 @@ import pandas as pd
 from samescale.display.section import Grid
 from samescale.display.wording import shortened
 
+# Widths in characters.
 _SHORT = 14
+_COLUMN_GAP = 2
+_PHONE_WIDTH = 52
 _LONGEST_BAR_NAME = 50
 
 
-def _style(text: str) -> str:
-    """So that a narrow screen scrolls a table rather than give each word a line."""
+def _style(grid: Grid, place: int, text: str) -> str:
+    """On a narrow screen only a long text wraps, and it keeps room for more than a word a line."""
+    if place >= grid.text_columns:
+        return ' class="number"'
     return ' class="long"' if len(text) > _SHORT else ""
 
 
-def grid_html(grid: Grid) -> str:
-    def row(cells: Sequence[str], tag: str) -> str:
-        styles = (_style(cell) if place < grid.text_columns else ' class="number"' for place, cell in enumerate(cells))
-        return "".join(f"<{tag}{style}>{escape(cell)}</{tag}>" for cell, style in zip(cells, styles, strict=True))
+def _least_width(grid: Grid) -> int:
+    """In characters, with the headings and the long texts wrapped."""
+    total = 0
+    for place, (heading, *cells) in enumerate(zip(grid.header, *grid.rows, strict=True)):
+        longest = max(map(len, cells), default=0)
+        if place < grid.text_columns:
+            longest = min(longest, _SHORT)
+        total += max([longest, *map(len, heading.split())]) + _COLUMN_GAP
+    return total
 
-    body = "".join(f"<tr>{row(cells, 'td')}</tr>" for cells in grid.rows)
+
+def grid_html(grid: Grid) -> str:
+    """A table that is too wide for a phone is marked so. Each cell carries its heading, to be shown there."""
+
+    def cell(place: int, text: str) -> str:
+        heading = grid.header[place]
+        if text.startswith(f"{heading} "):  # or it would read "Row Row 7"
+            heading = ""
+        return f'<td{_style(grid, place, text)} data-heading="{escape(heading)}">{escape(text)}</td>'
+
+    def row(cells: Sequence[str]) -> str:
+        return "".join(cell(place, text) for place, text in enumerate(cells))
+
+    head = "".join(f"<th{_style(grid, place, text)}>{escape(text)}</th>" for place, text in enumerate(grid.header))
+    body = "".join(f"<tr>{row(cells)}</tr>" for cells in grid.rows)
+    style = "grid wide" if _least_width(grid) > _PHONE_WIDTH else "grid"
     return (
-        f'<div class="grid" tabindex="0"><table aria-label="{escape(grid.title)}">'
-        f"<thead><tr>{row(grid.header, 'th')}</tr></thead><tbody>{body}</tbody></table></div>"
+        f'<div class="{style}" tabindex="0"><table aria-label="{escape(grid.title)}">'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 
 

@@ -19,6 +19,7 @@ from samescale.display.palette import INK
 from samescale.display.section import Chart, OfficeChart
 
 P = ParamSpec("P")
+_ON_A_PHONE = "windowSize()[0] <= 640"
 
 
 def on(name: str = "rows") -> alt.Chart:
@@ -94,10 +95,16 @@ def with_type_size(spec: Mapping[str, Any], size: int) -> dict[str, Any]:
     }
 
 
-def stacking_when_narrow(spec: Mapping[str, Any]) -> dict[str, Any]:
-    """Panels side by side go one above the other on a phone. Vega-Lite hands the signal to Vega as it is."""
-    if "hconcat" not in spec:
-        return dict(spec)
+def fitting_a_phone(spec: Mapping[str, Any]) -> dict[str, Any]:
+    """On a phone, panels side by side go one above the other, and an axis's title ends where the axis does.
+
+    Centred under a plot that long names have narrowed, the title would run off the edge.
+    Vega-Lite hands the signals to Vega as they are.
+    """
     rest = {key: value for key, value in spec.items() if key != "hconcat"}
-    columns = {"signal": f"windowSize()[0] <= 640 ? 1 : {len(spec['hconcat'])}"}
+    anchor = {"signal": f"{_ON_A_PHONE} ? 'end' : 'middle'"}
+    rest["config"] = {**spec.get("config", {}), "axisX": {"titleAnchor": anchor}}
+    if "hconcat" not in spec:
+        return rest
+    columns = {"signal": f"{_ON_A_PHONE} ? 1 : {len(spec['hconcat'])}"}
     return rest | {"concat": spec["hconcat"], "columns": columns}
