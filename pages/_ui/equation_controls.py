@@ -16,8 +16,11 @@ _STEPS_IN_VIEW = 4
 
 
 def ask_about(view: CoefficientsView) -> None:
-    hint = "The headline and the closer looks below speak of this column."
-    name = widgets.pick("Ask about", settings.ASKED_ABOUT, lambda name: name or "The strongest association", help=hint)
+    hint = (
+        "The headline and the closer looks below speak of this column. Unless you choose, it is one with a strong, "
+        "clear link that does not overlap much with other columns."
+    )
+    name = widgets.pick("Ask about", settings.ASKED_ABOUT, lambda name: name or "Choose for me", help=hint)
     if name and view.dataset.plan.roles[name] == "category":
         levels = view.levels_of(name)
         setting = settings.REFERENCE.of(name)

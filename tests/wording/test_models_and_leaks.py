@@ -23,7 +23,7 @@ def test_the_value_that_a_leak_moves_most_is_not_mistaken_for_a_row():
     example = study_hours()
     moved = leak_values(example.dataset, "Study hours", FittedOn(scaler="all"), Scaling())
     headline = values_section.values(example.dataset, moved, Scaling()).headline
-    assert headline.endswith("The biggest change is to 28, which scales to 2.18 instead of 4.5.")
+    assert headline.endswith("The value 28 moves most: it scales to 2.18 instead of 4.5.")
 
 
 def test_of_two_standardised_columns_neither_leads_the_first_component():
@@ -77,6 +77,14 @@ def test_the_headline_says_when_scaling_hurts():
         ["No model predicts detectably better for scaling here.", "Scaling hurts k-NN under standard."],
         [],
     )
+
+
+def test_no_scalers_are_compared_when_no_model_gains():
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"big": draw.normal(0, 1e4, 80), "small": draw.normal(size=80), "y": draw.normal(size=80)})
+    grid = model_grid(frame, "y", ["minmax", "standard", "robust"], ["sgd"])
+    assert grid.rows[0].helped_by and not grid.rows[0].changes
+    assert verdicts(grid)[1] == []
 
 
 def test_the_audit_leads_with_the_shortcut_that_inflates_the_score():

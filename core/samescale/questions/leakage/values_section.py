@@ -56,10 +56,10 @@ def _headline(dataset: Dataset, result: LeakedValues, taken: list[str]) -> str:
         return f"In this split, {listed(taken)} happens to change no scaled value of {name}."
     before, after = (number(side.testing[most], beside=10 * moves[most]) for side in (result.honest, result.leaky))
     row = result.test[most]
-    moved = "a missing value" if dataset.feature(name).lacks(row) else _original(dataset, name, row)
+    moved = "a missing value" if dataset.feature(name).lacks(row) else f"the value {_original(dataset, name, row)}"
     return (
         f"{capitalised(listed(taken))} changes the scaled {name} of test rows. "
-        f"The biggest change is to {moved}, which scales to {after} instead of {before}."
+        f"{capitalised(moved)} moves most: it scales to {after} instead of {before}."
     )
 
 

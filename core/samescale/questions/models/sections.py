@@ -72,7 +72,8 @@ def _best_scaler(result: ModelGrid, helped: list[ModelRow]) -> list[str]:
     winners = [f"{wording.scaler_label(row.winner)} for {model_label(result, row)}" for row in helped if row.winner]
     if winners:
         return [f"The best scaler is {listed(winners, 3)}."]
-    if not helped or len(result.scalers) <= 2:
+    # A model that merely cannot be fitted unscaled has no gain for the scalers to tie on.
+    if not any(row.changes for row in helped) or len(result.scalers) <= 2:
         return []
     differ = any(row.beats for row in helped)
     return ["No one scaler beats the rest." if differ else "Where scaling helps, the scalers tie."]

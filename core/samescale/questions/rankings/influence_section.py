@@ -32,10 +32,12 @@ def influence(standings: Standings, shares: Floats, flat: Sequence[Flattened]) -
     most, least = int((shares - weights).argmax()), int((shares - weights).argmin())
     headline = "Each column accounts for about as much of the differences in score as its weight."
     if np.abs(shares - weights).max() >= _IN_LINE:
+        against = shares[least].round(2) < 0  # as its bar is labelled
+        effect = "pulls against the others" if against else f"accounts for {_part(shares[least])}"
         headline = (
             f"{standings.names[most]} has {share(weights[most])} of the weight, but accounts for "
             f"{_part(shares[most])} of the differences in score. {standings.names[least]} has "
-            f"{share(weights[least])}, and accounts for {_part(shares[least])}."
+            f"{share(weights[least])}, and {effect}."
         )
     shown = np.argsort(-np.maximum(np.abs(shares), weights), kind="stable")[:_MOST_BARS]
     domain = (min(shares.min(), 0), 1.3 * max(shares.max(), weights.max()))

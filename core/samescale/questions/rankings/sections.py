@@ -92,10 +92,10 @@ def _steady_and_moving(standings: Standings, ranges: Ranges) -> str:
     top = standings.top_count
     steady = np.flatnonzero(ranges.worst <= top)
     steady = steady[np.argsort(standings.ranks[steady], kind="stable")]
-    text = f"No row is in the top {top} whatever the scaler and weights."
+    text = f"No row stays in the top {top} under every scaler and with nearby weights."
     if len(steady):
         names = names_of(standings, steady[:top]) + ([f"{len(steady) - top:,} more"] if len(steady) > top else [])
-        text = f"In the top {top} whatever the scaler and weights: {listed(names, top + 1)}."
+        text = f"In the top {top} under every scaler and with nearby weights: {listed(names, top + 1)}."
     moves = np.nan_to_num(ranges.worst - ranges.best)
     movers = np.argpartition(-moves, min(_MOST_NAMED, len(moves)) - 1)[:_MOST_NAMED]
     movers = np.array([row for row in movers[np.argsort(-moves[movers])] if moves[row]], dtype=np.intp)
