@@ -99,10 +99,10 @@ def fitting_a_phone(spec: Mapping[str, Any]) -> dict[str, Any]:
     """On a phone, panels side by side go one above the other, and an axis's title ends where the axis does.
 
     Centred under a plot that long names have narrowed, the title would run off the edge.
-    Vega-Lite hands the signals to Vega as they are.
+    Vega-Lite hands the signal to Vega as it is.
     """
     rest = {key: value for key, value in spec.items() if key != "hconcat"}
-    anchor = {"signal": f"{_ON_A_PHONE} ? 'end' : 'middle'"}
+    anchor = {"expr": f"{_ON_A_PHONE} ? 'end' : 'middle'"}
     rest["config"] = {**spec.get("config", {}), "axisX": {"titleAnchor": anchor}}
     if "hconcat" not in spec:
         return rest
