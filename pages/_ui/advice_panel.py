@@ -63,5 +63,5 @@ def show(frame: Panel, dataset: Dataset) -> None:
                         width=230,
                         **editors.unlabelled("My choice for", name),
                     )
-                    draw.styled(f"Advice: {advice_section.reason(advice[name])}", "beside")
+                    draw.styled(f"Advice · {advice_section.reason(advice[name])}", "beside")
     frame.show(replace(cache.run(advice_section.section, advice), lead=()))

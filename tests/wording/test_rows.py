@@ -23,6 +23,7 @@ def test_look_alike_neighbours_are_zoomed_in_on_and_listed_with_what_parts_them(
 
 def test_nearly_one_neighbour_is_not_written_like_a_percentage():
     assert lost_on_average(Survival((0, 0, 0, 0, 96, 4), 100, 0)) == "1"
+    assert lost_on_average(Survival((0, 0, 0, 0, 5, 95), 100, 0)) == "1%"
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,6 @@ from samescale.scaling.treatment import PER_COLUMN, Treatment
 from samescale.study.study import Study
 
 _MOST_LINES = 4
-_IN_PLAIN_WORDS = {
-    "standard": "which measures each value against its column's average and spread",
-    "minmax": "which runs each column from its lowest value to its highest",
-    "robust": "which goes by the middle half of each column, so that extreme values do not set it",
-}
 
 
 def recommendation(study: Study, answer: Answer | None, briefs: Sequence[Brief]) -> list[str]:
@@ -51,8 +46,9 @@ def _scaling_in_use(study: Study) -> str:
     if scaler == PER_COLUMN:
         return "Use the scaling that was chosen for each column."
     first = "Take a log, and then use" if study[LOG_FIRST] else "Use"
-    meaning = f", {_IN_PLAIN_WORDS[scaler]}" if scaler in _IN_PLAIN_WORDS else ""
-    return f"{first} {METHODS[scaler].label} scaling{meaning}."
+    method = METHODS[scaler]
+    meaning = f", which {method.in_plain_words}" if method.in_plain_words else ""
+    return f"{first} {method.label} scaling{meaning}."
 
 
 def long_tails(study: Study) -> str:

@@ -25,7 +25,9 @@ def verdict_for_share(part: float) -> Change:
 def spreads_are_alike(dataset: Dataset) -> bool:
     """A flag or a category is never scaled, so beside one the quantities' spreads must also be near 1."""
     varying = [column.recorded.summary for column in dataset.quantities if not column.summary.constant]
-    spreads = [summary.sd() for summary in varying] + [1.0] * (len(dataset.quantities) < len(dataset.features))
+    spreads = [summary.sd() for summary in varying]
+    if len(dataset.quantities) < len(dataset.features):
+        spreads.append(1.0)
     if len(spreads) < 2:
         return True
     apart = math.log(max(spreads) / min(spreads))

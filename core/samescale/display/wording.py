@@ -137,9 +137,13 @@ def plain_metric(metric: Metric, target: str) -> str:
     )
 
 
-def difference_number(value: float, metric: Metric) -> str:
+def points_in_one(metric: Metric) -> int:
     """Accuracies differ in percentage points, and R² and AUC in their own units."""
-    return signed(round(value, 5) * (1 if metric in ("R²", "AUC") else 100))
+    return 1 if metric in ("R²", "AUC") else 100
+
+
+def difference_number(value: float, metric: Metric) -> str:
+    return signed(round(value, 5) * points_in_one(metric))
 
 
 def difference_text(difference: Difference, metric: Metric) -> str:

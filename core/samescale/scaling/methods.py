@@ -52,6 +52,7 @@ class Method:
     needs_positive: bool = False
     sql: bool = True
     tolerance: float = 1e-9
+    in_plain_words: str = ""  # what it does, for a slide
 
     @property
     def family(self) -> Family:
@@ -86,6 +87,7 @@ METHODS = {
             RANGE,
             ("MinMaxScaler", "recipes::step_range", f"(A2-MIN(A:A))/{_RANGE_IN_EXCEL}"),
             stretches=True,
+            in_plain_words="runs each column from its lowest value to its highest",
         ),
         Method(
             "standard",
@@ -93,6 +95,7 @@ METHODS = {
             MEAN,
             SD,
             ("StandardScaler", "scale(x)", "STANDARDIZE(A2,AVERAGE(A:A),STDEV.S(A:A))"),
+            in_plain_words="measures each value against its column's average and spread",
         ),
         Method(
             "robust",
@@ -104,6 +107,7 @@ METHODS = {
                 "scale(x, median(x), IQR(x))",
                 "(A2-MEDIAN(A:A))/(QUARTILE.INC(A:A,3)-QUARTILE.INC(A:A,1))",
             ),
+            in_plain_words="goes by the middle half of each column, so that extreme values do not set it",
         ),
         Method("maxabs", "max-abs", ZERO, MAGNITUDE, ("MaxAbsScaler", "x / max(abs(x))", "A2/MAX(MAX(A:A),-MIN(A:A))")),
         Method(

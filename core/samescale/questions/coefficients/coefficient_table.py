@@ -13,9 +13,10 @@ from samescale.preparing.dependence import Dependence
 from samescale.questions.coefficients.effects import Effect, Effects
 
 
-def slope_text(value: float) -> str:
+def slope_text(value: float, otherwise: str = "") -> str:
+    """A tiny slope is given per some round amount, and any other is followed by `otherwise`."""
     multiple, per = per_round_amount(value)
-    return number(value * multiple) + per
+    return number(value * multiple) + (per or otherwise)
 
 
 def interval_kind(dependence: Dependence, classes: bool) -> str:

@@ -87,8 +87,7 @@ def _as_it_bears_on(effect: Effect | None, note: Note) -> Note:
 
 
 def _per_unit(slope: float) -> str:
-    text = slope_text(slope)
-    return text if " per " in text else f"{text} per unit"
+    return slope_text(slope, otherwise=" per unit")
 
 
 def _overlap(result: FittedEquation, effect: Effect | None) -> list[Note]:

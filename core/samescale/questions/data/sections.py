@@ -17,7 +17,8 @@ from samescale.preparing.first_choices import LEAVES_OUT
 from samescale.preparing.space import space_of
 from samescale.scaling.treatment import RAW
 
-_MOST_SPREADS = 14
+_MOST_SPREADS = 12
+_ROWS_HEIGHT = 220  # which fits a laptop's screen
 # Distances square the spreads, so at this ratio one column already counts half as much again as another.
 _ALIKE = 1.25
 
@@ -60,7 +61,7 @@ def spreads(dataset: Dataset) -> Section:
     title = "How widely each column varies"
     if shown != ranked:
         title += f": the {half} widest and {half} narrowest of {len(ranked):,}"
-    height = charts.rows_height(len(shown), 40 if len(shown) <= 5 else 24)
+    height = charts.rows_height(len(shown), min(40, _ROWS_HEIGHT // len(shown)))
     return Section(
         headline,
         [_spread_dots().fill(title, headline, table, height, domain=domain, ticks=ticks.tolist()).named("exhibit")],

@@ -8,19 +8,8 @@ from samescale.display.section import Block, Grid, Section
 from samescale.notes import Note, counted, listed
 from samescale.preparing.dataset import Dataset
 from samescale.questions.leakage.audit import Audit
-from samescale.questions.leakage.scores_section import MODEL_LABELS
+from samescale.questions.leakage.scores_section import MODEL_LABELS, SHORTCUTS
 from samescale.questions.leakage.shortcuts import AuditSetup, TestedShortcut
-
-SHORTCUTS = {
-    "scaler": "fitting the scaler on all rows",
-    "scaler-refit": "refitting the scaler on test rows",
-    "fill": "filling gaps from all rows",
-    "selection": "selecting features on all rows",
-    "target-encoding": "coding a category by all rows' answers",
-    "duplicates": "leaving duplicates across the split",
-    "time": "shuffling dated rows",
-    "group": "splitting without regard to groups",
-}
 
 
 def named(leak: str, tested: TestedShortcut | None) -> str:
@@ -99,7 +88,7 @@ def _method(dataset: Dataset, result: Audit, setup: AuditSetup) -> list[str]:
 
 
 def _chart(result: Audit, ranked: list[str], description: str) -> Block:
-    stretch = 100 if result.scoring.classes else 1
+    stretch = wording.points_in_one(result.scoring.metric)
     rows = []
     for leak in ranked:
         difference = result.tested[leak].difference

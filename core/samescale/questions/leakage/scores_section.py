@@ -19,15 +19,27 @@ from samescale.scaling.treatment import Scaling
 MODEL_LABELS = {"knn": "5 nearest neighbours", "linear": "a linear model (ridge)"}
 
 
+SHORTCUTS = {
+    "scaler": "fitting the scaler on all rows",
+    "scaler-refit": "refitting the scaler on the test rows",
+    "fill": "filling gaps from all rows",
+    "selection": "selecting features on all rows",
+    "target-encoding": "coding a category by all rows' answers",
+    "duplicates": "leaving duplicates across the split",
+    "time": "shuffling dated rows",
+    "group": "splitting without regard to groups",
+}
+
+
 def shortcuts(steps: FittedOn) -> list[str]:
     """A phrase for each step that is fitted on the wrong rows."""
     taken = {
-        "fitting the scaler on all rows": steps.scaler == "all",
-        "refitting the scaler on the test rows": steps.scaler == "test",
-        "filling gaps from all rows": steps.fill == "all",
-        "selecting features on all rows": steps.selection == "all",
+        "scaler": steps.scaler == "all",
+        "scaler-refit": steps.scaler == "test",
+        "fill": steps.fill == "all",
+        "selection": steps.selection == "all",
     }
-    return [phrase for phrase, used in taken.items() if used]
+    return [SHORTCUTS[leak] for leak, used in taken.items() if used]
 
 
 def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
@@ -75,7 +87,7 @@ def _differences_chart(result: LeakScores, description: str) -> Chart:
     """A dot for each split's leaky minus honest score, and their mean with its interval."""
     scoring = result.scoring
     difference = result.difference
-    stretch = 100 if scoring.classes else 1
+    stretch = wording.points_in_one(scoring.metric)
     differences = np.round(result.leaky - result.honest, 9)
     table = pd.DataFrame({"name": "Single splits", "value": stretch * differences})
     table["tip"] = [f"Split {n}: {wording.difference_number(d, scoring.metric)}" for n, d in enumerate(differences, 1)]

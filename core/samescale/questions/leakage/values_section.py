@@ -71,7 +71,8 @@ def _original(dataset: Dataset, name: str, row: int) -> str:
 def _outside(result: LeakedValues) -> str:
     count = int(result.outside.sum())
     verb = "lies" if count <= 1 else "lie"
-    return f"{count or 'None'} of the {counted(len(result.test), 'test row')} {verb} outside the training range."
+    some = f"{count:,}" if count else "None"
+    return f"{some} of the {counted(len(result.test), 'test row')} {verb} outside the training range."
 
 
 def _legend(dataset: Dataset, result: LeakedValues) -> str:

@@ -155,7 +155,7 @@ def _cell(result: ModelGrid, row: ModelRow, scaler: str) -> str:
 def _chart(result: ModelGrid, closer: CloserLook | None, description: str) -> Chart:
     scoring = result.scoring
     scalers = [name for name in result.scalers if name != UNSCALED]
-    stretch = 100 if scoring.classes else 1
+    stretch = wording.points_in_one(scoring.metric)
     points = []
     remarks = []
     names = []

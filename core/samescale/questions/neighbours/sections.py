@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette, wording
-from samescale.display.numbers import number, share_change
+from samescale.display.numbers import number, share, share_change
 from samescale.display.section import Section, SideBySide, Text
 from samescale.display.verdict_thresholds import deciding_columns
 from samescale.display.wording import cell, some_of
@@ -127,7 +127,9 @@ def lost_on_average(survival: Survival) -> str:
     k = len(survival.rows) - 1
     if kept < 0.1:
         return number(k - kept, 2, beside=kept)
-    if 0.1 <= k - kept < 1:  # 0.96 would be read as 96%
+    if 0 < k - kept < 0.1:  # nobody can picture 0.014 of a match
+        return share(1 - kept / k)
+    if 0 < k - kept < 1:  # 0.96 would be read as 96%
         return number(round(k - kept, 1))
     return number(k - kept, 2) if kept < k else "none"
 

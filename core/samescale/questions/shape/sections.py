@@ -143,4 +143,7 @@ def _parameters(standing: Standing) -> Grid:
         own = standing.ruler.own.get(name)
         text = parameters(replace(pooled, centre=own[0], spread=own[1])) if own else "those of all rows"
         rows.append((name, f"{np.isfinite(standing.values[members]).sum():,}", text))
-    return Grid("Each group's parameters", (standing.group, "Values", "Parameters"), rows, 3, name="parameters")
+    title = "Each group's parameters"
+    if (count := len(standing.groups.names)) > _MOST_GROUPS_LISTED:
+        title += f": the first {_MOST_GROUPS_LISTED} of {count:,}"
+    return Grid(title, (standing.group, "Values", "Parameters"), rows, 3, name="parameters")
