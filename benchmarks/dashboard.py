@@ -2,14 +2,12 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median, median_low
 from subprocess import DEVNULL
-from threading import Barrier, Lock
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -200,32 +198,33 @@ def _cold_start(browser: Any) -> float:
     return taken
 
 
-def _bring_a_table(address: str, path: Path, together: Barrier, turn: Lock) -> bool:
-    """Whether it was let in. All upload at once and stay, but ten busy browsers on one machine must take turns."""
-    with _browser() as browser:
-        with turn:
-            visitor = Visitor(browser, f"{address}/data", patience=150)
-        together.wait()
+def _let_in(browser: Any, address: str, files: list[Path]) -> int:
+    """All upload before any is waited for, and all then ask for the same pages together."""
+    visitors = [Visitor(browser, f"{address}/data", patience=120) for _ in files]
+    for visitor, path in zip(visitors, files, strict=True):
         visitor.page.locator(".st-key-upload input[type=file]").set_input_files(path)
+    inside = []
+    for visitor, path in zip(visitors, files, strict=True):
         opened, refused = (visitor.page.get_by_text(text) for text in (f"{path.name}: ", "has no room"))
         expect(opened.or_(refused)).to_be_visible()
-        let_in = not refused.count()
         visitor.settle()  # it fails on any error
-        together.wait()
-        for name in ("scalers", "coefficients") if let_in else ():
-            with turn:
-                visitor.open(PAGES[name])
-        together.wait()
-        return let_in
+        if not refused.count():
+            inside.append(visitor)
+    for entry in (PAGES["scalers"], PAGES["coefficients"]):
+        for visitor in inside:
+            visitor.start_opening(entry)
+        for visitor in inside:
+            expect(visitor.page.locator("h1")).to_contain_text(entry.question)
+            visitor.settle()
+    return len(inside)
 
 
 def many_visitors(folder: Path) -> None:
     header(f"{VISITORS} visitors with 20 MB each", "Let in", "Refused", "Errors", "Peak memory")
     files = [tables.clean(folder, 150_000, seed=seed) for seed in range(VISITORS)]
     for name, budget in {"The machine's memory": {}, "A budget of 900 MB": {SETTING: "900"}}.items():
-        with _server(folder, **budget) as server, watching(server.pid) as memory, ThreadPoolExecutor(VISITORS) as pool:
-            bring = partial(_bring_a_table, server.address, together=Barrier(VISITORS, timeout=300), turn=Lock())
-            let_in = sum(pool.map(bring, files))
+        with _server(folder, **budget) as server, watching(server.pid) as memory, _browser() as browser:
+            let_in = _let_in(browser, server.address, files)
             errors = server.log.read_text().count("Traceback")
         row(name, let_in, VISITORS - let_in, judged(str(errors), not errors), f"{max(memory):,.0f} MB")
 
