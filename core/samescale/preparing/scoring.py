@@ -42,6 +42,7 @@ class Scoring:
     stratified: bool
     seed: int
     notes: tuple[Note, ...]
+    wide: bool
 
     @property
     def classes(self) -> bool:
@@ -59,7 +60,8 @@ class Scoring:
             with config_context(assume_finite=True, skip_parameter_validation=True):
                 return predict(*fold)
 
-        if in_threads and len(self.rows) >= FEWEST_FOR_THREADS:
+        # Each thread would hold its own copies of a wide matrix.
+        if in_threads and len(self.rows) >= FEWEST_FOR_THREADS and not self.wide:
             return self.score_all(in_parallel(unchecked, self.folds))
         return self.score_all(list(map(unchecked, self.folds)))
 
@@ -135,8 +137,8 @@ def make_scoring(
         metric = metric or ("accuracy" if sizes.max() <= MOST_IMBALANCE * sizes.min() else "balanced accuracy")
     outcome = target.values[rows]
     metric = metric or "R²"
-    slow = dataset.width > _WIDE and len(rows) * dataset.width > _MANY_CELLS
-    folds = repeated_splits(dataset, split, rows, FEWEST_FOLDS if slow else repeats, seed)
+    wide = dataset.width > _WIDE and len(rows) * dataset.width > _MANY_CELLS
+    folds = repeated_splits(dataset, split, rows, FEWEST_FOLDS if wide else repeats, seed)
     if split.folds_after_cut and len(folds) < FEWEST_FOLDS:
         split = replace(split, folds_after_cut=False)
         folds = repeated_splits(dataset, split, rows, repeats, seed)
@@ -147,7 +149,7 @@ def make_scoring(
         message = f"No {split.kind} split leaves enough different values of {quoted(target.name)} on both sides."
         raise InputError.of("no-folds", message, "Split another way, or hold out more rows.", target.name)
     stratified = strata(dataset, split, rows) is not None
-    return Scoring(rows, available, outcome, folds, metric, split, stratified, seed, notes)
+    return Scoring(rows, available, outcome, folds, metric, split, stratified, seed, notes, wide)
 
 
 def _scorable(metric: Metric, training: Floats, testing: Floats) -> bool:
