@@ -1,6 +1,7 @@
 """Do the units of my columns change my answer?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -13,10 +14,10 @@ from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.briefing.summary import MEANING
 from samescale.display.html import small_bars_html, text_html
-from samescale.notes import InputError
-from samescale.questions.scalers.view import ScalersView
+from samescale.notes import InputError, Note
 from samescale.questions.shape.view import ShapeView
 from samescale.recipe.format import to_json
+from samescale.recipe.sections import fitted_on
 from samescale.recipe.view import RecipeView
 
 _ACROSS = 3
@@ -52,21 +53,36 @@ def show_advice(overall: Answer, cards: Sequence[Card]) -> None:
                 st.button("Use the advice for each column", key="adopt", on_click=advice_panel.adopt, type="tertiary")
 
 
+def show_scaling(view: RecipeView) -> list[Note]:
+    """Always this table's, whichever recipe the Recipe page has open. It gives what must be said before either."""
+    contents, _ = view.fitted()
+    downloads.table("Scaled table", view.scaled_table, "scaled.csv", "download-scaled")
+    downloads.offer("Recipe", lambda: to_json(contents), "recipe.json", help="The scaling, to use on new data.")
+    notes = [note for note in view.disclosures() if note.severity != "info"]
+    if contents.origin.split:
+        notes.append(Note("training-rows", f"The table and the recipe are both fitted on {fitted_on(contents)}."))
+    return notes
+
+
 def show_downloads() -> None:
     study = state.study()
     try:
-        scalers = ScalersView(study)
-        contents = RecipeView(study).recipe()[0] if study.dataset().quantities else None
+        study.dataset()
     except InputError:  # the cards say why there is nothing to scale
         return
+    view = RecipeView(study)
+    notes: list[Note] = []
     with st.container(horizontal=True, vertical_alignment="center"):
         deck = "briefing.pptx"
         downloads.offer("Slides", lambda: WRITERS[".pptx"](compose(state.study())), deck, type="primary")
-        downloads.table("Scaled table", scalers.table_in_use, "scaled.csv", "download-scaled")
-        if contents:
-            downloads.offer("Recipe", lambda: to_json(contents), "recipe.json", help="The scaling, to use on new data.")
+        try:
+            if study.dataset().quantities:
+                notes = show_scaling(view)
+        except InputError as error:
+            notes = [replace(error.note, severity="warning")]
         data = menu.PAGES["data"].page()
         st.page_link(data, label="Give the rows and columns plainer names", icon=":material/edit:")
+    draw.notes(notes)
 
 
 def render() -> None:

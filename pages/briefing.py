@@ -6,10 +6,11 @@ import streamlit as st
 
 from pages._ui import cache, downloads, draw, outline, shell, state, widgets
 from pages._ui.panel import panel
-from samescale.briefing.contents import DEFAULT_TITLE, compose
+from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.briefing.outline import follows_the_answer
 from samescale.briefing.settings import REMARK, TITLE
+from samescale.briefing.summary import DEFAULT_TITLE
 from samescale.display.section import Section
 from samescale.study.settings import BRIEFING_SHOWS_ROWS
 

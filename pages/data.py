@@ -11,7 +11,7 @@ from samescale.questions.shape.view import ShapeView
 
 def render() -> None:
     source = state.source()
-    frame = state.study().table().frame
+    frame = state.study().rows()
     steps.rows_line()
     with panel("spreads", __doc__, first=True, finding="spreads", own_names=True) as spreads:
         with spreads.controls:

@@ -7,6 +7,7 @@ from pages._ui.panel import Panel, panel
 from samescale.display.wording import menu_label
 from samescale.questions.models import settings
 from samescale.questions.models.kinds import KINDS
+from samescale.questions.models.sections import so_far
 from samescale.questions.models.view import ModelsView, chosen_mechanism
 
 
@@ -27,10 +28,10 @@ def show_grid(frame: Panel) -> None:
         bar.progress(done / len(KINDS), f"{done} of {len(KINDS)} models scored")
         if done < len(KINDS) and not grids.finished:
             with preview.container():
-                draw.Pen(f"preview-{done}").blocks(view.section(grid).lead)
+                draw.Pen(f"preview-{done}").blocks([so_far(grid)])
     bar.empty()
     preview.empty()
-    frame.show(view.section(grid))
+    frame.show(view.section())
 
 
 def render() -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import cache, controls, downloads, draw, recipe_outputs, shell, state, widgets
+from pages._ui import cache, controls, downloads, draw, opening, recipe_outputs, shell, state, tab, widgets
 from pages._ui.panel import panel
 from samescale.notes import InputError
 from samescale.recipe import drift_section, inverting, refit, sections, settings
@@ -14,7 +14,7 @@ from samescale.recipe.view import Batch, RecipeView
 
 
 def uploader(label: str, name: str, read: Callable[[], object]) -> None:
-    widgets.upload(label, f"upload-{name}", partial(state.hold, name), label_visibility="collapsed")
+    widgets.upload(label, f"upload-{name}", partial(opening.take_file, table_as=name), label_visibility="collapsed")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         if file := state.study().files.get(name):
             try:
@@ -23,7 +23,15 @@ def uploader(label: str, name: str, read: Callable[[], object]) -> None:
                 draw.fine_print(f"Not in use: {file.name}")
             else:
                 draw.fine_print(f"In use: {file.name}")
-            st.button("Remove", key=f"remove-{name}", on_click=state.let_go, args=(name,), type="tertiary")
+            st.button("Forget", key=f"forget-{name}", on_click=tab.forget, args=([file],), type="tertiary")
+
+
+def kept_for_slides() -> None:
+    for name, file in state.desk().work.without_spare_files().files.items():
+        if name not in ("recipe", "batch"):
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                draw.fine_print(f"Kept for a slide: {file.name}")
+                st.button("Forget", key=f"forget-{name}", on_click=tab.forget, args=([file],), type="tertiary")
 
 
 def own_recipe(view: RecipeView) -> None:
@@ -75,6 +83,8 @@ def render() -> None:
             if widgets.switch("Batch", settings.BATCH_SOURCE) == "upload":
                 uploader("A new batch", "batch", view.read_batch)
                 widgets.toggle("It is scaled: convert it back", settings.BATCH_IS_SCALED)
+        with top.controls:
+            kept_for_slides()
         if view.batch_source == "test" or (view.study[settings.TRAINING_ROWS_ONLY] and not view.uploaded):
             with top.controls:
                 controls.split()

@@ -1,5 +1,6 @@
 """What does each scaler do to my columns?"""
 
+import zlib
 from functools import partial
 
 import streamlit as st
@@ -24,7 +25,8 @@ def render() -> None:
             controls.log_step(settings.LOG_FIRST, also="The recipe takes it too.")
             with (files := st.popover("Download the scaled table", icon=":material/download:", width="stretch")):
                 draw.fine_print(
-                    "The rows in use, with their quantity features scaled and other cells as your file has them. "
+                    "The rows in use, with their quantity features scaled. "
+                    "The target and other cells are as your file has them. "
                     f"{GUARD} To convert it back, choose the same scaler on the Recipe page, fitted on all rows."
                 )
                 if view.can_fill():
@@ -40,7 +42,7 @@ def render() -> None:
         return
 
     with panel("advice", "Which scaler suits each column?", beside=False, finding="advice") as advice:
-        advice_panel.show(advice, view.dataset)
+        advice_panel.show(advice, view.features)
 
     with panel("whatif", "What does one extreme value do?", finding="extreme") as what_if:
         with what_if.controls:
@@ -48,13 +50,14 @@ def render() -> None:
             if widgets.switch("Extreme value", settings.EXTREME_CHANGE, help=hint) != "remove":
                 hint = "High or low. Your table is not altered."
                 widgets.number("Its value", view.extreme_setting(), unit=view.dataset.unit(view.column), help=hint)
-            for place, (row, step) in enumerate(view.extreme_rows().items()):
+            for place, (row, step) in enumerate(view.extreme_rows()):
                 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                     draw.styled(row, "name")
                     hint = "It adds a step on the Shape page, which holds everywhere."
-                    st.button(
-                        "Leave out this row", f"leave-row-{place}", hint, steps.append, ([step],), type="tertiary"
-                    )
+                    # The page stays on this column, though another may then be the most telling.
+                    leave = partial(steps.append, [step], settings.COLUMN.set_to(view.column))
+                    key = f"leave-row-{place}@{zlib.crc32(repr(step).encode()):x}"
+                    st.button("Leave out this row", key, hint, leave, type="tertiary")
         what_if.show(view.what_if())
 
     with panel("columns", "How do the columns compare on one axis?", beside=False, finding="all-columns") as every:

@@ -14,15 +14,12 @@ from samescale.scaling.treatment import PER_COLUMN
 
 
 def name_boxes(view: SegmentsView) -> None:
-    setting = view.names_setting()
     given = view.naming().given
-    under = view.named_under()
 
     def take(label: str, name: str) -> None:
-        if settings.SEGMENT_COUNT not in state.study():  # so that names do not rest on a default
-            state.put(settings.SEGMENT_COUNT, view.k)
-        state.put(settings.NAMED_UNDER, under)
-        state.put_in(setting.starting_on(given), label, name.strip())
+        # Several names can arrive in one run, so each starts from what the last one left.
+        earlier = state.study()[settings.NAMES.of(view.fingerprint())] or given
+        state.put_all(view.named({**earlier, label: name.strip()}))
 
     for label in (f"Segment {number}" for number in range(1, len(view.names()) + 1)):
         style: dict[str, Any] = {"placeholder": "Give it a name", "max_chars": settings.LONGEST_NAME, "width": 170}
@@ -44,7 +41,7 @@ def render() -> None:
             editors.weights(settings.WEIGHTS, view.dataset)
             controls.seed()
             controls.conventions()
-            widgets.pick_many("Plot", settings.AXES.starting_on(view.axes()))
+            widgets.pick_many("Plot", view.axes_setting())
         top.show(view.comparison())
     if not top.shown:
         return
@@ -54,7 +51,7 @@ def render() -> None:
             name_boxes(view)
             if len(settings.MIX_OF.on_offer(view.study)) > 1:
                 with st.container(width=190):
-                    widgets.pick("Show the mix of", settings.MIX_OF, lambda name: name or "Nothing")
+                    widgets.pick("Also describe by", settings.MIX_OF, lambda name: name or "Nothing")
             downloads.table("Table with segments", view.table, "segments.csv", "download-segments")
         with cards.top:
             if said := view.naming_remark():

@@ -37,8 +37,8 @@ def render() -> None:
             style: dict[str, Any] = {"hide_index": True, "height": 300, "placeholder": ""}
             st.dataframe(shown, column_config=formats, alt="The table after its steps", **style)
         with top.aside, st.container(horizontal=True, vertical_alignment="center"):
-            downloads.table("Download this table", state.study().original().cells, "prepared.csv", "download-prepared")
-            if shown.shape != view.shaped.frame.shape:
+            downloads.table("Download this table", state.study().cells, "prepared.csv", "download-prepared")
+            if shown.shape != view.study.rows().shape:
                 draw.fine_print(f"Shown: {counted(len(shown), 'row')} and {counted(shown.shape[1], 'column')}.")
 
     if view.shaped.within:

@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 import xlsxwriter
 
+from samescale.keeping import project, settings_file
+from samescale.keeping.opening import open_upload
+from samescale.keeping.saved import Saved
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.prepare import prepare
 from samescale.questions.models.analysis import fill_grid
 from samescale.questions.models.kinds import KINDS
-from samescale.questions.segments.settings import NAMED_UNDER
 from samescale.questions.segments.view import SegmentsView
 from samescale.study.source import Upload
 from samescale.study.study import Study
@@ -86,8 +88,27 @@ def named(plain, **names):
     """The study with names for its segments, stored as the page stores them: named(plain, Big=1)."""
     view = SegmentsView(plain)
     given = {f"Segment {number}": name for name, number in names.items()}
-    stored = {"segments.k": view.k, NAMED_UNDER.name: view.named_under(), view.names_setting().name: given}
-    return replace(plain, settings={**plain.settings, **stored})
+    return plain.choosing(view.named(given))
+
+
+def through_a_settings_file(before, source=None):
+    """The study that its settings give on the same table, or on another, and any notes on that."""
+    opened = settings_file.from_json(settings_file.to_json(before).encode()).opened_on(Study(source or before.source))
+    return opened.study, opened.notes
+
+
+def through_a_project(before):
+    return open_upload(Upload("work.samescale", project.to_bytes(before))).study
+
+
+def stored_earlier(plain, version, settings):
+    """As a settings file of that format opens on the table."""
+    return Saved({}, settings, version=version).opened_on(plain)
+
+
+def slides(*findings):
+    """They follow the pages."""
+    return [{"finding": name} for name in findings]
 
 
 def houses(rows=200):
@@ -135,3 +156,18 @@ def subscribers(rows=3_000):
         0.02 * frame["fee"] - 0.04 * frame["tenure"] - frame["plan"].map({"monthly": 0, "annual": 1, "biennial": 2})
     )
     return frame.assign(Churn=np.where(draw.random(rows) < 1 / (1 + np.exp(-log_odds)), "Yes", "No"))
+
+
+def visits(seed, rows=120):
+    """Categories, gaps, dates, a key that repeats and a name for each row."""
+    draw = np.random.default_rng(seed)
+    frame = pd.DataFrame({"Name": [f"Person {number}x" for number in range(rows)]})
+    frame["Store"] = draw.choice([f"S{number}" for number in range(12)], rows)
+    frame["Day"] = pd.Timestamp("2025-01-01") + pd.to_timedelta(draw.integers(0, 90, rows), "D")
+    frame["Plan"] = draw.choice(["basic", "plus", "top"], rows)
+    frame["Member"] = draw.choice(["Yes", "No"], rows)
+    frame["Age"] = draw.integers(18, 80, rows)
+    frame["Spend"] = draw.lognormal(4, 1.1, rows).round(2)
+    frame["Rating"] = np.where(draw.random(rows) < 0.1, np.nan, draw.normal(4, 0.4, rows).round(2))
+    effect = 3 * frame["Age"] + frame["Spend"] / 2 + 60 * (frame["Plan"] == "top")
+    return frame.assign(Sales=(effect + draw.normal(0, 25, rows)).round(1))

@@ -17,6 +17,7 @@ class Note:
     severity: Severity = "info"
     column: str | None = None
     rows: tuple[int, ...] = ()
+    left_out: tuple[str, ...] = ()  # the columns that it explains the absence of
 
     def __str__(self) -> str:
         return f"{self.message} {self.remedy}".strip()

@@ -6,69 +6,61 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages._ui import draw, menu, opening, samples, state, tab
-from samescale.catalogue import SETTINGS
+from pages._ui import copies, draw, opening, state, tab
 from samescale.cli.app import OPENING_FILE
+from samescale.keeping import links
+from samescale.keeping.earlier_formats import page_for
+from samescale.keeping.opening import open_path
+from samescale.keeping.saved import Opened
+from samescale.keeping.shelf import time_kept
+from samescale.keeping.work import Kept, Work
 from samescale.notes import Note
-from samescale.questions.rankings.former_index import holds_an_index
-from samescale.study import links
-from samescale.study.shelf import Kept, time_kept
 from samescale.study.study import Study
 
 
 def arrive(key: str) -> None:
-    """`key` is the one that the tab held, if any. If its work is gone, no sample takes its place."""
+    """`key` is the one that the tab held, if any. If its own table is gone, no sample takes its place."""
     query = st.query_params.to_dict()
-    kept = tab.SHELF.get(key)
-    if kept and (links.SAMPLE not in query or kept.sample) and _resume(kept, query):
+    linked = links.SAMPLE in query
+    kept = copies.SHELF.get(key.removesuffix(tab.OWN_FILES)) or Kept()
+    if kept.open and (not linked or _is_link_to(kept.open, query)):
+        with state.changing_table() as desk:
+            desk.resume(kept)
         return
+    state.desk().kept = kept  # which is set aside for whatever is opened
+    gone = key.endswith(tab.OWN_FILES) and not kept.open
+    notes = [Note("work-gone", _why_gone(), severity="warning")] if gone and not kept.uploads else []
     if path := os.environ.get(OPENING_FILE):
-        from samescale.recipe.engines.sample_file import open_path  # which loads DuckDB
-
         with st.spinner("Opening the table"):
-            study, notes = open_path(Path(path), SETTINGS)
-        state.open_study(study)
-        if key:
-            notes.append(Note("work-gone", _why_gone(), severity="warning"))
-        if notes:
-            state.report("The file is opened afresh.", *notes)
-    elif key and links.SAMPLE not in query:
-        tab.claim()
-    else:
-        _follow_link(query)
+            opened = open_path(Path(path))
+        opening.take_up(replace(opened, notes=[*opened.notes, *notes]), "The file is opened afresh.", quietly=True)
+    elif linked or not gone:
+        _follow_link(query, notes)
 
 
-def _resume(kept: Kept, query: dict[str, str]) -> bool:
-    """Unless the address is a link to some other view."""
-    project = kept.project
-    source = samples.sample(kept.sample) if kept.sample and kept.sample in samples.catalogue() else project.source()
-    study = Study(source, project.settings, files=project.files)
-    if links.SAMPLE in query and query != links.to_query(study, SETTINGS, typed_numbers=False):
+def _is_link_to(work: Work, query: dict[str, str]) -> bool:
+    if work.sample is None:
         return False
-    state.open_study(study)
-    return True
+    study = Study(work.sample, work.settings, files=work.files, snapshot=work.snapshot)
+    return any(query == links.link_to(study, typed_numbers=typed).query for typed in (True, False))
 
 
-def _follow_link(query: dict[str, str]) -> None:
-    wanted = query.pop(links.SAMPLE, None)
-    study = Study(opening.first_sample(wanted))
-    if wanted is not None and wanted != study.source.sample:
+def _follow_link(query: dict[str, str], notes: list[Note]) -> None:
+    wanted = query.get(links.SAMPLE)
+    source = opening.first_sample(wanted)
+    if wanted is not None and wanted != source.sample:
         note = Note("stale-link", "The link names a sample that is not offered here.", severity="warning")
-        state.report("This link is out of date, so the defaults are shown.", note)
-    elif query:
-        settings, notes = links.from_query(study.source, query, SETTINGS)
-        study = replace(study, settings=settings)
-        if notes:
-            state.report("Part of this link is out of date or was edited, so defaults stand in.", *notes)
-    state.open_study(study)
-    if holds_an_index(query):
-        state.kept_for_table("landing", list[str]).append("rankings")
-
-
-def land() -> None:
-    """Go on to the page that now has what the link was about."""
-    if landing := state.kept_for_table("landing", list[str]):
-        menu.go_to(landing.pop())
+        opening.take_up(Opened(Study(source), [note]), "This link is out of date, so the defaults are shown.")
+        return
+    opened = links.from_query(source, query)
+    title = "Part of this link is out of date or was edited, so defaults stand in."
+    opening.take_up(
+        opened if opened.notes else replace(opened, notes=notes),
+        title if opened.notes else "Your own files are no longer here.",
+        quietly=True,
+    )
+    if page := page_for(query):
+        opening.go_on_to(page)
 
 
 def _why_gone() -> str:

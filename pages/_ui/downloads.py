@@ -14,7 +14,7 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from pages._ui import state
+from pages._ui import copies, state
 from pages._ui.internals import Container
 from samescale.display.csv_file import GUARD, csv_bytes
 
@@ -42,6 +42,7 @@ def offer(label: str, make: Callable[[], str | bytes], file_name: str, key: str 
     if click := _asked_for().get(key):
         with _hidden.get():
             st.download_button("File", make(), file_name, key=click, on_click="ignore")
+            copies.note_downloads(state.desk())
             st.html(f"<script>({_PRESS})({json.dumps(click)})</script>", unsafe_allow_javascript=True)
 
 

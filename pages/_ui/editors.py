@@ -3,6 +3,7 @@
 Streamlit's own editable table drops quick entries, and numbers such as 12,000, without a word.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,7 +15,8 @@ import streamlit as st
 from pages._ui import boxes, draw, state, widgets
 from samescale.notes import Note
 from samescale.preparing.dataset import Dataset
-from samescale.reading.typed import Limits
+from samescale.questions.calculator.settings import Rows
+from samescale.reading.typed import Limits, as_typed
 from samescale.study.setting import WEIGHT_LIMITS, ByColumn, Setting, Weights
 
 _BESIDE_A_CHART = 8
@@ -89,7 +91,14 @@ def choice_for(setting: ByColumn[str], purpose: str, column: str, labels: Mappin
     )
 
 
-def rows(setting: Setting[Sequence[Mapping[str, Any]]], headings: Mapping[str, str]) -> None:
+def such_as(example: str | float | None) -> str:
+    """A placeholder that cannot be taken for a value."""
+    if isinstance(example, float):
+        example = None if math.isnan(example) else as_typed(example)
+    return f"e.g. {example}" if example else ""
+
+
+def rows(setting: Setting[Rows], headings: Mapping[str, str], examples: Rows) -> None:
     """Rows can be added and removed. The field "name" is text and the others are numbers."""
     stored = state.study()[setting]
 
@@ -108,8 +117,14 @@ def rows(setting: Setting[Sequence[Mapping[str, Any]]], headings: Mapping[str, s
             st.space(20)
         for place, row in enumerate(stored):
             if row:
+                example = examples[place] if place < len(examples) else {}
                 _typed_row(
-                    f"{setting.name}:{place}", row, headings, partial(change, place), partial(replace, place, {})
+                    f"{setting.name}:{place}",
+                    row,
+                    example,
+                    headings,
+                    partial(change, place),
+                    partial(replace, place, {}),
                 )
         adding = partial(replace, len(stored), {"name": ""})
         st.button("Add a row", key=f"{setting.name}:add", on_click=adding, type="tertiary", icon=":material/add:")
@@ -118,6 +133,7 @@ def rows(setting: Setting[Sequence[Mapping[str, Any]]], headings: Mapping[str, s
 def _typed_row(
     key: str,
     row: Mapping[str, Any],
+    example: Mapping[str, Any],
     headings: Mapping[str, str],
     change: Callable[[str, object], None],
     remove: Callable[[], None],
@@ -127,6 +143,7 @@ def _typed_row(
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
             for field, heading in headings.items():
                 box = {"key": f"{key}:{field}", "take": partial(change, field), **unlabelled("", heading)}
+                box["placeholder"] = such_as(example.get(field))
                 if field == "name":
                     boxes.text(value=row.get(field) or "", **box)
                 else:

@@ -7,8 +7,9 @@ import streamlit as st
 from pages._ui import boxes, menu, opening, state
 from pages._ui.privacy import discreetly
 from samescale.briefing.outline import has_view, with_view_added
-from samescale.notes import InputError
+from samescale.notes import InputError, Note
 from samescale.study.finding import Decision
+from samescale.study.settings import BRIEFING_SHOWS_ROWS
 
 # Charts above the panel are still taking their height as it is drawn.
 _SCROLL = """[0, 600, 1500].forEach(wait => setTimeout(() =>
@@ -18,10 +19,18 @@ _SCROLL = """[0, 600, 1500].forEach(wait => setTimeout(() =>
 @discreetly
 def _add(finding: str) -> None:
     boxes.collect()  # or what was typed just before the click would not be in the view
+    study = state.study()
+    if has_view(study, finding):  # the second of two clicks
+        return
     try:
-        state.put_all(with_view_added(state.study(), finding))
+        state.put_all(with_view_added(study, finding))
     except InputError as error:
         state.report(opening.UNCHANGED, error.note)
+    if state.study()[BRIEFING_SHOWS_ROWS] and not study[BRIEFING_SHOWS_ROWS]:
+        message = (
+            "It names individual rows, so “Allow individual rows and identifiers” is now on for the whole briefing."
+        )
+        state.report("The slide is added.", Note("rows-allowed", message, "Turn it off on Briefing.", "warning"))
 
 
 def add_to_briefing(finding: str) -> None:

@@ -6,6 +6,7 @@ The style sheets and scripts in this folder also rest on its `data-testid` names
 from starlette.formparsers import MultiPartParser
 from streamlit import config
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime import Runtime, uploaded_file_manager
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -13,6 +14,7 @@ from samescale.reading.limits import most_megabytes
 
 # What `st.container` and the other layout commands return.
 Container = DeltaGenerator
+UploadedFile = uploaded_file_manager.UploadedFile
 
 
 def keep_uploads_in_memory() -> None:
@@ -30,3 +32,39 @@ def release_upload(file_id: str) -> None:
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def has_ended(session: str) -> bool:
+    return Runtime.exists() and not Runtime.instance().is_active_session(session)
+
+
+def close_if_ended(session: str) -> None:
+    """Streamlit would hold it, with all its state, until some other visitor came or went."""
+    Runtime.instance()._close_inactive_session_on_event_loop(session)
+
+
+def rerun(session: str) -> None:
+    """Another session, on the page that it shows."""
+    if Runtime.exists() and (other := Runtime.instance().get_app_session(session)):
+        Runtime.instance()._get_async_objs().eventloop.call_soon_threadsafe(other.request_rerun, other._client_state)
+
+
+def files_served() -> list[str]:
+    """Those that this run has put at a download address."""
+    if not Runtime.exists():
+        return []
+    return list(Runtime.instance().media_file_mgr._files_by_session_and_coord.get(session_id(), {}).values())
+
+
+def stop_serving(file: str) -> None:
+    """Streamlit would serve it until its second sweep after the button was last drawn, which may never come."""
+    if Runtime.exists():
+        files = Runtime.instance().media_file_mgr
+        with files._lock:
+            if file in files._file_metadata:
+                files._delete_file(file)

@@ -62,9 +62,9 @@ def current() -> st.Page:
     return st.navigation(groups, position="top")
 
 
-def wait_for_typing() -> None:
-    """Have the browser send what was just typed before it follows a link to another page."""
-    script = Path(__file__).with_name("menu.js").read_text(encoding="utf-8")
+def guard_clicks() -> None:
+    """Have the browser send what was just typed before it follows a link, and take a double click as one."""
+    script = Path(__file__).with_name("clicks.js").read_text(encoding="utf-8")
     with st.container(key="hidden-menu"):
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 

@@ -7,13 +7,17 @@ from typing import Any
 
 import streamlit as st
 
-from pages._ui import downloads, draw, samples, state, tab, widgets
+from pages._ui import boxes, downloads, draw, menu, samples, state, tab, widgets
 from pages._ui.privacy import discreetly
-from samescale.catalogue import SETTINGS
-from samescale.notes import InputError
-from samescale.study import project
-from samescale.study.opening import open_upload
-from samescale.study.shelf import time_kept
+from samescale.keeping import project, settings_file
+from samescale.keeping.earlier_formats import OtherReading
+from samescale.keeping.opening import kind_of, open_upload
+from samescale.keeping.saved import Opened
+from samescale.keeping.shelf import time_kept
+from samescale.keeping.work import Work
+from samescale.notes import InputError, Note
+from samescale.recipe.format import from_json
+from samescale.recipe.settings import RECIPE_SOURCE
 from samescale.study.source import Source, Upload
 from samescale.study.study import Study
 
@@ -34,57 +38,159 @@ def _sample(name: str) -> Source | None:
         return None
 
 
+def take_up(opened: Opened, title: str, *, quietly: bool = False) -> None:
+    """If `quietly`, the `title` is shown only above notes."""
+    with state.changing_table() as desk:
+        notes = [*opened.notes, *desk.open(opened.study)]
+    if opened.other_reading:
+        _other_readings().append(opened.other_reading)
+        notes.remove(opened.other_reading.note)
+    if notes or not quietly:
+        state.report(title, *notes)
+
+
+def _other_readings() -> list[OtherReading]:
+    return state.kept_for_table("other reading", list)
+
+
+def offer_other_reading() -> None:
+    """It stays until it is taken or turned down."""
+
+    def take(other: OtherReading) -> None:
+        state.put_all(other.settings_for(state.own_study()))
+        _other_readings().clear()
+
+    for other in _other_readings():
+        with st.container(border=True, horizontal=True, vertical_alignment="center", key="offer-other-reading"):
+            draw.notes([other.note])
+            st.button(other.label, key="other-reading", on_click=take, args=(other,))
+            st.button("That is right", key="same-reading", on_click=_other_readings().clear, type="tertiary")
+
+
+def go_on_to(page: str) -> None:
+    """A callback cannot change the page, so the run does that, in `land`."""
+    state.kept("landing", list[str]).append(page)
+
+
+def land() -> None:
+    if landing := state.kept("landing", list[str]):
+        menu.go_to(landing.pop())
+
+
 @discreetly
-def try_to_open(upload: Upload) -> None:
-    """A file that cannot be used leaves the open table as it is."""
+def take_file(upload: Upload, table_as: str = "") -> None:
+    """As what it is, wherever it was dropped. A table is opened, or else held `table_as` the batch."""
+    kind = kind_of(upload.data)
+    boxes.collect()  # or what was typed just before would not be in the work that is set aside
     try:
-        if project.is_project(upload.data):
-            study, notes = open_upload(upload, SETTINGS)
-            state.open_study(study)
-            state.report("The project is open.", *notes)
+        if kind == "settings" and (state.has_table() or state.refused()):
+            _load_settings(upload)
+        elif kind == "recipe":
+            _use_recipe(upload)
+        elif kind != "table":
+            take_up(open_upload(upload), "The project is open.")
+        elif table_as:
+            state.hold(table_as, upload)
         else:
-            state.open_source(upload.read())
+            _open_table(upload.read())
     except InputError as error:
-        state.refuse(upload, error.note)
+        if kind == "table":
+            state.refuse(upload, error.note)
+        else:
+            state.report(UNCHANGED, replace(error.note, message=f"{upload.name}: {error.note.message}"))
+
+
+def _load_settings(file: Upload) -> None:
+    """A file that was refused may be waiting for the saved way of reading it."""
+    saved = settings_file.from_json(file.data)
+    if refusal := state.refused():
+        plain = Study(saved.read(replace(refusal[0], overrides={})))
+    else:
+        source = state.source()
+        if source.upload:
+            source = saved.read(replace(source.upload, overrides={})).described(source.description, source.next_batch)
+        plain = Study(source, files=state.own_study().files)
+    take_up(saved.opened_on(plain), "The settings are loaded.")
+
+
+def _use_recipe(file: Upload) -> None:
+    from_json(file.data)  # which refuses a damaged one
+    if not state.has_table():
+        _open_table(first_sample(None))
+    state.hold("recipe", file)
+    state.put(RECIPE_SOURCE, "upload")
+    go_on_to("recipe")
+
+
+def _open_table(source: Source) -> None:
+    with state.changing_table() as desk:
+        notes = desk.open_table(source)
+    _tell(notes)
+
+
+def _tell(notes: list[Note]) -> None:
+    if notes:
+        state.report("The table is open.", *notes)
 
 
 def _sampled(name: str) -> None:
+    boxes.collect()
     if name in samples.catalogue() and (source := _sample(name)):
-        state.open_source(source)
+        _open_table(source)
 
 
 def choose_table() -> None:
     hint = (
-        "CSV, text, Excel, Parquet, JSON, Stata, SPSS, a zip or gzip of those, or a saved project. "
+        "CSV, text, Excel, Parquet, JSON, Stata, SPSS, or a zip or gzip of those. "
+        "A saved project, settings file or recipe will do too. "
         f"The server keeps it in memory only, for up to {time_kept()} after its last use."
     )
     source = state.source() if state.has_table() else None
     style: dict[str, Any]
     with st.container(gap="xxsmall"):
-        widgets.upload("Upload your table", "upload", try_to_open, help=hint)
+        widgets.upload("Upload your table", "upload", take_file, help=hint)
         if source and source.upload:
             draw.fine_print(f"In use: {source.upload.name}")
             with st.container(horizontal=True, gap="small"):
                 save_project("download-project-data", type="tertiary")
                 style = {"type": "tertiary", "icon": ":material/delete:"}
-                st.button("Forget this table", key="forget", on_click=tab.forget_table, **style)
+                st.button(
+                    "Forget this table", key="forget", on_click=tab.forget, args=(state.desk().work.uploads,), **style
+                )
     titles = {name: entry["title"] for name, entry in samples.catalogue().items()}
     chosen = source.sample if source else None
     with st.container(gap="xxsmall"):
         style = {"placeholder": "Choose a sample"}
         widgets.choose("Or try a sample", "sample", list(titles), chosen, _sampled, titles.__getitem__, **style)
-        if earlier := state.set_aside():
-            draw.fine_print(f"Set aside: {earlier.table.name}")
-            style = {"type": "tertiary", "icon": ":material/undo:"}
-            st.button("Back to my table", key="back-to-upload", on_click=_reopen, args=(earlier,), **style)
+        for place, earlier in enumerate(state.desk().kept.set_aside):
+            _set_aside(place, earlier)
+
+
+def _set_aside(place: int, earlier: Work) -> None:
+    draw.fine_print(f"Set aside: {earlier.title}")
+    with st.container(horizontal=True, gap="small"):
+        label = "Back to my work" if earlier.sample else "Back to my table"
+        # Keyed by what they act on, so that a second click cannot land on the next.
+        key = f"{place}@{id(earlier)}"
+        st.button(label, f"back-to-{key}", on_click=_go_back, args=(earlier,), type="tertiary", icon=":material/undo:")
+        if earlier.uploads:
+            style: dict[str, Any] = {"type": "tertiary", "icon": ":material/delete:"}
+            st.button("Forget it", f"forget-{key}", on_click=tab.forget, args=(earlier.uploads,), **style)
 
 
 @discreetly
-def _reopen(earlier: project.Project) -> None:
-    state.open_study(Study(earlier.source(), earlier.settings, files=earlier.files))
+def _go_back(earlier: Work) -> None:
+    boxes.collect()
+
+    def go_back(file: Upload) -> None:
+        with state.changing_table() as desk:
+            _tell(desk.go_back_to(earlier))
+
+    widgets.take_if_there_is_room(earlier.table, go_back, replaces_table=True)
 
 
 def save_project(key: str, **style: Any) -> None:
-    study = state.own_study()
-    name = re.sub(r"[^\w-]+", "-", Path(study.source.title).stem).strip("-")[:60] or "project"
-    downloads.offer("Save project", lambda: project.to_bytes(study, SETTINGS), name + project.SUFFIX, key, **style)
+    name = re.sub(r"[^\w-]+", "-", Path(state.source().title).stem).strip("-")[:60] or "project"
+    downloads.offer(
+        "Save project", lambda: project.to_bytes(state.study_to_save()), name + project.SUFFIX, key, **style
+    )

@@ -10,7 +10,7 @@ import streamlit as st
 from pages._ui import boxes, draw, state
 from samescale.briefing.contents import Shown, with_evidence, worked_out
 from samescale.briefing.outline import Slide, as_stored, follows_the_answer, planned_slides
-from samescale.briefing.settings import LISTED_FINDINGS, LONGEST_REMARK, LONGEST_TITLE, SLIDES
+from samescale.briefing.settings import LONGEST_REMARK, LONGEST_TITLE, SLIDES
 from samescale.notes import Note
 
 Edit = Callable[[list[Slide]], list[Slide]]
@@ -41,12 +41,12 @@ def show() -> None:
             draw.notes(Note(own.slide.finding, f"{own.slide.topic}: {own.left_out}") for own in passed_over)
     if not follows_the_answer(study):
         style: dict[str, Any] = {"type": "tertiary", "icon": ":material/undo:", "key": "reset-slides"}
-        st.button("Follow the Answer page again", on_click=state.forget, args=(SLIDES, LISTED_FINDINGS), **style)
+        st.button("Follow the Answer page again", on_click=state.forget, args=(SLIDES,), **style)
 
 
 def _edit(listed: Sequence[Slide], change: Edit) -> None:
     """Several edits can arrive in one run, so each starts from what the last one left."""
-    slides = planned_slides(state.study()) if SLIDES in state.study() else list(listed)
+    slides = list(listed) if follows_the_answer(state.study()) else planned_slides(state.study())
     state.put_all(as_stored(change(slides)))
 
 
@@ -73,7 +73,7 @@ def _line(place: int, shown: Shown, edit: Callable[[Edit], None]) -> None:
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     with st.container(gap="xxsmall", key=f"slide-{place}", border=True):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
-            draw.fine_print(f"{number}. {shown.slide.topic}")
+            draw.fine_print(f"{number}. {shown.topic}")
             style: dict[str, Any] = {"type": "tertiary", "on_click": move}
             up = ":material/arrow_upward:"
             st.button(
@@ -84,7 +84,13 @@ def _line(place: int, shown: Shown, edit: Callable[[Edit], None]) -> None:
                 disabled=not place,
                 **style,
             )
-            st.button(f"Remove slide {number}", f"close-slide-{place}", args=(False,), icon=":material/close:", **style)
+            st.button(
+                f"Remove slide {number}",
+                f"close-slide-{place}@{len(planned_slides(state.study()))}",
+                args=(False,),
+                icon=":material/close:",
+                **style,
+            )
         if shown.left_out:
             draw.notes([Note("left-out", f"Left out. {shown.left_out}", severity="warning")])
             return

@@ -15,7 +15,7 @@ from samescale.notes import InputError, Note
 from samescale.study.settings import FEATURES
 
 NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
-_NEEDS_FILE = {"no-recipe", "no-batch"}
+_NEEDS_ENTRY = {"no-recipe", "no-batch", "incomplete"}
 _NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-feature", "too-large-value"}
 
 
@@ -105,7 +105,7 @@ class Panel:
             draw.problem(
                 note,
                 "This needs a choice from you."
-                if fixable or note.code in _NEEDS_FILE
+                if fixable or note.code in _NEEDS_ENTRY
                 else "This cannot be worked out.",
             )
             if note.code == "dependent-columns":

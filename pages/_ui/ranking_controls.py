@@ -21,10 +21,15 @@ _LINES_IN_VIEW = 6
 def directions_and_weights(view: RankingsView) -> None:
     with st.container(gap="xsmall"):
         draw.fine_print("Which way is better, and how much does it count? A weight of 0 leaves a column out.")
-        for name in editors.in_view("rankings", view.columns, _LINES_IN_VIEW):
+        target_first = sorted(view.columns, key=lambda name: name != view.study.target())
+        for name in editors.in_view("rankings", target_first, _LINES_IN_VIEW):
             with editors.line(name) as remarks:
                 editors.choice_for(settings.DIRECTIONS, "Better in", name, _DIRECTIONS, placeholder="Which?", width=104)
-                remarks.append(editors.number_for(settings.WEIGHTS, "Weight of", name, 1.0, WEIGHT_LIMITS, width=52))
+                remarks.append(
+                    editors.number_for(
+                        settings.WEIGHTS, "Weight of", name, view.usual_weight(name), WEIGHT_LIMITS, width=52
+                    )
+                )
     if view.unasked():
         label = "Higher is better in " + ("all of them" if view.unasked() == view.weighted else "the rest")
         st.button(label, key="higher-is-better", on_click=state.put_all, args=(view.higher_for_the_rest(),))

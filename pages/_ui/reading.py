@@ -8,19 +8,16 @@ from typing import Any
 import streamlit as st
 
 from pages._ui import boxes, cache, draw, menu, opening, sheet, state, widgets
-from samescale.catalogue import SETTINGS
-from samescale.notes import Note, counted
+from pages._ui.privacy import discreetly
+from samescale.keeping import project
+from samescale.notes import InputError, Note, counted
 from samescale.questions.data import reading_account
 from samescale.questions.data.doubts import Remedy, as_missing, doubt_key, open_doubts, remedy_for
 from samescale.questions.data.overrides import overrides_on_offer, with_override
 from samescale.questions.data.settings import SETTLED_DOUBTS
 from samescale.reading.encodings import ENCODINGS
 from samescale.reading.table import Reading
-from samescale.study import project
-from samescale.study.project import Project
 from samescale.study.source import Upload
-from samescale.study.study import Study
-from samescale.study.validation import validate
 
 _AUTOMATIC = "Automatic"
 _NO_OVERRIDE_HELPS = ("not-a-table", "damaged-file", "too-large")
@@ -28,21 +25,18 @@ _MOST_DOUBTS = 4
 _UNDOING: dict[str, Any] = {"type": "tertiary", "icon": ":material/undo:"}
 
 
-def _earlier(upload: Upload) -> list[Project]:
-    """The open file as it was before each correction, with the settings of the time."""
-    kept: dict[int, list[Project]] = state.kept("before corrections", dict)
-    if hash(upload.data) not in kept:
-        kept.clear()
-    return kept.setdefault(hash(upload.data), [])
-
-
+@discreetly
 def _retry(upload: Upload, overrides: Mapping[str, Any]) -> None:
     """A reading that fails is held as refused, since a further override may mend it."""
+    if not (state.has_table() and state.desk().work.table.data is upload.data):
+        opening.take_file(replace(upload, overrides=overrides))
+        return
     boxes.collect()  # or what was typed just before the click would go with the old table
-    before = Project.of(state.own_study()) if state.has_table() else None
-    opening.try_to_open(replace(upload, overrides=overrides))
-    if before and before.table.data is upload.data and not state.refused():
-        _earlier(upload).append(before)
+    try:
+        with state.changing_table() as desk:
+            desk.correct(overrides)
+    except InputError as error:
+        state.refuse(replace(upload, overrides=overrides), error.note)
 
 
 def _correct(upload: Upload, overrides: Mapping[str, Any]) -> None:
@@ -52,13 +46,10 @@ def _correct(upload: Upload, overrides: Mapping[str, Any]) -> None:
         state.report(opening.UNCHANGED, refusal[1])
 
 
-def _undo(upload: Upload) -> None:
-    """Settings that the correction made unusable come back, and any that were chosen since stay if they can."""
-    if _earlier(upload):
-        before = _earlier(upload).pop()
-        plain = Study(before.source(), files=before.files)
-        since = validate(plain, state.own_study().settings, SETTINGS)[0]
-        state.open_study(replace(plain, settings={**before.settings, **since}))
+@discreetly
+def _undo() -> None:
+    with state.changing_table() as desk:
+        desk.undo_correction()
 
 
 def show_refusal() -> None:
@@ -105,8 +96,8 @@ def show_doubts() -> None:
         if len(doubts) > _MOST_DOUBTS:
             draw.fine_print(f"Settle these to see {counted(len(doubts) - _MOST_DOUBTS, 'more doubt')}.")
             st.button("All are right as they are", "settle-all", on_click=_settle, args=(doubts,), type="tertiary")
-        if _earlier(upload):
-            st.button("Undo the last correction", "undo-here", on_click=_undo, args=(upload,), **_UNDOING)
+        if state.desk().work.uncorrected:
+            st.button("Undo the last correction", "undo-here", on_click=_undo, **_UNDOING)
         suspects = table.reading.stand_ins
         if 1 < len(suspects) == sum(note.code == "stand-in" for note in doubts):
             remedy = Remedy(f"Treat all {len(suspects)} as missing", as_missing(table.reading, suspects))
@@ -141,10 +132,12 @@ def show_file() -> None:
                 _pick(upload, "Sheet", "sheet", {name: name for name in reading.sheets}, "open", reading.sheet)
         if len(reading.tables) > 1:
             _pick_table(upload, reading, "open")
-        if _earlier(upload):
-            st.button("Undo", key="undo", on_click=_undo, args=(upload,), **_UNDOING)
-        if upload.overrides:
-            st.button("Undo all my corrections", key="undo-overrides", on_click=_correct, args=(upload, {}), **_UNDOING)
+        if state.desk().work.uncorrected:
+            st.button("Undo", key="undo", on_click=_undo, **_UNDOING)
+        which_table = {name: value for name, value in upload.overrides.items() if name in ("sheet", "table")}
+        if upload.overrides != which_table:
+            uncorrect = partial(_correct, upload, which_table)
+            st.button("Undo all my corrections", key="undo-overrides", on_click=uncorrect, **_UNDOING)
         if state.study()[SETTLED_DOUBTS]:
             st.button(
                 "Show the doubts again", key="unsettle", on_click=state.forget, args=(SETTLED_DOUBTS,), **_UNDOING

@@ -48,6 +48,9 @@ def show(frame: Panel, view: RecipeView) -> None:
             and any(column.fill is not None for column in contents.columns)
         ):
             notes += (_FILLS_ELSEWHERE,)
+        disclosed = view.disclosures(of_the_upload=view.uploaded)
+        draw.notes(note for note in disclosed if note.severity != "info")
+        notes += tuple(note for note in disclosed if note.severity == "info")
         _offer("Download the recipe", lambda: to_json(contents), "recipe.json", type="primary")
         code, limits = _export(contents)
     frame.show(sections.summary(contents, notes))

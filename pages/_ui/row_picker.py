@@ -11,7 +11,7 @@ from pages._ui import boxes, cache, draw, editors, state, widgets
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.new_row import far_value_notes, starting_values, typed_point, typed_value
 from samescale.questions.neighbours.settings import NEW_ROW, ROW, ROW_LABEL, TYPING_A_ROW
-from samescale.study.new_row_setting import TypedRow
+from samescale.study.row_settings import TypedRow
 from samescale.study.setting import TypedText
 
 # A longer list would slow the browser down, so a larger table's rows are typed instead.

@@ -1,52 +1,51 @@
 """Hand a view to someone else: by link for a sample, and by project or settings file for an upload."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from pages._ui import downloads, draw, opening, state, widgets
-from samescale.catalogue import SETTINGS
-from samescale.notes import InputError
-from samescale.study import links, project, settings_file
-from samescale.study.source import Upload
-from samescale.study.study import Study
+from pages._ui import cache, downloads, draw, opening, state, widgets
+from samescale.keeping import links, project, settings_file
+
+
+def _link() -> links.Link:
+    study, typed_numbers = state.own_study(), not state.had_upload()
+    parts = study.source, study.settings, study.files, typed_numbers
+    return cache.memo().once(lambda: links.link_to(study, typed_numbers=typed_numbers), "link", *parts)
 
 
 def update_link() -> None:
     """Nothing goes into the address while an upload is open."""
-    query = links.to_query(state.own_study(), SETTINGS, typed_numbers=not state.had_upload())
-    if query != st.query_params.to_dict():
+    if (query := _link().query) != st.query_params.to_dict():
         st.query_params.from_dict(query)
 
 
-def _load(file: Upload) -> None:
-    # A file that was refused may be waiting for the saved way of reading it.
-    refusal = state.refused()
-    source = state.source()
-    upload = refusal[0] if refusal else source.upload
-    try:
-        saved = settings_file.from_json(file.data)
-        if upload and (refusal or upload.overrides != saved.reading_for(upload.data)):
-            source = replace(upload, overrides=saved.reading_for(upload.data)).read()
-        settings, notes = saved.applied_to(source, SETTINGS)
-    except InputError as error:
-        state.report(opening.UNCHANGED, error.note)
-        return
-    same_file = source.original.data is state.source().original.data
-    state.open_study(Study(source, settings, files=state.own_study().files if same_file else {}))
-    state.report("The settings are loaded.", *notes)
+def warn_if_the_link_falls_short() -> None:
+    if state.source().sample and not _link().whole and not state.presenting():
+        with st.container(horizontal=True, vertical_alignment="center", key="offer-project"):
+            draw.styled(
+                "The address cannot hold all of this work. To keep it or share it, save a project.", "note warning"
+            )
+            opening.save_project("download-project-instead", type="tertiary")
 
 
 def menu() -> None:
     study = state.own_study()
     with st.popover("Save or share", type="tertiary", icon=":material/share:"), st.container(width=380):
-        if study.source.sample:
+        if _link().whole:
             st.markdown("**Copy the address from your browser.** It reopens this page with these settings.")
         st.markdown("**A project** is one file with the table and every setting. Upload it to carry on.")
         opening.save_project("download-project", type="primary", width="stretch")
         draw.notes(project.size_notes(study))
-        st.markdown("**The settings alone** name the table's columns, and hold none of its rows.")
-        downloads.offer(
-            "Download the settings", lambda: settings_file.to_json(study, SETTINGS), "settings.json", width="stretch"
+        named = settings_file.disclosures(state.study())
+        st.markdown(
+            "**The settings alone** name the table's columns" + ("." if named else ", and hold none of its rows.")
         )
-        widgets.upload("Load settings, after opening their table", "upload-settings", _load, max_upload_size=5)
+        draw.notes(named)
+        downloads.offer(
+            "Download the settings",
+            lambda: settings_file.to_json(state.study_to_save()),
+            "settings.json",
+            width="stretch",
+        )
+        widgets.upload(
+            "Load settings, after opening their table", "upload-settings", opening.take_file, max_upload_size=5
+        )

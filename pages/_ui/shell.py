@@ -7,7 +7,21 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages._ui import arrival, boxes, controls, downloads, draw, menu, reading, sharing, state, steps, tab, widgets
+from pages._ui import (
+    arrival,
+    boxes,
+    controls,
+    downloads,
+    draw,
+    menu,
+    opening,
+    reading,
+    sharing,
+    state,
+    steps,
+    tab,
+    widgets,
+)
 from pages._ui.internals import Container, apply_size_limit, keep_uploads_in_memory
 from pages._ui.panel import Presented
 from pages._ui.privacy import discreetly
@@ -36,13 +50,14 @@ def main() -> None:
             return
         arrival.arrive(key)
     tab.keep()
-    arrival.land()
+    opening.land()
     tab.tell_browser()
-    menu.wait_for_typing()
+    menu.guard_clicks()
     downloads.begin_run()
     if not state.has_table():
         _notices()
         arrival.ask_for_table()
+        downloads.end_run()
         return
     if state.presenting():
         st.html(Path(__file__).with_name("presenter.css"))
@@ -50,6 +65,7 @@ def main() -> None:
     place = _bar()
     _notices(demonstrating=demonstrating)
     _sample_line()
+    sharing.warn_if_the_link_falls_short()
     sharing.update_link()
     if current.url_path not in (menu.PAGES[menu.HOME].page().url_path, "data"):  # those two show the doubts in full
         reading.doubt_line()
@@ -61,6 +77,7 @@ def main() -> None:
         _place_for_choices.reset(token)
         release_memory()
     sharing.update_link()
+    state.note_seen()
     tab.keep()
     downloads.end_run()
 
@@ -73,6 +90,7 @@ def _notices(*, demonstrating: bool = False) -> None:
                 draw.report(*report)
                 st.button("Dismiss", key="dismiss-report", type="tertiary")
         reading.show_refusal()
+        opening.offer_other_reading()
         if demonstrating:
             with st.container(horizontal=True, vertical_alignment="center"):
                 draw.fine_print("This is the Guide's example, on this page only. Your own choices are unchanged.")
@@ -94,7 +112,16 @@ def page(
                 _choices()
         if not names_its_rows:
             steps.rows_line()
+            _left_out_line()
     render()
+
+
+def _left_out_line() -> None:
+    if notes := state.study().left_out():
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="left-out-line"):
+            draw.fine_print(" ".join(note.message for note in notes))
+            if not state.presenting():
+                st.page_link(menu.PAGES["data"].page(), label="Change this")
 
 
 def _sample_line() -> None:
@@ -122,7 +149,7 @@ def _choices() -> None:
     plan = state.study().plan()
     target = f"target: {plan.target}" if plan.target else "no target"
     with st.container(width="content", key="table-in-use"):
-        rows = f"{len(state.study().table().frame):,} {state.study().row_noun()}"
+        rows = f"{len(state.study().rows()):,} {state.study().row_noun()}"
         sizes = rows, counted(len(plan.features), "feature")
         draw.fine_print(" · ".join([source.title, *sizes, target]))
     with st.popover("Change", type="tertiary"), st.container(width=380):

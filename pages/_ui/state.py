@@ -1,22 +1,21 @@
 """Everything that a visitor's session remembers. No other module touches `st.session_state`.
 
-Settings live in a plain dictionary and widgets only mirror them, because Streamlit forgets a widget's value
+Settings live on the desk and widgets only mirror them, because Streamlit forgets a widget's value
 on a page switch. A setting that was never changed is absent, so its default can follow the data.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from pages._ui import cache
 from pages._ui.privacy import discreetly
-from samescale.catalogue import SETTINGS
+from samescale.keeping.desk import Desk
 from samescale.notes import Note
 from samescale.study.budget import LEDGER
-from samescale.study.carrying import carried_settings
 from samescale.study.memo import Memo
-from samescale.study.project import Project
 from samescale.study.setting import Setting
 from samescale.study.settings import PRESENTING
 from samescale.study.source import Source, Upload
@@ -41,96 +40,73 @@ def kept_for_table(name: str, make: Callable[[], T]) -> T:
     return things[name]
 
 
+def desk() -> Desk:
+    return kept("desk", Desk)
+
+
 def has_table() -> bool:
-    return "source" in st.session_state
+    return desk().source is not None
 
 
 def source() -> Source:
-    current: Source = st.session_state["source"]
-    return current
+    return study().source
 
 
-def has_own_files() -> bool:
-    return has_table() and (source().sample is None or bool(_files()))
-
-
-def _memo() -> Memo:
+def memo() -> Memo:
     """Whatever comes from a visitor's own files stays in their session."""
-    return cache.memo() if has_own_files() else cache.SAMPLE_RESULTS
+    return cache.memo() if desk().work.uploads else cache.SAMPLE_RESULTS
 
 
 def own_study() -> Study:
-    """Without any demonstration's settings. This is what is saved and shared."""
-    return Study(source(), dict(_settings()), _memo(), dict(_files()))
+    """Without any demonstration's settings."""
+    return desk().study(memo())
+
+
+def study_to_save() -> Study:
+    note_seen()
+    return desk().study_to_save(memo())
 
 
 def study() -> Study:
     """The same object until a setting or a file changes, so that its plan is made once."""
-    current = Study(source(), {**_settings(), **_demonstrated()}, _memo(), dict(_files()))
-    last = kept_for_table("study", lambda: [current])
-    if (last[0].settings, last[0].files, last[0].run) != (current.settings, current.files, current.run):
-        last[0] = current
+    current = own_study().choosing(_demonstrated())
+    last = kept_for_table("study", list[Study])
+    if not last or any(
+        getattr(last[0], part) != getattr(current, part) for part in ("source", "settings", "files", "run")
+    ):
+        note_seen()
+        last[:] = [current]
     return last[0]
+
+
+def note_seen() -> None:
+    """Have a project keep the defaults behind what has been shown."""
+    for last in kept_for_table("study", list[Study]):
+        desk().note_seen(last)
 
 
 def had_upload() -> bool:
     return bool(st.session_state.get("had upload"))
 
 
-def open_study(new: Study) -> None:
-    """Replace the table, the further files and every setting."""
-    if new.source.sample is None:
-        st.session_state.pop("set aside", None)
-    elif has_table() and source().sample is None:
-        st.session_state["set aside"] = Project.of(own_study())
-    _close()
-    if new.source.sample is None:
-        LEDGER.count(new.source)
-    st.session_state["source"] = new.source
-    st.session_state["settings"] = dict(new.settings)
-    st.session_state["files"] = dict(new.files)
-    st.session_state["had upload"] = had_upload() or new.source.sample is None or bool(new.files)
-
-
-def open_source(new: Source) -> None:
-    """Keep the settings that still apply. A batch stays only with the file that it was uploaded beside."""
-    if not has_table():
-        open_study(Study(new))
-        return
-    files = _files() if new.original.data is source().original.data else {}
-    open_study(Study(new, carried_settings(_settings(), source(), new, SETTINGS), files=files))
-
-
-def set_aside() -> Project | None:
-    """The upload that a sample took the place of, until another file is opened."""
-    found: Project | None = st.session_state.get("set aside")
-    return found
-
-
-def forget_table() -> None:
-    _close()
-    for name in ("source", "settings", "files"):
-        st.session_state.pop(name, None)
-
-
-def _close() -> None:
+@contextmanager
+def changing_table() -> Iterator[Desk]:
+    """For whatever replaces the table or all of its settings. What was kept for the old ones is then let go."""
+    if has_table():
+        note_seen()
+    yield desk()
     cache.memo().clear()
     st.session_state.pop("for this table", None)
     dismiss_refusal()
-
-
-def _files() -> dict[str, Upload]:
-    return kept("files", dict)
+    if (opened := desk().source) and opened.sample is None:
+        LEDGER.count(opened, sum(len(file.data) for work in desk().kept.set_aside for file in work.uploads))
+    st.session_state["had upload"] = had_upload() or bool(desk().kept.uploads)
 
 
 def hold(name: str, upload: Upload) -> None:
     """Keep a further file, such as a batch."""
-    _files()[name] = upload
+    desk().hold(name, upload)
     st.session_state["had upload"] = True
-
-
-def let_go(name: str) -> None:
-    _files().pop(name, None)
 
 
 def presenting() -> bool:
@@ -151,13 +127,8 @@ def dismiss_refusal() -> None:
     st.session_state.pop("refused", None)
 
 
-def _settings() -> dict[str, Any]:
-    return kept("settings", dict)
-
-
 def put(setting: Setting[T], value: T) -> None:
-    _demonstrated().pop(setting.name, None)
-    _settings()[setting.name] = value
+    put_all(setting.set_to(value))
 
 
 def put_or_forget(setting: Setting[T], value: T | None) -> None:
@@ -170,7 +141,9 @@ def put_or_forget(setting: Setting[T], value: T | None) -> None:
 
 def put_all(settings: Mapping[str, Any]) -> None:
     """As `Setting.set_to` gives them."""
-    _settings().update(settings)
+    for name in settings:
+        _demonstrated().pop(name, None)
+    desk().change(settings={**desk().work.settings, **settings})
 
 
 def put_in(setting: Setting[Mapping[str, T]], key: str, value: T | None) -> None:
@@ -179,14 +152,10 @@ def put_in(setting: Setting[Mapping[str, T]], key: str, value: T | None) -> None
     put(setting, others if value is None else {**others, key: value})
 
 
-def replace_settings(settings: Mapping[str, Any]) -> None:
-    st.session_state["settings"] = dict(settings)
-
-
 def forget(*settings: Setting[Any]) -> None:
     """Go back to their defaults."""
-    for setting in settings:
-        _settings().pop(setting.name, None)
+    names = {setting.name for setting in settings}
+    desk().change(settings={name: value for name, value in desk().work.settings.items() if name not in names})
 
 
 def _demonstrated() -> dict[str, Any]:
@@ -203,7 +172,7 @@ def demonstrating_on(page: str) -> bool:
     """Arriving on any other page ends it."""
     if st.session_state.get("demonstrating on") != page:
         end_demonstration()
-    return any(_settings().get(name) != value for name, value in _demonstrated().items())
+    return any(desk().work.settings.get(name) != value for name, value in _demonstrated().items())
 
 
 def end_demonstration() -> None:

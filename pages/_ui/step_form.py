@@ -90,6 +90,8 @@ def draft_of(step: Step) -> dict[str, Any]:
     draft = step_document(step)
     if isinstance(step, Calculate):
         draft |= {"first": step.columns[0], "second": step.columns[-1], "factor": step.factor, "per": step.factor}
+        if step.name == menus.usual_name(step.operation, step.columns, step.factor):
+            del draft["name"]  # so that it goes on following the formula
     if isinstance(step, Keep) or step.operation == "flag":
         condition = step.condition
         values = list(condition.values)

@@ -1,6 +1,8 @@
 """The list of steps, the offers, and adding or editing one."""
 
-from collections.abc import Callable, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,12 +13,15 @@ from pages._ui import boxes, draw, menu, opening, state, step_form, widgets
 from pages._ui.privacy import discreetly
 from samescale.catalogue import SETTINGS
 from samescale.display.step_sentences import outcome_sentence
+from samescale.keeping.desk import Desk
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.preparing.steps.running import Step, heading
+from samescale.preparing.steps.leave_out import LeaveOut, PageStep
+from samescale.preparing.steps.running import heading
 from samescale.preparing.steps.shaped import Outcome
 from samescale.questions.shape.editing import require_sound, with_step_replaced, with_steps_changed
 from samescale.questions.shape.view import ShapeView
-from samescale.study.settings import WITHIN
+from samescale.reuse import Run
+from samescale.study.settings import STEPS, WITHIN
 from samescale.study.study import Study
 
 _KINDS = {"keep": "Keep rows", "calculate": "Calculate", "roll up": "Roll up", "within": "Scale within groups"}
@@ -33,16 +38,6 @@ def _start(draft: Mapping[str, Any]) -> None:
     _draft().update(draft)
 
 
-def _earlier() -> list[Mapping[str, Any]]:
-    return state.kept_for_table("before steps", list)
-
-
-def _adopt(changed: Study) -> None:
-    _earlier().append(state.own_study().settings)
-    state.replace_settings(changed.settings)
-    _start({"kind": "calculate"} if _draft().get("kind") == "calculate" else {})
-
-
 def _start_on(kind: str) -> None:
     """A table has one scaling within groups, so that starts from the present one."""
     present = state.study()[WITHIN] if kind == "within" else {}
@@ -50,34 +45,50 @@ def _start_on(kind: str) -> None:
     _start({**present, "kind": kind, "log": log, "method": method})
 
 
-def _changed(steps: Sequence[Step], within: Mapping[str, Any] | None = None) -> Study:
+def _changed(steps: Sequence[PageStep], within: Mapping[str, Any] | None = None) -> Study:
     study = state.own_study()
     return with_steps_changed(study, steps, study[WITHIN] if within is None else within, SETTINGS)
 
 
 @discreetly
-def _set(steps: Sequence[Step], within: Mapping[str, Any] | None = None) -> None:
-    _adopt(_changed(steps, within))
+def _set(steps: Sequence[PageStep], within: Mapping[str, Any] | None = None) -> None:
+    """The form is closed afterwards, so that a further click finds nothing to add."""
+    with _telling_of_the_target():
+        state.desk().change_steps(steps, state.own_study()[WITHIN] if within is None else within, state.memo())
+    _start({"kind": None})
+
+
+@contextmanager
+def _telling_of_the_target() -> Iterator[None]:
+    before = state.own_study().target()
+    yield
+    if before and not state.own_study().target():
+        message = f"{quoted(before)} is not in the table now. It is the target again when it is back."
+        state.report("There is no target.", Note("target-gone", message, severity="warning"))
 
 
 @discreetly
-def append(steps: Sequence[Step]) -> None:
-    """From a button, such as an offer's. Steps that cannot be taken change nothing."""
+def append(steps: Sequence[PageStep], chosen: Mapping[str, Any] | None = None) -> None:
+    """From a button, with any settings that go with it. Steps that cannot be taken change nothing."""
     boxes.collect()
     earlier = state.own_study().steps()
+    if all(step in earlier for step in steps):  # the second of two clicks
+        return
     try:
-        changed = _changed([*earlier, *steps])
-        require_sound(changed.shaped().outcomes[len(earlier) : len(earlier) + len(steps)])
+        require_sound(_changed([*earlier, *steps]).shaped().outcomes[len(earlier) : len(earlier) + len(steps)])
     except InputError as error:
         state.report(opening.UNCHANGED, error.note)
     else:
-        _adopt(changed)
+        state.put_all(chosen or {})
+        _set([*earlier, *steps])
 
 
-def _undo() -> None:
-    if _earlier():
-        state.replace_settings(_earlier().pop())
-        _start({})
+@discreetly
+def _travel(way: Callable[[Desk, Run], None]) -> None:
+    boxes.collect()
+    with _telling_of_the_target():
+        way(state.desk(), state.memo())
+    _start({"kind": None})
 
 
 def show_offers(view: ShapeView) -> None:
@@ -101,23 +112,35 @@ def show_list(view: ShapeView) -> None:
                         "icon": f":material/{icon}:",
                         "disabled": action is None,
                     }
-                    st.button(f"{label} step {place + 1}", f"{icon}-step-{place}", on_click=action, **style)
+                    st.button(f"{label} step {place + 1}", f"{icon}-step-{place}{_version()}", on_click=action, **style)
             notes = [outcome.fault] if outcome.fault else outcome.notes
             draw.notes(
                 replace(note, message=note.message.removeprefix(heading(place + 1, outcome.step))) for note in notes
             )
-    if _earlier():
-        st.button("Undo", "undo-step", on_click=_undo, type="tertiary", icon=":material/undo:")
+    work = state.desk().work
+    if work.done or work.undone:
+        with st.container(horizontal=True, gap="small"):
+            for name, way, changes in (("undo", Desk.undo, work.done), ("redo", Desk.redo, work.undone)):
+                style = {"type": "tertiary", "icon": f":material/{name}:", "disabled": not changes}
+                st.button(name.capitalize(), f"{name}-step", on_click=_travel, args=(way,), **style)
 
 
-def _actions(steps: list[Step], place: int) -> dict[str, tuple[str, Callable[[], None] | None]]:
+def _version() -> str:
+    """For a key, so that a click which was meant for an earlier list of steps does nothing."""
+    study = state.study()
+    return f"@{zlib.crc32(repr((study[STEPS], study[WITHIN])).encode()):x}"
+
+
+def _actions(steps: list[PageStep], place: int) -> dict[str, tuple[str, Callable[[], None] | None]]:
     """Scaling within groups is fitted, so it stays last."""
     if place == len(steps):
         return {"edit": ("Edit", partial(_start_on, "within")), "close": ("Remove", partial(_set, steps, {}))}
     rest = [*steps[:place], *steps[place + 1 :]]
     moved = [*rest[: place - 1], steps[place], *rest[place - 1 :]]
+    step = steps[place]
+    edit = None if isinstance(step, LeaveOut) else partial(_start, {**step_form.draft_of(step), "place": place})
     return {
-        "edit": ("Edit", partial(_start, {**step_form.draft_of(steps[place]), "place": place})),
+        "edit": ("Edit", edit),
         "arrow_upward": ("Move up", partial(_set, moved) if place else None),
         "close": ("Remove", partial(_set, rest)),
     }
@@ -131,24 +154,28 @@ def show_form(view: ShapeView) -> None:
     kind = draft.get("kind", "keep")
     place = len(steps) if editing is None else editing
     if editing is None:
-        widgets.choose("Add a step", "step.kind", list(_KINDS), kind, _start_on, _KINDS.__getitem__)
+        widgets.choose(
+            "Add a step", "step.kind", list(_KINDS), kind, _start_on, _KINDS.__getitem__, placeholder="Choose one"
+        )
+        if kind is None:
+            return
     else:
         draw.styled(f"Step {editing + 1}: {_KINDS[kind].lower()}", "label")
         if lost := [name for name in steps[editing].inputs if name not in view.before(place).roles]:
             message = f"The table has no {quoted(*lost)} at this step, so the form starts on another column."
             draw.notes([Note("unknown-column", message, severity="warning")])
+    # Above the menus, which grow as they are filled in and would move it from under the pointer.
+    with st.container(horizontal=True):
+        replaces = editing is not None or (kind == "within" and view.study[WITHIN])
+        pressed = st.button("Save the step" if replaces else "Add the step", f"add-step{_version()}", type="primary")
+        if editing is not None:
+            st.button("Cancel", "cancel-step", on_click=_start, args=({"kind": None},), type="tertiary")
     draft["refused"] = False
     form = step_form.Form(draft, view.before(place))
-    pressed = False
-    chosen: tuple[Sequence[Step], Mapping[str, Any]]
+    chosen: tuple[Sequence[PageStep], Mapping[str, Any]]
     outcomes: Sequence[Outcome]
     try:
         make = step_form.within(form) if kind == "within" else _FORMS[kind](form)
-        with st.container(horizontal=True):
-            replaces = editing is not None or (kind == "within" and view.study[WITHIN])
-            pressed = st.button("Save the step" if replaces else "Add the step", "add-step", type="primary")
-            if editing is not None:
-                st.button("Cancel", "cancel-step", on_click=_start, args=({},), type="tertiary")
         made = make()
         if isinstance(made, dict):
             chosen = steps, made
@@ -158,12 +185,10 @@ def show_form(view: ShapeView) -> None:
             outcomes = view.tried(place, made)
         require_sound(outcomes)
         if pressed and not draft["refused"]:
-            _adopt(_changed(*chosen))
+            _set(*chosen)
             st.rerun()
     except InputError as error:
         draw.notes([replace(error.note, severity="error" if pressed else "info")])
-        if editing is not None and error.note.code == "nothing-to-choose":
-            st.button("Cancel", "cancel-step", on_click=_start, args=({},), type="tertiary")
         return
     draw.fine_print(" ".join(f"{outcome_sentence(own)}." for own in outcomes))
 
@@ -171,11 +196,11 @@ def show_form(view: ShapeView) -> None:
 def rows_line() -> None:
     """For every other page: which rows it is about, and any step that was skipped."""
     study = state.study()
-    if study.shaped().outcomes:
+    if study.shaped().outcomes or len(study.rows()) < len(study.table().frame):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="rows-line"):
             within = study.shaped().within
             grouped = f" Some columns are scaled within each {within.group}." if within else ""
             draw.fine_print(f"Rows used: {study.rows_in_use()}.{grouped}")
-            if not state.presenting():
+            if study.shaped().outcomes and not state.presenting():
                 st.page_link(menu.PAGES["shape"].page(), label=counted(len(study.shaped().outcomes), "step"))
         draw.notes(study.shaped().faults)

@@ -4,8 +4,7 @@ const NAME = "samescale-key";
 export default function ({ data, setStateValue, setTriggerValue }) {
   let key = "";
   try {
-    if (data.keep === "") sessionStorage.removeItem(NAME);
-    else if (data.keep) sessionStorage.setItem(NAME, data.keep);
+    if (data.keep) sessionStorage.setItem(NAME, data.keep);
     key = sessionStorage.getItem(NAME) ?? "";
   } catch {
     // A browser that forbids storage has no work to come back to.

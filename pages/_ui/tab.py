@@ -4,29 +4,29 @@ The tab holds a random key, and the shelf holds the work under it. The key is ne
 """
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import streamlit as st
 
-from pages._ui import state
-from samescale.study.project import Project
-from samescale.study.shelf import Kept, Shelf
+from pages._ui import copies, state
+from pages._ui.privacy import discreetly
+from samescale.study.source import Upload
 
-SHELF = Shelf()
 _SCRIPT = Path(__file__).with_name("tab.js").read_text(encoding="utf-8")
+# After the key of a tab that has had files of its own, whose loss must be told.
+OWN_FILES = "+"
 
 
 @dataclass
 class _Tab:
-    """Each session has a new `key`, since a duplicated tab starts with a copy of the old one."""
+    """Each session has a new key, since a duplicated tab starts with a copy of the old one."""
 
-    key: str = field(default_factory=lambda: secrets.token_urlsafe(32))
+    session: copies.Session = field(default_factory=lambda: copies.register(secrets.token_urlsafe(32), state.desk()))
     # A tab that reconnects sends its last answer again, so an answer must name this session's question.
     question: str = field(default_factory=lambda: secrets.token_hex(8))
     answered: bool = False
-    # Whether the key in the tab is this session's to replace. A link to a sample leaves it for the Back button.
-    claimed: bool = False
     forgotten: bool = False
 
 
@@ -62,31 +62,30 @@ def _answer() -> object:
     return (state.widget_value("tab-key") or {}).get("answer")
 
 
-def claim() -> None:
-    _tab().claimed = True
-
-
 def keep() -> None:
-    """Put the work on the shelf, if any file in it is the user's own. A sample by itself is kept by its link."""
-    tab = _tab()
-    if state.has_own_files():
-        tab.claimed = True
-        SHELF.put(tab.key, Kept(Project.of(state.own_study()), state.source().sample))
-    else:
-        SHELF.drop(tab.key)
+    """Put the work on the shelf, once any file that another tab has forgotten is dropped."""
+    session = _tab().session
+    while session.to_forget:
+        with state.changing_table() as desk:
+            was_open = desk.source is not None
+            desk.forget(data := session.to_forget.pop())
+            copies.SHELF.forget(data)
+            _tab().forgotten |= was_open and desk.source is None
+    copies.SHELF.put(session.key, session.desk.kept)
 
 
 def tell_browser() -> None:
-    tab = _tab()
     if st.context.url is not None:
-        _exchange(keep=tab.key if state.has_own_files() else "" if tab.claimed and state.has_table() else None)
+        own = state.desk().kept.uploads or not state.has_table()
+        _exchange(keep=_tab().session.key + (OWN_FILES if own else ""))
 
 
-def forget_table() -> None:
-    """The tab keeps its key, so that a reload says that the table is gone."""
-    SHELF.forget(state.source().original.data)
-    state.forget_table()
-    _tab().forgotten = True
+@discreetly
+def forget(uploads: Sequence[Upload]) -> None:
+    """With any equal file that this tab holds, as after uploading one twice."""
+    held = [own.data for own in state.desk().kept.uploads if any(own.data == upload.data for upload in uploads)]
+    copies.forget(held, _tab().session)
+    keep()
 
 
 def was_forgotten() -> bool:

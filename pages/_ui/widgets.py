@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages._ui import boxes, draw, state
-from pages._ui.internals import release_upload
+from pages._ui.internals import UploadedFile, release_upload
 from pages._ui.privacy import discreetly
 from samescale.notes import InputError
 from samescale.reading.limits import most_megabytes
@@ -158,7 +158,7 @@ def entry(
     boxes.text(label, f"{key}.{field}", state.study()[setting].get(field, default), take, **more)
 
 
-def _take_if_there_is_room(file: Upload, take: Callable[[Upload], None], *, replaces_table: bool) -> None:
+def take_if_there_is_room(file: Upload, take: Callable[[Upload], None], *, replaces_table: bool) -> None:
     try:
         with LEDGER.room_for(file.data, state.source() if replaces_table and state.has_table() else None):
             take(file)
@@ -172,10 +172,11 @@ def upload(label: str, name: str, take: Callable[[Upload], None], **more: Any) -
     key = f"{name}.{uses[name]}"
 
     def arrived() -> None:
-        if file := state.widget_value(key):
+        # A click while the page is still working sends the file's name again, after its bytes were released.
+        if key == f"{name}.{uses[name]}" and isinstance(file := state.widget_value(key), UploadedFile):
             uses[name] += 1
             release_upload(file.file_id)
-            _take_if_there_is_room(Upload(file.name, file.getvalue()), take, replaces_table=name == "upload")
+            take_if_there_is_room(Upload(file.name, file.getvalue()), take, replaces_table=name == "upload")
 
     with st.container(key=name):
         st.file_uploader(label, key=key, on_change=discreetly(arrived), **{"max_upload_size": most_megabytes(), **more})

@@ -51,7 +51,7 @@ class App:
         assert not self.at.exception, (self.at.exception[0].message, self.at.exception[0].stack_trace[-3:])
         text = self.text
         # With a row of data chosen as the header, pages quote the file's own numbers, as names and as rows set aside.
-        upload = self.at.session_state["source"].upload if "source" in self.at.session_state else None
+        upload = self.desk.source and self.desk.source.upload
         if upload and upload.overrides.get("header_row"):
             text = re.sub(r"[\d.]+e[+-]\d+", lambda found: "" if found[0].encode() in upload.data else found[0], text)
         assert not (found := NOT_A_NUMBER.search(text)), text[max(found.start() - 200, 0) : found.end() + 80]
@@ -85,6 +85,15 @@ class App:
             yield
 
     @property
+    def desk(self):
+        return self.at.session_state["desk"]
+
+    def choose(self, settings):
+        """Without any control."""
+        self.desk.change(settings={**self.desk.work.settings, **settings})
+        return self
+
+    @property
     def codes(self):
         return {note.code for note in self.notes}
 
@@ -106,7 +115,9 @@ class App:
         return self.run()
 
     def click(self, key):
-        self.at.button(key=key).click()
+        """A key may go on after an @ with what the button acts on."""
+        (button,) = (button for button in self.at.button if button.key and button.key.partition("@")[0] == key)
+        button.click()
         return self.run()
 
     def download(self, key):

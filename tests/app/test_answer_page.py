@@ -50,8 +50,10 @@ def test_added_views_are_edited_reordered_and_removed():
 
 def test_the_calculator_reports_only_what_it_was_given_and_compares_scores():
     app = App().open("calculator").set("calculator.Mean", 100).set("calculator.SD", 16)
-    assert app.numbers("calculator") == [36, -4]
+    assert app.numbers("calculator") == [] and app.value("calculator.Median") == ""
+    assert app.set("calculator.Value to scale", 36).numbers("calculator") == [36, -4]
     assert app.set("calculator.task", "scores").numbers("calculator") == [1.5, 1.4]
+    assert "incomplete" in app.set("calculator.scores:0:value", 80).codes and not app.numbers("calculator")
 
 
 def test_a_low_extreme_value_can_be_typed():

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from samescale.catalogue import SETTINGS
-from samescale.study import settings_file
-from samescale.study.opening import open_study
+from samescale.keeping.opening import open_study
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from tests.app.driver import App
+from tests.support import stored_earlier
 
 SETTINGS_2 = Path(__file__).with_name("settings-version-2.json")
 FILE = (
@@ -20,7 +19,7 @@ DOUBTFUL = b"land,x,y\nA,1.5,4\nB,2.5,9\nWorld,2.2,5\nC,3.5,2\nD,0.5,7\n"
 
 
 def rows(app):
-    return len(app.at.session_state["source"].table.frame)
+    return len(app.desk.source.table.frame)
 
 
 def test_the_card_shows_the_guesses_until_they_are_accepted():
@@ -52,17 +51,16 @@ def test_a_project_keeps_the_corrections():
 
 
 def test_settings_in_version_2_open_whole():
-    study, notes = open_study(Upload("a.csv", DOUBTFUL), None, SETTINGS_2.read_bytes(), None, SETTINGS)
+    study, notes = open_study(Upload("a.csv", DOUBTFUL), None, SETTINGS_2.read_bytes(), None)
     assert (len(study.table().frame), study.row_noun(), study.plan().features) == (4, "lands", ("x",))
     assert "setting-ignored" not in {note.code for note in notes}
 
 
 def test_version_1_still_measures_a_column_that_is_now_taken_for_a_code():
     source = Upload("a.csv", FILE).read()
-    saved = settings_file.Saved(source.table.fingerprint, {}, {"features": ["Store", "temp"], "target": "count"}, 1)
-    settings, notes = saved.applied_to(source, SETTINGS)
-    assert [column.name for column in Study(source, settings).dataset().quantities] == ["Store", "temp"]
-    assert not notes
+    opened = stored_earlier(Study(source), 1, {"features": ["Store", "temp"], "target": "count"})
+    assert [column.name for column in opened.study.dataset().quantities] == ["Store", "temp"]
+    assert not opened.notes
 
 
 def test_undoing_a_wrong_header_brings_back_the_choices():

@@ -12,7 +12,7 @@ from tests.support import houses, random_table
 
 
 def settings(app):
-    return app.at.session_state["settings"]
+    return app.desk.work.settings
 
 
 def test_typed_numbers_follow_the_files_own_decimal_mark():
@@ -71,7 +71,7 @@ def test_a_typed_value_in_another_unit_is_questioned_with_the_right_one(page):
 def test_a_batch_stays_only_until_it_is_removed_or_another_table_is_opened():
     app = App().upload(houses()).open("recipe").set("recipe.batch", "upload").upload(houses(50), key="upload-batch")
     assert app.numbers("applied")[0] == 50
-    assert not app.click("remove-batch").headline("drift")
+    assert not app.click("forget-batch").headline("drift")
     app.upload(houses(50), key="upload-batch").upload(houses(90)).open("recipe")
     assert app.value("recipe.batch") == "upload" and not app.headline("drift")
 
@@ -127,6 +127,6 @@ def test_the_start_day_moves_the_score_beside_it():
 
 def test_an_upload_comes_back_with_its_settings_after_a_look_at_a_sample():
     app = App().upload(houses(), "houses.csv").set("target", "Noise").set("sample", "wine").set("sample", "shop")
-    assert app.click("back-to-upload").value("target") == "Noise"
-    assert app.at.session_state["source"].title == "houses.csv"
-    assert "back-to-upload" not in [button.key for button in app.at.button]
+    assert app.click("back-to-0").value("target") == "Noise"
+    assert app.desk.source.title == "houses.csv"
+    assert "back-to-0" not in [button.key for button in app.at.button]

@@ -19,7 +19,7 @@ def room_for_one_table(monkeypatch):
 
 
 def rows_open(app):
-    return len(app.at.session_state["source"].table.frame)
+    return len(app.desk.source.table.frame)
 
 
 def test_a_second_visitor_waits_until_the_first_has_made_room():

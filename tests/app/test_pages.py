@@ -56,12 +56,14 @@ def test_every_page_answers_on_an_upload_with_valid_charts(app):
 def test_names_and_values_never_reach_markdown(app):
     app.upload(awkward_table())
     first, second, _, _, bold, coloured, _ = AWKWARD_NAMES
-    app.at.session_state["settings"] |= {
-        "steps": [step_document(Calculate(f"{bold} each", "ratio", [first, second]))],
-        **DISPLAY_NAMES.set_to({f"{bold} each": coloured}),
-        **ROW_NOUN.set_to(second),
-        **TITLE.set_to(first),
-    }
+    app.choose(
+        {
+            "steps": [step_document(Calculate(f"{bold} each", "ratio", [first, second]))],
+            **DISPLAY_NAMES.set_to({f"{bold} each": coloured}),
+            **ROW_NOUN.set_to(second),
+            **TITLE.set_to(first),
+        }
+    )
     for _ in app.every_page():
         kinds = ("markdown", "caption", "info", "warning", "error", "title", "header")
         interpreted = [element.value for kind in kinds for element in app.at.get(kind)]
@@ -174,7 +176,7 @@ def test_an_override_can_open_a_refused_file(app):
     assert app.at.error
     app.set("reading.retry.encoding", "UTF-16")
     assert not app.at.error
-    assert len(app.at.session_state["source"].table.frame) == 3
+    assert len(app.desk.source.table.frame) == 3
 
 
 def test_the_sheet_picker_starts_on_the_table(app):
@@ -202,7 +204,7 @@ KINDS = {(m.family, m.changes_distances, m.needs_positive, m.uses_ranks, m.stret
 def test_each_page_uses_a_method_or_says_why_not(app, method):
     app.set("features", ["Bill depth", "Body mass"])
     assert app.open("scalers").set("scalers.methods", [method]).headline("column")
-    app.at.session_state["settings"]["scaler"] = method
+    app.choose({"scaler": method})
     purposes = {"neighbours": "distances", "leakage": "leakage", "coefficients": "equation", "segments": "segments"}
     for page, purpose in purposes.items():
         assert app.open(page).headline(PANELS[page][0])
@@ -233,9 +235,8 @@ def test_the_known_answers_can_be_typed_into_the_calculator(app):
     assert app.numbers("calculator") == [225, 2.47, 1, 39.9]
     assert re.search("Attendance.*Study hours", app.set("calculator.task", "coefficients").headline("calculator"))
     assert re.search("Big basket.*Frequent", app.set("calculator.task", "distances").headline("calculator"))
-    app.set("calculator.measures:0:value", 120).set("calculator.measures:0:mean", "").set(
-        "calculator.measures:1:value", 2
-    )
+    for place, (value, sd) in enumerate([(120, 40), (2, 2)]):
+        app.set(f"calculator.measures:{place}:value", value).set(f"calculator.measures:{place}:sd", sd)
     app.set("calculator.scaled", False)
     for place in range(3):
         app.click(f"calculator.points:{place}:remove")

@@ -9,9 +9,8 @@ import pytest
 
 from pages._ui import samples
 from pages._ui.menu import PAGES
-from samescale.catalogue import SETTINGS
-from samescale.study import project
-from samescale.study.study import Study
+from samescale.keeping import project
+from samescale.study.memo import Memo
 from tests.app.driver import App
 from tests.support import AWKWARD_NAMES, awkward_table, random_table
 
@@ -58,8 +57,7 @@ def touch_a_control(app, dice):
 
 def reloaded(app):
     """A new session, on all that the old one would save."""
-    held = app.at.session_state
-    saved = project.to_bytes(Study(held["source"], held["settings"], files=held["files"]), SETTINGS)
+    saved = project.to_bytes(app.desk.study_to_save(Memo()))
     return App().upload(saved, f"saved{project.SUFFIX}")
 
 

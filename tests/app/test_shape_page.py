@@ -25,7 +25,7 @@ def test_keep_rows_then_edit_reorder_and_remove():
     assert rows(app) == (mass < 4_000).sum()
     assert f"{rows(app)} of 344" in app.open("neighbours").text
     app.open("shape").set("step.kind", "calculate").click("add-step").click("arrow_upward-step-1")
-    assert [step["kind"] for step in app.at.session_state["settings"]["steps"]] == ["calculate", "keep"]
+    assert [step["kind"] for step in app.desk.work.settings["steps"]] == ["calculate", "keep"]
     assert rows(app.click("close-step-1")) == 344
     assert rows(app.click("undo-step")) == (mass < 4_000).sum()
 
@@ -42,8 +42,8 @@ def test_every_calculation_has_a_default_that_works_and_can_be_edited(operation)
     if operation == "days between":  # the sample has one date
         assert "nothing-to-choose" in app.codes
         return
-    saved = app.click("add-step").at.session_state["settings"]["steps"]
-    assert app.click("edit-step-0").click("add-step").at.session_state["settings"]["steps"] == saved
+    saved = app.click("add-step").desk.work.settings["steps"]
+    assert app.click("edit-step-0").click("add-step").desk.work.settings["steps"] == saved
 
 
 def test_order_lines_go_to_named_segments_and_a_recipe_that_replays_them():
@@ -61,11 +61,11 @@ def test_order_lines_go_to_named_segments_and_a_recipe_that_replays_them():
 def test_every_page_works_with_every_kind_of_step():
     app = App({"sample": "hotel"}).open("shape").click("add-step")
     app.set("step.kind", "calculate").set("step.operation", "cycle").click("add-step")
-    app.set("step.kind", "within").click("add-step")
+    app.set("step.kind", "within").set("step.group", "Repeat guest").click("add-step")
     assert app.headline("groups") and app.valid_charts()
     for page in app.every_page():
         assert not app.at.error and not app.at.info, page
-    study = Study(app.at.session_state["source"], app.at.session_state["settings"])
+    study = Study(app.desk.source, app.desk.work.settings)
     assert all(worked_out(slide, study).brief for slide in planned_slides(study))
     assert len(study.dataset()) in numbers(compose(study).source)
 

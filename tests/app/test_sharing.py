@@ -8,14 +8,14 @@ from pages._ui import cache, samples
 from samescale.briefing.all_findings import all_findings
 from samescale.catalogue import SETTINGS
 from samescale.cli import main
-from samescale.study import settings_file
+from samescale.keeping import settings_file
 from samescale.study.memo import Memo
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from samescale.study.validation import validate
 from tests.app.driver import App
 from tests.assertions import note
-from tests.support import ROOT, random_table, sample
+from tests.support import ROOT, random_table, sample, slides
 
 FIXTURE = ROOT / "tests/app/settings-version-1.json"
 
@@ -32,7 +32,7 @@ def test_visitors_share_a_samples_results_but_none_that_comes_from_their_own_fil
 
 def test_a_link_restores_the_sample_and_its_settings():
     first = App().set("sample", "shop").open("segments").set("segments.k", 5).set("scaler", "robust")
-    assert first.query == {"sample": "shop", "segments.k": "5", "scaler": "robust"}
+    assert first.query == {"sample": "shop", "segments.k": "5", "scaler": "robust", "format": "3"}
     second = App(first.query).open("segments")
     assert second.headline("segments") == first.headline("segments") != App().open("segments").headline("segments")
 
@@ -53,7 +53,7 @@ def test_a_link_restores_the_sample_and_its_settings():
         {"split.time": "Species"},
         {"range.low": "5"},
         {"split.start": "2025-02-31"},
-        {"page.sizes": '{"a":1}'},
+        {"packed": "AAAA"},
         {"coefficients.class": "gone"},
         {"scalers.column": "Species"},
         {"units": '{"Body mass":"\\ud800"}'},
@@ -63,7 +63,7 @@ def test_a_link_restores_the_sample_and_its_settings():
 def test_an_edited_link_falls_back_with_a_note_and_keeps_the_rest(edit):
     app = App({"sample": "penguins", "seed": "3", **edit})
     assert app.at.warning and next(iter(edit)) in note(app, "setting-ignored").message
-    assert app.query == {"sample": "penguins", "seed": "3"}
+    assert app.query == {"sample": "penguins", "seed": "3", "format": "3"}
 
 
 def test_a_link_to_a_sample_that_is_gone_opens_the_default():
@@ -103,8 +103,8 @@ def test_every_control_has_a_setting_that_can_be_handed_on():
 def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
     data = sample("students").to_csv(index=False, header=False).encode()
     chosen = {"features": ["Column 3", "Column 2"], "scaler": "minmax", "segments.k": 4}
-    saved = settings_file.to_json(Study(Upload("mine.csv", data, {"header_row": 0}).read(), chosen), SETTINGS)
-    assert not re.search(r"\d\.\d", saved)  # no value from the rows
+    saved = settings_file.to_json(Study(Upload("mine.csv", data, {"header_row": 0}).read(), chosen))
+    assert set(re.findall(r"\d+\.\d+", saved)) == {"0.0", "1.0"}  # the ends of min-max, and no value from the rows
     app = App().upload(data).upload(saved.encode(), "settings.json", "upload-settings")
     assert app.at.success
     assert app.value("features") == chosen["features"]
@@ -115,7 +115,7 @@ def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():
     ("change", "code"),
     [
         ({"version": 99}, "newer-settings"),
-        ({"format": "samescale-recipe"}, "not-a-settings"),
+        ({"format": "samescale-recipe"}, "damaged-recipe"),
         ({"settings": []}, "damaged-settings"),
         ({"fingerprint": "other", "settings": {"features": ["Gone"]}}, "other-table"),
     ],
@@ -133,8 +133,13 @@ def test_settings_in_version_1_open_whole(tmp_path):
     expected["rankings.weights"] = expected.pop("segments.index.size")
     expected["rankings.directions"] = dict.fromkeys(expected["features"], "up") | expected.pop("segments.index.way")
     expected["rankings.scaler"] = "per-column"
-    assert saved.applied_to(source, SETTINGS) == (expected, [])
-    assert len(saved.settings) > 80
+    expected["briefing.slides"] = slides(*expected.pop("briefing.findings"))
+    expected["coefficients.categories"] = []
+    for unread in ("models.started", "audit.started", "briefing.started", "page.ranges.log", "whatif.value"):
+        del expected[unread]
+    opened = saved.opened_on(Study(source))
+    assert (opened.study.settings, opened.notes) == (expected, [])
+    assert len(expected) > 80
     arguments = [ROOT / "data/hotel.csv", "--settings", FIXTURE, "-o", tmp_path / "b.html"]
     assert main(["report", *map(str, arguments)]) == 0
     assert "<h1>Spring bookings</h1>" in (tmp_path / "b.html").read_text(encoding="utf-8")
@@ -144,7 +149,7 @@ def test_a_csv_dropped_into_the_data_folder_becomes_the_default_sample(tmp_path,
     monkeypatch.setattr(samples, "FOLDER", folder := shutil.copytree(samples.FOLDER, tmp_path / "data"))
     random_table(0).to_csv(folder / "Our team.csv", index=False, sep=";", decimal=",")
     app = App()
-    assert len(app.at.session_state["source"].table.frame) == 60 and app.query == {"sample": "Our team"}
+    assert len(app.desk.source.table.frame) == 60 and app.query == {"sample": "Our team"}
     (folder / "Our team.csv").write_bytes(b"\0\1\2")
     app = App()
     assert app.at.error and "Our team" in app.text and app.query == {"sample": "penguins"}

@@ -1,5 +1,4 @@
 import io
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,10 +12,8 @@ from samescale.briefing.answer import answer_for, cards
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.briefing.outline import Slide, as_stored, has_view, with_view_added
-from samescale.catalogue import SETTINGS
-from samescale.study import settings_file
 from tests.assertions import numbers
-from tests.support import houses, random_table, sample, study, with_settings
+from tests.support import houses, random_table, sample, slides, study, through_a_settings_file, with_settings
 
 QUICK = ["spreads", "neighbours", "segments", "cards", "coefficients", "advice"]
 
@@ -34,13 +31,13 @@ def test_the_findings_agree_with_an_independent_count_and_fit():
     frame = sample("shop")[["Spend", "Orders", "Spend next year"]].assign(
         Orders=lambda f: f["Orders"] + np.arange(600) / 1e4
     )
-    briefing = compose(study(frame, target="Spend next year", units={"Spend": "$"}, briefing__findings=QUICK))
+    briefing = compose(study(frame, target="Spend next year", units={"Spend": "$"}, briefing__slides=slides(*QUICK)))
     matrix = frame[["Spend", "Orders"]].to_numpy()
     raw, scaled = (
         NearestNeighbors(n_neighbors=5).fit(m).kneighbors(return_distance=False) for m in (matrix, scale(matrix))
     )
     lost = np.mean([len(set(a) - set(b)) for a, b in zip(raw, scaled, strict=True)])
-    assert numbers(brief_of(briefing, "neighbours").verdict.evidence) == [5, round(100 * lost / 5)]
+    assert numbers(brief_of(briefing, "neighbours").verdict.evidence) == [round(100 * lost / 5), 5]
     slope = np.linalg.lstsq(np.column_stack([matrix, np.ones(600)]), frame["Spend next year"])[0][0]
     assert numbers(brief_of(briefing, "coefficients").title) == [100, round(100 * slope, 1)]
     assert briefing.summary.change == "yes"
@@ -60,11 +57,11 @@ def test_an_answer_of_no_has_the_spreads_for_its_evidence():
 
 
 def test_findings_keep_their_order_and_one_that_cannot_be_made_is_left_out_with_its_reason():
-    briefing = compose(study(random_table(0), briefing__findings=["advice", "models", "spreads"]))
+    briefing = compose(study(random_table(0), briefing__slides=slides("advice", "models", "spreads")))
     assert topics(briefing) == ["advice", "spreads"]
     (reason,) = briefing.left_out.values()
     assert reason in " ".join(text for _, text in briefing.method)
-    assert briefing.summary.change is None and briefing.findings[0].title in briefing.summary.verdict
+    assert briefing.summary.further == [f"{page.title}." for page in briefing.findings]
 
 
 def added(chosen, finding):
@@ -77,8 +74,7 @@ def test_two_views_of_one_page_keep_their_settings_through_a_file_and_take_new_w
     second = with_settings(first, coefficients__focus="Year built")
     assert not has_view(second, "coefficients")
     last = with_settings(added(second, "coefficients"), target="Noise", names={"Area": "Floor space"})
-    saved = settings_file.from_json(settings_file.to_json(last, SETTINGS).encode())
-    area, year = compose(replace(last, settings=saved.applied_to(last.source, SETTINGS)[0])).findings
+    area, year = compose(through_a_settings_file(last)[0]).findings
     assert "Floor space" in area.title and "Year built" in year.title and "Price" in year.title
 
 
@@ -99,32 +95,34 @@ def test_rows_and_identifiers_stay_out_unless_allowed(allowed):
     frame = random_table(0).assign(customer=[f"Zed-{n}" for n in range(60)], bell=[*range(59), 987_654])
     frame["visits"] = frame["visits"].astype(object).mask(frame.index == 3, "ask Zed-3")
     findings = [*QUICK, "row", "ranking", "ranking-units", "influence"]
-    briefing = compose(study(frame, briefing__findings=findings, briefing__rows=allowed))
+    briefing = compose(study(frame, briefing__slides=slides(*findings), briefing__rows=allowed))
     assert ("Zed-" in WRITERS[".html"](briefing).decode()) is allowed
     assert ("987,654" in brief_of(briefing, "cards").exhibits[0].rows[-1]) is allowed
 
 
 def test_a_likely_stand_in_for_missing_leads_the_cautions():
     frame = pd.DataFrame({"ozone": [*range(20, 70), *[-200] * 10], "wind": np.arange(60) % 7 + 0.5})
-    assert -200 in numbers(compose(study(frame, briefing__findings=QUICK)).summary.cautions[0])
+    assert -200 in numbers(compose(study(frame, briefing__slides=slides(*QUICK))).summary.cautions[0])
 
 
 def test_movement_that_another_seed_also_gives_is_unclear_and_not_no_difference():
     draw = np.random.default_rng(4)
     frame = pd.DataFrame({name: draw.normal(50, sd, 400) for name, sd in {"age": 10, "visits": 13, "stay": 8}.items()})
-    assert compose(study(frame, briefing__findings=["segments"])).summary.change == "unclear"
+    assert all_findings()["segments"].work_out(study(frame)).verdict.change == "unclear"
 
 
 @pytest.mark.parametrize("ending", WRITERS)
 def test_a_control_character_in_a_name_is_drawn_as_a_space(ending):
     frame = random_table(0).rename(columns={"tail": "net\x01sales"})
     findings = ["spreads", "extreme", "drift"]
-    briefing = compose(study(frame, units={"bell": "g\x02"}, recipe__training=True, briefing__findings=findings))
+    briefing = compose(study(frame, units={"bell": "g\x02"}, recipe__training=True, briefing__slides=slides(*findings)))
     assert len(briefing.findings) == 3 and len(WRITERS[ending](briefing)) > 10_000
 
 
 def test_the_deck_lists_its_notes_master():
-    deck = Presentation(io.BytesIO(WRITERS[".pptx"](compose(study(random_table(0), briefing__findings=["spreads"])))))
+    deck = Presentation(
+        io.BytesIO(WRITERS[".pptx"](compose(study(random_table(0), briefing__slides=slides("spreads")))))
+    )
     (link,) = deck.element.xpath("p:sldMasterIdLst/following-sibling::*[1]/p:notesMasterId/@r:id")
     assert deck.part.related_part(link) is deck.part.notes_master_part
 

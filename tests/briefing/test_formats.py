@@ -18,7 +18,7 @@ from samescale.briefing.all_findings import all_findings
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.cli import main
-from tests.support import AWKWARD_NAMES, awkward_table, random_table, study
+from tests.support import AWKWARD_NAMES, awkward_table, random_table, slides, study
 
 pytestmark = pytest.mark.xdist_group("briefing")
 REMARK = "<img src=x onerror=alert(1)> {{ 7 * 7 }} \x0b&amp;"
@@ -29,7 +29,7 @@ def awkward():
     frame = awkward_table().assign(**{"{=2+2}": np.arange(60.0) % 9})
     everything = [name for name in all_findings() if name != "models"]
     options = {"briefing__title": "</title><script>", "briefing__remark": REMARK, "briefing__rows": True}
-    return compose(study(frame, briefing__findings=everything, recipe__training=True, **options))
+    return compose(study(frame, briefing__slides=slides(*everything), recipe__training=True, **options))
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,11 @@ def crowded():
     texts = {"briefing__title": "Wide words " * 9, "briefing__remark": "A remark of some length. " * 16}
     findings = [name for name in all_findings() if name not in ("models", "audit")]
     return WRITERS[".pptx"](
-        compose(study(frame, target=names[0], segments__k=8, briefing__rows=True, briefing__findings=findings, **texts))
+        compose(
+            study(
+                frame, target=names[0], segments__k=8, briefing__rows=True, briefing__slides=slides(*findings), **texts
+            )
+        )
     )
 
 
@@ -136,7 +140,7 @@ def test_report_writes_either_format_and_refuses_what_it_cannot_use(tmp_path, ca
 
 def test_a_slide_leaves_out_an_axis_that_would_be_written_with_exponents():
     frame = pd.DataFrame({"mass": [1e20, 4e26, 9e24], "moons": [0, 5, 80]})
-    deck = Presentation(io.BytesIO(WRITERS[".pptx"](compose(study(frame, briefing__findings=["spreads"])))))
+    deck = Presentation(io.BytesIO(WRITERS[".pptx"](compose(study(frame, briefing__slides=slides("spreads"))))))
     (chart,) = (shape.chart for shape in deck.slides[1].shapes if shape.has_chart)
     assert chart.value_axis.tick_label_position == XL_TICK_LABEL_POSITION.NONE
     assert "× 10²⁶" in chart.plots[0].series[0].points[0].data_label.text_frame.text

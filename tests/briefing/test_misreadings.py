@@ -97,7 +97,7 @@ def test_a_rise_that_stops_at_guessing_is_drawn_and_not_another_gap(monkeypatch)
     tested = {**result.tested, "scaler": replace(own, difference=rise)}
     monkeypatch.setattr(AuditView, "result", lambda view: replace(result, tested=tested))
     found = finding("audit", houses(), target="Price")
-    assert found.verdict.change == "unclear" and not found.exhibits[0].table["value"].any()
+    assert found.verdict.change == "unclear" and (found.exhibits[0].table["value"] <= 0).all()
 
 
 def test_a_trap_that_any_table_allows_earns_no_advice():

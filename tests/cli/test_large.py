@@ -9,16 +9,15 @@ import pytest
 
 import samescale as ss
 from samescale.briefing.contents import compose
-from samescale.catalogue import SETTINGS
 from samescale.cli import main, progress
 from samescale.cli.app import OPENING_FILE
+from samescale.keeping import project, settings_file
+from samescale.keeping.opening import open_path
 from samescale.preparing.steps.documents import step_document
 from samescale.recipe.engines import sampling
-from samescale.recipe.engines.sample_file import open_path
 from samescale.recipe.view import RecipeView
-from samescale.study import project, settings_file
 from tests.app.driver import App
-from tests.support import with_settings
+from tests.support import slides, with_settings
 
 ROWS = 24_000
 
@@ -169,7 +168,7 @@ def test_progress_is_shown(monkeypatch, capsys):
 
 
 def test_the_dashboard_opens_a_sample_and_fits_on_every_row(sales):
-    study, _ = open_path(Path("parts"), SETTINGS)
+    study = open_path(Path("parts")).study
     assert (len(study.table().frame), study.source.drawn_from.rows) == (1_000, ROWS)
     steps = [ss.Keep("distance", ">", 100), ss.Calculate("each", "ratio", ["spend", "distance"])]
     study = with_settings(study, steps=list(map(step_document, steps)), features=["each", "weight"], recipe__fill=True)
@@ -181,13 +180,13 @@ def test_the_dashboard_opens_a_sample_and_fits_on_every_row(sales):
         (each.mean(), each.std(), each.median()), 1e-9
     )
     assert contents.origin.count == len(kept)
-    Path("settings.json").write_text(settings_file.to_json(study, SETTINGS))
+    Path("settings.json").write_text(settings_file.to_json(study))
     assert main(["fit", "parts", "--settings", "settings.json", "-o", "r.json"]) == 0
     assert_fitted_on(kept.assign(each=each), ["each", "weight"])
     rolled = with_settings(study, steps=[step_document(ss.RollUp("shop", {"total": ("spend", "sum")}))])
     assert [fault.code for fault in rolled.shaped().faults] == ["roll-up-of-a-sample"]
     # Nothing that a visitor can upload names a path.
-    saved = project.from_bytes(project.to_bytes(study, SETTINGS))
+    saved = project.from_bytes(project.to_bytes(study))
     assert saved.source().drawn_from is None and "1,000" in saved.table.name
 
 
@@ -202,10 +201,10 @@ def test_every_page_says_that_it_is_a_sample(monkeypatch):
 def test_fit_takes_the_log_and_drops_the_duplicates_that_the_settings_do(sales, rows):
     once = sales[:rows]
     pd.concat([once, once.nlargest(rows // 4, "distance")]).to_parquet("twice.parquet", index=False)
-    study, _ = open_path(Path("twice.parquet"), SETTINGS)
+    study = open_path(Path("twice.parquet")).study
     assert bool(study.source.drawn_from) == (rows == ROWS)
     study = with_settings(study, features=["distance"], scalers__log="log", drop_duplicates=True)
-    Path("settings.json").write_text(settings_file.to_json(study, SETTINGS))
+    Path("settings.json").write_text(settings_file.to_json(study))
     assert main(["fit", "twice.parquet", "--settings", "settings.json", "-o", "r.json"]) == 0
     logs = np.log(once["distance"])
     found = ss.Recipe.load("r.json").parameters.loc["distance"]
@@ -213,6 +212,6 @@ def test_fit_takes_the_log_and_drops_the_duplicates_that_the_settings_do(sales, 
 
 
 def test_a_briefing_says_that_its_findings_rest_on_the_sample():
-    study, _ = open_path(Path("parts"), SETTINGS)
-    briefing = compose(with_settings(study, briefing__findings=["spreads"]))
+    study = open_path(Path("parts")).study
+    briefing = compose(with_settings(study, briefing__slides=slides("spreads")))
     assert f"1,000 of the {ROWS:,}" in dict(briefing.method)["Sampled"]

@@ -18,7 +18,7 @@ from samescale.questions.scalers.view import ScalersView
 from samescale.questions.segments.analysis import segment
 from samescale.questions.segments.view import SegmentsView
 from samescale.scaling.treatment import Scaling
-from tests.support import dataset, houses, study
+from tests.support import dataset, houses, slides, study
 
 GAPPY = houses().assign(Area=lambda frame: frame["Area"].mask(frame.index % 3 == 0))
 AREA = GAPPY["Area"]
@@ -50,7 +50,7 @@ def test_a_split_is_scaled_by_its_training_rows_own_values():
 
 
 def test_a_briefing_has_one_sd_for_a_column():
-    briefing = compose(study(GAPPY, briefing__findings=["spreads"]))
+    briefing = compose(study(GAPPY, briefing__slides=slides("spreads")))
     drawn = briefing.findings[0].brief.exhibits[0].table.set_index("name")["value"]["Area"]
     assert drawn == approx(AREA.std()) and briefing.formulas.rows[0][3].endswith(f"SD {drawn:.1f}")
 

@@ -18,7 +18,7 @@ from samescale.questions.neighbours import analysis
 from samescale.reuse import directly
 from samescale.scaling.treatment import RAW, Scaling
 from tests.assertions import codes
-from tests.support import churners, dataset, random_table, sample, study
+from tests.support import churners, dataset, random_table, sample, slides, study
 
 
 @pytest.mark.parametrize("split", [{}, {"split": "group", "split_by": "shop"}])
@@ -152,5 +152,5 @@ def test_a_marked_gap_converts_back_as_a_gap_whatever_the_columns_are_called():
 
 def test_a_table_of_categories_gets_a_briefing_of_what_applies():
     frame = pd.DataFrame({name: np.random.default_rng(len(name)).choice(list("ab"), 60) for name in ("plan", "label")})
-    briefing = compose(study(frame, briefing__findings=["neighbours", "audit"]))
+    briefing = compose(study(frame, briefing__slides=slides("neighbours", "audit")))
     assert (len(briefing.findings), len(briefing.left_out), briefing.formulas.rows) == (1, 1, [])

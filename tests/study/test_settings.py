@@ -3,8 +3,8 @@
 import pytest
 
 from samescale.catalogue import SETTINGS
+from samescale.keeping.carrying import carried_settings
 from samescale.reading.typed import Limits
-from samescale.study.carrying import carried_settings
 from samescale.study.choice import Choice, Choices
 from samescale.study.setting import Number, Toggle, TypedText, Weights, WholeNumber
 from samescale.study.validation import validate
@@ -48,7 +48,7 @@ def test_numbers_keep_to_their_limits():
         (TypedText("x", longest=3), "four", None),
         (Choices("x", [], ["a", "b", "c"], most=2), ["a", "b", "c"], None),
         (Weights("x"), {"Area": 2}, {"Area": 2.0}),
-        (Weights("x"), {"Gone": 2}, None),
+        (Weights("x"), {"Area": -2}, None),
     ],
 )
 def test_a_link_gives_a_value_of_the_settings_own_type_or_none(setting, stored, taken):
@@ -57,9 +57,9 @@ def test_a_link_gives_a_value_of_the_settings_own_type_or_none(setting, stored, 
 
 
 def test_a_setting_is_judged_by_those_that_it_rests_on_whatever_their_order_in_the_file():
-    stored = {"scalers.column": "Price", "features": ["Price"], "target": "Area"}
+    stored = {"neighbours.units": "Price", "features": ["Price"], "target": "Area"}
     assert validate(study(houses()), stored, SETTINGS) == (stored, [])
-    assert validate(study(houses()), {"scalers.column": "Price"}, SETTINGS) == ({}, ["scalers.column"])
+    assert validate(study(houses()), {"neighbours.units": "Price"}, SETTINGS) == ({}, ["neighbours.units"])
 
 
 def test_what_is_carried_to_another_table():
@@ -67,5 +67,5 @@ def test_what_is_carried_to_another_table():
     same_columns = {**everywhere, "segments.k": 4, "scaler": "per-column", "scalers.methods": ["robust", "per-column"]}
     settings = {**same_columns, "neighbours.row": 7}
     old, corrected, other = (study(table).source for table in (houses(), houses(90), random_table(0)))
-    assert carried_settings(settings, old, corrected, SETTINGS) == same_columns
-    assert carried_settings(settings, old, other, SETTINGS) == {**everywhere, "scalers.methods": ["robust"]}
+    assert carried_settings(settings, old, corrected) == same_columns
+    assert carried_settings(settings, old, other) == {**everywhere, "scalers.methods": ["robust"]}

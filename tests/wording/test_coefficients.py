@@ -16,7 +16,9 @@ def section_of(frame, **settings):
 
 def test_flipper_length():
     units = {"Flipper length": "mm", "Body mass": "g"}
-    headline = section_of(sample("penguins"), target="Body mass", features=["Flipper length"], units=units).headline
+    headline = section_of(
+        sample("penguins"), target="Body mass", features=["Flipper length"], coefficients__categories=[], units=units
+    ).headline
     assert headline.startswith(
         "Across these rows, Body mass is about 497 g higher where Flipper length is 10 mm higher."
     )

@@ -1,19 +1,14 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
-import pytest
 
 import samescale as ss
-from samescale.numerics.intervals import Difference
-from samescale.preparing.neighbour_scores import NeighbourScores
 from samescale.questions.leakage import values_section
 from samescale.questions.leakage.examples import study_hours
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.values import leak_values
 from samescale.questions.leakage.view import AuditView
 from samescale.questions.models import sections, why_scale_matters, why_scale_matters_sections
-from samescale.questions.models.sections import verdicts
+from samescale.questions.models.verdict import effect_of_scaling
 from samescale.questions.models.view import ModelsView
 from samescale.scaling.treatment import Scaling
 from tests.support import dataset, houses, leak_free_table, model_grid, random_table, sample, study
@@ -37,24 +32,23 @@ def test_of_two_standardised_columns_neither_leads_the_first_component():
 
 def test_a_grid_scored_on_a_sample_says_so_in_its_verdict():
     draw = np.random.default_rng(0)
-    view = ModelsView(study(pd.DataFrame(draw.normal(size=(1_600, 3)), columns=["a", "b", "y"])))
-    first = next(iter(view.grids()))
-    assert sections.verdicts(first)[0] == ["No model predicts detectably better for scaling in a sample of 1,500 rows."]
-    better = NeighbourScores(
-        Difference(0.5, 0.6, 0.05, 0.15), 0.0, 5, replace(first.scoring, rows=np.arange(1_600)), ()
+    frame = pd.DataFrame(draw.normal(size=(1_600, 2)), columns=["a", "b"])
+    said = said_of(frame.assign(y=frame["a"] + draw.normal(size=1_600)), "y", ["ols"])
+    assert (
+        said[0]
+        == "Scaling makes no detectable difference to the models that beat guessing at y, in a sample of 1,500 rows."
     )
-    section = sections.section(view.dataset, first, sections.CloserLook("maxabs", better))
-    assert section.headline.endswith(" On 1,600 rows, scaling raises the score of k-NN from 0.500 to 0.600.")
-    drawn = section["exhibit"].table.iloc[-1]
-    assert drawn[:5].tolist() == ["k-NN on 1,600 rows", "Max-abs", pytest.approx(0.1), 0.05, 0.15]
+
+
+def said_of(frame, target, models, scalers=("standard",)):
+    effect = effect_of_scaling(dataset(frame, target=target), model_grid(frame, target, scalers, models), Scaling())
+    return [sections.headline(effect, target), *sections.model_by_model(effect)]
 
 
 def test_the_headline_keeps_to_what_changes():
-    view = ModelsView(study(houses(60), models__scalers=["standard"]))
-    *_, grid = view.grids()
-    section = view.section(grid)
+    section = ModelsView(study(houses(60), models__scalers=["standard"])).section()
     assert "gradient descent cannot be fitted" in section.headline and "least squares" not in section.headline
-    assert "least squares" in section["unchanged"].text
+    assert "least squares" in section["model by model"].text
 
 
 def test_what_cannot_leak_says_why():
@@ -72,19 +66,19 @@ def test_what_cannot_leak_says_why():
 def test_the_headline_says_when_scaling_hurts():
     draw = np.random.default_rng(0)
     frame = pd.DataFrame(draw.normal(size=(200, 12))).add_prefix("noise").assign(signal=draw.normal(0, 100, 200))
-    grid = model_grid(frame.assign(y=frame["signal"] > 0), "y", ["standard"], ["knn"])
-    assert verdicts(grid) == (
-        ["No model predicts detectably better for scaling here.", "Scaling hurts k-NN under standard."],
-        [],
+    said = said_of(frame.assign(y=frame["signal"] > 0), "y", ["knn", "tree"])
+    assert said[0].startswith(
+        "Scaling hurts 1 of these 2 kinds of model to predict y. It lowers the score of k-NN from"
     )
+    assert said[1] == "Standard scaling hurts k-NN."
 
 
-def test_no_scalers_are_compared_when_no_model_gains():
+def test_a_model_that_only_guesses_is_not_said_to_need_scaling():
     draw = np.random.default_rng(0)
     frame = pd.DataFrame({"big": draw.normal(0, 1e4, 80), "small": draw.normal(size=80), "y": draw.normal(size=80)})
-    grid = model_grid(frame, "y", ["minmax", "standard", "robust"], ["sgd"])
-    assert grid.rows[0].helped_by and not grid.rows[0].changes
-    assert verdicts(grid)[1] == []
+    assert said_of(frame, "y", ["sgd", "ols"], ["minmax", "standard", "robust"])[0] == (
+        "None of these 2 kinds of model predicts y better than guessing, scaled or not."
+    )
 
 
 def test_the_audit_leads_with_the_shortcut_that_inflates_the_score():

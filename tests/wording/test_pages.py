@@ -31,7 +31,7 @@ def test_a_missing_file_is_one_line_and_exit_2(capsys):
     ("query", "page", "panel", "phrase"),
     [
         ({"leakage.subject": "noise"}, "leakage", "values", "Yes: selecting features on all rows inflates the score"),
-        ({"leakage.mine.scaler": "training"}, "leakage", "leak", "Every step is fitted on training rows alone"),
+        ({"leakage.mine.scaler": "training"}, "leakage", "leak", "With every step fitted on training rows alone"),
         ({"neighbours.factor": "1000.0"}, "neighbours", "row", "without scaling, and none with it."),
         ({"neighbours.typing": "true"}, "neighbours", "row", "penguins are matched on Body mass alone"),
         ({"models.view": "lasso"}, "models", "why", "A strict lasso keeps"),

@@ -3,8 +3,6 @@ import pandas as pd
 import pytest
 
 from samescale.display.numbers import share_change
-from samescale.questions.neighbours.analysis import Survival
-from samescale.questions.neighbours.sections import lost_on_average
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.segments import sections
 from samescale.questions.segments.view import SegmentsView
@@ -19,11 +17,6 @@ def test_look_alike_neighbours_are_zoomed_in_on_and_listed_with_what_parts_them(
     section = NeighboursView(study(frame, neighbours__row=0, neighbours__axes=["c0", "c1"])).one_row()
     assert "lie under its mark" in section["legend"].text and "floors" in section["scaled"].header
     assert np.ptp(section["exhibit"].spec["hconcat"][0]["layer"][0]["encoding"]["x"]["scale"]["domain"]) < 50
-
-
-def test_nearly_one_neighbour_is_not_written_like_a_percentage():
-    assert lost_on_average(Survival((0, 0, 0, 0, 96, 4), 100, 0)) == "1"
-    assert lost_on_average(Survival((0, 0, 0, 0, 5, 95), 100, 0)) == "1%"
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from samescale.briefing.all_findings import all_findings
-from samescale.display.brief import Brief, Change, Verdict
+from samescale.display.brief import Brief
 from samescale.display.display_names import renamed
-from samescale.display.section import Chart
+from samescale.display.numbers import capitalised
+from samescale.display.section import Change, Chart, Verdict
 from samescale.display.verdict_thresholds import ALIKE, spreads_are_alike
 from samescale.notes import InputError, Note, listed
 from samescale.study.finding import Decision, Finding
@@ -58,8 +59,19 @@ class Card:
 
 @dataclass(frozen=True)
 class Answer:
+    """The `reason` is a clause."""
+
     change: Change
-    sentence: str
+    reason: str
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.change.capitalize()}: {self.reason}."
+
+    @property
+    def statement(self) -> str:
+        """For where another question stands above it."""
+        return f"{capitalised(self.reason)}."
 
 
 def work_out(finding: Finding, study: Study) -> Brief:
@@ -70,6 +82,13 @@ def work_out(finding: Finding, study: Study) -> Brief:
         release_memory()
 
 
+def as_its_card_opens(finding: Finding, study: Study) -> Study:
+    """With the settings that a card's link gives its page, so that the two cannot differ."""
+    opens_with = finding.decision.opens_with if finding.decision else {}
+    differs = any(study.settings.get(name, value) != value for name, value in opens_with.items())
+    return study.choosing(opens_with) if differs else study
+
+
 def decisions() -> list[tuple[Finding, Decision]]:
     return [(finding, finding.decision) for finding in all_findings().values() if finding.decision]
 
@@ -78,12 +97,12 @@ def cards(study: Study) -> Iterator[Card]:
     """One at a time, so that each can be shown when it is ready."""
     for finding, decision in decisions():
         try:
-            yield Card(decision, work_out(finding, study))
+            yield Card(decision, work_out(finding, as_its_card_opens(finding, study)))
         except InputError as error:
             yield Card(decision, None, error.note)
 
 
-def answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:
+def _answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:
     """The strongest of those that count, for the reason of the first that has it. A "yes" is final."""
     counting = [verdict for verdict in verdicts if verdict.counts]
     change = next((change for change in get_args(Change) if any(own.change == change for own in counting)), None)
@@ -92,9 +111,9 @@ def answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:
     if change is None:
         return None
     if change == "yes":
-        return Answer(change, f"Yes: {strongest[0].reason or f'scaling changes {topics[0]}'}.")
+        return Answer(change, strongest[0].reason or f"scaling changes {topics[0]}")
     if change == "unclear":
-        return Answer(change, f"Unclear: chance alone could change {listed(topics)} as much as scaling does.")
+        return Answer(change, f"chance alone could change {listed(topics)} as much as scaling does")
     dataset = study.dataset()
     reason = (
         f"scaling makes {'little' if change == 'barely' else 'no detectable'} difference to {listed(topics, last='or')}"
@@ -106,11 +125,21 @@ def answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:
         reason = "no two of these columns have units that could compete"
     elif spreads_are_alike(dataset):
         reason = ALIKE
-    return Answer(change, f"{change.capitalize()}: {reason}.")
+    return Answer(change, reason)
 
 
 def answer_for(found: Sequence[Card], study: Study) -> Answer:
     """From all the cards. If none could run, it says what the first one needs."""
-    answer = answer_from([card.verdict for card in found if card.verdict], study)
+    answer = _answer_from([card.verdict for card in found if card.verdict], study)
     needs = next((card.needs for card in found if card.needs), "")
-    return answer or Answer("unclear", f"Unclear: nothing could be checked. {needs}".strip())
+    return answer or Answer("unclear", f"nothing could be checked. {needs}".rstrip(". "))
+
+
+def cards_that_decide(study: Study) -> list[Card]:
+    """All of them, or as many as it takes to reach a "yes"."""
+    found = []
+    for card in cards(study):
+        found.append(card)
+        if card.change == "yes" and card.verdict and card.verdict.counts:
+            break
+    return found

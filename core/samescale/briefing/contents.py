@@ -7,7 +7,7 @@ from samescale.briefing.all_findings import all_findings
 from samescale.briefing.answer import work_out
 from samescale.briefing.outline import Slide, follows_the_answer, planned_slides
 from samescale.briefing.settings import REMARK, TITLE
-from samescale.briefing.summary import FirstPage, summarise
+from samescale.briefing.summary import DEFAULT_TITLE, FirstPage, is_about_the_table, summarise
 from samescale.display import wording
 from samescale.display.brief import Brief
 from samescale.display.display_names import renamed
@@ -16,13 +16,13 @@ from samescale.display.section import Grid
 from samescale.display.step_sentences import outcome_sentence
 from samescale.notes import InputError, Note, counted, listed
 from samescale.preparing.steps.keep import Keep
+from samescale.preparing.steps.leave_out import LeaveOut
 from samescale.recipe.parts import Contents
 from samescale.recipe.sections import fitted_on
 from samescale.recipe.view import RecipeView
 from samescale.study.settings import BRIEFING_SHOWS_ROWS
 from samescale.study.study import Study
 
-DEFAULT_TITLE = "Do the units of our columns change our answer?"
 _MOST_FORMULAS = 60
 # The codes of the notes that the appendix repeats.
 _LOST_IN_A_STEP = ("blank-dropped", "zero-divisor")
@@ -48,6 +48,10 @@ class Shown:
     @property
     def title(self) -> str:
         return self.slide.title or (self.brief.short_title if self.brief else self.slide.topic)
+
+    @property
+    def topic(self) -> str:
+        return " · ".join(filter(None, [self.slide.topic, self.brief.files if self.brief else ""]))
 
     @property
     def stale(self) -> bool:
@@ -79,15 +83,18 @@ class Briefing:
 
 def worked_out(slide: Slide, study: Study) -> Shown:
     """One that this table cannot give is left out, and so is one that nobody chose and that says nothing."""
-    if not slide.may_be_shown(study):
+    naming = study[BRIEFING_SHOWS_ROWS]
+    if slide.personal and not naming:
         return Shown(slide, None, "It names individual rows, which this briefing does not allow.")
     try:
         own = slide.study_for(study)
         brief = work_out(all_findings()[slide.finding], own)
     except InputError as error:
         return Shown(slide, None, error.note.message)
-    if own.rows_in_use() != study.rows_in_use():
-        brief = replace(brief, support=[f"This is about {own.rows_in_use()}.", *brief.support])
+    if brief.withheld:
+        return Shown(slide, None, brief.withheld)
+    if brief.about_the_table and own.rows_in_use() != study.rows_in_use():
+        brief = replace(brief, support=[f"This is about {own.rows_in_use(naming=naming)}.", *brief.support])
     if brief.says_nothing and follows_the_answer(study):
         return Shown(slide, brief, brief.verdict.evidence if brief.verdict else brief.headline)
     return Shown(slide, brief)
@@ -104,45 +111,53 @@ def with_evidence(shown: Sequence[Shown], study: Study) -> list[Shown]:
 def compose(study: Study) -> Briefing:
     shown = with_evidence([worked_out(slide, study) for slide in planned_slides(study)], study)
     findings = [
-        FindingPage(own.slide.topic, own.title, own.brief, own.slide.remark.strip(), own.stale)
+        FindingPage(own.topic, own.title, own.brief, own.slide.remark.strip(), own.stale)
         for own in shown
         if own.brief and not own.left_out
     ]
     left_out = {own.slide.topic: own.left_out for own in shown if own.left_out}
+    passed_over = [own.brief for own in shown if own.brief and own.left_out]
+    summary = summarise([(page.title, page.brief) for page in findings], passed_over, study)
+    title, remark = study[TITLE].strip(), study[REMARK].strip()
+    if not is_about_the_table([page.brief for page in findings]):
+        files = "; ".join(dict.fromkeys(page.brief.files for page in findings))
+        method = [("Left out", _reasons(left_out))] if left_out else []
+        return Briefing(
+            title or "What we found", f"{files}.", remark, summary, findings, left_out, method, _formulas(None)
+        )
     source = study.source
-    summary = summarise([own.brief for own in shown if own.brief], study)
+    rows = renamed(study.rows_in_use(naming=study[BRIEFING_SHOWS_ROWS]), study.display_names())
     recipe = RecipeView(study).fitted(extras=False)[0] if study.dataset().quantities else None
-    names_rows = any(all_findings()[own.slide.finding].personal for own in shown if not own.left_out)
     return Briefing(
-        study[TITLE].strip() or (DEFAULT_TITLE if summary.change else "What we found"),
-        f"{source.title}: {renamed(study.rows_in_use(), study.display_names())}. {source.credit}".strip(),
-        study[REMARK].strip(),
+        title or DEFAULT_TITLE,
+        f"{source.title}: {rows}. {source.credit}".strip(),
+        remark,
         summary,
         findings,
         left_out,
-        _method(study, recipe, findings, left_out, names_rows=names_rows or study[BRIEFING_SHOWS_ROWS]),
+        _method(study, recipe, findings, left_out),
         _formulas(recipe),
     )
 
 
+def _reasons(left_out: Mapping[str, str]) -> str:
+    return " ".join(f"{topic}: {reason}" for topic, reason in left_out.items())
+
+
 def _method(
-    study: Study,
-    recipe: Contents | None,
-    findings: Sequence[FindingPage],
-    left_out: Mapping[str, str],
-    *,
-    names_rows: bool,
+    study: Study, recipe: Contents | None, findings: Sequence[FindingPage], left_out: Mapping[str, str]
 ) -> list[tuple[str, str]]:
     """The appendix's facts by label. A label with nothing to say is left out."""
     dataset = study.dataset()
     plan = study.plan()
+    naming = study[BRIEFING_SHOWS_ROWS]
     names = study.display_names()  # the findings' notes have these already, and no note is to be given twice
     notes = [*renamed(dataset.notes, names), *(note for page in findings for note in page.brief.caveats)]
     columns = f"{listed((column.name for column in dataset.features), 12)}."
     target = f"The target is {plan.target}." if plan.target else "There is no target."
     lines = {
-        "Columns": renamed(f"{columns} {target}", names),
-        "Steps": " ".join(f"{outcome_sentence(outcome)}." for outcome in study.shaped().outcomes),
+        "Columns": renamed(" ".join([columns, target, *(note.message for note in study.left_out())]), names),
+        "Steps": " ".join(f"{outcome_sentence(outcome, naming=naming)}." for outcome in study.shaped().outcomes),
         "Rows fitted on": f"The formulas are the recipe's, fitted on {fitted_on(recipe)}. "
         "Where a model is scored, they are fitted afresh on each split's training rows alone."
         if recipe
@@ -151,8 +166,8 @@ def _method(
         "Sampled": _sampled(study, findings),
         "Conventions": wording.conventions(plan.scaling.ddof),
         "Seed": f"{plan.seed}, for every random split, sample and start.",
-        "Left out": " ".join(f"{title}: {reason}" for title, reason in left_out.items()),
-        "Individual rows": "Included by choice." if names_rows else "None is shown.",
+        "Left out": _reasons(left_out),
+        "Individual rows": "Allowed by choice." if naming else "None is shown.",
     }
     return [(label, text) for label, text in lines.items() if text]
 
@@ -165,7 +180,7 @@ def _dropped_or_filled(study: Study, notes: Sequence[Note]) -> str:
         lines.append(f"{counted(aside, 'line')} of the file set aside as not being data, such as titles and totals.")
     lines += [note.message for note in shaped.notes if note.code in _LOST_IN_A_STEP]
     lines += [note.message for note in notes if note.code in _DROPPED_OR_FILLED]
-    other = "other " if any(isinstance(step, Keep) for step in shaped.steps) else ""
+    other = "other " if any(isinstance(step, Keep | LeaveOut) for step in shaped.taken) else ""
     return " ".join(dict.fromkeys(lines)) or f"No {other}row was dropped and no value was filled."
 
 

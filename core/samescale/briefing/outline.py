@@ -2,31 +2,37 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from samescale.briefing.all_findings import all_findings
-from samescale.briefing.settings import LISTED_FINDINGS, LONGEST_TITLE, MOST_SLIDES, SLIDES
+from samescale.briefing.answer import as_its_card_opens
+from samescale.briefing.settings import LONGEST_TITLE, MOST_SLIDES, SLIDES
 from samescale.briefing.view_settings import VIEW_SETTINGS
 from samescale.display.brief import Brief
-from samescale.notes import InputError
-from samescale.questions.segments.settings import NAMED_UNDER, NAMES
+from samescale.notes import InputError, listed
+from samescale.questions.segments.settings import FOUND_UNDER, NAMES
 from samescale.reuse import Run
 from samescale.study.settings import BRIEFING_SHOWS_ROWS, DISPLAY_NAMES, PRESENTING, ROW_NOUN, UNITS
-from samescale.study.source import Source
-from samescale.study.study import Study
-from samescale.study.validation import declaration_of, to_hand_on, validate
+from samescale.study.source import Source, Upload
+from samescale.study.study import Request, Study
+from samescale.study.validation import validate
 
 # The analyst's words for things are never kept with a view, so that a better word reaches every slide.
-_ALWAYS_CURRENT = (UNITS, DISPLAY_NAMES, ROW_NOUN, NAMES, NAMED_UNDER, BRIEFING_SHOWS_ROWS, PRESENTING)
+_ALWAYS_CURRENT = (UNITS, DISPLAY_NAMES, ROW_NOUN, NAMES, FOUND_UNDER, BRIEFING_SHOWS_ROWS, PRESENTING)
 
 
 @dataclass(frozen=True)
 class Slide:
-    """Without `settings` of its own it follows the pages. `numbers` are the finding's when its `title` was typed."""
+    """It keeps the request that it was added with, as `settings`, and the fingerprints of its `files`.
+
+    One without them follows the pages. `numbers` are the finding's when its `title` was typed.
+    """
 
     finding: str
-    settings: Mapping[str, Any] | None = None
+    settings: Request | None = None
+    files: Mapping[str, str] | None = None
     title: str = ""
     remark: str = ""
     numbers: str = ""
@@ -35,16 +41,23 @@ class Slide:
     def topic(self) -> str:
         return all_findings()[self.finding].title
 
-    def may_be_shown(self, study: Study) -> bool:
-        """Adding a view that names rows is consent to that view."""
-        return self.settings is not None or study[BRIEFING_SHOWS_ROWS] or not all_findings()[self.finding].personal
+    @property
+    def personal(self) -> bool:
+        return all_findings()[self.finding].personal
 
     def study_for(self, study: Study) -> Study:
         if self.settings is None:
-            return study
+            return as_its_card_opens(all_findings()[self.finding], study)
         current = {name: value for name, value in study.settings.items() if _is_always_current(name)}
         own = study.run(_valid, study.source, {**self.settings, **current}, study.run)
-        return replace(study, settings=own)
+        return replace(study, settings=own, files=study.files if self.files is None else self._files_among(study))
+
+    def _files_among(self, study: Study) -> dict[str, Upload]:
+        held = {short_fingerprint(file): file for file in study.files.values()}
+        if lost := [name for name, fingerprint in (self.files or {}).items() if fingerprint not in held]:
+            message = f"The {listed(lost)} that it was added with {'are' if lost[1:] else 'is'} not here."
+            raise InputError.of("file-gone", message, "Upload that on the Recipe page.")
+        return {name: held[fingerprint] for name, fingerprint in (self.files or {}).items()}
 
     def retitled(self, title: str, brief: Brief) -> "Slide":
         own = "" if title.strip() == brief.short_title else " ".join(title.split())[:LONGEST_TITLE]
@@ -66,15 +79,22 @@ def numbers_in(brief: Brief) -> str:
     return " ".join(re.findall(r"\d(?:[\d,.]*\d)?", f"{brief.short_title} {brief.headline}"))
 
 
+def short_fingerprint(file: Upload) -> str:
+    return file.fingerprint[:16]
+
+
+def files_of_slides(settings: Mapping[str, Any]) -> set[str]:
+    """By their short fingerprints."""
+    return {own for slide in settings.get(SLIDES.name) or () for own in slide.get("files", {}).values()}
+
+
 def follows_the_answer(study: Study) -> bool:
-    return SLIDES not in study and LISTED_FINDINGS not in study
+    return study[SLIDES] is None
 
 
 def planned_slides(study: Study) -> list[Slide]:
-    if SLIDES in study:
-        return [Slide(**stored) for stored in study[SLIDES]]
-    if LISTED_FINDINGS in study:
-        return list(map(Slide, study[LISTED_FINDINGS]))
+    if (chosen := study[SLIDES]) is not None:
+        return [Slide(**stored) for stored in chosen]
     return [Slide(name) for name, finding in all_findings().items() if finding.usual(study)]
 
 
@@ -85,25 +105,29 @@ def as_stored(slides: Sequence[Slide]) -> dict[str, Any]:
 
 
 def view_of(study: Study, finding: str) -> Slide:
-    """With the settings that the page has now."""
-    own = replace(
-        study, settings={name: value for name, value in study.settings.items() if not _is_always_current(name)}
-    )
-    settings = to_hand_on(own, VIEW_SETTINGS, in_full=True)
-    about_the_table = all_findings()[finding].about_the_table
-    wanted = (name for name in settings if (declaration_of(name, VIEW_SETTINGS).about != "no table") == about_the_table)
-    return Slide(finding, {name: settings[name] for name in wanted})
+    """As the page has it now. Its request is whatever the finding asks of the study."""
+    found = all_findings()[finding]
+    asked = study.choosing({})
+    with suppress(InputError):  # the Briefing page says why it is left out
+        found.work_out(asked)
+    request = {name: value for name, value in asked.request().items() if not _is_always_current(name)}
+    files = {name: short_fingerprint(study.files[name]) for name in found.files(study) if name in study.files}
+    return Slide(finding, request, files or None)
 
 
 def with_view_added(study: Study, finding: str) -> dict[str, Any]:
-    """The first view that is added takes the place of the slides that followed the answer."""
+    """The first view takes the place of the slides that followed the answer. One that names rows allows them."""
     earlier = [] if follows_the_answer(study) else planned_slides(study)
     if len(earlier) >= MOST_SLIDES:
         raise InputError.of("too-many-slides", f"A briefing takes at most {MOST_SLIDES} findings.", "Remove one first.")
-    return as_stored([*earlier, view_of(study, finding)])
+    view = view_of(study, finding)
+    return as_stored([*earlier, view]) | (BRIEFING_SHOWS_ROWS.set_to(True) if view.personal else {})
 
 
 def has_view(study: Study, finding: str) -> bool:
-    """Whether the briefing has this finding with just these settings."""
-    kept = [stored.get("settings") for stored in study[SLIDES] if stored["finding"] == finding]
-    return bool(kept) and view_of(study, finding).settings in kept
+    """Whether the briefing has this finding with just this request and these files."""
+    kept = [(own.get("settings"), own.get("files")) for own in study[SLIDES] or () if own["finding"] == finding]
+    if not kept:
+        return False
+    view = view_of(study, finding)
+    return (view.settings, view.files) in kept

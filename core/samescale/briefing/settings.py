@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from samescale.briefing.all_findings import all_findings
-from samescale.study.choice import Choices
-from samescale.study.setting import Schema, Setting, Toggle, TypedText
+from samescale.study.setting import Schema, Setting, TypedText
 from samescale.study.study import Study
 
 MOST_SLIDES = 40
@@ -15,13 +14,14 @@ LONGEST_REMARK = 400
 
 
 @dataclass(frozen=True, eq=False)
-class _Slides(Setting[Sequence[Mapping[str, Any]]]):
+class _Slides(Setting[Sequence[Mapping[str, Any]] | None]):
     """Each has the fields of a `Slide`. Its own settings are validated when it is worked out."""
 
     def schema(self, study: Study) -> Schema:
         fields = {
             "finding": {"enum": list(all_findings())},
             "settings": {"type": ["object", "null"]},
+            "files": {"type": "object", "additionalProperties": {"type": "string"}},
             "title": {"type": "string", "maxLength": LONGEST_TITLE},
             "remark": {"type": "string", "maxLength": LONGEST_REMARK},
             "numbers": {"type": "string"},
@@ -32,7 +32,5 @@ class _Slides(Setting[Sequence[Mapping[str, Any]]]):
 
 TITLE = TypedText("briefing.title", longest=100)
 REMARK = TypedText("briefing.remark", longest=LONGEST_REMARK)
-SLIDES = _Slides("briefing.slides", ())
-# Settings format 1 lists findings by name, and has a button for building them. The list stands until there are slides.
-LISTED_FINDINGS = Choices("briefing.findings", [], lambda study: list(all_findings()))
-BUILT = Toggle("briefing.started")
+# Until the analyst chooses the slides, the deck follows the Answer page.
+SLIDES = _Slides("briefing.slides", None)

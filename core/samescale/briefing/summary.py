@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from samescale.briefing.answer import answer_from
+from samescale.briefing.answer import answer_for, cards_that_decide
+from samescale.briefing.outline import follows_the_answer
+from samescale.briefing.settings import TITLE
 from samescale.briefing.what_to_do import recommendation
-from samescale.display.brief import Brief, Change
+from samescale.display.brief import Brief
 from samescale.display.display_names import renamed
+from samescale.display.section import Change
 from samescale.notes import Note, quoted
 from samescale.questions.data.doubts import open_doubts
 from samescale.study.study import Study
 
+DEFAULT_TITLE = "Do the units of our columns change our answer?"
 _MOST_CAUTIONS = 3
 _MOST_HEADLINES = 3
 # Other notes from reading quote cells, which stay out of a briefing.
@@ -24,7 +28,7 @@ MEANING = (
 
 @dataclass(frozen=True)
 class FirstPage:
-    """`change` is the verdict as a code. It is None if no finding compares a scaled answer with an unscaled one."""
+    """`change` is the table's verdict as a code. It is None if no slide is about the table."""
 
     change: Change | None
     verdict: str
@@ -34,17 +38,31 @@ class FirstPage:
     cautions: Sequence[str]
 
 
-def summarise(briefs: Sequence[Brief], study: Study) -> FirstPage:
-    """Nothing new is worked out: every line comes from one of the findings, or from how the file was read."""
-    answer = answer_from([brief.verdict for brief in briefs if brief.verdict], study)
+def summarise(slides: Sequence[tuple[str, Brief]], passed_over: Sequence[Brief], study: Study) -> FirstPage:
+    """From the `slides` with their titles. The verdict is the Answer page's, whichever slides there are."""
+    briefs = [*(brief for _, brief in slides), *passed_over]
+    titles = [] if follows_the_answer(study) else [_sentence(title) for title, _ in slides[:_MOST_HEADLINES]]
     grave = {note.code: note.message for brief in reversed(briefs) for note in brief.warnings if note.code in _GRAVE}
-    doubts = renamed(_doubts_about_the_file(study), study.display_names())
+    if not is_about_the_table([brief for _, brief in slides]):
+        return FirstPage(None, titles[0], "", titles[1:], recommendation(study, None, briefs), list(grave.values()))
+    found = cards_that_decide(study)
+    answer = answer_for(found, study)
+    advice = recommendation(study, answer, [*(card.brief for card in found if card.brief), *briefs])
+    giveaways = [note.message for note in study.left_out() if note.code == "restates-target"]
+    doubts = renamed([*_doubts_about_the_file(study), *giveaways], study.display_names())
     cautions = [*doubts, *grave.values()][:_MOST_CAUTIONS]
-    advice = recommendation(study, answer, briefs)
-    if answer:
-        return FirstPage(answer.change, answer.sentence, MEANING, (), advice, cautions)
-    first, *rest = [f"{brief.short_title}." for brief in briefs[:_MOST_HEADLINES]] or ["This briefing has no findings."]
-    return FirstPage(None, first, "", rest, advice, cautions)
+    if study[TITLE].strip() in ("", DEFAULT_TITLE):
+        return FirstPage(answer.change, answer.sentence, MEANING, titles, advice, cautions)
+    first, *rest = [*titles, answer.statement]  # a Yes or a No would seem to answer the analyst's own question
+    return FirstPage(answer.change, first, "" if titles else MEANING, rest, advice, cautions)
+
+
+def is_about_the_table(briefs: Sequence[Brief]) -> bool:
+    return not briefs or any(brief.about_the_table for brief in briefs)
+
+
+def _sentence(title: str) -> str:
+    return title if title.endswith((".", "?", "!")) else f"{title}."
 
 
 def _doubts_about_the_file(study: Study) -> list[str]:

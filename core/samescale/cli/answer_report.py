@@ -7,7 +7,9 @@ from samescale.briefing.answer import Answer, Card
 from samescale.notes import Note
 
 
-def answer_json(answer: Answer, cards: Sequence[Card], advice: Sequence[str], doubts: Sequence[Note]) -> str:
+def answer_json(
+    answer: Answer, cards: Sequence[Card], advice: Sequence[str], doubts: Sequence[Note], left_out: Sequence[Note]
+) -> str:
     checks = [
         {"question": card.decision.question, "verdict": card.change, "sentence": card.sentence, "ran": bool(card.brief)}
         for card in cards
@@ -18,11 +20,19 @@ def answer_json(answer: Answer, cards: Sequence[Card], advice: Sequence[str], do
         "checks": checks,
         "advice": list(advice),
         "doubts": [{"code": note.code, "message": note.message} for note in doubts],
+        "left_out": [{"columns": note.left_out, "message": note.message} for note in left_out],
     }
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
-def answer_text(answer: Answer, cards: Sequence[Card], advice: Sequence[str], doubts: Sequence[Note]) -> str:
-    lines = [answer.sentence, "", *(f"{card.decision.label}. {card.answer}. {card.sentence}" for card in cards)]
+def answer_text(
+    answer: Answer, cards: Sequence[Card], advice: Sequence[str], doubts: Sequence[Note], left_out: Sequence[Note]
+) -> str:
+    lines = [
+        answer.sentence,
+        *(note.message for note in left_out),
+        "",
+        *(f"{card.decision.label}. {card.answer}. {card.sentence}" for card in cards),
+    ]
     steps = [*(f"First: {note}" for note in doubts), *advice]
     return "\n".join([*lines, *(["", "What to do", *steps] if steps else [])]) + "\n"

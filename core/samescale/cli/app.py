@@ -16,16 +16,17 @@ def run_dashboard(options: argparse.Namespace) -> int:
     """From a checkout, or from the copy of the pages inside an installed package."""
     environment = dict(os.environ)
     if options.file:
-        from samescale.catalogue import SETTINGS
-        from samescale.recipe.engines.sample_file import open_path
+        from samescale.keeping.opening import open_path
 
-        open_path(options.file, SETTINGS)  # a bad file is better refused here than in a browser
+        open_path(options.file)  # a bad file is better refused here than in a browser
         environment[OPENING_FILE] = str(options.file.resolve())
     package = Path(__file__).resolve().parents[1]
     checkout = package.parents[1]
     home = checkout if (checkout / "dashboard.py").exists() and package.parent.name == "core" else package / "_app"
     # Streamlit would otherwise listen on every interface. It finds the theme in its working folder.
     command = [sys.executable, "-m", "streamlit", "run", "dashboard.py", "--server.address", "127.0.0.1"]
+    # Or a web page could reach the dashboard through a name of its own that it points at this machine.
+    command += ["--server.allowedHosts", "127.0.0.1", "--server.allowedHosts", "localhost"]
     most_megabytes()  # a bad setting is better refused here too
     if options.port:
         command += ["--server.port", str(options.port)]

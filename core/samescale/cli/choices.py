@@ -46,13 +46,12 @@ def chosen_by_flags(options: Namespace, columns: Iterable[object]) -> dict[str, 
 
 def chosen_in_settings(options: Namespace, file: Upload) -> tuple[Table, dict[str, Any], list[Note]]:
     """The table as the settings read it, and the fields of a `Request` that they give."""
-    from samescale.catalogue import SETTINGS
+    from samescale.keeping.opening import open_study
     from samescale.questions.scalers.settings import LOG_FIRST
-    from samescale.study.opening import open_study
     from samescale.study.settings import DDOF, DROP_DUPLICATES, GAP_POLICY, SEED
 
     path = options.file if isinstance(options.file, Path) else None
-    study, notes = open_study(file, path, read_input(options, "settings"), None, SETTINGS)
+    study, notes = open_study(file, path, read_input(options, "settings"), None)
     if faults := study.shaped().faults:
         raise InputError.of(faults[0].code, faults[0].message, "Change the step in the dashboard, and save again.")
     if options.within and study.within():
@@ -62,7 +61,8 @@ def chosen_in_settings(options: Namespace, file: Upload) -> tuple[Table, dict[st
         "features": [name for name in study.plan().features if name != options.target],
         "scaler": study.scaling(study.scaler(), study[LOG_FIRST]).scaler,
         "roles": {**study.shaped_by([]).roles, **study.roles()},
-        "steps": study.steps(),
+        "steps": study.shaped().steps,
+        "with_rows_left_out": study.steps(),
         "within": study.within(),
         "ddof": study[DDOF],
         "feature_range": study.plan().scaling.feature_range,

@@ -119,13 +119,12 @@ def export(options: Namespace) -> int:
 
 def _study(options: Namespace) -> "tuple[Study, list[Note]]":
     """As the dashboard would open it."""
-    from samescale.catalogue import SETTINGS
-    from samescale.study.opening import open_study
+    from samescale.keeping.opening import open_study
 
     path = options.file if isinstance(options.file, Path) else None
     file = Upload(path.name if path else "Standard input", read_input(options, "file"), overrides(options))
     settings = read_input(options, "settings") if options.settings else None
-    return open_study(file, path, settings, options.target, SETTINGS)
+    return open_study(file, path, settings, options.target)
 
 
 def answer(options: Namespace) -> int:
@@ -139,7 +138,7 @@ def answer(options: Namespace) -> int:
     overall = answer_for(found, study)
     advice = recommendation(study, overall, [card.brief for card in found if card.brief])
     doubts = open_doubts(study)
-    print_text((answer_json if options.json else answer_text)(overall, found, advice, doubts))
+    print_text((answer_json if options.json else answer_text)(overall, found, advice, doubts, study.left_out()))
     report_notes([note for note in notes if note not in doubts and note.code != "no-target"])
     return 0
 

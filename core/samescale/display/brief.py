@@ -3,38 +3,23 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
 from samescale.display.numbers import capitalised
-from samescale.display.section import Chart, Formula, Grid, Section, SideBySide, Text
+from samescale.display.section import Chart, Formula, Grid, Section, SideBySide, Text, Verdict
 from samescale.display.wording import shortened
 from samescale.notes import Note
 
 Exhibit = Chart | Grid | Formula
-# From the strongest to the weakest.
-Change = Literal["yes", "unclear", "barely", "no"]
 # The code of advice that says what still needs scaling when the answer is that nothing does.
 EXCEPTION = "exception"
+
+# A figure for fewer rows than this comes too close to showing them.
+FEWEST_TO_SHOW = 5
 
 _MOST_ROWS = 12
 _MOST_CAUTIONS = 1
 _LONGEST_HEADING = 36
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """Whether scaling changes `topic`, such as "the regression". `label` heads the `evidence` in a list.
-
-    `reason` is what the answer for the whole table says, if this verdict decides it. One that is not about scaling,
-    or rests on an assumption, does not `count` towards that answer.
-    """
-
-    label: str
-    topic: str
-    change: Change
-    evidence: str
-    reason: str = ""
-    counts: bool = True
 
 
 @dataclass(frozen=True)
@@ -44,6 +29,8 @@ class Brief:
     `title` is the headline in about twelve words, where that is longer. `advice` is keyed by a code, so that the
     summary gives the same advice from two findings once. One that `says_nothing` is in no deck unless it was added.
     It is not `pictured` on its card if the chart, cut down and without intervals, would seem to say something else.
+    One that would all but show a row is `withheld` from every deck, for that reason.
+    `files` names any that it rests on beside the table, or in its stead.
     """
 
     headline: str
@@ -56,6 +43,9 @@ class Brief:
     title: str = ""
     says_nothing: bool = False
     pictured: bool = True
+    withheld: str = ""
+    files: str = ""
+    about_the_table: bool = True
 
     @property
     def short_title(self) -> str:
@@ -95,13 +85,15 @@ def first_sentence(text: str) -> str:
 
 
 def brief(section: Section, **changes: Any) -> Brief:
-    """The section's headline, exhibit and legend, but for the `changes`."""
+    """The section's headline, exhibit, legend and verdict, but for the `changes`."""
     exhibits = []
     if "exhibit" in section:
         main = section["exhibit"]
         exhibits = list(main.blocks) if isinstance(main, SideBySide) else [main]
     support = [block.text for block in section.lead if isinstance(block, Text)]
-    whole = replace(Brief(section.headline, exhibits, support, section.caveats, section.method), **changes)
+    whole = replace(
+        Brief(section.headline, exhibits, support, section.caveats, section.method, section.verdict), **changes
+    )
     return replace(whole, exhibits=[_shortened(exhibit) for exhibit in whole.exhibits[:4]])
 
 

@@ -8,6 +8,9 @@ import pandas as pd
 
 from samescale.notes import Note
 
+# From the strongest to the weakest.
+Change = Literal["yes", "unclear", "barely", "no"]
+
 
 @dataclass(frozen=True, eq=False)
 class Named:
@@ -91,6 +94,21 @@ Block = Text | Formula | Figures | Grid | Chart | SideBySide
 
 
 @dataclass(frozen=True)
+class Verdict:
+    """Whether scaling changes `topic`, such as "the regression". The `evidence` is a sentence that its page shows.
+
+    `reason` is what the answer for the whole table says, if this verdict decides it. One that is not about scaling,
+    or rests on an assumption, does not `count` towards that answer.
+    """
+
+    topic: str
+    change: Change
+    evidence: str
+    reason: str = ""
+    counts: bool = True
+
+
+@dataclass(frozen=True)
 class Section:
     """`lead` shows the headline and stands beside the controls; `details` follow at full width."""
 
@@ -99,6 +117,7 @@ class Section:
     details: Sequence[Block] = ()
     caveats: Sequence[Note] = ()
     method: Sequence[str] = ()
+    verdict: Verdict | None = None
 
     def __getitem__(self, name: str) -> Any:
         """The block of this name, also if it is one of several side by side."""

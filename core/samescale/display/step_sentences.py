@@ -1,14 +1,16 @@
 """Steps as sentences, and which rows a result is about."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 import numpy as np
 
-from samescale.display.numbers import day
-from samescale.notes import listed
+from samescale.display.numbers import capitalised, day
+from samescale.notes import counted, listed
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.conditions import NEGATED, Condition, Value, is_day
 from samescale.preparing.steps.keep import Keep
+from samescale.preparing.steps.leave_out import LeaveOut
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import AnyStep
 from samescale.preparing.steps.shaped import Outcome, Shaped
@@ -73,8 +75,10 @@ def _kept_text(step: Keep, unit: str) -> str:
     return condition_text(step.condition, unit) + (", or is blank" if step.keep_blank else "")
 
 
-def step_sentence(step: AnyStep, unit: str = "") -> str:
+def step_sentence(step: AnyStep | LeaveOut, unit: str = "") -> str:
     """`unit` is that of the column that it tests."""
+    if isinstance(step, LeaveOut):
+        return f"Leave out the row on line {step.line:,} of the file"
     if isinstance(step, Keep):
         return f"Keep rows where {_kept_text(step, unit)}"
     if isinstance(step, Calculate):
@@ -112,28 +116,42 @@ def _formula(step: Calculate, unit: str) -> str:
     }.get(step.operation, f"the {step.operation} of {first}")
 
 
-def outcome_sentence(outcome: Outcome) -> str:
+def outcome_sentence(outcome: Outcome, *, naming: bool = True) -> str:
+    """Without `naming`, it quotes no identifier that the step tests, and nothing of a step that was skipped."""
     sentence = step_sentence(outcome.step, outcome.unit)
+    if not naming and (outcome.names_rows or outcome.fault):
+        sentence = capitalised(outcome.step.title)
     if outcome.fault:
         return f"{sentence}: skipped"
-    if isinstance(outcome.step, Keep):
+    if isinstance(outcome.step, Keep | LeaveOut):
         return f"{sentence}: {outcome.rows_after:,} of {outcome.rows_before:,}"
     if isinstance(outcome.step, RollUp):
         return f"{sentence}: {outcome.rows_after:,} rows from {outcome.rows_before:,}"
     return sentence
 
 
-def rows_in_use(shaped: Shaped, noun: str) -> str:
-    """Such as '155 of 195 countries, where Population is at least 1,000,000'."""
-    count = len(shaped.frame)
+def rows_in_use(shaped: Shaped, noun: str, count: int, without: Sequence[str] = (), *, naming: bool = True) -> str:
+    """Such as '155 of 195 countries, where Population is at least 1,000,000'.
+
+    Of the rows that the steps leave, `count` remain `without` repeats or gaps.
+    """
     whole = len(shaped.raw)
     clauses: list[str] = []
+    by_hand = 0
     for outcome in (outcome for outcome in shaped.outcomes if not outcome.fault):
         if isinstance(outcome.step, RollUp):
             rolled = f"one for each {listed(outcome.step.keys)}, from {outcome.rows_before:,} rows"
             clauses = [" ".join([rolled, *clauses])]
             whole = outcome.rows_after
+        elif isinstance(outcome.step, Keep) and outcome.names_rows and not naming:
+            clauses.append(f"chosen by {outcome.step.column}")
         elif isinstance(outcome.step, Keep):
             clauses.append(f"where {_kept_text(outcome.step, outcome.unit)}")
+        elif isinstance(outcome.step, LeaveOut):
+            by_hand += 1
+    if by_hand:
+        clauses.append(f"with {counted(by_hand, 'row')} left out by hand")
+    if count < len(shaped.frame):
+        clauses.append(f"without {listed(without, last='or')}")
     text = ", ".join([f"{count:,} {noun}" if count == whole else f"{count:,} of {whole:,} {noun}", *clauses[:1]])
     return "; ".join([text, *clauses[1:]])

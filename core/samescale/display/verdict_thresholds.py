@@ -1,11 +1,12 @@
 """The thresholds, and the advice, that the verdicts of several questions share."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from samescale.display.brief import Change
+from samescale.display.section import Change
 from samescale.notes import listed
 from samescale.preparing.dataset import Dataset
 from samescale.scaling.treatment import Scaling
@@ -16,6 +17,19 @@ LEAST_SHARE_FOR_YES = 0.1
 ALIKE_WITHIN = 1.5
 _ALIKE_AT_MOST = 2
 ALIKE = "the columns already vary about equally, so none drowns out the others"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Whether units change a result. It is `softened` where the change is real, but units cannot be its cause."""
+
+    change: Change
+    softened: bool = False
+
+    @property
+    def remark(self) -> str:
+        """A sentence, with a space before it, for after the figures."""
+        return f" Units are not the cause: {ALIKE}." if self.softened else ""
 
 
 def verdict_for_share(part: float) -> Change:
@@ -40,12 +54,12 @@ def spreads_are_alike(dataset: Dataset) -> bool:
     return bool(apart <= (3.2 + 0.8 * math.log(len(spreads))) * np.median(errors))
 
 
-def due_to_units(change: Change, dataset: Dataset, scaling: Scaling) -> Change:
+def due_to_units(change: Change, dataset: Dataset, scaling: Scaling) -> Judgement:
     """Among like spreads, what scaling changes is chance or the scaler's own doing. Weights and logs are meant to."""
     plain = not scaling.weighted and all(dataset.treatment(column, scaling).linear for column in dataset.features)
     if change in ("yes", "unclear") and plain and spreads_are_alike(dataset):
-        return "barely" if change == "yes" else "no"
-    return change
+        return Judgement("barely" if change == "yes" else "no", softened=True)
+    return Judgement(change)
 
 
 def deciding_columns(shares: pd.Series) -> str:

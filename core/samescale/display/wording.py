@@ -2,12 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
-from samescale.display.numbers import as_recorded, capitalised, number, share, signed
-from samescale.display.section import Figure
+from samescale.display import charts
+from samescale.display.numbers import as_recorded, capitalised, number, signed
+from samescale.display.section import Chart, Figure
 from samescale.notes import Note, counted, listed
 from samescale.numerics.intervals import FEWEST_FOLDS, Difference
 from samescale.numerics.scores import Metric
@@ -116,22 +118,10 @@ def score_text(value: float, metric: Metric) -> str:
     return f"{value:.1%}"
 
 
-def plain_score(value: float) -> str:
-    """Any of the scores as a share, for a reader who has not met them. An R² under 0 explains nothing."""
-    return share(min(max(value, 0), 1))
-
-
-def plain_scores(first: float, second: float) -> tuple[str, str]:
-    """With a decimal where they would otherwise read the same."""
-    if plain_score(first) == plain_score(second) and min(first, second) > 0:
-        return f"{first:.1%}", f"{second:.1%}"
-    return plain_score(first), plain_score(second)
-
-
 def plain_metric(metric: Metric, target: str) -> str:
-    """What such a share is of."""
+    """What a score is, for a reader who has not met it."""
     if metric == "R²":
-        return f"Share of the differences in {target} that it predicts"
+        return f"R² for {target}: 1 is perfect, and 0 is no better than its average"
     return f"Share of {target} that it gets right" + (
         ", with rare cases counting equally" if metric != "accuracy" else ""
     )
@@ -166,6 +156,22 @@ def interval_ends(difference: Difference, metric: Metric) -> str:
 
 def difference_with_interval(difference: Difference, scoring: Scoring) -> str:
     return f"{difference_text(difference, scoring.metric)} ({interval_text(difference, scoring)})"
+
+
+def split_name(scoring: Scoring) -> str:
+    """Such as 'a random split'."""
+    split = scoring.split
+    return "a random split" if split.kind == "random" else f"a split by {split.column}"
+
+
+def score_bars(title: str, metric: Metric, target: str, scores: Mapping[str, tuple[float, str]]) -> Chart:
+    """A few named scores, each with its colour."""
+    rows = pd.DataFrame([(name, *own) for name, own in scores.items()], columns=["name", "value", "colour"])
+    rows["text"] = [score_text(value, metric) for value in rows["value"]]
+    rows["tip"] = rows["name"] + ": " + rows["text"]
+    description = f"{title}. ".removeprefix(". ") + "; ".join(rows["tip"])
+    domain = min(0, rows["value"].min()), 1.2
+    return charts.bars(title, rows, plain_metric(metric, target), description, domain, percent=metric != "R²")
 
 
 def guess_figure(guess: float, scoring: Scoring) -> Figure:
@@ -253,7 +259,7 @@ def first_those_changed(changed: Iterable[str], others: Iterable[str], most: int
 
 
 def own_notes(dataset: Dataset, notes: Iterable[Note], *, but: str = "") -> list[Note]:
-    """Those on the default features are for the Data page. `but` is the code of another to leave out."""
+    """Those on the default features stand once, above every page. `but` is the code of another to leave out."""
     return [note for note in notes if note not in dataset.plan.notes and note.code != but]
 
 

@@ -34,8 +34,3 @@ def grid_size(dataset: Dataset) -> GridSize:
     kept = min(columns, _MOST_GRID_COLUMNS, _MOST_GRID_COEFFICIENTS // max(classes, 1))
     rows = min(_MOST_GRID_ROWS, max(_MOST_GRID_CELLS // kept // max(classes // 10, 1), _FEWEST_GRID_ROWS, 20 * classes))
     return GridSize(columns, kept, rows, kept > 30 or classes > MANY_CLASSES)
-
-
-def has_more_rows_than_models_use(dataset: Dataset) -> bool:
-    """Whether k-NN by itself can be scored on more of the rows than the grid can."""
-    return grid_size(dataset).rows < min(len(dataset), affordable_rows(dataset.width))

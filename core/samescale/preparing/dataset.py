@@ -20,6 +20,9 @@ from samescale.scaling.methods import log_for
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import Scaling, Treatment, after_log
 
+# Distances and fits add up squares, which must not overflow.
+LARGEST = 1e100
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -79,6 +82,18 @@ class Dataset:
         features = tuple(column.take(rows) for column in self.features)
         target = self.target and self.target.take(rows)
         return replace(self, positions=self.positions[rows], features=features, target=target)
+
+    def with_target_as_a_feature(self) -> Self:
+        """For work that predicts nothing, where the target is a column like any other. It must hold numbers."""
+        name = self.plan.target
+        if name is None or self.plan.roles[name] not in ("quantity", "flag"):
+            return self
+        column = self.store.get(name, self.plan.roles[name])
+        column = column if self.positions is self.store.every_row else column.take(self.positions)
+        if not column.summary.count or column.summary.magnitude > LARGEST:
+            return self
+        plan = replace(self.plan, features=(*self.plan.features, name))
+        return replace(self, plan=plan, features=(*self.features, column))
 
     def category(self, name: str) -> Column:
         """Any of the table's columns, a feature or not, by its levels in the rows in use."""

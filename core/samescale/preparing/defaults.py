@@ -123,7 +123,7 @@ def _without_sparse_columns(frame: pd.DataFrame, names: list[str]) -> tuple[list
     if len(sparse) in (0, len(names)):
         return names, []
     message = f"Left out of the default features for lacking most values: {quoted(*sparse)}."
-    return [name for name in names if name not in sparse], [Note("mostly-missing", message)]
+    return [name for name in names if name not in sparse], [Note("mostly-missing", message, left_out=tuple(sparse))]
 
 
 def _without_parts_of_totals(frame: pd.DataFrame, names: list[str]) -> tuple[list[str], list[Note]]:
@@ -138,7 +138,7 @@ def _without_parts_of_totals(frame: pd.DataFrame, names: list[str]) -> tuple[lis
             f"{quoted(total)} is exactly the sum of {quoted(*parts)}, "
             "so the default features keep the total and leave out its parts."
         )
-        notes.append(Note("total-kept", message, column=total))
+        notes.append(Note("total-kept", message, column=total, left_out=tuple(parts)))
     return names, notes
 
 

@@ -1,6 +1,6 @@
 """The target and features that the pages and the briefing open on. The library's own are in `defaults`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,6 +26,10 @@ class FirstChoices:
     features: tuple[str, ...]
     left_out: tuple[str, ...]
     notes: tuple[Note, ...]
+
+    def notes_for(self, features: Collection[str]) -> tuple[Note, ...]:
+        """Without those on columns that have been put back."""
+        return tuple(note for note in self.notes if not any(name in features for name in note.left_out))
 
 
 def first_choices(
@@ -69,8 +73,12 @@ def _barred_by_steps(shaped: Shaped, target: str | None, quantities: list[str]) 
         ("restates-target", parts, f"from which {quoted(target)} is calculated"),
         ("restates-feature", replaced, "for which a step has made another form"),
     )
-    notes = [Note(code, f"Left out {quoted(*names)}, {reason}.") for code, names, reason in reasons if names]
+    notes = [_left_out(code, names, reason) for code, names, reason in reasons if names]
     return {*made, *parts, *replaced}, notes
+
+
+def _left_out(code: str, names: Sequence[str], reason: str) -> Note:
+    return Note(code, f"Left out {quoted(*names)}, {reason}.", left_out=tuple(names))
 
 
 def _without_restatements(frame: pd.DataFrame, names: list[str], target: str | None) -> tuple[list[str], list[Note]]:
@@ -83,13 +91,11 @@ def _without_restatements(frame: pd.DataFrame, names: list[str], target: str | N
         notes = []
         while target and (found := _restating(comparison, target, names)) and len(found[0]) < len(names):
             names = [name for name in names if name not in found[0]]
-            notes.append(Note("restates-target", f"Left out {quoted(*found[0])}, {found[1]}."))
+            notes.append(_left_out("restates-target", *found))
         copies = comparison.copies(names)
     for first in dict.fromkeys(copies.values()):
         own = [copy for copy in copies if copies[copy] == first]
-        notes.append(
-            Note("restates-feature", f"Left out {quoted(*own)}, for only restating {quoted(first)} on another scale.")
-        )
+        notes.append(_left_out("restates-feature", own, f"for only restating {quoted(first)} on another scale"))
     return [name for name in names if name not in copies], notes
 
 

@@ -12,6 +12,8 @@ from samescale.preparing.scoring import Scoring, make_scoring
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import RAW, Scaling
 
+USUAL_K = 5
+
 
 @dataclass(frozen=True, eq=False)
 class NeighbourScores:

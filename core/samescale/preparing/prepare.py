@@ -12,16 +12,13 @@ from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.scores import MOST_CLASSES
 from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import MOST_LEVELS, Column, ColumnStore, as_numbers, with_tidy_levels
-from samescale.preparing.dataset import Dataset, require_numbers
+from samescale.preparing.dataset import LARGEST, Dataset, require_numbers
 from samescale.preparing.duplicates import row_keys
 from samescale.preparing.plan import FEATURE_ROLES, Plan
 from samescale.reading.missing import infinite_note
 from samescale.reading.numbers import numbers_in
 from samescale.reading.quantities import quantity_notes
 from samescale.scaling.summary import Summary
-
-# Distances and fits add up squares, which must not overflow.
-_LARGEST = 1e100
 
 
 def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = False) -> Dataset:
@@ -77,7 +74,7 @@ def require_rows(count: int) -> None:
 
 
 def require_squarable(name: str, summary: Summary) -> None:
-    if summary.magnitude > _LARGEST:
+    if summary.magnitude > LARGEST:
         message = f"{quoted(name)} has a value beyond 10¹⁰⁰ in size, which is too large to work with."
         remedy = "If it stands for a gap, blank it in the file. If not, use a larger unit or leave the column out."
         raise InputError.of("too-large-value", message, remedy, name)

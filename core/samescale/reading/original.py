@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from samescale.reading.numbers import read_any_numbers
 from samescale.reading.read import written_cells
-from samescale.reading.table import Table
+from samescale.reading.table import ColumnRule, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,8 @@ class Original:
         series = [column.to_pandas() for column in columns]
         if self.table.reading.sheet is not None:
             series = list(map(_without_exponents, series))
+        rules = self.table.reading.columns
+        series = [_without_stand_ins(cells, rules.get(name)) for name, cells in zip(headings, series, strict=True)]
         return pd.DataFrame(dict(enumerate(series))).set_axis(list(headings), axis="columns")
 
     def with_results(self, results: pd.DataFrame) -> pd.DataFrame:
@@ -35,6 +40,14 @@ class Original:
         for name, values in results.items():
             rows[name] = values
         return rows
+
+
+def _without_stand_ins(cells: pd.Series, rule: ColumnRule | None) -> pd.Series:
+    """A number that the user has said means a gap would pass for a measurement anywhere else."""
+    if rule is None or not rule.missing_values:
+        return cells
+    numbers = read_any_numbers(pa.array(cells.astype("str")), rule.decimal or ".").values
+    return cells.mask(np.isin(numbers, rule.missing_values))
 
 
 def _without_exponents(cells: pd.Series) -> pd.Series:

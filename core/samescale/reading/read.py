@@ -115,6 +115,7 @@ def _assembled(
         fingerprint=fingerprint,
         notes=tuple(notes),
         reading=replace(reading, first_row=first_row, last_row=last_row),
+        lines=body.sieve.cells.lines,
         coded=tuple(codes),
     )
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from samescale.arrays import Positions
 from samescale.notes import Note
 
 Role = Literal["quantity", "flag", "category", "identifier", "date", "constant"]
@@ -106,4 +107,5 @@ class Table:
     fingerprint: str  # SHA-256 of the file
     notes: tuple[Note, ...]
     reading: Reading
+    lines: Positions  # of the file, on which each row stands
     coded: tuple[str, ...] = ()  # whole numbers that were judged to be codes, ranks or parts of a date

@@ -10,6 +10,7 @@ from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import guess_target, make_plan
 from samescale.preparing.plan import Missing, Plan, with_text_names
 from samescale.preparing.prepare import prepare
+from samescale.preparing.steps.leave_out import PageStep, RowLines
 from samescale.preparing.steps.running import Step, checked_steps
 from samescale.preparing.steps.shaped import Shaped, shape, with_further_steps, with_steps
 from samescale.preparing.steps.within import Within
@@ -26,7 +27,9 @@ from samescale.scaling.treatment import ScalerChoice, Scaling
 
 @dataclass(frozen=True)
 class Request:
-    """The arguments of `Recipe.fit`, and `drop_duplicates`, which only a settings file asks for.
+    """The arguments of `Recipe.fit`, and what only a settings file asks for.
+
+    That is `drop_duplicates`, and the same steps `with_rows_left_out` among them.
 
     For a table `from_a_file`, default features leave out a named target.
     """
@@ -43,6 +46,7 @@ class Request:
     model: str | None = None
     seed: int = 0
     steps: Sequence[Step] = ()
+    with_rows_left_out: Sequence[PageStep] = ()
     within: str | Within | None = None
     drop_duplicates: bool = False
     from_a_file: bool = False
@@ -76,9 +80,11 @@ def fit_in_memory(frame: pd.DataFrame | Table, request: Request) -> Fitted:
         frame = table = with_quantities(table, quantities)
         request = replace(request, from_a_file=True)
     rows = with_text_names(frame.frame if isinstance(frame, Table) else frame)
-    if not request.steps and request.within is None:
+    steps = request.with_rows_left_out or request.steps
+    if not steps and request.within is None:
         return fit_rows(rows, table, None, request)
-    shaped = shape(rows, starting_roles(rows, table, request), table.units if table else {}, request.steps)
+    units, lines = (table.units, RowLines.of(table)) if table else ({}, None)
+    shaped = shape(rows, starting_roles(rows, table, request), units, steps, lines=lines)
     return fit_rows(rows, table, shaped, request)
 
 

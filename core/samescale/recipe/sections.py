@@ -161,19 +161,13 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
     header = ["Column", "Method", "Formula", "Gaps"]
     if any(c.ruler.treatment.weight != 1 for c in contents.columns):
         header.append("Weight")
-    message = "It holds no rows, but each column's minimum, maximum and quantiles can be values from your table."
-    if contents.all_steps:
-        message += " Its steps name the values that they test, and any groups."
     return Section(
         f"The recipe holds {holds}, fitted on {fitted_on(contents)}.",
         [
             *_steps(contents),
             Grid(title, header, [row[: len(header)] for row in rows], 3, name="exhibit"),
         ],
-        caveats=[
-            *(note for note in notes if note.code != "filled"),
-            Note("no-rows-held", message),
-        ],
+        caveats=[note for note in notes if note.code != "filled"],
         method=[
             wording.conventions(contents.columns[0].ruler.treatment.ddof),
             f"The SHA-256 of the {'sample' if contents.origin.sample else 'file'} is {contents.origin.fingerprint}.",

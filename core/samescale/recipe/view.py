@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from samescale.display.section import Section
-from samescale.notes import InputError, Note
+from samescale.notes import InputError, Note, quoted
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.plan import Split
 from samescale.preparing.splits import held_out_rows
 from samescale.preparing.steps.prepared_cells import PreparedCells
 from samescale.preparing.steps.running import run_steps
@@ -15,12 +14,13 @@ from samescale.preparing.steps.shaped import Shaped
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.rankings.view import RankingsView
 from samescale.questions.scalers.settings import LOG_FIRST
-from samescale.questions.segments.names import named_settings
+from samescale.questions.segments.names import named_sets
 from samescale.questions.segments.view import SegmentsView
 from samescale.reading.original import Original
 from samescale.recipe import drift_section
 from samescale.recipe.applying import Applied, Gaps, apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled
+from samescale.recipe.disclosures import disclosures
 from samescale.recipe.drift import DriftCheck, check_contents
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
@@ -36,6 +36,7 @@ from samescale.recipe.settings import (
     WITH_EQUATION,
     WITH_SCORE,
     WITH_SEGMENTS,
+    has_named_segments,
 )
 from samescale.scaling.treatment import Scaling
 from samescale.study.source import Upload
@@ -76,14 +77,13 @@ class RecipeView:
 
     def leaves_names_behind(self) -> bool:
         """Whether segments were named that the present settings no longer give."""
-        return bool(named_settings(self.study)) and not WITH_SEGMENTS.default_in(self.study)
+        return bool(named_sets(self.study)) and not has_named_segments(self.study)
 
     def scaling(self) -> Scaling:
         """As on the Segments page if the recipe has its segments, and otherwise as on the Scalers page."""
         if self.study[WITH_SEGMENTS]:
             return SegmentsView(self.study).scaling
-        scaling = self.study.scaling(self.study.scaler(), self.study[LOG_FIRST])
-        return replace(scaling, weights=self.study.plan().with_pairs_halved({}))
+        return self.study.for_distances(self.study.scaling(self.study.scaler(), self.study[LOG_FIRST]))
 
     def fitted(self, *, extras: bool = True) -> tuple[Contents, tuple[Note, ...]]:
         """The recipe for the choices on the other pages, with its segments and equation as `extras`."""
@@ -102,11 +102,39 @@ class RecipeView:
     def _extras(self) -> Extras:
         extras = Extras(SegmentsView(self.study).names() if self.study[WITH_SEGMENTS] else ())
         if self.study[WITH_SCORE]:
-            extras = replace(extras, ranking=RankingsView(self.study).setup)
+            ranking = RankingsView(self.study)
+            if (target := self.study.target()) in ranking.weighted:
+                message = f"The ranking counts the target, {quoted(target)}, which a recipe does not scale."
+                raise InputError.of("ranks-on-target", message, "Leave the score out, or choose no target.", target)
+            extras = replace(extras, ranking=ranking.setup)
         if not (self.study[WITH_EQUATION] and self.study.target()):
             return extras
         equation = CoefficientsView(self.study)
         return replace(extras, model=equation.model(), model_scaling=equation.scaling, categories=equation.categories)
+
+    def scaled_table(self) -> pd.DataFrame:
+        """The rows in use under the recipe for the analyst's choices, so that the two downloads are one fit."""
+        study = self.study
+        contents, _ = self.fitted()
+        batch = _own_rows(contents, study.rows(), study.source.original, study.shaped())
+        gaps: Gaps = "fill" if study[FILL_GAPS] else "keep"
+        return batch.output(apply_contents(contents, batch.rows, mark=study[FILL_GAPS], gaps=gaps))
+
+    def disclosures(self, *, of_the_upload: bool = False) -> list[Note]:
+        """Where the recipe for the analyst's choices, or else the saved one, amounts to rows of its table."""
+        if of_the_upload:
+            return disclosures(self.recipe()[0], {}, names_rows=False)
+        contents, _ = self.fitted()
+        smallest = {}
+        if contents.segments:
+            smallest["segment"] = int(SegmentsView(self.study).segmentation().sizes.min())
+        if contents.equation:
+            equation = CoefficientsView(self.study).result()
+            smallest["level in its equation"] = min(map(equation.rows_behind, range(len(equation.terms))))
+        return disclosures(contents, smallest, names_rows=any(own.names_rows for own in self.study.shaped().outcomes))
+
+    def files_in_use(self) -> list[str]:
+        return [name for name, used in (("recipe", self.uploaded), ("batch", self.batch_source == "upload")) if used]
 
     def recipe(self) -> tuple[Contents, tuple[Note, ...]]:
         """The uploaded one, or the one for the analyst's choices."""
@@ -122,7 +150,8 @@ class RecipeView:
         if self.batch_source == "test":
             rows = study.run(_test_rows, study.dataset())
             seen = contents.origin.rows == "all" and contents.origin.fingerprint == study.source.table.fingerprint
-            return study.run(_own_rows, contents, rows, study.source.original, study.shaped(), seen, study.plan().split)
+            held_out = study.run(drift_section.HeldOutRows, rows, study.plan().split, seen)
+            return study.run(_own_rows, contents, rows, study.source.original, study.shaped(), held_out)
         if (file := study.source.next_batch if self.batch_source == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
         return study.run(_read_batch, contents, file, self.batch_source == "upload" and study[BATCH_IS_SCALED])
@@ -160,10 +189,13 @@ def _test_rows(dataset: Dataset) -> pd.DataFrame:
 
 
 def _own_rows(
-    contents: Contents, rows: pd.DataFrame, file: Original, shaped: Shaped, seen: bool, split: Split
+    contents: Contents,
+    rows: pd.DataFrame,
+    file: Original,
+    shaped: Shaped,
+    held_out: drift_section.HeldOutRows | None = None,
 ) -> Batch:
     """Rows that the table's own steps have shaped take only the recipe's scaling within groups."""
-    held_out = drift_section.HeldOutRows(rows, split, seen)
     if not shaped.taken and not contents.all_steps:
         return Batch(contents, rows, file, held_out=held_out)
     if shaped.steps:

@@ -40,10 +40,11 @@ class Ledger:
         self._arriving = 0
         self._lock = Lock()
 
-    def count(self, source: Source) -> None:
-        """By its cells too, since a packed file is no guide to them."""
+    def count(self, source: Source, set_aside: int = 0) -> None:
+        """By its cells too, since a packed file is no guide to them. `set_aside` is the bytes of earlier files."""
+        size = max(_TIMES_FILE * len(source.original.data), _BYTES_A_CELL * source.table.frame.size)
         with self._lock:
-            self._tables[source] = max(_TIMES_FILE * len(source.original.data), _BYTES_A_CELL * source.table.frame.size)
+            self._tables[source] = size + set_aside
 
     @contextmanager
     def room_for(self, data: bytes, replacing: Source | None = None) -> Iterator[None]:

@@ -46,7 +46,7 @@ class Choice(Setting[T]):
         stored = study.stored(self)
         if stored is not None and stored in offered:
             return stored
-        usual = self.default_in(study)
+        usual = study.usual(self)
         return usual if usual in offered else next(iter(offered))
 
     def for_another_table(self, value: T) -> T | None:
@@ -70,6 +70,10 @@ class Choices(Setting[list[str]]):
     def on_offer(self, study: "Study") -> dict[str, str]:
         """With their labels."""
         return _labelled(study, self.offered or self.options)
+
+    def to_json(self, study: "Study", value: list[str]) -> list[str]:
+        options = _labelled(study, self.options)
+        return [option for option in value if option in options]
 
     def value_in(self, study: "Study") -> list[str]:
         offered = self.on_offer(study)

@@ -1,10 +1,11 @@
 """What a question offers to a briefing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from samescale.display.brief import Brief, Change
+from samescale.display.brief import Brief
+from samescale.display.section import Change
 from samescale.study.study import Study
 
 
@@ -46,6 +47,7 @@ class Finding:
 
     `place` orders the findings of all the questions. One that is `usual` for a table is in its deck, if it has
     anything to say, until the analyst chooses the slides. One that is `personal` shows individual rows.
+    `files` names those beside the table that it reads.
     """
 
     name: str
@@ -55,4 +57,4 @@ class Finding:
     usual: Callable[[Study], bool] = lambda study: False
     personal: bool = False
     decision: Decision | None = None
-    about_the_table: bool = True
+    files: Callable[[Study], Sequence[str]] = lambda study: ()

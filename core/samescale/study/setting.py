@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar
 
+from samescale.cached import cached_property
 from samescale.preparing.dataset import Dataset
 from samescale.reading.typed import Limits
 
@@ -22,9 +23,11 @@ About = Literal["rows", "columns", "any table", "no table"]
 class Setting(ABC, Generic[T]):
     """One choice of the analyst's. `study[setting]` gives its value.
 
-    The `name` is what links and files store, so it is never changed or dropped. A name that ends in a dot stands
-    for a family, such as one step for each column: see `of`. The `default` may be a function of the study.
-    A stored value must fit the `schema` and pass any `check`.
+    The `name` is what links and files store. One that ends in a dot stands for a family, such as one step for each
+    column: see `of`. A stored value must fit the `schema` and pass any `check`.
+
+    The `default` may be a function of the study. It goes by other settings' values, and never by whether they were
+    chosen. `follows` lists those, so that a project's snapshot of the default lasts until one of them changes.
     """
 
     name: str
@@ -32,14 +35,15 @@ class Setting(ABC, Generic[T]):
     _: KW_ONLY
     about: About = "columns"
     check: "Callable[[Study, T], bool] | None" = None
+    follows: "tuple[Setting[Any], ...]" = ()
 
     @abstractmethod
     def schema(self, study: "Study") -> Schema:
         """The JSON Schema of the values that a link or a file may hold for this table."""
 
-    def upgraded(self, study: "Study", stored: Mapping[str, Any]) -> Mapping[str, Any]:
-        """All the stored settings, with any that an earlier release kept in this one's stead brought up to date."""
-        return stored
+    def to_json(self, study: "Study", value: T) -> T:
+        """The value as a link or a file is to hold it."""
+        return value
 
     def from_json(self, study: "Study", value: Any) -> Any:
         """JSON does not tell 2 from 2.0, but a widget does."""
@@ -50,11 +54,19 @@ class Setting(ABC, Generic[T]):
 
     def value_in(self, study: "Study") -> T:
         stored = study.stored(self)
-        return self.default_in(study) if stored is None else stored
+        return study.usual(self) if stored is None else stored
 
     def for_another_table(self, value: T) -> T | None:
         """What is left of the value when a table with other columns is opened."""
         return value if self.about in ("any table", "no table") else None
+
+    @cached_property
+    def all_that_it_follows(self) -> "list[Setting[Any]]":
+        """With whatever their own defaults follow."""
+        found = dict.fromkeys(self.follows)
+        for other in self.follows:
+            found |= dict.fromkeys(other.all_that_it_follows)
+        return list(found)
 
     def covers(self, name: str) -> bool:
         return name.startswith(self.name) if self.name.endswith(".") else name == self.name
@@ -106,7 +118,7 @@ class Number(Setting[float]):
 
     def value_in(self, study: "Study") -> float:
         stored = study.stored(self)
-        return stored if stored is not None and self.limits.allow(stored) else self.default_in(study)
+        return stored if stored is not None and self.limits.allow(stored) else study.usual(self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,15 +155,17 @@ class Structured(Setting[T]):
 
 @dataclass(frozen=True, eq=False)
 class ByColumn(Setting[Mapping[str, T]]):
-    """A value for some of the columns. `each` is the schema of one value."""
+    """A value for some of the columns. `each` is the schema of one value.
+
+    That of a column which the table lacks is kept, since a step may bring the column back.
+    """
 
     default: "Mapping[str, T] | Callable[[Study], Mapping[str, T]]" = field(default_factory=dict)
     _: KW_ONLY
     each: Schema
 
     def schema(self, study: "Study") -> Schema:
-        columns = {"enum": list({**study.source.table.roles, **study.shaped().roles})}
-        return {"type": "object", "propertyNames": columns, "additionalProperties": self.each}
+        return {"type": "object", "additionalProperties": self.each}
 
     def from_json(self, study: "Study", value: Any) -> Any:
         return as_floats(value)

@@ -1,6 +1,7 @@
 """The settings that hold on every page. Each may rest on those above it, since they are validated in this order."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from samescale.display.numbers import capitalised
@@ -8,14 +9,14 @@ from samescale.notes import InputError
 from samescale.preparing.likely_target import likely_target
 from samescale.preparing.plan import FEATURE_ROLES, Missing, SplitKind
 from samescale.preparing.row_noun import likely_row_noun
-from samescale.preparing.steps.documents import MOST_STEPS, step_from
+from samescale.preparing.steps.documents import MOST_STEPS, page_step_from
 from samescale.reading.roles import ROLES, require_role_fits
 from samescale.reading.table import Role
 from samescale.scaling import purposes
 from samescale.scaling.methods import LOG_STEPS, METHODS
 from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, after_log
 from samescale.study.choice import Choice, Choices
-from samescale.study.setting import ByColumn, Number, Structured, Toggle, TypedText, WholeNumber
+from samescale.study.setting import ByColumn, Number, Setting, Structured, Toggle, TypedText, WholeNumber
 
 if TYPE_CHECKING:
     from samescale.study.study import Study
@@ -25,26 +26,41 @@ GROUP_SCALERS = tuple(name for name, method in METHODS.items() if method.linear 
 SCALERS = (*METHODS, PER_COLUMN)
 LOGS = {"": "No", **{step.name: capitalised(step.label) for step in LOG_STEPS.values()}}
 SD_DIVISORS = {1: "n − 1", 0: "n"}
+SPLIT_KINDS: dict[SplitKind, str] = {"random": "At random", "time": "By time", "group": "By group"}
 
 
 def _roles_fit(study: "Study", roles: Mapping[str, Role]) -> bool:
     try:
         for name, role in roles.items():
-            require_role_fits(name, study.values_of(name), role)
+            if name in study.source.table.roles or name in study.shaped().made_from:
+                require_role_fits(name, study.values_of(name), role)
     except InputError:
         return False
     return True
 
 
-def _usual_target(study: "Study") -> str:
+@dataclass(frozen=True, eq=False)
+class _Target(Choice[str]):
     """A chosen target that can no longer be used gives way to none, and not to a guess."""
-    if TARGET in study:
-        return ""
+
+    def value_in(self, study: "Study") -> str:
+        return self.to_json(study, study.wanted(self))
+
+    def to_json(self, study: "Study", value: str) -> str:
+        return value if value in self.on_offer(study) else ""
+
+
+def _usual_target(study: "Study") -> str:
     table = study.source.table
     if study.shaped().rolled_by:  # the file's outcome is gone, and the new columns describe rather than result
         return ""
     guess = study.source.target or study.run(likely_target, table.frame, table.roles) or ""
     return "" if guess in (study.source.features or ()) else guess
+
+
+def _usual_features(study: "Study") -> list[str]:
+    first = study.first_choices()
+    return list(first.features if first else study.source.features or ())
 
 
 def _usual_row_noun(study: "Study") -> str:
@@ -56,14 +72,13 @@ def _usual_row_noun(study: "Study") -> str:
 def _are_steps(study: "Study", documents: Sequence[Mapping[str, Any]]) -> bool:
     """One whose column is gone is still a step. It is kept, and says why it is skipped."""
     try:
-        return all(map(step_from, documents))
+        return all(map(page_step_from, documents))
     except InputError:
         return False
 
 
 def _split_kinds(study: "Study") -> dict[SplitKind, str]:
-    labels: dict[SplitKind, str] = {"random": "At random", "time": "By time", "group": "By group"}
-    return {kind: label for kind, label in labels.items() if kind == "random" or study.split_columns(kind)}
+    return {kind: label for kind, label in SPLIT_KINDS.items() if kind == "random" or study.split_columns(kind)}
 
 
 def _is_among_the_dates(study: "Study", day: str) -> bool:
@@ -73,27 +88,31 @@ def _is_among_the_dates(study: "Study", day: str) -> bool:
 
 
 _STEP_LIST = {"type": "array", "items": {"type": "object"}, "maxItems": MOST_STEPS}
-STEPS = Structured[Sequence[Mapping[str, Any]]]("steps", (), _STEP_LIST, check=_are_steps)
+STEPS = Structured[Sequence[Mapping[str, Any]]]("steps", [], _STEP_LIST, check=_are_steps)
 _WITHIN = {
     "group": {"type": "string"},
     "columns": {"type": "array", "items": {"type": "string"}, "minItems": 1, "uniqueItems": True},
     "scaler": {"enum": [after_log(log, name) for log in LOGS for name in GROUP_SCALERS]},
 }
+_WITHIN_OR_NOT = {"anyOf": [{"const": {}}, {"required": list(_WITHIN)}]}
 WITHIN = Structured[Mapping[str, Any]](
-    "within", {}, {"type": "object", "properties": _WITHIN, "required": list(_WITHIN), "additionalProperties": False}
+    "within", {}, {"type": "object", "properties": _WITHIN, "additionalProperties": False, **_WITHIN_OR_NOT}
 )
 COLUMN_ROLES = ByColumn[Role]("roles", each={"enum": list(ROLES)}, check=_roles_fit)
 UNITS = ByColumn[str]("units", each={"type": "string", "maxLength": LONGEST_UNIT})
 LONGEST_DISPLAY_NAME = 40
 DISPLAY_NAMES = ByColumn[str]("names", each={"type": "string", "maxLength": LONGEST_DISPLAY_NAME})
-TARGET = Choice[str]("target", _usual_target, lambda study: ["", *study.columns_with(*FEATURE_ROLES, "constant")])
+TARGET = _Target(
+    "target", _usual_target, lambda study: ["", *study.columns_with(*FEATURE_ROLES, "constant")], follows=(STEPS,)
+)
 FEATURES = Choices(
     "features",
-    lambda study: list(study.plan().features),
+    _usual_features,
     lambda study: study.columns_with(*FEATURE_ROLES),
     offered=lambda study: study.possible_features(),
+    follows=(STEPS, WITHIN, COLUMN_ROLES, TARGET),
 )
-ROW_NOUN = TypedText("row_noun", _usual_row_noun, longest=30)
+ROW_NOUN = TypedText("row_noun", _usual_row_noun, longest=30, follows=(STEPS,))
 GAP_POLICY = Choice[Missing](
     "missing", "fill", {"fill": "Fill with the median", "drop": "Drop the row"}, about="any table"
 )
@@ -103,10 +122,11 @@ RANGE_LOW = Number("range.low", 0.0, about="any table")
 RANGE_HIGH = Number("range.high", 1.0, about="any table")
 SEED = WholeNumber("seed", 0, 0, 2**31 - 1, about="any table")
 TEST_PERCENT = WholeNumber("test_share", 20, 10, 50, about="any table")
+_COLUMNS = (STEPS, WITHIN, COLUMN_ROLES, TARGET)
 SPLIT = Choice[SplitKind]("split", "random", _split_kinds)
 SPLIT_COLUMN = {
-    "time": Choice[str]("split.time", "", lambda study: study.split_columns("time")),
-    "group": Choice[str]("split.group", "", lambda study: study.split_columns("group")),
+    "time": Choice[str]("split.time", "", lambda study: study.split_columns("time"), follows=_COLUMNS),
+    "group": Choice[str]("split.group", "", lambda study: study.split_columns("group"), follows=_COLUMNS),
 }
 FIRST_TEST_DAY = Structured("split.start", "", {"type": "string", "format": "date"}, check=_is_among_the_dates)
 SCALER = Choice("scaler", DEFAULT_METHOD, SCALERS, about="any table", tied_to_table=(PER_COLUMN,))
@@ -115,10 +135,11 @@ SCALER_BY_COLUMN = ByColumn[str](
 )
 PRESENTING = Toggle("presenter", about="any table")
 BRIEFING_SHOWS_ROWS = Toggle("briefing.rows")
-# Settings format 1 allows any name that starts with this. They are kept, so that such a file opens whole.
-UNDECLARED = Structured[object](
-    "page.", None, {"type": ["string", "number", "boolean", "array"], "items": {"type": ["string", "number"]}}
-)
+
+# What most defaults follow: all that decides the rows and columns in use, and then how they are scaled and split.
+ROWS_AND_COLUMNS: tuple[Setting[Any], ...] = (*_COLUMNS, FEATURES, GAP_POLICY, DROP_DUPLICATES, DDOF, SEED)
+SCALING: tuple[Setting[Any], ...] = (SCALER, SCALER_BY_COLUMN, RANGE_LOW, RANGE_HIGH)
+SPLITTING: tuple[Setting[Any], ...] = (SPLIT, *SPLIT_COLUMN.values(), TEST_PERCENT, FIRST_TEST_DAY)
 
 
 def scaler_options(purpose: purposes.Purpose) -> list[str]:

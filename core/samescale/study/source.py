@@ -1,10 +1,12 @@
 """What is known about a table that is open."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from samescale.cached import cached_property
 from samescale.preparing.dataset import require_numbers
 from samescale.preparing.defaults import make_plan
 from samescale.preparing.prepare import require_rows
@@ -32,6 +34,10 @@ class Upload:
     overrides: Mapping[str, Any] = field(default_factory=dict)
     drawn_from: WholeTable | None = None
 
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
     def read(self) -> "Source":
         """Refuses a table that no page could do anything with."""
         table = read_table(self.data, **self.overrides)
@@ -56,6 +62,7 @@ class Source:
     next_batch: Upload | None = None
     upload: Upload | None = None
     description: Mapping[str, Any] = field(default_factory=dict)
+    found: Mapping[str, Any] = field(default_factory=dict)  # how a project's snapshot says to read it
 
     @property
     def drawn_from(self) -> WholeTable | None:

@@ -1,6 +1,8 @@
 """The open table with the choices that hold on every page."""
 
+import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -10,18 +12,19 @@ import pandas as pd
 from samescale.cached import cached_property
 from samescale.display.display_names import likely_names
 from samescale.display.step_sentences import rows_in_use
+from samescale.notes import InputError, Note
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
-from samescale.preparing.first_choices import FirstChoices, first_choices
+from samescale.preparing.first_choices import LEAVES_OUT, FirstChoices, first_choices
 from samescale.preparing.likely_dependence import DependenceSearch, find_dependence
 from samescale.preparing.plan import FEATURE_ROLES, Plan, Split, SplitKind
 from samescale.preparing.prepare import prepare
 from samescale.preparing.row_noun import ROWS, plural
 from samescale.preparing.split_choices import columns_to_split_by, start_days
-from samescale.preparing.steps.documents import step_from
+from samescale.preparing.steps.documents import page_step_from
+from samescale.preparing.steps.leave_out import PageStep, RowLines
 from samescale.preparing.steps.prepared_cells import PreparedCells
-from samescale.preparing.steps.running import Step
 from samescale.preparing.steps.shaped import Shaped, with_further_steps, with_steps
 from samescale.preparing.steps.within import Within
 from samescale.reading.original import Original
@@ -43,38 +46,70 @@ from samescale.study.settings import (
     RANGE_HIGH,
     RANGE_LOW,
     ROW_NOUN,
+    SCALER,
     SCALER_BY_COLUMN,
     SEED,
     SPLIT,
     SPLIT_COLUMN,
+    SPLIT_KINDS,
     STEPS,
     TARGET,
     TEST_PERCENT,
     UNITS,
     WITHIN,
-    scaler_for,
+    scaler_options,
 )
 from samescale.study.source import Source, Upload
 
 T = TypeVar("T")
+# Without looking through the columns for each kind, which takes time on a large table.
+_ANY_SPLIT = SPLIT.among(SPLIT_KINDS)
+
+
+# Every choice behind one result, with its default filled in, by the setting's name. It is plain data.
+Request = Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """A default as it was once worked out, and the choices then of the settings that it follows: None for no choice."""
+
+    value: Any
+    basis: Mapping[Setting[Any], Any]
+
+    def holds_in(self, study: "Study") -> bool:
+        return all(_amounts_to(study, setting, then) for setting, then in self.basis.items())
+
+
+def _amounts_to(study: "Study", setting: Setting[Any], then: Any) -> bool:
+    """To choose the default is no change. It is worked out only if that is the question, as some are slow."""
+    now = study.stored(setting)
+    if now == then or (now is not None and then is not None):
+        return bool(now == then)
+    try:
+        return bool(study.usual(setting) == (then if now is None else now))
+    except InputError:
+        return False
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """A setting that was never changed is absent, so that its default can follow the data.
+    """`settings` hold only what the analyst chose. A saved project adds the `snapshot` of its owner's defaults.
 
-    `files` has any saved "recipe" and new "batch".
+    `files` has any saved "recipe" and new "batch", and earlier ones that a slide still uses.
     """
 
     source: Source
     settings: Mapping[str, Any] = field(default_factory=dict)
     run: Run = field(default_factory=Memo)
     files: Mapping[str, Upload] = field(default_factory=dict)
+    snapshot: Mapping[str, Guess] = field(default_factory=dict)
 
     def __getitem__(self, setting: Setting[T]) -> T:
-        """The value in use: the stored one where it suits this table, or else the default."""
+        """The value in use. No result reads a setting in any other way, so that `request` is complete."""
         if setting not in self._values:
             self._values[setting] = setting.value_in(self)
+            self._asked[setting.name] = setting
         value: T = self._values[setting]
         return value
 
@@ -83,12 +118,55 @@ class Study:
         """A page asks for each many times, and some look at every column."""
         return WeakKeyDictionary()
 
-    def __contains__(self, setting: Setting[Any]) -> bool:
-        return setting.name in self.settings
+    @cached_property
+    def _defaults(self) -> WeakKeyDictionary[Setting[Any], Any]:
+        return WeakKeyDictionary()
+
+    @cached_property
+    def _asked(self) -> dict[str, Setting[Any]]:
+        return {}
 
     def stored(self, setting: Setting[T]) -> T | None:
-        """What the analyst chose, if anything, whether or not it can be used."""
+        """What the analyst chose, if anything, whether or not it can be used. For a family, all its members' values."""
+        if setting.name.endswith("."):
+            members: Any = {name: value for name, value in self.settings.items() if setting.covers(name)}
+            return members or None
         return self.settings.get(setting.name)
+
+    def usual(self, setting: Setting[T]) -> T:
+        """The snapshot's default for as long as that holds, and otherwise the data's."""
+        if setting not in self._defaults:
+            guess = self.snapshot.get(setting.name)
+            self._defaults[setting] = guess.value if guess and guess.holds_in(self) else setting.default_in(self)
+        value: T = self._defaults[setting]
+        return value
+
+    def wanted(self, setting: Setting[T]) -> T:
+        """The choice or else the default, whether or not it can be used."""
+        stored = self.stored(setting)
+        return self.usual(setting) if stored is None else stored
+
+    def choosing(self, chosen: Mapping[str, Any]) -> "Study":
+        """With these further choices, and nothing asked of it yet."""
+        return replace(self, settings={**self.settings, **chosen})
+
+    def request(self) -> Request:
+        """That of all the results which this study has given. As the settings of another, it gives the same ones."""
+        asked = list(self._asked.values())
+        return {own.name: own.to_json(self, self[own]) for own in asked if _says_something(own, self[own])}
+
+    def guess(self, setting: Setting[T], value: T) -> Guess:
+        return Guess(value, {other: self.stored(other) for other in setting.all_that_it_follows})
+
+    def guesses(self) -> dict[str, Guess]:
+        """The defaults behind the results that this study has given, and those of its snapshot that still hold."""
+        found = {name: guess for name, guess in self.snapshot.items() if guess.holds_in(self)}
+        for name, setting in list(self._asked.items()):
+            if name not in self.settings and setting.about != "no table":
+                value = self[setting] if setting.follows else self.usual(setting)
+                if _says_something(setting, value):
+                    found[name] = self.guess(setting, value)
+        return found
 
     def table_as_read(self) -> Table:
         """Before any step, but with numbers in any column of text that was given the role of a quantity."""
@@ -101,8 +179,8 @@ class Study:
             return table
         return self.run(with_quantities, table, worded, self.source.original.overrides.get("decimal"))
 
-    def steps(self) -> list[Step]:
-        return list(map(step_from, self[STEPS]))
+    def steps(self) -> list[PageStep]:
+        return list(map(page_step_from, self[STEPS]))
 
     def within(self) -> Within | None:
         chosen = self[WITHIN]
@@ -120,12 +198,15 @@ class Study:
         shaped = self.shaped_by(self.steps())
         return self.run(with_further_steps, shaped, [within]) if (within := self.within()) else shaped
 
-    def shaped_by(self, steps: Sequence[Step]) -> Shaped:
+    def shaped_by(self, steps: Sequence[PageStep]) -> Shaped:
         table = self.table_as_read()
         chosen = self[COLUMN_ROLES]
         roles = {name: chosen.get(name, role) for name, role in table.roles.items()}
         units = {name: unit for name, unit in {**table.units, **self[UNITS]}.items() if name in roles}
-        start = self.run(Shaped, table.frame, table.frame, roles, units, sampled=bool(self.source.drawn_from))
+        lines = self.run(RowLines.of, table)
+        start = self.run(
+            Shaped, table.frame, table.frame, roles, units, sampled=bool(self.source.drawn_from), lines=lines
+        )
         return self.run(with_further_steps, start, steps) if steps else start
 
     def table(self) -> Table:
@@ -186,7 +267,7 @@ class Study:
 
     def split(self) -> Split:
         """At random, unless the table has a column for the split that was chosen."""
-        kind = self.stored(SPLIT) or "random"
+        kind = self[_ANY_SPLIT]
         share = self[TEST_PERCENT] / 100
         if not self.split_columns(kind):
             return Split(test_share=share)
@@ -219,32 +300,42 @@ class Study:
         return {name: shown for name, shown in names.items() if shown != name}
 
     def first_choices(self) -> FirstChoices | None:
-        """None once the features have been chosen, by the analyst or by a sample's description."""
-        if self._chosen_features() is not None:
+        """None for a sample that names its own features, until its rows are rolled up."""
+        if self.source.features is not None and not self.shaped().rolled_by:
             return None
         return self.run(first_choices, self.table().frame, self.roles(), self[TARGET], self.shaped())
 
-    def _chosen_features(self) -> Sequence[str] | None:
-        """A sample's own choice no longer counts once its rows are rolled up."""
-        if FEATURES in self:
-            return self.stored(FEATURES)
-        return None if self.shaped().rolled_by else self.source.features
+    def left_out(self) -> list[Note]:
+        """Which quantities the first guess left out, and why, unless they have been put back."""
+        return [note for note in self.plan().notes if note.code in LEAVES_OUT]
 
-    def rows_in_use(self) -> str:
-        return rows_in_use(self.shaped(), self.row_noun())
+    def rows(self) -> pd.DataFrame:
+        """Those that every page uses: after the steps, and without any that are dropped as repeats or for gaps."""
+        frame = self.table().frame
+        if self[GAP_POLICY] == "drop" or self[DROP_DUPLICATES]:
+            with suppress(InputError):  # which the pages explain
+                return self.run(_rows_of, self.dataset())
+        return frame
+
+    def cells(self) -> pd.DataFrame:
+        """Those rows, for a download."""
+        return self.original().cells().loc[self.rows().index]
+
+    def rows_in_use(self, *, naming: bool = True) -> str:
+        """Without `naming`, it quotes no identifier that a step tests."""
+        dropped = {"repeats": self[DROP_DUPLICATES], "gaps": self[GAP_POLICY] == "drop"}
+        without = [what for what, is_dropped in dropped.items() if is_dropped]
+        return rows_in_use(self.shaped(), self.row_noun(), len(self.rows()), without, naming=naming)
 
     def plan(self) -> Plan:
         return self._plan
 
     @cached_property
     def _plan(self) -> Plan:
-        usable = set(self.possible_features())
-        first = self.first_choices()
-        features = first.features if first else self._chosen_features()
         plan = self.run(
             make_plan,
             self.table().frame,
-            features=[name for name in features or () if name in usable],
+            features=self[FEATURES],
             target=self.target(),
             roles=self.roles(),
             missing=self[GAP_POLICY],
@@ -254,7 +345,9 @@ class Study:
             drop_duplicates=self[DROP_DUPLICATES],
             split=self.split(),
         )
-        return with_steps(replace(plan, notes=first.notes if first else (), noun=self.row_noun()), self.shaped())
+        first = self.first_choices()
+        notes = first.notes_for(plan.features) if first else ()
+        return with_steps(replace(plan, notes=notes, noun=self.row_noun()), self.shaped())
 
     def store(self) -> ColumnStore:
         return self.run(ColumnStore, self.table().frame)
@@ -292,8 +385,23 @@ class Study:
 
     def scaler(self, purpose: purposes.Purpose = "models") -> str:
         """The shared scaler, or the default where it does not suit the purpose."""
-        return self[scaler_for(purpose)]
+        return self[SCALER] if self[SCALER] in scaler_options(purpose) else DEFAULT_METHOD
+
+    def for_distances(self, scaling: Scaling) -> Scaling:
+        """A cycle's sine and cosine then count as one column."""
+        return replace(scaling, weights=self.plan().with_pairs_halved({}))
 
     def scaling(self, method: str, log: str = "") -> Scaling:
         """A method with the shared conventions. The choices per column carry their own logs."""
         return self.plan().scaling.using(self.my_choices() if method == PER_COLUMN else after_log(log, method))
+
+
+def _says_something(setting: Setting[T], value: T) -> bool:
+    """An empty box does not, where it always starts empty."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return False
+    return bool(setting.follows) or value not in ("", [], {}) or value != setting.default
+
+
+def _rows_of(dataset: Dataset) -> pd.DataFrame:
+    return dataset.frame if len(dataset) == len(dataset.frame) else dataset.frame.iloc[dataset.positions]

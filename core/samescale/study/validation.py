@@ -6,7 +6,7 @@ from typing import Any
 
 from samescale.notes import Note, quoted
 from samescale.study.setting import Setting
-from samescale.study.settings import FEATURES, RANGE_HIGH, RANGE_LOW, TARGET
+from samescale.study.settings import RANGE_HIGH, RANGE_LOW
 from samescale.study.study import Study
 
 # Settings in the order in which they rest on one another. `samescale.catalogue.SETTINGS` has them all.
@@ -21,7 +21,6 @@ def validate(study: Study, stored: Mapping[str, Any], declared: Declared) -> tup
 
     kept: dict[str, Any] = {}
     for setting in declared:
-        stored = setting.upgraded(replace(study, settings=dict(kept)), stored)
         for name in filter(setting.covers, stored):
             so_far = replace(study, settings=dict(kept))
             schema = Draft202012Validator(setting.schema(so_far), format_checker=FormatChecker(["date"]))
@@ -33,14 +32,10 @@ def validate(study: Study, stored: Mapping[str, Any], declared: Declared) -> tup
     return {name: kept[name] for name in stored if name in kept}, [name for name in stored if name not in kept]
 
 
-def to_hand_on(study: Study, declared: Declared, *, in_full: bool = False) -> dict[str, Any]:
-    """The settings as they now apply. `in_full` states the features and target even if they were never changed."""
-    settings = dict(study.settings)
-    if in_full or FEATURES in study:
-        settings |= FEATURES.set_to(list(study.plan().features))
-    if in_full or TARGET in study:
-        settings |= TARGET.set_to(study[TARGET])
-    return validate(study, settings, declared)[0]
+def to_hand_on(study: Study, declared: Declared) -> dict[str, Any]:
+    """What the analyst chose, as far as it still applies."""
+    chosen = {name: declaration_of(name, declared).to_json(study, value) for name, value in study.settings.items()}
+    return validate(study, chosen, declared)[0]
 
 
 def declaration_of(name: str, declared: Declared) -> Setting[Any]:

@@ -17,7 +17,7 @@ def view_of(frame, **settings):
     return CoefficientsView(study(frame, **settings))
 
 
-def test_sensible_categories_are_held_constant_until_features_are_chosen():
+def test_sensible_categories_are_held_constant_whether_or_not_features_are_chosen():
     draw = np.random.default_rng(1)
     frame = subscribers().assign(
         code=lambda rows: rows["plan"].str.upper(),
@@ -28,7 +28,7 @@ def test_sensible_categories_are_held_constant_until_features_are_chosen():
     view = view_of(frame, target="Churn")
     assert view.categories == ["plan", "paper"]
     assert [term.reference for term in view.result().terms if term.column == "paper"] == ["No"]
-    assert view_of(frame, target="Churn", features=["tenure"]).categories == []
+    assert view_of(frame, target="Churn", features=["tenure"]).categories == ["plan", "paper"]
 
 
 def test_a_band_of_the_target_is_no_default():
@@ -39,7 +39,9 @@ def test_a_band_of_the_target_is_no_default():
 def test_a_chosen_reference_and_pooled_levels():
     frame = subscribers().assign(fee=lambda rows: rows["fee"] + 9 * (rows["plan"] == "annual"))
     frame.loc[:3, "plan"], frame.loc[4:8, "plan"] = "trial", "staff"
-    result = view_of(frame, target="fee", features=["plan"], coefficients__reference__plan="annual").result()
+    result = view_of(
+        frame, target="fee", features=["plan"], coefficients__categories=[], coefficients__reference__plan="annual"
+    ).result()
     means = frame["fee"].groupby(frame["plan"].replace(["trial", "staff"], "(other)")).mean()
     expected = (means - means["annual"]).drop("annual").add_prefix("plan: ")
     assert result.table["per_unit"].to_dict() == pytest.approx(expected.to_dict())
@@ -84,7 +86,7 @@ def test_a_difference_allows_for_the_clusters_that_groups_share():
 
 
 def test_a_pooled_slope_against_every_groups_is_flagged_beside_the_headline():
-    view = view_of(sample("penguins"), target="Body mass", features=["Bill depth"])
+    view = view_of(sample("penguins"), target="Body mass", features=["Bill depth"], coefficients__categories=[])
     assert note(view.in_real_units(), "pooled-reverses").column == "Species"
     assert "pooled-reverses" not in codes(view_of(subscribers()).groups())
 

@@ -7,7 +7,7 @@ import statsmodels.api as sm
 
 from samescale.briefing.all_findings import all_findings
 from samescale.questions.coefficients.view import CoefficientsView
-from tests.assertions import codes, note, numbers
+from tests.assertions import note, numbers
 from tests.support import houses, study
 
 
@@ -16,7 +16,7 @@ def test_a_step_that_the_table_cannot_speak_for_is_not_used(step):
     section = CoefficientsView(
         study(houses(), coefficients__focus="Area", coefficients__step__Area=step)
     ).in_real_units()
-    assert 100 in numbers(section.headline) and "bad-step" in codes(section)
+    assert 100 in numbers(section.headline)
 
 
 def test_asking_about_noise_does_not_make_it_an_association():

@@ -1,13 +1,11 @@
 """What the Models page says and shows for a table and its settings."""
 
-from dataclasses import replace
+import pytest
 
-import numpy as np
-import pandas as pd
-
-from samescale.questions.models.kinds import KINDS
+from samescale.questions.leakage.view import LeakageView
 from samescale.questions.models.view import ModelsView
-from tests.assertions import refused
+from samescale.questions.neighbours.view import NeighboursView
+from tests.assertions import numbers, refused
 from tests.support import houses, study
 
 
@@ -16,15 +14,10 @@ def test_a_table_too_small_to_score_is_refused_before_any_button():
         ModelsView(study(houses(11))).grids()
 
 
-def test_a_gain_that_only_more_rows_show_is_looked_for_once_the_grid_is_done():
-    draw = np.random.default_rng(0)
-    frame = pd.DataFrame({"wide": draw.normal(0, 1e4, 1_600), "narrow": draw.normal(size=1_600)})
-    view = ModelsView(study(frame.assign(y=frame["narrow"] + draw.normal(0, 0.1, 1_600)), models__scalers=["standard"]))
-    first = next(iter(view.grids()))
-    decided = replace(first, rows=first.rows * len(KINDS))
-    undecided = replace(first, rows=(replace(first.rows[0], changes={}),) * len(KINDS))
-    said = [
-        len(view.section(grid)["exhibit"].spec["layer"][0]["encoding"]["y"]["scale"]["domain"]) > len(grid.rows)
-        for grid in (first, decided, undecided)
-    ]
-    assert said == [False, False, True]
+@pytest.mark.parametrize("rows", [150, 1_600])
+def test_k_nn_has_one_score_on_models_neighbours_and_leakage(rows):
+    chosen = study(houses(rows), models__scalers=["standard"])
+    nearest = next(iter(ModelsView(chosen).grids())).rows[0]
+    assert nearest.changes["standard"] == NeighboursView(chosen).scores().difference
+    assert round(nearest.changes["standard"].second, 3) in numbers(LeakageView(chosen).scores().headline)
+    assert len(nearest.scoring.rows) == rows

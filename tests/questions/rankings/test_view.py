@@ -1,25 +1,22 @@
 """The page's results: reasons, remedies, downloads, the recipe and the former index."""
 
 import io
-import json
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.catalogue import SETTINGS
 from samescale.questions.rankings.reasons import reasons_for
 from samescale.questions.rankings.view import RankingsView
 from samescale.questions.rankings.workbook import workbook
 from samescale.recipe.format import to_json
 from samescale.recipe.view import RecipeView
-from samescale.study import settings_file
 from samescale.study.study import Study
 from tests.assertions import assert_states, codes, note
 from tests.questions.rankings.cases import rankings, suppliers
 from tests.recipe.step_cases import by_duckdb, by_script
-from tests.support import sample, study, with_settings
+from tests.support import sample, stored_earlier, study, with_settings
 
 CASES = rankings(suppliers())
 
@@ -93,13 +90,11 @@ def test_the_former_index_opens_as_the_same_ranking_and_leaves_the_segments_log_
     stored = {"features": names, "segments.log": "log", "briefing.findings": ["index"]}
     stored |= {"segments.index.size": {names[1]: 20}, "segments.index.way": {names[1]: "down"}}
     source = study(sample("shop")).source
-    document = {"format": "samescale-settings", "version": 1, "fingerprint": source.table.fingerprint, "reading": {}}
-    settings, notes = settings_file.from_json(json.dumps({**document, "settings": stored}).encode()).applied_to(
-        source, SETTINGS
-    )
+    earlier = stored_earlier(Study(source), 1, stored)
+    settings, notes = earlier.study.settings, earlier.notes
     logs = np.log(sample("shop")[names])
     for opened in (Study(source, settings), Study(source, {**settings, "segments.log": ""})):
         np.testing.assert_allclose(
             RankingsView(opened).standings().scores, (logs - logs.mean()) / logs.std() @ [1, -20] / 21
         )
-    assert not notes and settings["briefing.findings"] == ["ranking"]
+    assert not notes and settings["briefing.slides"] == [{"finding": "ranking"}]

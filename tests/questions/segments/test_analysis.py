@@ -76,13 +76,13 @@ def test_labels_are_matched_before_moves_are_counted():
     assert silhouettes_by_k(scaled.sample, 0).idxmax() == 3
 
 
-def test_the_download_keeps_every_row_and_replaces_no_column():
+def test_the_download_has_the_rows_in_use_and_replaces_no_column():
     frame = blobs().assign(Segment="old")
     frame.loc[0, "spend"] = np.nan
     rows = dataset(frame, missing="drop")
     table = membership.segment_columns(rows, segment(rows, 2, Scaling()), ["a", "b"])
     assert list(table) == ["New segment"]
-    assert table["New segment"].isna().tolist() == [True] + [False] * 99
+    assert table["New segment"].dropna().index.tolist() == table.index.tolist() == list(range(1, 100))
 
 
 def test_too_many_segments_are_refused_and_categories_left_out():

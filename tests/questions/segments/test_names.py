@@ -8,10 +8,9 @@ from samescale.catalogue import SETTINGS
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.segments.names import carried_over
 from samescale.questions.segments.view import SegmentsView
-from samescale.study import settings_file
 from samescale.study.study import Study
 from samescale.study.validation import to_hand_on
-from tests.support import named, sample, study, with_settings
+from tests.support import named, sample, stored_earlier, study, through_a_settings_file, with_settings
 
 
 def names_by_row(some):
@@ -23,10 +22,8 @@ def names_by_row(some):
 def test_names_survive_a_small_change_also_in_a_settings_file(change):
     before = named(study(sample("wine")), Red=1, White=2, Rosé=3)
     after = with_settings(before, **change)
-    saved, notes = settings_file.from_json(settings_file.to_json(after, SETTINGS).encode()).applied_to(
-        after.source, SETTINGS
-    )
-    assert not notes and np.mean(names_by_row(before) == names_by_row(Study(after.source, saved))) > 0.9
+    saved, notes = through_a_settings_file(after)
+    assert not notes and np.mean(names_by_row(before) == names_by_row(saved)) > 0.9
 
 
 def test_a_name_goes_to_its_rows_and_not_to_its_number():
@@ -46,9 +43,7 @@ def test_names_saved_by_the_first_release_find_their_segments():
     # Written by that release, whose Segment 2 had 123 rows, all Gentoo.
     settings = {"segments.k": 3, "segments.names.9a90554eac4a": {"Segment 2": "Gentoo"}}
     penguins = sample("penguins")
-    source = study(penguins).source
-    saved = settings_file.Saved(source.table.fingerprint, {}, {**settings, "target": ""}, version=1)
-    found = names_by_row(Study(source, saved.applied_to(source, SETTINGS)[0]))
+    found = names_by_row(stored_earlier(study(penguins), 1, {**settings, "target": ""}).study)
     assert np.mean((found == "Gentoo") == (penguins["Species"] == "Gentoo")) > 0.98
 
 

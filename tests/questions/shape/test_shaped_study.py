@@ -10,6 +10,7 @@ import pytest
 import samescale as ss
 from samescale.catalogue import SETTINGS
 from samescale.cli import main
+from samescale.keeping import project, settings_file
 from samescale.preparing.design import build_design
 from samescale.preparing.steps.offers import recency_frequency_spend
 from samescale.questions.leakage.giveaways import find_giveaways
@@ -18,7 +19,6 @@ from samescale.questions.segments.view import SegmentsView
 from samescale.questions.shape.editing import with_steps_changed
 from samescale.recipe.view import RecipeView
 from samescale.scaling.treatment import Scaling
-from samescale.study import project, settings_file
 from tests.assertions import numbers
 from tests.support import houses, named, random_table, sample, study, with_settings
 
@@ -109,7 +109,7 @@ def test_neighbours_can_be_held_to_the_rows_own_group():
 
 
 @pytest.mark.parametrize(
-    "saved_as", [lambda own: settings_file.to_json(own, SETTINGS).encode(), lambda own: project.to_bytes(own, SETTINGS)]
+    "saved_as", [lambda own: settings_file.to_json(own).encode(), lambda own: project.to_bytes(own)]
 )
 def test_fit_takes_the_steps_from_settings_or_a_project(saved_as, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Protocol
 
 import pandas as pd
 
@@ -17,6 +18,11 @@ from samescale.preparing.steps.within import FittedGroups, Within
 
 Step = Keep | Calculate | RollUp
 AnyStep = Step | Within | FittedGroups
+
+
+class Titled(Protocol):
+    @property
+    def title(self) -> str: ...
 
 
 def prepare(frame: pd.DataFrame, steps: Sequence[Step]) -> pd.DataFrame:
@@ -51,7 +57,7 @@ def run_steps(frame: pd.DataFrame, steps: Sequence[AnyStep], first: int = 1) -> 
 
 
 @contextmanager
-def naming(number: int, step: AnyStep) -> Iterator[None]:
+def naming(number: int, step: Titled) -> Iterator[None]:
     """Put the step's name before any refusal."""
     try:
         yield
@@ -59,11 +65,11 @@ def naming(number: int, step: AnyStep) -> Iterator[None]:
         raise InputError(_named(error.note, number, step)) from error
 
 
-def _named(note: Note, number: int, step: AnyStep) -> Note:
+def _named(note: Note, number: int, step: Titled) -> Note:
     return replace(note, message=heading(number, step) + note.message)
 
 
-def heading(number: int, step: AnyStep) -> str:
+def heading(number: int, step: Titled) -> str:
     """What every message about the step starts with."""
     return f"Step {number}, {step.title}: "
 

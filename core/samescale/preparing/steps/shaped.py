@@ -8,9 +8,11 @@ import pandas as pd
 from samescale.notes import InputError, Note
 from samescale.preparing.plan import Plan
 from samescale.preparing.steps.calculate import Calculate
+from samescale.preparing.steps.keep import Keep
+from samescale.preparing.steps.leave_out import LeaveOut, PageStep, RowLines
 from samescale.preparing.steps.roles_and_units import is_a_size, roles_after, unit_after, unlike_unit_notes
 from samescale.preparing.steps.roll_up import COUNTS, RollUp
-from samescale.preparing.steps.running import Step, heading, run_steps
+from samescale.preparing.steps.running import Step, heading, naming, run_steps
 from samescale.preparing.steps.within import Within
 from samescale.reading.table import Role
 
@@ -19,12 +21,13 @@ from samescale.reading.table import Role
 class Outcome:
     """What one step did. If it was skipped, its `fault` says why."""
 
-    step: Step | Within
+    step: PageStep | Within
     rows_before: int
     rows_after: int
     notes: tuple[Note, ...] = ()
     fault: Note | None = None
     unit: str = ""  # of the column that it tests
+    names_rows: bool = False  # by testing an identifier against some of its values
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,24 +48,26 @@ class Shaped:
     ungrouped: pd.DataFrame | None = None
     kin: Mapping[str, frozenset[str]] = field(default_factory=dict)
     sampled: bool = False
+    lines: RowLines | None = None
 
     @property
-    def taken(self) -> list[Step | Within]:
+    def taken(self) -> list[PageStep | Within]:
         return [outcome.step for outcome in self.outcomes if not outcome.fault]
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return tuple(step for step in self.taken if not isinstance(step, Within))
+        """Those that can be taken on another file."""
+        return tuple(step for step in self.taken if isinstance(step, Step))
 
     @property
     def within(self) -> Within | None:
         return next((step for step in self.taken if isinstance(step, Within)), None)
 
     @property
-    def rolled_by(self) -> tuple[Step, ...]:
+    def rolled_by(self) -> tuple[PageStep | Within, ...]:
         """The steps up to the last roll-up. Tables that share these share their rows' index."""
-        last = max((place for place, step in enumerate(self.steps) if isinstance(step, RollUp)), default=-1)
-        return self.steps[: last + 1]
+        last = max((place for place, step in enumerate(self.taken) if isinstance(step, RollUp)), default=-1)
+        return tuple(self.taken[: last + 1])
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -90,7 +95,7 @@ class Shaped:
 
     @property
     def _calculations(self) -> list[Calculate]:
-        return [step for step in self.steps[len(self.rolled_by) :] if isinstance(step, Calculate)]
+        return [step for step in self.taken[len(self.rolled_by) :] if isinstance(step, Calculate)]
 
     def made_from_column(self, name: str | None) -> list[str]:
         kin = self.kin.get(name or "", frozenset())
@@ -106,11 +111,12 @@ def shape(
     frame: pd.DataFrame,
     roles: Mapping[str, Role],
     units: Mapping[str, str],
-    steps: Sequence[Step | Within],
+    steps: Sequence[PageStep | Within],
     *,
     skip_faults: bool = False,
+    lines: RowLines | None = None,
 ) -> Shaped:
-    return with_further_steps(Shaped(frame, frame, roles, units), steps, skip_faults=skip_faults)
+    return with_further_steps(Shaped(frame, frame, roles, units, lines=lines), steps, skip_faults=skip_faults)
 
 
 def with_steps(plan: Plan, shaped: Shaped) -> Plan:
@@ -119,7 +125,7 @@ def with_steps(plan: Plan, shaped: Shaped) -> Plan:
     return replace(plan, within=shaped.within, paired=tuple(shaped.paired), made_from_target=made)
 
 
-def with_further_steps(shaped: Shaped, steps: Sequence[Step | Within], *, skip_faults: bool = True) -> Shaped:
+def with_further_steps(shaped: Shaped, steps: Sequence[PageStep | Within], *, skip_faults: bool = True) -> Shaped:
     for number, step in enumerate(steps, len(shaped.outcomes) + 1):
         try:
             shaped = after_step(shaped, step, number)
@@ -132,14 +138,20 @@ def with_further_steps(shaped: Shaped, steps: Sequence[Step | Within], *, skip_f
     return shaped
 
 
-def after_step(before: Shaped, step: Step | Within, number: int) -> Shaped:
+def after_step(before: Shaped, step: PageStep | Within, number: int) -> Shaped:
     if before.sampled and isinstance(step, RollUp):
         message = f"{heading(number, step)}The open rows are a sample, so their sums and counts would be too small."
         raise InputError.of("roll-up-of-a-sample", message, "Roll up at the source first.")
-    frame, notes = run_steps(before.frame, [step], number)
+    if isinstance(step, LeaveOut):
+        with naming(number, step):
+            frame = step.taken_from(before.frame, before.lines)
+    else:
+        frame, notes = run_steps(before.frame, [step], number)
     if len(frame) < 2:
         message = f"{heading(number, step)}It leaves one row, so no column has a spread."
         raise InputError.of("too-few-rows", message, "Change the step.")
+    if isinstance(step, LeaveOut):
+        return replace(before, frame=frame, outcomes=(*before.outcomes, Outcome(step, len(before.frame), len(frame))))
     return with_step_recorded(before, step, number, frame, notes)
 
 
@@ -159,12 +171,20 @@ def with_step_recorded(
         made_from[name] = frozenset(() if rolled else earlier)
     notes = [*notes, *unlike_unit_notes(step, number, before.units)]
     unit = before.units.get(step.inputs[0], "")
-    outcome = Outcome(step, len(before.frame), len(frame), tuple(notes), unit=unit)
+    outcome = Outcome(
+        step, len(before.frame), len(frame), tuple(notes), unit=unit, names_rows=_names_rows(step, before)
+    )
     ungrouped = before.frame if isinstance(step, Within) else None
     kin = _kin(step, before) if isinstance(step, RollUp) else before.kin
-    return Shaped(
-        before.raw, frame, roles, units, (*before.outcomes, outcome), made_from, ungrouped, kin, before.sampled
-    )
+    lines = before.lines.after(step, before.frame) if before.lines and isinstance(step, RollUp) else before.lines
+    outcomes = (*before.outcomes, outcome)
+    return Shaped(before.raw, frame, roles, units, outcomes, made_from, ungrouped, kin, before.sampled, lines)
+
+
+def _names_rows(step: Step | Within, before: Shaped) -> bool:
+    if not (isinstance(step, Keep) or (isinstance(step, Calculate) and step.operation == "flag")):
+        return False
+    return before.roles[step.condition.column] == "identifier" and bool(step.condition.values)
 
 
 def _kin(step: RollUp, before: Shaped) -> dict[str, frozenset[str]]:

@@ -9,7 +9,8 @@ from samescale.study.study import Study
 
 def _working(study: Study) -> Brief:
     section = view.chosen_task(study)
-    return brief(section, exhibits=[block for block in section.lead if isinstance(block, Chart | Grid)][:1])
+    exhibits = [block for block in section.lead if isinstance(block, Chart | Grid)][:1]
+    return brief(section, exhibits=exhibits, files="Numbers typed into the Calculator", about_the_table=False)
 
 
-FINDINGS = (Finding("calculator", "Worked by hand", _working, place=170, about_the_table=False),)
+FINDINGS = (Finding("calculator", "Worked by hand", _working, place=170),)

@@ -46,7 +46,7 @@ def one_value(
     pasted: NumberList | None,
     ddof: int,
 ) -> Section:
-    """Scale `value` and convert `back`, under each scaler whose spread is not 0."""
+    """Scale `value` and convert `back`, where they are given, under each scaler whose spread is not 0."""
     defined = [ruler for ruler in rulers.values() if ruler.spread]
     caveats = [_zero_spread_note(ruler) for ruler in rulers.values() if not ruler.spread]
     if value < stored.minimum or value > stored.maximum:
@@ -57,16 +57,33 @@ def one_value(
         blocks += _numbers_taken(pasted, stored, ddof)
         caveats += pasted.notes
     header = ("Scaler", "Formula", "With your numbers", "Result")
-    blocks.append(Grid(f"Scaling {_exact(value)}", header, [_scaling(ruler, stored, value) for ruler in defined], 3))
-    blocks.append(Grid(f"Converting {_exact(back)} back", header, [_converting(ruler, back) for ruler in defined], 3))
+    if not math.isnan(value):
+        blocks.append(
+            Grid(f"Scaling {_exact(value)}", header, [_scaling(ruler, stored, value) for ruler in defined], 3)
+        )
+    if not math.isnan(back):
+        blocks.append(
+            Grid(f"Converting {_exact(back)} back", header, [_converting(ruler, back) for ruler in defined], 3)
+        )
+    return Section(_value_headline(defined, value, back), blocks, caveats=caveats)
+
+
+def _value_headline(defined: Sequence[ColumnRuler], value: float, back: float) -> str:
+    rulers = sorted(defined, key=lambda ruler: ruler.treatment.method.centre is not MEAN)
+    if not rulers:
+        return "With no spread, nothing can be scaled."
+    if math.isnan(value) and math.isnan(back):
+        return "Now type a value to scale, or one to convert back."
+    if math.isnan(value):
+        originals = (f"{_converting(ruler, back)[-1]} from the {ruler.treatment.label} scale" for ruler in rulers)
+        return f"{_exact(back)} converts back to {listed(originals)}."
     results = listed(
         f"a z-score of {scaled_number(ruler.at(value))}"
         if ruler.treatment.method.centre is MEAN
         else f"{scaled_number(ruler.at(value))} on the {ruler.treatment.label} scale"
-        for ruler in sorted(defined, key=lambda ruler: ruler.treatment.method.centre is not MEAN)
+        for ruler in rulers
     )
-    headline = f"{_exact(value)} is {results}." if defined else "With no spread, nothing can be scaled."
-    return Section(headline, blocks, caveats=caveats)
+    return f"{_exact(value)} is {results}."
 
 
 def _method_name(ruler: ColumnRuler) -> str:

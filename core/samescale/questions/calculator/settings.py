@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Literal
 
 from samescale.study.choice import Choice
@@ -35,62 +34,20 @@ TASK = Choice[Task](
     about="no table",
 )
 
-VALUE = Number("calculator.Value to scale", 36.0, about="no table")
-SCALED_VALUE = Number("calculator.Scaled value to convert back", -1.25, about="no table")
+VALUE = Number("calculator.Value to scale", math.nan, about="no table")
+SCALED_VALUE = Number("calculator.Scaled value to convert back", math.nan, about="no table")
 FROM_A_LIST = Choice("calculator.pasting", False, {False: "Type them", True: "From a list"}, about="no table")
-NUMBER_LIST = TypedText("calculator.list", "20, 22, 24, 25, 26, 28, 30", about="no table")
-LIST_DDOF = Choice[int]("calculator.ddof", lambda study: study[DDOF], SD_DIVISORS, about="no table")
-_EXAMPLE = ({"Minimum": 12.0, "Maximum": 60.0}, {"Mean": 30.0, "SD": 8.0}, {"Median": 28.0, "IQR": 10.0})
-
-
-def _example_value(pair: Mapping[str, float], label: str, study: Study) -> float:
-    """Once a parameter is typed, the example's other pairs go, or they would be reported as the analyst's."""
-    typed = {name for name, setting in PARAMETERS.items() if setting in study}
-    return pair[label] if not typed or typed & set(pair) else math.nan
-
-
+NUMBER_LIST = TypedText("calculator.list", about="no table")
+LIST_DDOF = Choice[int]("calculator.ddof", lambda study: study[DDOF], SD_DIVISORS, about="no table", follows=(DDOF,))
 # By label, in the order of `StoredParameters`.
-PARAMETERS: dict[str, Number] = {
-    label: Number(f"calculator.{label}", partial(_example_value, pair, label), about="no table")
-    for pair in _EXAMPLE
-    for label in pair
+PARAMETERS = {
+    label: Number(f"calculator.{label}", math.nan, about="no table")
+    for label in ("Minimum", "Maximum", "Mean", "SD", "Median", "IQR")
 }
-
-SCORES = TypedTable(
-    "calculator.scores",
-    [
-        {"name": "Maths", "value": 72.0, "mean": 60.0, "sd": 8.0},
-        {"name": "History", "value": 640.0, "mean": 500.0, "sd": 100.0},
-    ],
-    about="no table",
-)
-
-PUBLISHED_TERMS = TypedTable(
-    "calculator.predictors",
-    [
-        {"name": "Study hours", "coefficient": 0.18, "sd": 6.0, "mean": 15.0},
-        {"name": "Attendance", "coefficient": 0.24, "sd": 12.0, "mean": 80.0},
-    ],
-    about="no table",
-)
+SCORES = TypedTable("calculator.scores", [{"name": ""}] * 2, about="no table")
+PUBLISHED_TERMS = TypedTable("calculator.predictors", [{"name": ""}] * 2, about="no table")
 TARGET_SD = Number("calculator.target_sd", math.nan, about="no table")
 TARGET_MEAN = Number("calculator.level", math.nan, about="no table")
-
-MEASURES = TypedTable(
-    "calculator.measures",
-    [
-        {"name": "Spend", "mean": 100.0, "sd": 40.0, "value": 150.0},
-        {"name": "Orders", "mean": 4.0, "sd": 2.0, "value": 7.0},
-    ],
-    about="no table",
-)
+MEASURES = TypedTable("calculator.measures", [{"name": ""}] * 2, about="no table")
 POINTS_ARE_SCALED = Choice("calculator.scaled", True, {True: "Scaled", False: "In original units"}, about="no table")
-POINTS = TypedTable(
-    "calculator.points",
-    [
-        {"name": "Occasional", "0": -0.6, "1": -0.7},
-        {"name": "Big basket", "0": 1.2, "1": -0.2},
-        {"name": "Frequent", "0": 0.5, "1": 1.5},
-    ],
-    about="no table",
-)
+POINTS = TypedTable("calculator.points", [{"name": ""}] * 3, about="no table")

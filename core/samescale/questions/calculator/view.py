@@ -1,10 +1,14 @@
 """The Calculator's results, for what was typed into it."""
 
 import math
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from samescale.display.section import Section
+from samescale.notes import InputError
 from samescale.questions.calculator import analysis, score_comparison, sections
 from samescale.questions.calculator.analysis import StoredParameters
+from samescale.questions.calculator.examples import Example, example_in_use
 from samescale.questions.calculator.settings import (
     FROM_A_LIST,
     LIST_DDOF,
@@ -22,34 +26,54 @@ from samescale.questions.calculator.settings import (
     VALUE,
 )
 from samescale.reading.typed import pasted_numbers
+from samescale.study.setting import Setting
 from samescale.study.study import Study
 
+T = TypeVar("T")
 
-def one_value(study: Study) -> Section:
-    if study[FROM_A_LIST]:
-        pasted = pasted_numbers(study[NUMBER_LIST])
-        stored = analysis.stored_from(pasted.values, study[LIST_DDOF])
+
+@dataclass(frozen=True)
+class Typed:
+    """The analyst's numbers or the example's, and never some of each."""
+
+    study: Study
+    example: Example
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        value: T = self.example.get(setting, self.study[setting])
+        return value
+
+
+def one_value(typed: Typed) -> Section:
+    if typed[FROM_A_LIST]:
+        pasted = pasted_numbers(typed[NUMBER_LIST])
+        stored = analysis.stored_from(pasted.values, typed[LIST_DDOF])
     else:
         pasted = None
-        stored = StoredParameters(*(study[setting] for setting in PARAMETERS.values()))
+        stored = StoredParameters(*(typed[setting] for setting in PARAMETERS.values()))
     rulers = analysis.stored_rulers(stored)
-    return sections.one_value(stored, rulers, study[VALUE], study[SCALED_VALUE], pasted, study[LIST_DDOF])
+    if not rulers:
+        remedy = "Type a minimum and a maximum, a mean and an SD, or a median and an IQR."
+        raise InputError.of("incomplete", "No scaler has both its parameters yet.", remedy)
+    return sections.one_value(stored, rulers, typed[VALUE], typed[SCALED_VALUE], pasted, typed[LIST_DDOF])
 
 
-def published_coefficients(study: Study) -> Section:
-    sd, mean = (None if math.isnan(study[setting]) else study[setting] for setting in (TARGET_SD, TARGET_MEAN))
-    restated = analysis.restate_published(study[PUBLISHED_TERMS], sd, mean)
+def published_coefficients(typed: Typed) -> Section:
+    sd, mean = (None if math.isnan(typed[setting]) else typed[setting] for setting in (TARGET_SD, TARGET_MEAN))
+    restated = analysis.restate_published(typed[PUBLISHED_TERMS], sd, mean)
     return sections.published(restated)
 
 
-def distances(study: Study) -> Section:
-    return sections.distances(analysis.compare_points(study[MEASURES], study[POINTS], study[POINTS_ARE_SCALED]))
+def distances(typed: Typed) -> Section:
+    return sections.distances(analysis.compare_points(typed[MEASURES], typed[POINTS], typed[POINTS_ARE_SCALED]))
 
 
-def two_scores(study: Study) -> Section:
-    return score_comparison.compared(study[SCORES])
+def two_scores(typed: Typed) -> Section:
+    return score_comparison.compared(typed[SCORES])
 
 
 def chosen_task(study: Study) -> Section:
+    typed = Typed(study, example_in_use(study))
     tasks = {"value": one_value, "scores": two_scores, "coefficients": published_coefficients, "distances": distances}
-    return tasks[study[TASK]](study)
+    section = tasks[study[TASK]](typed)
+    return replace(section, headline=f"An example: {section.headline}") if typed.example else section

@@ -95,6 +95,22 @@ class FittedEquation(Coefficients):
     def classes(self) -> bool:
         return self.positive is not None
 
+    @property
+    def same_under_any_scaler(self) -> bool:
+        """Provably: it is linear, there is no penalty, and both equations predict alike."""
+        linear = all(column.treatment.linear for column in self.ruler.columns)
+        return linear and not self.form.penalised and self.disagreement <= AGREEMENT
+
+    def rows_behind(self, place: int) -> int:
+        """For a level, the fewer of its own rows and its reference's."""
+        term = self.terms[place]
+        if term.level is None:
+            return self.rows
+        shares = [
+            column.mean for own, column in zip(self.terms, self.columns, strict=True) if own.column == term.column
+        ]
+        return round(self.rows * min(self.columns[place].mean, 1 - sum(shares)))
+
 
 @dataclass(frozen=True, eq=False)
 class _Terms:

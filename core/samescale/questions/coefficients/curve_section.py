@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette
+from samescale.display.brief import FEWEST_TO_SHOW
 from samescale.display.numbers import amount, with_unit
 from samescale.display.section import Block, Chart, Section, Text
 from samescale.display.template import on, template, text_slot
@@ -108,7 +109,10 @@ def _stretch(effects: Effects, effect: Effect, bend: Bend, place: int) -> str:
 def _levels(effects: Effects, name: str) -> Section:
     level = Level(effects.dataset, effects.result)
     rows = by_level(effects.dataset, effects.result, name)
-    rows["name"] = rows["name"].map(level_name)
+    few = rows["rows"] < FEWEST_TO_SHOW
+    if (~few).sum() < 2:
+        return Section(f"{name} lacks two levels with {FEWEST_TO_SHOW} rows or more each, so none is compared.", ())
+    rows = rows[~few].assign(name=rows["name"].map(level_name))
     rows["tip"] = [
         f"{own}, {counted(count, 'row')}: {level.text(actual)}, or {level.text(alike)} were they alike otherwise"
         for own, count, actual, alike in rows.itertuples(index=False)
@@ -124,6 +128,8 @@ def _levels(effects: Effects, name: str) -> Section:
     key = "A ring is the plain average. A dot is what the equation predicts on average, were all rows at that level."
     if effects.outcome.ratio and not effects.result.classes:
         key += " With the target logged, the averages are geometric means."
+    if few.any():
+        key += f" Not drawn: {counted(int(few.sum()), 'level')} with under {FEWEST_TO_SHOW} rows."
     return Section(headline, [_level_chart(rows, f"{level.axis} by {name}", level.axis), Text(key)])
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from samescale.display import wording
 from samescale.display.numbers import number
 from samescale.display.section import Figure, Figures, Formula, Section, SideBySide, Text
@@ -26,8 +28,8 @@ def _equation(left: str, intercept: float, slopes: Sequence[float], names: Seque
     return "\n".join([f"{left} = {number(intercept, _EQUATION_DIGITS)}", *terms[:MOST_TERMS], *rest])
 
 
-def equation(dataset: Dataset, result: FittedEquation, checked: HeldOut | Note) -> Section:
-    """`checked` is the held-out score, or the reason that there is none."""
+def equation(dataset: Dataset, result: FittedEquation, checked: HeldOut | Note, fewest: int = 0) -> Section:
+    """`checked` is the held-out score, or the reason for none. A level needs the `fewest` rows to be shown."""
     metric = result.metric
     left = left_side(dataset, result)
     original = []
@@ -70,15 +72,17 @@ def equation(dataset: Dataset, result: FittedEquation, checked: HeldOut | Note) 
         )
     if any(term.level is not None for term in result.terms):
         check += " A term in square brackets is 1 when true and 0 when not."
+    shown = np.array([result.rows_behind(place) >= fewest for place in range(len(result.terms))])
+    unshown = "" if shown.all() else f"\n    and terms for levels of under {fewest} rows"
     formulas = [
         Formula(
             "In original units",
-            _equation(left, result.intercept, result.original.slopes.tolist(), original),
+            _equation(left, result.intercept, (result.original.slopes * shown).tolist(), original) + unshown,
             name="original",
         ),
         Formula(
             "As fitted, on scaled columns",
-            _equation(scaled_left, result.scaled_intercept, result.scaled.slopes.tolist(), scaled),
+            _equation(scaled_left, result.scaled_intercept, (result.scaled.slopes * shown).tolist(), scaled) + unshown,
         ),
     ]
     return Section(headline, [Figures(figures), SideBySide(formulas), Text(check)], (), caveats, method)

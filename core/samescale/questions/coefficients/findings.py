@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from samescale.display import wording
-from samescale.display.brief import Brief, Exhibit, Verdict, brief, first_sentence
+from samescale.display.brief import FEWEST_TO_SHOW, Brief, Exhibit, brief
 from samescale.display.dependence_sentences import allowed_for, is_plain
 from samescale.display.numbers import ABSENT, capitalised, share
 from samescale.display.section import Grid
-from samescale.notes import Note
-from samescale.questions.coefficients.analysis import AGREEMENT
+from samescale.notes import Note, counted, quoted
 from samescale.questions.coefficients.coefficient_table import full_label
 from samescale.questions.coefficients.effect_charts import real_units_chart, whole_columns
 from samescale.questions.coefficients.effects import Effect, Effects
@@ -28,30 +27,29 @@ _LARGEST_DRAWN_RATIO = 6
 
 
 def _in_real_units(study: Study) -> Brief:
-    """It gives the verdict "no" only where the scaler provably cannot matter: a linear one, and no penalty."""
     view = CoefficientsView(study)
     dataset = view.dataset
     result = view.result()
     checked = view.checked()
     section = view.in_real_units()
     effects = view.effects()
-    stated = [e for e in effects.asked_first(view.headline().subject.term.column) if not e.no_effect_because and e.size]
-    caveats = [note for note in section.caveats if note.code != "association"]
+    headline = view.headline()
+    stated = [
+        effect
+        for effect in effects.asked_first(headline.subject.term.column)
+        if not effect.no_effect_because and effect.size and result.rows_behind(effect.place) >= FEWEST_TO_SHOW
+    ]
+    caveats = [_for_a_slide(note) for note in section.caveats if note.code != "association"]
     if isinstance(checked, HeldOut) and not checked.beats_guessing:
         message = f"On rows it has not seen, the equation for {dataset.plan.target} does not detectably beat guessing."
         caveats.append(Note("no-signal", message, severity="warning"))
-    headline = view.headline()
-    same = not result.form.penalised and result.disagreement <= AGREEMENT
-    same = same and all(column.treatment.linear for column in result.ruler.columns)
-    evidence = first_sentence(section.headline)
     title = ""
     if headline.effect and headline.effect.detectable:
         outcome = effects.outcome
         size = outcome.change(headline.effect.size)
         title = f"{capitalised(headline.effect.clause)}, {outcome.name} {outcome.verb} about {size}"
     support = ["This is a pattern in the table, and no proof of cause."]
-    if same and headline.stands_out:  # or else nothing would tie the figure to the question about units
-        evidence += " Scaling does not change this."
+    if result.same_under_any_scaler and headline.stands_out:  # or nothing would tie the figure to units
         support[0] += " Scaling does not change it."
     if not result.form.penalised:
         support[0] += " Each thin line shows the range that the data allow."
@@ -68,17 +66,43 @@ def _in_real_units(study: Study) -> Brief:
         support=support,
         caveats=caveats,
         method=[section.headline, *allowance, *section.method],
-        verdict=Verdict("Effects in real units", "the effects", "no" if same else "unclear", evidence, counts=same),
         says_nothing=not headline.stands_out,
         pictured=headline.effect is not None,
+        withheld=_withheld(view),
     )
     if title and (bend := view.bend()) and bend.shape == "reverses":  # no title may give a figure that misleads
         curve = view.curve()
         title = f"The link between {headline.subject.name} and {effects.outcome.name} changes direction"
         caveats = [note for note in caveats if note.code != "relation-reverses"]
-        verdict = found.verdict and replace(found.verdict, evidence=curve.headline)
-        return brief(curve, title=title, caveats=caveats, method=found.method, verdict=verdict, says_nothing=True)
+        return brief(curve, title=title, caveats=caveats, method=found.method, verdict=found.verdict, says_nothing=True)
     return found
+
+
+def _withheld(view: CoefficientsView) -> str:
+    effect = view.headline().effect
+    few = effect is not None and view.result().rows_behind(effect.place) < FEWEST_TO_SHOW
+    return f"Its figure is for a level of under {FEWEST_TO_SHOW} rows." if few else ""
+
+
+def _for_a_slide(note: Note) -> Note:
+    """The page's note names each rare level, with its number of rows."""
+    return (
+        replace(note, message=f"Rare levels of {quoted(note.column)} are pooled.")
+        if note.code == "rare-levels"
+        else note
+    )
+
+
+def _in_each_group(study: Study) -> Brief:
+    """The notes on groups that have no figure would name the smallest."""
+    view = CoefficientsView(study)
+    section = view.groups()
+    caveats = [note for note in section.caveats if note.code != "group-not-fitted"]
+    if unfitted := len(view.by_group().groups) - len(view.by_group().fitted):
+        caveats.append(
+            Note("group-not-fitted", f"No figure could be given for {counted(unfitted, 'group')}.", severity="warning")
+        )
+    return brief(section, caveats=caveats, withheld=_withheld(view))
 
 
 def _plainly(effects: Effects, effect: Effect) -> str:
@@ -136,7 +160,7 @@ def _effects(effects: Effects, shown: list[Effect]) -> Exhibit:
 
 def _equation(study: Study) -> Brief:
     view = CoefficientsView(study)
-    section = view.equation()
+    section = view.equation(fewest=FEWEST_TO_SHOW)
     formula = section["original"]
     if len(lines := formula.text.splitlines()) > _MOST_EQUATION_LINES + 1:
         shown = [*lines[:_MOST_EQUATION_LINES], "    and further terms, on the Coefficients page"]
@@ -152,9 +176,7 @@ FINDINGS = (
     Finding(
         "effect-shape", "One effect along its range", lambda study: brief(CoefficientsView(study).curve()), place=62
     ),
-    Finding(
-        "effect-groups", "One effect in each group", lambda study: brief(CoefficientsView(study).groups()), place=64
-    ),
+    Finding("effect-groups", "One effect in each group", _in_each_group, place=64),
     Finding("what-if", "What if", lambda study: brief(CoefficientsView(study).what_if()), place=66, personal=True),
     Finding("equation", "The whole equation", _equation, place=130),
 )

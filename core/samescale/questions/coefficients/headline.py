@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from samescale.display.brief import FEWEST_TO_SHOW
 from samescale.display.numbers import share
 from samescale.notes import Note, level_name
 from samescale.numerics.equations import critical_value
@@ -59,7 +60,8 @@ def _standing_out(effects: Effects, candidates: list[Effect]) -> list[Effect]:
     """A term picked from several must clear a bar that allows for their number."""
     fit = effects.result.original
     stricter = critical_value(fit.freedom, len(candidates)) / fit.errors_in_margin
-    return [effect for effect in candidates if abs(effect.size) > stricter * effect.margin]
+    clear = [effect for effect in candidates if abs(effect.size) > stricter * effect.margin]
+    return [effect for effect in clear if effects.result.rows_behind(effect.place) >= FEWEST_TO_SHOW]
 
 
 def headline_text(effects: Effects, headline: Headline, checked: HeldOut | Note | None) -> str:

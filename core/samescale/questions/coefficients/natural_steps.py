@@ -3,8 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from samescale.display.numbers import number, rounded
-from samescale.notes import Note, quoted
+from samescale.display.numbers import rounded
 from samescale.preparing.dataset import Dataset
 from samescale.reading.roles import name_words
 from samescale.scaling.summary import Summary
@@ -37,14 +36,3 @@ def step_of(dataset: Dataset, name: str, chosen: Mapping[str, float]) -> float:
     if step is None or not 0 < step <= summary.range:
         return natural_step(summary, dataset.unit(name), name)
     return round(step) if 100 <= step < 1e6 else rounded(step)
-
-
-def step_notes(dataset: Dataset, chosen: Mapping[str, float]) -> list[Note]:
-    """The table says nothing of two rows that lie further apart than any it has."""
-    notes = []
-    for name, step in chosen.items():
-        span = dataset.feature(name).summary.range
-        if not 0 < step <= span:
-            message = f"A step must be above 0 and within the range of {quoted(name)}, {number(span)}."
-            notes.append(Note("bad-step", message, "The usual step is used instead.", "warning", name))
-    return notes

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from samescale.display import wording
+from samescale.display.brief import first_sentence
 from samescale.display.numbers import difference, number, share
-from samescale.display.section import Block, Section, SideBySide, Text
+from samescale.display.section import Block, Change, Section, SideBySide, Text, Verdict
 from samescale.notes import Note, listed, quoted
 from samescale.preparing.likely_dependence import DependenceSearch
 from samescale.questions.coefficients import interval_notes
@@ -18,7 +19,6 @@ from samescale.questions.coefficients.effects import MOST_TERMS, Effect, Effects
 from samescale.questions.coefficients.headline import Headline, headline_text
 from samescale.questions.coefficients.held_out import HeldOut
 from samescale.questions.coefficients.model import Model
-from samescale.questions.coefficients.natural_steps import step_notes
 from samescale.questions.coefficients.terms import HIGH_VIF, closest_column
 from samescale.scaling.treatment import Scaling
 
@@ -48,19 +48,27 @@ def in_real_units(
     if conversion := (_conversion(effects, terms) + more).strip():
         lead.append(Text(conversion, name="conversion"))
     caveats = [
-        *step_notes(effects.dataset, effects.telling.steps),
         *interval_notes.ignored_dependence(effects, search),
         *doubts,
         *_overlap(result, headline.effect),
         *(_as_it_bears_on(headline.effect, note) for note in result.notes),
         *_caveats(result),
     ]
+    said = headline_text(effects, headline, checked)
+    giveaways = [note for note in effects.dataset.plan.notes if note.code == "restates-target"]
+    if giveaways and not headline.stands_out:  # or it would seem that nothing goes with the target
+        said = " ".join([*(note.message for note in giveaways), said])
+    # A figure that misleads is never given without what is wrong with it.
+    reversal = next((note.message for note in doubts if note.code == "relation-reverses"), "")
+    evidence = reversal or (first_sentence(said) if headline.effect and headline.stands_out else said)
+    change: Change = "no" if result.same_under_any_scaler else "unclear"
     return Section(
-        headline_text(effects, headline, checked),
+        said,
         lead,
         [effects_grid(effects, terms[:MOST_TERMS])],
         caveats,
         _method(effects, scaling, model, search),
+        Verdict("the effects", change, evidence, counts=change == "no"),
     )
 
 

@@ -9,9 +9,9 @@ from samescale.questions.coefficients.default_categories import default_categori
 from samescale.questions.coefficients.forms import FORMS, models_for
 from samescale.reading.typed import Limits
 from samescale.study.choice import Choice, Choices
-from samescale.study.new_row_setting import TypedRow
+from samescale.study.row_settings import RowLabel, TypedRow
 from samescale.study.setting import Number, Toggle, TypedText
-from samescale.study.settings import FEATURES, LOGS
+from samescale.study.settings import COLUMN_ROLES, LOGS, ROWS_AND_COLUMNS, SCALING, TARGET, UNITS
 from samescale.study.study import Study
 
 INDEPENDENT = "independent"
@@ -41,9 +41,6 @@ def _other_categories(study: Study) -> list[str]:
 
 
 def _usual_categories(study: Study) -> list[str]:
-    """Features that the analyst chose are the whole model."""
-    if FEATURES in study:
-        return []
     return study.run(default_categories, study.dataset(for_model=True), study.dependence().found.cluster)
 
 
@@ -74,16 +71,16 @@ CATEGORIES = Choices(
     _usual_categories,
     lambda study: study.columns_with("flag", "category"),
     offered=_other_categories,
+    follows=ROWS_AND_COLUMNS,
 )
 # A member for each category.
 REFERENCE = TypedText("coefficients.reference.", longest=1_000)
-ROWS_ARE = Choice[str]("coefficients.rows", _dependence_found, _ways_rows_depend)
+ROWS_ARE = Choice[str]("coefficients.rows", _dependence_found, _ways_rows_depend, follows=ROWS_AND_COLUMNS)
 AS_ODDS = Choice("coefficients.odds", False, {False: "Chance", True: "Odds"}, about="any table")
-GROUPS = Choice[str]("coefficients.groups", "", lambda study: study.columns_with("category", "flag", "identifier"))
 # A row's label or number. With none, the what-if starts from a typical row.
-STARTING_ROW = TypedText("coefficients.start", longest=1_000, about="rows")
+STARTING_ROW = RowLabel("coefficients.start")
 CHANGED_ROW = TypedRow.named("coefficients.changed")
-MODEL = Choice("coefficients.model", "ols", list(FORMS), offered=_models)
+MODEL = Choice("coefficients.model", "ols", list(FORMS), offered=_models, follows=(TARGET, COLUMN_ROLES))
 # The column that the headline speaks of. With none, it is the one with the strongest association.
 ASKED_ABOUT = Choice[str](
     "coefficients.focus",
@@ -92,12 +89,13 @@ ASKED_ABOUT = Choice[str](
     offered=lambda study: ["", *_columns_of_the_model(study)],
 )
 # A member for each column.
-STEP = Number("coefficients.step.", 1.0)
+STEP = Number("coefficients.step.", 1.0, follows=(*ROWS_AND_COLUMNS, UNITS))
 MODELLED_CLASS = Choice[str](
     "coefficients.class",
     lambda study: default_positive(_target(study)),
     _classes_in_the_table,
     offered=lambda study: _target(study).levels,
+    follows=ROWS_AND_COLUMNS,
 )
 LOGGED_FEATURES = Choices(
     "coefficients.logged",
@@ -108,5 +106,12 @@ LOGGED_FEATURES = Choices(
 TARGET_LOG = Choice("coefficients.target_log", "", LOGS)
 SCALE_THE_TARGET = Toggle("coefficients.target_scaled")
 OWN_PENALTY = Toggle("coefficients.override")
+_EQUATION = (*ROWS_AND_COLUMNS, *SCALING, CATEGORIES, MODEL, LOGGED_FEATURES, TARGET_LOG, SCALE_THE_TARGET)
 # A member for each model, target and scaler, since a penalty means nothing for another.
-PENALTY = Number("coefficients.penalty.", 1.0, Limits(0, above=True))
+PENALTY = Number("coefficients.penalty.", 1.0, Limits(0, above=True), follows=_EQUATION)
+GROUPS = Choice[str](
+    "coefficients.groups",
+    "",
+    lambda study: study.columns_with("category", "flag", "identifier"),
+    follows=(*_EQUATION, ASKED_ABOUT),
+)

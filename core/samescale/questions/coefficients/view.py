@@ -81,11 +81,11 @@ class CoefficientsView:
         """Unless one was chosen, a flag is compared with its "no", and a category with its commonest level."""
         references = {}
         for column in (column for column in self.dataset.features if column.role == "category"):
-            chosen = self.study.stored(REFERENCE.of(column.name))
+            chosen = self.study[REFERENCE.of(column.name)]
             levels = (*column.levels, OTHER_LEVEL)
             if chosen not in levels and self.study.roles()[column.name] == "flag":
                 chosen = self.study.store().get(column.name, "flag").levels[0]
-            if chosen is not None and chosen in levels[1:]:
+            if chosen in levels[1:]:
                 references[column.name] = chosen
         return references
 
@@ -157,10 +157,8 @@ class CoefficientsView:
         return self.study.run(held_out_or_reason, self.dataset, self.model(), self.scaling, self._independent())
 
     def effects(self) -> Effects:
-        chosen = {
-            name: step for name in self.stepped_columns() if (step := self.study.stored(STEP.of(name))) is not None
-        }
-        telling = Telling(chosen, self.study[AS_ODDS])
+        steps = {name: self.study[self.step_setting(name)] for name in self.stepped_columns()}
+        telling = Telling(steps, self.study[AS_ODDS])
         return self.study.run(effects_of, self.dataset, self.result(), telling)
 
     def headline(self) -> Headline:
@@ -218,6 +216,6 @@ class CoefficientsView:
         start, changed = starting_values(self.dataset, row), CHANGED_ROW.values_in(self.study, self.dataset, row)
         return self.study.run(what_if_section, self.dataset, self.result(), row, start, changed)
 
-    def equation(self) -> Section:
-        section = self.study.run(equation, self.dataset, self._independent(), self.checked())
+    def equation(self, fewest: int = 0) -> Section:
+        section = self.study.run(equation, self.dataset, self._independent(), self.checked(), fewest)
         return replace(section, caveats=[*unsuited_split(self.dataset, self.study.dependence()), *section.caveats])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from samescale.display.section import Change
 from samescale.notes import InputError, Note, counted, require_choice
 from samescale.numerics.intervals import FEWEST_FOLDS
 from samescale.preparing.dataset import Dataset
@@ -16,6 +17,10 @@ from samescale.questions.leakage.shortcuts import CHECKS, AuditSetup, TestedShor
 from samescale.reuse import Run, directly
 
 VERDICTS = {"higher": "inflates the score", "lower": "lowers it", "none": "no detectable effect"}
+# The other shortcuts can be taken on any table.
+OF_THE_TABLE = ("duplicates", "time", "group")
+# A gap this wide is not "no inflation", even where its interval holds 0.
+_WIDE_GAP = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +45,36 @@ class Audit(Leakage):
     tested: Mapping[str, TestedShortcut]
     scoring: Scoring
     repeats: Repeats
+
+    def above_guessing(self, leak: str) -> float:
+        """How much of its gap lies there. A score that stays at that of guessing misleads nobody."""
+        difference = self.tested[leak].difference
+        floor = max(self.guess, 0)
+        return max(difference.second, floor) - max(difference.first, floor)
+
+    @property
+    def raising(self) -> list[str]:
+        """Those that detectably raise the score: first any that come from how the table was made, then by size."""
+        found = [leak for leak, own in self.tested.items() if own.difference.verdict == "higher"]
+        return sorted(found, key=lambda leak: (leak not in OF_THE_TABLE, -self.tested[leak].difference.size))
+
+    @property
+    def inflating(self) -> list[str]:
+        return [leak for leak in self.raising if self.above_guessing(leak) > 0]
+
+    @property
+    def deciding(self) -> str | None:
+        """The shortcut that the verdict rests on, if it rests on one."""
+        wide = [leak for leak in self.tested if self.above_guessing(leak) >= _WIDE_GAP]
+        doubtful = [*sorted(wide, key=self.above_guessing, reverse=True), *self.raising]
+        return next(iter(self.inflating or ([] if self.giveaways else doubtful)), None)
+
+    @property
+    def change(self) -> Change:
+        """Whether the score can be inflated."""
+        if self.inflating or self.giveaways:
+            return "yes"
+        return "unclear" if self.deciding or not self.tested else "no"
 
 
 def audit(

@@ -4,11 +4,11 @@ import pandas as pd
 
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import ABSENT, capitalised
-from samescale.display.section import Block, Grid, Section
+from samescale.display.section import Block, Grid, Section, Verdict
 from samescale.notes import Note, counted, listed
 from samescale.preparing.dataset import Dataset
-from samescale.questions.leakage.audit import Audit
-from samescale.questions.leakage.scores_section import MODEL_LABELS, SHORTCUTS
+from samescale.questions.leakage.audit import OF_THE_TABLE, Audit
+from samescale.questions.leakage.scores_section import MODEL_LABELS, MODEL_NAMES, SHORTCUTS
 from samescale.questions.leakage.shortcuts import AuditSetup, TestedShortcut
 
 
@@ -16,44 +16,70 @@ def named(leak: str, tested: TestedShortcut | None) -> str:
     return SHORTCUTS[leak] + (f" ({listed(tested.columns, 3)})" if tested and tested.columns else "")
 
 
+def model_name(leak: str, model: str) -> str:
+    """Most shortcuts need a variant of the model, whose scores are not to be taken for the plain one's."""
+    name = MODEL_NAMES[model]
+    if leak in OF_THE_TABLE:
+        tested_on = {"duplicates": "rows with no copy in training", "time": "later rows", "group": "held-out groups"}
+        return f"{'distance-weighted ' if model == 'knn' else ''}{name} on {tested_on[leak]}"
+    return name + {"selection": " with selected columns", "target-encoding": " with coded categories"}.get(leak, "")
+
+
+def scores_of(tested: TestedShortcut) -> tuple[str, str]:
+    """Honest, and leaky."""
+    difference, metric = tested.difference, tested.scoring.metric
+    return wording.score_text(difference.first, metric), wording.score_text(difference.second, metric)
+
+
+def _headline(result: Audit, model: str, target: str) -> str:
+    sentences = []
+    if leak := result.deciding:
+        honest, leaky = scores_of(result.tested[leak])
+        shortcut = capitalised(named(leak, result.tested[leak]))
+        change = f"the score of {model_name(leak, model)} from {honest} to {leaky}"
+        if result.inflating:
+            sentences.append(f"{shortcut} would inflate {change}.")
+        elif leak in result.raising:
+            sentences.append(f"{shortcut} raises {change}, which is still no better than guessing.")
+        else:
+            sentences.append(f"{shortcut} raises {change}, but that gap could be chance.")
+    if others := result.inflating[1:]:
+        sentences.append(f"{capitalised(listed(SHORTCUTS[leak] for leak in others))} would inflate a score too.")
+    if result.giveaways:
+        sentences.append(f"By itself, {listed(result.giveaways, 3, 'or')} gives {target} away.")
+    if not sentences and result.tested:
+        sentences.append(
+            f"We tried {counted(len(result.tested), 'way')} in which a score can be inflated, and none shows here."
+        )
+    if not sentences:
+        sentences.append("No way in which a score can be inflated could be tried on this table.")
+    if result.repeats.beyond_chance and "duplicates" not in result.inflating:
+        sentences.append(f"The table has {counted(result.repeats.count, 'repeated row')}.")
+    return " ".join(sentences)
+
+
 def section(dataset: Dataset, result: Audit, setup: AuditSetup) -> Section:
-    """The shortcut that inflates the score most comes first."""
+    """Its verdict is about the score, and not about units, so it does not count towards the answer."""
     table = result.table.sort_values("gap", ascending=False, kind="stable")
     tested = result.tested
     metric = result.scoring.metric
     ranked = [leak for leak in table.index if leak in result.tested]
-    inflating = [leak for leak in ranked if tested[leak].difference.verdict == "higher"]
-    if inflating:
-        worst = tested[inflating[0]]
-        honest, leaky = (
-            wording.score_text(v, worst.scoring.metric) for v in (worst.difference.first, worst.difference.second)
-        )
-        headline = f"{capitalised(named(inflating[0], worst))} would inflate the score from {honest} to {leaky}."
-        if inflating[1:]:
-            headline += f" {capitalised(listed(SHORTCUTS[leak] for leak in inflating[1:]))} would also inflate it."
-    elif ranked:
-        headline = f"We tried {counted(len(ranked), 'way')} in which a score can be inflated, and none shows here."
-    else:
-        headline = "No way in which a score can be inflated could be tried on this table."
-    if result.giveaways:
-        headline += f" By itself, {listed(result.giveaways, 3, 'or')} gives the target away."
-    if result.repeats.beyond_chance and "duplicates" not in inflating:
-        headline += f" The table has {counted(result.repeats.count, 'repeated row')}."
+    headline = _headline(result, setup.model, dataset.require_target().name)
     rows = []
     for leak, verdict in table["verdict"].items():
-        cells = [ABSENT] * 4
+        cells = [ABSENT] * 5
         if entry := tested.get(str(leak)):
             difference = entry.difference
             own = entry.scoring.metric
             span = wording.interval_ends(difference, own)
             cells = [
-                wording.score_text(difference.first, own),
-                wording.score_text(difference.second, own),
+                model_name(str(leak), setup.model),
+                *scores_of(entry),
                 wording.difference_text(difference, own),
                 span,
             ]
         rows.append((capitalised(named(str(leak), entry)), capitalised(verdict), *cells))
-    header = ("Shortcut", "Verdict", "Honest", "Leaky", "Leaky minus honest", "95% interval")
+    header = ("Shortcut", "Verdict", "Model", "Honest", "Leaky", "Leaky minus honest", "95% interval")
     guess = f"Every shortcut. Guessing scores {wording.score_text(result.guess, metric)}"
     lead: list[Block] = [_chart(result, ranked, headline).named("exhibit")] if ranked else []
     caveats = wording.own_notes(dataset, result.notes, but="filled")
@@ -61,15 +87,16 @@ def section(dataset: Dataset, result: Audit, setup: AuditSetup) -> Section:
         caveats.append(
             Note("many-tests", "With several shortcuts tested, an interval that only just misses 0 may be chance.")
         )
-    if "group" in inflating:
+    if "group" in result.inflating:
         message = f"The grouping matters if the model will meet new values of {tested['group'].columns[0]}."
         caveats.append(Note("group-leak", message, "Then split by group."))
     return Section(
         headline,
         lead,
-        [Grid(guess, header, rows, 2, table.reset_index(), name="shortcuts")],
+        [Grid(guess, header, rows, 3, table.reset_index(), name="shortcuts")],
         caveats,
         _method(dataset, result, setup),
+        Verdict("", result.change, headline, counts=False),
     )
 
 

@@ -2,118 +2,59 @@
 
 from collections.abc import Mapping
 
-from samescale.display import charts, palette, wording
-from samescale.display.brief import Brief, Change, Verdict, brief
-from samescale.display.section import Chart
+from samescale.display import palette, wording
+from samescale.display.brief import Brief, brief
+from samescale.display.section import Change, Chart
 from samescale.notes import listed
 from samescale.questions.leakage.audit import Audit
+from samescale.questions.leakage.audit_section import scores_of
 from samescale.questions.leakage.settings import SUBJECT
 from samescale.questions.leakage.view import AuditView, LeakageView
 from samescale.study.finding import Decision, Finding, has_target
 from samescale.study.study import Study
 
 _ANSWERS: Mapping[Change, str] = {"yes": "It can be inflated", "no": "No inflation found", "unclear": "Unclear"}
-# For a reader who has never tested a model: what the careless test does.
-_PLAINLY = {
-    "scaler": "scales by all the {rows}, the test ones too",
-    "scaler-refit": "scales the test {rows} by themselves",
-    "fill": "fills gaps from all the {rows}, the test ones too",
-    "selection": "chooses columns by looking at the test {rows} too",
-    "target-encoding": "uses averages by {column} that include the test {rows}",
-    "duplicates": "lets the model learn from copies of the test {rows}",
-    "time": "mixes the dates, so the model learns from the future",
-    "group": "lets the model learn from the same {column} as it is tested on",
-}
-# These come from how this table was made, and each has what to do instead. The others can be done to any table,
-# so they earn no advice, and no slide unasked.
-_PARTICULAR = {
+# For the shortcuts that come from how this table was made. The others earn no advice, and no slide unasked.
+_INSTEAD = {
     "duplicates": "remove repeated {rows} first",
     "time": "train on earlier dates and test on later ones",
     "group": "keep each {column} on one side",
 }
-# A gap this wide is not "no inflation", even where its interval holds 0.
-_WIDE_GAP = 0.05
 _WITHOUT_A_TARGET = "Choose a target to see whether a model's score could be inflated."
 
 
 def _audit(study: Study) -> Brief:
-    """Its verdict is about the score, and not about units, so it does not count towards the answer."""
     view = AuditView(study)
     result = view.result()
     section = view.section(result)
     target = view.dataset.require_target().name
-    method = [section.headline, *section.method]
-    by_size = sorted(result.tested, key=lambda leak: (leak not in _PARTICULAR, -result.tested[leak].difference.size))
-    inflating = [leak for leak in by_size if _shows(result, leak)]
-    if not inflating:
-        change: Change = "yes" if result.giveaways else "no" if by_size else "unclear"
-        evidence = section.headline
-        widest = max(by_size, key=lambda leak: _gap(result, leak), default=None)
-        drawn = widest
-        if result.giveaways:
-            evidence = f"By itself, {listed(result.giveaways, 3, 'or')} gives {target} away."
-        elif widest and _gap(result, widest) >= _WIDE_GAP:
-            difference = result.tested[widest].difference
-            honest, leaky = wording.plain_scores(difference.first, difference.second)
-            change = "unclear"
-            evidence = f"A careless test scores {leaky} and an honest one {honest}, but that gap could be chance."
-        elif raising := [leak for leak in by_size if result.tested[leak].difference.verdict == "higher"]:
-            change = "unclear"
-            drawn = raising[0]
-            evidence = f"One careless test raises the score for {target}, but only as far as that of guessing."
-        return brief(
-            section,
-            headline=evidence,
-            exhibits=[_scores(result, drawn, target)] if drawn else [],
-            method=method,
-            verdict=Verdict("Trust in the score", "", change, evidence, counts=False),
-            says_nothing=True,
-            pictured=not result.giveaways,
-        )
-    worst = result.tested[inflating[0]]
-    words = {"rows": view.dataset.noun, "column": listed(worst.columns, 2)}
-    careless = _PLAINLY[inflating[0]].format(**words)
-    instead = _PARTICULAR.get(inflating[0], "").format(**words)
-    honest, leaky = wording.plain_scores(worst.difference.first, worst.difference.second)
-    title = f"A careless test would score a model {leaky}, when it deserves {honest}"
+    leak = result.deciding or max(result.tested, key=result.above_guessing, default=None)
+    exhibits = [_scores(result, leak, target)] if leak else []
+    if leak is None or not result.inflating:
+        return brief(section, exhibits=exhibits, says_nothing=True, pictured=result.deciding is not None)
+    tested = result.tested[leak]
+    instead = _INSTEAD.get(leak, "").format(rows=view.dataset.noun, column=listed(tested.columns, 2))
+    honest, leaky = scores_of(tested)
     support = "This is a trap to avoid in testing a model."
     if instead and view.dataset.plan.split.kind == "random":
         support += f" Any other score given here for {target} comes from such a test, so it may be too high."
     return brief(
         section,
-        title=title,
-        headline=f"The careless test {careless}.",
-        exhibits=[_scores(result, inflating[0], target)],
+        title=f"A careless test would score a model {leaky}, when it deserves {honest}",
+        exhibits=exhibits,
         support=[support],
-        method=method,
-        verdict=Verdict("Trust in the score", "", "yes", f"{title}: it {careless}.", counts=False),
         advice={"avoid-leaks": f"When testing a model of {target}, {instead}."} if instead else {},
         says_nothing=not instead,
     )
 
 
-def _gap(result: Audit, leak: str) -> float:
-    """As far as it lies above guessing."""
-    difference = result.tested[leak].difference
-    floor = max(result.guess, 0)
-    return max(difference.second, floor) - max(difference.first, floor)
-
-
-def _shows(result: Audit, leak: str) -> bool:
-    """A score that stays at that of guessing misleads nobody."""
-    difference = result.tested[leak].difference
-    return difference.verdict == "higher" and difference.second > max(result.guess, 0)
-
-
 def _scores(result: Audit, leak: str, target: str) -> Chart:
     tested = result.tested[leak]
-    shares = {
+    scores = {
         "Honest test": (tested.difference.first, palette.RAW),
-        "Careless test": (tested.difference.second, palette.LEAKY if _shows(result, leak) else palette.GUESS),
+        "Careless test": (tested.difference.second, palette.LEAKY if leak in result.inflating else palette.GUESS),
     }
-    return charts.compared_shares(
-        "The same model, tested in two ways", wording.plain_metric(tested.scoring.metric, target), shares
-    )
+    return wording.score_bars("The same model, tested in two ways", tested.scoring.metric, target, scores)
 
 
 _DECISION = Decision("leakage", "Trust in the score", "audit", _WITHOUT_A_TARGET, SUBJECT.set_to("mine"), _ANSWERS)

@@ -17,6 +17,7 @@ from samescale.questions.leakage.scores import LeakScores
 from samescale.scaling.treatment import Scaling
 
 MODEL_LABELS = {"knn": "5 nearest neighbours", "linear": "a linear model (ridge)"}
+MODEL_NAMES = {"knn": "k-NN", "linear": "ridge"}
 
 
 SHORTCUTS = {
@@ -56,16 +57,18 @@ def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
         model += f", of which {result.noise:,} are added noise." if result.noise else "."
     method = [model, *wording.scoring_method(scoring, paired=bool(taken)), wording.scaling_method(dataset, scaling)]
     caveats = [note for note in result.notes if note not in dataset.notes or note.severity != "info"]
+    name = MODEL_NAMES[result.model] + (" with selected columns" if result.steps.selection != "off" else "")
+    split = wording.split_name(scoring)
     if not taken:
-        headline = f"Every step is fitted on training rows alone, and the honest score is {honest}."
+        headline = f"With every step fitted on training rows alone, {name} scores {honest} on {split}."
         return Section(
             headline, [Figures(figures), Text("Fit a step on other rows to measure its leak.")], (), caveats, method
         )
     interval = wording.interval_text(difference, scoring)
     headline = {
-        "higher": f"Yes: {listed(taken)} inflates the score from {honest} to {leaky}.",
-        "lower": f"Yes: {listed(taken)} lowers the score from {honest} to {leaky}.",
-        "none": f"Not detectably: the score is {honest} honestly, and {leaky} after {listed(taken)}.",
+        "higher": f"Yes: {listed(taken)} inflates the score of {name} from {honest} to {leaky}, on {split}.",
+        "lower": f"Yes: {listed(taken)} lowers the score of {name} from {honest} to {leaky}, on {split}.",
+        "none": f"Not detectably: on {split}, {name} scores {honest}, and {leaky} after {listed(taken)}.",
         "undecided": f"There is no verdict on {listed(taken)}: {interval}.",
     }[difference.verdict]
     figures += [Figure("Leaky", leaky), Figure("Leaky minus honest", wording.difference_text(difference, metric))]

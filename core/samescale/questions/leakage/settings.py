@@ -14,7 +14,8 @@ from samescale.questions.leakage.scores_section import MODEL_LABELS
 from samescale.questions.leakage.shortcuts import likeliest_date, likeliest_groups
 from samescale.questions.leakage.values import most_exposed
 from samescale.study.choice import Choice
-from samescale.study.setting import Toggle, WholeNumber
+from samescale.study.setting import WholeNumber
+from samescale.study.settings import ROWS_AND_COLUMNS, SCALING, SPLITTING
 from samescale.study.study import Study
 
 Subject = Literal["mine", "hours", "noise"]
@@ -46,7 +47,7 @@ def _audited_column(kind: SplitKind, likeliest: Callable[[Dataset], str | None])
     def offered(study: Study) -> list[str]:
         return (study.split_columns(kind) or [usual(study)]) if usual(study) else options(study)
 
-    return Choice[str](f"audit.{kind}", usual, options, offered=offered)
+    return Choice[str](f"audit.{kind}", usual, options, offered=offered, follows=(*ROWS_AND_COLUMNS, *SPLITTING))
 
 
 SUBJECT = Choice[Subject]("leakage.subject", "mine", {"mine": "My data", "hours": "Eight rows", "noise": "Pure noise"})
@@ -64,6 +65,7 @@ COLUMN = Choice[str](
     "leakage.column",
     _most_exposed,
     Study.numeric_features,
+    follows=(*ROWS_AND_COLUMNS, *SPLITTING, *SCALING),
     offered=lambda study: [column.name for column in rows_to_split(study).quantities],
 )
 NOISE_COLUMNS = Choice("leakage.noise", 0, {count: f"{count:,}" for count in (0, 10, 100, 500, 2_000, MOST_NOISE)})
@@ -73,11 +75,10 @@ COLUMNS_KEPT = WholeNumber(
     1,
     50,
     most_offered=lambda study: study.dataset_for_leaks().width + study[NOISE_COLUMNS],
+    follows=(*ROWS_AND_COLUMNS, NOISE_COLUMNS),
 )
 MODEL = Choice(
     "leakage.model", "knn", {name: capitalised(MODEL_LABELS[name]) for name in PREDICTORS}, about="any table"
 )
 AUDIT_DATES = _audited_column("time", likeliest_date)
 AUDIT_GROUPS = _audited_column("group", likeliest_groups)
-# Settings format 1 has a button for starting. Nothing reads it.
-AUDIT_STARTED = Toggle("audit.started")

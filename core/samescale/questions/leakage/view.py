@@ -71,7 +71,8 @@ class LeakageView:
         elif steps.selection != "off":
             steps = replace(steps, keep=study[COLUMNS_KEPT])
             noise = study[NOISE_COLUMNS]
-        result = study.run(score_leak, dataset, steps, self.scaling, study[MODEL], noise, study.run)
+        scaling = self.scaling if self.example else study.for_distances(self.scaling)
+        result = study.run(score_leak, dataset, steps, scaling, study[MODEL], noise, study.run)
         return study.run(scores_section.scores, dataset, result, self.scaling)
 
 
@@ -80,7 +81,7 @@ class AuditView:
         self.study = study
         self.dataset = study.dataset_for_leaks()
         self.dataset.require_target()
-        scaling = study.scaling(study.scaler("leakage"))
+        scaling = study.for_distances(study.scaling(study.scaler("leakage")))
         self.setup = AuditSetup(
             scaling, study[MODEL], date=study[AUDIT_DATES] or None, groups=study[AUDIT_GROUPS] or None
         )

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import numpy as np
@@ -16,11 +16,12 @@ from samescale.parallel import in_parallel
 from samescale.preparing.budgets import grid_size
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
+from samescale.preparing.neighbour_scores import USUAL_K, neighbour_scores
 from samescale.preparing.sampling import random_columns
 from samescale.preparing.scoring import FEWEST_FOR_THREADS, Scoring, make_scoring
-from samescale.questions.models.kinds import KINDS, ModelKind, Task
+from samescale.questions.models.kinds import KINDS, FittedKind, ModelKind, Task
 from samescale.reuse import Run, directly
-from samescale.scaling.treatment import ScalerChoice, choice_name
+from samescale.scaling.treatment import RAW, ScalerChoice, choice_name
 
 UNSCALED = "none"
 # A change this small, even if detectable, is no reason to do anything.
@@ -32,6 +33,7 @@ class ModelRow:
     """One model under each scaler. A scaler has `scores` only if every split's fit converged."""
 
     kind: ModelKind
+    scoring: Scoring
     scores: Mapping[str, Floats]
     failures: Mapping[str, int]
     changes: Mapping[str, Difference]
@@ -57,6 +59,11 @@ class ModelRow:
             if difference.verdict == "lower" and difference.size < -NEGLIGIBLE
         ]
         return lower + (list(self.failures) if UNSCALED in self.scores else [])
+
+    def beats_guessing(self, scaler: str) -> bool:
+        """Unscaled, or under this scaler."""
+        best = max((self.scores[name].mean() for name in (UNSCALED, scaler) if name in self.scores), default=-math.inf)
+        return bool(best > max(self.scoring.guess, 0) + NEGLIGIBLE)
 
     @property
     def winner(self) -> str | None:
@@ -89,9 +96,11 @@ class ModelGrid(ModelComparison):
     scoring: Scoring
 
 
-def grid_scoring(dataset: Dataset) -> Scoring:
+def grid_scoring(dataset: Dataset, run: Run = directly) -> Scoring:
+    """For all the models but k-NN, which is quick enough for the rows and splits that the other pages use."""
     size = grid_size(dataset)
-    return make_scoring(dataset, repeats=5 if size.heavy else 10, most_rows=size.rows)
+    metric = run(make_scoring, dataset).metric
+    return make_scoring(dataset, repeats=5 if size.heavy else 10, most_rows=size.rows, metric=metric)
 
 
 def fill_grid(
@@ -100,15 +109,16 @@ def fill_grid(
     """The grid so far, after each model."""
     for name in models or [""]:
         require_choice(name, KINDS, "model")
-    scalings = {choice_name(choice): dataset.plan.scaling.using(choice) for choice in (UNSCALED, *scalers)}
+    weighted = replace(dataset.plan.scaling, weights=dataset.plan.with_pairs_halved({}))
+    scalings = {UNSCALED: RAW} | {choice_name(own): weighted.using(own) for own in scalers if own != UNSCALED}
     size = grid_size(dataset)
     kept = random_columns(dataset, size.kept)
     notes = list(dataset.notes)
     if size.kept < size.columns:
         sample = f"{size.kept:,} of the {size.columns:,} columns"
-        message = f"To finish within a minute, the models use a seeded sample of {sample}."
+        message = f"To finish within a minute, the models other than k-NN use a seeded sample of {sample}."
         notes.append(Note("columns-sampled", message, "Choose fewer features to decide which.", "warning"))
-    scoring = run(grid_scoring, dataset)
+    scoring = run(grid_scoring, dataset, run)
     prepared = {}
     notes = [*notes, *scoring.notes]
     for name, scaling in scalings.items():
@@ -118,9 +128,14 @@ def fill_grid(
         notes += design.notes
     rows: list[ModelRow] = []
     for name in models:
-        rows.append(_score_model(KINDS[name], prepared, scoring, size.heavy))
+        if isinstance(kind := KINDS[name], FittedKind):
+            rows.append(_score_model(kind, prepared, scoring, size.heavy))
+        else:
+            shared = run(make_scoring, dataset)
+            scores = {key: run(neighbour_scores, dataset, shared, USUAL_K, own) for key, own in scalings.items()}
+            rows.append(_compared(kind, shared, scores, {}))
         yield ModelGrid(
-            _table(rows, list(scalings), scoring),
+            _table(rows, list(scalings)),
             scoring.metric,
             scoring.guess,
             tuple(dict.fromkeys(notes)),
@@ -131,9 +146,8 @@ def fill_grid(
 
 
 def _score_model(
-    kind: ModelKind, prepared: Mapping[str, list[tuple[Floats, Floats]]], scoring: Scoring, heavy: bool
+    kind: FittedKind, prepared: Mapping[str, list[tuple[Floats, Floats]]], scoring: Scoring, heavy: bool
 ) -> ModelRow:
-    """Under each scaler, then each against unscaled and against one another."""
     scores = {}
     failures = {}
     outcomes = [scoring.outcome[train] for train, _ in scoring.folds]
@@ -150,6 +164,11 @@ def _score_model(
             failures[scaler] = failed
         else:
             scores[scaler] = scoring.score_all([predictions for predictions in found if predictions is not None])
+    return _compared(kind, scoring, scores, failures)
+
+
+def _compared(kind: ModelKind, scoring: Scoring, scores: Mapping[str, Floats], failures: Mapping[str, int]) -> ModelRow:
+    """Each scaler against unscaled, and against one another."""
     scaled = [name for name in scores if name != UNSCALED]
     changes = {name: scoring.compare(scores[UNSCALED], scores[name]) for name in scaled if UNSCALED in scores}
     differences = {
@@ -160,11 +179,11 @@ def _score_model(
         for pair, difference in differences.items()
         if difference.verdict == "higher" and difference.size > NEGLIGIBLE
     )
-    return ModelRow(kind, scores, failures, changes, beats)
+    return ModelRow(kind, scoring, scores, failures, changes, beats)
 
 
 def _predict(
-    kind: ModelKind, training: Floats, testing: Floats, outcome: Floats, scoring: Scoring, heavy: bool
+    kind: FittedKind, training: Floats, testing: Floats, outcome: Floats, scoring: Scoring, heavy: bool
 ) -> Floats | None:
     """None if the fit fails. A quantity is standardised for every model, so that only the features' scale varies."""
     from sklearn import config_context
@@ -186,11 +205,11 @@ def _predict(
         return predictions if np.isfinite(predictions).all() and kind.converged(model, training, answers) else None
 
 
-def _table(rows: Sequence[ModelRow], scalers: Sequence[str], scoring: Scoring) -> pd.DataFrame:
+def _table(rows: Sequence[ModelRow], scalers: Sequence[str]) -> pd.DataFrame:
     cells = []
     for row in rows:
         for scaler in scalers:
-            level = scoring.level(row.scores[scaler]) if scaler in row.scores else None
+            level = row.scoring.level(row.scores[scaler]) if scaler in row.scores else None
             change = row.changes.get(scaler, Difference(0, 0, 0, 0) if level and scaler == UNSCALED else None)
             figures = [
                 (difference.size, difference.low, difference.high) if difference else (math.nan,) * 3

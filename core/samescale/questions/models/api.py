@@ -30,7 +30,7 @@ def compare_models(
     roles: Mapping[str, Role] | None = None,
     missing: Missing = "fill",
 ) -> ModelComparison:
-    """Score each model unscaled and under each scaler, on the same repeated splits.
+    """Score each model unscaled and under each scaler, on the same repeated splits for each.
 
     The models are "knn", "svm", "ridge", "lasso", "sgd", "ols", "tree" and "forest".
     """

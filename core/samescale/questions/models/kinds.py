@@ -47,26 +47,19 @@ def _within_its_steps(model: Any, training: Floats, outcome: Floats) -> bool:
 
 @dataclass(frozen=True)
 class ModelKind:
-    """One that `uses_neighbours` is the model that the Neighbours page scores too.
-
-    The splits of one that runs `in_threads` are fitted side by side. The lasso's solver has one random state for all.
-    """
-
     name: str
     label: str
     label_for_classes: str
     group: Group
+
+
+@dataclass(frozen=True)
+class FittedKind(ModelKind):
+    """The splits of one that runs `in_threads` are fitted side by side. The lasso's solver has one random state."""
+
     make: Callable[[Task], Any]
     converged: Callable[[Any, Floats, Floats], bool] = lambda model, training, outcome: True
-    uses_neighbours: bool = False
     in_threads: bool = True
-
-
-def _neighbours(task: Task) -> Any:
-    from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
-
-    # A tree takes differences directly; the brute-force shortcut loses the digits of large values.
-    return (KNeighborsClassifier if task.classes else KNeighborsRegressor)(min(5, task.rows), algorithm="kd_tree")
 
 
 def _svm(task: Task) -> Any:
@@ -176,16 +169,18 @@ def _forest(task: Task) -> Any:
     return RandomForestRegressor(max_features=0.5 if task.columns <= 40 else "sqrt", **settings)
 
 
+# Its scores are those of the Neighbours page.
+NEIGHBOURS = ModelKind("knn", "k-NN", "k-NN", "distance")
 KINDS = {
     kind.name: kind
     for kind in (
-        ModelKind("knn", "k-NN", "k-NN", "distance", _neighbours, uses_neighbours=True),
-        ModelKind("svm", "SVM", "SVM", "distance", _svm, _within_its_steps),
-        ModelKind("ridge", "ridge", "ridge logistic", "penalty", _ridge, _tuned_within_its_steps),
-        ModelKind("lasso", "lasso", "lasso logistic", "penalty", _lasso, _tuned_within_its_steps, in_threads=False),
-        ModelKind("sgd", "gradient descent", "gradient descent", "gradient", _gradient_descent, _descended),
-        ModelKind("ols", "least squares", "least squares", "not at all", _least_squares),
-        ModelKind("tree", "decision tree", "decision tree", "not at all", _tree),
-        ModelKind("forest", "random forest", "random forest", "not at all", _forest),
+        NEIGHBOURS,
+        FittedKind("svm", "SVM", "SVM", "distance", _svm, _within_its_steps),
+        FittedKind("ridge", "ridge", "ridge logistic", "penalty", _ridge, _tuned_within_its_steps),
+        FittedKind("lasso", "lasso", "lasso logistic", "penalty", _lasso, _tuned_within_its_steps, in_threads=False),
+        FittedKind("sgd", "gradient descent", "gradient descent", "gradient", _gradient_descent, _descended),
+        FittedKind("ols", "least squares", "least squares", "not at all", _least_squares),
+        FittedKind("tree", "decision tree", "decision tree", "not at all", _tree),
+        FittedKind("forest", "random forest", "random forest", "not at all", _forest),
     )
 }

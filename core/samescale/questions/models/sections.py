@@ -1,6 +1,6 @@
 """The grid of models by scalers."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
@@ -8,90 +8,99 @@ import pandas as pd
 
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised
-from samescale.display.section import Block, Chart, Grid, Section, Text
+from samescale.display.section import Block, Chart, Grid, Section, Text, Verdict
 from samescale.display.template import on, slot, template, text_slot
 from samescale.display.wording import scaler_heading
 from samescale.notes import Note, counted, listed
 from samescale.numerics.intervals import FEWEST_FOLDS
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.neighbour_scores import NeighbourScores
+from samescale.preparing.neighbour_scores import USUAL_K
 from samescale.questions.models.analysis import NEGLIGIBLE, UNSCALED, ModelGrid, ModelRow
-from samescale.questions.models.kinds import KINDS
+from samescale.questions.models.kinds import KINDS, NEIGHBOURS
+from samescale.questions.models.verdict import ScalingEffect
 
 # After a model's name on the chart. Gradient descent's name says it already.
 _GROUP_TAGS = {"distance": " · distance", "penalty": " · penalty", "gradient": "", "not at all": " · scale-free"}
-
-
-@dataclass(frozen=True)
-class CloserLook:
-    """A change in k-NN's score that shows on more rows than the grid has."""
-
-    scaler: str
-    scores: NeighbourScores
 
 
 def model_label(result: ModelGrid, row: ModelRow) -> str:
     return row.kind.label_for_classes if result.scoring.classes else row.kind.label
 
 
-def _scalers(names: list[str]) -> str:
-    return listed(wording.scaler_label(name) for name in names)
+def _labels(result: ModelGrid, rows: Sequence[ModelRow], last: str = "and") -> str:
+    return listed((model_label(result, row) for row in rows), 8, last)
 
 
-def verdicts(result: ModelGrid) -> tuple[list[str], list[str]]:
-    """The sentences on what scaling changes, and those on what it does not and on which scaler is best."""
-    if len(folds := result.scoring.folds) < FEWEST_FOLDS:
-        return [f"The split gives only {counted(len(folds), 'fold')}, too few for a verdict on any model."], []
-    rows = result.rows
-    helped = [row for row in rows if row.helped_by]
-    hurt = [f"{model_label(result, row)} under {_scalers(row.hurt_by)}" for row in rows if row.hurt_by]
-    unmoved = [model_label(result, row) for row in rows if row.changes and not row.helped_by and not row.hurt_by]
-    partly = {row: f" (under {_scalers(row.helped_by)})" for row in helped if len(row.helped_by) < len(row.changes)}
-    gaining = listed((model_label(result, row) + partly.get(row, "") for row in helped if row.changes), 8)
-    rescued = listed(model_label(result, row) for row in helped if not row.changes)
-    scope = ""
-    if any(note.code == "sampled" for note in result.scoring.notes):
-        scope = f" in a sample of {len(result.scoring.rows):,} rows"
-    if gaining:
-        changes = [
-            f"Scaling helps {sum(bool(row.changes) for row in helped)} of these {len(rows)} kinds of model: {gaining}."
-        ]
+def largest_change(effect: ScalingEffect, most: ModelRow) -> str:
+    """Such as 'lifts the score of k-NN from 0.298 to 0.497'."""
+    difference = most.changes[effect.scaler]
+    before, after = (wording.score_text(value, most.scoring.metric) for value in (difference.first, difference.second))
+    verb = "lifts" if difference.size > 0 else "lowers"
+    return f"{verb} the score of {model_label(effect.grid, most)} from {before} to {after}"
+
+
+def headline(effect: ScalingEffect, target: str) -> str:
+    grid = effect.grid
+    if len(folds := grid.scoring.folds) < FEWEST_FOLDS:
+        return f"The split gives only {counted(len(folds), 'fold')}, too few for a verdict on any model."
+    if not effect.useful:
+        return f"None of these {len(grid.rows)} kinds of model predicts {target} better than guessing, scaled or not."
+    if effect.most is None:
+        scope = f", in a sample of {len(grid.scoring.rows):,} rows" if _is_sampled(grid) else ""
+        text = f"Scaling makes no detectable difference to the models that beat guessing at {target}{scope}."
     else:
-        changes = [f"No model predicts detectably better for scaling{scope or ' here'}."]
-    if rescued:
-        changes.append(f"Without scaling, {rescued} cannot be fitted.")
-    if hurt:
-        changes.append(f"Scaling hurts {'; '.join(hurt)}.")
-    rest = []
-    if unmoved and (helped or hurt):
-        rest.append(f"There is no detectable difference{scope} for {listed(unmoved, 8, 'or')}.")
-    return changes, [*rest, *_best_scaler(result, helped)]
+        counts = [f"{verb} {len(rows)}" for verb, rows in (("helps", effect.helped), ("hurts", effect.hurt)) if rows]
+        text = f"Scaling {listed(counts)} of these {len(grid.rows)} kinds of model to predict {target}."
+        text += f" It {largest_change(effect, effect.most)}"
+        if effect.rival:
+            unscaled = wording.score_text(effect.rival.changes[effect.scaler].first, grid.scoring.metric)
+            text += f", though {model_label(grid, effect.rival)} scores {unscaled} without it"
+        text += f".{effect.verdict.remark}"
+    return text + (f" Unscaled, {_labels(grid, effect.rescued)} cannot be fitted." if effect.rescued else "")
+
+
+def _is_sampled(grid: ModelGrid) -> bool:
+    return any(note.code == "sampled" for note in grid.scoring.notes)
+
+
+def model_by_model(effect: ScalingEffect) -> list[str]:
+    """Which models the headline counts, and why it counts no other that the chart shows to change."""
+    grid, scaler = effect.grid, effect.scaler
+    if not effect.useful and not any(row.helped_by or row.hurt_by for row in grid.rows):
+        return []
+    others = [row for row in grid.rows if row not in (*effect.helped, *effect.hurt, *effect.rescued)]
+    changing = [row for row in others if row.changes and (row.helped_by or row.hurt_by)]
+    named = f"{capitalised(wording.scaler_label(scaler))} scaling"
+    groups = {
+        f"{named} helps {{}}.": effect.helped,
+        f"{named} hurts {{}}.": effect.hurt,
+        "Only another scaler makes a detectable difference to {}.": [row for row in changing if row in effect.useful],
+        "Scaling changes {} too, but guessing does as well.": [row for row in changing if row not in effect.useful],
+        "There is no detectable difference for {}.": [row for row in others if row.changes and row not in changing],
+    }
+    lines = [sentence.format(_labels(grid, rows)) for sentence, rows in groups.items() if rows]
+    return [*lines, *_best_scaler(grid, effect.helped)]
 
 
 def _best_scaler(result: ModelGrid, helped: list[ModelRow]) -> list[str]:
     winners = [f"{wording.scaler_label(row.winner)} for {model_label(result, row)}" for row in helped if row.winner]
     if winners:
         return [f"The best scaler is {listed(winners, 3)}."]
-    # A model that merely cannot be fitted unscaled has no gain for the scalers to tie on.
-    if not any(row.changes for row in helped) or len(result.scalers) <= 2:
+    if not helped or len(result.scalers) <= 2:
         return []
     differ = any(row.beats for row in helped)
     return ["No one scaler beats the rest." if differ else "Where scaling helps, the scalers tie."]
 
 
-def _on_more_rows(scores: NeighbourScores) -> str:
-    scoring = scores.scoring
-    verb = "raises" if scores.difference.verdict == "higher" else "lowers"
-    raw, scaled = (
-        wording.score_text(value, scoring.metric) for value in (scores.difference.first, scores.difference.second)
-    )
-    return f"On {len(scoring.rows):,} rows, scaling {verb} the score of k-NN from {raw} to {scaled}."
+def so_far(result: ModelGrid) -> Chart:
+    """While models are still being scored."""
+    return _chart(result, f"Scored {len(result.rows)} of {len(KINDS)} models so far.")
 
 
-def section(dataset: Dataset, result: ModelGrid, closer: CloserLook | None = None) -> Section:
-    """It can be drawn while models are still being scored."""
+def section(dataset: Dataset, effect: ScalingEffect) -> Section:
+    result = effect.grid
     scoring = result.scoring
-    finished = len(result.rows) == len(KINDS)
+    target = dataset.require_target().name
     cells = [
         (capitalised(row.kind.group), _name(result, row), *(_cell(result, row, scaler) for scaler in result.scalers))
         for row in result.rows
@@ -106,15 +115,12 @@ def section(dataset: Dataset, result: ModelGrid, closer: CloserLook | None = Non
     if failed := [model_label(result, row) for row in result.rows if UNSCALED in row.failures]:
         message = f"Unscaled, {listed(failed)} did not converge, so there is no score to measure a change from."
         caveats.append(Note("not-converged", message))
-    if all(scores.mean() <= result.guess + NEGLIGIBLE for row in result.rows for scores in row.scores.values()):
-        caveats.append(Note("no-signal", "No model beats guessing, scaled or not.", severity="warning"))
-    changes, rest = (
-        verdicts(result) if finished else ([f"Scored {len(result.rows)} of {len(KINDS)} models so far."], [])
-    )
-    said = " ".join([*changes, _on_more_rows(closer.scores)] if closer else changes)
-    lead: list[Block] = [_chart(result, closer, said).named("exhibit")]
-    if rest:
-        lead.append(Text(" ".join(rest), name="unchanged"))
+    said = headline(effect, target)
+    lead: list[Block] = [_chart(result, said).named("exhibit")]
+    if lines := model_by_model(effect):
+        lead.append(Text(" ".join(lines), name="model by model"))
+    reason = f"scaling changes how well some models predict {target}"
+    topic = "predictions" if effect.verdict.change == "no" else "how well some models predict"
     return Section(
         said,
         lead,
@@ -126,23 +132,31 @@ def section(dataset: Dataset, result: ModelGrid, closer: CloserLook | None = Non
             "split's training rows alone. Other settings are modest and fixed, so these are "
             "not each model's best scores.",
             *wording.scoring_method(scoring),
-            f"Scaling helps when some scaler's interval lies above 0 and its gain is over {NEGLIGIBLE:g}, or when the "
-            "model converges only once scaled. A scaler is best only if it beats each other one in the same way.",
+            *(_neighbours_method(row) for row in result.rows if row.kind is NEIGHBOURS),
+            f"The verdict is for {wording.scaler_label(effect.scaler)} scaling, and for the models that beat guessing. "
+            f"It helps one when the interval lies above 0 and the gain is over {NEGLIGIBLE:g}. "
+            "A scaler is best only if it beats each other one in the same way.",
             " ".join([wording.conventions(dataset.plan.scaling.ddof), *wording.rows_method(dataset)]),
         ],
+        Verdict(topic, effect.verdict.change, said, reason),
     )
+
+
+def _neighbours_method(row: ModelRow) -> str:
+    splits = f"{counted(len(row.scoring.folds), 'split')} of {len(row.scoring.rows):,} rows"
+    return f"k-NN takes {USUAL_K} neighbours, and is scored as on the Neighbours page: on {splits}."
 
 
 def _name(result: ModelGrid, row: ModelRow) -> str:
     label = model_label(result, row)
-    return label if row.kind.uses_neighbours else capitalised(label)  # its k is a symbol
+    return label if row.kind is NEIGHBOURS else capitalised(label)  # its k is a symbol
 
 
 def _cell(result: ModelGrid, row: ModelRow, scaler: str) -> str:
     """The score, then its change from unscaled with the interval."""
     metric = result.scoring.metric
     if scaler in row.failures:
-        return f"no convergence in {row.failures[scaler]} of {len(result.scoring.folds)}"
+        return f"no convergence in {row.failures[scaler]} of {len(row.scoring.folds)}"
     score = wording.score_text(float(row.scores[scaler].mean()), metric)
     if (difference := row.changes.get(scaler)) is None:
         return score
@@ -152,7 +166,7 @@ def _cell(result: ModelGrid, row: ModelRow, scaler: str) -> str:
     return f"{score} ({wording.difference_number(difference.size, metric)}{span})"
 
 
-def _chart(result: ModelGrid, closer: CloserLook | None, description: str) -> Chart:
+def _chart(result: ModelGrid, description: str) -> Chart:
     scoring = result.scoring
     scalers = [name for name in result.scalers if name != UNSCALED]
     stretch = wording.points_in_one(scoring.metric)
@@ -174,12 +188,6 @@ def _chart(result: ModelGrid, closer: CloserLook | None, description: str) -> Ch
             )
         if UNSCALED in row.failures:
             remarks.append((name, "converges only when scaled" if row.scores else "does not converge"))
-        if closer and row.kind.uses_neighbours and (scores := closer.scores).scoring.metric == scoring.metric:
-            names.append(name := f"{_name(result, row)} on {len(scores.scoring.rows):,} rows")
-            ends = (stretch * v for v in (scores.difference.size, scores.difference.low, scores.difference.high))
-            points.append((name, scaler_heading(closer.scaler), *ends, _on_more_rows(scores)))
-            if closer.scaler not in scalers:
-                scalers.append(closer.scaler)
     return _dots().fill(
         "Each model's change from unscaled, with its 95% interval",
         description,

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats, Positions
+from samescale.display.verdict_thresholds import Judgement, due_to_units, verdict_for_share
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.distances import Nearest, Space, most_in_common
 from samescale.numerics.many_neighbours import SearchRows, nearest_to_rows, without_spare_copies
@@ -226,3 +227,18 @@ def _listing(dataset: Dataset, own: Nearest, other: Nearest, replaced: int, word
     changes = ["stayed" if r in others else word if r in differing[:replaced] else "tie" for r in rows]
     columns = {"distance": own.distances, "change": changes, "tied": own.tied}
     return pd.DataFrame(columns, index=dataset.frame.index[dataset.positions[own.rows]])
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Neighbours across the whole table. The verdict goes by the share of them that is `replaced`, on average."""
+
+    shares: pd.DataFrame
+    survival: Survival
+    replaced: float
+    verdict: Judgement
+
+    @classmethod
+    def of(cls, dataset: Dataset, shares: pd.DataFrame, survival: Survival, scaling: Scaling) -> "Survey":
+        replaced = 1 - survival.kept / (len(survival.rows) - 1)
+        return cls(shares, survival, replaced, due_to_units(verdict_for_share(replaced), dataset, scaling))

@@ -5,14 +5,14 @@ import pandas as pd
 
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import number, share, share_change
-from samescale.display.section import Section, SideBySide, Text
+from samescale.display.section import Section, SideBySide, Text, Verdict
 from samescale.display.verdict_thresholds import deciding_columns
 from samescale.display.wording import cell, some_of
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.neighbour_scores import NeighbourScores
 from samescale.questions.neighbours import neighbour_tables
-from samescale.questions.neighbours.analysis import NeighbourSearch, Survival, UnitChange
+from samescale.questions.neighbours.analysis import NeighbourSearch, Survey, UnitChange
 from samescale.questions.neighbours.map_chart import linked_maps
 from samescale.questions.neighbours.map_window import Window, map_windows
 from samescale.reading.original import Original
@@ -121,28 +121,29 @@ def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
     ]
 
 
-def lost_on_average(survival: Survival) -> str:
-    """With enough figures that nearly all is not rounded to all."""
-    kept = survival.kept
-    k = len(survival.rows) - 1
-    if kept < 0.1:
-        return number(k - kept, 2, beside=kept)
-    if 0 < k - kept < 0.1:  # nobody can picture 0.014 of a match
-        return share(1 - kept / k)
-    if 0 < k - kept < 1:  # 0.96 would be read as 96%
-        return number(round(k - kept, 1))
-    return number(k - kept, 2) if kept < k else "none"
+def _table_verdict(dataset: Dataset, survey: Survey, scaling: Scaling) -> Verdict:
+    noun = dataset.noun
+    survival = survey.survival
+    surveyed = sum(survival.rows)
+    scope = f"these {noun}" if surveyed == survival.available else f"a sample of {surveyed:,} {noun}"
+    # As a share, since nobody can picture 0.014 of a match.
+    replaced = share(survey.replaced) if survey.replaced else "none"
+    matches = f"each one's {closest_matches(len(survival.rows) - 1)}" + (", on average" if survey.replaced else "")
+    evidence = f"Across {scope}, {wording.scaling_phrase(scaling)} replaces {replaced} of {matches}."
+    reason = f"{wording.scaling_phrase(scaling)} changes which {noun} count as similar"
+    if not scaling.weighted and (deciding := deciding_columns(survey.shares["raw"])):
+        reason = f"without scaling you would be matching {noun} {deciding}"
+    return Verdict(f"which {noun} count as similar", survey.verdict.change, evidence + survey.verdict.remark, reason)
 
 
-def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scaling: Scaling) -> Section:
+def whole_table(dataset: Dataset, survey: Survey, scaling: Scaling) -> Section:
     """Each column's share of the distance, and how many neighbours survive scaling."""
+    shares, survival = survey.shares, survey.survival
     k = len(survival.rows) - 1
     surveyed = sum(survival.rows)
     colour = palette.hue(scaling.scaler)
-    scope = f"these {dataset.noun}" if surveyed == survival.available else f"a sample of {surveyed:,} {dataset.noun}"
-    lost = f"{lost_on_average(survival)} of the {closest_matches(k)}"
-    headline = f"Across {scope}, {wording.scaling_phrase(scaling)} replaces {lost}"
-    headline += " on average." if survival.kept < k else "."
+    verdict = _table_verdict(dataset, survey, scaling)
+    headline = verdict.evidence
     counts = pd.DataFrame({"name": range(k + 1), "colour": colour, "value": np.array(survival.rows) / surveyed})
     counts["tip"] = [f"{rows:,} of {surveyed:,} rows keep {kept}" for kept, rows in enumerate(survival.rows)]
     panels = [
@@ -159,7 +160,7 @@ def whole_table(dataset: Dataset, shares: pd.DataFrame, survival: Survival, scal
     method = _distance_method(dataset, scaling)
     sample = f"A seeded sample of {surveyed:,} of the {survival.available:,} rows is each compared with every row."
     caveats = [Note("sampled", sample)] if surveyed < survival.available else []
-    return Section(headline, [SideBySide(panels, per_row=3, name="exhibit")], (), caveats, method)
+    return Section(headline, [SideBySide(panels, per_row=3, name="exhibit")], (), caveats, method, verdict)
 
 
 def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> Section:
@@ -167,9 +168,7 @@ def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> S
     difference = result.difference
     scoring = result.scoring
     target = dataset.require_target().name
-    raw, scaled, guess = (
-        wording.score_text(v, scoring.metric) for v in (difference.first, difference.second, result.guess)
-    )
+    raw, scaled = (wording.score_text(value, scoring.metric) for value in (difference.first, difference.second))
     change = wording.scaling_phrase(scaling)
     verdict = {
         "higher": f"Yes: {change} raises the score for predicting {target} from {raw} to {scaled}.",
@@ -178,17 +177,12 @@ def prediction(dataset: Dataset, result: NeighbourScores, scaling: Scaling) -> S
         "undecided": f"There are too few tests to say: the score for {target} is {raw} raw and {scaled} scaled.",
     }
     headline = verdict[difference.verdict]
-    table = pd.DataFrame(
-        {
-            "name": ["Guessing", "Raw", "Scaled"],
-            "value": [result.guess, difference.first, difference.second],
-            "colour": [palette.GUESS, palette.RAW, palette.hue(scaling.scaler)],
-            "text": [guess, raw, scaled],
-        }
-    )
-    table["tip"] = table["name"] + ": " + table["text"]
-    domain = (min(0, table["value"].min()), 1.08)
-    chart = charts.bars("", table, f"Held-out {scoring.metric}", headline, domain, percent=scoring.classes)
+    scores = {
+        "Guessing": (result.guess, palette.GUESS),
+        "Raw": (difference.first, palette.RAW),
+        "Scaled": (difference.second, palette.hue(scaling.scaler)),
+    }
+    chart = wording.score_bars("", scoring.metric, target, scores)
     change = (
         f"Each prediction comes from the {closest_matches(result.k)}. "
         f"Scaled minus raw: {wording.difference_with_interval(difference, scoring)}."

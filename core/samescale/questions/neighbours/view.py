@@ -10,7 +10,7 @@ from samescale.notes import InputError, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.neighbour_scores import NeighbourScores, score_neighbours
 from samescale.questions.neighbours import analysis, sections
-from samescale.questions.neighbours.analysis import NeighbourSearch, Query, Survival
+from samescale.questions.neighbours.analysis import NeighbourSearch, Query, Survey, Survival
 from samescale.questions.neighbours.settings import (
     AXES,
     CHANGED_COLUMN,
@@ -63,7 +63,7 @@ class NeighboursView:
         )
 
     def axes(self) -> list[str]:
-        return self.study[AXES] or AXES.default_in(self.study)
+        return self.study[AXES] or opening(self.study).axes
 
     def one_row(self) -> Section:
         study = self.study
@@ -92,8 +92,11 @@ class NeighboursView:
     def shares(self) -> pd.DataFrame:
         return self.study.run(analysis.distance_shares, self.dataset, self.scaling, self.study.run)
 
+    def survey(self) -> Survey:
+        return self.study.run(Survey.of, self.dataset, self.shares(), self.survival(), self.scaling)
+
     def whole_table(self) -> Section:
-        return self.study.run(sections.whole_table, self.dataset, self.shares(), self.survival(), self.scaling)
+        return self.study.run(sections.whole_table, self.dataset, self.survey(), self.scaling)
 
     def scores(self) -> NeighbourScores:
         run = self.study.run

@@ -1,62 +1,43 @@
 """What the answer and a briefing say of a ranking."""
 
-import numpy as np
-import pandas as pd
-
-from samescale.display import charts, palette
-from samescale.display.brief import Brief, Change, Verdict, brief
-from samescale.display.verdict_thresholds import deciding_columns, due_to_units
-from samescale.notes import InputError, counted
-from samescale.questions.rankings.sections import short_headline
+from samescale.display import charts, palette, wording
+from samescale.display.brief import Brief, brief
+from samescale.notes import InputError
+from samescale.questions.rankings.sections import short_headline, top_replaced
 from samescale.questions.rankings.view import RankingsView
-from samescale.scaling.treatment import DEFAULT_METHOD
 from samescale.study.finding import Decision, Finding
 from samescale.study.study import Study
 
-# The average move, as a share of the rows, from which scaling counts as changing a ranking.
-_MOVE_FOR_YES = 0.05
-_MOVE_FOR_BARELY = 0.005
 _MOST_BARS = 6
 
 
 def _units(study: Study) -> Brief:
-    """Raw against standardised, which differ in nothing but the columns' units. It names no row."""
+    """It names no row."""
     view = RankingsView(study)
-    noun = view.dataset.noun
     if view.unasked() and view.dataset.label_column is None:
-        message = f"No column names the {noun}, and no direction is given."
+        message = f"No column names the {view.dataset.noun}, and no direction is given."
         raise InputError.of("no-ranking", message, "To rank them anyway, say which way is better in each column.")
-    raw, scaled = view.standings("none"), view.standings(DEFAULT_METHOD)
-    move = float(np.nanmean(np.abs(raw.ranks - scaled.ranks)))
-    part = move / raw.count
-    change: Change = "yes" if part >= _MOVE_FOR_YES else "barely" if part >= _MOVE_FOR_BARELY else "no"
-    change = due_to_units(change, view.dataset, study.scaling(DEFAULT_METHOD))
-    top = scaled.top_count
-    replaced = max(top - int(((raw.ranks <= top) & (scaled.ranks <= top)).sum()), 0)
-    title = f"Scaling replaces {'all' if replaced == top > 1 else replaced or 'none'} of the top {top} {noun}"
-    places = counted(round(move), "place") if move >= 0.5 else "less than a place"
-    moving = f"moves each {view.dataset.one_noun} by {places} on average, among {raw.count:,}"
-    evidence = (
-        f"If higher is better in every column, scaling {moving}." if view.unasked() else f"{title}, and {moving}."
-    )
-    shares = pd.DataFrame({"raw": np.nan_to_num(view.variance_shares("none")).clip(0, 1)}, index=raw.names)
-    deciding = deciding_columns(shares["raw"]) if change == "yes" else ""
-    reason = f"without scaling you would be ranking {noun} {deciding}" if deciding else ""
+    effect = view.effect_of_units()
+    verdict = view.units_verdict()
+    matters = verdict.change == "yes"
     heading = "What decides the ranking, if the columns are added up as they are"
+    shares = effect.raw_shares.to_frame("raw")
+    scaler = wording.scaler_label(effect.scaled.setup.scaling.scaler)
     return Brief(
-        f"{title}. It {moving}." + (" Higher is assumed to be better." if view.unasked() else ""),
+        verdict.evidence,
         charts.share_bars(shares, [heading], [palette.RAW], "Share of the differences in score", _MOST_BARS),
-        method=["The weighted mean of the raw columns is compared with that of the standardised ones."],
-        verdict=Verdict("Ranking", "who ranks highest", change, evidence, reason, counts=not view.unasked()),
-        advice={"scale-ranking": "before adding them into one score"} if change == "yes" and not view.unasked() else {},
-        title=title,
-        says_nothing=change != "yes",
+        method=[f"The weighted mean of the raw columns is compared with the ranking under {scaler} scaling."],
+        verdict=verdict,
+        advice={"scale-ranking": "before adding them into one score"} if matters and verdict.counts else {},
+        title=f"Scaling {top_replaced(effect)}",
+        says_nothing=not matters,
     )
 
 
 def _leaders(study: Study) -> Brief:
     view = RankingsView(study)
-    return brief(view.leaders(), title=short_headline(view.standings(), view.ranges()))
+    section = view.leaders()
+    return brief(section, title=short_headline(view.standings(), view.ranges()), support=[section["movers"].text])
 
 
 def _influence(study: Study) -> Brief:

@@ -10,11 +10,13 @@ import pandas as pd
 from samescale.arrays import Positions
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import amount, capitalised, number, ordinal
-from samescale.display.section import Block, Chart, Grid, Section, Text
+from samescale.display.section import Block, Chart, Grid, Section, Text, Verdict
 from samescale.display.template import on, slot, template
-from samescale.notes import Note, listed, quoted
+from samescale.display.verdict_thresholds import deciding_columns
+from samescale.notes import Note, counted, listed, quoted
 from samescale.questions.rankings.analysis import OTHER_SCALERS, Ranges, Standings, standing_notes
 from samescale.questions.rankings.scorecard import Criterion
+from samescale.questions.rankings.units_effect import UnitsEffect
 
 _MOST_NAMED = 3
 
@@ -47,9 +49,10 @@ def first_look(standings: Standings) -> Section:
 
 
 def leaders(
-    standings: Standings, ranges: Ranges, raw: Standings, unasked: Sequence[str], doubts: Sequence[Note]
+    standings: Standings, ranges: Ranges, effect: UnitsEffect, unasked: Sequence[str], doubts: Sequence[Note]
 ) -> Section:
     """`unasked` are the columns whose direction the analyst has not yet given."""
+    raw = effect.raw
     headline = _holding(standings, ranges)
     if unasked:
         some = listed(unasked) if len(unasked) <= 2 else "the columns that you have not set"
@@ -59,13 +62,35 @@ def leaders(
     elsewhere = _leaders(raw)
     if standings.setup != raw.setup and len(elsewhere) == 1 and standings.ranks[elsewhere[0]] > 1:
         headline += f" Without scaling, {names_of(raw, elsewhere)[0]} would lead."
-    lead: list[Block] = [rank_chart(standings, ranges, raw), Text(_steady_and_moving(standings, ranges), name="movers")]
+    verdict = units_verdict(effect, assumed=bool(unasked))
+    lead: list[Block] = [
+        rank_chart(standings, ranges, raw),
+        Text(verdict.evidence, name="units"),
+        Text(_steady_and_moving(standings, ranges), name="movers"),
+    ]
     caveats = [*doubts, *standing_notes(standings), *wording.own_notes(standings.dataset, standings.dataset.notes)]
     if unasked:
         which = quoted(*unasked) if len(unasked) <= 2 else f"{len(unasked):,} columns"
         message = f"For {which}, higher is assumed to be better: no direction has been given."
         caveats.insert(0, Note("direction-not-given", message, severity="warning"))
-    return Section(headline, lead, (), caveats, _method(standings, ranges))
+    return Section(headline, lead, (), caveats, _method(standings, ranges), verdict)
+
+
+def top_replaced(effect: UnitsEffect) -> str:
+    top = effect.scaled.top_count
+    return f"replaces {wording.some_of(effect.replaced, top)} of the top {top} {effect.scaled.dataset.noun}"
+
+
+def units_verdict(effect: UnitsEffect, *, assumed: bool) -> Verdict:
+    """It names no row. Where a direction is `assumed`, it does not count."""
+    dataset = effect.scaled.dataset
+    places = counted(round(effect.move), "place") if effect.move >= 0.5 else "less than a place"
+    evidence = f"{top_replaced(effect)}, and moves each by {places} on average, among {effect.raw.count:,}."
+    start = "If higher is better wherever you have not said, scaling" if assumed else "Scaling"
+    deciding = deciding_columns(effect.raw_shares)
+    reason = f"without scaling you would be ranking {dataset.noun} {deciding}" if deciding else ""
+    evidence = f"{start} {evidence}{effect.verdict.remark}"
+    return Verdict("who ranks highest", effect.verdict.change, evidence, reason, counts=not assumed)
 
 
 def short_headline(standings: Standings, ranges: Ranges) -> str:

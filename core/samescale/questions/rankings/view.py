@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from samescale.arrays import Floats, Positions
-from samescale.display.section import Section
+from samescale.display.section import Section, Verdict
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.questions.rankings import league_table, sections, settings
@@ -16,6 +16,7 @@ from samescale.questions.rankings.influence_section import against_notes, flatte
 from samescale.questions.rankings.reasons import reasons_for
 from samescale.questions.rankings.reasons_section import reasons_section
 from samescale.questions.rankings.setup import Setup, rankable
+from samescale.questions.rankings.units_effect import UnitsEffect
 from samescale.scaling.treatment import Treatment
 from samescale.study.setting import TypedText
 from samescale.study.study import Study
@@ -26,9 +27,10 @@ class RankingsView:
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.dataset = study.run(rankable, study.dataset())
+        self.dataset = study.run(rankable, study.run(Dataset.with_target_as_a_feature, study.dataset()))
         self.columns = [column.name for column in self.dataset.features]
-        weights = {name: own for name, own in study[settings.WEIGHTS].items() if name in self.columns and own != 1}
+        given = {name: study[settings.WEIGHTS].get(name, self.usual_weight(name)) for name in self.columns}
+        weights = {name: weight for name, weight in given.items() if weight != 1}
         self.weighted = [name for name in self.columns if weights.get(name, 1)]
         low, high = study[settings.LOW_GOALPOSTS], study[settings.HIGH_GOALPOSTS]
         self.half_set = [name for name in self.weighted if (name in low) != (name in high)]
@@ -41,6 +43,10 @@ class RankingsView:
             self._given(study[settings.PILLARS]),
             study[settings.COMBINE],
         )
+
+    def usual_weight(self, name: str) -> float:
+        """The target is often made from the other columns, so it counts only once it has a direction or a weight."""
+        return 0.0 if name == self.study.target() and name not in self.study[settings.DIRECTIONS] else 1.0
 
     def _given(self, by_column: Mapping[str, str]) -> dict[str, str]:
         return {name: by_column[name] for name in self.columns if by_column.get(name)}
@@ -58,8 +64,15 @@ class RankingsView:
     def ranges(self) -> Ranges:
         return self.study.run(rank_ranges, self.standings(), self.dataset.plan.seed, self.study.run)
 
-    def variance_shares(self, scaler: str = "") -> Floats:
-        return self.study.run(variance_shares, self.standings(scaler))
+    def variance_shares(self) -> Floats:
+        return self.study.run(variance_shares, self.standings())
+
+    def effect_of_units(self) -> UnitsEffect:
+        """The ranking on the page against the raw one. If it is itself raw, the usual ruler stands in."""
+        raw, own = self.standings("none"), self.standings()
+        return self.study.run(
+            UnitsEffect.of, raw, self.standings(settings.USUAL_RULER) if own.setup == raw.setup else own
+        )
 
     def flattened(self) -> list[Flattened]:
         """Remembered by the ruler alone, so that a change of weight does not look again."""
@@ -81,6 +94,9 @@ class RankingsView:
     def first_look(self) -> Section:
         return sections.first_look(self.standings())
 
+    def units_verdict(self) -> Verdict:
+        return sections.units_verdict(self.effect_of_units(), assumed=bool(self.unasked()))
+
     def leaders(self) -> Section:
         standings = self.standings()
         doubts = against_notes(standings, self.study.run(running_against, standings))
@@ -88,7 +104,7 @@ class RankingsView:
         if self.half_set:
             message = f"{quoted(*self.half_set)} has one goalpost, so the scaler is used until it has both."
             doubts.append(Note("one-goalpost", message, severity="warning"))
-        parts = standings, self.ranges(), self.standings("none"), self.unasked(), doubts
+        parts = standings, self.ranges(), self.effect_of_units(), self.unasked(), doubts
         return self.study.run(sections.leaders, *parts)
 
     def influence(self) -> Section:

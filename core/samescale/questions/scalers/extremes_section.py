@@ -13,6 +13,7 @@ from samescale.display.wording import brief_labels, conventions, parameters, row
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.steps.keep import Keep
+from samescale.preparing.steps.leave_out import LeaveOut, PageStep, RowLines
 from samescale.questions.scalers.extremes import ScalerFit, WhatIf, largest_possible_z
 from samescale.scaling.summary import LANDMARKS, Summary
 
@@ -147,22 +148,26 @@ def _before_and_after(key: str, before: ScalerFit, after: ScalerFit) -> Chart:
     return charts.boxes(title, table, "The other values, scaled", description, row=55)
 
 
-def named_extremes(dataset: Dataset, name: str) -> dict[str, Keep]:
-    """The column's most extreme rows, each with the step that leaves it out: by its name if it has one of its own."""
+def named_extremes(dataset: Dataset, name: str, lines: RowLines | None) -> list[tuple[str, PageStep]]:
+    """The column's most extreme rows, each with the step that leaves it out and does not name it.
+
+    Rows that were drawn from a larger source have no `lines` in it, so they go by their value.
+    """
     column = dataset.feature(name)
     ordinary = column.summary.ordinary
     low, high = ordinary.min(), ordinary.max()
     rows = np.flatnonzero((column.values < low) | (column.values > high))
     beyond = np.maximum(low - column.values[rows], column.values[rows] - high)
-    steps = {}
-    for row in rows[np.argsort(-beyond, kind="stable")[:_MOST_NAMED]].tolist():
+    rows = rows[np.argsort(-beyond, kind="stable")[:_MOST_NAMED]]
+    if not len(rows):
+        return []
+    on_lines = lines.of_rows(dataset.frame)[dataset.positions] if lines else dataset.positions
+    steps: dict[PageStep, str] = {}
+    for row in rows.tolist():
         value = float(column.values[row])
         text = f"{dataset.label(row)}: {as_recorded(value, dataset.unit(name), column.summary.sd())}"
-        labels = dataset.frame[dataset.label_column] if dataset.label_column else pd.Series()
-        label = labels.iloc[dataset.positions[row]] if len(labels) else None
-        if dataset.label_column and (labels == label).sum() == 1:
-            steps[text] = Keep(dataset.label_column, "!=", label, keep_blank=True)
-        elif (step := Keep(name, "!=", value, keep_blank=True)) not in steps.values():
-            others = int(np.count_nonzero(column.values == value)) - 1
-            steps[text + (f", and {counted(others, 'other')} with that value" if others else "")] = step
-    return steps
+        if lines:
+            steps[LeaveOut(int(on_lines[row]), lines.fingerprint)] = text
+        else:
+            steps.setdefault(Keep(name, "!=", value, keep_blank=True), f"{text}, and any other with that value")
+    return [(text, step) for step, text in steps.items()]

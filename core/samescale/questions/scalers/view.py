@@ -3,7 +3,7 @@
 import pandas as pd
 
 from samescale.display.section import Section
-from samescale.preparing.steps.keep import Keep
+from samescale.preparing.steps.leave_out import PageStep
 from samescale.questions.scalers import analysis, extremes, extremes_section, sections
 from samescale.questions.scalers.settings import (
     COLUMN,
@@ -12,8 +12,7 @@ from samescale.questions.scalers.settings import (
     FILL_DOWNLOAD,
     LOG_FIRST,
     METHODS_SHOWN,
-    SLID_TO,
-    extreme_values,
+    with_the_target,
 )
 from samescale.scaling.methods import MAIN_METHODS
 from samescale.scaling.treatment import ScalerChoice
@@ -25,8 +24,9 @@ from samescale.study.study import Study
 class ScalersView:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.dataset = study.dataset_before_groups().with_gaps
+        self.features = study.dataset_before_groups().with_gaps
         self.column = study[COLUMN]
+        self.dataset = with_the_target(study).with_gaps if self.column == study.target() else self.features
         self.summary = self.dataset.feature(self.column).summary
         self.chosen = study[METHODS_SHOWN]
         self.methods = [self._with_log(method) for method in self.chosen or MAIN_METHODS]
@@ -45,23 +45,19 @@ class ScalersView:
         return run(sections.all_columns, self.dataset, comparison)
 
     def can_fill(self) -> bool:
-        return any(column.summary.missing for column in self.dataset.quantities)
+        return any(column.summary.missing for column in self.features.quantities)
 
     def scaled_table(self, method: ScalerChoice) -> pd.DataFrame:
-        scaled = analysis.scaled_columns(self.dataset, method, fill=self.study[FILL_DOWNLOAD])
+        scaled = analysis.scaled_columns(self.features, method, fill=self.study[FILL_DOWNLOAD])
         return self.study.original().with_results(scaled)
 
-    def table_in_use(self) -> pd.DataFrame:
-        """Under the scaler that the other pages use."""
-        return self.scaled_table(self._with_log(self.study.scaler()))
-
-    def extreme_rows(self) -> dict[str, Keep]:
-        return self.study.run(extremes_section.named_extremes, self.dataset, self.column)
+    def extreme_rows(self) -> list[tuple[str, PageStep]]:
+        lines = None if self.study.source.drawn_from else self.study.shaped().lines
+        return self.study.run(extremes_section.named_extremes, self.dataset, self.column, lines)
 
     def extreme_setting(self) -> Number:
-        values = extreme_values(self.study)
-        usual = self.study[SLID_TO] if self.study[SLID_TO] in values else values[len(values) // 2]
-        return EXTREME_VALUE.of(self.column).starting_on(usual)
+        values = extremes.suggested_values(self.summary)
+        return EXTREME_VALUE.of(self.column).starting_on(values[len(values) // 2])
 
     def what_if(self) -> Section:
         """Under those of the chosen scalers that take one column at a time."""

@@ -60,12 +60,10 @@ def mix(dataset: Dataset, found: Segmentation, name: str, segment: int) -> str:
     values = column.values[dataset.positions[found.labels.to_numpy() == segment]]
     known = values[~np.isnan(values)]
     if not len(known):
-        return f"{name}: no values."
+        return "no values"
     unknown = f" ({len(values) - len(known):,} unknown)" if len(known) < len(values) else ""
     if not column.levels:
-        return (
-            f"{name}: mean {amount(float(known.mean()), dataset.unit(name), beside=10 * column.summary.sd())}{unknown}."
-        )
+        return f"mean {amount(float(known.mean()), dataset.unit(name), beside=10 * column.summary.sd())}{unknown}"
     shares = np.bincount(known.astype(int), minlength=len(column.levels)) / len(known)
     codes = (
         [1] if column.role == "flag" else [j for j in np.argsort(-shares, kind="stable")[:_MOST_LEVELS] if shares[j]]
@@ -76,7 +74,7 @@ def mix(dataset: Dataset, found: Segmentation, name: str, segment: int) -> str:
         else f"{share(shares[code])} {column.levels[code]}"
         for code in codes
     ]
-    return f"{name}: {', '.join(parts)}{unknown}."
+    return ", ".join(parts) + unknown
 
 
 def cards(
@@ -85,7 +83,10 @@ def cards(
     """Where every centre is its members' mean, as under a linear scaler, the two share one column."""
     grids = [_card(dataset, found, members, place, name, scaling) for place, name in enumerate(names)]
     if mix_of:
-        grids = [replace(own, caption=f"{own.caption} {mix(dataset, found, mix_of, j)}") for j, own in enumerate(grids)]
+        grids = [
+            replace(own, caption=f"{own.caption} {mix_of}: {mix(dataset, found, mix_of, j)}.")
+            for j, own in enumerate(grids)
+        ]
     if all(centre == mean for grid in grids for _, centre, mean, _ in grid.rows):
         header = "Column", "Centre (mean)", "Median"
         grids = [replace(grid, header=header, rows=[(row[0], *row[2:]) for row in grid.rows]) for grid in grids]

@@ -1,19 +1,24 @@
 """Who is in each segment, who moves under another scaling, and who stays from another random start."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from samescale.arrays import Positions
+from samescale.display.verdict_thresholds import Judgement, due_to_units, verdict_for_share
 from samescale.numerics.clustering import k_means, matched
 from samescale.parallel import in_parallel
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.marks import filled_marks
 from samescale.questions.segments.analysis import Segmentation
+from samescale.scaling.treatment import Scaling, is_raw
 
 OTHER_SEEDS = 5
+# Five other starts do not show the most that chance can move.
+_CHANCE_ALLOWANCE = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +41,30 @@ class Movement:
     moved: Positions
     crossing: pd.DataFrame
     separating_shares: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Steadiness:
+    """The shares of rows that have `moved`, and that another random start moves `by_chance`, at most.
+
+    Two scalers compared say nothing of whether to scale, so only a comparison with raw has a `verdict`.
+    """
+
+    moved: float
+    by_chance: float
+    within_chance: bool
+    verdict: Judgement | None
+
+    @classmethod
+    def of(cls, dataset: Dataset, movement: Movement, staying: list[float], scaling: Scaling, other: Scaling) -> Self:
+        moved, by_chance = len(movement.moved) / len(dataset), 1 - min(staying)
+        within_chance = 0 < moved <= _CHANCE_ALLOWANCE * by_chance
+        change = verdict_for_share(moved)
+        if within_chance:
+            change = "unclear" if change == "yes" else "no"
+        return cls(
+            moved, by_chance, within_chance, due_to_units(change, dataset, scaling) if is_raw(other.scaler) else None
+        )
 
 
 def describe_members(dataset: Dataset, found: Segmentation) -> Members:
@@ -84,9 +113,9 @@ def stability(found: Segmentation, seed: int) -> list[float]:
 
 
 def segment_columns(dataset: Dataset, found: Segmentation, names: list[str]) -> pd.DataFrame:
-    """The columns to add to the table. A row that was left out has no segment."""
+    """The columns to add to the rows in use."""
     heading = "Segment"
     while heading in dataset.frame.columns:
         heading = f"New {heading.lower()}"
     labels = found.labels.map(dict(enumerate(names))).to_frame(heading)
-    return labels.join(filled_marks(dataset, np.arange(len(dataset)))).reindex(dataset.frame.index)
+    return labels.join(filled_marks(dataset, np.arange(len(dataset))))

@@ -2,18 +2,15 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from samescale.arrays import Positions
-from samescale.numerics.clustering import k_means
 from samescale.preparing.dataset import Dataset
-from samescale.questions.segments.analysis import Segmentation, around_members, sample_of, sample_size
+from samescale.questions.segments.analysis import Segmentation
 from samescale.questions.segments.settings import NAMES
-from samescale.scaling.treatment import Scaling
-from samescale.study.setting import Setting
 from samescale.study.study import Study
 
 
@@ -26,9 +23,10 @@ class Naming:
     unmatched: tuple[str, ...] = ()
 
 
-def named_settings(study: Study) -> list[str]:
-    """The setting of each set of segments that was given a name."""
-    return [name for name, given in study.settings.items() if NAMES.covers(name) and any(given.values())]
+def named_sets(study: Study) -> list[str]:
+    """The fingerprint of each set of segments that was given a name."""
+    named = (name for name, given in study.settings.items() if NAMES.covers(name) and any(given.values()))
+    return [name.removeprefix(NAMES.name) for name in named]
 
 
 def table_labels(dataset: Dataset, found: Segmentation) -> Positions:
@@ -43,13 +41,13 @@ def on_other_rows(labels: Positions, old: pd.DataFrame, new: pd.DataFrame) -> Po
     return np.append(labels, -1)[old.index.get_indexer(new.index)]
 
 
-def setting_for(dataset: Dataset, found: Segmentation) -> Setting[Mapping[str, str]]:
+def fingerprint(dataset: Dataset, found: Segmentation) -> str:
     """The same for the same segments of the same rows, in any order."""
-    return _setting(table_labels(dataset, found)[dataset.store.sorted_rows])
+    return digest(table_labels(dataset, found)[dataset.store.sorted_rows])
 
 
-def _setting(labels: Positions) -> Setting[Mapping[str, str]]:
-    return NAMES.of(hashlib.sha256(labels.astype("<i8").tobytes()).hexdigest()[:12])
+def digest(labels: Positions) -> str:
+    return hashlib.sha256(labels.astype("<i8").tobytes()).hexdigest()[:12]
 
 
 def carried_over(names: Mapping[str, str], old: Positions, new: Positions) -> Naming:
@@ -62,17 +60,3 @@ def carried_over(names: Mapping[str, str], old: Positions, new: Positions) -> Na
     given = {successors[segment]: name for segment, name in names.items() if name and segment in successors}
     unmatched = tuple(name for segment, name in names.items() if name and segment not in successors)
     return Naming(given, True, unmatched)
-
-
-def first_release_segments(dataset: Dataset, k: int, scaling: Scaling) -> tuple[Setting[Mapping[str, str]], Positions]:
-    """The setting and labels that names without `NAMED_UNDER` belong to, as links and settings files still hold.
-
-    Those segments were scaled with gaps filled, and found and fingerprinted in the file's own order.
-    """
-    dataset = replace(dataset, features=tuple(replace(column, unfilled=None) for column in dataset.features))
-    rows = np.arange(len(dataset))
-    if len(rows) > sample_size(dataset):
-        rows = np.sort(np.random.default_rng(dataset.plan.seed).choice(rows, sample_size(dataset), replace=False))
-    sample = sample_of(dataset, scaling, rows)
-    found = around_members(dataset, sample, k_means(sample.scaled, k, dataset.plan.seed, decimals=None))
-    return _setting(found.labels.to_numpy()), table_labels(dataset, found)

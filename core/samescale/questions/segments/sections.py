@@ -10,7 +10,7 @@ import pandas as pd
 from samescale.arrays import Floats, Positions
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import capitalised, number, scaled_number, share, with_unit
-from samescale.display.section import Block, Chart, Grid, OfficeChart, Section, SideBySide, Text
+from samescale.display.section import Block, Chart, Grid, OfficeChart, Section, SideBySide, Text, Verdict
 from samescale.display.template import on, slot, template, text_slot
 from samescale.display.verdict_thresholds import deciding_columns
 from samescale.display.wording import cell, row_cell
@@ -21,10 +21,10 @@ from samescale.preparing.marks import filled_marks
 from samescale.preparing.new_row import far_value_notes
 from samescale.preparing.sampling import MOST_POINTS, rows_to_draw
 from samescale.questions.segments.analysis import Segmentation
-from samescale.questions.segments.membership import OTHER_SEEDS, Movement
+from samescale.questions.segments.membership import OTHER_SEEDS, Movement, Steadiness
 from samescale.questions.segments.segment_count import NO_STRUCTURE, cleanest
 from samescale.reading.original import Original
-from samescale.scaling.treatment import Scaling, is_raw
+from samescale.scaling.treatment import Scaling
 
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
 _MOST_MOVERS = 10
@@ -77,7 +77,7 @@ def comparison(
     dataset: Dataset,
     found: Segmentation,
     movement: Movement,
-    stability: list[float],
+    steadiness: Steadiness,
     scaling: Scaling,
     other: Scaling,
     names: list[str],
@@ -87,10 +87,16 @@ def comparison(
     own_label, other_label = (wording.scaler_label(side.scaler) for side in (scaling, other))
     moved = len(movement.moved)
     rows = f"{share(moved / len(dataset))} of the {dataset.noun}" if moved else f"no {dataset.one_noun}"
-    if is_raw(other.scaler):
-        headline = f"{capitalised(wording.scaling_phrase(scaling))} moves {rows} to another segment."
-        if moved and (deciding := deciding_columns(movement.separating_shares["other"])):
+    verdict = None
+    if judged := steadiness.verdict:
+        reason = f"{wording.scaling_phrase(scaling)} moves {rows} to another segment"
+        headline = f"{capitalised(reason)}."
+        if steadiness.within_chance:
+            headline += f" That may not be its doing: chance alone can move {share(steadiness.by_chance)}."
+        elif moved and not judged.softened and (deciding := deciding_columns(movement.separating_shares["other"])):
             headline += f" Without it, they are grouped {deciding}."
+        headline += judged.remark
+        verdict = Verdict("who is in each segment", judged.change, headline, reason)
     else:
         headline = f"Going from {other_label} to {own_label} moves {rows} to another segment."
     # The other side's segments are not the ones that were named.
@@ -115,22 +121,23 @@ def comparison(
     if len(drawn):
         plots.append(_scatter(dataset, drawn, f"Scaled: {own_label}", labels, axes, names).named("own"))
         plots.append(_scatter(dataset, drawn, capitalised(other_label), movement.other, axes, numbered).named("other"))
-    lead: list[Block] = [SideBySide(plots, name="exhibit"), Text(_steadiness(min(stability)), name="stability")]
+    lead: list[Block] = [SideBySide(plots, name="exhibit"), Text(_staying(1 - steadiness.by_chance), name="stability")]
     if legend:
         lead.append(Text(legend.strip(), name="legend"))
     return Section(
         headline,
         lead,
         [SideBySide(details)],
-        _caveats(dataset, found, min(stability)),
+        _caveats(dataset, found, 1 - steadiness.by_chance),
         [
             *method(dataset, scaling),
             "The two sets of segments are first matched so that as many rows as possible stay put.",
         ],
+        verdict,
     )
 
 
-def _steadiness(least_staying: float) -> str:
+def _staying(least_staying: float) -> str:
     staying = "every row stays"
     if least_staying < 1:
         staying = f"at least {share(np.floor(least_staying * 100) / 100)} of rows stay"

@@ -11,28 +11,11 @@ from samescale.questions.segments.analysis import draw_sample, measurable
 from samescale.questions.segments.segment_count import MOST_K, default_k, silhouettes_by_k
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
 from samescale.study.choice import Choice, Choices
-from samescale.study.new_row_setting import TypedRow
+from samescale.study.row_settings import TypedRow
 from samescale.study.setting import Schema, Setting, Structured, Weights, WholeNumber
-from samescale.study.settings import (
-    COLUMN_ROLES,
-    DDOF,
-    DROP_DUPLICATES,
-    FEATURES,
-    GAP_POLICY,
-    LOGS,
-    RANGE_HIGH,
-    RANGE_LOW,
-    SCALER,
-    SCALER_BY_COLUMN,
-    SCALERS,
-    SEED,
-    STEPS,
-    TARGET,
-    WITHIN,
-    scaler_options,
-)
+from samescale.study.settings import LOGS, ROWS_AND_COLUMNS, SCALERS, SCALING, TARGET, scaler_options
 from samescale.study.study import Study
-from samescale.study.validation import Declared, validate
+from samescale.study.validation import validate
 
 LONGEST_NAME = 40
 
@@ -55,14 +38,20 @@ def _other_scalers(study: Study) -> list[str]:
     return ["none", *(name for name in scaler_options("segments") if name != study.scaler("segments"))]
 
 
-def _columns_to_mix(study: Study) -> list[str]:
-    return list(dict.fromkeys(["", study.target() or "", *study.columns_with("category", "flag")]))
+def _describing_columns(study: Study) -> list[str]:
+    """The target is offered like any other column that does not shape the segments."""
+    others = [name for name in study.columns_with("quantity") if name not in study.plan().features]
+    return list(dict.fromkeys(["", study.target() or "", *study.columns_with("category", "flag"), *others]))
 
 
-SEGMENT_COUNT = WholeNumber("segments.k", _usual_count, 2, MOST_K, most_offered=lambda study: len(study.dataset()))
+SEGMENT_COUNT = WholeNumber(
+    "segments.k", _usual_count, 2, MOST_K, most_offered=lambda study: len(study.dataset()), follows=ROWS_AND_COLUMNS
+)
 COMPARED_WITH = Choice("segments.against", "none", SCALERS, offered=_other_scalers)
 LOG_FIRST = Choice("segments.log", "", LOGS)
 WEIGHTS = Weights("segments.weights")
+# All that decides which rows are in which segment. Names follow their segments only through these.
+SHAPING_SETTINGS: tuple[Setting[Any], ...] = (*ROWS_AND_COLUMNS, *SCALING, SEGMENT_COUNT, LOG_FIRST, WEIGHTS)
 # It starts on the columns that best show the result.
 AXES = Choices(
     "segments.axes",
@@ -70,44 +59,23 @@ AXES = Choices(
     Study.numeric_features,
     offered=lambda study: [column.name for column in rows_to_segment(study).features],
     most=2,
+    follows=(*SHAPING_SETTINGS, COMPARED_WITH),
 )
-MIX_OF = Choice[str]("segments.mix", lambda study: study.target() or "", _columns_to_mix)
+MIX_OF = Choice[str]("segments.mix", lambda study: study.target() or "", _describing_columns, follows=(TARGET,))
 NEW_ROW = TypedRow.named("segments.typed")
-
-# All that decides which rows are in which segment. Names follow their segments only through these.
-SHAPING_SETTINGS: Declared = (
-    STEPS,
-    WITHIN,
-    COLUMN_ROLES,
-    TARGET,
-    FEATURES,
-    GAP_POLICY,
-    DROP_DUPLICATES,
-    DDOF,
-    RANGE_LOW,
-    RANGE_HIGH,
-    SEED,
-    SCALER,
-    SCALER_BY_COLUMN,
-    SEGMENT_COUNT,
-    LOG_FIRST,
-    WEIGHTS,
-)
 _NAME = {"type": "string", "maxLength": LONGEST_NAME}
 # A member for each set of segments, by its fingerprint. It holds a name for each "Segment 1" and so on.
 NAMES = Structured[Mapping[str, str]]("segments.names.", {}, {"type": "object", "additionalProperties": _NAME})
 
 
 @dataclass(frozen=True, eq=False)
-class _NamedUnder(Setting[Mapping[str, Any]]):
-    """Of the set that was named last: which member of NAMES holds its "names", and the "settings" that give it."""
-
+class _FoundUnder(Setting[Mapping[str, Any]]):
     def schema(self, study: Study) -> Schema:
-        properties = {"names": _NAME, "settings": {"type": "object"}}
-        return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+        return {"type": "object"}
 
     def from_json(self, study: Study, value: Any) -> Any:
-        return {**value, "settings": validate(study, value["settings"], SHAPING_SETTINGS)[0]}
+        return validate(study, value, SHAPING_SETTINGS)[0]
 
 
-NAMED_UNDER = _NamedUnder("segments.named_under", {})
+# With the same members as NAMES: the values of the shaping settings that gave those segments.
+FOUND_UNDER = _FoundUnder("segments.found_under.", {})

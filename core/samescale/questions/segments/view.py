@@ -12,13 +12,14 @@ from samescale.notes import InputError, quoted
 from samescale.preparing.new_row import typed_point
 from samescale.questions.segments import cards_section, membership, names, sections
 from samescale.questions.segments.analysis import Segmentation, segment
-from samescale.questions.segments.names import Naming, named_settings
+from samescale.questions.segments.names import Naming, named_sets
 from samescale.questions.segments.settings import (
     AXES,
     COMPARED_WITH,
+    FOUND_UNDER,
     LOG_FIRST,
     MIX_OF,
-    NAMED_UNDER,
+    NAMES,
     NEW_ROW,
     SEGMENT_COUNT,
     SHAPING_SETTINGS,
@@ -26,9 +27,8 @@ from samescale.questions.segments.settings import (
     rows_to_segment,
     silhouettes,
 )
-from samescale.study.setting import Setting
+from samescale.study.choice import Choices
 from samescale.study.study import Study
-from samescale.study.validation import to_hand_on
 
 
 class SegmentsView:
@@ -44,51 +44,47 @@ class SegmentsView:
     def segmentation(self) -> Segmentation:
         return self.study.run(segment, self.dataset, self.k, self.scaling, self.study.run)
 
-    def names_setting(self) -> Setting[Mapping[str, str]]:
-        """Where the names of just these segments are stored."""
-        return self.study.run(names.setting_for, self.dataset, self.segmentation())
+    def fingerprint(self) -> str:
+        return self.study.run(names.fingerprint, self.dataset, self.segmentation())
 
     def naming(self) -> Naming:
-        """The names given to just these segments, or else those of the last named set, wherever segments match."""
-        if not (named := named_settings(self.study)):
+        """The names given to just these segments, or else those of the likest named set, wherever segments match."""
+        if not (named := named_sets(self.study)):
             return Naming()
-        if self.names_setting() in self.study:
-            return Naming(self.study[self.names_setting()])
-        last = self._from_last_named(named)
-        return last if last.given else self._from_first_release(named) or last
+        if own := self.study[NAMES.of(self.fingerprint())]:
+            return Naming(own)
+        latest_first = named[::-1]
+        carried = map(self._carried_from, sorted(latest_first, key=self._unlikeness))
+        return next((naming for naming in carried if naming is not None), Naming())
 
-    def _from_last_named(self, named: list[str]) -> Naming:
-        """Find those segments again from the settings that gave them, and match them to today's."""
-        under = self.study[NAMED_UNDER]
-        if under.get("names") not in named:
-            return Naming()
+    def _unlikeness(self, fingerprint: str) -> tuple[int, bool]:
+        """By how many settings differ, so that a trial which was abandoned does not pass its names on."""
+        then, now = self.study[FOUND_UNDER.of(fingerprint)], self.found_under()
+        return sum(then.get(name) != value for name, value in now.items()), then.get(SEGMENT_COUNT.name) != self.k
+
+    def _carried_from(self, fingerprint: str) -> Naming | None:
+        """Find those segments again from the settings that gave them. None if they were of other rows."""
         try:
-            then = SegmentsView(replace(self.study, settings=under["settings"]))
-            same_rows = then.names_setting().name == under["names"]
+            then = SegmentsView(replace(self.study, settings=self.study[FOUND_UNDER.of(fingerprint)]))
+            if then.fingerprint() != fingerprint or then.study.shaped().rolled_by != self.study.shaped().rolled_by:
+                return None
         except InputError:
-            return Naming()
-        if not same_rows or then.study.shaped().rolled_by != self.study.shaped().rolled_by:
-            return Naming()
-        labels = self.study.run(names.on_other_rows, then.table_labels(), then.dataset.frame, self.dataset.frame)
-        return self._carried(then.names_setting(), labels)
-
-    def _from_first_release(self, named: list[str]) -> Naming | None:
-        """Names that were stored without the settings that gave them."""
-        if named == [self.study[NAMED_UNDER].get("names")]:
             return None
-        setting, labels = self.study.run(names.first_release_segments, self.dataset, self.k, self.scaling)
-        return self._carried(setting, labels) if setting.name in named else None
+        labels = self.study.run(names.on_other_rows, then.table_labels(), then.dataset.frame, self.dataset.frame)
+        return self.study.run(names.carried_over, self.study[NAMES.of(fingerprint)], labels, self.table_labels())
 
     def table_labels(self) -> Positions:
         return self.study.run(names.table_labels, self.dataset, self.segmentation())
 
-    def _carried(self, setting: Setting[Mapping[str, str]], labels: Positions) -> Naming:
-        return self.study.run(names.carried_over, self.study[setting], labels, self.table_labels())
+    def found_under(self) -> dict[str, Any]:
+        return {setting.name: self.study[setting] for setting in SHAPING_SETTINGS}
 
-    def named_under(self) -> dict[str, Any]:
-        """What to store with names for these segments, so that they can be found again and matched."""
-        shaping = to_hand_on(self.study, SHAPING_SETTINGS)
-        return {"names": self.names_setting().name, "settings": shaping | SEGMENT_COUNT.set_to(self.k)}
+    def named(self, given: Mapping[str, str]) -> dict[str, Any]:
+        """The settings that give these segments these names, and that keep their number from following the data."""
+        own = self.fingerprint()
+        return (
+            NAMES.of(own).set_to(given) | FOUND_UNDER.of(own).set_to(self.found_under()) | SEGMENT_COUNT.set_to(self.k)
+        )
 
     def is_named(self) -> bool:
         return any(self.naming().given.values())
@@ -99,7 +95,7 @@ class SegmentsView:
     def naming_remark(self) -> str:
         """What has become of the names since they were given, if anything."""
         if not self.is_named():
-            if named_settings(self.study) and self.names_setting() not in self.study:
+            if named_sets(self.study) and not self.study[NAMES.of(self.fingerprint())]:
                 return "The names that you gave were for other segments. They return with those settings."
             return ""
         current = self.naming()
@@ -117,8 +113,11 @@ class SegmentsView:
         other = self.study.run(segment, self.dataset, len(self.segmentation().centres), self.against, self.study.run)
         return self.study.run(membership.compare_segments, self.segmentation(), other)
 
+    def axes_setting(self) -> Choices:
+        return AXES.starting_on(sections.telling_axes(self.movement()))
+
     def axes(self) -> list[str]:
-        return self.study[AXES] or sections.telling_axes(self.movement())
+        return self.study[self.axes_setting()] or sections.telling_axes(self.movement())
 
     def stability(self) -> list[float]:
         return self.study.run(membership.stability, self.segmentation(), self.dataset.plan.seed)
@@ -129,8 +128,12 @@ class SegmentsView:
     def silhouettes_by_k(self) -> pd.Series:
         return silhouettes(self.study, self.scaling)
 
+    def steadiness(self) -> membership.Steadiness:
+        parts = self.dataset, self.movement(), self.stability(), self.scaling, self.against
+        return self.study.run(membership.Steadiness.of, *parts)
+
     def comparison(self) -> Section:
-        parts = self.study.original(), self.dataset, self.segmentation(), self.movement(), self.stability()
+        parts = self.study.original(), self.dataset, self.segmentation(), self.movement(), self.steadiness()
         return self.study.run(sections.comparison, *parts, self.scaling, self.against, self.names(), self.axes())
 
     def cards(self) -> Section:

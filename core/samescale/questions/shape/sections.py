@@ -10,7 +10,6 @@ from samescale.arrays import Floats
 from samescale.display import charts, palette
 from samescale.display.numbers import as_recorded, scaled_number, share
 from samescale.display.section import Grid, Section, SideBySide, Text
-from samescale.display.step_sentences import rows_in_use
 from samescale.display.wording import conventions, parameters
 from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.steps.roll_up import RollUp
@@ -23,12 +22,12 @@ _MOST_GROUPS_DRAWN = 12
 _MOST_GROUPS_LISTED = 200
 
 
-def prepared_table(shaped: Shaped, noun: str, target: str | None) -> Section:
-    if not shaped.taken:
-        headline = f"Every page uses all {len(shaped.frame):,} {noun}, as the file has them."
+def prepared_table(shaped: Shaped, rows: pd.DataFrame, in_use: str, target: str | None) -> Section:
+    if not shaped.taken and len(rows) == len(shaped.frame):
+        headline = f"Every page uses all {in_use}, as the file has them."
     else:
         made = [name for name in shaped.roles if name in shaped.made_from]
-        headline = f"Every page uses {rows_in_use(shaped, noun)}."
+        headline = f"Every page uses {in_use}."
         if made:
             brief = len(listed(made)) < 60
             headline += f" The steps make {listed(made) if brief else counted(len(made), 'column')}."
@@ -44,14 +43,14 @@ def prepared_table(shaped: Shaped, noun: str, target: str | None) -> Section:
     return Section(headline, [], caveats=caveats, method=method)
 
 
-def preview(shaped: Shaped, most_rows: int, most_columns: int) -> pd.DataFrame:
+def preview(shaped: Shaped, rows: pd.DataFrame, most_rows: int, most_columns: int) -> pd.DataFrame:
     """A name for each row first, then what the steps made or used."""
     last = shaped.rolled_by[-1] if shaped.rolled_by else None
     names = [name for name, role in shaped.roles.items() if role == "identifier"][:1]
     names = list(last.keys) if isinstance(last, RollUp) else names
     names += [name for name in shaped.roles if name in shaped.made_from]
     names += [name for step in shaped.taken for name in step.inputs if name in shaped.roles and not shaped.rolled_by]
-    return shaped.frame.iloc[:most_rows][list(dict.fromkeys([*names, *shaped.roles]))[:most_columns]]
+    return rows.iloc[:most_rows][list(dict.fromkeys([*names, *shaped.roles]))[:most_columns]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +117,9 @@ def _group_boxes(standing: Standing, row: int) -> SideBySide:
     """The largest groups and the row's own, from the lowest median to the highest."""
     members = {name: rows[np.isfinite(standing.values[rows])] for name, rows in standing.groups.members()}
     ranked = sorted(members, key=lambda name: (name != standing.group_of(row), -len(members[name])))
-    shown = [name for name in ranked[:_MOST_GROUPS_DRAWN] if len(members[name])]
+    shown = [name for name in ranked if len(members[name]) >= FEWEST_IN_A_GROUP][:_MOST_GROUPS_DRAWN]
+    if not shown:
+        return SideBySide([], name="exhibit")
     shown.sort(key=lambda name: np.median(standing.values[members[name]]))
     hue = palette.hue(standing.ruler.pooled.treatment.method.name)
     some = f": {len(shown)} of {len(members):,} groups" if len(shown) < len(members) else ""

@@ -11,8 +11,8 @@ from samescale.display.section import Section
 from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.steps.keep import Keep
+from samescale.preparing.steps.leave_out import PageStep
 from samescale.preparing.steps.offers import Offer, find_offers
-from samescale.preparing.steps.running import Step
 from samescale.preparing.steps.shaped import Outcome, Shaped, with_further_steps
 from samescale.questions.shape import sections
 from samescale.questions.shape.sections import Standing
@@ -32,7 +32,7 @@ class ShapeView:
         """The table that a step in this place would be given."""
         return self.study.shaped_by(self.study.steps()[:place])
 
-    def tried(self, place: int, steps: Sequence[Step]) -> Sequence[Outcome]:
+    def tried(self, place: int, steps: Sequence[PageStep]) -> Sequence[Outcome]:
         """What these steps would do in this place."""
         return self.study.run(_tried, self.before(place), steps)
 
@@ -45,11 +45,11 @@ class ShapeView:
         return [offer for offer in self.offers() if offer.bears_on(features)]
 
     def summary(self) -> Section:
-        return sections.prepared_table(self.shaped, self.study.row_noun(), self.study.target())
+        return sections.prepared_table(self.shaped, self.study.rows(), self.study.rows_in_use(), self.study.target())
 
     def preview(self) -> pd.DataFrame:
-        rows = min(len(self.shaped.frame), MOST_ROWS_SHOWN)
-        return self.study.run(sections.preview, self.shaped, rows, _MOST_CELLS_SHOWN // rows)
+        rows = min(len(self.study.rows()), MOST_ROWS_SHOWN)
+        return self.study.run(sections.preview, self.shaped, self.study.rows(), rows, _MOST_CELLS_SHOWN // rows)
 
     def standing(self) -> Standing:
         if self.shaped.within is None:
@@ -57,8 +57,9 @@ class ShapeView:
         return self.study.run(Standing.of, self.shaped.frame, self.shaped.within, self.study[GROUPED_COLUMN])
 
     def row(self) -> int:
-        chosen = self.study.stored(GROUPED_ROW)
-        return chosen if chosen is not None and chosen < len(self.shaped.frame) else self.standing().most_changed
+        usual = self.standing().most_changed
+        chosen = self.study[GROUPED_ROW.starting_on(usual)]
+        return chosen if chosen < len(self.shaped.frame) else usual
 
     def row_labels(self) -> dict[int, str]:
         """The first rows, and the one that is shown."""
@@ -76,7 +77,7 @@ class ShapeView:
         return self.study.run(sections.within_groups, self.standing(), self.row(), labels[self.row()], unit)
 
 
-def _tried(before: Shaped, steps: Sequence[Step]) -> Sequence[Outcome]:
+def _tried(before: Shaped, steps: Sequence[PageStep]) -> Sequence[Outcome]:
     if all(isinstance(step, Keep) for step in steps):  # which would copy every column, only to count the rows
         roles = {name: role for name, role in before.roles.items() if any(name in step.inputs for step in steps)}
         before = replace(before, frame=before.frame[list(roles)], roles=roles)

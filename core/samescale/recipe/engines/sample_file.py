@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from samescale.notes import InputError, Note
+from samescale.notes import Note
 from samescale.preparing.plan import Plan
 from samescale.preparing.steps.running import columns_needed
-from samescale.reading.large import TOO_LARGE, files_in, is_several, kind_of_file
+from samescale.reading.large import files_in
 from samescale.reading.table import Table
 from samescale.recipe.engines.all_rows import on_all_rows
 from samescale.recipe.engines.inputs import without_numbers
@@ -18,22 +18,11 @@ from samescale.recipe.fitting import file_rules
 from samescale.recipe.parts import Contents
 from samescale.recipe.request import Fitted
 from samescale.recipe.stored_steps import ticked_columns
-from samescale.study.opening import open_file
 from samescale.study.source import Upload, WholeTable
-from samescale.study.study import Study
-from samescale.study.validation import Declared
 
 
-def open_path(path: Path, declared: Declared) -> tuple[Study, list[Note]]:
-    """A file as usual if it is within the limits, and otherwise a sample of it."""
-    try:
-        if not is_several(path):
-            return open_file(path, declared)
-    except InputError as error:
-        if error.note.code not in TOO_LARGE or not kind_of_file(path):
-            raise
-    upload, notes = _drawn(path, tuple((file, file.stat().st_mtime_ns) for file in files_in(path)))
-    return Study(upload.read()), list(notes)
+def sample_from(path: Path) -> tuple[Upload, tuple[Note, ...]]:
+    return _drawn(path, tuple((file, file.stat().st_mtime_ns) for file in files_in(path)))
 
 
 @lru_cache(maxsize=1)

@@ -7,30 +7,30 @@ import pytest
 
 import samescale as ss
 from pages._ui import samples
-from samescale.catalogue import SETTINGS
 from samescale.cli import main
+from samescale.keeping import project
+from samescale.keeping.opening import open_upload
 from samescale.questions.segments.view import SegmentsView
 from samescale.recipe.view import RecipeView
-from samescale.study import project
-from samescale.study.opening import open_file, open_upload
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from tests.assertions import refusal
-from tests.support import ROOT, houses, named, study
+from tests.support import ROOT, houses, named, slides, study
 
 FIXTURE = ROOT / "tests/study/project-version-1.samescale"
 MANIFEST = "samescale-project.json"
 
 
 def reopened(data):
-    return open_upload(Upload("work.samescale", data), SETTINGS)
+    opened = open_upload(Upload("work.samescale", data))
+    return opened.study, opened.notes
 
 
 def test_a_project_restores_the_table_its_reading_the_batch_and_the_settings():
     file = Upload("houses.csv", houses().to_csv(index=False).encode(), {"missing_values": [1950]})
     batch = Upload("june.csv", houses(30).to_csv(index=False).encode())
     before = named(Study(file.read(), {"scaler": "robust", "recipe.batch": "upload"}, files={"batch": batch}), Big=1)
-    after, notes = reopened(project.to_bytes(before, SETTINGS))
+    after, notes = reopened(project.to_bytes(before))
     assert not notes and after.source.table.frame.equals(before.source.table.frame)
     assert after.source.table.frame["Year built"].isna().any()
     assert before.settings.items() <= after.settings.items()
@@ -40,14 +40,17 @@ def test_a_project_restores_the_table_its_reading_the_batch_and_the_settings():
 
 def test_a_project_of_a_sample_keeps_what_describes_it():
     before = Study(samples.sample("hotel"))
-    after, _ = reopened(project.to_bytes(before, SETTINGS))
+    after, _ = reopened(project.to_bytes(before))
     assert (after.plan(), after.source.title) == (replace(before.plan(), notes=()), before.source.title)
     assert after.source.next_batch.data == before.source.next_batch.data
 
 
 def test_version_1_opens_whole(tmp_path):
-    opened, notes = open_file(FIXTURE, SETTINGS)
-    assert (opened.settings, notes) == (json.loads(zipfile.ZipFile(FIXTURE).read(MANIFEST))["settings"], [])
+    opened, notes = reopened(FIXTURE.read_bytes())
+    stored = json.loads(zipfile.ZipFile(FIXTURE).read(MANIFEST))["settings"]
+    moved = [name for name, value in stored.items() if opened.settings.get(name) != value]
+    assert (moved, notes) == (["briefing.findings", "segments.named_under"], [])
+    assert opened.settings["briefing.slides"] == slides("spreads", "cards")
     assert (len(opened.source.table.frame), sorted(opened.files)) == (60, ["batch", "recipe"])
     assert "Large" in SegmentsView(opened).names()
     assert main(["report", str(FIXTURE), "-o", str(tmp_path / "b.html")]) == 0
@@ -55,7 +58,7 @@ def test_version_1_opens_whole(tmp_path):
 
 
 def edited(members=(), **fields):
-    old, file = zipfile.ZipFile(io.BytesIO(project.to_bytes(study(houses()), SETTINGS))), io.BytesIO()
+    old, file = zipfile.ZipFile(io.BytesIO(project.to_bytes(study(houses())))), io.BytesIO()
     contents = {MANIFEST: json.dumps(json.loads(old.read(MANIFEST)) | fields), "table": old.read("table")}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in (contents | dict(members)).items():
@@ -66,7 +69,7 @@ def edited(members=(), **fields):
 @pytest.mark.parametrize(
     ("make", "code"),
     [
-        (lambda: edited(version=2), "newer-project"),
+        (lambda: edited(version=3), "newer-project"),
         (lambda: edited(settings=[]), "damaged-project"),
         (lambda: edited(files={"table": "a.csv", "batch": "absent.csv"}), "damaged-project"),
         (lambda: edited()[:-200], "damaged-project"),

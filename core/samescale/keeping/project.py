@@ -1,4 +1,4 @@
-"""A table with all its settings, as one zip file. Every later release must read each earlier version."""
+"""A table with all its settings, as one zip file."""
 
 import io
 import json
@@ -6,19 +6,20 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 from samescale.files import damaged, read_document
+from samescale.keeping.earlier_formats import PROJECT_VERSION, SETTINGS_IN_A_PROJECT
+from samescale.keeping.found_table import read_as_found
+from samescale.keeping.saved import FIELDS, Opened, Saved
+from samescale.keeping.work import Work
 from samescale.notes import InputError, Note
 from samescale.reading import limits
 from samescale.reading.formats import PROJECT_MANIFEST
 from samescale.reading.roles import ROLES
-from samescale.study.settings_file import READING_SCHEMA
-from samescale.study.source import Source, Upload
+from samescale.study.source import Upload
 from samescale.study.study import Study
-from samescale.study.validation import Declared, ignored_notes, to_hand_on, validate
 
-VERSION = 1
 SUFFIX = ".samescale"
 
 _TABLE = "table"
@@ -26,14 +27,14 @@ _NEXT_BATCH = "next_batch"
 _TEXT = {"type": "string"}
 _SCHEMA = {
     "properties": {
-        "version": {"enum": [1]},
+        "version": {"enum": list(SETTINGS_IN_A_PROJECT)},
         "files": {
             "type": "object",
             "properties": dict.fromkeys((_TABLE, _NEXT_BATCH, "batch", "recipe"), _TEXT),
+            "patternProperties": {"^[0-9a-f]{16}$": _TEXT},
             "required": [_TABLE],
             "additionalProperties": False,
         },
-        "reading": READING_SCHEMA,
         "description": {
             "type": "object",
             "properties": {
@@ -45,7 +46,7 @@ _SCHEMA = {
             },
             "additionalProperties": False,
         },
-        "settings": {"type": "object"},
+        **FIELDS,
     },
     "required": ["version", "files", "reading", "description", "settings"],
 }
@@ -55,55 +56,44 @@ _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError,
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """All that a study is made from, as bytes and plain values. `files` are a saved "recipe" and a new "batch"."""
-
     table: Upload
     description: Mapping[str, Any]
     next_batch: Upload | None
     files: Mapping[str, Upload]
-    settings: Mapping[str, Any]
+    saved: Saved
 
-    @classmethod
-    def of(cls, study: Study) -> Self:
-        source = study.source
-        table = source.upload or Upload(source.title, source.original.data)
-        return cls(table, source.description, source.next_batch, dict(study.files), dict(study.settings))
-
-    @property
-    def uploads(self) -> dict[str, Upload]:
-        return {_TABLE: self.table, **({_NEXT_BATCH: self.next_batch} if self.next_batch else {}), **self.files}
-
-    def source(self) -> Source:
-        return self.table.read().described(self.description, self.next_batch)
-
-    def open(self, declared: Declared) -> tuple[Study, list[Note]]:
-        """A file can be edited, so its settings are checked against its table."""
-        plain = Study(self.source(), files=self.files)
-        settings, ignored = validate(plain, self.settings, declared)
-        return replace(plain, settings=settings), ignored_notes(ignored)
+    def open(self, overrides: Mapping[str, Any]) -> Opened:
+        """Any `overrides` come before the saved ones, and the table is then found afresh."""
+        saved = replace(self.saved, found={}, defaults={}) if overrides else self.saved
+        source = read_as_found(replace(self.table, overrides={**saved.reading, **overrides}), saved.found)
+        return saved.opened_on(Study(source.described(self.description, self.next_batch), files=self.files))
 
 
-def to_bytes(study: Study, declared: Declared) -> bytes:
+def _members(study: Study) -> dict[str, Upload]:
+    work = Work.of(study).without_spare_files()
+    return {_TABLE: work.table, **({_NEXT_BATCH: work.next_batch} if work.next_batch else {}), **work.files}
+
+
+def to_bytes(study: Study) -> bytes:
     """The files as they were uploaded, after a manifest with the settings."""
-    project = Project.of(study)
+    members = _members(study)
     manifest = {
         "format": "samescale-project",
-        "version": VERSION,
-        "files": {part: upload.name for part, upload in project.uploads.items()},
-        "reading": dict(project.table.overrides),
-        "description": dict(project.description),
-        "settings": to_hand_on(study, declared, in_full=True),
+        "version": PROJECT_VERSION,
+        "files": {part: upload.name for part, upload in members.items()},
+        "description": dict(study.source.description),
+        **Saved.of(study).fields(),
     }
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(PROJECT_MANIFEST, json.dumps(manifest, indent=2, ensure_ascii=False, allow_nan=False))
-        for part, upload in project.uploads.items():
+        for part, upload in members.items():
             archive.writestr(part, upload.data)
     return file.getvalue()
 
 
 def size_notes(study: Study) -> list[Note]:
-    size = sum(len(upload.data) for upload in Project.of(study).uploads.values())
+    size = sum(len(upload.data) for upload in _members(study).values())
     most = limits.most_megabytes()
     message = f"Together your files are over {most:,} MB, so the project may be too large to open again."
     return [Note("large-project", message, "Remove the batch first.", "warning")] if size > most * 2**20 else []
@@ -127,15 +117,16 @@ def from_bytes(data: bytes) -> Project:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         limits.require_size(sum(member.file_size for member in archive.infolist()), unpacked=True)
-        manifest = read_document(_member(archive, PROJECT_MANIFEST), "project", VERSION, _SCHEMA)
+        manifest = read_document(_member(archive, PROJECT_MANIFEST), "project", PROJECT_VERSION, _SCHEMA)
         uploads = {part: Upload(name, _member(archive, part)) for part, name in manifest["files"].items()}
     except InputError:
         raise
     except _UNREADABLE as error:
         raise damaged("project", "it cannot be unpacked, and may have been cut short") from error
-    table = replace(uploads.pop(_TABLE), overrides=manifest["reading"])
+    table = uploads.pop(_TABLE)
     next_batch = uploads.pop(_NEXT_BATCH, None)
-    return Project(table, manifest["description"], next_batch, uploads, manifest["settings"])
+    saved = Saved.from_fields(manifest, SETTINGS_IN_A_PROJECT[manifest["version"]])
+    return Project(table, manifest["description"], next_batch, uploads, saved)
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:

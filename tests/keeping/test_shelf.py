@@ -1,13 +1,13 @@
 import threading
 
-from samescale.study import shelf as shelving
-from samescale.study.project import Project
-from samescale.study.shelf import Kept, Shelf
+from samescale.keeping import shelf as shelving
+from samescale.keeping.shelf import Shelf
+from samescale.keeping.work import Kept, Work
 from samescale.study.source import Upload
 
 
 def work(data):
-    return Kept(Project(Upload("a.csv", data), {}, None, {}, {}))
+    return Kept(Work(Upload("a.csv", data)))
 
 
 def megabytes(count):
@@ -50,4 +50,4 @@ def test_forgetting_drops_every_copy_but_not_another_visitors_equal_file():
     for key, data in (("mine", mine), ("mine, reloaded", mine), ("theirs", megabytes(1))):
         shelf.put(key, work(data))
     shelf.forget(mine)
-    assert len(shelf) == 1 and shelf.get("theirs")
+    assert [key for key in ("mine", "mine, reloaded", "theirs") if shelf.get(key).uploads] == ["theirs"]

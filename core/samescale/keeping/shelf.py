@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from threading import Lock, Timer
 
+from samescale.keeping.work import Kept
 from samescale.notes import counted
 from samescale.reading.limits import most_megabytes, whole_number_setting
-from samescale.study.project import Project
 
 _DEFAULT_MINUTES = 240
 _MOST_TABS = 1_000
@@ -26,14 +26,6 @@ def kept_megabytes() -> int:
     return whole_number_setting("SAMESCALE_KEEP_MB", 2 * most_megabytes(), "megabytes", least=0)
 
 
-@dataclass(frozen=True, eq=False)
-class Kept:
-    """`sample` is set where the user's own files are only a batch or a recipe."""
-
-    project: Project
-    sample: str | None = None
-
-
 class Shelf:
     """All visitors share it. Only its key leads to an entry."""
 
@@ -48,10 +40,14 @@ class Shelf:
         room = kept_megabytes() * 2**20
         with self._lock:
             self._entries.pop(key, None)
+            while kept.set_aside and _size([kept]) > room:
+                kept = replace(kept, set_aside=kept.set_aside[:-1])
             if _size([kept]) <= room:
                 self._entries[key] = kept, self._clock() + 60 * kept_minutes()
-            while len(self._entries) > _MOST_TABS or _size([entry for entry, _ in self._entries.values()]) > room:
-                del self._entries[next(iter(self._entries))]
+            while _size([entry for entry, _ in self._entries.values()]) > room:
+                del self._entries[next(name for name, (own, _) in self._entries.items() if own.uploads)]
+            if len(self._entries) > _MOST_TABS:  # work on a sample goes first, since its link still has most of it
+                del self._entries[min(self._entries, key=lambda name: bool(self._entries[name][0].uploads))]
         self._expire()
 
     def get(self, key: str) -> Kept | None:
@@ -59,18 +55,10 @@ class Shelf:
         with self._lock:
             return self._entries[key][0] if key in self._entries else None
 
-    def drop(self, key: str) -> None:
-        with self._lock:
-            self._entries.pop(key, None)
-
     def forget(self, data: bytes) -> None:
-        """Every entry that holds this very upload, as each reload leaves one. An equal file of another's stays."""
+        """From every entry that holds this very upload, as each reload leaves one."""
         with self._lock:
-            self._entries = {
-                key: (kept, expiry)
-                for key, (kept, expiry) in self._entries.items()
-                if not any(upload.data is data for upload in kept.project.uploads.values())
-            }
+            self._entries = {key: (kept.without(data), expiry) for key, (kept, expiry) in self._entries.items()}
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -92,5 +80,5 @@ class Shelf:
 
 def _size(entries: list[Kept]) -> int:
     """A file that several entries share counts once."""
-    files = {id(upload.data): len(upload.data) for kept in entries for upload in kept.project.uploads.values()}
+    files = {id(upload.data): len(upload.data) for kept in entries for upload in kept.uploads}
     return sum(files.values())

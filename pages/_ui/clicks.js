@@ -1,0 +1,36 @@
+if (!window.samescaleGuardsClicks) {
+  window.samescaleGuardsClicks = true;
+
+  // The second click of a double click would land on whatever the first has brought to that place.
+  const DOUBLE_MS = 600;
+  const REPEATABLE = "[class*=st-key-undo], [class*=st-key-redo], [class*=st-key-arrow_upward]";
+  let last = { at: -Infinity, x: 0, y: 0 };
+  document.addEventListener("click", (event) => {
+    if (!event.isTrusted || !event.detail) return; // a script or the keyboard
+    const near = Math.hypot(event.clientX - last.x, event.clientY - last.y) < 6;
+    if (near && event.timeStamp - last.at < DOUBLE_MS) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else if (event.target.closest("[data-testid=stButton]") && !event.target.closest(REPEATABLE)) {
+      last = { at: event.timeStamp, x: event.clientX, y: event.clientY };
+    }
+  }, true);
+
+  // A change of page discards an entry that has not reached the server yet, so after typing the click waits a moment.
+  const WAIT_MS = 300;
+  let typing = false;
+  let sentAt = -Infinity;
+  document.addEventListener("input", () => (typing = true), true);
+  document.addEventListener("focusout", () => {
+    if (typing) sentAt = performance.now();
+    typing = false;
+  }, true);
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("header a[href], [data-testid=stSidebarNavLink], [data-testid=stPageLink-NavLink]");
+    const left = sentAt + WAIT_MS - performance.now();
+    if (!link || left <= 0 || !event.isTrusted || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    setTimeout(() => link.click(), left);
+  }, true);
+}
