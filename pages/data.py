@@ -12,7 +12,8 @@ from samescale.questions.shape.view import ShapeView
 def render() -> None:
     source = state.source()
     frame = state.study().rows()
-    steps.rows_line()
+    with st.container():
+        steps.rows_line()
     with panel("spreads", __doc__, first=True, finding="spreads", own_names=True) as spreads:
         with spreads.controls:
             opening.choose_table()

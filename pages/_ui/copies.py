@@ -26,7 +26,7 @@ _SECONDS_TO_RECONNECT = 120
 class Session:
     """`key` leads to its work on the shelf. A session drops what it is `to_forget` itself, as its next run starts."""
 
-    name: str
+    on_the_server: internals.OwnSession
     key: str
     desk: Desk
     to_forget: list[bytes] = field(default_factory=list)
@@ -45,7 +45,7 @@ _downloads: dict[str, tuple[float, set[int]]] = {}
 def register(key: str, desk: Desk) -> Session:
     """It is known for as long as the caller holds it."""
     _start_sweeping()
-    session = Session(internals.session_id(), key, desk)
+    session = Session(internals.OwnSession(), key, desk)
     with _lock:
         _sessions.add(session)
     return session
@@ -66,10 +66,10 @@ def forget(uploads: Iterable[bytes], asking: Session) -> None:
         _stop_serving([file for file, (_, sources) in dict(_downloads).items() if id(data) in sources])
         for session in (session for session in sessions if session.holds(data)):
             session.to_forget.append(data)
-            if internals.has_ended(session.name):
-                internals.close_if_ended(session.name)
+            if session.on_the_server.has_ended():
+                session.on_the_server.close_if_ended()
             elif session is not asking:
-                internals.rerun(session.name)
+                session.on_the_server.rerun()
 
 
 def _stop_serving(files: Iterable[str]) -> None:
@@ -94,10 +94,10 @@ def _close_ended_sessions(now: float) -> bool:
         holding = [session for session in _sessions if session.desk.kept.uploads]
     closed = False
     for session in holding:
-        if not internals.has_ended(session.name):
+        if not session.on_the_server.has_ended():
             session.last_seen = now
         elif session.to_forget or now - session.last_seen > _SECONDS_TO_RECONNECT or not SHELF.get(session.key):
-            internals.close_if_ended(session.name)
+            session.on_the_server.close_if_ended()
             closed = True
             with _lock:
                 _sessions.discard(session)

@@ -3,6 +3,9 @@
 The style sheets and scripts in this folder also rest on its `data-testid` names, which the browser tests cover.
 """
 
+import weakref
+from collections.abc import Callable
+
 from starlette.formparsers import MultiPartParser
 from streamlit import config
 from streamlit.delta_generator import DeltaGenerator
@@ -34,31 +37,48 @@ def release_upload(file_id: str) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
-def session_id() -> str:
+class OwnSession:
+    """The session that is running, for other threads to watch and end. Without a server, it never ends."""
+
+    def __init__(self) -> None:
+        self._name = _session_name()
+        session = Runtime.instance().get_app_session(self._name) if Runtime.exists() else None
+        self._session = weakref.ref(session) if session else lambda: None
+
+    def has_ended(self) -> bool:
+        return self._session() is not None and not Runtime.instance().is_active_session(self._name)
+
+    def close_if_ended(self) -> None:
+        """Streamlit would hold it, with all its state, until some other visitor came or went."""
+
+        def close() -> None:
+            if (session := self._session()) and self.has_ended():
+                Runtime.instance().close_session(self._name)
+                # The server's loop still refers to the last session that it served, and clearing spares the widgets.
+                session._session_state = type(session.session_state)()
+
+        _on_the_servers_thread(close)
+
+    def rerun(self) -> None:
+        """On the page that it shows."""
+        if session := self._session():
+            _on_the_servers_thread(lambda: session.request_rerun(session._client_state))
+
+
+def _session_name() -> str:
     context = get_script_run_ctx()
     return context.session_id if context else ""
 
 
-def has_ended(session: str) -> bool:
-    return Runtime.exists() and not Runtime.instance().is_active_session(session)
-
-
-def close_if_ended(session: str) -> None:
-    """Streamlit would hold it, with all its state, until some other visitor came or went."""
-    Runtime.instance()._close_inactive_session_on_event_loop(session)
-
-
-def rerun(session: str) -> None:
-    """Another session, on the page that it shows."""
-    if Runtime.exists() and (other := Runtime.instance().get_app_session(session)):
-        Runtime.instance()._get_async_objs().eventloop.call_soon_threadsafe(other.request_rerun, other._client_state)
+def _on_the_servers_thread(work: Callable[[], None]) -> None:
+    Runtime.instance()._get_async_objs().eventloop.call_soon_threadsafe(work)
 
 
 def files_served() -> list[str]:
     """Those that this run has put at a download address."""
     if not Runtime.exists():
         return []
-    return list(Runtime.instance().media_file_mgr._files_by_session_and_coord.get(session_id(), {}).values())
+    return list(Runtime.instance().media_file_mgr._files_by_session_and_coord.get(_session_name(), {}).values())
 
 
 def stop_serving(file: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -29,8 +30,14 @@ from samescale.notes import counted
 from samescale.study.memory import release_memory, use_system_allocator
 from samescale.study.settings import PRESENTING
 
+
+class _Places(NamedTuple):
+    choices: Container
+    lines: Container
+
+
 # Set while the shell runs a page.
-_place_for_choices = ContextVar[Container | None]("place_for_choices", default=None)
+_places = ContextVar[_Places | None]("places", default=None)
 
 
 @discreetly
@@ -64,17 +71,19 @@ def main() -> None:
     demonstrating = state.demonstrating_on(current.url_path)
     place = _bar()
     _notices(demonstrating=demonstrating)
-    _sample_line()
-    sharing.warn_if_the_link_falls_short()
     sharing.update_link()
-    if current.url_path not in (menu.PAGES[menu.HOME].page().url_path, "data"):  # those two show the doubts in full
-        reading.doubt_line()
-    token = _place_for_choices.set(place)
+    # In one container that is always there: a line that came and went would have the page drawn afresh, from its top.
+    with (lines := st.container(key="lines", gap="xxsmall")):
+        _sample_line()
+        sharing.warn_if_the_link_falls_short()
+        if current.url_path not in (menu.PAGES[menu.HOME].page().url_path, "data"):  # which show the doubts in full
+            reading.doubt_line()
+    token = _places.set(_Places(place, lines))
     try:
         with suppress(Presented):
             current.run()
     finally:
-        _place_for_choices.reset(token)
+        _places.reset(token)
         release_memory()
     sharing.update_link()
     state.note_seen()
@@ -103,16 +112,17 @@ def page(
     render: Callable[[], None], *, about_the_table: bool | Callable[[], bool] = True, names_its_rows: bool = False
 ) -> None:
     """Above a page that is `about_the_table`, the bar names it and offers the choices that hold everywhere."""
-    if (place := _place_for_choices.get()) is None:
+    if (places := _places.get()) is None:
         main()  # a deep link on a cold server runs a page without dashboard.py
         return
     if about_the_table() if callable(about_the_table) else about_the_table:
         if not state.presenting():
-            with place:
+            with places.choices:
                 _choices()
         if not names_its_rows:
-            steps.rows_line()
-            _left_out_line()
+            with places.lines:
+                steps.rows_line()
+                _left_out_line()
     render()
 
 

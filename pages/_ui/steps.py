@@ -21,7 +21,7 @@ from samescale.preparing.steps.shaped import Outcome
 from samescale.questions.shape.editing import require_sound, with_step_replaced, with_steps_changed
 from samescale.questions.shape.view import ShapeView
 from samescale.reuse import Run
-from samescale.study.settings import STEPS, WITHIN
+from samescale.study.settings import STEPS, TARGET, WITHIN
 from samescale.study.study import Study
 
 _KINDS = {"keep": "Keep rows", "calculate": "Calculate", "roll up": "Roll up", "within": "Scale within groups"}
@@ -62,7 +62,8 @@ def _set(steps: Sequence[PageStep], within: Mapping[str, Any] | None = None) -> 
 def _telling_of_the_target() -> Iterator[None]:
     before = state.own_study().target()
     yield
-    if before and not state.own_study().target():
+    after = state.own_study()
+    if before and after.stored(TARGET) and not after.target():
         message = f"{quoted(before)} is not in the table now. It is the target again when it is back."
         state.report("There is no target.", Note("target-gone", message, severity="warning"))
 
@@ -164,7 +165,7 @@ def show_form(view: ShapeView) -> None:
         if lost := [name for name in steps[editing].inputs if name not in view.before(place).roles]:
             message = f"The table has no {quoted(*lost)} at this step, so the form starts on another column."
             draw.notes([Note("unknown-column", message, severity="warning")])
-    # Above the menus, which grow as they are filled in and would move it from under the pointer.
+    menus = st.container(key="menus-of-a-step")
     with st.container(horizontal=True):
         replaces = editing is not None or (kind == "within" and view.study[WITHIN])
         pressed = st.button("Save the step" if replaces else "Add the step", f"add-step{_version()}", type="primary")
@@ -175,7 +176,8 @@ def show_form(view: ShapeView) -> None:
     chosen: tuple[Sequence[PageStep], Mapping[str, Any]]
     outcomes: Sequence[Outcome]
     try:
-        make = step_form.within(form) if kind == "within" else _FORMS[kind](form)
+        with menus:
+            make = step_form.within(form) if kind == "within" else _FORMS[kind](form)
         made = make()
         if isinstance(made, dict):
             chosen = steps, made

@@ -73,3 +73,11 @@ def test_every_page_works_with_every_kind_of_step():
 def test_an_extreme_row_is_left_out_from_the_scalers_page():
     app = App({"sample": "shop"}).open("scalers").set("scalers.column", "Spend").click("leave-row-0")
     assert app.open("shape").at.dataframe[0].value["Spend"].max() == sample("shop")["Spend"].nlargest(2).iloc[1]
+
+
+def test_a_name_that_was_not_typed_follows_the_formula_and_the_form_closes_once_a_step_is_added():
+    app = App({"sample": "hotel"}).open("shape").set("step.kind", "calculate").set("step.first", "Nightly rate")
+    app.set("step.second", "Nights").click("add-step")
+    assert not [button for button in app.at.button if button.key.startswith("add-step")]
+    app.click("edit-step-0").set("step.second", "Lead time").click("add-step")
+    assert [step["name"] for step in app.desk.work.settings["steps"]] == ["Nightly rate per Lead time"]

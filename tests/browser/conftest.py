@@ -12,7 +12,7 @@ from tests.support import random_table
 FLAGS += ["--js-flags=--single-threaded --no-opt"]
 # No file of the server's may pass 100 kB, so an upload that is written to disk fails.
 SMALL_FILES = "import resource as r, samescale.cli as c; r.setrlimit(r.RLIMIT_FSIZE, (100_000, 100_000)); c.main()"
-DEEP_LINK = "neighbours?sample=shop&scaler=robust&neighbours.factor=1000.0&presenter=true"
+DEEP_LINK = "neighbours?sample=shop&scaler=robust&neighbours.factor=1000.0&presenter=true&format=3"
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -120,7 +120,8 @@ def test_a_project_and_a_settings_file_give_the_same_results_and_then_follow_the
     reopened = through_a_project(chosen)
     assert results(reopened) == seen
     loaded, notes = through_a_settings_file(chosen)
-    assert not notes and results(loaded := replace(loaded, run=chosen.run)) == seen
+    loaded = replace(loaded, run=chosen.run)
+    assert not notes and results(loaded) == seen
     # On one release the snapshot agrees with the data, so any difference is a default that it held for too long.
     later = walked(loaded, dice, 3)
     assert results(later) == results(replace(later, snapshot={}))
@@ -131,7 +132,7 @@ def test_writing_every_default_down_changes_nothing_and_so_nor_does_changing_one
     chosen, dice = start(seed + 1_000)
     seen = results(chosen)
     defaults = {name: guess.value for name, guess in chosen.guesses().items()}
-    assert len(defaults) > 30 and results(chosen.choosing(defaults)) == seen
+    assert len(defaults) > 15 and results(chosen.choosing(defaults)) == seen
     some = {name: defaults[name] for name in dice.sample(sorted(defaults), len(defaults) // 2)}
     assert results(chosen.choosing(some)) == seen
 

@@ -62,3 +62,12 @@ def test_names_survive_when_a_chosen_feature_has_since_become_an_identifier():
     after = with_settings(named(study(sample("shop"), **chosen), Quiet=1), scaler="robust")
     handed_on = Study(after.source, to_hand_on(after, SETTINGS))
     assert ["Quiet" in SegmentsView(side).names() for side in (after, handed_on)] == [True, True]
+
+
+def test_names_come_from_the_set_on_screen_and_not_from_an_abandoned_trial():
+    five = named(study(sample("wine"), segments__k=5), A=1, B=2, C=3, D=4, E=5)
+    trial = SegmentsView(six := with_settings(five, segments__k=6))
+    back = with_settings(six.choosing(trial.named({**trial.naming().given, "Segment 1": "Trial"})), segments__k=5)
+    assert SegmentsView(back).names() == list("ABCDE")
+    names = SegmentsView(with_settings(back, segments__weights={"Alcohol": 1.3})).names()
+    assert "Trial" not in names and names[0] == "A"
