@@ -23,7 +23,7 @@ def uploader(label: str, name: str, read: Callable[[], object]) -> None:
                 draw.fine_print(f"Not in use: {file.name}")
             else:
                 draw.fine_print(f"In use: {file.name}")
-            st.button("Forget", key=f"forget-{name}", on_click=tab.forget, args=([file],), type="tertiary")
+            st.button("Forget", key=f"forget-{name}", on_click=tab.let_go, args=(file,), type="tertiary")
 
 
 def kept_for_slides() -> None:
@@ -31,7 +31,7 @@ def kept_for_slides() -> None:
         if name not in ("recipe", "batch"):
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 draw.fine_print(f"Kept for a slide: {file.name}")
-                st.button("Forget", key=f"forget-{name}", on_click=tab.forget, args=([file],), type="tertiary")
+                st.button("Forget", key=f"forget-{name}", on_click=tab.let_go, args=(file,), type="tertiary")
 
 
 def own_recipe(view: RecipeView) -> None:

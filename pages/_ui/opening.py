@@ -41,30 +41,26 @@ def _sample(name: str) -> Source | None:
 def take_up(opened: Opened, title: str, *, quietly: bool = False) -> None:
     """If `quietly`, the `title` is shown only above notes."""
     with state.changing_table() as desk:
-        notes = [*opened.notes, *desk.open(opened.study)]
+        notes = [*opened.notes, *desk.open(opened.study, opened.other_reading)]
     if opened.other_reading:
-        _other_readings().append(opened.other_reading)
         notes.remove(opened.other_reading.note)
     if notes or not quietly:
         state.report(title, *notes)
 
 
-def _other_readings() -> list[OtherReading]:
-    return state.kept_for_table("other reading", list)
-
-
 def offer_other_reading() -> None:
     """It stays until it is taken or turned down."""
 
-    def take(other: OtherReading) -> None:
-        state.put_all(other.settings_for(state.own_study()))
-        _other_readings().clear()
+    def settle(taken: OtherReading | None) -> None:
+        if taken:
+            state.put_all(taken.settings_for(state.own_study()))
+        state.desk().change(other_reading=None)
 
-    for other in _other_readings():
+    if state.has_table() and (other := state.desk().work.other_reading):
         with st.container(border=True, horizontal=True, vertical_alignment="center", key="offer-other-reading"):
             draw.notes([other.note])
-            st.button(other.label, key="other-reading", on_click=take, args=(other,))
-            st.button("That is right", key="same-reading", on_click=_other_readings().clear, type="tertiary")
+            st.button(other.label, key="other-reading", on_click=settle, args=(other,))
+            st.button("That is right", key="same-reading", on_click=settle, args=(None,), type="tertiary")
 
 
 def go_on_to(page: str) -> None:
@@ -175,7 +171,7 @@ def _set_aside(place: int, earlier: Work) -> None:
         st.button(label, f"back-to-{key}", on_click=_go_back, args=(earlier,), type="tertiary", icon=":material/undo:")
         if earlier.uploads:
             style: dict[str, Any] = {"type": "tertiary", "icon": ":material/delete:"}
-            st.button("Forget it", f"forget-{key}", on_click=tab.forget, args=(earlier.uploads,), **style)
+            st.button("Forget it", f"forget-{key}", on_click=tab.let_go, args=(earlier,), **style)
 
 
 @discreetly

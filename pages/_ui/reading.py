@@ -34,7 +34,9 @@ def _retry(upload: Upload, overrides: Mapping[str, Any]) -> None:
     boxes.collect()  # or what was typed just before the click would go with the old table
     try:
         with state.changing_table() as desk:
-            desk.correct(overrides)
+            notes = desk.correct(overrides)
+        if notes:
+            state.report("The table is read again.", *notes)
     except InputError as error:
         state.refuse(replace(upload, overrides=overrides), error.note)
 

@@ -8,7 +8,7 @@ from samescale.keeping import links, project, settings_file
 
 def _link() -> links.Link:
     study, typed_numbers = state.own_study(), not state.had_upload()
-    parts = study.source, study.settings, study.files, typed_numbers
+    parts = study.source, study.settings, study.snapshot, study.files, typed_numbers
     return cache.memo().once(lambda: links.link_to(study, typed_numbers=typed_numbers), "link", *parts)
 
 

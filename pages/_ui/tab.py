@@ -12,6 +12,7 @@ import streamlit as st
 
 from pages._ui import copies, state
 from pages._ui.privacy import discreetly
+from samescale.keeping.work import Work
 from samescale.study.source import Upload
 
 _SCRIPT = Path(__file__).with_name("tab.js").read_text(encoding="utf-8")
@@ -84,8 +85,16 @@ def tell_browser() -> None:
 def forget(uploads: Sequence[Upload]) -> None:
     """With any equal file that this tab holds, as after uploading one twice."""
     held = [own.data for own in state.desk().kept.uploads if any(own.data == upload.data for upload in uploads)]
-    copies.forget(held, _tab().session)
+    copies.forget([*(upload.data for upload in uploads), *held], _tab().session)
     keep()
+
+
+@discreetly
+def let_go(held: Work | Upload) -> None:
+    """The open work stays whole, even where it has the same file."""
+    with state.changing_table() as desk:
+        unused = desk.let_go(held)
+    forget(unused)
 
 
 def was_forgotten() -> bool:

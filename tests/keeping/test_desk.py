@@ -1,15 +1,20 @@
 """Nothing that was chosen is lost."""
 
+from dataclasses import replace
+
 import pytest
 
 import samescale as ss
 from samescale.briefing.contents import compose
-from samescale.briefing.outline import with_view_added
+from samescale.briefing.outline import planned_slides, with_view_added
 from samescale.keeping.desk import Desk
+from samescale.keeping.settings_file import disclosures
+from samescale.preparing.steps.documents import step_document
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers.view import ScalersView
 from samescale.questions.shape.editing import with_step_replaced
 from samescale.study.memo import Memo
+from samescale.study.settings import TARGET
 from samescale.study.source import Upload
 from tests.support import houses, study, through_a_project, visits, workbook
 
@@ -156,3 +161,74 @@ def test_a_drift_slide_keeps_its_batch_until_that_is_forgotten():
     desk.forget(may.data)
     briefing = compose(desk.study(RUN))
     assert not briefing.findings and len(briefing.left_out) == 1
+
+
+def test_letting_go_of_a_copy_leaves_the_open_table_and_its_slides():
+    desk = desk_with(visits(0))
+    desk.open(desk.study(RUN).choosing({"scaler": "robust"}))
+    choose(desk, with_view_added(desk.study(RUN), "spreads"))
+    desk.hold("batch", as_file(visits(0), "again.csv"))
+    assert desk.let_go(desk.kept.set_aside[0]) == desk.let_go(desk.work.files["batch"]) == []
+    assert (desk.kept.set_aside, desk.work.files, len(desk.work.settings["briefing.slides"])) == ((), {}, 1)
+
+
+def test_a_slide_stays_about_its_row_through_a_correction_or_goes_aloud():
+    def about():
+        slides = planned_slides(desk.study(RUN))
+        return [
+            own.dataset().label(own.settings["neighbours.row"])
+            for own in (slide.study_for(desk.study(RUN)) for slide in slides)
+        ]
+
+    desk = desk_with(visits(0))
+    choose(desk, {"neighbours.row": 20})
+    choose(desk, with_view_added(desk.study(RUN), "neighbours"))
+    name, line = about(), int(desk.source.table.lines[20])
+    assert desk.correct({"drop_rows": [3]}) == [] and about() == name
+    assert [note.code for note in desk.correct({"drop_rows": [3, line]})] == ["slides-gone"]
+    desk.undo_correction()
+    desk.undo_correction()
+    assert about() == name
+
+
+def test_undoing_a_correction_does_not_bring_back_a_step_that_was_removed_since():
+    desk = desk_with(visits(0))
+    add(desk, ss.Keep("Age", ">", 30))
+    desk.correct({"missing_values": [-200]})
+    desk.change_steps([], {}, RUN)
+    desk.undo_correction()
+    assert desk.study(RUN).steps() == []
+
+
+def test_a_loaded_target_outlasts_a_correction():
+    desk, plain = Desk(), study(visits(0))
+    desk.open(replace(plain, snapshot={"target": plain.guess(TARGET, "Age")}))
+    desk.correct({"missing_values": [-200]})
+    assert desk.study(RUN).target() == "Age"
+
+
+def test_a_slide_keeps_the_noun_of_its_own_rows():
+    desk = desk_with(visits(0))
+    choose(desk, {"row_noun": "visits"})
+    choose(desk, with_view_added(desk.study(RUN), "spreads"))
+    add(desk, ss.RollUp(["Store"], {"Takings": ("Sales", "sum")}))
+    choose(desk, {"row_noun": "stores"})
+    assert planned_slides(desk.study(RUN))[0].study_for(desk.study(RUN)).row_noun() == "visits"
+
+
+def test_a_target_that_is_renamed_behind_a_roll_up_comes_back():
+    desk, roll_up = desk_with(visits(0)), ss.RollUp(["Store"], {"Takings": ("Sales", "sum")})
+    add(desk, RATIO)
+    choose(desk, {"target": "Rate"})
+    add(desk, roll_up)
+    for steps in ([replace(RATIO, name="Pace"), roll_up], [replace(RATIO, name="Pace")]):
+        desk.change_steps(steps, {}, RUN)
+    assert desk.study(RUN).target() == "Pace"
+
+
+@pytest.mark.parametrize("steps", [None, 5, "x", [1]])
+def test_a_name_in_any_kept_step_is_disclosed_whatever_else_the_settings_hold(steps):
+    named = step_document(ss.Keep("Name", "!=", "Person 7"))
+    edited = study(visits(0), briefing__slides=[{"finding": "spreads", "settings": {"steps": steps}}])
+    assert disclosures(edited) == []
+    assert disclosures(edited.choosing({"segments.found_under.a": {"steps": [named]}}))

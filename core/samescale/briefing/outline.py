@@ -13,6 +13,7 @@ from samescale.briefing.view_settings import VIEW_SETTINGS
 from samescale.display.brief import Brief
 from samescale.notes import InputError, listed
 from samescale.questions.segments.settings import FOUND_UNDER, NAMES
+from samescale.questions.shape.editing import noun_chosen_for
 from samescale.reuse import Run
 from samescale.study.settings import BRIEFING_SHOWS_ROWS, DISPLAY_NAMES, PRESENTING, ROW_NOUN, UNITS
 from samescale.study.source import Source, Upload
@@ -50,6 +51,8 @@ class Slide:
             return as_its_card_opens(all_findings()[self.finding], study)
         current = {name: value for name, value in study.settings.items() if _is_always_current(name)}
         own = study.run(_valid, study.source, {**self.settings, **current}, study.run)
+        own = {name: value for name, value in own.items() if name != ROW_NOUN.name}
+        own |= noun_chosen_for(replace(study, settings=own), study)
         return replace(study, settings=own, files=study.files if self.files is None else self._files_among(study))
 
     def _files_among(self, study: Study) -> dict[str, Upload]:

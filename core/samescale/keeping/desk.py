@@ -4,10 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from samescale.briefing.settings import SLIDES
 from samescale.catalogue import SETTINGS
-from samescale.keeping.carrying import carried_settings, is_corrected, sheet_of
+from samescale.keeping.carrying import (
+    carried_settings,
+    carried_snapshot,
+    is_corrected,
+    sheet_of,
+    slides_on_the_same_rows,
+)
+from samescale.keeping.earlier_formats import OtherReading
 from samescale.keeping.work import Kept, Work
-from samescale.notes import Note, quoted
+from samescale.notes import Note, counted, quoted
 from samescale.preparing.steps.leave_out import PageStep
 from samescale.questions.shape.editing import StepChange, undone, with_steps_changed
 from samescale.reuse import Run
@@ -59,9 +67,9 @@ class Desk:
         self.source = kept.open.source() if kept.open else None
         self.kept = kept
 
-    def open(self, study: Study) -> list[Note]:
+    def open(self, study: Study, other_reading: OtherReading | None = None) -> list[Note]:
         """With its own settings, as a project or a link has them."""
-        return self._take_up(Work.of(study), study.source)
+        return self._take_up(replace(Work.of(study), other_reading=other_reading), study.source)
 
     def open_table(self, source: Source) -> list[Note]:
         """With the settings that still apply. The very file that is open stays as it is."""
@@ -69,14 +77,19 @@ class Desk:
             return self.open(Study(source))
         if source.table.fingerprint == self.source.table.fingerprint and source.sample == self.source.sample:
             return []
-        had_slides = self.work.title != self.work.table.name and is_corrected(self.source, source)
+        had_slides = bool(self.work.settings.get(SLIDES.name)) and is_corrected(self.source, source)
         message = f"Your choices hold for this file too. Its slides stay with {quoted(self.work.table.name)}."
         notes = (
             [Note("slides-stay", message, "To rework them on this one, load that one's settings.")]
             if had_slides
             else []
         )
-        return [*notes, *self.open(Study(source, carried_settings(self.work.settings, self.source, source)))]
+        return [*notes, *self.open(self._carried_to(source))]
+
+    def _carried_to(self, source: Source) -> Study:
+        before = self.source or source
+        settings = carried_settings(self.work.settings, before, source)
+        return Study(source, settings, snapshot=carried_snapshot(self.work.snapshot, before, source))
 
     def go_back_to(self, work: Work) -> list[Note]:
         if work not in self.kept.set_aside:  # the second of two clicks
@@ -98,23 +111,37 @@ class Desk:
         self.source, self.kept = source, Kept(work, tuple(aside))
         return notes
 
+    def let_go(self, held: Work | Upload) -> list[Upload]:
+        """Of work that is set aside, or of a further file. It gives the files that the open work does not also use."""
+        if isinstance(held, Work):
+            self.kept = replace(self.kept, set_aside=tuple(own for own in self.kept.set_aside if own is not held))
+        else:
+            self.change(files={name: file for name, file in self.work.files.items() if file is not held})
+        in_use = [upload.data for upload in self.kept.open.uploads] if self.kept.open else []
+        return [upload for upload in (held.uploads if isinstance(held, Work) else [held]) if upload.data not in in_use]
+
     def forget(self, data: bytes) -> None:
         self.kept = self.kept.without(data)
         self.source = self.source if self.kept.open else None
 
     # Correcting how the file is read
 
-    def correct(self, overrides: Mapping[str, Any]) -> None:
+    def correct(self, overrides: Mapping[str, Any]) -> list[Note]:
         """Another sheet comes back as it was left. Raises InputError, and changes nothing, if it cannot be read so."""
         old, before = self.work, self.source
         source = replace(old.table, overrides=overrides).read()
         if before is None or sheet_of(source) == old.sheet:
             source = source.described(old.description, old.next_batch)
-        new = Work.of(Study(source, carried_settings(old.settings, before or source, source), files=old.files))
+        new = Work.of(replace(self._carried_to(source), files=old.files))
+        notes = []
         earlier = replace(old, files={}, sheets=())
         if new.sheet == old.sheet:
             uncorrected = (*old.uncorrected, replace(earlier, uncorrected=()))[-_MOST_UNDOS:]
             new = replace(new, done=old.done, undone=old.undone, uncorrected=uncorrected, sheets=old.sheets)
+            new = replace(new, other_reading=old.other_reading)
+            if gone := len(old.settings.get(SLIDES.name) or ()) - len(new.settings.get(SLIDES.name) or ()):
+                message = f"The briefing has lost {counted(gone, 'slide')} about what is no longer in the table."
+                notes.append(Note("slides-gone", message, "Undo the correction to get that back.", "warning"))
         else:
             if left := next((own for own in old.sheets if own.sheet == new.sheet), None):
                 new = left
@@ -122,6 +149,7 @@ class Desk:
             sheets = (*(own for own in old.sheets if own is not left), earlier)
             new = replace(new, files=old.files, sheets=sheets)
         self.source, self.kept = source, replace(self.kept, open=new)
+        return notes
 
     def undo_correction(self) -> None:
         """Settings that the correction made unusable come back, and any that were chosen since stay if they can."""
@@ -129,9 +157,16 @@ class Desk:
         if not old.uncorrected:
             return
         *earlier, before = old.uncorrected
-        self.source = before.source()
-        settings = {**before.settings, **validate(Study(self.source), old.settings, SETTINGS)[0]}
-        since = {"files": old.files, "done": old.done, "undone": old.undone, "sheets": old.sheets}
+        source = before.source()
+        corrected, self.source = self.source or source, source
+        left = carried_settings(before.settings, source, corrected)
+        untouched = {name: value for name, value in before.settings.items() if old.settings.get(name) == left.get(name)}
+        chosen = dict(old.settings)
+        if slides := chosen.get(SLIDES.name):
+            chosen |= SLIDES.set_to(slides_on_the_same_rows(slides, corrected, source))
+        settings = {**validate(Study(source), chosen, SETTINGS)[0], **untouched}
+        since: dict[str, Any] = {"files": old.files, "done": old.done, "undone": old.undone, "sheets": old.sheets}
+        since["other_reading"] = old.other_reading
         self.kept = replace(self.kept, open=before)
         self.change(settings=settings, uncorrected=tuple(earlier), **since)
 

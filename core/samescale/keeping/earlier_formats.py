@@ -8,6 +8,7 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -51,13 +52,13 @@ Stored = dict[str, Any]
 class OtherReading:
     """The `note` says what a file was taken to mean. The `label` offers its other meaning, with these `categories`.
 
-    `slides` has the places of those that were saved with the same doubt.
+    `slides` has the requests of those that were saved with the same doubt.
     """
 
     note: Note
     label: str
     categories: list[str]
-    slides: tuple[int, ...] = ()
+    slides: tuple[Mapping[str, Any], ...] = ()
 
     def settings_for(self, study: Study) -> Stored:
         chosen = CATEGORIES.set_to(self.categories)
@@ -65,10 +66,8 @@ class OtherReading:
             return chosen
         return chosen | SLIDES.set_to(
             [
-                {**slide, "settings": slide["settings"] | chosen}
-                if place in self.slides and "settings" in slide
-                else slide
-                for place, slide in enumerate(slides)
+                {**slide, "settings": slide["settings"] | chosen} if slide.get("settings") in self.slides else slide
+                for slide in slides
             ]
         )
 
@@ -89,9 +88,8 @@ def brought_up_to_date(plain: Study, stored: Mapping[str, Any], version: int) ->
             settings.setdefault("briefing.rows", True)  # adding such a view was consent to it
         if other_reading:
             alike = [slide in views and _is_as_doubtful(slide["settings"], stored) for slide in slides]
-            other_reading = replace(
-                other_reading, slides=tuple(place for place, is_alike in enumerate(alike) if is_alike)
-            )
+            requests = (slide["settings"] for slide in compress(settings["briefing.slides"], alike))
+            other_reading = replace(other_reading, slides=tuple(requests))
     return settings, other_reading
 
 
@@ -116,7 +114,7 @@ def _view(plain: Study, stored: Mapping[str, Any], version: int) -> Stored:
     settings = _with_index_as_ranking(study, settings)
     settings = _without_target_in_ranking(study, settings)
     settings = _with_slider_as_typed(study, settings)
-    if "features" in settings and not (version == 2 and _has_guessed_features(study)):
+    if FEATURES.name in study.settings and not (version == 2 and _has_guessed_features(study)):
         settings.setdefault(CATEGORIES.name, [])  # features that were chosen were the whole equation
     return settings
 

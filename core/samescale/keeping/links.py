@@ -39,7 +39,8 @@ def link_to(study: Study, *, typed_numbers: bool) -> Link:
     """Empty for an upload. Without `typed_numbers` it leaves out the Calculator's, which may be an upload's."""
     if study.source.sample is None:
         return Link({}, whole=False)
-    chosen = to_hand_on(study, SETTINGS)
+    loaded = {name: guess.value for name, guess in study.snapshot.items() if guess.holds_in(study)}
+    chosen = to_hand_on(study.choosing({**loaded, **study.settings}), SETTINGS)
     settings = chosen if typed_numbers else _without_typed_numbers(chosen)
     whole = not study.files and not files_of_slides(settings) and settings.get(SLIDES.name) == chosen.get(SLIDES.name)
     while len(urlencode(query := _query(settings))) > _LONGEST:

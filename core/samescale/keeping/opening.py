@@ -84,6 +84,8 @@ def _settings_in(data: bytes) -> SettingsFile:
     if not project.is_project(data):
         return settings_file.from_json(data)
     whole = project.from_bytes(data)
-    roles = {**whole.description.get("roles", {}), **whole.saved.settings.get(COLUMN_ROLES.name, {})}
+    roles = whole.saved.settings.get(COLUMN_ROLES.name, {})
+    if isinstance(roles, dict):  # validation reports anything else
+        roles = {**whole.description.get("roles", {}), **roles}
     settings = {**whole.saved.settings, **(COLUMN_ROLES.set_to(roles) if roles else {})}
     return SettingsFile(whole.table.fingerprint, replace(whole.saved, settings=settings))

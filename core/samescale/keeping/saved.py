@@ -6,10 +6,9 @@ from typing import Any, Self
 
 from samescale.catalogue import SETTINGS
 from samescale.keeping import found_table
-from samescale.keeping.carrying import without_rows_left_out
+from samescale.keeping.carrying import COLUMNS_IN_USE, without_its_rows
 from samescale.keeping.earlier_formats import SETTINGS_VERSION, OtherReading, brought_up_to_date
 from samescale.notes import InputError, Note
-from samescale.questions.coefficients.settings import CATEGORIES
 from samescale.study.settings import FEATURES, TARGET
 from samescale.study.study import Study
 from samescale.study.validation import declaration_of, ignored_notes, to_hand_on, validate
@@ -76,14 +75,8 @@ class Saved:
         reading = {
             name: value for name, value in self.reading.items() if name not in ("last_row", "keep_rows", "drop_rows")
         }
-        defaults = {
-            name: value
-            for name, value in self.defaults.items()
-            if name in (TARGET.name, FEATURES.name, CATEGORIES.name)
-        }
-        return replace(
-            self, reading=reading, settings=without_rows_left_out(self.settings), found={}, defaults=defaults
-        )
+        defaults = {name: value for name, value in self.defaults.items() if name in COLUMNS_IN_USE}
+        return replace(self, reading=reading, settings=without_its_rows(self.settings), found={}, defaults=defaults)
 
     def opened_on(self, plain: Study, *, same_file: bool = True) -> Opened:
         """A file can be edited, so all of it is checked against the table. Another file must have its columns."""

@@ -1,15 +1,14 @@
 """Settings as a small file, to load beside the same table."""
 
 import json
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from samescale.briefing.settings import SLIDES
 from samescale.files import read_document
 from samescale.keeping.earlier_formats import SETTINGS_VERSION
 from samescale.keeping.found_table import read_as_found
 from samescale.keeping.saved import FIELDS, Opened, Saved
 from samescale.notes import Note
-from samescale.study.settings import STEPS
 from samescale.study.source import Source, Upload
 from samescale.study.study import Study
 
@@ -61,10 +60,19 @@ def from_json(data: bytes) -> SettingsFile:
 
 def disclosures(study: Study) -> list[Note]:
     """For beside the download, where the file is not free of rows after all."""
-    requests = [study.settings, *(slide.get("settings") or {} for slide in study[SLIDES] or ())]
-    steps = [step for request in requests for step in request.get(STEPS.name, ())]
     identifiers = [name for name, role in {**study.source.table.roles, **study.roles()}.items() if role == "identifier"]
-    tested = ([step.get("column"), *step.get("columns", ())] for step in steps if step.get("value") is not None)
-    if not any(name in identifiers for names in tested for name in names):
+    if not any(name in identifiers for name in _tested_columns(study.settings)):
         return []
     return [Note("holds-rows", "A step names rows by their identifier, and so does this file.", severity="warning")]
+
+
+def _tested_columns(node: object) -> Iterator[object]:
+    """By any step, wherever it is kept: with the pages, a slide, or the names of segments. None need be valid."""
+    if isinstance(node, Mapping):
+        if "kind" in node and node.get("value") is not None:
+            columns = node.get("columns")
+            yield from (node.get("column"), *(columns if isinstance(columns, list) else ()))
+        node = list(node.values())
+    if isinstance(node, list):
+        for inner in node:
+            yield from _tested_columns(inner)

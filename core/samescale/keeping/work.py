@@ -7,6 +7,7 @@ from typing import Any, Self
 from samescale.briefing.outline import files_of_slides, short_fingerprint
 from samescale.briefing.settings import SLIDES
 from samescale.keeping.carrying import sheet_of
+from samescale.keeping.earlier_formats import OtherReading
 from samescale.keeping.found_table import Found, read_as_found, with_roles_as_found
 from samescale.notes import counted
 from samescale.questions.shape.editing import StepChange
@@ -38,6 +39,7 @@ class Work:
     undone: tuple[StepChange, ...] = ()
     uncorrected: tuple["Work", ...] = ()
     sheets: tuple["Work", ...] = ()
+    other_reading: OtherReading | None = None  # until the analyst has settled it
 
     @classmethod
     def of(cls, study: Study) -> Self:

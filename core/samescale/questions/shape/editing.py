@@ -91,6 +91,12 @@ def _with_column_renamed(settings: Mapping[str, Any], was: str, now: str, declar
             changed[name] = list(dict.fromkeys(now if option == was else option for option in value))
         elif isinstance(setting, Choice) and callable(setting.options) and value == was:
             changed[name] = now
+        elif setting is FOR_OTHER_ROWS:
+            quoted_was, quoted_now = _written(was), _written(now)
+            changed[name] = {
+                keys.replace(quoted_was, quoted_now): _with_column_renamed(own, was, now, declared)
+                for keys, own in value.items()
+            }
         elif name == setting.name + was:
             changed[setting.name + now] = value
     return changed
@@ -115,7 +121,18 @@ def _with_rows_followed(old: Study, new: Study, declared: Declared) -> dict[str,
 
 def _keys(study: Study) -> str:
     rolled = study.shaped().rolled_by
-    return json.dumps(rolled[-1].keys if rolled and isinstance(rolled[-1], RollUp) else (), ensure_ascii=False)
+    return _written(rolled[-1].keys if rolled and isinstance(rolled[-1], RollUp) else ())
+
+
+def _written(keys: Sequence[str]) -> str:
+    return json.dumps(keys, ensure_ascii=False)
+
+
+def noun_chosen_for(rows_of: Study, study: Study) -> dict[str, Any]:
+    """What `study` calls the rows of the other, which may be rolled up in another way."""
+    keys = _keys(rows_of)
+    chosen = study.settings if keys == _keys(study) else study[FOR_OTHER_ROWS].get(keys, {})
+    return {name: value for name, value in chosen.items() if name == ROW_NOUN.name}
 
 
 def _for_other_rows(study: Study, old_keys: str, new_keys: str) -> dict[str, Any]:
