@@ -2,14 +2,21 @@
 
 import streamlit as st
 
-from pages._ui import controls, equation_controls, row_picker, shell, state, widgets
+from pages._ui import controls, equation_controls, menu, row_picker, shell, state, widgets
 from pages._ui.panel import Panel, panel
+from samescale.notes import InputError
 from samescale.questions.coefficients import settings
 from samescale.questions.coefficients.view import CoefficientsView
 
 
 def show_effects(frame: Panel) -> None:
-    view = CoefficientsView(state.study())
+    try:
+        view = CoefficientsView(state.study())
+    except InputError as error:
+        if error.note.code == "bad-row-weights":  # whose control must still be there, to mend it
+            with frame.controls:
+                equation_controls.row_weights()
+        raise
     with frame.controls:
         equation_controls.ask_about(view)
         equation_controls.steps(view)
@@ -21,9 +28,15 @@ def show_effects(frame: Panel) -> None:
         controls.scaler("equation")
     with frame.more_settings():
         equation_controls.columns(view)
+        equation_controls.row_weights()
         equation_controls.model(view)
         controls.conventions()
     frame.show(view.in_real_units())
+    with frame.aside:
+        equation_controls.bring_in(view)
+    with frame.controls:
+        label = "Convert a model that was fitted elsewhere"
+        st.page_link(menu.PAGES["calculator"].page(), label=label, icon=":material/calculate:")
 
 
 def show_curve(frame: Panel, view: CoefficientsView) -> None:
@@ -34,11 +47,23 @@ def show_curve(frame: Panel, view: CoefficientsView) -> None:
             st.button("Take the log", key="mend-with-log", on_click=state.put_all, args=(mend[1],), type="primary")
 
 
+def show_predictions(frame: Panel, view: CoefficientsView) -> None:
+    if view.target.levels:
+        with frame.what_if:
+            widgets.slide("Act on the top", settings.PERCENT_ACTED_ON, format="%d%%")
+    frame.show(view.predictions())
+    if view.predicts_below_zero():
+        with frame.controls:
+            st.button("Log the target", key="log-the-target", on_click=state.put_all, args=(view.log_of_the_target(),))
+
+
 def show_what_if(frame: Panel, view: CoefficientsView) -> None:
-    row = view.starting_row()
+    result, row = view.result(), view.starting_row()
+    strongest_first = dict.fromkeys([*(line.column for line in view.ranking.lines), *result.names])
+    names = [name for name in strongest_first if name in result.names and not result.made_of(name)]
     with frame.controls:
-        row_picker.start_from(view.dataset, settings.STARTING_ROW, row, settings.CHANGED_ROW)
-        row_picker.type_row(view.dataset, settings.CHANGED_ROW, row, view.effects().columns)
+        row_picker.start_from(result.dataset, settings.STARTING_ROW, row, settings.CHANGED_ROW)
+        row_picker.type_row(result.dataset, settings.CHANGED_ROW, row, names)
     frame.show(view.what_if())
 
 
@@ -48,13 +73,15 @@ def render() -> None:
     if not terms.shown:
         return
     view = CoefficientsView(state.study())
-    with panel("curve", "What does the effect look like?", finding="effect-shape") as curve:
+    with panel("curve", "Where does it change?", finding="effect-shape") as curve:
         show_curve(curve, view)
     if setting := view.groups_setting():
         with panel("groups", "Does it differ between groups?", finding="effect-groups") as groups:
             with groups.controls:
                 widgets.pick("Groups", setting)
             groups.show(view.groups())
+    with panel("predictions", "Which rows come out highest, and why?", finding="predictions") as predictions:
+        show_predictions(predictions, view)
     with panel("what-if", "What if a row were different?", finding="what-if") as what_if:
         show_what_if(what_if, view)
     with panel(

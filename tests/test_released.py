@@ -30,6 +30,8 @@ RELEASED_FILES = {
     "recipe/version-2-steps.json": "1a68b5a841af4ea0",
     "study/project-version-1.samescale": "3fd5f6f080e17c90",
 }
+# Each has its upgrade step in the changelog.
+CHANGED_DEFAULTS = {"explain_coefficients": ["missing"]}
 FEATURES = ["Bill depth", "Flipper length", "Body mass"]
 
 
@@ -43,7 +45,7 @@ def test_each_function_takes_the_same_arguments_with_the_same_defaults(name):
     released, current = SIGNATURES[name], arguments_of(name)
     by_position = [argument for argument in released if argument[1] == "POSITIONAL_OR_KEYWORD"]
     assert current[: len(by_position)] == by_position
-    assert [argument for argument in released if argument not in current] == []
+    assert [argument[0] for argument in released if argument not in current] == CHANGED_DEFAULTS.get(name, [])
     assert [argument for argument in current if argument not in released and argument[2] is None] == []
 
 

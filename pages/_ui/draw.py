@@ -90,6 +90,8 @@ class Pen:
                         height=320 if block.text.count("\n") > 12 else "content",
                     )
                 case Figures():
+                    if block.title:
+                        styled(block.title, "label")
                     with st.container(horizontal=True, gap="medium"):  # columns would stack on a phone
                         for figure in block.items:
                             st.metric(figure.label, figure.value, help=figure.meaning or None, width="content")

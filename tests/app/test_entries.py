@@ -115,7 +115,7 @@ def test_a_table_of_categories_gets_the_leak_checks_that_apply():
     app = App().upload(frame.assign(churn=draw.choice(["Yes", "No"], 200)))
     assert all(not app.at.error for _ in app.every_page())
     assert app.open("leakage").set("leakage.mine.selection", "all").headline("leak")
-    table = app.downloaded_table("audit.shortcuts").set_index("leak")
+    table = app.downloaded_table("audit.shortcuts").query("metric != 'AUC'").set_index("leak")
     assert list(table.index[table["gap"].notna()].sort_values()) == ["selection", "target-encoding"]
 
 

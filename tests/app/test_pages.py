@@ -128,10 +128,10 @@ def test_constant_blank_and_infinite_columns_are_named(app):
         assert named <= {(note.code, note.column) for note in app.notes} or page != "data"
 
 
-def test_a_wide_table_loads_and_only_least_squares_declines(app):
+def test_a_wide_table_loads_and_least_squares_takes_what_it_has_room_for(app):
     app.upload(pd.DataFrame(np.random.default_rng(0).normal(size=(8, 30))).add_prefix("c")).set("target", "c0")
     assert all(app.open(page).headline(PANELS[page][0]) for page in ("scalers", "neighbours", "leakage"))
-    assert_states(note(app.open("coefficients"), "too-wide"), 29, 8)
+    assert len(note(app.open("coefficients"), "left-out-room").left_out) == 26
     assert app.set("coefficients.model", "ridge").headline("terms")
 
 
@@ -216,10 +216,10 @@ def test_each_page_uses_a_method_or_says_why_not(app, method):
 def test_the_audit_finds_duplicates_and_one_click_drops_them_everywhere(app):
     table = random_table(0, 120).assign(label=np.random.default_rng(0).choice(["a", "b"], 120))
     app.upload(pd.concat([table] * 3)).open("leakage")
-    worst = app.sections["audit"]["shortcuts"].data.iloc[0]
+    worst = app.sections["audit"]["shortcuts"].data.nlargest(1, "gap").iloc[0]
     assert worst["leak"] == "duplicates" and worst["low"] > 0
     app.set("drop_duplicates-audit", True)
-    assert np.isnan(app.sections["audit"]["shortcuts"].data.set_index("leak")["gap"]["duplicates"])
+    assert np.isnan(app.sections["audit"]["shortcuts"].data.set_index("leak")["gap"]["duplicates"]).all()
     for page in ("scalers", "neighbours", "coefficients"):
         method = " ".join(app.open(page).sections[PANELS[page][0]].method)
         assert 240 in numbers(method) and method in app.text

@@ -10,7 +10,7 @@ from samescale.briefing.all_findings import all_findings
 from samescale.briefing.answer import cards, work_out
 from samescale.briefing.contents import compose
 from samescale.briefing.slide_text import _table_layout, text_width
-from samescale.questions.leakage.view import AuditView
+from samescale.questions.leakage.shortcuts import CHECKS
 from samescale.questions.shape.view import ShapeView
 from tests.support import houses, study
 
@@ -35,12 +35,13 @@ def severities(brief, code):
     return {note.column: note.severity for note in brief.caveats if note.code == code}
 
 
-def test_a_bar_against_the_plain_link_is_left_out_or_warned_of():
-    found = finding("coefficients", engines(), target="y")
-    assert [name.split()[0] for name in found.exhibits[0].table["name"]] == ["mass", "age"]
-    assert severities(found, "opposite-alone") == {"engine": "info"}
-    asked = finding("coefficients", engines(), target="y", coefficients__focus="engine")
-    assert severities(asked, "opposite-alone") == {"engine": "warning"}
+def test_a_bar_against_the_plain_link_is_warned_of():
+    (caution,) = finding("coefficients", engines(), target="y").cautions
+    assert "the link with engine runs the other way" in caution
+    assert (
+        "The plain figures run the other way"
+        in finding("coefficients", engines(), target="y", coefficients__focus="engine").headline
+    )
 
 
 def test_a_level_is_set_against_its_reference_alone():
@@ -48,15 +49,8 @@ def test_a_level_is_set_against_its_reference_alone():
     draw = np.random.default_rng(0)
     frame = pd.DataFrame({"plan": np.repeat(["low", "mid", "top"], [120, 90, 90]), "x": draw.normal(size=300)})
     frame["y"] = frame["plan"].map({"low": 0, "mid": 2, "top": 12}) + 4 * frame["x"] + draw.normal(size=300)
-    shown = card("coefficients", frame, target="y", coefficients__focus="x")
-    assert not severities(shown.brief, "opposite-alone") and len(shown.brief.exhibits[0].table) == 4
-
-
-def test_a_card_does_not_end_on_a_baseline():
-    frame = houses().assign(kind=np.resize(["flat", "flat", "semi", "barn"], 200))
-    frame["Price"] += frame["kind"].map({"flat": 0, "semi": 9_000, "barn": 14_000})
-    shown = card("coefficients", frame, target="Price")
-    assert shown.brief.exhibits[0].table["baseline"].iloc[2] and len(shown.picture.table) == 2
+    shown = card("coefficients", frame, target="y", coefficients__focus="plan")
+    assert not severities(shown.brief, "opposite-alone") and len(shown.brief.exhibits[0].table) == 3
 
 
 def test_a_card_that_finds_no_link_draws_none():
@@ -80,22 +74,24 @@ def test_scores_from_a_split_that_ignores_dependent_rows_carry_a_warning(split, 
     assert found.verdict.change == "yes" and bool(severities(found, "dependent-rows")) == warned
 
 
+def with_the_scalers_leak(monkeypatch, **scores):
+    real = CHECKS["scaler"]
+
+    def check(*arguments):
+        own = real(*arguments)
+        return replace(own, difference=replace(own.difference, **scores))
+
+    monkeypatch.setitem(CHECKS, "scaler", check)
+
+
 @pytest.mark.parametrize(("gap", "change"), [(0.2, "unclear"), (0.01, "no")])
 def test_a_wide_gap_that_could_be_chance_is_not_called_no_inflation(monkeypatch, gap, change):
-    result = AuditView(study(houses(), target="Price")).result()
-    own = result.tested["scaler"]
-    unsure = replace(own.difference, first=0.5, second=0.5 + gap, low=-0.1, high=0.5)
-    tested = {**result.tested, "scaler": replace(own, difference=unsure)}
-    monkeypatch.setattr(AuditView, "result", lambda view: replace(result, tested=tested))
+    with_the_scalers_leak(monkeypatch, first=0.5, second=0.5 + gap, low=-0.1, high=0.5)
     assert finding("audit", houses(), target="Price").verdict.change == change
 
 
 def test_a_rise_that_stops_at_guessing_is_drawn_and_not_another_gap(monkeypatch):
-    result = AuditView(study(houses(), target="Price")).result()
-    own = result.tested["scaler"]
-    rise = replace(own.difference, first=-0.5, second=-0.1, low=0.2, high=0.6)
-    tested = {**result.tested, "scaler": replace(own, difference=rise)}
-    monkeypatch.setattr(AuditView, "result", lambda view: replace(result, tested=tested))
+    with_the_scalers_leak(monkeypatch, first=-0.5, second=-0.1, low=0.2, high=0.6)
     found = finding("audit", houses(), target="Price")
     assert found.verdict.change == "unclear" and (found.exhibits[0].table["value"] <= 0).all()
 

@@ -71,7 +71,7 @@ def test_a_briefing_gives_no_figure_for_a_level_of_under_five_rows():
     frame.loc[:2, ["Plan", "Sales"]] = [["secret", 900 + 3 * row] for row in range(3)]
     findings = slides("coefficients", "effect-shape", "effect-groups", "equation")
     chosen = study(frame, coefficients__categories=["Plan"], coefficients__focus="Plan", briefing__slides=findings)
-    assert "Plan: secret" in CoefficientsView(chosen).result().table.index
+    assert "Plan: secret" in [term.name for term in CoefficientsView(chosen).result().terms]
     briefing = compose(chosen)
     assert len(briefing.findings) == 4 and "secret" not in everything_said(briefing)
 

@@ -187,7 +187,7 @@ def test_the_dashboard_opens_a_sample_and_fits_on_every_row(sales):
     assert [fault.code for fault in rolled.shaped().faults] == ["roll-up-of-a-sample"]
     # Nothing that a visitor can upload names a path.
     saved = project.from_bytes(project.to_bytes(study))
-    assert saved.source().drawn_from is None and "1,000" in saved.table.name
+    assert saved.open({}).study.source.drawn_from is None and "1,000" in saved.table.name
 
 
 def test_every_page_says_that_it_is_a_sample(monkeypatch):

@@ -26,7 +26,7 @@ def test_only_whole_names_are_replaced_and_not_our_own_words():
 
 def test_a_section_is_drawn_with_the_new_name_and_downloaded_with_the_old():
     section = renamed(CoefficientsView(study(houses())).in_real_units(), {"Area": "Floor space", "value": "?"})
-    chart = section["real units"]
+    chart = section["exhibit"]
     assert "Floor space" in section.headline and chart.table["name"][0].startswith("Floor space")
     assert '"?"' not in str(chart.spec).replace("'", '"') and section["coefficients"].data()["term"][0] == "Area"
 

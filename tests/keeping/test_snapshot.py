@@ -9,18 +9,18 @@ from samescale.briefing.outline import planned_slides
 from samescale.keeping import found_table
 from samescale.keeping.opening import open_path, open_study
 from samescale.keeping.saved import Saved
-from samescale.questions.coefficients import settings as coefficients
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.segments import settings as segments
 from samescale.questions.segments.view import SegmentsView
 from samescale.recipe.view import RecipeView
+from samescale.study import equation_settings as coefficients
 from samescale.study import settings
 from samescale.study import study as study_module
 from samescale.study.source import Upload
 from tests.support import ROOT, stored_earlier, study, through_a_project, visits, workbook
 
 SEEN = study(visits(0))
-SLOPES = CoefficientsView(SEEN).result().table["per_unit"].to_dict()
+SLOPES = CoefficientsView(SEEN).result().original.slopes.tolist()
 LINES = b"Report\nday;x;y\n01/02/2025;1.500;4\n03/02/2025;2.250;9\n04/02/2025;1.125;2\n05/02/2025;4.875;15\n"
 
 
@@ -30,7 +30,7 @@ def guessing_otherwise(monkeypatch):
     monkeypatch.setattr(
         study_module, "first_choices", lambda *given: replace(first_choices(*given), features=("Spend",))
     )
-    monkeypatch.setattr(coefficients, "default_categories", lambda *_: ["Member"])
+    monkeypatch.setattr(coefficients, "_worth_offering", lambda *_: ["Member"])
     monkeypatch.setattr(segments, "default_k", lambda _: 7)
 
 
@@ -38,9 +38,9 @@ def test_a_later_releases_guesses_do_not_change_what_was_seen_until_what_they_fo
     seen = study(visits(0))
     before = CoefficientsView(seen).categories, SegmentsView(seen).k
     guessing_otherwise(monkeypatch)
-    assert (study(visits(0)).target(), before[0]) == ("Age", ["Plan", "Member"])
+    assert (study(visits(0)).target(), before[0]) == ("Age", ["Store", "Plan", "Member"])
     reopened = through_a_project(seen)
-    assert reopened.settings == {} and CoefficientsView(reopened).result().table["per_unit"].to_dict() == SLOPES
+    assert reopened.settings == {} and CoefficientsView(reopened).result().original.slopes.tolist() == SLOPES
     for harmless in ({}, {"scaler": "robust"}, {"target": "Sales"}, {"units": {"Spend": "$"}}):
         changed = through_a_project(reopened.choosing(harmless))
         assert (CoefficientsView(changed).categories, SegmentsView(changed).k) == before
@@ -91,7 +91,7 @@ def test_format_2_held_categories_where_its_features_are_the_first_guesses_and_o
     def held(chosen):
         return [CoefficientsView(own).categories for own in (chosen, planned_slides(chosen)[0].study_for(chosen))]
 
-    assert held(opened.study) == [["Plan", "Member"]] * 2 and opened.notes == [opened.other_reading.note]
+    assert held(opened.study) == [["Store", "Plan", "Member"]] * 2 and opened.notes == [opened.other_reading.note]
     assert held(opened.study.choosing(opened.other_reading.settings_for(opened.study))) == [[], []]
     chosen = stored_earlier(study(visits(0)), 2, {"features": ["Age"], "target": "Sales"})
     assert CoefficientsView(chosen.study).categories == [] and "Plan" in chosen.other_reading.categories

@@ -13,7 +13,6 @@ from samescale.preparing.sampling import rows_to_draw
 from samescale.preparing.space import space_of
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import RAW
-from tests.assertions import codes
 from tests.support import dataset, random_table
 
 ROWS = 70_001
@@ -79,7 +78,9 @@ def test_a_plots_sample_keeps_the_extremes():
     assert len(drawn) <= 504 and {x.argmin(), x.argmax(), y.argmin(), y.argmax()} <= set(drawn)
 
 
-def test_tens_of_thousands_of_labels_are_pooled():
+def test_tens_of_thousands_of_labels_are_absorbed():
     frame = random_table(0, ROWS).assign(shop=[f"Shop {row % 30_000}" for row in range(ROWS)])
     fit = ss.explain_coefficients(frame, "bell", ["visits", "shop"])
-    assert len(fit.table) == 30 and "levels-pooled" in codes(fit)
+    within = frame[["bell", "visits"]] - frame.groupby("shop")[["bell", "visits"]].transform("mean")
+    assert len(fit.table) == 30_000
+    assert fit.table.loc["visits", "per_unit"] == pytest.approx(np.polyfit(within["visits"], within["bell"], 1)[0])

@@ -20,17 +20,17 @@ def test_flipper_length():
         sample("penguins"), target="Body mass", features=["Flipper length"], coefficients__categories=[], units=units
     ).headline
     assert headline.startswith(
-        "Across these rows, Body mass is about 497 g higher where Flipper length is 10 mm higher."
+        "Across these rows, Body mass is about 497 g higher where Flipper length is 10 mm higher (95% interval: "
     )
 
 
 @pytest.mark.parametrize(
     ("outcome", "logged", "target_log", "expected"),
     [
-        (lambda x: 5 * np.log2(x), ["x"], "", "y is about 5 higher where x is twice as high."),
-        (lambda x: 1.1 ** (x / 10), [], "log", "y is about 10% higher where x is 10 higher."),
-        (lambda x: x**2, ["x"], "log", "y is about 4 times as high where x is twice as high."),
-        (lambda x: 90 - 0.25 * x, [], "", "y is about 2.5 lower where x is 10 higher."),
+        (lambda x: 5 * np.log2(x), ["x"], "", "y is about 5 higher where x is twice as high ("),
+        (lambda x: 1.1 ** (x / 10), [], "log", "y is about 10% higher where x is 10 higher ("),
+        (lambda x: x**2, ["x"], "log", "y is about 4 times as high where x is twice as high ("),
+        (lambda x: 90 - 0.25 * x, [], "", "y is about 2.5 lower where x is 10 higher ("),
     ],
 )
 def test_logs_and_scaled_targets(outcome, logged, target_log, expected):
@@ -42,14 +42,14 @@ def test_logs_and_scaled_targets(outcome, logged, target_log, expected):
 @pytest.mark.parametrize(
     ("odds", "expected"),
     [
-        (False, "the chance of left being Yes is about 30 points higher where plan is new rather than old."),
-        (True, "the odds of left being Yes are about 4 times as high where plan is new rather than old."),
+        (False, "That is a gap of about 30 points (95% interval: 11 to 49 points)."),
+        (True, "the odds of left being Yes are about 4 times as high where plan is new rather than old ("),
     ],
 )
 def test_a_level_is_named_with_its_reference(odds, expected):
     frame = pd.DataFrame({"plan": ["old"] * 60 + ["new"] * 40, "left": ["Yes"] * 12 + ["No"] * 48 + ["Yes", "No"] * 20})
     headline = section_of(frame, target="left", features=["plan"], coefficients__odds=odds).headline
-    assert expected in headline and headline.endswith("overall, the chance is 32%.") != odds
+    assert expected in headline and headline.startswith("Where plan is new, 50% left, against 20% where it is old. ")
 
 
 def test_no_association_is_not_dressed_up_as_one():
@@ -68,27 +68,29 @@ def test_noise_rarely_makes_the_headline(model):
 def test_a_level_that_gives_the_target_away_is_named_and_gets_no_effect():
     hotel = sample("hotel").assign(plan="usual")
     hotel.loc[hotel.index[hotel["Cancelled"] == "No"][:60], "plan"] = "staff"
-    section = section_of(hotel, target="Cancelled", features=["Lead time", "plan"])
-    assert section["coefficients"].rows[1][1].startswith("plan: staff separates the classes by itself")
+    section = section_of(hotel, target="Cancelled", features=["Lead time", "plan"], coefficients__kept=["plan"])
+    assert any(row[2].startswith("plan: staff separates the classes by itself") for row in section["coefficients"].rows)
     assert "“plan: staff” alone gives “Cancelled” away" in " ".join(map(str, section.caveats))
 
 
 def test_the_page_and_the_briefing_name_the_rows_and_what_is_held_constant():
-    asking = study(subscribers(), units={"tenure": "months"}, row_noun="customers")
+    asking = study(subscribers(), units={"tenure": "months"}, row_noun="customers", coefficients__focus="tenure")
     headline = CoefficientsView(asking).in_real_units().headline
     assert headline.startswith("Among customers with the same fee and plan, the chance of Churn is about ")
-    assert " points lower with 12 more months of tenure. The 95% interval is " in headline
+    assert " points lower with 12 more months of tenure (95% interval: 7.3 to 8.6 points lower)." in headline
     slide = all_findings()["coefficients"].work_out(asking)
     assert slide.title == "With 12 more months of tenure, the chance of Churn is about 8 points lower"
-    assert slide.lines[0].startswith("Among customers with the same fee and plan, it is likely to be 7.3 to 8.6 points")
-    assert headline in slide.workings
+    assert slide.lines[0] == headline
 
 
 def test_a_panel_is_described_on_the_page_and_in_the_briefing():
     line = section_of(stores(0), target="y")["allowance"].text
     assert line.startswith("Allowing for 40 stores measured weekly: the interval for x is ")
     slide = all_findings()["coefficients"].work_out(study(stores(0), target="y"))
-    assert slide.lines[0].endswith(", allowing for 40 stores measured weekly.") and line in slide.workings
+    assert (
+        slide.lines[1].startswith("Comparing one Store with another as well, the figure for x is ")
+        and line in slide.workings
+    )
 
 
 def test_a_slide_that_finds_nothing_still_says_what_was_allowed_for():
@@ -99,18 +101,23 @@ def test_a_slide_that_finds_nothing_still_says_what_was_allowed_for():
 
 @pytest.mark.parametrize(
     ("name", "event"),
-    [("Cancelled", "being Cancelled"), ("has_left", "has_left being Yes"), ("Issue", "Issue")],
+    [
+        ("Cancelled", "11% are Cancelled"),
+        ("has_left", "11% left"),
+        ("IsActive", "11% are active"),
+        ("Issue", "the rate of Issue is 11%"),
+    ],
 )
 def test_a_yes_or_no_target_is_named_so_that_the_sentence_reads(name, event):
     headline = section_of(subscribers().rename(columns={"Churn": name}), target=name).headline
-    assert f"the chance of {event} is about" in headline
+    assert f"Where plan is biennial, {event}, against 45% where it is monthly." in headline
 
 
 def test_a_step_is_priced_in_the_targets_unit():
     asked = {"coefficients__step__Area": 250.0, "units": {"Area": "sq ft", "Price": "$"}}
     slope = sm.OLS(houses()["Price"], sm.add_constant(houses().drop(columns="Price"))).fit().params["Area"]
     assert (
-        f"Price is about ${round(250 * slope, -2):,.0f} higher where Area is 250 sq ft higher."
+        f"Price is about ${round(250 * slope, -2):,.0f} higher where Area is 250 sq ft higher ("
         in section_of(houses(), **asked).headline
     )
     assert "where Year built is 10 years later" in section_of(houses(), coefficients__focus="Year built").headline
@@ -118,7 +125,7 @@ def test_a_step_is_priced_in_the_targets_unit():
 
 def test_a_penalised_figure_that_was_asked_for_comes_with_its_doubt():
     headline = section_of(houses(), coefficients__focus="Noise", coefficients__model="ridge").headline
-    assert headline.endswith("has no interval, so it may be chance.")
+    assert "(a ridge fit has no interval)" in headline and headline.endswith("It may be chance.")
 
 
 def test_a_level_that_mirrors_a_flag_is_called_its_opposite():
@@ -133,7 +140,7 @@ def test_a_table_of_odds_keeps_to_one_form(positive):
     chosen = {"features": ["tenure", "age", "town"], "coefficients__class": positive, "coefficients__odds": True}
     for steps_of_one in (frame["tenure"] / frame["tenure"].std() * 1.01, np.sign(frame["tenure"]) * 1.01):
         rows = section_of(frame.assign(tenure=steps_of_one), **chosen)["coefficients"].rows
-        assert len({"times" in text for row in rows for text in row[1:3] if "No detectable" not in text}) == 1
+        assert len({"times" in text for row in rows for text in row[2:4] if "No detectable" not in text}) == 1
 
 
 def test_noise_that_was_asked_about_gets_an_interval_on_both_sides_of_zero():

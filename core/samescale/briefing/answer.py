@@ -1,5 +1,6 @@
 """The answer for a table: a card for each decision, and one verdict from them all."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
@@ -46,8 +47,6 @@ class Card:
             return None
         # One more is let in if it is the last, so that scores keep that of guessing beside them.
         rows = chart.table if len(chart.table) == _MOST_BARS + 1 else chart.table.head(_MOST_BARS)
-        if "baseline" in rows and rows["baseline"].iloc[-1]:  # the levels that are set against it were cut off
-            rows = rows.iloc[:-1]
         return replace(chart, frames={"rows": rows}) if rows["value"].any() else None
 
     @property
@@ -100,6 +99,10 @@ def cards(study: Study) -> Iterator[Card]:
             yield Card(decision, work_out(finding, as_its_card_opens(finding, study)))
         except InputError as error:
             yield Card(decision, None, error.note)
+        except Exception as error:  # a fault of ours in one card must not take the others with it
+            logging.getLogger(__name__).error("%s in the card %s", type(error).__name__, decision.question)
+            message = "Samescale could not work this out for this table, through a fault of its own."
+            yield Card(decision, None, Note("card-failed", message, severity="warning"))
 
 
 def _answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:

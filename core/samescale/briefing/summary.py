@@ -20,7 +20,7 @@ _MOST_HEADLINES = 3
 # Other notes from reading quote cells, which stay out of a briefing.
 _QUOTABLE = {"stand-in", "hidden-subtotals", "hidden-groups", "doubtful-total", "infinite", "no-header", "other-tables"}
 # These say that the answer itself cannot be relied on. A finding's other warnings stay on its own slide.
-_GRAVE = ("giveaway", "exact-fit", "drift", "target-mostly-missing", "made-from-target")
+_GRAVE = ("giveaway", "padded", "exact-fit", "drift", "target-mostly-missing", "made-from-target")
 MEANING = (
     "Scaling puts columns with different units on an equal footing, so that big numbers do not drown out small ones."
 )

@@ -72,11 +72,11 @@ def rows_height(count: int, row: int = ROW_HEIGHT) -> int:
 
 
 @template
-def _bars(percent: bool, bounded: bool, whiskers: bool, labelled: bool) -> Any:
+def _bars(percent: bool, bounded: bool, whiskers: bool, labelled: bool, longest: int) -> Any:
     title = text_slot("axis")
     axis = alt.Axis(title=title, format="%", values=[0, 0.25, 0.5, 0.75, 1]) if percent else number_axis(title)
     scale = alt.Scale(domain=slot("domain"), nice=False) if bounded else alt.Scale()
-    base = on().encode(y=name_axis(), tooltip=tip())
+    base = on().encode(y=name_axis(longest), tooltip=tip())
     x = alt.X("value:Q", axis=axis, scale=scale)
     layers = [base.mark_bar(height={"band": 0.7}).encode(x=x, color=own_colour()), zero_line()]
     if whiskers:
@@ -90,10 +90,18 @@ def _bars(percent: bool, bounded: bool, whiskers: bool, labelled: bool) -> Any:
 
 
 def bars(
-    title: str, rows: pd.DataFrame, axis: str, description: str, domain: Sequence[float] = (), percent: bool = False
+    title: str,
+    rows: pd.DataFrame,
+    axis: str,
+    description: str,
+    domain: Sequence[float] = (),
+    percent: bool = False,
+    longest_name: int = 170,
 ) -> Chart:
     """Horizontal bars from name, value, colour and tip; whiskers from low and high; labels from text."""
-    design = _bars(percent, bool(domain), "low" in rows and bool(rows["low"].notna().any()), "text" in rows)
+    design = _bars(
+        percent, bool(domain), "low" in rows and bool(rows["low"].notna().any()), "text" in rows, longest_name
+    )
     height = rows_height(len(rows), 44 if len(rows) <= 6 else ROW_HEIGHT)
     office_chart = OfficeChart("bars", axis, percent=percent)
     return design.fill(title, description, rows, height, office_chart, axis=axis, domain=[float(end) for end in domain])

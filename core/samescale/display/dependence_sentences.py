@@ -26,11 +26,6 @@ def allowed_for(dataset: Dataset, dependence: Dependence, count: int) -> str:
     return f"{groups} measured {_HOW_OFTEN.get(periods, 'over time')}" if periods else f"repeated rows from {groups}"
 
 
-def is_plain(dependence: Dependence) -> bool:
-    """Whether `allowed_for` can name things that a reader knows, such as stores, and not only groups of a column."""
-    return dependence.cluster is not None and things_named_by(dependence.cluster) is not None
-
-
 def alike(dependence: Dependence) -> str:
     if dependence.cluster is None:
         return f"Rows that are close in {listed(dependence.time)} are more alike than the features explain."

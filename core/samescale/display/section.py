@@ -42,7 +42,10 @@ class Figure:
 
 @dataclass(frozen=True)
 class Figures(Named):
+    """Their labels are drawn as Markdown, so a column's name can stand only in the `title`."""
+
     items: Sequence[Figure]
+    title: str = ""
 
 
 @dataclass(frozen=True, eq=False)

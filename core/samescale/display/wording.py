@@ -122,6 +122,8 @@ def plain_metric(metric: Metric, target: str) -> str:
     """What a score is, for a reader who has not met it."""
     if metric == "R²":
         return f"R² for {target}: 1 is perfect, and 0 is no better than its average"
+    if metric == "AUC":
+        return f"AUC for {target}: 1 is perfect, and 0.5 is no better than guessing"
     return f"Share of {target} that it gets right" + (
         ", with rare cases counting equally" if metric != "accuracy" else ""
     )
@@ -171,7 +173,9 @@ def score_bars(title: str, metric: Metric, target: str, scores: Mapping[str, tup
     rows["tip"] = rows["name"] + ": " + rows["text"]
     description = f"{title}. ".removeprefix(". ") + "; ".join(rows["tip"])
     domain = min(0, rows["value"].min()), 1.2
-    return charts.bars(title, rows, plain_metric(metric, target), description, domain, percent=metric != "R²")
+    return charts.bars(
+        title, rows, plain_metric(metric, target), description, domain, percent=points_in_one(metric) == 100
+    )
 
 
 def guess_figure(guess: float, scoring: Scoring) -> Figure:

@@ -10,7 +10,7 @@ from samescale.briefing.settings import SLIDES
 from samescale.catalogue import SETTINGS
 from samescale.notes import InputError
 from samescale.preparing.steps.documents import LEAVE_OUT
-from samescale.questions.coefficients.settings import CATEGORIES
+from samescale.study.equation_settings import CATEGORIES
 from samescale.study.row_settings import RowLabel, RowPlace, row_called
 from samescale.study.settings import FEATURES, STEPS, TARGET
 from samescale.study.source import Source
@@ -77,8 +77,10 @@ def _same_row(name: str, settings: Mapping[str, Any], old: Source, new: Source) 
     place = before[setting]
     if isinstance(setting, RowLabel):
         place = setting.place_in(before, place)
+    if place is None:
+        return None
     try:
-        found = np.flatnonzero(_lines(after) == _lines(before)[place]) if place is not None else []
+        found = np.flatnonzero(_lines(after) == _lines(before)[place])
     except (InputError, IndexError):
         return None
     if not len(found):

@@ -21,7 +21,6 @@ from samescale.briefing.view_settings import VIEW_SETTINGS
 from samescale.notes import InputError, Note, listed
 from samescale.numerics.clustering import k_means
 from samescale.questions.calculator import examples
-from samescale.questions.coefficients.settings import CATEGORIES
 from samescale.questions.rankings.settings import RULERS
 from samescale.questions.scalers.extremes import suggested_values
 from samescale.questions.scalers.view import ScalersView
@@ -31,6 +30,8 @@ from samescale.questions.segments.segment_count import MOST_K
 from samescale.questions.segments.settings import NAMES
 from samescale.questions.segments.view import SegmentsView
 from samescale.scaling.treatment import PER_COLUMN
+from samescale.study.equation import StudyEquation
+from samescale.study.equation_settings import CATEGORIES, KEPT
 from samescale.study.settings import FEATURES
 from samescale.study.study import Study
 from samescale.study.validation import to_hand_on, validate
@@ -116,6 +117,8 @@ def _view(plain: Study, stored: Mapping[str, Any], version: int) -> Stored:
     settings = _with_slider_as_typed(study, settings)
     if FEATURES.name in study.settings and not (version == 2 and _has_guessed_features(study)):
         settings.setdefault(CATEGORIES.name, [])  # features that were chosen were the whole equation
+    if CATEGORIES.name in stored:
+        settings[KEPT.name] = stored[CATEGORIES.name]  # no chosen category was ever left out
     return settings
 
 
@@ -135,16 +138,21 @@ def _other_reading(plain: Study, stored: Mapping[str, Any], settings: Stored) ->
     study = _study(plain, settings)
     try:
         usual = CATEGORIES.default_in(study)
+        used = StudyEquation(study.choosing(CATEGORIES.set_to(usual))).selection.used
     except InputError:  # there is no equation
         return None
-    if not usual:
+    if not (held := [name for name in usual if name in used]):
         return None
-    unrecorded = "This file does not record whether its equation held categories constant."
+    unrecorded = (
+        "An earlier Samescale saved this file, and did not record whether the Coefficients page held "
+        f"{listed(held, 4)} constant. That changes its figures."
+    )
+    later = "To change that later, see “Columns in the equation” on that page."
     if CATEGORIES.name in settings:
-        message = f"{unrecorded} Its features seem to have been chosen, so it is taken to have held none."
-        return OtherReading(Note("categories-assumed", message), "Hold them constant", usual)
-    message = f"{unrecorded} Its features are the first guesses, so it is taken to have held {listed(usual)}."
-    return OtherReading(Note("categories-assumed", message), "Hold none constant", [])
+        message = f"{unrecorded} Its features seem to have been chosen by hand, so we take it that it did not."
+        return OtherReading(Note("categories-assumed", message, later), "Hold them constant", usual)
+    message = f"{unrecorded} Its features seem never to have been changed, so we take it that it did."
+    return OtherReading(Note("categories-assumed", message, later), "Hold none constant", [])
 
 
 def _finding_of(slide: Mapping[str, Any]) -> str:

@@ -24,13 +24,21 @@ _MANY_CELLS = 100_000
 
 @dataclass(frozen=True, eq=False)
 class UnitColumns:
-    """Columns without gaps, seen centred and with length 1, whatever their scale. A constant one is all 0."""
+    """Columns without gaps, seen centred and with length 1, whatever their scale. A constant one is all 0.
+
+    Where the rows have weights, each is multiplied by the root of its own, which makes least squares weighted.
+    """
 
     columns: Sequence[Summary]
 
     @property
     def rows(self) -> int:
         return self.columns[0].count
+
+    @cached_property
+    def roots(self) -> Floats:
+        weights = self.columns[0].weights
+        return np.ones(self.rows) if weights is None else np.sqrt(weights)
 
     @cached_property
     def means(self) -> Floats:
@@ -45,13 +53,18 @@ class UnitColumns:
         for line, column, mean in zip(lines, self.columns, self.means, strict=True):
             np.subtract(column.values[rows], mean, out=line)
         lines *= 1 / self.lengths[:, None]
+        if self.columns[0].weights is not None:
+            lines *= self.roots[rows]
         return lines.T
 
     def for_each_block(self, work: Callable[[Floats], T]) -> list[T]:
+        return self.for_each_stretch(lambda rows: work(self.matrix(rows)))
+
+    def for_each_stretch(self, work: Callable[[slice], T]) -> list[T]:
         """A wide table has longer blocks, so that each has more rows than columns."""
         size = max(_BLOCK, 4 * len(self.columns))
         blocks = [slice(start, start + size) for start in range(0, self.rows, size)]
-        return parallel_if_long(self.rows, lambda rows: work(self.matrix(rows)), blocks)
+        return parallel_if_long(self.rows, work, blocks)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ import pandas as pd
 import scipy
 
 from samescale.arrays import Floats, Mask, Positions
-from samescale.numerics.equations import Fit, critical_value
+from samescale.numerics.equations import Fit
+from samescale.numerics.qr import UnitColumns
 from samescale.scaling.summary import Summary
 
 
@@ -62,22 +63,19 @@ class Blocks:
         return len(pd.unique(self.numbers[rows])) < 2
 
 
-def residuals_of(fit: Fit, columns: Sequence[Summary], outcome: Floats, classes: bool) -> Floats:
-    predicted = fit.predict(column.values for column in columns)
-    return np.asarray(outcome - (scipy.special.expit(predicted) if classes else predicted))
+def with_blocks(fit: Fit, columns: Sequence[Summary], residuals: Floats, blocks: Blocks, absorbed: int = 1) -> Fit:
+    """The same slopes, with intervals that allow for the blocks. Clusters take the usual small-sample factor.
 
-
-def influences(fit: Fit, columns: Sequence[Summary], residuals: Floats, blocks: Blocks) -> Floats:
-    """How far each block's rows pull the prediction at the means, and then each slope."""
-    assert fit.sensitivity is not None
-    scores = [blocks.totals(residuals), *(blocks.totals((c.values - c.mean) * residuals) for c in columns)]
-    return np.asarray(np.column_stack(scores) @ fit.sensitivity)
-
-
-def with_blocks(fit: Fit, columns: Sequence[Summary], residuals: Floats, blocks: Blocks) -> Fit:
-    """The same slopes, with intervals that allow for the blocks. Clusters take the usual small-sample factor."""
-    covariance = blocks.covariance(influences(fit, columns, residuals, blocks))
+    `columns` are as they were fitted. The intercept counts as one `absorbed` level.
+    """
+    if (own := fit.uncertainty) is None:
+        return fit
+    pulls = residuals / own.scales[0]
+    if columns[0].weights is not None:
+        pulls *= columns[0].weights
+    lengths = UnitColumns(columns).lengths
+    scores = [blocks.totals((c.values - c.mean) * pulls) / length for c, length in zip(columns, lengths, strict=True)]
+    robust = blocks.covariance(np.column_stack([blocks.totals(pulls), *scores]) @ own.sensitivity)
     if not blocks.in_time_order:
-        covariance *= (len(residuals) - 1) / (len(residuals) - len(columns) - 1)
-    margins = critical_value(blocks.freedom) * np.sqrt(np.diag(covariance)[1:])
-    return replace(fit, interval_covariance=covariance, margins=margins, freedom=blocks.freedom)
+        robust *= (len(residuals) - 1) / (len(residuals) - len(columns) - absorbed)
+    return replace(fit, uncertainty=replace(own, robust=robust, freedom=blocks.freedom))

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import is_bool_dtype, is_numeric_dtype, is_object_dtype, is_string_dtype
 
 from samescale.arrays import Floats, Mask, Positions
 from samescale.cached import cached_property
@@ -149,11 +149,20 @@ def as_column(name: str, values: pd.Series, role: Role) -> Column:
     return Column(name, role, np.array([*codes, np.nan])[found], tuple(levels))
 
 
-def with_tidy_levels(column: Column) -> Column:
+def group_codes(values: pd.Series) -> Positions:
+    """A number for each group, however it is capitalised or spaced, and −1 for a gap."""
+    codes, distinct = pd.factorize(values)
+    if not (is_string_dtype(distinct) or is_object_dtype(distinct)):
+        return codes
+    spelt_alike = pd.factorize(distinct.astype("str").str.replace(r"\s+", "", regex=True).str.lower())[0]
+    return np.asarray(np.append(spelt_alike, -1)[codes])
+
+
+def with_tidy_levels(column: Column, *, pooled: bool = True) -> Column:
     """Pool a category's rarest levels, and let its gaps be a level, since text has no median."""
     values = column.values
     levels = column.levels
-    if len(levels) > MOST_LEVELS:
+    if pooled and len(levels) > MOST_LEVELS:
         values = np.minimum(values, MOST_LEVELS - 1)
         levels = (*levels[: MOST_LEVELS - 1], OTHER_LEVEL)
     if np.isnan(values).any():

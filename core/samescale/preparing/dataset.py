@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from samescale.arrays import Positions
+from samescale.arrays import Floats, Positions
 from samescale.cached import cached_property
 from samescale.notes import InputError, Note, quoted
 from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import Column, ColumnStore, as_column, as_text
 from samescale.preparing.plan import Plan
 from samescale.preparing.row_noun import singular
+from samescale.reading.table import Role
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
 from samescale.scaling.ruler import ColumnRuler, Ruler
@@ -34,6 +35,7 @@ class Dataset:
     features: tuple[Column, ...]
     target: Column | None
     notes: tuple[Note, ...]
+    row_weights: Floats | None = None  # only an equation has them
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -81,7 +83,8 @@ class Dataset:
     def take(self, rows: Positions) -> Self:
         features = tuple(column.take(rows) for column in self.features)
         target = self.target and self.target.take(rows)
-        return replace(self, positions=self.positions[rows], features=features, target=target)
+        weights = None if self.row_weights is None else self.row_weights[rows]
+        return replace(self, positions=self.positions[rows], features=features, target=target, row_weights=weights)
 
     def with_target_as_a_feature(self) -> Self:
         """For work that predicts nothing, where the target is a column like any other. It must hold numbers."""
@@ -95,11 +98,14 @@ class Dataset:
         plan = replace(self.plan, features=(*self.plan.features, name))
         return replace(self, plan=plan, features=(*self.features, column))
 
-    def category(self, name: str) -> Column:
-        """Any of the table's columns, a feature or not, by its levels in the rows in use."""
+    def column(self, name: str, role: Role) -> Column:
+        """Any of the table's columns, a feature or not, in the rows in use."""
         if self.positions is self.store.every_row:
-            return self.store.get(name, "category")
-        return as_column(name, self.frame[name].iloc[self.positions], "category")
+            return self.store.get(name, role)
+        return as_column(name, self.frame[name].iloc[self.positions], role)
+
+    def category(self, name: str) -> Column:
+        return self.column(name, "category")
 
     def unit(self, name: str) -> str:
         return self.plan.units.get(name, "")

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-import pandas as pd
-
 from samescale.notes import InputError, Note, counted, listed, quoted
 from samescale.numerics.sandwich import Blocks
+from samescale.preparing.columns import group_codes
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.plan import Split
 from samescale.preparing.time_order import period_numbers
@@ -31,7 +30,7 @@ class Dependence:
 def blocks_of(dataset: Dataset, dependence: Dependence) -> Blocks:
     """For the rows in use. It refuses too few to measure any scatter among."""
     if dependence.cluster is not None:
-        blocks = Blocks.of(pd.factorize(dataset.frame[dependence.cluster])[0][dataset.positions])
+        blocks = Blocks.of(group_codes(dataset.frame[dependence.cluster])[dataset.positions])
         if blocks.count < 2:
             message = (
                 f"{quoted(dependence.cluster)} has fewer than two groups in the rows in use, so none can be compared."

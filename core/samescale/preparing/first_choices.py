@@ -9,7 +9,7 @@ import pandas as pd
 from samescale.notes import Note, quoted
 from samescale.preparing.defaults import default_features
 from samescale.preparing.likely_target import likely_target
-from samescale.preparing.restating import Comparison, holding_total
+from samescale.preparing.restating import Comparison
 from samescale.preparing.steps.shaped import Shaped
 from samescale.preparing.steps.within import Within
 from samescale.preparing.totals import MOST_COLUMNS_FOR_TOTALS
@@ -42,7 +42,9 @@ def first_choices(
     quantities = [name for name, role in roles.items() if role == "quantity" and name != target]
     barred, notes = _barred_by_steps(shaped, target, quantities) if shaped else (set(), [])
     measured = target if target and roles[target] == "quantity" else None
-    kept, restating = _without_restatements(frame, [name for name in quantities if name not in barred], measured)
+    kept, restating = _without_restatements(
+        frame, [name for name in quantities if name not in barred], measured, shaped
+    )
     notes += restating
     remaining = {name: role for name, role in roles.items() if name in kept or name not in {*quantities, *barred}}
     features, more = default_features(frame, remaining, target, None, for_equation=True)
@@ -81,15 +83,17 @@ def _left_out(code: str, names: Sequence[str], reason: str) -> Note:
     return Note(code, f"Left out {quoted(*names)}, {reason}.", left_out=tuple(names))
 
 
-def _without_restatements(frame: pd.DataFrame, names: list[str], target: str | None) -> tuple[list[str], list[Note]]:
+def _without_restatements(
+    frame: pd.DataFrame, names: list[str], target: str | None, shaped: Shaped | None
+) -> tuple[list[str], list[Note]]:
     """A step that would leave no feature is not taken."""
     if len(names) > MOST_COLUMNS_FOR_TOTALS:
         message = f"With over {MOST_COLUMNS_FOR_TOTALS} quantities, columns that restate others were not looked for."
         return names, [Note("restating-not-checked", message)]
     with np.errstate(all="ignore"):  # values too large to square match nothing, and are refused later
-        comparison = Comparison(frame, [*names, target] if target else names)
+        comparison = Comparison(frame, [*names, target] if target else names, shaped.converted if shaped else None)
         notes = []
-        while target and (found := _restating(comparison, target, names)) and len(found[0]) < len(names):
+        while target and (found := comparison.giving_away(target, names)) and len(found[0]) < len(names):
             names = [name for name in names if name not in found[0]]
             notes.append(_left_out("restates-target", *found))
         copies = comparison.copies(names)
@@ -97,16 +101,3 @@ def _without_restatements(frame: pd.DataFrame, names: list[str], target: str | N
         own = [copy for copy in copies if copies[copy] == first]
         notes.append(_left_out("restates-feature", own, f"for only restating {quoted(first)} on another scale"))
     return [name for name in names if name not in copies], notes
-
-
-def _restating(comparison: Comparison, target: str, names: list[str]) -> tuple[list[str], str] | None:
-    """Some columns that give the target away, and how."""
-    if versions := comparison.versions_of(target, names):
-        return versions, f"for only restating {quoted(target)} on another scale"
-    signs = comparison.sum_for(target, names)
-    if total := holding_total(signs):
-        return [total], f"a total that includes {quoted(target)}"
-    if not signs:
-        return None
-    parts = [name for name in names if name in signs or comparison.sum_for(name, list(signs))]
-    return parts, f"from which {quoted(target)} is calculated"

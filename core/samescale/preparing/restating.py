@@ -6,23 +6,28 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats
+from samescale.notes import quoted
 from samescale.preparing.columns import as_numbers
+from samescale.preparing.products import MOST_COLUMNS_FOR_PRODUCTS
 from samescale.reading.roles import name_words
 
 _ROWS_COMPARED = 5_000
 _FEWEST_ROWS = 12
 # What rounding to about three figures leaves unexplained, as a share of the SD.
 _ROUNDING = 2e-3
+_NEARLY = 0.1  # an R² of 0.99
+_ROWS_MULTIPLIED = 300
 _NAMES_A_TOTAL = {"total", "sum", "overall", "all"}
 
 
 class Comparison:
     """Quantities on an even sample of the rows."""
 
-    def __init__(self, frame: pd.DataFrame, names: Sequence[str]) -> None:
+    def __init__(self, frame: pd.DataFrame, names: Sequence[str], converted: Mapping[str, str] | None = None) -> None:
+        """A column that was `converted` to another unit is judged by its source, which sums and products are in."""
         glance = frame.iloc[:: max(len(frame) // _ROWS_COMPARED, 1)]
         self.whole = len(glance) == len(frame)
-        self.values = {name: as_numbers(glance[name]) for name in names}
+        self.values = {name: as_numbers(glance[(converted or {}).get(name, name)]) for name in names}
 
     def versions_of(self, target: str, names: Sequence[str]) -> list[str]:
         """The target in another unit, its log, or its rank."""
@@ -67,17 +72,64 @@ class Comparison:
         adds = np.allclose(sizes, 1, rtol=0.02) or np.allclose(sizes, 1 / max(len(sizes), 1), rtol=0.02)
         return {name: float(np.sign(b)) for name, b in multiples.items()} if len(sizes) > 1 and adds else {}
 
+    def factors_of(
+        self, made: str, names: Sequence[str], first: str | None = None, slack: float = _ROUNDING
+    ) -> list[str]:
+        """Two columns whose product is a multiple of `made`, but for rounding. Empty if there are none."""
+        own = self.values[made][:_ROWS_MULTIPLIED]
+        # A product's log is the sum of its factors', which shows the likely pairs without trying each.
+        logs = pd.DataFrame({name: np.log(np.abs(self.values[name][: len(own)])) for name in (made, *names)})
+        spreads = logs.where(np.isfinite(logs)).cov().to_numpy()
+        alone = np.diag(spreads)[1:] - 2 * spreads[0, 1:]
+        left = spreads[0, 0] + alone[:, None] + alone + 2 * spreads[1:, 1:]
+        left[np.tril_indices(len(names))] = np.nan
+        for place in np.argsort(left, axis=None)[: len(names)]:
+            pair = [names[j] for j in np.unravel_index(place, left.shape)]
+            if first in (None, *pair) and pair[0] != pair[1] and self._multiply_to(made, pair, slack):
+                return pair
+        return []
 
-def holding_total(signs: Mapping[str, float]) -> str | None:
+    def _multiply_to(self, made: str, pair: Sequence[str], slack: float) -> bool:
+        """Far better than they add up to it, and in the usual row as well as the largest."""
+        rows = np.column_stack([self.values[name] for name in (made, *pair)])
+        own, first, second = rows[np.isfinite(rows).all(axis=1)].T
+        if not _in_step(own, first * second, slack):
+            return False
+        misses = own - first * second * np.median((own / first / second)[first * second != 0])
+        by_sum = np.linalg.lstsq(np.column_stack([np.ones(len(own)), first, second]), own)[1].sum()
+        return bool(misses @ misses < by_sum / 10 and np.median(np.abs(misses)) <= 5 * slack * np.median(np.abs(own)))
+
+    def giving_away(self, target: str, names: Sequence[str]) -> tuple[list[str], str] | None:
+        """Some columns that give the target away, and how."""
+        if versions := self.versions_of(target, names):
+            return versions, f"for only restating {quoted(target)} on another scale"
+        signs = self.sum_for(target, names)
+        if total := _holding_total(signs):
+            return [total], f"a total that includes {quoted(target)}"
+        if signs:
+            parts = [name for name in names if name in signs or self.sum_for(name, list(signs))]
+            return parts, f"from which {quoted(target)} is calculated"
+        if len(names) > MOST_COLUMNS_FOR_PRODUCTS:
+            return None
+        if factors := self.factors_of(target, names):
+            return factors, f"from which {quoted(target)} is calculated"
+        for name in names:
+            others = [target, *(other for other in names if other != name)]
+            if pair := self.factors_of(name, others, target, _NEARLY):
+                return [name], f"which is {quoted(pair[0])} times {quoted(pair[1])}"
+        return None
+
+
+def _holding_total(signs: Mapping[str, float]) -> str | None:
     """In `sum_for`'s answer, a total from which the other columns are taken to leave the target."""
     added = [name for name, sign in signs.items() if sign > 0]
     return added[0] if len(added) == 1 and _NAMES_A_TOTAL.intersection(name_words(added[0])) else None
 
 
-def _in_step(first: Floats, second: Floats) -> bool:
+def _in_step(first: Floats, second: Floats, slack: float = _ROUNDING) -> bool:
     """Whether one is a x + b of the other, but for rounding."""
     both = np.isfinite(first) & np.isfinite(second)
     first, second = first[both], second[both]
     if len(first) < _FEWEST_ROWS or not first.std() or not second.std() or len(np.unique(first[:200])) < 3:
         return False
-    return bool(1 - np.corrcoef(first, second)[0, 1] ** 2 < _ROUNDING**2)
+    return bool(1 - np.corrcoef(first, second)[0, 1] ** 2 < slack**2)

@@ -1,5 +1,6 @@
 """Score models on the same held-out rows, and say whether two scores differ."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -43,6 +44,7 @@ class Scoring:
     seed: int
     notes: tuple[Note, ...]
     wide: bool
+    weights: Floats | None = None
 
     @property
     def classes(self) -> bool:
@@ -67,8 +69,13 @@ class Scoring:
 
     def score_all(self, predictions: Sequence[Floats]) -> Floats:
         actual = [self.outcome[test] for _, test in self.folds]
-        variance = np.mean((np.concatenate(actual) - self.outcome.mean()) ** 2)
-        return score(self.metric, actual, predictions, float(variance) or float(self.outcome.var()))
+        weights = None if self.weights is None else [self.weights[test] for _, test in self.folds]
+        size = float(np.ptp(self.outcome)) or 1.0  # so that squares neither overflow nor vanish
+        deviations = (np.concatenate(actual) - np.average(self.outcome, weights=self.weights)) / size
+        variance = np.average(deviations**2, weights=np.concatenate(weights) if weights else None)
+        return score(
+            self.metric, actual, predictions, size * math.sqrt(variance or (self.outcome / size).var()), weights
+        )
 
     @cached_property
     def guesses(self) -> Floats:
@@ -78,7 +85,9 @@ class Scoring:
 
         def predict(train: Positions, test: Positions) -> Floats:
             seen = self.outcome[train]
-            return np.full(len(test), np.bincount(seen.astype(int)).argmax() if self.classes else seen.mean())
+            if self.classes:
+                return np.full(len(test), np.bincount(seen.astype(int)).argmax())
+            return np.full(len(test), np.average(seen, weights=None if self.weights is None else self.weights[train]))
 
         return self.scores(predict)
 
@@ -149,7 +158,8 @@ def make_scoring(
         message = f"No {split.kind} split leaves enough different values of {quoted(target.name)} on both sides."
         raise InputError.of("no-folds", message, "Split another way, or hold out more rows.", target.name)
     stratified = strata(dataset, split, rows) is not None
-    return Scoring(rows, available, outcome, folds, metric, split, stratified, seed, notes, wide)
+    weights = None if dataset.row_weights is None else dataset.row_weights[rows]
+    return Scoring(rows, available, outcome, folds, metric, split, stratified, seed, notes, wide, weights)
 
 
 def _scorable(metric: Metric, training: Floats, testing: Floats) -> bool:

@@ -9,6 +9,7 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from samescale.arrays import Positions
 from samescale.notes import InputError, Note, counted, quoted
+from samescale.preparing.columns import group_codes
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.plan import Split
 from samescale.preparing.prepare import prepare
@@ -130,7 +131,8 @@ def _keys(dataset: Dataset, split: Split, rows: Positions) -> Positions:
     if split.kind == "time" and not (is_datetime64_any_dtype(values) or is_numeric_dtype(values)):
         message = f"{quoted(split.column)} holds text, which has no time order."
         raise InputError.of("not-dates", message, "Choose a column of dates or numbers.", split.column)
-    return pd.factorize(values.iloc[dataset.positions[rows]], sort=split.kind == "time")[0]
+    values = values.iloc[dataset.positions[rows]]
+    return pd.factorize(values, sort=True)[0] if split.kind == "time" else group_codes(values)
 
 
 def _periods(dataset: Dataset, split: Split, rows: Positions) -> Positions:

@@ -64,7 +64,7 @@ def guess_role(name: str, values: pd.Series) -> Role:
     if is_datetime64_any_dtype(values):
         return "date" if values.nunique() > 1 else "constant"
     if values.dtype == object:
-        values = values.infer_objects()
+        values = values.dropna().infer_objects()  # with pd.NA among them, numbers would stay objects
     if isinstance(values.dtype, np.dtype) and values.dtype.kind == "i":  # no gaps, so no need for a copy
         return _number_role(name_words(name), values.to_numpy())
     if is_numeric_dtype(values) or is_bool_dtype(values):

@@ -8,15 +8,18 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from samescale.equation.choosing import choose_columns
+from samescale.equation.fitting import explain
+from samescale.equation.model import Model
+from samescale.equation.rows import whole_rows, with_every_level, with_row_weights
 from samescale.notes import Note
 from samescale.numerics.clustering import matched
-from samescale.preparing.columns import OTHER_LEVEL, Column
+from samescale.preparing.columns import OTHER_LEVEL, Column, with_tidy_levels
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.leaks.giveaways import plain_giveaways
 from samescale.preparing.prepare import prepare
 from samescale.preparing.splits import held_out_rows
 from samescale.preparing.steps.shaped import Shaped
-from samescale.questions.coefficients.analysis import explain
-from samescale.questions.coefficients.model import Model
 from samescale.questions.rankings.setup import Setup, fit_scorecard, rankable
 from samescale.questions.segments.analysis import measurable, segment
 from samescale.reading.table import ColumnRule, Table
@@ -36,13 +39,16 @@ _STORED_OF_A_SPLIT = ("kind", "column", "test_share", "start")
 class Extras:
     """Segments are included if they have `names`, and an equation if there is a `model`.
 
-    The equation also holds the `categories` constant, which are not among the features. A `ranking` adds its score.
+    The equation is also offered the `categories`, which are not among the features. If some columns are named as
+    `kept`, it chooses among the others as the pages do. A `ranking` adds its score.
     """
 
     names: Sequence[str] = ()
     model: Model | None = None
     model_scaling: Scaling | None = None
     categories: Sequence[str] = ()
+    kept: Sequence[str] | None = None
+    row_weights: str = ""
     ranking: Setup | None = None
 
 
@@ -99,7 +105,7 @@ def fit_contents(
         file_rules(table),
         tuple(plan.columns_with("identifier")),
         segments,
-        _equation(rows, extras.model, extras.model_scaling or scaling, extras.categories) if extras.model else None,
+        _equation(rows, extras.model, extras.model_scaling or scaling, extras) if extras.model else None,
         scorecard=storable(fit_scorecard(rankable(rows), extras.ranking, directly)) if extras.ranking else None,
     )
     if shaped:
@@ -182,19 +188,28 @@ def _segments(
     return StoredSegments(tuple(names[: len(centres)]), tuple(map(tuple, centres.tolist()))), notes
 
 
-def _equation(rows: Dataset, model: Model, scaling: Scaling, further: Sequence[str]) -> Equation:
+def _equation(rows: Dataset, model: Model, scaling: Scaling, extras: Extras) -> Equation:
     """In original units, so that it does not depend on the recipe's scaler."""
     frame = rows.frame.copy(deep=False)
-    plan = rows.plan.with_categories(further)
-    for name in plan.features:
+    for name in (*rows.plan.features, *extras.categories):
         # A batch is matched without its padding, so the levels are fitted without theirs.
-        if plan.roles[name] == "category" and not is_numeric_dtype(frame[name]):
+        if (name in extras.categories or rows.plan.roles[name] == "category") and not is_numeric_dtype(frame[name]):
             frame[name] = words(frame[name])
-    data = prepare(frame, plan, for_model=True)
-    # With the recipe's own fill values, so that the equation meets new gaps as it met the old.
-    features = [c.filled_with(rows.feature(c.name).fill_value) if c.summary.missing else c for c in data.features]
-    fit = explain(replace(data, features=tuple(features)), model, scaling)
-    categories = {c.name: dict.fromkeys(c.levels, 0.0) for c in features if c.role == "category"}
+    usable = prepare(frame, rows.plan, for_model=True)
+    data = with_row_weights(with_every_level(usable, extras.categories), extras.row_weights)
+    if extras.kept is None:
+        # A batch's blank category is predicted as the training rows' was.
+        data = whole_rows(
+            data, [with_tidy_levels(c, pooled=False) if c.role == "category" else c for c in data.features]
+        )
+    else:
+        data = choose_columns(data, model, extras.kept, plain_giveaways(usable)).dataset
+    fit = explain(data, model, scaling)
+    categories = {c.name: dict.fromkeys(c.levels, 0.0) for c in data.features if c.role == "category"}
+    if fit.absorbed:
+        categories[fit.absorbed.column.name] = dict(
+            zip(fit.absorbed.column.levels, fit.absorbed.effects.tolist(), strict=True)
+        )
     slopes = []
     for term, ruler, slope in zip(fit.terms, fit.ruler.columns, fit.original.slopes.tolist(), strict=True):
         if term.of_category:
@@ -209,4 +224,4 @@ def _equation(rows: Dataset, model: Model, scaling: Scaling, further: Sequence[s
                 effects.pop(OTHER_LEVEL, None)
     log = fit.target_ruler.treatment.log
     link = "logit" if fit.positive is not None else "identity" if log is None else "log1p" if log.floor else "log"
-    return Equation(data.require_target().name, link, fit.positive, fit.intercept, tuple(slopes), categories)  # type: ignore[arg-type]
+    return Equation(data.require_target().name, link, fit.positive, fit.original.intercept, tuple(slopes), categories)  # type: ignore[arg-type]

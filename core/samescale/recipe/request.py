@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from samescale.equation.model import Model, models_for
 from samescale.notes import InputError, Note, require_choice
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import guess_target, make_plan
@@ -14,8 +15,6 @@ from samescale.preparing.steps.leave_out import PageStep, RowLines
 from samescale.preparing.steps.running import Step, checked_steps
 from samescale.preparing.steps.shaped import Shaped, shape, with_further_steps, with_steps
 from samescale.preparing.steps.within import Within
-from samescale.questions.coefficients.forms import models_for
-from samescale.questions.coefficients.model import Model
 from samescale.questions.scalers.advice import advised_choices
 from samescale.reading.quantities import with_quantities
 from samescale.reading.roles import guess_roles

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from samescale.display.section import Section
@@ -11,7 +12,6 @@ from samescale.preparing.splits import held_out_rows
 from samescale.preparing.steps.prepared_cells import PreparedCells
 from samescale.preparing.steps.running import run_steps
 from samescale.preparing.steps.shaped import Shaped
-from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.rankings.view import RankingsView
 from samescale.questions.scalers.settings import LOG_FIRST
 from samescale.questions.segments.names import named_sets
@@ -39,6 +39,8 @@ from samescale.recipe.settings import (
     has_named_segments,
 )
 from samescale.scaling.treatment import Scaling
+from samescale.study.equation import StudyEquation
+from samescale.study.equation_settings import KEPT, ROW_WEIGHTS
 from samescale.study.source import Upload
 from samescale.study.study import Study
 
@@ -109,8 +111,19 @@ class RecipeView:
             extras = replace(extras, ranking=ranking.setup)
         if not (self.study[WITH_EQUATION] and self.study.target()):
             return extras
-        equation = CoefficientsView(self.study)
-        return replace(extras, model=equation.model(), model_scaling=equation.scaling, categories=equation.categories)
+        equation = StudyEquation(self.study)
+        return replace(
+            extras,
+            model=equation.shared.model,
+            model_scaling=equation.scaling,
+            categories=[name for name in equation.categories if name not in self._naming_in_the_equation()],
+            kept=self.study[KEPT],
+            row_weights=self.study[ROW_WEIGHTS],
+        )
+
+    def _naming_in_the_equation(self) -> list[str]:
+        """A recipe names nobody, so it cannot hold such a column constant as the page does."""
+        return [name for name in StudyEquation(self.study).categories if self.study.roles()[name] == "identifier"]
 
     def scaled_table(self) -> pd.DataFrame:
         """The rows in use under the recipe for the analyst's choices, so that the two downloads are one fit."""
@@ -125,13 +138,23 @@ class RecipeView:
         if of_the_upload:
             return disclosures(self.recipe()[0], {}, names_rows=False)
         contents, _ = self.fitted()
-        smallest = {}
+        smallest, notes = {}, []
         if contents.segments:
             smallest["segment"] = int(SegmentsView(self.study).segmentation().sizes.min())
         if contents.equation:
-            equation = CoefficientsView(self.study).result()
-            smallest["level in its equation"] = min(map(equation.rows_behind, range(len(equation.terms))))
-        return disclosures(contents, smallest, names_rows=any(own.names_rows for own in self.study.shaped().outcomes))
+            equation = StudyEquation(self.study).shared.result
+            sizes = list(map(equation.rows_behind, range(len(equation.terms))))
+            if equation.absorbed and equation.absorbed.column.name in contents.equation.categories:
+                sizes.append(int(np.bincount(equation.absorbed.levels.codes).min()))
+            smallest["level in its equation"] = min(sizes)
+            if naming := [name for name in self._naming_in_the_equation() if name in equation.names]:
+                message = (
+                    f"A recipe names nobody, so its equation does not hold {quoted(*naming)} constant as "
+                    "the page's does."
+                )
+                notes.append(Note("equation-across", message, severity="warning"))
+        names_rows = any(own.names_rows for own in self.study.shaped().outcomes)
+        return [*disclosures(contents, smallest, names_rows=names_rows), *notes]
 
     def files_in_use(self) -> list[str]:
         return [name for name, used in (("recipe", self.uploaded), ("batch", self.batch_source == "upload")) if used]

@@ -22,6 +22,8 @@ LANDMARKS = ["minimum", "lower_quartile", "median", "upper_quartile", "maximum"]
 class Summary:
     """Describe the values that are present. With none, every statistic is NaN."""
 
+    weights: Floats | None = None
+
     def __init__(self, values: Floats) -> None:
         self.values = values
         self.minimum = float(values.min()) if len(values) else math.nan

@@ -11,14 +11,11 @@ from sklearn.preprocessing import MinMaxScaler
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import samescale as ss
-from samescale.questions.coefficients import analysis
-from samescale.questions.coefficients.analysis import explain
-from samescale.questions.coefficients.held_out import held_out
-from samescale.questions.coefficients.model import Model
+from samescale.equation import fitting
 from samescale.scaling.methods import METHODS
-from samescale.scaling.treatment import Scaling
 from tests.assertions import assert_states, codes, note, refused
-from tests.support import dataset, random_table, sample
+from tests.questions.coefficients.tables import view_of
+from tests.support import random_table, sample
 
 LINEAR = [name for name, method in METHODS.items() if method.linear]
 DIABETES = load_diabetes(as_frame=True, scaled=False).frame
@@ -61,15 +58,12 @@ def test_least_squares_matches_statsmodels(method, target_scaler):
     model = sm.OLS(Y, sm.add_constant(X))
     assert_allclose([fit.intercept, *fit.table["per_unit"]], model.fit().params)
     assert_allclose(fit.table["std_error"], model.fit().bse[1:])
-    chosen = Model(target_scaler=target_scaler), Scaling(method, feature_range=(-1, 3))
-    covariance = explain(dataset(DIABETES, target="target"), *chosen).original.covariance
-    assert_allclose(np.sqrt(covariance[0, 0]), model.fit().bse["const"])
     assert_allclose(fit.table[["low", "high"]], model.fit(cov_type="HC3", use_t=True).conf_int()[1:])
     assert fit.disagreement < 1e-12
 
 
 def test_the_check_fails_when_the_conversion_is_wrong(monkeypatch):
-    monkeypatch.setattr(analysis, "per_scaled_unit", lambda fit, ruler, target: fit)
+    monkeypatch.setattr(fitting, "per_scaled_unit", lambda fit, ruler, target: fit)
     assert "equations-differ" in codes(ss.explain_coefficients(DIABETES, "target"))
 
 
@@ -169,8 +163,7 @@ def test_only_unpenalised_regression_declines_a_wide_table():
 
 
 def test_the_held_out_score_is_cross_validated():
-    rows = dataset(DIABETES, target="target")
-    checked = held_out(rows, Model(), Scaling(), explain(rows, Model(), Scaling()))
+    checked = view_of(DIABETES, target="target", roles={"sex": "quantity"}).checked()
     folds = [(checked.scoring.rows[train], checked.scoring.rows[test]) for train, test in checked.scoring.folds]
     errors = -cross_val_score(LinearRegression(), X / X.std(), Y, cv=folds, scoring="neg_mean_squared_error")
     assert checked.score == approx(
@@ -181,8 +174,7 @@ def test_the_held_out_score_is_cross_validated():
 def test_a_small_tables_held_out_score_is_not_swamped_by_its_tiny_test_sets():
     draw = np.random.default_rng(1)
     frame = pd.DataFrame({"a": draw.normal(size=22)})
-    rows = dataset(frame.assign(y=frame["a"] + 0.8 * draw.normal(size=22)), target="y")
-    assert held_out(rows, Model(), Scaling(), explain(rows, Model(), Scaling())).score > 0
+    assert view_of(frame.assign(y=frame["a"] + 0.8 * draw.normal(size=22)), target="y").checked().score > 0
 
 
 def test_a_flag_left_with_one_value_is_left_out():
@@ -202,6 +194,4 @@ def test_a_reshaped_column_has_no_slope_per_unit_and_unit_length_is_refused():
 def test_a_near_perfect_equation_beats_guessing_even_with_one_huge_value():
     draw = np.random.default_rng(0)
     x = np.append(draw.lognormal(size=99), 300)
-    rows = dataset(pd.DataFrame({"x": x, "y": 3 * x + draw.normal(0, 0.1, 100)}), target="y")
-    fitted = analysis.explain(rows, Model(), Scaling())
-    assert held_out(rows, Model(), Scaling(), fitted).beats_guessing
+    assert view_of(pd.DataFrame({"x": x, "y": 3 * x + draw.normal(0, 0.1, 100)}), target="y").checked().beats_guessing

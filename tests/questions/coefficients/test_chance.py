@@ -47,7 +47,7 @@ def test_a_level_is_compared_with_its_reference_in_all_rows():
 def test_months_are_read_by_the_year_under_any_scaler(scaler):
     size, error = averaged(FRAME, FRAME.assign(tenure=FRAME["tenure"] + 12))
     view = CoefficientsView(study(subscribers(), units={"tenure": "months"}, scaler=scaler))
-    effect = view.headline().effect
+    (effect,) = view.ranking.as_it_is("tenure")
     assert (effect.name, effect.step) == ("tenure", 12)
     assert (effect.size, effect.margin) == pytest.approx((size, 1.959964 * error), 1e-5)
 

@@ -5,16 +5,14 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from samescale.questions.coefficients.by_group import effect_by_group
+from samescale.equation.table import table_of
+from samescale.questions.coefficients.closer.by_group import effect_by_group
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.view import RecipeView
 from tests.assertions import assert_states, codes, note, numbers, refusal
+from tests.questions.coefficients.tables import view_of
 from tests.support import houses, sample, stores, study, subscribers, with_settings
-
-
-def view_of(frame, **settings):
-    return CoefficientsView(study(frame, **settings))
 
 
 def test_sensible_categories_are_held_constant_whether_or_not_features_are_chosen():
@@ -26,14 +24,10 @@ def test_sensible_categories_are_held_constant_whether_or_not_features_are_chose
         paper=draw.choice(["Yes", "No"], 3_000, p=[0.7, 0.3]),
     )
     view = view_of(frame, target="Churn")
-    assert view.categories == ["plan", "paper"]
+    assert view.result().names == ["tenure", "fee", "plan", "town", "paper"]
+    assert view.selection.left_out == {"gone": "giveaway", "code": "overlap"}
     assert [term.reference for term in view.result().terms if term.column == "paper"] == ["No"]
-    assert view_of(frame, target="Churn", features=["tenure"]).categories == ["plan", "paper"]
-
-
-def test_a_band_of_the_target_is_no_default():
-    frame = houses().assign(band=lambda rows: np.where(rows["Price"] > rows["Price"].median(), "dear", "cheap"))
-    assert view_of(frame, target="Price").categories == []
+    assert view_of(frame, target="Churn", features=["tenure"]).result().names == ["tenure", "plan", "town", "paper"]
 
 
 def test_a_chosen_reference_and_pooled_levels():
@@ -44,7 +38,7 @@ def test_a_chosen_reference_and_pooled_levels():
     ).result()
     means = frame["fee"].groupby(frame["plan"].replace(["trial", "staff"], "(other)")).mean()
     expected = (means - means["annual"]).drop("annual").add_prefix("plan: ")
-    assert result.table["per_unit"].to_dict() == pytest.approx(expected.to_dict())
+    assert table_of(result)["per_unit"].to_dict() == pytest.approx(expected.to_dict())
     assert_states(note(result, "rare-levels"), "trial", 4, "staff", 5)
 
 
@@ -56,14 +50,26 @@ def test_the_recipe_holds_the_pages_equation():
     np.testing.assert_allclose(apply_contents(contents, frame).frame.iloc[:, -1], expected, 1e-6)
 
 
-def test_each_group_has_its_own_equation():
-    frame = subscribers().assign(left=lambda rows: (rows["Churn"] == "Yes").astype(int))
-    found = view_of(subscribers()).by_group()
+def test_large_groups_each_have_their_own_terms():
+    frame = subscribers(9_000).assign(left=lambda rows: (rows["Churn"] == "Yes").astype(int))
+    found = view_of(subscribers(9_000), coefficients__focus="tenure").by_group()
     expected = {
         name: smf.logit("left ~ tenure + fee", rows).fit(disp=0).params["tenure"]
         for name, rows in frame.groupby("plan")
     }
     assert {group.name: group.slope for group in found.groups} == pytest.approx(expected)
+
+
+def test_small_groups_share_the_other_terms_so_that_each_gets_a_figure():
+    draw = np.random.default_rng(0)
+    frame = (
+        pd.DataFrame(draw.normal(size=(400, 30))).add_prefix("x").assign(area=["a"] * 200 + ["b"] * 175 + ["c"] * 25)
+    )
+    frame["y"] = frame["x0"] * frame["area"].map({"a": 1, "b": 2, "c": 3}) + frame["x1"] + draw.normal(size=400)
+    others = " + ".join(f"x{number}" for number in range(1, 30))
+    theirs = smf.ols(f"y ~ area + area:x0 + {others}", frame).fit().params
+    found = view_of(frame, target="y", coefficients__focus="x0").by_group()
+    assert [group.slope for group in found.groups] == pytest.approx([theirs[f"area[{name}]:x0"] for name in "abc"])
 
 
 def grouped(seed, extra):
@@ -80,7 +86,11 @@ def test_groups_differ_only_when_they_do():
 
 def test_a_difference_allows_for_the_clusters_that_groups_share():
     frame = stores(0).assign(kind=lambda rows: np.array(list("ab"))[rows.index % 2])
-    gap = view_of(frame, target="y", features=["x"], coefficients__groups="kind").by_group().gap
+    gap = (
+        view_of(frame, target="y", features=["x"], coefficients__categories=[], coefficients__groups="kind")
+        .by_group()
+        .gap
+    )
     theirs = smf.ols("y ~ x * kind", frame).fit(cov_type="cluster", cov_kwds={"groups": frame["Store"]}, use_t=True)
     assert gap.margin == pytest.approx(np.diff(theirs.conf_int().iloc[-1])[0] / 2, 0.01)
 
@@ -88,12 +98,12 @@ def test_a_difference_allows_for_the_clusters_that_groups_share():
 def test_a_pooled_slope_against_every_groups_is_flagged_beside_the_headline():
     view = view_of(sample("penguins"), target="Body mass", features=["Bill depth"], coefficients__categories=[])
     assert note(view.in_real_units(), "pooled-reverses").column == "Species"
-    assert "pooled-reverses" not in codes(view_of(subscribers()).groups())
+    assert "pooled-reverses" not in codes(view_of(subscribers(), coefficients__focus="tenure").groups())
 
 
 def test_a_group_too_small_to_fit_is_named():
     frame = houses().assign(town=["Ely"] * 100 + ["Rye"] * 95 + ["Wem"] * 3 + [None] * 2)
-    section = view_of(frame, features=["Area"]).groups()
+    section = view_of(frame, features=["Area"], coefficients__categories=[]).groups()
     assert_states(note(section, "group-not-fitted"), "Wem")
     assert_states(note(section, "no-group"), 2)
 
@@ -160,9 +170,9 @@ def test_a_level_of_one_class_in_a_group_is_not_counted_with_the_reference():
     frame.loc[(frame["town"] == "Ely") & (frame["plan"] == "biennial"), "Churn"] = "No"
     asked = {"features": ["plan"], "target": "Churn", "coefficients__focus": "plan", "coefficients__groups": "town"}
     view = view_of(frame, **asked)
-    annual = next(effect for effect in view.effects().terms if effect.term.level == "annual")
+    annual = next(effect for effect in view.ranking.effects if effect.term.level == "annual")
     rates = (frame["Churn"] == "Yes").groupby([frame["town"], frame["plan"]]).mean().unstack()
-    found = {group.name: group.size for group in effect_by_group(view.effects(), annual, "town").groups}
+    found = {group.name: group.size for group in effect_by_group(annual, "town").groups}
     assert found == pytest.approx((rates["annual"] - rates["monthly"]).to_dict(), abs=1e-6)
 
 
@@ -172,8 +182,9 @@ def test_a_turn_near_the_end_is_found():
 
 def test_the_closer_looks_at_a_ridge_fit_still_allow_for_the_stores():
     frame = stores(0).assign(kind=lambda rows: np.array(list("ab"))[rows.index % 2])
-    plain, ridge = (view_of(frame, target="y", coefficients__model=model).by_group() for model in ("ols", "ridge"))
-    assert ridge.pooled.margin == pytest.approx(plain.pooled.margin)
+    asked = {"target": "y", "coefficients__categories": [], "coefficients__focus": "x"}
+    plain, ridge = (view_of(frame, coefficients__model=model, **asked).by_group() for model in ("ols", "ridge"))
+    assert ridge.gap.margin == pytest.approx(plain.gap.margin)
 
 
 def test_allowing_for_something_else_does_not_hide_what_was_found():

@@ -20,17 +20,8 @@ def test_a_step_that_the_table_cannot_speak_for_is_not_used(step):
 
 
 def test_asking_about_noise_does_not_make_it_an_association():
-    headline = headline_of(CoefficientsView(study(houses(), coefficients__focus="Noise")))
-    assert (headline.effect.name, headline.effect.undetectable, headline.stands_out) == ("Noise", True, False)
-
-
-def test_a_bar_too_short_to_see_has_its_number_beside_it():
-    frame = pd.DataFrame({"Area": [600, 900, 1500, 2800, 700, 2000], "Baths": [1, 2, 1, 3, 2, 2]})
-    view = CoefficientsView(study(frame.assign(Price=50 * frame["Area"] + 90_000 * frame["Baths"])))
-    assert dict(view.in_real_units()["real units"].table[["name", "text"]].to_numpy()) == {
-        "Area +100": "+5,000",
-        "Baths +1": "+90,000",
-    }
+    headline = CoefficientsView(study(houses(), coefficients__focus="Noise")).headline()
+    assert (headline.subject.name, headline.subject.undetectable, headline.stands_out) == ("Noise", True, False)
 
 
 def test_asking_about_a_category_allows_for_its_many_levels():
@@ -38,8 +29,8 @@ def test_asking_about_a_category_allows_for_its_many_levels():
         draw = np.random.default_rng(seed)
         frame = pd.DataFrame({"x": draw.normal(size=200), "town": draw.choice(list("ABCDEFGHIJKL"), 200)})
         frame["y"] = draw.normal(size=200) + lift * (frame["town"] == frame["town"].value_counts().index[1])
-        headline = headline_of(CoefficientsView(study(frame, features=["x", "town"], coefficients__focus="town")))
-        return headline.effect is not None
+        headline = CoefficientsView(study(frame, features=["x", "town"], coefficients__focus="town")).headline()
+        return headline.stands_out
 
     assert sum(stands_out(seed, 0) for seed in range(30)) <= 4
     assert stands_out(0, 3)
@@ -52,15 +43,10 @@ def test_a_slides_title_gives_a_figure_for_the_headlines_term_if_it_is_more_than
     assert finding.says_nothing == (not figures)
 
 
-def test_a_column_that_the_others_largely_predict_is_passed_over_and_is_flagged_if_asked_about():
+def test_a_column_that_the_others_largely_predict_is_flagged():
     frame = houses().assign(Twin=lambda frame: frame["Area"] + np.random.default_rng(1).normal(0, 350, 200).round())
     explained = sm.OLS(frame["Area"], sm.add_constant(frame.drop(columns=["Area", "Price"]))).fit().rsquared
-    assert headline_of(CoefficientsView(study(frame, target="Price"))).effect.name == "Year built"
     asking = study(frame, target="Price", coefficients__focus="Area")
     overlap = note(CoefficientsView(asking).in_real_units(), "overlap")
     assert overlap.message in all_findings()["coefficients"].work_out(asking).cautions
     assert numbers(overlap.message) == [round(100 * explained)] and "“Area”" in overlap.message
-
-
-def headline_of(view):
-    return view.headline()

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.questions.leakage.giveaways import Repeats, find_repeats
+from samescale.preparing.leaks.repeats import Repeats, find_repeats
 from tests.assertions import codes
 from tests.support import dataset, leak_free_table
 

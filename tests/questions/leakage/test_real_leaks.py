@@ -7,10 +7,10 @@ from sklearn.feature_selection import f_classif, f_regression
 
 import samescale as ss
 from samescale.preparing.scoring import make_scoring
-from samescale.questions.leakage.giveaways import find_giveaways
 from samescale.questions.leakage.pipeline import best_columns
+from samescale.questions.leakage.suspects import find_giveaways
 from samescale.questions.leakage.view import AuditView
-from tests.assertions import codes, numbers
+from tests.assertions import codes
 from tests.support import dataset, sample, study
 
 
@@ -37,12 +37,6 @@ def test_selection_is_in_the_order_of_the_f_test(classes, test):
     assert set(best_columns(matrix, outcome, classes, 7)) == set(np.argsort(-test(matrix, outcome)[0])[:7])
 
 
-def test_a_giveaway_of_a_rare_class_is_found_at_every_seed():
-    frame = with_refund(customers(100_000, 400))
-    for seed in range(5):
-        assert list(find_giveaways(dataset(frame, target="churn", seed=seed)).scores) == ["refund"]
-
-
 def test_a_search_that_could_not_be_made_says_so():
     few = pd.concat([customers(12, 6)] * 10, ignore_index=True)
     assert "giveaways-not-checked" in codes(ss.measure_leakage(few, "churn"))
@@ -66,11 +60,9 @@ def test_a_sparse_column_is_no_giveaway_of_a_class_that_has_nearly_every_row():
 
 
 def test_repeated_rows_are_named_when_a_giveaway_saturates_the_score():
-    view = AuditView(study(pd.concat([with_refund(customers(200, 60))] * 2)))
-    result = view.result()
-    view_numbers = numbers(view.section(result).headline)
+    result = ss.measure_leakage(pd.concat([with_refund(customers(200, 60))] * 2), "churn", leaks="duplicates")
     assert result.table.loc["duplicates", "gap"] == pytest.approx(0, abs=0.01)
-    assert {"repeated-rows", "saturated", "giveaway"} <= codes(result) and 200 in view_numbers
+    assert {"repeated-rows", "saturated", "giveaway"} <= codes(result)
 
 
 def test_a_numbered_store_can_be_the_group():

@@ -13,7 +13,7 @@ from samescale.cli import main
 from samescale.keeping import project, settings_file
 from samescale.preparing.design import build_design
 from samescale.preparing.steps.offers import recency_frequency_spend
-from samescale.questions.leakage.giveaways import find_giveaways
+from samescale.questions.leakage.suspects import find_giveaways
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.segments.view import SegmentsView
 from samescale.questions.shape.editing import with_steps_changed

@@ -94,6 +94,14 @@ class Shaped:
         return names | set(self.within.inputs[1:] if self.within else ())
 
     @property
+    def converted(self) -> dict[str, str]:
+        """Each column that is another in a new unit, with the one that it started as."""
+        sources: dict[str, str] = {}
+        for step in (step for step in self._calculations if step.operation == "unit"):
+            sources |= dict.fromkeys(step.outputs, sources.get(step.columns[0], step.columns[0]))
+        return sources
+
+    @property
     def _calculations(self) -> list[Calculate]:
         return [step for step in self.taken[len(self.rolled_by) :] if isinstance(step, Calculate)]
 

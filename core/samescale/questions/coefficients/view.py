@@ -5,217 +5,176 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from samescale.display.numbers import rounded
+from samescale.cached import cached_property
 from samescale.display.section import Section
+from samescale.equation.fitted import FittedEquation
+from samescale.equation.held_out import HeldOut
+from samescale.equation.shared import SharedEquation
 from samescale.notes import InputError, Note, quoted
-from samescale.preparing.columns import OTHER_LEVEL
-from samescale.preparing.dependence import Dependence
-from samescale.preparing.likely_dependence import clustered_by, time_order_by
 from samescale.preparing.new_row import starting_values
-from samescale.preparing.prepare import prepare
-from samescale.questions.coefficients import analysis, sections
-from samescale.questions.coefficients.analysis import FittedEquation
-from samescale.questions.coefficients.bends import MOST_ROWS_FOR_BENDS, Bend, find_bend
-from samescale.questions.coefficients.by_group import ByGroup, effect_by_group, grouping_columns
-from samescale.questions.coefficients.by_group_section import by_group_section, reversal_notes
-from samescale.questions.coefficients.curve_section import bend_notes, curve_section
-from samescale.questions.coefficients.dependent_rows import allowing_for
-from samescale.questions.coefficients.effects import Effect, Effects, Telling, effects_of
-from samescale.questions.coefficients.equation_section import equation
-from samescale.questions.coefficients.headline import Headline, choose_headline
-from samescale.questions.coefficients.held_out import HeldOut, held_out_or_reason
-from samescale.questions.coefficients.interval_notes import unsuited_split
-from samescale.questions.coefficients.model import Model
-from samescale.questions.coefficients.natural_steps import natural_step
-from samescale.questions.coefficients.settings import (
-    AS_ODDS,
-    ASKED_ABOUT,
-    BY_CLUSTER,
-    BY_TIME,
-    CATEGORIES,
-    CHANGED_ROW,
-    GROUPS,
-    LOGGED_FEATURES,
-    MODEL,
-    MODELLED_CLASS,
-    OWN_PENALTY,
-    PENALTY,
-    REFERENCE,
-    ROWS_ARE,
-    SCALE_THE_TARGET,
-    STARTING_ROW,
-    STEP,
-    TARGET_LOG,
-)
-from samescale.questions.coefficients.what_if_section import what_if_section
+from samescale.questions.coefficients import settings
+from samescale.questions.coefficients.closer.bends import MOST_ROWS_FOR_BENDS, Bend, find_bend
+from samescale.questions.coefficients.closer.by_group import ByGroup, effect_by_group, grouping_columns
+from samescale.questions.coefficients.closer.by_group_section import by_group_section, reversal_notes
+from samescale.questions.coefficients.closer.curve_section import bend_notes, curve_section
+from samescale.questions.coefficients.closer.equation_section import equation
+from samescale.questions.coefficients.closer.rows import RowPredictions, predict_rows
+from samescale.questions.coefficients.closer.rows_section import below_zero_notes, rows_section
+from samescale.questions.coefficients.closer.what_if import typical_row
+from samescale.questions.coefficients.closer.what_if_section import what_if_section
+from samescale.questions.coefficients.ranking.caveats import left_out_notes
+from samescale.questions.coefficients.ranking.effects import Effect, Telling
+from samescale.questions.coefficients.ranking.evidence import Evidence, Source, gather
+from samescale.questions.coefficients.ranking.headline import Headline, choose_headline
+from samescale.questions.coefficients.ranking.interval_notes import unsuited_split
+from samescale.questions.coefficients.ranking.ranked import Ranking, rank
+from samescale.questions.coefficients.ranking.section import in_real_units
+from samescale.questions.coefficients.ranking.steps import usual_step
 from samescale.reading.typed import Limits
 from samescale.scaling.methods import log_for
-from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, after_log
 from samescale.study.choice import Choice
+from samescale.study.equation import StudyEquation
+from samescale.study.equation_settings import LOGGED_FEATURES, ROW_WEIGHTS, TARGET_LOG
 from samescale.study.setting import Number
-from samescale.study.study import Study
 
 
-class CoefficientsView:
-    """`tuned` is the chosen model, with any penalty left to cross-validation."""
-
-    def __init__(self, study: Study) -> None:
-        self.study = study
-        self.categories = study[CATEGORIES]
-        self.dataset = study.dataset(for_model=True)
-        if self.categories:
-            self.dataset = study.run(
-                prepare, study.store(), study.plan().with_categories(self.categories), for_model=True
-            )
-        self.target = self.dataset.require_target()
-        self.scaling = study.scaling(study.scaler("equation"))
-        if logged := study[LOGGED_FEATURES]:
-            self.scaling = self.dataset.with_logs(self.scaling, logged)
-        self.tuned = Model(study[MODEL], references=self._references(), pools_small_levels=True)
-        if self.target.levels:
-            self.tuned = replace(self.tuned, positive=study[MODELLED_CLASS])
-        else:
-            self.tuned = replace(self.tuned, target_scaler=self._target_scaler())
-
-    def _references(self) -> dict[str, str]:
-        """Unless one was chosen, a flag is compared with its "no", and a category with its commonest level."""
-        references = {}
-        for column in (column for column in self.dataset.features if column.role == "category"):
-            chosen = self.study[REFERENCE.of(column.name)]
-            levels = (*column.levels, OTHER_LEVEL)
-            if chosen not in levels and self.study.roles()[column.name] == "flag":
-                chosen = self.study.store().get(column.name, "flag").levels[0]
-            if chosen in levels[1:]:
-                references[column.name] = chosen
-        return references
-
-    def _target_scaler(self) -> str:
-        """The features' scaler, or the usual one if they each have their own."""
-        method = self.study.scaler("equation") if self.study[SCALE_THE_TARGET] else "none"
-        return after_log(self.study[TARGET_LOG], DEFAULT_METHOD if method == PER_COLUMN else method)
-
-    def levels_of(self, name: str) -> tuple[str, ...]:
-        """Those that are left after pooling, the reference first."""
-        column = self.dataset.feature(name)
-        with suppress(InputError):
-            column = self._independent().pooling.apply(self.dataset).feature(name)
-        return column.levels
-
-    def log_that_mends(self) -> tuple[str, Mapping[str, Any]] | None:
-        """The column to log, and the settings that do it."""
-        bend = self.bend()
-        if bend is None or bend.mended_by is None:
-            return None
-        if bend.mended_by == "target":
-            return self.target.name, TARGET_LOG.set_to(log_for(self.target.summary) or "log")
-        name = self.headline().subject.term.column
-        return name, LOGGED_FEATURES.set_to([*self.study[LOGGED_FEATURES], name])
-
-    def stepped_columns(self) -> list[str]:
-        """A logged column is read per doubling, and a reshaped one has no step."""
-        return [c.name for c in self.dataset.quantities if self.dataset.treatment(c, self.scaling).linear]
-
-    def step_setting(self, name: str) -> Number:
-        """The table says nothing of a step beyond the column's range."""
-        summary = self.dataset.feature(name).summary
-        usual = natural_step(summary, self.dataset.unit(name), name)
-        return replace(STEP.of(name), default=usual, limits=Limits(0, summary.range, above=True))
-
-    def penalty_setting(self) -> Number:
-        """For this model, target and scaler. It starts on the tuned penalty."""
-        member = ".".join([self.tuned.name, self.target.name, self.tuned.target_scaler, self.study.scaler("equation")])
-        tuned = self.study.run(analysis.explain, self.dataset, self.tuned, self.scaling).penalty
-        return PENALTY.of(member).starting_on(rounded(tuned or 1.0))
-
-    def model(self) -> Model:
-        if self.tuned.form.penalised and self.study[OWN_PENALTY]:
-            return replace(self.tuned, penalty=self.study[self.penalty_setting()])
-        return self.tuned
-
-    def model_in_use(self) -> str:
-        """Ridge stands in where plain logistic regression has no finite answer."""
-        try:
-            return self._independent().model
-        except InputError:  # the page says why, once it has drawn the controls that could mend it
-            return self.tuned.name
-
-    def dependence(self) -> Dependence:
-        chosen = self.study[ROWS_ARE]
-        if chosen.startswith(BY_CLUSTER):
-            return self.study.run(clustered_by, self.dataset, chosen.removeprefix(BY_CLUSTER))
-        if chosen.startswith(BY_TIME):
-            return Dependence(time=self.study.run(time_order_by, self.dataset, chosen.removeprefix(BY_TIME)))
-        return Dependence()
-
-    def _independent(self) -> FittedEquation:
-        return self.study.run(analysis.explain, self.dataset, self.model(), self.scaling)
-
+class CoefficientsView(StudyEquation):
     def result(self) -> FittedEquation:
-        return self.study.run(allowing_for, self.dataset, self._independent(), self.dependence())
+        return self.shared.result
 
     def checked(self) -> HeldOut | Note:
-        return self.study.run(held_out_or_reason, self.dataset, self.model(), self.scaling, self._independent())
+        return self.trial().held_out
 
-    def effects(self) -> Effects:
-        steps = {name: self.study[self.step_setting(name)] for name in self.stepped_columns()}
-        telling = Telling(steps, self.study[AS_ODDS])
-        return self.study.run(effects_of, self.dataset, self.result(), telling)
+    def evidence(self) -> Evidence:
+        return self.study.run(gather, self.shared)
+
+    @cached_property
+    def _asked(self) -> Source | None:
+        """For a column that was asked about and that no equation behind the list has."""
+        name = self.study[settings.ASKED_ABOUT]
+        if not name or any(own.column.name == name and own.coding == "as it is" for own in self.evidence().sources):
+            return None
+        return self.study.run(_source_for, self.shared, name, self.study.roles()[name] == "quantity")
+
+    def step_settings(self) -> dict[str, Number]:
+        """For each quantity that is read in steps. The table says nothing of a step beyond its range."""
+        found = {}
+        for source in filter(None, (*self.evidence().sources, self._asked)):
+            result, name = source.result, source.column.name
+            if not source.column.levels and result.ruler.columns[result.places[name][0]].treatment.linear:
+                limits = Limits(0, result.dataset.feature(name).summary.range, above=True)
+                found[name] = replace(settings.STEP.of(name), default=usual_step(result, name), limits=limits)
+        return found
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        steps = {name: self.study[setting] for name, setting in self.step_settings().items()}
+        telling = Telling(steps, self.study[settings.AS_ODDS] and bool(self.target.levels))
+        checked = self.checked() if self.result().form.penalised else None
+        predicts = isinstance(checked, HeldOut) and checked.beats_guessing
+        return self.study.run(rank, self.evidence(), telling, self._asked, predicts=predicts)
 
     def headline(self) -> Headline:
-        return choose_headline(self.effects(), self.study[ASKED_ABOUT])
-
-    def bend(self) -> Bend | None:
-        """None for a flag or a category."""
-        subject = self.headline().subject
-        if subject.term.level is not None:
-            return None
-        return self.study.run(find_bend, self.dataset, self.result(), subject.place)
+        return self.study.run(choose_headline, self.ranking, self.study[settings.ASKED_ABOUT])
 
     def in_real_units(self) -> Section:
         headline = self.headline()
-        checked = self.checked() if self.result().form.penalised else None
-        doubts = self._doubts(headline.effect) if headline.effect else []
-        parts = self.effects(), headline, self.scaling, self.model(), checked, self.study.dependence(), doubts
-        return self.study.run(sections.in_real_units, *parts)
+        checked = self.checked() if self.result().form.penalised or not self.ranking.lines else None
+        has_a_figure = (headline.stands_out or headline.asked) and not headline.subject.no_effect_because
+        doubts = self._doubts(headline.subject) if has_a_figure and self.result().separation != "complete" else []
+        return self.study.run(in_real_units, self.ranking, headline, checked, self.study.dependence(), doubts)
+
+    def left_out(self) -> list[str]:
+        """The columns that one click can bring in."""
+        notes = [*left_out_notes(self.ranking), *self.study.left_out()]
+        names = dict.fromkeys(name for note in notes for name in note.left_out)
+        return [name for name in names if name in self.study.roles() and name != self.study[ROW_WEIGHTS]]
 
     def _doubts(self, effect: Effect) -> list[Note]:
         """In a large table, the groups are left to their own panel, so that the headline need not wait."""
-        doubts = bend_notes(self.effects(), effect, self.bend())
-        groups = self.groups_setting() if len(self.dataset) <= MOST_ROWS_FOR_BENDS else None
-        if groups and self.study[groups] not in self.effects().columns:
+        doubts = bend_notes(effect, self.bend()) if effect.kind == "quantity" else []
+        groups = self.groups_setting() if len(self.rows) <= MOST_ROWS_FOR_BENDS else None
+        if groups and self.study[groups] not in effect.result.names:
             with suppress(InputError):
-                doubts = [*reversal_notes(self.effects(), effect, self.by_group()), *doubts]
+                doubts = [*reversal_notes(effect, self.by_group()), *doubts]
         return doubts
 
+    def _along(self) -> Effect:
+        """A column that the list has in bands is drawn along its values."""
+        subject = self.headline().subject
+        return next(iter(self.ranking.as_it_is(subject.column)), subject) if subject.kind == "bands" else subject
+
+    def bend(self) -> Bend | None:
+        """None for a flag or a category."""
+        effect = self._along()
+        return self.study.run(find_bend, effect.result, effect.place) if effect.kind == "quantity" else None
+
     def curve(self) -> Section:
-        return self.study.run(curve_section, self.effects(), self.headline().subject, self.bend())
+        return self.study.run(curve_section, self.evidence(), self._along(), self.bend())
+
+    def log_of_the_target(self) -> Mapping[str, Any]:
+        return TARGET_LOG.set_to(log_for(self.target.summary) or "log")
+
+    def log_that_mends(self) -> tuple[str, Mapping[str, Any]] | None:
+        """The column to log, and the settings that do it."""
+        bend, subject = self.bend(), self.headline().subject
+        if bend is None or bend.mended_by is None or subject.kind != "quantity":
+            return None
+        if bend.mended_by == "target":
+            return self.target.name, self.log_of_the_target()
+        if subject.column not in self.study.numeric_features():
+            return None
+        return subject.column, LOGGED_FEATURES.set_to([*self.study[LOGGED_FEATURES], subject.column])
 
     def groups_setting(self) -> Choice[str] | None:
         """It starts on the category that is most related to the target. None if there is nothing to group by."""
-        asked = self.headline().subject.term.column
-        names = [name for name in self.study.run(grouping_columns, self.dataset) if name != asked]
-        return GROUPS.among(names) if names else None
+        barred = (self.headline().subject.column, *self.selection.because("giveaway"))
+        names = [name for name in self.study.run(grouping_columns, self.rows) if name not in barred]
+        return settings.GROUPS.among(names) if names else None
 
     def by_group(self) -> ByGroup:
         if (setting := self.groups_setting()) is None:
             raise InputError.of("no-groups", "The table has no other category to group by.", "Make one on Shape.")
-        return self.study.run(effect_by_group, self.effects(), self.headline().subject, self.study[setting])
+        return self.study.run(effect_by_group, self.headline().subject, self.study[setting])
 
     def groups(self) -> Section:
-        return self.study.run(by_group_section, self.effects(), self.headline().subject, self.by_group())
+        return self.study.run(by_group_section, self.headline().subject, self.by_group())
+
+    def row_predictions(self) -> RowPredictions:
+        return self.study.run(predict_rows, self.result(), self.trial())
+
+    def predicts_below_zero(self) -> bool:
+        return bool(below_zero_notes(self.row_predictions())) and not self.study[TARGET_LOG]
+
+    def predictions(self) -> Section:
+        percent = self.study[settings.PERCENT_ACTED_ON] if self.target.levels else 0
+        return self.study.run(rows_section, self.row_predictions(), percent, len(self.offered))
 
     def starting_row(self) -> int | None:
-        label = self.study[STARTING_ROW]
-        return self.dataset.find(label) if label else None
+        label = self.study[settings.STARTING_ROW]
+        return self.result().dataset.find(label) if label else None
 
     def what_if(self) -> Section:
-        row = self.starting_row()
-        if row is None and (label := self.study[STARTING_ROW]):
-            message = f"No row in use is called {quoted(label)}."
+        result, row = self.result(), self.starting_row()
+        if row is None and (label := self.study[settings.STARTING_ROW]):
+            message = f"No row that has all of the equation's columns is called {quoted(label)}."
             raise InputError.of("unknown-row", message, "Choose another, or start from a typical row.")
-        start, changed = starting_values(self.dataset, row), CHANGED_ROW.values_in(self.study, self.dataset, row)
-        return self.study.run(what_if_section, self.dataset, self.result(), row, start, changed)
+        start = typical_row(result) if row is None else starting_values(result.dataset, row)
+        changed = settings.CHANGED_ROW.values_in(self.study, result.dataset, row)
+        return self.study.run(what_if_section, result, row, start, changed)
 
     def equation(self, fewest: int = 0) -> Section:
-        section = self.study.run(equation, self.dataset, self._independent(), self.checked(), fewest)
-        return replace(section, caveats=[*unsuited_split(self.dataset, self.study.dependence()), *section.caveats])
+        section = self.study.run(equation, self.result(), self.checked(), fewest)
+        return replace(section, caveats=[*unsuited_split(self.rows, self.study.dependence()), *section.caveats])
+
+
+def _source_for(shared: SharedEquation, name: str, is_quantity: bool) -> Source:
+    offered = shared.selection.offered
+    column = offered.column(name, "quantity" if is_quantity else "category")
+    if name in (own.name for own in offered.features):
+        column = offered.feature(name)
+    result = shared.with_column(column)
+    if name not in result.places:
+        message = f"{quoted(name)} does not vary by itself in the rows that the equation uses, so it has no figure."
+        raise InputError.of("no-single-effect", message, "Ask about another column.", name)
+    return Source(result, column)

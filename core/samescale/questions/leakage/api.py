@@ -57,5 +57,6 @@ def measure_leakage(
     )
     names = [leaks] if isinstance(leaks, str) else list(leaks)
     setup = AuditSetup(plan.scaling, model, noise, keep, date, groups)
-    result = audit(prepare(frame, plan, for_model=True), setup, list(CHECKS) if "all" in names else names)
+    dataset = prepare(frame, plan, for_model=True)
+    result = audit(dataset, [(dataset, setup)], list(CHECKS) if "all" in names else names)
     return narrowed(result, Leakage)

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from samescale.display import palette, wording
 from samescale.display.brief import Brief, brief
+from samescale.display.numbers import capitalised
 from samescale.display.section import Change, Chart
 from samescale.notes import listed
-from samescale.questions.leakage.audit import Audit
-from samescale.questions.leakage.audit_section import scores_of
+from samescale.questions.leakage.audit import Tested
+from samescale.questions.leakage.audit_section import giveaway_sentence, model_name, scores_of
 from samescale.questions.leakage.settings import SUBJECT
 from samescale.questions.leakage.view import AuditView, LeakageView
 from samescale.study.finding import Decision, Finding, has_target
@@ -28,33 +29,42 @@ def _audit(study: Study) -> Brief:
     result = view.result()
     section = view.section(result)
     target = view.dataset.require_target().name
-    leak = result.deciding or max(result.tested, key=result.above_guessing, default=None)
-    exhibits = [_scores(result, leak, target)] if leak else []
-    if leak is None or not result.inflating:
-        return brief(section, exhibits=exhibits, says_nothing=True, pictured=result.deciding is not None)
-    tested = result.tested[leak]
-    instead = _INSTEAD.get(leak, "").format(rows=view.dataset.noun, column=listed(tested.columns, 2))
+    tested = result.deciding or max(result.tested, key=lambda own: own.above_guessing, default=None)
+    exhibits = [_scores(tested, target)] if tested else []
+    # A giveaway that the first guess has already left out is a caution, and earns no slide unasked.
+    left_out = {name for note in study.left_out() for name in note.left_out}
+    usable = [name for name in result.giveaways if name in study.possible_features() and name not in left_out]
+    title = giveaway_sentence(result, target) if usable else ""
+    if result.padding:
+        title = "The table looks padded with made-up rows, so no score is honest"
+    if tested is None or not tested.inflates:
+        return brief(
+            section, title=title, exhibits=exhibits, says_nothing=not title, pictured=result.deciding is not None
+        )
+    instead = _INSTEAD.get(tested.leak, "").format(rows=view.dataset.noun, column=listed(tested.result.columns, 2))
     honest, leaky = scores_of(tested)
     support = "This is a trap to avoid in testing a model."
     if instead and view.dataset.plan.split.kind == "random":
         support += f" Any other score given here for {target} comes from such a test, so it may be too high."
     return brief(
         section,
-        title=f"A careless test would score a model {leaky}, when it deserves {honest}",
+        title=title
+        or f"A careless test would score {model_name(tested.setup, tested.leak)} {leaky}, when it deserves {honest}",
         exhibits=exhibits,
         support=[support],
         advice={"avoid-leaks": f"When testing a model of {target}, {instead}."} if instead else {},
-        says_nothing=not instead,
+        says_nothing=not (instead or title),
     )
 
 
-def _scores(result: Audit, leak: str, target: str) -> Chart:
-    tested = result.tested[leak]
+def _scores(tested: Tested, target: str) -> Chart:
+    difference = tested.result.difference
     scores = {
-        "Honest test": (tested.difference.first, palette.RAW),
-        "Careless test": (tested.difference.second, palette.LEAKY if leak in result.inflating else palette.GUESS),
+        "Honest test": (difference.first, palette.RAW),
+        "Careless test": (difference.second, palette.LEAKY if tested.inflates else palette.GUESS),
     }
-    return wording.score_bars("The same model, tested in two ways", tested.scoring.metric, target, scores)
+    title = f"{capitalised(model_name(tested.setup, tested.leak))}, tested in two ways"
+    return wording.score_bars(title, tested.result.scoring.metric, target, scores)
 
 
 _DECISION = Decision("leakage", "Trust in the score", "audit", _WITHOUT_A_TARGET, SUBJECT.set_to("mine"), _ANSWERS)

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats, Positions
+from samescale.equation.held_out import HeldOut, Trial
 from samescale.notes import InputError, quoted
 from samescale.numerics.intervals import Difference
 from samescale.numerics.predictors import PREDICTORS, PREDICTORS_THAT_LEAN_ON_TWINS
-from samescale.preparing.columns import ColumnStore
+from samescale.preparing.columns import ColumnStore, group_codes
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.design import build_design
 from samescale.preparing.duplicates import row_keys
+from samescale.preparing.leaks.repeats import find_repeats
 from samescale.preparing.plan import Split
 from samescale.preparing.scoring import Scoring, make_scoring
-from samescale.questions.leakage.giveaways import find_repeats
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.scores import default_keep, score_leak
 from samescale.reuse import Run
@@ -32,7 +34,10 @@ _DUPLICATES = "\0duplicates"
 
 @dataclass(frozen=True)
 class AuditSetup:
-    """`date` and `groups` name columns; without them the likeliest are used."""
+    """`date` and `groups` name columns; without them the likeliest are used.
+
+    With a `trial`, the model is that equation, and otherwise the one that `model` names.
+    """
 
     scaling: Scaling
     model: str = "knn"
@@ -40,6 +45,7 @@ class AuditSetup:
     keep: int | None = None
     date: str | None = None
     groups: str | None = None
+    trial: Trial | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,11 +90,18 @@ def _selection(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     return _steps(dataset, setup, run, FittedOn(selection="all", keep=keep))
 
 
+def _groups_in_use(dataset: Dataset, name: str) -> Positions:
+    """Of the rows that have one. Repeats that were dropped are not among them."""
+    codes = group_codes(dataset.frame[name])[dataset.positions]
+    return codes[codes >= 0]
+
+
 def _repeating(dataset: Dataset, *roles: str) -> dict[str, int]:
     """Columns of these roles in which values repeat, with their numbers of levels, most first."""
     names = [name for name in dataset.plan.columns_with(*roles) if name != dataset.plan.target]
-    levels = {name: dataset.frame[name].nunique() for name in names}
-    repeating = [name for name in names if 1 < levels[name] <= 0.9 * dataset.frame[name].count()]
+    codes = {name: _groups_in_use(dataset, name) for name in names}
+    levels = {name: len(np.unique(codes[name])) for name in names}
+    repeating = [name for name in names if 1 < levels[name] <= 0.9 * len(codes[name])]
     return {name: levels[name] for name in sorted(repeating, key=lambda name: -levels[name])}
 
 
@@ -130,21 +143,27 @@ def _target_encoding(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedSho
     return TestedShortcut(scoring.compare(scores(leak=False), scores(leak=True)), scoring, tuple(names))
 
 
+def _predictor(dataset: Dataset, setup: AuditSetup, scoring: Scoring) -> Callable[[Positions, Positions], Floats]:
+    if trial := setup.trial:
+        return lambda train, test: trial.trained(scoring.rows[train]).predict(scoring.rows[test])
+    design = build_design(dataset, setup.scaling, "distance", scoring.rows)
+
+    def predict(train: Positions, test: Positions) -> Floats:
+        training, testing = design.prepared(train, test)
+        return PREDICTORS_THAT_LEAN_ON_TWINS[setup.model](training, scoring.outcome[train], testing, scoring.metric)
+
+    return predict
+
+
 def _against_shuffling(dataset: Dataset, setup: AuditSetup, split: Split) -> TestedShortcut:
     """Score a careful split's test rows again as a shuffled split would meet them.
 
     A quarter of them at a time is predicted from rows drawn from all the rest, their own companions included.
     As many are drawn as the careful split trains on, or more data alone would pass for a leak.
     """
-    scoring = make_scoring(dataset, split=split)
-    design = build_design(dataset, setup.scaling, "distance", scoring.rows)
+    scoring = setup.trial.scoring(dataset, split) if setup.trial else make_scoring(dataset, split=split)
+    careful = _predictor(dataset, setup, scoring)
     draw = np.random.default_rng(scoring.seed)
-
-    model = PREDICTORS_THAT_LEAN_ON_TWINS[setup.model]
-
-    def careful(train: Positions, test: Positions) -> Floats:
-        training, testing = design.prepared(train, test)
-        return model(training, scoring.outcome[train], testing, scoring.metric)
 
     def shuffled(train: Positions, test: Positions) -> Floats:
         predictions = np.empty(len(test))
@@ -197,7 +216,7 @@ def _time(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
 def _group(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     if (groups := setup.groups or likeliest_groups(dataset)) is None:
         raise _not_applicable("no column is chosen to group the rows, as a store or customer number would")
-    if not dataset.frame[groups].dropna().duplicated().any():
+    if pd.Index(_groups_in_use(dataset, groups)).is_unique:
         raise _not_applicable(f"no value of {quoted(groups)} repeats")
     return _against_shuffling(dataset, setup, Split("group", groups, dataset.plan.split.test_share))
 
@@ -211,4 +230,36 @@ CHECKS: dict[str, Check] = {
     "duplicates": _duplicates,
     "time": _time,
     "group": _group,
+}
+
+
+def _in_the_equation(leak: Literal["scaler", "scaler-refit", "selection"]) -> Check:
+    """Its honest score is the one that the Coefficients page gives."""
+
+    def check(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
+        if (trial := setup.trial) is None or not isinstance(honest := trial.held_out, HeldOut):
+            raise _not_applicable("the equation has too few rows to hold any out")
+        scoring, rows = honest.scoring, honest.scoring.rows
+        if leak == "selection" and set(trial.chosen_by(rows[scoring.folds[0][0]])) | trial.barred >= set(trial.names):
+            raise _not_applicable("the equation has room for every column")
+        if leak == "scaler" and trial.is_free_of_scale:
+            return TestedShortcut(scoring.compare(honest.scores, honest.scores), scoring)
+
+        def leaky(train: Positions, test: Positions) -> Floats:
+            everyone = rows[np.concatenate([train, test])]
+            chosen_on, scaled_on = (everyone if leak == own else None for own in ("selection", "scaler"))
+            trained = trial.trained(rows[train], chosen_on=chosen_on, scaled_on=scaled_on)
+            return trained.predict(rows[test], own_ruler=leak == "scaler-refit")
+
+        return TestedShortcut(scoring.compare(honest.scores, scoring.scores(leaky)), scoring)
+
+    return check
+
+
+# It fills no gap, and codes no category by the answers.
+EQUATION_CHECKS: dict[str, Check] = {
+    "scaler": _in_the_equation("scaler"),
+    "scaler-refit": _in_the_equation("scaler-refit"),
+    "selection": _in_the_equation("selection"),
+    **{leak: CHECKS[leak] for leak in ("duplicates", "time", "group")},
 }

@@ -1,9 +1,12 @@
 """The Leakage page's results, for a table and its settings."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from samescale.display.section import Section
+from samescale.equation.held_out import Trial
+from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
 from samescale.questions.leakage import audit, audit_section, examples, scores_section, values_section
 from samescale.questions.leakage.audit import Audit
@@ -23,8 +26,10 @@ from samescale.questions.leakage.settings import (
     rows_to_split,
 )
 from samescale.questions.leakage.shortcuts import AuditSetup
+from samescale.questions.leakage.suspects import find_giveaways
 from samescale.questions.leakage.values import leak_values
 from samescale.scaling.treatment import Scaling
+from samescale.study.equation import StudyEquation
 from samescale.study.study import Study
 
 _EXAMPLES = {"hours": examples.study_hours, "noise": examples.pure_noise}
@@ -86,8 +91,23 @@ class AuditView:
             scaling, study[MODEL], date=study[AUDIT_DATES] or None, groups=study[AUDIT_GROUPS] or None
         )
 
+    def models(self) -> list[tuple[Dataset, AuditSetup]]:
+        """The equation that the Coefficients page shows, and then the chosen one. Neither is given a giveaway."""
+        giveaways = list(self.study.run(find_giveaways, self.dataset, self.study.run).scores)
+        models = [(self.study.run(_without, self.dataset, giveaways), self.setup)]
+        with suppress(InputError):  # that page says why there is no equation
+            trial = StudyEquation(self.study).trial(without=giveaways)
+            self.study.run(Trial.scoring, trial)
+            models.insert(0, (trial.dataset, replace(self.setup, trial=trial)))
+        return models
+
     def result(self, progress: Callable[[float], object] = lambda done: None) -> Audit:
-        return audit.audit(self.dataset, self.setup, run=self.study.run, progress=progress)
+        return audit.audit(self.dataset, self.models(), run=self.study.run, progress=progress)
 
     def section(self, result: Audit) -> Section:
-        return audit_section.section(self.dataset, result, self.setup)
+        return audit_section.section(self.dataset, result)
+
+
+def _without(dataset: Dataset, names: list[str]) -> Dataset:
+    features = tuple(column for column in dataset.features if column.name not in names)
+    return replace(dataset, features=features) if 0 < len(features) < len(dataset.features) else dataset

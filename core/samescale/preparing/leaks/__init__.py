@@ -1,0 +1,1 @@
+"""Signs in the table itself that a score cannot be trusted."""
