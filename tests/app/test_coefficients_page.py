@@ -56,5 +56,5 @@ def test_a_column_that_is_left_out_comes_in_with_one_click():
 
 
 def test_row_weights_that_cannot_be_used_can_be_taken_off_again():
-    app = App().upload(stores(0)).set("target", "y").open("coefficients").set("coefficients.weights", "z")
+    app = App().upload(stores(0)).set("target", "y").open("coefficients").set("coefficients.weights", "x")
     assert "bad-row-weights" in app.codes and app.set("coefficients.weights", "").headline("terms")

@@ -1,7 +1,5 @@
 """The ranked list: its figures, its thresholds and the conversion."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -182,9 +180,10 @@ def test_another_scaler_moves_the_left_side_of_the_conversion_and_leaves_the_rig
     width, taken_off = features.agg(spread)["Area"], theirs[1:] @ features.agg(centre)
     shown = [numbers(figure.value)[0] for figure in section["conversion"].items]
     assert shown == pytest.approx([theirs["Area"] * width, width, theirs["Area"]], 1e-3)
-    expected = np.abs([theirs["const"] + taken_off, taken_off, theirs["const"]])
-    in_millions = section["intercept"].text.replace(" million", "e6").replace(",", "")
-    assert list(map(float, re.findall(r"\d[\d.e]*", in_millions))) == pytest.approx(expected.tolist(), 1e-3)
+    intercept = [
+        numbers(figure.value)[0] * (1e6 if "million" in figure.value else 1) for figure in section["intercept"].items
+    ]
+    assert intercept == pytest.approx([theirs["const"] + taken_off, taken_off, theirs["const"]], 1e-3)
 
 
 def test_row_weights():

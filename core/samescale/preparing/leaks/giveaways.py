@@ -120,6 +120,8 @@ def _band_of(column: Column, target: Column) -> Giveaways:
         return Giveaways()
     ends = pd.Series(target.values).groupby(column.values).agg(["min", "max"]).sort_values("min").to_numpy()
     sizes = np.bincount(column.summary.values.astype(int))
-    if sizes.sum() - sizes.max() < 10 or (ends[1:, 0] <= ends[:-1, 1]).any():
+    # A level that pins the target, such as days on which the shop is shut, is a finding and no band.
+    pins = len(set(ends[:, 0] == ends[:, 1])) > 1
+    if pins or sizes.sum() - sizes.max() < 10 or (ends[1:, 0] <= ends[:-1, 1]).any():
         return Giveaways()
     return Giveaways.of(column.name, math.nan, f"only sorts {quoted(target.name)} into bands")

@@ -61,7 +61,8 @@ class CoefficientsView(StudyEquation):
         found = {}
         for source in filter(None, (*self.evidence().sources, self._asked)):
             result, name = source.result, source.column.name
-            if not source.column.levels and result.ruler.columns[result.places[name][0]].treatment.linear:
+            is_linear = result.ruler.columns[result.places[name][0]].treatment.linear
+            if is_linear and not source.column.levels and not result.made_of(name):
                 limits = Limits(0, result.dataset.feature(name).summary.range, above=True)
                 found[name] = replace(settings.STEP.of(name), default=usual_step(result, name), limits=limits)
         return found

@@ -19,6 +19,7 @@ from samescale.preparing.duplicates import row_keys
 from samescale.preparing.leaks.repeats import find_repeats
 from samescale.preparing.plan import Split
 from samescale.preparing.scoring import Scoring, make_scoring
+from samescale.preparing.time_order import part_of_a_time
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.scores import default_keep, score_leak
 from samescale.reuse import Run
@@ -200,7 +201,11 @@ def likeliest_groups(dataset: Dataset) -> str | None:
     """The split's own column; or else an identifier that repeats, or a category with many levels."""
     if dataset.plan.split.kind == "group":
         return dataset.plan.split.column
-    categories = [name for name, levels in _repeating(dataset, "category").items() if levels >= FEWEST_GROUPS]
+    categories = [
+        name
+        for name, levels in _repeating(dataset, "category").items()
+        if levels >= FEWEST_GROUPS and not part_of_a_time(name)
+    ]
     return next(iter([*_repeating(dataset, "identifier"), *categories]), None)
 
 

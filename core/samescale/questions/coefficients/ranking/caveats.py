@@ -78,12 +78,16 @@ def disagreement_notes(ranking: Ranking, drawn: list[Effect], subject: Effect) -
     """Where the plain figures tell another story. The headline says so itself for its `subject`."""
     noun = ranking.result.dataset.noun
     notes = []
-    if opposite := [effect.name for effect in drawn if effect.is_opposite_alone and effect.column != subject.column]:
+    others = [effect for effect in drawn if effect.column != subject.column and effect.clear]
+    opposite = [effect.name for effect in others if effect.is_opposite_alone]
+    absent = [effect.name for effect in others if not effect.plain_gap and effect.detectable]
+    if opposite or absent:
+        told = [f"the link with {listed(opposite, 3)} runs the other way"] if opposite else []
+        told += [f"{listed(absent, 3)} show{'s' * (len(absent) == 1)} no clear gap"] if absent else []
         message = (
-            f"In plain figures, the link with {listed(dict.fromkeys(opposite), 3)} runs the other way. "
-            f"The chart holds only among {noun} that are otherwise alike."
+            f"In plain figures, {', and '.join(told)}. The chart holds only among {noun} that are otherwise alike."
         )
-        notes.append(Note("opposite-alone", message, severity="warning"))
+        notes.append(Note("opposite-alone", message, severity="warning" if opposite else "info"))
     if gone := [effect.name for effect in ranking.unclear if effect.plain_gap and effect.undetectable]:
         message = f"Plain figures differ by {listed(gone)}, but not detectably among {noun} that are otherwise alike."
         notes.append(Note("only-alone", message))
@@ -96,8 +100,7 @@ def disagreement_notes(ranking: Ranking, drawn: list[Effect], subject: Effect) -
 def overlap_note(effect: Effect) -> list[Note]:
     """The headline's term is the one that gets repeated, so it is held to a lower VIF than the rest."""
     result = effect.result
-    related = {name for product in result.derived for name in product.sources}
-    if not (factor := result.factors[effect.place]) > HIGH_VIF / 2 or effect.term.name in related:
+    if (factor := effect.overlap) <= HIGH_VIF / 2:
         return []
     if (closest := closest_column(result.terms, result.original, effect.place)) == effect.column:
         return []

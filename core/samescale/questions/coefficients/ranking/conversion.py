@@ -2,7 +2,7 @@
 
 from samescale.display import wording
 from samescale.display.numbers import amount, rounded
-from samescale.display.section import Block, Figure, Figures, Formula
+from samescale.display.section import Block, Figure, Figures
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.outcome import left_side
 from samescale.reading.table import YEAR
@@ -29,19 +29,19 @@ def conversion(effect: Effect) -> list[Block]:
     meaning = "The change for one more unit of the column, with every other term as it is."
     figures.append(Figure(f"= {'log-odds ' if result.logit else ''}per unit", _figure(per_unit, own_unit), meaning))
     title = f"From scaled to real units: {left_side(result)} by {wording.reshaped(ruler, name)}"
-    return [Figures(figures, title, name="conversion"), Formula("The intercept", _intercept(effect), name="intercept")]
+    return [Figures(figures, title, name="conversion"), Figures(_intercept(effect), name="intercept")]
 
 
-def _intercept(effect: Effect) -> str:
+def _intercept(effect: Effect) -> list[Figure]:
     result = effect.result
     target = result.target_ruler
     start = (result.scaled.intercept - target.offset) / target.slope + target.centre
-    taken_off = start - result.original.intercept
-    scaled = f"scaled {_figure(result.scaled.intercept)}"
-    if target.treatment.method.changes_values:
-        scaled = f"{_figure(start)} ({scaled}, converted back)"
-    correction = f"({_figure(taken_off)})" if taken_off < 0 else _figure(taken_off)
-    return f"{scaled} − {correction} (each slope × its centre) = {_figure(result.original.intercept)}"
+    label = "Scaled intercept" + (", in the target's units" if target.treatment.method.changes_values else "")
+    return [
+        Figure(label, _figure(start), "The prediction where every scaled column is 0."),
+        Figure("− each slope × its centre", _figure(start - result.original.intercept), "Added up over all columns."),
+        Figure("= intercept", _figure(result.original.intercept), "The prediction where every column is 0."),
+    ]
 
 
 def _figure(value: float, unit: str = "") -> str:

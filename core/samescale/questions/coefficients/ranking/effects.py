@@ -116,6 +116,12 @@ class Effect:
     def is_opposite_alone(self) -> bool:
         return self.detectable and np.sign(self.plain_gap) * np.sign(self.span.size) < 0
 
+    @property
+    def overlap(self) -> float:
+        """Its VIF; or 1 for a source of a derived column, which is bound to overlap that and moves with it."""
+        is_a_source = any(self.term.name in product.sources for product in self.result.derived)
+        return 1.0 if is_a_source else float(np.nan_to_num(self.result.factors[self.place], nan=1))
+
     def change_in(self, result: FittedEquation) -> AverageChange | None:
         """For the same step, in another equation, if that has the same term."""
         if self.term not in result.terms or (self.outcome.ratio and result.model.straight_line):
@@ -175,7 +181,7 @@ def _of_a_level(source: Source, outcome: Outcome, place: int, side: Callable[[st
 
 def _of_a_quantity(
     source: Source, outcome: Outcome, place: int, telling: Telling, side: Callable[[str, Mask], Side]
-) -> tuple[Effect, tuple[float, float]]:
+) -> tuple[Effect, tuple[float, float] | None]:
     result, name = source.result, source.column.name
     unit = result.dataset.unit(name)
     step = step_of(result, name, telling.steps)
@@ -194,8 +200,10 @@ def _of_a_quantity(
         side(f"where {name} is {end}{' or more' if high < summary.maximum else ''}", values >= high),
         side(f"where it is {start}{' or less' if low > summary.minimum else ''}", values <= low),
     )
-    span = Size(f"{name}: {start.removesuffix(f' {unit}')} to {end}")
-    return Effect(source, outcome, place, "quantity", step, clause, label, span, *sides), (low, high)
+    is_one_step = math.isclose(high - low, step) and not log  # which must not get two figures
+    span = Size(label if is_one_step else f"{name}: {start.removesuffix(f' {unit}')} to {end}")
+    effect = Effect(source, outcome, place, "quantity", step, clause, label, span, *sides)
+    return effect, None if is_one_step else (low, high)
 
 
 def _why_no_effect(effect: Effect) -> str:

@@ -9,6 +9,7 @@ from samescale.display.brief import FEWEST_TO_SHOW
 from samescale.display.numbers import capitalised
 from samescale.equation.fitted import FittedEquation
 from samescale.equation.held_out import HeldOut
+from samescale.equation.terms import HIGH_VIF
 from samescale.notes import InputError, Note, counted, level_name, listed
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.outcome import plainly
@@ -29,11 +30,13 @@ class Headline:
 
 
 def choose_headline(ranking: Ranking, column: str = "") -> Headline:
-    """The first line, or the column that was asked about, which is then corrected only for its own levels."""
+    """The first line that other columns do not largely predict, or the column that was asked about."""
     lines = [line for line in ranking.lines if column in ("", line.column) and not (column and line.kind == "blank")]
     if lines:
-        return Headline(lines[0], bool(column), stands_out=True)
+        steady = [line for line in lines if line.overlap <= HIGH_VIF] or lines
+        return Headline(steady[0], bool(column), stands_out=True)
     if effects := ranking.as_it_is(column):
+        # Having been asked about, it is corrected only for its own levels.
         clear = [own for own in effects if is_beyond_chance(own, len(effects)) and not own.doubted_by]
         return Headline(strongest(clear or effects), True, bool(clear))
     if not ranking.effects:
@@ -61,7 +64,12 @@ def headline_sentences(ranking: Ranking, headline: Headline, checked: HeldOut | 
             "",
         )
     others = [line.name for line in ranking.lines if line.name != effect.name]
-    last = f"Next come{'s' * (len(others) == 1)} {listed(others[:2])}." if others and not headline.asked else ""
+    last = ""
+    if others and not headline.asked:
+        opening = (
+            f"Next come{'s' * (len(others) == 1)}" if effect is ranking.lines[0] else "There are also clear links with"
+        )
+        last = f"{opening} {listed(others[:2])}."
     if effect.doubted_by:
         last = f"But {effect.doubted_by}, which has too many gaps to be held constant here, may account for that."
     elif result.form.penalised and headline.asked:

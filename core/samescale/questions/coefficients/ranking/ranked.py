@@ -7,6 +7,7 @@ import numpy as np
 
 from samescale.display.brief import FEWEST_TO_SHOW
 from samescale.equation.fitted import FittedEquation
+from samescale.equation.terms import HIGH_VIF
 from samescale.numerics.equations import critical_value
 from samescale.questions.coefficients.ranking.effects import Effect, Telling, effects_of
 from samescale.questions.coefficients.ranking.evidence import Evidence, GapCheck, Source
@@ -63,6 +64,8 @@ def rank(evidence: Evidence, telling: Telling, asked: Source | None = None, *, p
         outcome = replace(outcome, as_times=True)
         by_source = [[replace(effect, outcome=outcome) for effect in effects] for effects in by_source]
     lines = [line for line in map(strongest, by_source) if line.clear]
+    # Bands were found in the plain figures, and mean nothing if other columns undo them or all but repeat them.
+    lines = [own for own in lines if own.kind != "bands" or not (own.is_opposite_alone or own.overlap > HIGH_VIF)]
     banded = {line.column for line in lines if line.kind == "bands"}
     lines = [line for line in lines if line.kind != "quantity" or line.column not in banded]
     return Ranking(evidence, outcome, by_source, sorted(lines, key=lambda line: -abs(line.span.size)))

@@ -30,14 +30,15 @@ def in_real_units(
     result, subject = ranking.result, headline.subject
     drawn, solid = to_draw(ranking, headline, _MOST_BARS)
     lead: list[Block] = [ranked_chart(drawn, solid)] if drawn else []
-    if converted := next((own for own in in_order(ranking, subject) if _can_be_converted(own)), None):
-        lead += conversion(converted)
     lines = {
         "rest": _the_rest(ranking, drawn),
         "other way": _the_other_way(ranking, subject) if headline.stands_out or headline.asked else "",
-        "allowance": interval_notes.allowance(subject),
     }
     lead += [Text(line, name=name) for name, line in lines.items() if line]
+    if converted := next((own for own in in_order(ranking, subject) if _can_be_converted(own)), None):
+        lead += conversion(converted)
+    if allowance := interval_notes.allowance(subject):
+        lead.append(Text(allowance, name="allowance"))
     notes = [
         *caveats.left_out_notes(ranking),
         *interval_notes.ignored_dependence(result, search),

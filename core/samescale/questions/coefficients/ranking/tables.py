@@ -52,9 +52,18 @@ def ranked_chart(drawn: Sequence[Effect], solid: Sequence[Effect]) -> Chart:
     rows["tip"] = rows["name"] + ": " + rows["text"]
     held = len(drawn[0].result.names) > 1
     title = f"What goes with {outcome.name}" + (f", among otherwise similar {drawn[0].result.dataset.noun}" * held)
-    room = charts.room_for_labels(rows, 0.2 + rows["text"].str.len().max() / 45)
     description = f"{title}. " + "; ".join(rows["tip"])
-    return charts.bars(title, rows, outcome.axis, description, room, longest_name=260).named("exhibit")
+    return charts.bars(title, rows, outcome.axis, description, _with_room_for_text(rows), longest_name=260).named(
+        "exhibit"
+    )
+
+
+def _with_room_for_text(rows: pd.DataFrame) -> tuple[float, float]:
+    """Each bar's text starts at its right end, and a letter takes about a hundredth of the chart's width."""
+    low, _ = charts.room_for_labels(rows)
+    starts = rows[["value", "high"]].max(axis="columns").clip(lower=0)
+    widths = (0.02 + rows["text"].str.len() / 95).clip(upper=0.6)
+    return low, float((low + (starts - low) / (1 - widths)).max())
 
 
 def _beside_its_bar(effect: Effect) -> str:
