@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype, is_object_dtype, is_string_dtype
+from pandas.api.types import is_bool_dtype, is_float_dtype, is_numeric_dtype, is_object_dtype, is_string_dtype
 
 from samescale.arrays import Floats, Mask, Positions
 from samescale.cached import cached_property
@@ -133,10 +133,10 @@ def as_column(name: str, values: pd.Series, role: Role) -> Column:
     """A flag counts its 'yes' as 1. A category's levels run from the most common to the rarest."""
     if role not in ("flag", "category"):
         return Column(name, "quantity", as_numbers(values))
-    if is_numeric_dtype(values) and not is_bool_dtype(values):
+    if is_float_dtype(values):
         values = values.where(np.isfinite(values.astype(float)))
     found, distinct = pd.factorize(values, sort=True)
-    texts = [as_text(level) for level in distinct]
+    texts = [as_text(level) for level in distinct.tolist()]
     if role == "flag":
         spellings = {text.casefold(): text for text in reversed(texts)}
         words = next((pair for pair in FLAG_WORDS if set(spellings) <= set(pair)), None)
@@ -144,8 +144,8 @@ def as_column(name: str, values: pd.Series, role: Role) -> Column:
         codes = [words.index(text.casefold()) for text in texts] if words else list(range(len(texts)))
     else:
         order = np.argsort(-np.bincount(found[found >= 0], minlength=len(texts)), kind="stable")
-        levels = [texts[j] for j in order]
-        codes = list(np.argsort(order))
+        levels = [texts[j] for j in order.tolist()]
+        codes = np.argsort(order).tolist()
     return Column(name, role, np.array([*codes, np.nan])[found], tuple(levels))
 
 

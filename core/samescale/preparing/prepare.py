@@ -37,9 +37,10 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
         keep &= present
     if plan.missing == "drop":
         before = int(keep.sum())
-        if for_model and plan.target is not None:
-            _require_classes_to_remain(frame[keep], plan, usable, plan.target)
-        for name in usable:
+        gappy = [name for name in usable if store.get(name, plan.roles[name]).summary.missing]
+        if gappy and for_model and plan.target is not None:
+            _require_classes_to_remain(frame[keep], plan, gappy, plan.target)
+        for name in gappy:
             keep &= ~_gaps(frame, plan, name)
         if dropped := before - int(keep.sum()):
             if keep.sum() < 2:
@@ -111,8 +112,11 @@ def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[N
     if not plan.features:
         require_numbers(frame, plan)
         raise InputError.of("no-features", "No features are chosen.", "Choose at least one numeric column.")
-    quantities = [name for name in plan.features if plan.roles[name] == "quantity"]
-    parallel_if_long(len(frame), lambda name: store.get(name, "quantity").summary, quantities)  # the store keeps them
+    # The store keeps them. Text is the slowest, so it starts first.
+    convertible = sorted(
+        (name for name in plan.features if plan.roles[name] in FEATURE_ROLES), key=plan.roles.__getitem__
+    )
+    parallel_if_long(len(frame), lambda name: store.get(name, plan.roles[name]).summary, convertible)
     usable = []
     notes = []
     for name in plan.features:
@@ -123,7 +127,7 @@ def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[N
             raise InputError.of("not-a-feature", message, "Leave it out, or give it another role.", name)
         if role == "quantity" and not is_numeric_dtype(values):
             notes += quantity_notes(name, values, numbers_in(values), ".")
-        if role == "quantity" and not store.get(name, role).summary.missing:
+        if role in FEATURE_ROLES and not store.get(name, role).summary.missing:
             usable.append(name)
             continue
         if is_float_dtype(values) and (infinite := int(np.isinf(values).sum())):

@@ -70,6 +70,8 @@ def find_bands(rows: Along, columns_tried: int) -> Bands:
     cuts, gain = _cuts(rows)
     if gain < _WORTH_A_CUT or len(np.unique(rows.units)) < 2 * _FOLDS:
         return Bands(cuts)
+    if not _fits_better_than_a_line(rows, cuts):  # most columns, which are then spared the held-out fits
+        return Bands(cuts)
     by_bands = _held_out_errors(rows, _by_bands)
     curves = _curves(rows.values)
 
@@ -85,6 +87,14 @@ def find_bands(rows: Along, columns_tried: int) -> Bands:
     if all(map(beats, curves[1:])):
         return Bands(cuts, "step")
     return Bands(cuts, "turn" if np.prod(np.diff(rows.means(cuts))) < 0 and len(cuts) == 2 else "none")
+
+
+def _fits_better_than_a_line(rows: Along, cuts: tuple[float, ...]) -> bool:
+    stepped = rows.means(cuts)[np.searchsorted(cuts, rows.values)]
+    spreads = np.cov(
+        [rows.outcome, stepped, (rows.values - rows.values[0]) / np.ptp(rows.values)], aweights=rows.weights
+    )
+    return bool(spreads[1, 1] > spreads[0, 2] ** 2 / spreads[2, 2])
 
 
 def _cuts(rows: Along) -> tuple[tuple[float, ...], float]:

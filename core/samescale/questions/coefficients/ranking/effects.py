@@ -18,6 +18,7 @@ from samescale.questions.coefficients.ranking.outcome import Outcome
 from samescale.questions.coefficients.ranking.steps import span_of, step_of
 from samescale.reading.roles import FLAG_WORDS
 from samescale.reading.table import YEAR
+from samescale.scaling.summary import Summary
 
 _COUNTED_UNITS = ("seconds", "minutes", "hours", "days", "nights", "weeks", "months", "years")
 # A plain gap within this many standard errors of 0 has no direction to contradict.
@@ -145,8 +146,8 @@ def effects_of(
         values, own = target[rows], None if weights is None else weights[rows]
         if not len(values):
             return Side(clause, 0, math.nan, math.nan)
-        size = float(np.ptp(target)) or 1.0
-        error = size * float((target / size).std() if result.classes else (values / size).std()) / len(values) ** 0.5
+        # A rate of 0 has no scatter of its own to go by.
+        error = (result.outcome if result.classes else Summary(values)).sd() / len(values) ** 0.5
         return Side(clause, len(values), float(np.average(values, weights=own)), error)
 
     found = []

@@ -168,7 +168,7 @@ def _bands(shared: SharedEquation, outcome: Floats) -> dict[str, Bands]:
     found = {}
     for column in quantities:
         values = column.values[rows]
-        order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
+        order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
         along = Along(values, shaped, weights / weights.mean(), units, result.classes).only(order)
         own = find_bands(along, len(quantities)) if len(order) else Bands()
         found[column.name] = Bands(own.cuts) if column.name in curved else own

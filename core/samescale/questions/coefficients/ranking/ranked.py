@@ -9,6 +9,7 @@ from samescale.display.brief import FEWEST_TO_SHOW
 from samescale.equation.fitted import FittedEquation
 from samescale.equation.terms import HIGH_VIF
 from samescale.numerics.equations import critical_value
+from samescale.parallel import parallel_if_long
 from samescale.questions.coefficients.ranking.effects import Effect, Telling, effects_of
 from samescale.questions.coefficients.ranking.evidence import Evidence, GapCheck, Source
 from samescale.questions.coefficients.ranking.outcome import Outcome
@@ -58,7 +59,9 @@ def rank(evidence: Evidence, telling: Telling, asked: Source | None = None, *, p
     outcome = Outcome.of(result, odds=telling.odds)
     weights = evidence.shared.selection.offered.row_weights
     sources = [*evidence.sources, *([asked] if asked else [])]
-    by_source = [effects_of(source, outcome, evidence.outcome, weights, telling) for source in sources]
+    by_source = parallel_if_long(
+        result.rows, lambda source: effects_of(source, outcome, evidence.outcome, weights, telling), sources
+    )
     by_source = [[_judged(effect, evidence, predicts) for effect in effects] for effects in by_source]
     if outcome.ratio and any(_too_large_for_a_percentage(effect) for effects in by_source for effect in effects):
         outcome = replace(outcome, as_times=True)
