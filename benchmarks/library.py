@@ -80,6 +80,22 @@ def _usual_clustered(frame: pd.DataFrame) -> Any:
     return np.diff(fit.conf_int())[1:, 0]
 
 
+def _in_many_shops(folder: Path, rows: int) -> pd.DataFrame:
+    return tables.numbers(rows).assign(shop=np.random.default_rng(0).integers(0, rows // 20, rows))
+
+
+def _our_absorbed(frame: pd.DataFrame) -> Any:
+    features = [name for name in frame if name != TARGET]
+    return explain_coefficients(frame, TARGET, features, roles={"shop": "category"}).table["per_unit"][features[:-1]]
+
+
+def _usual_absorbed(frame: pd.DataFrame) -> Any:
+    within = frame.drop(columns="shop") - frame.groupby("shop").transform("mean")
+    fit = sm.OLS(within[TARGET].to_numpy(), within.drop(columns=TARGET).to_numpy()).fit()
+    fit.conf_int()
+    return fit.params
+
+
 @dataclass(frozen=True)
 class Job:
     """Both sides must give the same numbers. Ours should be `speed` times as fast."""
@@ -110,6 +126,7 @@ JOBS = {
         _frame, lambda frame: explain_coefficients(frame, TARGET, ddof=0).table["scaled"], _usual_coefficients, 3
     ),
     "`explain_coefficients`, clustered": Job(_in_stores, _our_clustered, _usual_clustered, 1),
+    "`explain_coefficients`, a level for every 20 rows": Job(_in_many_shops, _our_absorbed, _usual_absorbed, 2),
 }
 
 

@@ -55,7 +55,8 @@ def missing(place: str = "") -> None:
     plan = state.study().plan()
     hint = (
         "Gaps are filled only where a distance or a model needs a value, and scalers are fitted without them. "
-        "Where rows are held out for testing, the median comes from the training rows alone."
+        "Where rows are held out for testing, the median comes from the training rows alone. "
+        "The Coefficients page never fills one."
     )
     widgets.switch("When a feature is missing", GAP_POLICY, help=hint, place=place)
     draw.fine_print(cache.run(gap_counts, state.study().table().frame, plan.features, plan.target))

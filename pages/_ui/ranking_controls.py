@@ -21,6 +21,8 @@ _LINES_IN_VIEW = 6
 def directions_and_weights(view: RankingsView) -> None:
     with st.container(gap="xsmall"):
         draw.fine_print("Which way is better, and how much does it count? A weight of 0 leaves a column out.")
+        if (target := view.study.target()) in view.columns and target not in view.weighted:
+            draw.fine_print(f"{target} is the target, so it counts only once you give it a direction or a weight.")
         target_first = sorted(view.columns, key=lambda name: name != view.study.target())
         for name in editors.in_view("rankings", target_first, _LINES_IN_VIEW):
             with editors.line(name) as remarks:

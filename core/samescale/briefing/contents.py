@@ -154,7 +154,7 @@ def _method(
     names = study.display_names()  # the findings' notes have these already, and no note is to be given twice
     notes = [*renamed(dataset.notes, names), *(note for page in findings for note in page.brief.caveats)]
     columns = f"{listed((column.name for column in dataset.features), 12)}."
-    target = f"The target is {plan.target}." if plan.target else "There is no target."
+    target = f"The target of any model is {plan.target}." if plan.target else "There is no target."
     lines = {
         "Columns": renamed(" ".join([columns, target, *(note.message for note in study.left_out())]), names),
         "Steps": " ".join(f"{outcome_sentence(outcome, naming=naming)}." for outcome in study.shaped().outcomes),

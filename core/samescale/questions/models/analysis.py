@@ -65,6 +65,9 @@ class ModelRow:
         best = max((self.scores[name].mean() for name in (UNSCALED, scaler) if name in self.scores), default=-math.inf)
         return bool(best > max(self.scoring.guess, 0) + NEGLIGIBLE)
 
+    def detectably_beats_guessing(self) -> bool:
+        return any(self.scoring.compare(self.scoring.guesses, own).verdict == "higher" for own in self.scores.values())
+
     @property
     def winner(self) -> str | None:
         """The scaler that detectably beats each of the others."""

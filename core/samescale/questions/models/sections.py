@@ -45,6 +45,8 @@ def headline(effect: ScalingEffect, target: str) -> str:
         return f"The split gives only {counted(len(folds), 'fold')}, too few for a verdict on any model."
     if not effect.useful:
         return f"None of these {len(grid.rows)} kinds of model predicts {target} better than guessing, scaled or not."
+    if effect.most is None and not any(row.detectably_beats_guessing() for row in effect.useful):
+        return f"None of these {len(grid.rows)} kinds of model detectably beats guessing at {target}, scaled or not."
     if effect.most is None:
         scope = f", in a sample of {len(grid.scoring.rows):,} rows" if _is_sampled(grid) else ""
         text = f"Scaling makes no detectable difference to the models that beat guessing at {target}{scope}."

@@ -142,7 +142,11 @@ def _general_notes(ranking: Ranking, subject: Effect) -> list[Note]:
         message = "Penalised coefficients are shrunk towards 0, change with the scaler and have no valid intervals."
         notes.append(Note("no-intervals", message, "Check the held-out score before quoting them."))
     if subject.result.model.straight_line:
-        message = f"The figure for {subject.name} comes from a straight line through the chance, as log-odds give none."
+        message = (
+            f"The figure for {subject.name} comes from a straight line through the chance, as a logistic "
+            "equation cannot "
+            "give it here. The predictions and the what-if use the logistic one."
+        )
         notes.append(Note("straight-line", message))
     return notes
 
