@@ -85,7 +85,7 @@ def _in_many_shops(folder: Path, rows: int) -> pd.DataFrame:
 
 
 def _our_absorbed(frame: pd.DataFrame) -> Any:
-    features = [name for name in frame if name != TARGET]
+    features = [str(name) for name in frame if name != TARGET]
     return explain_coefficients(frame, TARGET, features, roles={"shop": "category"}).table["per_unit"][features[:-1]]
 
 

@@ -16,7 +16,7 @@ from samescale.questions.shape.editing import with_steps_changed
 from samescale.recipe.exports import python, sql
 from samescale.recipe.format import to_json
 from samescale.recipe.view import RecipeView
-from tests.support import houses, named, slides, study, visits
+from tests.support import houses, named, slides, stores, study, visits
 
 
 def everything_said(briefing):
@@ -91,3 +91,9 @@ def test_a_briefing_gives_no_figure_for_a_level_of_under_five_rows():
 )
 def test_a_recipe_that_amounts_to_rows_says_so(chosen, warned):
     assert [note.code for note in RecipeView(chosen()).disclosures()] == ["holds-rows" if warned else "no-rows-held"]
+
+
+def test_effects_by_person_wait_for_identifiers_to_be_allowed():
+    frame = stores(0).rename(columns={"Store": "Patient ID"})
+    chosen = study(frame, target="y", coefficients__groups="Patient ID", briefing__slides=slides("effect-groups"))
+    assert not compose(chosen).findings and compose(chosen.choosing({"briefing.rows": True})).findings

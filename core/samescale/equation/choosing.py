@@ -172,7 +172,8 @@ def repeating_others(dataset: Dataset, key: str | None) -> dict[Reason, list[str
     levels = Levels(codes, int(codes.max()) + 1)
     basis = np.empty((len(rows), 0))
     found: dict[Reason, list[str]] = {"between": [], "overlap": []}
-    for column in sorted(dataset.features, key=lambda own: own.role == "category"):
+    # Finer categories first: a city holds its region constant, and a region does not hold its cities.
+    for column in sorted(dataset.features, key=lambda own: (own.role == "category", -len(own.levels))):
         values = column.values[rows]
         terms = [values == code for code in np.unique(values)[1:]] if column.role == "category" else [values]
         if column is held or not np.ptp(values):

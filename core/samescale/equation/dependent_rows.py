@@ -15,6 +15,7 @@ from samescale.preparing.dependence import ENOUGH_CLUSTERS, Dependence, block_no
 # In simulations, 95% intervals held the truth 94% of the time at 0.8, and 89% at 0.95.
 _TOO_PERSISTENT = 0.9
 _FEWEST_IN_EFFECT = 5
+_ROWS_OF_A_LONG_PANEL = 20
 
 
 def allowing_for(result: FittedEquation, dependence: Dependence) -> FittedEquation:
@@ -24,6 +25,9 @@ def allowing_for(result: FittedEquation, dependence: Dependence) -> FittedEquati
     blocks = blocks_of(result.dataset, dependence)
     residuals = result.residuals
     levels = result.absorbed.levels.count if result.absorbed else 1
+    if result.absorbed and result.absorbed.column.name == dependence.cluster:
+        # Levels that are the clusters cost no freedom. To count them all would widen a pair's interval by √2.
+        levels = min(levels, max(result.rows // _ROWS_OF_A_LONG_PANEL, 1))
     fit = with_blocks(result.original, result.as_fitted, residuals, blocks, levels)
     if fit.uncertainty is None:
         return replace(result, dependence=dependence, blocks=blocks)

@@ -31,6 +31,7 @@ from samescale.scaling.weighted import summary_of
 
 # A small sample would have too few rows of each level to learn from.
 _ROWS_WITH_A_KEY = 10_000
+_CERTAIN = 30  # in log-odds
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +142,9 @@ class Trial:
         weights = None if dataset.row_weights is None else dataset.row_weights[rows]
         means = np.average(matrix, axis=0, weights=weights)
         levels = Levels(absorbed.values[rows].astype(np.intp), len(absorbed.levels), weights) if absorbed else None
-        if self.model.form.penalised:
+        if not np.ptp(outcome):  # as the earliest rows of a rare class can be
+            fit = Fit(float(_CERTAIN * (2 * outcome[0] - 1) if self.classes else outcome[0]), np.zeros(len(means)))
+        elif self.model.form.penalised:
             fit = self._penalised(matrix, outcome, weights)
         else:
             fit = _unpenalised(matrix, outcome, weights, levels, self.classes)

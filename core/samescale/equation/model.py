@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, quoted, require_choice
 from samescale.numerics import regression
@@ -90,6 +92,12 @@ def outcome_of(dataset: Dataset, model: Model) -> tuple[Column, str | None]:
     require_choice(positive, target.levels, "class of the target")
     others = [level for level in target.levels if level != positive]
     values = (target.values == target.levels.index(positive)).astype(float)
+    if not np.ptp(values):
+        message = (
+            f"{quoted(target.name)} is {quoted(positive)} in {'all' if values[0] else 'none'} of the rows "
+            "that can be used."
+        )
+        raise InputError.of("no-whole-rows", message, "Leave out the column whose gaps or weights remove the others.")
     return Column(target.name, "flag", values, (others[0] if len(others) == 1 else "the rest", positive)), positive
 
 

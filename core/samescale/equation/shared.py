@@ -1,6 +1,7 @@
 """The equation that the pages share, and its variants with a column added, recoded or taken out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from samescale.cached import cached_property
@@ -8,7 +9,7 @@ from samescale.equation.choosing import Selection, repeating_others
 from samescale.equation.dependent_rows import allowing_for
 from samescale.equation.fitted import FittedEquation
 from samescale.equation.fitting import explain
-from samescale.equation.model import Model
+from samescale.equation.model import Model, models_for
 from samescale.equation.rows import whole_rows
 from samescale.notes import InputError
 from samescale.preparing.columns import Column
@@ -33,7 +34,7 @@ class SharedEquation:
         return [self.selection.offered.feature(name) for name in self.selection.used]
 
     def fitted_to(self, columns: Sequence[Column], *, straight_line: bool = False) -> FittedEquation:
-        """On the rows that have these. Any but the last that then repeats others is left out.
+        """On the rows that have these. Any that then repeats earlier ones is left out, unless it is to be spelt out.
 
         Where log-odds have no finite answer, a straight line gives the chance.
         """
@@ -42,7 +43,7 @@ class SharedEquation:
             result = explain(dataset, replace(self.model, straight_line=straight_line), self.scaling)
         except InputError as error:
             repeating = error.note.column if error.note.code == "dependent-columns" else None
-            if repeating not in [column.name for column in columns[:-1]]:
+            if repeating in (None, self.model.spelt_out) or repeating not in [column.name for column in columns]:
                 raise
             return self.fitted_to([own for own in columns if own.name != repeating], straight_line=straight_line)
         if result.separation != "none":
@@ -56,7 +57,14 @@ class SharedEquation:
         if column.name == self.model.key:  # its levels are compared, so it cannot also be what the rows cluster by
             varied = replace(varied, model=replace(varied.model, key=None), dependence=Dependence())
         rest = [own for own in (self.columns if others is None else others) if own.name not in gone]
-        return varied.fitted_to([*rest, column])
+        with suppress(InputError):
+            if column.name in (result := varied.fitted_to([*rest, column])).places:
+                return result
+        return varied.fitted_to([column, *rest])  # so that the columns which determine it give way
+
+    def without_its_penalty(self) -> FittedEquation:
+        model = replace(self.model, name=models_for(self.selection.offered.require_target())[0], penalty=None)
+        return replace(self, model=model).fitted_to(self.columns)
 
     def across(self) -> FittedEquation:
         """Without the key, and so with the columns that only differ from one of its levels to another."""

@@ -118,7 +118,11 @@ def derived_terms(dataset: Dataset, design: Design) -> tuple[tuple[Product, ...]
     notes = []
     for product in found:
         first, second = map(quoted, product.sources)
-        made = f"a curve in {first}" if product.is_square else f"{first} multiplied by {second}"
+        made = (
+            f"a curve in {first}"
+            if product.is_square
+            else f"{first} {'divided' if product.is_ratio else 'multiplied'} by {second}"
+        )
         moved = "that" if product.is_square else "either"
         message = f"{quoted(product.column)} follows {made}, so it is worked out again when {moved} changes."
         notes.append(Note("derived-column", message, column=product.column))

@@ -1,4 +1,4 @@
-"""Find the columns that are a square of another, or a product of two."""
+"""Find the columns that are a square of another, or a product or ratio of two."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from samescale.arrays import Floats
+from samescale.reading.roles import name_words
+from samescale.scaling.summary import Summary
 
 MOST_COLUMNS_FOR_PRODUCTS = 60
 ROWS_FOR_PRODUCTS = 1_000
@@ -15,17 +17,22 @@ _UNEXPLAINED = 0.01
 _OF_WHAT_A_LINE_LEAVES = 0.1
 # Of the usual distance from the median. One huge row can give any R².
 _USUAL_MISS = 0.1
+# Four multiples fit any few values.
+_FEWEST_VALUES = 10
+_NAMES_A_RATIO = {"ratio", "per", "bmi", "share", "density", "percent", "pct", "average", "avg", "mean"}
+_NAMES_A_PRODUCT = {"total", "amount", "revenue", "times", "interaction"}
 
 
 @dataclass(frozen=True, eq=False)
 class Product:
-    """column = a + b x + c z + d x z, in the `centres` and `spreads` of its sources. A square has x for z too.
+    """column = a + b x + c z + d x z, in the `centres` and `spreads` of x and z, which are its sources.
 
-    `unexplained` is the share of the column's variance that this leaves.
+    A square has x for z too. In a ratio, z is 1 ÷ the second source. `unexplained` is a share of the column's variance.
     """
 
     column: str
     sources: tuple[str, str]
+    is_ratio: bool
     multiples: Floats
     centres: Floats
     spreads: Floats
@@ -35,7 +42,12 @@ class Product:
     def is_square(self) -> bool:
         return self.sources[0] == self.sources[1]
 
+    @property
+    def usual_sources(self) -> tuple[float, float]:
+        return self.centres[0], 1 / self.centres[1] if self.is_ratio else self.centres[1]
+
     def at(self, first: Floats | float, second: Floats | float) -> Floats:
+        second = 1 / np.where(second == 0, np.nan, second) if self.is_ratio else second
         x, z = (first - self.centres[0]) / self.spreads[0], (second - self.centres[1]) / self.spreads[1]
         a, b, c, d = self.multiples
         return np.asarray(a + b * x + c * z + d * x * z)
@@ -59,22 +71,54 @@ def _candidates(columns: Mapping[str, Floats]) -> list[Product]:
     names = [name for name, values in columns.items() if len(values) >= _FEWEST_ROWS and np.ptp(values)]
     if len(names) < 2:
         return []
-    raw = np.array([columns[name] for name in names])
-    centres, ranges = raw.mean(axis=1), np.ptp(raw, axis=1)
-    spreads = ranges * ((raw - centres[:, None]) / ranges[:, None]).std(axis=1)
-    standard = (raw - centres[:, None]) / spreads[:, None]
     found = []
-    for first, second, made in _likely_triples(standard):
-        terms = np.array([np.ones(raw.shape[1]), standard[first], standard[second], standard[first] * standard[second]])
-        multiples = np.linalg.lstsq(terms.T, standard[made])[0]
-        misses = standard[made] - multiples @ terms
-        distances = np.abs(standard[made] - np.median(standard[made]))
-        if np.median(np.abs(misses)) <= _USUAL_MISS * np.median(distances[distances > 0]):
-            multiples = multiples * spreads[made] + [centres[made], 0, 0, 0]
-            pair = [first, second]
-            sources = names[first], names[second]
-            found.append(Product(names[made], sources, multiples, centres[pair], spreads[pair], float(misses.var())))
+    for places in _likely_triples(np.array([_standardised(columns[name])[0] for name in names])):
+        first, second, made = (names[place] for place in places)
+        if product := _fitted(columns, made, (first, second), is_ratio=False):
+            ratio = _calculated_ratio(columns, product)
+            divisor = first if ratio == second else second
+            found.append((ratio and _fitted(columns, ratio, (made, divisor), is_ratio=True)) or product)
     return found
+
+
+def _standardised(values: Floats) -> tuple[Floats, float, float]:
+    summary = Summary(values)
+    return (values - summary.mean) / summary.sd(0), summary.mean, summary.sd(0)
+
+
+def _fitted(columns: Mapping[str, Floats], name: str, sources: tuple[str, str], *, is_ratio: bool) -> Product | None:
+    """None unless it holds in the usual row, and for enough different values that it is no accident."""
+    first, second = (columns[source] for source in sources)
+    if is_ratio and second.min() <= 0:
+        return None
+    (x, *of_x), (z, *of_z), (made, centre, spread) = map(
+        _standardised, (first, 1 / second if is_ratio else second, columns[name])
+    )
+    terms = np.array([np.ones(len(x)), x, z, x * z])
+    multiples = np.linalg.lstsq(terms.T, made)[0]
+    misses, distances = made - multiples @ terms, np.abs(made - np.median(made))
+    holds = misses.var() < _UNEXPLAINED and np.median(np.abs(misses)) <= _USUAL_MISS * np.median(
+        distances[distances > 0]
+    )
+    varied = min(len(np.unique(made)), len(np.unique(x + 1j * z))) >= _FEWEST_VALUES
+    if not (holds and (varied or np.allclose(columns[name], first * second, atol=0))):
+        return None
+    centres, spreads = np.array([of_x, of_z]).T
+    return Product(
+        name, sources, is_ratio, multiples * spread + [centre, 0, 0, 0], centres, spreads, float(misses.var())
+    )
+
+
+def _calculated_ratio(columns: Mapping[str, Floats], product: Product) -> str | None:
+    """No arithmetic tells a = b × c from c = a ÷ b. Rounding can, and otherwise the names or the columns' order."""
+    factors = [columns[name] for name in product.sources]
+    were_typed = all(np.array_equal(values, values.round(4)) for values in factors)
+    if product.is_square or (were_typed and product.unexplained < 1e-18) or any(own.min() == 0 for own in factors):
+        return None
+    if named := [name for name in product.sources if _NAMES_A_RATIO.intersection(name_words(name))]:
+        return named[-1]
+    last = max((product.column, *product.sources), key=list(columns).index)
+    return None if last == product.column or _NAMES_A_PRODUCT.intersection(name_words(product.column)) else last
 
 
 def _likely_triples(standard: Floats) -> list[tuple[int, int, int]]:

@@ -11,7 +11,7 @@ import samescale as ss
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.view import RecipeView
-from tests.assertions import assert_states, codes, note, numbers
+from tests.assertions import assert_states, codes, note, numbers, refusal
 from tests.questions.coefficients.tables import lines_of, panel, spenders, staff, view_of, yes_with
 from tests.support import houses, sample, study, subscribers
 
@@ -200,3 +200,63 @@ def test_no_small_untidy_table_breaks_a_section(seed):
     for section in (view.in_real_units, view.curve, view.groups, view.predictions, view.what_if, view.equation):
         with suppress(ss.InputError):
             assert "nan" not in section().headline
+
+
+def test_of_nested_categories_the_finer_is_held_constant_and_the_coarser_can_be_asked_about():
+    draw, city = np.random.default_rng(0), np.arange(1_200) % 12
+    level = draw.normal(0, 3, 12)[city]
+    frame = pd.DataFrame({"region": [f"r{own // 4}" for own in city], "city": [f"c{own}" for own in city]})
+    frame = frame.assign(x=level + draw.normal(size=1_200), y=5 * level + draw.normal(size=1_200))
+    assert "x" not in lines_of(frame, target="y")
+    assert view_of(frame, target="y", coefficients__focus="region").headline().subject.result.names == ["region", "x"]
+
+
+def test_a_column_with_a_level_of_one_class_still_counts_against_the_others():
+    draw = np.random.default_rng(0)
+    lifetime = draw.random(4_000) < 0.15
+    frame = pd.DataFrame(
+        {"plan": np.where(lifetime, "lifetime", "monthly"), "fee": draw.normal(50, 5, 4_000) - 25 * lifetime}
+    )
+    assert lines_of(frame.assign(Churn=yes_with(0.4 * ~lifetime, draw)), target="Churn") == ["plan"]
+
+
+def test_a_blank_is_not_credited_with_the_effect_of_a_column_that_has_a_few_gaps():
+    frame = spenders(blank=0.02).assign(ref=lambda rows: np.where(rows["income"] > 5e4, np.nan, rows.index % 17 * 1.5))
+    assert "ref being blank" not in lines_of(frame, target="spend")
+
+
+def test_a_strong_flag_is_no_band_of_the_target():
+    member, x, error = np.arange(500) % 2, *np.random.default_rng(0).normal(size=(2, 500))
+    assert lines_of(pd.DataFrame({"member": member, "x": x, "y": 30 * member + 2 * x + error}), target="y") == [
+        "member",
+        "x",
+    ]
+
+
+def test_a_number_that_all_but_settles_the_class_is_warned_of():
+    frame = subscribers().assign(
+        after=lambda rows: 5 * (rows["Churn"] == "Yes") + np.random.default_rng(0).normal(size=3_000)
+    )
+    assert note(view_of(frame, target="Churn").in_real_units(), "giveaway").column == "after"
+
+
+def test_ridge_lists_no_noise():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 8))).add_prefix("x").eval("x7 = x7 + 2 * x0")
+    assert lines_of(frame, target="x7", coefficients__model="ridge") == ["x0"]
+
+
+def test_pairs_of_rows_get_the_interval_of_their_differences():
+    frame = panel(count=500, weeks=2)
+    theirs = smf.ols("y ~ 0 + x", frame.groupby("Store")[["x", "y"]].diff().dropna()).fit(cov_type="HC1", use_t=True)
+    ours = ss.explain_coefficients(frame, "y", ["x", "Store"], cluster="Store", roles={"Store": "category"}).table.loc[
+        "x"
+    ]
+    assert ours["high"] - ours["low"] == pytest.approx(np.diff(theirs.conf_int().loc["x"])[0], 0.04)
+
+
+def test_rows_that_hold_only_one_side_of_the_class_are_refused_by_name():
+    frame = houses().assign(
+        band=np.resize(["low", "mid", "high"], 200), q=lambda rows: rows["Noise"].mask(rows["band"] == "high") ** 3
+    )
+    view = view_of(frame, target="band", coefficients__class="high", coefficients__focus="q")
+    assert refusal(view.in_real_units) == "no-whole-rows"

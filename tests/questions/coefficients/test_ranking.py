@@ -134,6 +134,23 @@ def test_a_running_total_is_derived_though_it_is_not_exact():
     assert with_it.result.made_of("total") and with_it.size == pytest.approx(without.size, 0.03)
 
 
+@pytest.mark.parametrize(("name", "formula"), [("z", "debt / income"), ("BMI", "debt / income ** 2")])
+def test_a_ratio_is_the_derived_column_and_not_its_numerator(name, formula):
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({"debt": draw.normal(80, 12, 800).round(1), "income": draw.normal(1.7, 0.1, 800).round(2)})
+    frame = frame.assign(**{name: frame.eval(formula).round(2)}, y=3 * frame["debt"] + draw.normal(0, 10, 800))
+    (line,) = view_of(frame, target="y").ranking.lines
+    assert (line.name, line.result.derived[0].column) == ("debt", name) and line.size / line.step == pytest.approx(
+        3, 0.03
+    )
+
+
+def test_a_few_values_do_not_make_a_curve():
+    plan = np.arange(300) % 3
+    frame = pd.DataFrame({"price": np.array([5, 9.5, 30])[plan], "storage": np.array([10, 500, 600.5])[plan]})
+    assert "derived-column" not in codes(ss.explain_coefficients(frame.assign(y=np.sin(frame.index) + plan), "y"))
+
+
 def test_one_huge_row_does_not_make_a_product():
     frame = pd.DataFrame(np.random.default_rng(0).lognormal(size=(200, 4)), columns=list("abcy"))
     frame.loc[0, list("abc")] = 300, 300, 90_000

@@ -175,3 +175,9 @@ def test_choosing_the_equations_columns_on_all_rows_flatters_it():
     )
     selection = AuditView(study(frame, target="y")).result().models[0].table.loc["selection"]
     assert selection["honest"] < 0.62 and selection["gap"] > 0.15
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_early_rows_without_the_rare_class_do_not_stop_the_audit(seed):
+    frame = customers(60, 6, seed).assign(Day=pd.date_range("2025-01-01", periods=60))
+    assert len(AuditView(study(frame, target="churn")).result().models) == 2

@@ -115,13 +115,19 @@ def _in_one_class(
 
 
 def _band_of(column: Column, target: Column) -> Giveaways:
-    """Such as pass or fail for a mark: its levels do not overlap in the target."""
+    """Such as pass or fail for a mark: its levels do not overlap in the target, and yet they touch."""
     if not 2 <= len(column.levels) <= min(column.summary.count / 10, 30):
         return Giveaways()
-    ends = pd.Series(target.values).groupby(column.values).agg(["min", "max"]).sort_values("min").to_numpy()
-    sizes = np.bincount(column.summary.values.astype(int))
-    # A level that pins the target, such as days on which the shop is shut, is a finding and no band.
-    pins = len(set(ends[:, 0] == ends[:, 1])) > 1
-    if pins or sizes.sum() - sizes.max() < 10 or (ends[1:, 0] <= ends[:-1, 1]).any():
+    levels = pd.Series((target.values - target.summary.minimum) / target.summary.range).groupby(column.values)
+    ends = levels.agg(["min", "max", "size"]).sort_values("min")
+    lowest, highest, sizes = ends.to_numpy().T
+    if sizes.sum() - sizes.max() < 10 or (lowest[1:] <= highest[:-1]).any():
+        return Giveaways()
+    # A strong effect leaves clear water between its levels, or pins one of them, as a shop that is shut sells nothing.
+    near_ends = levels.quantile(np.array([0.05, 0.95])).unstack().loc[ends.index].to_numpy()
+    spacing = np.diff(np.unique(target.values)).min() / target.summary.range
+    within = math.sqrt(np.average(levels.var(ddof=0)[ends.index], weights=sizes))
+    touch = (near_ends[1:, 0] - near_ends[:-1, 1] - spacing <= within / 2).all() and (lowest < highest).all()
+    if not (touch or (lowest == highest).all()):
         return Giveaways()
     return Giveaways.of(column.name, math.nan, f"only sorts {quoted(target.name)} into bands")

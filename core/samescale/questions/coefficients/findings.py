@@ -16,6 +16,7 @@ from samescale.questions.coefficients.ranking.section import to_draw
 from samescale.questions.coefficients.ranking.tables import ranked_chart
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.study.finding import Decision, Finding, has_target
+from samescale.study.settings import BRIEFING_SHOWS_ROWS
 from samescale.study.study import Study
 
 _MOST_EFFECTS = 6
@@ -90,12 +91,13 @@ def _effects(drawn: list[Effect], solid: list[Effect]) -> Exhibit:
 
 
 def _for_a_slide(note: Note) -> Note:
-    """The page's note names each rare level, with its number of rows."""
-    return (
-        replace(note, message=f"Rare levels of {quoted(note.column)} are pooled.")
-        if note.code == "rare-levels"
-        else note
-    )
+    """These notes name levels, however few their rows."""
+    messages = {
+        "rare-levels": f"Rare levels of {quoted(note.column)} are pooled.",
+        "same-rows": f"A level of {quoted(note.column)} has the same rows as one of another column.",
+        "separation": "Some rows are told apart completely, so these are ridge coefficients, which have no intervals.",
+    }
+    return replace(note, message=messages.get(note.code, note.message))
 
 
 def _in_each_group(study: Study) -> Brief:
@@ -107,7 +109,9 @@ def _in_each_group(study: Study) -> Brief:
         caveats.append(
             Note("group-not-fitted", f"No figure could be given for {counted(unfitted, 'group')}.", severity="warning")
         )
-    return brief(section, caveats=caveats, withheld=_withheld(view))
+    names_rows = study.roles()[view.by_group().column] == "identifier" and not study[BRIEFING_SHOWS_ROWS]
+    withheld = "Its groups are identifiers, which this briefing does not allow." if names_rows else _withheld(view)
+    return brief(section, caveats=caveats, withheld=withheld)
 
 
 def _equation(study: Study) -> Brief:

@@ -116,8 +116,8 @@ def _parts(result: FittedEquation, trained: Trained, rows: Positions) -> pd.Data
             continue
         made, first, second = (places[name] for name in (product.column, *product.sources))
         ruler = trained.ruler.columns[made]
-        lead = product.at(design.matrix[:, first], product.centres[1]) - product.at(
-            product.centres[0], design.matrix[:, second]
+        lead = product.at(design.matrix[:, first], product.usual_sources[1]) - product.at(
+            product.usual_sources[0], design.matrix[:, second]
         )
         lead = lead * ruler.slope * trained.fit.slopes[made] if ruler.treatment.linear else 0 * lead
         whole = parts.pop(product.column)

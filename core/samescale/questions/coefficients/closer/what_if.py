@@ -62,6 +62,9 @@ def _left_side(result: FittedEquation, start: Row, row: Row) -> float:
         moved = product.at(*(values[name] for name in product.sources)) - product.at(
             *(before[name] for name in product.sources)
         )
+        if np.isnan(moved):
+            message = f"{quoted(product.column)} is divided by {quoted(product.sources[1])}, which cannot be 0."
+            raise InputError.of("outside-domain", message, "Type a larger value.", product.sources[1])
         values[product.column] = before[product.column] + float(moved)
     total = result.original.intercept
     for term, ruler, slope in zip(result.terms, result.ruler.columns, result.original.slopes, strict=True):

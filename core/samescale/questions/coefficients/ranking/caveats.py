@@ -11,6 +11,7 @@ from samescale.equation.choosing import Reason
 from samescale.equation.rows import is_whole
 from samescale.equation.terms import HIGH_VIF, closest_column
 from samescale.notes import Note, listed, quoted
+from samescale.numerics.scores import score
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.outcome import plainly
 from samescale.questions.coefficients.ranking.ranked import Ranking
@@ -25,6 +26,7 @@ _BECAUSE: dict[Reason, str] = {
 }
 # The standard errors by which the rows with gaps must differ from the rest.
 _DIFFERS = 3
+_ALL_BUT_SETTLES = 0.98  # an AUC of 0.99
 
 
 def left_out_notes(ranking: Ranking) -> list[Note]:
@@ -92,7 +94,7 @@ def disagreement_notes(ranking: Ranking, drawn: list[Effect], subject: Effect) -
         message = f"Plain figures differ by {listed(gone)}, but not detectably among {noun} that are otherwise alike."
         notes.append(Note("only-alone", message))
     for effect in (effect for effect in ranking.unclear if effect.doubted_by):
-        message = f"The link with {effect.name} does not survive where {effect.doubted_by} is known and held constant."
+        message = f"The link with {effect.name} does not survive once {effect.doubted_by} is held constant too."
         notes.append(Note("does-not-survive", message, column=effect.column))
     return notes
 
@@ -110,3 +112,16 @@ def overlap_note(effect: Effect) -> list[Note]:
         "so this figure depends on which are held constant."
     )
     return [Note("overlap", message, "Leave out any that is calculated from it.", "warning")]
+
+
+def too_good_notes(lines: list[Effect]) -> list[Note]:
+    """For a number that all but settles the class. It stays in, as some classes really are that far apart."""
+    notes = []
+    for effect in (line for line in lines if line.result.classes and line.kind in ("quantity", "bands")):
+        rows = slice(None, None, max(effect.result.rows // 20_000, 1))
+        outcome, values = effect.result.outcome.values[rows], effect.result.recorded[effect.place][rows]
+        if np.ptp(outcome) and abs(2 * score("AUC", [outcome], [values], 1)[0] - 1) > _ALL_BUT_SETTLES:
+            message = f"{quoted(effect.column)} alone all but settles {quoted(effect.result.dataset.plan.target)}."
+            remedy = "If it is known only after the outcome, take it out of the equation."
+            notes.append(Note("giveaway", message, remedy, "warning", effect.column))
+    return notes

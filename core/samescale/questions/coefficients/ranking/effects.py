@@ -77,7 +77,7 @@ class Effect:
     sureness: float = math.nan
     no_effect_because: str = ""
     clear: bool = False
-    doubted_by: str = ""  # a column that was left out for its gaps, and may account for it
+    doubted_by: str = ""  # a column that was left out, and may account for it
 
     @property
     def result(self) -> FittedEquation:
@@ -216,7 +216,10 @@ def _why_no_effect(effect: Effect) -> str:
     if name in result.separating:
         return f"{name} separates the classes by itself, so its effect has no reliable size."
     if product := result.made_of(name):
-        return f"{name} follows from {listed(dict.fromkeys(product.sources))}, so it has no effect of its own."
+        return (
+            f"{name} follows from {listed(dict.fromkeys(product.sources))}, and cannot change alone, so its part is "
+            "in those figures."
+        )
     if effect.outcome.ratio and result.model.straight_line:
         return f"These rows give {name} a change in chance, but none in odds."
     return ""

@@ -42,8 +42,8 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
-class GapCheck:
-    """On the rows that have a gappy `column`, the equation `with_it` and `without_it`."""
+class Check:
+    """On the rows that have a `column` that is left out, the equation `with_it` and `without_it`."""
 
     column: str
     with_it: FittedEquation
@@ -62,9 +62,10 @@ class Evidence:
     sources: list[Source]
     tried: int
     bands: Mapping[str, Bands]
-    checks: list[GapCheck]
+    checks: list[Check]
     within: FittedEquation | None = None
     across: FittedEquation | None = None
+    unpenalised: FittedEquation | None = None  # to say which of a penalised equation's effects are more than chance
 
 
 def gather(shared: SharedEquation) -> Evidence:
@@ -74,17 +75,24 @@ def gather(shared: SharedEquation) -> Evidence:
     outcome = outcome_of(offered, shared.model)[0].values
     tried = sum(max(len(own.levels) - 1, 1) for own in offered.features if own.name != shared.model.key)
     if result.form.penalised:
-        return Evidence(shared, outcome, _sources(shared, [result]), tried, {}, [])
+        return Evidence(
+            shared,
+            outcome,
+            _sources(shared, [result]),
+            tried,
+            {},
+            [],
+            unpenalised=_if_it_fits(shared.without_its_penalty),
+        )
     within, across = _both_ways(shared)
     leads_within = shared.model.key in (*selection.used, *selection.because("levels"))
     sources = _sources(shared, [own for own in ((within, across) if leads_within else ()) if own] + [result])
     sparse = [name for note in offered.plan.notes if note.code == "mostly-missing" for name in note.left_out]
     gappy = [*map(offered.feature, selection.because("gaps")), *(offered.column(name, "quantity") for name in sparse)]
     added = _each_added(shared, gappy, outcome)
-    checks = [check for source in added if (check := _gap_check(shared, source))]
-    sources += added + _each_added(
-        shared, list(map(offered.feature, selection.because("overlap", "one-sided"))), outcome
-    )
+    added += _each_added(shared, list(map(offered.feature, selection.because("overlap", "one-sided"))), outcome)
+    checks = [check for source in added if (check := _check(shared, source))]
+    sources += added
     blanks, blanks_tried = _blanks(shared, outcome)
     bands = _bands(shared, outcome)
     claimed = [name for name in bands if bands[name].claim != "none"]
@@ -124,26 +132,31 @@ def _each_added(shared: SharedEquation, columns: list[Column], outcome: Floats) 
     columns = [own for own in columns if len(known[own.name]) >= ROWS_PER_TERM * (len(shared.result.terms) + 1)]
     columns.sort(key=lambda own: -association(own.take(known[own.name]), outcome[known[own.name]]))
     fitted = ((_if_it_fits(partial(shared.with_column, own)), own) for own in columns[:_MOST_OF_A_KIND])
-    return [Source(result, column) for result, column in fitted if result and column.name in result.places]
+    sources = [Source(result, column) for result, column in fitted if result and column.name in result.places]
+    # One that had to take the place of others only repeats what they say.
+    return [own for own in sources if own.result.terms[-1].column == own.column.name]
 
 
-def _gap_check(shared: SharedEquation, source: Source) -> GapCheck | None:
-    *others, last = (own for own in shared.columns if own.name in source.result.names)
+def _check(shared: SharedEquation, source: Source) -> Check | None:
+    with_it = source.result
+    if with_it.rows == shared.result.rows and not with_it.model.straight_line:
+        return Check(source.column.name, with_it, shared.result)
+    *others, last = [own for own in shared.columns if own.name in with_it.names] or shared.columns
     on_its_rows = replace(last, values=np.where(np.isnan(source.column.values), np.nan, last.values))
     straight = source.result.model.straight_line
     without = _if_it_fits(lambda: shared.fitted_to([*others, on_its_rows], straight_line=straight))
-    return GapCheck(source.column.name, source.result, without) if without else None
+    return Check(source.column.name, source.result, without) if without else None
 
 
 def _blanks(shared: SharedEquation, outcome: Floats) -> tuple[list[Source], int]:
-    """Each as a flag, beside the columns that every row has; and how many were tried."""
+    """Each as a flag, beside the columns that most of its blank rows have; and how many were tried."""
     giveaways = [note.column for note in shared.selection.giveaway_notes]
     found = [own for own in compare_blanks(shared.selection.offered, outcome) if own.column not in giveaways]
     clear = [own for own in found if abs(own.z) > critical_value(np.inf, len(found))][:_MOST_RECODED]
-    others = [column for column in shared.columns if not column.summary.missing]
     sources = []
     for blanks in clear:
         flag = Column(blanks.column, "category", blanks.rows.astype(float), ("filled", BLANK))
+        others = [column for column in shared.columns if np.isnan(column.values[blanks.rows]).mean() < 0.5]
         result = _if_it_fits(partial(shared.with_column, flag, others))
         sources += [Source(result, flag, "blank")] if result and flag.name in result.places else []
     return sources, len(found)

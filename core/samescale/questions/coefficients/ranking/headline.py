@@ -51,7 +51,7 @@ def headline_sentences(ranking: Ranking, headline: Headline, checked: HeldOut | 
     if result.separation == "complete" and not headline.asked:
         return _told_apart(result), _plain(effect)
     if effect.no_effect_because:
-        return effect.no_effect_because, ""
+        return effect.no_effect_because, _plain(effect)
     if result.form.penalised and (refusal := _no_penalised_figure(effect, checked)):
         return refusal, ""
     if not (headline.stands_out or headline.asked):
@@ -71,8 +71,8 @@ def headline_sentences(ranking: Ranking, headline: Headline, checked: HeldOut | 
         )
         last = f"{opening} {listed(others[:2])}."
     if effect.doubted_by:
-        last = f"But {effect.doubted_by}, which has too many gaps to be held constant here, may account for that."
-    elif result.form.penalised and headline.asked:
+        last = f"But {effect.doubted_by}, which is left out of the equation, may account for that."
+    elif result.form.penalised and not effect.clear:
         last = "It may be chance."
     elif effect.detectable and not effect.clear:
         last = f"Among the {ranking.evidence.tried:,} figures that were tried, that could still be chance."
@@ -168,7 +168,7 @@ def _nothing_clear(ranking: Ranking, checked: HeldOut | Note | None) -> str:
         score = wording.score_text(checked.score, metric)
         return f"Together these columns predict {outcome}, with an {metric} of {score}, but no one of them stands out."
     if not any(effect.detectable or effect.undetectable for effect in ranking.effects):
-        return f"The equation has no intervals, so no difference in {outcome} can be called clear."
+        return f"The equation has no intervals, and no difference in {outcome} can be called clear."
     if doubted := [effect for effect in ranking.effects if effect.doubted_by]:
         first = doubted[0]
         return f"No link with {outcome} stands out: {first.doubted_by} may account for the one with {first.name}."

@@ -11,7 +11,7 @@ from samescale.equation.terms import HIGH_VIF
 from samescale.numerics.equations import critical_value
 from samescale.parallel import parallel_if_long
 from samescale.questions.coefficients.ranking.effects import Effect, Telling, effects_of
-from samescale.questions.coefficients.ranking.evidence import Evidence, GapCheck, Source
+from samescale.questions.coefficients.ranking.evidence import Check, Evidence, Source
 from samescale.questions.coefficients.ranking.outcome import Outcome
 
 _MOST_TIMES_AS_PERCENTAGE = 3
@@ -54,7 +54,7 @@ class Ranking:
 
 
 def rank(evidence: Evidence, telling: Telling, asked: Source | None = None, *, predicts: bool = False) -> Ranking:
-    """`asked` is a further column. A penalised equation's effects count as clear if it `predicts` held-out rows."""
+    """`asked` is a further column. A penalised equation's effects are clear only if it `predicts` held-out rows."""
     result = evidence.shared.result
     outcome = Outcome.of(result, odds=telling.odds)
     weights = evidence.shared.selection.offered.row_weights
@@ -90,16 +90,17 @@ def _judged(effect: Effect, evidence: Evidence, predicts: bool) -> Effect:
     if effect.no_effect_because:
         return effect
     if effect.result.form.penalised:
-        enough = effect.kind == "quantity" or effect.rows >= FEWEST_TO_SHOW
-        return replace(effect, clear=predicts and enough and effect.size != 0)
+        plain = evidence.unpenalised and effect.change_in(evidence.unpenalised)
+        effect = replace(effect, sureness=abs(plain.size) / (plain.error or 1e-300) if plain else math.nan)
+        return replace(effect, clear=predicts and effect.size != 0 and is_beyond_chance(effect, evidence.tried))
     checks = evidence.checks if effect.detectable and effect.result is evidence.shared.result else ()
     doubted_by = next((check.column for check in checks if not _survives(effect, check)), "")
     clear = not doubted_by and is_beyond_chance(effect, evidence.tried * _SHARED_WITH_THRESHOLDS)
     return replace(effect, clear=clear, doubted_by=doubted_by)
 
 
-def _survives(effect: Effect, check: GapCheck) -> bool:
-    """It is still there with the gappy column held constant. Or else, on so few rows, that column barely moves it."""
+def _survives(effect: Effect, check: Check) -> bool:
+    """It is still there with that column held constant. Or else, on however few rows, that column barely moves it."""
     held, free = effect.change_in(check.with_it), effect.change_in(check.without_it)
     if held is None or free is None:
         return True

@@ -41,6 +41,7 @@ def in_real_units(
         lead.append(Text(allowance, name="allowance"))
     notes = [
         *caveats.left_out_notes(ranking),
+        *caveats.too_good_notes(ranking.lines[:_MOST_BARS]),
         *interval_notes.ignored_dependence(result, search),
         *doubts,
         *(caveats.overlap_note(subject) if headline.stands_out or headline.asked else []),
