@@ -87,10 +87,7 @@ def test_a_panel_is_described_on_the_page_and_in_the_briefing():
     line = section_of(stores(0), target="y")["allowance"].text
     assert line.startswith("Allowing for 40 stores measured weekly: the interval for x is ")
     slide = all_findings()["coefficients"].work_out(study(stores(0), target="y"))
-    assert (
-        slide.lines[1].startswith("Comparing one Store with another as well, the figure for x is ")
-        and line in slide.workings
-    )
+    assert slide.lines[1].startswith("With Store not held constant, the figure for x is ") and line in slide.workings
 
 
 def test_a_slide_that_finds_nothing_still_says_what_was_allowed_for():

@@ -99,6 +99,11 @@ class FittedEquation:
         return self.classes and not self.model.straight_line
 
     @property
+    def is_told_apart(self) -> bool:
+        """In all the rows, or in some by one column, which then leaves no effect a reliable size."""
+        return self.separation == "complete" or (self.separation == "partial" and bool(self.separating))
+
+    @property
     def metric(self) -> Metric:
         return "AUC" if self.classes else "R²"
 

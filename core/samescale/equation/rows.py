@@ -52,11 +52,12 @@ def with_row_weights(dataset: Dataset, name: str | None) -> Dataset:
         raise InputError.of(
             "no-features", f"{quoted(name)} weights the rows, which leaves no feature.", "Choose another."
         )
-    weighted = replace(dataset, features=features, row_weights=weights)
+    notes = (*dataset.notes, Note("weighted", f"Every figure is weighted by {quoted(name)}.", column=name))
+    weighted = replace(dataset, features=features, row_weights=weights, notes=notes)
     if used.all():
         return weighted
     note = Note("no-weight", f"{counted(int((~used).sum()), 'row')} left out for having no weight in {quoted(name)}.")
-    return _only(replace(weighted, notes=(*dataset.notes, note)), used)
+    return _only(replace(weighted, notes=(*notes, note)), used)
 
 
 def is_whole(columns: Sequence[Column]) -> Mask:

@@ -27,6 +27,15 @@ def test_no_gap_is_filled_to_estimate_an_effect():
     assert predicted[1] - predicted[0] == pytest.approx(expected["age"])
 
 
+def test_rows_with_gaps_that_differ_in_the_target_are_said_to():
+    frame = spenders(blank=0).assign(age=lambda rows: rows["age"].mask(rows["income"] > 65_000))
+    frame["income"] = frame["income"].mask(frame["age"].isna())
+    section = view_of(frame, target="spend", coefficients__focus="income").in_real_units()
+    means = frame["spend"].groupby(frame["age"].isna()).mean()
+    expected = [frame["age"].isna().sum(), means[True], means[False]]
+    assert numbers(note(section, "dropped-rows-differ").message) == pytest.approx(expected, 0.005)
+
+
 def test_a_gap_in_a_category_is_not_made_a_level():
     frame = spenders().assign(income=lambda rows: pd.cut(rows["income"], 8, labels=list("abcdefgh")).astype(object))
     assert (
@@ -98,6 +107,11 @@ def test_a_giveaway_is_named_and_the_equation_does_without_it():
     with_it, without = (view_of(own, target="Churn") for own in (frame, subscribers()))
     assert with_it.in_real_units().headline == without.in_real_units().headline
     assert note(with_it.in_real_units(), "giveaway").column == "refund" == with_it.left_out()[0]
+    assert (
+        view_of(frame, target="Churn", coefficients__focus="refund")
+        .in_real_units()
+        .headline.startswith("refund gives Churn away")
+    )
     kept = view_of(frame, target="Churn", coefficients__kept=["refund"])
     assert kept.in_real_units().headline.startswith("refund alone tells") and "giveaway" in codes(kept.in_real_units())
 

@@ -66,9 +66,9 @@ def test_a_blank_can_be_the_main_finding():
     rates = (frame["Defaulted"] == "Yes").groupby(blank).mean()
     section = view_of(frame, target="Defaulted").in_real_units()
     assert section.headline.startswith(f"Where Debt ratio is blank, {rates[True]:.0%} defaulted, against ")
-    assert numbers(section.headline)[1] == pytest.approx(
-        100 * rates[False], abs=0.5
-    ) and "dropped-rows-differ" in codes(section)
+    assert numbers(section.headline)[1] == pytest.approx(100 * rates[False], abs=0.5) and "blank-beforehand" in codes(
+        section
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -109,6 +109,7 @@ def test_a_square_is_worked_out_again():
     view = view_of(with_a_square(), target="y")
     headline = view.in_real_units().headline
     assert "y is on average about 1.2 lower where Age is 1 higher" in headline and "squared" not in headline
+    assert numbers(view.in_real_units()["conversion"].items[-1].value) == pytest.approx([-1.2], abs=0.01)
     assert view.bend().turn == pytest.approx(37.5, abs=0.1)
     before, after = reversed(
         numbers(view_of(with_a_square(), target="y", coefficients__changed={"Age": 60.0}).what_if().headline)
@@ -162,6 +163,12 @@ def test_a_level_with_one_row_is_marked_unclear_and_has_no_bar():
     frame["Price"] += frame["Kitchen"].map({"Poor": 4e5, "Fair": 0, "Good": 3e4})
     bars = view_of(frame, target="Price", coefficients__focus="Kitchen").in_real_units()["exhibit"].table
     assert bars.loc[bars["name"].str.contains("Poor"), ["value", "text"]].to_numpy().tolist() == [[0, "unclear"]]
+
+
+def test_a_skewed_columns_plain_figures_compare_about_a_quarter_at_each_end():
+    frame = subscribers().assign(fee=np.random.default_rng(0).exponential(2_500, 3_000).round(2) + 19)
+    effect = view_of(frame, target="Churn").ranking.as_it_is("fee")[0]
+    assert [effect.own.rows, effect.other.rows] == pytest.approx([750, 750], abs=200)
 
 
 def test_half_bathrooms_are_still_counted_in_ones():

@@ -99,6 +99,12 @@ def test_two_columns_that_settle_a_class_are_asked_about():
     )
 
 
+def test_a_value_that_a_few_of_one_class_have_and_nobody_else_is_asked_about():
+    frame = customers().assign(call=lambda rows: ((rows["churn"] == "Yes") & (rows.index < 150)) * 1)
+    section = audited(frame)
+    assert section.verdict.change == "unclear" and note(section, "known-beforehand").column == "call"
+
+
 def test_a_telling_blank_is_asked_about():
     frame, draw = customers(), np.random.default_rng(1)
     frame["ratio"] = pd.Series(draw.random(1_500)).mask(
@@ -124,6 +130,9 @@ def test_a_class_that_was_padded_is_named(columns, decimals):
     )
     section = audited(frame, target="y")
     assert section.verdict.change == "yes" and "is Yes look padded" in note(section, "padded").message
+    assert (
+        CoefficientsView(study(frame, target="y")).in_real_units().headline.endswith("No figure here can be trusted.")
+    )
     assert "padded" not in codes(ss.measure_leakage(frame[:440], "y"))
 
 

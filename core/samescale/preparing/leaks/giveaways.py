@@ -53,10 +53,18 @@ def plain_giveaways(dataset: Dataset) -> Giveaways:
     for name in (name for name in others if plan.roles[name] in FEATURE_ROLES):
         if target.levels:
             column = dataset.column(name, "quantity" if plan.roles[name] == "quantity" else "category")
-            found.append(_found_in_one_class(column, target, _LEAST_CHANCE / len(others)))
+            found.append(_found_in_one_class(column, target, _LEAST_CHANCE / len(others), 0.5))
         elif plan.roles[name] != "quantity":
             found.append(_band_of(dataset.category(name), target))
     return sum(found, Giveaways())
+
+
+def values_of_one_class(dataset: Dataset) -> Giveaways:
+    """The same for values that cover too little of their class to be called a giveaway."""
+    plan, target = dataset.plan, dataset.require_target()
+    names = [name for name in plan.columns_with(*FEATURE_ROLES) if name != target.name and target.levels]
+    columns = (dataset.column(name, "quantity" if plan.roles[name] == "quantity" else "category") for name in names)
+    return sum((_found_in_one_class(own, target, _LEAST_CHANCE / len(names), 1e-9) for own in columns), Giveaways())
 
 
 def _filled_for_one_class(dataset: Dataset, name: str, least_chance: float) -> Giveaways:
@@ -69,8 +77,8 @@ def _filled_for_one_class(dataset: Dataset, name: str, least_chance: float) -> G
     return Giveaways()
 
 
-def _found_in_one_class(column: Column, target: Column, least_chance: float) -> Giveaways:
-    """A level, or any value but the usual one, that is all but confined to one class and covers half of it."""
+def _found_in_one_class(column: Column, target: Column, least_chance: float, least_covered: float) -> Giveaways:
+    """A level, or any value but the usual one, that is all but confined to one class and covers enough of it."""
     known = ~np.isnan(column.values)
     if not known.any():
         return Giveaways()
@@ -78,12 +86,12 @@ def _found_in_one_class(column: Column, target: Column, least_chance: float) -> 
     parts = {}
     if column.levels:
         smallest = np.bincount(target.values.astype(int)).min()
-        common = np.flatnonzero(2 * np.bincount(column.values[known].astype(int)) >= smallest)
+        common = np.flatnonzero(np.bincount(column.values[known].astype(int)) >= least_covered * smallest)
         parts = {f"is {level_name(column.levels[code])}": column.values == code for code in common[:30]}
     unusual = known & (column.values != usual)
     parts[f"is other than {level_name(column.levels[int(usual)]) if column.levels else f'{usual:,g}'}"] = unusual
     for state, rows in parts.items():
-        if rows.any() and (found := _in_one_class(target, rows, least_chance / len(parts), least_covered=0.5)):
+        if rows.any() and (found := _in_one_class(target, rows, least_chance / len(parts), least_covered)):
             return Giveaways.of(column.name, found[0], f"{state} {found[1]}")
     return Giveaways()
 

@@ -34,7 +34,7 @@ def _in_real_units(study: Study) -> Brief:
     if isinstance(checked := view.checked(), HeldOut) and not checked.beats_guessing:
         message = f"On rows it has not seen, the equation for {view.target.name} does not detectably beat guessing."
         caveats.append(Note("no-signal", message, severity="warning"))
-    has_a_figure = headline.stands_out and result.separation != "complete"
+    has_a_figure = headline.stands_out and not result.is_told_apart and not view.padding()
     title = ""
     if has_a_figure and not result.form.penalised:
         outcome = effect.outcome
@@ -51,11 +51,11 @@ def _in_real_units(study: Study) -> Brief:
     found = brief(
         section,
         title=title,
-        exhibits=[_effects(drawn, solid)] if drawn else [],
+        exhibits=[_effects(drawn, solid)] if drawn and not view.padding() else [],
         support=[beneath, support],
         caveats=caveats,
         method=[*further.values(), *section.method],
-        says_nothing=not headline.stands_out,
+        says_nothing=not (headline.stands_out or result.is_told_apart) or view.padding() is not None,
         pictured=has_a_figure,
         withheld=_withheld(view),
     )

@@ -11,6 +11,7 @@ from samescale.equation.fitted import FittedEquation
 from samescale.equation.held_out import HeldOut
 from samescale.equation.shared import SharedEquation
 from samescale.notes import InputError, Note, quoted
+from samescale.preparing.leaks.repeats import find_padding
 from samescale.preparing.new_row import starting_values
 from samescale.questions.coefficients import settings
 from samescale.questions.coefficients.closer.bends import MOST_ROWS_FOR_BENDS, Bend, find_bend
@@ -22,7 +23,7 @@ from samescale.questions.coefficients.closer.rows import RowPredictions, predict
 from samescale.questions.coefficients.closer.rows_section import below_zero_notes, rows_section
 from samescale.questions.coefficients.closer.what_if import typical_row
 from samescale.questions.coefficients.closer.what_if_section import what_if_section
-from samescale.questions.coefficients.ranking.caveats import left_out_notes
+from samescale.questions.coefficients.ranking.caveats import left_out_notes, step_notes
 from samescale.questions.coefficients.ranking.effects import Effect, Telling
 from samescale.questions.coefficients.ranking.evidence import Evidence, Source, gather
 from samescale.questions.coefficients.ranking.headline import Headline, choose_headline
@@ -82,8 +83,12 @@ class CoefficientsView(StudyEquation):
         headline = self.headline()
         checked = self.checked() if self.result().form.penalised or not self.ranking.lines else None
         has_a_figure = (headline.stands_out or headline.asked) and not headline.subject.no_effect_because
-        doubts = self._doubts(headline.subject) if has_a_figure and self.result().separation != "complete" else []
+        doubts = self._doubts(headline.subject) if has_a_figure and not self.result().is_told_apart else []
+        doubts = [*filter(None, [self.padding()]), *doubts]
         return self.study.run(in_real_units, self.ranking, headline, checked, self.study.dependence(), doubts)
+
+    def padding(self) -> Note | None:
+        return self.study.run(find_padding, self.rows)
 
     def left_out(self) -> list[str]:
         """The columns that one click can bring in."""
@@ -149,7 +154,7 @@ class CoefficientsView(StudyEquation):
 
     def predictions(self) -> Section:
         percent = self.study[settings.PERCENT_ACTED_ON] if self.target.levels else 0
-        return self.study.run(rows_section, self.row_predictions(), percent, len(self.offered))
+        return self._with_its_limits(self.study.run(rows_section, self.row_predictions(), percent, len(self.offered)))
 
     def starting_row(self) -> int | None:
         label = self.study[settings.STARTING_ROW]
@@ -162,10 +167,13 @@ class CoefficientsView(StudyEquation):
             raise InputError.of("unknown-row", message, "Choose another, or start from a typical row.")
         start = typical_row(result) if row is None else starting_values(result.dataset, row)
         changed = settings.CHANGED_ROW.values_in(self.study, result.dataset, row)
-        return self.study.run(what_if_section, result, row, start, changed)
+        return self._with_its_limits(self.study.run(what_if_section, result, row, start, changed))
+
+    def _with_its_limits(self, section: Section) -> Section:
+        return replace(section, caveats=[*filter(None, [self.padding()]), *step_notes(self.ranking), *section.caveats])
 
     def equation(self, fewest: int = 0) -> Section:
-        section = self.study.run(equation, self.result(), self.checked(), fewest)
+        section = self._with_its_limits(self.study.run(equation, self.result(), self.checked(), fewest))
         return replace(section, caveats=[*unsuited_split(self.rows, self.study.dependence()), *section.caveats])
 
 

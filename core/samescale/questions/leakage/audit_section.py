@@ -12,11 +12,7 @@ from samescale.questions.leakage.audit import OF_THE_TABLE, VERDICTS, Audit, Mod
 from samescale.questions.leakage.scores_section import MODEL_LABELS, MODEL_NAMES, SHORTCUTS
 from samescale.questions.leakage.shortcuts import AuditSetup
 
-_HONESTLY_ON = {
-    "duplicates": "rows with no copy in training",
-    "time": "later rows",
-    "group": "groups that it has not seen",
-}
+_HONESTLY_ON = {"duplicates": "new rows", "time": "later rows", "group": "new groups"}
 
 
 def model_name(setup: AuditSetup, leak: str = "") -> str:
@@ -78,7 +74,7 @@ def _is_without_giveaways(result: Audit) -> bool:
 def _shortcut_sentence(tested: Tested) -> str:
     honest, leaky = scores_of(tested)
     metric = tested.result.scoring.metric
-    honest += f", on {_HONESTLY_ON[tested.leak]}," if tested.leak in OF_THE_TABLE else ""
+    honest += f" on {_HONESTLY_ON[tested.leak]}" if tested.leak in OF_THE_TABLE else ""
     change = f"the {metric} of {model_name(tested.setup, tested.leak)} from {honest} to {leaky}"
     if tested.inflates:
         return f"{_named(tested)} would inflate {change}."
@@ -121,8 +117,9 @@ def _grid(result: Audit) -> Grid:
             gap = wording.difference_text(difference, metric), wording.interval_ends(difference, metric)
             rows.append((capitalised(_named(outcome)), _verdict(outcome), name, *scores_of(outcome), *gap))
     header = ("Shortcut", "Verdict", "Model", "Honest", "Leaky", "Leaky minus honest", "95% interval")
-    guesses = dict.fromkeys(
-        f"{wording.score_text(own.scoring.guess, own.scoring.metric)} in {own.scoring.metric}" for own in result.models
+    guesses = (
+        f"{wording.score_text(own.scoring.guess, own.scoring.metric)} beside {model_name(own.setup)}"
+        for own in result.models
     )
     tables = [own.table.assign(model=model_name(own.setup), metric=own.scoring.metric) for own in result.models]
     title = f"Every shortcut. Guessing scores {listed(guesses)}"

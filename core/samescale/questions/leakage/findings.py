@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from samescale.display import palette, wording
 from samescale.display.brief import Brief, brief
 from samescale.display.numbers import capitalised
-from samescale.display.section import Change, Chart
+from samescale.display.section import Change, Chart, Grid
 from samescale.notes import listed
 from samescale.questions.leakage.audit import Tested
 from samescale.questions.leakage.audit_section import giveaway_sentence, model_name, scores_of
@@ -37,10 +37,11 @@ def _audit(study: Study) -> Brief:
     title = giveaway_sentence(result, target) if usable else ""
     if result.padding:
         title = "The table looks padded with made-up rows, so no score is honest"
+    if title and (result.padding or not result.inflating):  # an honest score beside a careless one is not the finding
+        found = [(note.message,) for note in result.notes if note.code in ("padded", "giveaway")]
+        return brief(section, title=title, exhibits=[Grid("What the audit found", ("Finding",), found)], pictured=False)
     if tested is None or not tested.inflates:
-        return brief(
-            section, title=title, exhibits=exhibits, says_nothing=not title, pictured=result.deciding is not None
-        )
+        return brief(section, exhibits=exhibits, says_nothing=True, pictured=result.deciding is not None)
     instead = _INSTEAD.get(tested.leak, "").format(rows=view.dataset.noun, column=listed(tested.result.columns, 2))
     honest, leaky = scores_of(tested)
     support = "This is a trap to avoid in testing a model."

@@ -16,7 +16,7 @@ from samescale.preparing.columns import as_column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import default_outcome, default_positive
 from samescale.preparing.leaks.blanks import compare_blanks
-from samescale.preparing.leaks.giveaways import NEAR_PERFECT, Giveaways, plain_giveaways
+from samescale.preparing.leaks.giveaways import NEAR_PERFECT, Giveaways, plain_giveaways, values_of_one_class
 from samescale.preparing.leaks.repeats import find_repeats
 from samescale.preparing.plan import FEATURE_ROLES, Split
 from samescale.preparing.prepare import prepare
@@ -115,8 +115,8 @@ def _in_an_identity(dataset: Dataset, found: Giveaways) -> Giveaways:
         return Giveaways()
     with np.errstate(all="ignore"):
         parts, how = Comparison(dataset.frame, [*names, target.name]).giving_away(target.name, names) or ([], "")
-    message = f"{quoted(target.name)} is given away by {quoted(*parts)}, {how}."
-    notes = (Note("giveaway", message, "Keep that out of the model.", "warning", parts[0]),) if parts else ()
+    message = f"Arithmetic gives the target away: {quoted(*parts)}, {how}."
+    notes = (Note("giveaway", message, "No honest model can use that.", "warning", parts[0]),) if parts else ()
     return Giveaways(dict.fromkeys(parts, math.nan), notes)
 
 
@@ -132,6 +132,8 @@ def questions_to_ask(dataset: Dataset, giveaways: Giveaways) -> list[Note]:
         )
         message = f"{quoted(*together)} together {told} almost perfectly. Are they known beforehand?"
         questions.append(Note("known-beforehand", message, _KNOWN_BEFORE, "warning"))
+    for note in (own for own in values_of_one_class(dataset).notes if own.column not in giveaways.scores):
+        questions.append(replace(note, code="known-beforehand", message=f"{note.message} Is that known beforehand?"))
     for blanks in compare_blanks(dataset, default_outcome(target)) if target.levels else ():
         low, high = sorted((blanks.where_blank, blanks.where_filled))
         telling = (

@@ -58,7 +58,7 @@ def curve_section(evidence: Evidence, effect: Effect, bend: Bend | None) -> Sect
     bands = evidence.bands.get(name, Bands())
     table = _in_bands(evidence, effect, bands)
     headline = _threshold(effect, bands, table) if bands.claim == "step" else shape_sentence(effect, bend)
-    title = f"In plain figures, by band of {name}" + ("" if bands.claim == "step" else ". The cuts only describe")
+    title = f"In plain figures, by band of {name}" + ("" if bands.claim == "step" else ". These cuts are no threshold")
     details = [_counts(title, name, table, level)] if bands.cuts else []
     return Section(headline, [chart.named("exhibit"), Text(key)], details, method=method)
 

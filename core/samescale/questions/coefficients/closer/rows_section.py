@@ -11,10 +11,13 @@ from samescale.display.numbers import number, share
 from samescale.display.section import Block, Chart, Grid, Section
 from samescale.display.template import on, template, text_slot
 from samescale.notes import Note, counted, level_name, quoted
+from samescale.preparing.dataset import Dataset
 from samescale.questions.coefficients.closer.rows import FOLDS, MOST_REASONS, MOST_TRAINING_ROWS, RowPredictions
-from samescale.questions.coefficients.ranking.outcome import Level, Outcome
+from samescale.questions.coefficients.ranking.outcome import Level, Outcome, those_of_the_class
+from samescale.reading.roles import FLAG_WORDS
 
 _ROWS_SHOWN = 10
+_LEAST_POINTS = 0.05
 
 
 def rows_section(found: RowPredictions, percent: int, offered: int) -> Section:
@@ -72,8 +75,8 @@ def _catch_sentence(found: RowPredictions, percent: int) -> str:
     caught, members, troubled = (number(round(count)) for count in (catch.caught, catch.of_the_class, catch.troubled))
     noun = dataset.noun if dataset.row_weights is None else "by weight"
     return (
-        f"Acting on the top {percent}% would catch {share(catch.caught / catch.of_the_class)} of those where "
-        f"{dataset.plan.target} is {level_name(str(found.result.positive))}: {caught} of {members} {noun}. "
+        f"Acting on the top {percent}% would catch {share(catch.caught / catch.of_the_class)} of "
+        f"{those_of_the_class(found.result)}: {caught} of {members} {noun}. "
         f"It would trouble {troubled} others. Picking at random would catch {percent}%."
     )
 
@@ -87,15 +90,30 @@ def _highest(found: RowPredictions) -> Grid:
     actual, predicted = _actual(found), found.predicted
     for place, label in enumerate(dataset.labels(found.rows[:count])):
         reasons = [
-            f"{name} {wording.cell(dataset, name, dataset.feature(name).values[found.rows[place]])}: "
-            + outcome.signed(size / (100 if outcome.chance else 1))
+            f"{_as_it_stands(dataset, name, found.rows[place])}: "
+            f"{outcome.signed(size / 100 if outcome.chance else size)}"
             for name, size in zip(names.iloc[place], sizes[place], strict=True)
-            if name
+            if name and abs(size) >= (_LEAST_POINTS if outcome.chance else 0)
         ]
         was = level_name(actual[place]) if outcome.chance else level.text(actual[place])
         cells.append((label, "; ".join(reasons), level.text(predicted[place]), was))
     header = dataset.label_column or "Row", "Largest reasons", "Predicted", "Actual"
-    return Grid(f"The {count} highest predictions", header, cells, 2, lambda: _download(found), name="rows")
+    return Grid(
+        "Predictions, the highest first",
+        header,
+        cells,
+        2,
+        lambda: _download(found),
+        f"The first {count}. The download has all {len(found.rows):,}.",
+        name="rows",
+    )
+
+
+def _as_it_stands(dataset: Dataset, name: str, row: int) -> str:
+    column = dataset.feature(name)
+    value = wording.cell(dataset, name, column.values[row])
+    pair = next((pair for pair in FLAG_WORDS if {level.casefold() for level in column.levels} == set(pair)), None)
+    return f"{'with' if value.casefold() == pair[1] else 'without'} {name}" if pair else f"{name} is {value}"
 
 
 def _download(found: RowPredictions) -> pd.DataFrame:

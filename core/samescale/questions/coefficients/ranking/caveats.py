@@ -46,7 +46,10 @@ def left_out_notes(ranking: Ranking) -> list[Note]:
         if figured:
             which = ("each" if names[1:] else "it") if figured == names else _all(figured)
             message += f" The figure for {which} comes from an equation that includes it."
-        notes.append(Note(f"left-out-{reason}", message, left_out=tuple(names)))
+        note = Note(f"left-out-{reason}", message, left_out=tuple(names))
+        if reason == "one-sided" and any(line.column in names for line in ranking.lines):
+            note = replace(note, remedy="Check that they are known before the outcome.", severity="warning")
+        notes.append(note)
     plan = selection.offered.plan
     explained = {name for note in plan.notes for name in note.left_out}
     known = (plan.target, *explained, *(column.name for column in selection.offered.features))
@@ -125,3 +128,18 @@ def too_good_notes(lines: list[Effect]) -> list[Note]:
             remedy = "If it is known only after the outcome, take it out of the equation."
             notes.append(Note("giveaway", message, remedy, "warning", effect.column))
     return notes
+
+
+def blank_note(effect: Effect) -> list[Note]:
+    message = f"Check that {quoted(effect.column)} was already blank before the outcome. If not, this is a leak."
+    return [Note("blank-beforehand", message, severity="warning", column=effect.column)]
+
+
+def step_notes(ranking: Ranking) -> list[Note]:
+    """For wherever the equation's own predictions are given."""
+    if not (names := [line.column for line in ranking.lines if line.kind == "bands"]):
+        return []
+    message = (
+        f"The equation has one slope for {quoted(*names)}, where the rows go in bands, so its predictions are rough."
+    )
+    return [Note("slope-for-a-step", message, "A flag for the threshold, made on Shape, would mend that.", "warning")]

@@ -1,8 +1,12 @@
 """From a scaled coefficient to one per unit, with this table's numbers."""
 
+import math
+from dataclasses import replace
+
 from samescale.display import wording
 from samescale.display.numbers import amount, rounded
 from samescale.display.section import Block, Figure, Figures
+from samescale.notes import listed
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.outcome import left_side
 from samescale.reading.table import YEAR
@@ -29,6 +33,11 @@ def conversion(effect: Effect) -> list[Block]:
     meaning = "The change for one more unit of the column, with every other term as it is."
     figures.append(Figure(f"= {'log-odds ' if result.logit else ''}per unit", _figure(per_unit, own_unit), meaning))
     title = f"From scaled to real units: {left_side(result)} by {wording.reshaped(ruler, name)}"
+    if following := [product.column for product in result.derived if name in product.sources]:
+        title += f", before and after {listed(following)} follows it"
+        step = math.log(2) if ruler.treatment.log else effect.step
+        whole = replace(result.predictions, logit=False).change(*result.ends_of_a_step(effect.place, effect.step))
+        figures.append(Figure("After, on average", _figure(whole.size / step, own_unit), "The list gives this one."))
     return [Figures(figures, title, name="conversion"), Figures(_intercept(effect), name="intercept")]
 
 

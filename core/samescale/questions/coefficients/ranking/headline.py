@@ -48,8 +48,10 @@ def choose_headline(ranking: Ranking, column: str = "") -> Headline:
 def headline_sentences(ranking: Ranking, headline: Headline, checked: HeldOut | Note | None) -> tuple[str, str]:
     """What a card repeats, and the rest. Only an equation without a clear interval needs to be `checked`."""
     effect, result = headline.subject, ranking.result
-    if result.separation == "complete" and not headline.asked:
-        return _told_apart(result), _plain(effect)
+    if result.is_told_apart and not headline.asked:
+        return _told_apart(result), _plain(
+            next((own for own in ranking.effects if own.term.name in result.separating), effect)
+        )
     if effect.no_effect_because:
         return effect.no_effect_because, _plain(effect)
     if result.form.penalised and (refusal := _no_penalised_figure(effect, checked)):
@@ -66,10 +68,9 @@ def headline_sentences(ranking: Ranking, headline: Headline, checked: HeldOut | 
     others = [line.name for line in ranking.lines if line.name != effect.name]
     last = ""
     if others and not headline.asked:
-        opening = (
-            f"Next come{'s' * (len(others) == 1)}" if effect is ranking.lines[0] else "There are also clear links with"
-        )
-        last = f"{opening} {listed(others[:2])}."
+        last = f"Next come{'s' * (len(others) == 1)} {listed(others[:2])}."
+        if effect is not ranking.lines[0]:
+            last = f"The bar for {others[0]} is longer, but less steady, as other columns all but repeat it."
     if effect.doubted_by:
         last = f"But {effect.doubted_by}, which is left out of the equation, may account for that."
     elif result.form.penalised and not effect.clear:
@@ -126,7 +127,7 @@ def _gap(effect: Effect) -> str:
     same_way = (effect.own.mean < effect.other.mean) == (effect.size < 0)
     if effect.undetectable or outcome.ratio or not same_way:
         said = adjusted(effect)
-        disagrees = effect.plain_gap and (effect.undetectable or not same_way)
+        disagrees = bool(effect.plain_gap) if effect.undetectable else not same_way
         return f"But {said[0].lower()}{said[1:]}" if disagrees else said
     if len(effect.result.names) == 1:
         return f"That is a gap of about {outcome.amount(effect.size)} ({_how_sure(effect, with_direction=False)})."
@@ -156,6 +157,7 @@ def _told_apart(result: FittedEquation) -> str:
     others = [level for level in target.levels if level != result.positive]
     rest = level_name(others[0]) if len(others) == 1 else "the rest"
     subject = f"{listed(result.separating, 3, 'or')} alone tells" if result.separating else "These columns tell"
+    subject += " some of" * (result.separation == "partial")
     return (
         f"{subject} the {result.dataset.noun} where {target.name} is {level_name(str(result.positive))} apart from "
         f"{rest if len(others) > 1 else f'those where it is {rest}'} completely, so no effect has a reliable size."

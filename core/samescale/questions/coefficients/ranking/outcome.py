@@ -144,6 +144,16 @@ def plainly(result: FittedEquation, own: float, other: float) -> tuple[str, str]
     return f"{target} is {level_name(str(result.positive))} for {first}", second
 
 
+def those_of_the_class(result: FittedEquation) -> str:
+    """Such as 'those that left' or 'those with Churn'."""
+    target = result.dataset.require_target().name
+    if done := _done(result):
+        return f"those that {done}"
+    if _is_a_yes(result):
+        return f"those that are {target}" if target.endswith("ed") else f"those with {target}"
+    return f"those whose {target} is {level_name(str(result.positive))}"
+
+
 def left_side(result: FittedEquation) -> str:
     """What the equation predicts: the target, its log, or log-odds."""
     if result.classes:

@@ -89,6 +89,9 @@ def is_beyond_chance(effect: Effect, comparisons: float) -> bool:
 def _judged(effect: Effect, evidence: Evidence, predicts: bool) -> Effect:
     if effect.no_effect_because:
         return effect
+    if evidence.shared.selection.left_out.get(effect.column) == "giveaway":
+        reason = f"{effect.column} gives {effect.result.dataset.plan.target} away, so its effect has no reliable size."
+        return replace(effect, no_effect_because=reason, size=math.nan, margin=math.nan, sureness=math.nan)
     if effect.result.form.penalised:
         plain = evidence.unpenalised and effect.change_in(evidence.unpenalised)
         effect = replace(effect, sureness=abs(plain.size) / (plain.error or 1e-300) if plain else math.nan)

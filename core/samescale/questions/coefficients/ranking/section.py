@@ -13,7 +13,7 @@ from samescale.questions.coefficients.ranking import caveats, interval_notes
 from samescale.questions.coefficients.ranking.conversion import conversion
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.headline import Headline, headline_sentences
-from samescale.questions.coefficients.ranking.ranked import Ranking, is_beyond_chance
+from samescale.questions.coefficients.ranking.ranked import Ranking
 from samescale.questions.coefficients.ranking.tables import effects_grid, in_order, ranked_chart
 
 _MOST_BARS = 8
@@ -46,14 +46,18 @@ def in_real_units(
         *doubts,
         *(caveats.overlap_note(subject) if headline.stands_out or headline.asked else []),
         *_as_they_bear_on(subject),
-        *caveats.dropped_rows_note(ranking),
+        *(caveats.blank_note(subject) if subject.kind == "blank" else caveats.dropped_rows_note(ranking)),
         *caveats.disagreement_notes(ranking, drawn, subject),
         *_general_notes(ranking, subject),
     ]
     first, rest = headline_sentences(ranking, headline, checked)
     giveaways = [note.message for note in (*result.dataset.plan.notes, *notes) if _explains_a_giveaway(note)]
-    if giveaways and not headline.stands_out:  # or it would seem that nothing goes with the target
+    if giveaways and not (headline.stands_out or headline.asked):  # or it would seem that nothing goes with the target
         first = " ".join([*dict.fromkeys(giveaways), first])
+    if weighted := next((note for note in notes if note.code == "weighted"), None):
+        first = f"{weighted.message} {first}"
+    if padded := next((note for note in doubts if note.code == "padded"), None):
+        first, rest = f"{padded.message} No figure here can be trusted.", ""
     # A figure that misleads is never given without what is wrong with it.
     reversal = next((note.message for note in doubts if note.code == "relation-reverses"), "")
     change: Change = "no" if result.same_under_any_scaler else "unclear"
@@ -69,11 +73,11 @@ def in_real_units(
 
 def to_draw(ranking: Ranking, headline: Headline, most: int) -> tuple[list[Effect], list[Effect]]:
     """The bars, and those of them that are clear. A column that was asked about comes first, with all its levels."""
-    if ranking.result.separation == "complete":
+    if ranking.result.is_told_apart:
         return [], []
     own = ranking.coded_like(headline.subject) if headline.asked else []
     own = [effect for effect in own if not effect.no_effect_because]
-    solid = [effect for effect in own if effect.clear or (is_beyond_chance(effect, len(own)) and not effect.doubted_by)]
+    solid = [effect for effect in own if effect.clear]
     own = sorted(own, key=lambda effect: (effect not in solid, -abs(effect.span.size)))[: 2 * most]
     lines = [line for line in ranking.lines if not (own and line.source is own[0].source)]
     return [*own, *lines[: max(most - len(own), 0)]], [*solid, *lines]
@@ -116,7 +120,7 @@ def _the_other_way(ranking: Ranking, effect: Effect) -> str:
             "" if is_within else f"{effect.name} does not vary by itself within each {key}, so it has no figure there."
         )
     size = f"about {outcome.change(change.size)}" if abs(change.size) > change.margin else "no detectable difference"
-    way = f"Comparing one {key} with another as well" if is_within else f"Within the same {key}"
+    way = f"With {key} not held constant" if is_within else f"Within the same {key}"
     span = outcome.interval(change.size, change.margin)
     return f"{way}, the figure for {effect.name} is {size}" + (f" ({span})." if span else ".")
 
@@ -158,7 +162,8 @@ def _method(ranking: Ranking, search: DependenceSearch) -> list[str]:
     lines = [
         f"The model is {result.form.named_for(classes=result.classes)} regression on {rows}. No gap is filled. "
         f"Each coefficient holds the other columns constant, out of {listed(result.names, 40)}.",
-        "A quantity's bar runs from about its lower quartile to about its upper one, so that bars can be compared.",
+        "A quantity's bar runs from about its lower quartile to about its upper one, so that bars can be compared."
+        + f" Those are the quartiles within each {shared.model.key}." * (ranking.evidence.within is not None),
         "A slope per unit is the scaled slope divided by the column's spread, and the intercept loses slope × centre "
         "for each column. A logged column is given per doubling.",
     ]

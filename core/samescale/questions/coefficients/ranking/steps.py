@@ -66,6 +66,16 @@ def span_of(result: FittedEquation, place: int) -> tuple[float, float]:
     grain = 10.0 ** math.floor(math.log10((high - low) / 3))
     if natural_step(whole) >= 1:
         grain = max(grain, 1.0)
-    first, last = (float(f"{round(end / grain) * grain:.12g}") for end in (low, high))
+    first, last = (
+        _rounded_to(end, grain, room, counted=natural_step(whole) >= 1)
+        for end, room in ((low, low - whole.minimum), (high, whole.maximum - high))
+    )
     first = min(max(first, whole.minimum), whole.maximum - min(grain, whole.range))
-    return first, min(max(last, first + grain), whole.maximum)
+    return first, min(last if last > first else first + grain, whole.maximum)
+
+
+def _rounded_to(value: float, grain: float, room: float, *, counted: bool) -> float:
+    """More finely where rounding would use up its `room` to the end of the data, as it would in a skewed column."""
+    if room > grain / 1_000:
+        grain = max(min(grain, 10.0 ** math.floor(math.log10(room))), 1.0 if counted else 0.0)
+    return float(f"{round(value / grain) * grain:.12g}")

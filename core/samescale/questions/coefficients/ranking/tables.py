@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette
+from samescale.display.brief import FEWEST_TO_SHOW
 from samescale.display.numbers import ABSENT, capitalised, number, per_round_amount, share
 from samescale.display.section import Chart, Grid
 from samescale.equation.fitted import FittedEquation
@@ -42,9 +43,9 @@ def ranked_chart(drawn: Sequence[Effect], solid: Sequence[Effect]) -> Chart:
     rows = pd.DataFrame({"name": [own.span.label for own in drawn], "value": outcome.drawn(sizes)})
     rows["low"], rows["high"] = outcome.drawn(sizes - margins), outcome.drawn(sizes + margins)
     rows["colour"] = [palette.EFFECT if own in solid else palette.GUESS for own in drawn]
-    rows["text"] = [_beside_its_bar(own) if own in solid else "unclear" for own in drawn]
+    rows["text"] = [_beside_its_bar(own) if own in solid else _unclear(own) for own in drawn]
     # Its bar would be the longest by luck alone.
-    rows.loc[[own not in solid and not own.undetectable for own in drawn], ["value", "low", "high"]] = [
+    rows.loc[[own not in solid and _rests_on_too_little(own) for own in drawn], ["value", "low", "high"]] = [
         0,
         np.nan,
         np.nan,
@@ -64,6 +65,15 @@ def _with_room_for_text(rows: pd.DataFrame) -> tuple[float, float]:
     starts = rows[["value", "high"]].max(axis="columns").clip(lower=0)
     widths = (0.02 + rows["text"].str.len() / 95).clip(upper=0.6)
     return low, float((low + (starts - low) / (1 - widths)).max())
+
+
+def _rests_on_too_little(effect: Effect) -> bool:
+    return effect.rows < FEWEST_TO_SHOW or (math.isnan(effect.margin) and not effect.result.form.penalised)
+
+
+def _unclear(effect: Effect) -> str:
+    has_a_size = effect.detectable and not _rests_on_too_little(effect)
+    return f"{effect.outcome.signed(effect.span.size)}, but unclear" if has_a_size else "unclear"
 
 
 def _beside_its_bar(effect: Effect) -> str:
@@ -89,7 +99,7 @@ def effects_grid(ranking: Ranking, first: Effect) -> Grid:
     columns = {
         "Difference": [effect.label for effect in shown],
         "In plain figures": [f"{_side(own, own.own)} against {_side(own, own.other)}" for own in shown],
-        f"Among similar {result.dataset.noun}": list(map(_size_in_words, shown)),
+        f"Among similar {result.dataset.noun}": [_size_in_words(own, ranking) for own in shown],
     }
     if not result.form.penalised:
         columns["95% interval"] = [ranking.outcome.interval(own.size, own.margin) or ABSENT for own in shown]
@@ -109,12 +119,17 @@ def _side(effect: Effect, side: Side) -> str:
     return f"{share(side.mean) if effect.result.classes else Level(effect.result).text(side.mean)} ({side.rows:,})"
 
 
-def _size_in_words(effect: Effect) -> str:
+def _size_in_words(effect: Effect, ranking: Ranking) -> str:
     if effect.no_effect_because:
         return effect.no_effect_because
     if effect.undetectable:
         return "No detectable difference"
-    return capitalised(effect.outcome.change(effect.size)) + ("" if effect.clear else ", but unclear")
+    size = capitalised(effect.outcome.change(effect.size))
+    if effect.kind == "quantity" and any(own.kind == "bands" and own.column == effect.column for own in ranking.lines):
+        return f"{size} on average, but it goes in bands"
+    if effect.doubted_by:
+        return f"{size}, but {effect.doubted_by} may account for it"
+    return size if effect.clear else f"{size}, but could be chance"
 
 
 def _per_unit(effect: Effect) -> str:
@@ -122,7 +137,9 @@ def _per_unit(effect: Effect) -> str:
     treatment, slope = result.ruler.columns[effect.place].treatment, result.original.slopes[effect.place]
     if not treatment.method.linear or result.model.straight_line:
         return ABSENT
-    return f"{number(slope * math.log(2))} per doubling" if treatment.log else slope_text(slope)
+    text = f"{number(slope * math.log(2))} per doubling" if treatment.log else slope_text(slope)
+    following = [product.column for product in result.derived if effect.term.name in product.sources]
+    return f"{text}, before {listed(following)} follows" if following else text
 
 
 def _download(ranking: Ranking, effects: Sequence[Effect]) -> pd.DataFrame:
