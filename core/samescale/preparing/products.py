@@ -109,13 +109,17 @@ def _fitted(columns: Mapping[str, Floats], name: str, sources: tuple[str, str], 
     )
 
 
+def names_a_ratio(name: str) -> bool:
+    return not _NAMES_A_RATIO.isdisjoint(name_words(name))
+
+
 def _calculated_ratio(columns: Mapping[str, Floats], product: Product) -> str | None:
     """No arithmetic tells a = b × c from c = a ÷ b. Rounding can, and otherwise the names or the columns' order."""
     factors = [columns[name] for name in product.sources]
     were_typed = all(np.array_equal(values, values.round(4)) for values in factors)
     if product.is_square or (were_typed and product.unexplained < 1e-18) or any(own.min() == 0 for own in factors):
         return None
-    if named := [name for name in product.sources if _NAMES_A_RATIO.intersection(name_words(name))]:
+    if named := list(filter(names_a_ratio, product.sources)):
         return named[-1]
     last = max((product.column, *product.sources), key=list(columns).index)
     return None if last == product.column or _NAMES_A_PRODUCT.intersection(name_words(product.column)) else last

@@ -8,7 +8,7 @@ import pandas as pd
 from samescale.arrays import Floats
 from samescale.notes import quoted
 from samescale.preparing.columns import as_numbers
-from samescale.preparing.products import MOST_COLUMNS_FOR_PRODUCTS
+from samescale.preparing.products import MOST_COLUMNS_FOR_PRODUCTS, names_a_ratio
 from samescale.reading.roles import name_words
 
 _ROWS_COMPARED = 5_000
@@ -112,6 +112,9 @@ class Comparison:
         if len(names) > MOST_COLUMNS_FOR_PRODUCTS:
             return None
         if factors := self.factors_of(target, names):
+            is_exact = _in_step(self.values[target], self.values[factors[0]] * self.values[factors[1]], 1e-6)
+            if not is_exact and (ratios := list(filter(names_a_ratio, factors))):  # it was rounded, having been divided
+                return ratios, f"for being calculated from {quoted(target)}"
             return factors, f"from which {quoted(target)} is calculated"
         for name in names:
             others = [target, *(other for other in names if other != name)]

@@ -85,6 +85,12 @@ def test_a_product_of_the_target_is_no_default():
     assert study(sales().eval("revenue = first * second"), target="first").plan().features == ("second", "a", "b")
 
 
+def test_of_a_rate_and_what_it_is_per_only_the_rate_is_left_out():
+    frame = sales().assign(events=lambda rows: (rows["second"] * (3 + rows["b"])).round()).drop(columns=["first", "b"])
+    frame["Events per visit"] = (frame["events"] / frame["second"]).round(3)
+    assert study(frame, target="events").plan().features == ("second", "a")
+
+
 def test_a_column_that_is_left_out_stays_out_in_another_unit():
     step = step_document(ss.Calculate("cents", "unit", ["first"], factor=100))
     assert study(sales().eval("y = first - second"), target="y", steps=[step]).plan().features == ("a", "b")

@@ -10,8 +10,8 @@ from samescale.notes import Note, counted, level_name, quoted
 from samescale.preparing.dependence import ENOUGH_CLUSTERS
 from samescale.questions.coefficients.closer.by_group import MOST_GROUPS, MOST_ROWS_FOR_GROUPS, ByGroup, GroupEffect
 from samescale.questions.coefficients.ranking.effects import Effect
+from samescale.questions.coefficients.ranking.outcome import with_or_without
 from samescale.questions.coefficients.ranking.tables import interval_kind, slope_text
-from samescale.reading.roles import FLAG_WORDS
 
 _TOGETHER = "All together"
 
@@ -66,9 +66,8 @@ def _headline(effect: Effect, found: ByGroup) -> str:
 
     def told(group: GroupEffect) -> str:
         size = f"about {outcome.change(group.size)}" if group.detectable else "not detectably different"
-        pair = next((pair for pair in FLAG_WORDS if {own.name.casefold() for own in found.groups} == set(pair)), None)
-        if pair:
-            return f"{size} {'with' if group.name.casefold() == pair[1] else 'without'} {found.column}"
+        if word := with_or_without(group.name, (own.name for own in found.groups)):
+            return f"{size} {word} {found.column}"
         return f"{size} among {effect.result.dataset.noun} whose {found.column} is {level_name(group.name)}"
 
     first, second = sorted((found.gap.low, found.gap.high), key=lambda group: -abs(group.size))

@@ -13,8 +13,7 @@ from samescale.display.template import on, template, text_slot
 from samescale.notes import Note, counted, level_name, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.questions.coefficients.closer.rows import FOLDS, MOST_REASONS, MOST_TRAINING_ROWS, RowPredictions
-from samescale.questions.coefficients.ranking.outcome import Level, Outcome, those_of_the_class
-from samescale.reading.roles import FLAG_WORDS
+from samescale.questions.coefficients.ranking.outcome import Level, Outcome, those_of_the_class, with_or_without
 
 _ROWS_SHOWN = 10
 _LEAST_POINTS = 0.05
@@ -112,8 +111,8 @@ def _highest(found: RowPredictions) -> Grid:
 def _as_it_stands(dataset: Dataset, name: str, row: int) -> str:
     column = dataset.feature(name)
     value = wording.cell(dataset, name, column.values[row])
-    pair = next((pair for pair in FLAG_WORDS if {level.casefold() for level in column.levels} == set(pair)), None)
-    return f"{'with' if value.casefold() == pair[1] else 'without'} {name}" if pair else f"{name} is {value}"
+    word = with_or_without(value, column.levels)
+    return f"{word} {name}" if word else f"{name} is {value}"
 
 
 def _download(found: RowPredictions) -> pd.DataFrame:

@@ -14,9 +14,8 @@ from samescale.notes import level_name, listed
 from samescale.numerics.changes import AverageChange, Moved, Predictions
 from samescale.preparing.design import Term
 from samescale.questions.coefficients.ranking.evidence import Source
-from samescale.questions.coefficients.ranking.outcome import Outcome
+from samescale.questions.coefficients.ranking.outcome import Outcome, with_or_without
 from samescale.questions.coefficients.ranking.steps import span_of, step_of
-from samescale.reading.roles import FLAG_WORDS
 from samescale.reading.table import YEAR
 from samescale.scaling.summary import Summary
 
@@ -164,12 +163,11 @@ def effects_of(
 def _of_a_level(source: Source, outcome: Outcome, place: int, side: Callable[[str, Mask], Side]) -> Effect:
     term = source.result.terms[place]
     name, level, reference = term.column, level_name(term.level or ""), level_name(term.reference or "")
-    pair = reference.casefold(), level.casefold()
     kind: Kind = "level" if source.coding == "as it is" else source.coding
     own, other = f"where {name} is {level}", f"where it is {reference}"
     clause, label = f"{own} rather than {reference}", f"{name}: {level} vs {reference}"
-    if pair in FLAG_WORDS or pair[::-1] in FLAG_WORDS:
-        first, second = ("with", "without") if pair in FLAG_WORDS else ("without", "with")
+    first, second = (with_or_without(end, (level, reference)) for end in (level, reference))
+    if first:
         kind, own, other = "flag", f"{first} {name}", f"{second} it"
         clause, label = own, f"{first.capitalize()} {name}"
     elif kind != "level" and len(source.column.levels) == 2:

@@ -1,6 +1,7 @@
 """How a change in what an equation predicts is said: as an amount, a percentage, or points of chance."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -142,6 +143,12 @@ def plainly(result: FittedEquation, own: float, other: float) -> tuple[str, str]
     if _is_a_yes(result):
         return f"{first} are {target}" if target.endswith("ed") else f"the rate of {target} is {first}", second
     return f"{target} is {level_name(str(result.positive))} for {first}", second
+
+
+def with_or_without(level: str, levels: Iterable[str]) -> str:
+    """The word for a level of a yes/no column, and nothing for any other."""
+    spelt = {own.casefold() for own in levels}
+    return next(("with" if level.casefold() == yes else "without" for no, yes in FLAG_WORDS if spelt == {no, yes}), "")
 
 
 def those_of_the_class(result: FittedEquation) -> str:
