@@ -123,7 +123,7 @@ def test_report_writes_either_format_and_refuses_what_it_cannot_use(tmp_path, ca
         file := tmp_path / "t.csv", index=False
     )
     assert main(["report", str(file), "--target", "visits", "-o", str(tmp_path / "b.HTML")]) == 0
-    assert "The target is visits." in (tmp_path / "b.HTML").read_text(encoding="utf-8")
+    assert "The target of any model is visits." in (tmp_path / "b.HTML").read_text(encoding="utf-8")
     assert "Which models need scaling is left out. 15 usable rows are too few" in capsys.readouterr().err
     assert main(["report", str(file), "-o", str(tmp_path / "b.pptx")]) == 0
     assert len(Presentation(tmp_path / "b.pptx").slides) == 5  # the answer, two findings and two of appendix

@@ -29,7 +29,7 @@ def test_a_reload_keeps_the_work_a_copied_address_does_not_and_a_project_outlive
     visitor.open(PAGES["data"])
     project = visitor.download("Save project")
     visitor.page.get_by_role("button", name="Forget this table").click()
-    expect(visitor.page.locator("h1")).to_have_text("Your table is forgotten")
+    expect(visitor.page.get_by_role("heading", name="Your table is forgotten")).to_be_visible()
     visitor.reload()
     expect(visitor.page.locator("h1")).to_have_text(GONE)
     assert not visitor.charts.count()

@@ -117,7 +117,7 @@ def test_forgetting_reaches_a_duplicated_tab_a_download_and_a_table_that_was_set
     expect(visitor.page.get_by_text("Set aside: secret.csv")).to_be_visible()
     assert visitor.page.request.get(download.value.url).ok
     button(visitor, "Forget it").click()
-    expect(duplicate.locator("h1")).to_have_text("Your table is forgotten")
+    expect(duplicate.get_by_role("heading", name="Your table is forgotten")).to_be_visible()
     expect(visitor.page.get_by_text("secret.csv")).to_have_count(0)
     assert not visitor.page.request.get(download.value.url).ok
     duplicate.close()

@@ -112,8 +112,11 @@ class Comparison:
         if len(names) > MOST_COLUMNS_FOR_PRODUCTS:
             return None
         if factors := self.factors_of(target, names):
-            is_exact = _in_step(self.values[target], self.values[factors[0]] * self.values[factors[1]], 1e-6)
-            if not is_exact and (ratios := list(filter(names_a_ratio, factors))):  # it was rounded, having been divided
+            first, second = (self.values[name] for name in factors)
+            # A price per unit that was typed multiplies exactly. A rate that was divided is rounded, or never ends.
+            typed = all(np.array_equal(own, own.round(4), equal_nan=True) for own in (first, second))
+            was_multiplied = typed and _in_step(self.values[target], first * second, 1e-6)
+            if not was_multiplied and (ratios := list(filter(names_a_ratio, factors))):
                 return ratios, f"for being calculated from {quoted(target)}"
             return factors, f"from which {quoted(target)} is calculated"
         for name in names:
