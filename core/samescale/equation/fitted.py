@@ -15,7 +15,9 @@ from samescale.notes import Note
 from samescale.numerics.absorbing import Levels
 from samescale.numerics.changes import AverageChange, Moved, Predictions
 from samescale.numerics.equations import Fit
-from samescale.numerics.sandwich import Blocks
+from samescale.numerics.qr import Factored
+from samescale.numerics.regression import least_squares
+from samescale.numerics.sandwich import Blocks, with_blocks
 from samescale.numerics.scores import Metric
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
@@ -148,6 +150,15 @@ class FittedEquation:
     @cached_property
     def predictions(self) -> Predictions:
         return Predictions(self.original, self.columns, self.logit)
+
+    @cached_property
+    def as_a_straight_line(self) -> Predictions:
+        """For a logistic equation, least squares on the same terms."""
+        fit = least_squares(Factored.of([*self.columns, self.outcome]))
+        if self.blocks:
+            residuals = self.outcome.values - fit.predict(column.values for column in self.columns)
+            fit = with_blocks(fit, self.columns, residuals, self.blocks)
+        return Predictions(fit, self.columns, logit=False)
 
     def moved(self, values: Mapping[int, Floats | float]) -> Moved:
         """These terms at these values, in original units, with whatever is derived from them worked out again."""

@@ -254,6 +254,14 @@ def test_a_number_that_all_but_settles_the_class_is_warned_of():
     assert note(view_of(frame, target="Churn").in_real_units(), "giveaway").column == "after"
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_an_effect_that_all_but_separates_the_classes_is_not_missed(seed):
+    draw = np.random.default_rng(seed)
+    frame = pd.DataFrame(draw.normal(size=(100, 9))).add_prefix("x")
+    view = view_of(frame.assign(y=np.where(8 * frame["x0"] + draw.logistic(size=100) > 0, "Yes", "No")), target="y")
+    assert view.result().is_told_apart or view.ranking.lines[0].name == "x0"
+
+
 def test_ridge_lists_no_noise():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 8))).add_prefix("x").eval("x7 = x7 + 2 * x0")
     assert lines_of(frame, target="x7", coefficients__model="ridge") == ["x0"]

@@ -22,6 +22,7 @@ from samescale.scaling.summary import Summary
 _COUNTED_UNITS = ("seconds", "minutes", "hours", "days", "nights", "weeks", "months", "years")
 # A plain gap within this many standard errors of 0 has no direction to contradict.
 _CLEAR = 2
+_SURE_ENOUGH = 5
 
 Kind = Literal["quantity", "flag", "level", "bands", "blank"]
 
@@ -230,10 +231,19 @@ def _measured(effect: Effect, ends: tuple[float, float] | None) -> Effect:
     moves += [(result.moved({place: ends[0]}), result.moved({place: ends[1]}))] if ends else []
     changes = [predictions.change(*move) for move in moves]
     stepped, spanned = changes[0], changes[-1]
-    # The delta method, and HC3 on a few skewed rows, are each too sure far out in the tail.
-    on_the_left = replace(predictions, logit=False).change(*moves[-1]) if predictions.logit else spanned
-    errors = on_the_left.error, result.original.error(on_the_left.gradient, classical=True)
-    with np.errstate(all="ignore"):
-        sureness = np.min(np.abs([spanned.size, on_the_left.size, on_the_left.size]) / [spanned.error, *errors])
+    sureness = _sureness(replace(predictions, logit=False), moves[-1])
+    if predictions.logit:  # the delta method alone is too sure far out in the tail
+        of_the_chance = abs(spanned.size) / (spanned.error or 1e-300)
+        if sureness < _SURE_ENOUGH and of_the_chance > sureness + 1:
+            # Log-odds that are very steep get an error that swamps them (Hauck and Donner 1977).
+            sureness = max(sureness, _sureness(result.as_a_straight_line, moves[-1]))
+        sureness = float(np.min([sureness, of_the_chance]))
     span = replace(effect.span, size=spanned.size, margin=spanned.margin)
-    return replace(effect, size=stepped.size, margin=stepped.margin, span=span, sureness=float(sureness))
+    return replace(effect, size=stepped.size, margin=stepped.margin, span=span, sureness=sureness)
+
+
+def _sureness(predictions: Predictions, move: tuple[Moved, Moved]) -> float:
+    """By the larger of two errors, as a robust one is too small on a few skewed rows."""
+    change = predictions.change(*move)
+    error = np.max([change.error, predictions.fit.error(change.gradient, classical=True)])
+    return abs(change.size) / (float(error) or 1e-300)
