@@ -101,7 +101,7 @@ def _gappiest(columns: Sequence[Column], kept: Collection[str]) -> list[str]:
 def _is_one_sided(column: Column, target: Column) -> bool:
     """Whether some of its rows are all of one class while the rest are mixed, which no finite log-odds describe."""
     if column.levels:
-        levels = Levels(column.values.astype(np.intp), len(column.levels))
+        levels = column.by_level()
         rates = levels.means(target.values)[levels.sizes > 0]
         return bool(np.isin(rates, (0, 1)).any() and not np.isin(rates, (0, 1)).all())
     ones, zeros = column.values[target.values == 1], column.values[target.values == 0]
@@ -112,12 +112,12 @@ def _can_be_held(key: Column, columns: Sequence[Column], target: Column, model: 
     """Least squares absorbs any number of levels. Other models need a term for each."""
     others = sum(terms_of(column) for column in columns if column.name != key.name)
     if not (target.levels or model.form.penalised):
-        levels = Levels(key.values.astype(np.intp), len(key.levels))
+        levels = key.by_level()
         return not levels.within(target.summary).constant and len(key.values) - len(key.levels) >= 2 * ROWS_PER_TERM
     room = min(most_levels(target), room_for_terms(target) - min(others, _MOST_LEVEL_TERMS))
     if len(key.levels) > room:
         return False
-    rates = Levels(key.values.astype(np.intp), len(key.levels)).means(target.values)
+    rates = key.by_level().means(target.values)
     return not target.levels or not np.isin(rates, (0, 1)).any()
 
 
@@ -129,7 +129,7 @@ def association(column: Column, outcome: Floats) -> float:
     """How far beyond chance it goes with the outcome, in standard errors, whatever its number of levels."""
     centred = (outcome - outcome.mean()) / (np.ptp(outcome) or 1)
     if column.levels:
-        levels = Levels(column.values.astype(np.intp), len(column.levels))
+        levels = column.by_level()
         explained, terms = levels.sizes @ levels.means(centred) ** 2, max(levels.count - 1, 1)
     else:
         values = (column.values - column.values.mean()) / (np.ptp(column.values) or 1)

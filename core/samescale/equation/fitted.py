@@ -44,7 +44,7 @@ class Absorbed:
     @classmethod
     def of(cls, column: Column, terms: Sequence[Summary], outcome: Summary, fit: Fit) -> tuple[Self, Fit]:
         """With the fit, whose intercept becomes that of the first level."""
-        levels = Levels(column.values.astype(np.intp), len(column.levels), outcome.weights)
+        levels = column.by_level(outcome.weights)
         effects = levels.means(outcome.values - fit.predict(term.values for term in terms))
         return cls(column, levels, effects - effects[0]), replace(fit, intercept=fit.intercept + effects[0])
 

@@ -20,7 +20,6 @@ from samescale.equation.terms import (
 )
 from samescale.notes import InputError, Note, quoted
 from samescale.numerics import regression
-from samescale.numerics.absorbing import Levels
 from samescale.numerics.collinearity import inflation_factors
 from samescale.numerics.equations import Fit, per_scaled_unit, per_unit
 from samescale.numerics.qr import Factored
@@ -104,7 +103,7 @@ def _fit_without_penalty(terms: _Terms, outcome: Summary, logit: bool, by: Colum
     columns = [*terms.shaped, outcome]
     levels = None
     if by:
-        levels = Levels(by.values.astype(np.intp), len(by.levels), outcome.weights)
+        levels = by.by_level(outcome.weights)
         columns = parallel_if_long(outcome.count, levels.within, columns)
         _require_variation_within(by.name, [term.name for term in terms.design.terms], columns)
     count = len(terms.shaped)

@@ -139,9 +139,9 @@ class Trial:
         ruler = design.fit_ruler(seen.matrix)
         matrix = ruler.apply(design.matrix)
         outcome = dataset.require_target().values[rows]
-        weights = None if dataset.row_weights is None else dataset.row_weights[rows]
+        weights = dataset.weights_of(rows)
         means = np.average(matrix, axis=0, weights=weights)
-        levels = Levels(absorbed.values[rows].astype(np.intp), len(absorbed.levels), weights) if absorbed else None
+        levels = absorbed.take(rows).by_level(weights) if absorbed else None
         if not np.ptp(outcome):  # as the earliest rows of a rare class can be
             fit = Fit(float(_CERTAIN * (2 * outcome[0] - 1) if self.classes else outcome[0]), np.zeros(len(means)))
         elif self.model.form.penalised:

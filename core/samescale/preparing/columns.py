@@ -10,6 +10,7 @@ from pandas.api.types import is_bool_dtype, is_float_dtype, is_numeric_dtype, is
 
 from samescale.arrays import Floats, Mask, Positions
 from samescale.cached import cached_property
+from samescale.numerics.absorbing import Levels
 from samescale.preparing import gaps
 from samescale.preparing.row_order import order_by_contents
 from samescale.reading.numbers import numbers_in
@@ -59,6 +60,10 @@ class Column:
     def take(self, rows: Positions) -> Self:
         unfilled, grouped = self.unfilled and self.unfilled.take(rows), self.grouped and self.grouped.take(rows)
         return replace(self, values=self.values[rows], unfilled=unfilled, grouped=grouped)
+
+    def by_level(self, weights: Floats | None = None) -> Levels:
+        """Its rows grouped, for a flag or category without gaps."""
+        return Levels(self.values.astype(np.intp), len(self.levels), weights)
 
     def refitted_on(self, rows: Positions) -> Self:
         """With its groups' parameters, if it has any, taken from these rows alone."""

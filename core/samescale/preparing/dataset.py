@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from samescale.arrays import Floats, Positions
+from samescale.arrays import Floats, Mask, Positions
 from samescale.cached import cached_property
 from samescale.notes import InputError, Note, quoted
 from samescale.parallel import parallel_if_long
@@ -80,10 +80,13 @@ class Dataset:
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.features}
 
+    def weights_of(self, rows: Positions | Mask | slice) -> Floats | None:
+        return None if self.row_weights is None else self.row_weights[rows]
+
     def take(self, rows: Positions) -> Self:
         features = tuple(column.take(rows) for column in self.features)
         target = self.target and self.target.take(rows)
-        weights = None if self.row_weights is None else self.row_weights[rows]
+        weights = self.weights_of(rows)
         return replace(self, positions=self.positions[rows], features=features, target=target, row_weights=weights)
 
     def with_target_as_a_feature(self) -> Self:

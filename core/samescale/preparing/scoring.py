@@ -158,7 +158,7 @@ def make_scoring(
         message = f"No {split.kind} split leaves enough different values of {quoted(target.name)} on both sides."
         raise InputError.of("no-folds", message, "Split another way, or hold out more rows.", target.name)
     stratified = strata(dataset, split, rows) is not None
-    weights = None if dataset.row_weights is None else dataset.row_weights[rows]
+    weights = dataset.weights_of(rows)
     return Scoring(rows, available, outcome, folds, metric, split, stratified, seed, notes, wide, weights)
 
 

@@ -74,7 +74,7 @@ def by_level(source: Source, target: Floats, weights: Floats | None) -> pd.DataF
 def _averaged(result: FittedEquation, moves: Sequence[Mapping[int, float]]) -> Floats:
     """The mean prediction, or chance, with some terms at each of these values in every row."""
     rows = slice(None, None, max(result.rows // _MOST_AVERAGED, 1)) if result.logit or result.derived else slice(None)
-    weights = None if result.dataset.row_weights is None else result.dataset.row_weights[rows]
+    weights = result.dataset.weights_of(rows)
     slopes = result.original.slopes
     means = []
     for moved in map(result.moved, moves):

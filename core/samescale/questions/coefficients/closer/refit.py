@@ -48,7 +48,7 @@ class Sample:
 
     @classmethod
     def of(cls, result: FittedEquation, rows: Positions) -> Self:
-        weights = None if result.dataset.row_weights is None else result.dataset.row_weights[rows]
+        weights = result.dataset.weights_of(rows)
         whole = result.absorbed.levels if result.absorbed else None
         levels = whole and Levels(whole.codes[rows], whole.width, weights)
         blocks = result.blocks and result.blocks.take(rows)

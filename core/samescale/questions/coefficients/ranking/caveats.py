@@ -71,8 +71,8 @@ def dropped_rows_note(ranking: Ranking) -> list[Note]:
     gap = standard[~whole].mean() - standard[whole].mean()
     if abs(gap) < _DIFFERS * standard.std() * math.sqrt(1 / dropped + 1 / whole.sum()):
         return []
-    weights = ranking.evidence.shared.selection.offered.row_weights
-    means = (np.average(outcome[rows], weights=None if weights is None else weights[rows]) for rows in (~whole, whole))
+    offered = ranking.evidence.shared.selection.offered
+    means = (np.average(outcome[rows], weights=offered.weights_of(rows)) for rows in (~whole, whole))
     own, other = plainly(ranking.result, *map(float, means))
     noun = ranking.result.dataset.noun
     message = f"The {dropped:,} {noun} that are left out for their gaps are unlike the rest: {own}, against {other}."
