@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pages._ui import advice_panel, controls, downloads, draw, menu, opening, reading, shell, state
+from pages._ui import controls, downloads, draw, menu, shell, state
 from pages._ui.evidence import open_evidence
 from pages._ui.panel import NEEDS_TARGET
+from pages._ui.panels import advice_panel
+from pages._ui.table import opening, reading
 from samescale.briefing import answer, what_to_do
 from samescale.briefing.answer import Answer, Card
 from samescale.briefing.contents import compose
@@ -17,8 +19,8 @@ from samescale.display.html import small_bars_html, text_html
 from samescale.notes import InputError, Note
 from samescale.questions.shape.view import ShapeView
 from samescale.recipe.format import to_json
-from samescale.recipe.sections import fitted_on
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.sections import fitted_on
+from samescale.recipe.page.view import RecipeView
 
 _ACROSS = 3
 

@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import cache, downloads, draw, outline, shell, state, widgets
+from pages._ui import cache, downloads, draw, shell, state, widgets
 from pages._ui.panel import panel
+from pages._ui.panels import outline
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.briefing.outline import follows_the_answer

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from pages._ui import controls, equation_controls, menu, row_picker, shell, state, widgets
+from pages._ui import controls, menu, row_picker, shell, state, widgets
 from pages._ui.panel import Panel, panel
+from pages._ui.panels import equation_controls
 from samescale.notes import InputError
 from samescale.questions.coefficients import settings
 from samescale.questions.coefficients.view import CoefficientsView

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from pages._ui import cache, column_list, controls, draw, guesses, menu, opening, reading, shell, state, steps
+from pages._ui import cache, controls, draw, menu, shell, state
 from pages._ui.panel import panel
+from pages._ui.table import column_list, guesses, opening, reading, steps
 from samescale.notes import counted
 from samescale.questions.data import sections
 from samescale.questions.shape.view import ShapeView

@@ -1,9 +1,12 @@
 """Do my test rows leak into training?"""
 
-from pages._ui import audit_panel, controls, draw, shell, state, widgets
+import streamlit as st
+
+from pages._ui import controls, draw, shell, state, widgets
 from pages._ui.panel import Panel, panel
 from samescale.questions.leakage import settings
-from samescale.questions.leakage.view import LeakageView
+from samescale.questions.leakage.settings import AUDIT_DATES, AUDIT_GROUPS
+from samescale.questions.leakage.view import AuditView, LeakageView
 
 
 def show_values(frame: Panel, view: LeakageView) -> None:
@@ -62,7 +65,20 @@ def render() -> None:
         show_scores(second, view)
     if second.shown:
         with panel("audit", "Which shortcuts would flatter my model?", finding="audit") as third:
-            audit_panel.show(third)
+            _audit(third)
+
+
+def _audit(frame: Panel) -> None:
+    view = AuditView(state.study())
+    with frame.controls:
+        widgets.pick("Dates", AUDIT_DATES, lambda name: name or "None")
+        widgets.pick("Groups", AUDIT_GROUPS, lambda name: name or "None")
+        controls.duplicates("-audit")
+    with frame.top:
+        bar = st.progress(0.0)
+        result = view.result(bar.progress)
+        bar.empty()
+    frame.show(view.section(result))
 
 
 shell.page(render)

@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from pages._ui import cache, downloads, draw, ranking_controls, row_picker, shell, state, widgets
+from pages._ui import cache, downloads, draw, row_picker, shell, state, widgets
 from pages._ui.panel import Panel, panel
+from pages._ui.panels import ranking_controls
 from samescale.display.section import Section
 from samescale.notes import InputError, counted
 from samescale.questions.rankings import league_table, settings, workbook

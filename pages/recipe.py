@@ -6,11 +6,16 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import cache, controls, downloads, draw, opening, recipe_outputs, shell, state, tab, widgets
+from pages._ui import cache, controls, downloads, draw, shell, state, widgets
 from pages._ui.panel import panel
+from pages._ui.panels import recipe_outputs
+from pages._ui.session import tab
+from pages._ui.table import opening
 from samescale.notes import InputError
-from samescale.recipe import drift_section, inverting, refit, sections, settings
-from samescale.recipe.view import Batch, RecipeView
+from samescale.recipe import inverting
+from samescale.recipe.drift import refit
+from samescale.recipe.page import drift_section, sections, settings
+from samescale.recipe.page.view import Batch, RecipeView
 
 
 def uploader(label: str, name: str, read: Callable[[], object]) -> None:

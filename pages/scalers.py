@@ -5,8 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import advice_panel, controls, downloads, draw, shell, state, steps, widgets
+from pages._ui import controls, downloads, draw, shell, state, widgets
 from pages._ui.panel import panel
+from pages._ui.panels import advice_panel
+from pages._ui.table import steps
 from samescale.display.csv_file import GUARD
 from samescale.display.wording import menu_label, scaler_heading
 from samescale.questions.scalers import settings

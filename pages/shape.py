@@ -6,8 +6,9 @@ from typing import Any
 import streamlit as st
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
-from pages._ui import downloads, draw, shell, state, steps, widgets
+from pages._ui import downloads, draw, shell, state, widgets
 from pages._ui.panel import panel
+from pages._ui.table import steps
 from samescale.notes import counted
 from samescale.questions.shape import settings
 from samescale.questions.shape.view import ShapeView

@@ -13,8 +13,8 @@ from operator import attrgetter
 import pytest
 
 import samescale as ss
-from pages._ui import samples
 from pages._ui.menu import PAGES
+from pages._ui.table import samples
 from samescale.catalogue import SETTINGS
 from samescale.cli import main
 from samescale.keeping.earlier_formats import brought_up_to_date

@@ -1,6 +1,6 @@
 """What the library has to tell the user, and the few helpers that word it."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -62,3 +62,18 @@ def require_choice(value: object, choices: Iterable[str], what: str) -> None:
         raise InputError.of(
             "unknown-choice", f"{quoted(value)} is not a known {what}.", f"Use {listed(known, 20, 'or')}."
         )
+
+
+_LONGEST_QUOTE = 120
+
+
+def shortened(text: str, most: int = _LONGEST_QUOTE) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def new_heading(wanted: str, taken: Container[object]) -> str:
+    """A heading for an added column that replaces none of the user's."""
+    while wanted in taken:
+        wanted = f"{wanted} (new)"
+    return wanted

@@ -10,8 +10,8 @@ from samescale.display.dependence_sentences import alike
 from samescale.display.numbers import day
 from samescale.display.wording import scaler_heading
 from samescale.notes import InputError, Note, counted
-from samescale.preparing.duplicates import count_duplicates
-from samescale.preparing.splits import first_test_day
+from samescale.preparing.rows.duplicates import count_duplicates
+from samescale.preparing.rows.splits import first_test_day
 from samescale.questions.data.column_list import gap_counts
 from samescale.scaling import purposes
 from samescale.scaling.methods import METHODS

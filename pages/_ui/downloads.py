@@ -14,8 +14,9 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from pages._ui import copies, state
-from pages._ui.internals import Container
+from pages._ui import state
+from pages._ui.session import copies
+from pages._ui.session.internals import Container
 from samescale.display.csv_file import GUARD, csv_bytes
 
 _PRESS = Path(__file__).with_name("press.js").read_text(encoding="utf-8")

@@ -4,8 +4,9 @@ import json
 
 import streamlit as st
 
-from pages._ui import boxes, menu, opening, state
-from pages._ui.privacy import discreetly
+from pages._ui import boxes, menu, state
+from pages._ui.session.privacy import discreetly
+from pages._ui.table import opening
 from samescale.briefing.outline import has_view, with_view_added
 from samescale.notes import InputError, Note
 from samescale.study.finding import Decision

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages._ui import cache, controls, draw, state
 from pages._ui.evidence import add_to_briefing, scroll_here_if_asked
-from pages._ui.internals import Container
+from pages._ui.session.internals import Container
 from samescale.display.display_names import renamed
 from samescale.display.section import Section
 from samescale.notes import InputError, Note

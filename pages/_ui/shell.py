@@ -8,24 +8,12 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages._ui import (
-    arrival,
-    boxes,
-    controls,
-    downloads,
-    draw,
-    menu,
-    opening,
-    reading,
-    sharing,
-    state,
-    steps,
-    tab,
-    widgets,
-)
-from pages._ui.internals import Container, apply_size_limit, keep_uploads_in_memory
+from pages._ui import boxes, controls, downloads, draw, menu, state, widgets
 from pages._ui.panel import Presented
-from pages._ui.privacy import discreetly
+from pages._ui.session import arrival, sharing, tab
+from pages._ui.session.internals import Container, apply_size_limit, keep_uploads_in_memory
+from pages._ui.session.privacy import discreetly
+from pages._ui.table import opening, reading, steps
 from samescale.notes import counted
 from samescale.study.memory import release_memory, use_system_allocator
 from samescale.study.settings import PRESENTING

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages._ui import cache
-from pages._ui.privacy import discreetly
+from pages._ui.session.privacy import discreetly
 from samescale.keeping.desk import Desk
 from samescale.notes import Note
 from samescale.study.budget import LEDGER

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages._ui import boxes, draw, state
-from pages._ui.internals import UploadedFile, release_upload
-from pages._ui.privacy import discreetly
+from pages._ui.session.internals import UploadedFile, release_upload
+from pages._ui.session.privacy import discreetly
 from samescale.notes import InputError
 from samescale.reading.limits import most_megabytes
 from samescale.reading.typed import Limits

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 import samescale as ss
 from samescale.preparing.marks import FILLED
 from samescale.recipe.format import from_json
-from samescale.recipe.sections import logs_taken
+from samescale.recipe.page.sections import logs_taken
 from tests.app.driver import App
 from tests.support import as_written, houses, sample
 

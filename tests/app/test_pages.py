@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pages._ui import samples
+from pages._ui.table import samples
 from samescale import Calculate
 from samescale.briefing.settings import TITLE
 from samescale.preparing.steps.documents import step_document

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pages._ui import samples
 from pages._ui.menu import PAGES
+from pages._ui.table import samples
 from samescale.keeping import project
 from samescale.study.memo import Memo
 from tests.app.driver import App

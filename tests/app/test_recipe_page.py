@@ -3,7 +3,7 @@ import pytest
 
 import samescale as ss
 from samescale.recipe.applying import apply_contents
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from tests.app.driver import App

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from pages._ui import cache, samples
+from pages._ui import cache
+from pages._ui.table import samples
 from samescale.briefing.all_findings import all_findings
 from samescale.catalogue import SETTINGS
 from samescale.cli import main

@@ -15,7 +15,7 @@ from samescale.questions.scalers.view import ScalersView
 from samescale.questions.shape.editing import with_steps_changed
 from samescale.recipe.exports import python, sql
 from samescale.recipe.format import to_json
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from tests.support import houses, named, slides, stores, study, visits
 
 

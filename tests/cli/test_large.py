@@ -15,7 +15,7 @@ from samescale.keeping import project, settings_file
 from samescale.keeping.opening import open_path
 from samescale.preparing.steps.documents import step_document
 from samescale.recipe.engines import sampling
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from tests.app.driver import App
 from tests.support import slides, with_settings
 

@@ -1,7 +1,7 @@
 import pytest
 
 from samescale.display.display_names import likely_names, renamed
-from samescale.preparing.row_noun import plural, singular
+from samescale.preparing.guesses.row_noun import plural, singular
 from samescale.questions.coefficients.view import CoefficientsView
 from tests.support import AWKWARD_NAMES, houses, study
 

@@ -23,7 +23,7 @@ from samescale.questions.scalers.view import ScalersView
 from samescale.questions.segments.view import SegmentsView
 from samescale.questions.shape.editing import with_steps_changed
 from samescale.recipe.format import to_json
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from samescale.study.choice import Choice, Choices
 from samescale.study.setting import Toggle, Weights, WholeNumber
 from tests.support import named, study, through_a_project, through_a_settings_file, visits

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 import samescale as ss
-from pages._ui import samples
+from pages._ui.table import samples
 from samescale.cli import main
 from samescale.keeping import project
 from samescale.keeping.opening import open_upload
 from samescale.questions.segments.view import SegmentsView
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from samescale.study.source import Upload
 from samescale.study.study import Study
 from tests.assertions import refusal

@@ -12,7 +12,7 @@ from samescale.keeping.saved import Saved
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.segments import settings as segments
 from samescale.questions.segments.view import SegmentsView
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from samescale.study import equation_settings as coefficients
 from samescale.study import settings
 from samescale.study import study as study_module

@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 
 import samescale as ss
 from samescale.numerics.many_neighbours import nearest_to_rows
-from samescale.preparing.sampling import rows_to_draw
-from samescale.preparing.space import space_of
+from samescale.preparing.models.space import space_of
+from samescale.preparing.rows.sampling import rows_to_draw
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import RAW
 from tests.support import dataset, random_table

@@ -8,8 +8,8 @@ import pytest
 
 import samescale as ss
 from samescale.cli import main
-from samescale.preparing.first_choices import first_choices
-from samescale.preparing.row_noun import likely_row_noun
+from samescale.preparing.guesses.first_choices import first_choices
+from samescale.preparing.guesses.row_noun import likely_row_noun
 from tests.assertions import messages
 
 DRAW = np.random.default_rng(0)

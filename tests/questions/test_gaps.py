@@ -9,13 +9,13 @@ from pytest import approx
 import samescale as ss
 from samescale.briefing.contents import compose
 from samescale.display.wording import FILLED_MARK
-from samescale.preparing.design import build_design
+from samescale.preparing.fits.segments import segment
+from samescale.preparing.models.design import build_design
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.values import leak_values
 from samescale.questions.neighbours.analysis import neighbours_of
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers.view import ScalersView
-from samescale.questions.segments.analysis import segment
 from samescale.questions.segments.view import SegmentsView
 from samescale.scaling.treatment import Scaling
 from tests.support import dataset, houses, slides, study

@@ -10,9 +10,9 @@ from scipy.spatial.distance import cdist
 import samescale as ss
 from samescale.briefing.contents import compose
 from samescale.numerics.distances import most_in_common, rank
+from samescale.preparing.models.scoring import make_scoring
 from samescale.preparing.plan import Split
-from samescale.preparing.row_order import order_by_contents
-from samescale.preparing.scoring import make_scoring
+from samescale.preparing.rows.row_order import order_by_contents
 from samescale.questions.models.analysis import grid_scoring
 from samescale.questions.neighbours import analysis
 from samescale.reuse import directly

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.reading.roles import guess_role, require_role_fits
+from samescale.reading.columns.roles import guess_role, require_role_fits
 from tests.assertions import refused
 
 DISTINCT = np.random.default_rng(0).permutation(np.arange(1000, 9000, 80))

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.recipe.drift import check_contents
-from samescale.recipe.drift_section import drift_headline
+from samescale.recipe.drift.checking import check_contents
+from samescale.recipe.page.drift_section import drift_headline
 from samescale.recipe.recipe import contents_of
 from tests.assertions import assert_states, codes, note
 from tests.recipe.cases import customers

@@ -12,8 +12,8 @@ import samescale as ss
 from samescale.questions.rankings.view import RankingsView
 from samescale.questions.rankings.workbook import workbook
 from samescale.recipe.exports import excel, sql
+from samescale.recipe.page.view import RecipeView
 from samescale.recipe.recipe import contents_of
-from samescale.recipe.view import RecipeView
 from tests.assertions import refused
 from tests.questions.rankings.cases import rankings, suppliers
 from tests.recipe.cases import assert_same, awkward_levels, batch, recipes

@@ -9,7 +9,7 @@ import pytest
 import statsmodels.api as sm
 
 import samescale as ss
-from samescale.preparing.splits import held_out_rows
+from samescale.preparing.rows.splits import held_out_rows
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling

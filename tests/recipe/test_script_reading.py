@@ -14,7 +14,7 @@ import pytest
 
 import samescale as ss
 from samescale.cli import main
-from samescale.reading.numbers import read_any_numbers
+from samescale.reading.columns.numbers import read_any_numbers
 from samescale.recipe.exports import caveats, python
 from samescale.recipe.exports.script.numbers import Written, read_numbers, shown_mark
 from samescale.recipe.format import to_json

@@ -8,17 +8,17 @@ import pytest
 
 import samescale as ss
 from samescale.briefing.outline import Slide, planned_slides
-from samescale.preparing.splits import first_test_day
+from samescale.preparing.rows.splits import first_test_day
 from samescale.questions.segments.view import SegmentsView
-from samescale.recipe import drift_section, sections
 from samescale.recipe.applying import apply_contents
-from samescale.recipe.drift import check_contents
+from samescale.recipe.drift.checking import check_contents
+from samescale.recipe.drift.refit import can_refit
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
+from samescale.recipe.page import drift_section, sections
+from samescale.recipe.page.settings import TRAINING_ROWS_ONLY
+from samescale.recipe.page.view import RecipeView
 from samescale.recipe.recipe import contents_of
-from samescale.recipe.refit import can_refit
-from samescale.recipe.settings import TRAINING_ROWS_ONLY
-from samescale.recipe.view import RecipeView
 from samescale.study.source import Upload
 from tests.assertions import assert_states, codes, numbers, refused
 from tests.support import houses, named, random_table, sample, study, with_settings

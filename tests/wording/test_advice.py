@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from samescale.preparing.fits.advice import advise_all
 from samescale.questions.scalers import advice_section
-from samescale.questions.scalers.advice import advise_all
 from tests.support import dataset
 
 DOUBLING = 2.0 ** np.arange(12)

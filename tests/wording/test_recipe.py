@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 
 import samescale as ss
-from samescale.recipe import drift_section, sections
 from samescale.recipe.applying import apply_contents
-from samescale.recipe.drift import check_contents
+from samescale.recipe.drift.checking import check_contents
 from samescale.recipe.inverting import invert_contents
+from samescale.recipe.page import drift_section, sections
+from samescale.recipe.page.sections import results
+from samescale.recipe.page.view import RecipeView
 from samescale.recipe.recipe import contents_of
-from samescale.recipe.sections import results
-from samescale.recipe.view import RecipeView
 from tests.assertions import codes
 from tests.support import houses, study
 

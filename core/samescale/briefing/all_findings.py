@@ -10,6 +10,6 @@ from samescale.study.finding import Finding
 @cache
 def all_findings() -> dict[str, Finding]:
     """By name, in their usual order."""
-    packages = [*(f"questions.{name}" for name in QUESTIONS), "recipe"]
+    packages = [*(f"questions.{name}" for name in QUESTIONS), "recipe.page"]
     findings = [finding for package in packages for finding in import_module(f"samescale.{package}.findings").FINDINGS]
     return {finding.name: finding for finding in sorted(findings, key=lambda finding: finding.place)}

@@ -17,9 +17,9 @@ from samescale.display.step_sentences import outcome_sentence
 from samescale.notes import InputError, Note, counted, listed
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.leave_out import LeaveOut
+from samescale.recipe.page.sections import fitted_on
+from samescale.recipe.page.view import RecipeView
 from samescale.recipe.parts import Contents
-from samescale.recipe.sections import fitted_on
-from samescale.recipe.view import RecipeView
 from samescale.study.settings import BRIEFING_SHOWS_ROWS
 from samescale.study.study import Study
 

@@ -23,7 +23,7 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from samescale.briefing.pictures import INK, MUTED, RULE
-from samescale.briefing.slide_text import Box, Line, colour, fill
+from samescale.briefing.slide_text import Box, Paragraph, colour, fill
 from samescale.display.numbers import number, round_step, share
 from samescale.display.section import OfficeChart
 from samescale.display.wording import clean, shortened
@@ -63,7 +63,7 @@ def _axis(axis: Any, title: str, box: Box, *, grid: bool = False) -> None:
     if grid:
         axis.major_gridlines.format.line.color.rgb = colour("#e9ebf0")
     if title:
-        fill(axis.axis_title.text_frame, [Line(shortened(title, int(box.width / 7)), colour=MUTED)], 12)
+        fill(axis.axis_title.text_frame, [Paragraph(shortened(title, int(box.width / 7)), colour=MUTED)], 12)
 
 
 def _number_format(axis: Any, values: pd.Series) -> None:
@@ -150,7 +150,7 @@ def _paint(series: Any, rows: pd.DataFrame, shape: OfficeChart) -> None:
             point.format.fill.fore_color.rgb = colour(own)
             point._ser.dPt_lst[-1].insert(1, parse_xml(f'<c:invertIfNegative {nsdecls("c")} val="0"/>'))
         if texts is not None and not whiskers:
-            fill(point.data_label.text_frame, [Line(texts.iloc[place])], 13)
+            fill(point.data_label.text_frame, [Paragraph(texts.iloc[place])], 13)
             point.data_label.text_frame.word_wrap = False
             point.data_label.position = XL_LABEL_POSITION.OUTSIDE_END
     if texts is not None and not whiskers:

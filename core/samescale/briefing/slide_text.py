@@ -45,7 +45,7 @@ class Box(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class Paragraph:
     """A paragraph. `size` and `before`, the space above it, are multiples of the box's type size."""
 
     text: str
@@ -92,7 +92,7 @@ def lines_taken(text: str, width: float) -> int:
     return lines
 
 
-def height_of(lines: Sequence[Line], width: float, size: float) -> float:
+def height_of(lines: Sequence[Paragraph], width: float, size: float) -> float:
     """The room that the paragraphs take once wrapped. The first has no space above it."""
     height = sum(line.before for line in lines[1:])
     for line in lines:
@@ -102,7 +102,7 @@ def height_of(lines: Sequence[Line], width: float, size: float) -> float:
     return size * height
 
 
-def fitted(lines: Sequence[Line], box: Box, sizes: range) -> tuple[Sequence[Line], int]:
+def fitted(lines: Sequence[Paragraph], box: Box, sizes: range) -> tuple[Sequence[Paragraph], int]:
     """The largest size that fits. If none does, the longest texts are cut; the slide's notes have them whole."""
     most = max((len(line.text) + len(line.lead) for line in lines), default=0)
     while True:
@@ -113,7 +113,7 @@ def fitted(lines: Sequence[Line], box: Box, sizes: range) -> tuple[Sequence[Line
         lines = [replace(line, text=shortened(line.text, most), lead=shortened(line.lead, most)) for line in lines]
 
 
-def fill(frame: Any, lines: Sequence[Line], size: float) -> None:
+def fill(frame: Any, lines: Sequence[Paragraph], size: float) -> None:
     """Write the paragraphs into a text frame, at a type `size` in points."""
     for place, line in enumerate(lines):
         paragraph = frame.add_paragraph() if place else frame.paragraphs[0]
@@ -133,7 +133,7 @@ def fill(frame: Any, lines: Sequence[Line], size: float) -> None:
             properties.append(parse_xml(f'<a:buChar {nsdecls("a")} char="•"/>'))
 
 
-def write(shape: Any, lines: Sequence[Line], box: Box, sizes: range) -> float:
+def write(shape: Any, lines: Sequence[Paragraph], box: Box, sizes: range) -> float:
     """Put the lines in the shape and the shape in the box. Gives the height that they take."""
     lines, size = fitted(lines, box, sizes)
     taken = height_of(lines, box.width, size)
@@ -147,7 +147,7 @@ def write(shape: Any, lines: Sequence[Line], box: Box, sizes: range) -> float:
     return taken
 
 
-def add_text(slide: Any, lines: Sequence[Line], box: Box, sizes: range) -> float:
+def add_text(slide: Any, lines: Sequence[Paragraph], box: Box, sizes: range) -> float:
     return write(slide.shapes.add_textbox(*box.lengths), lines, box, sizes) if lines else 0.0
 
 
@@ -196,7 +196,9 @@ def add_table(slide: Any, grid: Grid, box: Box, *, headed: bool = True) -> None:
         row.height = Pt(height + spare)
         for column, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             heading = not (place if headed else column)
-            fill(cell.text_frame, [Line("", text or " ", colour=MUTED) if heading else Line(text or " ")], size)
+            fill(
+                cell.text_frame, [Paragraph("", text or " ", colour=MUTED) if heading else Paragraph(text or " ")], size
+            )
             if column >= grid.text_columns:
                 cell.text_frame.paragraphs[0].alignment = PP_ALIGN.RIGHT
             cell.margin_left = 0

@@ -18,7 +18,7 @@ from samescale.briefing import pictures
 from samescale.briefing.contents import Briefing, FindingPage
 from samescale.briefing.pictures import ACCENT, CAUTION, MUTED
 from samescale.briefing.slide_charts import add_chart
-from samescale.briefing.slide_text import Box, Line, add_table, add_text, fitted, height_of, write
+from samescale.briefing.slide_text import Box, Paragraph, add_table, add_text, fitted, height_of, write
 from samescale.display.brief import Exhibit
 from samescale.display.section import Chart, Grid
 from samescale.display.wording import clean
@@ -80,8 +80,8 @@ def _slide(
     slide = deck.slides.add_slide(layout := deck.slide_layouts[_TITLE_ONLY])
     box = _PAGE
     if topic:
-        box = box.below(add_text(slide, [Line("", topic, colour=ACCENT)], box, range(13, 12, -1)) + 2)
-    box = box.below(write(slide.shapes.title, [Line("", title)], box._replace(height=72 if topic else 44), sizes))
+        box = box.below(add_text(slide, [Paragraph("", topic, colour=ACCENT)], box, range(13, 12, -1)) + 2)
+    box = box.below(write(slide.shapes.title, [Paragraph("", title)], box._replace(height=72 if topic else 44), sizes))
     number = next(s for s in layout.placeholders if s.placeholder_format.type == PP_PLACEHOLDER.SLIDE_NUMBER)
     slide.shapes._spTree.append(own := copy.deepcopy(number._element))
     own.nvSpPr.cNvPr.id = max(shape.shape_id for shape in slide.shapes) + 1
@@ -91,27 +91,27 @@ def _slide(
     return slide, box
 
 
-def _heading(text: str) -> Line:
-    return Line("", text, 0.95, before=1.3)
+def _heading(text: str) -> Paragraph:
+    return Paragraph("", text, 0.95, before=1.3)
 
 
-def _bullets(lines: Sequence[str]) -> list[Line]:
-    return [Line(line, bullet=True) for line in lines]
+def _bullets(lines: Sequence[str]) -> list[Paragraph]:
+    return [Paragraph(line, bullet=True) for line in lines]
 
 
 def _summary(deck: Any, briefing: Briefing) -> None:
     """The question, the answer and the recommendation."""
     summary = briefing.summary
-    lines = [Line("", summary.verdict, 1.45, ACCENT)]
-    lines += [Line(summary.meaning, size=0.85, colour=MUTED)] if summary.meaning else []
+    lines = [Paragraph("", summary.verdict, 1.45, ACCENT)]
+    lines += [Paragraph(summary.meaning, size=0.85, colour=MUTED)] if summary.meaning else []
     lines += _bullets(summary.further)
     lines += [_heading("What we recommend"), *_bullets(summary.advice)] if summary.advice else []
     lines += [_heading("What to be careful about"), *_bullets(summary.cautions)] if summary.cautions else []
-    lines += [_heading("Remark"), Line(briefing.remark)] if briefing.remark else []
+    lines += [_heading("Remark"), Paragraph(briefing.remark)] if briefing.remark else []
     spoken = [f"{line.lead} {line.text}".strip() for line in lines]
     slide, box = _slide(deck, "", briefing.title, [briefing.title, briefing.source, *spoken], range(30, 13, -1))
     box = box.below(6)
-    source = [Line(briefing.source, colour=MUTED)]
+    source = [Paragraph(briefing.source, colour=MUTED)]
     box = box.below(add_text(slide, source, box._replace(height=34), range(13, 9, -1)) + 30)
     add_text(slide, lines, box, range(19, 8, -1))
 
@@ -124,9 +124,9 @@ def _finding(deck: Any, page: FindingPage) -> None:
         notes.insert(0, f"Check the title: its numbers have changed since it was typed. Now: {brief.short_title}.")
     slide, box = _slide(deck, page.topic, page.title, notes)
     box = box.below(12)
-    lines = [Line(page.remark)] if page.remark else []
-    lines += [Line(" ".join(brief.lines), colour=MUTED)] if brief.lines else []
-    lines += [Line(text, "Take care.", colour=CAUTION) for text in brief.cautions]
+    lines = [Paragraph(page.remark)] if page.remark else []
+    lines += [Paragraph(" ".join(brief.lines), colour=MUTED)] if brief.lines else []
+    lines += [Paragraph(text, "Take care.", colour=CAUTION) for text in brief.cautions]
     if lines:
         shown, size = fitted(lines, box._replace(height=120), range(15, 9, -1))
         taken = height_of(shown, box.width, size)
@@ -141,11 +141,11 @@ def _finding(deck: Any, page: FindingPage) -> None:
 def _exhibit(slide: Any, exhibit: Exhibit, box: Box) -> None:
     """A chart that PowerPoint has too stays editable. Any other becomes a picture."""
     if exhibit.title:
-        box = box.below(add_text(slide, [Line("", exhibit.title)], box._replace(height=18), range(14, 10, -1)) + 4)
+        box = box.below(add_text(slide, [Paragraph("", exhibit.title)], box._replace(height=18), range(14, 10, -1)) + 4)
     if isinstance(exhibit, Grid):
         add_table(slide, exhibit, box)
     elif not isinstance(exhibit, Chart):
-        add_text(slide, [Line(line, before=0) for line in exhibit.text.splitlines()], box, range(20, 8, -1))
+        add_text(slide, [Paragraph(line, before=0) for line in exhibit.text.splitlines()], box, range(20, 8, -1))
     else:
         if exhibit.office_chart:
             drawn = add_chart(slide, exhibit.office_chart, exhibit.table, box)

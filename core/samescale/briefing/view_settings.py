@@ -20,6 +20,6 @@ def declared_in(module: ModuleType) -> list[Setting[Any]]:
     return found
 
 
-_PAGES = (*(f"questions.{name}.settings" for name in QUESTIONS), "recipe.settings")
+_PAGES = (*(f"questions.{name}.settings" for name in QUESTIONS), "recipe.page.settings")
 _MODULES = [import_module(f"samescale.{name}") for name in ("study.settings", "study.equation_settings", *_PAGES)]
 VIEW_SETTINGS: Declared = list(dict.fromkeys(setting for module in _MODULES for setting in declared_in(module)))

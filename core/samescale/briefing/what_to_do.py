@@ -6,7 +6,7 @@ from samescale.briefing.answer import Answer
 from samescale.display.brief import EXCEPTION, Brief
 from samescale.display.display_names import renamed
 from samescale.notes import InputError, listed
-from samescale.questions.scalers.advice import advise_all
+from samescale.preparing.fits.advice import advise_all
 from samescale.questions.scalers.settings import LOG_FIRST
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import PER_COLUMN, Treatment

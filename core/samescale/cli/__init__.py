@@ -79,7 +79,7 @@ def _run(options: argparse.Namespace) -> int:
         return run_dashboard(options)
     if options.command not in _ON_LARGE_SOURCES or not isinstance(options.file, Path):
         return _command("commands", options)
-    from samescale.reading.large import TOO_LARGE, is_several, kind_of_file
+    from samescale.reading.formats.large import TOO_LARGE, is_several, kind_of_file
 
     try:
         if not is_several(options.file):

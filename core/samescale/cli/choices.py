@@ -9,7 +9,7 @@ from typing import Any
 
 from samescale.cli.streams import read_input
 from samescale.notes import InputError, Note
-from samescale.reading.dialect import SEPARATOR_NAMES
+from samescale.reading.formats.dialect import SEPARATOR_NAMES
 from samescale.reading.table import Table
 from samescale.study.source import Upload
 

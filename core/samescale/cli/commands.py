@@ -17,12 +17,12 @@ from samescale.cli.streams import (
 from samescale.display.csv_file import csv_bytes, guard_notes
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.columns import ColumnStore
-from samescale.preparing.first_choices import first_choices
+from samescale.preparing.guesses.first_choices import first_choices
 from samescale.questions.data.profile import profile_table
 from samescale.reading.read import read_table
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled, require_read_whole
-from samescale.recipe.drift import check_contents
+from samescale.recipe.drift.checking import check_contents
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
 from samescale.recipe.replay import replay, replay_file

@@ -7,8 +7,8 @@ from dataclasses import asdict
 
 from samescale.cli.streams import print_text, report_notes
 from samescale.notes import Note
-from samescale.recipe.drift import DriftCheck
-from samescale.recipe.drift_section import by_concern, drift_headline, medians
+from samescale.recipe.drift.checking import DriftCheck
+from samescale.recipe.page.drift_section import by_concern, drift_headline, medians
 from samescale.recipe.parts import Contents
 
 DRIFT = 1

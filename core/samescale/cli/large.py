@@ -22,7 +22,7 @@ from samescale.cli.streams import (
 )
 from samescale.files import drafting, drafting_for
 from samescale.notes import Note
-from samescale.reading.large import files_in
+from samescale.reading.formats.large import files_in
 from samescale.recipe.engines.applying import apply_at_source, count_changes
 from samescale.recipe.engines.checking import check_at_source
 from samescale.recipe.engines.fitting import fit_at_source
@@ -30,9 +30,9 @@ from samescale.recipe.engines.inputs import require_finite
 from samescale.recipe.engines.inverting import invert_at_source
 from samescale.recipe.engines.large_files import LargeFile, opened
 from samescale.recipe.engines.large_output import write_csv, write_parquet
-from samescale.recipe.engines.sample_file import sample_of
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import as_scaled, invert_notes
+from samescale.recipe.page.sample_file import sample_of
 from samescale.recipe.parts import Contents
 from samescale.recipe.request import Request
 

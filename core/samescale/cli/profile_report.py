@@ -7,7 +7,7 @@ import pandas as pd
 
 from samescale.display.numbers import amount
 from samescale.notes import counted, listed
-from samescale.preparing.first_choices import FirstChoices
+from samescale.preparing.guesses.first_choices import FirstChoices
 from samescale.questions.data.column_list import column_overview
 from samescale.questions.data.profile import Profile
 from samescale.questions.data.reading_account import decisions, rule_text

@@ -2,10 +2,10 @@
 
 from samescale.notes import listed
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.dependence import Dependence
-from samescale.preparing.likely_dependence import DependenceSearch
-from samescale.preparing.row_noun import things_named_by
-from samescale.preparing.time_order import period_noun
+from samescale.preparing.guesses.likely_dependence import DependenceSearch
+from samescale.preparing.guesses.row_noun import things_named_by
+from samescale.preparing.rows.dependence import Dependence
+from samescale.preparing.rows.time_order import period_noun
 
 _HOW_OFTEN = {
     "hours": "hourly",

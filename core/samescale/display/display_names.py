@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from samescale.display.numbers import capitalised
-from samescale.reading.units import unit_in_heading
+from samescale.units import unit_in_heading
 
 T = TypeVar("T")
 

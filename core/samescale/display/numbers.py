@@ -4,7 +4,7 @@ import math
 from datetime import datetime
 
 from samescale.reading.table import YEAR
-from samescale.reading.units import is_currency, unit_in_heading
+from samescale.units import is_currency, unit_in_heading
 
 ABSENT = "–"
 _NAMED_POWERS = ((12, "trillion"), (9, "billion"), (6, "million"))

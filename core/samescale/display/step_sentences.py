@@ -13,10 +13,10 @@ from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.leave_out import LeaveOut
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import AnyStep
-from samescale.preparing.steps.shaped import Outcome, Shaped
+from samescale.preparing.steps.shaped import Shaped, StepOutcome
 from samescale.preparing.steps.within import Within
 from samescale.reading.table import YEAR
-from samescale.reading.units import is_currency
+from samescale.units import is_currency
 
 TEST_WORDS = {
     ">=": "is at least",
@@ -116,7 +116,7 @@ def _formula(step: Calculate, unit: str) -> str:
     }.get(step.operation, f"the {step.operation} of {first}")
 
 
-def outcome_sentence(outcome: Outcome, *, naming: bool = True) -> str:
+def outcome_sentence(outcome: StepOutcome, *, naming: bool = True) -> str:
     """Without `naming`, it quotes no identifier that the step tests, and nothing of a step that was skipped."""
     sentence = step_sentence(outcome.step, outcome.unit)
     if not naming and (outcome.names_rows or outcome.fault):

@@ -14,7 +14,7 @@ from samescale.notes import Note, counted, listed
 from samescale.numerics.intervals import FEWEST_FOLDS, Difference
 from samescale.numerics.scores import Metric
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.scoring import Scoring
+from samescale.preparing.models.scoring import Scoring
 from samescale.scaling.methods import MAIN_METHODS, METHODS
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.treatment import PER_COLUMN, ScalerChoice, Scaling, Treatment, choice_name, shared_method

@@ -16,7 +16,7 @@ from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.leaks.giveaways import Giveaways
 from samescale.preparing.plan import Split
-from samescale.preparing.sampling import stratified_rows
+from samescale.preparing.rows.sampling import stratified_rows
 from samescale.scaling.summary import Summary
 
 Reason = Literal["giveaway", "gaps", "one-sided", "room", "overlap", "between", "levels"]

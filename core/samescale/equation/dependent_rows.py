@@ -10,7 +10,7 @@ from samescale.notes import Note, quoted
 from samescale.numerics.equations import per_scaled_unit
 from samescale.numerics.likeness import persistence
 from samescale.numerics.sandwich import Blocks, with_blocks
-from samescale.preparing.dependence import ENOUGH_CLUSTERS, Dependence, block_notes, blocks_of
+from samescale.preparing.rows.dependence import ENOUGH_CLUSTERS, Dependence, block_notes, blocks_of
 
 # In simulations, 95% intervals held the truth 94% of the time at 0.8, and 89% at 0.95.
 _TOO_PERSISTENT = 0.9

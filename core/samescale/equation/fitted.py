@@ -21,9 +21,9 @@ from samescale.numerics.sandwich import Blocks, with_blocks
 from samescale.numerics.scores import Metric
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.dependence import Dependence
-from samescale.preparing.design import Term
-from samescale.preparing.products import Product
+from samescale.preparing.guesses.products import Product
+from samescale.preparing.models.design import Term
+from samescale.preparing.rows.dependence import Dependence
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.summary import Summary
 

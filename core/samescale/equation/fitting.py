@@ -27,9 +27,9 @@ from samescale.numerics.scores import Metric, score
 from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.design import Design, Term, build_design
+from samescale.preparing.models.design import Design, Term, build_design
 from samescale.preparing.plan import Split
-from samescale.preparing.sampling import stratified_rows
+from samescale.preparing.rows.sampling import stratified_rows
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.summary import Summary

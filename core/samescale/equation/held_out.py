@@ -17,12 +17,12 @@ from samescale.numerics import regression
 from samescale.numerics.absorbing import Levels
 from samescale.numerics.equations import Fit, restate_outcome
 from samescale.numerics.qr import Factored
-from samescale.preparing.budgets import affordable_rows
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.design import Design, build_design
+from samescale.preparing.models.budgets import affordable_rows
+from samescale.preparing.models.design import Design, build_design
+from samescale.preparing.models.scoring import Scoring, make_scoring
 from samescale.preparing.plan import Split
-from samescale.preparing.scoring import Scoring, make_scoring
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import Ruler
 from samescale.scaling.summary import Summary

@@ -13,7 +13,7 @@ from samescale.equation.model import Model, models_for
 from samescale.equation.rows import whole_rows
 from samescale.notes import InputError
 from samescale.preparing.columns import Column
-from samescale.preparing.dependence import Dependence
+from samescale.preparing.rows.dependence import Dependence
 from samescale.scaling.treatment import Scaling
 
 

@@ -12,8 +12,8 @@ from samescale.numerics.collinearity import dependencies
 from samescale.numerics.equations import Fit
 from samescale.numerics.qr import Factored
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.design import Design, Term
-from samescale.preparing.products import MOST_COLUMNS_FOR_PRODUCTS, ROWS_FOR_PRODUCTS, Product, find_products
+from samescale.preparing.guesses.products import MOST_COLUMNS_FOR_PRODUCTS, ROWS_FOR_PRODUCTS, Product, find_products
+from samescale.preparing.models.design import Design, Term
 
 HIGH_VIF = 10
 _MOST_OVERLAPS = 12

@@ -20,12 +20,12 @@ from samescale.briefing.settings import SLIDES
 from samescale.briefing.view_settings import VIEW_SETTINGS
 from samescale.notes import InputError, Note, listed
 from samescale.numerics.clustering import k_means
+from samescale.preparing.fits.segments import around_members, sample_of, sample_size
 from samescale.questions.calculator import examples
 from samescale.questions.rankings.settings import RULERS
 from samescale.questions.scalers.extremes import suggested_values
 from samescale.questions.scalers.view import ScalersView
 from samescale.questions.segments import names
-from samescale.questions.segments.analysis import around_members, sample_of, sample_size
 from samescale.questions.segments.segment_count import MOST_K
 from samescale.questions.segments.settings import NAMES
 from samescale.questions.segments.view import SegmentsView

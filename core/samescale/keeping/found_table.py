@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from samescale.notes import InputError, Note, quoted
-from samescale.reading.roles import ROLES, require_role_fits
+from samescale.reading.columns.roles import ROLES, require_role_fits
 from samescale.study.source import Source, Upload
 
 Found = Mapping[str, Any]

@@ -10,7 +10,7 @@ from samescale.keeping.saved import Opened
 from samescale.keeping.settings_file import SettingsFile
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.plan import require_columns
-from samescale.reading.large import TOO_LARGE, is_several, kind_of_file
+from samescale.reading.formats.large import TOO_LARGE, is_several, kind_of_file
 from samescale.reading.read import file_bytes
 from samescale.study.samples import described
 from samescale.study.settings import COLUMN_ROLES, TARGET
@@ -46,7 +46,7 @@ def open_path(path: Path) -> Opened:
     except InputError as error:
         if error.note.code not in TOO_LARGE or not kind_of_file(path):
             raise
-    from samescale.recipe.engines.sample_file import sample_from  # which loads DuckDB
+    from samescale.recipe.page.sample_file import sample_from  # which loads DuckDB
 
     upload, notes = sample_from(path)
     return Opened(Study(upload.read()), list(notes))

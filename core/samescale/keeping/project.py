@@ -15,8 +15,8 @@ from samescale.keeping.saved import FIELDS, Opened, Saved
 from samescale.keeping.work import Work
 from samescale.notes import InputError, Note
 from samescale.reading import limits
-from samescale.reading.formats import PROJECT_MANIFEST
-from samescale.reading.roles import ROLES
+from samescale.reading.columns.roles import ROLES
+from samescale.reading.formats.kinds import PROJECT_MANIFEST
 from samescale.study.source import Upload
 from samescale.study.study import Study
 

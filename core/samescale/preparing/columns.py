@@ -12,12 +12,13 @@ from samescale.arrays import Floats, Mask, Positions
 from samescale.cached import cached_property
 from samescale.numerics.absorbing import Levels
 from samescale.preparing import gaps
-from samescale.preparing.row_order import order_by_contents
-from samescale.reading.numbers import numbers_in
-from samescale.reading.roles import FLAG_WORDS, guess_role
+from samescale.preparing.rows.row_order import order_by_contents
+from samescale.reading.columns.numbers import numbers_in
+from samescale.reading.columns.roles import guess_role
 from samescale.reading.table import Role
 from samescale.scaling.groups import Grouped
 from samescale.scaling.summary import Summary
+from samescale.words import FLAG_WORDS
 
 MISSING_LEVEL = "(missing)"
 OTHER_LEVEL = "(other)"

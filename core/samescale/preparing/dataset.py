@@ -13,8 +13,8 @@ from samescale.cached import cached_property
 from samescale.notes import InputError, Note, quoted
 from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import Column, ColumnStore, as_column, as_text
+from samescale.preparing.guesses.row_noun import singular
 from samescale.preparing.plan import Plan
-from samescale.preparing.row_noun import singular
 from samescale.reading.table import Role
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for

@@ -8,11 +8,12 @@ import pandas as pd
 from samescale.arrays import Floats
 from samescale.notes import InputError, Note, quoted, require_choice
 from samescale.preparing.columns import Column
+from samescale.preparing.guesses.totals import MOST_COLUMNS_FOR_TOTALS, find_sums
 from samescale.preparing.plan import FEATURE_ROLES, Missing, Plan, Split, require_columns
-from samescale.preparing.totals import MOST_COLUMNS_FOR_TOTALS, find_sums
-from samescale.reading.roles import guess_role, name_words, require_role_fits
+from samescale.reading.columns.roles import guess_role, require_role_fits
 from samescale.reading.table import Role
 from samescale.scaling.treatment import Scaling
+from samescale.words import name_words
 
 _NAMES_A_TARGET = {
     "target",

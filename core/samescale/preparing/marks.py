@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from samescale.arrays import Mask, Positions
+from samescale.notes import new_heading
 from samescale.preparing.dataset import Dataset
-from samescale.reading.original import new_heading
 
 FILLED = "Filled with the median"
 BETWEEN = "; "

@@ -13,11 +13,11 @@ from samescale.numerics.scores import MOST_CLASSES
 from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import MOST_LEVELS, Column, ColumnStore, as_numbers, with_tidy_levels
 from samescale.preparing.dataset import LARGEST, Dataset, require_numbers
-from samescale.preparing.duplicates import row_keys
 from samescale.preparing.plan import FEATURE_ROLES, Plan
-from samescale.reading.missing import infinite_note
-from samescale.reading.numbers import numbers_in
-from samescale.reading.quantities import quantity_notes
+from samescale.preparing.rows.duplicates import row_keys
+from samescale.reading.columns.missing import infinite_note
+from samescale.reading.columns.numbers import numbers_in
+from samescale.reading.columns.quantities import quantity_notes
 from samescale.scaling.summary import Summary
 
 

@@ -10,13 +10,11 @@ import pyarrow.compute as pc
 
 from samescale.arrays import Floats, Mask, Positions
 from samescale.cached import cached_property
-from samescale.notes import listed
+from samescale.notes import listed, shortened
 from samescale.reading.table import Decimal, SetAside
 
 # An Arrow array of strings, in which null is an empty cell. Arrow has no type stubs.
 Texts = Any
-
-_LONGEST_QUOTE = 120
 
 
 @dataclass(frozen=True)
@@ -126,11 +124,6 @@ def glance(texts: Texts, count: int = 200) -> Texts:
     """Some values from all over a column."""
     present = texts.drop_null() if texts.null_count else texts
     return present.take(np.arange(0, len(present), max(len(present) // count, 1)))
-
-
-def shortened(text: str, most: int = _LONGEST_QUOTE) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def on_lines(lines: Sequence[int] | Positions) -> str:

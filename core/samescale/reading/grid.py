@@ -12,7 +12,7 @@ _DEEPEST_HEAD = 1_000
 _HEAD_CELLS = 40_000
 
 
-class Grid(Protocol):
+class CellGrid(Protocol):
     @property
     def last_line(self) -> int: ...
 
@@ -25,7 +25,7 @@ class Grid(Protocol):
         """With `typed`, a large file's columns of plain decimals may come as floats, which halves the time."""
 
 
-def head_of(grid: Grid, first_line: int) -> list[Row]:
+def head_of(grid: CellGrid, first_line: int) -> list[Row]:
     """As many rows as can be looked at one by one without a wait."""
     rows = grid.rows(first_line, HEAD_ROWS)
     affordable = min(_HEAD_CELLS // max((len(row.cells) for row in rows if row.cells), default=1), _DEEPEST_HEAD)

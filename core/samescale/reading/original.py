@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from samescale.reading.numbers import read_any_numbers
+from samescale.reading.columns.numbers import read_any_numbers
 from samescale.reading.read import written_cells
 from samescale.reading.table import ColumnRule, Table
 
@@ -54,10 +54,3 @@ def _without_exponents(cells: pd.Series) -> pd.Series:
     """A workbook's long numbers are given with an exponent, which nobody typed."""
     long_numbers = cells[cells.str.fullmatch(r"-?\d(\.\d+)?e\+\d\d")]
     return cells.replace({text: f"{float(text):.0f}" for text in long_numbers if float(text).is_integer()})
-
-
-def new_heading(wanted: str, taken: pd.Index) -> str:
-    """A heading for an added column that replaces none of the user's."""
-    while wanted in taken:
-        wanted = f"{wanted} (new)"
-    return wanted

@@ -9,20 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from samescale.notes import InputError, Note, quoted, require_choice
-from samescale.reading import frame, limits
-from samescale.reading.body import Body, read_body
+from samescale.reading import limits
 from samescale.reading.cells import Texts
-from samescale.reading.codes import find_codes
-from samescale.reading.columns import Parsed, ReadingChoices, read_columns
-from samescale.reading.formats import empty_file
-from samescale.reading.frame import MissingValues
-from samescale.reading.names import renaming_notes, unique_names
+from samescale.reading.columns import frame
+from samescale.reading.columns.codes import find_codes
+from samescale.reading.columns.frame import MissingValues
+from samescale.reading.columns.parsing import Parsed, ReadingChoices, read_columns
+from samescale.reading.columns.roles import guess_roles
+from samescale.reading.formats.kinds import empty_file
+from samescale.reading.layout.body import Body, read_body
+from samescale.reading.layout.names import renaming_notes, unique_names
+from samescale.reading.layout.set_aside import DROPPED, set_aside_notes
+from samescale.reading.layout.totals import doubt_notes, find_totals
 from samescale.reading.pointing import Pointing
-from samescale.reading.roles import guess_roles
-from samescale.reading.set_aside import DROPPED, set_aside_notes
 from samescale.reading.table import DateOrder, Decimal, Table
-from samescale.reading.totals import doubt_notes, find_totals
-from samescale.reading.units import unit_in_heading
+from samescale.units import unit_in_heading
 
 
 def read_table(

@@ -8,11 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from samescale.arrays import Floats
-from samescale.notes import InputError, Note, quoted
-from samescale.reading.cells import shortened
-from samescale.reading.numbers import could_be_numbers, read_any_numbers
+from samescale.notes import InputError, Note, quoted, shortened
+from samescale.reading.columns.numbers import could_be_numbers, read_any_numbers
 from samescale.reading.table import Decimal
-from samescale.reading.units import is_currency, is_unit
+from samescale.units import is_currency, is_unit
 
 _LARGEST = 1e100
 _ONE_TO_A_LINE = "Put one number on each line, or separate them with semicolons."

@@ -8,15 +8,14 @@ import pandas as pd
 import scipy
 
 from samescale.arrays import Floats, Mask
-from samescale.notes import Note, counted, quoted
+from samescale.notes import Note, counted, new_heading, quoted
 from samescale.numerics.clustering import Centres
 from samescale.preparing.gaps import fill_gaps
 from samescale.preparing.marks import FILLED, marks
-from samescale.questions.rankings.scorecard import Scorecard
-from samescale.reading.original import new_heading
 from samescale.recipe.batch import match_columns, original_values
 from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, Equation, StoredColumn
+from samescale.scaling.scorecard import Scorecard
 
 SEGMENT = "Segment"
 SCORE = "Score"

@@ -11,7 +11,7 @@ import pyarrow as pa
 from samescale.arrays import Floats
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.columns import as_numbers
-from samescale.reading.numbers import read_any_numbers
+from samescale.reading.columns.numbers import read_any_numbers
 from samescale.reading.table import YEAR, Table
 from samescale.recipe.levels import flag_spellings, words
 from samescale.recipe.parts import Contents, StoredColumn

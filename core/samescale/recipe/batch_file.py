@@ -12,17 +12,17 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_strin
 from samescale.cached import cached_property
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.columns import spellings
-from samescale.reading.frame import TICKED
-from samescale.reading.missing import ERROR_CELLS, IN_TEXT
+from samescale.reading.columns.frame import TICKED
+from samescale.reading.columns.missing import ERROR_CELLS, IN_TEXT
+from samescale.reading.columns.quantities import with_quantities
+from samescale.reading.layout.set_aside import DROPPED, HEADING_REASONS, set_aside_notes
 from samescale.reading.original import Original
-from samescale.reading.quantities import with_quantities
 from samescale.reading.read import file_bytes, read_table
-from samescale.reading.roles import FLAG_WORDS
-from samescale.reading.set_aside import DROPPED, HEADING_REASONS, set_aside_notes
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.batch import match_columns, unit_notes
 from samescale.recipe.levels import are_numbers, words
 from samescale.recipe.parts import Contents
+from samescale.words import FLAG_WORDS
 
 _WHERE = ("sheet", "table", "header_row")
 # What the reader did to a value, or left unread, beyond setting a row aside.

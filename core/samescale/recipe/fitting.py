@@ -16,17 +16,17 @@ from samescale.notes import Note
 from samescale.numerics.clustering import matched
 from samescale.preparing.columns import OTHER_LEVEL, Column, with_tidy_levels
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.fits.ranking import Setup, fit_scorecard, rankable
+from samescale.preparing.fits.segments import measurable, segment
 from samescale.preparing.leaks.giveaways import plain_giveaways
 from samescale.preparing.prepare import prepare
-from samescale.preparing.splits import held_out_rows
+from samescale.preparing.rows.splits import held_out_rows
 from samescale.preparing.steps.shaped import Shaped
-from samescale.questions.rankings.setup import Setup, fit_scorecard, rankable
-from samescale.questions.segments.analysis import measurable, segment
 from samescale.reading.table import ColumnRule, Table
+from samescale.recipe.drift.reference import describe
 from samescale.recipe.exports.quirks import with_quirks
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
-from samescale.recipe.reference import describe
 from samescale.recipe.stored_scorecard import storable
 from samescale.recipe.stored_steps import target_filter_notes, ticked_columns, with_steps_stored
 from samescale.reuse import directly

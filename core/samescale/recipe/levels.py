@@ -8,8 +8,8 @@ import pandas as pd
 from samescale.arrays import Floats
 from samescale.notes import Note, quoted
 from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, as_text, spellings
-from samescale.reading.roles import FLAG_WORDS
 from samescale.recipe.parts import StoredColumn
+from samescale.words import FLAG_WORDS
 
 
 def words(values: pd.Series) -> pd.Series:

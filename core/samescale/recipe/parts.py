@@ -8,9 +8,9 @@ from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.roll_up import COUNTS, RollUp
 from samescale.preparing.steps.running import Step, columns_needed
 from samescale.preparing.steps.within import FittedGroups
-from samescale.questions.rankings.scorecard import Scorecard
 from samescale.reading.table import ColumnRule, DateOrder, Decimal
 from samescale.scaling.ruler import ColumnRuler, Ruler
+from samescale.scaling.scorecard import Scorecard
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from samescale.reading.read import file_bytes
 from samescale.reading.table import Role, Table
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch
-from samescale.recipe.drift import Drift, check_contents
+from samescale.recipe.drift.checking import Drift, check_contents
 from samescale.recipe.engines.applying import apply_at_source
 from samescale.recipe.engines.checking import check_at_source
 from samescale.recipe.engines.fitting import fit_at_source

@@ -14,7 +14,7 @@ from samescale.preparing.plan import with_text_names
 from samescale.preparing.steps.prepared_cells import PreparedCells
 from samescale.preparing.steps.running import columns_needed, run_steps
 from samescale.preparing.steps.values import dates_of, days_spanned, numbers_of
-from samescale.reading.numbers import read_any_numbers
+from samescale.reading.columns.numbers import read_any_numbers
 from samescale.reading.original import Original
 from samescale.reading.table import ColumnRule
 from samescale.recipe.batch import match_columns

@@ -9,15 +9,15 @@ from samescale.equation.model import Model, models_for
 from samescale.notes import InputError, Note, require_choice
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import guess_target, make_plan
+from samescale.preparing.fits.advice import advised_choices
 from samescale.preparing.plan import Missing, Plan, with_text_names
 from samescale.preparing.prepare import prepare
 from samescale.preparing.steps.leave_out import PageStep, RowLines
 from samescale.preparing.steps.running import Step, checked_steps
 from samescale.preparing.steps.shaped import Shaped, shape, with_further_steps, with_steps
 from samescale.preparing.steps.within import Within
-from samescale.questions.scalers.advice import advised_choices
-from samescale.reading.quantities import with_quantities
-from samescale.reading.roles import guess_roles
+from samescale.reading.columns.quantities import with_quantities
+from samescale.reading.columns.roles import guess_roles
 from samescale.reading.table import Role, Table
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.parts import Contents

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from samescale.notes import InputError, quoted
-from samescale.questions.rankings.scorecard import Criterion, Scorecard
 from samescale.scaling.ruler import ColumnRuler
+from samescale.scaling.scorecard import Criterion, Scorecard
 from samescale.scaling.treatment import Treatment
 
 

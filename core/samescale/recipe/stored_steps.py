@@ -18,9 +18,9 @@ from samescale.preparing.steps.running import Step, columns_needed
 from samescale.preparing.steps.shaped import Shaped
 from samescale.preparing.steps.values import days_spanned, groups_of
 from samescale.preparing.steps.within import FittedGroups
-from samescale.reading.dates import read_dates
-from samescale.reading.frame import TICKED
-from samescale.reading.missing import IN_TEXT
+from samescale.reading.columns.dates import read_dates
+from samescale.reading.columns.frame import TICKED
+from samescale.reading.columns.missing import IN_TEXT
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.parts import Contents
 from samescale.scaling.groups import GroupRuler

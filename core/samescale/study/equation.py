@@ -11,9 +11,9 @@ from samescale.equation.held_out import Trial
 from samescale.equation.model import Model
 from samescale.equation.rows import with_every_level, with_row_weights
 from samescale.equation.shared import SharedEquation
-from samescale.preparing.dependence import Dependence
+from samescale.preparing.guesses.likely_dependence import clustered_by, time_order_by
 from samescale.preparing.leaks.giveaways import plain_giveaways
-from samescale.preparing.likely_dependence import clustered_by, time_order_by
+from samescale.preparing.rows.dependence import Dependence
 from samescale.scaling.treatment import DEFAULT_METHOD, PER_COLUMN, after_log
 from samescale.study import equation_settings as settings
 from samescale.study.setting import Number

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from samescale.display.numbers import capitalised
 from samescale.notes import InputError
-from samescale.preparing.likely_target import likely_target
+from samescale.preparing.guesses.likely_target import likely_target
+from samescale.preparing.guesses.row_noun import likely_row_noun
 from samescale.preparing.plan import FEATURE_ROLES, Missing, SplitKind
-from samescale.preparing.row_noun import likely_row_noun
 from samescale.preparing.steps.documents import MOST_STEPS, page_step_from
-from samescale.reading.roles import ROLES, require_role_fits
+from samescale.reading.columns.roles import ROLES, require_role_fits
 from samescale.reading.table import Role
 from samescale.scaling import purposes
 from samescale.scaling.methods import LOG_STEPS, METHODS

@@ -16,19 +16,19 @@ from samescale.notes import InputError, Note
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import make_plan
-from samescale.preparing.first_choices import LEAVES_OUT, FirstChoices, first_choices
-from samescale.preparing.likely_dependence import DependenceSearch, find_dependence
+from samescale.preparing.guesses.first_choices import LEAVES_OUT, FirstChoices, first_choices
+from samescale.preparing.guesses.likely_dependence import DependenceSearch, find_dependence
+from samescale.preparing.guesses.row_noun import ROWS, plural
 from samescale.preparing.plan import FEATURE_ROLES, Plan, Split, SplitKind
 from samescale.preparing.prepare import prepare
-from samescale.preparing.row_noun import ROWS, plural
-from samescale.preparing.split_choices import columns_to_split_by, start_days
+from samescale.preparing.rows.splits import columns_to_split_by, start_days
 from samescale.preparing.steps.documents import page_step_from
 from samescale.preparing.steps.leave_out import PageStep, RowLines
 from samescale.preparing.steps.prepared_cells import PreparedCells
 from samescale.preparing.steps.shaped import Shaped, with_further_steps, with_steps
 from samescale.preparing.steps.within import Within
+from samescale.reading.columns.quantities import with_quantities
 from samescale.reading.original import Original
-from samescale.reading.quantities import with_quantities
 from samescale.reading.table import Decimal, Role, Table
 from samescale.reuse import Run
 from samescale.scaling import purposes

@@ -10,7 +10,7 @@ import statsmodels.formula.api as smf
 import samescale as ss
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.recipe.applying import apply_contents
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from tests.assertions import assert_states, codes, note, numbers, refusal
 from tests.questions.coefficients.tables import lines_of, panel, spenders, staff, view_of, yes_with
 from tests.support import houses, sample, study, subscribers

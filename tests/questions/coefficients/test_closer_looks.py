@@ -9,7 +9,7 @@ from samescale.equation.table import table_of
 from samescale.questions.coefficients.closer.by_group import effect_by_group
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.recipe.applying import apply_contents
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from tests.assertions import assert_states, codes, note, numbers, refusal
 from tests.questions.coefficients.tables import view_of
 from tests.support import houses, sample, stores, study, subscribers, with_settings

@@ -7,8 +7,8 @@ import statsmodels.api as sm
 from scipy import signal, stats
 
 import samescale as ss
-from samescale.preparing.dependence import Dependence
-from samescale.preparing.likely_dependence import find_dependence
+from samescale.preparing.guesses.likely_dependence import find_dependence
+from samescale.preparing.rows.dependence import Dependence
 from tests.assertions import assert_states, codes, note, refusal
 from tests.support import dataset, stores
 

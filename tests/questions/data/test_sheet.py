@@ -6,7 +6,7 @@ import pandas as pd
 
 import samescale as ss
 from samescale.questions.data.sheet import after_pointing, excerpt
-from samescale.reading.body import open_file
+from samescale.reading.layout.body import open_file
 
 ROWS = "".join(f'"p\n{n}",{n}.5,{n % 7}\n' for n in range(200))
 DATA = f"Staff\nname,height,mass\n{ROWS}World,3.5,2\n\nVisits\nday,n\n2025-01-01,4\n2025-01-02,9\n".encode()

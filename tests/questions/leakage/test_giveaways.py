@@ -6,14 +6,14 @@ import pytest
 
 import samescale as ss
 from samescale.briefing.all_findings import all_findings
-from samescale.preparing.duplicates import count_duplicates
 from samescale.preparing.plan import Split
-from samescale.preparing.splits import single_split
+from samescale.preparing.rows.duplicates import count_duplicates
+from samescale.preparing.rows.splits import single_split
 from samescale.preparing.steps.documents import step_document
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.questions.leakage.suspects import find_giveaways
 from samescale.questions.leakage.view import AuditView
-from samescale.reading.roles import guess_roles
+from samescale.reading.columns.roles import guess_roles
 from tests.assertions import assert_states, codes, note, numbers
 from tests.support import dataset, leak_free_table, study, subscribers
 

@@ -6,7 +6,7 @@ import pytest
 from sklearn.feature_selection import f_classif, f_regression
 
 import samescale as ss
-from samescale.preparing.scoring import make_scoring
+from samescale.preparing.models.scoring import make_scoring
 from samescale.questions.leakage.pipeline import best_columns
 from samescale.questions.leakage.suspects import find_giveaways
 from samescale.questions.leakage.view import AuditView

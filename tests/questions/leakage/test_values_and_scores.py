@@ -15,10 +15,10 @@ import samescale as ss
 from samescale.numerics.chance import most_outside_by_chance
 from samescale.numerics.intervals import FEWEST_FOLDS, corrected_interval
 from samescale.numerics.scores import score
-from samescale.preparing.design import build_design
+from samescale.preparing.models.design import build_design
+from samescale.preparing.models.scoring import make_scoring
 from samescale.preparing.plan import Split
-from samescale.preparing.scoring import make_scoring
-from samescale.preparing.splits import single_split
+from samescale.preparing.rows.splits import single_split
 from samescale.questions.leakage import examples
 from samescale.questions.leakage import values as leaked_values
 from samescale.questions.leakage.pipeline import FittedOn

@@ -10,8 +10,8 @@ from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
 from samescale.numerics.distances import most_in_common, rank
-from samescale.preparing.neighbour_scores import score_neighbours
-from samescale.preparing.space import space_under
+from samescale.preparing.models.neighbour_scores import score_neighbours
+from samescale.preparing.models.space import space_under
 from samescale.questions.neighbours.analysis import change_units, neighbours_of, survey_survival
 from samescale.questions.neighbours.map_window import map_windows
 from samescale.scaling.ruler import ColumnRuler, Ruler

@@ -11,7 +11,7 @@ from samescale.questions.rankings.reasons import reasons_for
 from samescale.questions.rankings.view import RankingsView
 from samescale.questions.rankings.workbook import workbook
 from samescale.recipe.format import to_json
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from samescale.study.study import Study
 from tests.assertions import assert_states, codes, note
 from tests.questions.rankings.cases import rankings, suppliers

@@ -7,8 +7,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import samescale as ss
 from samescale.numerics.clustering import Centres, matched
+from samescale.preparing.fits.segments import segment
 from samescale.questions.segments import membership
-from samescale.questions.segments.analysis import segment
 from samescale.questions.segments.cards_section import cards
 from samescale.questions.segments.segment_count import silhouettes_by_k
 from samescale.scaling.ruler import ColumnRuler, Ruler

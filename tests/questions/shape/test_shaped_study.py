@@ -11,13 +11,13 @@ import samescale as ss
 from samescale.catalogue import SETTINGS
 from samescale.cli import main
 from samescale.keeping import project, settings_file
-from samescale.preparing.design import build_design
+from samescale.preparing.models.design import build_design
 from samescale.preparing.steps.offers import recency_frequency_spend
 from samescale.questions.leakage.suspects import find_giveaways
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.segments.view import SegmentsView
 from samescale.questions.shape.editing import with_steps_changed
-from samescale.recipe.view import RecipeView
+from samescale.recipe.page.view import RecipeView
 from samescale.scaling.treatment import Scaling
 from tests.assertions import numbers
 from tests.support import houses, named, random_table, sample, study, with_settings

@@ -8,7 +8,7 @@ import scipy
 from samescale.arrays import Floats
 from samescale.notes import Note, level_name, quoted
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.duplicates import TIMES_CHANCE, count_duplicates, repeats_by_chance
+from samescale.preparing.rows.duplicates import TIMES_CHANCE, count_duplicates, repeats_by_chance
 
 _NEAREST = 10
 _ROWS_TRIED = 300

@@ -16,8 +16,8 @@ from samescale.preparing.steps.roles_and_units import is_a_head_count, is_a_size
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import Step
 from samescale.preparing.steps.shaped import Shaped
-from samescale.reading.roles import name_words
-from samescale.reading.units import is_currency
+from samescale.units import is_currency
+from samescale.words import name_words
 
 _GLANCE = 5_000
 _BUYERS = {"customer", "client", "user", "member", "guest", "account", "buyer", "donor", "patient", "card"}

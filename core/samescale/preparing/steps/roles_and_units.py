@@ -11,8 +11,8 @@ from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.roll_up import COUNTS, IN_ORDER, RollUp
 from samescale.preparing.steps.running import Step, heading
 from samescale.preparing.steps.within import Within
-from samescale.reading.roles import name_words
 from samescale.reading.table import YEAR, Role
+from samescale.words import name_words
 
 _PEOPLE = {"population", "pop", "people", "inhabitants", "residents", "persons", "headcount"}
 _SIZES = {"employees", "staff", "households", "customers", "visitors", "students", "pupils", "beds", "users"}

@@ -18,7 +18,7 @@ from samescale.reading.table import Role
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class StepOutcome:
     """What one step did. If it was skipped, its `fault` says why."""
 
     step: PageStep | Within
@@ -43,7 +43,7 @@ class Shaped:
     frame: pd.DataFrame
     roles: Mapping[str, Role]
     units: Mapping[str, str]
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[StepOutcome, ...] = ()
     made_from: Mapping[str, frozenset[str]] = field(default_factory=dict)
     ungrouped: pd.DataFrame | None = None
     kin: Mapping[str, frozenset[str]] = field(default_factory=dict)
@@ -141,7 +141,7 @@ def with_further_steps(shaped: Shaped, steps: Sequence[PageStep | Within], *, sk
             if not skip_faults:
                 raise
             fault = replace(error.note, remedy="It is skipped until you edit, move or remove it.", severity="warning")
-            outcome = Outcome(step, len(shaped.frame), len(shaped.frame), fault=fault)
+            outcome = StepOutcome(step, len(shaped.frame), len(shaped.frame), fault=fault)
             shaped = replace(shaped, outcomes=(*shaped.outcomes, outcome))
     return shaped
 
@@ -159,7 +159,9 @@ def after_step(before: Shaped, step: PageStep | Within, number: int) -> Shaped:
         message = f"{heading(number, step)}It leaves one row, so no column has a spread."
         raise InputError.of("too-few-rows", message, "Change the step.")
     if isinstance(step, LeaveOut):
-        return replace(before, frame=frame, outcomes=(*before.outcomes, Outcome(step, len(before.frame), len(frame))))
+        return replace(
+            before, frame=frame, outcomes=(*before.outcomes, StepOutcome(step, len(before.frame), len(frame)))
+        )
     return with_step_recorded(before, step, number, frame, notes)
 
 
@@ -179,7 +181,7 @@ def with_step_recorded(
         made_from[name] = frozenset(() if rolled else earlier)
     notes = [*notes, *unlike_unit_notes(step, number, before.units)]
     unit = before.units.get(step.inputs[0], "")
-    outcome = Outcome(
+    outcome = StepOutcome(
         step, len(before.frame), len(frame), tuple(notes), unit=unit, names_rows=_names_rows(step, before)
     )
     ungrouped = before.frame if isinstance(step, Within) else None

@@ -8,10 +8,9 @@ import pyarrow as pa
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_string_dtype
 
 from samescale.arrays import Floats, Mask
-from samescale.notes import InputError, counted, quoted
+from samescale.notes import InputError, counted, quoted, shortened
 from samescale.preparing.columns import as_text
-from samescale.reading.cells import shortened
-from samescale.reading.dates import read_dates
+from samescale.reading.columns.dates import read_dates
 from samescale.reading.table import DateOrder
 from samescale.scaling.groups import Groups
 

@@ -12,10 +12,10 @@ from samescale.equation.table import Coefficients, coefficients_of
 from samescale.notes import require_choice
 from samescale.preparing.columns import as_numbers
 from samescale.preparing.defaults import make_plan
-from samescale.preparing.dependence import Dependence
-from samescale.preparing.likely_dependence import time_order_by
+from samescale.preparing.guesses.likely_dependence import time_order_by
 from samescale.preparing.plan import Missing, require_columns, with_text_names
 from samescale.preparing.prepare import prepare
+from samescale.preparing.rows.dependence import Dependence
 from samescale.reading.table import Role
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import ScalerChoice, Scaling

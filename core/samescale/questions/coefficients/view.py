@@ -25,10 +25,10 @@ from samescale.questions.coefficients.closer.what_if import typical_row
 from samescale.questions.coefficients.closer.what_if_section import what_if_section
 from samescale.questions.coefficients.ranking.caveats import left_out_notes, step_notes
 from samescale.questions.coefficients.ranking.effects import Effect, Telling
-from samescale.questions.coefficients.ranking.evidence import Evidence, Source, gather
+from samescale.questions.coefficients.ranking.evidence import Evidence, Witness, gather
 from samescale.questions.coefficients.ranking.headline import Headline, choose_headline
 from samescale.questions.coefficients.ranking.interval_notes import unsuited_split
-from samescale.questions.coefficients.ranking.ranked import Ranking, rank
+from samescale.questions.coefficients.ranking.ranked import RankedEffects, rank
 from samescale.questions.coefficients.ranking.section import in_real_units
 from samescale.questions.coefficients.ranking.steps import usual_step
 from samescale.reading.typed import Limits
@@ -50,7 +50,7 @@ class CoefficientsView(StudyEquation):
         return self.study.run(gather, self.shared)
 
     @cached_property
-    def _asked(self) -> Source | None:
+    def _asked(self) -> Witness | None:
         """For a column that was asked about and that no equation behind the list has."""
         name = self.study[settings.ASKED_ABOUT]
         if not name or any(own.column.name == name and own.coding == "as it is" for own in self.evidence().sources):
@@ -69,7 +69,7 @@ class CoefficientsView(StudyEquation):
         return found
 
     @cached_property
-    def ranking(self) -> Ranking:
+    def ranking(self) -> RankedEffects:
         steps = {name: self.study[setting] for name, setting in self.step_settings().items()}
         telling = Telling(steps, self.study[settings.AS_ODDS] and bool(self.target.levels))
         checked = self.checked() if self.result().form.penalised else None
@@ -177,7 +177,7 @@ class CoefficientsView(StudyEquation):
         return replace(section, caveats=[*unsuited_split(self.rows, self.study.dependence()), *section.caveats])
 
 
-def _source_for(shared: SharedEquation, name: str, is_quantity: bool) -> Source:
+def _source_for(shared: SharedEquation, name: str, is_quantity: bool) -> Witness:
     offered = shared.selection.offered
     column = offered.column(name, "quantity" if is_quantity else "category")
     if name in (own.name for own in offered.features):
@@ -186,4 +186,4 @@ def _source_for(shared: SharedEquation, name: str, is_quantity: bool) -> Source:
     if name not in result.places:
         message = f"{quoted(name)} does not vary by itself in the rows that the equation uses, so it has no figure."
         raise InputError.of("no-single-effect", message, "Ask about another column.", name)
-    return Source(result, column)
+    return Witness(result, column)

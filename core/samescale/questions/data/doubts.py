@@ -7,7 +7,7 @@ from typing import Any
 
 from samescale.notes import Note
 from samescale.questions.data.settings import SETTLED_DOUBTS
-from samescale.reading.columns import MARK_NAMES
+from samescale.reading.columns.parsing import MARK_NAMES
 from samescale.reading.table import Reading, Table
 from samescale.study.study import Study
 

@@ -5,13 +5,12 @@ from typing import Any
 
 from samescale.notes import InputError
 from samescale.questions.data.sheet import with_table
-from samescale.reading.archives import unpacked
-from samescale.reading.dialect import SEPARATOR_NAMES
-from samescale.reading.encodings import ENCODINGS
-from samescale.reading.formats import detect_format, detect_packing
+from samescale.reading.formats.dialect import SEPARATOR_NAMES
+from samescale.reading.formats.encodings import ENCODINGS
+from samescale.reading.formats.kinds import detect_format, detect_packing, unpacked
+from samescale.reading.formats.workbook import sheet_names
 from samescale.reading.grid import HEAD_ROWS
 from samescale.reading.pointing import Pointing
-from samescale.reading.workbook import sheet_names
 
 Override = tuple[str, str, Mapping[Any, str]]  # a label, a keyword of `read_table`, and its values with their labels
 

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from samescale.display.section import Block, Grid
-from samescale.reading.columns import MARK_NAMES
-from samescale.reading.dialect import SEPARATOR_NAMES
-from samescale.reading.encodings import encoding_name
+from samescale.reading.columns.parsing import MARK_NAMES
+from samescale.reading.formats.dialect import SEPARATOR_NAMES
+from samescale.reading.formats.encodings import encoding_name
 from samescale.reading.table import YEAR, ColumnRule, Table
 
 _FORMATS = {"text": "text", "xlsx": "Excel (xlsx)", "xls": "Excel (xls)", "parquet": "Parquet"}

@@ -13,8 +13,8 @@ from samescale.display.section import Section, Text
 from samescale.display.template import on, slot, template
 from samescale.display.wording import conventions
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.first_choices import LEAVES_OUT
-from samescale.preparing.space import space_of
+from samescale.preparing.guesses.first_choices import LEAVES_OUT
+from samescale.preparing.models.space import space_of
 from samescale.scaling.treatment import RAW
 
 _MOST_SPREADS = 12

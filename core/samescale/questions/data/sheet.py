@@ -7,14 +7,15 @@ from typing import Any, Literal
 
 import numpy as np
 
-from samescale.reading.body import Opened
-from samescale.reading.cells import Row, shortened
-from samescale.reading.delimited import Delimited
-from samescale.reading.named_columns import NamedColumns
+from samescale.notes import shortened
+from samescale.reading.cells import Row
+from samescale.reading.formats.delimited import Delimited
+from samescale.reading.formats.named_columns import NamedColumns
+from samescale.reading.formats.workbook import Sheet
+from samescale.reading.layout.body import OpenFile
+from samescale.reading.layout.set_aside import ABOVE, BELOW, HEADING_REASONS
 from samescale.reading.pointing import Pointing
-from samescale.reading.set_aside import ABOVE, BELOW, HEADING_REASONS
 from samescale.reading.table import Reading, Table
-from samescale.reading.workbook import Sheet
 
 Kind = Literal["header", "data", "doubt", "aside", "other", "unread"]
 Action = Literal["header", "no header", "last", "drop", "keep", "table"]
@@ -47,7 +48,7 @@ class Excerpt:
     hidden_columns: int
 
 
-def excerpt(opened: Opened, table: Table | None, around: int | None = None) -> Excerpt:
+def excerpt(opened: OpenFile, table: Table | None, around: int | None = None) -> Excerpt:
     """Without a `table`, the file was refused. `around` is a further line to show."""
     source = opened.source
     last = len(source.cells) if isinstance(source, NamedColumns) else source.last_line

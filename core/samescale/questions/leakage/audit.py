@@ -13,7 +13,7 @@ from samescale.numerics.intervals import FEWEST_FOLDS
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.leaks.giveaways import NEAR_PERFECT
 from samescale.preparing.leaks.repeats import Repeats, find_padding, find_repeats
-from samescale.preparing.scoring import Scoring, make_scoring
+from samescale.preparing.models.scoring import Scoring, make_scoring
 from samescale.questions.leakage.scores import require_settings
 from samescale.questions.leakage.shortcuts import CHECKS, EQUATION_CHECKS, AuditSetup, TestedShortcut
 from samescale.questions.leakage.suspects import find_giveaways, questions_to_ask

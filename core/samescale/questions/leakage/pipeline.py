@@ -8,9 +8,9 @@ import numpy as np
 from samescale.arrays import Floats, Positions
 from samescale.numerics.predictors import PREDICTORS
 from samescale.preparing.columns import Column
-from samescale.preparing.design import Design, Term
 from samescale.preparing.gaps import fill_gaps
-from samescale.preparing.scoring import Scoring
+from samescale.preparing.models.design import Design, Term
+from samescale.preparing.models.scoring import Scoring
 from samescale.scaling.treatment import Scaling
 
 ScalerRows = Literal["training", "all", "test"]

@@ -9,10 +9,10 @@ from samescale.arrays import Floats
 from samescale.notes import InputError, Note, require_choice
 from samescale.numerics.intervals import Difference
 from samescale.numerics.predictors import PREDICTORS
-from samescale.preparing.budgets import affordable_rows
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.design import Design, build_design
-from samescale.preparing.scoring import Scoring, make_scoring
+from samescale.preparing.models.budgets import affordable_rows
+from samescale.preparing.models.design import Design, build_design
+from samescale.preparing.models.scoring import Scoring, make_scoring
 from samescale.questions.leakage.pipeline import FittedOn, score_steps, with_noise
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import Scaling

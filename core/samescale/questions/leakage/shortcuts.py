@@ -14,12 +14,12 @@ from samescale.numerics.intervals import Difference
 from samescale.numerics.predictors import PREDICTORS, PREDICTORS_THAT_LEAN_ON_TWINS
 from samescale.preparing.columns import ColumnStore, group_codes
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.design import build_design
-from samescale.preparing.duplicates import row_keys
 from samescale.preparing.leaks.repeats import find_repeats
+from samescale.preparing.models.design import build_design
+from samescale.preparing.models.scoring import Scoring, make_scoring
 from samescale.preparing.plan import Split
-from samescale.preparing.scoring import Scoring, make_scoring
-from samescale.preparing.time_order import part_of_a_time
+from samescale.preparing.rows.duplicates import row_keys
+from samescale.preparing.rows.time_order import part_of_a_time
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.scores import default_keep, score_leak
 from samescale.reuse import Run

@@ -15,14 +15,14 @@ from samescale.numerics.scores import Metric
 from samescale.preparing.columns import as_column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import default_outcome, default_positive
+from samescale.preparing.guesses.restating import Comparison
+from samescale.preparing.guesses.totals import MOST_COLUMNS_FOR_TOTALS
 from samescale.preparing.leaks.blanks import compare_blanks
 from samescale.preparing.leaks.giveaways import NEAR_PERFECT, Giveaways, plain_giveaways, values_of_one_class
 from samescale.preparing.leaks.repeats import find_repeats
+from samescale.preparing.models.scoring import make_scoring
 from samescale.preparing.plan import FEATURE_ROLES, Split
 from samescale.preparing.prepare import prepare
-from samescale.preparing.restating import Comparison
-from samescale.preparing.scoring import make_scoring
-from samescale.preparing.totals import MOST_COLUMNS_FOR_TOTALS
 from samescale.reuse import Run, directly
 
 _MOST_ROWS = 2_000

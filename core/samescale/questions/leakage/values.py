@@ -9,7 +9,7 @@ from samescale.notes import InputError, Note, quoted
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.gaps import fill_gaps, fill_value
-from samescale.preparing.splits import single_split, splittable_rows, strata
+from samescale.preparing.rows.splits import single_split, splittable_rows, strata
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.scaling.fitting import feasible_treatment, fit_column
 from samescale.scaling.ruler import ColumnRuler

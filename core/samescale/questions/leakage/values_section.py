@@ -13,7 +13,7 @@ from samescale.display.template import on, slot, template, text_slot
 from samescale.notes import counted, listed
 from samescale.numerics.chance import most_outside_by_chance
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.sampling import rows_to_draw
+from samescale.preparing.rows.sampling import rows_to_draw
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.scores_section import shortcuts
 from samescale.questions.leakage.values import LeakedValues, ScaledSplit

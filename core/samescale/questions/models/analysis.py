@@ -13,12 +13,12 @@ from samescale.arrays import Floats
 from samescale.notes import Note, require_choice
 from samescale.numerics.intervals import Difference
 from samescale.parallel import in_parallel
-from samescale.preparing.budgets import grid_size
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.design import build_design
-from samescale.preparing.neighbour_scores import USUAL_K, neighbour_scores
-from samescale.preparing.sampling import random_columns
-from samescale.preparing.scoring import FEWEST_FOR_THREADS, Scoring, make_scoring
+from samescale.preparing.models.budgets import grid_size
+from samescale.preparing.models.design import build_design
+from samescale.preparing.models.neighbour_scores import USUAL_K, neighbour_scores
+from samescale.preparing.models.scoring import FEWEST_FOR_THREADS, Scoring, make_scoring
+from samescale.preparing.rows.sampling import random_columns
 from samescale.questions.models.kinds import KINDS, FittedKind, ModelKind, Task
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import RAW, ScalerChoice, choice_name

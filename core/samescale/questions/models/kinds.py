@@ -8,7 +8,7 @@ import numpy as np
 
 from samescale.arrays import Floats
 from samescale.numerics.regression import log_likelihood
-from samescale.preparing.budgets import MANY_CLASSES
+from samescale.preparing.models.budgets import MANY_CLASSES
 
 Group = Literal["distance", "penalty", "gradient", "not at all"]
 _MOST_SVM_STEPS = 100_000

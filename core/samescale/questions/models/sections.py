@@ -14,7 +14,7 @@ from samescale.display.wording import scaler_heading
 from samescale.notes import Note, counted, listed
 from samescale.numerics.intervals import FEWEST_FOLDS
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.neighbour_scores import USUAL_K
+from samescale.preparing.models.neighbour_scores import USUAL_K
 from samescale.questions.models.analysis import NEGLIGIBLE, UNSCALED, ModelGrid, ModelRow
 from samescale.questions.models.kinds import KINDS, NEIGHBOURS
 from samescale.questions.models.verdict import ScalingEffect

@@ -11,9 +11,9 @@ from samescale.arrays import Floats
 from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import default_outcome, default_positive
-from samescale.preparing.design import build_design
+from samescale.preparing.models.design import build_design
 from samescale.preparing.plan import Split
-from samescale.preparing.sampling import stratified_rows
+from samescale.preparing.rows.sampling import stratified_rows
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import RAW, Scaling
 

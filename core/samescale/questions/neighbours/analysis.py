@@ -13,9 +13,9 @@ from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.distances import Nearest, Space, most_in_common
 from samescale.numerics.many_neighbours import SearchRows, nearest_to_rows, without_spare_copies
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.models.space import space_of
 from samescale.preparing.new_row import far_value_notes, typed_point, typed_value
-from samescale.preparing.sampling import random_rows
-from samescale.preparing.space import space_of
+from samescale.preparing.rows.sampling import random_rows
 from samescale.preparing.steps.values import groups_of
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import RAW, Scaling

@@ -8,7 +8,7 @@ import numpy as np
 
 from samescale.arrays import Floats, Positions
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.sampling import MOST_POINTS, rows_to_draw
+from samescale.preparing.rows.sampling import MOST_POINTS, rows_to_draw
 from samescale.questions.neighbours.analysis import NeighbourSearch, neighbours_of, survey_survival
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import Scaling

@@ -10,7 +10,7 @@ from samescale.display.verdict_thresholds import deciding_columns
 from samescale.display.wording import cell, some_of
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.neighbour_scores import NeighbourScores
+from samescale.preparing.models.neighbour_scores import NeighbourScores
 from samescale.questions.neighbours import neighbour_tables
 from samescale.questions.neighbours.analysis import NeighbourSearch, Survey, UnitChange
 from samescale.questions.neighbours.map_chart import linked_maps

@@ -1,6 +1,6 @@
 """The settings of the Neighbours page."""
 
-from samescale.preparing.neighbour_scores import USUAL_K
+from samescale.preparing.models.neighbour_scores import USUAL_K
 from samescale.questions.neighbours.map_window import OpeningView, opening_view
 from samescale.study.choice import Choice, Choices
 from samescale.study.row_settings import RowLabel, RowPlace, TypedRow

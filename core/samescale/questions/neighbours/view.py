@@ -8,7 +8,7 @@ import pandas as pd
 from samescale.display.section import Section
 from samescale.notes import InputError, quoted
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.neighbour_scores import NeighbourScores, score_neighbours
+from samescale.preparing.models.neighbour_scores import NeighbourScores, score_neighbours
 from samescale.questions.neighbours import analysis, sections
 from samescale.questions.neighbours.analysis import NeighbourSearch, Query, Survey, Survival
 from samescale.questions.neighbours.settings import (

@@ -12,9 +12,9 @@ from samescale.cached import cached_property
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.parallel import parallel_if_long
 from samescale.preparing.dataset import Dataset
-from samescale.questions.rankings.scorecard import Scorecard
-from samescale.questions.rankings.setup import Setup, fit_scorecard, scorecard_notes
+from samescale.preparing.fits.ranking import Setup, fit_scorecard, scorecard_notes
 from samescale.reuse import Run
+from samescale.scaling.scorecard import Scorecard
 from samescale.scaling.summary import ROUNDING_NOISE
 
 OTHER_SCALERS = ("minmax", "standard", "robust")

@@ -9,12 +9,12 @@ from pandas.api.types import is_numeric_dtype
 
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.defaults import make_plan
+from samescale.preparing.fits.ranking import Setup, rankable
 from samescale.preparing.plan import require_columns, with_text_names
 from samescale.preparing.prepare import prepare
 from samescale.questions.rankings.analysis import rank_ranges, stand, standing_notes
 from samescale.questions.rankings.influence import running_against, variance_shares
 from samescale.questions.rankings.influence_section import against_notes
-from samescale.questions.rankings.setup import Setup, rankable
 from samescale.reading.table import Role
 from samescale.reuse import directly
 from samescale.scaling.treatment import ScalerChoice, Scaling

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Positions
+from samescale.notes import new_heading
 from samescale.preparing.marks import FILLED, marks
 from samescale.questions.rankings.analysis import Ranges, Standings, ranks_within
-from samescale.reading.original import Original, new_heading
+from samescale.reading.original import Original
 
 MOST_SHOWN = 2_000
 _MOST_COLUMNS_SHOWN = 30

@@ -8,7 +8,7 @@ import numpy as np
 from samescale.arrays import Floats
 from samescale.notes import InputError
 from samescale.questions.rankings.analysis import Standings
-from samescale.questions.rankings.scorecard import Scorecard
+from samescale.scaling.scorecard import Scorecard
 
 
 @dataclass(frozen=True, eq=False)

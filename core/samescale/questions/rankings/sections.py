@@ -15,8 +15,8 @@ from samescale.display.template import on, slot, template
 from samescale.display.verdict_thresholds import deciding_columns
 from samescale.notes import Note, counted, listed, quoted
 from samescale.questions.rankings.analysis import OTHER_SCALERS, Ranges, Standings, standing_notes
-from samescale.questions.rankings.scorecard import Criterion
 from samescale.questions.rankings.units_effect import UnitsEffect
+from samescale.scaling.scorecard import Criterion
 
 _MOST_NAMED = 3
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from samescale.questions.rankings.setup import WAYS_TO_COMBINE
+from samescale.preparing.fits.ranking import WAYS_TO_COMBINE
 from samescale.scaling.methods import LOG_STEPS
 from samescale.study.choice import Choice
 from samescale.study.row_settings import RowLabel
@@ -16,7 +16,7 @@ RULERS = ["none", *scaler_options("segments")]
 
 
 @dataclass(frozen=True, eq=False)
-class _Search(TypedText):
+class _SearchText(TypedText):
     def to_json(self, study: Study, value: str) -> str:
         """It is not handed on, as it can be a person's name."""
         return ""
@@ -49,7 +49,7 @@ SETTING_UP: tuple[Setting[Any], ...] = (
     COMBINE,
 )
 GROUP = Choice[str]("rankings.group", "", lambda study: ["", *study.columns_with("category", "flag")])
-SEARCH = _Search("rankings.search", longest=100, about="rows")
+SEARCH = _SearchText("rankings.search", longest=100, about="rows")
 # Each is a row's label or number. With none, the row is the runner-up and the rival a typical row.
 ROW = RowLabel("rankings.row")
 RIVAL = RowLabel("rankings.rival")

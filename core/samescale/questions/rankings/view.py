@@ -9,13 +9,13 @@ from samescale.arrays import Floats, Positions
 from samescale.display.section import Section, Verdict
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.fits.ranking import Setup, rankable
 from samescale.questions.rankings import league_table, sections, settings
 from samescale.questions.rankings.analysis import Ranges, Standings, rank_ranges, stand
 from samescale.questions.rankings.influence import Flattened, flattened, running_against, variance_shares
 from samescale.questions.rankings.influence_section import against_notes, flattened_notes, influence
 from samescale.questions.rankings.reasons import reasons_for
 from samescale.questions.rankings.reasons_section import reasons_section
-from samescale.questions.rankings.setup import Setup, rankable
 from samescale.questions.rankings.units_effect import UnitsEffect
 from samescale.scaling.treatment import Treatment
 from samescale.study.setting import TypedText

@@ -13,7 +13,7 @@ from samescale.display.worksheet import sheet_with_header
 from samescale.notes import InputError, quoted
 from samescale.questions.rankings.analysis import Standings
 from samescale.questions.rankings.league_table import in_order
-from samescale.questions.rankings.scorecard import MOST_LACKING, Criterion, Scorecard
+from samescale.scaling.scorecard import MOST_LACKING, Criterion, Scorecard
 
 MOST_ROWS = 10_000
 # A formula takes at most 8,192 characters.

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from samescale.display.numbers import capitalised, number, share
 from samescale.display.section import Grid, Section
 from samescale.notes import counted, listed
-from samescale.questions.scalers import advice as rules
-from samescale.questions.scalers.advice import Advice
+from samescale.preparing.fits import advice as rules
+from samescale.preparing.fits.advice import Advice
 from samescale.scaling.summary import EXTREME_IQRS
 from samescale.scaling.treatment import Treatment
 

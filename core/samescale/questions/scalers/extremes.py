@@ -33,7 +33,7 @@ class ScalerFit:
 
 
 @dataclass(frozen=True, eq=False)
-class WhatIf:
+class ChangedExtreme:
     column: str
     change: Change
     touched: int
@@ -61,7 +61,9 @@ def suggested_values(summary: Summary) -> list[float]:
     return sorted(set(values))
 
 
-def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change: Change, value: float) -> WhatIf:
+def what_if(
+    dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change: Change, value: float
+) -> ChangedExtreme:
     """Fit each scaler before and after the change, and see what room the untouched values are left."""
     column = dataset.feature(name)
     before = column.summary
@@ -104,4 +106,6 @@ def what_if(dataset: Dataset, name: str, methods: Sequence[ScalerChoice], change
         notes |= dict.fromkeys((*declined, *second.notes))
     logs = {second.ruler.treatment.log for _, second in fits.values()}
     log = logs.pop() if len(logs) == 1 else None
-    return WhatIf(name, change, max(before.count - len(rest), 1), old, value, before, after, log, fits, tuple(notes))
+    return ChangedExtreme(
+        name, change, max(before.count - len(rest), 1), old, value, before, after, log, fits, tuple(notes)
+    )

@@ -14,7 +14,7 @@ from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.leave_out import LeaveOut, PageStep, RowLines
-from samescale.questions.scalers.extremes import ScalerFit, WhatIf, largest_possible_z
+from samescale.questions.scalers.extremes import ChangedExtreme, ScalerFit, largest_possible_z
 from samescale.scaling.summary import LANDMARKS, Summary
 
 _USUAL_Z_LIMIT = 3
@@ -22,7 +22,7 @@ _MOST_NAMED = 3
 _IN_PLACE = 0.05
 
 
-def what_if(dataset: Dataset, result: WhatIf) -> Section:
+def what_if(dataset: Dataset, result: ChangedExtreme) -> Section:
     unit = dataset.unit(result.column)
     ddof = dataset.plan.scaling.ddof
     old, new = (amount(v, unit, beside=result.before.sd()) for v in (result.old_value, result.new_value))
@@ -47,7 +47,7 @@ def what_if(dataset: Dataset, result: WhatIf) -> Section:
     )
 
 
-def _headline(action: str, result: WhatIf) -> str:
+def _headline(action: str, result: ChangedExtreme) -> str:
     """The scaler that it disturbs most, and the one that it disturbs least."""
     pairs = list(result.fits.values())
     labels = brief_labels([after.ruler.treatment for _, after in pairs])
@@ -69,7 +69,7 @@ def _headline(action: str, result: WhatIf) -> str:
     return f"{text} {capitalised(least)} scaling {fate}."
 
 
-def _refits(result: WhatIf) -> Grid:
+def _refits(result: ChangedExtreme) -> Grid:
     """An added value has no place before the change, and one that is left out has none after it."""
     pairs = result.fits.values()
     columns = {
@@ -93,7 +93,7 @@ def _width(before: ScalerFit, after: ScalerFit) -> str:
     return share(round(ratio, 9)) if ratio < 1 else f"{number(100 * ratio)}%"
 
 
-def _as_scaled(result: WhatIf) -> WhatIf:
+def _as_scaled(result: ChangedExtreme) -> ChangedExtreme:
     """The same what-if in the values that the scalers see."""
     if not result.log:
         return result
@@ -102,7 +102,7 @@ def _as_scaled(result: WhatIf) -> WhatIf:
     return replace(result, old_value=old, new_value=new, before=before, after=after)
 
 
-def _sd_sentence(result: WhatIf, unit: str, ddof: int) -> str:
+def _sd_sentence(result: ChangedExtreme, unit: str, ddof: int) -> str:
     """An extreme value inflates the SD that its own z-score is measured in."""
     before, after = result.before, result.after
     first, second = (amount(side.sd(ddof), "" if result.log else unit) for side in (before, after))
@@ -124,7 +124,7 @@ def _sd_sentence(result: WhatIf, unit: str, ddof: int) -> str:
     )
 
 
-def _hiding_notes(result: WhatIf, ddof: int) -> list[Note]:
+def _hiding_notes(result: ChangedExtreme, ddof: int) -> list[Note]:
     """A warning if the value is extreme by the quartiles but would pass the usual check of z-scores."""
     column, value = (result.before, result.old_value) if result.change == "remove" else (result.after, result.new_value)
     low, high = column.fences

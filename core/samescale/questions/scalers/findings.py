@@ -3,8 +3,8 @@
 from samescale.display import wording
 from samescale.display.brief import Brief, brief
 from samescale.notes import counted, listed
+from samescale.preparing.fits.advice import advise_all
 from samescale.questions.scalers import advice_section
-from samescale.questions.scalers.advice import advise_all
 from samescale.questions.scalers.view import ScalersView
 from samescale.scaling.treatment import Treatment
 from samescale.study.finding import Finding

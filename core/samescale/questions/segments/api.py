@@ -6,9 +6,9 @@ import pandas as pd
 
 from samescale.notes import require_choice
 from samescale.preparing.defaults import make_plan
+from samescale.preparing.fits.segments import Segments, measurable, segment
 from samescale.preparing.plan import Missing, with_text_names
 from samescale.preparing.prepare import prepare
-from samescale.questions.segments.analysis import Segments, measurable, segment
 from samescale.reading.table import Role
 from samescale.results import narrowed
 from samescale.scaling.treatment import ScalerChoice, Scaling

@@ -10,8 +10,8 @@ from samescale.display.numbers import ABSENT, amount, capitalised, share, share_
 from samescale.display.section import Grid, Section, SideBySide
 from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.fits.segments import Segmentation
 from samescale.questions.segments import sections
-from samescale.questions.segments.analysis import Segmentation
 from samescale.questions.segments.membership import Members
 from samescale.reading.table import YEAR
 from samescale.scaling.treatment import Scaling

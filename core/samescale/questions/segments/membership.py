@@ -12,8 +12,8 @@ from samescale.numerics.clustering import k_means, matched
 from samescale.parallel import in_parallel
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.fits.segments import Segmentation
 from samescale.preparing.marks import filled_marks
-from samescale.questions.segments.analysis import Segmentation
 from samescale.scaling.treatment import Scaling, is_raw
 
 OTHER_SEEDS = 5

@@ -9,7 +9,7 @@ import pandas as pd
 
 from samescale.arrays import Positions
 from samescale.preparing.dataset import Dataset
-from samescale.questions.segments.analysis import Segmentation
+from samescale.preparing.fits.segments import Segmentation
 from samescale.questions.segments.settings import NAMES
 from samescale.study.study import Study
 

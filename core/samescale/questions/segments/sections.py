@@ -17,10 +17,10 @@ from samescale.display.wording import cell, row_cell
 from samescale.notes import Note, counted, listed
 from samescale.numerics.clustering import STARTS
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.fits.segments import Segmentation
 from samescale.preparing.marks import filled_marks
 from samescale.preparing.new_row import far_value_notes
-from samescale.preparing.sampling import MOST_POINTS, rows_to_draw
-from samescale.questions.segments.analysis import Segmentation
+from samescale.preparing.rows.sampling import MOST_POINTS, rows_to_draw
 from samescale.questions.segments.membership import OTHER_SEEDS, Movement, Steadiness
 from samescale.questions.segments.segment_count import NO_STRUCTURE, cleanest
 from samescale.reading.original import Original

@@ -5,7 +5,7 @@ import pandas as pd
 
 from samescale.numerics.clustering import k_means
 from samescale.numerics.identical_rows import different_rows
-from samescale.questions.segments.analysis import Sample
+from samescale.preparing.fits.segments import ClusteredRows
 
 MOST_K = 8
 _DEFAULT_K = 3
@@ -16,7 +16,7 @@ _AS_CLEAN = 0.02
 NO_STRUCTURE = 0.25
 
 
-def silhouettes_by_k(drawn: Sample, seed: int) -> pd.Series:
+def silhouettes_by_k(drawn: ClusteredRows, seed: int) -> pd.Series:
     """The mean silhouette for each k. It compares values of k under one scaler, never one scaler with another."""
     from scipy.spatial.distance import cdist
     from sklearn.metrics import silhouette_score

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from samescale.preparing.dataset import Dataset
-from samescale.questions.segments.analysis import draw_sample, measurable
+from samescale.preparing.fits.segments import draw_sample, measurable
 from samescale.questions.segments.segment_count import MOST_K, default_k, silhouettes_by_k
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
 from samescale.study.choice import Choice, Choices

@@ -9,9 +9,9 @@ import pandas as pd
 from samescale.arrays import Positions
 from samescale.display.section import Section
 from samescale.notes import InputError, quoted
+from samescale.preparing.fits.segments import Segmentation, segment
 from samescale.preparing.new_row import typed_point
 from samescale.questions.segments import cards_section, membership, names, sections
-from samescale.questions.segments.analysis import Segmentation, segment
 from samescale.questions.segments.names import Naming, named_sets
 from samescale.questions.segments.settings import (
     AXES,

@@ -10,7 +10,7 @@ from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.documents import MOST_STEPS, step_document, with_column_renamed
 from samescale.preparing.steps.leave_out import PageStep
 from samescale.preparing.steps.roll_up import RollUp
-from samescale.preparing.steps.shaped import Outcome
+from samescale.preparing.steps.shaped import StepOutcome
 from samescale.questions.shape.settings import FOR_OTHER_ROWS
 from samescale.study.choice import Choice, Choices
 from samescale.study.row_settings import RowLabel, RowPlace, row_called
@@ -157,7 +157,7 @@ def _features_after(old: Study, new: Study, renamed: Mapping[str, str]) -> list[
     return [name for name in dict.fromkeys(wanted) if name not in unwanted]
 
 
-def require_sound(outcomes: Sequence[Outcome]) -> None:
+def require_sound(outcomes: Sequence[StepOutcome]) -> None:
     """Refuse new or edited steps if one could not be taken."""
     if fault := next((outcome.fault for outcome in outcomes if outcome.fault), None):
         raise InputError(replace(fault, remedy="", severity="error"))

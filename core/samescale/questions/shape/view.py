@@ -13,7 +13,7 @@ from samescale.preparing.dataset import Dataset
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.leave_out import PageStep
 from samescale.preparing.steps.offers import Offer, find_offers
-from samescale.preparing.steps.shaped import Outcome, Shaped, with_further_steps
+from samescale.preparing.steps.shaped import Shaped, StepOutcome, with_further_steps
 from samescale.questions.shape import sections
 from samescale.questions.shape.sections import Standing
 from samescale.questions.shape.settings import GROUPED_COLUMN, GROUPED_ROW
@@ -32,7 +32,7 @@ class ShapeView:
         """The table that a step in this place would be given."""
         return self.study.shaped_by(self.study.steps()[:place])
 
-    def tried(self, place: int, steps: Sequence[PageStep]) -> Sequence[Outcome]:
+    def tried(self, place: int, steps: Sequence[PageStep]) -> Sequence[StepOutcome]:
         """What these steps would do in this place."""
         return self.study.run(_tried, self.before(place), steps)
 
@@ -77,7 +77,7 @@ class ShapeView:
         return self.study.run(sections.within_groups, self.standing(), self.row(), labels[self.row()], unit)
 
 
-def _tried(before: Shaped, steps: Sequence[PageStep]) -> Sequence[Outcome]:
+def _tried(before: Shaped, steps: Sequence[PageStep]) -> Sequence[StepOutcome]:
     if all(isinstance(step, Keep) for step in steps):  # which would copy every column, only to count the rows
         roles = {name: role for name, role in before.roles.items() if any(name in step.inputs for step in steps)}
         before = replace(before, frame=before.frame[list(roles)], roles=roles)

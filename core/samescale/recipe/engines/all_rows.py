@@ -9,8 +9,8 @@ import numpy as np
 from samescale.notes import Note, listed
 from samescale.preparing.gaps import fill_value
 from samescale.preparing.prepare import dropped_note, filled_note
-from samescale.questions.rankings.scorecard import Scorecard
 from samescale.recipe.batch import original_values
+from samescale.recipe.drift.reference import describe
 from samescale.recipe.engines.groups import refit_groups
 from samescale.recipe.engines.inputs import recorded_columns
 from samescale.recipe.engines.lazy_table import LazyTable
@@ -19,9 +19,9 @@ from samescale.recipe.engines.sampling import Sampled, from_the_sample
 from samescale.recipe.engines.steps import after_step
 from samescale.recipe.engines.summaries import WholeSummary
 from samescale.recipe.parts import Contents, Sample, StoredColumn, StoredSegments
-from samescale.recipe.reference import describe
 from samescale.recipe.request import Fitted
 from samescale.scaling.ruler import ColumnRuler
+from samescale.scaling.scorecard import Scorecard
 
 # The notes that are worked out again here, and those that hold for any number of rows.
 _REDONE_FOR_A_COLUMN = ("constant-column", "zero-spread", "small-values-lost")

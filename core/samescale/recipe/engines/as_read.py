@@ -6,9 +6,9 @@ import pandas as pd
 
 from samescale.notes import Note, quoted
 from samescale.preparing.columns import as_numbers
-from samescale.reading.columns import Parsed
-from samescale.reading.frame import find_stand_ins, is_ticked, ticked_note
-from samescale.reading.roles import names_identifier
+from samescale.reading.columns.frame import find_stand_ins, is_ticked, ticked_note
+from samescale.reading.columns.parsing import Parsed
+from samescale.reading.columns.roles import names_identifier
 from samescale.reading.table import ColumnRule
 from samescale.recipe.engines.sampling import Sampled, from_the_sample
 from samescale.recipe.engines.values import NUMERIC, literal, number

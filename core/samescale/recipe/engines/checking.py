@@ -5,14 +5,14 @@ from dataclasses import replace
 import narwhals as nw
 
 from samescale.notes import Note
-from samescale.recipe.drift import DriftCheck, Tally, check_contents, risk_for_each_test
+from samescale.recipe.drift.checking import DriftCheck, Tally, check_contents, risk_for_each_test
+from samescale.recipe.drift.reference import far_limits, range_limits
 from samescale.recipe.engines.inputs import recorded_columns
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.sampling import Sampled, sampled
 from samescale.recipe.engines.steps import replay
 from samescale.recipe.engines.values import beyond, how_many
 from samescale.recipe.parts import Contents
-from samescale.recipe.reference import far_limits, range_limits
 
 
 def check_at_source(contents: Contents, table: LazyTable) -> DriftCheck:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 import narwhals as nw
 
 from samescale.notes import InputError, quoted
-from samescale.reading.missing import infinite_note
+from samescale.reading.columns.missing import infinite_note
 from samescale.recipe.batch import bad_values
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.values import NUMERIC, how_many, literal, number

@@ -9,10 +9,10 @@ import duckdb
 import pandas as pd
 
 from samescale.notes import InputError, Note, quoted
-from samescale.reading.body import read_body
-from samescale.reading.dialect import ALIGNED
-from samescale.reading.missing import IN_NUMBERS, IN_TEXT
-from samescale.reading.names import unique_names
+from samescale.reading.columns.missing import IN_NUMBERS, IN_TEXT
+from samescale.reading.formats.dialect import ALIGNED
+from samescale.reading.layout.body import read_body
+from samescale.reading.layout.names import unique_names
 from samescale.reading.original import Original
 from samescale.reading.read import read_table
 from samescale.reading.table import ColumnRule, Table

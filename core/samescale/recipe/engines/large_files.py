@@ -12,7 +12,7 @@ import duckdb
 from duckdb.sqltypes import TIMESTAMP_TZ
 
 from samescale.notes import InputError, Note, quoted
-from samescale.reading.large import files_in, is_several, kind_of_file, root_of
+from samescale.reading.formats.large import files_in, is_several, kind_of_file, root_of
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.engines.adapters import engine_of
 from samescale.recipe.engines.inputs import without_numbers

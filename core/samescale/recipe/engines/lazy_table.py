@@ -8,8 +8,7 @@ from typing import Any, Self
 import narwhals as nw
 import pandas as pd
 
-from samescale.notes import InputError, quoted
-from samescale.reading.cells import shortened
+from samescale.notes import InputError, quoted, shortened
 from samescale.recipe.batch import match_columns
 from samescale.recipe.engines import values
 from samescale.recipe.engines.adapters import Engine, engine_of

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.notes import Note
-from samescale.preparing.row_order import order_by_contents
+from samescale.preparing.rows.row_order import order_by_contents
 from samescale.recipe.engines import values
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.values import DATED, NUMERIC, literal

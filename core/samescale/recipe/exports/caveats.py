@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 
 from samescale.notes import Note, counted, listed, quoted
-from samescale.reading.dialect import ALIGNED
+from samescale.reading.formats.dialect import ALIGNED
 from samescale.recipe.exports.inputs import inputs_of
 from samescale.recipe.parts import Contents
 

@@ -15,7 +15,7 @@ from samescale.display.worksheet import sheet_with_header
 from samescale.notes import InputError, counted
 from samescale.recipe.batch import match_columns
 from samescale.recipe.exports.caveats import workbook_notes
-from samescale.recipe.exports.excel_columns import DATA, HEADINGS, PROBLEM, Formula, columns_sheet, headings_sheet
+from samescale.recipe.exports.excel_columns import DATA, HEADINGS, PROBLEM, FormulaCell, columns_sheet, headings_sheet
 from samescale.recipe.exports.excel_values import Calculator, Value, cell_value, stored
 from samescale.recipe.exports.excel_writer import ROW, ExcelWriter
 from samescale.recipe.exports.formulas import require_expressible, write_outputs
@@ -110,15 +110,15 @@ def _has_fractions(values: pd.Series) -> bool:
     return pd.api.types.is_float_dtype(values) and bool(values.between(0, 1, inclusive="neither").any())
 
 
-def _overflow(line: str) -> Formula:
+def _overflow(line: str) -> FormulaCell:
     """Says so if the Data sheet has anything from this line down."""
     beyond = f"COUNTA(INDEX({DATA}, {line}, 0):INDEX({DATA}, 1048576, 0)) > 0"
-    return Formula(f'IF({beyond}, "Later rows are not scaled. {_MORE_ROWS}", "")', "")
+    return FormulaCell(f'IF({beyond}, "Later rows are not scaled. {_MORE_ROWS}", "")', "")
 
 
 def _formula_rows(
     out: ExcelWriter, outputs: Mapping[str, str], given: Sequence[Sequence[object]], rows: int
-) -> tuple[list[list[Formula]], list[list[Formula]]]:
+) -> tuple[list[list[FormulaCell]], list[list[FormulaCell]]]:
     """Those of the Working and of the Scaled sheet. A row with no data, or data that lacks a column, is not scaled."""
     used = [place for place, cells in enumerate(given) if any(cell is not None for cell in cells)]
     fetched = len(given[0]) if given else len(out.working)
@@ -130,16 +130,16 @@ def _formula_rows(
     results = [calculator.column(formula) if used else [] for formula in outputs.values()]
     unused = f"Working!{xl_col_to_name(len(out.working))}{ROW} = 0"
 
-    def sheet(formulas: Sequence[str], values: Sequence[Sequence[Value]]) -> list[list[Formula]]:
+    def sheet(formulas: Sequence[str], values: Sequence[Sequence[Value]]) -> list[list[FormulaCell]]:
         by_row = dict(zip(used, zip(*values, strict=True), strict=True))
         texts = [f'IF({unused}, "", {formula})' for formula in formulas]
         blank = [""] * len(texts)
-        return [list(map(Formula, texts, by_row.get(row, blank))) for row in range(rows)]
+        return [list(map(FormulaCell, texts, by_row.get(row, blank))) for row in range(rows)]
 
     working = sheet([formula for _, formula in out.working], list(columns.values()))
     for row, formulas in enumerate(working):
         count = sum(cell is not None for cell in given[row]) if given else 0
-        formulas.append(Formula(f"COUNTA(INDEX({DATA}, ROW(), 0))", count))
+        formulas.append(FormulaCell(f"COUNTA(INDEX({DATA}, ROW(), 0))", count))
     return working, sheet([f'IF({PROBLEM} = "", {formula}, {PROBLEM})' for formula in outputs.values()], results)
 
 
@@ -160,7 +160,7 @@ def _sheet(book: Any, name: str, header: Sequence[str], body: Sequence[Sequence[
     sheet = sheet_with_header(book, name, header)
     for row, cells in enumerate(body, 1):
         for column, cell in enumerate(cells):
-            if isinstance(cell, Formula):
+            if isinstance(cell, FormulaCell):
                 sheet.write_formula(row, column, f"={cell.text.replace(ROW, str(row + 1))}", None, stored(cell.value))
             else:
                 # Even with formulas off, write() would run text of the form {=...}.

@@ -11,7 +11,7 @@ MOST_HEADINGS = 1_000  # searching all 16,384 makes each edit slow
 
 
 @dataclass(frozen=True)
-class Formula:
+class FormulaCell:
     """With the result that previews show."""
 
     text: str
@@ -43,7 +43,11 @@ def _loosely(text: str) -> str:
 def headings_sheet(names: Sequence[str]) -> list[list[object]]:
     """A row for each column of the Data sheet: its number, its heading, and that without case or spaces."""
     return [
-        [place, Formula(f'INDEX({DATA}, 1, A{place + 1}) & ""', name), Formula(_loosely(f"B{place + 1}"), _key(name))]
+        [
+            place,
+            FormulaCell(f'INDEX({DATA}, 1, A{place + 1}) & ""', name),
+            FormulaCell(_loosely(f"B{place + 1}"), _key(name)),
+        ]
         for place, name in enumerate([*names, *[""] * (MOST_HEADINGS - len(names))], 1)
     ]
 
@@ -74,11 +78,11 @@ def columns_sheet(names: Sequence[str], optional: Collection[str], never_empty: 
         rows.append(
             [
                 name,
-                Formula(place, line - 1),
-                Formula(f"SUMPRODUCT(1 * {exact})", 1),
-                Formula(f"SUMPRODUCT(1 * {near})", alike),
-                Formula(problem, ""),
-                Formula(f'{stops} & ""', ""),
+                FormulaCell(place, line - 1),
+                FormulaCell(f"SUMPRODUCT(1 * {exact})", 1),
+                FormulaCell(f"SUMPRODUCT(1 * {near})", alike),
+                FormulaCell(problem, ""),
+                FormulaCell(f'{stops} & ""', ""),
             ]
         )
     return rows

@@ -7,7 +7,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from samescale.notes import InputError
 from samescale.preparing.steps.roll_up import RollUp
-from samescale.reading.missing import DASHES, IN_NUMBERS
+from samescale.reading.columns.missing import DASHES, IN_NUMBERS
 from samescale.reading.table import YEAR
 from samescale.recipe.exports.excel_columns import pasted_value
 from samescale.recipe.exports.inputs import Inputs

@@ -6,11 +6,11 @@ from dataclasses import replace
 from samescale.notes import InputError, quoted
 from samescale.numerics.distances import TIE_TOLERANCE
 from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, spellings
-from samescale.questions.rankings.scorecard import MOST_LACKING, Criterion, Scorecard
 from samescale.recipe.applying import SCORE, SEGMENT
 from samescale.recipe.exports.column_formulas import as_filled, as_recorded, placed, reshaped
 from samescale.recipe.exports.writer import Writer
 from samescale.recipe.parts import Contents, Equation, StoredColumn, StoredSegments
+from samescale.scaling.scorecard import MOST_LACKING, Criterion, Scorecard
 
 
 def require_expressible(contents: Contents, target: str) -> None:

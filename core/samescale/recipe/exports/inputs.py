@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from samescale.reading.missing import IN_NUMBERS, IN_TEXT
+from samescale.reading.columns.missing import IN_NUMBERS, IN_TEXT
 from samescale.reading.table import Decimal, usual_decimal
 from samescale.recipe.exports.quirks import is_money
 from samescale.recipe.levels import are_numbers

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from samescale.preparing.steps.roll_up import IN_ORDER, RollUp
 from samescale.preparing.steps.running import columns_needed
-from samescale.reading.missing import IN_TEXT
+from samescale.reading.columns.missing import IN_TEXT
 from samescale.recipe.exports.caveats import OBSTACLES, comment, script_notes
 from samescale.recipe.exports.formulas import write_outputs
 from samescale.recipe.exports.inputs import Inputs, NumberInput, inputs_of

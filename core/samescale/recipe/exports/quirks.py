@@ -14,7 +14,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from samescale.reading.set_aside import ABOVE
+from samescale.reading.layout.set_aside import ABOVE
 from samescale.reading.table import Reading, Table
 from samescale.recipe.exports.script.numbers import CURRENCY
 from samescale.recipe.parts import Contents

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from samescale.notes import Note, listed, quoted
-from samescale.reading.missing import DASHES
-from samescale.reading.numbers import MAGNITUDES, POSSIBLE_MAGNITUDES
+from samescale.reading.columns.missing import DASHES
+from samescale.reading.columns.numbers import MAGNITUDES, POSSIBLE_MAGNITUDES
 from samescale.reading.table import YEAR
 from samescale.recipe.exports.caveats import BEYOND_FORMULAS
 from samescale.recipe.exports.inputs import NumberInput

@@ -25,7 +25,7 @@ _PART = r'"(?:[^"]|"")+"|[^.]+'
 
 
 @dataclass(frozen=True)
-class Naming:
+class DatabaseNames:
     """With `exact`, names keep their capitals in a database that would fold them."""
 
     dialect: str
@@ -91,20 +91,20 @@ def _bigquery_allows(char: str) -> bool:
     return kind[0] in "LNM" or kind in ("Pc", "Pd") or char in _BIGQUERY_ALLOWS or char.isspace()
 
 
-def table_and_naming(typed: str, dialect: str) -> tuple[exp.Table, Naming]:
+def table_and_naming(typed: str, dialect: str) -> tuple[exp.Table, DatabaseNames]:
     """A part in double quotes is taken exactly. If that is the table's own name, so are its columns."""
     parts = re.findall(rf"({_PART})(?:\.|\Z)", typed)
     if not 0 < len(parts) <= 3 or ".".join(parts) != typed:
         message = f"{quoted(typed)} is not a table's name."
         raise InputError.of("bad-table", message, "Use table, schema.table or one more part.")
     in_quotes = [bool(re.fullmatch(r'"(?:[^"]|"")+"', part)) for part in parts]
-    naming = Naming(dialect, exact=in_quotes[-1])
+    naming = DatabaseNames(dialect, exact=in_quotes[-1])
     names = [p[1:-1].replace('""', '"') if q else naming.folded(p) for p, q in zip(parts, in_quotes, strict=True)]
     catalogue, schema, name = ["", "", *names][-3:]
     return exp.table_(name, schema or None, catalogue or None, quoted=True), naming
 
 
-def naming_notes(naming: Naming, sources: Mapping[str, str]) -> list[Note]:
+def naming_notes(naming: DatabaseNames, sources: Mapping[str, str]) -> list[Note]:
     database = DIALECTS[naming.dialect]
     changed = {name: own for name, own in sources.items() if own != name}
     folded = [name for name, own in changed.items() if own == naming.folded(name)]

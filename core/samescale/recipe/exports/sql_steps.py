@@ -5,15 +5,14 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 from sqlglot import exp
 
-from samescale.notes import InputError, quoted
+from samescale.notes import InputError, new_heading, quoted
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.roll_up import IN_ORDER, RollUp
 from samescale.preparing.steps.running import AnyStep, columns_needed
 from samescale.preparing.steps.within import FittedGroups
-from samescale.reading.original import new_heading
 from samescale.recipe.exports.inputs import Inputs
-from samescale.recipe.exports.sql_names import Naming
+from samescale.recipe.exports.sql_names import DatabaseNames
 from samescale.recipe.exports.sql_writer import SqlWriter
 from samescale.recipe.exports.step_formulas import takes_numbers, write_steps
 from samescale.recipe.exports.writer import StepWriter
@@ -26,7 +25,7 @@ _AGGREGATES = {"sum": "SUM", "mean": "AVG", "median": "MEDIAN", "min": "MIN", "m
 class SqlSteps(SqlWriter, StepWriter):
     """Each stage names all the `columns` that it passes on, so that one can take another's place."""
 
-    def __init__(self, table: exp.Table, columns: Mapping[str, str], inputs: Inputs, naming: Naming) -> None:
+    def __init__(self, table: exp.Table, columns: Mapping[str, str], inputs: Inputs, naming: DatabaseNames) -> None:
         super().__init__(columns, columns, inputs, naming)
         self.table = table
         self.selects: dict[str, exp.Select] = {}

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from samescale.recipe.exports.inputs import Inputs
 from samescale.recipe.exports.sql_cleaning import as_number, without_gap_words
-from samescale.recipe.exports.sql_names import Naming
+from samescale.recipe.exports.sql_names import DatabaseNames
 from samescale.recipe.exports.writer import PADDING, Writer
 from samescale.recipe.levels import with_database_spellings
 
@@ -21,7 +21,7 @@ class SqlWriter(Writer):
 
     null = "NULL"
 
-    def __init__(self, columns: Mapping[str, str], raw: Collection[str], inputs: Inputs, naming: Naming) -> None:
+    def __init__(self, columns: Mapping[str, str], raw: Collection[str], inputs: Inputs, naming: DatabaseNames) -> None:
         self.columns = dict(columns)
         self.raw = set(raw)
         self.inputs = inputs

@@ -9,9 +9,9 @@ import numpy as np
 from samescale.arrays import Floats
 from samescale.equation.fitted import FittedEquation
 from samescale.numerics.equations import Fit, critical_value
-from samescale.preparing.sampling import random_rows
+from samescale.preparing.rows.sampling import random_rows
 from samescale.questions.coefficients.closer.curve import along_a_quantity
-from samescale.questions.coefficients.closer.refit import CannotFit, Sample, refit
+from samescale.questions.coefficients.closer.refit import CannotFit, RowsToFit, refit
 
 MOST_ROWS_FOR_BENDS = 50_000
 _FEWEST_ROWS = 30
@@ -49,7 +49,7 @@ def find_bend(result: FittedEquation, place: int) -> Bend:
     name = result.terms[place].name
     if turn := _turn_of_its_own_curve(result, place):
         return turn
-    sample = Sample.of(result, random_rows(result.dataset, MOST_ROWS_FOR_BENDS))
+    sample = RowsToFit.of(result, random_rows(result.dataset, MOST_ROWS_FOR_BENDS))
     own = {name, *(product.column for product in result.derived if name in product.sources)}
     pairs = zip(result.terms, result.columns, strict=True)
     others = [column.values[sample.rows] for term, column in pairs if term.name not in own]
@@ -94,7 +94,7 @@ def _turn_of_its_own_curve(result: FittedEquation, place: int) -> Bend | None:
     return Bend("reverses", (first.size, last.size), float(turn))
 
 
-def _turn(result: FittedEquation, place: int, others: list[Floats], sample: Sample) -> Bend | None:
+def _turn(result: FittedEquation, place: int, others: list[Floats], sample: RowsToFit) -> Bend | None:
     """Two lines that need not meet, either side of the highest or lowest band of rows (Simonsohn 2018)."""
     bins = along_a_quantity(result, place).bins
     values = result.recorded[place][sample.rows]
@@ -113,7 +113,7 @@ def _turn(result: FittedEquation, place: int, others: list[Floats], sample: Samp
     return None
 
 
-def _thirds(others: list[Floats], values: Floats, sample: Sample) -> Bend:
+def _thirds(others: list[Floats], values: Floats, sample: RowsToFit) -> Bend:
     """A slope for each third of the rows, joined end to end. The thirds show a bend, and never where it is."""
     if len(values) < _FEWEST_ROWS:
         return Bend("unknown", reason="there are too few rows")

@@ -16,9 +16,9 @@ from samescale.numerics.equations import Fit, critical_value
 from samescale.preparing.columns import with_tidy_levels
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.defaults import default_outcome
-from samescale.preparing.dependence import ENOUGH_CLUSTERS, Dependence, blocks_of
-from samescale.preparing.sampling import random_rows
-from samescale.questions.coefficients.closer.refit import FEWEST_OF_A_CLASS, CannotFit, Refit, Sample, refit
+from samescale.preparing.rows.dependence import ENOUGH_CLUSTERS, Dependence, blocks_of
+from samescale.preparing.rows.sampling import random_rows
+from samescale.questions.coefficients.closer.refit import FEWEST_OF_A_CLASS, CannotFit, Refit, RowsToFit, refit
 from samescale.questions.coefficients.ranking.effects import Effect
 
 MOST_GROUPS = 50
@@ -203,10 +203,10 @@ def _in_one_equation(
     return groups, _clearest_gap(found.fit, list(groups.values()))
 
 
-def _sample(effect: Effect, group: str, rows: Positions, codes: Positions) -> Sample:
+def _sample(effect: Effect, group: str, rows: Positions, codes: Positions) -> RowsToFit:
     """Within one store, all that is left of a panel is the order of its weeks."""
     result = effect.result
-    sample = Sample.of(result, rows)
+    sample = RowsToFit.of(result, rows)
     if result.absorbed and result.absorbed.column.name == group:
         sample = replace(sample, absorbed=Levels(codes, int(codes.max()) + 1, sample.weights))
     if result.dependence.cluster != group:
@@ -215,7 +215,7 @@ def _sample(effect: Effect, group: str, rows: Positions, codes: Positions) -> Sa
     return replace(sample, blocks=blocks_of(result.dataset, in_time).take(rows) if in_time else None)
 
 
-def _clusters(sample: Sample, found: Refit, place: int, own: Mask, *, is_level: bool) -> int:
+def _clusters(sample: RowsToFit, found: Refit, place: int, own: Mask, *, is_level: bool) -> int:
     """How many independent pieces lie behind a group's slope: rows, or clusters. For a level, on its thinner side."""
     clustered = sample.blocks is not None and not sample.blocks.in_time_order
     pieces = sample.blocks.numbers if sample.blocks and clustered else np.arange(len(own))

@@ -7,7 +7,7 @@ from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, capitalised
 from samescale.display.section import Block, Grid, Section
 from samescale.notes import Note, counted, level_name, quoted
-from samescale.preparing.dependence import ENOUGH_CLUSTERS
+from samescale.preparing.rows.dependence import ENOUGH_CLUSTERS
 from samescale.questions.coefficients.closer.by_group import MOST_GROUPS, MOST_ROWS_FOR_GROUPS, ByGroup, GroupEffect
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.outcome import with_or_without

@@ -10,7 +10,7 @@ import scipy
 from samescale.arrays import Floats
 from samescale.equation.fitted import FittedEquation
 from samescale.numerics.absorbing import Levels
-from samescale.questions.coefficients.ranking.evidence import Source
+from samescale.questions.coefficients.ranking.evidence import Witness
 from samescale.questions.coefficients.ranking.outcome import Level
 
 _MOST_BINS = 20
@@ -51,7 +51,7 @@ def along_a_quantity(result: FittedEquation, place: int) -> Curve:
     return Curve(bins, pd.DataFrame({"x": across, "fitted": _shown(result, fitted[len(bins) :])}))
 
 
-def by_level(source: Source, target: Floats, weights: Floats | None) -> pd.DataFrame:
+def by_level(source: Witness, target: Floats, weights: Floats | None) -> pd.DataFrame:
     """For each level, its rows and plain mean in the whole table, and the mean prediction were all rows at it."""
     result = source.result
     column = result.pooling.coded(source.column)

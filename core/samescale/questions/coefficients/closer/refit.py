@@ -36,7 +36,7 @@ class Refit:
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class RowsToFit:
     """Some of an equation's rows, with all that a further fit to them must allow for."""
 
     rows: Positions
@@ -55,7 +55,7 @@ class Sample:
         return cls(rows, result.outcome.values[rows], result.logit, weights, blocks, levels)
 
 
-def refit(values: Sequence[Floats], wanted: int, sample: Sample) -> Refit:
+def refit(values: Sequence[Floats], wanted: int, sample: RowsToFit) -> Refit:
     """The last `wanted` columns must each get a slope. Any other is left out if it cannot have one."""
     outcome, logit, blocks, levels = sample.outcome, sample.logit, sample.blocks, sample.absorbed
     recorded = [summary_of(own, sample.weights) for own in (*values, outcome)]

@@ -8,7 +8,7 @@ import pandas as pd
 from samescale.arrays import BLOCK, Floats, Positions
 from samescale.equation.fitted import FittedEquation
 from samescale.equation.held_out import Trained, Trial
-from samescale.preparing.splits import group_numbers, repeated_splits, splittable_rows
+from samescale.preparing.rows.splits import group_numbers, repeated_splits, splittable_rows
 from samescale.questions.coefficients.ranking.outcome import Level
 
 FOLDS = 5

@@ -14,7 +14,7 @@ from samescale.notes import Note, listed, quoted
 from samescale.numerics.scores import score
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.outcome import plainly
-from samescale.questions.coefficients.ranking.ranked import Ranking
+from samescale.questions.coefficients.ranking.ranked import RankedEffects
 
 _BECAUSE: dict[Reason, str] = {
     "gaps": "for having too many gaps",
@@ -29,7 +29,7 @@ _DIFFERS = 3
 _ALL_BUT_SETTLES = 0.98  # an AUC of 0.99
 
 
-def left_out_notes(ranking: Ranking) -> list[Note]:
+def left_out_notes(ranking: RankedEffects) -> list[Note]:
     """A giveaway is a warning. For the others it says which still have a figure."""
     shared = ranking.evidence.shared
     selection = shared.selection
@@ -62,7 +62,7 @@ def _all(names: list[str]) -> str:
     return listed(map(quoted, names), 40)
 
 
-def dropped_rows_note(ranking: Ranking) -> list[Note]:
+def dropped_rows_note(ranking: RankedEffects) -> list[Note]:
     """Where the rows that have gaps are unlike the rest in the target."""
     outcome, whole = ranking.evidence.outcome, is_whole(ranking.evidence.shared.columns)
     if (dropped := int((~whole).sum())) < FEWEST_TO_SHOW:
@@ -79,7 +79,7 @@ def dropped_rows_note(ranking: Ranking) -> list[Note]:
     return [Note("dropped-rows-differ", message, severity="warning" if 10 * dropped > len(whole) else "info")]
 
 
-def disagreement_notes(ranking: Ranking, drawn: list[Effect], subject: Effect) -> list[Note]:
+def disagreement_notes(ranking: RankedEffects, drawn: list[Effect], subject: Effect) -> list[Note]:
     """Where the plain figures tell another story. The headline says so itself for its `subject`."""
     noun = ranking.result.dataset.noun
     notes = []
@@ -135,7 +135,7 @@ def blank_note(effect: Effect) -> list[Note]:
     return [Note("blank-beforehand", message, severity="warning", column=effect.column)]
 
 
-def step_notes(ranking: Ranking) -> list[Note]:
+def step_notes(ranking: RankedEffects) -> list[Note]:
     """For wherever the equation's own predictions are given."""
     if not (names := [line.column for line in ranking.lines if line.kind == "bands"]):
         return []

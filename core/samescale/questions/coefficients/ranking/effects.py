@@ -12,8 +12,8 @@ from samescale.display.numbers import amount, difference, number
 from samescale.equation.fitted import FittedEquation
 from samescale.notes import level_name, listed
 from samescale.numerics.changes import AverageChange, Moved, Predictions
-from samescale.preparing.design import Term
-from samescale.questions.coefficients.ranking.evidence import Source
+from samescale.preparing.models.design import Term
+from samescale.questions.coefficients.ranking.evidence import Witness
 from samescale.questions.coefficients.ranking.outcome import Outcome, with_or_without
 from samescale.questions.coefficients.ranking.steps import span_of, step_of
 from samescale.reading.table import YEAR
@@ -62,7 +62,7 @@ class Effect:
     more than chance gives among all that were tried. `own` and `other` are the two kinds of row that it compares.
     """
 
-    source: Source
+    source: Witness
     outcome: Outcome
     place: int
     kind: Kind
@@ -137,7 +137,7 @@ def predictions_of(result: FittedEquation, outcome: Outcome) -> Predictions:
 
 
 def effects_of(
-    source: Source, outcome: Outcome, target: Floats, weights: Floats | None, telling: Telling
+    source: Witness, outcome: Outcome, target: Floats, weights: Floats | None, telling: Telling
 ) -> list[Effect]:
     """For each of the column's terms. `target` and `weights` are for all the rows."""
     result = source.result
@@ -161,7 +161,7 @@ def effects_of(
     return found
 
 
-def _of_a_level(source: Source, outcome: Outcome, place: int, side: Callable[[str, Mask], Side]) -> Effect:
+def _of_a_level(source: Witness, outcome: Outcome, place: int, side: Callable[[str, Mask], Side]) -> Effect:
     term = source.result.terms[place]
     name, level, reference = term.column, level_name(term.level or ""), level_name(term.reference or "")
     kind: Kind = "level" if source.coding == "as it is" else source.coding
@@ -180,7 +180,7 @@ def _of_a_level(source: Source, outcome: Outcome, place: int, side: Callable[[st
 
 
 def _of_a_quantity(
-    source: Source, outcome: Outcome, place: int, telling: Telling, side: Callable[[str, Mask], Side]
+    source: Witness, outcome: Outcome, place: int, telling: Telling, side: Callable[[str, Mask], Side]
 ) -> tuple[Effect, tuple[float, float] | None]:
     result, name = source.result, source.column.name
     unit = result.dataset.unit(name)

@@ -18,9 +18,9 @@ from samescale.equation.shared import SharedEquation
 from samescale.notes import InputError
 from samescale.numerics.equations import critical_value
 from samescale.preparing.columns import Column
-from samescale.preparing.dependence import blocks_of
 from samescale.preparing.leaks.blanks import compare_blanks
-from samescale.preparing.sampling import random_rows
+from samescale.preparing.rows.dependence import blocks_of
+from samescale.preparing.rows.sampling import random_rows
 from samescale.questions.coefficients.ranking.bands import MOST_ROWS_FOR_BANDS, Along, Bands, find_bands
 
 BLANK = "blank"
@@ -33,7 +33,7 @@ Coding = Literal["as it is", "bands", "blank"]
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class Witness:
     """The equation that speaks for a column. `column` has all the rows, also those that the equation lacks."""
 
     result: FittedEquation
@@ -59,7 +59,7 @@ class Evidence:
 
     shared: SharedEquation
     outcome: Floats
-    sources: list[Source]
+    sources: list[Witness]
     tried: int
     bands: Mapping[str, Bands]
     checks: list[Check]
@@ -103,10 +103,10 @@ def gather(shared: SharedEquation) -> Evidence:
     )
 
 
-def _sources(shared: SharedEquation, results: list[FittedEquation]) -> list[Source]:
+def _sources(shared: SharedEquation, results: list[FittedEquation]) -> list[Witness]:
     """For each column, the first of these equations that has it."""
     first = {name: result for result in reversed(results) for name in result.places if name != shared.model.key}
-    return [Source(first[own.name], own) for own in shared.selection.offered.features if own.name in first]
+    return [Witness(first[own.name], own) for own in shared.selection.offered.features if own.name in first]
 
 
 def _if_it_fits(fit: Callable[[], FittedEquation]) -> FittedEquation | None:
@@ -125,19 +125,19 @@ def _both_ways(shared: SharedEquation) -> tuple[FittedEquation | None, FittedEqu
     return (within, shared.result) if within and within.absorbed else (None, None)
 
 
-def _each_added(shared: SharedEquation, columns: list[Column], outcome: Floats) -> list[Source]:
+def _each_added(shared: SharedEquation, columns: list[Column], outcome: Floats) -> list[Witness]:
     """The most associated first. One that too few rows have gets no figure."""
     whole = is_whole(shared.columns)
     known = {column.name: np.flatnonzero(whole & ~np.isnan(column.values)) for column in columns}
     columns = [own for own in columns if len(known[own.name]) >= ROWS_PER_TERM * (len(shared.result.terms) + 1)]
     columns.sort(key=lambda own: -association(own.take(known[own.name]), outcome[known[own.name]]))
     fitted = ((_if_it_fits(partial(shared.with_column, own)), own) for own in columns[:_MOST_OF_A_KIND])
-    sources = [Source(result, column) for result, column in fitted if result and column.name in result.places]
+    sources = [Witness(result, column) for result, column in fitted if result and column.name in result.places]
     # One that had to take the place of others only repeats what they say.
     return [own for own in sources if own.result.terms[-1].column == own.column.name]
 
 
-def _check(shared: SharedEquation, source: Source) -> Check | None:
+def _check(shared: SharedEquation, source: Witness) -> Check | None:
     with_it = source.result
     if with_it.rows == shared.result.rows and not with_it.model.straight_line:
         return Check(source.column.name, with_it, shared.result)
@@ -148,7 +148,7 @@ def _check(shared: SharedEquation, source: Source) -> Check | None:
     return Check(source.column.name, source.result, without) if without else None
 
 
-def _blanks(shared: SharedEquation, outcome: Floats) -> tuple[list[Source], int]:
+def _blanks(shared: SharedEquation, outcome: Floats) -> tuple[list[Witness], int]:
     """Each as a flag, beside the columns that most of its blank rows have; and how many were tried."""
     giveaways = [note.column for note in shared.selection.giveaway_notes]
     found = [own for own in compare_blanks(shared.selection.offered, outcome) if own.column not in giveaways]
@@ -158,7 +158,7 @@ def _blanks(shared: SharedEquation, outcome: Floats) -> tuple[list[Source], int]
         flag = Column(blanks.column, "category", blanks.rows.astype(float), ("filled", BLANK))
         others = [column for column in shared.columns if np.isnan(column.values[blanks.rows]).mean() < 0.5]
         result = _if_it_fits(partial(shared.with_column, flag, others))
-        sources += [Source(result, flag, "blank")] if result and flag.name in result.places else []
+        sources += [Witness(result, flag, "blank")] if result and flag.name in result.places else []
     return sources, len(found)
 
 

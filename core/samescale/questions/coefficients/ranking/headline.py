@@ -13,7 +13,7 @@ from samescale.equation.terms import HIGH_VIF
 from samescale.notes import InputError, Note, counted, level_name, listed
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.outcome import plainly
-from samescale.questions.coefficients.ranking.ranked import Ranking, is_beyond_chance, strongest
+from samescale.questions.coefficients.ranking.ranked import RankedEffects, is_beyond_chance, strongest
 
 _MOST_NAMED = 3
 # Where no single column is clear, a held-out score above these shows that they are together.
@@ -29,7 +29,7 @@ class Headline:
     stands_out: bool
 
 
-def choose_headline(ranking: Ranking, column: str = "") -> Headline:
+def choose_headline(ranking: RankedEffects, column: str = "") -> Headline:
     """The first line that other columns do not largely predict, or the column that was asked about."""
     lines = [line for line in ranking.lines if column in ("", line.column) and not (column and line.kind == "blank")]
     if lines:
@@ -45,7 +45,7 @@ def choose_headline(ranking: Ranking, column: str = "") -> Headline:
     return Headline(max(usable, key=lambda own: np.nan_to_num(own.sureness, nan=abs(own.span.size))), False, False)
 
 
-def headline_sentences(ranking: Ranking, headline: Headline, checked: HeldOut | Note | None) -> tuple[str, str]:
+def headline_sentences(ranking: RankedEffects, headline: Headline, checked: HeldOut | Note | None) -> tuple[str, str]:
     """What a card repeats, and the rest. Only an equation without a clear interval needs to be `checked`."""
     effect, result = headline.subject, ranking.result
     if result.is_told_apart and not headline.asked:
@@ -164,7 +164,7 @@ def _told_apart(result: FittedEquation) -> str:
     )
 
 
-def _nothing_clear(ranking: Ranking, checked: HeldOut | Note | None) -> str:
+def _nothing_clear(ranking: RankedEffects, checked: HeldOut | Note | None) -> str:
     outcome, metric = ranking.outcome.name, ranking.result.metric
     if isinstance(checked, HeldOut) and checked.beats_guessing and checked.score > _PREDICTS_WELL[metric]:
         score = wording.score_text(checked.score, metric)

@@ -7,7 +7,7 @@ from samescale.display.numbers import number, rounded
 from samescale.equation.fitted import FittedEquation
 from samescale.notes import Note
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.likely_dependence import DependenceSearch
+from samescale.preparing.guesses.likely_dependence import DependenceSearch
 from samescale.questions.coefficients.ranking.effects import Effect
 
 _ABOUT_THE_SAME = 0.1

@@ -13,7 +13,7 @@ from samescale.display.numbers import amount, capitalised, difference, number, r
 from samescale.equation.fitted import FittedEquation
 from samescale.notes import level_name
 from samescale.preparing.dataset import Dataset
-from samescale.reading.roles import FLAG_WORDS, name_words
+from samescale.words import FLAG_WORDS, name_words
 
 # Beyond this, a ratio overflows or stops meaning anything.
 _LARGEST_LOG_RATIO = 200.0

@@ -11,7 +11,7 @@ from samescale.equation.terms import HIGH_VIF
 from samescale.numerics.equations import critical_value
 from samescale.parallel import parallel_if_long
 from samescale.questions.coefficients.ranking.effects import Effect, Telling, effects_of
-from samescale.questions.coefficients.ranking.evidence import Check, Evidence, Source
+from samescale.questions.coefficients.ranking.evidence import Check, Evidence, Witness
 from samescale.questions.coefficients.ranking.outcome import Outcome
 
 _MOST_TIMES_AS_PERCENTAGE = 3
@@ -22,7 +22,7 @@ _ACCOUNTED_FOR = 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
+class RankedEffects:
     """`by_source` has each column's effects, once for each way in which it was coded. `lines` has the clear ones."""
 
     evidence: Evidence
@@ -53,7 +53,9 @@ class Ranking:
         return next(effects for effects in self.by_source if effects[0].source is effect.source)
 
 
-def rank(evidence: Evidence, telling: Telling, asked: Source | None = None, *, predicts: bool = False) -> Ranking:
+def rank(
+    evidence: Evidence, telling: Telling, asked: Witness | None = None, *, predicts: bool = False
+) -> RankedEffects:
     """`asked` is a further column. A penalised equation's effects are clear only if it `predicts` held-out rows."""
     result = evidence.shared.result
     outcome = Outcome.of(result, odds=telling.odds)
@@ -71,7 +73,7 @@ def rank(evidence: Evidence, telling: Telling, asked: Source | None = None, *, p
     lines = [own for own in lines if own.kind != "bands" or not (own.is_opposite_alone or own.overlap > HIGH_VIF)]
     banded = {line.column for line in lines if line.kind == "bands"}
     lines = [line for line in lines if line.kind != "quantity" or line.column not in banded]
-    return Ranking(evidence, outcome, by_source, sorted(lines, key=lambda line: -abs(line.span.size)))
+    return RankedEffects(evidence, outcome, by_source, sorted(lines, key=lambda line: -abs(line.span.size)))
 
 
 def strongest(effects: list[Effect]) -> Effect:

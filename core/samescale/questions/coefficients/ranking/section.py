@@ -8,19 +8,19 @@ from samescale.display.numbers import number
 from samescale.display.section import Block, Change, Section, Text, Verdict
 from samescale.equation.held_out import HeldOut
 from samescale.notes import Note, listed, quoted
-from samescale.preparing.likely_dependence import DependenceSearch
+from samescale.preparing.guesses.likely_dependence import DependenceSearch
 from samescale.questions.coefficients.ranking import caveats, interval_notes
 from samescale.questions.coefficients.ranking.conversion import conversion
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.headline import Headline, headline_sentences
-from samescale.questions.coefficients.ranking.ranked import Ranking
+from samescale.questions.coefficients.ranking.ranked import RankedEffects
 from samescale.questions.coefficients.ranking.tables import effects_grid, in_order, ranked_chart
 
 _MOST_BARS = 8
 
 
 def in_real_units(
-    ranking: Ranking,
+    ranking: RankedEffects,
     headline: Headline,
     checked: HeldOut | Note | None,
     search: DependenceSearch,
@@ -71,7 +71,7 @@ def in_real_units(
     )
 
 
-def to_draw(ranking: Ranking, headline: Headline, most: int) -> tuple[list[Effect], list[Effect]]:
+def to_draw(ranking: RankedEffects, headline: Headline, most: int) -> tuple[list[Effect], list[Effect]]:
     """The bars, and those of them that are clear. A column that was asked about comes first, with all its levels."""
     if ranking.result.is_told_apart:
         return [], []
@@ -93,7 +93,7 @@ def _explains_a_giveaway(note: Note) -> bool:
     return note.code == "restates-target" or (note.code == "giveaway" and bool(note.left_out))
 
 
-def _the_rest(ranking: Ranking, drawn: Sequence[Effect]) -> str:
+def _the_rest(ranking: RankedEffects, drawn: Sequence[Effect]) -> str:
     shown = {effect.name for effect in drawn}
     rest = {
         "Clear, but smaller": ranking.lines,
@@ -106,7 +106,7 @@ def _the_rest(ranking: Ranking, drawn: Sequence[Effect]) -> str:
     return " ".join(f"{heading}: {listed(own, 8)}." for heading, own in names.items() if own and drawn)
 
 
-def _the_other_way(ranking: Ranking, effect: Effect) -> str:
+def _the_other_way(ranking: RankedEffects, effect: Effect) -> str:
     """Across the key's levels where the headline is within them, or the reverse."""
     evidence, outcome = ranking.evidence, ranking.outcome
     key = evidence.shared.model.key
@@ -140,7 +140,7 @@ def _as_they_bear_on(effect: Effect) -> list[Note]:
     return notes + [Note("uneven-clusters", message)] * bool(uneven)
 
 
-def _general_notes(ranking: Ranking, subject: Effect) -> list[Note]:
+def _general_notes(ranking: RankedEffects, subject: Effect) -> list[Note]:
     message = "These are associations in this table. A larger coefficient does not show a stronger cause."
     notes = [Note("association", message)]
     if ranking.result.form.penalised:
@@ -156,7 +156,7 @@ def _general_notes(ranking: Ranking, subject: Effect) -> list[Note]:
     return notes
 
 
-def _method(ranking: Ranking, search: DependenceSearch) -> list[str]:
+def _method(ranking: RankedEffects, search: DependenceSearch) -> list[str]:
     result, shared = ranking.result, ranking.evidence.shared
     rows = f"{result.rows:,} rows" + ("" if result.dataset.row_weights is None else ", each with its weight")
     lines = [

@@ -7,8 +7,8 @@ import numpy as np
 
 from samescale.display.numbers import rounded
 from samescale.equation.fitted import FittedEquation
-from samescale.reading.roles import name_words
 from samescale.scaling.summary import Summary
+from samescale.words import name_words
 
 # People count time in larger units of time, and not in tens.
 _STEPS_OF_TIME = {

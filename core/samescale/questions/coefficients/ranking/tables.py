@@ -15,7 +15,7 @@ from samescale.equation.table import coefficients_of, table_of
 from samescale.notes import listed
 from samescale.questions.coefficients.ranking.effects import Effect, Side
 from samescale.questions.coefficients.ranking.outcome import Level, left_side
-from samescale.questions.coefficients.ranking.ranked import Ranking
+from samescale.questions.coefficients.ranking.ranked import RankedEffects
 
 # The download has the rest.
 MOST_TERMS = 200
@@ -86,13 +86,13 @@ def _beside_its_bar(effect: Effect) -> str:
     return f"{whole} ({stepped.removesuffix(' points')} per {per})"
 
 
-def in_order(ranking: Ranking, first: Effect) -> list[Effect]:
+def in_order(ranking: RankedEffects, first: Effect) -> list[Effect]:
     """Every effect, by column: that of `first`, those in the list, and then the rest."""
     leading = [first.source, *(line.source for line in ranking.lines)]
     return sorted(ranking.effects, key=lambda own: leading.index(own.source) if own.source in leading else len(leading))
 
 
-def effects_grid(ranking: Ranking, first: Effect) -> Grid:
+def effects_grid(ranking: RankedEffects, first: Effect) -> Grid:
     """The plain figures with their counts, the adjusted one, and the coefficient that it comes from."""
     result, effects = ranking.result, in_order(ranking, first)
     shown = effects[:MOST_TERMS]
@@ -119,7 +119,7 @@ def _side(effect: Effect, side: Side) -> str:
     return f"{share(side.mean) if effect.result.classes else Level(effect.result).text(side.mean)} ({side.rows:,})"
 
 
-def _size_in_words(effect: Effect, ranking: Ranking) -> str:
+def _size_in_words(effect: Effect, ranking: RankedEffects) -> str:
     if effect.no_effect_because:
         return effect.no_effect_because
     if effect.undetectable:
@@ -142,7 +142,7 @@ def _per_unit(effect: Effect) -> str:
     return f"{text}, before {listed(following)} follows" if following else text
 
 
-def _download(ranking: Ranking, effects: Sequence[Effect]) -> pd.DataFrame:
+def _download(ranking: RankedEffects, effects: Sequence[Effect]) -> pd.DataFrame:
     """The whole equation, and then the figures from others. Each error and bound is named for its kind."""
     result, outcome = ranking.result, ranking.outcome
     kind = interval_kind(result)

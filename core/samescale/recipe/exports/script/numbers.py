@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from samescale.reading.missing import DASHES, IN_NUMBERS
-from samescale.reading.numbers import MAGNITUDES, POSSIBLE_MAGNITUDES
+from samescale.reading.columns.missing import DASHES, IN_NUMBERS
+from samescale.reading.columns.numbers import MAGNITUDES, POSSIBLE_MAGNITUDES
 
 SIGNS = "$¢-¥֏؋৲৳૱௹฿៛₠-⃀﷼﹩"
 CURRENCY = rf"[A-Z]{{0,2}}[{SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN|BRL|ZAR|MXN|Rs\.?|kr\.?"

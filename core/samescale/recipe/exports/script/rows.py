@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from samescale.reading.missing import IN_NUMBERS
+from samescale.reading.columns.missing import IN_NUMBERS
 from samescale.recipe.exports.script.columns import column_values
 from samescale.recipe.exports.script.fields import Rows
 from samescale.recipe.exports.script.numbers import Written, shown_mark, warn

@@ -1,0 +1,1 @@
+"""What both a question and a recipe fit: a scaler for each column, segments and a ranking's score."""

@@ -1,0 +1,1 @@
+"""What a table seems to be about. The analyst can overrule each guess."""

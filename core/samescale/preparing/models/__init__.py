@@ -1,0 +1,1 @@
+"""A dataset as a model sees it, and how models are scored."""

@@ -1,0 +1,1 @@
+"""How rows are ordered, related, sampled and split."""

@@ -1,0 +1,166 @@
+"""Among a file's whole numbers, find those that measure nothing: codes, ranks, row numbers and parts of a date.
+
+The values alone cannot tell a code from a count, so each rule needs the name and the values to agree.
+"""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from samescale.arrays import Floats
+from samescale.cached import cached_property
+from samescale.reading.table import Role
+from samescale.units import unit_in_heading
+from samescale.words import name_words
+
+_MOST_LEVELS = 60
+_NUMBERED = {"no", "nr", "num", "number", "nummer", "numero", "número", "numéro", "key", "ref"}
+_CODE = {"code", "codigo", "código", "codice", "kod", "kode", "schlüssel", "id", "fips", "geoid", "plz", "cep", "zip"}
+_CODE |= {"postal", "pincode", "naics", "isco", "insee", "ibge", "barcode", "upc", "gtin", "iban", "telephone"}
+# By themselves, COD and Cd are things that laboratories measure.
+_STARTS_A_CODE = {*_CODE, "cod", "cd"}
+_JOINED_CODE = re.compile(r"\w{3,}(nummer|schlüssel|[^aeiou]nr)|(state|county|place)fp")
+_RANK = {"rank", "ranking", "rk", "pos", "rang", "puesto", "platz"}
+_NAMES_A_THING = {"store", "shop", "branch", "outlet", "site", "station", "plant", "warehouse", "depot", "office"}
+_NAMES_A_THING |= {"subject", "patient", "participant", "respondent", "person", "student", "pupil", "animal", "chick"}
+_NAMES_A_THING |= {"customer", "client", "user", "member", "employee", "agent", "driver", "vendor", "supplier", "firm"}
+_NAMES_A_THING |= {"account", "acct", "invoice", "order", "ticket", "policy", "contract", "card", "receipt", "case"}
+_NAMES_A_THING |= {"product", "item", "part", "article", "model", "machine", "device", "sensor", "serial", "phone"}
+_NAMES_A_THING |= {"batch", "lot", "plot", "block", "school", "hospital", "clinic", "team", "dept", "department"}
+_NAMES_A_THING |= {"country", "state", "province", "county", "district", "ward", "tract", "zone", "city", "household"}
+_NAMES_A_THING |= {"municipality", "route", "flight", "room", "company", "channel", "jersey", "bib", "roll", "row"}
+_NAMES_A_KIND = {"sex", "gender", "race", "ethnicity", "marital", "marriage", "religion", "occupation", "industry"}
+_NAMES_A_KIND |= {"status", "kind", "colour", "color", "weather", "weathersit", "treatment", "variety", "brand"}
+_COUNTING = {"of", "per", "count", "total", "sum", "n", "avg", "mean", "since", "by", "to", "in", "share"}
+_ALONG_A_SCALE = {"age", "day", "week", "month", "year", "hour", "minute", "time", "period", "t", "x", "n", "k"}
+_ALONG_A_SCALE |= {"dose", "size", "depth", "distance", "level", "tenure", "experience", "step", "epoch", "quantity"}
+# "Order hour" is a time of day, where "Study hour" is a length of time.
+_OF = (
+    r"((order|sale|purchase|invoice|transaction|ship|delivery|start|end|pickup|dropoff|arrival|departure|dep|arr|birth"
+    r"|date|event|signup|created|booking|visit|report|calendar|fiscal|local|arrival date) )?"
+)
+_CALENDAR = {
+    rf"{_OF}(month|mnth|mon|mo|mm|mes|mois|monat)( of (the )?year| number| num| no)?": (1, 12),
+    rf"{_OF}(weekday|dow|wday|dayofweek|day of (the )?week|week day)": (0, 7),
+    rf"{_OF}(day of (the )?month|dom|mday|dd)": (1, 31),
+    rf"{_OF}(day of (the )?year|doy|yday|dayofyear)": (1, 366),
+    rf"{_OF}(quarter|qtr|season)": (0, 4),
+    rf"{_OF}(week of (the )?year|weekofyear|week (number|num|no))|iso week|woche|kw": (0, 53),
+    rf"{_OF}(hour|hr|hh|hora)( of (the )?day)?": (0, 24),
+}
+_DATES_AS_YEARS = (["decimal", "date"], ["decimal", "year"])
+_BESIDE_A_LARGER_PART = {"day": (1, 31), "week": (0, 53), "minute": (0, 59), "second": (0, 59)}
+_YEAR = re.compile(r"((fiscal|financial|calendar|survey|report|reporting) )?(year|yr|yyyy|año|ano|année|jahr)")
+
+
+def find_codes(frame: pd.DataFrame, roles: Mapping[str, Role], *, unnamed_first: bool = False) -> dict[str, Role]:
+    """A better role for each such column that was taken for a quantity."""
+    has_calendar = any(re.fullmatch(r"year|yr|month|mnth", " ".join(name_words(name))) for name in roles)
+    found: dict[str, Role] = {}
+    for place, (name, role) in enumerate(roles.items()):
+        if (
+            role == "quantity"
+            and name_words(name) in _DATES_AS_YEARS
+            and frame[name].dropna().between(1500, 2300).all()
+        ):
+            found[name] = "date"
+        if role != "quantity" or np.any(frame[name].to_numpy()[:200] % 1 > 0):
+            continue
+        column = _WholeNumbers(name, frame[name])
+        if place == 0 and (column.numbers_the_rows() or (unnamed_first and column.all_differ)):
+            found[name] = "identifier"
+        elif better := column.calendar_role(has_calendar) or column.code_role():
+            found[name] = better
+    return found
+
+
+class _WholeNumbers:
+    def __init__(self, name: str, values: pd.Series) -> None:
+        self.name = name
+        self.words = name_words(name)
+        self.values = values
+        self.counts = bool(_COUNTING.intersection(self.words)) or bool(unit_in_heading(name))
+
+    @cached_property
+    def levels(self) -> Floats:
+        """Sorted. Only a column whose name is suspect pays for this."""
+        return np.sort(self.values.dropna().unique())
+
+    @property
+    def all_differ(self) -> bool:
+        return len(self.levels) == len(self.values)
+
+    @property
+    def repeat(self) -> bool:
+        return 2 * len(self.levels) <= len(self.values)
+
+    @property
+    def as_label(self) -> Role:
+        return "category" if self.repeat and len(self.levels) <= _MOST_LEVELS else "identifier"
+
+    def numbers_the_rows(self) -> bool:
+        rows = len(self.values)
+        along_a_scale = any(word.removesuffix("s") in _ALONG_A_SCALE for word in self.words)
+        if rows < 15 or along_a_scale or self.counts or self.values.min() not in (0, 1):
+            return False
+        return bool(self.values.max() - self.values.min() == rows - 1) and self.all_differ
+
+    def calendar_role(self, has_calendar: bool) -> Role | None:
+        phrase = " ".join(self.words)
+        if _YEAR.fullmatch(phrase) and 1500 <= self.levels[0] <= self.levels[-1] <= 2300:
+            return "category" if self.repeat and len(self.levels) <= 12 else "date"
+        if (self.words[:1] and self.words[0] in _COUNTING) or re.search(r"\d", self.name):
+            return None
+        bounds = next((bounds for pattern, bounds in _CALENDAR.items() if re.fullmatch(pattern, phrase)), None)
+        bounds = bounds or (_BESIDE_A_LARGER_PART.get(phrase) if has_calendar else None)
+        if bounds and bounds[0] <= self.levels[0] and self.levels[-1] <= bounds[1] and (self.repeat or has_calendar):
+            # Rain in "mm" and the first months of a trial stay within the bounds, but do not go round the calendar.
+            goes_round = self.levels[-1] >= 0.8 * bounds[1] and 2 * len(self.levels) >= min(bounds[1], 12)
+            if goes_round or (has_calendar and len(self.words) == 1) or "of" in self.words:
+                return "category" if len(self.levels) <= _MOST_LEVELS else "identifier"
+        return None
+
+    def code_role(self) -> Role | None:
+        words = self.words
+        if re.fullmatch(r"(?i)\W*(#|№|n[°º]|(s[lr]?\W*)?no|nr)\W*", self.name):
+            return "identifier" if self.name != "NO" or self.all_differ else None  # NO is also a gas
+        if not words or (self.counts and words[0] not in _RANK):
+            return None
+        if _RANK.intersection([words[0], words[-1]]):
+            return "identifier" if self.levels[0] >= 0 and not {"change", "score"}.intersection(words) else None
+        numbered = words[-1] in _NUMBERED or self.name.rstrip().endswith("#")
+        thing = words[:-1] if words[-1] in _NUMBERED else words
+        starts_as_a_code = words[0] in _STARTS_A_CODE and 1 < len(words) <= 3 and len(words[-1]) > 2
+        if words[-1] in _CODE or _JOINED_CODE.fullmatch(words[-1]):
+            return self.as_label
+        if starts_as_a_code and (words[0] not in ("code", "cod", "cd") or (self.levels[0] >= 1_000 and self._alike())):
+            return self.as_label
+        if numbered and (_NAMES_A_THING.intersection(thing[-1:]) or (self.levels[0] >= 10_000 and self._alike())):
+            return self.as_label
+        if len(words) == 1 and words[0] in _NAMES_A_THING and self.levels[0] >= 0:
+            return self.as_label if self._number_things() else None
+        if words[-1] in _NAMES_A_KIND and self.repeat and len(self.levels) <= 12:
+            return "category"
+        return "category" if self._is_one_or_two() else None
+
+    def _alike(self) -> bool:
+        """Codes have about the same number of digits, or few values."""
+        return bool(self.levels[-1] < 30 * max(self.levels[0], 1)) or self.repeat
+
+    def _number_things(self) -> bool:
+        """As against an amount for each, as in a budget with the columns Federal, State and Local."""
+        packed = self.levels[-1] - self.levels[0] < 2 * len(self.levels)
+        if self.all_differ or not self.repeat:
+            return self.all_differ and bool(packed)
+        times = self.values.value_counts()
+        evenly = times.quantile(0.25) >= times.max() / 4  # a count has a long tail of rare values, and often a zero
+        return bool(self.levels[0] >= 100 or (self.levels[0] >= 1 and evenly))
+
+    def _is_one_or_two(self) -> bool:
+        plural = self.words[-1].endswith(("s", "ren")) or self.words[0] in _NUMBERED or self.words[-1] in _NUMBERED
+        amount = self.words[-1] in {"qty", "quantity", "size", "bath", "bedroom", "bathroom"}
+        if plural or amount or len(self.values) < 20 or self.values[:200].max() > 2:
+            return False
+        return np.array_equal(self.levels, [1, 2]) and 1.1 <= self.values.mean() <= 1.9

@@ -1,0 +1,269 @@
+"""Decide whether a column is numbers, dates or text, and say what was assumed."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samescale.arrays import Floats, Positions
+from samescale.notes import Note, counted, listed, quoted, shortened
+from samescale.parallel import in_parallel
+from samescale.reading.cells import Cells, Texts, matching, may_contain, on_lines, trimmed
+from samescale.reading.columns.dates import Dates, dates_from_numbers, periods_from_numbers, read_dates
+from samescale.reading.columns.durations import read_durations
+from samescale.reading.columns.missing import text_without_markers
+from samescale.reading.columns.numbers import Numbers, read_numbers
+from samescale.reading.columns.roles import names_identifier
+from samescale.reading.formats.dialect import ALIGNED
+from samescale.reading.table import ColumnRule, DateOrder, Decimal, Form, usual_decimal
+from samescale.units import is_unit
+from samescale.words import name_words
+
+T = TypeVar("T")
+
+MARK_NAMES = {".": "point", ",": "comma"}
+_MOST_UNREADABLE = 0.2
+_FEW_LEVELS = 10
+_NAMES_DATES = re.compile(
+    r"(?<!\bto )\b(date|datetime|timestamp|datum)\b"
+    r"|\b(booked|created|updated|ordered|opened|closed|placed|born) (on|at)$"
+)
+
+
+_NAMES_PERIODS = re.compile(r"(?i)date|datum|fecha|period|month|yyyy|\bday\b|\btime\b|timestamp|^Column 1$")
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """`values` is floats, datetimes or Arrow text. `example` is a cell that could be read two ways."""
+
+    values: Any
+    rule: ColumnRule
+    unreadable: Positions = field(default_factory=lambda: np.array([], dtype=np.intp))
+    example: str | None = None
+    notes: tuple[Note, ...] = ()
+    forms: tuple[Form, ...] = ()
+
+
+@dataclass(frozen=True)
+class ReadingChoices:
+    """The user's answers for columns that read two ways."""
+
+    decimal: Decimal | Mapping[str, Decimal] | None = None
+    date_order: DateOrder | Mapping[str, DateOrder] | None = None
+    separator: str | None = None  # None where the file stores numbers as numbers
+
+
+def for_column(choice: T | Mapping[str, T] | None, name: str) -> T | None:
+    return choice.get(name) if isinstance(choice, Mapping) else choice
+
+
+def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) -> list[Parsed]:
+    """Each column decides for itself. One that cannot follows the user, then the other columns, then custom."""
+
+    def read(place: int, decimal: Decimal | None = None, order: DateOrder | None = None) -> Parsed:
+        name = names[place]
+        decimal = for_column(choices.decimal, name) or decimal or usual_decimal(choices.separator)
+        return _read_column(name, cells, place, decimal, for_column(choices.date_order, name) or order)
+
+    parsed = in_parallel(read, range(len(names)))
+    mark = _unanimous([column.rule.decimal for column in parsed if column.example is None])
+    order = _unanimous([column.rule.date_order for column in parsed if column.example is None])
+    for place, name in enumerate(names):
+        if (example := parsed[place].example) is None:
+            continue
+        stored = choices.separator is None and "," not in example
+        dollars = parsed[place].rule.unit in ("$", "£")
+        column = read(place, "." if stored else mark or ("." if dollars else None), order)
+        ordinary = stored or (mark == "." and "," not in example)
+        expected = choices.separator in (",", ALIGNED) and "," not in example
+        if column.rule.kind == "date" and not for_column(choices.date_order, name):
+            column = replace(column, notes=(*column.notes, _order_note(name, column, settled=order is not None)))
+        elif column.rule.kind == "number" and not for_column(choices.decimal, name) and not ordinary:
+            column = replace(column, notes=(*column.notes, _mark_note(name, column, bool(mark) or dollars or expected)))
+        parsed[place] = column
+    return parsed
+
+
+def _unanimous(votes: list[T | None]) -> T | None:
+    cast = Counter(vote for vote in votes if vote is not None)
+    return next(iter(cast)) if len(cast) == 1 else None
+
+
+def _mark_note(name: str, column: Parsed, settled: bool) -> Note:
+    written = "," if "," in str(column.example) else "."
+    taken = "the decimal mark" if written == column.rule.decimal else "a thousands mark"
+    message = (
+        f"{quoted(name)} reads two ways. In {quoted(column.example)}, the {MARK_NAMES[written]} was taken as {taken}."
+    )
+    return Note("ambiguous-number", message, "If not, choose the decimal mark.", "info" if settled else "warning", name)
+
+
+def _order_note(name: str, column: Parsed, settled: bool) -> Note:
+    taken = str(column.rule.date_order).replace("-", " ")
+    message = (
+        f"{quoted(name)} does not show whether day or month comes first. {quoted(column.example)} was read {taken}."
+    )
+    return Note(
+        "ambiguous-date", message, "If that is wrong, choose the date order.", "info" if settled else "warning", name
+    )
+
+
+def _read_column(name: str, cells: Cells, place: int, decimal: Decimal, order: DateOrder | None) -> Parsed:
+    texts = cells.columns[place]
+    if pa.types.is_timestamp(texts.type):
+        return Parsed(np.asarray(texts), ColumnRule("date"))
+    if texts.type == pa.float64() and not cells.decimal:
+        return Parsed(np.asarray(texts), ColumnRule("number"))
+    notes: tuple[Note, ...] = ()
+    lines = cells.lines
+    numbers = _numbers_in(cells, place, decimal)
+    if numbers is not None and _is_only_stars(texts, numbers):
+        numbers = None
+    if numbers is not None and not numbers.unreadable.size and not numbers.unit:
+        named = bool(_NAMES_DATES.search(" ".join(name_words(name))))
+        dates = dates_from_numbers(numbers.values) if named else None
+        if dates := dates or (periods_from_numbers(numbers.values) if _NAMES_PERIODS.search(name) else None):
+            return _dated(name, texts, lines, dates)
+    if numbers is not None and not _is_code(name, texts, numbers):
+        if _mostly_read(numbers.values, numbers.unreadable) and not _is_labels(texts, numbers):
+            return _measured(name, texts, lines, numbers, decimal)
+        notes = _kept_as_text(name, texts, numbers)
+    if (dates := read_dates(texts, order)) and _mostly_read(dates.values, dates.unreadable):
+        return _dated(name, texts, lines, dates)
+    if (lengths := read_durations(name, texts)) and _mostly_read(lengths.values, lengths.unreadable):
+        return _measured(name, texts, lines, lengths, decimal)
+    return Parsed(text_without_markers(trimmed(texts)), ColumnRule("text"), notes=notes)
+
+
+def _numbers_in(cells: Cells, place: int, decimal: Decimal) -> Numbers | None:
+    texts = cells.columns[place]
+    if texts.type == pa.float64():
+        return Numbers(np.asarray(texts), decimal=cells.decimal)
+    if place in cells.stored:
+        return read_beside_stored(texts, cells.stored[place], decimal)
+    return read_numbers(texts, decimal)
+
+
+def _measured(name: str, texts: Texts, lines: Positions, numbers: Numbers, decimal: Decimal) -> Parsed:
+    rule = ColumnRule("number", numbers.decimal or (decimal if numbers.example else None), unit=numbers.unit)
+    notes = _remarks(name, numbers.remarks) + _unreadable_notes(name, texts, lines, numbers.unreadable, "number")
+    if numbers.bounded.size:
+        example = shortened(texts[int(numbers.bounded[0])].as_py(), 30)
+        message = (
+            f"{quoted(name)} has {counted(len(numbers.bounded), 'value')} given only as beyond a limit, such as "
+            f"{quoted(example)}. Each was read as its limit: {on_lines(lines[numbers.bounded])}."
+        )
+        remedy = "The true values lie further out, so the column's spread is understated."
+        notes += (Note("at-limit", message, remedy, "warning", name, tuple(lines[numbers.bounded].tolist())),)
+    return Parsed(numbers.values, rule, numbers.unreadable, numbers.example, notes, numbers.forms)
+
+
+def _dated(name: str, texts: Texts, lines: Positions, dates: Dates) -> Parsed:
+    doubt = f"{quoted(name)} has two-digit years. They were taken to come last, but may come first."
+    notes: tuple[Note, ...] = ()
+    if dates.year_in_doubt:
+        notes += (Note("ambiguous-year", doubt, "Save it with four-digit years.", "warning", name),)
+    notes += _remarks(name, dates.remarks) + _unreadable_notes(name, texts, lines, dates.unreadable, "date")
+    return Parsed(dates.values, ColumnRule("date", date_order=dates.order), dates.unreadable, dates.example, notes)
+
+
+def _is_only_stars(texts: Texts, numbers: Numbers) -> bool:
+    """Among numbers a star withholds a value. By themselves, stars mark significance or a rating."""
+    return texts.type == pa.string() and np.isnan(np.fmax.reduce(numbers.values)) and may_contain(texts, "*")
+
+
+def _mostly_read(values: Any, unreadable: Positions) -> bool:
+    if not unreadable.size:
+        return True
+    read = int(np.count_nonzero(~np.isnan(values)))
+    always_allowed = 1 if read >= 2 else 0
+    return len(unreadable) <= max(_MOST_UNREADABLE * (read + len(unreadable)), always_allowed)
+
+
+def _is_code(name: str, texts: Texts, numbers: Numbers) -> bool:
+    """Digits whose leading zeros or last places would be lost as a number."""
+    if names_identifier(name) and (numbers.unreadable.size or numbers.unit):
+        return True
+    if numbers.decimal or numbers.example or numbers.unit:
+        return False
+    # Text that starts with a zero, a space or a quote sorts before "1", which spares most cells the pattern.
+    if matching(texts if numbers.unreadable.size else texts.filter(pc.less(texts, "1")), r"^[ ='\"]*0\d").any():
+        return True
+    if not np.fmax.reduce(numbers.values) >= 2**53:
+        return False
+    digits = trimmed(texts.drop_null())
+    alike = len(pc.unique(pc.binary_length(digits))) == 1 and not matching(digits, "000$").all()
+    return bool(matching(digits, r"^\d+$").all()) and (alike or names_identifier(name))
+
+
+def _is_labels(texts: Texts, numbers: Numbers) -> bool:
+    """Names such as 4G and 5G, or answers such as 0, 1, 2 and 3+ where the odd one is too common to be a slip."""
+    if (
+        numbers.unit
+        and not is_unit(numbers.unit)
+        and len(np.unique(numbers.values)) <= min(_FEW_LEVELS, len(texts) / 2)
+    ):
+        return True
+    if {numbers.unit, *numbers.other_units} in ({"N", "S"}, {"E", "W"}) or {"st", "nd", "rd"} & {*numbers.other_units}:
+        return True
+    few_levels = len(np.unique(numbers.values[:1_000])) <= _FEW_LEVELS
+    if few_levels and len(numbers.bounded) > 3 and not np.any(numbers.values[numbers.bounded] % 1):
+        return True  # bands, such as <18 and >65
+    if len(numbers.unreadable) <= 3:
+        return False
+    odd = pc.unique(texts.take(numbers.unreadable))
+    return len(np.unique(numbers.values)) <= _FEW_LEVELS and 2 * len(odd) <= len(numbers.unreadable)
+
+
+def _kept_as_text(name: str, texts: Texts, numbers: Numbers) -> tuple[Note, ...]:
+    bad = len(numbers.unreadable)
+    read = int(np.count_nonzero(~np.isnan(numbers.values)))
+    if numbers.other_units and all(map(is_unit, (numbers.unit, *numbers.other_units))):
+        message = f"{quoted(name)} mixes the units {quoted(numbers.unit, *numbers.other_units)}, so it is kept as text."
+        return (Note("mixed-units", message, "Convert it to one unit to use it as a quantity.", "warning", name),)
+    if not 0 < bad <= read or (numbers.unit and not is_unit(numbers.unit)):
+        return ()
+    example = shortened(texts[int(numbers.unreadable[0])].as_py(), 30)
+    message = (
+        f"{quoted(name)} is kept as text: {bad:,} of {read + bad:,} values are not numbers, like {quoted(example)}."
+    )
+    return (Note("partly-numeric", message, "Correct them to use it as a quantity.", column=name),)
+
+
+def _remarks(name: str, remarks: tuple[str, ...]) -> tuple[Note, ...]:
+    return (Note("cell-format", f"In {quoted(name)}: {listed(remarks)}.", column=name),) if remarks else ()
+
+
+def _unreadable_notes(name: str, texts: Texts, lines: Positions, cells: Positions, kind: str) -> tuple[Note, ...]:
+    if not cells.size:
+        return ()
+    shown = [f"{quoted(shortened(texts[int(j)].as_py(), 30))} on line {lines[j]}" for j in cells[:6]]
+    message = (
+        f"{quoted(name)} has {counted(len(cells), 'cell')} that could not be read as a {kind} like the rest, "
+        f"treated as missing: {listed(shown + [''] * (len(cells) - len(shown)))}."
+    )
+    return (Note("unreadable-cells", message, "", "warning", name, tuple(lines[cells].tolist())),)
+
+
+def read_beside_stored(texts: Texts, stored: Floats, assumed: Decimal) -> Numbers | None:
+    """A decimal mark, chosen or proved, applies only to what was typed."""
+    held = ~np.isnan(stored)
+    mark: Decimal | None = "." if np.any(stored[np.isfinite(stored)] % 1) else None
+    if held.sum() == len(texts) - texts.null_count:
+        return Numbers(stored, decimal=mark)
+    # A plain 1 proves no mark, and still counts among the cells that have no unit or footnote.
+    numbers = read_numbers(pc.if_else(held, "1", texts), assumed)
+    if numbers is None:
+        return None
+    numbers = replace(numbers, values=np.where(held, stored, numbers.values), decimal=numbers.decimal or mark)
+    if numbers.unit == "%" and np.median(np.abs(stored[held])) <= 1:
+        typed = matching(texts, "%")
+        values = np.where(typed, np.round(numbers.values / 100, 15), numbers.values)
+        return replace(numbers, values=values, unit="", remarks=("typed percentages read as fractions, like the rest",))
+    return numbers

@@ -1,0 +1,1 @@
+"""Open each kind of file, and give its cells as text."""

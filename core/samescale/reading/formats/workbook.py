@@ -1,0 +1,145 @@
+"""Choose a sheet of an Excel workbook, and give its cells."""
+
+import io
+import zipfile
+import zlib
+from dataclasses import dataclass
+from itertools import dropwhile, islice
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from samescale.arrays import Positions
+from samescale.notes import InputError, Note, counted, quoted
+from samescale.reading import limits
+from samescale.reading.cells import Cells, Row, on_lines
+from samescale.reading.formats.kinds import damaged, empty_file
+from samescale.reading.formats.sheet_xml import WorkbookXml
+from samescale.reading.formats.stored_cells import cell_text, cells_of
+from samescale.reading.layout.data_rows import cell_kind
+
+Place = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`merged` has the lines that took a value from a merged cell above them."""
+
+    name: str
+    names: tuple[str, ...]
+    values: list[list[Any]]
+    merged: frozenset[int] = frozenset()
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def last_line(self) -> int:
+        return len(self.values)
+
+    def rows(self, first_line: int, count: int) -> list[Row]:
+        rows = self.values[first_line - 1 : first_line - 1 + count]
+        return [Row(line, list(map(cell_text, row))) for line, row in enumerate(rows, first_line)]
+
+    def blank_lines(self, after: int) -> Positions:
+        rows = enumerate(self.values[after:], after + 1)
+        return np.array([line for line, row in rows if row.count("") == len(row)], dtype=np.intp)
+
+    def cells(self, first_line: int, last_line: int, width: int, *, typed: bool) -> Cells:
+        rows = self.values[first_line - 1 : last_line]
+        return cells_of(zip(*rows, strict=True), first_line + np.arange(len(rows)))
+
+
+def open_sheet(data: bytes, name: str | None) -> Sheet:
+    """The one named, or else the likeliest of those that are visible."""
+    try:
+        xml = WorkbookXml(data) if data.startswith(b"PK") else None
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = _worksheets(book)
+        notes: list[Note] = []
+        if name is None:
+            name, notes = _choose(book, xml)
+        elif name not in names:
+            message = f"The workbook has no sheet called {quoted(name)}."
+            raise InputError.of("unknown-sheet", message, f"Its sheets are {quoted(*names)}.")
+        elif xml:
+            xml.require_modest(name)
+        sheet = book.get_sheet_by_name(name)
+        if sheet.end is None:
+            raise InputError.of("empty-file", f"The sheet {quoted(name)} is empty.", "Choose another sheet.")
+        limits.require_shape(sheet.end[0] + 1, sheet.end[1] + 1, workbook=True)
+        values = sheet.to_python(skip_empty_area=False)
+        notes += _blank_formulas(values, xml.uncalculated(name) if xml else [])
+        return Sheet(name, names, values, _fill_merged(values, sheet.merged_cell_ranges or []), tuple(notes))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError) as error:
+        raise damaged("Office file") from error
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    return _worksheets(CalamineWorkbook.from_filelike(io.BytesIO(data)))
+
+
+def _worksheets(book: CalamineWorkbook) -> tuple[str, ...]:
+    return tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+
+
+def _choose(book: CalamineWorkbook, xml: WorkbookXml | None) -> tuple[str, list[Note]]:
+    """A sheet that is past the limit is passed over with a warning, unless there is no other."""
+    names = _worksheets(book)
+    visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    candidates = [name for name in names if name in visible] or names
+    too_large = {}
+    for name in candidates:
+        try:
+            if xml:
+                xml.require_modest(name)
+        except InputError as error:
+            too_large[name] = error
+    chosen = _likeliest(book, [name for name in candidates if name not in too_large])
+    if chosen is None:
+        raise next(iter(too_large.values()), empty_file())
+    notes = []
+    if len(names) > 1:
+        message = f"Read the sheet {quoted(chosen)}, one of {len(names)} in the workbook."
+        notes.append(Note("sheet-chosen", message, "Choose another if the table is elsewhere."))
+    if too_large:
+        message = f"Not looked at, for reaching past the limit on a sheet's cells: {quoted(*too_large)}."
+        notes.append(Note("sheet-too-large", message, "If the table is there, clear its stray cells.", "warning"))
+    return chosen, notes
+
+
+def _likeliest(book: CalamineWorkbook, names: list[str]) -> str | None:
+    """The first sheet with nearly as much of a numeric table as any, which passes over covers and summaries."""
+    sizes = {}
+    for name in names:
+        sheet = book.get_sheet_by_name(name)
+        if sheet.end is not None:
+            rows = islice(sheet.iter_rows(), 1_000)
+            counts = (sum(cell_kind(cell_text(cell)) == "number" for cell in row[:60]) for row in rows)
+            first = list(islice(dropwhile(lambda count: not count, counts), 40))
+            sizes[name] = sum(first) * (sheet.height / max(len(first), 1)) ** 0.5
+    return next((name for name, size in sizes.items() if size >= max(sizes.values()) / 4), None)
+
+
+def _fill_merged(values: list[list[Any]], ranges: list[tuple[Place, Place]]) -> frozenset[int]:
+    """A cell that is merged down a column holds for each of its rows."""
+    filled = set()
+    for (top, left), (bottom, right) in ranges:
+        if left == right < len(values[0]) and top < len(values) and values[top][left] != "":
+            for row in range(top + 1, min(bottom + 1, len(values))):
+                values[row][left] = values[top][left]
+                filled.add(row + 1)
+    return frozenset(filled)
+
+
+def _blank_formulas(values: list[list[Any]], formulas: list[Place]) -> list[Note]:
+    for row, column in formulas:
+        if row < len(values) and column < len(values[0]):
+            values[row][column] = ""
+    if not formulas:
+        return []
+    lines = sorted({row + 1 for row, _ in formulas})
+    message = (
+        f"The sheet has {counted(len(formulas), 'formula')} with no result, treated as missing: {on_lines(lines)}."
+    )
+    return [Note("uncalculated-formulas", message, "Open it in a spreadsheet and save it again.", "warning")]

@@ -1,0 +1,238 @@
+"""Which recipe, and which batch."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from samescale.display.section import Section
+from samescale.notes import InputError, Note, quoted
+from samescale.preparing.dataset import Dataset
+from samescale.preparing.rows.splits import held_out_rows
+from samescale.preparing.steps.prepared_cells import PreparedCells
+from samescale.preparing.steps.running import run_steps
+from samescale.preparing.steps.shaped import Shaped
+from samescale.questions.rankings.view import RankingsView
+from samescale.questions.scalers.settings import LOG_FIRST
+from samescale.questions.segments.names import named_sets
+from samescale.questions.segments.view import SegmentsView
+from samescale.reading.original import Original
+from samescale.recipe.applying import Applied, Gaps, apply_contents
+from samescale.recipe.batch_file import read_batch, read_scaled
+from samescale.recipe.drift.checking import DriftCheck, check_contents
+from samescale.recipe.fitting import Extras, fit_contents
+from samescale.recipe.format import from_json
+from samescale.recipe.inverting import invert_contents
+from samescale.recipe.page import drift_section
+from samescale.recipe.page.disclosures import disclosures
+from samescale.recipe.page.settings import (
+    BATCH_IS_SCALED,
+    BATCH_SOURCE,
+    FILL_GAPS,
+    RECIPE_SOURCE,
+    TRAINING_ROWS_ONLY,
+    WITH_EQUATION,
+    WITH_SCORE,
+    WITH_SEGMENTS,
+    has_named_segments,
+)
+from samescale.recipe.parts import Contents
+from samescale.recipe.replay import replay, replay_file
+from samescale.scaling.treatment import Scaling
+from samescale.study.equation import StudyEquation
+from samescale.study.equation_settings import KEPT, ROW_WEIGHTS
+from samescale.study.source import Upload
+from samescale.study.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """A recipe, and the `rows` of the `original` to apply it to. One that is already `scaled` is to be converted back.
+
+    `held_out` is set for the table's own test rows.
+    """
+
+    contents: Contents
+    rows: pd.DataFrame
+    original: Original
+    notes: tuple[Note, ...] = ()
+    scaled: bool = False
+    held_out: drift_section.HeldOutRows | None = None
+
+    def output(self, applied: Applied) -> pd.DataFrame:
+        return self.original.with_results(applied.results)
+
+    def unscaled_output(self, applied: Applied) -> pd.DataFrame:
+        """The batch as it came, with the columns that the recipe adds."""
+        return self.original.with_results(applied.frame.iloc[:, self.rows.shape[1] :])
+
+
+class RecipeView:
+    """One recipe is behind all that the page shows and every file that it gives, whichever the batch."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.uploaded = study[RECIPE_SOURCE] == "upload"
+        self.has_recipe = not self.uploaded or "recipe" in study.files
+        self.batch_source = study[BATCH_SOURCE]
+        self.uses_table = not self.uploaded or self.batch_source != "upload"
+
+    def leaves_names_behind(self) -> bool:
+        """Whether segments were named that the present settings no longer give."""
+        return bool(named_sets(self.study)) and not has_named_segments(self.study)
+
+    def scaling(self) -> Scaling:
+        """As on the Segments page if the recipe has its segments, and otherwise as on the Scalers page."""
+        if self.study[WITH_SEGMENTS]:
+            return SegmentsView(self.study).scaling
+        return self.study.for_distances(self.study.scaling(self.study.scaler(), self.study[LOG_FIRST]))
+
+    def fitted(self, *, extras: bool = True) -> tuple[Contents, tuple[Note, ...]]:
+        """The recipe for the choices on the other pages, with its segments and equation as `extras`."""
+        study = self.study
+        added = self._extras() if extras else Extras()
+        # A segment or a prediction needs a value in every gap, so with either the recipe stores one.
+        dataset = study.dataset() if self.study[FILL_GAPS] or added.names or added.model else study.dataset().with_gaps
+        parts = dataset, self.scaling(), study.table_as_read(), added, study.shaped()
+        fitted = study.run(fit_contents, *parts, training_only=study[TRAINING_ROWS_ONLY])
+        if whole := study.source.drawn_from:
+            from samescale.recipe.page.sample_file import fitted_on_whole  # which loads DuckDB
+
+            return study.run(fitted_on_whole, fitted, dataset.plan, study.table_as_read(), whole)
+        return fitted
+
+    def _extras(self) -> Extras:
+        extras = Extras(SegmentsView(self.study).names() if self.study[WITH_SEGMENTS] else ())
+        if self.study[WITH_SCORE]:
+            ranking = RankingsView(self.study)
+            if (target := self.study.target()) in ranking.weighted:
+                message = f"The ranking counts the target, {quoted(target)}, which a recipe does not scale."
+                raise InputError.of("ranks-on-target", message, "Leave the score out, or choose no target.", target)
+            extras = replace(extras, ranking=ranking.setup)
+        if not (self.study[WITH_EQUATION] and self.study.target()):
+            return extras
+        equation = StudyEquation(self.study)
+        return replace(
+            extras,
+            model=equation.shared.model,
+            model_scaling=equation.scaling,
+            categories=[name for name in equation.categories if name not in self._naming_in_the_equation()],
+            kept=self.study[KEPT],
+            row_weights=self.study[ROW_WEIGHTS],
+        )
+
+    def _naming_in_the_equation(self) -> list[str]:
+        """A recipe names nobody, so it cannot hold such a column constant as the page does."""
+        return [name for name in StudyEquation(self.study).categories if self.study.roles()[name] == "identifier"]
+
+    def scaled_table(self) -> pd.DataFrame:
+        """The rows in use under the recipe for the analyst's choices, so that the two downloads are one fit."""
+        study = self.study
+        contents, _ = self.fitted()
+        batch = _own_rows(contents, study.rows(), study.source.original, study.shaped())
+        gaps: Gaps = "fill" if study[FILL_GAPS] else "keep"
+        return batch.output(apply_contents(contents, batch.rows, mark=study[FILL_GAPS], gaps=gaps))
+
+    def disclosures(self, *, of_the_upload: bool = False) -> list[Note]:
+        """Where the recipe for the analyst's choices, or else the saved one, amounts to rows of its table."""
+        if of_the_upload:
+            return disclosures(self.recipe()[0], {}, names_rows=False)
+        contents, _ = self.fitted()
+        smallest, notes = {}, []
+        if contents.segments:
+            smallest["segment"] = int(SegmentsView(self.study).segmentation().sizes.min())
+        if contents.equation:
+            equation = StudyEquation(self.study).shared.result
+            sizes = list(map(equation.rows_behind, range(len(equation.terms))))
+            if equation.absorbed and equation.absorbed.column.name in contents.equation.categories:
+                sizes.append(int(np.bincount(equation.absorbed.levels.codes).min()))
+            smallest["level in its equation"] = min(sizes)
+            if naming := [name for name in self._naming_in_the_equation() if name in equation.names]:
+                message = (
+                    f"A recipe names nobody, so its equation does not hold {quoted(*naming)} constant as "
+                    "the page's does."
+                )
+                notes.append(Note("equation-across", message, severity="warning"))
+        names_rows = any(own.names_rows for own in self.study.shaped().outcomes)
+        return [*disclosures(contents, smallest, names_rows=names_rows), *notes]
+
+    def files_in_use(self) -> list[str]:
+        return [name for name, used in (("recipe", self.uploaded), ("batch", self.batch_source == "upload")) if used]
+
+    def recipe(self) -> tuple[Contents, tuple[Note, ...]]:
+        """The uploaded one, or the one for the analyst's choices."""
+        if not self.uploaded:
+            return self.fitted()
+        if (file := self.study.files.get("recipe")) is None:
+            raise InputError.of("no-recipe", "No recipe is uploaded.", "Upload the JSON file that Samescale saved.")
+        return self.study.run(_loaded, file), ()
+
+    def batch(self) -> Batch:
+        study = self.study
+        contents, _ = self.recipe()
+        if self.batch_source == "test":
+            rows = study.run(_test_rows, study.dataset())
+            seen = contents.origin.rows == "all" and contents.origin.fingerprint == study.source.table.fingerprint
+            held_out = study.run(drift_section.HeldOutRows, rows, study.plan().split, seen)
+            return study.run(_own_rows, contents, rows, study.source.original, study.shaped(), held_out)
+        if (file := study.source.next_batch if self.batch_source == "next" else study.files.get("batch")) is None:
+            raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
+        return study.run(_read_batch, contents, file, self.batch_source == "upload" and study[BATCH_IS_SCALED])
+
+    def read_batch(self) -> None:
+        """Raises InputError if the batch cannot be used with the recipe."""
+        batch = self.batch()
+        self.study.run(invert_contents if batch.scaled else check_contents, batch.contents, batch.rows)
+
+    def can_fill(self, batch: Batch) -> bool:
+        """Whether the batch has gaps that the recipe has, or could be given, a value for."""
+        columns = batch.contents.columns
+        able = any(c.fill is not None for c in columns) if self.uploaded else self.study.plan().missing == "fill"
+        return able and bool((self.checked(batch).table["batch_missing"] > 0).any())
+
+    def applied(self, batch: Batch) -> Applied:
+        gaps: Gaps = "fill" if self.study[FILL_GAPS] else "keep"
+        return self.study.run(apply_contents, batch.contents, batch.rows, mark=True, gaps=gaps)
+
+    def checked(self, batch: Batch) -> DriftCheck:
+        return self.study.run(check_contents, batch.contents, batch.rows)
+
+    def drift(self, batch: Batch, called: str = "batch") -> Section:
+        return self.study.run(
+            drift_section.drift, batch.contents, self.checked(batch), batch.notes, batch.held_out, called
+        )
+
+
+def _loaded(file: Upload) -> Contents:
+    return from_json(file.data)
+
+
+def _test_rows(dataset: Dataset) -> pd.DataFrame:
+    return dataset.frame.iloc[held_out_rows(dataset)[1]]
+
+
+def _own_rows(
+    contents: Contents,
+    rows: pd.DataFrame,
+    file: Original,
+    shaped: Shaped,
+    held_out: drift_section.HeldOutRows | None = None,
+) -> Batch:
+    """Rows that the table's own steps have shaped take only the recipe's scaling within groups."""
+    if not shaped.taken and not contents.all_steps:
+        return Batch(contents, rows, file, held_out=held_out)
+    if shaped.steps:
+        rows, notes = run_steps(rows, contents.all_steps[len(contents.steps) :], len(contents.steps) + 1)
+    else:
+        rows, notes = replay(contents, rows)
+    cells = PreparedCells.after(file, rows, shaped.steps or contents.steps, contents.groups)
+    return Batch(contents, rows, cells, tuple(notes), held_out=held_out)
+
+
+def _read_batch(contents: Contents, file: Upload, scaled: bool) -> Batch:
+    if scaled:
+        batch = read_scaled(contents, file.data)
+        return Batch(contents, batch.table.frame, batch, batch.notes, scaled)
+    batch = read_batch(contents, file.data)
+    rows, cells, notes = replay_file(contents, batch)
+    return Batch(contents, rows, cells, (*batch.notes, *notes))

@@ -1,0 +1,1 @@
+"""The longer panels of single pages."""

@@ -1,0 +1,1 @@
+"""Open a table, correct its reading and shape it."""
