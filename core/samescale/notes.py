@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 Severity = Literal["info", "warning", "error"]
+_LONGEST_QUOTE = 120
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,6 @@ def require_choice(value: object, choices: Iterable[str], what: str) -> None:
         raise InputError.of(
             "unknown-choice", f"{quoted(value)} is not a known {what}.", f"Use {listed(known, 20, 'or')}."
         )
-
-
-_LONGEST_QUOTE = 120
 
 
 def shortened(text: str, most: int = _LONGEST_QUOTE) -> str:

@@ -48,7 +48,7 @@ def target(place: str = "") -> None:
 
 
 def row_noun() -> None:
-    widgets.text("The rows are", ROW_NOUN, help="What each row stands for: customers, days, houses.")
+    widgets.text("The rows are", ROW_NOUN, help="What the rows stand for, in the plural: customers, days, houses.")
 
 
 def missing(place: str = "") -> None:

@@ -167,22 +167,22 @@ def file_rules(table: Table | None) -> FileRules:
 
 
 def _segments(
-    everyone: Dataset, rows: Dataset, scaling: Scaling, names: Sequence[str]
+    all_rows: Dataset, rows: Dataset, scaling: Scaling, names: Sequence[str]
 ) -> tuple[StoredSegments, tuple[Note, ...]]:
-    """Fitted on `rows`, and named after the segments of `everyone` that they match."""
+    """Fitted on `rows`, and named after the segments of `all_rows` that they match."""
     found = segment(rows, len(names), scaling)
     centres = found.scaled_centres.scaled
     notes: tuple[Note, ...] = ()
-    if len(rows) < len(everyone):
+    if len(rows) < len(all_rows):
         # The names were given to segments of all the rows, which the training rows may number differently.
-        named = segment(measurable(everyone), len(names), scaling).labels.to_numpy()
-        own = found.scaled_centres.assign([everyone.filled.feature(c.name).values for c in rows.features])
+        named = segment(measurable(all_rows), len(names), scaling).labels.to_numpy()
+        own = found.scaled_centres.assign([all_rows.filled.feature(c.name).values for c in rows.features])
         renumbered = matched(named, own)
         names = [names[renumbered[np.argmax(own == label)]] for label in range(len(centres))]
         if moved := int(np.count_nonzero(renumbered != named)):
             message = (
                 f"Fitted on the training rows alone, the segments differ from the Segments page's in {moved:,} of "
-                f"the {len(everyone):,} rows."
+                f"the {len(all_rows):,} rows."
             )
             notes = (Note("segments-refitted", message, "To keep that page's, fit on all rows.", "warning"),)
     return StoredSegments(tuple(names[: len(centres)]), tuple(map(tuple, centres.tolist()))), notes

@@ -290,7 +290,7 @@ class Study:
         return (low, high) if low < high else None
 
     def row_noun(self) -> str:
-        """In the plural, whichever way it was typed."""
+        """As typed, or in the plural if it is a word that we know."""
         return plural(self[ROW_NOUN].strip() or ROWS)
 
     def display_names(self) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Guess what a table's rows are, as a plural: customers, countries, days."""
 
-import re
 from collections.abc import Mapping
 
 import pandas as pd
@@ -28,12 +27,12 @@ _TELLING_WORDS = {
     "customers": "churn tenure contract customer subscription",
     "patients": "bmi glucose cholesterol diagnosis blood",
 }
-_IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women", "analysis": "analyses"}
-_IRREGULAR |= {"quiz": "quizzes", "hero": "heroes", "leaf": "leaves", "shelf": "shelves"}
-# Regular plurals that the rules would not undo.
-_IRREGULAR |= {one: f"{one}s" for one in ("movie", "cookie", "rookie", "selfie", "niche", "tranche")}
-_IRREGULAR |= {one: f"{one}es" for one in ("bus", "campus", "census", "status", "virus", "bonus")}
-_UNCHANGING = ("staff", "series", "species", "fish", "sheep", "aircraft")
+# The only words that are ever inflected. English has too many exceptions for a rule, so any other stays as typed.
+_OTHER_NOUNS = "row hour day week month quarter year time date plot visit shift sale call case household home hotel"
+_PLURALS = {one: f"{one}s" for one in (*_THINGS.split(), *_OTHER_NOUNS.split())}
+_PLURALS |= {one: f"{one[:-1]}ies" for one in ("policy", "property", "country", "county", "city", "company")}
+_PLURALS |= {"branch": "branches", "person": "people", "child": "children"}
+_SINGULARS = {many: one for one, many in _PLURALS.items()}
 _SECONDS = {"hours": (3_600, 3_600), "days": (86_400, 86_400), "weeks": (604_800, 604_800)}
 _SECONDS |= {"months": (2_419_200, 2_678_400), "quarters": (7_689_600, 7_948_800), "years": (31_536_000, 31_622_400)}
 _GLANCE = 5_000
@@ -49,9 +48,8 @@ def likely_row_noun(frame: pd.DataFrame, roles: Mapping[str, Role], title: str =
         if periods.max() + 1 == len(frame) and (noun := period_noun(frame, time)) not in ("times", "dates"):
             return noun
     repeating = any(units_of_study(name) and 2 * frame[name].nunique() <= len(frame) for name in roles)
-    named = [
-        word for word in map(singular, name_words(title)) if word in _THINGS.split() and word not in _PLACES_AND_KINDS
-    ]
+    in_title = (_SINGULARS.get(word, word) for word in name_words(title))
+    named = [word for word in in_title if word in _THINGS.split() and word not in _PLACES_AND_KINDS]
     words = {word for name in roles for word in name_words(name)}
     telling = [noun for noun, own in _TELLING_WORDS.items() if len(words.intersection(own.split())) >= 2]
     return ROWS if repeating else next(iter([*map(plural, named), *telling]), ROWS)
@@ -87,25 +85,12 @@ def units_of_study(name: str) -> bool:
 
 
 def plural(noun: str) -> str:
-    """One that is plural already, or not English, stays as it is."""
+    """A word that we do not know stays as it is."""
     start, space, last = noun.rpartition(" ")
-    if last in _IRREGULAR:
-        return start + space + _IRREGULAR[last]
-    if last in (*_UNCHANGING, *_IRREGULAR.values()) or not last.isascii() or re.search("[^su]s$", last):
-        return noun
-    if re.search("[^aeiou]y$", last):
-        return f"{noun[:-1]}ies"
-    return f"{noun}es" if re.search("(s|x|ch|sh)$", last) else f"{noun}s"
+    return start + space + _PLURALS.get(last, last)
 
 
 def singular(noun: str) -> str:
+    """One of a kind that we do not know is called a row."""
     start, space, last = noun.rpartition(" ")
-    if irregular := next((one for one, many in _IRREGULAR.items() if many == last), None):
-        return start + space + irregular
-    if last in _UNCHANGING:
-        return noun
-    return (
-        re.sub("ies$", "y", noun)
-        if noun.endswith("ies")
-        else re.sub("((?<=ss)|(?<=x)|(?<=ch)|(?<=sh))es$|s$", "", noun)
-    )
+    return start + space + _SINGULARS[last] if last in _SINGULARS else _SINGULARS[ROWS]

@@ -133,10 +133,10 @@ def make_scoring(
         message = f"{counted(available, 'usable row')} are too few to score a model on held-out rows."
         raise InputError.of("too-few-rows", message, f"That takes at least {FEWEST_ROWS}.")
     if available > most_rows:
-        everyone = rows
+        all_rows = rows
         rows = stratified_rows(dataset, split, rows, most_rows)
         message = f"Scores use a seeded sample of {most_rows:,} of the {available:,} rows."
-        if topped_up := overrepresented(target, everyone, rows):
+        if topped_up := overrepresented(target, all_rows, rows):
             message += f" It has more than their share of the rare {quoted(*topped_up)}, so that they can be scored."
         notes += (Note("sampled", message),)
     if target.levels:

@@ -54,14 +54,14 @@ def _turns(classes: Positions) -> Positions:
     return np.asarray(pd.Series(classes).groupby(classes).cumcount(), dtype=np.intp)
 
 
-def overrepresented(target: Column, everyone: Positions, sample: Positions) -> list[str]:
+def overrepresented(target: Column, all_rows: Positions, sample: Positions) -> list[str]:
     """The classes that a sample has well over their share of."""
     if not target.levels:
         return []
     whole, part = (
-        np.bincount(target.values[rows].astype(int), minlength=len(target.levels)) for rows in (everyone, sample)
+        np.bincount(target.values[rows].astype(int), minlength=len(target.levels)) for rows in (all_rows, sample)
     )
-    return [target.levels[code] for code in np.flatnonzero(part > 1.2 * whole * len(sample) / len(everyone) + 1)]
+    return [target.levels[code] for code in np.flatnonzero(part > 1.2 * whole * len(sample) / len(all_rows) + 1)]
 
 
 def rows_to_draw(axes: Sequence[Floats], shuffled: Positions, most: int = MOST_POINTS) -> Positions:

@@ -48,14 +48,14 @@ def score_steps(design: Design, scoring: Scoring, steps: FittedOn, model: str) -
     chosen: dict[tuple[bytes, bytes], Positions] = {}  # selection on all rows is the same in every split
 
     def predict(train: Positions, test: Positions) -> Floats:
-        everyone = np.concatenate([train, test])
-        used = design.groups_fitted_on(everyone if steps.scaler == "all" else train)
+        both_sides = np.concatenate([train, test])
+        used = design.groups_fitted_on(both_sides if steps.scaler == "all" else train)
         recorded = matrix = used.matrix
-        fill = used.fill_values(train if steps.fill == "training" else everyone)
+        fill = used.fill_values(train if steps.fill == "training" else both_sides)
         if len(design.gappy):
             matrix = fill_gaps(matrix, fill)
         if steps.selection != "off":
-            seen = train if steps.selection == "training" else np.sort(everyone)
+            seen = train if steps.selection == "training" else np.sort(both_sides)
             key = (seen.tobytes(), fill.tobytes())
             if key not in chosen:
                 chosen[key] = best_columns(matrix[seen], scoring.outcome[seen], scoring.classes, steps.keep)
@@ -63,7 +63,7 @@ def score_steps(design: Design, scoring: Scoring, steps: FittedOn, model: str) -
             recorded = recorded[:, kept]
             matrix = matrix[:, kept]
             used = used.only(kept)
-        ruler = used.fit_ruler(recorded[everyone if steps.scaler == "all" else train])
+        ruler = used.fit_ruler(recorded[both_sides if steps.scaler == "all" else train])
         test_ruler = used.fit_ruler(recorded[test]) if steps.scaler == "test" else ruler
         training, testing = ruler.apply(matrix[train]), test_ruler.apply(matrix[test])
         return PREDICTORS[model](training, scoring.outcome[train], testing, scoring.metric)

@@ -251,8 +251,8 @@ def _in_the_equation(leak: Literal["scaler", "scaler-refit", "selection"]) -> Ch
             return TestedShortcut(scoring.compare(honest.scores, honest.scores), scoring)
 
         def leaky(train: Positions, test: Positions) -> Floats:
-            everyone = rows[np.concatenate([train, test])]
-            chosen_on, scaled_on = (everyone if leak == own else None for own in ("selection", "scaler"))
+            both_sides = rows[np.concatenate([train, test])]
+            chosen_on, scaled_on = (both_sides if leak == own else None for own in ("selection", "scaler"))
             trained = trial.trained(rows[train], chosen_on=chosen_on, scaled_on=scaled_on)
             return trained.predict(rows[test], own_ruler=leak == "scaler-refit")
 

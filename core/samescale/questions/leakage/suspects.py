@@ -39,16 +39,16 @@ def find_giveaways(dataset: Dataset, run: Run = directly) -> Giveaways:
     """Among all the columns, features or not."""
     # Dropping rows with gaps would hide a telling gap, and a tree could learn any column by heart from duplicates.
     plan = replace(dataset.plan, missing="fill", split=Split())
-    everyone = prepare(dataset.store, plan, for_model=True)
-    found = plain_giveaways(everyone)
+    all_rows = prepare(dataset.store, plan, for_model=True)
+    found = plain_giveaways(all_rows)
     try:
         if run(find_repeats, dataset).beyond_chance:
-            everyone = prepare(dataset.store, replace(plan, drop_duplicates=True), for_model=True)
-        found += _predicting_alone(everyone)
+            all_rows = prepare(dataset.store, replace(plan, drop_duplicates=True), for_model=True)
+        found += _predicting_alone(all_rows)
     except InputError as error:
         message = f"No column could be tried as a giveaway. {error.note.message}"
         found += Giveaways({}, (Note("giveaways-not-checked", message, severity="warning"),))
-    return found + _in_an_identity(everyone, found)
+    return found + _in_an_identity(all_rows, found)
 
 
 def _predicting_alone(dataset: Dataset) -> Giveaways:

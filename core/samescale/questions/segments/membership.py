@@ -79,8 +79,8 @@ def describe_members(dataset: Dataset, found: Segmentation) -> Members:
 
     for column, pairs in zip(dataset.features, in_parallel(middles, dataset.features), strict=True):
         means[column.name], medians[column.name] = np.transpose(pairs)
-    everyone = {column.name: column.recorded.summary for column in dataset.features}
-    z_scores = {name: (means[name] - summary.mean) / (summary.sd() or np.inf) for name, summary in everyone.items()}
+    overall = {column.name: column.recorded.summary for column in dataset.features}
+    z_scores = {name: (means[name] - summary.mean) / (summary.sd() or np.inf) for name, summary in overall.items()}
     return Members(pd.DataFrame(means), pd.DataFrame(medians), pd.DataFrame(z_scores))
 
 

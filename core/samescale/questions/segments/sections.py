@@ -177,7 +177,7 @@ def _movers(
         for row, label in zip(shown, dataset.labels(shown), strict=True)
     ]
 
-    def everyone() -> pd.DataFrame:
+    def all_rows() -> pd.DataFrame:
         change = pd.DataFrame({"From": numbered[movement.other[movement.moved]], "To": named[labels[movement.moved]]})
         cells = original.with_results(filled_marks(dataset, movement.moved))
         return pd.concat([change, cells.reset_index(drop=True)], axis="columns")
@@ -185,7 +185,7 @@ def _movers(
     title = "Who moves" + (
         f": the first {len(shown)} of {len(movement.moved):,}" if len(shown) < len(movement.moved) else ""
     )
-    return Grid(title, (dataset.label_column or "Row", *sides, *columns), rows, 3, everyone, name="movers")
+    return Grid(title, (dataset.label_column or "Row", *sides, *columns), rows, 3, all_rows, name="movers")
 
 
 def _scatter(

@@ -64,9 +64,9 @@ class ShapeView:
     def row_labels(self) -> dict[int, str]:
         """The first rows, and the one that is shown."""
         rows = sorted({*range(min(len(self.shaped.frame), MOST_ROWS_SHOWN)), self.row()})
-        everyone = Dataset(self.study.store(), self.study.plan(), np.arange(len(self.shaped.frame)), (), None, ())
-        labels = everyone.labels(np.array(rows))
-        labels = [f"{everyone.label_column} {label}" if label.isdecimal() else label for label in labels]
+        all_rows = Dataset(self.study.store(), self.study.plan(), np.arange(len(self.shaped.frame)), (), None, ())
+        labels = all_rows.labels(np.array(rows))
+        labels = [f"{all_rows.label_column} {label}" if label.isdecimal() else label for label in labels]
         uses = Counter(labels)
         return {
             row: f"{own} (row {row + 1:,})" if uses[own] > 1 else own for row, own in zip(rows, labels, strict=True)

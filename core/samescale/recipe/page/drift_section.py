@@ -171,8 +171,8 @@ def drift(
     elif held_out and held_out.split.kind == "random" and not result.drifted:
         headline += " That is to be expected of random rows from the same table."
     # The headline of a steady batch has already said that it is small.
-    unsaid = [note for note in result.notes if result.drifted or note.code != "small-batch"]
-    caveats = [*_by_concern_once(unsaid, columns), *reading]
+    further = [note for note in result.notes if result.drifted or note.code != "small-batch"]
+    caveats = [*_by_concern_once(further, columns), *reading]
     return Section(
         headline,
         [SideBySide(panels, name="exhibit"), Text(legend, name="legend")],
