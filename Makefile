@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-engines bench lint
+.PHONY: run test test-slow test-all test-engines bench lint
 
 run: .venv/installed
 	$(BIN)/samescale app
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+# The long simulations and the walks through the pages. Needs chromium on PATH.
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist loadgroup -m "slow and not engines"
+
+test-all: test test-slow
 
 # Needs PostgreSQL, Java and LibreOffice: on Debian, postgresql, default-jre-headless, libreoffice-calc,
 # libreoffice-impress and poppler-utils.

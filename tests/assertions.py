@@ -1,12 +1,15 @@
 """Check what was said by its codes, numbers and names. Only tests/wording pins a sentence."""
 
+import json
 import re
 from contextlib import contextmanager
 
 import pytest
 
+import samescale as ss
 from samescale.display.section import Section
 from samescale.notes import InputError
+from samescale.recipe.format import to_json
 
 
 def codes(result):
@@ -52,3 +55,19 @@ def messages(result):
 
 def notes_of(result):
     return result.caveats if isinstance(result, Section) else result.notes
+
+
+def assert_recipe_kept_whole(fixture):
+    """Once opened and saved again, it has all that the earlier format held, though a column's rule has moved."""
+    old = json.loads(fixture.read_bytes())
+    recipe = ss.Recipe.load(fixture)
+    new = json.loads(to_json(recipe.contents))
+    assert ss.Recipe.load(json.dumps(new).encode()) == recipe
+    rules = {column["name"]: column.pop("reading") for column in old["columns"]}
+    assert [column.pop("unit") for column in new["columns"]] == [rule["unit"] for rule in rules.values()]
+    for name, rule in old.pop("inputs", rules).items():
+        assert rule.items() <= new["inputs"][name].items()
+    assert old.pop("blank_as_zero", []) == [name for name, rule in new["inputs"].items() if rule["blank_is_zero"]]
+    for part in ("reading", "fitted_on"):
+        assert {key: own for key, own in old.pop(part).items() if key != "quirks"}.items() <= new[part].items()
+    assert (old | {"version": new["version"]}).items() <= new.items()

@@ -9,7 +9,7 @@ import shutil
 import stat
 import tempfile
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
@@ -128,8 +128,17 @@ def _whole(text: str) -> int:
     return int(text)
 
 
-def read_document(data: bytes, kind: str, newest: int, schema: Mapping[str, Any]) -> dict[str, Any]:
-    """A file in the format samescale-`kind`, or a refusal that says whether it is foreign, damaged or too new."""
+def read_document(
+    data: bytes,
+    kind: str,
+    newest: int,
+    schema: Mapping[str, Any],
+    upgraded: Callable[[dict[str, Any]], dict[str, Any]] = dict,
+) -> dict[str, Any]:
+    """A file in the format samescale-`kind`, or a refusal that says whether it is foreign, damaged or too new.
+
+    An earlier version is `upgraded` before it is checked.
+    """
     import jsonschema
 
     message = f"This is not a Samescale {kind} file."
@@ -145,6 +154,10 @@ def read_document(data: bytes, kind: str, newest: int, schema: Mapping[str, Any]
     if type(version := document.get("version")) is int and version > newest:
         message = f"This {kind} file is in format version {version}; this Samescale reads up to version {newest}."
         raise InputError.of(f"newer-{kind}", message, "Upgrade Samescale.")
+    try:
+        document = upgraded(document)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise damaged(kind, "a part of it is missing or wrong") from error
     validator = jsonschema.Draft202012Validator(schema, format_checker=jsonschema.FormatChecker(["date"]))
     if fault := jsonschema.exceptions.best_match(validator.iter_errors(document)):
         raise damaged(kind, f"at {fault.json_path}, {fault.message[:120]}")

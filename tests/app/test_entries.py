@@ -76,6 +76,7 @@ def test_a_batch_stays_only_until_it_is_removed_or_another_table_is_opened():
     assert app.value("recipe.batch") == "upload" and not app.headline("drift")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_show_me_changes_none_of_the_analysts_choices(mistake):
     app = App().open("scalers").set("scalers.log", "log").open("recipe").set("scaler", "robust")
@@ -109,6 +110,7 @@ def test_the_box_shows_the_model_in_use():
     assert app.set("features", ["bell"]).value("coefficients.model") == "logistic"
 
 
+@pytest.mark.slow
 def test_a_table_of_categories_gets_the_leak_checks_that_apply():
     draw = np.random.default_rng(0)
     frame = pd.DataFrame({name: draw.choice(list("abcd"), 200) for name in ("plan", "town", "channel")})

@@ -22,6 +22,7 @@ def first_slide(app):
     return " ".join(shape.text_frame.text for shape in deck.slides[0].shapes if shape.has_text_frame)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_after_a_walk_each_card_says_what_its_page_does_and_a_project_opens_on_the_same(seed):
     dice, app = random.Random(seed), App().upload(visits(seed, 60)).choose({"models.scalers": ["standard"]})

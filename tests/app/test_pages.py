@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pages._ui.menu import PAGES
 from pages._ui.table import samples
 from samescale import Calculate
 from samescale.briefing.settings import TITLE
@@ -13,7 +14,7 @@ from samescale.scaling.purposes import objection
 from samescale.study.settings import DISPLAY_NAMES, ROW_NOUN
 from tests.app.driver import App
 from tests.assertions import assert_states, note, numbers
-from tests.support import AWKWARD_NAMES, awkward_table, random_table, sample, workbook
+from tests.support import AWKWARD_NAMES, awkward_table, random_table, workbook
 
 PANELS = {
     "answer": ["answer"],
@@ -31,6 +32,12 @@ PANELS = {
     "calculator": ["calculator"],
     "guide": [],
 }
+AWKWARD_TARGETS = [
+    ("yes", "one-class"),
+    ([1.5, 2.5] + [np.nan] * 58, "target-missing"),
+    ([1.5, 2.5, 4, 1, 9, 3, 7] + [np.nan] * 53, "target-mostly-missing"),
+]
+AWKWARD_COLUMNS = {"fee": 5, "blank": np.nan, "ratio": [np.inf, *range(2, 61)]}
 
 
 @pytest.fixture
@@ -38,6 +45,7 @@ def app():
     return App()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", samples.catalogue())
 def test_every_page_answers_on_every_sample(app, name):
     has_target = bool(app.set("sample", name).value("target"))
@@ -46,14 +54,7 @@ def test_every_page_answers_on_every_sample(app, name):
         assert not app.at.error
 
 
-def test_every_page_answers_on_an_upload_with_valid_charts(app):
-    app.upload(sample("wine").rename(columns={"Cultivar": "Class"}))
-    for page in app.every_page():
-        assert all(app.headline(panel) for panel in PANELS[page])
-        assert app.valid_charts() or page in ("answer", "shape", "briefing", "calculator", "guide")
-
-
-def test_names_and_values_never_reach_markdown(app):
+def test_every_page_answers_on_an_upload_with_valid_charts_and_keeps_its_text_out_of_markdown(app):
     app.upload(awkward_table())
     first, second, _, _, bold, coloured, _ = AWKWARD_NAMES
     app.choose(
@@ -64,7 +65,9 @@ def test_names_and_values_never_reach_markdown(app):
             **TITLE.set_to(first),
         }
     )
-    for _ in app.every_page():
+    for page in app.every_page():
+        assert all(app.headline(panel) for panel in PANELS[page])
+        assert app.valid_charts() or page in ("answer", "shape", "briefing", "calculator", "guide")
         kinds = ("markdown", "caption", "info", "warning", "error", "title", "header")
         interpreted = [element.value for kind in kinds for element in app.at.get(kind)]
         interpreted += [element.label for element in app.at.main if isinstance(getattr(element, "label", 0), str)]
@@ -107,25 +110,23 @@ def test_a_bad_file_is_refused_and_the_table_stays(app, data, code):
     assert app.headline("spreads") == before
 
 
-@pytest.mark.parametrize(
-    ("label", "code"),
-    [
-        ("yes", "one-class"),
-        ([1.5, 2.5] + [np.nan] * 58, "target-missing"),
-        ([1.5, 2.5, 4, 1, 9, 3, 7] + [np.nan] * 53, "target-mostly-missing"),
-    ],
-)
+@pytest.mark.parametrize(("label", "code"), AWKWARD_TARGETS)
 def test_an_awkward_target_is_named(app, label, code):
     app.upload(random_table(0).assign(label=label)).set("target", "label")
-    for page in app.every_page():
-        assert code in app.codes or page != "coefficients"
+    assert code in app.open("coefficients").codes
 
 
 def test_constant_blank_and_infinite_columns_are_named(app):
-    app.upload(random_table(0).assign(fee=5, blank=np.nan, ratio=[np.inf, *range(2, 61)]))
+    app.upload(random_table(0).assign(**AWKWARD_COLUMNS))
     named = {("constant-column", "fee"), ("empty-column", "blank"), ("infinite", "ratio")}
-    for page in app.every_page():
-        assert named <= {(note.code, note.column) for note in app.notes} or page != "data"
+    assert named <= {(note.code, note.column) for note in app.notes}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("label", [label for label, _ in AWKWARD_TARGETS])
+def test_every_page_draws_with_an_awkward_target_and_awkward_columns(app, label):
+    app.upload(random_table(0).assign(label=label, **AWKWARD_COLUMNS)).set("target", "label")
+    assert list(app.every_page()) == list(PAGES)
 
 
 def test_a_wide_table_loads_and_least_squares_takes_what_it_has_room_for(app):
@@ -200,6 +201,7 @@ def test_the_advice_is_adopted_overridden_and_used_elsewhere(app):
 KINDS = {(m.family, m.changes_distances, m.needs_positive, m.uses_ranks, m.stretches): m.name for m in METHODS.values()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", KINDS.values())
 def test_each_page_uses_a_method_or_says_why_not(app, method):
     app.set("features", ["Bill depth", "Body mass"])

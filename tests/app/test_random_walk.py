@@ -61,6 +61,7 @@ def reloaded(app):
     return App().upload(saved, f"saved{project.SUFFIX}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(WALKS))
 def test_a_random_walk_meets_no_fault(seed):
     dice, app, tables, touched = random.Random(seed), App(), list(awkward_tables()), set()

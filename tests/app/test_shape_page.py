@@ -58,6 +58,7 @@ def test_order_lines_go_to_named_segments_and_a_recipe_that_replays_them():
         assert_agrees(found, recipe, raw)
 
 
+@pytest.mark.slow
 def test_every_page_works_with_every_kind_of_step():
     app = App({"sample": "hotel"}).open("shape").click("add-step")
     app.set("step.kind", "calculate").set("step.operation", "cycle").click("add-step")

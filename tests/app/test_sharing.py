@@ -79,6 +79,7 @@ def test_nothing_of_an_upload_enters_the_address_even_after_going_back_to_a_samp
     assert app.open("data").set("sample", "wine").query == {"sample": "wine"}
 
 
+@pytest.mark.slow
 def test_every_control_has_a_setting_that_can_be_handed_on():
     app, study = App().set("sample", "hotel"), Study(samples.sample("hotel"))
     kinds = (

@@ -91,6 +91,7 @@ def test_a_chart_workbook_holds_the_chart_and_no_formula(awkward):
     assert {"=1+1", "{=2+2}"} <= {name for name, _ in rows}
 
 
+@pytest.mark.slow
 def test_no_shape_leaves_a_crowded_slide(crowded):
     deck = Presentation(io.BytesIO(crowded))
     for slide in deck.slides:

@@ -3,14 +3,13 @@
 import http.client
 import io
 import sys
-import time
 import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
 from pages._ui.menu import PAGES
-from tests.browser.visitor import running_server
+from tests.browser.visitor import running_server, wait_until
 from tests.support import houses, subscribers, visits
 
 
@@ -124,14 +123,19 @@ def test_forgetting_reaches_a_duplicated_tab_a_download_and_a_table_that_was_set
 
 
 WATCHED = """
-import gc, sys, threading, time
+import sys, threading, time, weakref
 from samescale.study.source import Upload
 from streamlit.web.cli import main
+uploads, made = [], Upload.__init__
+def remember(upload, *arguments, **keywords):
+    made(upload, *arguments, **keywords)
+    if upload.name == "secret.csv":
+        uploads.append(weakref.ref(upload))
+Upload.__init__ = remember
 def watch():
     while True:
-        time.sleep(0.5)
-        held = any(type(own) is Upload and own.name == "secret.csv" for own in gc.get_objects())
-        print("held" if held else "gone", flush=True)
+        time.sleep(0.1)
+        print("held" if any(upload() for upload in uploads) else "gone", flush=True)
 threading.Thread(target=watch, daemon=True).start()
 main(["run", "dashboard.py", "--server.address", "127.0.0.1", "--server.port", sys.argv[-1]])
 """
@@ -148,11 +152,7 @@ def test_when_its_time_is_up_a_session_that_has_ended_lets_go_though_nobody_visi
         visitor.open(PAGES["scalers"])
         assert (tmp_path / "log").read_text().split()[-1] == "held"
         visitor.page.context.close()
-        for _ in range(60):
-            time.sleep(0.5)
-            if (last := (tmp_path / "log").read_text().split()[-1]) == "gone":
-                break
-        assert last == "gone"
+        wait_until(lambda: (tmp_path / "log").read_text().split()[-1] == "gone")
 
 
 def test_the_command_answers_only_to_its_own_names(visitor, server):

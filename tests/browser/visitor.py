@@ -11,15 +11,30 @@ from contextlib import contextmanager, suppress
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.support import ROOT
 
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
+NEXT_FRAMES = "async () => { for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame); }"
 # A chart is blank unless some data mark, as against an axis or a legend, has an extent on the screen.
 HAS_MARKS = """chart => [...chart.querySelectorAll('.role-mark > path')]
     .some(mark => { const box = mark.getBoundingClientRect(); return box.width > 0 && box.height > 0; })"""
 # Drawing through a software GPU, and optimising scripts that run only a few times, cost more than they save.
 FLAGS = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
+
+
+def wait_until(condition, pause=time.sleep, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "It did not come about."
+        pause(0.05)
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
@@ -45,11 +60,7 @@ def running_server(
         start_new_session=True,
     )
     try:
-        for _ in range(300):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
+        wait_until(lambda: _is_listening(port))
         yield f"http://127.0.0.1:{port}"
     finally:
         os.killpg(process.pid, signal.SIGKILL)
@@ -64,18 +75,37 @@ class Visitor:
         self.requests = []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.received = 0
-        self.page.on("websocket", lambda connection: connection.on("framereceived", self._count))
+        self._run = "asked for"
+        self.page.on("websocket", self._follow)
         if first_script:
             self.page.add_init_script(first_script)
         self.page.goto(address)
         self.settle()
 
-    def _count(self, frame):
+    def _follow(self, connection):
+        connection.on("framesent", self._sent)
+        connection.on("framereceived", self._received)
+
+    def _sent(self, frame):
+        if BackMsg.FromString(frame).HasField("rerun_script"):
+            self._run = "asked for"
+
+    def _received(self, frame):
         self.received += len(frame)
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session"):
+            self._run = "started"
+        elif message.HasField("script_finished") and self._run == "started":
+            self._run = "started" if message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN else "finished"
+
+    def _next_frames(self, _=None):
+        self.page.evaluate(NEXT_FRAMES)
 
     def settle(self):
+        """Until the run that the browser last asked for has finished, and is drawn."""
         self.page.wait_for_selector("h1")
-        self.page.wait_for_timeout(400)
+        self._next_frames()
+        wait_until(lambda: self._run == "finished", self._next_frames)
         self.page.wait_for_selector(IDLE)
         expect(self.page.locator("[data-stale=true]")).to_have_count(0)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
@@ -148,12 +178,13 @@ class Visitor:
 
     def blank_charts(self):
         expect(self.charts.first).to_be_visible()
-        for _ in range(40):
-            blank = [place for place, chart in enumerate(self.charts.all()) if not chart.evaluate(HAS_MARKS)]
-            if not blank:
-                break
-            self.page.wait_for_timeout(250)
-        return blank
+
+        def blank():
+            return [place for place, chart in enumerate(self.charts.all()) if not chart.evaluate(HAS_MARKS)]
+
+        with suppress(AssertionError):
+            wait_until(lambda: not blank(), self._next_frames, seconds=10)
+        return blank()
 
 
 def launch_chromium(playwright):

@@ -112,6 +112,7 @@ def start(seed):
     return walked(study(visits(seed), briefing__rows=True), dice, 12), dice
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(WALKS))
 def test_a_project_and_a_settings_file_give_the_same_results_and_then_follow_the_same_changes(seed):
     chosen, dice = start(seed)
@@ -127,6 +128,7 @@ def test_a_project_and_a_settings_file_give_the_same_results_and_then_follow_the
     assert results(later) == results(replace(later, snapshot={}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(WALKS))
 def test_writing_every_default_down_changes_nothing_and_so_nor_does_changing_one_and_back(seed):
     chosen, dice = start(seed + 1_000)
@@ -137,6 +139,7 @@ def test_writing_every_default_down_changes_nothing_and_so_nor_does_changing_one
     assert results(chosen.choosing(some)) == seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(WALKS))
 def test_a_slide_stays_as_its_page_was_and_the_deck_has_the_answers_verdict(seed):
     chosen, dice = start(seed + 2_000)

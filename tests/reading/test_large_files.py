@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import samescale as ss
+from samescale.reading.layout.body import read_body
 from samescale.reading.read import written_cells
 from tests.assertions import codes, refused
 
@@ -70,7 +71,7 @@ def test_a_late_leading_zero_keeps_a_column_of_codes_as_text():
 
 def test_the_cells_as_written_are_still_text():
     data = large_file("1.50,7,0.5")
-    assert dict(written_cells(data, ss.read_table(data), {}))["weight"][-1].as_py() == "1.50"
+    assert dict(written_cells(read_body(data, {}, typed=False), ss.read_table(data)))["weight"][-1].as_py() == "1.50"
 
 
 @pytest.mark.parametrize("quote", ["", '"'])

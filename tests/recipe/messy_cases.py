@@ -8,7 +8,6 @@ import numpy as np
 
 import samescale as ss
 from samescale.recipe.format import to_json
-from samescale.recipe.recipe import contents_of
 
 COLUMNS = {
     "dollars": (["$1,200.50", "($300)", " $-   ", "-$7", "$ 12,000", "-"], [1200.5, -300, 0, -7, 12000, 0]),
@@ -72,7 +71,7 @@ def unscaled(data, names, missing="keep", **options):
     """A recipe that only reads these columns, after it has been saved and opened."""
     roles = {name: "quantity" for name in names if name != "Member"}
     recipe = ss.Recipe.fit(ss.read_table(data), list(names), "none", roles=roles, missing=missing, **options)
-    return ss.Recipe.load(to_json(contents_of(recipe)).encode())
+    return ss.Recipe.load(to_json(recipe.contents).encode())
 
 
 def assert_read(found, columns):

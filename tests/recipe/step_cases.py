@@ -9,7 +9,6 @@ import pandas as pd
 
 import samescale as ss
 from samescale.recipe.exports import python, sql
-from samescale.recipe.recipe import contents_of
 
 
 def orders(seed, rows=240):
@@ -95,11 +94,11 @@ def assert_agrees(found, recipe, raw):
 
 def by_script(recipe, raw):
     script = {"__name__": "exported"}
-    exec(python.python_script(contents_of(recipe)), script)
+    exec(python.python_script(recipe.contents), script)
     return script["scaler"].transform(raw)
 
 
 def by_duckdb(recipe, raw):
     database = duckdb.connect()
     database.register("my_table", raw)
-    return database.sql(sql.sql_query(contents_of(recipe))).df()
+    return database.sql(sql.sql_export(recipe.contents).text).df()

@@ -5,7 +5,6 @@ import pytest
 import samescale as ss
 from samescale.recipe.drift.checking import check_contents
 from samescale.recipe.page.drift_section import drift_headline
-from samescale.recipe.recipe import contents_of
 from tests.assertions import assert_states, codes, note
 from tests.recipe.cases import customers
 from tests.support import ROOT
@@ -35,6 +34,7 @@ def recipes():
     return [ss.Recipe.fit(frame, list(frame), roles={"rating": "quantity", "flag": "flag"}) for frame in frames]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [30, 300, 3000])
 def test_batches_from_the_same_population_rarely_raise_an_alarm(recipes, rows):
     draw = np.random.default_rng(rows)
@@ -169,9 +169,9 @@ def test_a_rare_flag_matters_once_it_doubles(old, new, drifted):
 
 def test_the_check_reports_levels_that_the_equation_has_not_seen():
     recipe = ss.Recipe.fit(customers(1, 200), ["spend", "town"], target="value")
-    result = check_contents(contents_of(recipe), customers(2, 100).replace({"town": {"Ely": "Diss"}}))
+    result = check_contents(recipe.contents, customers(2, 100).replace({"town": {"Ely": "Diss"}}))
     assert_states(note(result, "unseen-level"), "“town”", "“Diss”")
-    assert not result.drifted and "town" in drift_headline(contents_of(recipe), result)
+    assert not result.drifted and "town" in drift_headline(recipe.contents, result)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,6 @@ from samescale.questions.rankings.view import RankingsView
 from samescale.questions.rankings.workbook import workbook
 from samescale.recipe.exports import excel, sql
 from samescale.recipe.page.view import RecipeView
-from samescale.recipe.recipe import contents_of
 from tests.assertions import refused
 from tests.questions.rankings.cases import rankings, suppliers
 from tests.recipe.cases import assert_same, awkward_levels, batch, recipes
@@ -45,7 +44,7 @@ def test_postgresql_agrees(psql, cases):
     rows = batch().to_csv(index=False, header=False)
     psql(f"CREATE TABLE my_table ({columns}); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
     for recipe in cases.values():
-        found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", 'public."my_table"'))))
+        found = pd.read_csv(io.StringIO(psql(sql.sql_export(recipe.contents, "postgres", 'public."my_table"').text)))
         assert_same(found, recipe, batch())
 
 
@@ -54,7 +53,7 @@ def test_postgresql_takes_the_steps(psql):
     rows = orders(1).to_csv(index=False, header=False)
     psql(f"CREATE TABLE my_table ({columns}); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
     for recipe in step_recipes().values():
-        found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", '"my_table"'))))
+        found = pd.read_csv(io.StringIO(psql(sql.sql_export(recipe.contents, "postgres", '"my_table"').text)))
         assert_agrees(found, recipe, orders(1))
 
 
@@ -62,13 +61,13 @@ def test_postgresql_matches_awkward_levels(psql):
     recipe, new, expected = awkward_levels()
     rows = new.to_csv(index=False, header=False)
     psql(f"CREATE TABLE my_table (x integer, kind text, paid boolean); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
-    found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres"))))
+    found = pd.read_csv(io.StringIO(psql(sql.sql_export(recipe.contents, "postgres").text)))
     assert found["Predicted y"].tolist() == expected
 
 
 def test_postgresql_cleans_text_and_leaves_numbers_alone(psql):
     data = as_csv(rows_of(COLUMNS))
-    query = sql.sql_query(contents_of(unscaled(data, COLUMNS)), "postgres")
+    query = sql.sql_export(unscaled(data, COLUMNS).contents, "postgres").text
     numeric = {name: [1.234, -5, np.nan, 1e21, 1e-7, 0] for name in COLUMNS}
     plain = pd.DataFrame({"name": "a", **numeric}).to_csv(index=False, na_rep="NaN")
     for kind, rows, expected in (
@@ -80,7 +79,7 @@ def test_postgresql_cleans_text_and_leaves_numbers_alone(psql):
         columns = ", ".join(f'"{name}" {kind}' for name in COLUMNS)
         table = f"CREATE TEMP TABLE my_table (name text, {columns}); COPY my_table FROM STDIN CSV HEADER;\n{rows}\\.\n"
         assert_read(pd.read_csv(io.StringIO(psql(table + query))), expected)
-    strict = sql.sql_query(contents_of(unscaled(data, ["kilos"], "fill")), "postgres")
+    strict = sql.sql_export(unscaled(data, ["kilos"], "fill").contents, "postgres").text
     with pytest.raises(subprocess.CalledProcessError):
         psql(f"CREATE TABLE my_table AS SELECT 'a' AS name, text '1,5' AS kilos; {strict}")
 
@@ -90,19 +89,19 @@ def test_postgresql_finds_names_that_were_made_without_quotes(psql):
     rows = b"\n".join([*REPORT.splitlines()[3:5], *REPORT.splitlines()[7:10]]).decode()
     columns = ", ".join(f"{name} text" for name in ["Shop", *IN_REPORT])
     psql(f"CREATE TABLE Sales ({columns}); COPY Sales FROM STDIN CSV;\n{rows}\n\\.\n")
-    found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", "Public.Sales"))))
+    found = pd.read_csv(io.StringIO(psql(sql.sql_export(recipe.contents, "postgres", "Public.Sales").text)))
     assert_read(found.rename(columns=str.title), IN_REPORT)
 
 
 def test_postgresql_takes_a_wide_table_or_is_refused_by_its_limit(psql):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(4, 1_665)).round(2)).add_prefix("x")
     with refused("too-large", 1_664):
-        sql.sql_query(contents_of(ss.Recipe.fit(frame, list(frame))), "postgres")
+        sql.sql_export(ss.Recipe.fit(frame, list(frame)).contents, "postgres")
     frame = frame.iloc[:, :900]
     recipe = ss.Recipe.fit(frame, list(frame), segments=2)
     rows = frame.to_csv(index=False, header=False)
     psql(f"CREATE TABLE my_table ({' numeric, '.join(frame)} numeric); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
-    found = pd.read_csv(io.StringIO(psql(sql.sql_query(contents_of(recipe), "postgres", '"my_table"'))))
+    found = pd.read_csv(io.StringIO(psql(sql.sql_export(recipe.contents, "postgres", '"my_table"').text)))
     assert_same(found, recipe, frame)
 
 
@@ -111,20 +110,20 @@ def test_spark_agrees(cases, tmp_path):
         batch().to_parquet(tmp_path / "batch.parquet")
         spark.read.parquet(str(tmp_path / "batch.parquet")).createTempView("my_table")
         for recipe in cases.values():
-            found = spark.sql(sql.sql_query(contents_of(recipe), "spark"))
+            found = spark.sql(sql.sql_export(recipe.contents, "spark").text)
             assert_same(pd.DataFrame(map(tuple, found.collect()), columns=found.columns), recipe, batch())
         orders(1).to_parquet(tmp_path / "orders.parquet", coerce_timestamps="us")
         spark.read.parquet(str(tmp_path / "orders.parquet")).createTempView("orders")
         for recipe in step_recipes().values():
-            found = spark.sql(sql.sql_query(contents_of(recipe), "spark", "orders"))
+            found = spark.sql(sql.sql_export(recipe.contents, "spark", "orders").text)
             assert_agrees(pd.DataFrame(map(tuple, found.collect()), columns=found.columns), recipe, orders(1))
         recipe, new, expected = awkward_levels()
         new.to_parquet(tmp_path / "levels.parquet")
         spark.read.parquet(str(tmp_path / "levels.parquet")).createTempView("levels")
-        found = spark.sql(sql.sql_query(contents_of(recipe), "spark", "levels"))
+        found = spark.sql(sql.sql_export(recipe.contents, "spark", "levels").text)
         assert [row["Predicted y"] for row in found.collect()] == expected
         header, *rows = rows_of(COLUMNS)
-        query = sql.sql_query(contents_of(unscaled(as_csv([header, *rows]), COLUMNS)), "spark", "messy")
+        query = sql.sql_export(unscaled(as_csv([header, *rows]), COLUMNS).contents, "spark", "messy").text
         numeric = {name: [1.234, -5, np.nan, 1e21, 1e-7, 0] for name in COLUMNS}
         texts = pd.DataFrame(rows, columns=header)
         for place, (frame, expected) in enumerate([(texts, COLUMNS), (texts.assign(**numeric), numeric)]):
@@ -145,14 +144,14 @@ def recalculated(folder, books, sheet="Scaled"):
 
 
 def test_libreoffice_agrees(cases, tmp_path):
-    books = {name: excel.workbook(contents_of(recipe), batch()) for name, recipe in cases.items()}
+    books = {name: excel.workbook(recipe.contents, batch()) for name, recipe in cases.items()}
     for name, found in recalculated(tmp_path, books).items():
         assert_same(found, cases[name], batch())
 
 
 def test_libreoffice_takes_the_steps_that_work_a_row_at_a_time(tmp_path):
     fitted = {name: recipe for name, recipe in step_recipes().items() if name != "roll-up"}
-    books = {name: excel.workbook(contents_of(recipe), orders(1)) for name, recipe in fitted.items()}
+    books = {name: excel.workbook(recipe.contents, orders(1)) for name, recipe in fitted.items()}
     for name, found in recalculated(tmp_path, books).items():
         assert_agrees(found.dropna(how="all", subset=fitted[name].parameters.index), fitted[name], orders(1))
 
@@ -161,17 +160,17 @@ def test_the_formulas_follow_the_parameter_sheet(cases, tmp_path):
     recipe = cases["minmax"]
     centre, spread = recipe.parameters.loc["spend", ["centre", "spread"]]
     book = edited(
-        excel.workbook(contents_of(recipe), batch()),
+        excel.workbook(recipe.contents, batch()),
         lambda part, text: text.replace(f"<v>{spread:.16G}</v>", "<v>10</v>") if "sheet3" in part else text,
     )
-    found = recalculated(tmp_path, {"edited": book, "blank": excel.workbook(contents_of(recipe))})
+    found = recalculated(tmp_path, {"edited": book, "blank": excel.workbook(recipe.contents)})
     assert found["edited"]["spend"][3] == pytest.approx((90_000 - centre) / 10)
     assert found["blank"].isna().all(axis=None)
 
 
 def test_a_workbook_says_when_rows_are_pasted_past_its_formulas(cases, tmp_path):
-    book = pasted(excel.workbook(contents_of(cases["minmax"])), [[None, 1]], first_line=600)
-    short = pasted(excel.workbook(contents_of(cases["minmax"]), batch().head(11)), [batch(), *batch().to_numpy()])
+    book = pasted(excel.workbook(cases["minmax"].contents), [[None, 1]], first_line=600)
+    short = pasted(excel.workbook(cases["minmax"].contents, batch().head(11)), [batch(), *batch().to_numpy()])
     found = recalculated(tmp_path, {"long": book, "short": short})
     assert "not scaled" in found["long"].iloc[500, 0]
     assert "not scaled" in found["short"].iloc[0, 0]
@@ -179,7 +178,7 @@ def test_a_workbook_says_when_rows_are_pasted_past_its_formulas(cases, tmp_path)
 
 def test_pasted_columns_are_found_by_their_headings(cases, tmp_path):
     recipe = cases["segments"]
-    blank = excel.workbook(contents_of(recipe))
+    blank = excel.workbook(recipe.contents)
     other = batch().assign(note="x", Spend=-1).iloc[:, ::-1].rename(columns={"orders": " ORDERS_"})
     tables = {
         "other": other,
@@ -199,7 +198,7 @@ def test_pasted_columns_are_found_by_their_headings(cases, tmp_path):
 
 def test_one_heading_does_not_stand_for_two_names(tmp_path):
     recipe = unscaled(b"t,T\n1,20.5\n2,25\n4,22\n", ["t", "T"])
-    book = pasted(excel.workbook(contents_of(recipe)), [["t"], [3]])
+    book = pasted(excel.workbook(recipe.contents), [["t"], [3]])
     assert recalculated(tmp_path, {"twins": book})["twins"].iloc[0, 0].endswith(": T")
 
 
@@ -212,23 +211,21 @@ def test_pasted_text_and_percentages_are_read_as_the_file_was(tmp_path):
         [9, "Yes", "n/a", 12000],
         ["21", "Yes", Percent(0.3), "$80"],
     ]
-    book = pasted(excel.workbook(contents_of(unscaled(REPORT, IN_REPORT, "fill"))), rows)
+    book = pasted(excel.workbook(unscaled(REPORT, IN_REPORT, "fill").contents), rows)
     assert_read(recalculated(tmp_path, {"text": book})["text"].head(5), IN_REPORT)
 
 
 def test_a_pasted_time_is_not_taken_for_seconds(tmp_path):
     recipe = unscaled(as_csv(rows_of(COLUMNS | BEYOND_SQL)), ["wait"], "fill")
     rows = [["wait"], [0.0625], ["1:30"], [90], ["?"]]
-    book = pasted(excel.workbook(contents_of(recipe)), rows)
+    book = pasted(excel.workbook(recipe.contents), rows)
     assert_read(recalculated(tmp_path, {"times": book})["times"].head(4), {"wait": [np.nan, np.nan, 90, 125]})
 
 
 def test_every_stored_value_is_what_libreoffice_calculates(cases, tmp_path):
-    books = {
-        name: excel.workbook(contents_of(cases[name]), batch()) for name in ("segments", "logistic", "yeo-johnson")
-    }
+    books = {name: excel.workbook(cases[name].contents, batch()) for name in ("segments", "logistic", "yeo-johnson")}
     steps = step_recipes()
-    books |= {name: excel.workbook(contents_of(steps[name]), orders(1, 60)) for name in ("rows", "groups")}
+    books |= {name: excel.workbook(steps[name].contents, orders(1, 60)) for name in ("rows", "groups")}
     for name, study in rankings(suppliers()).items():
         books[f"ranking-{name}"] = workbook(RankingsView(study).standings())
         books[f"score-{name}"] = excel.workbook(RecipeView(study).fitted()[0], suppliers())
@@ -244,8 +241,8 @@ def test_libreoffice_matches_awkward_levels_and_invents_no_values(cases, tmp_pat
     recipe, new, expected = awkward_levels()
     odd = batch().head(2).assign(customer_id=[None, "C1"], member=["Yes", "Maybe"])
     books = {
-        "levels": excel.workbook(contents_of(recipe), new),
-        "odd": excel.workbook(contents_of(cases["standard"]), odd),
+        "levels": excel.workbook(recipe.contents, new),
+        "odd": excel.workbook(cases["standard"].contents, odd),
     }
     found = recalculated(tmp_path, books)
     assert found["levels"]["Predicted y"].tolist() == expected

@@ -1,14 +1,12 @@
 """A recipe remembers where its table was, and how the table's blanks were read."""
 
-import json
 from pathlib import Path
 
 import samescale as ss
 from samescale.cli import main
 from samescale.recipe.batch_file import read_batch
-from samescale.recipe.format import from_json, to_json
-from samescale.recipe.recipe import contents_of
-from tests.assertions import codes
+from samescale.recipe.format import from_json
+from tests.assertions import assert_recipe_kept_whole, codes
 
 VERSION_2 = Path(__file__).with_name("version-2.json")
 TRAINING = b"day,visits\n2025-01-01,4\n2025-01-02,9\n2025-01-03,2\n\nk,x,y\na,1,9\nb,2,8\nc,50,1\nd,3,4\ne,4,7\n"
@@ -17,13 +15,13 @@ TRAINING = b"day,visits\n2025-01-01,4\n2025-01-02,9\n2025-01-03,2\n\nk,x,y\na,1,
 def test_version_2_opens_whole():
     contents = from_json(VERSION_2.read_bytes())
     assert contents.file_rules.pointed == {"table": 2, "drop_rows": [9]}
-    assert json.loads(to_json(contents)) == json.loads(VERSION_2.read_bytes())
+    assert_recipe_kept_whole(VERSION_2)
 
 
 def test_lines_count_only_in_the_training_file():
     recipe = ss.Recipe.load(VERSION_2)
     assert recipe.read(TRAINING).frame["x"].tolist() == [1, 2, 3, 4]
-    later = read_batch(contents_of(recipe), TRAINING.replace(b"50", b"5"))
+    later = read_batch(recipe.contents, TRAINING.replace(b"50", b"5"))
     assert later.table.frame["x"].tolist() == [1, 2, 5, 3, 4] and "lines-not-applied" in codes(later)
     assert recipe.read(b"k,x,y\nz,7,7\n").frame["x"].tolist() == [7]
 

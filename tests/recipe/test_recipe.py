@@ -13,7 +13,7 @@ from samescale.preparing.rows.splits import held_out_rows
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
-from tests.assertions import refused
+from tests.assertions import assert_recipe_kept_whole, refused
 from tests.recipe.cases import NUMBERS, awkward_levels, batch, customers, recipes
 from tests.support import dataset, random_table, sample
 
@@ -33,7 +33,7 @@ def test_every_recipe_survives_a_file_exactly(tmp_path):
         assert "C10" not in (tmp_path / "r.json").read_text()
 
 
-def test_version_1_opens_whole(tmp_path):
+def test_version_1_opens_whole():
     """Never regenerate the fixture. The expected values are worked from its numbers as the docs describe them."""
     stored, recipe = json.loads(VERSION_1.read_bytes()), ss.Recipe.load(VERSION_1)
     row = batch().iloc[[7]]
@@ -49,8 +49,7 @@ def test_version_1_opens_whole(tmp_path):
     total = sum(term["slope"] * steps[term["log"]](values[term["name"]]) for term in equation["terms"])
     total += equation["intercept"] + equation["categories"]["town"][x["town"]]
     assert found["Predicted value"] == pytest.approx(total)
-    recipe.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_bytes()) == stored
+    assert_recipe_kept_whole(VERSION_1)
 
 
 def edited(change):

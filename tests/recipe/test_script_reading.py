@@ -1,175 +1,139 @@
-"""The exported script reads a file as Samescale does, or says that it cannot."""
+"""The exported script reads a plain file as Samescale does, and refuses any other by its line."""
 
-import gzip
 import io
-import json
-import random
-import sys
-import zipfile
+from functools import partial
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 
 import samescale as ss
 from samescale.cli import main
-from samescale.reading.columns.numbers import read_any_numbers
 from samescale.recipe.exports import caveats, python
-from samescale.recipe.exports.script.numbers import Written, read_numbers, shown_mark
-from samescale.recipe.format import to_json
-from samescale.recipe.recipe import contents_of
-from tests.assertions import numbers
+from tests.recipe.cases import customers
 from tests.recipe.messy_cases import BEYOND_SQL, COLUMNS, IN_REPORT, REPORT, as_csv, assert_read, rows_of, unscaled
+from tests.recipe.scripts import run_script
 from tests.support import workbook
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 PLAIN = b"who,x,y\na,1.5,10\nb,2.5,30\nc,4,20\nd,8,70\n"
 X = {"x": [1.5, 2.5, 4, 8]}
+ANNOTATED = ["sizes", "remarks", "ledger", "slips", *BEYOND_SQL]
+WITH_UNITS = {name: column for name, column in COLUMNS.items() if name not in ANNOTATED}
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    def run(recipe, data):
-        (tmp_path / "in.csv").write_bytes(data)
-        monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr(sys, "argv", ["scale.py", "in.csv", "out.csv"])
-        exec(python.python_script(contents_of(recipe)), {"__name__": "__main__"})
-        return pd.read_csv("out.csv", dtype=str, keep_default_na=False)
-
-    return run
+def run(tmp_path):
+    return partial(run_script, folder=tmp_path)
 
 
-def zipped(**files):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(zipfile.ZipInfo(f"{name}.csv"), data)
-    return file.getvalue()
+def test_a_script_for_a_few_columns_is_short():
+    recipe = ss.Recipe.fit(customers(1, 200), ["spend", "orders", "member"], {"spend": "log+robust"})
+    assert len(python.python_script(recipe.contents).splitlines()) < 150
 
 
-def test_the_script_and_the_command_read_every_way_of_writing_a_number(run):
+def test_the_command_reads_every_way_of_writing_a_number(tmp_path):
     columns = COLUMNS | BEYOND_SQL
-    recipe = unscaled(data := as_csv(rows_of(columns)), columns)
-    assert_read(run(recipe, data), columns)
-    recipe.save("r.json")
-    assert main(["apply", "r.json", "in.csv", "-o", "own.csv"]) == 0
-    assert_read(pd.read_csv("own.csv"), columns)
+    (tmp_path / "in.csv").write_bytes(data := as_csv(rows_of(columns)))
+    unscaled(data, columns).save(tmp_path / "r.json")
+    assert main(["apply", *(str(tmp_path / name) for name in ("r.json", "in.csv")), "-o", str(tmp_path / "o.csv")]) == 0
+    assert_read(pd.read_csv(tmp_path / "o.csv"), columns)
+
+
+def test_the_script_reads_marks_signs_and_units(run):
+    recipe = unscaled(data := as_csv(rows_of(WITH_UNITS)), WITH_UNITS)
+    assert_read(run(recipe, data), WITH_UNITS)
+    assert not caveats.script_notes(recipe.contents)
+
+
+@pytest.mark.parametrize("name", ANNOTATED)
+def test_any_other_way_of_writing_a_number_is_named_beforehand_and_refused(run, name):
+    recipe = unscaled(data := as_csv(rows_of({name: (COLUMNS | BEYOND_SQL)[name]})), [name])
+    (note,) = caveats.script_notes(recipe.contents)
+    assert name in note.message and caveats.comment([note], "#") in python.python_script(recipe.contents)
+    with pytest.raises(SystemExit, match=rf"line [23], '{name}'.*samescale apply"):
+        run(recipe, data)
 
 
 def test_the_transformer_takes_the_file_as_pandas_reads_it():
-    data = as_csv(rows_of(COLUMNS))
+    data = as_csv(rows_of(WITH_UNITS))
     script = {"__name__": "exported"}
-    exec(python.python_script(contents_of(unscaled(data, COLUMNS))), script)
+    exec(python.python_script(unscaled(data, WITH_UNITS).contents), script)
     frame = pd.read_csv(io.BytesIO(data)).set_axis([7] * 6)
-    assert_read(script["scaler"].transform(frame), COLUMNS)
+    assert_read(script["scaler"].transform(frame), WITH_UNITS)
     mixed = frame.assign(comma=pd.Series([1.234, "1.234", "2,5", None, 7, "?"], [7] * 6, object))
     assert_read(script["scaler"].transform(mixed), {"comma": [1.234, 1234, 2.5, np.nan, 7, np.nan]})
-
-
-def test_the_scripts_numbers_are_the_readers_on_random_columns():
-    """The script carries its own copy of the rules, so this fails when only one of them changes."""
-    draw = random.Random(0)
-    before = ["", "", "$", "-", "(", "US$ ", "EUR ", "-£", "<", "'", "−", "+"]
-    digits = [
-        "1",
-        "12.5",
-        "1,5",
-        "1,234",
-        "1.234",
-        "1,234.5",
-        "1.234,5",
-        "2 000",
-        "1e3",
-        ".5",
-        "1,2,3",
-        "1234",
-        "-",
-        "?",
-    ]
-    after = ["", "", "", ")", "%", " kg", "k", "M", " million", "m", " €", "*", "-", " DR", " ± 2", "K", " m²", "×10³"]
-    after += [" a", " b"]
-    for _ in range(150):
-        choices = [draw.sample(part, size) for part, size in ((before, 2), (digits, 4), (after, 2))]
-        cells = pd.Series(["".join(map(draw.choice, choices)) for _ in range(8)], dtype=str)
-        usual = draw.choice(".,")
-        expected = read_any_numbers(pa.array(cells), usual)
-        found, _ = read_numbers(cells, Written(shown_mark(cells) or usual))
-        np.testing.assert_array_equal(found, expected.values, err_msg=str(cells.tolist()))
-
-
-@pytest.mark.parametrize("data", [REPORT, b"February\n" + REPORT, gzip.compress(REPORT, mtime=0), zipped(a=REPORT)])
-def test_totals_and_notes_are_set_aside_in_this_file_and_the_next(run, data, capsys):
-    found = run(unscaled(REPORT, IN_REPORT, "fill"), data)
-    assert_read(found, IN_REPORT)
-    assert found["Shop"].tolist() == ["Ash", "Birch", "Cedar", "Elm", "Total Foods"]
-    assert numbers(capsys.readouterr().err) in ([6, 11, 13], [7, 12, 14])
-
-
-def test_a_recipe_from_the_first_release_still_leaves_out_its_files_total(run):
-    document = json.loads(to_json(contents_of(unscaled(REPORT, IN_REPORT, "fill"))))
-    del document["reading"]["quirks"]
-    assert_read(run(ss.Recipe.load(json.dumps(document | {"version": 1}).encode()), REPORT), IN_REPORT)
-
-
-def test_only_a_file_with_quirks_needs_the_second_format():
-    versions = [json.loads(to_json(contents_of(unscaled(data, ["x"]))))["version"] for data in (
-        b'who,x\na,"$1,200"\nb,?\nc,($3)\nd,-\n',
-        PLAIN + b"Total,16,130\n",
-    )]  # fmt: skip
-    assert versions == [1, 2]
 
 
 @pytest.mark.parametrize(
     "data",
     [
-        b"who,x,y\n,kg,m\na,1.5,10\nb,2.5,30\nwho,x,y\nc,4,20\nd,8,70\n",
-        PLAIN + b",16,130\n",
-        b"Monthly\n" + PLAIN + b"\nYearly\nyear,sum,mean\n2024,100,7\n2025,200,9\n",
-        b"who;x;y,,\na;1,5;10,\nb;2,5;30,\nc;4;20,,\nd;8;70,,\n",
-        b'who, x, y\n"a, A", "1.5", 10\nb, "2.5", 30\nc, 4, 20\nd, 8, 70\n',
-        b'"who,x,y"\n"a,1.5,10"\n"b,2.5,30"\n"c,4,20"\n"d,8,70"\n',
-        b'who,x,y\n"a \\"A\\", jr",1.5,10\nb,2.5,30\nc,4,20\nd,8,70\n',
-        b"x,y\na,1.5,10\nb,2.5,30\nc,4,20\nd,8,70\n",
-        b"who        x    y\nNew York   1.5  10\nb          2.5  30\nc          4    20\nd          8    70\n",
-        b"# made today\n# by us\n" + PLAIN.replace(b"\n", b"\r"),
+        b"# made today\n# by us\n" + PLAIN.replace(b"\n", b"\r\n"),
+        b"Report\n\nwho;x;y\na;1,5;10\n\nb;2,5;30\nc;4;20\nd;8;70\n;;\n",
+        b"who  x    y\na    1.5  10\nb    2.5  30\nc    4    20\nd    8    70\n",
+        PLAIN.decode().replace(",", "\t").encode("utf-16"),
+        PLAIN.decode().replace("who", "Größe").encode("cp1252"),
+        PLAIN.decode().encode("utf-8-sig"),
     ],
-    ids=["units", "nameless total", "two tables", "padded", "spaces", "quoted", "escaped", "R", "lined up", "Mac"],
+    ids=["comments", "semicolons", "lined up", "tabs", "Windows", "marked"],
 )
-@pytest.mark.parametrize("ending", [b"", b"\n"], ids=["the same", "another"])
-def test_other_layouts(run, data, ending):
-    assert_read(run(unscaled(data, ["x", "y"]), data + ending), X)
+def test_a_file_like_the_training_file_is_read(run, data):
+    assert_read(run(unscaled(data, ["x", "y"]), data), X)
 
 
-def test_the_lines_that_the_user_dropped_count_only_in_the_training_file(run):
-    recipe = ss.Recipe.fit(ss.read_table(PLAIN, drop_rows=[3]), ["x"], "none")
-    assert_read(run(recipe, PLAIN), {"x": [1.5, 4, 8]})
-    assert_read(run(recipe, PLAIN + b"\n"), X)
+def test_a_file_without_a_header_is_read(run):
+    data = PLAIN.partition(b"\n")[2]
+    assert_read(run(unscaled(data, ["Column 2", "Column 3"]), data), {"Column 2": X["x"]})
+
+
+@pytest.mark.parametrize(
+    ("data", "line"),
+    [
+        (PLAIN + b"Total,17,131\n", 6),
+        (PLAIN + b",16,130\n", 6),
+        (PLAIN + b"\nSource: the ledger\n", 7),
+        (PLAIN + b"Source: the ledger,,\n", 6),
+        (PLAIN + b"e,1,2,3\n", 6),
+        (PLAIN.replace(b"y\n", b"y\n,kg,m\n"), 2),
+        (PLAIN.replace(b"a,", b'"a\nb",') + b"e,soon,1\n", 7),
+        (PLAIN + b'e,"1,5",1\n', 6),
+        (PLAIN + b"e,2500 mm,1\n", 6),
+        (b"February\n" + PLAIN, 2),
+        (PLAIN.replace(b",", b";"), 1),
+        (b"who,x,x,y\na,1,2,3\n", 1),
+    ],
+)
+def test_anything_else_is_refused_by_its_line(run, data, line, tmp_path):
+    with pytest.raises(SystemExit, match=rf"line {line}\b.*samescale apply"):
+        run(unscaled(PLAIN, ["x", "y"]), data)
+    assert not (tmp_path / "out.csv").exists()
 
 
 def test_the_next_file_may_order_and_spell_its_names_otherwise(run):
     recipe = unscaled(b"Unit price;n\n1,5;1.250\n2,5;2.500\n4;3.750\n", ["Unit price", "n"])
     assert_read(run(recipe, b"N;unit_price\n1.250;7\n"), {"n": [1250], "Unit price": [7]})
-    assert_read(run(recipe, b"N;unit_price\n1.250;7.5\n"), {"n": [1.25], "Unit price": [7.5]})
+    with pytest.raises(SystemExit, match=r"7\.5"):
+        run(recipe, b"N;unit_price\n1.250;7.5\n")
 
 
-def test_a_few_unreadable_cells_are_named_and_many_are_refused(run, capsys):
-    recipe = unscaled(PLAIN, ["x"])
-    assert_read(run(recipe, PLAIN + b"e,soon,1\n"), {"x": [*X["x"], np.nan]})
-    assert "soon" in capsys.readouterr().err
-    with pytest.raises(SystemExit, match="soon"):
-        run(recipe, PLAIN + b"e,soon,1\nf,later,2\n")
-
-
-@pytest.mark.parametrize("days", [["31/01/69", "01/02/69", "?", "03/02/69"], ["19690131", "19690201", "", "19690203"]])
+@pytest.mark.parametrize(
+    "days",
+    [
+        ["31/01/69", "01/02/69", "?", "03/02/69"],
+        ["19690131", "19690201", "", "19690203"],
+        ["31 Jan 1969", "1 Feb 1969", "", "1969-02-03 23:30"],
+    ],
+)
 def test_steps_get_numbers_and_dates_as_we_read_them(run, days):
     data = as_csv([["date", "paid"], *zip(days, ["$1,200", "($4)", "$8", "?"], strict=True)])
     steps = [
         ss.Calculate("age", "days since", "date", day="1969-02-10"),
         ss.Calculate("half", "unit", "paid", factor=0.5),
     ]
-    found = run(unscaled(data, ["age", "half"], steps=steps), data)
-    assert_read(found, {"age": [10, 9, np.nan, 7], "half": [600, -2, 4, np.nan]})
+    recipe = unscaled(data, ["age", "half"], steps=steps)
+    assert_read(run(recipe, data), {"age": [10, 9, np.nan, 7], "half": [600, -2, 4, np.nan]})
+    with pytest.raises(SystemExit, match="line 2, 'date'"):
+        run(recipe, b"date,paid\n14/25/1969,1\n")
 
 
 @pytest.mark.parametrize(
@@ -178,20 +142,14 @@ def test_steps_get_numbers_and_dates_as_we_read_them(run, days):
         (workbook(Sheet=[["x"], [1.5], [2], [4]]), "x", "script-format"),
         (pd.DataFrame(X).to_parquet(), "x", "script-format"),
         (b'[{"x": 1.5}, {"x": 2}, {"x": 4}]', "x", "script-format"),
-        (zipped(a=PLAIN, b=PLAIN), "x", "script-layout"),
-        (b"who,x,,who,x,z\na,1,,e,5.5,1\nb,2,,f,6,7\nc,4,,g,9,3\n,,,h,2,2\n,,,i,3,8\n", "x", "script-layout"),
-        (b",Spring,,Autumn,\nwho,x,y,x,y\na,1,2,3,4\nb,5,6,7,9\nc,2,9,4,1\n", "Autumn x", "script-layout"),
+        (REPORT, next(iter(IN_REPORT)), "script-rows"),
+        (b"who,x,,who,x,z\na,1,,e,5.5,1\nb,2,,f,6,7\nc,4,,g,9,3\n,,,h,2,2\n,,,i,3,8\n", "x", "script-rows"),
+        (b",Spring,,Autumn,\nwho,x,y,x,y\na,1,2,3,4\nb,5,6,7,9\nc,2,9,4,1\n", "Autumn x", "script-rows"),
     ],
-    ids=["workbook", "Parquet", "JSON", "zip", "side by side", "two rows of names"],
+    ids=["workbook", "Parquet", "JSON", "totals", "side by side", "two rows of names"],
 )
 def test_what_the_script_cannot_read_is_said_beforehand_and_refused(run, data, name, code):
     recipe = unscaled(data, [name])
-    (note,) = caveats.script_notes(contents_of(recipe))
-    assert (note.code, note.severity) == (code, "warning")
-    assert caveats.comment([note], "#") in python.python_script(contents_of(recipe))
-    with pytest.raises(SystemExit):
+    assert [(note.code, note.severity) for note in caveats.script_notes(recipe.contents)] == [(code, "warning")]
+    with pytest.raises(SystemExit, match="samescale apply"):
         run(recipe, data)
-
-
-def test_a_plain_file_gets_no_caveat():
-    assert not caveats.script_notes(contents_of(unscaled(PLAIN, ["x"])))

@@ -18,7 +18,6 @@ from samescale.recipe.inverting import invert_contents
 from samescale.recipe.page import drift_section, sections
 from samescale.recipe.page.settings import TRAINING_ROWS_ONLY
 from samescale.recipe.page.view import RecipeView
-from samescale.recipe.recipe import contents_of
 from samescale.study.source import Upload
 from tests.assertions import assert_states, codes, numbers, refused
 from tests.support import houses, named, random_table, sample, study, with_settings
@@ -78,23 +77,21 @@ def test_numbered_months_can_order_a_split():
 
 @pytest.mark.parametrize("weights", [{}, {"Area": 2.0}])
 def test_weights_are_listed_only_where_there_are_some(weights):
-    grid = sections.summary(contents_of(ss.Recipe.fit(houses(), weights=weights)))["exhibit"]
+    grid = sections.summary(ss.Recipe.fit(houses(), weights=weights).contents)["exhibit"]
     assert ("Weight" in grid.header, len(grid.rows[0])) == (bool(weights), len(grid.header))
 
 
 def test_an_assigned_batch_shows_its_identifiers_and_each_segments_size():
     frame = pd.DataFrame({"Customer ID": list("abcde"), "Spend": [1, 2, 3, 90, 95]})
-    contents = contents_of(ss.Recipe.fit(frame, segments=2))
+    contents = ss.Recipe.fit(frame, segments=2).contents
     shown = sections.results(contents, apply_contents(contents, frame.rename(columns=str.upper)), inverse=False)
     assert (shown["exhibit"].header[0], numbers(shown["segment sizes"].text)) == ("CUSTOMER ID", [3, 1, 2, 2])
 
 
 def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
     fitted = ss.Recipe.fit(houses())
-    result = check_contents(contents_of(fitted), fitted.apply(houses()))
-    assert codes(result) == {"already-scaled"} and "Area" not in drift_section.drift_headline(
-        contents_of(fitted), result
-    )
+    result = check_contents(fitted.contents, fitted.apply(houses()))
+    assert codes(result) == {"already-scaled"} and "Area" not in drift_section.drift_headline(fitted.contents, result)
     assert codes(fitted.check(houses().assign(Area=lambda frame: frame["Area"] / 1000))) == {"units-changed"}
 
 
@@ -104,7 +101,7 @@ def test_a_batch_that_is_already_scaled_is_not_blamed_on_drift():
 )
 def test_values_from_another_scaler_are_not_quietly_converted_back(recipes, files):
     frame = houses()[["Area", "Price"]]
-    contents = contents_of(ss.Recipe.fit(frame, scaler=recipes))
+    contents = ss.Recipe.fit(frame, scaler=recipes).contents
     back = invert_contents(contents, ss.Recipe.fit(frame, scaler=files).apply(frame))
     assert "other-scaling" in codes(sections.results(contents, back, inverse=True))
 
@@ -113,8 +110,7 @@ def test_a_small_recipes_own_values_are_seldom_doubted():
     tables = [random_table(seed, 115) for seed in range(30)]
     fitted = [ss.Recipe.fit(table[:15]) for table in tables]
     assert (
-        sum(bool(invert_contents(contents_of(r), r.apply(t[15:])).notes) for r, t in zip(fitted, tables, strict=True))
-        <= 1
+        sum(bool(invert_contents(r.contents, r.apply(t[15:])).notes) for r, t in zip(fitted, tables, strict=True)) <= 1
     )
 
 
@@ -125,7 +121,7 @@ def test_percentages_turned_to_fractions_are_not_taken_for_scaled_values():
 
 
 def test_one_wild_value_is_no_change_for_a_refit_to_hide():
-    contents, batch = contents_of(ss.Recipe.fit(houses())), houses()[:30].copy()
+    contents, batch = ss.Recipe.fit(houses()).contents, houses()[:30].copy()
     batch.loc[0, "Area"] = 1_000_000
     result = check_contents(contents, batch)
     assert result.drifted and not any(can_refit(column, result) for column in contents.columns)
@@ -169,7 +165,7 @@ def test_an_assigned_batch_downloads_with_its_values_as_written():
 
 def test_a_scaled_batch_gets_no_verdicts():
     fitted = ss.Recipe.fit(houses())
-    section = drift_section.drift(contents_of(fitted), check_contents(contents_of(fitted), fitted.apply(houses())))
+    section = drift_section.drift(fitted.contents, check_contents(fitted.contents, fitted.apply(houses())))
     assert list(section.lead) == [section["remedy"]] and not section.details
 
 
@@ -183,11 +179,11 @@ def test_a_briefing_has_the_drift_of_later_rows_but_not_of_random_ones():
 def test_a_count_with_zeros_is_not_said_to_lose_small_values():
     frame = pd.DataFrame({"moons": [0, 0, 1, 0, 2, 79, 82, 0, 27, 14, 5]})
     fitted = ss.Recipe.fit(frame)
-    assert 0 < contents_of(fitted).columns[0].reference.cuts[1] < 1e-12
-    assert not invert_contents(contents_of(fitted), fitted.apply(frame)).notes
+    assert 0 < fitted.contents.columns[0].reference.cuts[1] < 1e-12
+    assert not invert_contents(fitted.contents, fitted.apply(frame)).notes
 
 
 def test_a_list_of_columns_that_is_cut_short_says_so():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(5, 230)))
-    grid = sections.summary(contents_of(ss.Recipe.fit(frame, list(frame))))["exhibit"]
+    grid = sections.summary(ss.Recipe.fit(frame, list(frame)).contents)["exhibit"]
     assert numbers(grid.title) == [len(grid.rows), 230]

@@ -14,7 +14,6 @@ from samescale.cli import main
 from samescale.recipe.exports import sql
 from samescale.recipe.exports.dialects import DIALECTS
 from samescale.recipe.format import to_json
-from samescale.recipe.recipe import contents_of
 from tests.assertions import assert_states, codes, messages, note, refusal
 from tests.recipe.cases import customers
 from tests.recipe.messy_cases import BEYOND_SQL, COLUMNS, IN_REPORT, REPORT, as_csv, assert_read, rows_of, unscaled
@@ -29,12 +28,12 @@ def on_file(recipe, data, folder, options="", **keywords):
     (folder / "in.csv").write_bytes(data)
     with duckdb.connect() as database:
         database.execute(f"CREATE TABLE my_table AS FROM read_csv(?{options})", [str(folder / "in.csv")])
-        return database.sql(sql.sql_query(contents_of(recipe), **keywords)).df()
+        return database.sql(sql.sql_export(recipe.contents, **keywords).text).df()
 
 
 def names_in(recipe, dialect, table="my_table", **keywords):
     """The table's name, the columns that are read from it, and those that are given."""
-    query = sqlglot.parse_one(sql.sql_query(contents_of(recipe), dialect, table, **keywords), dialect)
+    query = sqlglot.parse_one(sql.sql_export(recipe.contents, dialect, table, **keywords).text, dialect)
     first = query.ctes[0].this
     read = {column.name for column in first.find_all(sqlglot.exp.Column)}
     return [part.name for part in first.find(sqlglot.exp.Table).parts], read, query.named_selects
@@ -43,7 +42,7 @@ def names_in(recipe, dialect, table="my_table", **keywords):
 @pytest.mark.parametrize("options", ["", ", all_varchar = true"])
 def test_text_is_cleaned(tmp_path, options):
     assert_read(on_file(RECIPE, MESSY, tmp_path, options), COLUMNS)
-    assert not sql.sql_export(contents_of(RECIPE)).notes
+    assert not sql.sql_export(RECIPE.contents).notes
 
 
 def test_a_column_that_is_already_numeric_is_left_alone():
@@ -61,7 +60,7 @@ def test_a_number_that_cannot_be_read_stops_the_query_and_is_not_filled(text):
 def test_what_sql_cannot_clean_is_named_in_a_note_a_comment_and_by_the_command(tmp_path, capsys):
     columns = BEYOND_SQL | {"kilos": COLUMNS["kilos"]}
     recipe = unscaled(as_csv(rows_of(columns)), columns)
-    query = sql.sql_export(contents_of(recipe))
+    query = sql.sql_export(recipe.contents)
     recipe.save(tmp_path / "r.json")
     assert main(["export", str(tmp_path / "r.json"), "--to", "sql"]) == 0
     for said in (messages(query), query.text.partition("WITH")[0], capsys.readouterr().err):
@@ -73,7 +72,7 @@ def test_gap_words_in_a_flag_are_filled_and_the_lines_to_load_are_given(tmp_path
     recipe = unscaled(REPORT, IN_REPORT, "fill")
     lines = REPORT.splitlines()
     assert_read(on_file(recipe, b"\n".join([*lines[2:5], *lines[7:10]]), tmp_path), IN_REPORT)
-    assert_states(note(sql.sql_export(contents_of(recipe)), "rows-not-set-aside"), 4, 10, 1)
+    assert_states(note(sql.sql_export(recipe.contents), "rows-not-set-aside"), 4, 10, 1)
 
 
 def test_steps_work_on_the_cleaned_numbers_and_keep_a_key_whole(tmp_path):
@@ -89,8 +88,8 @@ def test_steps_work_on_the_cleaned_numbers_and_keep_a_key_whole(tmp_path):
 def test_a_name_stays_text_in_comments_and_messages(dialect):
     name = "wait\n; SELECT 1 --\r*/ ' \\"
     recipe = unscaled(as_csv(rows_of(COLUMNS | BEYOND_SQL)), ["wait"])
-    renamed = to_json(contents_of(recipe)).replace('"wait"', json.dumps(name))
-    query = sql.sql_export(contents_of(ss.Recipe.load(renamed.encode())), dialect)
+    renamed = to_json(recipe.contents).replace('"wait"', json.dumps(name))
+    query = sql.sql_export(ss.Recipe.load(renamed.encode()).contents, dialect)
     assert "must-be-numeric" in codes(query)
     assert [statement.key for statement in sqlglot.parse(query.text, dialect)] == ["select"]
     assert all(line.startswith("-- ") for line in query.text.partition("WITH step")[0].splitlines())
@@ -106,9 +105,9 @@ def test_names_are_folded_as_the_database_would_unless_the_table_is_quoted():
         ("duckdb", "Sales.Orders", ["Sales", "Orders"], [*frame, "Segment"]),
     ):
         assert names_in(recipe, dialect, table) == (parts, set(names[:3]), names)
-    assert codes(sql.sql_export(contents_of(recipe), "postgres")) == {"names-folded"}
+    assert codes(sql.sql_export(recipe.contents, "postgres")) == {"names-folded"}
     for table in ("", "a..b", "a.", ".a", "a.b.c.d"):
-        assert refusal(sql.sql_query, contents_of(recipe), table=table) == "bad-table"
+        assert refusal(sql.sql_export, recipe.contents, table=table) == "bad-table"
 
 
 def test_bigquery_gets_only_names_that_it_allows():
@@ -117,7 +116,7 @@ def test_bigquery_gets_only_names_that_it_allows():
     _, read, given = names_in(recipe, "bigquery", keep=["a.b"])
     assert read == {"Income _k__", "a_b", "a_b_1", "Größe %"}
     assert given == ["a_b_original", "Income _k__", "a_b", "a_b_1", "Größe %", "x_0_"]
-    assert_states(note(sql.sql_export(contents_of(recipe), "bigquery"), "names-changed"), "“Income _k__”")
+    assert_states(note(sql.sql_export(recipe.contents, "bigquery"), "names-changed"), "“Income _k__”")
 
 
 def test_postgresql_names_stay_apart_within_63_bytes():
@@ -131,7 +130,7 @@ def test_duckdb_tells_segment_from_segment():
     recipe = ss.Recipe.fit(frame, ["spend", "orders"], segments=2)
     with duckdb.connect() as database:
         database.register("my_table", frame)
-        found = database.sql(sql.sql_query(contents_of(recipe), keep=["segment"])).df()
+        found = database.sql(sql.sql_export(recipe.contents, keep=["segment"]).text).df()
     expected = recipe.apply(frame)
     assert list(found) == ["segment", "spend", "orders", "Segment (new)"]
     assert set(found["segment"]) == {"Retail"}

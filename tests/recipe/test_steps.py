@@ -16,8 +16,7 @@ from samescale.recipe.exports import excel, python, sql
 from samescale.recipe.exports.dialects import DIALECTS
 from samescale.recipe.format import from_json, to_json
 from samescale.recipe.inverting import invert_contents
-from samescale.recipe.recipe import contents_of
-from tests.assertions import assert_states, codes, note, refusal, refused
+from tests.assertions import assert_recipe_kept_whole, assert_states, codes, note, refusal, refused
 from tests.recipe.step_cases import assert_agrees, by_duckdb, by_script, orders, step_recipes
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -38,28 +37,28 @@ def test_the_exports_agree(name, run):
 def test_a_saved_recipe_the_command_and_the_script_agree_on_a_file(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     RECIPES[name].save("r.json")
-    assert to_json(contents_of(ss.Recipe.load("r.json"))) == Path("r.json").read_text(encoding="utf-8")
+    assert to_json(ss.Recipe.load("r.json").contents) == Path("r.json").read_text(encoding="utf-8")
     orders(1).to_csv("in.csv", index=False)
     assert main(["apply", "r.json", "in.csv", "-o", "out.csv"]) == 0
     assert main(["check", "r.json", "in.csv"]) in (0, 1)
     assert_agrees(pd.read_csv("out.csv"), RECIPES[name], orders(1))
     monkeypatch.setattr(sys, "argv", ["scale.py", "in.csv", "script.csv"])
-    exec(python.python_script(contents_of(RECIPES[name])), {"__name__": "__main__"})
+    exec(python.python_script(RECIPES[name].contents), {"__name__": "__main__"})
     assert_agrees(pd.read_csv("script.csv"), RECIPES[name], orders(1))
 
 
 @pytest.mark.parametrize("dialect", [name for name in DIALECTS if name != "bigquery"])
 @pytest.mark.parametrize("name", RECIPES)
 def test_every_dialect_parses(name, dialect):
-    assert sqlglot.parse_one(sql.sql_query(contents_of(RECIPES[name]), dialect), dialect).ctes
+    assert sqlglot.parse_one(sql.sql_export(RECIPES[name].contents, dialect).text, dialect).ctes
 
 
 def test_what_an_export_cannot_hold_is_named():
     with refused("not-expressible", 2, "“Customer id”"):
-        excel.workbook(contents_of(RECIPES["roll-up"]))
+        excel.workbook(RECIPES["roll-up"].contents)
     unordered = ss.Recipe.fit(orders(0), ["x"], steps=[ss.RollUp("Customer id", {"x": ("Paid", "last")})])
     with refused("not-expressible", 1, "“Paid”"):
-        sql.sql_query(contents_of(unordered))
+        sql.sql_export(unordered.contents)
 
 
 def test_within_groups_by_hand():
@@ -81,9 +80,9 @@ def test_only_a_linear_scaler_goes_within_groups():
 
 def test_converting_back_gives_the_prepared_columns_and_says_so():
     recipe = RECIPES["roll-up"]
-    back = invert_contents(contents_of(recipe), recipe.apply(orders(1)))
+    back = invert_contents(recipe.contents, recipe.apply(orders(1)))
     np.testing.assert_allclose(
-        back.frame["max"], ss.prepare(orders(1), contents_of(recipe).steps)["max"].fillna(back.frame["max"])
+        back.frame["max"], ss.prepare(orders(1), recipe.contents.steps)["max"].fillna(back.frame["max"])
     )
     assert "steps-not-undone" in codes(back)
 
@@ -103,7 +102,7 @@ def test_a_cycle_counts_as_one_column():
 
 
 def test_a_stored_recipe_with_steps_opens_whole():
-    assert json.loads(to_json(from_json(WITH_STEPS.read_bytes()))) == json.loads(WITH_STEPS.read_bytes())
+    assert_recipe_kept_whole(WITH_STEPS)
     scaled = ss.Recipe.load(WITH_STEPS).apply(pd.DataFrame({"g": ["b", "b"], "x": [0.5, 40.0]}))
     assert scaled["twice"].tolist() == pytest.approx([1 / 2.5**0.5])
 
@@ -140,11 +139,11 @@ def test_a_roll_up_ignores_padding_and_takes_numbers_as_numbers(run):
 def test_a_filters_words_are_read_from_a_batch_as_they_were_in_training(tmp_path, monkeypatch):
     training = b"c,x\nNA,1\nEU,2\nAS,3\nNA,4\nEU,5\nAS,6\nAF,7\nSA,8\n"
     recipe = ss.Recipe.fit(ss.read_table(training), ["x"], "none", steps=[ss.Keep("c", "in", ["NA", "EU"])])
-    recipe = ss.Recipe.load(to_json(contents_of(recipe)).encode())
+    recipe = ss.Recipe.load(to_json(recipe.contents).encode())
     (batch := tmp_path / "in.csv").write_text("c,x\nNA,1\nNA,2\nEU,3\nAS,4\n")
     assert recipe.apply(recipe.read(batch).frame)["x"].tolist() == [1, 2, 3]
     monkeypatch.setattr(sys, "argv", ["scale.py", str(batch), str(tmp_path / "out.csv")])
-    exec(python.python_script(contents_of(recipe)), {"__name__": "__main__"})
+    exec(python.python_script(recipe.contents), {"__name__": "__main__"})
     assert pd.read_csv(tmp_path / "out.csv")["x"].tolist() == [1, 2, 3]
 
 

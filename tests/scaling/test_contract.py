@@ -11,8 +11,7 @@ from numpy.testing import assert_allclose
 
 import samescale as ss
 from samescale.display.palette import hue
-from samescale.recipe.exports.sql import sql_query
-from samescale.recipe.recipe import contents_of
+from samescale.recipe.exports.sql import sql_export
 from samescale.scaling.methods import MEDIAN, METHODS, ONE, ZERO, Method, Statistic
 from samescale.scaling.purposes import offered
 from samescale.scaling.summary import Summary
@@ -136,5 +135,5 @@ def test_a_new_shape_is_stored_and_exported_from_its_entry(monkeypatch, tmp_path
     loaded = ss.Recipe.load(tmp_path / "r.json")
     assert loaded.apply(frame)["x"].tolist() == pytest.approx([0.1, 0.2, 0.5, 1])
     assert loaded.invert(loaded.apply(frame)).equals(frame)
-    exported = duckdb.from_df(frame).query("my_table", sql_query(contents_of(loaded))).df()
+    exported = duckdb.from_df(frame).query("my_table", sql_export(loaded.contents).text).df()
     assert exported["x"].tolist() == pytest.approx([0.1, 0.2, 0.5, 1])

@@ -57,6 +57,7 @@ def test_no_association_is_not_dressed_up_as_one():
     assert section_of(frame, target="y").headline == "No feature has a detectable association with y."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["ols", "ridge"])
 def test_noise_rarely_makes_the_headline(model):
     tables = [pd.DataFrame(np.random.default_rng(seed).normal(size=(120, 21))).add_prefix("x") for seed in range(20)]

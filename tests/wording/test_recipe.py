@@ -9,13 +9,12 @@ from samescale.recipe.inverting import invert_contents
 from samescale.recipe.page import drift_section, sections
 from samescale.recipe.page.sections import results
 from samescale.recipe.page.view import RecipeView
-from samescale.recipe.recipe import contents_of
 from tests.assertions import codes
 from tests.support import houses, study
 
 
 def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
-    contents = contents_of(ss.Recipe.fit(houses()))
+    contents = ss.Recipe.fit(houses()).contents
     assert "only a large change would show" in drift_section.drift_headline(
         contents, check_contents(contents, houses()[:3])
     )
@@ -25,10 +24,8 @@ def test_a_tiny_steady_batch_is_not_given_a_clean_bill():
 
 def test_converting_back_names_the_scaler_and_doubts_another_ones_values():
     standard, minmax = (ss.Recipe.fit(houses(), scaler=name) for name in ("standard", "minmax"))
-    right, wrong = (invert_contents(contents_of(minmax), used.apply(houses())) for used in (minmax, standard))
-    assert sections.results(contents_of(minmax), right, inverse=True).headline.endswith(
-        "min-max, fitted on all 200 rows."
-    )
+    right, wrong = (invert_contents(minmax.contents, used.apply(houses())) for used in (minmax, standard))
+    assert sections.results(minmax.contents, right, inverse=True).headline.endswith("min-max, fitted on all 200 rows.")
     assert (codes(right), codes(wrong)) == (set(), {"other-scaling"})
 
 
@@ -51,8 +48,8 @@ def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
 def test_converting_back_owns_up_to_values_that_scaling_lost(scaler):
     frame = pd.DataFrame({"mass": 10.0 ** np.arange(0, 24, 2), "tilt": range(-6, 6)})
     fitted = ss.Recipe.fit(frame, scaler=scaler)
-    back = invert_contents(contents_of(fitted), fitted.apply(frame))
-    headline = sections.results(contents_of(fitted), back, inverse=True).headline
+    back = invert_contents(fitted.contents, fitted.apply(frame))
+    headline = sections.results(fitted.contents, back, inverse=True).headline
     assert ("small values of mass may have been lost" in headline) != np.allclose(back.frame["mass"], frame["mass"])
     assert ("standard, after a log in 1 column," if "log" in scaler else "is standard, fitted") in headline
 
@@ -65,6 +62,6 @@ def test_a_change_of_units_is_to_be_converted_before_any_retraining(factor, undo
 
 
 def test_values_of_another_scaler_put_the_doubt_in_the_headline():
-    contents = contents_of(ss.Recipe.fit(houses(), scaler="minmax"))
+    contents = ss.Recipe.fit(houses(), scaler="minmax").contents
     back = invert_contents(contents, ss.Recipe.fit(houses()).apply(houses()))
     assert results(contents, back, inverse=True).headline.startswith("The file may not have been scaled")

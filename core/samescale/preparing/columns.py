@@ -6,14 +6,14 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_float_dtype, is_numeric_dtype, is_object_dtype, is_string_dtype
+from pandas.api.types import is_float_dtype, is_numeric_dtype, is_object_dtype, is_string_dtype
 
 from samescale.arrays import Floats, Mask, Positions
 from samescale.cached import cached_property
 from samescale.numerics.absorbing import Levels
 from samescale.preparing import gaps
 from samescale.preparing.rows.row_order import order_by_contents
-from samescale.reading.columns.numbers import numbers_in
+from samescale.reading.columns.numbers import numbers_in, plain_numbers
 from samescale.reading.columns.roles import guess_role
 from samescale.reading.table import Role
 from samescale.scaling.groups import Grouped
@@ -120,10 +120,7 @@ class ColumnStore:
 
 def as_numbers(values: pd.Series) -> Floats:
     """Floats, with NaN for whatever is missing, infinite or not a number."""
-    if not (is_numeric_dtype(values) or is_bool_dtype(values)):
-        plain = pd.to_numeric(values.astype(object), errors="coerce")
-        values = plain if plain.count() == values.count() else pd.Series(numbers_in(values).values)
-    numbers: Floats = values.to_numpy(dtype=np.float64, na_value=np.nan)
+    numbers = plain_numbers(values) if is_numeric_dtype(values) else numbers_in(values).values
     if values.dtype.kind in "iub":
         return numbers
     infinite = np.isinf(numbers)

@@ -15,6 +15,7 @@ from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import Column, ColumnStore, as_column, as_text
 from samescale.preparing.guesses.row_noun import singular
 from samescale.preparing.plan import Plan
+from samescale.reading.columns.numbers import plain_numbers
 from samescale.reading.table import Role
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.methods import log_for
@@ -199,7 +200,7 @@ class Dataset:
         matches = np.zeros(len(self), dtype=bool)
         if self.label_column:
             names = self.frame[self.label_column].iloc[self.positions]
-            wanted = pd.to_numeric(label, errors="coerce") if is_numeric_dtype(names) else label
+            wanted = plain_numbers(pd.Series([label]))[0] if is_numeric_dtype(names) else label
             matches = (names == wanted).to_numpy()
         number = label.casefold().removeprefix("row").replace(",", "").strip()
         if not matches.any() and number.isdecimal():

@@ -1,25 +1,15 @@
 """A column for a download that names, in each row, the columns that a remark applies to."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from samescale.arrays import Mask, Positions
+from samescale.expression.evaluating import listing
+from samescale.expression.tree import BETWEEN
 from samescale.notes import new_heading
 from samescale.preparing.dataset import Dataset
 
 FILLED = "Filled with the median"
-BETWEEN = "; "
-
-
-def marks(names: Sequence[str], applies: Mask) -> NDArray[np.object_]:
-    """`applies` has a row for each row and a column for each name."""
-    texts = np.full(len(applies), "", dtype=object)
-    for name, rows in zip(map(as_marked, names), applies.T, strict=True):
-        texts[rows] += np.where(texts[rows] == "", name, BETWEEN + name)
-    return texts
 
 
 def as_marked(name: str) -> str:
@@ -34,8 +24,9 @@ def is_marked(texts: pd.Series, name: str) -> Mask:
 
 def filled_marks(dataset: Dataset, rows: Positions) -> pd.DataFrame:
     """Indexed as the table is. It has no column if these rows have no gap."""
-    gaps = np.column_stack([column.lacks(rows) for column in dataset.features])
+    gaps = [column.lacks(rows) for column in dataset.features]
     added = pd.DataFrame(index=dataset.frame.index[dataset.positions[rows]])
-    if gaps.any():
-        added[new_heading(FILLED, dataset.frame.columns)] = marks([column.name for column in dataset.features], gaps)
+    if np.any(gaps):
+        names = [as_marked(column.name) for column in dataset.features]
+        added[new_heading(FILLED, dataset.frame.columns)] = listing(names, gaps)
     return added

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -88,6 +89,10 @@ class Cells:
         stored = {place: values[keep] for place, values in self.stored.items()}
         fields = None if self.fields is None else self.fields[keep]
         return replace(self, columns=columns, lines=self.lines[keep], stored=stored, fields=fields)
+
+
+def texts_of(cells: pd.Series) -> Texts:
+    return pa.array(cells.astype("str")).cast(pa.string())
 
 
 def flags(condition: Any) -> Mask:

@@ -6,27 +6,29 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from samescale.reading.columns.numbers import read_any_numbers
+from samescale.reading.columns.numbers import numbers_in
+from samescale.reading.layout.body import Body, read_body
 from samescale.reading.read import written_cells
 from samescale.reading.table import ColumnRule, Table
 
 
 @dataclass(frozen=True, eq=False)
 class Original:
-    """`table` is `data` read with `overrides`."""
+    """`table` is `data` read with `overrides`. A batch keeps its `body`, so that it is read only once."""
 
     table: Table
     data: bytes = field(repr=False)
     overrides: Mapping[str, Any]
+    body: Body | None = field(default=None, repr=False, kw_only=True)
 
     def cells(self) -> pd.DataFrame:
         """The table's rows as text, after any saved index that the table leaves out. Parquet's keep their types.
 
-        They are read afresh each time, since keeping them would double the memory that a table takes.
+        Without a body they are read afresh, since keeping them would double the memory that a table takes.
         """
-        headings, columns = zip(*written_cells(self.data, self.table, self.overrides), strict=True)
+        body = self.body or read_body(self.data, self.overrides, typed=False)
+        headings, columns = zip(*written_cells(body, self.table), strict=True)
         series = [column.to_pandas() for column in columns]
         if self.table.reading.sheet is not None:
             series = list(map(_without_exponents, series))
@@ -46,7 +48,7 @@ def _without_stand_ins(cells: pd.Series, rule: ColumnRule | None) -> pd.Series:
     """A number that the user has said means a gap would pass for a measurement anywhere else."""
     if rule is None or not rule.missing_values:
         return cells
-    numbers = read_any_numbers(pa.array(cells.astype("str")), rule.decimal or ".").values
+    numbers = numbers_in(cells, rule.decimal or ".").values
     return cells.mask(np.isin(numbers, rule.missing_values))
 
 

@@ -22,7 +22,7 @@ from samescale.reading.layout.names import renaming_notes, unique_names
 from samescale.reading.layout.set_aside import DROPPED, set_aside_notes
 from samescale.reading.layout.totals import doubt_notes, find_totals
 from samescale.reading.pointing import Pointing
-from samescale.reading.table import DateOrder, Decimal, Table
+from samescale.reading.table import ColumnRule, DateOrder, Decimal, Table
 from samescale.units import unit_in_heading
 
 
@@ -47,21 +47,28 @@ def read_table(
     are line numbers from 1. `decimal` ("." or ",") and `date_order` ("day-first" or "month-first") settle the columns
     that read two ways. `missing_values` lists numbers that mean missing. These three also take a mapping by column.
     """
+    data = file_bytes(source)
+    overrides: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "separator": separator, "table": table}
+    overrides |= {"header_row": header_row, "last_row": last_row, "keep_rows": keep_rows, "drop_rows": drop_rows}
+    overrides |= {"decimal": decimal, "date_order": date_order, "missing_values": missing_values}
+    with ThreadPoolExecutor(1) as pool:  # hashing releases the interpreter
+        fingerprint = pool.submit(hashlib.sha256, data)
+        body = read_body(data, overrides, typed=True)
+    return table_from(body, overrides, fingerprint.result().hexdigest(), ReadingChoices())
+
+
+def table_from(body: Body, overrides: Mapping[str, Any], fingerprint: str, learnt: ReadingChoices) -> Table:
+    """Read a body's columns, by the keywords of `read_table` and any `learnt` rules. Its totals are set aside."""
+    decimal, date_order = overrides.get("decimal"), overrides.get("date_order")
     for choice, known, what in (
         (decimal, ".,", "decimal mark"),
         (date_order, ("day-first", "month-first"), "date order"),
     ):
-        for value in choice.values() if isinstance(choice, Mapping) else [choice] if choice else []:
+        for value in choice.values() if isinstance(choice, Mapping) else filter(None, [choice]):
             require_choice(value, known, what)
-    data = file_bytes(source)
-    overrides: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "separator": separator, "table": table}
-    overrides |= {"header_row": header_row, "last_row": last_row, "keep_rows": keep_rows, "drop_rows": drop_rows}
-    with ThreadPoolExecutor(1) as pool:  # hashing releases the interpreter
-        fingerprint = pool.submit(hashlib.sha256, data)
-        body = read_body(data, overrides, typed=True)
-    choices = ReadingChoices(decimal, date_order, body.reading.separator)
+    choices = replace(learnt, decimal=decimal, date_order=date_order, separator=body.reading.separator)
     parsed, doubts = _without_totals(body, choices, Pointing.of(overrides))
-    return _assembled(body, parsed, doubts, missing_values, fingerprint.result().hexdigest())
+    return _assembled(body, parsed, doubts, overrides.get("missing_values"), choices.rules, fingerprint)
 
 
 def _without_totals(body: Body, choices: ReadingChoices, pointing: Pointing) -> tuple[list[Parsed], list[Note]]:
@@ -84,7 +91,12 @@ def _without_totals(body: Body, choices: ReadingChoices, pointing: Pointing) -> 
 
 
 def _assembled(
-    body: Body, parsed: list[Parsed], doubts: list[Note], missing_values: MissingValues, fingerprint: str
+    body: Body,
+    parsed: list[Parsed],
+    doubts: list[Note],
+    missing_values: MissingValues,
+    learnt: Mapping[str, ColumnRule],
+    fingerprint: str,
 ) -> Table:
     layout = body.layout
     names = unique_names(layout.names)
@@ -96,7 +108,9 @@ def _assembled(
         unit or unit_in_heading(body.reading.labels.get(name, ""))
         for name, unit in zip(names, layout.units, strict=True)
     ]
-    columns = {names[j]: frame.finished(names[j], parsed[j], units[j], missing_values) for j in kept}
+    columns = {
+        names[j]: frame.finished(names[j], parsed[j], units[j], missing_values, learnt.get(names[j])) for j in kept
+    }
     stand_ins, suspicions = frame.find_stand_ins(columns)
     aside = sorted(body.sieve.set_aside, key=lambda entry: entry.line)
     notes = [*body.notes, *set_aside_notes(aside), *doubts, *spare_notes, *suspicions]
@@ -107,8 +121,7 @@ def _assembled(
     roles = guess_roles(rows)
     codes = find_codes(rows, roles, unnamed_first=any(layout.names) and not layout.names[kept[0]])
     first_row, last_row = body.sieve.cells.lines[[0, -1]].tolist()
-    forms = {name: column.forms for name, column in columns.items() if column.forms}
-    reading = replace(body.reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins, forms=forms)
+    reading = replace(body.reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins)
     return Table(
         frame=rows,
         roles=roles | codes,
@@ -121,9 +134,8 @@ def _assembled(
     )
 
 
-def written_cells(data: bytes, table: Table, overrides: Mapping[str, Any]) -> list[tuple[str, Texts]]:
-    """The columns of `read_table(data, **overrides)` before they were interpreted, and any saved index."""
-    body = read_body(data, overrides, typed=False)
+def written_cells(body: Body, table: Table) -> list[tuple[str, Texts]]:
+    """The table's columns before they were interpreted, and any saved index. `body` is its own, as text."""
     kept = body.sieve.cells.without(body.sieve.cells.on([row.line for row in table.reading.set_aside]))
     columns = zip(body.layout.names, unique_names(body.layout.names), kept.columns, strict=True)
     return [

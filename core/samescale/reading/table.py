@@ -10,10 +10,11 @@ from samescale.arrays import Positions
 from samescale.notes import Note
 
 Role = Literal["quantity", "flag", "category", "identifier", "date", "constant"]
+Kind = Literal["number", "date", "text"]
 Decimal = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 Format = Literal["text", "xlsx", "xls", "parquet", "json", "stata", "spss"]
-# Ways of writing numbers that a column's rule does not tell of.
+# Ways of writing numbers, beyond a decimal mark and a unit.
 Form = Literal[
     "zero dashes",
     "gap dashes",
@@ -35,13 +36,28 @@ YEAR = "year"
 
 @dataclass(frozen=True)
 class ColumnRule:
-    """How a column's text was read. `decimal` and `date_order` are set only where the text involved them."""
+    """All that turns a column's cells into values. `decimal` and `date_order` are set only where the text had them.
 
-    kind: Literal["number", "date", "text"]
+    Text with a `decimal` mark is a quantity that may have any number of words among its numbers. `kept_words` are
+    those such as NA that are values here, and not gaps. A column of 1 or nothing has `blank_is_zero`.
+    """
+
+    kind: Kind
     decimal: Decimal | None = None
     date_order: DateOrder | None = None
     unit: str = ""
     missing_values: tuple[float, ...] = ()
+    forms: tuple[Form, ...] = ()
+    kept_words: tuple[str, ...] = ()
+    blank_is_zero: bool = False
+
+    @property
+    def among_words(self) -> bool:
+        return self.kind == "text" and self.decimal is not None
+
+    @property
+    def gives(self) -> Kind:
+        return "number" if self.among_words else self.kind
 
 
 @dataclass(frozen=True)
@@ -86,7 +102,6 @@ class Reading:
     last_row: int = 0
     labels: Mapping[str, str] = field(default_factory=dict)
     pointed: Mapping[str, Any] = field(default_factory=dict)
-    forms: Mapping[str, tuple[Form, ...]] = field(default_factory=dict)
 
     @property
     def decimal(self) -> Decimal:

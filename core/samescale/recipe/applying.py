@@ -1,27 +1,21 @@
 """Apply a recipe to a batch. Nothing here fits anything."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from samescale.arrays import Floats, Mask
+from samescale.expression.evaluating import Evaluator
 from samescale.notes import Note, counted, new_heading, quoted
-from samescale.numerics.clustering import Centres
-from samescale.preparing.gaps import fill_gaps
-from samescale.preparing.marks import FILLED, marks
-from samescale.recipe.batch import match_columns, original_values
-from samescale.recipe.levels import level_effects
-from samescale.recipe.parts import Contents, Equation, StoredColumn
-from samescale.scaling.scorecard import Scorecard
+from samescale.preparing.columns import MISSING_LEVEL
+from samescale.recipe.batch import BatchColumns
+from samescale.recipe.formulas import OUTSIDE, SCORE, Formulas, formulas_of, level_effect
+from samescale.recipe.parts import Contents
 
-SEGMENT = "Segment"
-SCORE = "Score"
-OUTSIDE = "Outside training range"
 Gaps = Literal["fill", "keep"]
-_UNLINK = {"identity": np.asarray, "log": np.exp, "log1p": np.expm1, "logit": lambda odds: scipy.special.expit(odds)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,108 +41,92 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
 
     With `gaps="keep"`, a stored fill value serves only for a segment or a prediction: the scaled cell stays blank.
     """
-    places = match_columns(contents.needed, frame)
-    notes = []
-    recorded = {}
-    filled = {}
-    outside = np.zeros((len(frame), len(contents.columns)), dtype=bool)
-    fillable = np.zeros_like(outside)
-    fills_are_used = gaps != "keep" or bool(contents.segments or contents.equation)
-    for j, column in enumerate(contents.columns):
-        values = recorded[column.name] = original_values(column, frame.iloc[:, places[column.name]])
-        ends = column.reference.five_numbers
-        outside[:, j] = (values < ends[0]) | (values > ends[-1])
-        if column.fill is not None and fills_are_used and (count := int(np.isnan(values).sum())):
-            fillable[:, j] = np.isnan(values)
-            values = fill_gaps(values, column.fill)
-            notes.append(filled_note(column, count, gaps))
-        if undefined := int(column.ruler.undefined(values).sum()):
-            notes.append(undefined_note(column, undefined))
-        filled[column.name] = values
-    matrix = np.empty(outside.shape, order="F")
-    for place, column in enumerate(contents.columns):
-        matrix[:, place] = np.where(column.ruler.undefined(filled[column.name]), np.nan, filled[column.name])
-    added: dict[str, Any] = {}
-    if contents.segments:
-        labels = np.full(len(frame), -1)
-        complete = ~np.isnan(matrix).any(axis=1)
-        if complete.any():
-            labels[complete] = Centres(contents.ruler, np.array(contents.segments.centres)).assign(matrix[complete].T)
-        added[SEGMENT] = np.array([*contents.segments.names, None], dtype=object)[labels]
-    if contents.scorecard:
-        added[SCORE], doubts = _scores(contents.scorecard, recorded)
-        notes += doubts
-    if contents.equation:
-        added[contents.equation.heading], unseen = _predictions(contents.equation, filled, frame, places)
-        notes += unseen
-    if mark:
-        added[OUTSIDE] = marks([column.name for column in contents.columns], outside)
-    if mark and fillable.any():
-        added[FILLED] = marks([column.name for column in contents.columns], fillable)
-    if gaps == "keep":
-        matrix[fillable] = np.nan
-        fillable = np.zeros_like(fillable)
-    if beyond := int(outside.any(axis=1).sum()):
-        notes.append(outside_note(beyond))
-    result = frame.copy(deep=False)
-    changed = [places[column.name] for column in contents.columns]
-    for place, column, shaped in zip(changed, contents.columns, contents.ruler.reshape(list(matrix.T)), strict=True):
-        result.isetitem(place, column.ruler.place(shaped))
-    for heading, column_values in added.items():
-        heading = new_heading(heading, result.columns)
-        result = pd.concat([result, pd.Series(column_values, result.index, name=heading)], axis="columns")
-    return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], outside, fillable, tuple(notes))
-
-
-def added_headings(contents: Contents) -> list[str]:
-    """Of the columns that a recipe works out, in their order."""
-    equation = [contents.equation.heading] if contents.equation else []
-    return [*([SEGMENT] if contents.segments else []), *([SCORE] if contents.scorecard else []), *equation]
-
-
-def filled_note(column: StoredColumn, count: int, gaps: Gaps = "fill") -> Note:
-    where = " for the segment or prediction only" if gaps == "keep" else ""
-    message = f"{counted(count, 'gap')} in {quoted(column.name)} filled with the stored {column.fill:,.6g}{where}."
-    return Note("filled", message)
-
-
-def undefined_note(column: StoredColumn, count: int) -> Note:
-    message = (
-        f"{quoted(column.name)} has {counted(count, 'value')} that {quoted(column.ruler.treatment.label)} cannot take."
+    formulas = formulas_of(contents)
+    columns = BatchColumns(contents.needed, frame)
+    evaluate = Evaluator(columns)
+    scaled = {name: evaluate(formula) for name, formula in formulas.scaled.items()}
+    evaluate.require_no_faults()
+    added = {heading: evaluate(formula) for heading, formula in formulas.added.items()}
+    outside, filled, undefined = (
+        {name: evaluate(test) for name, test in tests.items()}
+        for tests in (formulas.outside, formulas.filled, formulas.undefined)
     )
-    return Note("outside-domain", message, "They are left blank.", "warning", column.name)
+    if gaps == "keep":
+        scaled |= {name: np.where(rows, np.nan, scaled[name]) for name, rows in filled.items()}
+        filled = filled if contents.segments or contents.equation else {}
+    filled = {name: rows for name, rows in filled.items() if rows.any()}
+    notes = change_notes(contents, _counts(filled), _counts(undefined), gaps)
+    notes += _score_notes(contents, evaluate, formulas, added) + unseen_level_notes(contents, evaluate)
+    if mark:
+        added |= {heading: evaluate(own) for heading, own in formulas.marks.items() if heading == OUTSIDE or filled}
+    beyond = np.array(list(outside.values())).T
+    notes += outside_notes(int(beyond.any(axis=1).sum()))
+
+    result = frame.copy(deep=False)
+    changed = [columns.places[name] for name in scaled]
+    for place, values in zip(changed, scaled.values(), strict=True):
+        result.isetitem(place, values)
+    for heading, values in added.items():
+        heading = new_heading(heading, result.columns)
+        result = pd.concat([result, pd.Series(values, result.index, name=heading)], axis="columns")
+    shown_filled = np.zeros_like(beyond)
+    for place, name in enumerate(scaled):
+        shown_filled[:, place] = filled.get(name, False) & (gaps == "fill")
+    return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], beyond, shown_filled, tuple(notes))
 
 
-def outside_note(rows: int) -> Note:
-    return Note("outside-range", f"{counted(rows, 'row')} with a value outside the training range: not clipped.")
+def recorded_values(contents: Contents, evaluate: Evaluator) -> dict[str, Floats]:
+    """Each scaled column as numbers, with its gaps."""
+    values = {name: evaluate(formula) for name, formula in formulas_of(contents).recorded.items()}
+    evaluate.require_no_faults()
+    return values
 
 
-def _scores(card: Scorecard, recorded: dict[str, Floats]) -> tuple[Floats, list[Note]]:
-    columns = [recorded[criterion.name] for criterion in card.criteria]
-    scores = card.apply(columns)
+def _counts(rows: Mapping[str, Mask]) -> dict[str, int]:
+    return {name: int(np.count_nonzero(own)) for name, own in rows.items()}
+
+
+def change_notes(
+    contents: Contents, filled: Mapping[str, int], undefined: Mapping[str, int], gaps: Gaps = "fill"
+) -> list[Note]:
+    """From how many of each column's values were filled, and how many its scaler cannot take."""
     notes = []
-    if blank := int(np.isnan(scores).sum()):
-        message = f"No score for {counted(blank, 'row')} with too many gaps, or a value that a log cannot take."
+    where = " for the segment or prediction only" if gaps == "keep" else ""
+    for column in contents.columns:
+        name = quoted(column.name)
+        if count := filled.get(column.name):
+            message = f"{counted(count, 'gap')} in {name} filled with the stored {column.fill:,.6g}{where}."
+            notes.append(Note("filled", message))
+        if count := undefined.get(column.name):
+            message = f"{name} has {counted(count, 'value')} that {quoted(column.ruler.treatment.label)} cannot take."
+            notes.append(Note("outside-domain", message, "They are left blank.", "warning", column.name))
+    return notes
+
+
+def outside_notes(rows: int) -> list[Note]:
+    message = f"{counted(rows, 'row')} with a value outside the training range: not clipped."
+    return [Note("outside-range", message)] if rows else []
+
+
+def _score_notes(contents: Contents, evaluate: Evaluator, formulas: Formulas, added: Mapping[str, Any]) -> list[Note]:
+    if not contents.scorecard:
+        return []
+    blank = np.isnan(added[SCORE])
+    lacking = np.isnan([evaluate(formulas.recorded[own.name]) for own in contents.scorecard.criteria]).any(axis=0)
+    notes = []
+    if count := int(blank.sum()):
+        message = f"No score for {counted(count, 'row')} with too many gaps, or a value that a log cannot take."
         notes.append(Note("not-ranked", message, severity="warning"))
-    if filled := int((np.isnan(columns).any(axis=0) & ~np.isnan(scores)).sum()):
-        notes.append(
-            Note("filled", f"In the score of {counted(filled, 'row')}, the stored median stands in for a gap.")
-        )
-    return scores, notes
+    if count := int((lacking & ~blank).sum()):
+        notes.append(Note("filled", f"In the score of {counted(count, 'row')}, the stored median stands in for a gap."))
+    return notes
 
 
-def _predictions(
-    equation: Equation, filled: dict[str, Floats], frame: pd.DataFrame, places: dict[str, int]
-) -> tuple[Floats, list[Note]]:
-    """In the target's units, or as a chance. A row with a level that was never seen gets none."""
-    total = np.full(len(frame), equation.intercept)
-    notes: list[Note] = []
-    for ruler, slope in equation.slopes:
-        values = filled[ruler.column]
-        total += slope * ruler.reshape(np.where(ruler.undefined(values), np.nan, values))
-    for name, effects in equation.categories.items():
-        amounts, unseen = level_effects(name, effects, frame.iloc[:, places[name]])
-        total = total + amounts
-        notes = notes + unseen
-    with np.errstate(over="ignore"):
-        return np.asarray(_UNLINK[equation.link](total)), notes  # type: ignore[operator]
+def unseen_level_notes(contents: Contents, evaluate: Evaluator) -> list[Note]:
+    notes = []
+    for name, effects in contents.equation.categories.items() if contents.equation else ():
+        if unseen := evaluate.columns.words(name).names_at(np.isnan(evaluate(level_effect(name, effects)))):
+            levels = quoted(*(word or MISSING_LEVEL for word in unseen))
+            message = f"{quoted(name)} has levels that the equation has not seen: {levels}."
+            notes.append(Note("unseen-level", message, "Those rows get no prediction.", "warning", name))
+    return notes

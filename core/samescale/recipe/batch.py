@@ -2,22 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from functools import cache
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
+from pandas.api.types import is_numeric_dtype
 
-from samescale.arrays import Floats
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.columns import as_numbers
-from samescale.reading.columns.numbers import read_any_numbers
+from samescale.preparing.steps.values import FrameColumns, numbers_of
+from samescale.reading.columns.numbers import numbers_in
 from samescale.reading.table import YEAR, Table
-from samescale.recipe.levels import flag_spellings, words
-from samescale.recipe.parts import Contents, StoredColumn
-
-_CORRECT = "Correct them, or leave them blank."
-_REFIT_AS_COUNT = "It was fitted as a 0/1 flag. If it is a count, give it the role quantity and fit again."
+from samescale.recipe.parts import Contents
 
 
 def name_key(name: object) -> str:
@@ -25,7 +21,7 @@ def name_key(name: object) -> str:
     return re.sub(r"[\s_]+|^'(?=\s*[=+\-@])", "", unicodedata.normalize("NFKC", str(name))).casefold()
 
 
-def match_columns(wanted: Sequence[str], frame: pd.DataFrame) -> dict[str, int]:
+def match_columns(wanted: Collection[str], frame: pd.DataFrame) -> dict[str, int]:
     """Each wanted column's place. An exact name wins; otherwise case, spaces and underscores are ignored."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError.of("not-a-frame", f"Expected a pandas DataFrame, not {type(frame).__name__}.")
@@ -48,9 +44,9 @@ def match_columns(wanted: Sequence[str], frame: pd.DataFrame) -> dict[str, int]:
 
 def unit_notes(contents: Contents, table: Table) -> list[Note]:
     """A warning for each column whose written unit is not the one that it was fitted in."""
-    places = match_columns(list(contents.input_rules), table.frame)
+    places = match_columns(list(contents.inputs), table.frame)
     notes = []
-    for name, rule in contents.input_rules.items():
+    for name, rule in contents.inputs.items():
         old, new = rule.unit, table.units.get(str(table.frame.columns[places[name]]), "")
         if old and new and old != new and YEAR not in (old, new):
             message = f"{quoted(name)} is in {quoted(new)} in the batch, but was fitted in {quoted(old)}."
@@ -58,42 +54,28 @@ def unit_notes(contents: Contents, table: Table) -> list[Note]:
     return notes
 
 
-def original_values(column: StoredColumn, values: pd.Series) -> Floats:
-    """NaN for a gap. Anything else that is not a number is refused, since filling it would hide the fault."""
-    if column.levels:
-        texts = words(values)
-        codes = {word: float(code) for code, side in enumerate(flag_spellings(column)) for word in side}
-        numbers = np.asarray(texts.str.lower().map(codes), dtype=np.float64)
-        wanted = f"{quoted(column.levels[0])} or {quoted(column.levels[1])}"
-        count = column.levels == ("0", "1") and pd.api.types.is_numeric_dtype(values)
-        require_read(column.name, texts, numbers, wanted, _REFIT_AS_COUNT if count else _CORRECT)
-        return numbers
-    if column.rule.kind == "text" and not pd.api.types.is_numeric_dtype(values):  # it was fitted with words among it
-        numbers = as_numbers(
-            pd.Series(read_any_numbers(pa.array(values.astype("str")), column.rule.decimal or ".").values)
-        )
-    else:
-        numbers = plain_numbers(values)
-        if not pd.api.types.is_numeric_dtype(values):
-            require_read(column.name, values, numbers, "a number")
-    return (
-        np.where(np.isin(numbers, column.rule.missing_values), np.nan, numbers)
-        if column.rule.missing_values
-        else numbers
-    )
+def as_inputs(contents: Contents, frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Hashable]]:
+    """The batch under the recipe's names, with numbers read from among words. Also its own heading for each input."""
+    places = match_columns(list(contents.inputs), frame)
+    renamed = {place: name for name, place in places.items()}
+    rows = frame.set_axis([renamed.get(place, own) for place, own in enumerate(frame.columns)], axis="columns")
+    for name, rule in contents.inputs.items():
+        if rule.among_words and not is_numeric_dtype(rows[name]):
+            rows[name] = numbers_in(rows[name], rule.decimal or ".").values
+    return rows, {name: frame.columns[place] for name, place in places.items()}
 
 
-def plain_numbers(values: pd.Series) -> Floats:
-    """Text such as 1,250 is not guessed at, as a DataFrame does not say which mark it has."""
-    return as_numbers(pd.to_numeric(values.astype(object) if values.dtype.kind in "OM" else values, errors="coerce"))
+class BatchColumns(FrameColumns):
+    """A batch that has been through any steps, by the recipe's names. An infinite value is a gap."""
+
+    def __init__(self, wanted: Sequence[str], frame: pd.DataFrame) -> None:
+        self.places = match_columns(wanted, frame)
+        rows = frame.iloc[:, list(self.places.values())].set_axis(list(self.places), axis="columns")
+        super().__init__(rows)
+        self.numbers = cache(lambda name: as_numbers(pd.Series(numbers_of(rows, name), copy=False)))
 
 
-def require_read(name: str, values: pd.Series, numbers: Floats, wanted: str, remedy: str = _CORRECT) -> None:
-    """Refuse if some value that is there did not become a number."""
-    if (unread := values[values.notna().to_numpy() & np.isnan(numbers)]).size:
-        raise bad_values(name, len(unread), wanted, unread.iloc[0], remedy)
-
-
-def bad_values(name: str, count: int, wanted: str, example: object, remedy: str = _CORRECT) -> InputError:
-    message = f"{quoted(name)} has {counted(count, 'value')} other than {wanted}, such as {quoted(example)}."
-    return InputError.of("bad-value", message, remedy, name)
+def headings_of(headings: Iterable[str], wanted: Collection[str]) -> dict[str, str]:
+    """What a table calls each of the wanted columns."""
+    names = list(headings)
+    return {name: names[place] for name, place in match_columns(wanted, pd.DataFrame(columns=names)).items()}

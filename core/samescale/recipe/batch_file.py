@@ -1,28 +1,28 @@
 """Read a batch from a file, and give back the columns that a recipe leaves alone as they were written."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping
+import inspect
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
 import pandas as pd
-from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_string_dtype
 
 from samescale.cached import cached_property
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.preparing.columns import spellings
-from samescale.reading.columns.frame import TICKED
-from samescale.reading.columns.missing import ERROR_CELLS, IN_TEXT
-from samescale.reading.columns.quantities import with_quantities
+from samescale.reading.cells import may_contain
+from samescale.reading.columns.missing import ERROR_CELLS
+from samescale.reading.columns.parsing import ReadingChoices
+from samescale.reading.layout.body import Body, read_body
+from samescale.reading.layout.names import unique_names
 from samescale.reading.layout.set_aside import DROPPED, HEADING_REASONS, set_aside_notes
 from samescale.reading.original import Original
-from samescale.reading.read import file_bytes, read_table
+from samescale.reading.read import file_bytes, read_table, table_from
 from samescale.reading.table import ColumnRule, Table
-from samescale.recipe.batch import match_columns, unit_notes
-from samescale.recipe.levels import are_numbers, words
+from samescale.recipe.batch import headings_of, unit_notes
+from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents
-from samescale.words import FLAG_WORDS
 
 _WHERE = ("sheet", "table", "header_row")
 # What the reader did to a value, or left unread, beyond setting a row aside.
@@ -51,49 +51,40 @@ class BatchFile(Original):
 def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overrides: Any) -> BatchFile:
     """Read a file, with the recipe's rules wherever the file is ambiguous and the caller has not decided."""
     data = file_bytes(source)
+    fingerprint = hashlib.sha256(data).hexdigest()
+    file = contents.file_rules
     given = {key: value for key, value in overrides.items() if value is not None}
-    stored_rules = contents.file_rules
-    settings: dict[str, Any] = {"encoding": stored_rules.stated_encoding, "date_order": stored_rules.date_order} | given
-    table, settings = _find_table(contents, data, settings)
-    names = _names_in(table, list(contents.input_rules))
-    rules = {names[name]: rule for name, rule in contents.input_rules.items()}
-    # A batch that shows a decimal mark of its own, as after a re-save, is not ambiguous.
-    doubtful = _ambiguous(table)
-    shown = any(rule.decimal for name, rule in table.reading.columns.items() if name not in doubtful)
-    marks = {name: (name in rules and rules[name].decimal) or stored_rules.decimal for name in doubtful if not shown}
-    stored: dict[str, Any] = {
-        "decimal": {name: mark for name, mark in marks.items() if mark},
-        "missing_values": {name: rule.missing_values for name, rule in rules.items() if rule.missing_values},
-    }
-    if any(stored.values()):
-        table = read_table(data, **(stored | settings))
-    table = _with_gaps_restored(contents, names, table)
-    table = _with_levels_as_text(contents, names, BatchFile(table, data, settings))
-    # These were fitted as numbers among words, and so are read here however many words the batch has.
-    worded = {name: rule for name, rule in rules.items() if rule.kind == "text" and rule.decimal}
-    table = with_quantities(table, list(worded), {name: rule.decimal for name, rule in worded.items() if rule.decimal})
+    settings: dict[str, Any] = {"encoding": file.stated_encoding, "date_order": file.date_order} | given
+    body, names, settings = _find_table(contents, data, settings, same_file=fingerprint == contents.origin.fingerprint)
+    rules = {names[name]: rule for name, rule in contents.inputs.items()}
+    for column in contents.columns:
+        if column.levels and column.fill == 0 and column.name in names:  # its gaps would be filled with 0 anyway
+            rules[names[column.name]] = replace(rules[names[column.name]], blank_is_zero=True)
+    table = table_from(body, settings, fingerprint, ReadingChoices(rules=rules, learnt_decimal=file.decimal))
     notes = (*_notes_on(table, names.values()), *unit_notes(contents, table), *_line_notes(contents, table))
-    return BatchFile(table, data, settings, notes)
+    return BatchFile(table, data, settings, notes, body=body)
 
 
-def _find_table(contents: Contents, data: bytes, settings: dict[str, Any]) -> tuple[Table, dict[str, Any]]:
-    """The first reading that has the recipe's columns, with its keywords. Lines count only in the training file."""
+def _find_table(
+    contents: Contents, data: bytes, settings: dict[str, Any], *, same_file: bool
+) -> tuple[Body, dict[str, str], dict[str, Any]]:
+    """The first table that has the recipe's columns, its names for them, and the keywords that find it."""
+    if unknown := settings.keys() - inspect.signature(read_table).parameters.keys():
+        raise TypeError(f"read_table() has no keyword {quoted(*sorted(unknown))}")
     pointed = contents.file_rules.pointed
     tries: list[Mapping[str, Any]] = [{}]
     if pointed and not settings.keys() & _WHERE:
         by_number = {"table": pointed["table"]} if "table" in pointed else {}
         by_header = {key: pointed[key] for key in _WHERE if key in pointed}
-        same_file = hashlib.sha256(data).hexdigest() == contents.origin.fingerprint
-        tries = [pointed] if same_file else [by_number, {}, by_header]
+        tries = [pointed] if same_file else [by_number, {}, by_header]  # lines count only in the training file
     refusals = []
     for where in (where for place, where in enumerate(tries) if where not in tries[:place]):
+        keywords = {**where, **settings}
         try:
-            found = read_table(data, **{**where, **settings})
-            _names_in(found, list(contents.input_rules))
+            body = read_body(data, keywords, typed=False)
+            return body, headings_of(unique_names(body.layout.names), contents.inputs), keywords
         except InputError as error:
             refusals.append((bool(where), error))
-        else:
-            return found, {**where, **settings}
     raise min(refusals, key=lambda refusal: refusal[0])[1]
 
 
@@ -104,30 +95,19 @@ def _line_notes(contents: Contents, table: Table) -> list[Note]:
     return [Note("lines-not-applied", message)]
 
 
-def _with_gaps_restored(contents: Contents, names: Mapping[str, str], table: Table) -> Table:
-    """A few rows of 1 or nothing make no flag of a quantity, or of a flag whose gaps the recipe takes otherwise."""
-    zeroed = {names.get(column.name) for column in contents.columns if column.levels and column.fill == 0}
-    zeroed |= {names[name] for name in contents.blank_as_zero}
-    undone = [note for note in table.notes if note.code == TICKED and note.column not in zeroed]
-    frame = table.frame.copy(deep=False)
-    for name in (str(note.column) for note in undone):
-        frame[name] = frame[name].where(frame[name] == 1)
-    return replace(table, frame=frame, notes=tuple(note for note in table.notes if note not in undone))
-
-
 def read_scaled(contents: Contents, source: str | PathLike[str] | bytes, **overrides: Any) -> BatchFile:
     """Without the recipe's reading rules, which describe original values."""
     data = file_bytes(source)
-    table = read_table(data, **overrides)
-    names = _names_in(table, [column.name for column in contents.columns]).values()
-    # We write decimal points and separate with commas, whatever marks the columns that passed through have.
-    doubtful = [name for name in _ambiguous(table) if name in names]
-    if doubtful and table.reading.separator == "," and not overrides.get("decimal"):
-        written = BatchFile(table, data, overrides).written
-        points = {name: "." for name in doubtful if not written[name].str.contains(",").any()}
-        overrides["decimal"] = points
-        table = read_table(data, **overrides)
-    return BatchFile(table, data, overrides, _notes_on(table, names))
+    body = read_body(data, overrides, typed=False)
+    headings = unique_names(body.layout.names)
+    names = headings_of(headings, [column.name for column in contents.columns]).values()
+    if body.reading.separator == "," and not overrides.get("decimal"):
+        # Between commas we write decimal points, whatever marks the columns that passed through have.
+        cells = dict(zip(headings, body.sieve.cells.columns, strict=True))
+        overrides["decimal"] = {name: "." for name in names if not may_contain(cells[name], ",")}
+    rules = ReadingChoices(rules=dict.fromkeys(names, ColumnRule("number")))
+    table = table_from(body, overrides, hashlib.sha256(data).hexdigest(), rules)
+    return BatchFile(table, data, overrides, _notes_on(table, names), body=body)
 
 
 def require_read_whole(contents: Contents, file: BatchFile) -> None:
@@ -151,48 +131,11 @@ def require_read_whole(contents: Contents, file: BatchFile) -> None:
 def _error_cell_notes(contents: Contents, file: BatchFile) -> list[Note]:
     """The reader takes #DIV/0! for a gap, but it is a value that was lost."""
     notes = []
-    for name in _names_in(file.table, list(contents.input_rules)).values():
+    for name in headings_of(file.table.frame.columns, contents.inputs).values():
         if count := int(words(file.written[name]).isin(ERROR_CELLS).sum()):
             notes.append(Note("error-cells", f"{quoted(name)} has {counted(count, 'spreadsheet error')}."))
     return notes
 
 
-def _names_in(table: Table, wanted: list[str]) -> dict[str, str]:
-    return {name: str(table.frame.columns[place]) for name, place in match_columns(wanted, table.frame).items()}
-
-
-def _ambiguous(table: Table) -> list[str]:
-    return [note.column for note in table.notes if note.code == "ambiguous-number" and note.column]
-
-
 def _notes_on(table: Table, names: Collection[str]) -> tuple[Note, ...]:
     return tuple(note for note in table.notes if note.column is None or note.column in names)
-
-
-def _with_levels_as_text(contents: Contents, names: Mapping[str, str], file: BatchFile) -> Table:
-    """A few rows cannot show that NA is a region and 1.10 a version, but the recipe's levels do."""
-    flags = {c.name: c.levels for c in contents.columns if tuple(map(str.lower, c.levels)) not in ((), *FLAG_WORDS)}
-    table = file.table
-    texts = {}
-    known_levels: dict[str, Iterable[str]] = {**flags, **(contents.equation.categories if contents.equation else {})}
-    # "text" is no number or date, so such a column is read as it is written.
-    known_levels |= {name: ["text", *contents.gap_words.get(name, ())] for name in contents.text_inputs}
-    for wanted, levels in ((wanted, levels) for wanted, levels in known_levels.items() if wanted in names):
-        name = names[wanted]
-        known = list(spellings(levels).values())
-        numbered = are_numbers(known) and is_numeric_dtype(table.frame[name])
-        dated = is_datetime64_any_dtype(table.frame[name]) and words(table.frame[name]).isin(known).any()
-        if not numbered and not dated and is_string_dtype(file.written[name].dtype):
-            cells = words(file.written[name])
-            texts[name] = cells.mask(cells.isin(IN_TEXT.difference(known)))
-    frame = table.frame.copy(deep=False)
-    for name, cells in texts.items():
-        frame[name] = cells
-    return replace(
-        table,
-        frame=frame,
-        roles={**table.roles, **dict.fromkeys(texts, "category")},
-        units={name: unit for name, unit in table.units.items() if name not in texts},
-        notes=tuple(note for note in table.notes if note.column not in texts),
-        reading=replace(table.reading, columns={**table.reading.columns, **dict.fromkeys(texts, ColumnRule("text"))}),
-    )

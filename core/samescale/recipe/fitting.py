@@ -12,7 +12,7 @@ from samescale.equation.choosing import choose_columns
 from samescale.equation.fitting import explain
 from samescale.equation.model import Model
 from samescale.equation.rows import whole_rows, with_every_level, with_row_weights
-from samescale.notes import Note
+from samescale.notes import Note, quoted
 from samescale.numerics.clustering import matched
 from samescale.preparing.columns import OTHER_LEVEL, Column, with_tidy_levels
 from samescale.preparing.dataset import Dataset
@@ -21,14 +21,17 @@ from samescale.preparing.fits.segments import measurable, segment
 from samescale.preparing.leaks.giveaways import plain_giveaways
 from samescale.preparing.prepare import prepare
 from samescale.preparing.rows.splits import held_out_rows
+from samescale.preparing.steps.calculate import Calculate
+from samescale.preparing.steps.keep import Keep
+from samescale.preparing.steps.running import Step, columns_needed
 from samescale.preparing.steps.shaped import Shaped
-from samescale.reading.table import ColumnRule, Table
+from samescale.preparing.steps.within import FittedGroups
+from samescale.reading.table import Table
 from samescale.recipe.drift.reference import describe
-from samescale.recipe.exports.quirks import with_quirks
+from samescale.recipe.learnt_rules import with_rules
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
 from samescale.recipe.stored_scorecard import storable
-from samescale.recipe.stored_steps import target_filter_notes, ticked_columns, with_steps_stored
 from samescale.reuse import directly
 from samescale.scaling.treatment import Scaling, Treatment
 
@@ -75,15 +78,12 @@ def fit_contents(
     rows = prepare(frame, replace(plan, drop_duplicates=False)) if training_only else dataset
     scaled = measurable(rows)
     ruler = scaled.ruler(scaling)
-    made = shaped.made_from if shaped else {}
-    read_as = table.reading.columns if table else _rules_for_text(rows)
-    rules = {name: rule for name, rule in read_as.items() if name not in made}
     fills = {c.name: c.fill_value for c in rows.features if c.role != "category"} if plan.missing == "fill" else {}
     fills |= dict.fromkeys(ticked_columns(table), 0.0)
     columns = tuple(
         StoredColumn(
             replace(own, notes=()),
-            replace(rules.get(own.column, ColumnRule("number")), unit=dataset.unit(own.column)),
+            dataset.unit(own.column),
             fills.get(own.column),
             rows.feature(own.column).levels,
             _reference(rows.feature(own.column), dataset),
@@ -102,21 +102,53 @@ def fit_contents(
             len(dataset.frame),
             split if training_only else None,
         ),
-        file_rules(table),
+        FileRules(),
         tuple(plan.columns_with("identifier")),
         segments,
         _equation(rows, extras.model, extras.model_scaling or scaling, extras) if extras.model else None,
         scorecard=storable(fit_scorecard(rankable(rows), extras.ranking, directly)) if extras.ranking else None,
     )
     if shaped:
-        contents = with_steps_stored(contents, shaped, groups, table, plan.target)
-    contents = with_quirks(contents, table) if table else contents
+        contents = _with_steps(contents, shaped, groups, plan.target)
+    contents = with_rules(contents, shaped.raw if shaped else dataset.frame, table)
     return contents, (
         *(note for note in scaled.notes if note.code != "categories-left-out" or not extras.model),
         *ruler.notes,
         *refitted,
-        *target_filter_notes(contents, plan.target),
+        *_target_filter_notes(contents, plan.target),
     )
+
+
+def _with_steps(contents: Contents, shaped: Shaped, groups: FittedGroups | None, target: str | None) -> Contents:
+    """With the table's steps. A batch may not have the target yet, so what is made of it and not used goes."""
+    spare = set(shaped.made_from_column(target)) - set(contents.needed)
+    if groups:
+        rulers = {
+            name: replace(ruler, pooled=replace(ruler.pooled, notes=(), sd_fallback=False))
+            for name, ruler in groups.rulers.items()
+            if name not in spare
+        }
+        groups = replace(groups, rulers=rulers) if rulers else None
+    steps: list[Step] = []
+    for step in reversed(shaped.steps):
+        used = columns_needed([*steps, *filter(None, [groups])], contents.needed)
+        if not (
+            isinstance(step, Calculate) and spare.issuperset(step.outputs) and step.outputs.keys().isdisjoint(used)
+        ):
+            steps.insert(0, step)
+    return replace(contents, steps=tuple(steps), groups=groups)
+
+
+def ticked_columns(table: Table | None) -> list[str]:
+    """Those that had only 1 or nothing, and were read with nothing as 0."""
+    return [name for name, rule in table.reading.columns.items() if rule.blank_is_zero] if table else []
+
+
+def _target_filter_notes(contents: Contents, target: str | None) -> list[Note]:
+    if target is None or not any(isinstance(step, Keep) and step.column == target for step in contents.steps):
+        return []
+    message = f"A step keeps rows by the target, {quoted(target)}, so every batch must have that column."
+    return [Note("filters-on-target", message, "To predict rows that lack it, filter on another.", "warning", target)]
 
 
 def _fingerprint(frame: pd.DataFrame) -> str:
@@ -125,16 +157,6 @@ def _fingerprint(frame: pd.DataFrame) -> str:
     except TypeError:  # a cell is a list or a record
         hashes = pd.util.hash_pandas_object(frame.astype(str))
     return hashlib.sha256(hashes.to_numpy().tobytes()).hexdigest()
-
-
-def _rules_for_text(rows: Dataset) -> dict[str, ColumnRule]:
-    """A DataFrame's quantities that were numbers among words, so that a batch may be too."""
-    worded = [
-        c.name
-        for c in rows.quantities
-        if pd.to_numeric(rows.frame[c.name], errors="coerce").count() < rows.frame[c.name].count()
-    ]
-    return dict.fromkeys(worded, ColumnRule("text", "."))
 
 
 def _reference(column: Column, dataset: Dataset) -> Reference:
@@ -146,24 +168,6 @@ def _reference(column: Column, dataset: Dataset) -> Reference:
             dataset.frame[column.name].isna().mean() * summary.count / dataset.frame[column.name].notna().mean()
         )
     return describe(summary, missing)
-
-
-def file_rules(table: Table | None) -> FileRules:
-    """A mark or a date order is stored only if all the columns agree on it."""
-    if table is None:
-        return FileRules()
-    rules = table.reading.columns.values()
-    reading = table.reading
-    marks = {rule.decimal for rule in rules} - {None}
-    orders = {rule.date_order for rule in rules} - {None}
-    return FileRules(
-        reading.encoding,
-        marks.pop() if len(marks) == 1 else None,
-        orders.pop() if len(orders) == 1 else None,
-        reading.separator,
-        reading.header_row if reading.separator else None,
-        reading.pointed,
-    )
 
 
 def _segments(

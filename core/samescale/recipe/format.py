@@ -1,4 +1,4 @@
-"""A recipe as JSON. docs/recipes.md describes the format; every later release must read each earlier version."""
+"""A recipe as JSON. docs/recipes.md describes the format."""
 
 import json
 from dataclasses import asdict
@@ -7,7 +7,11 @@ from typing import Any
 
 from samescale.files import damaged, read_document
 from samescale.notes import InputError
+from samescale.preparing.steps.documents import step_document, step_from
+from samescale.preparing.steps.running import columns_needed
+from samescale.preparing.steps.within import FittedGroups
 from samescale.reading.table import ColumnRule
+from samescale.recipe.earlier_formats import brought_up_to_date
 from samescale.recipe.parts import (
     Contents,
     Equation,
@@ -19,35 +23,34 @@ from samescale.recipe.parts import (
     StoredSegments,
 )
 from samescale.recipe.stored_scorecard import scorecard_document, scorecard_from
-from samescale.recipe.stored_steps import steps_document, with_steps_from
+from samescale.scaling.groups import GroupRuler
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.shape_steps import ShapeStep
 from samescale.scaling.treatment import Treatment, after_log
 
 FORMAT = "samescale-recipe"
-VERSION = 2
+VERSION = 3
 
 
 def to_json(contents: Contents) -> str:
     """Python writes the shortest digits that read back as the same float."""
     equation = contents.equation
-    reading = asdict(contents.file_rules)
-    later = {key: value for key in ("pointed", "quirks") if (value := reading.pop(key))}
-    origin = asdict(contents.origin)
-    if not contents.origin.sample:
-        del origin["sample"]
+    groups = contents.groups
     document = {
         "format": FORMAT,
-        # The earliest that can hold it, for colleagues with an older release.
-        "version": 2 if later or "sample" in origin or contents.all_steps or contents.scorecard else 1,
+        "version": VERSION,
         "conventions": {"sd_ddof": contents.columns[0].ruler.treatment.ddof, "quartiles": "linear"},
-        "fitted_on": origin,
-        "reading": reading | later,
-        **steps_document(contents),
+        "fitted_on": asdict(contents.origin),
+        "reading": asdict(contents.file_rules),
+        "inputs": {name: asdict(rule) for name, rule in contents.inputs.items()},
+        "steps": list(map(step_document, contents.steps)),
+        "days_covered": contents.days_covered,
+        "within": groups
+        and {"group": groups.group, "columns": {name: _group_document(own) for name, own in groups.rulers.items()}},
         "identifiers": contents.identifiers,
         "columns": [_column_document(column) for column in contents.columns],
         "segments": contents.segments and asdict(contents.segments),
-        **({"score": scorecard_document(contents.scorecard)} if contents.scorecard else {}),
+        "score": contents.scorecard and scorecard_document(contents.scorecard),
         "equation": equation
         and {
             **{key: getattr(equation, key) for key in ("target", "link", "positive", "intercept", "categories")},
@@ -78,17 +81,28 @@ def _column_document(column: StoredColumn) -> dict[str, Any]:
         "weight": ruler.treatment.weight,
         "fill": column.fill,
         "levels": column.levels,
-        "reading": asdict(column.rule),
+        "unit": column.unit,
         "reference": asdict(column.reference),
+    }
+
+
+def _group_document(ruler: GroupRuler) -> dict[str, Any]:
+    pooled = ruler.pooled
+    return {
+        "source": pooled.column,
+        "scaler": pooled.treatment.name,
+        "range": pooled.treatment.ends,
+        "pooled": (pooled.centre, pooled.spread),
+        "groups": ruler.own,
     }
 
 
 def from_json(data: bytes) -> Contents:
     """Refuses a file that is foreign, damaged or too new."""
     schema = json.loads(files("samescale.recipe").joinpath("schema.json").read_bytes())
-    document = read_document(data, "recipe", VERSION, schema)
+    document = read_document(data, "recipe", VERSION, schema, brought_up_to_date)
     try:
-        return _checked(with_steps_from(_contents(document), document))
+        return _checked(_contents(document))
     except InputError as error:
         raise damaged("recipe", error.note.message.rstrip(".")) from error
     except (TypeError, OverflowError) as error:
@@ -128,11 +142,20 @@ def _shape_step(entry: dict[str, Any], expected: type[ShapeStep] | None) -> Shap
     return expected(**_tuples({field: shape[field] for field in expected.stored})) if expected else None
 
 
+def _groups(within: dict[str, Any], ddof: int) -> FittedGroups:
+    rulers = {}
+    for name, entry in within["columns"].items():
+        treatment = Treatment(entry["scaler"], ddof, tuple(entry["range"]))
+        own = {group: (centre, spread) for group, (centre, spread) in entry["groups"].items()}
+        rulers[name] = GroupRuler(ColumnRuler(entry["source"], treatment, *entry["pooled"]), own)
+    return FittedGroups(within["group"], rulers)
+
+
 def _contents(document: dict[str, Any]) -> Contents:
     columns = tuple(
         StoredColumn(
             _ruler(entry, document["conventions"]["sd_ddof"]),
-            ColumnRule(**_tuples(entry["reading"])),
+            entry["unit"],
             entry["fill"],
             tuple(entry["levels"]),
             Reference(**_tuples(entry["reference"])),
@@ -145,16 +168,20 @@ def _contents(document: dict[str, Any]) -> Contents:
         slopes = tuple((_ruler(term), term["slope"]) for term in equation.pop("terms"))
         equation = Equation(slopes=slopes, **equation)
     origin = document["fitted_on"]
-    if "sample" in origin:
+    if origin["sample"]:
         origin["sample"] = Sample(**_tuples(origin["sample"]))
     return Contents(
         columns,
         Origin(**origin),
-        FileRules(**document["reading"]),
+        FileRules(**_tuples(document["reading"])),
         tuple(document["identifiers"]),
         segments and StoredSegments(tuple(segments["names"]), tuple(map(tuple, segments["centres"]))),
         equation,
-        scorecard=scorecard_from(document["score"]) if "score" in document else None,
+        tuple(map(step_from, document["steps"])),
+        document["within"] and _groups(document["within"], document["conventions"]["sd_ddof"]),
+        {name: ColumnRule(**_tuples(rule)) for name, rule in document["inputs"].items()},
+        document["days_covered"],
+        document["score"] and scorecard_from(document["score"]),
     )
 
 
@@ -166,6 +193,10 @@ def _checked(contents: Contents) -> Contents:
     knots = [getattr(column.ruler.shape_step, "knots", ()) for column in contents.columns]
     faults = {
         "a column appears twice": len(set(contents.needed)) < len(contents.needed),
+        "its inputs are not those that it needs": set(contents.inputs)
+        != set(columns_needed(contents.all_steps, contents.needed)),
+        "a scaler within groups is not linear": contents.groups
+        and not all(own.pooled.treatment.method.linear for own in contents.groups.rulers.values()),
         "a flag does not have two levels": any(len(column.levels) == 1 for column in contents.columns),
         "its quantiles are out of order": any(
             list(run) != sorted(run) for run in [*knots, *(r.cuts for r in references)]

@@ -6,14 +6,18 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats
-from samescale.notes import Note, quoted
+from samescale.expression.evaluating import Evaluator
+from samescale.expression.tree import Given
+from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.chance import most_outside_by_chance
 from samescale.preparing.marks import FILLED, is_marked
+from samescale.preparing.steps.values import numbers_of
+from samescale.preparing.steps.within import FittedGroups
 from samescale.reading.table import ColumnRule
 from samescale.recipe.applying import Applied
-from samescale.recipe.batch import match_columns, plain_numbers, require_read
+from samescale.recipe.batch import BatchColumns
+from samescale.recipe.levels import rule_for_levels
 from samescale.recipe.parts import Contents, FileRules, Origin, StoredColumn
-from samescale.recipe.replay import without_groups
 from samescale.scaling.fitting import lost_digits
 from samescale.scaling.methods import MEAN, METHODS
 from samescale.scaling.summary import Summary
@@ -25,13 +29,13 @@ _SPREADSHEET_PRECISION = 1e-14
 
 def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     """Gaps that were marked as filled come back as gaps. A note doubts values that another scaler gave."""
-    places = match_columns([column.name for column in contents.columns], frame)
+    columns = BatchColumns(list(as_scaled(contents).inputs), frame)
+    places = {column.name: columns.places[column.name] for column in contents.columns}
     result = frame.copy(deep=False)
     misfits = []
     marked = [cells for name, cells in frame.items() if str(name).startswith(FILLED)]
     for column in contents.columns:
-        cells = frame.iloc[:, places[column.name]]
-        require_read(column.name, cells, scaled := plain_numbers(cells), "a finite number")
+        scaled = _scaled_values(frame.iloc[:, places[column.name]].to_frame(column.name), column.name)
         for texts in marked:  # a gap that was filled would otherwise come back as a reading
             scaled = np.where(is_marked(texts, column.name), np.nan, scaled)
         values = _originals(column, scaled)
@@ -40,7 +44,9 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
         if column.levels and column.levels != ("0", "1"):
             codes = np.where(np.isnan(values), -1, values > 0.5)
             values = np.array([*column.levels, None], dtype=object)[codes]
-        result.isetitem(places[column.name], without_groups(contents, column.name, values, frame))
+        if contents.groups and column.name in contents.scaled_in_place:
+            values = _without_groups(contents.groups, column.name, values, Evaluator(columns))
+        result.isetitem(places[column.name], values)
     message = f"The values of {quoted(*misfits)} do not look like those that this recipe gives."
     doubt = Note("other-scaling", message, "Check that it is the one that scaled them.", "warning")
     notes: tuple[Note, ...] = (doubt,) if len(misfits) >= min(2, len(places)) else ()
@@ -60,8 +66,29 @@ def invert_notes(contents: Contents) -> list[Note]:
 
 def as_scaled(contents: Contents) -> Contents:
     """The columns that a batch has once it is scaled: plain numbers, under the names that the steps left."""
-    columns = tuple(replace(column, rule=ColumnRule("number", "."), levels=()) for column in contents.columns)
-    return Contents(columns, contents.origin, FileRules(), contents.identifiers)
+    columns = tuple(replace(column, levels=()) for column in contents.columns)
+    inputs = {column.name: ColumnRule("number") for column in columns}
+    if contents.groups and contents.scaled_in_place:
+        inputs[contents.groups.group] = rule_for_levels(ColumnRule("text"), contents.groups.names)
+    return Contents(columns, contents.origin, FileRules(), contents.identifiers, inputs=inputs)
+
+
+def _scaled_values(frame: pd.DataFrame, name: str) -> Floats:
+    values = numbers_of(frame, name)
+    if infinite := int(np.isinf(values).sum()):
+        message = f"{quoted(name)} has {counted(infinite, 'infinite value')}, which no scaler gives."
+        raise InputError.of("bad-value", message, "Correct them, or leave them blank.", name)
+    return values
+
+
+def _without_groups(groups: FittedGroups, name: str, values: Floats, evaluate: Evaluator) -> Floats:
+    """A column's values before it was scaled within groups: 215,000 and not 215,000.00000000003."""
+    ruler = groups.rulers[name].pooled
+    originals = evaluate(ruler.restored(Given(values), groups.line(name)))
+    centres = evaluate(groups.line(name)[0]) if ruler.treatment.linear else 0
+    size = np.fmax(np.abs(originals), np.abs(centres))
+    decimals = 13 - np.ceil(np.log10(np.where(size > 0, size, 1)))
+    return np.array([round(value, int(places)) for value, places in zip(originals.tolist(), decimals, strict=True)])
 
 
 def _lost_notes(column: StoredColumn) -> list[Note]:

@@ -1,15 +1,19 @@
 """Match the words in a batch to the levels of a flag or a category. Padding is never part of a level."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from samescale.arrays import Floats
-from samescale.notes import Note, quoted
-from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, as_text, spellings
-from samescale.recipe.parts import StoredColumn
+from samescale.preparing.columns import as_text, spellings
+from samescale.reading.columns.missing import IN_TEXT
+from samescale.reading.columns.numbers import plain_numbers
+from samescale.reading.table import ColumnRule
 from samescale.words import FLAG_WORDS
+
+# Besides the space: tab, line feed, carriage return and no-break space.
+PADDING = (9, 10, 13, 160)
 
 
 def words(values: pd.Series) -> pd.Series:
@@ -22,12 +26,12 @@ def words(values: pd.Series) -> pd.Series:
 def are_numbers(levels: Iterable[str]) -> bool:
     """Whether each reads as a number and is written back the same, which 01 and 1.10 are not."""
     known = pd.Series(list(spellings(levels).values()), dtype="str")
-    return words(pd.to_numeric(known, errors="coerce")).equals(known)
+    return words(pd.Series(plain_numbers(known))).equals(known)
 
 
-def flag_spellings(column: StoredColumn) -> tuple[list[str], list[str]]:
+def flag_spellings(levels: Sequence[str]) -> tuple[list[str], list[str]]:
     """In lower case, what counts as 0 and as 1."""
-    own = tuple(level.strip().lower() for level in column.levels)
+    own = tuple(level.strip().lower() for level in levels)
     pairs = FLAG_WORDS if own in FLAG_WORDS else [own]
     off, on = ([*dict.fromkeys(map(str.lower, spellings(side)))] for side in zip(*pairs, strict=True))
     return [word for word in off if word != own[1]], [word for word in on if word != own[0]]
@@ -44,14 +48,11 @@ def with_database_spellings(by_word: Mapping[str, float]) -> dict[str, float]:
     return {**by_word, **{word: value for word, value in others.items() if word not in by_word}}
 
 
-def level_effects(name: str, effects: Mapping[str, float], values: pd.Series) -> tuple[Floats, list[Note]]:
-    """Each row's effect. Where the equation has none for its level, NaN and a warning."""
-    places, distinct = pd.factorize(words(values))
-    known = spellings(effects)
-    other = effects.get(OTHER_LEVEL, np.nan)
-    amounts = [effects[known[word]] if word in known else other for word in distinct]
-    found = np.array([*amounts, effects.get(MISSING_LEVEL, np.nan)])[places]
-    if unseen := np.array([*distinct, MISSING_LEVEL], dtype=object)[pd.unique(places[np.isnan(found)])].tolist():
-        message = f"{quoted(name)} has levels that the equation has not seen: {quoted(*unseen)}."
-        return found, [Note("unseen-level", message, "Those rows get no prediction.", "warning", name)]
-    return found, []
+def rule_for_levels(rule: ColumnRule, levels: Iterable[str]) -> ColumnRule:
+    """How to read a column so that these levels are found in it. Only numbers and times can be written two ways."""
+    known = list(spellings(levels).values())
+    if are_numbers(known):
+        return rule if rule.gives == "number" else ColumnRule("number")
+    if all(re.match(r"\d{4}-\d\d-\d\d \d\d:", level) for level in known):
+        return ColumnRule("date", date_order=rule.date_order)
+    return ColumnRule("text", kept_words=tuple(sorted(IN_TEXT.intersection([*known, *rule.kept_words]))))

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.roll_up import COUNTS, RollUp
-from samescale.preparing.steps.running import Step, columns_needed
+from samescale.preparing.steps.running import Step
 from samescale.preparing.steps.within import FittedGroups
-from samescale.reading.table import ColumnRule, DateOrder, Decimal
+from samescale.reading.table import ColumnRule, DateOrder, Decimal, usual_decimal
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.scorecard import Scorecard
 
@@ -30,7 +30,7 @@ class StoredColumn:
     """One scaled column. A flag has `levels`: its words for 0 and 1. Without a `fill`, gaps stay gaps."""
 
     ruler: ColumnRuler
-    rule: ColumnRule
+    unit: str
     fill: float | None
     levels: tuple[str, ...]
     reference: Reference
@@ -63,7 +63,7 @@ class Origin:
 
 @dataclass(frozen=True)
 class FileRules:
-    """What settles a batch that is too small to settle itself, and how the exported script expects a file."""
+    """What settles a batch that is too small to settle itself, and what the exports must know of the training file."""
 
     encoding: str | None = None
     decimal: Decimal | None = None
@@ -71,7 +71,9 @@ class FileRules:
     separator: str | None = None
     header_row: int | None = None
     pointed: Mapping[str, Any] = field(default_factory=dict)  # as `Reading.pointed`
-    quirks: Mapping[str, Any] = field(default_factory=dict)  # for the exports alone: see exports/quirks.py
+    data_lines: tuple[int, ...] = ()  # the first and the last, if the training file had more than names and data
+    set_aside: tuple[int, ...] = ()  # the lines between those that were not data
+    twins: Mapping[str, int] = field(default_factory=dict)  # how many earlier columns have a name but for capitals
 
     @property
     def stated_encoding(self) -> str | None:
@@ -105,9 +107,8 @@ class Equation:
 class Contents:
     """The `columns` are those that the `steps`, and then any scaling within `groups`, leave.
 
-    If there is either, `inputs` says how each column that a raw batch must have was read, and `blank_as_zero` names
-    those of them that had only 1 or nothing. `gap_words` has those such as NA that were values in them, and not gaps.
-    A roll-up's sums and counts are for as many `days_covered` as its date column spanned.
+    `inputs` has the rule of each column that a raw batch must have. A roll-up's sums and counts are for as many
+    `days_covered` as its date column spanned.
     """
 
     columns: tuple[StoredColumn, ...]
@@ -119,16 +120,19 @@ class Contents:
     steps: tuple[Step, ...] = ()
     groups: FittedGroups | None = None
     inputs: Mapping[str, ColumnRule] = field(default_factory=dict)
-    blank_as_zero: tuple[str, ...] = ()
-    gap_words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     days_covered: Mapping[str, int] = field(default_factory=dict)
     scorecard: Scorecard | None = None
 
     @property
-    def text_inputs(self) -> list[str]:
-        """Those that the steps take as words."""
-        names = columns_needed(self.all_steps, ())
-        return [name for name in names if self.inputs[name].kind == "text" and not self.inputs[name].decimal]
+    def levels(self) -> dict[str, tuple[str, ...]]:
+        """Of each flag, and each of the equation's categories."""
+        flags = {column.name: column.levels for column in self.columns if column.levels}
+        categories = self.equation.categories if self.equation else {}
+        return flags | {name: tuple(effects) for name, effects in categories.items()}
+
+    def decimal_of(self, name: str) -> Decimal:
+        """The mark that an input's numbers are expected to have."""
+        return self.inputs[name].decimal or self.file_rules.decimal or usual_decimal(self.file_rules.separator)
 
     @property
     def counted_by_steps(self) -> set[str]:
@@ -152,18 +156,18 @@ class Contents:
         return {column.name for column in self.columns} - self.made_by_steps
 
     @property
+    def scaled_in_place(self) -> list[str]:
+        """The columns whose scaling within groups took their place, and so is undone when they are converted back."""
+        made = self.groups.outputs if self.groups else {}
+        return [column.name for column in self.columns if made.get(column.name) == (column.name,)]
+
+    @property
     def rolls_up(self) -> bool:
         return any(isinstance(step, RollUp) for step in self.steps)
 
     @property
     def all_steps(self) -> tuple[Step | FittedGroups, ...]:
         return (*self.steps, self.groups) if self.groups else self.steps
-
-    @property
-    def input_rules(self) -> Mapping[str, ColumnRule]:
-        """For each column that a raw batch must have."""
-        stored = {column.name: column.rule for column in self.columns}
-        return self.inputs or {name: stored.get(name, ColumnRule("text")) for name in self.needed}
 
     @property
     def ruler(self) -> Ruler:

@@ -41,7 +41,7 @@ Frame = TypeVar("Frame")
 class Recipe:
     """Everything fitted, and no data rows. It applies and inverts; it cannot refit."""
 
-    _contents: Contents
+    contents: Contents  # not part of the public API
     notes: tuple[Note, ...] = field(default=(), compare=False)
 
     @classmethod
@@ -98,13 +98,13 @@ class Recipe:
         return cls(from_json(file_bytes(source)))
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_whole(path, to_json(self._contents).encode())
+        write_whole(path, to_json(self.contents).encode())
 
     @property
     def parameters(self) -> pd.DataFrame:
         """A row for each column: its method, centre, spread, fill value and weight. Within groups, the pooled ones."""
-        columns = self._contents.columns
-        grouped = self._contents.groups.rulers if self._contents.groups else {}
+        columns = self.contents.columns
+        grouped = self.contents.groups.rulers if self.contents.groups else {}
         rulers = (replace(grouped[c.name].pooled, column=c.name) if c.name in grouped else c.ruler for c in columns)
         table = Ruler(tuple(rulers)).parameters
         table["fill"] = np.array([column.fill for column in columns], dtype=float)
@@ -113,7 +113,7 @@ class Recipe:
 
     def read(self, source: str | PathLike[str] | bytes, **overrides: Any) -> Table:
         """As `read_table`, with this recipe's rules wherever the file is ambiguous."""
-        return read_batch(self._contents, source, **overrides).table
+        return read_batch(self.contents, source, **overrides).table
 
     def apply(self, frame: Frame, *, mark: bool = False) -> Frame:
         """A copy with any steps taken and the recipe's columns scaled, plus a segment and a prediction if it has them.
@@ -122,11 +122,11 @@ class Recipe:
         another naming any gaps that were filled. An engine's table comes back as the same kind, uncollected.
         """
         if isinstance(frame, pd.DataFrame):
-            rows, notes = replay(self._contents, frame)
-            applied = apply_contents(self._contents, rows, mark=mark)
+            rows, notes = replay(self.contents, frame)
+            applied = apply_contents(self.contents, rows, mark=mark)
             result, notes = applied.frame, [*notes, *applied.notes]
         else:
-            table, notes = apply_at_source(self._contents, LazyTable.of(frame), mark=mark)
+            table, notes = apply_at_source(self.contents, LazyTable.of(frame), mark=mark)
             result = table.native()
         for note in notes:
             if note.severity == "warning":
@@ -136,18 +136,18 @@ class Recipe:
     def invert(self, frame: Frame) -> Frame:
         """It gives the columns as the steps left them. The steps themselves are not undone."""
         if isinstance(frame, pd.DataFrame):
-            return cast(Frame, invert_contents(self._contents, frame).frame)
-        return cast(Frame, invert_at_source(self._contents, LazyTable.of(frame)).native())
+            return cast(Frame, invert_contents(self.contents, frame).frame)
+        return cast(Frame, invert_at_source(self.contents, LazyTable.of(frame)).native())
 
     def check(self, frame: object) -> Drift:
         if not isinstance(frame, pd.DataFrame):
-            return narrowed(check_at_source(self._contents, LazyTable.of(frame)), Drift)
-        rows, notes = replay(self._contents, frame)
-        found = check_contents(self._contents, rows)
+            return narrowed(check_at_source(self.contents, LazyTable.of(frame)), Drift)
+        rows, notes = replay(self.contents, frame)
+        found = check_contents(self.contents, rows)
         return narrowed(replace(found, notes=(*found.notes, *notes)), Drift)
 
     def __repr__(self) -> str:
-        return f"<Recipe for {len(self._contents.columns)} columns, fitted on {self._contents.origin.count} rows>"
+        return f"<Recipe for {len(self.contents.columns)} columns, fitted on {self.contents.origin.count} rows>"
 
 
 def _names(given: Iterable[object]) -> list[str]:
@@ -158,8 +158,3 @@ def _names(given: Iterable[object]) -> list[str]:
 def _plain(number: Any) -> Any:
     """NumPy's numbers cannot be written into JSON or a formula."""
     return number.item() if isinstance(number, np.generic) else number
-
-
-def contents_of(recipe: Recipe) -> Contents:
-    """For Samescale's own use: the parts of a recipe are not public."""
-    return recipe._contents  # noqa: SLF001

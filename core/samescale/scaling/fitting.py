@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from samescale.arrays import Floats
+from samescale.expression.evaluating import evaluate
+from samescale.expression.tree import Given
 from samescale.notes import Note, counted, quoted
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.summary import ROUNDING_NOISE, Summary
@@ -61,7 +63,8 @@ def fit_shape(column: str, summary: Summary, asked: Treatment) -> tuple[ColumnRu
     shape_step = None
     if treatment.method.shape_step:
         if not shaped.constant and (shape_step := treatment.method.shape_step.fit(shaped)):
-            shaped = Summary(shape_step.apply(shaped.ordered)) if treatment.method.spread.name else shaped
+            if treatment.method.spread.name:
+                shaped = Summary(evaluate(shape_step.reshaped(Given(shaped.ordered), column)))
         else:
             message = (
                 f"No {treatment.method.label} fit to {quoted(column)} converts back, so it is standardised instead."

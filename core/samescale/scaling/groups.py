@@ -1,36 +1,20 @@
 """A linear scaler fitted for each group of rows, with the pooled parameters for groups that cannot have their own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
 from samescale.arrays import Floats, Mask, Positions
+from samescale.expression.evaluating import Groups, evaluate
+from samescale.expression.tree import Given, Value
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import Summary
 from samescale.scaling.treatment import Treatment
 
 FEWEST_IN_A_GROUP = 5
-
-
-@dataclass(frozen=True, eq=False)
-class Groups:
-    """Each row's place among `names`, or -1 if it has no group."""
-
-    names: Sequence[str]
-    codes: Positions
-
-    def take(self, rows: Positions) -> Self:
-        return replace(self, codes=self.codes[rows])
-
-    def members(self) -> Iterator[tuple[str, Positions]]:
-        order = np.argsort(self.codes, kind="stable")
-        edges = np.searchsorted(self.codes[order], np.arange(len(self.names) + 1))
-        for name, (start, stop) in zip(self.names, pairwise(edges), strict=True):
-            yield name, order[start:stop]
 
 
 @dataclass(frozen=True)
@@ -59,23 +43,13 @@ class GroupRuler:
         table = np.array([*(self.own.get(name, pooled) for name in groups.names), pooled])
         return table[groups.codes, 0], table[groups.codes, 1]
 
+    def scaled(self, x: Value, line: tuple[Value, Value]) -> Value:
+        """By each row's centre and spread. A value that a log cannot take gives a gap."""
+        return self.pooled.placed(self.pooled.reshaped(self.pooled.defined(x)), line)
+
     def apply(self, values: Floats, groups: Groups) -> Floats:
-        """A value that a log cannot take gives a gap."""
         centres, spreads = self.parameters(groups)
-        shaped = self.pooled.reshape(np.where(self.pooled.undefined(values), np.nan, values))
-        return self._ends.place((shaped - centres) / np.where(spreads == 0, np.inf, spreads))
-
-    def invert(self, scaled: Floats, groups: Groups) -> Floats:
-        centres, spreads = self.parameters(groups)
-        low, high = self.pooled.treatment.ends
-        shaped = (scaled - low) / (high - low) * spreads + centres
-        log = self.pooled.treatment.log
-        return log.invert(shaped) if log else shaped
-
-    @property
-    def _ends(self) -> ColumnRuler:
-        """Only the stretch to min-max's range."""
-        return replace(self.pooled, centre=0.0, spread=1.0)
+        return evaluate(self.scaled(Given(values), (Given(centres), Given(spreads))))
 
 
 @dataclass(frozen=True, eq=False)

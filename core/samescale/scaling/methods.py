@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from samescale.arrays import Floats
+from samescale.expression.evaluating import evaluate
+from samescale.expression.tree import Function, Given, call
 from samescale.scaling.shape_steps import POWER_TOLERANCE, BoxCox, NormalRanks, Ranks, ShapeStep, YeoJohnson
 from samescale.scaling.summary import Summary
 
@@ -193,15 +193,21 @@ class LogStep:
     label: str
     floor: float
     unit_free: bool
-    apply: Callable[[Floats], Floats]
-    invert: Callable[[Floats], Floats]
+    function: Function
+    inverse: Function
+
+    def apply(self, values: Floats) -> Floats:
+        return evaluate(call(self.function, Given(values)))
+
+    def invert(self, logs: Floats) -> Floats:
+        return evaluate(call(self.inverse, Given(logs)))
 
 
 LOG_STEPS = {
     step.name: step
     for step in (
-        LogStep("log", "log", 0, True, np.log, np.exp),
-        LogStep("log1p", "log(1 + x)", -1, False, np.log1p, np.expm1),
+        LogStep("log", "log", 0, True, "ln", "exp"),
+        LogStep("log1p", "log(1 + x)", -1, False, "ln1p", "expm1"),
     )
 }
 

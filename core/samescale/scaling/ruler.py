@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats, Mask
+from samescale.expression.evaluating import evaluate
+from samescale.expression.tree import GAP, ONE, Checked, Either, Given, Number, Value, When, call, named, total
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.scaling.methods import SD
 from samescale.scaling.shape_steps import ShapeStep
@@ -40,11 +42,75 @@ class ColumnRuler:
         """The scaled value of the centre."""
         return self.treatment.weight * self.treatment.ends[0]
 
+    def defined(self, x: Value) -> Value:
+        """With a gap for each value that a log or a power cannot take."""
+        floor = self.treatment.floor
+        return x if floor == -np.inf else When(x > floor, x, GAP)
+
+    def reshaped(self, x: Value) -> Value:
+        """The steps that come before the linear one."""
+        if log := self.treatment.log:
+            x = call(log.function, x)
+        return self.shape_step.reshaped(x, self.column) if self.shape_step else x
+
+    def placed(self, shaped: Value, line: tuple[Value, Value] | None = None) -> Value:
+        """The linear step, without the parts that would change nothing. `line` is another centre and spread."""
+        treatment = self.treatment
+        centre, spread = line or self._line
+        x = shaped
+        if line or treatment.method.centre.name or self.centre:
+            x = x - centre
+        if not self.spread:
+            x = call("abs", x) * 0
+        elif treatment.method.spread.name or self.spread != 1:
+            x = x / spread
+        if treatment.ends != (0, 1):
+            low, high = treatment.ends
+            x = named("fraction", self.column, x)
+            # In this form both ends are hit exactly.
+            x = (ONE - x) * Number(low, self.column, "range start") + x * Number(high, self.column, "range end")
+        return x if treatment.weight == 1 else x * Number(treatment.weight, self.column, "weight")
+
+    def restored(self, scaled: Value, line: tuple[Value, Value] | None = None) -> Value:
+        """Each step undone, last first. A value that no original could have given is a fault."""
+        self._require_invertible()
+        treatment = self.treatment
+        centre, spread = line or self._line
+        low, high = treatment.ends
+        x = scaled if treatment.weight == 1 else scaled / treatment.weight
+        x = x if (low, high) == (0, 1) else (x - low) / (high - low)
+        x = x * spread + centre
+        if self.shape_step:
+            x = self._with_an_original(named("shaped", self.column, x), self.shape_step)
+            x = self.shape_step.restored(x, self.column)
+        return call(treatment.log.inverse, x) if treatment.log else x
+
+    @property
+    def _line(self) -> tuple[Value, Value]:
+        return Number(self.centre, self.column, "centre"), Number(self.spread, self.column, "spread")
+
+    def _require_invertible(self) -> None:
+        method = self.treatment.method
+        if not method.invertible or not self.treatment.weight:
+            cause = f"{quoted(method.label)} forgets each row's length" if self.treatment.weight else "its weight is 0"
+            message = f"{quoted(self.column)} cannot be converted back, because {cause}."
+            raise InputError.of("not-invertible", message, "Keep the original values.", self.column)
+
+    def _with_an_original(self, shaped: Value, step: ShapeStep) -> Value:
+        least, most = step.invertible_range
+        ends = (round(float((end - self.centre) * self.slope), 9) + 0 for end in (least, most))
+        limits = [f"{side} {end:.6g}" for side, end in zip(("above", "below"), ends, strict=True) if np.isfinite(end)]
+        if not limits:
+            return shaped
+        remedy = f"Under {self.treatment.label}, only values {' and '.join(limits)} have an original."
+        beyond = (shaped <= least) | (shaped >= most)
+        return Checked(shaped, beyond, self.column, "no-original", "that cannot be converted back", remedy)
+
     def undefined(self, values: Floats) -> Mask:
         return values <= self.treatment.floor
 
     def reshape(self, values: Floats) -> Floats:
-        """Take the steps that come before the linear one."""
+        """Take the steps that come before the linear one. It refuses a value that they cannot take."""
         treatment = self.treatment
         if treatment.linear:
             return values
@@ -56,23 +122,15 @@ class ColumnRuler:
                 "Correct the values, or scale this column another way.",
                 self.column,
             )
-        values = treatment.log.apply(values) if treatment.log else values
-        return self.shape_step.apply(values) if self.shape_step else values
+        return evaluate(self.reshaped(Given(values)))
 
     def reshape_among(self, values: Floats, row_lengths: Floats) -> Floats:
         return self.reshape(values) / row_lengths if self.treatment.method.row_wise else self.reshape(values)
 
     def place(self, shaped: Floats) -> Floats:
-        """Take the linear step alone."""
-        scaled: Floats = np.subtract(shaped, self.centre, dtype=float)
-        if self.spread:
-            scaled /= self.spread
-        else:
-            scaled = np.abs(scaled) * 0.0
-        low, high = self.treatment.ends
-        if (low, high) != (0, 1):
-            scaled = low * (1 - scaled) + high * scaled  # in this form both ends are hit exactly
-        return scaled if self.treatment.weight == 1 else scaled * self.treatment.weight
+        """Take the linear step alone, giving a new array."""
+        scaled = evaluate(self.placed(Given(np.asarray(shaped, dtype=float))))
+        return scaled.copy() if scaled is shaped else scaled
 
     def apply(self, values: Floats) -> Floats:
         return self.place(self.reshape(values))
@@ -81,38 +139,7 @@ class ColumnRuler:
         return float(self.apply(np.array([value]))[0])
 
     def invert(self, scaled: Floats) -> Floats:
-        """Undo each step, last first. It refuses a value that no original could have given."""
-        self.require_invertible()
-        treatment = self.treatment
-        low, high = treatment.ends
-        values = (scaled / treatment.weight - low) / (high - low) * self.spread + self.centre
-        if self.shape_step:
-            least, most = self.invertible_range
-            if beyond := int(np.count_nonzero((values <= least) | (values >= most))):
-                raise self.no_originals(beyond)
-            values = self.shape_step.invert(values)
-        return treatment.log.invert(values) if treatment.log else values
-
-    def require_invertible(self) -> None:
-        treatment = self.treatment
-        if not treatment.method.invertible or not treatment.weight:
-            cause = (
-                f"{quoted(treatment.method.label)} forgets each row's length" if treatment.weight else "its weight is 0"
-            )
-            message = f"{quoted(self.column)} cannot be converted back, because {cause}."
-            raise InputError.of("not-invertible", message, "Keep the original values.", self.column)
-
-    @property
-    def invertible_range(self) -> tuple[float, float]:
-        """The reshaped values that have an original."""
-        return self.shape_step.invertible_range if self.shape_step else (-np.inf, np.inf)
-
-    def no_originals(self, count: int) -> InputError:
-        ends = (round(float((end - self.centre) * self.slope), 9) + 0 for end in self.invertible_range)
-        limits = [f"{side} {end:.6g}" for side, end in zip(("above", "below"), ends, strict=True) if np.isfinite(end)]
-        message = f"{counted(count, 'scaled value')} of {quoted(self.column)} cannot be converted back."
-        remedy = f"Under {self.treatment.label}, only values {' and '.join(limits)} have an original."
-        return InputError.of("no-original", message, remedy, self.column)
+        return evaluate(self.restored(Given(scaled)))
 
 
 @dataclass(frozen=True)
@@ -145,13 +172,10 @@ class Ruler:
             yield ruler.reshape_among(values, lengths)
 
     def row_lengths(self, columns: Sequence[Floats]) -> Floats:
-        """Over the columns whose method is row-wise. A row of zeros is left as it is."""
-        lengths = np.zeros(1)
-        for ruler, values in zip(self.columns, columns, strict=True):
-            if ruler.treatment.method.row_wise:
-                lengths = np.hypot(lengths, np.nan_to_num(ruler.reshape(values)))
-        lengths[lengths == 0] = 1
-        return lengths
+        """Over the columns whose method is row-wise."""
+        pairs = zip(self.columns, columns, strict=True)
+        together = [Given(ruler.reshape(values)) for ruler, values in pairs if ruler.treatment.method.row_wise]
+        return evaluate(row_length(together)) if together else np.ones(1)
 
     def apply(self, matrix: Floats) -> Floats:
         """A new matrix, with gaps left as they are."""
@@ -162,3 +186,10 @@ class Ruler:
 
     def invert(self, scaled: Floats) -> Floats:
         return np.column_stack([c.invert(values) for c, values in zip(self.columns, scaled.T, strict=True)])
+
+
+def row_length(values: Sequence[Value]) -> Value:
+    """What a row-wise method divides by. A gap adds nothing, and a row of zeros is left as it is."""
+    squares = [Either(call("power", value, 2), Number(0)) for value in values]
+    length = named("length", "row", call("sqrt", total(squares)))
+    return When(length > 0, length, ONE)

@@ -1,12 +1,14 @@
 """A fitted way to turn a row's values into one score. It applies, and never refits."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from samescale.arrays import BLOCK, Floats, Mask, Positions
 from samescale.cached import cached_property
+from samescale.expression.evaluating import evaluate
+from samescale.expression.tree import GAP, Either, Given, IsGap, Number, Value, When, call, clipped, named, total
 from samescale.parallel import parallel_if_long
 from samescale.scaling.ruler import ColumnRuler
 
@@ -38,16 +40,18 @@ class Criterion:
         treatment = self.ruler.treatment
         return sum(treatment.ends) if treatment.method.stretches else 0.0
 
-    def points(self, values: Floats) -> Floats:
-        """Scaled so that more is better. A value that a log cannot take gives NaN."""
-        if np.isnan(values.sum()):  # quicker than testing each value
-            values = np.where(np.isnan(values), self.fill, values)
+    def points_for(self, x: Value) -> Value:
+        """Scaled so that more is better. A value that a log cannot take gives a gap."""
+        x = named("scored", self.name, Either(x, Number(self.fill, self.name, "median, for the score")))
         if self.goalposts:
-            values = np.clip(values, *self.goalposts)
-        if not self.ruler.treatment.linear:
-            values = np.where(self.ruler.undefined(values), np.nan, values)
-        scaled = self.ruler.apply(values)
-        return self.mirror - scaled if self.lower_is_better else scaled
+            low, high = self.goalposts
+            x = clipped(x, Number(low, self.name, "low goalpost"), Number(high, self.name, "high goalpost"))
+        ruler = replace(self.ruler, column=f"{self.name} (score)")
+        scaled = ruler.placed(ruler.reshaped(ruler.defined(x)))
+        return Number(self.mirror) - scaled if self.lower_is_better else scaled
+
+    def points(self, values: Floats) -> Floats:
+        return evaluate(self.points_for(Given(values)))
 
     def value_for(self, points: float) -> float:
         """The reverse of `points`, before any clipping."""
@@ -88,7 +92,7 @@ class Scorecard:
         return points
 
     def combine(self, points: Floats, shares: Floats | None = None) -> Floats:
-        """With several lines of `shares`, there is a line of scores for each."""
+        """The scores under many weights at once: with several lines of `shares`, there is a line for each."""
         shares = self.shares if shares is None else shares
         if not self.geometric:
             return np.asarray(shares @ points)
@@ -104,14 +108,34 @@ class Scorecard:
         return np.concatenate(parts, axis=-1)
 
     def lacks_too_much(self, columns: Sequence[Floats]) -> Mask:
-        lacking = np.zeros(len(columns[0]))
-        for share, values in zip(self.shares, columns, strict=True):
-            if np.isnan(values.sum()):
-                lacking += share * np.isnan(values)
-        return lacking > MOST_LACKING
+        return evaluate(self._lacking(list(map(Given, columns)))) > MOST_LACKING
 
-    def apply(self, columns: Sequence[Floats]) -> Floats:
-        return np.where(self.lacks_too_much(columns), np.nan, self.scores(columns))
+    def score(self, recorded: Sequence[Value]) -> Value:
+        """From the criteria's values with their gaps. A row that lacks too much gets none."""
+        shares = self._shares
+        parts = [
+            named("points", own.name, own.points_for(x)) * share
+            for own, x, share in zip(self.criteria, recorded, shares, strict=True)
+        ]
+        score = total(parts)
+        if self.geometric:
+            factors = []
+            for places in self.pillars:
+                weight = total([shares[place] for place in places])
+                mean = named(
+                    "pillar", self.criteria[places[0]].name, total([parts[place] for place in places]) / weight
+                )
+                factors.append(call("power", When(mean < 0, Number(0), mean), weight))
+            score = call("*", *factors) if factors[1:] else factors[0]
+        return When(self._lacking(recorded) > MOST_LACKING, GAP, score)
+
+    @property
+    def _shares(self) -> list[Value]:
+        pairs = zip(self.criteria, self.shares.tolist(), strict=True)
+        return [Number(share, own.name, "share of the score") for own, share in pairs]
+
+    def _lacking(self, recorded: Sequence[Value]) -> Value:
+        return total([When(IsGap(x), share, Number(0)) for x, share in zip(recorded, self._shares, strict=True)])
 
 
 def _blocks(columns: Sequence[Floats]) -> Iterator[list[Floats]]:

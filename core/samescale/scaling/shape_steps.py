@@ -9,14 +9,16 @@ from typing import Any, ClassVar, Protocol, Self, TypeVar
 import numpy as np
 import scipy  # its parts load when first used
 
-from samescale.arrays import Floats
+from samescale.expression.evaluating import evaluate
+from samescale.expression.tree import Given, Interpolated, Number, Value, When, call, clipped, named
 from samescale.scaling import powers
-from samescale.scaling.language import Language
 from samescale.scaling.summary import Summary
 
 # A power step must give back every fitted value to within this share of the column's range.
 POWER_TOLERANCE = 1e-6
 _BOUNDED_POWERS = (-3.0, 5.0)
+# Nearer to 0 than this, a power's formula would lose its digits, so its limit is taken.
+_NO_POWER = 1e-8
 _MOST_KNOTS = 1_000
 # The normal curve has no ends, so the fitted extremes are put at this share of it, as in scikit-learn.
 _NORMAL_TAIL = 1e-7
@@ -37,9 +39,10 @@ class ShapeStep(Protocol):
     def fit(cls, column: Summary) -> Self | None:
         """None if it cannot be fitted so that it inverts."""
 
-    def apply(self, values: Floats) -> Floats: ...
+    def reshaped(self, x: Value, column: str) -> Value: ...
 
-    def invert(self, reshaped: Floats) -> Floats: ...
+    def restored(self, y: Value, column: str) -> Value:
+        """The reverse of `reshaped`."""
 
     @property
     def invertible_range(self) -> tuple[float, float]:
@@ -49,11 +52,6 @@ class ShapeStep(Protocol):
     def parameters(self) -> dict[str, float]: ...
 
     def formula(self, subject: str) -> str: ...
-
-    def expression(self, language: Language, x: str, column: str) -> str: ...
-
-    def inverse_expression(self, language: Language, y: str, column: str) -> str:
-        """Asked only if its method declares that SQL can express it."""
 
 
 B = TypeVar("B", bound=ShapeStep)
@@ -80,11 +78,11 @@ class BoxCox:
             column, lambda: cls(likelihood.best(), size), lambda: cls(likelihood.best(_BOUNDED_POWERS), size)
         )
 
-    def apply(self, values: Floats) -> Floats:
-        return np.asarray(scipy.special.boxcox(values / self.size, self.power))
+    def reshaped(self, x: Value, column: str) -> Value:
+        return _powered(call("ln", x / Number(self.size, column, "size")), Number(self.power, column, "lambda"))
 
-    def invert(self, reshaped: Floats) -> Floats:
-        return np.asarray(scipy.special.inv_boxcox(reshaped, self.power) * self.size)
+    def restored(self, y: Value, column: str) -> Value:
+        return call("exp", _unpowered(y, self.power)) * self.size
 
     @property
     def invertible_range(self) -> tuple[float, float]:
@@ -96,12 +94,6 @@ class BoxCox:
 
     def formula(self, subject: str) -> str:
         return f"BoxCox({subject} ÷ {self.size:,.6g})"
-
-    def expression(self, language: Language, x: str, column: str) -> str:
-        return _box_cox(language, f"{x} / {language.number(self.size, column, 'size')}", self.power, column, "lambda")
-
-    def inverse_expression(self, language: Language, y: str, column: str) -> str:
-        return f"{_box_cox_undone(language, y, self.power, column)} * {language.number(self.size, column, 'size')}"
 
 
 @dataclass(frozen=True)
@@ -128,17 +120,19 @@ class YeoJohnson:
             lambda: cls(powers.yeo_johnson((values - mean) / sd).best(_BOUNDED_POWERS), mean, sd),
         )
 
-    def apply(self, values: Floats) -> Floats:
-        z = (values - self.shift) / self.size
-        return np.asarray(
-            np.copysign(scipy.special.boxcox1p(np.abs(z), np.where(z >= 0, self.power, 2 - self.power)), z)
-        )
+    def reshaped(self, x: Value, column: str) -> Value:
+        z = x
+        if (self.shift, self.size) != (0, 1):
+            z = (x - Number(self.shift, column, "shift")) / Number(self.size, column, "size")
+        z = named("standardised", column, z)
+        logs = named("logged", column, call("ln1p", call("abs", z)))
+        above = _powered(logs, Number(self.power, column, "lambda"))
+        below = _powered(logs, Number(2 - self.power, column, "2 - lambda"))
+        return When(z >= 0, above, below * -1)
 
-    def invert(self, reshaped: Floats) -> Floats:
-        z = np.copysign(
-            scipy.special.inv_boxcox1p(np.abs(reshaped), np.where(reshaped >= 0, self.power, 2 - self.power)), reshaped
-        )
-        return np.asarray(z * self.size + self.shift)
+    def restored(self, y: Value, column: str) -> Value:
+        above, below = (call("expm1", _unpowered(call("abs", y), power)) for power in (self.power, 2 - self.power))
+        return When(y >= 0, above, below * -1) * self.size + self.shift
 
     @property
     def invertible_range(self) -> tuple[float, float]:
@@ -150,23 +144,6 @@ class YeoJohnson:
 
     def formula(self, subject: str) -> str:
         return f"YeoJohnson({subject if (self.shift, self.size) == (0, 1) else f'standardised {subject}'})"
-
-    def expression(self, language: Language, x: str, column: str) -> str:
-        if (self.shift, self.size) != (0, 1):
-            x = f"({x} - {language.number(self.shift, column, 'shift')}) / {language.number(self.size, column, 'size')}"
-        base = f"1 + {language.call('ABS', x)}"
-        above, below = (
-            _box_cox(language, base, p, column, name)
-            for p, name in ((self.power, "lambda"), (2 - self.power, "2 - lambda"))
-        )
-        return language.when(f"{x} >= 0", above, f"-{below}")
-
-    def inverse_expression(self, language: Language, y: str, column: str) -> str:
-        above, below = (
-            _box_cox_undone(language, language.call("ABS", y), power, column) for power in (self.power, 2 - self.power)
-        )
-        z = language.when(f"{y} >= 0", f"{above} - 1", f"1 - {below}")
-        return f"({z} * {language.number(self.size, column, 'size')} + {language.number(self.shift, column, 'shift')})"
 
 
 @dataclass(frozen=True)
@@ -184,24 +161,22 @@ class Ranks:
         knots = np.percentile(column.ordered, np.linspace(0, 1, min(_MOST_KNOTS, column.count)) * 100)
         return cls(tuple(np.maximum.accumulate(knots).tolist()))
 
-    def apply(self, values: Floats) -> Floats:
-        knots = np.array(self.knots)
-        shares = np.linspace(0, 1, len(self.knots))
-        # From both ends, so that a tied value gets the middle of its ranks.
-        found = (np.interp(values, knots, shares) - np.interp(-values, -knots[::-1], -shares[::-1])) / 2
-        found = np.where(values <= knots[0], 0, np.where(values >= knots[-1], 1, found))
-        return np.asarray(scipy.special.ndtri(np.clip(found, _NORMAL_TAIL, 1 - _NORMAL_TAIL)) if self.normal else found)
+    def reshaped(self, x: Value, column: str) -> Value:
+        share = named("share", column, Interpolated(x, self.knots, self._shares))
+        if not self.normal:
+            return share
+        return call("normal score", clipped(share, Number(_NORMAL_TAIL), Number(1 - _NORMAL_TAIL)))
 
-    def invert(self, reshaped: Floats) -> Floats:
+    def restored(self, y: Value, column: str) -> Value:
         """Anything at or beyond an end gives the fitted minimum or maximum."""
-        shares = reshaped
         if self.normal:
-            shares = np.where(
-                np.abs(reshaped) >= -scipy.special.ndtri(_NORMAL_TAIL) - 1e-7,
-                reshaped > 0,
-                scipy.special.ndtr(reshaped),
-            )
-        return np.asarray(np.interp(shares, np.linspace(0, 1, len(self.knots)), self.knots))
+            end = -scipy.special.ndtri(_NORMAL_TAIL) - 1e-7
+            y = When(y >= end, Number(1), When(y <= -end, Number(0), call("normal share", y)))
+        return Interpolated(y, self._shares, self.knots)
+
+    @property
+    def _shares(self) -> list[float]:
+        return list(np.linspace(0, 1, len(self.knots)).tolist())
 
     @property
     def invertible_range(self) -> tuple[float, float]:
@@ -214,12 +189,6 @@ class Ranks:
     def formula(self, subject: str) -> str:
         return f"{'z-score of the ' if self.normal else ''}share of values below {subject}"
 
-    def expression(self, language: Language, x: str, column: str) -> str:
-        return language.ranks(x, self.knots, self.normal)
-
-    def inverse_expression(self, language: Language, y: str, column: str) -> str:
-        raise NotImplementedError("SQL cannot express a table of quantiles")
-
 
 @dataclass(frozen=True)
 class NormalRanks(Ranks):
@@ -228,18 +197,14 @@ class NormalRanks(Ranks):
     normal: bool = True
 
 
-def _box_cox(language: Language, base: str, power: float, column: str, meaning: str) -> str:
-    if abs(power) < 1e-8:  # the formula's limit, where it would lose its digits
-        return language.call("LN", base)
-    written = language.number(power, column, meaning)
-    return f"(({language.call('POWER', base, written)} - 1) / {written})"
+def _powered(logs: Value, power: Number) -> Value:
+    """(x^power − 1) / power, from the logs of x."""
+    return logs if abs(power.value) < _NO_POWER else call("expm1", logs * power) / power
 
 
-def _box_cox_undone(language: Language, y: str, power: float, column: str) -> str:
-    if abs(power) < 1e-8:
-        return language.call("EXP", y)
-    base = f"1 + {language.number(power, column, 'lambda')} * {y}"
-    return language.call("POWER", base, language.number(1 / power, column, "1 / lambda"))
+def _unpowered(y: Value, power: float) -> Value:
+    """The logs that `_powered` makes this of."""
+    return y if abs(power) < _NO_POWER else call("ln1p", y * power) / power
 
 
 def _first_sound(column: Summary, *attempts: Callable[[], B]) -> B | None:
@@ -251,9 +216,9 @@ def _first_sound(column: Summary, *attempts: Callable[[], B]) -> B | None:
                 shape_step = attempt()
             except (ValueError, RuntimeError):  # the likelihood has no peak
                 continue
-            reshaped = shape_step.apply(column.values)
+            reshaped = evaluate(shape_step.reshaped(Given(column.values), ""))
             mean, sd = reshaped.mean(), reshaped.std()
-            back = shape_step.invert((reshaped - mean) / sd * sd + mean)
+            back = evaluate(shape_step.restored(Given((reshaped - mean) / sd * sd + mean), ""))
             # With room to spare, since the standardising here is not rounded exactly as the ruler's is.
             if sd > 1e-9 * abs(mean) and np.abs(back - column.values).max() <= POWER_TOLERANCE / 2 * column.range:
                 return shape_step

@@ -46,7 +46,8 @@ class OwnSession:
         self._session = weakref.ref(session) if session else lambda: None
 
     def has_ended(self) -> bool:
-        return self._session() is not None and not Runtime.instance().is_active_session(self._name)
+        served = self._session() is not None and Runtime.exists()
+        return served and not Runtime.instance().is_active_session(self._name)
 
     def close_if_ended(self) -> None:
         """Streamlit would hold it, with all its state, until some other visitor came or went."""

@@ -88,6 +88,7 @@ def noise(seed):
     return frame.assign(y=yes_with(np.full(200, 0.2), draw) if seed % 2 else draw.lognormal(size=200))
 
 
+@pytest.mark.slow
 def test_pure_noise_seldom_gets_any_effect_or_threshold():
     def claims(view):
         return bool(view.ranking.lines) or any(bands.claim != "none" for bands in view.evidence().bands.values())

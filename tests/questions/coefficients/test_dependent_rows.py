@@ -57,6 +57,7 @@ def test_a_date_and_an_hour_in_two_columns_and_any_order(clock):
         np.testing.assert_allclose(bounds(ss.explain_coefficients(shuffled, "y", ["x"], time=time)), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("make", "allowance"), [(series, {"time": "when"}), (stores, {"cluster": "Store"})])
 def test_the_interval_holds_the_truth(make, allowance):
     found = np.array([bounds(ss.explain_coefficients(make(seed), "y", ["x"], **allowance)) for seed in range(400)])

@@ -43,6 +43,7 @@ def test_a_refit_on_a_shifted_batch_lowers_the_score():
     assert ss.measure_leakage(frame, "y", leaks="scaler-refit", **options).table["verdict"].iloc[0] == "lowers it"
 
 
+@pytest.mark.slow
 def test_clean_data_rarely_raises_an_alarm():
     tables = [
         ss.measure_leakage(leak_free_table(seed, 160), target="y", leaks="all", seed=seed).table for seed in range(12)

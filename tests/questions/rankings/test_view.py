@@ -31,7 +31,7 @@ def test_the_parts_add_up_and_each_needed_value_draws_level(name):
     for place in np.flatnonzero(np.isfinite(found.needed)):
         values = np.array([[column[row]] for column in standings.columns])
         values[place] = found.needed[place]
-        assert standings.card.apply(list(values))[0] == pytest.approx(standings.scores[found.above])
+        assert standings.card.scores(list(values))[0] == pytest.approx(standings.scores[found.above])
 
 
 def test_a_flattened_column_is_named_and_either_remedy_mends_it():

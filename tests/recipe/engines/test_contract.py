@@ -13,7 +13,6 @@ import samescale as ss
 from samescale.recipe.engines import quantiles
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.format import to_json
-from samescale.recipe.recipe import contents_of
 from samescale.scaling.methods import METHODS
 from tests.recipe.cases import NUMBERS, ODD, PLAIN, awkward_levels, batch, customers, recipes
 from tests.recipe.step_cases import CALCULATIONS, FILTERS, ROLL_UP, SUMMARIES, assert_agrees, orders, step_recipes
@@ -29,7 +28,7 @@ def cases():
 
 def assert_same_parameters(found, expected):
     pd.testing.assert_frame_equal(found.parameters, expected.parameters, rtol=1e-9, atol=0)
-    for own, other in zip(contents_of(found).columns, contents_of(expected).columns, strict=True):
+    for own, other in zip(found.contents.columns, expected.contents.columns, strict=True):
         assert own.reference.five_numbers[::4] == pytest.approx(other.reference.five_numbers[::4], rel=1e-9)
 
 
@@ -61,7 +60,7 @@ def test_linear_scalers_logs_and_fills_are_exact_over_all_rows(engine):
     found, expected = (ss.Recipe.fit(rows, None, chosen, feature_range=(-1, 3)) for rows in (engine(frame), frame))
     assert_same_parameters(found, expected)
     assert codes(found) == {*codes(expected), "fitted-on-sample"} and "zero-spread" in codes(found)
-    origin = contents_of(found).origin
+    origin = found.contents.origin
     assert (origin.count, origin.of, origin.sample.parts) == (900, 900, ("reference",))
 
 
@@ -75,7 +74,7 @@ def test_values_near_a_billion_keep_their_spread(engine):
         [(frame["x"] - 1e9).std(), (frame["tiny"] * 1e140).std() / 1e140], 1e-12, 0
     )
     assert found["centre"]["x"] - 1e9 == pytest.approx((frame["x"] - 1e9).mean(), abs=2e-7)  # a float's step there
-    own = contents_of(ss.Recipe.fit(engine(frame), ["y"], within="shop")).groups.rulers["y"].own
+    own = ss.Recipe.fit(engine(frame), ["y"], within="shop").contents.groups.rulers["y"].own
     spreads = frame.groupby("shop")["y"].agg(lambda y: (y - y.iloc[0]).std())
     assert [spread for _, spread in own.values()] == pytest.approx(spreads.tolist(), 1e-9)
 
@@ -106,7 +105,7 @@ def test_rows_with_gaps_can_be_dropped(engine):
     frame.loc[::5, "spend"], frame.loc[::7, "member"] = np.nan, None
     found, expected = (ss.Recipe.fit(rows, [*NUMBERS, "member"], missing="drop") for rows in (engine(frame), frame))
     assert_same_parameters(found, expected)
-    assert contents_of(found).origin.count == len(frame.dropna()) and "rows-dropped" in codes(found)
+    assert found.contents.origin.count == len(frame.dropna()) and "rows-dropped" in codes(found)
 
 
 def test_searches_use_the_sample_and_the_recipe_says_so(engine, tmp_path):
@@ -131,7 +130,7 @@ def test_the_file_is_the_same_from_any_engine_and_order_of_rows(engine, duck, re
 
     def stored(table, seed=0):
         recipe = ss.Recipe.fit(table, ["spend", "orders"], {"spend": "box-cox"}, segments=3, seed=seed)
-        return json.loads(to_json(contents_of(recipe)), parse_float=lambda text: round(float(text), 8))
+        return json.loads(to_json(recipe.contents), parse_float=lambda text: round(float(text), 8))
 
     assert stored(engine(frame)) == stored(duck(frame[::-1]))
     assert repeats or stored(duck(frame), seed=1)["columns"] != stored(duck(frame))["columns"]
@@ -141,7 +140,7 @@ def test_a_small_table_gives_the_pandas_recipe(engine):
     frame = customers(6, 120)
     found, expected = (ss.Recipe.fit(rows, NUMBERS, "yeo-johnson") for rows in (engine(frame), frame))
     assert_same_parameters(found, expected)
-    assert contents_of(found).origin.sample is None
+    assert found.contents.origin.sample is None
 
 
 def test_apply_and_invert_agree_and_give_the_same_kind(engine, cases):
@@ -174,11 +173,11 @@ def test_steps_and_groups_are_fitted_on_all_rows(engine):
     ):
         found, expected = (ss.Recipe.fit(rows, **choices) for rows in (engine(frame), frame))
         assert_same_parameters(found, expected)
-        assert contents_of(found).days_covered == contents_of(expected).days_covered
+        assert found.contents.days_covered == expected.contents.days_covered
     scaler = {"Paid": "log+robust", "Items": "standard"}
     found, expected = (ss.Recipe.fit(rows, list(scaler), scaler, within="Region") for rows in (engine(frame), frame))
     pd.testing.assert_frame_equal(found.apply(frame), expected.apply(frame), rtol=1e-9)
-    assert "New 2" in contents_of(found).groups.names and "pooled-groups" in codes(found)
+    assert "New 2" in found.contents.groups.names and "pooled-groups" in codes(found)
 
 
 def test_check_counts_strays_and_gaps_in_all_rows(engine):

@@ -28,10 +28,11 @@ _TELLING_WORDS = {
     "patients": "bmi glucose cholesterol diagnosis blood",
 }
 # The only words that are ever inflected. English has too many exceptions for a rule, so any other stays as typed.
-_OTHER_NOUNS = "row hour day week month quarter year time date plot visit shift sale call case household home hotel"
+_OTHER_NOUNS = "row hour day week month quarter year time date plot visit shift sale call case household home movie"
 _PLURALS = {one: f"{one}s" for one in (*_THINGS.split(), *_OTHER_NOUNS.split())}
 _PLURALS |= {one: f"{one[:-1]}ies" for one in ("policy", "property", "country", "county", "city", "company")}
-_PLURALS |= {"branch": "branches", "person": "people", "child": "children"}
+_PLURALS |= {one: f"{one}es" for one in ("branch", "class", "campus")}
+_PLURALS |= {"person": "people", "child": "children", "staff": "staff"}
 _SINGULARS = {many: one for one, many in _PLURALS.items()}
 _SECONDS = {"hours": (3_600, 3_600), "days": (86_400, 86_400), "weeks": (604_800, 604_800)}
 _SECONDS |= {"months": (2_419_200, 2_678_400), "quarters": (7_689_600, 7_948_800), "years": (31_536_000, 31_622_400)}

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_timedelta64_dtype
 
 from samescale.arrays import Positions
 from samescale.notes import InputError, quoted
-from samescale.reading.columns.dates import read_dates
+from samescale.reading.columns.dates import dates_in
 from samescale.words import name_words
 
 # From the longest to the shortest, with the values that each can take.
@@ -96,7 +95,7 @@ def _orderable(name: str, values: pd.Series) -> pd.Series:
         return values
     if (seconds := _clock_seconds(values)) is not None:
         return seconds
-    dates = read_dates(pa.array(values.astype("str"), pa.string()), None)
+    dates = dates_in(values)
     if dates is None or len(dates.unreadable) or dates.example:
         cause = f"could be day first or month first, such as {quoted(dates.example)}" if dates and dates.example else ""
         message = f"{quoted(name)} holds text that {cause or 'is not all dates'}, so its time order is not known."

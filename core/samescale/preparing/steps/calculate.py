@@ -3,16 +3,18 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
-from functools import partial, reduce
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats
+from samescale.expression.evaluating import Evaluator
+from samescale.expression.tree import GAP, Compare, DatePart, Function, Largest, Measure, Number, Value, When, call
 from samescale.notes import InputError, Note, counted, quoted, require_choice
 from samescale.preparing.steps.conditions import Condition, as_day, bad_step, column_names
-from samescale.preparing.steps.values import dates_of, day_number, days_of, numbers_of
+from samescale.preparing.steps.values import FrameColumns, day_number, numbers_of
 
 DATE_PARTS = ("year", "month", "weekday", "hour")
 OF_DATES = ("days since", "days between", *DATE_PARTS)
@@ -29,6 +31,7 @@ OPERATIONS = {
     "cycle": (1, 1),
     "flag": (1, 1),
 }
+_ARITHMETIC: dict[str, Function] = {"ratio": "/", "sum": "+", "difference": "-", "product": "*"}
 _TAKEN_BY = {"factor": ("ratio", "unit"), "offset": ("unit",), "day": ("days since",), "period": ("cycle",)}
 _TAKEN_BY |= {"test": ("flag",), "value": ("flag",)}
 
@@ -95,44 +98,51 @@ class Calculate:
         names = [f"{self.name} (sin)", f"{self.name} (cos)"] if self.operation == "cycle" else [self.name]
         return dict.fromkeys(names, self.inputs)
 
+    @property
+    def formulas(self) -> dict[str, Value]:
+        """For each of the `outputs`."""
+        if self.operation == "cycle":
+            angle = Measure(self.columns[0]) * Number(self.angle, self.name, "radians for each unit")
+            return dict(zip(self.outputs, (call("sin", angle), call("cos", angle)), strict=True))
+        if self.operation == "flag":
+            passing, blank = self.condition.tests
+            flag = When(passing, Number(1), Number(0))
+            return {self.name: When(blank, GAP, flag) if blank else flag}
+        return {self.name: self._of_dates() if self.operation in OF_DATES else self._of_numbers()}
+
+    def _of_dates(self) -> Value:
+        if self.operation in DATE_PARTS:
+            return DatePart(self.columns[0], self.operation)
+        start = DatePart(self.columns[0], "day")
+        if self.operation == "days between":
+            return DatePart(self.columns[1], "day") - start
+        return (Number(day_number(self.day), self.name, "day") if self.day else Largest(start)) - start
+
+    def _of_numbers(self) -> Value:
+        values = list(map(Measure, self.columns))
+        result = values[0] if self.operation == "unit" else call(_ARITHMETIC[self.operation], *values)
+        if self.factor != 1:
+            result = result * Number(self.factor, self.name, "factor")
+        if self.operation == "unit":
+            return result + Number(self.offset, self.name, "offset")
+        return When(Compare("==", values[1], Number(0)), GAP, result) if self.operation == "ratio" else result
+
     def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
         require_free(self.outputs, frame.columns)
+        if self.operation == "flag":
+            self.condition.require_fits(frame)
+        evaluate = Evaluator(FrameColumns(frame))
         result = frame.copy(deep=False)
         notes: list[Note] = []
-        with np.errstate(all="ignore"):
-            made = self._values(frame)
-            sums = [values.sum() for values in made]  # quicker than testing each value
-        for name, values, total in zip(self.outputs, made, sums, strict=True):
-            if not math.isfinite(total):
+        for name, formula in self.formulas.items():
+            values = evaluate(formula)
+            with np.errstate(all="ignore"):
+                whole = math.isfinite(values.sum())  # quicker than testing each value
+            if not whole:
                 notes += self._blank_notes(frame, values)
-                values[np.isinf(values)] = np.nan
-            result[name] = pd.Series(values, frame.index, copy=False)
+                values = np.where(np.isinf(values), np.nan, values)
+            result[name] = pd.Series(values, frame.index, copy=not values.flags.writeable)
         return result, list(dict.fromkeys(notes))
-
-    def _values(self, frame: pd.DataFrame) -> list[Floats]:
-        first = self.columns[0]
-        if self.operation == "flag":
-            passing, blank = self.condition.judge(frame)
-            return [np.where(blank, np.nan, passing)]
-        if self.operation in DATE_PARTS:
-            dates = dates_of(frame, first).dt
-            part = dates.day_of_week + 1 if self.operation == "weekday" else getattr(dates, self.operation)
-            return [part.to_numpy(np.float64, na_value=np.nan, copy=True)]
-        if self.operation == "days between":
-            return [days_of(frame, self.columns[1]) - days_of(frame, first)]
-        if self.operation == "days since":
-            days = days_of(frame, first)
-            return [(day_number(self.day) if self.day else np.fmax.reduce(days, initial=np.nan)) - days]
-        numbers = [numbers_of(frame, name) for name in self.columns]
-        if self.operation == "cycle":
-            angles = numbers[0] * self.angle
-            # Rounded, or a quarter of the way round would give 6 × 10⁻¹⁷ for 0.
-            return [wave(angles).round(14) + 0.0 for wave in (np.sin, np.cos)]
-        if self.operation == "unit":
-            return [self.factor * numbers[0] + self.offset]
-        combine = {"ratio": np.divide, "sum": np.add, "difference": np.subtract, "product": np.multiply}
-        values = reduce(combine[self.operation], numbers)
-        return [values if self.factor == 1 else values * self.factor]
 
     @property
     def reads_dates(self) -> bool:

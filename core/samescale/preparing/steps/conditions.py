@@ -11,15 +11,15 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
-from samescale.arrays import Mask
+from samescale.expression.tree import Compare, DatePart, IsGap, IsIn, Measure, Number, Says, Sign, Test
 from samescale.notes import InputError, counted, quoted, require_choice
 from samescale.preparing.columns import as_text, spellings
-from samescale.preparing.steps.values import day_number, days_of, groups_of, numbers_of
+from samescale.preparing.steps.values import day_number
 
 Value = float | str
 ValueKind = Literal["number", "date", "text"]
 
-COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+COMPARISONS = ("<", "<=", ">", ">=")
 OF_BLANKS = ("is blank", "is not blank")
 OF_LISTS = ("in", "not in")
 TESTS = ("==", "!=", *COMPARISONS, "between", *OF_LISTS, *OF_BLANKS)
@@ -72,26 +72,30 @@ class Condition:
     def as_given(self) -> Value | tuple[Value, ...] | None:
         return self.values if self.test in ("between", *OF_LISTS) else next(iter(self.values), None)
 
-    def judge(self, frame: pd.DataFrame) -> tuple[Mask, Mask]:
-        """The rows that pass, and those that cannot be judged for being blank."""
+    @property
+    def tests(self) -> tuple[Test, Test | None]:
+        """Which rows pass, and any that cannot be judged for being blank. Those fail."""
+        if self.test in OF_BLANKS:
+            empty = Says(self.column, [""])
+            return empty if self.test == "is blank" else ~empty, None
+        passing: Test
+        blank: Test
         if self.kind == "text":
-            groups = groups_of(frame, self.column)
-            blank = groups.codes < 0
-            if self.test in OF_BLANKS:
-                return blank == (self.test == "is blank"), np.zeros_like(blank)
-            if is_datetime64_any_dtype(frame[self.column]):
-                raise bad_step(f"{quoted(self.column)} holds dates, so test it against a day such as 2025-01-31.")
-            passing = np.append(np.isin(list(groups.names), self.words), False)[groups.codes]
+            passing, blank = Says(self.column, self.words), Says(self.column, [""])
         else:
-            values = (numbers_of if self.kind == "number" else days_of)(frame, self.column)
-            blank = np.isnan(values)
-            if self.test in COMPARISONS:
-                passing = COMPARISONS[self.test](values, self.numbers[0])
-            elif self.test == "between":
-                passing = (values >= self.numbers[0]) & (values <= self.numbers[1])
-            else:
-                passing = np.isin(values, self.numbers)
+            x = Measure(self.column) if self.kind == "number" else DatePart(self.column, "day")
+            passing, blank = self._of_numbers(x), IsGap(x)
         return ~passing & ~blank if self.test in NEGATED else passing, blank
+
+    def _of_numbers(self, x: Measure | DatePart) -> Test:
+        limits = tuple(Number(value, self.column, "value tested") for value in self.numbers)
+        if self.test in COMPARISONS:
+            return Compare(cast(Sign, self.test), x, limits[0])
+        return (x >= limits[0]) & (x <= limits[1]) if self.test == "between" else IsIn(x, limits)
+
+    def require_fits(self, frame: pd.DataFrame) -> None:
+        if self.values and self.kind == "text" and is_datetime64_any_dtype(frame[self.column]):
+            raise bad_step(f"{quoted(self.column)} holds dates, so test it against a day such as 2025-01-31.")
 
 
 def is_day(value: object) -> bool:

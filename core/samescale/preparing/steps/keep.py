@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from samescale.expression.evaluating import Evaluator
+from samescale.expression.tree import Test
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.steps.conditions import Condition, column_names
+from samescale.preparing.steps.values import FrameColumns
 
 
 @dataclass(frozen=True)
@@ -45,14 +48,20 @@ class Keep:
         """Each column that it makes, with those that it is made from."""
         return {}
 
+    @property
+    def formula(self) -> Test:
+        passing, blank = self.condition.tests
+        return passing | blank if blank and self.keep_blank else passing
+
     def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
-        passing, blank = self.condition.judge(frame)
-        if self.keep_blank:
-            passing = passing | blank
+        self.condition.require_fits(frame)
+        evaluate = Evaluator(FrameColumns(frame))
+        passing = evaluate(self.formula)
+        _, blank = self.condition.tests
         if not passing.any():
             raise InputError.of("no-rows-kept", f"It leaves none of the {len(frame):,} rows.", "Loosen the test.")
         notes = []
-        if count := int(np.count_nonzero(blank)):
+        if blank and (count := int(np.count_nonzero(evaluate(blank)))):
             message = (
                 f"{counted(count, 'row')} with no {quoted(self.column)} {'kept' if self.keep_blank else 'dropped'}."
             )

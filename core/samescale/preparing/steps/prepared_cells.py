@@ -27,7 +27,7 @@ class PreparedCells(Original):
         made = [name for step in steps for name in step.outputs]
         made += [name for name, sources in groups.outputs.items() if name not in sources] if groups else []
         rolled = any(isinstance(step, RollUp) for step in steps)
-        return cls(file.table, file.data, file.overrides, frame, made, rolled)
+        return cls(file.table, file.data, file.overrides, frame, made, rolled, body=file.body)
 
     def cells(self) -> pd.DataFrame:
         if self.rolled:

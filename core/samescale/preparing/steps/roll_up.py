@@ -11,9 +11,11 @@ from samescale.notes import InputError, Note, counted, listed, quoted, require_c
 from samescale.preparing.steps.calculate import require_free
 from samescale.preparing.steps.conditions import bad_step, column_names
 from samescale.preparing.steps.values import dates_of, holds_dates, numbers_of, trimmed
+from samescale.reading.table import Kind
 
 SUMMARIES = ("sum", "mean", "median", "min", "max", "count", "distinct", "first", "last")
 OF_NUMBERS = ("sum", "mean", "median")
+ENDS = ("min", "max")
 COUNTS = ("count", "distinct")
 IN_ORDER = ("first", "last")
 
@@ -57,6 +59,21 @@ class RollUp:
     def outputs(self) -> Mapping[str, tuple[str, ...]]:
         return {name: (source,) for name, (source, _) in self.columns.items()}
 
+    def kinds_after(self, kinds: Mapping[str, Kind]) -> dict[str, Kind]:
+        """What each column of the result holds, from what those of the table do."""
+        after = {key: kinds[key] for key in self.keys}
+        for name, (source, summary) in self.columns.items():
+            counted_up = summary in COUNTS or takes_numbers(summary, dated=kinds[source] == "date")
+            after[name] = "number" if counted_up else kinds[source]
+        return after
+
+    def order_for(self, database: str, source: str, summary: str) -> str:
+        """The column that a first or a last goes by, which a database cannot do without."""
+        if self.order_by is None:
+            message = f"{database} keeps no order of rows, so it cannot take the {summary} {quoted(source)}."
+            raise InputError.of("not-expressible", message, "Give the roll-up a column to order by.")
+        return self.order_by
+
     def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
         require_free([*self.keys, *self.columns], ())
         work = pd.DataFrame({name: self._source(frame, name) for name in self.columns}, frame.index, copy=False)
@@ -73,9 +90,10 @@ class RollUp:
 
     def _source(self, frame: pd.DataFrame, name: str) -> Any:
         source, summary = self.columns[name]
-        if summary in ("min", "max") and holds_dates(frame, source):
+        dated = summary in ENDS and holds_dates(frame, source)
+        if dated:
             return dates_of(frame, source)
-        return numbers_of(frame, source) if summary in (*OF_NUMBERS, "min", "max") else trimmed(frame[source])
+        return numbers_of(frame, source) if takes_numbers(summary, dated=dated) else trimmed(frame[source])
 
     def _summary(self, frame: pd.DataFrame, grouped: Any, name: str) -> Any:
         source, summary = self.columns[name]
@@ -89,3 +107,8 @@ class RollUp:
         rows = pd.DataFrame({"order": order.array, "value": values.array})
         places = rows.sort_values(["order", "value"], ascending=summary == "first").index
         return values.iloc[places].groupby([frame[key].iloc[places] for key in self.keys], observed=True).first()
+
+
+def takes_numbers(summary: str, *, dated: bool) -> bool:
+    """Whether a summary reads its source as numbers. The others take it as it is."""
+    return summary in OF_NUMBERS or (summary in ENDS and not dated)

@@ -1,26 +1,35 @@
 """A column as a step needs it: as numbers, dates or words. A value that is none of those is refused, not blanked."""
 
 from datetime import date
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_string_dtype
 
 from samescale.arrays import Floats, Mask
+from samescale.expression.evaluating import Groups
 from samescale.notes import InputError, counted, quoted, shortened
 from samescale.preparing.columns import as_text
-from samescale.reading.columns.dates import read_dates
+from samescale.reading.columns.dates import dates_in
+from samescale.reading.columns.numbers import plain_numbers
 from samescale.reading.table import DateOrder
-from samescale.scaling.groups import Groups
+
+
+class FrameColumns:
+    """A frame as a formula reads it. Each column is converted once."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.numbers = cache(partial(numbers_of, frame))
+        self.words = cache(partial(groups_of, frame))
+        self.date_part = cache(partial(date_part_of, frame))
 
 
 def numbers_of(frame: pd.DataFrame, name: str) -> Floats:
     values = frame[name]
-    if is_numeric_dtype(values):
-        return values.to_numpy() if values.dtype == np.float64 else values.to_numpy(np.float64, na_value=np.nan)
-    numbers = pd.to_numeric(values.astype(object), errors="coerce").to_numpy(np.float64, na_value=np.nan)
-    _require_all(name, values, np.isnan(numbers), "a number")
+    numbers = plain_numbers(values)
+    if not is_numeric_dtype(values):
+        _require_all(name, values, np.isnan(numbers), "a number")
     return numbers
 
 
@@ -29,7 +38,7 @@ def dates_of(frame: pd.DataFrame, name: str, order: DateOrder | None = None) -> 
     values = frame[name]
     if is_datetime64_any_dtype(values):
         return values.dt.tz_localize(None) if values.dt.tz else values
-    found = None if is_numeric_dtype(values) else read_dates(pa.array(values.astype("str")).cast(pa.string()), order)
+    found = None if is_numeric_dtype(values) else dates_in(values, order)
     stamps = found.values if found else np.full(len(values), np.datetime64("NaT", "us"))
     _require_all(name, values, np.isnat(stamps), "a date")
     if found and found.example and not order:
@@ -38,14 +47,18 @@ def dates_of(frame: pd.DataFrame, name: str, order: DateOrder | None = None) -> 
     return pd.Series(stamps, values.index)
 
 
-def days_of(frame: pd.DataFrame, name: str) -> Floats:
-    """Whole calendar days, counted from 1 January 1970."""
-    days = dates_of(frame, name).to_numpy().astype("datetime64[D]")
-    return np.where(np.isnat(days), np.nan, days.astype(np.int64))
+def date_part_of(frame: pd.DataFrame, name: str, part: str) -> Floats:
+    """As `DatePart` describes them."""
+    dates = dates_of(frame, name)
+    if part == "day":
+        days = dates.to_numpy().astype("datetime64[D]")
+        return np.where(np.isnat(days), np.nan, days.astype(np.int64))
+    numbers: pd.Series = dates.dt.day_of_week + 1 if part == "weekday" else getattr(dates.dt, part)
+    return numbers.to_numpy(np.float64, na_value=np.nan)
 
 
 def days_spanned(frame: pd.DataFrame, name: str) -> int:
-    days = days_of(frame, name)
+    days = date_part_of(frame, name, "day")
     return int(np.nan_to_num(np.fmax.reduce(days, initial=np.nan) - np.fmin.reduce(days, initial=np.nan))) + 1
 
 
@@ -76,7 +89,7 @@ def holds_dates(frame: pd.DataFrame, name: str) -> bool:
     values = frame[name]
     if is_datetime64_any_dtype(values) or is_numeric_dtype(values):
         return is_datetime64_any_dtype(values)
-    found = read_dates(pa.array(values.dropna().iloc[:200].astype("str")).cast(pa.string()), None)
+    found = dates_in(values.dropna().iloc[:200])
     return found is not None and not found.unreadable.size
 
 
@@ -85,4 +98,4 @@ def _require_all(name: str, values: pd.Series, lost: Mask, wanted: str) -> None:
     if (unread := unread[unread.astype("str").str.strip() != ""]).size:
         example = quoted(shortened(str(unread.iloc[0]), 30))
         message = f"{quoted(name)} has {counted(len(unread), 'value')} other than {wanted}, such as {example}."
-        raise InputError.of("bad-value", message, "Choose another column, or correct them.", name)
+        raise InputError.of("bad-value", message, "Correct them, or leave them blank.", name)

@@ -1,17 +1,19 @@
 """Scale columns within groups. It is fitted, so it comes after every other step."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from samescale.expression.evaluating import Evaluator
+from samescale.expression.tree import IsGap, LookUp, Measure, Number, Says, Test, Value
 from samescale.notes import InputError, Note, counted, listed, quoted
 from samescale.preparing.columns import as_numbers, spellings
 from samescale.preparing.steps.calculate import require_free
-from samescale.preparing.steps.values import groups_of, numbers_of
-from samescale.scaling.groups import FEWEST_IN_A_GROUP, Grouped, GroupRuler, Groups, share_between
+from samescale.preparing.steps.values import FrameColumns, groups_of, numbers_of
+from samescale.scaling.groups import FEWEST_IN_A_GROUP, Grouped, GroupRuler, share_between
 from samescale.scaling.treatment import Treatment
 
 MOST_GROUPS = 1_000
@@ -113,27 +115,44 @@ class FittedGroups:
         """Of the groups that have parameters of their own."""
         return tuple(sorted({name for ruler in self.rulers.values() for name in ruler.own}))
 
-    def groups_in(self, frame: pd.DataFrame) -> Groups:
-        """With each under the name that it was fitted by, however a program has since written 3 or true."""
-        groups = groups_of(frame, self.group)
-        known = spellings(self.names)
-        return replace(groups, names=[known.get(name, name) for name in groups.names])
+    def line(self, name: str) -> tuple[Value, Value]:
+        """Each row's centre and spread for a column that it makes, however a program has since written 3 or true."""
+        ruler = self.rulers[name]
+        own = {word: ruler.own[group] for word, group in spellings(ruler.own).items()}
+
+        def of_each_group(place: int, meaning: str, pooled: float) -> Value:
+            numbers = {word: pair[place] for word, pair in own.items()}
+            return LookUp(self.group, numbers, Number(pooled, name, f"pooled {meaning}"), name, meaning)
+
+        return of_each_group(0, "centre", ruler.pooled.centre), of_each_group(1, "spread", ruler.pooled.spread)
+
+    @property
+    def formulas(self) -> dict[str, Value]:
+        """For each of the `outputs`."""
+        return {name: own.scaled(Measure(own.pooled.column), self.line(name)) for name, own in self.rulers.items()}
+
+    def takes_pooled(self, name: str) -> Test:
+        """The rows that have a value to scale, in a group without parameters of its own."""
+        ruler = self.rulers[name]
+        return ~Says(self.group, list(spellings(ruler.own))) & ~IsGap(Measure(ruler.pooled.column))
 
     def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
-        groups = self.groups_in(frame)
+        columns = FrameColumns(frame)
+        evaluate = Evaluator(columns)
         result = frame.copy(deep=False)
-        pooled = np.zeros(len(frame), dtype=bool)
-        affected = []
+        pooled = {}
         notes = []
-        for name, ruler in self.rulers.items():
-            values = numbers_of(frame, ruler.pooled.column)
-            result[name] = ruler.apply(np.where(np.isinf(values), np.nan, values), groups)
-            pooled |= (own := ruler.takes_pooled(groups) & np.isfinite(values))
-            affected += [ruler.pooled.column] if own.any() else []
-            if undefined := int(ruler.pooled.undefined(values).sum()):
-                message = f"{quoted(ruler.pooled.column)} has {counted(undefined, 'value')} that a log cannot take."
+        for name, formula in self.formulas.items():
+            ruler = self.rulers[name].pooled
+            scaled = evaluate(formula)
+            result[name] = np.where(np.isinf(scaled), np.nan, scaled)
+            if (rows := evaluate(self.takes_pooled(name))).any():
+                pooled[ruler.column] = rows
+            if undefined := int(ruler.undefined(columns.numbers(ruler.column)).sum()):
+                message = f"{quoted(ruler.column)} has {counted(undefined, 'value')} that a log cannot take."
                 notes.append(Note("outside-domain", message, "They are left blank.", "warning", name))
-        if pooled.any():
-            names = sorted(groups.names[code] if code >= 0 else "(blank)" for code in np.unique(groups.codes[pooled]))
-            notes.append(pooled_note(int(pooled.sum()), affected, names))
+        if pooled:
+            rows = np.any(list(pooled.values()), axis=0)
+            names = sorted(name or "(blank)" for name in columns.words(self.group).names_at(rows))
+            notes.append(pooled_note(int(rows.sum()), list(pooled), names))
         return result, notes

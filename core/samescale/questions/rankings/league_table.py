@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Positions
+from samescale.expression.evaluating import listing
 from samescale.notes import new_heading
-from samescale.preparing.marks import FILLED, marks
+from samescale.preparing.marks import FILLED, as_marked
 from samescale.questions.rankings.analysis import Ranges, Standings, ranks_within
 from samescale.reading.original import Original
 
@@ -21,7 +22,7 @@ def _results(standings: Standings, ranges: Ranges, group: str, rows: Positions) 
     results = pd.DataFrame({name: values[rows] for name, values in columns.items()})
     if standings.filled.any():
         gaps = np.isnan([values[rows] for values in standings.columns]).T & standings.ranked[rows, None]
-        results[FILLED] = marks(standings.names, gaps)
+        results[FILLED] = listing(list(map(as_marked, standings.names)), list(gaps.T))
     results.index = dataset.frame.index[dataset.positions[rows]]
     return results.rename(columns=lambda name: new_heading(name, dataset.frame.columns))
 

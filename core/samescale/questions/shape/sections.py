@@ -11,11 +11,12 @@ from samescale.display import charts, palette
 from samescale.display.numbers import as_recorded, scaled_number, share
 from samescale.display.section import Grid, Section, SideBySide, Text
 from samescale.display.wording import conventions, parameters
+from samescale.expression.evaluating import Groups
 from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.shaped import Shaped
 from samescale.preparing.steps.within import Within
-from samescale.scaling.groups import FEWEST_IN_A_GROUP, GroupRuler, Groups, share_between
+from samescale.scaling.groups import FEWEST_IN_A_GROUP, GroupRuler, share_between
 from samescale.scaling.summary import LANDMARKS, Summary
 
 _MOST_GROUPS_DRAWN = 12

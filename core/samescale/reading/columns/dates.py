@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from samescale.arrays import Positions
 from samescale.notes import listed
-from samescale.reading.cells import Texts, blanked, distinct, glance, matching, trimmed
+from samescale.reading.cells import Texts, blanked, distinct, glance, matching, texts_of, trimmed
 from samescale.reading.columns.missing import IN_NUMBERS, is_one_of
 from samescale.reading.table import DateOrder
 
@@ -94,6 +94,11 @@ def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
     return Dates(
         np.append(stamps, np.datetime64("NaT", "us"))[places], unreadable, order, example, remarks, bool(doubt)
     )
+
+
+def dates_in(cells: pd.Series, assumed: DateOrder | None = None) -> Dates | None:
+    """A DataFrame's column of text, as a file's would be read."""
+    return read_dates(texts_of(cells), assumed)
 
 
 def _split(words: Texts) -> pd.DataFrame:

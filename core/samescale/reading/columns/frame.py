@@ -13,12 +13,11 @@ from samescale.parallel import in_parallel
 from samescale.reading.cells import matching
 from samescale.reading.columns.missing import infinite_note, likely_stand_ins
 from samescale.reading.columns.parsing import Parsed, for_column
-from samescale.reading.table import YEAR
+from samescale.reading.table import YEAR, ColumnRule
 from samescale.units import unit_in_heading
 from samescale.words import name_words
 
 MissingValues = Sequence[float] | Mapping[str, Sequence[float]] | None
-TICKED = "blank-as-zero"
 _INDEX_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?")
 
 
@@ -57,8 +56,8 @@ def _numbers_rows(values: Any) -> bool:
     return bool(whole) and len(pd.unique(values)) == len(values)
 
 
-def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues) -> Parsed:
-    """Blank what is not a real value, and settle the unit."""
+def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues, learnt: ColumnRule | None) -> Parsed:
+    """Blank what is not a real value, and settle the unit. `learnt` is a recipe's rule for the column."""
     if column.rule.kind != "number":
         return column
     values = column.values
@@ -67,22 +66,27 @@ def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues
         values = np.where(np.isinf(values), np.nan, values)
         notes += (infinite_note(name, infinite),)
     codes = tuple(map(float, for_column(missing_values, name) or ()))
+    if learnt and missing_values is None:
+        codes = learnt.missing_values
     if codes and (coded := np.isin(values, codes)).any():
         values = np.where(coded, np.nan, values)
         message = f"In {quoted(name)}, {counted(int(coded.sum()), 'value')} of {' or '.join(f'{c:g}' for c in codes)}"
         notes += (Note("stand-in-removed", f"{message} became missing, as you chose.", column=name),)
-    if is_ticked(values):
+    if ticked := is_ticked(values) and (learnt is None or learnt.blank_is_zero):
         values = np.nan_to_num(values)
         notes += (ticked_note(name),)
     unit = column.rule.unit or unit or unit_in_heading(name)
     if not unit and {"year", "yr"}.intersection(name_words(name)) and _are_years(values):
         unit = YEAR
-    return replace(column, values=values, notes=notes, rule=replace(column.rule, unit=unit, missing_values=codes))
+    rule = replace(column.rule, unit=unit, missing_values=codes, blank_is_zero=ticked)
+    return replace(column, values=values, notes=notes, rule=rule)
 
 
 def ticked_note(name: str) -> Note:
     return Note(
-        TICKED, f"{quoted(name)} has only 1 or nothing, so it was read as a flag, with nothing as 0.", column=name
+        "blank-as-zero",
+        f"{quoted(name)} has only 1 or nothing, so it was read as a flag, with nothing as 0.",
+        column=name,
     )
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from samescale.notes import Note, counted, quoted
 from samescale.reading.cells import Texts, blanked, flags, matching
+from samescale.reading.table import ColumnRule
 
 ERROR_CELLS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"}
 # In text, "None" and "-" may be answers, so only these spellings are gaps.
@@ -28,15 +29,13 @@ def is_one_of(texts: Texts, markers: Iterable[str]) -> NDArray[np.bool_]:
     return flags(pc.is_in(texts, pa.array(sorted(markers))))
 
 
-def text_without_markers(texts: Texts) -> Texts:
-    """With spellings of a gap, such as N/A, made empty."""
-    marked = is_one_of(texts, IN_TEXT)
-    if marked.any():
-        others = pc.unique(blanked(texts, marked)).drop_null()
-        # Among short capital codes, NA is Namibia or North America.
-        if len(others) > 1 and matching(others, "^[A-Z]{2,5}$").all() and not is_one_of(others, {"YES", "TRUE"}).any():
-            marked = is_one_of(texts, IN_TEXT - {"NA"})
-    return blanked(texts, marked)
+def words_to_keep(texts: Texts) -> tuple[str, ...]:
+    """The usual spellings of a gap that are values here: among short capital codes, NA is Namibia or North America."""
+    if not is_one_of(texts, {"NA"}).any():
+        return ()
+    others = pc.unique(blanked(texts, is_one_of(texts, IN_TEXT))).drop_null()
+    codes = len(others) > 1 and matching(others, "^[A-Z]{2,5}$").all()
+    return ("NA",) if codes and not is_one_of(others, {"YES", "TRUE"}).any() else ()
 
 
 def likely_stand_ins(numbers: NDArray[np.float64]) -> list[float]:
@@ -66,3 +65,8 @@ def likely_stand_ins(numbers: NDArray[np.float64]) -> list[float]:
 def infinite_note(name: str, count: int) -> Note:
     message = f"{quoted(name)} has {counted(count, 'infinite value')}, treated as missing."
     return Note("infinite", message, "Look for a division by zero.", "warning", name)
+
+
+def gap_words(rule: ColumnRule) -> list[str]:
+    """Those that mean a gap where the column is taken as words, other than the empty one."""
+    return sorted((IN_TEXT | IN_NUMBERS if rule.gives == "number" else IN_TEXT) - {"", *rule.kept_words})

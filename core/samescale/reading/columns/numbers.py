@@ -2,54 +2,37 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from pandas.api.types import is_numeric_dtype
 
 from samescale.arrays import Floats, Mask, Positions
-from samescale.reading.cells import Texts, blanked, distinct, flags, glance, matching, may_contain, trimmed
+from samescale.reading.cells import Texts, blanked, distinct, flags, glance, matching, may_contain, texts_of, trimmed
 from samescale.reading.columns.missing import DASHES, IN_NUMBERS, is_one_of
+from samescale.reading.columns.number_parts import CURRENCY, TWO_WAYS, VALID, NumberParts, is_there
+from samescale.reading.columns.number_units import Suffixes, read_suffixes
 from samescale.reading.table import Decimal, Form
-from samescale.units import is_unit
 
-_CURRENCY = r"[A-Z]{0,2}\p{Sc}|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN|BRL|ZAR|MXN|Rs\.?|kr\.?)"
-_WRITTEN = (
-    rf"^(?P<before>[(+\- ]*)(?P<currency>{_CURRENCY})?(?P<between>[(+\- ]*)"
-    r"(?P<digits>\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?(?P<error> ?± ?[\d.,]+)?"
-    r"(?P<closed>\)?) ?(?P<suffix>[\pL\p{Sc}%‰°][\pL\p{Sc}%°/²³^. ]*[23]?)?(?P<after>[)\- ]*)$"
-)
-# Checked apart from the pattern, where a count of Unicode letters would take 50 ms to compile for each column.
-_LONGEST_SUFFIX = 14  # besides a closing 2 or 3
 # A digit with at most a short currency code before it.
 _STARTS_LIKE_A_NUMBER = re.compile(r"[\W_]*(?:[^\W\d_]{1,3}[\W_]*)?\d")
-_SPELLINGS = {
-    r"[\x{00A0}\x{202F}\x{2009}]": " ",
-    "[−–]": "-",
-    "’": "'",
-    r" ?[x×*·] ?10 ?(?:\^|\*\*)\(?([-+]?\d+)\)?": r"e\1",
-    r" ?(?:[x×] ?10([-+]\d+)|× ?10(\d+))$": r"e\1\2",
-    r"(\d) ?[*#†‡]+$": r"\1",
-    r"^[<>≤≥]=? ?": "",
-    "^'": "",
-    " ?CR$": "",
-    " ?DR$": "-",
+_LIMIT = "^[<>≤≥]"
+_PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
+# What the reader is told of each thing that was assumed.
+_REMARKS = {
+    "zero dashes": "accounting dashes read as zero",
+    "gap dashes": "dashes read as missing",
+    "brackets": "brackets read as negative",
+    "magnitudes": "suffixes such as k and M multiplied out",
+    "footnotes": "footnote letters left out",
+    "marks": "marks such as * after a number left out",
+    "debits": "DR read as negative",
+    "margins": "margins after ± left out",
+    "no unit": "numbers without a unit taken to be in {unit}",
 }
-# Thousands come in threes, or in twos and a last three as in India.
-_VALID = {
-    mark: rf"^(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other}' ]\d{{3}})+|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}})"
-    rf"(?:[{mark}]\d*)?|[{mark}]\d+)$"
-    for mark, other in ((".", ","), (",", "."))
-}
-_TWO_WAYS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
-MAGNITUDES = {"k": 3, "thousand": 3, "lakh": 5, "mn": 6, "Mio": 6, "million": 6, "crore": 7, "bn": 9, "Bn": 9}
-MAGNITUDES |= {"billion": 9, "tn": 12, "trillion": 12, "lakhs": 5, "lac": 5, "lacs": 5, "crores": 7}
-MAGNITUDES |= {word.title(): power for word, power in MAGNITUDES.items() if len(word) > 2}
-# These are also kelvin, metres, bytes and tonnes.
-POSSIBLE_MAGNITUDES = {"K": 3, "M": 6, "m": 6, "MM": 6, "Cr": 7, "B": 9, "b": 9, "T": 12, "t": 12}
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +74,25 @@ def read_any_numbers(texts: Texts, assumed: Decimal) -> Numbers:
 def could_be_numbers(texts: Texts) -> Mask:
     """Whether the digits and marks of each make one number, with a decimal point or a decimal comma."""
     digits = pc.replace_substring_regex(texts, r"^[^\d.,]+|[^\d.,]+$", "")
-    return matching(digits, _VALID["."]) | matching(digits, _VALID[","])
+    return matching(digits, VALID["."]) | matching(digits, VALID[","])
 
 
-def numbers_in(cells: pd.Series) -> Numbers:
-    """For a DataFrame's column of text, or of text and numbers mixed. A point is taken as the decimal mark."""
-    return read_any_numbers(pa.array(cells.astype("str")), ".")
+def plain_numbers(cells: pd.Series) -> Floats:
+    """A DataFrame's column as floats, with NaN for text such as 1,250, since a frame does not say which mark it has."""
+    if cells.dtype == object:
+        cells = cells.convert_dtypes()  # numbers or booleans beside None
+    if is_numeric_dtype(cells):
+        return cells.to_numpy() if cells.dtype == np.float64 else cells.to_numpy(np.float64, na_value=np.nan)
+    texts = trimmed(texts_of(cells))
+    return np.asarray(blanked(texts, ~matching(texts, _PLAIN)).cast(pa.float64()))
+
+
+def numbers_in(cells: pd.Series, assumed: Decimal = ".") -> Numbers:
+    """A DataFrame's column of text, or of text and numbers mixed, as a file's would be read."""
+    plain = plain_numbers(cells)
+    if assumed == "." and np.count_nonzero(~np.isnan(plain)) == cells.count():
+        return Numbers(plain)
+    return read_any_numbers(texts_of(cells), assumed)
 
 
 def _not_plain(texts: Texts, assumed: Decimal) -> Numbers:
@@ -132,7 +128,7 @@ def _plain(texts: Texts, mark: Decimal, assumed: Decimal) -> Numbers | None:
         return Numbers(values)
     for part in (first, texts):
         marked = part.filter(flags(pc.match_substring(part, mark)))
-        if not matching(marked, _TWO_WAYS).all():
+        if not matching(marked, TWO_WAYS).all():
             return Numbers(values, decimal=mark)
     if not len(marked):
         return Numbers(values)
@@ -144,116 +140,53 @@ def _plain(texts: Texts, mark: Decimal, assumed: Decimal) -> Numbers | None:
 
 
 def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
-    """Work on the distinct values, then spread the result over the cells."""
-    words, counts, places = distinct(texts)
-    respelt = matching(words, r"[\x{FF00}-\x{FFEF}]|[x×*·] ?10")
-    if matching(words, r"[\x{FF00}-\x{FFEF}]").any():
-        words = pc.utf8_normalize(words, "NFKC")
-    if matching(words, "10[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]").any():
-        words = pa.array([re.sub(r"(?<=10)[⁰¹²³⁴-⁹⁻⁺]+", _as_power, word) for word in words.to_pylist()])
-    debits = matching(words, "DR$").any()
-    starred = matching(words, r"\d ?[*#†‡]+$")
-    bounded = matching(words, "^[<>≤≥]")
-    for pattern, plain in _SPELLINGS.items():
-        words = pc.replace_substring_regex(words, pattern, plain)
-    found = pc.extract_regex(words, _WRITTEN)
-    parts = {part.name: pc.struct_field(found, part.name).fill_null("") for part in found.type}
-    too_long = pc.greater(pc.utf8_length(pc.utf8_rtrim(parts["suffix"], "23")), _LONGEST_SUFFIX)
-    digits = pc.if_else(too_long, "", parts["digits"])
-    valid = {mark: matching(digits, pattern) for mark, pattern in _VALID.items()}
-    points, commas = counts[valid["."] & ~valid[","]].sum(), counts[valid[","] & ~valid["."]].sum()
-    proved: Decimal | None = None if points == commas else "." if points > commas else ","
-    mark = proved or assumed
-    two_ways = matching(digits, _TWO_WAYS)
-
-    signs = pc.binary_join_element_wise(*(parts[name] for name in ("before", "between", "closed", "after")), "")
-    signs = pc.replace_substring(signs, " ", "")
-    negative = is_one_of(signs, {"-", "()"})
-    readable = valid[mark] & (negative | is_one_of(signs, {"", "+"}))
-    powers, units = _suffixes(parts, words, readable)
-    # A letter set apart after a few of the numbers is a footnote, as in official statistics.
-    lettered = matching(words, r"\d [a-z]{1,3}$") & ~np.isin(units, [unit for unit in set(units) if is_unit(unit)])
-    various = len(set(units[lettered])) > 1 and (units == "")[readable].any()
-    footnoted = lettered & (various or 2 * counts[units != ""].sum() < counts.sum())
-    units = np.where(footnoted, "", units)
-    tally = pd.Series(counts[readable & (units != "")]).groupby(units[readable & (units != "")]).sum()
-    tally = tally.sort_values(ascending=False, kind="stable")
-    unit = str(tally.index[0]) if len(tally) else ""
-    readable &= (units == unit) | (units == "")
-
-    bare = pc.replace_substring(pc.replace_substring_regex(digits, rf"[^\d{mark}]", ""), ",", ".")
-    # As an exponent, so that 1.1k is exactly 1100.
-    exponents = pc.if_else(powers > 0, pa.array(np.char.add("e", powers.astype(str))), parts["exponent"])
-    readable &= (powers == 0) | flags(pc.equal(parts["exponent"], ""))
-    numbers = np.asarray(pc.cast(blanked(pc.binary_join_element_wise(bare, exponents, ""), ~readable), pa.float64()))
-    numbers = np.where(negative, -numbers, numbers)
-    infinite = matching(words, r"(?i)^[-+]?(inf|infinity|∞)$")
-    nothing = matching(words, rf"^(?:{_CURRENCY}) *-+$|^- *(?:{_CURRENCY})$")
-    numbers[infinite] = np.inf
-    numbers[nothing] = 0.0
+    """The slow way, which works on the different values and then spreads the result over the cells."""
+    written, counts, places = distinct(texts)
+    parts = NumberParts.of(written)
+    proved = parts.proved_mark(counts)
+    readable = parts.readable(proved or assumed)
+    suffixes = read_suffixes(parts, readable, counts)
+    readable &= np.isin(suffixes.units, [suffixes.unit, ""]) & ~((suffixes.powers > 0) & is_there(parts.exponent))
+    numbers = parts.numbers(proved or assumed, suffixes.powers, readable)
     values = np.append(numbers, np.nan)[places]
 
-    accounting = bool(matching(pa.array([unit]), f"^(?:{_CURRENCY})$")[0] or is_one_of(signs, {"()"})[readable].any())
-    if accounting:
-        values[dashes] = 0.0
-    remarks = {
-        "accounting dashes read as zero": nothing.any() or (accounting and dashes.any()),
-        "dashes read as missing": dashes.any() and not accounting,
-        "brackets read as negative": is_one_of(signs, {"()"})[readable].any(),
-        "suffixes such as k and M multiplied out": powers[readable].any(),
-        "footnote letters left out": footnoted.any(),
-        "marks such as * after a number left out": starred[readable].any(),
-        "DR read as negative": debits,
-        "margins after ± left out": flags(pc.not_equal(parts["error"], ""))[readable].any(),
-        f"numbers without a unit taken to be in {unit}": unit and ((units == "") & readable & (numbers != 0)).any(),
-    }
-    forms: dict[Form, object] = {
-        "zero dashes" if accounting else "gap dashes": dashes.any(),
-        "magnitudes": powers[readable].any(),
-        "footnotes": footnoted.any(),
-        "marks": starred[readable].any(),
-        "margins": flags(pc.not_equal(parts["error"], ""))[readable].any(),
-        "limits": bounded[readable].any(),
-        "sign last": debits or flags(pc.match_substring(parts["after"], "-"))[readable].any(),
-        "typeset": respelt[readable].any(),
-        "unreadable": np.isnan(numbers).any(),
-    }
+    seen = _ways_of_writing(parts, suffixes, numbers, readable)
+    accounting = "brackets" in seen or bool(matching(pa.array([suffixes.unit]), f"^(?:{CURRENCY})$")[0])
+    if dashes.any():
+        seen.add("zero dashes" if accounting else "gap dashes")
+        values[dashes] = 0.0 if accounting else np.nan
+    two_ways = matching(parts.digits, TWO_WAYS)
     return Numbers(
         values,
-        forms=tuple(form for form, found in forms.items() if found),
+        forms=tuple(form for form in get_args(Form) if form in seen),
         unreadable=np.flatnonzero(np.append(np.isnan(numbers), False)[places]),
         decimal=proved,
-        example=words[int(two_ways.argmax())].as_py() if proved is None and two_ways.any() else None,
-        unit=unit,
-        other_units=tuple(map(str, tally.index[1:])),
-        remarks=tuple(remark for remark, applies in remarks.items() if applies),
-        bounded=np.flatnonzero(np.append(bounded & readable, False)[places]),
+        example=parts.words[int(two_ways.argmax())].as_py() if proved is None and two_ways.any() else None,
+        unit=suffixes.unit,
+        other_units=suffixes.found[1:],
+        remarks=_remarks(seen | {"zero dashes"} if parts.no_money.any() else seen, suffixes.unit),
+        bounded=np.flatnonzero(np.append(matching(written, _LIMIT) & readable, False)[places]),
     )
 
 
-def _as_power(raised: re.Match[str]) -> str:
-    return "^" + raised[0].translate(_SUPERSCRIPTS)
+def _ways_of_writing(parts: NumberParts, suffixes: Suffixes, numbers: Floats, readable: Mask) -> set[str]:
+    """Each `Form` that the column has, and what else is worth a remark."""
+    debits = matching(parts.written, "DR$")
+    having = {
+        "brackets": is_one_of(parts.signs, {"()"}) & readable,
+        "magnitudes": (suffixes.powers > 0) & readable,
+        "footnotes": suffixes.footnoted,
+        "marks": matching(parts.written, r"\d ?[*#†‡]+$") & readable,
+        "margins": is_there(parts.margin) & readable,
+        "limits": matching(parts.written, _LIMIT) & readable,
+        "debits": debits,
+        "sign last": debits | (flags(pc.match_substring(parts.after, "-")) & readable),
+        "typeset": matching(parts.written, r"[\x{FF00}-\x{FFEF}]|[x×*·] ?10") & readable,
+        "no unit": (suffixes.units != suffixes.unit) & readable & (numbers != 0),
+        "unreadable": np.isnan(numbers),
+    }
+    return {way for way, rows in having.items() if rows.any()}
 
 
-def _suffixes(parts: dict[str, Texts], words: Texts, readable: Mask) -> tuple[Positions, NDArray[np.str_]]:
-    """Each value's power of ten and its unit. The loop is over the different suffixes, which are few."""
-    joined = pc.binary_join_element_wise(parts["currency"], trimmed(parts["suffix"]), "|")
-    kinds, _, places = distinct(blanked(joined, ~readable))
-    pairs = [kind.split("|") for kind in kinds.to_pylist()]
-    leads = {suffix.split()[0].rstrip("$€£") for _, suffix in pairs if suffix}
-    money = any(currency or suffix[-1:] in tuple("$€£") for currency, suffix in pairs)
-    # Nobody writes 2.7 million as 2700K; a lamp's colour is written so.
-    attached = matching(words, r"\d[MB]$|(^|\D)\d{1,3}K$")[readable].any()
-    magnitudes = dict(MAGNITUDES)
-    if leads <= {"", *MAGNITUDES, *POSSIBLE_MAGNITUDES} and (
-        money or attached or len(leads - {"m", "t"}) > 1 or "bn" in leads
-    ):
-        magnitudes |= POSSIBLE_MAGNITUDES
-    powers = []
-    units = []
-    for currency, suffix in pairs:
-        lead = suffix.split()[0].rstrip("$€£") if suffix else ""
-        powers.append(magnitudes.get(lead, 0))
-        units.append(currency + (suffix.removeprefix(lead).strip() if lead in magnitudes else suffix))
-    units = [f"{unit}s" if len(unit) > 2 and f"{unit}s" in units else unit for unit in units]
-    return np.array([*powers, 0])[places], np.array([*units, ""])[places]
+def _remarks(seen: set[str], unit: str) -> tuple[str, ...]:
+    return tuple(remark.format(unit=unit) for way, remark in _REMARKS.items() if way in seen)

@@ -13,14 +13,14 @@ import pyarrow.compute as pc
 from samescale.arrays import Floats, Positions
 from samescale.notes import Note, counted, listed, quoted, shortened
 from samescale.parallel import in_parallel
-from samescale.reading.cells import Cells, Texts, matching, may_contain, on_lines, trimmed
+from samescale.reading.cells import Cells, Texts, blanked, matching, may_contain, on_lines, trimmed
 from samescale.reading.columns.dates import Dates, dates_from_numbers, periods_from_numbers, read_dates
 from samescale.reading.columns.durations import read_durations
-from samescale.reading.columns.missing import text_without_markers
-from samescale.reading.columns.numbers import Numbers, read_numbers
+from samescale.reading.columns.missing import IN_TEXT, is_one_of, words_to_keep
+from samescale.reading.columns.numbers import Numbers, read_any_numbers, read_numbers
 from samescale.reading.columns.roles import names_identifier
 from samescale.reading.formats.dialect import ALIGNED
-from samescale.reading.table import ColumnRule, DateOrder, Decimal, Form, usual_decimal
+from samescale.reading.table import ColumnRule, DateOrder, Decimal, usual_decimal
 from samescale.units import is_unit
 from samescale.words import name_words
 
@@ -47,16 +47,23 @@ class Parsed:
     unreadable: Positions = field(default_factory=lambda: np.array([], dtype=np.intp))
     example: str | None = None
     notes: tuple[Note, ...] = ()
-    forms: tuple[Form, ...] = ()
 
 
 @dataclass(frozen=True)
 class ReadingChoices:
-    """The user's answers for columns that read two ways."""
+    """The user's answers for columns that read two ways, and what a recipe learnt from its training file.
+
+    That is the `rules` of some columns, and the `learnt_decimal` mark of the file as a whole.
+    """
 
     decimal: Decimal | Mapping[str, Decimal] | None = None
     date_order: DateOrder | Mapping[str, DateOrder] | None = None
     separator: str | None = None  # None where the file stores numbers as numbers
+    rules: Mapping[str, ColumnRule] = field(default_factory=dict)
+    learnt_decimal: Decimal | None = None
+
+    def learnt_mark(self, name: str) -> Decimal | None:
+        return (self.rules[name].decimal if name in self.rules else None) or self.learnt_decimal
 
 
 def for_column(choice: T | Mapping[str, T] | None, name: str) -> T | None:
@@ -64,18 +71,26 @@ def for_column(choice: T | Mapping[str, T] | None, name: str) -> T | None:
 
 
 def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) -> list[Parsed]:
-    """Each column decides for itself. One that cannot follows the user, then the other columns, then custom."""
+    """Each column decides for itself. One that cannot follows the user, the other columns, its rule, then custom."""
 
     def read(place: int, decimal: Decimal | None = None, order: DateOrder | None = None) -> Parsed:
         name = names[place]
         decimal = for_column(choices.decimal, name) or decimal or usual_decimal(choices.separator)
-        return _read_column(name, cells, place, decimal, for_column(choices.date_order, name) or order)
+        order = for_column(choices.date_order, name) or order
+        if (rule := choices.rules.get(name)) and rule.kind == "text" and cells.columns[place].type == pa.string():
+            return _read_as_text(name, cells, place, rule, choices)
+        return _read_column(name, cells, place, decimal, order, may_be_dates=not rule or rule.kind != "number")
 
     parsed = in_parallel(read, range(len(names)))
-    mark = _unanimous([column.rule.decimal for column in parsed if column.example is None])
+    shown = [column.rule.decimal for column in parsed if column.example is None and column.rule.decimal]
+    mark = _unanimous(shown)
     order = _unanimous([column.rule.date_order for column in parsed if column.example is None])
     for place, name in enumerate(names):
         if (example := parsed[place].example) is None:
+            continue
+        # A batch that shows a decimal mark of its own, as after a re-save, is not ambiguous.
+        if parsed[place].rule.kind == "number" and not shown and (learnt := choices.learnt_mark(name)):
+            parsed[place] = read(place, learnt)
             continue
         stored = choices.separator is None and "," not in example
         dollars = parsed[place].rule.unit in ("$", "£")
@@ -90,7 +105,7 @@ def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) ->
     return parsed
 
 
-def _unanimous(votes: list[T | None]) -> T | None:
+def _unanimous(votes: Sequence[T | None]) -> T | None:
     cast = Counter(vote for vote in votes if vote is not None)
     return next(iter(cast)) if len(cast) == 1 else None
 
@@ -114,7 +129,24 @@ def _order_note(name: str, column: Parsed, settled: bool) -> Note:
     )
 
 
-def _read_column(name: str, cells: Cells, place: int, decimal: Decimal, order: DateOrder | None) -> Parsed:
+def _read_as_text(name: str, cells: Cells, place: int, rule: ColumnRule, choices: ReadingChoices) -> Parsed:
+    """By its rule, since a few rows cannot show that NA is a region, 1.10 a version or many words a quantity."""
+    texts = _without_gap_words(cells.columns[place], rule.kept_words)
+    if rule.decimal is None:
+        return Parsed(texts, rule)
+    mark: Decimal = for_column(choices.decimal, name) or rule.decimal
+    numbers = _numbers_in(cells, place, mark) or read_any_numbers(texts, mark)
+    return _measured(name, texts, cells.lines, replace(numbers, example=None), mark)
+
+
+def _without_gap_words(texts: Texts, kept_words: Sequence[str]) -> Texts:
+    texts = trimmed(texts)
+    return blanked(texts, is_one_of(texts, IN_TEXT.difference(kept_words)))
+
+
+def _read_column(
+    name: str, cells: Cells, place: int, decimal: Decimal, order: DateOrder | None, *, may_be_dates: bool
+) -> Parsed:
     texts = cells.columns[place]
     if pa.types.is_timestamp(texts.type):
         return Parsed(np.asarray(texts), ColumnRule("date"))
@@ -125,7 +157,7 @@ def _read_column(name: str, cells: Cells, place: int, decimal: Decimal, order: D
     numbers = _numbers_in(cells, place, decimal)
     if numbers is not None and _is_only_stars(texts, numbers):
         numbers = None
-    if numbers is not None and not numbers.unreadable.size and not numbers.unit:
+    if may_be_dates and numbers is not None and not numbers.unreadable.size and not numbers.unit:
         named = bool(_NAMES_DATES.search(" ".join(name_words(name))))
         dates = dates_from_numbers(numbers.values) if named else None
         if dates := dates or (periods_from_numbers(numbers.values) if _NAMES_PERIODS.search(name) else None):
@@ -138,7 +170,8 @@ def _read_column(name: str, cells: Cells, place: int, decimal: Decimal, order: D
         return _dated(name, texts, lines, dates)
     if (lengths := read_durations(name, texts)) and _mostly_read(lengths.values, lengths.unreadable):
         return _measured(name, texts, lines, lengths, decimal)
-    return Parsed(text_without_markers(trimmed(texts)), ColumnRule("text"), notes=notes)
+    kept = words_to_keep(trimmed(texts))
+    return Parsed(_without_gap_words(texts, kept), ColumnRule("text", kept_words=kept), notes=notes)
 
 
 def _numbers_in(cells: Cells, place: int, decimal: Decimal) -> Numbers | None:
@@ -151,7 +184,9 @@ def _numbers_in(cells: Cells, place: int, decimal: Decimal) -> Numbers | None:
 
 
 def _measured(name: str, texts: Texts, lines: Positions, numbers: Numbers, decimal: Decimal) -> Parsed:
-    rule = ColumnRule("number", numbers.decimal or (decimal if numbers.example else None), unit=numbers.unit)
+    rule = ColumnRule(
+        "number", numbers.decimal or (decimal if numbers.example else None), unit=numbers.unit, forms=numbers.forms
+    )
     notes = _remarks(name, numbers.remarks) + _unreadable_notes(name, texts, lines, numbers.unreadable, "number")
     if numbers.bounded.size:
         example = shortened(texts[int(numbers.bounded[0])].as_py(), 30)
@@ -161,7 +196,7 @@ def _measured(name: str, texts: Texts, lines: Positions, numbers: Numbers, decim
         )
         remedy = "The true values lie further out, so the column's spread is understated."
         notes += (Note("at-limit", message, remedy, "warning", name, tuple(lines[numbers.bounded].tolist())),)
-    return Parsed(numbers.values, rule, numbers.unreadable, numbers.example, notes, numbers.forms)
+    return Parsed(numbers.values, rule, numbers.unreadable, numbers.example, notes)
 
 
 def _dated(name: str, texts: Texts, lines: Positions, dates: Dates) -> Parsed:

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from samescale.notes import Note, counted, quoted, shortened
+from samescale.reading.cells import texts_of
 from samescale.reading.columns.numbers import Numbers, read_any_numbers
 from samescale.reading.columns.parsing import for_column
 from samescale.reading.table import ColumnRule, Decimal, Table
@@ -26,17 +27,15 @@ def with_quantities(
         return table
     frame = table.frame.copy(deep=False)
     rules = dict(table.reading.columns)
-    forms = dict(table.reading.forms)
     notes = [note for note in table.notes if note.column not in texts]
     for name in texts:
         assumed: Decimal = for_column(decimal, name) or table.reading.decimal
-        numbers = read_any_numbers(pa.array(frame[name]), assumed)
+        numbers = read_any_numbers(texts_of(frame[name]), assumed)
         notes += quantity_notes(name, frame[name], numbers, assumed)
         frame[name] = np.where(np.isinf(numbers.values), np.nan, numbers.values)
-        rules[name] = ColumnRule("text", numbers.decimal or assumed, unit=numbers.unit)
-        forms[name] = numbers.forms
+        rules[name] = ColumnRule("text", numbers.decimal or assumed, unit=numbers.unit, forms=numbers.forms)
     units = {name: rules[name].unit for name in texts if rules[name].unit}
-    reading = replace(table.reading, columns=rules, forms=forms)
+    reading = replace(table.reading, columns=rules)
     return replace(table, frame=frame, units={**table.units, **units}, notes=tuple(notes), reading=reading)
 
 

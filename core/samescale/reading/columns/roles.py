@@ -119,8 +119,6 @@ def _text_role(words: list[str], present: pd.Series) -> Role:
 def _holds_a_number(values: pd.Series) -> bool:
     if is_numeric_dtype(values):
         return len(values) > 0 and (not pd.isna(values.array[0]) or bool(values.notna().any()))
-    if pd.to_numeric(values, errors="coerce").notna().any():
-        return True
     return not np.isnan(numbers_in(values).values).all()
 
 

@@ -12,12 +12,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from samescale.expression.evaluating import Evaluator
 from samescale.notes import InputError, Note, counted
-from samescale.recipe.batch import match_columns, original_values
+from samescale.recipe.applying import recorded_values, unseen_level_notes
+from samescale.recipe.batch import BatchColumns
 from samescale.recipe.drift.notes import drift_note
 from samescale.recipe.drift.reference import distance, far_limits, range_limits, without_commonest_value
 from samescale.recipe.drift.unit_conversions import Conversion, conversions
-from samescale.recipe.levels import level_effects
 from samescale.recipe.parts import Contents, Reference, StoredColumn
 from samescale.scaling.summary import Summary
 
@@ -85,10 +86,10 @@ def risk_for_each_test(contents: Contents) -> float:
 
 def check_contents(contents: Contents, frame: pd.DataFrame, tallies: Mapping[str, Tally] | None = None) -> DriftCheck:
     """If `frame` is only a sample of the batch, `tallies` are those of all its rows."""
-    places = match_columns(contents.needed, frame)
+    evaluate = Evaluator(BatchColumns(contents.needed, frame))
     if frame.empty:
         raise InputError.of("no-rows", "The batch has no rows.", "Use a batch with at least one.")
-    batch = {c.name: Summary(original_values(c, frame.iloc[:, places[c.name]])) for c in contents.columns}
+    batch = {name: Summary(values) for name, values in recorded_values(contents, evaluate).items()}
     risk = risk_for_each_test(contents)
     tallies = tallies or {c.name: _tally(c.reference, batch[c.name], risk) for c in contents.columns}
     unitless = contents.counted_by_steps
@@ -104,8 +105,7 @@ def check_contents(contents: Contents, frame: pd.DataFrame, tallies: Mapping[str
     if scaled := bool(notes) and _looks_scaled(contents, batch):
         remedy = "Use its original values, or convert it back first."
         notes = [Note("already-scaled", "The batch looks as if it is already scaled.", remedy, "warning")]
-    for name, effects in contents.equation.categories.items() if contents.equation else ():
-        notes += level_effects(name, effects, frame.iloc[:, places[name]])[1]
+    notes += unseen_level_notes(contents, evaluate)
     if len(frame) < SMALL_BATCH:
         notes.append(
             Note("small-batch", f"With only {counted(len(frame), 'row')}, only a large change could be detected.")

@@ -106,7 +106,7 @@ _HOTTEST_DAY = 57
 
 def conversions(column: StoredColumn, batch: Summary) -> list[Conversion]:
     """Real growth can land on a modest factor, so most need the column's name or unit to suggest them."""
-    unit = column.rule.unit
+    unit = column.unit
     words = set(name_words(f"{column.name} {unit}".replace("℃", " C").replace("℉", " F")))
     if {"m", "s"} <= words:  # metres a second are neither miles nor kilometres
         words.discard("speed")

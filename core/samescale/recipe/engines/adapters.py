@@ -8,7 +8,7 @@ from typing import Any
 from narwhals import dependencies
 
 from samescale.notes import InputError
-from samescale.recipe.exports.writer import PADDING
+from samescale.recipe.levels import PADDING
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,12 @@ from dataclasses import replace
 import narwhals as nw
 import numpy as np
 
+from samescale.expression.evaluating import Evaluator
 from samescale.notes import Note, listed
 from samescale.preparing.gaps import fill_value
 from samescale.preparing.prepare import dropped_note, filled_note
-from samescale.recipe.batch import original_values
+from samescale.recipe.applying import recorded_values
+from samescale.recipe.batch import BatchColumns
 from samescale.recipe.drift.reference import describe
 from samescale.recipe.engines.groups import refit_groups
 from samescale.recipe.engines.inputs import recorded_columns
@@ -42,14 +44,12 @@ def on_all_rows(fitted: Fitted, sample: Sampled, ticked: Collection[str] = ()) -
         contents = replace(contents, groups=groups)
         table, rows = after_step(table, groups, len(contents.steps) + 1), groups.run(rows)[0]
     stored = [column for column in contents.columns if column.name not in ticked]
-    table, columns = recorded_columns(stored, table)
-    asked = {
-        c.name: Measured(c.ruler, columns[c.name], original_values(c, rows[c.name]), fills=c.fill is not None)
-        for c in stored
-    }
+    table, columns = recorded_columns(contents, table)
+    drawn = recorded_values(contents, Evaluator(BatchColumns(list(columns), rows)))
+    asked = {c.name: Measured(c.ruler, columns[c.name], drawn[c.name], fills=c.fill is not None) for c in stored}
     dropping = fitted.plan.missing == "drop"
     if dropping:
-        categories = [name for name in fitted.plan.features if name not in columns and name not in ticked]
+        categories = [name for name in fitted.plan.features if name not in columns]
         table, asked = _without_gaps(table, asked, categories)
     refits = refitted(table, asked)
     if contents.scorecard:

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from samescale.notes import Note, quoted
 from samescale.preparing.columns import as_numbers
 from samescale.reading.columns.frame import find_stand_ins, is_ticked, ticked_note
+from samescale.reading.columns.numbers import plain_numbers
 from samescale.reading.columns.parsing import Parsed
 from samescale.reading.columns.roles import names_identifier
 from samescale.reading.table import ColumnRule
@@ -35,9 +37,10 @@ def as_read(sample: Sampled) -> tuple[Sampled, list[str], list[Note]]:
 def _is_mostly_numbers(texts: pd.Series) -> bool:
     """A leading zero marks a code."""
     texts = texts.dropna().iloc[:_GLANCE]
-    return pd.to_numeric(texts, errors="coerce").count() > len(texts) / 2 and not texts.str.match(r"0\d").any()
+    return np.isfinite(plain_numbers(texts)).sum() > len(texts) / 2 and not texts.str.match(r"0\d").any()
 
 
 def with_blanks_as_zero(contents: Contents, ticked: list[str]) -> Contents:
     columns = tuple(replace(column, fill=0.0) if column.name in ticked else column for column in contents.columns)
-    return replace(contents, columns=columns, blank_as_zero=tuple(name for name in ticked if name in contents.inputs))
+    inputs = {name: replace(rule, blank_is_zero=name in ticked) for name, rule in contents.inputs.items()}
+    return replace(contents, columns=columns, inputs=inputs)

@@ -19,7 +19,7 @@ def check_at_source(contents: Contents, table: LazyTable) -> DriftCheck:
     table, _, notes = replay(contents, table)
     sample = sampled(table.only(contents.needed))
     # This also refuses a column of the wrong type, however few rows there are.
-    table, columns = recorded_columns(contents.columns, table)
+    table, columns = recorded_columns(contents, table)
     if sample.whole:
         found = check_contents(contents, sample.rows)
     else:

@@ -13,6 +13,7 @@ from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.rulers import Measured, refitted, reshaping, shares_for
 from samescale.recipe.engines.sampling import Sampled
 from samescale.recipe.engines.summaries import Totals, WholeSummary, moments
+from samescale.recipe.engines.translating import Translator
 from samescale.recipe.engines.values import Kind
 from samescale.scaling.fitting import fit_line
 from samescale.scaling.groups import GroupRuler, has_own_parameters
@@ -26,8 +27,9 @@ def refit_groups(groups: FittedGroups, sample: Sampled) -> tuple[FittedGroups, l
         source = drawn.pooled.column
         sources[name] = Measured(drawn.pooled, values.number(table[source]), as_numbers(sample.rows[source]))
     pooled = {name: ruler for name, (ruler, _) in refitted(table, sources).items()}
-    shaped = {name: reshaping(table, ruler, sources[name].x) for name, ruler in pooled.items()}
-    found = _by_group(table, groups.group, shaped, pooled)
+    translate = Translator(table)
+    shaped = {name: reshaping(translate, ruler, sources[name].x) for name, ruler in pooled.items()}
+    found = _by_group(translate.table(), groups.group, shaped, pooled)
     rulers = {}
     notes = [note for ruler in pooled.values() for note in ruler.notes]
     for name, ruler in pooled.items():

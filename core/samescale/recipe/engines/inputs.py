@@ -1,27 +1,25 @@
 """A recipe's columns in an engine, and the refusal of values that it cannot take."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import narwhals as nw
 
-from samescale.notes import InputError, quoted
+from samescale.notes import InputError
 from samescale.reading.columns.missing import infinite_note
-from samescale.recipe.batch import bad_values
 from samescale.recipe.engines.lazy_table import LazyTable
+from samescale.recipe.engines.translating import Translator
 from samescale.recipe.engines.values import NUMERIC, how_many, literal, number
-from samescale.recipe.engines.writer import EngineWriter
-from samescale.recipe.exports.column_formulas import as_recorded
-from samescale.recipe.parts import Contents, StoredColumn
+from samescale.recipe.formulas import formulas_of
+from samescale.recipe.parts import Contents
 
 
-def recorded_columns(columns: Sequence[StoredColumn], table: LazyTable) -> tuple[LazyTable, dict[str, nw.Expr]]:
-    """Each as a number, with its gaps."""
-    out = EngineWriter(table)
-    formulas = {column.name: out.keep("recorded", column.name, as_recorded(column, out)) for column in columns}
-    table = out.table()
-    require_known_words(columns, table, out.unknown_words)
-    return table, {name: out.expression(formula) for name, formula in formulas.items()}
+def recorded_columns(contents: Contents, table: LazyTable) -> tuple[LazyTable, dict[str, nw.Expr]]:
+    """Each scaled column as a number, with its gaps."""
+    translate = Translator(table)
+    columns = {name: translate(formula) for name, formula in formulas_of(contents).recorded.items()}
+    translate.require_no_faults()
+    return translate.table(), columns
 
 
 def without_numbers(table: LazyTable, codes: Mapping[str, Sequence[float]]) -> LazyTable:
@@ -35,30 +33,11 @@ def without_numbers(table: LazyTable, codes: Mapping[str, Sequence[float]]) -> L
 
 def require_finite(contents: Contents, table: LazyTable) -> None:
     """For a batch that must be read whole."""
-    fields = [table[heading] for heading in table.headings_of(list(contents.input_rules)).values()]
+    fields = [table[heading] for heading in table.headings_of(list(contents.inputs)).values()]
     infinite = {
         own.name: number(own, infinite=True).abs() == literal(math.inf) for own in fields if own.kind == "float"
     }
-
-    def refusal(name: str, count: int) -> InputError:
-        return InputError.of("not-read-whole", infinite_note(name, count).message, "Correct it, or leave out --strict.")
-
-    require_none(table, infinite, refusal)
-
-
-def require_known_words(columns: Sequence[StoredColumn], table: LazyTable, unknown: Mapping[str, nw.Expr]) -> None:
-    """It takes a pass, but a word that is neither of a flag's would otherwise pass for a gap."""
-    levels = {column.name: column.levels for column in columns}
-
-    def refusal(name: str, count: int) -> InputError:
-        example = table.collected(table.frame.select(word=unknown[name]).drop_nulls().head(1))["word"][0]
-        return bad_values(name, count, f"{quoted(levels[name][0])} or {quoted(levels[name][1])}", example)
-
-    require_none(table, {name: ~text.is_null() for name, text in unknown.items()}, refusal)
-
-
-def require_none(table: LazyTable, faults: Mapping[str, nw.Expr], refusal: Callable[[str, int], InputError]) -> None:
-    """`faults` has a test of each column's rows."""
-    for name, count in table.aggregate({name: how_many(fault) for name, fault in faults.items()}).items():
-        if count:
-            raise refusal(name, int(count))
+    for name, count in table.aggregate({name: how_many(rows) for name, rows in infinite.items()}).items():
+        if count > 0:
+            message = infinite_note(name, int(count)).message
+            raise InputError.of("not-read-whole", message, "Correct it, or leave out --strict.")

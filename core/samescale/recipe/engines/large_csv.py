@@ -103,8 +103,8 @@ def _require_clean(table: Table) -> None:
 def _needed(recipe: Contents, table: Table) -> dict[str, ColumnRule]:
     """By the file's own names. A flag is matched by its words."""
     flags = {column.name for column in recipe.columns if column.levels}
-    places = match_columns(list(recipe.input_rules), table.frame)
-    rules = {name: ColumnRule("text") if name in flags else rule for name, rule in recipe.input_rules.items()}
+    places = match_columns(list(recipe.inputs), table.frame)
+    rules = {name: ColumnRule("text") if name in flags else rule for name, rule in recipe.inputs.items()}
     return {str(table.frame.columns[places[name]]): rule for name, rule in rules.items()}
 
 

@@ -18,7 +18,7 @@ from samescale.recipe.engines.adapters import engine_of
 from samescale.recipe.engines.inputs import without_numbers
 from samescale.recipe.engines.large_csv import open_csv
 from samescale.recipe.engines.lazy_table import LazyTable, failures_explained
-from samescale.recipe.fitting import file_rules
+from samescale.recipe.learnt_rules import file_rules
 from samescale.recipe.parts import Contents
 
 # With Python and its libraries, the process then stays under 1 GB. What does not fit goes to the temporary folder.
@@ -40,7 +40,6 @@ class LargeFile:
     def with_its_rules(self, contents: Contents) -> Contents:
         """The recipe, with what it needs to read another file like this one."""
         written = self.glimpse.reading.columns if self.glimpse else {}
-        made = {name for step in contents.all_steps for name in step.outputs}
 
         def as_read(name: str, rule: ColumnRule) -> ColumnRule:
             if rule.kind != "number":
@@ -49,7 +48,6 @@ class LargeFile:
 
         return replace(
             contents,
-            columns=tuple(c if c.name in made else replace(c, rule=as_read(c.name, c.rule)) for c in contents.columns),
             inputs={name: as_read(name, rule) for name, rule in contents.inputs.items()},
             file_rules=file_rules(self.glimpse),
         )
@@ -84,7 +82,7 @@ def opened(path: Path, overrides: Mapping[str, Any], recipe: Contents | None = N
                 relation, glimpse, notes = open_csv(database, path, given, recipe)
         codes = tuple(given.get("missing_values", ()))
         table = LazyTable.of(relation)
-        read = list(table.headings_of(list(recipe.input_rules)).values() if recipe else table.fields)
+        read = list(table.headings_of(list(recipe.inputs)).values() if recipe else table.fields)
         if zoned := [name for name, kind in zip(relation.columns, relation.types, strict=True) if kind == TIMESTAMP_TZ]:
             notes += (Note("times-in-utc", f"Times in {quoted(*zoned)} are taken in UTC, and so are their days."),)
         yield LargeFile(database, without_numbers(table, dict.fromkeys(read, codes)), codes, glimpse, notes)

@@ -1,6 +1,6 @@
 """A table that stays in its engine. Only `aggregate` and `rows` bring anything back."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -9,7 +9,7 @@ import narwhals as nw
 import pandas as pd
 
 from samescale.notes import InputError, quoted, shortened
-from samescale.recipe.batch import match_columns
+from samescale.recipe.batch import headings_of
 from samescale.recipe.engines import values
 from samescale.recipe.engines.adapters import Engine, engine_of
 from samescale.recipe.engines.values import Field, Kind
@@ -51,10 +51,9 @@ class LazyTable:
             raise InputError.of("unknown-column", message, f"Its columns are {quoted(*self.fields)}.")
         return self.fields[name]
 
-    def headings_of(self, wanted: Sequence[str]) -> dict[str, str]:
+    def headings_of(self, wanted: Collection[str]) -> dict[str, str]:
         """What this table calls each of a recipe's columns."""
-        names = list(self.fields)
-        return {name: names[place] for name, place in match_columns(wanted, pd.DataFrame(columns=names)).items()}
+        return headings_of(self.fields, wanted)
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         fields = (replace(own, name=names.get(name, name)) for name, own in self.fields.items())

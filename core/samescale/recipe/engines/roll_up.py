@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import narwhals as nw
 
-from samescale.notes import InputError, quoted
 from samescale.preparing.steps.calculate import require_free
-from samescale.preparing.steps.roll_up import COUNTS, IN_ORDER, RollUp
+from samescale.preparing.steps.roll_up import COUNTS, IN_ORDER, RollUp, takes_numbers
 from samescale.recipe.engines import values
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.values import DATED, Field, Kind
@@ -59,14 +58,11 @@ def _summed_up(table: LazyTable, step: RollUp, source: Field, summary: str) -> t
         x = nw.when(nw.col(place) == 1).then(x)
     if summary in COUNTS:
         return table, x, "whole"
-    if summary in ("min", "max") and source.kind in DATED:
-        return table, x, source.kind
-    if summary not in IN_ORDER:
+    if takes_numbers(summary, dated=source.kind in DATED):
         return table, values.number(source, infinite=True), "float"
-    if step.order_by is None:
-        message = f"{table.engine.name} keeps no order of rows, so it cannot take the {summary} {quoted(source.name)}."
-        raise InputError.of("not-expressible", message, "Give the roll-up a column to order by.")
-    order = table[step.order_by].column
+    if summary not in IN_ORDER:
+        return table, x, source.kind
+    order = table[step.order_for(table.engine.name, source.name, summary)].column
     last = summary == "last"
     # Gaps go to the far end, and ties go by the value itself.
     gaps = [~own.is_null() if last else own.is_null() for own in (x, order)]

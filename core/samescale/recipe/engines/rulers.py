@@ -8,11 +8,11 @@ import narwhals as nw
 import numpy as np
 
 from samescale.arrays import Floats
+from samescale.expression.tree import Given
 from samescale.preparing.prepare import require_squarable
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.summaries import QUARTILES, Wanted, WholeSummary, summarise
-from samescale.recipe.engines.writer import EngineWriter
-from samescale.recipe.exports.column_formulas import reshaped
+from samescale.recipe.engines.translating import Translator
 from samescale.scaling.fitting import fit_line, fit_shape
 from samescale.scaling.methods import IQR, MEDIAN
 from samescale.scaling.ruler import ColumnRuler
@@ -33,10 +33,9 @@ def shares_for(ruler: ColumnRuler) -> Sequence[float]:
     return QUARTILES if method.spread is IQR else (0.5,) if method.centre is MEDIAN else ()
 
 
-def reshaping(table: LazyTable, ruler: ColumnRuler, x: nw.Expr) -> nw.Expr:
+def reshaping(translate: Translator, ruler: ColumnRuler, x: nw.Expr) -> nw.Expr:
     """The steps that come before the linear one."""
-    out = EngineWriter(table)
-    return out.expression(reshaped(ruler, out.hold(x), out, ""))
+    return translate(ruler.reshaped(ruler.defined(Given(x))))
 
 
 def refitted(table: LazyTable, columns: Mapping[str, Measured]) -> dict[str, tuple[ColumnRuler, WholeSummary]]:
@@ -44,6 +43,7 @@ def refitted(table: LazyTable, columns: Mapping[str, Measured]) -> dict[str, tup
     originals = summarise(table, {name: _original(own) for name, own in columns.items()})
     rulers = {}
     wanted = {}
+    translate = Translator(table)
     for name, own in columns.items():
         whole = originals[name]
         require_squarable(own.ruler.column, whole)
@@ -52,8 +52,8 @@ def refitted(table: LazyTable, columns: Mapping[str, Measured]) -> dict[str, tup
             ruler = fit_shape(ruler.column, whole, ruler.treatment)[0]
         rulers[name] = ruler
         if _is_reshaped(ruler):
-            wanted[name] = Wanted(reshaping(table, ruler, own.x), ruler.reshape(whole.values), shares_for(ruler))
-    shaped = summarise(table, wanted)
+            wanted[name] = Wanted(reshaping(translate, ruler, own.x), ruler.reshape(whole.values), shares_for(ruler))
+    shaped = summarise(translate.table(), wanted)
     return {
         name: (fit_line(ruler, originals[name], shaped.get(name, originals[name])), originals[name])
         for name, ruler in rulers.items()

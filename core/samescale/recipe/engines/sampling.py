@@ -4,18 +4,19 @@ The engines' own samplers differ, so each row draws a number from its values by 
 """
 
 import math
+import operator
 from dataclasses import dataclass, replace
 
 import narwhals as nw
 import numpy as np
 import pandas as pd
 
+from samescale.expression.tree import by_halves
 from samescale.notes import Note
 from samescale.preparing.rows.row_order import order_by_contents
 from samescale.recipe.engines import values
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.values import DATED, NUMERIC, literal
-from samescale.recipe.engines.writer import total
 
 MOST_ROWS = 100_000
 _MOST_CELLS = 5_000_000
@@ -79,7 +80,7 @@ def _key(table: LazyTable, seed: int) -> nw.Expr:
     # The limit keeps a floor within the integers that some engines give it as, and also catches gaps and NaN.
     bounded = (nw.when(x.abs() < literal(1e15)).then(x).otherwise(literal(0)) for x in numbers)
     parts = [_fraction(x * literal(factor)) for x, factor in zip(bounded, factors, strict=False)]
-    return total([literal(start), *parts])
+    return by_halves(operator.add, [literal(start), *parts])
 
 
 def _scrambled(key: nw.Expr) -> nw.Expr:

@@ -13,30 +13,27 @@ from samescale.preparing.steps.running import Step, naming
 from samescale.preparing.steps.within import FittedGroups
 from samescale.recipe.engines import values
 from samescale.recipe.engines.lazy_table import LazyTable
+from samescale.recipe.engines.translating import Translator
 from samescale.recipe.engines.values import DATED
-from samescale.recipe.engines.writer import EngineWriter
-from samescale.recipe.exports.step_formulas import write_step, write_steps
 from samescale.recipe.parts import Contents
 from samescale.recipe.replay import period_notes
+from samescale.recipe.step_taking import take_step, take_steps
 
 
 def after_step(table: LazyTable, step: Step | FittedGroups, number: int) -> LazyTable:
     _require_free_names([step], table.fields, number)
-    out = EngineWriter(table, shaping=True)
-    with naming(number, step):
-        write_step(step, {}, out)
-    return out.table()
+    take_step(step, number, translator := Translator(table, shaping=True))
+    return translator.table()
 
 
 def replay(contents: Contents, table: LazyTable) -> tuple[LazyTable, dict[str, str], list[Note]]:
     """The batch after the steps, with the recipe's names for its columns. Also the batch's own heading for each."""
-    headings = table.headings_of(list(contents.input_rules))
+    headings = table.headings_of(list(contents.inputs))
     table = table.renamed({heading: name for name, heading in headings.items()})
     _require_free_names(contents.steps, table.fields, 1)
     notes = period_notes(contents, days_spanned(table, contents.days_covered))
-    out = EngineWriter(table, shaping=True)
-    write_steps(contents, out)
-    return out.table(), {} if contents.rolls_up else headings, notes
+    take_steps(contents, translator := Translator(table, shaping=True))
+    return translator.table(), {} if contents.rolls_up else headings, notes
 
 
 def _require_free_names(steps: Sequence[Step | FittedGroups], names: Iterable[str], first: int) -> None:

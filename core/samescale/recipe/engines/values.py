@@ -110,6 +110,8 @@ def day(field: Field) -> nw.Expr:
 def date_part(field: Field, part: str) -> nw.Expr:
     if field.kind not in DATED:
         raise wrong_type(field, "dates")
+    if part == "day":
+        return day(field)
     if part == "weekday":  # 1 January 1970 was a Thursday
         return day(field) + 4 - ((day(field) + 3) / 7).floor() * 7
     if part == "hour" and field.kind == "day":

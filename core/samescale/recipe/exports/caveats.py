@@ -5,50 +5,42 @@ from collections.abc import Iterable
 
 from samescale.notes import Note, counted, listed, quoted
 from samescale.reading.formats.dialect import ALIGNED
-from samescale.recipe.exports.inputs import inputs_of
 from samescale.recipe.parts import Contents
 
-# Layouts on which the script could take the wrong column, and so does not try.
-OBSTACLES = {
-    "side by side": "it has tables side by side",
-    "several files": "it is a zip of several files",
-}
 BEYOND_FORMULAS = {
     "durations": ("lengths of time", " of seconds"),
     "typeset": ("written-out powers of ten or full-width digits", ""),
 }
-_SAVE_AS_CSV = "Save the table by itself as CSV, with one row of names, or pass a DataFrame to the script's scaler."
+# The forms of number that the script reads, beyond signs, brackets, marks and a unit.
+_SCRIPT_READS = ("zero dashes", "gap dashes")
+_USE_APPLY = "Use samescale apply, save the table by itself as plain CSV, or pass a DataFrame to the script's scaler."
 
 
 def script_notes(contents: Contents) -> list[Note]:
+    """Why the script would stop on a file like the training file."""
     rules = contents.file_rules
-    layout = rules.quirks.get("layout")
     if rules.separator is None:
         message = "The script reads only CSV files, and this recipe was fitted on another kind of table."
-        return [Note("script-format", message, _SAVE_AS_CSV, "warning")]
-    if layout in OBSTACLES:
-        message = f"The script cannot read the training file, because {OBSTACLES[layout]}."
-        return [Note("script-layout", message, _SAVE_AS_CSV, "warning")]
-    if layout:
-        message = "The training file's names span several rows. The script reads one, and stops if it lacks a name."
-        return [Note("script-layout", message, _SAVE_AS_CSV, "warning")]
+        return [Note("script-format", message, _USE_APPLY, "warning")]
+    notes = []
     if rules.separator == ALIGNED:
-        message = "The training file is lined up by spaces. The script stops at a row that has an empty cell."
-        return [Note("script-layout", message, _SAVE_AS_CSV, "warning")]
-    if "lines" in rules.quirks:
-        message = (
-            "The script leaves out the same lines of the training file as we did. In another file it looks for totals, "
-            "headings and footers by simpler rules, and lists what it leaves out."
-        )
-        return [Note("script-rows", message)]
-    return []
+        message = "The training file is lined up by spaces. The script stops at an empty cell, or one with a space."
+        notes.append(Note("script-layout", message, _USE_APPLY, "warning"))
+    if rules.data_lines:
+        message = "The training file has more than names and data. The script stops at a total, a note or a heading."
+        notes.append(Note("script-rows", message, _USE_APPLY, "warning"))
+    unusual = (name for name, rule in contents.inputs.items() if rule.among_words or set(rule.forms) - {*_SCRIPT_READS})
+    if names := list(map(quoted, unusual)):
+        message = f"The script stops at a cell that is more than a number and its unit, as in {listed(names, 20)}."
+        notes.append(Note("script-numbers", message, _USE_APPLY, "warning"))
+    return notes
 
 
 def workbook_notes(contents: Contents) -> list[Note]:
     """A spreadsheet reads what is pasted by its own rules, before any formula sees it."""
-    numbers = inputs_of(contents).numbers
+    numbers = [name for name, rule in contents.inputs.items() if rule.gives == "number"]
     notes = [*numeric_notes(contents, "workbook"), *row_notes(contents, "workbook", "Paste")]
-    if commas := [name for name, own in numbers.items() if own.mark == ","]:
+    if commas := [name for name in numbers if contents.decimal_of(name) == ","]:
         message = f"The training file has decimal commas in {quoted(*commas)}."
         remedy = "Before pasting, check that your spreadsheet takes 1.250 for 1250 and 2,5 for a number."
         notes.append(Note("decimal-comma", message, remedy))
@@ -56,11 +48,10 @@ def workbook_notes(contents: Contents) -> list[Note]:
 
 
 def numeric_notes(contents: Contents, export: str) -> list[Note]:
-    """They name every column that only the script can read."""
-    numbers = inputs_of(contents).numbers
+    """They name every column that only Samescale can read."""
     notes = []
     for form, (what, unit) in BEYOND_FORMULAS.items():
-        if names := [quoted(name) for name, own in numbers.items() if form in own.forms]:
+        if names := [quoted(name) for name, rule in contents.inputs.items() if form in rule.forms]:
             message = f"The {export} cannot read the {what} in {listed(names, len(names))}."
             notes.append(Note("must-be-numeric", message, f"They must be plain numbers{unit} first.", "warning"))
     return notes
@@ -68,11 +59,11 @@ def numeric_notes(contents: Contents, export: str) -> list[Note]:
 
 def row_notes(contents: Contents, export: str, verb: str) -> list[Note]:
     """For an export that takes every row that it is given. `verb` is how they get there."""
-    quirks = contents.file_rules.quirks
-    if "lines" not in quirks:
+    rules = contents.file_rules
+    if not rules.data_lines:
         return []
-    first, last = quirks["lines"]
-    among = f", less {counted(len(quirks['set_aside']), 'line')} among them" if "set_aside" in quirks else ""
+    first, last = rules.data_lines
+    among = f", less {counted(len(rules.set_aside), 'line')} among them" if rules.set_aside else ""
     remedy = f"{verb} only the names and the data: in the training file, lines {first} to {last}{among}."
     return [Note("rows-not-set-aside", f"The {export} scales every row, even a total or a note.", remedy, "warning")]
 

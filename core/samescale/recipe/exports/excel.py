@@ -2,26 +2,39 @@
 
 import datetime as dt
 import io
+import math
 import numbers
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
 from samescale.display.step_sentences import step_sentence
 from samescale.display.worksheet import sheet_with_header
-from samescale.notes import InputError, counted
-from samescale.recipe.batch import match_columns
+from samescale.notes import InputError, counted, new_heading
+from samescale.reading.columns.missing import gap_words
+from samescale.recipe.batch import as_inputs
 from samescale.recipe.exports.caveats import workbook_notes
-from samescale.recipe.exports.excel_columns import DATA, HEADINGS, PROBLEM, FormulaCell, columns_sheet, headings_sheet
-from samescale.recipe.exports.excel_values import Calculator, Value, cell_value, stored
-from samescale.recipe.exports.excel_writer import ROW, ExcelWriter
-from samescale.recipe.exports.formulas import require_expressible, write_outputs
-from samescale.recipe.exports.inputs import inputs_of
-from samescale.recipe.exports.step_formulas import write_steps
+from samescale.recipe.exports.excel_columns import (
+    DATA,
+    HEADINGS,
+    PROBLEM,
+    FormulaCell,
+    columns_sheet,
+    headings_sheet,
+    pasted_value,
+)
+from samescale.recipe.exports.excel_printer import ExcelPrinter
+from samescale.recipe.exports.excel_working import ROW, Working, cell_value
+from samescale.recipe.formulas import formulas_of, require_expressible
+from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents
+from samescale.recipe.step_taking import take_steps
 
 BLANK_ROWS = 500
 MOST_CELLS = 100_000
@@ -34,32 +47,67 @@ _OPTIONS_FOR_DATES = {"default_date_format": "yyyy-mm-dd", "remove_timezone": Tr
 _MORE_ROWS = "For more, copy the last row of formulas down on both the Working and the Scaled sheet."
 
 
+@dataclass(frozen=True)
+class _Printed:
+    """Each output's formula for one row, with its results in the batch. `filters` says whether steps leave rows out."""
+
+    working: Working
+    outputs: Mapping[str, tuple[str, Sequence[Any]]]
+    filters: bool
+
+
 def blank_rows(contents: Contents) -> int:
     """How many rows a blank workbook has formulas for. Refuses a recipe that no workbook can hold."""
-    _formulas(contents, contents.identifiers)
-    return min(BLANK_ROWS, MOST_CELLS // len(contents.input_rules))
+    _printed(contents, _pasted(contents, None))
+    return _rows_when_blank(contents)
 
 
-def _formulas(
-    contents: Contents, labels: Sequence[str], brief: Collection[str] = ()
-) -> tuple[ExcelWriter, dict[str, str]]:
-    """Each output's formula for one row. It refuses a recipe that would pass one of Excel's limits.
+def _rows_when_blank(contents: Contents) -> int:
+    return min(BLANK_ROWS, MOST_CELLS // len(contents.inputs))
 
-    `brief` are columns known to have values between 0 and 1, which there cannot be taken for pasted times.
-    """
+
+def _pasted(contents: Contents, batch: pd.DataFrame | None) -> pd.DataFrame:
+    """What goes on the Data sheet: any identifiers, and then the inputs, under the recipe's names."""
+    labels = [name for name in contents.identifiers if batch is None or name in batch.columns]
+    names = list(dict.fromkeys([*labels, *contents.inputs]))
+    rows = pd.DataFrame(columns=names) if batch is None else as_inputs(contents, batch)[0][names]
+    return rows.replace([np.inf, -np.inf], np.nan)
+
+
+def _printed(contents: Contents, rows: pd.DataFrame) -> _Printed:
     require_expressible(contents, "Excel")
-    inputs = inputs_of(contents)
-    # A workbook's percentages were fitted as they are stored, and a text file's as they are written.
-    percentages = [name for name, own in inputs.numbers.items() if own.unit == "%" and contents.file_rules.separator]
-    durations = [name for name, own in inputs.numbers.items() if "durations" in own.forms and name not in brief]
-    out = ExcelWriter(list(dict.fromkeys([*labels, *contents.input_rules])), inputs, percentages, durations)
-    write_steps(contents, out)
-    outputs = {name: out.as_given(name) for name in labels} | write_outputs(contents, out)
-    outputs = {name: out.either(out.if_kept(formula), '""') for name, formula in outputs.items()}
-    longest = max(map(len, [*outputs.values(), *(formula for _, formula in out.working)])) + _WRAPPING
+    rules = contents.inputs
+    # Values between 0 and 1 that are known to be there cannot be taken for pasted times.
+    durations = [name for name, rule in rules.items() if "durations" in rule.forms and not _has_fractions(rows[name])]
+    working = Working()
+    pasted = {}
+    values = rows.copy(deep=False)
+    for place, name in enumerate(rows.columns):
+        # A workbook's percentages were fitted as they are stored, and a text file's as they are written.
+        percent = name in rules and rules[name].unit == "%" and bool(contents.file_rules.separator)
+        formula = pasted_value(place, percent=percent, seconds=name in durations)
+        pasted[name] = working.add(f"data: {name}", formula, [cell_value(_cell(own)) for own in rows[name]])
+        if name in rules:
+            values[name] = rows[name].mask(words(rows[name]).isin(gap_words(rules[name])))
+    printer = ExcelPrinter(working, pasted, values, rules, durations)
+    take_steps(contents, printer)
+    formulas = formulas_of(contents)
+    outputs = {name: printer.as_pasted(name) for name in contents.identifiers if name in pasted}
+    outputs |= {name: printer.output(formula) for name, formula in formulas.scaled.items()}
+    for name, added in formulas.added.items():
+        outputs[new_heading(name, [*contents.needed, *contents.identifiers])] = printer.output(added)
+    printed = _Printed(working, outputs, printer.kept is not None)
+    _require_within_limits(contents, printed)
+    return printed
+
+
+def _require_within_limits(contents: Contents, printed: _Printed) -> None:
+    columns = printed.working.columns
+    formulas = [*(formula for formula, _ in printed.outputs.values()), *(column.formula for column in columns)]
+    longest = max(map(len, formulas)) + _WRAPPING
     limits = {
         f"a formula takes at most {_LONGEST_FORMULA:,} characters": longest > _LONGEST_FORMULA,
-        f"a sheet takes at most {_MOST_COLUMNS:,} columns of working": len(out.working) >= _MOST_COLUMNS,
+        f"a sheet takes at most {_MOST_COLUMNS:,} columns of working": len(columns) >= _MOST_COLUMNS,
         f"a formula chooses among at most {_MOST_SEGMENTS} segments": contents.segments
         and len(contents.segments.names) > _MOST_SEGMENTS,
     }
@@ -67,26 +115,23 @@ def _formulas(
         if passed:
             message = f"This recipe is too large for Excel, where {limit}."
             raise InputError.of("too-large", message, "Export to SQL or Python, or use fewer columns or segments.")
-    return out, outputs
 
 
 def workbook(contents: Contents, batch: pd.DataFrame | None = None) -> bytes:
     """Values go on the Data sheet: the batch's, or rows left blank to paste into."""
-    labels = [name for name in contents.identifiers if batch is None or name in batch.columns]
-    inputs = [name for name in contents.input_rules if name not in labels]
-    places = {} if batch is None else match_columns(inputs, batch)
-    brief = [] if batch is None else [name for name, place in places.items() if _has_fractions(batch.iloc[:, place])]
-    out, outputs = _formulas(contents, labels, brief)
-    rows = blank_rows(contents) if batch is None else len(batch)
-    if rows * len(inputs) > MOST_CELLS:
-        message = f"A workbook takes at most {MOST_CELLS:,} input cells, and this batch has {rows * len(inputs):,}."
+    pasted = _pasted(contents, batch)
+    rows = _rows_when_blank(contents) if batch is None else len(batch)
+    if (cells := rows * len(contents.inputs)) > MOST_CELLS:
+        message = f"A workbook takes at most {MOST_CELLS:,} input cells, and this batch has {cells:,}."
         raise InputError.of("too-large", message, "Export to SQL or Python, or use fewer rows or columns.")
-    names = [*labels, *inputs]
-    given = [] if batch is None else _cells(pd.concat([batch[labels], batch.iloc[:, list(places.values())]], axis=1))
-    working, scaled = _formula_rows(out, outputs, given, rows)
-    optional = [name for name in labels if name not in contents.input_rules]
+    printed = _printed(contents, pasted)
+    names = list(pasted.columns)
+    given = [list(map(_cell, row)) for row in pasted.astype(object).to_numpy().tolist()]
+    working, scaled = _formula_rows(printed, given, rows)
+    optional = [name for name in names if name not in contents.inputs]
     filled = [name for place, name in enumerate(names) if batch is None or any(row[place] is not None for row in given)]
-    never_empty = out.inputs.numbers.keys() & set(filled) - set(contents.blank_as_zero)
+    measured = (name for name, rule in contents.inputs.items() if rule.gives == "number" and not rule.blank_is_zero)
+    never_empty = [name for name in measured if name in filled and name not in contents.levels]
     found = columns_sheet(names, optional, never_empty)
     if batch is None:
         scaled.append([_overflow("ROW()")])
@@ -95,12 +140,14 @@ def workbook(contents: Contents, batch: pd.DataFrame | None = None) -> bytes:
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, _OPTIONS | _OPTIONS_FOR_DATES) as book:
         _sheet(book, "Data", names, given)
-        _sheet(book, "Scaled", list(outputs), scaled)
-        _sheet(book, "Parameters", ["Column", "Parameter", "Value"], list(out.parameters))
+        _sheet(book, "Scaled", list(printed.outputs), scaled)
+        _sheet(book, "Parameters", ["Column", "Parameter", "Value"], list(printed.working.parameters))
         _sheet(book, "Columns", HEADINGS, found)
-        _sheet(book, "Working", [*(heading for heading, _ in out.working), "cells in the row"], working)
+        _sheet(book, "Working", [*(column.heading for column in printed.working.columns), "cells in the row"], working)
         _sheet(book, "Headings", ["Column on Data", "Heading", "Without case or spaces"], headings_sheet(names))
-        guide = _sheet(book, "Read me", ["How to use this workbook"], [[line] for line in _guide(contents, out, rows)])
+        guide = _sheet(
+            book, "Read me", ["How to use this workbook"], [[line] for line in _guide(contents, printed, rows)]
+        )
         if batch is None:
             guide.activate()
     return file.getvalue()
@@ -117,33 +164,26 @@ def _overflow(line: str) -> FormulaCell:
 
 
 def _formula_rows(
-    out: ExcelWriter, outputs: Mapping[str, str], given: Sequence[Sequence[object]], rows: int
+    printed: _Printed, given: Sequence[Sequence[object]], rows: int
 ) -> tuple[list[list[FormulaCell]], list[list[FormulaCell]]]:
     """Those of the Working and of the Scaled sheet. A row with no data, or data that lacks a column, is not scaled."""
-    used = [place for place, cells in enumerate(given) if any(cell is not None for cell in cells)]
-    fetched = len(given[0]) if given else len(out.working)
-    columns: dict[str, list[Value]] = {}
-    calculator = Calculator([value for _, _, value in out.parameters], columns, len(used))
-    for place, (_, formula) in enumerate(out.working):
-        values = [cell_value(given[row][place]) for row in used] if place < fetched else calculator.column(formula)
-        columns[xl_col_to_name(place)] = values
-    results = [calculator.column(formula) if used else [] for formula in outputs.values()]
-    unused = f"Working!{xl_col_to_name(len(out.working))}{ROW} = 0"
+    counts = [sum(cell is not None for cell in row) for row in given] or [0] * rows
+    unused = f"Working!{xl_col_to_name(len(printed.working.columns))}{ROW} = 0"
 
-    def sheet(formulas: Sequence[str], values: Sequence[Sequence[Value]]) -> list[list[FormulaCell]]:
-        by_row = dict(zip(used, zip(*values, strict=True), strict=True))
-        texts = [f'IF({unused}, "", {formula})' for formula in formulas]
-        blank = [""] * len(texts)
-        return [list(map(FormulaCell, texts, by_row.get(row, blank))) for row in range(rows)]
+    def sheet(columns: Iterable[tuple[str, Sequence[Any]]]) -> list[list[FormulaCell]]:
+        guarded = [(f'IF({unused}, "", {formula})', results) for formula, results in columns]
+        return [
+            [FormulaCell(text, own[row] if count else "") for text, own in guarded] for row, count in enumerate(counts)
+        ]
 
-    working = sheet([formula for _, formula in out.working], list(columns.values()))
-    for row, formulas in enumerate(working):
-        count = sum(cell is not None for cell in given[row]) if given else 0
+    working = sheet((column.formula, column.results) for column in printed.working.columns)
+    for formulas, count in zip(working, counts, strict=True):
         formulas.append(FormulaCell(f"COUNTA(INDEX({DATA}, ROW(), 0))", count))
-    return working, sheet([f'IF({PROBLEM} = "", {formula}, {PROBLEM})' for formula in outputs.values()], results)
+    scaled = sheet((f'IF({PROBLEM} = "", {formula}, {PROBLEM})', own) for formula, own in printed.outputs.values())
+    return working, scaled
 
 
-def _guide(contents: Contents, out: ExcelWriter, rows: int) -> list[str]:
+def _guide(contents: Contents, printed: _Printed, rows: int) -> list[str]:
     return [
         "Clear the Data sheet, paste a table with its headings into cell A1, and read the Scaled sheet.",
         "Columns are found by their headings, in any order. The Columns sheet shows where, and any that is missing.",
@@ -152,7 +192,7 @@ def _guide(contents: Contents, out: ExcelWriter, rows: int) -> list[str]:
         "Words such as NA count as gaps. Other text in a column of numbers shows as #VALUE!.",
         *map(str, workbook_notes(contents)),
         *(f"Step {number}: {step_sentence(step)}." for number, step in enumerate(contents.all_steps, 1)),
-        *(["A row that a step leaves out is blank on the Scaled sheet."] if out.kept else []),
+        *(["A row that a step leaves out is blank on the Scaled sheet."] if printed.filters else []),
     ]
 
 
@@ -161,16 +201,18 @@ def _sheet(book: Any, name: str, header: Sequence[str], body: Sequence[Sequence[
     for row, cells in enumerate(body, 1):
         for column, cell in enumerate(cells):
             if isinstance(cell, FormulaCell):
-                sheet.write_formula(row, column, f"={cell.text.replace(ROW, str(row + 1))}", None, stored(cell.value))
+                sheet.write_formula(row, column, f"={cell.text.replace(ROW, str(row + 1))}", None, _stored(cell.value))
             else:
                 # Even with formulas off, write() would run text of the form {=...}.
                 (sheet.write_string if isinstance(cell, str) else sheet.write)(row, column, cell)
     return sheet
 
 
-def _cells(frame: pd.DataFrame) -> list[list[object]]:
-    plain = frame.replace([float("inf"), float("-inf")], float("nan")).astype(object)
-    return [list(map(_cell, row)) for row in plain.to_numpy().tolist()]
+def _stored(value: object) -> object:
+    """As XlsxWriter takes a formula's result. It escapes control characters in a cell's text, but not in a result."""
+    if isinstance(value, str):
+        return re.sub(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]", lambda found: f"_x{ord(found[0]):04X}_", value)
+    return "#NUM!" if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _cell(value: Any) -> object:

@@ -63,7 +63,7 @@ def _typical(column: StoredColumn, five_numbers: Sequence[float] | Floats) -> st
     if column.levels:
         return ABSENT
     spread = column.reference.five_numbers[-1] - column.reference.five_numbers[0]
-    return amount(five_numbers[2], column.rule.unit, beside=spread)
+    return amount(five_numbers[2], column.unit, beside=spread)
 
 
 def medians(column: StoredColumn, result: DriftCheck) -> tuple[str, str]:
@@ -185,7 +185,7 @@ def drift(
 def _against_training(column: StoredColumn, result: DriftCheck, *, with_verdict: bool) -> Chart:
     title = f"{column.name}: {result.table['verdict'][column.name]}" if with_verdict else column.name
     lanes = {"Training": np.array(column.reference.five_numbers), "Batch": result.batch[column.name].five_numbers}
-    return _boxes(title, lanes, [palette.RAW, palette.RAW], with_unit(column.name, column.rule.unit))
+    return _boxes(title, lanes, [palette.RAW, palette.RAW], with_unit(column.name, column.unit))
 
 
 def _comparison(columns: list[StoredColumn], result: DriftCheck) -> Grid:

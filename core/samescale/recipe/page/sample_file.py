@@ -14,10 +14,10 @@ from samescale.recipe.engines.inputs import without_numbers
 from samescale.recipe.engines.large_files import LargeFile, opened
 from samescale.recipe.engines.sampling import sampled, with_rare_values
 from samescale.recipe.engines.steps import replay, without_duplicates
-from samescale.recipe.fitting import file_rules
+from samescale.recipe.fitting import ticked_columns
+from samescale.recipe.learnt_rules import file_rules
 from samescale.recipe.parts import Contents
 from samescale.recipe.request import Fitted
-from samescale.recipe.stored_steps import ticked_columns
 from samescale.study.source import Upload, WholeTable
 
 
@@ -55,10 +55,10 @@ def fitted_on_whole(
         )
     with opened(whole.path, {}) as file:
         needed = [*contents.needed, *plan.features]
-        headings = file.table.headings_of(list(contents.input_rules))
-        codes = {headings[name]: rule.missing_values for name, rule in contents.input_rules.items()}
+        headings = file.table.headings_of(list(contents.inputs))
+        codes = {headings[name]: rule.missing_values for name, rule in contents.inputs.items()}
         # Its groups are fitted again, so they are not yet applied.
-        ungrouped = replace(contents, groups=None, inputs=contents.input_rules)
+        ungrouped = replace(contents, groups=None)
         rows, _, _ = replay(ungrouped, without_numbers(file.table, codes))
         if plan.drop_duplicates:
             rows = without_duplicates(rows, plan.columns_with("identifier"))

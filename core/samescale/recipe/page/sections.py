@@ -12,8 +12,9 @@ from samescale.display.section import Block, Grid, Section, Text
 from samescale.display.step_sentences import step_sentence
 from samescale.notes import Note, counted, listed
 from samescale.preparing.columns import as_text
-from samescale.recipe.applying import OUTSIDE, Applied
+from samescale.recipe.applying import Applied
 from samescale.recipe.batch import name_key
+from samescale.recipe.formulas import OUTSIDE
 from samescale.recipe.parts import Contents
 
 _PREVIEW_ROWS = 8
@@ -150,7 +151,7 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
             c.name,
             capitalised(c.ruler.treatment.label),
             wording.formula(c.ruler),
-            "stay blank" if c.fill is None else f"become {amount(c.fill, c.rule.unit, 6)}",
+            "stay blank" if c.fill is None else f"become {amount(c.fill, c.unit, 6)}",
             number(c.ruler.treatment.weight),
         )
         for c in contents.columns[:_MOST_LISTED]
