@@ -14,6 +14,7 @@ DOCS = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glo
 STEPS = [step for step in (ROOT / "docs/tour.md").read_text(encoding="utf-8").split("\n## ") if "\n> " in step]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step[0])
 def test_the_tour_quotes_its_pages(step):
     page, query = re.search(r"8501/(\w*)\?([^)]*)", step).groups()

@@ -34,6 +34,7 @@ def test_with_nothing_that_can_be_checked_the_home_page_gives_no_advice(frame):
     assert not app.at.get_by_key("what-to-do").text
 
 
+@pytest.mark.slow
 def test_added_views_are_edited_reordered_and_removed():
     app = App().upload(houses()).open("scalers").set("scalers.column", "Area").click("add-column")
     assert app.at.button(key="add-column").disabled

@@ -6,6 +6,7 @@ from tests.questions.coefficients.tables import spenders
 from tests.support import stores, subscribers
 
 
+@pytest.mark.slow
 def test_a_panel_gets_clustered_intervals_everywhere_and_the_matching_split():
     app = App().upload(stores(0)).set("target", "y").open("coefficients")
     assert app.headline("terms").startswith("Within the same Store")

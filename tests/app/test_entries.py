@@ -121,6 +121,7 @@ def test_a_table_of_categories_gets_the_leak_checks_that_apply():
     assert list(table.index[table["gap"].notna()].sort_values()) == ["selection", "target-encoding"]
 
 
+@pytest.mark.slow
 def test_the_start_day_moves_the_score_beside_it():
     app = App({"sample": "hotel", "split": "time"}).open("leakage")
     scores = [app.set("split.start", day).headline("leak") for day in ("2025-04-01", "2025-09-01")]

@@ -41,6 +41,7 @@ def test_after_a_walk_each_card_says_what_its_page_does_and_a_project_opens_on_t
     assert len(shown) >= 5 and all(card.sentence in reopened.text for card in shown)
 
 
+@pytest.mark.slow
 def test_no_edit_of_the_deck_changes_the_verdict_and_a_question_of_ones_own_gets_no_yes():
     app = App().upload(houses(60)).choose({"models.scalers": ["standard"]})
     verdict = app.open("answer").headline("answer")
@@ -91,6 +92,7 @@ def test_a_settings_file_on_the_main_uploader_is_loaded():
     assert (len(app.desk.source.table.frame), app.value("target")) == (200, "Noise")
 
 
+@pytest.mark.slow
 def test_dropped_rows_are_gone_from_every_page_and_download():
     frame = visits(0, 60)
     whole = len(frame.dropna())
@@ -115,6 +117,7 @@ def test_a_stand_in_that_is_treated_as_missing_is_blank_in_every_download():
         )
 
 
+@pytest.mark.slow
 def test_a_column_that_was_left_out_by_default_is_named_wherever_the_result_goes(tmp_path, capsys):
     frame = houses(40).drop(columns="Price").assign(hours=np.arange(40) % 17 + 1.5)
     frame.assign(price=30 * frame["hours"] + 50).to_csv(tmp_path / "jobs.csv", index=False)
@@ -131,6 +134,7 @@ def test_a_column_that_was_left_out_by_default_is_named_wherever_the_result_goes
     assert left_out["message"] in app.open("neighbours").text and left_out["message"] in first_slide(app)
 
 
+@pytest.mark.slow
 def test_a_link_holds_eight_slides_and_says_when_it_cannot_hold_the_work(monkeypatch):
     app = App({"sample": "hotel"}).open("neighbours")
     for k in range(2, 10):

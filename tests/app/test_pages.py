@@ -151,6 +151,7 @@ def test_the_leakage_examples_and_toggles(app):
     assert len(app.numbers("leak")) == 1
 
 
+@pytest.mark.slow
 def test_a_leaky_setting_stays_on_its_page(app):
     before = app.set("target", "Species").open("neighbours").text
     app.open("leakage").set("leakage.mine.scaler", "test").set("leakage.fill", "all")
@@ -255,6 +256,7 @@ def test_the_guide_leads_to_the_mistake_on_the_loaded_table(app):
     assert app.sections["values"]["exhibit"].table["outside"].any()
 
 
+@pytest.mark.slow
 def test_the_grid_starts_by_itself_and_is_then_remembered(app):
     assert app.set("sample", "students").open("models").headline("grid")
     said = app.set("models.scalers", ["standard"]).headline("grid")

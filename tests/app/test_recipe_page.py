@@ -74,6 +74,7 @@ def test_the_bar_names_the_open_table_only_while_it_is_in_use():
     assert 344 not in numbers(app.text) and 344 in numbers(app.set("recipe.batch", "test").text)
 
 
+@pytest.mark.slow
 def test_a_split_by_dates_is_cut_on_a_day_that_a_link_carries_and_models_offers_no_cut():
     app = App().set("sample", "hotel").open("recipe").set("recipe.batch", "test").set("split", "time")
     booked = pd.to_datetime(sample("hotel")[app.value("split.time")])

@@ -36,6 +36,7 @@ def test_a_step_that_cannot_be_taken_is_not_added(typed, code):
     assert code in app.codes and rows(app) == 344
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("operation", OPERATION_LABELS)
 def test_every_calculation_has_a_default_that_works_and_can_be_edited(operation):
     app = App({"sample": "hotel"}).open("shape").set("step.kind", "calculate").set("step.operation", operation)

@@ -29,6 +29,7 @@ def verdicts(frame, target=""):
     return answer_for(found, chosen), {card.decision.question: card for card in found}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(9))
 def test_like_spreads_give_no_and_one_column_in_thousands_gives_yes(seed):
     frame = like_spreads(seed)

@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 import samescale as ss
+from samescale.preparing import columns
 from samescale.preparing.defaults import guess_target, make_plan
+from samescale.reading.columns.numbers import numbers_in
 from tests.assertions import assert_states, codes, note, numbers
 from tests.support import dataset, random_table
 
@@ -73,3 +75,13 @@ def test_bad_input_names_a_cause_and_a_remedy(frame, choices, code):
 )
 def test_the_target_is_guessed_only_from_a_telling_name(names, target):
     assert guess_target(dict.fromkeys(names, "quantity")) == target
+
+
+def test_text_is_read_as_numbers_once_and_as_a_whole_column(monkeypatch):
+    """The row that shows the decimal comma is dropped, and the others must not then be read another way."""
+    frame = pd.DataFrame({"x": ["1,250", "2,500", "3,750", "4,125", "5,5"], "z": [1, 5, 2, 7, np.nan]})
+    frame["y"] = [2.5, 5, 7.5, 8.25, 11]
+    calls = []
+    monkeypatch.setattr(columns, "numbers_in", lambda cells: calls.append(cells.name) or numbers_in(cells))
+    found = ss.explain_coefficients(frame, "y", ["x", "z"], roles={"x": "quantity"})
+    assert calls == ["x"] and found.table.loc["x", "per_unit"] == pytest.approx(2)

@@ -41,6 +41,7 @@ def test_batches_from_the_same_population_rarely_raise_an_alarm(recipes, rows):
     assert np.mean([recipe.check(population(draw, rows)).drifted for recipe in recipes]) <= 0.05
 
 
+@pytest.mark.slow
 def test_a_shift_of_one_sd_in_100_rows_is_caught(recipes):
     draw, sds, caught = np.random.default_rng(1), {"bell": 10, "tail": 43.4, "visits": 3**0.5, "gappy": 0.289}, []
     for trial, recipe in enumerate(recipes):
@@ -143,6 +144,7 @@ def test_one_gross_error_is_found(recipes, name, error):
     assert_states(note(result, "out-of-range"), f"“{name}”", 1, error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("training", [100, 1000])
 def test_heavy_tails_and_rare_values_seldom_raise_an_alarm(training):
     draw = np.random.default_rng(training)

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 
 import samescale as ss
 from samescale.display.palette import hue
+from samescale.expression.tree import call
 from samescale.recipe.exports.sql import sql_export
 from samescale.scaling.methods import MEDIAN, METHODS, ONE, ZERO, Method, Statistic
 from samescale.scaling.purposes import offered
@@ -118,14 +119,11 @@ class Root:
     def fit(cls, column):
         return cls(column.maximum)
 
-    def apply(self, values):
-        return np.sqrt(values / self.size)
+    def reshaped(self, x, column):
+        return call("sqrt", x / self.size)
 
-    def invert(self, reshaped):
-        return reshaped**2 * self.size
-
-    def expression(self, language, x, column):
-        return language.call("SQRT", f"{x} / {language.number(self.size, column, 'size')}")
+    def restored(self, y, column):
+        return y * y * self.size
 
 
 def test_a_new_shape_is_stored_and_exported_from_its_entry(monkeypatch, tmp_path):

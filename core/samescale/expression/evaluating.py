@@ -95,12 +95,12 @@ class Evaluator:
 
     def _value(self, node: Value) -> Any:
         match node:
-            case tree.Number(value):
-                return float(value)
+            case tree.Number():
+                return float(node.value)
             case tree.Call():
                 return self._called(node)
-            case tree.Given(values):
-                return values
+            case tree.Given():
+                return node.values
             case tree.Measure(column):
                 return self.columns.numbers(column)
             case tree.DatePart(column, part):

@@ -1,6 +1,6 @@
 """One column of a table as numbers, according to its role."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,10 +10,12 @@ from pandas.api.types import is_float_dtype, is_numeric_dtype, is_object_dtype, 
 
 from samescale.arrays import Floats, Mask, Positions
 from samescale.cached import cached_property
+from samescale.notes import Note
 from samescale.numerics.absorbing import Levels
 from samescale.preparing import gaps
 from samescale.preparing.rows.row_order import order_by_contents
 from samescale.reading.columns.numbers import numbers_in, plain_numbers
+from samescale.reading.columns.quantities import quantity_notes
 from samescale.reading.columns.roles import guess_role
 from samescale.reading.table import Role
 from samescale.scaling.groups import Grouped
@@ -85,6 +87,7 @@ class ColumnStore:
         self.frame = frame
         self._made: dict[tuple[str, Role], Column] = {}
         self._shuffled: dict[int, Positions] = {}
+        self.notes: dict[str, list[Note]] = {}  # on each column of text that was read as a quantity
 
     @cached_property
     def every_row(self) -> Positions:
@@ -114,15 +117,34 @@ class ColumnStore:
 
     def get(self, name: str, role: Role) -> Column:
         if (name, role) not in self._made:
-            self._made[name, role] = as_column(name, self.frame[name], role)
+            values = self.frame[name]
+            if role == "quantity" and not is_numeric_dtype(values):
+                numbers = numbers_in(values)
+                self.notes[name] = quantity_notes(name, values, numbers, ".")
+                values = pd.Series(numbers.values)
+            self._made[name, role] = as_column(name, values, role)
         return self._made[name, role]
+
+    def gaps(self, name: str, role: Role) -> Mask:
+        if role == "quantity" or is_float_dtype(self.frame[name]):
+            return np.isnan(self.get(name, "quantity").values)
+        return self.frame[name].isna().to_numpy()
+
+    def only(self, keep: Mask, roles: Mapping[str, Role]) -> "ColumnStore":
+        """Some of its rows and columns. A quantity keeps the numbers that the whole column gave."""
+        rows = self.frame.loc[keep, list(roles)]
+        for name in (name for name, role in roles.items() if role == "quantity"):
+            rows[name] = self.get(name, "quantity").values[keep]
+        return ColumnStore(rows)
 
 
 def as_numbers(values: pd.Series) -> Floats:
     """Floats, with NaN for whatever is missing, infinite or not a number."""
     numbers = plain_numbers(values) if is_numeric_dtype(values) else numbers_in(values).values
-    if values.dtype.kind in "iub":
-        return numbers
+    return numbers if values.dtype.kind in "iub" else finite_or_gap(numbers)
+
+
+def finite_or_gap(numbers: Floats) -> Floats:
     infinite = np.isinf(numbers)
     return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
 

@@ -11,13 +11,11 @@ from samescale.arrays import Mask
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.scores import MOST_CLASSES
 from samescale.parallel import parallel_if_long
-from samescale.preparing.columns import MOST_LEVELS, Column, ColumnStore, as_numbers, with_tidy_levels
+from samescale.preparing.columns import MOST_LEVELS, Column, ColumnStore, with_tidy_levels
 from samescale.preparing.dataset import LARGEST, Dataset, require_numbers
 from samescale.preparing.plan import FEATURE_ROLES, Plan
 from samescale.preparing.rows.duplicates import row_keys
 from samescale.reading.columns.missing import infinite_note
-from samescale.reading.columns.numbers import numbers_in
-from samescale.reading.columns.quantities import quantity_notes
 from samescale.scaling.summary import Summary
 
 
@@ -32,23 +30,23 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
         message = f"{counted(int((~keep).sum()), 'duplicate row')} dropped, keeping the first of each."
         notes += (Note("duplicates-dropped", message),)
     if for_model and plan.target is not None:
-        present = ~_gaps(frame, plan, plan.target)
+        present = ~store.gaps(plan.target, plan.roles[plan.target])
         notes += _target_gap_notes(plan.target, present[keep])
         keep &= present
     if plan.missing == "drop":
         before = int(keep.sum())
         gappy = [name for name in usable if store.get(name, plan.roles[name]).summary.missing]
         if gappy and for_model and plan.target is not None:
-            _require_classes_to_remain(frame[keep], plan, gappy, plan.target)
+            _require_classes_to_remain(store, keep, plan, gappy, plan.target)
         for name in gappy:
-            keep &= ~_gaps(frame, plan, name)
+            keep &= ~store.gaps(name, plan.roles[name])
         if dropped := before - int(keep.sum()):
             if keep.sum() < 2:
                 message = f"Dropping rows that lack a feature leaves {counted(int(keep.sum()), 'row')}."
                 raise InputError.of("too-few-rows", message, "Fill the gaps instead, or choose fewer features.")
             notes += (dropped_note(dropped, before),)
     needed = [*usable, *([plan.target] if for_model and plan.target is not None else [])]
-    rows = store if keep.all() else ColumnStore(frame.loc[keep, needed])
+    rows = store if keep.all() else store.only(keep, {name: plan.roles[name] for name in needed})
     features = [rows.get(name, plan.roles[name]) for name in usable]
     features = [_with_its_groups(column, frame, plan, keep) for column in features]
     for column in features:
@@ -90,18 +88,12 @@ def dropped_note(dropped: int, before: int) -> Note:
     return Note("rows-dropped", f"{counted(dropped, 'row')} of {before:,} left out for lacking a feature.")
 
 
-def _gaps(frame: pd.DataFrame, plan: Plan, name: str) -> Mask:
-    values = frame[name]
-    if plan.roles[name] == "quantity" or is_float_dtype(values):
-        return np.isnan(as_numbers(values))
-    return values.isna().to_numpy()
-
-
-def _require_classes_to_remain(rows: pd.DataFrame, plan: Plan, features: list[str], target: str) -> None:
+def _require_classes_to_remain(store: ColumnStore, keep: Mask, plan: Plan, features: list[str], target: str) -> None:
     """Dropping rows with gaps would leave one class, and the target would get the blame."""
+    classes = store.frame[target][keep]
     for name in features:
-        gaps = _gaps(rows, plan, name)
-        if gaps.any() and rows[target][~gaps].nunique() == 1 < rows[target].nunique():
+        gaps = store.gaps(name, plan.roles[name])[keep]
+        if gaps.any() and classes[~gaps].nunique() == 1 < classes.nunique():
             message = f"{quoted(name)} is filled for only one value of {quoted(target)}, so it gives the target away."
             raise InputError.of("not-a-feature", message, "Leave it out of the features.", name)
 
@@ -118,21 +110,21 @@ def _usable_features(store: ColumnStore, plan: Plan) -> tuple[list[str], tuple[N
     )
     parallel_if_long(len(frame), lambda name: store.get(name, plan.roles[name]).summary, convertible)
     usable = []
-    notes = []
+    notes: list[Note] = []
     for name in plan.features:
         values = frame[name]
         role = plan.roles[name]
         if role not in (*FEATURE_ROLES, "constant"):
             message = f"{quoted(name)} is {'a date' if role == 'date' else 'an identifier'}, not a feature."
             raise InputError.of("not-a-feature", message, "Leave it out, or give it another role.", name)
-        if role == "quantity" and not is_numeric_dtype(values):
-            notes += quantity_notes(name, values, numbers_in(values), ".")
+        if role == "quantity":
+            notes += store.notes.get(name, [])
         if role in FEATURE_ROLES and not store.get(name, role).summary.missing:
             usable.append(name)
             continue
         if is_float_dtype(values) and (infinite := int(np.isinf(values).sum())):
             notes.append(infinite_note(name, infinite))
-        if _gaps(frame, plan, name).all():
+        if store.gaps(name, plan.roles[name]).all():
             message = f"{quoted(name)} has no values, so it is left out."
             notes.append(Note("empty-column", message, "Fill it in to use it.", "warning", name))
         elif role == "constant" and not is_numeric_dtype(values):

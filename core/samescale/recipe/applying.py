@@ -62,17 +62,25 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
     beyond = np.array(list(outside.values())).T
     notes += outside_notes(int(beyond.any(axis=1).sum()))
 
-    result = frame.copy(deep=False)
     changed = [columns.places[name] for name in scaled]
-    for place, values in zip(changed, scaled.values(), strict=True):
-        result.isetitem(place, values)
-    for heading, values in added.items():
-        heading = new_heading(heading, result.columns)
-        result = pd.concat([result, pd.Series(values, result.index, name=heading)], axis="columns")
+    result = with_columns(frame, dict(zip(changed, scaled.values(), strict=True)), added)
     shown_filled = np.zeros_like(beyond)
     for place, name in enumerate(scaled):
         shown_filled[:, place] = filled.get(name, False) & (gaps == "fill")
     return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], beyond, shown_filled, tuple(notes))
+
+
+def with_columns(frame: pd.DataFrame, replaced: Mapping[int, Any], added: Mapping[str, Any]) -> pd.DataFrame:
+    """A copy with new values at some places, and further columns. In one go, as pandas is slow at one column each."""
+    headings = frame.columns
+    for heading in added:
+        headings = headings.append(pd.Index([new_heading(heading, headings)]))
+    width = frame.shape[1]
+    new = {**replaced, **dict(enumerate(added.values(), width))}
+    others = [place for place in range(width) if place not in replaced]
+    owned = {place: values if values.flags.writeable else values.copy() for place, values in new.items()}
+    result = pd.concat([frame.iloc[:, others], pd.DataFrame(owned, frame.index, copy=False)], axis="columns")
+    return result.iloc[:, np.argsort([*others, *new])].set_axis(headings.rename(frame.columns.name), axis="columns")
 
 
 def recorded_values(contents: Contents, evaluate: Evaluator) -> dict[str, Floats]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cache
 
@@ -9,7 +10,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.preparing.columns import as_numbers
+from samescale.preparing.columns import finite_or_gap
 from samescale.preparing.steps.values import FrameColumns, numbers_of
 from samescale.reading.columns.numbers import numbers_in
 from samescale.reading.table import YEAR, Table
@@ -25,21 +26,29 @@ def match_columns(wanted: Collection[str], frame: pd.DataFrame) -> dict[str, int
     """Each wanted column's place. An exact name wins; otherwise case, spaces and underscores are ignored."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError.of("not-a-frame", f"Expected a pandas DataFrame, not {type(frame).__name__}.")
+    exactly = set(wanted)
     exact: dict[str, list[int]] = {}
     loose: dict[str, list[int]] = {}
-    for place, name in enumerate(map(str, frame.columns)):
+    for place, name in enumerate(map(str, frame.columns.tolist())):
         exact.setdefault(name, []).append(place)
-        if name not in wanted:
+        if name not in exactly:
             loose.setdefault(name_key(name), []).append(place)
     places = {name: exact.get(name) or loose.get(name_key(name), []) for name in wanted}
     if absent := [name for name, found in places.items() if not found]:
         message = f"The batch lacks {counted(len(absent), 'column')} that the recipe needs: {quoted(*absent)}."
         raise InputError.of("missing-columns", message, "Add or rename them.")
+    claims = Counter(place for found in places.values() for place in found)
     for name, found in places.items():
-        if len(found) > 1 or list(places.values()).count(found) > 1:
+        if len(found) > 1 or claims[found[0]] > 1:
             message = f"It is not clear which of the batch's columns is {quoted(name)}."
             raise InputError.of("ambiguous-column", message, "Give it exactly that name.", name)
     return {name: found[0] for name, found in places.items()}
+
+
+def headings_of(headings: Iterable[str], wanted: Collection[str]) -> dict[str, str]:
+    """What a table calls each of the wanted columns."""
+    names = list(headings)
+    return {name: names[place] for name, place in match_columns(wanted, pd.DataFrame(columns=names)).items()}
 
 
 def unit_notes(contents: Contents, table: Table) -> list[Note]:
@@ -70,12 +79,7 @@ class BatchColumns(FrameColumns):
 
     def __init__(self, wanted: Sequence[str], frame: pd.DataFrame) -> None:
         self.places = match_columns(wanted, frame)
-        rows = frame.iloc[:, list(self.places.values())].set_axis(list(self.places), axis="columns")
-        super().__init__(rows)
-        self.numbers = cache(lambda name: as_numbers(pd.Series(numbers_of(rows, name), copy=False)))
-
-
-def headings_of(headings: Iterable[str], wanted: Collection[str]) -> dict[str, str]:
-    """What a table calls each of the wanted columns."""
-    names = list(headings)
-    return {name: names[place] for name, place in match_columns(wanted, pd.DataFrame(columns=names)).items()}
+        if frame.columns[list(self.places.values())].tolist() != list(self.places) or not frame.columns.is_unique:
+            frame = frame.iloc[:, list(self.places.values())].set_axis(list(self.places), axis="columns")
+        super().__init__(frame)
+        self.numbers = cache(lambda name: finite_or_gap(numbers_of(frame, name)))

@@ -69,7 +69,13 @@ class Formulas:
 def formulas_of(contents: Contents) -> Formulas:
     """For a table that has been through the steps."""
     columns = {column.name: column for column in contents.columns}
-    recorded = {name: named("recorded", name, _recorded(column, contents)) for name, column in columns.items()}
+    untouched = contents.inputs.keys() - columns_needed(contents.all_steps, ())
+    recorded = {}
+    for name, column in columns.items():
+        x = _flag(column) if column.levels else Measure(name)
+        recorded[name] = named(
+            "recorded", name, _by_its_rule(x, name, contents.inputs[name]) if name in untouched else x
+        )
     whole = dict(recorded)
     outside, filled, undefined = {}, {}, {}
     for name, column in columns.items():
@@ -90,12 +96,6 @@ def formulas_of(contents: Contents) -> Formulas:
     if contents.equation:
         added[contents.equation.heading] = _prediction(contents.equation, whole)
     return Formulas(recorded, scaled, added, outside, filled, undefined)
-
-
-def _recorded(column: StoredColumn, contents: Contents) -> Value:
-    x = _flag(column) if column.levels else Measure(column.name)
-    untouched = column.name in contents.inputs and column.name not in columns_needed(contents.all_steps, ())
-    return _by_its_rule(x, column.name, contents.inputs[column.name]) if untouched else x
 
 
 def _by_its_rule(x: Value, name: str, rule: ColumnRule) -> Value:

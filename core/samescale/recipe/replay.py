@@ -21,6 +21,8 @@ _SAME_PERIOD = 1.3
 
 def replay(contents: Contents, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
     """The batch, ready to be scaled or checked."""
+    if not contents.all_steps and not any(rule.among_words for rule in contents.inputs.values()):
+        return frame, []
     rows, headings = as_inputs(contents, frame)
     if not contents.all_steps:
         return rows.set_axis(frame.columns, axis="columns"), []

@@ -56,6 +56,7 @@ def test_a_confounder_with_too_many_gaps_has_its_own_figure_and_still_counts_aga
     assert brought_in.result().names == ["age", "income"] and not brought_in.left_out()
 
 
+@pytest.mark.slow
 def test_intervals_hold_with_gaps_in_the_predictors():
     tables = [ss.explain_coefficients(spenders(seed, rows=200), "spend").table for seed in range(300)]
     for name, truth in {"age": 0, "income": 0.002}.items():
@@ -192,6 +193,7 @@ def test_a_band_of_the_target_is_left_out():
     assert view_of(frame, target="Price").selection.left_out == {"band": "giveaway"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_no_small_untidy_table_breaks_a_section(seed):
     draw = np.random.default_rng(seed)

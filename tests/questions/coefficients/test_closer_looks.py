@@ -79,6 +79,7 @@ def grouped(seed, extra):
     )
 
 
+@pytest.mark.slow
 def test_groups_differ_only_when_they_do():
     assert sum(grouped(seed, 0).by_group().gap.clear for seed in range(40)) <= 4
     assert grouped(0, 0.5).by_group().gap.high.name == "a" and grouped(0, 0.5).by_group().gap.clear
@@ -131,6 +132,7 @@ def test_bends_and_the_log_that_mends_them(shape, found, mended_by):
         assert CoefficientsView(with_settings(view.study, **view.log_that_mends()[1])).bend().shape == "straight"
 
 
+@pytest.mark.slow
 def test_noise_seldom_bends():
     assert sum(curved(lambda x, noise: noise, seed).bend().misleads for seed in range(60)) <= 5
 

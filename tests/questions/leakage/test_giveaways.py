@@ -182,6 +182,7 @@ def test_the_audit_tests_the_pages_equation_first_and_names_each_model():
     assert view.section(view.result()).headline.endswith("none shows for the logistic equation or k-NN.")
 
 
+@pytest.mark.slow
 def test_choosing_the_equations_columns_on_all_rows_flatters_it():
     frame = (
         pd.DataFrame(np.random.default_rng(0).normal(size=(100, 190)))

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -32,6 +32,8 @@ _FUNCTIONS: dict[str, Callable[..., nw.Expr]] = {
     "sin": lambda x: finite(x).sin(),
     "cos": lambda x: finite(x).cos(),
 }
+# Words, and their places in a look-up, come before any named result.
+_WORDS, _PLACES = -1, 0
 _SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
 
 
@@ -90,7 +92,7 @@ class Translator:
         return self._known[key]
 
     def _words(self, column: str) -> nw.Expr:
-        return self._as_column(self._table[column], 0, lambda: self._table.words(column))
+        return self._as_column(self._table[column], _WORDS, lambda: self._table.words(column))
 
     def _spelt(self, column: str, by_word: Mapping[str, float]) -> Mapping[str, float]:
         """An engine that loaded text as booleans or dates no longer has the words that were written."""
@@ -116,10 +118,11 @@ class Translator:
                 return nw.coalesce(self._value(value), self._value(fallback))
             case tree.LookUp(column, numbers, otherwise):
                 spelt = self._spelt(column, numbers)
-                if not spelt:
-                    return self._value(otherwise)
-                found = self._words(column).replace_strict(spelt, default=None, return_dtype=nw.Float64)
-                return nw.coalesce(found, self._value(otherwise))
+                words = self._words(column)
+                place = self._as_column(
+                    (self._table[column], *spelt), _PLACES, lambda: _place_among(words, list(spelt))
+                )
+                return _at_place(place, [self._value(otherwise), *map(literal, spelt.values())], 0)
             case tree.Named(value=inner):
                 return self._as_column(node, node.depth, lambda: self._value(inner))
             case tree.Largest(value):
@@ -161,3 +164,21 @@ class Translator:
             parts = (nw.when(test).then(nw.lit(BETWEEN + label)).otherwise(nw.lit("")) for label, test in pairs)
             return nw.concat_str(*parts).str.slice(len(BETWEEN))
         return nw.coalesce(*(nw.when(test).then(nw.lit(label)) for label, test in pairs), NO_TEXT)
+
+
+def _place_among(text: nw.Expr, words: Sequence[str]) -> nw.Expr:
+    """From 1, or 0 for none, by a test for each binary digit. Narwhals' own look-up fails in PostgreSQL."""
+    digits = [text.is_null().cast(nw.Int32) * 0]
+    for digit in (2**power for power in range(len(words).bit_length())):
+        having = [word for place, word in enumerate(words, 1) if place & digit]
+        digits.append(text.is_in(having).cast(nw.Int32) * digit)
+    return by_halves(operator.add, digits)
+
+
+def _at_place(place: nw.Expr, choices: Sequence[nw.Expr], first: int) -> nw.Expr:
+    """By halves, so that a thousand groups nest ten deep."""
+    if len(choices) == 1:
+        return choices[0]
+    half = len(choices) // 2
+    earlier, later = _at_place(place, choices[:half], first), _at_place(place, choices[half:], first + half)
+    return nw.when(place < first + half).then(earlier).otherwise(later)
