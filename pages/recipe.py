@@ -1,19 +1,20 @@
 """Does today's scaling still fit new data?"""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from pages._ui import cache, controls, downloads, draw, shell, state, widgets
-from pages._ui.panel import panel
+from pages._ui.panel import Panel, panel
 from pages._ui.panels import recipe_outputs
 from pages._ui.session import tab
 from pages._ui.table import opening
 from samescale.notes import InputError
-from samescale.recipe import inverting
 from samescale.recipe.drift import refit
+from samescale.recipe.losses import STRICT_REFUSALS
 from samescale.recipe.page import drift_section, sections, settings
 from samescale.recipe.page.view import Batch, RecipeView
 
@@ -52,6 +53,20 @@ def own_recipe(view: RecipeView) -> None:
             draw.fine_print(logs)
 
 
+@contextmanager
+def asking(frame: Panel, view: RecipeView) -> Iterator[None]:
+    """Where the command would stop unless told --no-strict, ask."""
+    try:
+        yield
+    except InputError as error:
+        if error.note.code not in STRICT_REFUSALS:
+            raise
+        with frame.main:
+            draw.problem(replace(error.note, remedy=""), "Check the batch before you use it.")
+            choice = (settings.TAKEN_REGARDLESS, view.batch_fingerprint())
+            st.button("Use it anyway", key=f"regardless-{frame.name}", on_click=state.put, args=choice)
+
+
 def show_refit(view: RecipeView, batch: Batch) -> None:
     """Only if some column has drift that a refit would hide."""
     checked = view.checked(batch)
@@ -64,13 +79,17 @@ def show_refit(view: RecipeView, batch: Batch) -> None:
 
 
 def show_results(view: RecipeView, batch: Batch) -> None:
-    with panel("applied", "What does the batch become?", beside=False, own_names=True) as results:
+    with (
+        panel("applied", "What does the batch become?", beside=False, own_names=True) as results,
+        asking(results, view),
+    ):
         applied = view.applied(batch)
+        offer = partial(downloads.table, like=batch.original.table)
         with results.top, st.container(horizontal=True, vertical_alignment="center"):
             if batch.contents.segments or batch.contents.scorecard or batch.contents.equation:
                 unscaled = partial(batch.unscaled_output, applied)
-                downloads.table("Download with original values", unscaled, "results.csv", "download-results")
-            downloads.table("Download the scaled batch", partial(batch.output, applied), "scaled.csv", "download-batch")
+                offer("Download with original values", unscaled, "results.csv", "download-results")
+            offer("Download the scaled batch", partial(batch.output, applied), "scaled.csv", "download-batch")
             if view.can_fill(batch):
                 controls.fill_download(settings.FILL_GAPS)
         results.show(cache.run(sections.results, batch.contents, applied, inverse=False))
@@ -78,7 +97,7 @@ def show_results(view: RecipeView, batch: Batch) -> None:
 
 def render() -> None:
     view = RecipeView(state.study())
-    with panel("drift", __doc__, first=True, finding="drift") as top:
+    with panel("drift", __doc__, first=True, finding="drift") as top, asking(top, view):
         with top.controls:
             if widgets.switch("Recipe", settings.RECIPE_SOURCE) == "upload":
                 uploader("A saved recipe", "recipe", view.recipe)
@@ -97,11 +116,12 @@ def render() -> None:
                 controls.seed()
         batch = view.batch()
         if batch.scaled:
-            converted = cache.run(inverting.invert_contents, batch.contents, batch.rows)
+            converted = view.converted(batch)
             top.show(sections.results(batch.contents, converted, inverse=True))
             with top.controls:
+                table = partial(batch.output, converted)
                 downloads.table(
-                    "Download in original units", lambda: batch.output(converted), "original.csv", "download-batch"
+                    "Download in original units", table, "original.csv", "download-batch", batch.original.table
                 )
         else:
             top.show(view.drift(batch))

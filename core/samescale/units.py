@@ -44,3 +44,13 @@ def unit_in_heading(name: str) -> str:
     """As in "Income (k$)" or "Speed [km/h]". Brackets also hold remarks, such as "(adjusted)", which are no unit."""
     found = re.search(r"\S\s*[(\[]\s*(?:in )?([^()\[\]]{1,16}?)\s*[)\]]$", name)
     return found[1] if found and _MEASURE.fullmatch(found[1]) else ""
+
+
+def same_unit(one: str, other: str) -> bool:
+    """Whether they differ only as kg and KG do, or year and years. Case tells mW from MW."""
+
+    def plain(unit: str) -> str:
+        return unit.removesuffix("s") if len(unit) > 2 else unit
+
+    one, other = plain(one), plain(other)
+    return one == other or (one.casefold() == other.casefold() and {one[:1], other[:1]} != {"m", "M"})

@@ -17,7 +17,8 @@ import streamlit as st
 from pages._ui import state
 from pages._ui.session import copies
 from pages._ui.session.internals import Container
-from samescale.display.csv_file import GUARD, csv_bytes
+from samescale.display.csv_file import GUARD, Dialect, csv_bytes
+from samescale.reading.table import Table
 
 _PRESS = Path(__file__).with_name("press.js").read_text(encoding="utf-8")
 _hidden = ContextVar[Container]("hidden")
@@ -51,5 +52,14 @@ def _ask(key: str) -> None:
     _asked_for()[key] = f"file-{uuid4().hex}"
 
 
-def table(label: str, frame: Callable[[], pd.DataFrame], file_name: str, key: str, **style: Any) -> None:
-    offer(label, lambda: csv_bytes(frame()), file_name, key, **{"help": GUARD, **style})
+def table(
+    label: str, frame: Callable[[], pd.DataFrame], file_name: str, key: str, like: Table | None = None, **style: Any
+) -> None:
+    """With the separator and decimal mark of the open table, or of the one that it is to be `like`."""
+    offer(
+        label,
+        lambda: csv_bytes(frame(), Dialect.of((like or state.source().table).reading)),
+        file_name,
+        key,
+        **{"help": GUARD, **style},
+    )

@@ -128,7 +128,7 @@ def _sample_line() -> None:
         with st.container(key="sample-line"):
             draw.fine_print(
                 f"These pages use a random sample of {len(source.table.frame):,} of the {whole.rows:,} rows, and so "
-                "do their downloads. A recipe that is fitted on all rows uses every one."
+                f"do their downloads{'. A recipe that is fitted on all rows uses every one' if whole.path else ''}."
             )
 
 

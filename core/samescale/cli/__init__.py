@@ -1,6 +1,7 @@
 """The `samescale` command. Heavy libraries are imported by the command that needs them."""
 
 import argparse
+import errno
 import io
 import os
 import signal
@@ -21,14 +22,17 @@ BAD_INPUT = 2
 FAULT = 3
 INTERRUPTED = 130
 CLOSED_PIPE = 141
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _ON_LARGE_SOURCES = ("fit", "apply", "check")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Gives the exit status. Bad input is one line on standard error, and only a fault of ours has a traceback."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Windows console lacks some of our characters
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would write to a file or a pipe in a code page that has no minus sign.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     try:
         with _tidying_up_on_sigterm():
             options = build_parser().parse_args(arguments or ["app"])
@@ -43,7 +47,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_unwritten_output()
         return CLOSED_PIPE
-    except Exception:
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            _complain(f"samescale: The output cannot be written: {error.strerror}.")
+            _discard_unwritten_output()
+            return BAD_INPUT
         _complain(f"{traceback.format_exc()}samescale: The command failed, and has no result.")
         return FAULT
 

@@ -49,7 +49,8 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--scaler", metavar="NAME|auto", help="default: standard, or that of the settings; auto takes the advice"
     )
-    parser.add_argument("--settings", type=_path_or_stream, help="a settings or project file to take the steps from")
+    parser.add_argument("--settings", type=_path_or_stream, help="a settings or project file, for its recipe")
+    parser.add_argument("--fill", action="store_true", help="fill gaps with the median, and mark them")
     parser.add_argument("--within", metavar="COLUMN", help="fit the scaler for each of this column's groups")
     parser.add_argument("--segments", type=int, metavar="K", help="include this many segments")
     parser.add_argument("--target", help="include the equation for this column")
@@ -61,7 +62,7 @@ def _apply(parser: argparse.ArgumentParser) -> None:
     _add_table(parser, f"{_TABLE_KINDS}; {_LARGE_KINDS}")
     parser.add_argument("--inverse", action="store_true", help="convert scaled values back")
     parser.add_argument(
-        "--mark", action="store_true", help="add columns that name values outside the training range, or filled"
+        "--mark", action="store_true", help="add a column that names the values outside the training range"
     )
     _add_strict(parser)
     parser.add_argument("-o", "--output", type=_path_or_stream, required=True, help="CSV, or ending in .parquet")
@@ -87,6 +88,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--keep", metavar="A,B", help="columns that the SQL passes through; default: the identifiers")
     parser.add_argument("--data", type=_path_or_stream, help="a batch to put in the workbook")
+    _add_strict(parser)
     parser.add_argument("-o", "--output", type=_path_or_stream, help="default: print it")
 
 
@@ -137,7 +139,8 @@ def _add_recipe(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_strict(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--strict", action="store_true", help="exit 2 if a row is set aside or a cell cannot be read")
+    hint = "exit 2 if a row or a value would be lost, or the batch is already scaled; on unless --no-strict is given"
+    parser.add_argument("--strict", action=argparse.BooleanOptionalAction, default=True, help=hint)
 
 
 def _lines(text: str) -> list[int]:

@@ -2,16 +2,17 @@
 
 import csv
 from argparse import Namespace
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from samescale.cli.streams import read_input
 from samescale.notes import InputError, Note
 from samescale.reading.formats.dialect import SEPARATOR_NAMES
-from samescale.reading.table import Table
 from samescale.study.source import Upload
+
+if TYPE_CHECKING:
+    from samescale.study.study import Study
 
 _PASSED_ON = ("sheet", "encoding", "table", "header_row", "last_row", "keep_rows", "drop_rows", "date_order")
 _SEPARATORS = {name: mark for mark, name in SEPARATOR_NAMES.items()}
@@ -41,14 +42,12 @@ def chosen_by_flags(options: Namespace, columns: Iterable[object]) -> dict[str, 
     """Fields of a `Request`."""
     given = {name: getattr(options, name) for name in ("scaler", "within", "segments", "target")}
     given["features"] = names_in(options.features, columns)
+    given["missing"] = "fill" if options.fill else None
     return {name: value for name, value in given.items() if value is not None}
 
 
-def chosen_in_settings(options: Namespace, file: Upload) -> tuple[Table, dict[str, Any], list[Note]]:
-    """The table as the settings read it, and the fields of a `Request` that they give."""
+def study_with_settings(options: Namespace, file: Upload) -> "tuple[Study, list[Note]]":
     from samescale.keeping.opening import open_study
-    from samescale.questions.scalers.settings import LOG_FIRST
-    from samescale.study.settings import DDOF, DROP_DUPLICATES, GAP_POLICY, SEED
 
     path = options.file if isinstance(options.file, Path) else None
     study, notes = open_study(file, path, read_input(options, "settings"), None)
@@ -56,18 +55,39 @@ def chosen_in_settings(options: Namespace, file: Upload) -> tuple[Table, dict[st
         raise InputError.of(faults[0].code, faults[0].message, "Change the step in the dashboard, and save again.")
     if options.within and study.within():
         raise InputError.of("bad-arguments", "The settings already scale within groups.", "Leave out --within.")
-    table = study.table_as_read()
-    choices = {
-        "features": [name for name in study.plan().features if name != options.target],
-        "scaler": study.scaling(study.scaler(), study[LOG_FIRST]).scaler,
+    return study, [note for note in notes if note.code != "no-target"]
+
+
+def chosen_in_settings(study: "Study", flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a `Request` for the Recipe page's recipe on all the rows, but for what the `flags` choose."""
+    from samescale.recipe.fitting import Extras
+    from samescale.recipe.page.view import RecipeView
+    from samescale.scaling.treatment import HALF_OF_A_PAIR
+    from samescale.study.settings import DDOF, DROP_DUPLICATES, SEED
+
+    view, plan = RecipeView(study), study.plan()
+    scaling = view.scaling()
+    features = [name for name in plan.features if name != flags.get("target")]
+    # Segments, a score and weights are those of the settings' own features.
+    own_features = "features" not in flags and len(features) == len(plan.features)
+    extras = view.extras() if own_features else Extras()
+    if "target" in flags:
+        extras = Extras(extras.names, ranking=extras.ranking)
+    weights = {name: own / HALF_OF_A_PAIR if name in plan.paired else own for name, own in scaling.weights.items()}
+    return {
+        "features": features,
+        "scaler": scaling.scaler,
+        "weights": weights if own_features else {},
         "roles": {**study.shaped_by([]).roles, **study.roles()},
         "steps": study.shaped().steps,
         "with_rows_left_out": study.steps(),
         "within": study.within(),
         "ddof": study[DDOF],
-        "feature_range": study.plan().scaling.feature_range,
-        "missing": study[GAP_POLICY],
+        "feature_range": plan.scaling.feature_range,
+        "missing": view.dataset().plan.missing,
         "drop_duplicates": study[DROP_DUPLICATES],
         "seed": study[SEED],
+        "target": plan.target if extras.model else None,
+        "extras": extras,
+        **flags,
     }
-    return replace(table, units=study.shaped_by([]).units), choices, [n for n in notes if n.code != "no-target"]

@@ -1,10 +1,11 @@
 """What each command on a table or a recipe does. It gives the exit status."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from samescale.cli.choices import chosen_by_flags, chosen_in_settings, names_in, overrides
+from samescale.cli.choices import chosen_by_flags, chosen_in_settings, names_in, overrides, study_with_settings
 from samescale.cli.streams import (
     PARQUET,
     is_parquet,
@@ -14,17 +15,20 @@ from samescale.cli.streams import (
     require_output,
     write_output,
 )
-from samescale.display.csv_file import csv_bytes, guard_notes
+from samescale.display.csv_file import Dialect, csv_with_notes
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.columns import ColumnStore
 from samescale.preparing.guesses.first_choices import first_choices
 from samescale.questions.data.profile import profile_table
+from samescale.reading.formats.parquet import parquet_bytes
 from samescale.reading.read import read_table
 from samescale.recipe.applying import apply_contents
-from samescale.recipe.batch_file import read_batch, read_scaled, require_read_whole
+from samescale.recipe.batch_file import read_batch, read_scaled
 from samescale.recipe.drift.checking import check_contents
+from samescale.recipe.drift.raw_or_scaled import require_state
 from samescale.recipe.format import from_json, to_json
-from samescale.recipe.inverting import invert_contents
+from samescale.recipe.inverting import invert_contents, stale_marks
+from samescale.recipe.parts import Contents
 from samescale.recipe.replay import replay, replay_file
 from samescale.recipe.request import Request, fit_in_memory
 from samescale.study.source import Upload
@@ -48,34 +52,54 @@ def profile(options: Namespace) -> int:
 
 def fit(options: Namespace) -> int:
     require_output(options, "JSON", ".json")
+    data = read_input(options, "file")
     if options.settings:
-        file = Upload(str(options.file), read_input(options, "file"), overrides(options))
-        table, choices, notes = chosen_in_settings(options, file)
+        contents, notes = _fitted_by_settings(options, Upload(str(options.file), data, overrides(options)))
     else:
-        table = read_table(read_input(options, "file"), **overrides(options))
-        choices, notes = {}, list(table.notes)
-    choices |= chosen_by_flags(options, table.frame.columns)
-    fitted = fit_in_memory(table, Request(**choices))
-    write_output(options, to_json(fitted.contents).encode())
-    report_notes([*notes, *fitted.notes])
+        table = read_table(data, **overrides(options))
+        fitted = fit_in_memory(table, Request(**chosen_by_flags(options, table.frame.columns)))
+        contents, notes = fitted.contents, [*table.notes, *fitted.notes]
+    write_output(options, to_json(contents).encode())
+    report_notes(notes)
     return 0
+
+
+def _fitted_by_settings(options: Namespace, file: Upload) -> tuple[Contents, list[Note]]:
+    """The Recipe page's own recipe, unless a flag changes it."""
+    from samescale.recipe.page.view import RecipeView
+
+    study, notes = study_with_settings(options, file)
+    table = study.table_as_read()
+    if not (flags := chosen_by_flags(options, table.frame.columns)):
+        contents, remarks = RecipeView(study).fitted()
+        return contents, [*notes, *study.shaped().notes, *remarks]
+    table = replace(table, units=study.shaped_by([]).units)
+    fitted = fit_in_memory(table, Request(**chosen_in_settings(study, flags)))
+    return fitted.contents, [*notes, *fitted.notes]
 
 
 def apply(options: Namespace) -> int:
     """Columns that the recipe leaves alone are written as the file has them."""
     require_output(options, "CSV or Parquet", ".csv", PARQUET)
     contents = from_json(read_input(options, "recipe"))
-    file = (read_scaled if options.inverse else read_batch)(contents, read_input(options, "file"), **overrides(options))
+    read = read_scaled if options.inverse else read_batch
+    file = read(contents, read_input(options, "file"), strict=options.strict, **overrides(options))
     if options.strict:
-        require_read_whole(contents, file)
-    frame, cells, notes = (file.table.frame, file, []) if options.inverse else replay_file(contents, file)
-    result = invert_contents(contents, frame) if options.inverse else apply_contents(contents, frame, mark=options.mark)
-    output = cells.with_results(result.results)
-    if is_parquet(options.output):
-        write_output(options, output.to_parquet(index=False))
+        require_state(contents, file.table.frame, "scaled" if options.inverse else "raw")
+    if options.inverse:
+        result, notes = invert_contents(contents, file.table.frame), list[Note]()
+        output = file.with_results(result.results)
+        output = output.drop(columns=stale_marks(contents, output.columns))
     else:
-        write_output(options, csv_bytes(output, marked=False))
-        notes += guard_notes(output)
+        rows, cells, notes = replay_file(contents, file)
+        result = apply_contents(contents, rows, mark=options.mark)
+        output = cells.with_results(result.results)
+    if is_parquet(options.output):
+        write_output(options, parquet_bytes(output))
+    else:
+        text, guarded = csv_with_notes(output, Dialect.of(file.table.reading))
+        write_output(options, text)
+        notes += guarded
     report_notes([*file.notes, *notes, *result.notes])
     return 0
 
@@ -84,11 +108,10 @@ def check(options: Namespace) -> int:
     from samescale.cli.drift_report import report_drift
 
     contents = from_json(read_input(options, "recipe"))
-    file = read_batch(contents, read_input(options, "file"), **overrides(options))
-    if options.strict:
-        require_read_whole(contents, file)
+    file = read_batch(contents, read_input(options, "file"), strict=options.strict, **overrides(options))
     rows, notes = replay(contents, file.table.frame)
-    return report_drift(options, contents, check_contents(contents, rows), [*file.notes, *notes])
+    found = check_contents(contents, rows, as_it_came=file.table.frame)
+    return report_drift(options, contents, found, [*file.notes, *notes])
 
 
 def export(options: Namespace) -> int:
@@ -102,7 +125,9 @@ def export(options: Namespace) -> int:
     if options.to == "excel":
         if options.output is None:
             raise InputError.of("bad-arguments", "A workbook cannot be printed.", "Name a file with -o.")
-        file = read_batch(contents, read_input(options, "data")) if options.data else None
+        file = read_batch(contents, read_input(options, "data"), strict=options.strict) if options.data else None
+        if file and options.strict:
+            require_state(contents, file.table.frame, "raw")
         batch = file.with_written(contents.identifiers) if file else None
         write_output(options, excel.workbook(contents, batch))
         report_notes(file.notes if file else caveats.workbook_notes(contents))

@@ -26,6 +26,7 @@ def drift_text(contents: Contents, result: DriftCheck) -> str:
         f"{c.name}: {result.table['verdict'][c.name]} ({' to '.join(medians(c, result))})"
         for c in by_concern(contents, result)
     ]
+    lines += [f"{name}: {change.verdict}" for name, change in result.levels.items()]
     return "\n".join([drift_headline(contents, result), *lines, *map(str, result.notes)])
 
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from samescale.cli.choices import chosen_by_flags, chosen_in_settings, overrides
+from samescale.cli.choices import chosen_by_flags, chosen_in_settings, overrides, study_with_settings
 from samescale.cli.drift_report import report_drift
 from samescale.cli.progress import progress_shown
 from samescale.cli.streams import (
@@ -20,9 +19,11 @@ from samescale.cli.streams import (
     require_output,
     write_output,
 )
+from samescale.display.csv_file import PLAIN, Dialect
 from samescale.files import drafting, drafting_for
 from samescale.notes import Note
-from samescale.reading.formats.large import files_in
+from samescale.reading.formats.large import files_in, require_outside
+from samescale.recipe.drift.raw_or_scaled import ROWS_LOOKED_AT, require_state
 from samescale.recipe.engines.applying import apply_at_source, count_changes
 from samescale.recipe.engines.checking import check_at_source
 from samescale.recipe.engines.fitting import fit_at_source
@@ -42,7 +43,8 @@ def _opened(options: Namespace, recipe: Contents | None = None) -> Iterator[Larg
     output = getattr(options, "output", None)
     if isinstance(output, Path):
         require_not_an_input(output, files_in(options.file))
-    with opened(options.file, overrides(options), recipe) as file:
+        require_outside(output, options.file)
+    with opened(options.file, overrides(options), recipe, strict=getattr(options, "strict", True)) as file:
         if recipe and options.strict:
             require_finite(recipe, file.table)
         yield file
@@ -51,14 +53,13 @@ def _opened(options: Namespace, recipe: Contents | None = None) -> Iterator[Larg
 def fit(options: Namespace) -> int:
     require_output(options, "JSON", ".json")
     with _opened(options) as file, progress_shown(file.database, "Fitting"):
-        choices: dict[str, Any] = {}
+        choices = chosen_by_flags(options, file.table.fields)
         notes: list[Note] = []
         if options.settings:
             # The settings' steps are only read off the sample, and a roll-up too is then taken on all the rows.
-            sample = replace(sample_of(file, options.file), drawn_from=None)
-            table, choices, notes = chosen_in_settings(options, sample)
-            notes = [note for note in notes if note not in table.notes]
-        choices |= chosen_by_flags(options, file.table.fields)
+            study, notes = study_with_settings(options, replace(sample_of(file, options.file), drawn_from=None))
+            choices = chosen_in_settings(study, choices)
+            notes = [note for note in notes if note not in study.table_as_read().notes]
         fitted = fit_at_source(file.table, Request(**choices, from_a_file=True))
     write_output(options, to_json(file.with_its_rules(fitted.contents)).encode())
     report_notes([*file.notes, *notes, *fitted.notes])
@@ -70,14 +71,20 @@ def apply(options: Namespace) -> int:
     contents = from_json(read_input(options, "recipe"))
     with _opened(options, as_scaled(contents) if options.inverse else contents) as file:
         with progress_shown(file.database, "Reading"):
+            if options.strict:
+                require_state(contents, file.table.rows(ROWS_LOOKED_AT), "scaled" if options.inverse else "raw")
             if options.inverse:
                 result, notes = invert_at_source(contents, file.table), invert_notes(contents)
             else:
-                result, notes = apply_at_source(contents, file.table, mark=options.mark)
-                notes += count_changes(contents, file.table)
+                changes, unused = count_changes(contents, file.table)
+                result, notes = apply_at_source(contents, file.table, mark=options.mark, unused_marks=unused)
+                notes += changes
         output = drafting(options.output) if isinstance(options.output, Path) else drafting_for(sys.stdout.buffer)
         with output as draft, progress_shown(file.database, "Writing"):
-            notes += (write_parquet if is_parquet(options.output) else write_csv)(result, draft)
+            if is_parquet(options.output):
+                write_parquet(result, draft, file.zones)
+            else:
+                notes += write_csv(result, draft, Dialect.of(file.glimpse.reading) if file.glimpse else PLAIN)
     report_notes([*file.notes, *notes])
     return 0
 

@@ -1,10 +1,23 @@
 """Tables as files for a spreadsheet."""
 
+from dataclasses import dataclass
+from typing import Any, Self
+
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_float_dtype, is_object_dtype, is_string_dtype
+import pyarrow as pa
+import pyarrow.compute as pc
+from pandas.api.types import (
+    is_bool_dtype,
+    is_numeric_dtype,
+)
 
+from samescale.arrays import Mask
 from samescale.notes import Note, counted
+from samescale.parallel import parallel_if_long
+from samescale.reading.cells import Texts, flags, matching, may_contain, texts_of
+from samescale.reading.formats.dialect import ALIGNED
+from samescale.reading.table import Decimal, Reading
 
 GUARD = "Text that a spreadsheet would run as a formula, such as =A1, gets a leading apostrophe."
 
@@ -14,42 +27,92 @@ STARTS_FORMULA = r"\s*[=+\-@]|[\t\r]"
 HARMLESS = r"\s*(?:[+-][$£€]?\d[\d.,() ]*(?:[eE][+-]?\d+)?(?:[%$£€]| °?[A-Za-z]+)?|[+-]+|[+-] ?[A-Za-z][A-Za-z ]*)\s*"
 
 
-def inert(texts: pd.Series) -> pd.Series:
-    """Put an apostrophe before text that a spreadsheet would run."""
-    texts = texts.astype("str")
-    return texts.mask(_would_run(texts), "'" + texts)
+@dataclass(frozen=True)
+class Dialect:
+    separator: str = ","
+    decimal: Decimal = "."
+
+    @classmethod
+    def of(cls, reading: Reading) -> Self:
+        """A text file's own, since the cells that pass through keep its decimal mark."""
+        if reading.separator is None:
+            return cls()
+        return cls("," if reading.separator == ALIGNED else reading.separator, reading.decimal)
 
 
-def _would_run(texts: pd.Series) -> pd.Series:
-    return texts.str.match(STARTS_FORMULA) & ~texts.str.fullmatch(HARMLESS)
+PLAIN = Dialect()
 
 
-def _is_text(values: pd.Series) -> bool:
-    return is_string_dtype(values) or is_object_dtype(values) or values.dtype == "category"
+def csv_bytes(frame: pd.DataFrame, dialect: Dialect = PLAIN) -> bytes:
+    """UTF-8, with the mark that Excel needs to show accents properly."""
+    return b"\xef\xbb\xbf" + csv_with_notes(frame, dialect)[0]
 
 
-def guard_notes(frame: pd.DataFrame) -> list[Note]:
-    """Says how many cells `csv_bytes` changes, if any."""
-    texts = [pd.Series(frame.columns), *(values for _, values in frame.items() if _is_text(values))]
-    guarded = sum(int(_would_run(values.astype("str")).sum()) for values in texts)
-    return [guard_note(guarded)] if guarded else []
+def csv_with_notes(frame: pd.DataFrame, dialect: Dialect) -> tuple[bytes, list[Note]]:
+    """UTF-8 without the mark, which trips up some programs. The note says how many cells were guarded, if any."""
+    headings, guarded = inert(pa.array(list(map(str, frame.columns)), pa.string()))
+    columns = parallel_if_long(len(frame), lambda pair: _fields(pair[1], dialect), list(frame.items()))
+    guarded += sum(count for _, count in columns)
+    lines = pc.binary_join_element_wise(*(texts for texts, _ in columns), dialect.separator, null_handling="replace")
+    if len(columns) == 1:  # or a gap would be a blank line
+        lines = pc.if_else(pc.equal(lines, ""), '""', lines)
+    header = dialect.separator.join(_quoted(headings, dialect).to_pylist())
+    lines = pa.chunked_array([pa.array([header]), *getattr(lines, "chunks", [lines]), pa.array([""])])
+    whole = lines.cast(pa.large_binary()).combine_chunks()
+    text = pc.binary_join(pa.LargeListArray.from_arrays([0, len(whole)], whole), pa.scalar(b"\n", pa.large_binary()))
+    return text[0].as_py(), [guard_note(guarded)] if guarded else []
+
+
+def inert(texts: Texts) -> tuple[Texts, int]:
+    """With an apostrophe before each text that a spreadsheet would run, and their number."""
+    running = _would_run(texts)
+    if not running.any():
+        return texts, 0
+    return pc.if_else(running, pc.binary_join_element_wise("'", texts, ""), texts), int(running.sum())
 
 
 def guard_note(cells: int) -> Note:
     return Note("formula-guard", f"{GUARD} That changed {counted(cells, 'cell')}.")
 
 
-def csv_bytes(frame: pd.DataFrame, *, marked: bool = True) -> bytes:
-    """UTF-8. Excel needs it `marked` to show accents properly, but the mark trips up some programs."""
-    safe = pd.concat([_for_csv(frame.iloc[:, position]) for position in range(frame.shape[1])], axis="columns")
-    header = inert(pd.Series(frame.columns)).tolist()
-    return safe.to_csv(index=False, header=header).encode("utf-8-sig" if marked else "utf-8")
+def _would_run(texts: Texts) -> Mask:
+    running = np.array(matching(texts, f"^(?:{STARTS_FORMULA})"))
+    running[running] = ~matching(texts.filter(running), f"^(?:{HARMLESS})$")
+    return running
 
 
-def _for_csv(values: pd.Series) -> pd.Series:
-    if _is_text(values):
-        return inert(values)
-    # A gap turns whole numbers into floats; they should not come back as 181.0.
-    if is_float_dtype(values) and (values.isna() | ((values == np.rint(values)) & (values.abs() < 2**53))).all():
-        return values.astype("Int64")
-    return values
+def _fields(values: pd.Series, dialect: Dialect) -> tuple[Texts, int]:
+    """A column as it stands in the file, and how many of its cells were guarded."""
+    if is_numeric_dtype(values) and not is_bool_dtype(values):
+        texts = _numbers(pa.array(values, from_pandas=True)).cast(pa.string())
+        return _quoted(texts if dialect.decimal == "." else pc.replace_substring(texts, ".", ","), dialect), 0
+    texts, guarded = inert(_texts(values, dialect))
+    return _quoted(texts, dialect), guarded
+
+
+def _numbers(numbers: Any) -> Any:
+    """A gap turns whole numbers into floats; they should not come back as 1.81e+11."""
+    if not pa.types.is_floating(numbers.type):
+        return numbers
+    whole = pc.and_(pc.equal(numbers, pc.round(numbers)), pc.less(pc.abs(numbers), 2.0**53))
+    return numbers.cast(pa.int64(), safe=False) if pc.all(whole).as_py() else numbers
+
+
+def _texts(values: pd.Series, dialect: Dialect) -> Texts:
+    if isinstance(values.dtype, pd.ArrowDtype) and not pa.types.is_string(values.dtype.pyarrow_dtype):
+        stored = pa.array(values)
+        if pa.types.is_nested(stored.type) or pa.types.is_binary(stored.type):
+            return pa.array([None if own is None else str(own) for own in stored.to_pylist()], pa.string())
+        values = stored.to_pandas()
+    if values.dtype == object and dialect.decimal == ",":
+        values = values.map(lambda own: repr(own).replace(".", ",") if type(own) is float and own == own else own)
+    return texts_of(values)
+
+
+def _quoted(texts: Texts, dialect: Dialect) -> Texts:
+    special = [mark for mark in (dialect.separator, '"', "\n", "\r") if may_contain(texts, mark)]
+    if not special:
+        return texts
+    needs_quotes = np.logical_or.reduce([flags(pc.match_substring(texts, mark)) for mark in special])
+    escaped = pc.replace_substring(texts, '"', '""') if '"' in special else texts
+    return pc.if_else(needs_quotes, pc.binary_join_element_wise('"', escaped, '"', ""), texts)

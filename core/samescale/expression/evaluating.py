@@ -52,9 +52,13 @@ class Groups:
         edges = np.searchsorted(self.codes[order], np.arange(len(self.names) + 1))
         return [(name, order[start:stop]) for name, (start, stop) in zip(self.names, pairwise(edges), strict=True)]
 
+    def spelt(self, lower: bool) -> list[str]:
+        """The word for each code, with "" last for -1."""
+        return [*(map(str.lower, self.names) if lower else self.names), ""]
+
     def names_at(self, rows: Mask) -> list[str]:
         """The different words in these rows, with "" for a blank."""
-        names = [*self.names, ""]
+        names = self.spelt(lower=False)
         return [names[code] for code in pd.unique(self.codes[rows])]
 
 
@@ -118,7 +122,7 @@ class Evaluator:
                 return self._chosen(np.isnan(values), fallback, tree.Given(values))
             case tree.LookUp(column, numbers, otherwise):
                 words = self.columns.words(column)
-                found = np.array([numbers.get(word, np.nan) for word in (*words.names, "")])[words.codes]
+                found = np.array([numbers.get(word, np.nan) for word in words.spelt(node.any_case)])[words.codes]
                 return self._chosen(np.isnan(found), otherwise, tree.Given(found))
             case tree.Interpolated(value, positions, heights):
                 return _interpolated(self._value(value), np.array(positions), np.array(heights))
@@ -160,8 +164,7 @@ class Evaluator:
             case tree.Says(column, listed, any_case):
                 words = self.columns.words(column)
                 wanted = set(listed)
-                passing = [(word.lower() if any_case else word) in wanted for word in (*words.names, "")]
-                return np.array(passing)[words.codes]
+                return np.array([word in wanted for word in words.spelt(any_case)])[words.codes]
             case tree.Logic("not", (test,)):
                 return ~self._test(test)
             case tree.Logic(word, tests):

@@ -4,7 +4,8 @@ A `Value` is a number or a gap, and arithmetic on a gap gives a gap. A `Test` of
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -155,13 +156,14 @@ class Either(Value):
 
 @dataclass(frozen=True, eq=False)
 class LookUp(Value):
-    """The number for each of a column's words. They are the `meaning` of the column `owner`."""
+    """The number for each of a column's words, which are matched as by `Says`. It is the `meaning` of `owner`."""
 
     column: str
     numbers: Mapping[str, float]
     otherwise: Value
     owner: str
     meaning: str
+    any_case: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -288,3 +290,23 @@ def by_halves(combine: Callable[[T, T], T], terms: Sequence[T]) -> T:
     """Combine many terms without nesting them deeply, which databases limit."""
     half = (len(terms) + 1) // 2
     return terms[0] if len(terms) == 1 else combine(by_halves(combine, terms[:half]), by_halves(combine, terms[half:]))
+
+
+def says_in_any_case(column: str, words: Collection[str]) -> Test:
+    """As written first, since databases differ over the lower case of a letter outside ASCII."""
+    lowered = list(_by_lower_case(words))
+    exactly = Says(column, list(words))
+    return exactly | Says(column, lowered, any_case=True) if lowered else exactly
+
+
+def look_up(column: str, numbers: Mapping[str, float], otherwise: Value, owner: str, meaning: str) -> Value:
+    """A word that is not there as written is looked for in any case."""
+    if lowered := {lower: numbers[word] for lower, word in _by_lower_case(numbers).items()}:
+        otherwise = LookUp(column, lowered, otherwise, owner, f"{meaning}, in any case,", any_case=True)
+    return LookUp(column, numbers, otherwise, owner, meaning)
+
+
+def _by_lower_case(words: Collection[str]) -> dict[str, str]:
+    """Those that have letters, but not two that only their capitals tell apart."""
+    counts = Counter(word.lower() for word in words)
+    return {word.lower(): word for word in words if counts[word.lower()] == 1 and word.lower() != word.upper()}

@@ -5,6 +5,7 @@ and is validated afterwards.
 """
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -269,3 +270,9 @@ def _first_release_segments(view: SegmentsView) -> tuple[str, Positions]:
     sample = sample_of(dataset, view.scaling, rows)
     found = around_members(dataset, sample, k_means(sample.scaled, view.k, dataset.plan.seed, decimals=None))
     return names.digest(found.labels.to_numpy()), names.table_labels(dataset, found)
+
+
+def rows_of_the_whole(version: int, title: str) -> int | None:
+    """A project in format 1 says only in its table's title that it is a sample."""
+    found = re.search(r" \(a sample of [\d,]+ of its (\d[\d,]{0,20}) rows\)$", title)
+    return int(found[1].replace(",", "")) if found and version == 1 else None

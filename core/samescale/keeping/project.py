@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from samescale.files import damaged, read_document
-from samescale.keeping.earlier_formats import PROJECT_VERSION, SETTINGS_IN_A_PROJECT
+from samescale.keeping.earlier_formats import PROJECT_VERSION, SETTINGS_IN_A_PROJECT, rows_of_the_whole
 from samescale.keeping.found_table import read_as_found
 from samescale.keeping.saved import FIELDS, Opened, Saved
 from samescale.keeping.work import Work
@@ -17,7 +17,7 @@ from samescale.notes import InputError, Note
 from samescale.reading import limits
 from samescale.reading.columns.roles import ROLES
 from samescale.reading.formats.kinds import PROJECT_MANIFEST
-from samescale.study.source import Upload
+from samescale.study.source import Upload, WholeTable
 from samescale.study.study import Study
 
 SUFFIX = ".samescale"
@@ -46,6 +46,7 @@ _SCHEMA = {
             },
             "additionalProperties": False,
         },
+        "sample_of": {"type": ["integer", "null"], "minimum": 1},
         **FIELDS,
     },
     "required": ["version", "files", "reading", "description", "settings"],
@@ -82,6 +83,7 @@ def to_bytes(study: Study) -> bytes:
         "version": PROJECT_VERSION,
         "files": {part: upload.name for part, upload in members.items()},
         "description": dict(study.source.description),
+        "sample_of": study.source.drawn_from and study.source.drawn_from.rows,
         **Saved.of(study).fields(),
     }
     file = io.BytesIO()
@@ -124,6 +126,8 @@ def from_bytes(data: bytes) -> Project:
     except _UNREADABLE as error:
         raise damaged("project", "it cannot be unpacked, and may have been cut short") from error
     table = uploads.pop(_TABLE)
+    if rows := manifest.get("sample_of") or rows_of_the_whole(manifest["version"], table.name):
+        table = replace(table, drawn_from=WholeTable(None, rows))
     next_batch = uploads.pop(_NEXT_BATCH, None)
     saved = Saved.from_fields(manifest, SETTINGS_IN_A_PROJECT[manifest["version"]])
     return Project(table, manifest["description"], next_batch, uploads, saved)

@@ -54,6 +54,8 @@ class Cells:
     stored: Mapping[int, Floats] = field(default_factory=dict)
     fields: Positions | None = None
     overflow: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    codes: Mapping[int, Floats] = field(default_factory=dict)  # by column, the numbers behind a file's labels
+    fractions: Collection[int] = ()  # the columns that a workbook shows as percentages
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -76,7 +78,8 @@ class Cells:
         """Only these columns, for a table that stands beside another."""
         columns = self.columns[left:right]
         stored = {j - left: values for j, values in self.stored.items() if 0 <= j - left < len(columns)}
-        return replace(self, columns=columns, stored=stored, fields=None, overflow={})
+        fractions = [place - left for place in self.fractions]
+        return replace(self, columns=columns, stored=stored, fields=None, overflow={}, fractions=fractions)
 
     def without(self, positions: Sequence[int] | Positions) -> Self:
         if not len(positions):
@@ -87,8 +90,9 @@ class Cells:
         # Cutting off the end, the usual repair, needs no copy.
         columns = [c.slice(0, kept) if keep[:kept].all() else c.filter(keep) for c in self.columns]
         stored = {place: values[keep] for place, values in self.stored.items()}
+        codes = {place: values[keep] for place, values in self.codes.items()}
         fields = None if self.fields is None else self.fields[keep]
-        return replace(self, columns=columns, lines=self.lines[keep], stored=stored, fields=fields)
+        return replace(self, columns=columns, lines=self.lines[keep], stored=stored, fields=fields, codes=codes)
 
 
 def texts_of(cells: pd.Series) -> Texts:

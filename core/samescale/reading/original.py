@@ -8,7 +8,11 @@ import numpy as np
 import pandas as pd
 
 from samescale.reading.columns.numbers import numbers_in
+from samescale.reading.formats.kinds import unpacked
+from samescale.reading.formats.parquet import INDEX, stored_columns
 from samescale.reading.layout.body import Body, read_body
+from samescale.reading.layout.names import unique_names
+from samescale.reading.pointing import Pointing
 from samescale.reading.read import written_cells
 from samescale.reading.table import ColumnRule, Table
 
@@ -27,18 +31,31 @@ class Original:
 
         Without a body they are read afresh, since keeping them would double the memory that a table takes.
         """
-        body = self.body or read_body(self.data, self.overrides, typed=False)
-        headings, columns = zip(*written_cells(body, self.table), strict=True)
-        series = [column.to_pandas() for column in columns]
-        if self.table.reading.sheet is not None:
-            series = list(map(_without_exponents, series))
+        headings, series = self._stored() if self.table.reading.format == "parquet" else self._written()
         rules = self.table.reading.columns
         series = [_without_stand_ins(cells, rules.get(name)) for name, cells in zip(headings, series, strict=True)]
         return pd.DataFrame(dict(enumerate(series))).set_axis(list(headings), axis="columns")
 
+    def _written(self) -> tuple[list[str], list[pd.Series]]:
+        body = self.body or read_body(self.data, self.overrides, typed=False)
+        headings, columns = zip(*written_cells(body, self.table), strict=True)
+        series = [column.to_pandas() for column in columns]
+        return list(headings), list(map(_without_exponents, series)) if self.table.reading.sheet else series
+
+    def _stored(self) -> tuple[list[str], list[pd.Series]]:
+        """With any lists and records, which the table leaves out."""
+        stored = stored_columns(unpacked(self.data, Pointing.of(self.overrides))[0])
+        stored = stored if len(stored) == len(self.table.lines) else stored.take(self.table.lines - 1)
+        written = ["" if name.startswith(INDEX) else " ".join(name.split()) for name in stored.column_names]
+        names = [
+            name if name in self.table.frame else own for name, own in zip(unique_names(written), written, strict=True)
+        ]
+        return names, [pd.Series(pd.arrays.ArrowExtensionArray(column)) for column in stored.columns]
+
     def with_results(self, results: pd.DataFrame) -> pd.DataFrame:
         """The rows that `results` has, with its columns in place of those of the same name, or else at the end."""
-        rows = self.cells().loc[results.index]
+        rows = self.cells()
+        rows = rows if rows.index.equals(results.index) else rows.loc[results.index]
         for name, values in results.items():
             rows[name] = values
         return rows
@@ -54,5 +71,7 @@ def _without_stand_ins(cells: pd.Series, rule: ColumnRule | None) -> pd.Series:
 
 def _without_exponents(cells: pd.Series) -> pd.Series:
     """A workbook's long numbers are given with an exponent, which nobody typed."""
+    if not cells.str.contains("e+", regex=False).any():
+        return cells
     long_numbers = cells[cells.str.fullmatch(r"-?\d(\.\d+)?e\+\d\d")]
     return cells.replace({text: f"{float(text):.0f}" for text in long_numbers if float(text).is_integer()})

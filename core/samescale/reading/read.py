@@ -22,7 +22,7 @@ from samescale.reading.layout.names import renaming_notes, unique_names
 from samescale.reading.layout.set_aside import DROPPED, set_aside_notes
 from samescale.reading.layout.totals import doubt_notes, find_totals
 from samescale.reading.pointing import Pointing
-from samescale.reading.table import ColumnRule, DateOrder, Decimal, Table
+from samescale.reading.table import DateOrder, Decimal, Table
 from samescale.units import unit_in_heading
 
 
@@ -68,7 +68,7 @@ def table_from(body: Body, overrides: Mapping[str, Any], fingerprint: str, learn
             require_choice(value, known, what)
     choices = replace(learnt, decimal=decimal, date_order=date_order, separator=body.reading.separator)
     parsed, doubts = _without_totals(body, choices, Pointing.of(overrides))
-    return _assembled(body, parsed, doubts, overrides.get("missing_values"), choices.rules, fingerprint)
+    return _assembled(body, parsed, doubts, overrides.get("missing_values"), choices, fingerprint)
 
 
 def _without_totals(body: Body, choices: ReadingChoices, pointing: Pointing) -> tuple[list[Parsed], list[Note]]:
@@ -81,6 +81,8 @@ def _without_totals(body: Body, choices: ReadingChoices, pointing: Pointing) -> 
     parsed = read_columns(names, cells, choices)
     breaks = [entry.line for entry in sieve.set_aside if entry.reason in ("blank", "section heading")]
     totals = find_totals(cells, parsed, breaks)
+    if not choices.others_too and (totals.reasons or totals.doubtful or any(column.example for column in parsed)):
+        return _without_totals(body, replace(choices, others_too=True), pointing)  # for what they can tell
     sieve.spared = pointing.spared - pointing.drop_rows
     sieve.remove(totals.reasons | dict.fromkeys(cells.on(pointing.drop_rows).tolist(), DROPPED))
     if not len(sieve.cells):
@@ -95,7 +97,7 @@ def _assembled(
     parsed: list[Parsed],
     doubts: list[Note],
     missing_values: MissingValues,
-    learnt: Mapping[str, ColumnRule],
+    learnt: ReadingChoices,
     fingerprint: str,
 ) -> Table:
     layout = body.layout
@@ -109,7 +111,8 @@ def _assembled(
         for name, unit in zip(names, layout.units, strict=True)
     ]
     columns = {
-        names[j]: frame.finished(names[j], parsed[j], units[j], missing_values, learnt.get(names[j])) for j in kept
+        names[j]: frame.finished(names[j], parsed[j], units[j], missing_values, learnt.rules.get(names[j]))
+        for j in kept
     }
     stand_ins, suspicions = frame.find_stand_ins(columns)
     aside = sorted(body.sieve.set_aside, key=lambda entry: entry.line)
@@ -118,8 +121,8 @@ def _assembled(
     notes += [note for column in columns.values() for note in column.notes]
     rules = {name: column.rule for name, column in columns.items()}
     rows = frame.as_frame(columns)
-    roles = guess_roles(rows)
-    codes = find_codes(rows, roles, unnamed_first=any(layout.names) and not layout.names[kept[0]])
+    roles = guess_roles(rows) if learnt.others_too else {}
+    codes = find_codes(rows, roles, unnamed_first=any(layout.names) and not layout.names[kept[0]]) if roles else {}
     first_row, last_row = body.sieve.cells.lines[[0, -1]].tolist()
     reading = replace(body.reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins)
     return Table(

@@ -14,7 +14,7 @@ Kind = Literal["number", "date", "text"]
 Decimal = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 Format = Literal["text", "xlsx", "xls", "parquet", "json", "stata", "spss"]
-# Ways of writing numbers, beyond a decimal mark and a unit.
+# Ways of writing values, beyond a decimal mark and a unit.
 Form = Literal[
     "zero dashes",
     "gap dashes",
@@ -28,6 +28,10 @@ Form = Literal[
     "durations",
     "hours first",  # 1:30 is an hour and a half
     "unreadable",
+    "thousands",  # 1,200
+    "percent signs",  # 12.5%, read as 12.5
+    "fractions",  # a workbook's 12.5%, read as 0.125
+    "zoned",  # times with +01:00
 ]
 
 # The unit of a column of calendar years, which are written without a thousands mark.
@@ -102,6 +106,7 @@ class Reading:
     last_row: int = 0
     labels: Mapping[str, str] = field(default_factory=dict)
     pointed: Mapping[str, Any] = field(default_factory=dict)
+    headings: Mapping[str, str] = field(default_factory=dict)  # as written, where tidying its spaces changed a name
 
     @property
     def decimal(self) -> Decimal:

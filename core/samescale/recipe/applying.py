@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,10 +12,8 @@ from samescale.expression.evaluating import Evaluator
 from samescale.notes import Note, counted, new_heading, quoted
 from samescale.preparing.columns import MISSING_LEVEL
 from samescale.recipe.batch import BatchColumns
-from samescale.recipe.formulas import OUTSIDE, SCORE, Formulas, formulas_of, level_effect
+from samescale.recipe.formulas import OUTSIDE, SCORE, formulas_of, level_effect, recorded_formulas
 from samescale.recipe.parts import Contents
-
-Gaps = Literal["fill", "keep"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +34,10 @@ class Applied:
         return self.frame.iloc[:, self.changed]
 
 
-def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = False, gaps: Gaps = "fill") -> Applied:
-    """`mark` adds columns that name each row's values outside the training range, and those that were filled.
-
-    With `gaps="keep"`, a stored fill value serves only for a segment or a prediction: the scaled cell stays blank.
-    """
+def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = False) -> Applied:
+    """Further columns name any values that were filled or pooled and, with `mark`, those outside the training range."""
     formulas = formulas_of(contents)
-    columns = BatchColumns(contents.needed, frame)
+    columns = BatchColumns(contents.used, frame)
     evaluate = Evaluator(columns)
     scaled = {name: evaluate(formula) for name, formula in formulas.scaled.items()}
     evaluate.require_no_faults()
@@ -51,22 +46,19 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
         {name: evaluate(test) for name, test in tests.items()}
         for tests in (formulas.outside, formulas.filled, formulas.undefined)
     )
-    if gaps == "keep":
-        scaled |= {name: np.where(rows, np.nan, scaled[name]) for name, rows in filled.items()}
-        filled = filled if contents.segments or contents.equation else {}
-    filled = {name: rows for name, rows in filled.items() if rows.any()}
-    notes = change_notes(contents, _counts(filled), _counts(undefined), gaps)
-    notes += _score_notes(contents, evaluate, formulas, added) + unseen_level_notes(contents, evaluate)
-    if mark:
-        added |= {heading: evaluate(own) for heading, own in formulas.marks.items() if heading == OUTSIDE or filled}
     beyond = np.array(list(outside.values())).T
-    notes += outside_notes(int(beyond.any(axis=1).sum()))
+    notes = change_notes(contents, _counts(filled), _counts(undefined)) + _score_notes(added)
+    notes += unseen_level_notes(contents, evaluate) + outside_notes(int(beyond.any(axis=1).sum()))
+    for heading, marks in formulas.marks(outside=mark).items():
+        if heading == OUTSIDE or any(evaluate(test).any() for test in marks.tests):
+            added[heading] = evaluate(marks)
 
     changed = [columns.places[name] for name in scaled]
     result = with_columns(frame, dict(zip(changed, scaled.values(), strict=True)), added)
     shown_filled = np.zeros_like(beyond)
-    for place, name in enumerate(scaled):
-        shown_filled[:, place] = filled.get(name, False) & (gaps == "fill")
+    for place, column in enumerate(contents.columns):
+        if contents.fills_gaps and column.fill is not None:
+            shown_filled[:, place] = filled[column.name]
     return Applied(result, [*changed, *range(frame.shape[1], result.shape[1])], beyond, shown_filled, tuple(notes))
 
 
@@ -85,7 +77,7 @@ def with_columns(frame: pd.DataFrame, replaced: Mapping[int, Any], added: Mappin
 
 def recorded_values(contents: Contents, evaluate: Evaluator) -> dict[str, Floats]:
     """Each scaled column as numbers, with its gaps."""
-    values = {name: evaluate(formula) for name, formula in formulas_of(contents).recorded.items()}
+    values = {name: evaluate(formula) for name, formula in recorded_formulas(contents).items()}
     evaluate.require_no_faults()
     return values
 
@@ -94,16 +86,16 @@ def _counts(rows: Mapping[str, Mask]) -> dict[str, int]:
     return {name: int(np.count_nonzero(own)) for name, own in rows.items()}
 
 
-def change_notes(
-    contents: Contents, filled: Mapping[str, int], undefined: Mapping[str, int], gaps: Gaps = "fill"
-) -> list[Note]:
+def change_notes(contents: Contents, filled: Mapping[str, int], undefined: Mapping[str, int]) -> list[Note]:
     """From how many of each column's values were filled, and how many its scaler cannot take."""
     notes = []
-    where = " for the segment or prediction only" if gaps == "keep" else ""
     for column in contents.columns:
         name = quoted(column.name)
         if count := filled.get(column.name):
-            message = f"{counted(count, 'gap')} in {name} filled with the stored {column.fill:,.6g}{where}."
+            fate = "left blank, but the median stands in for the added columns"
+            if contents.fills_gaps and column.fill is not None:
+                fate = f"filled with the stored {column.fill:,.6g}"
+            message = f"{counted(count, 'gap')} in {name} {fate}."
             notes.append(Note("filled", message))
         if count := undefined.get(column.name):
             message = f"{name} has {counted(count, 'value')} that {quoted(column.ruler.treatment.label)} cannot take."
@@ -116,18 +108,10 @@ def outside_notes(rows: int) -> list[Note]:
     return [Note("outside-range", message)] if rows else []
 
 
-def _score_notes(contents: Contents, evaluate: Evaluator, formulas: Formulas, added: Mapping[str, Any]) -> list[Note]:
-    if not contents.scorecard:
-        return []
-    blank = np.isnan(added[SCORE])
-    lacking = np.isnan([evaluate(formulas.recorded[own.name]) for own in contents.scorecard.criteria]).any(axis=0)
-    notes = []
-    if count := int(blank.sum()):
-        message = f"No score for {counted(count, 'row')} with too many gaps, or a value that a log cannot take."
-        notes.append(Note("not-ranked", message, severity="warning"))
-    if count := int((lacking & ~blank).sum()):
-        notes.append(Note("filled", f"In the score of {counted(count, 'row')}, the stored median stands in for a gap."))
-    return notes
+def _score_notes(added: Mapping[str, Any]) -> list[Note]:
+    count = int(np.isnan(added[SCORE]).sum()) if SCORE in added else 0
+    message = f"No score for {counted(count, 'row')} with too many gaps, or a value that a log cannot take."
+    return [Note("not-ranked", message, severity="warning")] if count else []
 
 
 def unseen_level_notes(contents: Contents, evaluate: Evaluator) -> list[Note]:

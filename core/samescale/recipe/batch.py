@@ -9,12 +9,14 @@ from functools import cache
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from samescale.notes import InputError, Note, counted, quoted
+from samescale.arrays import Floats
+from samescale.notes import InputError, counted, quoted
 from samescale.preparing.columns import finite_or_gap
 from samescale.preparing.steps.values import FrameColumns, numbers_of
 from samescale.reading.columns.numbers import numbers_in
-from samescale.reading.table import YEAR, Table
+from samescale.reading.table import YEAR, ColumnRule
 from samescale.recipe.parts import Contents
+from samescale.units import same_unit
 
 
 def name_key(name: object) -> str:
@@ -51,18 +53,6 @@ def headings_of(headings: Iterable[str], wanted: Collection[str]) -> dict[str, s
     return {name: names[place] for name, place in match_columns(wanted, pd.DataFrame(columns=names)).items()}
 
 
-def unit_notes(contents: Contents, table: Table) -> list[Note]:
-    """A warning for each column whose written unit is not the one that it was fitted in."""
-    places = match_columns(list(contents.inputs), table.frame)
-    notes = []
-    for name, rule in contents.inputs.items():
-        old, new = rule.unit, table.units.get(str(table.frame.columns[places[name]]), "")
-        if old and new and old != new and YEAR not in (old, new):
-            message = f"{quoted(name)} is in {quoted(new)} in the batch, but was fitted in {quoted(old)}."
-            notes.append(Note("other-unit", message, "Convert it before using the results.", "warning", name))
-    return notes
-
-
 def as_inputs(contents: Contents, frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Hashable]]:
     """The batch under the recipe's names, with numbers read from among words. Also its own heading for each input."""
     places = match_columns(list(contents.inputs), frame)
@@ -70,8 +60,22 @@ def as_inputs(contents: Contents, frame: pd.DataFrame) -> tuple[pd.DataFrame, di
     rows = frame.set_axis([renamed.get(place, own) for place, own in enumerate(frame.columns)], axis="columns")
     for name, rule in contents.inputs.items():
         if rule.among_words and not is_numeric_dtype(rows[name]):
-            rows[name] = numbers_in(rows[name], rule.decimal or ".").values
+            rows[name] = _among_words(name, rows[name], rule)
     return rows, {name: frame.columns[place] for name, place in places.items()}
+
+
+def _among_words(name: str, cells: pd.Series, rule: ColumnRule) -> Floats:
+    """A word is a gap, as it was in training. A number in another unit is refused."""
+    numbers = numbers_in(cells, rule.decimal or ".")
+    for unit in (numbers.unit, *numbers.other_units):
+        require_same_unit(name, rule.unit, unit)
+    return numbers.values
+
+
+def require_same_unit(name: str, fitted: str, found: str) -> None:
+    if fitted and found and not same_unit(fitted, found) and YEAR not in (fitted, found):
+        message = f"{quoted(name)} is in {quoted(found)} in the batch, but was fitted in {quoted(fitted)}."
+        raise InputError.of("other-unit", message, "Convert it first.", name)
 
 
 class BatchColumns(FrameColumns):

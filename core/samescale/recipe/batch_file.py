@@ -2,7 +2,8 @@
 
 import hashlib
 import inspect
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
@@ -10,23 +11,26 @@ from typing import Any
 import pandas as pd
 
 from samescale.cached import cached_property
-from samescale.notes import InputError, Note, counted, quoted
+from samescale.notes import InputError, Note, quoted
 from samescale.reading.cells import may_contain
-from samescale.reading.columns.missing import ERROR_CELLS
 from samescale.reading.columns.parsing import ReadingChoices
+from samescale.reading.formats.kinds import detect_format, unpacked
+from samescale.reading.formats.workbook import sheet_names
 from samescale.reading.layout.body import Body, read_body
 from samescale.reading.layout.names import unique_names
-from samescale.reading.layout.set_aside import DROPPED, HEADING_REASONS, set_aside_notes
 from samescale.reading.original import Original
+from samescale.reading.pointing import Pointing
 from samescale.reading.read import file_bytes, read_table, table_from
 from samescale.reading.table import ColumnRule, Table
-from samescale.recipe.batch import headings_of, unit_notes
+from samescale.recipe.batch import headings_of
+from samescale.recipe.batch_units import in_training_units
 from samescale.recipe.levels import words
+from samescale.recipe.losses import error_cell_notes, lost_rows, require_nothing_lost
 from samescale.recipe.parts import Contents
 
-_WHERE = ("sheet", "table", "header_row")
-# What the reader did to a value, or left unread, beyond setting a row aside.
-_LOSSES = ("unreadable-cells", "infinite", "at-limit", "short-rows", "uncalculated-formulas", "other-tables")
+_WHERE = ("table", "header_row")
+# Past this many rows, it saves time not to read the columns that only pass through.
+_MANY_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,94 +52,118 @@ class BatchFile(Original):
         return frame
 
 
-def read_batch(contents: Contents, source: str | PathLike[str] | bytes, **overrides: Any) -> BatchFile:
-    """Read a file, with the recipe's rules wherever the file is ambiguous and the caller has not decided."""
+@dataclass(frozen=True, eq=False)
+class _Found:
+    """A table in a file, what it calls each of the recipe's columns, and the keywords of `read_table` that find it."""
+
+    body: Body
+    names: Mapping[str, str]
+    keywords: dict[str, Any]
+    notes: Sequence[Note] = ()
+
+
+def read_batch(
+    contents: Contents,
+    source: str | PathLike[str] | bytes,
+    *,
+    strict: bool = True,
+    whole: bool = False,
+    **overrides: Any,
+) -> BatchFile:
+    """Read a file by the recipe's rules, wherever the caller has not decided. If `strict`, it must lose nothing.
+
+    Unless the `whole` table is wanted, the columns that the recipe does not use may stay text, and have no roles.
+    """
     data = file_bytes(source)
     fingerprint = hashlib.sha256(data).hexdigest()
     file = contents.file_rules
     given = {key: value for key, value in overrides.items() if value is not None}
-    settings: dict[str, Any] = {"encoding": file.stated_encoding, "date_order": file.date_order} | given
-    body, names, settings = _find_table(contents, data, settings, same_file=fingerprint == contents.origin.fingerprint)
-    rules = {names[name]: rule for name, rule in contents.inputs.items()}
-    for column in contents.columns:
-        if column.levels and column.fill == 0 and column.name in names:  # its gaps would be filled with 0 anyway
-            rules[names[column.name]] = replace(rules[names[column.name]], blank_is_zero=True)
-    table = table_from(body, settings, fingerprint, ReadingChoices(rules=rules, learnt_decimal=file.decimal))
-    notes = (*_notes_on(table, names.values()), *unit_notes(contents, table), *_line_notes(contents, table))
-    return BatchFile(table, data, settings, notes, body=body)
-
-
-def _find_table(
-    contents: Contents, data: bytes, settings: dict[str, Any], *, same_file: bool
-) -> tuple[Body, dict[str, str], dict[str, Any]]:
-    """The first table that has the recipe's columns, its names for them, and the keywords that find it."""
-    if unknown := settings.keys() - inspect.signature(read_table).parameters.keys():
+    if unknown := given.keys() - inspect.signature(read_table).parameters.keys():
         raise TypeError(f"read_table() has no keyword {quoted(*sorted(unknown))}")
-    pointed = contents.file_rules.pointed
+    settings: dict[str, Any] = {"encoding": file.stated_encoding, "date_order": file.date_order} | given
+    found = _on_its_sheet(contents, data, settings, same_file=fingerprint == contents.origin.fingerprint)
+    rules = {found.names[name]: rule for name, rule in contents.inputs.items()}
+    for column in contents.columns:
+        if contents.fills_gaps and column.levels and column.fill == 0 and column.name in found.names:
+            # A batch of only 1 or nothing gets the same zeros either way.
+            rules[found.names[column.name]] = replace(rules[found.names[column.name]], blank_is_zero=True)
+    others_too = whole or len(found.body.sieve.cells) < _MANY_ROWS
+    learnt = ReadingChoices(rules=rules, learnt_decimal=file.decimal, others_too=others_too)
+    table = in_training_units(contents, table_from(found.body, found.keywords, fingerprint, learnt), found.names)
+    return _checked(contents, table, data, found, strict=strict)
+
+
+def read_scaled(
+    contents: Contents, source: str | PathLike[str] | bytes, *, strict: bool = True, **overrides: Any
+) -> BatchFile:
+    """Without the recipe's reading rules, which describe original values."""
+    data = file_bytes(source)
+    body = read_body(data, overrides, typed=False)
+    headings = unique_names(body.layout.names)
+    names = headings_of(headings, [column.name for column in contents.columns])
+    if body.reading.separator == "," and not overrides.get("decimal"):
+        # Without a comma in it, 1.250 is no thousand, whatever marks the columns that passed through have.
+        cells = dict(zip(headings, body.sieve.cells.columns, strict=True))
+        overrides["decimal"] = {name: "." for name in names.values() if not may_contain(cells[name], ",")}
+    rules = {name: ColumnRule("number") for name in names.values()}
+    table = table_from(body, overrides, hashlib.sha256(data).hexdigest(), ReadingChoices(rules=rules))
+    return _checked(contents, table, data, _Found(body, names, overrides), strict=strict)
+
+
+def _checked(contents: Contents, table: Table, data: bytes, found: _Found, *, strict: bool) -> BatchFile:
+    used = list(found.names.values())
+    notes = [note for note in table.notes if note.column in (None, *used) and note.code != "nested-columns"]
+    notes += [*found.notes, *error_cell_notes(found.body, used), *_line_notes(contents, table)]
+    if strict:
+        rows = lost_rows(contents, table, header_stated=found.keywords.get("header_row") is not None)
+        require_nothing_lost(contents, rows, notes)
+    return BatchFile(table, data, found.keywords, tuple(notes), body=found.body)
+
+
+def _on_its_sheet(contents: Contents, data: bytes, settings: dict[str, Any], *, same_file: bool) -> _Found:
+    """In a workbook, the sheet of the training sheet's name, or else the only one that has the recipe's columns."""
+    fitted_on = contents.file_rules.sheet
+    unpacked_data = unpacked(data, Pointing.of(settings))[0]
+    sheets = sheet_names(unpacked_data) if detect_format(unpacked_data) in ("xlsx", "xls") else ()
+    if "sheet" in settings or not sheets or (len(sheets) == 1 and fitted_on is None):
+        return _find_table(contents, data, settings, same_file=same_file)
+    if same := [sheet for sheet in sheets if sheet.strip().casefold() == str(fitted_on).strip().casefold()]:
+        return _find_table(contents, data, settings | {"sheet": same[0]}, same_file=same_file)
+    candidates = []
+    for sheet in sheets:
+        with suppress(InputError):
+            candidates.append(_find_table(contents, data, settings | {"sheet": sheet}, same_file=same_file))
+    if not candidates:
+        return _find_table(contents, data, settings, same_file=same_file)
+    names = [str(own.body.reading.sheet) for own in candidates]
+    if len(candidates) > 1:
+        message = f"It is not clear which sheet is the batch: {quoted(*names)} all have the recipe's columns."
+        raise InputError.of("which-sheet", message, "Name it with --sheet, or save that sheet by itself.")
+    message = f"The recipe was fitted on the sheet {quoted(fitted_on)}, but its columns are on {quoted(*names)}."
+    return replace(candidates[0], notes=[Note("other-sheet", message, severity="warning")] if fitted_on else [])
+
+
+def _find_table(contents: Contents, data: bytes, settings: dict[str, Any], *, same_file: bool) -> _Found:
+    """The first table that has the recipe's columns. Lines count only in the training file."""
+    pointed = {key: value for key, value in contents.file_rules.pointed.items() if key != "sheet"}
     tries: list[Mapping[str, Any]] = [{}]
     if pointed and not settings.keys() & _WHERE:
         by_number = {"table": pointed["table"]} if "table" in pointed else {}
         by_header = {key: pointed[key] for key in _WHERE if key in pointed}
-        tries = [pointed] if same_file else [by_number, {}, by_header]  # lines count only in the training file
+        tries = [pointed] if same_file else [by_number, {}, by_header]
     refusals = []
     for where in (where for place, where in enumerate(tries) if where not in tries[:place]):
         keywords = {**where, **settings}
         try:
             body = read_body(data, keywords, typed=False)
-            return body, headings_of(unique_names(body.layout.names), contents.inputs), keywords
+            return _Found(body, headings_of(unique_names(body.layout.names), contents.inputs), keywords)
         except InputError as error:
             refusals.append((bool(where), error))
     raise min(refusals, key=lambda refusal: refusal[0])[1]
 
 
 def _line_notes(contents: Contents, table: Table) -> list[Note]:
-    if table.fingerprint == contents.origin.fingerprint or not contents.file_rules.pointed.keys() - _WHERE:
+    if table.fingerprint == contents.origin.fingerprint or not contents.file_rules.pointed.keys() - {"sheet", *_WHERE}:
         return []
     message = "The rows that were kept or dropped by line in the training file are not looked for in another."
     return [Note("lines-not-applied", message)]
-
-
-def read_scaled(contents: Contents, source: str | PathLike[str] | bytes, **overrides: Any) -> BatchFile:
-    """Without the recipe's reading rules, which describe original values."""
-    data = file_bytes(source)
-    body = read_body(data, overrides, typed=False)
-    headings = unique_names(body.layout.names)
-    names = headings_of(headings, [column.name for column in contents.columns]).values()
-    if body.reading.separator == "," and not overrides.get("decimal"):
-        # Between commas we write decimal points, whatever marks the columns that passed through have.
-        cells = dict(zip(headings, body.sieve.cells.columns, strict=True))
-        overrides["decimal"] = {name: "." for name in names if not may_contain(cells[name], ",")}
-    rules = ReadingChoices(rules=dict.fromkeys(names, ColumnRule("number")))
-    table = table_from(body, overrides, hashlib.sha256(data).hexdigest(), rules)
-    return BatchFile(table, data, overrides, _notes_on(table, names), body=body)
-
-
-def require_read_whole(contents: Contents, file: BatchFile) -> None:
-    """Refuse a batch that has lost a row, or a cell that the recipe needs.
-
-    A title or a units row is accepted only where the header's line was stated, or is the training file's.
-    """
-    reading = file.table.reading
-    expected = file.overrides.get("header_row") is not None or 1 < reading.header_row == contents.file_rules.header_row
-    harmless = {"blank", DROPPED, *(HEADING_REASONS if expected else ())}
-    lost_rows = [entry for entry in reading.set_aside if entry.reason not in harmless]
-    lost_cells = [n for n in file.notes if n.code in _LOSSES and (n.severity != "info" or n.code == "short-rows")]
-    lost_cells += _error_cell_notes(contents, file)
-    if losses := [*set_aside_notes(lost_rows), *lost_cells]:
-        remedy = "Correct the file, or leave out --strict."
-        if any(entry.reason in HEADING_REASONS for entry in lost_rows):
-            remedy += f" If the header is on line {reading.header_row}, say so with --header-row."
-        raise InputError.of("not-read-whole", " ".join(note.message for note in losses), remedy)
-
-
-def _error_cell_notes(contents: Contents, file: BatchFile) -> list[Note]:
-    """The reader takes #DIV/0! for a gap, but it is a value that was lost."""
-    notes = []
-    for name in headings_of(file.table.frame.columns, contents.inputs).values():
-        if count := int(words(file.written[name]).isin(ERROR_CELLS).sum()):
-            notes.append(Note("error-cells", f"{quoted(name)} has {counted(count, 'spreadsheet error')}."))
-    return notes
-
-
-def _notes_on(table: Table, names: Collection[str]) -> tuple[Note, ...]:
-    return tuple(note for note in table.notes if note.column is None or note.column in names)

@@ -3,8 +3,10 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from samescale.reading.layout.set_aside import BELOW, HEADING_REASONS
 from samescale.reading.table import ColumnRule
 from samescale.recipe.levels import rule_for_levels
+from samescale.units import unit_in_heading
 
 Document = dict[str, Any]
 
@@ -20,11 +22,12 @@ def brought_up_to_date(document: Document) -> Document:
         "data_lines": for_exports.get("lines", []),
         "set_aside": for_exports.get("set_aside", []),
         "twins": for_exports.get("twins", {}),
+        "headings": {},
+        "sheet": reading.get("pointed", {}).get("sheet"),
+        "also_had": _also_had(reading["header_row"], for_exports),
+        "total_labels": [],
     }
-    columns = [
-        {**{key: value for key, value in column.items() if key != "reading"}, "unit": column["reading"]["unit"]}
-        for column in document["columns"]
-    ]
+    columns = list(map(_column, document["columns"]))
     return {
         "steps": [],
         "days_covered": {},
@@ -36,7 +39,24 @@ def brought_up_to_date(document: Document) -> Document:
         "reading": reading,
         "inputs": _inputs(document, for_exports.get("forms", {})),
         "columns": columns,
+        "fills_gaps": any(column["fill"] is not None for column in columns),
+        "level_counts": {},
     }
+
+
+def _also_had(header_row: int | None, for_exports: Document) -> list[str]:
+    """These formats tell only whether a text file had lines above its names, or others that were not data."""
+    above = HEADING_REASONS if (header_row or 1) > 1 else ()
+    among = (*HEADING_REASONS[1:], "total", BELOW, "other-tables") if "lines" in for_exports else ()
+    return sorted({*above, *among})
+
+
+def _column(old: Document) -> Document:
+    """The mean and SD are known where they are the centre and spread."""
+    standardised = old["method"] in ("standard", "box-cox", "yeo-johnson")
+    reference = {**old["reference"], "moments": [old["centre"], old["spread"]] if standardised else []}
+    kept = {key: value for key, value in old.items() if key != "reading"}
+    return kept | {"unit": old["reading"]["unit"], "reference": reference}
 
 
 def _inputs(document: Document, forms: Document) -> dict[str, Document]:
@@ -57,5 +77,9 @@ def _inputs(document: Document, forms: Document) -> dict[str, Document]:
             rule = rule_for_levels(rule, levels)
         elif name not in made and name in columns and rule.gives != "number":  # from a DataFrame's text
             rule = replace(rule, kind=stored[name]["kind"], decimal=stored[name]["decimal"])
+        if rule.unit == "%" and document["reading"]["separator"] and unit_in_heading(name) != "%":
+            rule = replace(rule, forms=(*rule.forms, "percent signs"))
+        if rule.decimal == "," and name in columns and columns[name]["reference"]["five_numbers"][-1] >= 1_000:
+            rule = replace(rule, forms=(*rule.forms, "thousands"))
         inputs[name] = {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(rule).items()}
     return inputs

@@ -25,14 +25,16 @@ from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.running import Step, columns_needed
 from samescale.preparing.steps.shaped import Shaped
+from samescale.preparing.steps.values import groups_of
 from samescale.preparing.steps.within import FittedGroups
 from samescale.reading.table import Table
-from samescale.recipe.drift.reference import describe
+from samescale.recipe.drift.reference import count_levels, describe
 from samescale.recipe.learnt_rules import with_rules
 from samescale.recipe.levels import words
 from samescale.recipe.parts import Contents, Equation, FileRules, Origin, Reference, StoredColumn, StoredSegments
 from samescale.recipe.stored_scorecard import storable
 from samescale.reuse import directly
+from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.treatment import Scaling, Treatment
 
 _STORED_OF_A_SPLIT = ("kind", "column", "test_share", "start")
@@ -78,21 +80,21 @@ def fit_contents(
     rows = prepare(frame, replace(plan, drop_duplicates=False)) if training_only else dataset
     scaled = measurable(rows)
     ruler = scaled.ruler(scaling)
-    fills = {c.name: c.fill_value for c in rows.features if c.role != "category"} if plan.missing == "fill" else {}
-    fills |= dict.fromkeys(ticked_columns(table), 0.0)
+    needs_fills = plan.missing == "fill" or (plan.missing == "keep" and bool(extras.names or extras.model))
+    fills = {c.name: c.fill_value for c in rows.features if c.role != "category"} if needs_fills else {}
     columns = tuple(
         StoredColumn(
             replace(own, notes=()),
             dataset.unit(own.column),
             fills.get(own.column),
             rows.feature(own.column).levels,
-            _reference(rows.feature(own.column), dataset),
+            _reference(rows.feature(own.column), own, dataset),
         )
         for own in ruler.columns
     )
     split = {**{name: getattr(plan.split, name) for name in _STORED_OF_A_SPLIT}, "seed": plan.seed}
     fingerprint = table.fingerprint if table else _fingerprint(dataset.frame)
-    segments, refitted = _segments(dataset, scaled, scaling, extras.names) if extras.names else (None, ())
+    segments, refitted = _segments(dataset, rows, scaling, extras.names) if extras.names else (None, ())
     contents = Contents(
         columns,
         Origin(
@@ -107,10 +109,14 @@ def fit_contents(
         segments,
         _equation(rows, extras.model, extras.model_scaling or scaling, extras) if extras.model else None,
         scorecard=storable(fit_scorecard(rankable(rows), extras.ranking, directly)) if extras.ranking else None,
+        fills_gaps=plan.missing == "fill",
     )
     if shaped:
         contents = _with_steps(contents, shaped, groups, plan.target)
     contents = with_rules(contents, shaped.raw if shaped else dataset.frame, table)
+    contents = replace(
+        contents, level_counts={name: count_levels(groups_of(frame, name)) for name in contents.categories}
+    )
     return contents, (
         *(note for note in scaled.notes if note.code != "categories-left-out" or not extras.model),
         *ruler.notes,
@@ -159,7 +165,7 @@ def _fingerprint(frame: pd.DataFrame) -> str:
     return hashlib.sha256(hashes.to_numpy().tobytes()).hexdigest()
 
 
-def _reference(column: Column, dataset: Dataset) -> Reference:
+def _reference(column: Column, ruler: ColumnRuler, dataset: Dataset) -> Reference:
     summary = column.summary
     missing = column.summary.missing
     if dataset.plan.missing == "drop":
@@ -167,20 +173,21 @@ def _reference(column: Column, dataset: Dataset) -> Reference:
         missing = round(
             dataset.frame[column.name].isna().mean() * summary.count / dataset.frame[column.name].notna().mean()
         )
-    return describe(summary, missing)
+    return describe(summary, missing, ruler)
 
 
 def _segments(
     all_rows: Dataset, rows: Dataset, scaling: Scaling, names: Sequence[str]
 ) -> tuple[StoredSegments, tuple[Note, ...]]:
     """Fitted on `rows`, and named after the segments of `all_rows` that they match."""
+    all_rows, rows = _without_gaps(all_rows), _without_gaps(rows)
     found = segment(rows, len(names), scaling)
     centres = found.scaled_centres.scaled
     notes: tuple[Note, ...] = ()
     if len(rows) < len(all_rows):
         # The names were given to segments of all the rows, which the training rows may number differently.
-        named = segment(measurable(all_rows), len(names), scaling).labels.to_numpy()
-        own = found.scaled_centres.assign([all_rows.filled.feature(c.name).values for c in rows.features])
+        named = segment(all_rows, len(names), scaling).labels.to_numpy()
+        own = found.scaled_centres.assign([all_rows.feature(c.name).values for c in rows.features])
         renumbered = matched(named, own)
         names = [names[renumbered[np.argmax(own == label)]] for label in range(len(centres))]
         if moved := int(np.count_nonzero(renumbered != named)):
@@ -190,6 +197,11 @@ def _segments(
             )
             notes = (Note("segments-refitted", message, "To keep that page's, fit on all rows.", "warning"),)
     return StoredSegments(tuple(names[: len(centres)]), tuple(map(tuple, centres.tolist()))), notes
+
+
+def _without_gaps(dataset: Dataset) -> Dataset:
+    """A segment needs a value in every gap, even if the scaled cell stays blank."""
+    return measurable(replace(dataset, plan=replace(dataset.plan, missing="fill")))
 
 
 def _equation(rows: Dataset, model: Model, scaling: Scaling, extras: Extras) -> Equation:

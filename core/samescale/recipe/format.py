@@ -16,6 +16,7 @@ from samescale.recipe.parts import (
     Contents,
     Equation,
     FileRules,
+    LevelCounts,
     Origin,
     Reference,
     Sample,
@@ -48,6 +49,8 @@ def to_json(contents: Contents) -> str:
         "within": groups
         and {"group": groups.group, "columns": {name: _group_document(own) for name, own in groups.rulers.items()}},
         "identifiers": contents.identifiers,
+        "fills_gaps": contents.fills_gaps,
+        "level_counts": {name: asdict(counts) for name, counts in contents.level_counts.items()},
         "columns": [_column_document(column) for column in contents.columns],
         "segments": contents.segments and asdict(contents.segments),
         "score": contents.scorecard and scorecard_document(contents.scorecard),
@@ -182,6 +185,8 @@ def _contents(document: dict[str, Any]) -> Contents:
         {name: ColumnRule(**_tuples(rule)) for name, rule in document["inputs"].items()},
         document["days_covered"],
         document["score"] and scorecard_from(document["score"]),
+        document["fills_gaps"],
+        {name: LevelCounts(**counts) for name, counts in document["level_counts"].items()},
     )
 
 
@@ -197,6 +202,7 @@ def _checked(contents: Contents) -> Contents:
         != set(columns_needed(contents.all_steps, contents.needed)),
         "a scaler within groups is not linear": contents.groups
         and not all(own.pooled.treatment.method.linear for own in contents.groups.rulers.values()),
+        "it counts the levels of a column that has none": not set(contents.level_counts) <= set(contents.categories),
         "a flag does not have two levels": any(len(column.levels) == 1 for column in contents.columns),
         "its quantiles are out of order": any(
             list(run) != sorted(run) for run in [*knots, *(r.cuts for r in references)]

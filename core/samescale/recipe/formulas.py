@@ -1,8 +1,10 @@
 """A recipe's arithmetic, written once. Every target evaluates or prints these formulas."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from samescale.expression.tree import (
     GAP,
@@ -14,7 +16,6 @@ from samescale.expression.tree import (
     IsGap,
     IsIn,
     Listing,
-    LookUp,
     Measure,
     Number,
     Says,
@@ -23,6 +24,7 @@ from samescale.expression.tree import (
     When,
     call,
     clipped,
+    look_up,
     named,
     total,
 )
@@ -30,17 +32,23 @@ from samescale.notes import InputError, quoted
 from samescale.numerics.distances import TIE_TOLERANCE
 from samescale.preparing.columns import MISSING_LEVEL, OTHER_LEVEL, spellings
 from samescale.preparing.marks import FILLED, as_marked
-from samescale.preparing.steps.running import columns_needed
+from samescale.preparing.steps.calculate import Calculate
+from samescale.preparing.steps.roles_and_units import unit_after
+from samescale.preparing.steps.running import columns_needed, naming
 from samescale.reading.table import ColumnRule
 from samescale.recipe.levels import flag_spellings
 from samescale.recipe.parts import Contents, Equation, StoredColumn, StoredSegments
 from samescale.scaling.ruler import row_length
+from samescale.scaling.treatment import Treatment
 
 SEGMENT = "Segment"
 SCORE = "Score"
 OUTSIDE = "Outside training range"
+POOLED = "Scaled by all groups together"
 # Short of the size at which an exponential would overflow or underflow, which some databases refuse.
 _LARGEST_LOG_ODDS = 700
+# From here up, the 32-bit copy of a code could be a real whole number.
+_WHOLE_IN_32_BITS = 2**24
 _CORRECT = "Correct them, or leave them blank."
 _REFIT_AS_COUNT = "It was fitted as a 0/1 flag. If it is a count, give it the role quantity and fit again."
 
@@ -49,7 +57,8 @@ _REFIT_AS_COUNT = "It was fitted as a 0/1 flag. If it is a count, give it the ro
 class Formulas:
     """By column: its values as `recorded` with their gaps, as `scaled`, and the rows that are worth a word.
 
-    `added` has the segment, the score and the prediction, by their headings.
+    `added` has the segment, the score and the prediction, by their headings. A row is `filled` if its scaled value or
+    one of those rests on a stand-in, and `pooled` if its group had no parameters of its own.
     """
 
     recorded: Mapping[str, Value]
@@ -57,37 +66,25 @@ class Formulas:
     added: Mapping[str, Formula]
     outside: Mapping[str, Test]
     filled: Mapping[str, Test]
+    pooled: Mapping[str, Test]
     undefined: Mapping[str, Test]
 
-    @property
-    def marks(self) -> dict[str, Listing]:
-        """The columns that name each row's values outside the training range, and those that were filled."""
-        tests = {OUTSIDE: self.outside, FILLED: self.filled}
+    def marks(self, *, outside: bool = False) -> dict[str, Listing]:
+        """The columns that name those of each row. Only the ones outside the training range are for the asking."""
+        tests = {OUTSIDE: self.outside if outside else {}, FILLED: self.filled, POOLED: self.pooled}
         return {name: Listing(list(map(as_marked, own)), tuple(own.values())) for name, own in tests.items() if own}
 
 
 def formulas_of(contents: Contents) -> Formulas:
     """For a table that has been through the steps."""
     columns = {column.name: column for column in contents.columns}
-    untouched = contents.inputs.keys() - columns_needed(contents.all_steps, ())
-    recorded = {}
-    for name, column in columns.items():
-        x = _flag(column) if column.levels else Measure(name)
-        recorded[name] = named(
-            "recorded", name, _by_its_rule(x, name, contents.inputs[name]) if name in untouched else x
-        )
+    recorded = recorded_formulas(contents)
     whole = dict(recorded)
-    outside, filled, undefined = {}, {}, {}
     for name, column in columns.items():
-        x = recorded[name]
-        low, *_, high = column.reference.five_numbers
-        outside[name] = (x < low) | (x > high)
         if column.fill is not None:
-            whole[name] = named("filled", name, Either(x, Number(column.fill, name, "fill")))
-            filled[name] = IsGap(x)
-        if column.ruler.treatment.floor > -math.inf:
-            undefined[name] = whole[name] <= column.ruler.treatment.floor
-    scaled = _scaled(columns, whole)
+            whole[name] = named("filled", name, Either(recorded[name], Number(column.fill, name, "fill")))
+    values = whole if contents.fills_gaps or contents.segments else recorded
+    scaled = _scaled(columns, values)
     added: dict[str, Formula] = {}
     if contents.segments:
         added[SEGMENT] = _segment(contents.segments, scaled)
@@ -95,14 +92,65 @@ def formulas_of(contents: Contents) -> Formulas:
         added[SCORE] = contents.scorecard.score([recorded[own.name] for own in contents.scorecard.criteria])
     if contents.equation:
         added[contents.equation.heading] = _prediction(contents.equation, whole)
-    return Formulas(recorded, scaled, added, outside, filled, undefined)
+    if values is whole and not contents.fills_gaps:
+        scaled = {name: When(IsGap(recorded[name]), GAP, z) for name, z in scaled.items()}
+    groups = contents.groups
+    return Formulas(
+        recorded,
+        scaled,
+        added,
+        outside={name: beyond(recorded[name], *own.reference.ends) for name, own in columns.items()},
+        filled={name: IsGap(recorded[name]) for name in _stood_in_for(contents)},
+        pooled={name: groups.takes_pooled(name) for name in groups.rulers if name in columns} if groups else {},
+        undefined={name: values[name] <= own.floor for name, own in _with_a_floor(columns).items()},
+    )
+
+
+def recorded_formulas(contents: Contents) -> dict[str, Value]:
+    """Each scaled column as numbers, with its gaps."""
+    untouched = contents.inputs.keys() - columns_needed(contents.all_steps, ())
+    recorded = {}
+    for column in contents.columns:
+        name = column.name
+        x = _flag(column) if column.levels else Measure(name)
+        recorded[name] = named(
+            "recorded", name, _by_its_rule(x, name, contents.inputs[name]) if name in untouched else x
+        )
+    return recorded
+
+
+def beyond(x: Value, low: float, high: float) -> Test:
+    return (x < low) | (x > high)
+
+
+def _with_a_floor(columns: Mapping[str, StoredColumn]) -> dict[str, Treatment]:
+    return {name: own.ruler.treatment for name, own in columns.items() if own.ruler.treatment.floor > -math.inf}
+
+
+def _stood_in_for(contents: Contents) -> list[str]:
+    """The columns in which something takes the place of a gap."""
+    in_the_equation = {ruler.column for ruler, _ in contents.equation.slopes} if contents.equation else set()
+    scored = {own.name for own in contents.scorecard.criteria} if contents.scorecard else set()
+    everywhere = contents.fills_gaps or contents.segments
+    return [
+        column.name
+        for column in contents.columns
+        if column.name in scored or (column.fill is not None and (everywhere or column.name in in_the_equation))
+    ]
 
 
 def _by_its_rule(x: Value, name: str, rule: ColumnRule) -> Value:
     """With a gap for each number that means missing, and 0 for a gap that means 0."""
-    if codes := tuple(Number(code, name, f"missing code {code:g}") for code in rule.missing_values):
+    if codes := tuple(Number(code, name, f"missing code {code:g}") for code in as_stored(rule.missing_values)):
         x = When(IsIn(x, codes), GAP, x)
     return Either(x, Number(0)) if rule.blank_is_zero else x
+
+
+def as_stored(codes: Sequence[float]) -> list[float]:
+    """Each of these, and what a column of 32-bit floats holds in its place."""
+    with np.errstate(over="ignore"):
+        single = np.array(codes, dtype=np.float32).tolist()
+    return list(dict.fromkeys([*codes, *(own for own in single if abs(own) < _WHOLE_IN_32_BITS)]))
 
 
 def _flag(column: StoredColumn) -> Value:
@@ -122,7 +170,7 @@ def _scaled(columns: Mapping[str, StoredColumn], values: Mapping[str, Value]) ->
     if together := [name for name, own in rulers.items() if own.treatment.method.row_wise]:
         length = row_length([shaped[name] for name in together])
         shaped |= {name: shaped[name] / length for name in together}
-    return {name: named("scaled", name, own.placed(shaped[name])) for name, own in rulers.items()}
+    return {name: named("scaled", name, own.placed(own.within_reach(shaped[name]))) for name, own in rulers.items()}
 
 
 def _segment(segments: StoredSegments, scaled: Mapping[str, Value]) -> FirstOf:
@@ -158,7 +206,7 @@ def level_effect(name: str, effects: Mapping[str, float]) -> Value:
         for level in (MISSING_LEVEL, OTHER_LEVEL)
     )
     by_word = {word: effects[level] for word, level in spellings(effects).items()}
-    return When(Says(name, [""]), blank, LookUp(name, by_word, other, name, "effect"))
+    return When(Says(name, [""]), blank, look_up(name, by_word, other, name, "effect"))
 
 
 def restored_formulas(contents: Contents, scaled: Mapping[str, Value]) -> dict[str, Value]:
@@ -181,7 +229,13 @@ def require_expressible(contents: Contents, target: str) -> None:
 
 
 def step_inputs(contents: Contents) -> dict[str, Value]:
-    """Those that their rules change before the steps use them."""
+    """Those that their rules change before the steps use them. It refuses steps that would add unlike units."""
+    units = {name: rule.unit for name, rule in contents.inputs.items() if rule.unit}
+    for number, step in enumerate(contents.steps, 1):
+        if isinstance(step, Calculate):
+            with naming(number, step):
+                step.require_one_unit(units)
+        units |= {name: unit_after(step, name, units) for name in step.outputs}
     rules = {name: contents.inputs[name] for name in columns_needed(contents.all_steps, ())}
     changed = {name: rule for name, rule in rules.items() if rule.missing_values or rule.blank_is_zero}
     return {name: _by_its_rule(Measure(name), name, rule) for name, rule in changed.items()}

@@ -1,5 +1,6 @@
 """Convert a scaled batch back to original units."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from samescale.preparing.steps.within import FittedGroups
 from samescale.reading.table import ColumnRule
 from samescale.recipe.applying import Applied
 from samescale.recipe.batch import BatchColumns
+from samescale.recipe.formulas import OUTSIDE, POOLED
 from samescale.recipe.levels import rule_for_levels
 from samescale.recipe.parts import Contents, FileRules, Origin, StoredColumn
 from samescale.scaling.fitting import lost_digits
@@ -52,7 +54,19 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     notes: tuple[Note, ...] = (doubt,) if len(misfits) >= min(2, len(places)) else ()
     notes += tuple(invert_notes(contents))
     nowhere = np.zeros((len(frame), len(places)), dtype=bool)
-    return Applied(result, list(places.values()), nowhere, nowhere, notes)
+    stale = stale_marks(contents, result.columns)
+    names = result.columns[list(places.values())]
+    result = result.drop(columns=stale)
+    return Applied(
+        result, [place for place, name in enumerate(result.columns) if name in names], nowhere, nowhere, notes
+    )
+
+
+def stale_marks(contents: Contents, headings: Iterable[object]) -> list[str]:
+    """The columns of marks that say nothing once values are converted back. Some still qualify an added column."""
+    adds = contents.segments or contents.scorecard or contents.equation
+    stale = (OUTSIDE,) if adds else (OUTSIDE, FILLED, POOLED)
+    return [str(name) for name in headings if str(name).replace(" (new)", "") in stale]
 
 
 def invert_notes(contents: Contents) -> list[Note]:
@@ -129,7 +143,6 @@ def _originals(column: StoredColumn, scaled: Floats) -> Floats:
     ruler = column.ruler
     (low, *_, high) = column.reference.five_numbers
     values = ruler.invert(scaled).copy()
-    # A quantile method gives everything from an end of the range onwards one scaled value, and gives that end back.
     pending = np.flatnonzero(np.isfinite(values) & (values != low) & (values != high) & bool(ruler.spread))
     size = max(abs(low), abs(high), 1)
     for decimals in range(-min(int(np.log10(size)), _MOST_DECIMALS), _MOST_DECIMALS + 1):

@@ -1,7 +1,7 @@
 """Match the words in a batch to the levels of a flag or a category. Padding is never part of a level."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -38,12 +38,16 @@ def flag_spellings(levels: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def with_database_spellings(by_word: Mapping[str, float]) -> dict[str, float]:
-    """A database that loads a CSV file may make booleans of Yes and No, and writes a day without its time."""
+    """A database may load T and F or Yes and No as booleans, and writes a day without its time."""
     others: dict[str, float] = {}
     for word, value in by_word.items():
         day = word.removesuffix(" 00:00:00")
         month = [day.removesuffix("-01")] if day != word else []
-        boolean = {"yes": ["true"], "no": ["false"]}.get(word.lower(), [])
+        boolean = [
+            own
+            for own, side in zip(("false", "true"), zip(*FLAG_WORDS, strict=True), strict=True)
+            if word.lower() in side
+        ]
         others |= dict.fromkeys([day, *month, *boolean], value)
     return {**by_word, **{word: value for word, value in others.items() if word not in by_word}}
 
@@ -54,5 +58,13 @@ def rule_for_levels(rule: ColumnRule, levels: Iterable[str]) -> ColumnRule:
     if are_numbers(known):
         return rule if rule.gives == "number" else ColumnRule("number")
     if all(re.match(r"\d{4}-\d\d-\d\d \d\d:", level) for level in known):
-        return ColumnRule("date", date_order=rule.date_order)
+        return rule if rule.kind == "date" else ColumnRule("date")
     return ColumnRule("text", kept_words=tuple(sorted(IN_TEXT.intersection([*known, *rule.kept_words]))))
+
+
+def are_lost_as_numbers(levels: Collection[str]) -> bool:
+    """Whether some, such as 01 or 1.10, would no longer be found in a column that was loaded as numbers."""
+    written = pd.Series(list(levels), dtype="str")
+    as_numbers = words(pd.Series(plain_numbers(written)))
+    changed = as_numbers.notna() & (as_numbers != written) & (as_numbers + ".0" != written)
+    return bool(changed.any())

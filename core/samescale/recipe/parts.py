@@ -1,5 +1,6 @@
 """What a recipe holds."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -15,7 +16,10 @@ from samescale.scaling.scorecard import Scorecard
 
 @dataclass(frozen=True)
 class Reference:
-    """The training values in brief. `below[i]` of them lie under `cuts[i]`, and `up_to[i]` at or under it."""
+    """The training values in brief. `below[i]` of them lie under `cuts[i]`, and `up_to[i]` at or under it.
+
+    `moments` are the mean and SD of the values after any log or change of shape, if they are known.
+    """
 
     count: int
     missing: int
@@ -23,11 +27,27 @@ class Reference:
     cuts: tuple[float, ...]
     below: tuple[int, ...]
     up_to: tuple[int, ...]
+    moments: tuple[float, ...] = ()
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The training range, widened to take in a 32-bit copy of either end where that is only rounding."""
+        low, high = self.five_numbers[0], self.five_numbers[-1]
+        slack = min(max(abs(low), abs(high)) * 2**-23, (high - low) * 1e-4 or math.inf)
+        return low - slack, high + slack
+
+
+@dataclass(frozen=True)
+class LevelCounts:
+    """How many training rows had each of a category's commoner levels, and how many had any `other`."""
+
+    common: Mapping[str, int]
+    other: int
 
 
 @dataclass(frozen=True)
 class StoredColumn:
-    """One scaled column. A flag has `levels`: its words for 0 and 1. Without a `fill`, gaps stay gaps."""
+    """One scaled column. A flag has `levels`: its words for 0 and 1. `fill` stands in where a value is needed."""
 
     ruler: ColumnRuler
     unit: str
@@ -74,6 +94,10 @@ class FileRules:
     data_lines: tuple[int, ...] = ()  # the first and the last, if the training file had more than names and data
     set_aside: tuple[int, ...] = ()  # the lines between those that were not data
     twins: Mapping[str, int] = field(default_factory=dict)  # how many earlier columns have a name but for capitals
+    headings: Mapping[str, str] = field(default_factory=dict)  # as `Reading.headings`
+    sheet: str | None = None  # if the workbook had several
+    also_had: tuple[str, ...] = ()  # what the training file had besides its table, by the reasons and notes' codes
+    total_labels: tuple[str, ...] = ()  # what its rows of totals started with
 
     @property
     def stated_encoding(self) -> str | None:
@@ -108,7 +132,8 @@ class Contents:
     """The `columns` are those that the `steps`, and then any scaling within `groups`, leave.
 
     `inputs` has the rule of each column that a raw batch must have. A roll-up's sums and counts are for as many
-    `days_covered` as its date column spanned.
+    `days_covered` as its date column spanned. Unless it `fills_gaps`, a column's fill serves only a segment or a
+    prediction. `level_counts` describes the equation's categories and the groups.
     """
 
     columns: tuple[StoredColumn, ...]
@@ -122,6 +147,8 @@ class Contents:
     inputs: Mapping[str, ColumnRule] = field(default_factory=dict)
     days_covered: Mapping[str, int] = field(default_factory=dict)
     scorecard: Scorecard | None = None
+    fills_gaps: bool = False
+    level_counts: Mapping[str, LevelCounts] = field(default_factory=dict)
 
     @property
     def levels(self) -> dict[str, tuple[str, ...]]:
@@ -168,6 +195,17 @@ class Contents:
     @property
     def all_steps(self) -> tuple[Step | FittedGroups, ...]:
         return (*self.steps, self.groups) if self.groups else self.steps
+
+    @property
+    def categories(self) -> list[str]:
+        """The columns whose levels choose a parameter."""
+        names = [*(self.equation.categories if self.equation else ()), *([self.groups.group] if self.groups else ())]
+        return list(dict.fromkeys(names))
+
+    @property
+    def used(self) -> list[str]:
+        """All that the formulas read once the steps are taken."""
+        return list(dict.fromkeys([*self.needed, *self.categories]))
 
     @property
     def ruler(self) -> Ruler:

@@ -19,6 +19,7 @@ from samescale.reading.table import Role, Table
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch
 from samescale.recipe.drift.checking import Drift, check_contents
+from samescale.recipe.drift.raw_or_scaled import ROWS_LOOKED_AT, require_state
 from samescale.recipe.engines.applying import apply_at_source
 from samescale.recipe.engines.checking import check_at_source
 from samescale.recipe.engines.fitting import fit_at_source
@@ -55,7 +56,7 @@ class Recipe:
         ddof: int = 1,
         feature_range: tuple[float, float] = (0.0, 1.0),
         roles: Mapping[str, Role] | None = None,
-        missing: Missing = "fill",
+        missing: Missing = "keep",
         segments: int | Sequence[str] | None = None,
         target: str | None = None,
         model: str | None = None,
@@ -65,6 +66,8 @@ class Recipe:
     ) -> Self:
         """`scaler="auto"` takes the advice for each column. `segments` is their number or names; a `target` adds
         its equation. Given a table from `read_table`, it keeps the reading rules and leaves out a named target.
+
+        A gap stays a gap, unless `missing` is "fill", which stores the median; "drop" fits on whole rows.
 
         The `steps` are taken first, here and on every batch. With `within`, a column of groups, each quantity gets
         its linear scaler fitted for each group.
@@ -111,16 +114,19 @@ class Recipe:
         table["weight"] = [column.ruler.treatment.weight for column in columns]
         return table
 
-    def read(self, source: str | PathLike[str] | bytes, **overrides: Any) -> Table:
-        """As `read_table`, with this recipe's rules wherever the file is ambiguous."""
-        return read_batch(self.contents, source, **overrides).table
+    def read(self, source: str | PathLike[str] | bytes, *, strict: bool = True, **overrides: Any) -> Table:
+        """As `read_table`, by this recipe's rules. If `strict`, it refuses a file that would lose a row or a value."""
+        return read_batch(self.contents, source, strict=strict, whole=True, **overrides).table
 
-    def apply(self, frame: Frame, *, mark: bool = False) -> Frame:
+    def apply(self, frame: Frame, *, mark: bool = False, strict: bool = True) -> Frame:
         """A copy with any steps taken and the recipe's columns scaled, plus a segment and a prediction if it has them.
 
-        `mark` adds a column naming each row's values outside the training range, which are never clipped, and
-        another naming any gaps that were filled. An engine's table comes back as the same kind, uncollected.
+        `mark` adds a column naming each row's values outside the training range, which are never clipped. Whatever
+        was filled is always named in another. If `strict`, it refuses a table that is already scaled. An engine's table
+        comes back as the same kind, uncollected.
         """
+        if strict:
+            require_state(self.contents, _first_rows(frame), "raw")
         if isinstance(frame, pd.DataFrame):
             rows, notes = replay(self.contents, frame)
             applied = apply_contents(self.contents, rows, mark=mark)
@@ -133,8 +139,10 @@ class Recipe:
                 warnings.warn(str(note), UserWarning, stacklevel=2)
         return cast(Frame, result)
 
-    def invert(self, frame: Frame) -> Frame:
-        """It gives the columns as the steps left them. The steps themselves are not undone."""
+    def invert(self, frame: Frame, *, strict: bool = True) -> Frame:
+        """It gives the columns as the steps left them. If `strict`, it refuses a table that is not scaled."""
+        if strict:
+            require_state(self.contents, _first_rows(frame), "scaled")
         if isinstance(frame, pd.DataFrame):
             return cast(Frame, invert_contents(self.contents, frame).frame)
         return cast(Frame, invert_at_source(self.contents, LazyTable.of(frame)).native())
@@ -143,11 +151,15 @@ class Recipe:
         if not isinstance(frame, pd.DataFrame):
             return narrowed(check_at_source(self.contents, LazyTable.of(frame)), Drift)
         rows, notes = replay(self.contents, frame)
-        found = check_contents(self.contents, rows)
+        found = check_contents(self.contents, rows, as_it_came=frame)
         return narrowed(replace(found, notes=(*found.notes, *notes)), Drift)
 
     def __repr__(self) -> str:
         return f"<Recipe for {len(self.contents.columns)} columns, fitted on {self.contents.origin.count} rows>"
+
+
+def _first_rows(frame: object) -> pd.DataFrame:
+    return frame if isinstance(frame, pd.DataFrame) else LazyTable.of(frame).rows(ROWS_LOOKED_AT)
 
 
 def _names(given: Iterable[object]) -> list[str]:

@@ -28,7 +28,7 @@ from samescale.scaling.treatment import ScalerChoice, Scaling
 class Request:
     """The arguments of `Recipe.fit`, and what only a settings file asks for.
 
-    That is `drop_duplicates`, and the same steps `with_rows_left_out` among them.
+    That is `drop_duplicates`, the same steps `with_rows_left_out` among them, and the page's `extras`.
 
     For a table `from_a_file`, default features leave out a named target.
     """
@@ -39,7 +39,7 @@ class Request:
     ddof: int = 1
     feature_range: tuple[float, float] = (0.0, 1.0)
     roles: Mapping[str, Role] = field(default_factory=dict)
-    missing: Missing = "fill"
+    missing: Missing = "keep"
     segments: int | Sequence[str] | None = None
     target: str | None = None
     model: str | None = None
@@ -49,6 +49,7 @@ class Request:
     within: str | Within | None = None
     drop_duplicates: bool = False
     from_a_file: bool = False
+    extras: Extras = field(default_factory=Extras)
 
     def __post_init__(self) -> None:
         require_choice(self.missing, ("fill", "drop", "keep"), "missing-value policy")
@@ -108,8 +109,10 @@ def fit_rows(rows: pd.DataFrame, table: Table | None, shaped: Shaped | None, req
         shaped, scaling = _scaled_within(within, shaped, dataset, scaling)
         rows, plan = shaped.frame, with_steps(replace(plan, units=shaped.units), shaped)
         dataset = prepare(rows, plan)
-    usual = models_for(prepare(rows, plan, for_model=True).require_target())[0] if request.target else None
-    extras = Extras(request.segment_names, Model(request.model or usual) if usual else None)
+    extras = replace(request.extras, names=request.segment_names or request.extras.names)
+    if request.target and not extras.model:
+        usual = models_for(prepare(rows, plan, for_model=True).require_target())[0]
+        extras = replace(extras, model=Model(request.model or usual))
     contents, notes = fit_contents(dataset, scaling, table, extras, shaped)
     notes = (*(shaped.notes if shaped else ()), *(note for note in notes if note.code != "scaled-within"))
     if plan.target and not request.target:

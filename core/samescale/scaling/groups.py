@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from samescale.arrays import Floats, Mask, Positions
-from samescale.expression.evaluating import Groups, evaluate
+from samescale.expression.evaluating import Evaluator, Groups
 from samescale.expression.tree import Given, Value
 from samescale.scaling.fitting import fit_column
 from samescale.scaling.ruler import ColumnRuler
@@ -45,11 +45,12 @@ class GroupRuler:
 
     def scaled(self, x: Value, line: tuple[Value, Value]) -> Value:
         """By each row's centre and spread. A value that a log cannot take gives a gap."""
-        return self.pooled.placed(self.pooled.reshaped(self.pooled.defined(x)), line)
+        return self.pooled.placed(self.pooled.within_reach(self.pooled.reshaped(self.pooled.defined(x))), line)
 
     def apply(self, values: Floats, groups: Groups) -> Floats:
+        """For a model's held-out rows, in which a column that was constant counts for nothing."""
         centres, spreads = self.parameters(groups)
-        return evaluate(self.scaled(Given(values), (Given(centres), Given(spreads))))
+        return Evaluator()(self.scaled(Given(values), (Given(centres), Given(spreads))))
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,8 @@ from samescale.scaling.methods import SD
 from samescale.scaling.shape_steps import ShapeStep
 from samescale.scaling.treatment import Treatment
 
+_SINGLE_PRECISION = 1e-7
+
 
 @dataclass(frozen=True)
 class ColumnRuler:
@@ -52,6 +54,14 @@ class ColumnRuler:
         if log := self.treatment.log:
             x = call(log.function, x)
         return self.shape_step.reshaped(x, self.column) if self.shape_step else x
+
+    def within_reach(self, shaped: Value) -> Value:
+        """A column that was constant has no spread to measure another value by, so one is a fault."""
+        if self.spread:
+            return shaped
+        moved = call("abs", shaped - self.centre) > abs(self.centre) * _SINGLE_PRECISION
+        complaint = "other than the one that all the training rows had"
+        return Checked(shaped, moved, self.column, "was-constant", complaint, "Fit again, or leave the column out.")
 
     def placed(self, shaped: Value, line: tuple[Value, Value] | None = None) -> Value:
         """The linear step, without the parts that would change nothing. `line` is another centre and spread."""

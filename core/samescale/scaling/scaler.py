@@ -7,8 +7,10 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numpy.typing import ArrayLike
+from pandas.api.types import is_object_dtype
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
@@ -24,6 +26,25 @@ _AS_FLOATS = {"dtype": np.float64, "ensure_all_finite": False}
 def _column_labels(table: object) -> list[Hashable]:
     """Empty for an array. An Arrow table's `columns` are its values."""
     return list(getattr(table, "column_names" if isinstance(table, pa.Table | pa.RecordBatch) else "columns", ()))
+
+
+def _with_plain_gaps(X: Any) -> Any:
+    """With times in seconds, and NaN for pd.NA. As a float, NumPy's blank duration is a huge negative number."""
+    if isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "mM":
+        X = pd.DataFrame(X)
+    if isinstance(X, np.ndarray) and X.dtype == object:
+        return np.where(pd.isna(X), np.nan, X)
+    if not isinstance(X, pd.DataFrame):
+        return X
+    plain = X.copy(deep=False)
+    for place, kind in enumerate(X.dtypes):
+        if kind.kind in "mM":
+            times = X.iloc[:, place]
+            spans = times if kind.kind == "m" else times.dt.tz_localize(None) - pd.Timestamp(0)
+            plain.isetitem(place, spans.dt.total_seconds().to_numpy(float, na_value=np.nan))
+        elif is_object_dtype(kind):
+            plain.isetitem(place, X.iloc[:, place].to_numpy(na_value=np.nan))
+    return plain
 
 
 class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -102,6 +123,13 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         labels = _column_labels(X)
         if repeated := [label for label, uses in Counter(labels).items() if uses > 1]:
             raise InputError.of("repeated-name", f"More than one column is called {quoted(*repeated)}.", "Rename one.")
+        if reset:
+            self._labels = labels
+        elif labels and self._labels and labels != self._labels and not hasattr(self, "feature_names_in_"):
+            # scikit-learn checks names only if they are text.
+            message = "The feature names should match those that were passed during fit, in the same order."
+            raise InputError.of("bad-input", message, f"They were {quoted(*self._labels)}.")
+        X = _with_plain_gaps(X)
         try:
             matrix: Floats = (
                 validate_data(self, X, reset=reset, **_AS_FLOATS) if match_fit else check_array(X, **_AS_FLOATS)

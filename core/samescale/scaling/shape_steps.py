@@ -148,7 +148,10 @@ class YeoJohnson:
 
 @dataclass(frozen=True)
 class Ranks:
-    """The share of fitted values below x, read off evenly spaced quantiles; then, if `normal`, its z-score."""
+    """The share of fitted values below x, read off evenly spaced quantiles; then, if `normal`, its z-score.
+
+    Beyond the fitted values it goes on along the straight line through its two ends, so that none is lost.
+    """
 
     kind: ClassVar[str] = "ranks"
     stored: ClassVar[Fields] = {"knots": _KNOTS, "normal": {"const": False}}
@@ -162,25 +165,37 @@ class Ranks:
         return cls(tuple(np.maximum.accumulate(knots).tolist()))
 
     def reshaped(self, x: Value, column: str) -> Value:
-        share = named("share", column, Interpolated(x, self.knots, self._shares))
-        if not self.normal:
-            return share
-        return call("normal score", clipped(share, Number(_NORMAL_TAIL), Number(1 - _NORMAL_TAIL)))
+        x = named("ranked", column, x)
+        y = named("share", column, Interpolated(x, self.knots, self._shares))
+        if self.normal:
+            y = call("normal score", clipped(y, Number(_NORMAL_TAIL), Number(1 - _NORMAL_TAIL)))
+        return y + (x - clipped(x, Number(self.knots[0]), Number(self.knots[-1]))) * self._slope
 
     def restored(self, y: Value, column: str) -> Value:
-        """Anything at or beyond an end gives the fitted minimum or maximum."""
-        if self.normal:
-            end = -scipy.special.ndtri(_NORMAL_TAIL) - 1e-7
-            y = When(y >= end, Number(1), When(y <= -end, Number(0), call("normal share", y)))
-        return Interpolated(y, self._shares, self.knots)
+        low, high = self._ends
+        share = y
+        if self.normal:  # the ends are hit exactly, whatever the rounding
+            share = When(y >= high - 1e-7, Number(1), When(y <= low + 1e-7, Number(0), call("normal share", y)))
+        return Interpolated(share, self._shares, self.knots) + (y - clipped(y, Number(low), Number(high))) / self._slope
 
     @property
     def _shares(self) -> list[float]:
         return list(np.linspace(0, 1, len(self.knots)).tolist())
 
     @property
+    def _ends(self) -> tuple[float, float]:
+        """What the least and the greatest of the fitted values become."""
+        low, high = scipy.special.ndtri([_NORMAL_TAIL, 1 - _NORMAL_TAIL]).tolist() if self.normal else (0.0, 1.0)
+        return low, high
+
+    @property
+    def _slope(self) -> float:
+        low, high = self._ends
+        return (high - low) / (self.knots[-1] - self.knots[0] or 1)
+
+    @property
     def invertible_range(self) -> tuple[float, float]:
-        return (-math.inf, math.inf) if self.normal else (-1e-12, 1 + 1e-12)
+        return -math.inf, math.inf
 
     @property
     def parameters(self) -> dict[str, float]:

@@ -19,9 +19,9 @@ _DESCRIBED = ("title", "credit", "roles", "units", "features", "target", "lower_
 
 @dataclass(frozen=True)
 class WholeTable:
-    """Where the `rows` that a sample was drawn from are. Only the command line gives one, and no file stores it."""
+    """Where the `rows` that a sample was drawn from are. Only the command line gives a `path`: no file stores it."""
 
-    path: Path
+    path: Path | None
     rows: int
 
 

@@ -24,11 +24,6 @@ from samescale.recipe.parts import Contents
 
 _LONGEST_SHOWN = 50_000
 _offer = partial(downloads.offer, width="stretch")
-_FILLS_ELSEWHERE = Note(
-    "fills-elsewhere",
-    "A segment or a prediction needs a value in every gap, so this recipe stores one. This page's downloads leave "
-    "the scaled cell blank, but the command and the exports write the value there too.",
-)
 
 
 def show(frame: Panel, view: RecipeView) -> None:
@@ -42,12 +37,6 @@ def show(frame: Panel, view: RecipeView) -> None:
             if state.study().plan().missing == "fill":
                 controls.fill_download(FILL_GAPS, "-keep")
         contents, notes = view.recipe()
-        if (
-            not view.uploaded
-            and not view.study[FILL_GAPS]
-            and any(column.fill is not None for column in contents.columns)
-        ):
-            notes += (_FILLS_ELSEWHERE,)
         disclosed = view.disclosures(of_the_upload=view.uploaded)
         draw.notes(note for note in disclosed if note.severity != "info")
         notes += tuple(note for note in disclosed if note.severity == "info")

@@ -15,6 +15,7 @@ from samescale.expression.tree import GAP, Compare, DatePart, Function, Largest,
 from samescale.notes import InputError, Note, counted, quoted, require_choice
 from samescale.preparing.steps.conditions import Condition, as_day, bad_step, column_names
 from samescale.preparing.steps.values import FrameColumns, day_number, numbers_of
+from samescale.units import same_unit, unit_in_heading
 
 DATE_PARTS = ("year", "month", "weekday", "hour")
 OF_DATES = ("days since", "days between", *DATE_PARTS)
@@ -33,7 +34,7 @@ OPERATIONS = {
 }
 _ARITHMETIC: dict[str, Function] = {"ratio": "/", "sum": "+", "difference": "-", "product": "*"}
 _TAKEN_BY = {"factor": ("ratio", "unit"), "offset": ("unit",), "day": ("days since",), "period": ("cycle",)}
-_TAKEN_BY |= {"test": ("flag",), "value": ("flag",)}
+_TAKEN_BY |= {"test": ("flag",), "value": ("flag",), "any_case": ("flag",)}
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Calculate:
     test: str | None = None
     value: Any = None
     unit: str = ""
+    any_case: bool = False
 
     def __post_init__(self) -> None:
         require_choice(self.operation, OPERATIONS, "calculation")
@@ -83,7 +85,7 @@ class Calculate:
 
     @property
     def condition(self) -> Condition:
-        return Condition.of(self.columns[0], str(self.test), self.value)
+        return Condition.of(self.columns[0], str(self.test), self.value, any_case=bool(self.any_case))
 
     @property
     def title(self) -> str:
@@ -129,6 +131,7 @@ class Calculate:
 
     def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
         require_free(self.outputs, frame.columns)
+        self.require_one_unit({})
         if self.operation == "flag":
             self.condition.require_fits(frame)
         evaluate = Evaluator(FrameColumns(frame))
@@ -143,6 +146,13 @@ class Calculate:
                 values = np.where(np.isinf(values), np.nan, values)
             result[name] = pd.Series(values, frame.index, copy=not values.flags.writeable)
         return result, list(dict.fromkeys(notes))
+
+    def require_one_unit(self, units: Mapping[str, str]) -> None:
+        """5 kg and 300 g do not add up to 305. A column that `units` lacks goes by its heading."""
+        known = [unit for name in self.columns if (unit := units.get(name) or unit_in_heading(name))]
+        if self.operation in ("sum", "difference") and not all(same_unit(known[0], unit) for unit in known):
+            message = f"Its columns are in different units, {quoted(*dict.fromkeys(known))}."
+            raise InputError.of("unlike-units", message, "Convert them to one unit first.")
 
     @property
     def reads_dates(self) -> bool:

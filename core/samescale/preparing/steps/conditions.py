@@ -11,7 +11,18 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
-from samescale.expression.tree import Compare, DatePart, IsGap, IsIn, Measure, Number, Says, Sign, Test
+from samescale.expression.tree import (
+    Compare,
+    DatePart,
+    IsGap,
+    IsIn,
+    Measure,
+    Number,
+    Says,
+    Sign,
+    Test,
+    says_in_any_case,
+)
 from samescale.notes import InputError, counted, quoted, require_choice
 from samescale.preparing.columns import as_text, spellings
 from samescale.preparing.steps.values import day_number
@@ -33,9 +44,10 @@ class Condition:
     column: str
     test: str
     values: tuple[Value, ...]
+    any_case: bool = False
 
     @classmethod
-    def of(cls, column: str, test: str, value: object) -> Self:
+    def of(cls, column: str, test: str, value: object, *, any_case: bool = False) -> Self:
         require_choice(test, TESTS, "test")
         listing = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
         given = [] if value is None else list(cast(Iterable[object], value)) if listing else [value]
@@ -46,7 +58,7 @@ class Condition:
         values = tuple(map(_plain, given))
         if len({type(own) for own in values}) > 1:
             values = tuple(map(as_text, values))
-        condition = cls(column, test, tuple(sorted(values)) if isinstance(value, Set) else values)
+        condition = cls(column, test, tuple(sorted(values)) if isinstance(value, Set) else values, any_case)
         if test in (*COMPARISONS, "between") and condition.kind == "text":
             raise bad_step(f"Only a number or a date such as 2025-01-31 can be compared by {quoted(test)}.")
         if test == "between" and condition.numbers[0] > condition.numbers[1]:
@@ -81,7 +93,8 @@ class Condition:
         passing: Test
         blank: Test
         if self.kind == "text":
-            passing, blank = Says(self.column, self.words), Says(self.column, [""])
+            passing = says_in_any_case(self.column, self.words) if self.any_case else Says(self.column, self.words)
+            blank = Says(self.column, [""])
         else:
             x = Measure(self.column) if self.kind == "number" else DatePart(self.column, "day")
             passing, blank = self._of_numbers(x), IsGap(x)

@@ -19,12 +19,14 @@ class Keep:
     """Keep the rows where `column` passes the `test` of `value`. A blank fails, unless `keep_blank` is set.
 
     The tests are ==, !=, <, <=, >, >=, "between", "in", "not in", "is blank" and "is not blank".
+    With `any_case`, a word matches whatever its capitals.
     """
 
     column: str
     test: str
     value: Any = None
     keep_blank: bool = False
+    any_case: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "column", column_names([self.column], "a column to test")[0])
@@ -33,7 +35,7 @@ class Keep:
 
     @property
     def condition(self) -> Condition:
-        return Condition.of(self.column, self.test, self.value)
+        return Condition.of(self.column, self.test, self.value, any_case=bool(self.any_case))
 
     @property
     def title(self) -> str:

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
-from samescale.notes import Note, quoted
 from samescale.preparing.steps.calculate import DATE_PARTS, Calculate
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.roll_up import COUNTS, IN_ORDER, RollUp
-from samescale.preparing.steps.running import Step, heading
+from samescale.preparing.steps.running import Step
 from samescale.preparing.steps.within import Within
 from samescale.reading.table import YEAR, Role
 from samescale.words import name_words
@@ -88,14 +87,6 @@ def _ratio_unit(top: str, bottom: str, divisor: str, factor: float) -> str:
     else:
         return ""
     return f"{top} per {one if factor == 1 else f'{factor:,.10g} {many}'}".strip()
-
-
-def unlike_unit_notes(step: Step | Within, number: int, units: Mapping[str, str]) -> list[Note]:
-    if not isinstance(step, Calculate) or step.operation not in ("sum", "difference"):
-        return []
-    found = dict.fromkeys(units[name] for name in step.columns if units.get(name))
-    message = f"{heading(number, step)}Its columns are in different units, {quoted(*found)}."
-    return [Note("unlike-units", message, "Convert them to one unit first.", "warning")] if len(found) > 1 else []
 
 
 def is_a_size(name: str) -> bool:

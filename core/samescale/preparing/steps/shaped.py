@@ -10,7 +10,7 @@ from samescale.preparing.plan import Plan
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.leave_out import LeaveOut, PageStep, RowLines
-from samescale.preparing.steps.roles_and_units import is_a_size, roles_after, unit_after, unlike_unit_notes
+from samescale.preparing.steps.roles_and_units import is_a_size, roles_after, unit_after
 from samescale.preparing.steps.roll_up import COUNTS, RollUp
 from samescale.preparing.steps.running import Step, heading, naming, run_steps
 from samescale.preparing.steps.within import Within
@@ -169,6 +169,9 @@ def with_step_recorded(
     before: Shaped, step: Step | Within, number: int, frame: pd.DataFrame, notes: Sequence[Note] = ()
 ) -> Shaped:
     """For a step that has been taken, and left `frame`."""
+    if isinstance(step, Calculate):
+        with naming(number, step):
+            step.require_one_unit(before.units)
     rolled = isinstance(step, RollUp)
     roles = roles_after(step, frame, before.roles)
     units = {name: unit for name, unit in before.units.items() if name in frame and name not in step.outputs}
@@ -179,7 +182,6 @@ def with_step_recorded(
         sources = (*sources, step.group) if isinstance(step, Within) else sources
         earlier = (source for own in sources for source in (own, *before.made_from.get(own, ())))
         made_from[name] = frozenset(() if rolled else earlier)
-    notes = [*notes, *unlike_unit_notes(step, number, before.units)]
     unit = before.units.get(step.inputs[0], "")
     outcome = StepOutcome(
         step, len(before.frame), len(frame), tuple(notes), unit=unit, names_rows=_names_rows(step, before)

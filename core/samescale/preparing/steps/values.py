@@ -1,5 +1,6 @@
 """A column as a step needs it: as numbers, dates or words. A value that is none of those is refused, not blanked."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import cache, partial
 
@@ -17,11 +18,11 @@ from samescale.reading.table import DateOrder
 
 
 class FrameColumns:
-    """A frame as a formula reads it. Each column is converted once."""
+    """A frame as a formula reads it. Each column is converted once, and `words` may be at hand already."""
 
-    def __init__(self, frame: pd.DataFrame) -> None:
+    def __init__(self, frame: pd.DataFrame, words: Callable[[str], Groups] | None = None) -> None:
         self.numbers = cache(partial(numbers_of, frame))
-        self.words = cache(partial(groups_of, frame))
+        self.words: Callable[..., Groups] = words or cache(partial(groups_of, frame))
         self.date_part = cache(partial(date_part_of, frame))
 
 

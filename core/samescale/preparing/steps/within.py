@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.expression.evaluating import Evaluator
-from samescale.expression.tree import IsGap, LookUp, Measure, Number, Says, Test, Value
+from samescale.expression.tree import IsGap, Measure, Number, Test, Value, look_up, says_in_any_case
 from samescale.notes import InputError, Note, counted, listed, quoted
 from samescale.preparing.columns import as_numbers, spellings
 from samescale.preparing.steps.calculate import require_free
@@ -122,7 +122,7 @@ class FittedGroups:
 
         def of_each_group(place: int, meaning: str, pooled: float) -> Value:
             numbers = {word: pair[place] for word, pair in own.items()}
-            return LookUp(self.group, numbers, Number(pooled, name, f"pooled {meaning}"), name, meaning)
+            return look_up(self.group, numbers, Number(pooled, name, f"pooled {meaning}"), name, meaning)
 
         return of_each_group(0, "centre", ruler.pooled.centre), of_each_group(1, "spread", ruler.pooled.spread)
 
@@ -132,26 +132,25 @@ class FittedGroups:
         return {name: own.scaled(Measure(own.pooled.column), self.line(name)) for name, own in self.rulers.items()}
 
     def takes_pooled(self, name: str) -> Test:
-        """The rows that have a value to scale, in a group without parameters of its own."""
-        ruler = self.rulers[name]
-        return ~Says(self.group, list(spellings(ruler.own))) & ~IsGap(Measure(ruler.pooled.column))
+        """The rows of the result that have a value, in a group without parameters of its own."""
+        return ~says_in_any_case(self.group, spellings(self.rulers[name].own)) & ~IsGap(Measure(name))
 
     def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
         columns = FrameColumns(frame)
         evaluate = Evaluator(columns)
         result = frame.copy(deep=False)
-        pooled = {}
         notes = []
         for name, formula in self.formulas.items():
             ruler = self.rulers[name].pooled
             scaled = evaluate(formula)
             result[name] = np.where(np.isinf(scaled), np.nan, scaled)
-            if (rows := evaluate(self.takes_pooled(name))).any():
-                pooled[ruler.column] = rows
             if undefined := int(ruler.undefined(columns.numbers(ruler.column)).sum()):
                 message = f"{quoted(ruler.column)} has {counted(undefined, 'value')} that a log cannot take."
                 notes.append(Note("outside-domain", message, "They are left blank.", "warning", name))
-        if pooled:
+        evaluate.require_no_faults()
+        in_the_result = Evaluator(FrameColumns(result, words=columns.words))
+        found = {own.pooled.column: in_the_result(self.takes_pooled(name)) for name, own in self.rulers.items()}
+        if pooled := {source: rows for source, rows in found.items() if rows.any()}:
             rows = np.any(list(pooled.values()), axis=0)
             names = sorted(name or "(blank)" for name in columns.words(self.group).names_at(rows))
             notes.append(pooled_note(int(rows.sum()), list(pooled), names))

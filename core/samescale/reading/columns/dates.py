@@ -20,7 +20,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _TIME = (
     r"(?:(?:t|,? +(?:at )?)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:(?P<way>[-+])(?P<off_hours>\d\d):?(?P<off_minutes>\d\d)?)?)?"
+    r" ?(?:z|utc|gmt)?(?P<zone>[-+]\d\d:?(?:\d\d)?)?)?"
 )
 _SPELLINGS = [
     f"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{date}{_TIME}$"
@@ -42,9 +42,12 @@ _SPELLINGS.append(
     r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)[t _:](?P<hour>\d\d):?(?P<minute>\d\d)"
     r"(?::?(?P<second>\d\d(?:\.\d+)?))?z?$"
 )
+# For engines and databases, in the syntax that they all share.
+ZONE = " ?(Z|UTC|[-+][0-9][0-9](:?[0-9][0-9])?)"
+ISO_TIME = f"[0-9]{{4}}-[0-9][0-9]-[0-9][0-9]([ T][0-9][0-9]:[0-9][0-9](:[0-9][0-9]([.][0-9]+)?)?({ZONE})?)?"
 _RUN_TOGETHER = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
-_PARTS = ["year", "month", "day", "first", "then", "hour", "minute", "second", "off_hours", "off_minutes"]
-_WORDS = ["name", "half", "way"]
+_PARTS = ["year", "month", "day", "first", "then", "hour", "minute", "second"]
+_WORDS = ["name", "half", "zone"]
 _LAST_SHORT_YEAR = 68  # as in POSIX: 68 is 2068 and 69 is 1969
 
 
@@ -58,6 +61,7 @@ class Dates:
     example: str | None = None
     remarks: tuple[str, ...] = ()
     year_in_doubt: bool = False
+    zoned: bool = False
 
 
 def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
@@ -92,7 +96,13 @@ def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
     stamps, remarks = _assembled(parts)
     unreadable = np.flatnonzero(np.append(np.isnat(stamps), False)[places])
     return Dates(
-        np.append(stamps, np.datetime64("NaT", "us"))[places], unreadable, order, example, remarks, bool(doubt)
+        np.append(stamps, np.datetime64("NaT", "us"))[places],
+        unreadable,
+        order,
+        example,
+        remarks,
+        bool(doubt),
+        bool(parts["zone"].notna().any()),
     )
 
 
@@ -122,18 +132,14 @@ def _assembled(parts: pd.DataFrame) -> tuple[NDArray[np.datetime64], tuple[str, 
     day = parts["day"].fillna(1)
     hour, minute, second = (parts[name].fillna(0) for name in ("hour", "minute", "second"))
     hour = hour.where(parts["half"].isna(), hour % 12 + 12 * (parts["half"] == "pm"))
-    offsets = (parts["off_hours"].fillna(0) * 60 + parts["off_minutes"].fillna(0)) * np.where(
-        parts["way"] == "-", -1, 1
-    )
     valid = (year.notna() & month.between(1, 12) & (day >= 1) & (hour <= 24) & (minute < 60) & (second < 61)).to_numpy()
-    zoned = offsets[valid].nunique() > 1
-    seconds = (day - 1) * 86_400 + hour * 3_600 + (minute - zoned * offsets) * 60 + second
+    seconds = (day - 1) * 86_400 + hour * 3_600 + minute * 60 + second
     months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("datetime64[M]")
     valid = valid & (day <= ((months + 1).astype("datetime64[D]") - months).astype(int)).to_numpy()
     stamps = months + np.rint(seconds.to_numpy() * 1e6).astype(np.int64).astype("timedelta64[us]")
     remarks = {
         f"two-digit years read as 19{_LAST_SHORT_YEAR + 1} to 20{_LAST_SHORT_YEAR}": short.any(),
-        "times in different zones converted to UTC": zoned,
+        "times with a zone read as the clock time that is written": parts["zone"].notna().any(),
     }
     return np.where(valid, stamps, np.datetime64("NaT", "us")), tuple(
         remark for remark, used in remarks.items() if used

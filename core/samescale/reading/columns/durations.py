@@ -14,7 +14,7 @@ from samescale.reading.table import Form
 from samescale.words import name_words
 
 _CLOCK = (
-    r"^(?:(?P<days>\d+)(?: days?,? |\.|d ))?(?P<first>\d+):(?P<then>[0-5]\d)(?::(?P<last>[0-5]\d))?(?P<part>\.\d+)?$"
+    r"^-?(?:(?P<days>\d+)(?: days?,? |\.|d ))?(?P<first>\d+):(?P<then>[0-5]\d)(?::(?P<last>[0-5]\d))?(?P<part>\.\d+)?$"
 )
 _SPELT = (
     r"(?i)^(?:PT?)?(?:(?P<days>\d+) ?d(?:ays?)?[ ,T]*)?(?:(?P<hours>\d+) ?h(?:ours?|rs?)?[ ,]*)?"
@@ -49,6 +49,7 @@ def read_durations(name: str, texts: Texts) -> Numbers | None:
             in_minutes, 60, 1
         )
         seconds += np.nan_to_num(parts["part"]) + np.nan_to_num(parts["days"]) * _SECONDS["days"]
+        seconds[flags(pc.starts_with(present, "-"))] *= -1
         if two_parts.any():
             forms += () if in_minutes.any() else ("hours first",)
             remarks.append(f"two parts taken as {'minutes and seconds' if in_minutes.any() else 'hours and minutes'}")

@@ -1,7 +1,7 @@
 """Read a column of text as numbers, however they are written."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 import numpy as np
@@ -19,6 +19,8 @@ from samescale.reading.table import Decimal, Form
 
 # A digit with at most a short currency code before it.
 _STARTS_LIKE_A_NUMBER = re.compile(r"[\W_]*(?:[^\W\d_]{1,3}[\W_]*)?\d")
+_FEWEST_FOR_A_GLANCE = 2_000
+_SIMPLE_FORMS = {"zero dashes", "gap dashes", "thousands", "percent signs"}
 _LIMIT = "^[<>≤≥]"
 _PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 # What the reader is told of each thing that was assumed.
@@ -105,7 +107,33 @@ def _not_plain(texts: Texts, assumed: Decimal) -> Numbers:
     for mark in (".", ","):
         if not dashes.any() and (plain := _plain(present, mark, assumed)) is not None:
             return plain
-    return _written(present, dashes, assumed)
+    return _in_one_form(present, dashes, assumed) or _written(present, dashes, assumed)
+
+
+def _in_one_form(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers | None:
+    """For a long column of amounts: learn its mark and unit from a few, and check the rest in one pass."""
+    if len(texts) < _FEWEST_FOR_A_GLANCE:
+        return None
+    few = _written(sample := glance(texts), np.zeros(len(sample), dtype=bool), assumed)
+    if few.decimal is None or re.search(r"[\d.,]", few.unit):
+        return None
+    unit, digits = re.escape(few.unit), VALID[few.decimal][1:-1]
+    amount = f"(?:{unit} ?{digits}|{digits} ?{unit})"
+    if not (matching(texts, rf"^(?:-?{amount}|{unit}-{digits}|\({amount}\))$") | flags(texts.is_null())).all():
+        return None
+    thousands = "," if few.decimal == "." else "."
+    bare = pc.utf8_trim(texts, f"{few.unit}-() ")
+    for mark, plain in {thousands: "", "'": "", " ": "", ",": "."}.items():
+        bare = pc.replace_substring(bare, mark, plain) if may_contain(bare, mark) else bare
+    bracketed, grouped = (flags(pc.match_substring(texts, mark)) for mark in ("(", thousands))
+    values = np.array(bare.cast(pa.float64()))
+    values[bracketed | flags(pc.match_substring(texts, "-"))] *= -1
+    # What is said of the column comes from the slow way, on cells that show all that it has.
+    telling = [int(rows.argmax()) for rows in (dashes, bracketed, grouped)]
+    shown = pa.array([*texts.take(telling).to_pylist(), *sample.to_pylist()], pa.string())
+    told = _written(shown, np.append(dashes[telling], np.zeros(len(sample), dtype=bool)), assumed)
+    values[dashes] = told.values[0]
+    return replace(told, values=values) if set(told.forms) <= _SIMPLE_FORMS else None
 
 
 def plain_mark(texts: Texts) -> Decimal | None:
@@ -136,7 +164,7 @@ def _plain(texts: Texts, mark: Decimal, assumed: Decimal) -> Numbers | None:
         return Numbers(values, decimal=mark)
     if mark != assumed:
         values = np.asarray(pc.cast(pc.replace_substring(texts, mark, ""), pa.float64()))
-    return Numbers(values, example=marked[0].as_py())
+    return Numbers(values, example=marked[0].as_py(), forms=() if mark == assumed else ("thousands",))
 
 
 def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
@@ -150,7 +178,7 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
     numbers = parts.numbers(proved or assumed, suffixes.powers, readable)
     values = np.append(numbers, np.nan)[places]
 
-    seen = _ways_of_writing(parts, suffixes, numbers, readable)
+    seen = _ways_of_writing(parts, suffixes, numbers, readable, proved or assumed)
     accounting = "brackets" in seen or bool(matching(pa.array([suffixes.unit]), f"^(?:{CURRENCY})$")[0])
     if dashes.any():
         seen.add("zero dashes" if accounting else "gap dashes")
@@ -169,7 +197,9 @@ def _written(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers:
     )
 
 
-def _ways_of_writing(parts: NumberParts, suffixes: Suffixes, numbers: Floats, readable: Mask) -> set[str]:
+def _ways_of_writing(
+    parts: NumberParts, suffixes: Suffixes, numbers: Floats, readable: Mask, mark: Decimal
+) -> set[str]:
     """Each `Form` that the column has, and what else is worth a remark."""
     debits = matching(parts.written, "DR$")
     having = {
@@ -184,6 +214,8 @@ def _ways_of_writing(parts: NumberParts, suffixes: Suffixes, numbers: Floats, re
         "typeset": matching(parts.written, r"[\x{FF00}-\x{FFEF}]|[x×*·] ?10") & readable,
         "no unit": (suffixes.units != suffixes.unit) & readable & (numbers != 0),
         "unreadable": np.isnan(numbers),
+        "thousands": flags(pc.match_substring(parts.digits, "," if mark == "." else ".")) & readable,
+        "percent signs": suffixes.units == "%",
     }
     return {way for way, rows in having.items() if rows.any()}
 

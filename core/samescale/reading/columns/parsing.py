@@ -61,6 +61,7 @@ class ReadingChoices:
     separator: str | None = None  # None where the file stores numbers as numbers
     rules: Mapping[str, ColumnRule] = field(default_factory=dict)
     learnt_decimal: Decimal | None = None
+    others_too: bool = True  # or else the columns without a rule stay text
 
     def learnt_mark(self, name: str) -> Decimal | None:
         return (self.rules[name].decimal if name in self.rules else None) or self.learnt_decimal
@@ -77,7 +78,10 @@ def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) ->
         name = names[place]
         decimal = for_column(choices.decimal, name) or decimal or usual_decimal(choices.separator)
         order = for_column(choices.date_order, name) or order
-        if (rule := choices.rules.get(name)) and rule.kind == "text" and cells.columns[place].type == pa.string():
+        rule = choices.rules.get(name, None if choices.others_too else ColumnRule("text"))
+        if rule and rule.gives == "number" and place in cells.codes:
+            return Parsed(cells.codes[place], ColumnRule("number"))
+        if rule and rule.kind == "text" and cells.columns[place].type == pa.string():
             return _read_as_text(name, cells, place, rule, choices)
         return _read_column(name, cells, place, decimal, order, may_be_dates=not rule or rule.kind != "number")
 
@@ -136,7 +140,9 @@ def _read_as_text(name: str, cells: Cells, place: int, rule: ColumnRule, choices
         return Parsed(texts, rule)
     mark: Decimal = for_column(choices.decimal, name) or rule.decimal
     numbers = _numbers_in(cells, place, mark) or read_any_numbers(texts, mark)
-    return _measured(name, texts, cells.lines, replace(numbers, example=None), mark)
+    # Words were among its numbers in training too. What has a digit is still a number that was lost.
+    lost = numbers.unreadable[matching(texts.take(numbers.unreadable), r"\d")]
+    return _measured(name, texts, cells.lines, replace(numbers, example=None, unreadable=lost), mark)
 
 
 def _without_gap_words(texts: Texts, kept_words: Sequence[str]) -> Texts:
@@ -178,9 +184,9 @@ def _numbers_in(cells: Cells, place: int, decimal: Decimal) -> Numbers | None:
     texts = cells.columns[place]
     if texts.type == pa.float64():
         return Numbers(np.asarray(texts), decimal=cells.decimal)
-    if place in cells.stored:
-        return read_beside_stored(texts, cells.stored[place], decimal)
-    return read_numbers(texts, decimal)
+    if place not in cells.stored:
+        return read_numbers(texts, decimal)
+    return _beside_stored(texts, cells.stored[place], decimal, fractions=place in cells.fractions)
 
 
 def _measured(name: str, texts: Texts, lines: Positions, numbers: Numbers, decimal: Decimal) -> Parsed:
@@ -205,7 +211,13 @@ def _dated(name: str, texts: Texts, lines: Positions, dates: Dates) -> Parsed:
     if dates.year_in_doubt:
         notes += (Note("ambiguous-year", doubt, "Save it with four-digit years.", "warning", name),)
     notes += _remarks(name, dates.remarks) + _unreadable_notes(name, texts, lines, dates.unreadable, "date")
-    return Parsed(dates.values, ColumnRule("date", date_order=dates.order), dates.unreadable, dates.example, notes)
+    return Parsed(
+        dates.values,
+        ColumnRule("date", date_order=dates.order, forms=("zoned",) if dates.zoned else ()),
+        dates.unreadable,
+        dates.example,
+        notes,
+    )
 
 
 def _is_only_stars(texts: Texts, numbers: Numbers) -> bool:
@@ -286,19 +298,20 @@ def _unreadable_notes(name: str, texts: Texts, lines: Positions, cells: Position
     return (Note("unreadable-cells", message, "", "warning", name, tuple(lines[cells].tolist())),)
 
 
-def read_beside_stored(texts: Texts, stored: Floats, assumed: Decimal) -> Numbers | None:
-    """A decimal mark, chosen or proved, applies only to what was typed."""
+def _beside_stored(texts: Texts, stored: Floats, assumed: Decimal, *, fractions: bool) -> Numbers | None:
+    """Read a column in which the file holds some cells as numbers. A decimal mark applies only to those typed."""
     held = ~np.isnan(stored)
     mark: Decimal | None = "." if np.any(stored[np.isfinite(stored)] % 1) else None
     if held.sum() == len(texts) - texts.null_count:
-        return Numbers(stored, decimal=mark)
+        return Numbers(stored, decimal=mark, forms=("fractions",) if fractions else ())
     # A plain 1 proves no mark, and still counts among the cells that have no unit or footnote.
     numbers = read_numbers(pc.if_else(held, "1", texts), assumed)
     if numbers is None:
         return None
     numbers = replace(numbers, values=np.where(held, stored, numbers.values), decimal=numbers.decimal or mark)
-    if numbers.unit == "%" and np.median(np.abs(stored[held])) <= 1:
+    if numbers.unit == "%" and (fractions or np.median(np.abs(stored[held])) <= 1):
         typed = matching(texts, "%")
         values = np.where(typed, np.round(numbers.values / 100, 15), numbers.values)
-        return replace(numbers, values=values, unit="", remarks=("typed percentages read as fractions, like the rest",))
-    return numbers
+        remark = "typed percentages read as fractions, like the rest"
+        return replace(numbers, values=values, unit="", remarks=(remark,), forms=("fractions",))
+    return replace(numbers, forms=(*numbers.forms, "fractions")) if fractions else numbers

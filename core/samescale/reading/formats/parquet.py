@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
@@ -11,8 +12,9 @@ from samescale.reading import limits
 from samescale.reading.cells import Cells
 from samescale.reading.formats.kinds import damaged
 from samescale.reading.formats.named_columns import NamedColumns, nested_notes, plain_column
+from samescale.reading.layout.names import unique_names
 
-_INDEX = "__index_level_"
+INDEX = "__index_level_"
 
 
 def open_parquet(data: bytes) -> NamedColumns:
@@ -31,14 +33,11 @@ def open_parquet(data: bytes) -> NamedColumns:
         table = file.read(usable).select(usable) if unusable else file.read()
         table = _with_counted_index(table, file.schema_arrow.pandas_metadata or {})
         limits.require_size(sum(map(_text_size, table.columns)), unpacked=True)
-        # pandas stores its index last; a CSV has it first, where a count of rows is recognised.
-        table = table.select(
-            sorted(range(table.num_columns), key=lambda j: not table.column_names[j].startswith(_INDEX))
-        )
+        table = _index_first(table)
         columns = [plain_column(column) for column in table.columns]
     except (pa.ArrowException, OSError) as error:
         raise damaged("Parquet file") from error
-    names = ["" if name.startswith(_INDEX) else name for name in table.column_names]
+    names = ["" if name.startswith(INDEX) else name for name in table.column_names]
     return NamedColumns(names, Cells(columns, np.arange(1, len(table) + 1)), nested_notes(unusable))
 
 
@@ -61,3 +60,23 @@ def _text_size(column: Any) -> int:
     if not pa.types.is_dictionary(column.type) or column.type.value_type not in (pa.string(), pa.large_string()):
         return 0
     return sum(pc.sum(pc.binary_length(part.dictionary).take(part.indices)).as_py() or 0 for part in column.chunks)
+
+
+def stored_columns(data: bytes) -> Any:
+    """All of a file's columns, as an Arrow table with the types that it gave them."""
+    file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+    table = _with_counted_index(file.read(), file.schema_arrow.pandas_metadata or {})
+    return _index_first(table)
+
+
+def _index_first(table: Any) -> Any:
+    """pandas stores its index last; a CSV has it first, where a count of rows is recognised."""
+    return table.select(sorted(range(table.num_columns), key=lambda j: not table.column_names[j].startswith(INDEX)))
+
+
+def parquet_bytes(frame: pd.DataFrame) -> bytes:
+    """Without pandas' own description of the columns, which it cannot read back for a list or a record."""
+    columns = [pa.array(values, from_pandas=True) for _, values in frame.items()]
+    file = pa.BufferOutputStream()
+    pyarrow.parquet.write_table(pa.table(columns, unique_names(list(map(str, frame.columns)))), file)
+    return bytes(file.getvalue())

@@ -1,4 +1,4 @@
-"""What an xlsx file's XML shows, and its cells' values do not: a sheet's extent, and formulas with no result."""
+"""What only an xlsx file's XML shows: a sheet's extent, percentages, and formulas with no result."""
 
 import io
 import posixpath
@@ -11,6 +11,7 @@ from samescale.reading import limits
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]+)(\d+)"[^>/]*>')
 _FORMULA = re.compile(_FILLED_CELL.pattern + rb"<(?:\w+:)?f\b(?:[^>]*/>|[^<]*<[^>]*>)(?:<(?:\w+:)?v>([^<]*))?")
+_PERCENT_FORMATS = ("9", "10")  # the built-in 0% and 0.00%
 _BLOCK = 2**22
 _OVERLAP = 10_000  # longer than any formula
 
@@ -48,6 +49,21 @@ class WorkbookXml:
                     return []
                 cells.add((int(row) - 1, _column_number(column) - 1))
         return sorted(cells)
+
+    def percentages(self, sheet: str) -> set[tuple[int, int]]:
+        """The row and column, from 0, of each cell near the top that is shown as a percentage."""
+        if "xl/styles.xml" not in self.archive.namelist():
+            return set()
+        styles = ElementTree.fromstring(self.archive.read("xl/styles.xml"))
+        codes = {own.get("numFmtId"): own.get("formatCode", "") for own in styles.iterfind("{*}numFmts/{*}numFmt")}
+        # A sign in quotes or after a backslash is only a label, which leaves the number as it is.
+        formats = {*_PERCENT_FORMATS, *(key for key, code in codes.items() if "%" in re.sub(r'"[^"]*"|\\.', "", code))}
+        cell_styles = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        if not (wanted := [str(number) for number, own in cell_styles if own.get("numFmtId") in formats]):
+            return set()
+        styled = rb'<(?:\w+:)?c(?=[^>]* s="(?:%s)")[^>]* r="([A-Z]+)(\d+)"' % "|".join(wanted).encode()
+        found = re.findall(styled, next(self._blocks(sheet), b""))
+        return {(int(row) - 1, _column_number(column) - 1) for column, row in found}
 
     def _blocks(self, sheet: str) -> Iterator[bytes]:
         with self.archive.open(self.parts[sheet]) as xml:

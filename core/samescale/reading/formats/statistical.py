@@ -1,6 +1,7 @@
 """Read a Stata or SPSS file, with its labels and the values that it declares missing."""
 
 import io
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -27,20 +28,23 @@ def open_statistical(data: bytes, kind: Format) -> NamedColumns:
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise damaged("Stata file" if kind == "stata" else "SPSS file") from error
     limits.require_shape(*frame.shape)
-    columns = []
-    labelled = []
+    columns: list[Any] = []
+    labelled = {}
     for name in about.column_names:
         values = frame[name]
         labels = about.variable_value_labels.get(name, {})
         # Where only some values have a label, such as the two ends of a scale, the numbers are what was measured.
         if labels and values.notna().any() and values.dropna().isin(list(labels)).all():
-            labelled.append(name)
+            labelled[len(columns)] = plain_column(pa.array(values, from_pandas=True))
             columns.append(pa.array(values.map(labels), pa.string(), from_pandas=True))
         elif about.readstat_variable_types[name] == "float" and values.dtype == float:
             columns.append(pa.array(values, from_pandas=True).cast(pa.float32()).cast(pa.string()).cast(pa.float64()))
         else:
             columns.append(plain_column(pa.array(values, from_pandas=True)))
-    message = f"The file's labels stand in place of its codes in {quoted(*labelled)}."
+    named = [about.column_names[place] for place in labelled]
+    message = f"The file's labels stand in place of its codes in {quoted(*named)}."
     notes = [Note("value-labels", message)] if labelled else []
     titles = {name: label for name, label in about.column_names_to_labels.items() if label and label != name}
-    return NamedColumns(about.column_names, Cells(columns, np.arange(1, len(frame) + 1)), notes, titles)
+    codes = {place: np.asarray(own) for place, own in labelled.items() if own.type == pa.float64()}
+    cells = Cells(columns, np.arange(1, len(frame) + 1), codes=codes)
+    return NamedColumns(about.column_names, cells, notes, titles)

@@ -38,8 +38,9 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(cell.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+        minutes, seconds = divmod(abs(cell.total_seconds()), 60)
+        sign = "-" if cell < datetime.timedelta() else ""
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ")
     return "" if cell is None else str(cell)

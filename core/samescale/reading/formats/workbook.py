@@ -3,7 +3,8 @@
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from itertools import dropwhile, islice
 from typing import Any
 from xml.etree import ElementTree
@@ -21,6 +22,8 @@ from samescale.reading.formats.stored_cells import cell_text, cells_of
 from samescale.reading.layout.data_rows import cell_kind
 
 Place = tuple[int, int]
+_FORMATS_LOOKED_AT = 20
+_UNREADABLE = (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class Sheet:
     values: list[list[Any]]
     merged: frozenset[int] = frozenset()
     notes: tuple[Note, ...] = ()
+    percentages: Collection[Place] = ()
 
     @property
     def last_line(self) -> int:
@@ -47,7 +51,12 @@ class Sheet:
 
     def cells(self, first_line: int, last_line: int, width: int, *, typed: bool) -> Cells:
         rows = self.values[first_line - 1 : last_line]
-        return cells_of(zip(*rows, strict=True), first_line + np.arange(len(rows)))
+        cells = cells_of(zip(*rows, strict=True), first_line + np.arange(len(rows)))
+        return replace(cells, fractions=[place for place in cells.stored if self._shows_percentages(cells, place)])
+
+    def _shows_percentages(self, cells: Cells, place: int) -> bool:
+        lines = cells.lines[np.isfinite(cells.stored[place])][:_FORMATS_LOOKED_AT].tolist()
+        return 2 * sum((line - 1, place) in self.percentages for line in lines) > len(lines)
 
 
 def open_sheet(data: bytes, name: str | None) -> Sheet:
@@ -66,17 +75,24 @@ def open_sheet(data: bytes, name: str | None) -> Sheet:
             xml.require_modest(name)
         sheet = book.get_sheet_by_name(name)
         if sheet.end is None:
-            raise InputError.of("empty-file", f"The sheet {quoted(name)} is empty.", "Choose another sheet.")
+            message = f"The sheet {quoted(name)} is empty."
+            raise InputError.of("empty-file", message, "Choose another sheet.") if names[1:] else empty_file()
         limits.require_shape(sheet.end[0] + 1, sheet.end[1] + 1, workbook=True)
         values = sheet.to_python(skip_empty_area=False)
         notes += _blank_formulas(values, xml.uncalculated(name) if xml else [])
-        return Sheet(name, names, values, _fill_merged(values, sheet.merged_cell_ranges or []), tuple(notes))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError) as error:
+        merged = _fill_merged(values, sheet.merged_cell_ranges or [])
+        return Sheet(name, names, values, merged, tuple(notes), xml.percentages(name) if xml else ())
+    except _UNREADABLE as error:
         raise damaged("Office file") from error
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
-    return _worksheets(CalamineWorkbook.from_filelike(io.BytesIO(data)))
+    try:
+        if data.startswith(b"PK"):
+            WorkbookXml(data)  # which refuses one that would unpack too large
+        return _worksheets(CalamineWorkbook.from_filelike(io.BytesIO(data)))
+    except _UNREADABLE as error:
+        raise damaged("Office file") from error
 
 
 def _worksheets(book: CalamineWorkbook) -> tuple[str, ...]:
@@ -110,6 +126,8 @@ def _choose(book: CalamineWorkbook, xml: WorkbookXml | None) -> tuple[str, list[
 
 def _likeliest(book: CalamineWorkbook, names: list[str]) -> str | None:
     """The first sheet with nearly as much of a numeric table as any, which passes over covers and summaries."""
+    if len(names) == 1:
+        return names[0]
     sizes = {}
     for name in names:
         sheet = book.get_sheet_by_name(name)

@@ -1,6 +1,6 @@
 """From a file's bytes to its table's rows, as text, with whatever stood around them set aside."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -86,7 +86,13 @@ def _named_body(opened: OpenFile, source: NamedColumns) -> Body:
     pointing.require_within(1, len(source.cells), len(source.cells))
     names = [" ".join(name.split()) for name in source.names]
     cells = source.cells.without(range(pointing.last_row or len(source.cells), len(source.cells)))
-    reading = replace(opened.reading, labels=source.labels, tables=source.tables, table=source.place + 1)
+    reading = replace(
+        opened.reading,
+        labels=source.labels,
+        tables=source.tables,
+        table=source.place + 1,
+        headings=_untidy(source.names),
+    )
     notes = _cut_short_notes(pointing.last_row, len(source.cells))
     return Body(reading, Layout(names, [""] * len(names), 0, 1), Sieve(cells, pointing.spared), notes)
 
@@ -119,8 +125,15 @@ def _grid_body(opened: OpenFile, grid: Delimited | Sheet, typed: bool) -> Body:
         message = f"A merged cell's value was repeated on each row that it spans: {on_lines(merged)}."
         notes.append(Note("merged-cells", message, rows=tuple(merged.tolist())))
     tables = tuple(block.found() for block in blocks)
+    header = next((row.cells for row in head if row.line == layout.header_row), ())
     reading = replace(opened.reading, header_row=layout.header_row, tables=tables, table=place + 1)
+    reading = replace(reading, headings=_untidy(header))
     return Body(reading, layout, sieve, notes)
+
+
+def _untidy(headings: Sequence[str]) -> dict[str, str]:
+    """Those with a line break or a run of spaces inside them, by their tidy names."""
+    return {" ".join(own.split()): own.strip() for own in headings if " ".join(own.split()) != own.strip()}
 
 
 def _chosen_place(blocks: list[Block], pointing: Pointing) -> int:

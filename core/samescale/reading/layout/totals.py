@@ -251,3 +251,7 @@ def doubt_notes(cells: Cells, totals: TotalRows, settled: Collection[int]) -> li
         remedy = "Such rows are kept until you drop them."
         notes.append(Note("doubtful-total", message, remedy, "warning", rows=tuple(lines)))
     return notes
+
+
+def is_labelled_as_a_total(label: str) -> bool:
+    return bool(re.search(_LABEL, label))

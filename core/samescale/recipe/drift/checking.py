@@ -12,13 +12,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from samescale.arrays import Floats
 from samescale.expression.evaluating import Evaluator
-from samescale.notes import InputError, Note, counted
+from samescale.notes import InputError, Note, counted, quoted
 from samescale.recipe.applying import recorded_values, unseen_level_notes
 from samescale.recipe.batch import BatchColumns
-from samescale.recipe.drift.notes import drift_note
-from samescale.recipe.drift.reference import distance, far_limits, range_limits, without_commonest_value
-from samescale.recipe.drift.unit_conversions import Conversion, conversions
+from samescale.recipe.drift.level_shares import STEADY, LevelChange, level_change, training_levels
+from samescale.recipe.drift.notes import drift_note, level_note
+from samescale.recipe.drift.raw_or_scaled import columns_in_other_state
+from samescale.recipe.drift.reference import (
+    at_the_cuts,
+    distance,
+    far_limits,
+    range_limits,
+    shaped_summary,
+    without_commonest_value,
+)
+from samescale.recipe.drift.unit_conversions import Conversion, conversions, needs_two_scales
 from samescale.recipe.parts import Contents, Reference, StoredColumn
 from samescale.scaling.summary import Summary
 
@@ -31,10 +41,15 @@ GAPS = 0.05
 # values is multiplied or divided by RARE_RATIO, or if they shift by RARE_SHIFT among themselves.
 RARE_RATIO = 2
 RARE_SHIFT = 0.25
+# The scaled mean matters once it moves this many SDs, or if the mean of positive values grows or falls by MEAN_RATIO.
+MEAN_SHIFT = 0.25
+MEAN_RATIO = 1.5
 SMALL_BATCH = 30
 # At this Kolmogorov-Smirnov distance a batch hardly overlaps the training rows.
 _FAR_APART = 0.8
-_TESTS_PER_COLUMN = 4
+_BACK_IN_RANGE = 0.9
+_TESTS_PER_COLUMN = 5
+_TESTS_PER_CATEGORY = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +57,7 @@ class Drift:
     """`table` has a row for each column, in original units. Its "verdict" is one of "steady", "shifted",
     "out of range", "more gaps" and "units changed"; for the last, batch = "factor" × training + "offset".
 
-    Levels that the equation has not seen are in `notes`. A rare one comes by chance, so they are not `drifted`.
+    A category of the equation, or a column of groups, comes last. It is "steady", "shifted" or has "new levels".
     """
 
     table: pd.DataFrame
@@ -57,6 +72,7 @@ class DriftCheck(Drift):
 
     batch: Mapping[str, Summary]
     already_scaled: bool
+    levels: Mapping[str, LevelChange]
 
 
 @dataclass(frozen=True)
@@ -81,53 +97,50 @@ def _tally(old: Reference, new: Summary, risk: float) -> Tally:
 
 def risk_for_each_test(contents: Contents) -> float:
     """The risk of a false alarm is shared among all the tests of all the columns (Bonferroni)."""
-    return FALSE_ALARMS / (_TESTS_PER_COLUMN * len(contents.columns))
+    return FALSE_ALARMS / (_TESTS_PER_COLUMN * len(contents.columns) + _TESTS_PER_CATEGORY * len(contents.categories))
 
 
-def check_contents(contents: Contents, frame: pd.DataFrame, tallies: Mapping[str, Tally] | None = None) -> DriftCheck:
-    """If `frame` is only a sample of the batch, `tallies` are those of all its rows."""
-    evaluate = Evaluator(BatchColumns(contents.needed, frame))
+def check_contents(
+    contents: Contents,
+    frame: pd.DataFrame,
+    tallies: Mapping[str, Tally] | None = None,
+    as_it_came: pd.DataFrame | None = None,
+) -> DriftCheck:
+    """If `frame` is only a sample of the batch, `tallies` are those of all its rows. It has been through the steps."""
+    evaluate = Evaluator(BatchColumns(contents.used, frame))
     if frame.empty:
         raise InputError.of("no-rows", "The batch has no rows.", "Use a batch with at least one.")
-    batch = {name: Summary(values) for name, values in recorded_values(contents, evaluate).items()}
+    values = recorded_values(contents, evaluate)
+    batch = {c.name: Summary(at_the_cuts(c.reference, values[c.name])) for c in contents.columns}
     risk = risk_for_each_test(contents)
     tallies = tallies or {c.name: _tally(c.reference, batch[c.name], risk) for c in contents.columns}
     unitless = contents.counted_by_steps
-    rows = []
+    rows = {}
     notes = []
     for column in contents.columns:
         name = column.name
-        row, conversion = _check_column(column, batch[name], tallies[name], risk, has_unit=name not in unitless)
-        rows.append(row)
-        if row["verdict"] != "steady":
-            notes.append(drift_note(name, row, conversion))
-    table = pd.DataFrame(rows, index=pd.Index(batch, name="column"))
-    if scaled := bool(notes) and _looks_scaled(contents, batch):
+        rows[name], conversion = _check_column(column, batch[name], tallies[name], risk, has_unit=name not in unitless)
+        if rows[name]["verdict"] != "steady":
+            notes.append(drift_note(name, rows[name], conversion))
+    if scaled := bool(notes and columns_in_other_state(contents, frame if as_it_came is None else as_it_came, "raw")):
         remedy = "Use its original values, or convert it back first."
         notes = [Note("already-scaled", "The batch looks as if it is already scaled.", remedy, "warning")]
+    levels = {}
+    for name in (name for name in contents.categories if name not in rows):
+        if (old := training_levels(contents, name)) is None:
+            message = f"The levels of {quoted(name)} could not be checked, as this recipe has no counts of them."
+            notes.append(Note("levels-not-checked", message, "Fit it again to check them.", column=name))
+            continue
+        change = levels[name] = level_change(old[0], evaluate.columns.words(name), risk, shares_known=old[1])
+        rows[name] = {"verdict": change.verdict, "shift": abs(change.after - change.before), "far_outside": 0}
+        notes += [] if change is STEADY else [level_note(name, change)]
     notes += unseen_level_notes(contents, evaluate)
     if len(frame) < SMALL_BATCH:
-        notes.append(
-            Note("small-batch", f"With only {counted(len(frame), 'row')}, only a large change could be detected.")
-        )
-    return DriftCheck(table, bool((table["verdict"] != "steady").any()), len(frame), tuple(notes), batch, scaled)
-
-
-def _looks_scaled(contents: Contents, batch: Mapping[str, Summary]) -> bool:
-    """Every column lies where its scaled values do, and two or more of them where its original ones do not."""
-    telling = 0
-    for column in contents.columns:
-        treatment = column.ruler.treatment
-        new = batch[column.name]
-        if not treatment.changes_values or treatment.method.row_wise:
-            continue
-        original = np.array(column.reference.five_numbers)
-        bottom, lower, _, upper, top = column.ruler.apply(original)
-        if not (bottom <= new.median <= top and new.range >= (upper - lower) / 2):
-            return False
-        if bottom > original[-1] or top < original[0]:
-            telling += 1
-    return telling > 1
+        message = f"With only {counted(len(frame), 'row')}, only a large change could be detected."
+        notes.append(Note("small-batch", message))
+    table = pd.DataFrame(list(rows.values()), index=pd.Index(rows, name="column"))
+    drifted = bool((table["verdict"] != "steady").any())
+    return DriftCheck(table, drifted, len(frame), tuple(notes), batch, scaled, levels)
 
 
 def _check_column(
@@ -158,7 +171,7 @@ def _check_column(
         many = chance < risk
         if many or tally.far:
             verdict = "out of range"
-        if _has_shifted(column, new, risk):
+        if _has_shifted(column, new, risk) or (verdict != "out of range" and _mean_has_moved(column, new, risk)):
             verdict = "shifted"
         if (many or verdict == "shifted") and has_unit and not column.levels:
             conversion = _explaining_conversion(column, new)
@@ -197,6 +210,24 @@ def _has_shifted(column: StoredColumn, new: Summary, risk: float) -> bool:
     return any(matters and chance < risk / len(tests) for matters, chance in tests)
 
 
+def _mean_has_moved(column: StoredColumn, new: Summary, risk: float) -> bool:
+    """A few rows can move the mean far and the quantiles little. The larger SD of the two allows for heavy tails."""
+    from scipy.stats import t
+
+    old = column.reference
+    shaped = shaped_summary(new, column.ruler)
+    if not old.moments or column.levels or min(shaped.count, old.count) < 2:
+        return False
+    mean, sd = old.moments
+    moved = abs(shaped.mean - mean)
+    lower, higher = sorted((mean, shaped.mean))
+    grown = column.ruler.treatment.linear and old.five_numbers[0] >= 0 and higher >= MEAN_RATIO * lower
+    if not sd or not (moved >= MEAN_SHIFT * sd or grown):
+        return False
+    error = max(sd, shaped.sd()) * math.sqrt(1 / old.count + 1 / shaped.count)
+    return bool(2 * t.sf(moved / error, min(shaped.count, old.count) - 1) < risk)
+
+
 def _explaining_conversion(column: StoredColumn, new: Summary) -> Conversion | None:
     """A usual conversion that, once undone, makes the batch look like the training rows again."""
     old = column.reference
@@ -212,6 +243,8 @@ def _explaining_conversion(column: StoredColumn, new: Summary) -> Conversion | N
 
     fits = {conversion: misfit(conversion.factor, conversion.offset) for conversion in conversions(column, new)}
     best = min(fits, key=lambda conversion: fits[conversion][0])
+    if fits[best][1] <= 0.01 and (named := _despite_other_drift(old, sample, fits, misfit(1, 0)[0])):
+        return named
     (left, chance) = fits[best]
     before = misfit(1, 0)[0]
     if left >= before / 2:
@@ -227,3 +260,25 @@ def _explaining_conversion(column: StoredColumn, new: Summary) -> Conversion | N
         return best
     # The batch may have drifted as well, or lie far from the training rows for some other reason.
     return replace(best, doubtful=True) if striking and before > _FAR_APART else None
+
+
+def _despite_other_drift(
+    old: Reference, sample: Floats, fits: Mapping[Conversion, tuple[float, float]], before: float
+) -> Conversion | None:
+    """A conversion that the column's name suggests, and that brings a far-off batch back within the training range.
+
+    One month of a year is unlike the whole in any unit, so it need not fit any better than that.
+    """
+    low, high = range_limits(old)
+
+    def brings_back(conversion: Conversion) -> bool:
+        undone = (sample - conversion.offset) / conversion.factor
+        return bool(np.mean((undone >= low) & (undone <= high)) >= _BACK_IN_RANGE)
+
+    suited = [own for own, (left, _) in fits.items() if own.suggested and left <= before - SHIFT and brings_back(own)]
+    if before < _FAR_APART or not suited:
+        return None
+    best = min(suited, key=lambda conversion: fits[conversion][0])
+    left_the_range = np.mean((sample < low) | (sample > high)) >= _BACK_IN_RANGE
+    sure = needs_two_scales(best, old, Summary(sample)) if best.offset else left_the_range
+    return replace(best, doubtful=best.doubtful or not sure, still_differs=True)

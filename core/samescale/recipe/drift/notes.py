@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from samescale.notes import Note, counted, quoted
+from samescale.recipe.drift.level_shares import LevelChange
 from samescale.recipe.drift.unit_conversions import Conversion
 
 _RETRAIN = "retrain and validate again on recent rows. Do not just refit the scaler."
@@ -25,12 +26,23 @@ def drift_note(name: str, row: Mapping[str, Any], conversion: Conversion | None)
     return Note("out-of-range", f"{quoted(name)} {finding}.", remedy, "warning", name)
 
 
+def level_note(name: str, change: LevelChange) -> Note:
+    moved = f"{change.before:.0%} of the rows in training, and {change.after:.0%} in the batch"
+    if change.verdict == "shifted":
+        message = f"In {quoted(name)}, {quoted(*change.levels)} had {moved}."
+        return Note("level-shifted", message, _RETRAIN[0].upper() + _RETRAIN[1:], "warning", name)
+    message = f"In {quoted(name)}, levels that were new or rare, such as {quoted(*change.levels[:3])}, had {moved}."
+    return Note("new-levels", message, f"Check their spelling. If they are real, {_RETRAIN}", "warning", name)
+
+
 def _units_note(name: str, conversion: Conversion) -> Note:
     units = f", as from {conversion.old_unit} to {conversion.new_unit}" if conversion.old_unit else ""
     if conversion.doubtful:
         message = f"{quoted(name)} has drifted, or has changed units{units}: {conversion.undoing} brings it closer."
         remedy = f"Check its unit, and convert first if that changed. If not, {_RETRAIN}"
         return Note("units-in-doubt", message, remedy, "warning", name)
-    message = f"{quoted(name)} has likely changed units{units}: {conversion.undoing} brings it back in line."
-    remedy = f"Convert first, and keep the recipe. If the units did not change, {_RETRAIN}"
+    effect = "within the training range" if conversion.still_differs else "in line"
+    message = f"{quoted(name)} has likely changed units{units}: {conversion.undoing} brings it back {effect}."
+    then = "check again, as it differs in other ways too" if conversion.still_differs else "keep the recipe"
+    remedy = f"Convert first, and {then}. If the units did not change, {_RETRAIN}"
     return Note("units-changed", message, remedy, "warning", name)

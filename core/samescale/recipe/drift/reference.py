@@ -8,17 +8,22 @@ import numpy as np
 import scipy
 
 from samescale.arrays import Floats
-from samescale.recipe.parts import Reference
+from samescale.expression.evaluating import Groups, evaluate
+from samescale.expression.tree import Given
+from samescale.recipe.parts import LevelCounts, Reference
+from samescale.scaling.groups import FEWEST_IN_A_GROUP
+from samescale.scaling.ruler import ColumnRuler
 from samescale.scaling.summary import Summary
 
 _CUTS = 21
 _ROUNDING = 1e-12
 _TAIL_ROWS = 10
+_MOST_LEVELS = 1_000
 # In widths of the training range: nothing nearer to it than this is far outside.
 _FAR = 2
 
 
-def describe(summary: Summary, missing: int) -> Reference:
+def describe(summary: Summary, missing: int, ruler: ColumnRuler) -> Reference:
     """Where most values are the same, so are most quantiles, and the other values get quantiles of their own."""
     unusual = summary.values != summary.median
     parts = (
@@ -26,7 +31,33 @@ def describe(summary: Summary, missing: int) -> Reference:
     )
     cuts = np.unique([part.quantiles(np.linspace(0, 1, _CUTS)) for part in parts])
     below, up_to = counts_at(summary, cuts)
-    return Reference(summary.count, missing, tuple(summary.five_numbers.tolist()), tuple(cuts.tolist()), below, up_to)
+    shaped = shaped_summary(summary, ruler)
+    five_numbers = tuple(summary.five_numbers.tolist())
+    return Reference(
+        summary.count, missing, five_numbers, tuple(cuts.tolist()), below, up_to, (shaped.mean, shaped.sd())
+    )
+
+
+def shaped_summary(values: Summary, ruler: ColumnRuler) -> Summary:
+    """Of what the steps before the linear one make of them. Their mean moves as the scaled mean does."""
+    return values if ruler.treatment.linear else Summary(evaluate(ruler.reshaped(ruler.defined(Given(values.values)))))
+
+
+def count_levels(words: Groups) -> LevelCounts:
+    """A level of only a few rows is not named, as it could be one person's."""
+    counts = np.bincount(words.codes + 1, minlength=len(words.names) + 1)[1:].tolist()
+    commonest = sorted(zip(words.names, counts, strict=True), key=lambda pair: (-pair[1], pair[0]))[:_MOST_LEVELS]
+    common = {level: count for level, count in commonest if count >= FEWEST_IN_A_GROUP}
+    return LevelCounts(common, sum(counts) - sum(common.values()))
+
+
+def at_the_cuts(old: Reference, values: Floats) -> Floats:
+    """With each value that differs from a cut only as a 32-bit copy does put on it, so that ties stay ties."""
+    cuts = np.array(old.cuts)
+    low, high = old.ends
+    nearest = cuts[np.searchsorted((cuts[1:] + cuts[:-1]) / 2, values).clip(max=len(cuts) - 1)]
+    slack = np.minimum(np.abs(nearest) * 2**-23, max(high - cuts[-1], cuts[0] - low))
+    return np.where(np.abs(values - nearest) <= slack, nearest, values)
 
 
 def counts_at(
@@ -63,7 +94,7 @@ def without_commonest_value(old: Reference, new: Summary) -> tuple[Reference, Su
 
 def range_limits(old: Reference) -> tuple[float, float]:
     """The training range, allowing for rounding."""
-    low, high = old.cuts[0], old.cuts[-1]
+    low, high = old.ends
     return low - _ROUNDING * abs(low), high + _ROUNDING * abs(high)
 
 

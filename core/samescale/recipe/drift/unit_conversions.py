@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from samescale.recipe.parts import StoredColumn
+from samescale.recipe.parts import Reference, StoredColumn
 from samescale.scaling.summary import Summary
 from samescale.units import is_currency
 from samescale.words import name_words
@@ -26,6 +26,7 @@ class Conversion:
     distinctive: bool = False
     suggested: bool = False
     doubtful: bool = False
+    still_differs: bool = False  # the batch has drifted besides
 
     def reversed(self) -> Self:
         """From the new unit to the old: training = (batch − offset) / factor."""
@@ -65,6 +66,7 @@ _COMMON = (
     Conversion("square metres", "square feet", 1 / 0.3048**2, hints="area sqft sqm sf"),
     Conversion("hectares", "acres", 2.4710538147, hints="area acres hectares ha"),
     Conversion("miles", "kilometres", 1.609344, hints="distance speed mileage mile miles km mph kph"),
+    Conversion("m/s", "km/h", 3.6, hints="speed velocity wind windspeed gust kmh kph"),
     Conversion("cubic inches", "cc", 2.54**3, hints=_VOLUME, distinctive=True),
     Conversion("litres", "cubic inches", 1000 / 2.54**3, hints=_VOLUME),
     Conversion("US gallons", "litres", 3.785411784, hints=_VOLUME),
@@ -109,7 +111,7 @@ def conversions(column: StoredColumn, batch: Summary) -> list[Conversion]:
     unit = column.unit
     words = set(name_words(f"{column.name} {unit}".replace("℃", " C").replace("℉", " F")))
     if {"m", "s"} <= words:  # metres a second are neither miles nor kilometres
-        words.discard("speed")
+        words = words - {"speed"} | {"velocity"}
     money = bool(words & _MONEY) or is_currency(unit)
     usual = [replace(known, suggested=bool(words & set(known.hints.split()))) for known in _COMMON]
     tried = [known for known in usual if known.suggested or (known.distinctive and not money)]
@@ -129,3 +131,9 @@ def _weighed(conversion: Conversion, words: set[str], batch: Summary) -> Convers
     if conversion.offset and (words & _MARKED_FAHRENHEIT or (words & _MARKED_CELSIUS and could_be_celsius)):
         return replace(conversion, doubtful=True)
     return conversion
+
+
+def needs_two_scales(conversion: Conversion, training: Reference, batch: Summary) -> bool:
+    """Whether the side taken for Fahrenheit or kelvin is too hot to be Celsius. If not, it may be the season."""
+    _, _, median, _, highest = training.five_numbers if conversion.new_unit == "°C" else batch.five_numbers
+    return bool(median > _HOTTEST_SEASON or highest > _HOTTEST_DAY)

@@ -3,7 +3,7 @@
 import string
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from narwhals import dependencies
 
@@ -16,6 +16,7 @@ class Engine:
     """`select` gives a table's columns under new names, without reading a dot or a pattern into the old ones.
 
     `padding` is what text is trimmed of, or None where the engine takes no list. One query gives `most_results`.
+    A time with a zone is shown in the `zone` of its column, or of the session, or has lost its clock time.
     """
 
     name: str
@@ -24,6 +25,7 @@ class Engine:
     has_exact_quantiles: Callable[[Any], bool] = lambda table: True
     padding: str | None = string.whitespace + "".join(map(chr, PADDING))
     most_results: int = 100_000
+    zone: Literal["column", "session", "lost"] = "lost"
 
 
 def sql_name(name: str) -> str:
@@ -66,8 +68,8 @@ def _is_spark(table: Any) -> bool:
 
 _ENGINES = (
     Engine("DuckDB", dependencies.is_duckdb_relation, _select_in_duckdb),
-    Engine("Polars", dependencies.is_polars_lazyframe, _select_in_polars),
-    Engine("Spark", _is_spark, _select_in_spark),
+    Engine("Polars", dependencies.is_polars_lazyframe, _select_in_polars, zone="column"),
+    Engine("Spark", _is_spark, _select_in_spark, zone="session"),
     # A select list in PostgreSQL holds 1,664 entries.
     Engine("Ibis", dependencies.is_ibis_table, _select_in_ibis, _ibis_has_quantiles, None, 1_600),
 )

@@ -30,7 +30,7 @@ _REDONE_FOR_A_COLUMN = ("constant-column", "zero-spread", "small-values-lost")
 _REDONE = ("filled", "rows-dropped", "pooled-groups", "duplicates-dropped")
 # With few rows of each group, a sample overstates it.
 _UNRELIABLE = ("between-groups",)
-_OF_THE_COLUMNS = ("target-left-out", "filters-on-target", "categories-left-out", "made-from-target", "unlike-units")
+_OF_THE_COLUMNS = ("target-left-out", "filters-on-target", "categories-left-out", "made-from-target")
 Refits = Mapping[str, tuple[ColumnRuler, WholeSummary]]
 
 
@@ -82,7 +82,7 @@ def _counting_notes(contents: Contents, refits: Refits) -> list[Note]:
     origin = contents.origin
     if origin.count < origin.of:
         notes.append(dropped_note(origin.of - origin.count, origin.of))
-    filling = {column.name for column in contents.columns if column.fill is not None}
+    filling = {column.name for column in contents.columns if column.fill is not None and contents.fills_gaps}
     if gaps := {name: whole.missing for name, (_, whole) in refits.items() if name in filling and whole.missing}:
         notes.append(filled_note(gaps))
     if not all(whole.totals.exact for _, whole in refits.values()):
@@ -94,7 +94,9 @@ def _counting_notes(contents: Contents, refits: Refits) -> list[Note]:
 def _column(column: StoredColumn, ruler: ColumnRuler, whole: WholeSummary, dropping: bool) -> StoredColumn:
     """The reference for drift is the sample's, with the true ends and the true share of gaps."""
     missing = column.reference.missing if dropping else round(whole.sample.count * whole.missing / whole.count)
-    reference = replace(describe(whole.sample, missing), five_numbers=tuple(np.sort(whole.five_numbers).tolist()))
+    reference = replace(
+        describe(whole.sample, missing, ruler), five_numbers=tuple(np.sort(whole.five_numbers).tolist())
+    )
     fill = None if column.fill is None else fill_value(whole, levels=bool(column.levels))
     return replace(column, ruler=replace(ruler, notes=()), fill=fill, reference=reference)
 

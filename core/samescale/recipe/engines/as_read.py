@@ -41,6 +41,5 @@ def _is_mostly_numbers(texts: pd.Series) -> bool:
 
 
 def with_blanks_as_zero(contents: Contents, ticked: list[str]) -> Contents:
-    columns = tuple(replace(column, fill=0.0) if column.name in ticked else column for column in contents.columns)
     inputs = {name: replace(rule, blank_is_zero=name in ticked) for name, rule in contents.inputs.items()}
-    return replace(contents, columns=columns, inputs=inputs)
+    return replace(contents, inputs=inputs)

@@ -17,7 +17,7 @@ from samescale.recipe.parts import Contents
 
 def check_at_source(contents: Contents, table: LazyTable) -> DriftCheck:
     table, _, notes = replay(contents, table)
-    sample = sampled(table.only(contents.needed))
+    sample = sampled(table.only(contents.used))
     # This also refuses a column of the wrong type, however few rows there are.
     table, columns = recorded_columns(contents, table)
     if sample.whole:

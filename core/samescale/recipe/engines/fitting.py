@@ -2,30 +2,40 @@
 
 import hashlib
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
 from samescale.notes import InputError, Note, counted
+from samescale.preparing.columns import as_numbers, finite_or_gap
 from samescale.preparing.plan import Plan
 from samescale.preparing.prepare import require_rows
 from samescale.preparing.steps.roles_and_units import with_constants
 from samescale.preparing.steps.running import columns_needed
 from samescale.preparing.steps.shaped import Shaped, with_step_recorded
+from samescale.reading.columns.dates import dates_in
+from samescale.recipe.engines import values
 from samescale.recipe.engines.all_rows import on_all_rows
 from samescale.recipe.engines.as_read import as_read, with_blanks_as_zero
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.sampling import Sampled, sampled, with_rare_values
-from samescale.recipe.engines.steps import after_step, days_spanned, without_duplicates, without_rows
-from samescale.recipe.engines.values import wrong_type
+from samescale.recipe.engines.steps import after_step, days_spanned, with_times, without_duplicates, without_rows
+from samescale.recipe.engines.summaries import Wanted, require_no_total, summarise
+from samescale.recipe.engines.values import NUMERIC, wrong_type
+from samescale.recipe.learnt_rules import takes_as_date
 from samescale.recipe.parts import Contents
 from samescale.recipe.request import Fitted, Request, fit_rows, starting_roles
 
 
 def fit_at_source(table: LazyTable, request: Request) -> Fitted:
+    dates = [name for name in table.fields if any(takes_as_date(step, name) for step in request.steps)]
+    table = with_times(table, filter(partial(_starts_as_a_date, table), dates))
     raw = with_rare_values(sampled(table, request.seed))
     require_rows(raw.count)
     _require_usable(table, request)
     raw, ticked, notes = as_read(raw) if request.from_a_file else (raw, [], [])
+    if request.from_a_file and (request.steps or raw.whole):  # otherwise the fit itself has the sums
+        _require_no_total(raw)
     sample = raw
     shaped = None
     if request.steps or request.within is not None:
@@ -44,6 +54,20 @@ def fit_at_source(table: LazyTable, request: Request) -> Fitted:
         )
         notes.append(Note("steps-not-counted", message))
     return replace(fitted, contents=with_blanks_as_zero(fitted.contents, ticked), notes=(*notes, *fitted.notes))
+
+
+def _starts_as_a_date(table: LazyTable, name: str) -> bool:
+    """A roll-up may also be ordered by text that is no date."""
+    if table[name].kind != "text":
+        return False
+    return bool(dates_in(table.only([name]).filter(table.words(name) != "").rows(10)[name]))
+
+
+def _require_no_total(raw: Sampled) -> None:
+    numeric = (own for own in raw.table.fields.values() if own.kind in NUMERIC)
+    wanted = {own.name: Wanted(values.number(own), finite_or_gap(as_numbers(raw.rows[own.name]))) for own in numeric}
+    for name, whole in summarise(raw.table, wanted).items():
+        require_no_total(name, whole)
 
 
 def _rows_to_fit(sample: Sampled, plan: Plan) -> Sampled:

@@ -10,7 +10,8 @@ from samescale.reading.columns.missing import infinite_note
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.translating import Translator
 from samescale.recipe.engines.values import NUMERIC, how_many, literal, number
-from samescale.recipe.formulas import formulas_of
+from samescale.recipe.formulas import as_stored, formulas_of
+from samescale.recipe.losses import NOT_WHOLE, REGARDLESS
 from samescale.recipe.parts import Contents
 
 
@@ -26,7 +27,9 @@ def without_numbers(table: LazyTable, codes: Mapping[str, Sequence[float]]) -> L
     """With a gap for each of a column's `codes`, which mean missing."""
     columns = {}
     for field in (table[name] for name, own in codes.items() if own and table[name].kind in NUMERIC):
-        real = nw.all_horizontal(*(field.column != literal(code) for code in codes[field.name]), ignore_nulls=True)
+        real = nw.all_horizontal(
+            *(field.column != literal(code) for code in as_stored(codes[field.name])), ignore_nulls=True
+        )
         columns[field.name] = nw.when(real).then(field.column), field.kind
     return table.with_columns(columns)
 
@@ -40,4 +43,4 @@ def require_finite(contents: Contents, table: LazyTable) -> None:
     for name, count in table.aggregate({name: how_many(rows) for name, rows in infinite.items()}).items():
         if count > 0:
             message = infinite_note(name, int(count)).message
-            raise InputError.of("not-read-whole", message, "Correct it, or leave out --strict.")
+            raise InputError.of(NOT_WHOLE, message, f"Correct the file, {REGARDLESS}")

@@ -8,7 +8,7 @@ from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.translating import Translator
 from samescale.recipe.engines.values import Kind, number
 from samescale.recipe.formulas import require_expressible, restored_formulas
-from samescale.recipe.inverting import as_scaled
+from samescale.recipe.inverting import as_scaled, stale_marks
 from samescale.recipe.parts import Contents, StoredColumn
 
 
@@ -21,7 +21,9 @@ def invert_at_source(contents: Contents, table: LazyTable) -> LazyTable:
     formulas = restored_formulas(contents, {c.name: Given(_unmarked(table, c.name)) for c in contents.columns})
     originals = {c.name: _with_levels(c, translate(formulas[c.name])) for c in contents.columns}
     translate.require_no_faults()
-    return translate.table().with_columns(originals).renamed(headings)
+    stale = stale_marks(contents, table.fields)
+    kept = [name for name in table.fields if name not in stale]
+    return translate.table().with_columns(originals).only(kept).renamed(headings)
 
 
 def _unmarked(table: LazyTable, name: str) -> nw.Expr:

@@ -9,6 +9,7 @@ import duckdb
 import pandas as pd
 
 from samescale.notes import InputError, Note, quoted
+from samescale.reading.columns.dates import ISO_TIME, ZONE
 from samescale.reading.columns.missing import IN_NUMBERS, IN_TEXT
 from samescale.reading.formats.dialect import ALIGNED
 from samescale.reading.layout.body import read_body
@@ -19,21 +20,24 @@ from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.batch import match_columns
 from samescale.recipe.batch_file import read_batch
 from samescale.recipe.engines.adapters import sql_name, sql_text
+from samescale.recipe.losses import require_nothing_lost
 from samescale.recipe.parts import Contents
 
 _FIRST_BYTES = 2**19
 _LAST_BYTES = 2**16
 _PLAIN_NUMBER = r"[+-]?(?:\d+{0}?\d*|{0}\d+)(?:[eE][+-]?\d+)?|[+-]?(?i:inf|infinity)"
-_ISO_DATE = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?"
 
 
 def open_csv(
-    database: duckdb.DuckDBPyConnection, path: Path, overrides: Mapping[str, Any], recipe: Contents | None
+    database: duckdb.DuckDBPyConnection, path: Path, overrides: Mapping[str, Any], recipe: Contents | None, strict: bool
 ) -> tuple[duckdb.DuckDBPyRelation, Table, tuple[Note, ...]]:
     """A later cell that is not what its column began as stops the query, and is named."""
     data = _ends_of(path)
-    table = read_batch(recipe, data, **overrides).table if recipe else read_table(data, **overrides)
+    batch = read_batch(recipe, data, strict=False, whole=True, **overrides) if recipe else None
+    table = batch.table if batch else read_table(data, **overrides)
     _require_clean(table)
+    if recipe and batch and strict:
+        require_nothing_lost(recipe, [], batch.notes)
     written = Original(table, data, overrides).cells()
     names = unique_names(read_body(data, overrides, typed=False).layout.names)  # with any that the reader left out
     needed = _needed(recipe, table) if recipe else table.reading.columns
@@ -101,10 +105,11 @@ def _require_clean(table: Table) -> None:
 
 
 def _needed(recipe: Contents, table: Table) -> dict[str, ColumnRule]:
-    """By the file's own names. A flag is matched by its words."""
-    flags = {column.name for column in recipe.columns if column.levels}
+    """By the file's own names. A flag is matched by its words, and the steps read their own dates."""
+    as_text = {column.name for column in recipe.columns if column.levels}
     places = match_columns(list(recipe.inputs), table.frame)
-    rules = {name: ColumnRule("text") if name in flags else rule for name, rule in recipe.inputs.items()}
+    as_text |= {name for name, rule in recipe.inputs.items() if rule.kind == "date" and name not in recipe.levels}
+    rules = {name: ColumnRule("text") if name in as_text else rule for name, rule in recipe.inputs.items()}
     return {str(table.frame.columns[places[name]]): rule for name, rule in rules.items()}
 
 
@@ -112,10 +117,12 @@ def _typed(cell: str, name: str, kind: str, mark: str, written: pd.Series) -> st
     """SQL for the cell as a number or a date, if those that were seen are plain ones."""
     texts = written.dropna().astype("str").str.strip()
     comma = mark == ","
-    pattern = _ISO_DATE if kind == "date" else _PLAIN_NUMBER.format("," if comma else r"\.")
+    pattern = ISO_TIME if kind == "date" else _PLAIN_NUMBER.format("," if comma else r"\.")
     if kind == "text" or not (texts.str.fullmatch(pattern) | texts.str.casefold().isin(IN_NUMBERS)).all():
         return None
     pointed = f"translate({cell}, ',.', '.,')" if comma else cell
+    if kind == "date":  # a cast would move it to UTC
+        pointed = f"left(trim({cell}), 11) || regexp_replace(substr(trim({cell}), 12), {sql_text(f'{ZONE}$')}, '')"
     wanted = "date such as 2025-01-31" if kind == "date" else "plain number"
     complaint = f"{sql_text(f'{quoted(name)} has “')} || {cell} || '”, which is not a {wanted}'"
     refusal = f"CASE WHEN lower(trim({cell})) NOT IN ({_listed(IN_NUMBERS)}) THEN error({complaint}) END"

@@ -2,19 +2,21 @@
 
 import glob
 import tempfile
-from collections.abc import Iterator, Mapping
+import zoneinfo
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow.parquet
 from duckdb.sqltypes import TIMESTAMP_TZ
 
 from samescale.notes import InputError, Note, quoted
 from samescale.reading.formats.large import files_in, is_several, kind_of_file, root_of
 from samescale.reading.table import ColumnRule, Table
-from samescale.recipe.engines.adapters import engine_of
+from samescale.recipe.engines.adapters import engine_of, sql_text
 from samescale.recipe.engines.inputs import without_numbers
 from samescale.recipe.engines.large_csv import open_csv
 from samescale.recipe.engines.lazy_table import LazyTable, failures_explained
@@ -29,13 +31,17 @@ _UNDERSTOOD = ("separator", "decimal", "missing_values")
 
 @dataclass(frozen=True, eq=False)
 class LargeFile:
-    """A CSV file has the `glimpse` of its first and last lines from which it was understood."""
+    """A CSV file has the `glimpse` of its first and last lines from which it was understood.
+
+    Parquet files may have `zones` for their columns of times, which DuckDB does not keep.
+    """
 
     database: duckdb.DuckDBPyConnection
     table: LazyTable
     missing_values: tuple[float, ...] = ()
     glimpse: Table | None = None
     notes: tuple[Note, ...] = ()
+    zones: Mapping[str, str] = field(default_factory=dict)
 
     def with_its_rules(self, contents: Contents) -> Contents:
         """The recipe, with what it needs to read another file like this one."""
@@ -49,12 +55,14 @@ class LargeFile:
         return replace(
             contents,
             inputs={name: as_read(name, rule) for name, rule in contents.inputs.items()},
-            file_rules=file_rules(self.glimpse),
+            file_rules=file_rules(self.glimpse, list(contents.inputs)),
         )
 
 
 @contextmanager
-def opened(path: Path, overrides: Mapping[str, Any], recipe: Contents | None = None) -> Iterator[LargeFile]:
+def opened(
+    path: Path, overrides: Mapping[str, Any], recipe: Contents | None = None, *, strict: bool = True
+) -> Iterator[LargeFile]:
     """Given the `recipe` that it is a batch for, a CSV file's other columns stay as they are written."""
     given = {name: value for name, value in overrides.items() if value is not None}
     if refused := [f"--{name.replace('_', '-')}" for name in given if name not in _UNDERSTOOD]:
@@ -79,10 +87,28 @@ def opened(path: Path, overrides: Mapping[str, Any], recipe: Contents | None = N
                 by_folders = is_several(path) and "=" not in str(root_of(path).resolve())
                 relation = database.read_parquet(names, hive_partitioning=by_folders, union_by_name=True)
             else:
-                relation, glimpse, notes = open_csv(database, path, given, recipe)
+                relation, glimpse, notes = open_csv(database, path, given, recipe, strict)
         codes = tuple(given.get("missing_values", ()))
         table = LazyTable.of(relation)
         read = list(table.headings_of(list(recipe.inputs)).values() if recipe else table.fields)
-        if zoned := [name for name, kind in zip(relation.columns, relation.types, strict=True) if kind == TIMESTAMP_TZ]:
-            notes += (Note("times-in-utc", f"Times in {quoted(*zoned)} are taken in UTC, and so are their days."),)
-        yield LargeFile(database, without_numbers(table, dict.fromkeys(read, codes)), codes, glimpse, notes)
+        zones = _zones(files) if TIMESTAMP_TZ in relation.types else {}
+        table = without_numbers(_in_its_own_zone(database, table, zones), dict.fromkeys(read, codes))
+        yield LargeFile(database, table, codes, glimpse, notes, zones)
+
+
+def _zones(files: Sequence[Path]) -> dict[str, str]:
+    """Of the columns that have the same one in every file."""
+    found: dict[str, set[str | None]] = {}
+    for column in (column for file in files for column in pyarrow.parquet.read_schema(file)):
+        found.setdefault(column.name, set()).add(getattr(column.type, "tz", None))
+    return {name: zone for name, own in found.items() if len(own) == 1 and (zone := own.pop())}
+
+
+def _in_its_own_zone(database: duckdb.DuckDBPyConnection, table: LazyTable, zones: Mapping[str, str]) -> LazyTable:
+    """DuckDB shows every time in one zone. A column in any other is refused if its clock time is needed."""
+    known = [zone for zone in zones.values() if zone in zoneinfo.available_timezones()]
+    if not known:
+        return table
+    database.execute(f"SET TimeZone = {sql_text(known[0])}")
+    shown = {name: replace(table[name], kind="time") for name, zone in zones.items() if zone == known[0]}
+    return replace(table, fields={**table.fields, **shown})

@@ -37,7 +37,8 @@ class LazyTable:
                 raise InputError.of("repeated-name", message, "Rename one.")
             frame = nw.from_native(engine.select(native, {name: f"c{place}" for place, name in enumerate(names)}))
             types = zip(names, frame.collect_schema().items(), strict=True)
-            fields = {name: Field(name, alias, values.kind_of(dtype)) for name, (alias, dtype) in types}
+            kept = engine.zone != "lost"
+            fields = {name: Field(name, alias, values.kind_of(own, keeps_zones=kept)) for name, (alias, own) in types}
         return cls(frame, fields, engine, len(fields))
 
     def native(self) -> Any:
@@ -100,7 +101,10 @@ class LazyTable:
     def rows(self, most: int) -> pd.DataFrame:
         """In the same types from every engine, and without lists or records."""
         fields = [own for own in self.fields.values() if own.kind != "other"]
-        chosen = self.frame.select(**{own.alias: values.plain(own) for own in fields}).head(most)
+        columns = {own.alias: values.plain(own) for own in fields}
+        if self.engine.zone == "session":  # which Arrow would give in UTC
+            columns |= {own.alias: own.column.cast(nw.Datetime) for own in fields if own.kind == "time"}
+        chosen = self.frame.select(**columns).head(most)
         return self.collected(chosen).set_axis([own.name for own in fields], axis="columns")
 
     def collected(self, frame: nw.LazyFrame[Any]) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from samescale.arrays import Floats
 from samescale.expression.tree import Given
 from samescale.preparing.prepare import require_squarable
 from samescale.recipe.engines.lazy_table import LazyTable
-from samescale.recipe.engines.summaries import QUARTILES, Wanted, WholeSummary, summarise
+from samescale.recipe.engines.summaries import QUARTILES, Wanted, WholeSummary, require_no_total, summarise
 from samescale.recipe.engines.translating import Translator
 from samescale.scaling.fitting import fit_line, fit_shape
 from samescale.scaling.methods import IQR, MEDIAN
@@ -47,6 +47,7 @@ def refitted(table: LazyTable, columns: Mapping[str, Measured]) -> dict[str, tup
     for name, own in columns.items():
         whole = originals[name]
         require_squarable(own.ruler.column, whole)
+        require_no_total(own.ruler.column, whole)
         ruler = replace(own.ruler, notes=(), sd_fallback=False)
         if whole.minimum <= ruler.treatment.floor:  # which the sample did not show
             ruler = fit_shape(ruler.column, whole, ruler.treatment)[0]

@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from samescale.notes import Note
+from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.steps.calculate import Calculate, require_free
 from samescale.preparing.steps.roll_up import RollUp
-from samescale.preparing.steps.running import Step, naming
+from samescale.preparing.steps.running import Step, columns_needed, naming
 from samescale.preparing.steps.within import FittedGroups
+from samescale.reading.columns.dates import ISO_TIME
+from samescale.reading.columns.missing import IN_TEXT
 from samescale.recipe.engines import values
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.translating import Translator
-from samescale.recipe.engines.values import DATED
+from samescale.recipe.engines.values import DATED, how_many
 from samescale.recipe.parts import Contents
 from samescale.recipe.replay import period_notes
 from samescale.recipe.step_taking import take_step, take_steps
@@ -31,9 +34,36 @@ def replay(contents: Contents, table: LazyTable) -> tuple[LazyTable, dict[str, s
     headings = table.headings_of(list(contents.inputs))
     table = table.renamed({heading: name for name, heading in headings.items()})
     _require_free_names(contents.steps, table.fields, 1)
+    dates = [name for name in columns_needed(contents.all_steps, ()) if contents.inputs[name].kind == "date"]
+    as_written = {name: table[name] for name in dates}
+    for name in dates:
+        if "zoned" in contents.inputs[name].forms and table.engine.zone == "session" and _has_a_zone(table, name):
+            raise values.no_clock_time(table[name])
+    table = with_times(table, dates)
     notes = period_notes(contents, days_spanned(table, contents.days_covered))
     take_steps(contents, translator := Translator(table, shaping=True))
-    return translator.table(), {} if contents.rolls_up else headings, notes
+    table = translator.table()
+    if contents.rolls_up:
+        return table, {}, notes
+    return replace(table, fields={**table.fields, **as_written}), headings, notes
+
+
+def _has_a_zone(table: LazyTable, name: str) -> bool:
+    return bool(getattr(table.frame.collect_schema()[table[name].alias], "time_zone", None))
+
+
+def with_times(table: LazyTable, names: Iterable[str]) -> LazyTable:
+    """With any text in these columns read as times. It takes a pass, to refuse all but the ISO form."""
+    texts = {name: table.words(name) for name in names if table[name].kind == "text"}
+    texts = {
+        name: nw.when(text.is_in(sorted(IN_TEXT))).then(nw.lit("")).otherwise(text) for name, text in texts.items()
+    }
+    others = {name: how_many(~text.str.contains(f"^({ISO_TIME})?$")) for name, text in texts.items()}
+    for name, count in table.aggregate(others).items():
+        if count > 0:
+            message = f"{quoted(name)} has {counted(int(count), 'value')} other than a date such as 2025-01-31."
+            raise InputError.of("wrong-type", message, "Cast it at the source first.", name)
+    return table.with_columns({name: (values.iso_time(text), "time") for name, text in texts.items()})
 
 
 def _require_free_names(steps: Sequence[Step | FittedGroups], names: Iterable[str], first: int) -> None:

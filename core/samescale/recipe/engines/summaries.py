@@ -9,12 +9,15 @@ import numpy as np
 
 from samescale.arrays import Floats
 from samescale.cached import cached_property
+from samescale.notes import InputError, quoted
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.quantiles import Cut, Search, find_quantiles, first_cuts
 from samescale.recipe.engines.values import how_many, literal
 from samescale.scaling.summary import Summary
 
 QUARTILES = (0.25, 0.5, 0.75)
+_FEWEST_IN_A_SUM = 10
+_ROUNDED_TOTAL = 1e-5
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,17 @@ def summarise(table: LazyTable, wanted: Mapping[str, Wanted]) -> dict[str, Whole
         )
         summaries[name] = WholeSummary(own.sample, totals)
     return summaries
+
+
+def require_no_total(name: str, whole: WholeSummary) -> None:
+    """Refuse a column with one value that stands far out, and is the sum of all the others."""
+    sizes = np.sort(np.abs(whole.values[whole.values != 0]))
+    if len(sizes) < _FEWEST_IN_A_SUM or sizes[-1] < 3 * sizes[-2]:
+        return
+    end = max(whole.minimum, whole.maximum, key=abs)
+    if math.isclose(whole.mean * whole.count, 2 * end, rel_tol=_ROUNDED_TOTAL):
+        message = f"One row seems to be a total: its {end:,.10g} in {quoted(name)} is the sum of all the others."
+        raise InputError.of("not-clean", message, "Export the table without it.", name)
 
 
 def moments(x: nw.Expr, origin: float | nw.Expr, unit: float) -> dict[str, nw.Expr]:

@@ -16,7 +16,7 @@ from samescale.recipe.engines import values
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.roll_up import rolled_up
 from samescale.recipe.engines.values import NO_NUMBER, NO_TEXT, finite, how_many, literal
-from samescale.recipe.levels import with_database_spellings
+from samescale.recipe.levels import are_lost_as_numbers, with_database_spellings
 
 _FUNCTIONS: dict[str, Callable[..., nw.Expr]] = {
     "+": lambda *terms: by_halves(operator.add, terms),
@@ -69,9 +69,11 @@ class Translator:
             if count:
                 faulty = table.frame.filter(self._faults[check]).select(word=words[check]).head(1)
                 raise check.refusal(int(count), table.collected(faulty)["word"][0])
+        self._faults.clear()
 
     def define(self, formulas: Mapping[str, Value]) -> None:
         columns = {name: finite(self(formula).cast(nw.Float64)) for name, formula in formulas.items()}
+        self.require_no_faults()
         self._table = self.table().with_columns({name: (own, "float") for name, own in columns.items()})
 
     def keep(self, test: Test) -> None:
@@ -91,12 +93,16 @@ class Translator:
             self._known[key] = nw.col(alias)
         return self._known[key]
 
-    def _words(self, column: str) -> nw.Expr:
-        return self._as_column(self._table[column], _WORDS, lambda: self._table.words(column))
+    def _words(self, column: str, *, lower: bool = False) -> nw.Expr:
+        words = self._as_column(self._table[column], _WORDS, lambda: self._table.words(column))
+        return words.str.to_lowercase() if lower else words
 
     def _spelt(self, column: str, by_word: Mapping[str, float]) -> Mapping[str, float]:
         """An engine that loaded text as booleans or dates no longer has the words that were written."""
-        return by_word if self._table[column].kind == "text" else with_database_spellings(by_word)
+        field = self._table[column]
+        if field.kind in values.NUMERIC and are_lost_as_numbers(by_word):
+            raise values.wrong_type(field, "codes such as 01, which only text can hold,")
+        return by_word if field.kind == "text" else with_database_spellings(by_word)
 
     def _value(self, node: Value) -> nw.Expr:
         match node:
@@ -118,10 +124,9 @@ class Translator:
                 return nw.coalesce(self._value(value), self._value(fallback))
             case tree.LookUp(column, numbers, otherwise):
                 spelt = self._spelt(column, numbers)
-                words = self._words(column)
-                place = self._as_column(
-                    (self._table[column], *spelt), _PLACES, lambda: _place_among(words, list(spelt))
-                )
+                words = self._words(column, lower=node.any_case)
+                key = (self._table[column], node.any_case, *spelt)
+                place = self._as_column(key, _PLACES, lambda: _place_among(words, list(spelt)))
                 return _at_place(place, [self._value(otherwise), *map(literal, spelt.values())], 0)
             case tree.Named(value=inner):
                 return self._as_column(node, node.depth, lambda: self._value(inner))
@@ -150,7 +155,7 @@ class Translator:
                 x = self._value(value)
                 return by_halves(operator.or_, [x == self._value(number) for number in numbers])
             case tree.Says(column, listed, any_case):
-                words = self._words(column).str.to_lowercase() if any_case else self._words(column)
+                words = self._words(column, lower=any_case)
                 return words.is_in(list(self._spelt(column, dict.fromkeys(listed, 0.0)))) if listed else words.is_null()
             case tree.Logic("not", (test,)):
                 return ~self._test(test)

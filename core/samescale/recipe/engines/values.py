@@ -9,10 +9,12 @@ import narwhals as nw
 from narwhals.dtypes import DType
 
 from samescale.notes import InputError, quoted
+from samescale.reading.columns.dates import ZONE
 
-Kind = Literal["whole", "float", "boolean", "text", "day", "time", "untyped", "other"]
+# A moment is a time whose zone the engine has not kept.
+Kind = Literal["whole", "float", "boolean", "text", "day", "time", "moment", "untyped", "other"]
 NUMERIC: tuple[Kind, ...] = ("whole", "float")
-DATED: tuple[Kind, ...] = ("day", "time")
+DATED: tuple[Kind, ...] = ("day", "time", "moment")
 NO_NUMBER = nw.lit(None, nw.Float64)
 NO_TEXT = nw.lit(None, nw.String)
 _HOLDS = {
@@ -35,8 +37,10 @@ class Field:
         return nw.col(self.alias)
 
 
-def kind_of(dtype: DType) -> Kind:
+def kind_of(dtype: DType, *, keeps_zones: bool) -> Kind:
     """Decimals and 128-bit integers are taken as floats. A UUID is untyped, as is a column of nothing but null."""
+    if isinstance(dtype, nw.Datetime) and dtype.time_zone and not keeps_zones:
+        return "moment"
     if dtype.is_numeric():
         return "whole" if dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128) else "float"
     kinds: dict[type[DType], Kind] = {nw.Boolean: "boolean", nw.Date: "day", nw.Datetime: "time"}
@@ -89,6 +93,8 @@ def words(field: Field, padding: str | None) -> nw.Expr:
     text = field.column.cast(nw.String)
     if field.kind == "other":
         raise wrong_type(field, "words")
+    if field.kind == "moment":
+        raise no_clock_time(field)
     if field.kind == "text":
         text = text.str.strip_chars(padding)
     elif field.kind == "float":
@@ -110,6 +116,8 @@ def day(field: Field) -> nw.Expr:
 def date_part(field: Field, part: str) -> nw.Expr:
     if field.kind not in DATED:
         raise wrong_type(field, "dates")
+    if field.kind == "moment":
+        raise no_clock_time(field)
     if part == "day":
         return day(field)
     if part == "weekday":  # 1 January 1970 was a Thursday
@@ -118,6 +126,20 @@ def date_part(field: Field, part: str) -> nw.Expr:
         return date_part(field, "year") * 0
     result: nw.Expr = getattr(field.column.dt, part)().cast(nw.Float64)
     return result
+
+
+def iso_time(text: nw.Expr) -> nw.Expr:
+    """The clock time as it is written, from text that matches `ISO_TIME`. Not every engine reads a short form."""
+    time = text.str.slice(len("2025-01-31T")).str.replace_all(f"{ZONE}$", "")
+    seconds = nw.when(time.str.len_chars() == len("09:30")).then(nw.lit(":00")).otherwise(nw.lit(""))
+    ending = nw.when(time == "").then(nw.lit("00:00:00")).otherwise(seconds)
+    whole = nw.concat_str(text.str.slice(0, len("2025-01-31")), nw.lit("T"), time, ending)
+    return nw.when(text != "").then(whole).cast(nw.Datetime)
+
+
+def no_clock_time(field: Field) -> InputError:
+    message = f"{quoted(field.name)} holds times with a zone, and the engine has not kept the clock time of each."
+    return InputError.of("zoned-times", message, "Load it as text, or as times without a zone.", field.name)
 
 
 def wrong_type(field: Field, wanted: str) -> InputError:

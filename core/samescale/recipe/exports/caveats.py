@@ -12,7 +12,7 @@ BEYOND_FORMULAS = {
     "typeset": ("written-out powers of ten or full-width digits", ""),
 }
 # The forms of number that the script reads, beyond signs, brackets, marks and a unit.
-_SCRIPT_READS = ("zero dashes", "gap dashes")
+_SCRIPT_READS = ("zero dashes", "gap dashes", "thousands", "percent signs", "fractions", "zoned")
 _USE_APPLY = "Use samescale apply, save the table by itself as plain CSV, or pass a DataFrame to the script's scaler."
 
 
@@ -44,6 +44,9 @@ def workbook_notes(contents: Contents) -> list[Note]:
         message = f"The training file has decimal commas in {quoted(*commas)}."
         remedy = "Before pasting, check that your spreadsheet takes 1.250 for 1250 and 2,5 for a number."
         notes.append(Note("decimal-comma", message, remedy))
+    if dated := [name for name, rule in contents.inputs.items() if rule.date_order]:
+        message = f"A spreadsheet can swap the day and month of {quoted(*dated)} as they are pasted."
+        notes.append(Note("date-order", message, "Check one such as 3 February, or paste dates as 2025-02-03."))
     return notes
 
 

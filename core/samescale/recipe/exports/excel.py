@@ -19,6 +19,7 @@ from samescale.display.worksheet import sheet_with_header
 from samescale.notes import InputError, counted, new_heading
 from samescale.reading.columns.missing import gap_words
 from samescale.recipe.batch import as_inputs
+from samescale.recipe.batch_units import rules_for_exports
 from samescale.recipe.exports.caveats import workbook_notes
 from samescale.recipe.exports.excel_columns import (
     DATA,
@@ -76,25 +77,24 @@ def _pasted(contents: Contents, batch: pd.DataFrame | None) -> pd.DataFrame:
 
 def _printed(contents: Contents, rows: pd.DataFrame) -> _Printed:
     require_expressible(contents, "Excel")
-    rules = contents.inputs
+    rules = rules_for_exports(contents)
     # Values between 0 and 1 that are known to be there cannot be taken for pasted times.
     durations = [name for name, rule in rules.items() if "durations" in rule.forms and not _has_fractions(rows[name])]
     working = Working()
     pasted = {}
     values = rows.copy(deep=False)
     for place, name in enumerate(rows.columns):
-        # A workbook's percentages were fitted as they are stored, and a text file's as they are written.
-        percent = name in rules and rules[name].unit == "%" and bool(contents.file_rules.separator)
+        percent = name in rules and rules[name].unit == "%"
         formula = pasted_value(place, percent=percent, seconds=name in durations)
         pasted[name] = working.add(f"data: {name}", formula, [cell_value(_cell(own)) for own in rows[name]])
         if name in rules:
             values[name] = rows[name].mask(words(rows[name]).isin(gap_words(rules[name])))
-    printer = ExcelPrinter(working, pasted, values, rules, durations)
+    printer = ExcelPrinter(working, pasted, values, rules, durations, contents.decimal_of)
     take_steps(contents, printer)
     formulas = formulas_of(contents)
     outputs = {name: printer.as_pasted(name) for name in contents.identifiers if name in pasted}
     outputs |= {name: printer.output(formula) for name, formula in formulas.scaled.items()}
-    for name, added in formulas.added.items():
+    for name, added in {**formulas.added, **formulas.marks()}.items():
         outputs[new_heading(name, [*contents.needed, *contents.identifiers])] = printer.output(added)
     printed = _Printed(working, outputs, printer.kept is not None)
     _require_within_limits(contents, printed)

@@ -1,7 +1,7 @@
 """Formulas and steps as a spreadsheet's formulas. NumPy gives each cell the result that it stores."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,16 @@ import pandas as pd
 from samescale.arrays import Mask
 from samescale.expression import tree
 from samescale.expression.evaluating import Evaluator
-from samescale.expression.tree import GAP, Formula, Label, Node, Test, Value
-from samescale.notes import InputError
+from samescale.expression.tree import BETWEEN, GAP, Formula, Label, Node, Test, Value
+from samescale.notes import InputError, quoted
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.values import FrameColumns
-from samescale.reading.table import ColumnRule
+from samescale.reading.table import ColumnRule, Decimal
 from samescale.recipe.exports.excel_working import Working, WorkingColumn
+from samescale.recipe.levels import are_lost_as_numbers
 
 _DAY_1970 = 25_569
+_LABELS_IN_A_FORMULA = 20
 
 
 class ExcelPrinter:
@@ -33,12 +35,14 @@ class ExcelPrinter:
         rows: pd.DataFrame,
         rules: Mapping[str, ColumnRule],
         durations: Collection[str],
+        decimal_of: Callable[[str], Decimal],
     ) -> None:
         self.working = working
         self.kept: WorkingColumn | None = None  # it is 1 in a row that the steps keep
         self._sources = dict(pasted)
         self._as_pasted = dict(rules)
         self._durations = durations
+        self._decimal_of = decimal_of
         self._rows = rows.copy(deep=False)
         self._evaluate = Evaluator(FrameColumns(self._rows))
         self._known: dict[object, str] = {}
@@ -95,17 +99,23 @@ class ExcelPrinter:
         source = self._sources[name]
         if (key := ("number", source.letters)) not in self._known:
             if rule := self._as_pasted.get(name):
-                printed = self.working.as_number(name, source.cell, rule, from_text=name not in self._durations)
+                mark = None if name in self._durations else self._decimal_of(name)
+                printed = self.working.as_number(name, source.cell, rule, mark)
                 results = source.results if dated else self._results(tree.Measure(name), "")
                 source = self.working.add(f"number: {name}", printed, results)
             self._known[key] = f'IF({source.cell} = "", NA(), {source.cell})'
         return self._known[key]
 
-    def _words(self, name: str) -> str:
+    def _words(self, name: str, levels: Collection[str], any_case: bool) -> str:
         source = self._sources[name]
+        if name in self._as_pasted and self._as_pasted[name].kind == "date":
+            message = f"Excel's formulas cannot match the dates in {quoted(name)} as groups or levels."
+            raise InputError.of("not-expressible", message, "Export to SQL or Python.", name)
         if (key := ("words", source.letters)) not in self._known:
             self._known[key] = self.working.add_words(name, source, self._as_pasted.get(name)).cell
-        return self._known[key]
+        words = f"LOWER({self._known[key]})" if any_case else self._known[key]
+        # Pasting makes the number 1 of the code 01.
+        return f"IF(ISNUMBER({source.cell}), #VALUE!, {words})" if are_lost_as_numbers(levels) else words
 
     def _value(self, node: Value) -> str:
         match node:
@@ -149,7 +159,8 @@ class ExcelPrinter:
             return otherwise
         words = {f"level {place} for {node.meaning}": word for place, word in enumerate(node.numbers, 1)}
         numbers = {f"{node.meaning} of {word}": own for word, own in node.numbers.items()}
-        found = f"1 * EXACT({self.working.parameter_range(node.owner, words)}, {self._words(node.column)})"
+        pasted = self._words(node.column, node.numbers, node.any_case)
+        found = f"1 * EXACT({self.working.parameter_range(node.owner, words)}, {pasted})"
         chosen = f"SUMPRODUCT({found}, {self.working.parameter_range(node.owner, numbers)})"
         return f"IF(SUMPRODUCT({found}) > 0, {chosen}, {otherwise})"
 
@@ -169,7 +180,7 @@ class ExcelPrinter:
                 matches = " + ".join(f"({self._value(value)} = {self._value(number)})" for number in numbers)
                 return f"_xlfn.IFNA({matches} > 0, FALSE)"
             case tree.Says(column, listed, any_case):
-                words = f"LOWER({self._words(column)})" if any_case else self._words(column)
+                words = self._words(column, listed, any_case)
                 cells = (self.working.parameter(column, "level", word) if word else '""' for word in listed)
                 return f"OR({', '.join(f'EXACT({words}, {cell})' for cell in cells)})"
             case tree.Logic(word, tests):
@@ -177,7 +188,23 @@ class ExcelPrinter:
         raise NotImplementedError(node)
 
     def _label(self, node: Label) -> str:
+        if isinstance(node, tree.Listing):
+            return self._listing(node)
         printed = '""'
         for label, test in reversed(list(zip(node.labels, node.tests, strict=True))):
             printed = f"IF({self._test(test)}, {self.working.parameter('', 'segment name', label)}, {printed})"
         return printed
+
+    def _listing(self, node: tree.Listing) -> str:
+        """A few labels to each column of working, as a formula's length is limited."""
+        cells = []
+        for start in range(0, len(node.labels), _LABELS_IN_A_FORMULA):
+            few = slice(start, start + _LABELS_IN_A_FORMULA)
+            part = tree.Listing(node.labels[few], node.tests[few])
+            parts = (
+                f'IF({self._test(test)}, "{BETWEEN}" & {self.working.parameter(label, "name", label)}, "")'
+                for label, test in zip(part.labels, part.tests, strict=True)
+            )
+            results = [own and BETWEEN + own for own in self._evaluate(part)]
+            cells.append(self.working.add(f"marks: {part.labels[0]}", " & ".join(parts), results).cell)
+        return f"MID({' & '.join(cells)}, {len(BETWEEN) + 1}, 32767)"

@@ -9,7 +9,7 @@ from typing import Any
 from xlsxwriter.utility import xl_col_to_name
 
 from samescale.reading.columns.missing import DASHES, IN_NUMBERS, gap_words
-from samescale.reading.table import YEAR, ColumnRule
+from samescale.reading.table import YEAR, ColumnRule, Decimal
 from samescale.recipe.exports.written_numbers import dash_is_zero
 from samescale.recipe.levels import PADDING
 
@@ -50,12 +50,20 @@ class Working:
         cells = [self.parameter(column, meaning, value) for meaning, value in values.items()]
         return f"{cells[0]}:{cells[-1].partition('!')[2]}"
 
-    def as_number(self, name: str, cell: str, rule: ColumnRule, *, from_text: bool) -> str:
-        """Empty for a gap. Text that is neither a number nor a word for a gap gives #VALUE!, which is never filled."""
+    def as_number(self, name: str, cell: str, rule: ColumnRule, mark: Decimal | None) -> str:
+        """Empty for a gap. Other text gives #VALUE!, unless it is an ISO date or a number with this decimal `mark`."""
         text = f"TRIM({cell})"
         if rule.unit not in ("", YEAR):
-            text = f'TRIM(SUBSTITUTE({cell}, {self.parameter(name, "unit", rule.unit)}, ""))'
-        value = f"1 * {text}" if from_text else "#VALUE!"
+            unit = self.parameter(name, "unit", rule.unit)
+            bare = f'TRIM(SUBSTITUTE({cell}, {unit}, "", 1))'
+            # 5m2 is not 52 metres.
+            inside = f"AND(ISNUMBER(-LEFT({text})), ISNUMBER(-RIGHT({text})))"
+            text = f"IF({inside}, {text}, {bare})"
+        if rule.kind == "date":
+            time = f"IF(LEN({text}) > 10, TIMEVALUE(MID({text}, 12, 5)), 0)"
+            value = f'IF(MID({text}, 5, 1) & MID({text}, 8, 1) = "--", DATEVALUE(LEFT({text}, 10)) + {time}, #VALUE!)'
+        else:
+            value = {None: "#VALUE!", ".": f"1 * {text}", ",": f'_xlfn.NUMBERVALUE({text}, ",", ".")'}[mark]
         value = f'IF({self._is_listed(f"LOWER({text})", sorted(IN_NUMBERS), "", "gaps")}, "", {value})'
         if dash_is_zero(rule):
             value = f"IF({self._is_listed(text, sorted(DASHES), '', 'zeros')}, 0, {value})"

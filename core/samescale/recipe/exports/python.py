@@ -4,9 +4,11 @@ import textwrap
 from collections.abc import Iterable
 from importlib.resources import files
 
+from samescale.expression.tree import BETWEEN
 from samescale.reading.columns.missing import DASHES, IN_NUMBERS, IN_TEXT
 from samescale.reading.formats.dialect import ALIGNED
-from samescale.reading.table import Kind
+from samescale.reading.table import Kind, usual_decimal
+from samescale.recipe.batch_units import rules_for_exports
 from samescale.recipe.exports.caveats import comment, script_notes
 from samescale.recipe.exports.python_printer import PythonPrinter
 from samescale.recipe.exports.written_numbers import dash_is_zero, unit_parts
@@ -25,7 +27,8 @@ def python_script(contents: Contents) -> str:
     formulas = formulas_of(contents)
     scaled = {name: printer(formula) for name, formula in formulas.scaled.items()}
     added = {name: printer(formula) for name, formula in formulas.added.items()}
-    rules = contents.inputs
+    marks = {name: printer(formula) for name, formula in formulas.marks().items()}
+    rules = rules_for_exports(contents)
     environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     environment.filters |= {"literal": repr, "wrapped": _wrapped}
     template = environment.from_string(files(__package__).joinpath("scale.py.jinja").read_text("utf-8"))
@@ -47,6 +50,9 @@ def python_script(contents: Contents) -> str:
         printer=printer,
         scaled=scaled,
         added=added,
+        marks=marks,
+        between=BETWEEN,
+        written=_output_options(contents.file_rules),
         as_written=[] if contents.rolls_up else [name for name in rules if name not in scaled],
     )
 
@@ -63,6 +69,12 @@ def _file_options(rules: FileRules) -> dict[str, object]:
     encoding = "utf-8-sig" if rules.encoding in (None, "utf_8") else rules.encoding
     separator = r"\s+" if rules.separator == ALIGNED else rules.separator or ","
     return {"sep": separator, "encoding": encoding, "skiprows": max((rules.header_row or 1) - 1, 0)}
+
+
+def _output_options(rules: FileRules) -> dict[str, object]:
+    """For DataFrame.to_csv. The cells that pass through keep the file's decimal mark, so the others must too."""
+    separator = "," if rules.separator in (ALIGNED, None) else rules.separator
+    return {"sep": separator, "decimal": rules.decimal or usual_decimal(rules.separator), "index": False}
 
 
 def _wrapped(words: Iterable[str]) -> str:

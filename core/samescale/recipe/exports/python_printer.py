@@ -58,8 +58,8 @@ class PythonPrinter:
         self.helpers.add(name)
         return f"{name}({', '.join(arguments)})"
 
-    def _words(self, column: str) -> str:
-        return self._helper("words", f"table[{column!r}]")
+    def _words(self, column: str, lower: bool) -> str:
+        return self._helper("words", f"table[{column!r}]") + (".str.lower()" if lower else "")
 
     def _value(self, node: Value) -> str:
         match node:
@@ -82,7 +82,7 @@ class PythonPrinter:
             case tree.Either(value, fallback):
                 return self._helper("either", self._value(value), self._value(fallback))
             case tree.LookUp(column, numbers, otherwise):
-                found = f"{self._words(column)}.map({dict(numbers)!r}).astype(float)"
+                found = f"{self._words(column, node.any_case)}.map({dict(numbers)!r}).astype(float)"
                 return found if otherwise is tree.GAP else self._helper("either", found, self._value(otherwise))
             case tree.Interpolated(value, positions, heights):
                 self.tables += [positions, heights]
@@ -124,7 +124,7 @@ class PythonPrinter:
             case tree.IsIn(value, numbers):
                 return f"np.isin({self._value(value)}, {[number.value for number in numbers]!r})"
             case tree.Says(column, listed, any_case):
-                return f"{self._words(column)}{'.str.lower()' if any_case else ''}.isin({list(listed)!r})"
+                return f"{self._words(column, any_case)}.isin({list(listed)!r})"
             case tree.Logic("not", (test,)):
                 return f"~{self._test(test)}"
             case tree.Logic(word, tests):
@@ -132,4 +132,7 @@ class PythonPrinter:
         raise NotImplementedError(node)
 
     def _label(self, node: Label) -> str:
-        return f"np.select([{', '.join(map(self._test, node.tests))}], {list(node.labels)!r}, None)"
+        tests, labels = f"[{', '.join(map(self._test, node.tests))}]", repr(list(node.labels))
+        if isinstance(node, tree.Listing):
+            return self._helper("listing", tests, labels)
+        return f"np.select({tests}, {labels}, None)"

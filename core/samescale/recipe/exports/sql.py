@@ -10,7 +10,7 @@ from samescale.notes import InputError, Note, new_heading, quoted, require_choic
 from samescale.preparing.steps.running import columns_needed
 from samescale.recipe.exports.caveats import comment, numeric_notes, row_notes
 from samescale.recipe.exports.dialects import DIALECTS, NOT_RUN
-from samescale.recipe.exports.sql_cleaning import date_notes
+from samescale.recipe.exports.sql_dates import date_notes
 from samescale.recipe.exports.sql_names import DatabaseNames, naming_notes, table_and_naming
 from samescale.recipe.exports.sql_nodes import Sql
 from samescale.recipe.exports.sql_printer import SqlPrinter
@@ -39,7 +39,7 @@ def sql_export(
     require_expressible(contents, "SQL")
     source, naming = table_and_naming(table, dialect)
     passed = list(dict.fromkeys(contents.identifiers if keep is None else keep))
-    sources = naming.sources(columns_needed(contents.all_steps, [*contents.needed, *passed]), contents.file_rules.twins)
+    sources = naming.sources(columns_needed(contents.all_steps, [*contents.needed, *passed]), contents.file_rules)
     printer = SqlPrinter(contents, sources, dialect)
     take_steps(contents, printer)
     if lost := [name for name in passed if name not in printer.columns]:
@@ -75,7 +75,7 @@ def _outputs(
     outputs |= {headings[name]: printer(formula) for name, formula in formulas.scaled.items()}
     # Programs already read the added columns under these names, so they keep their capitals.
     exactly = replace(naming, exact=True)
-    for name, formula in formulas.added.items():
+    for name, formula in {**formulas.added, **formulas.marks()}.items():
         heading = new_heading(name, [*names, *contents.identifiers])
         outputs[naming.unused(exactly.spelt(heading), taken)] = printer(formula)
     return outputs

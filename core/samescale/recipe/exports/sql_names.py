@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from samescale.notes import InputError, Note, listed, quoted
 from samescale.recipe.exports.dialects import DIALECTS
+from samescale.recipe.parts import FileRules
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 # Names that need no quotes, and so are stored in the database's own case.
@@ -67,15 +68,16 @@ class DatabaseNames:
         taken.add(self.key(chosen))
         return chosen
 
-    def sources(self, names: Iterable[str], twins: Mapping[str, int]) -> dict[str, str]:
+    def sources(self, names: Iterable[str], file: FileRules) -> dict[str, str]:
         """What each of a file's columns is expected to be called in the table.
 
         Of names that the database takes for one, the first in the file is left alone. DuckDB loads the next as NAME_1.
         """
+        twins = file.twins
         found = {}
         taken: set[str] = set()
         for name in sorted(names, key=lambda name: twins.get(name, 0)):
-            spelt = self.spelt(name)
+            spelt = self.spelt(file.headings.get(name, name).strip())
             copy = twins.get(name, 0)
             if self.dialect in _PLAIN and (copy or spelt in taken):
                 spelt, copy = self._cut(name), 0  # only quotes can have told them apart

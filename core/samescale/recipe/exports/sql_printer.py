@@ -1,16 +1,25 @@
 """Formulas and steps as SQL."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial, reduce
 
 from sqlglot import exp
 
 from samescale.expression import tree
-from samescale.expression.tree import Formula, Label, Test, Value, by_halves
+from samescale.expression.tree import BETWEEN, Formula, Label, Test, Value, by_halves
 from samescale.notes import InputError
 from samescale.preparing.steps.roll_up import IN_ORDER, RollUp, takes_numbers
 from samescale.reading.columns.missing import gap_words
-from samescale.recipe.exports.sql_cleaning import as_number, failure, without_gap_words
+from samescale.recipe.batch_units import rules_for_exports
+from samescale.recipe.exports.sql_cleaning import (
+    as_number,
+    failure,
+    is_text,
+    plainly_written,
+    with_thousands_checked,
+    without_gap_words,
+)
+from samescale.recipe.exports.sql_dates import as_time
 from samescale.recipe.exports.sql_nodes import (
     Sql,
     binary,
@@ -26,7 +35,7 @@ from samescale.recipe.exports.sql_nodes import (
     whole,
 )
 from samescale.recipe.exports.sql_stages import Stages
-from samescale.recipe.levels import PADDING, with_database_spellings
+from samescale.recipe.levels import PADDING, are_lost_as_numbers, with_database_spellings
 from samescale.recipe.parts import Contents
 
 _SIGNS: dict[str, type[Sql]] = {"+": exp.Add, "-": exp.Sub, "*": exp.Mul, "/": exp.Div, "or": exp.Or, "and": exp.And}
@@ -43,7 +52,7 @@ class SqlPrinter:
         self.columns = {name: self.stages.source(heading) for name, heading in sources.items()}
         self._contents = contents
         self._dialect = dialect
-        self._as_written = dict(contents.inputs)  # the rules of those that may still be the file's text
+        self._as_written = rules_for_exports(contents)  # of those that may still be the file's text
         self._kinds = {name: rule.gives for name, rule in contents.inputs.items()}
         self._known: dict[object, Sql] = {}
 
@@ -77,7 +86,7 @@ class SqlPrinter:
     def _as_it_is(self, name: str) -> Sql:
         if self._kinds[name] == "text":
             return self.stages.add("text", function("NULLIF", self._words(name), text("")))
-        return self._measure(name) if self._kinds[name] == "number" else self.columns[name]
+        return self._measure(name) if self._kinds[name] == "number" else self._time(name)
 
     def _summary(self, step: RollUp, keys: list[Sql], source: str, summary: str) -> Sql:
         if summary == "median" and self._dialect == "bigquery":
@@ -100,12 +109,39 @@ class SqlPrinter:
 
     def _measure(self, name: str) -> Sql:
         column = self.columns[name]
-        if (rule := self._as_written.get(name)) is None or rule.gives != "number":
+        rule = self._as_written.get(name)
+        if self._kinds[name] == "text":
+            return self._flag_or_number(name)
+        if rule is None or rule.gives != "number":
             return cast(column, "DOUBLE")
         if (key := ("number", column.name)) not in self._known:
-            cleaned = as_number(column, name, rule, self._contents.decimal_of(name), self._dialect)
-            self._known[key] = self.stages.add("number", cleaned)
+            mark = self._contents.decimal_of(name)
+            value = self.stages.add("number", as_number(column, name, rule, mark, self._dialect))
+            if mark == "," and "thousands" in rule.forms:
+                value = self.stages.add("number", with_thousands_checked(value, column, name, self._dialect))
+            self._known[key] = value
         return self._known[key]
+
+    def _flag_or_number(self, name: str) -> Sql:
+        """PostgreSQL casts no boolean to a number."""
+        words = function("LOWER", self._words(name))
+        known = {"true": whole(1), "false": whole(0), "": exp.Null()}
+        return case(*((text(word), own) for word, own in known.items()), otherwise=cast(words, "DOUBLE"), of=words)
+
+    def _time(self, name: str) -> Sql:
+        column = self.columns[name]
+        if (rule := self._as_written.get(name)) is None:
+            return column
+        if (key := ("time", column.name)) not in self._known:
+            self._known[key] = as_time(self.stages, column, name, rule, self._dialect)
+        return self._known[key]
+
+    def _words_among(self, name: str, levels: Collection[str], any_case: bool) -> Sql:
+        words = function("LOWER", self._words(name)) if any_case else self._words(name)
+        if name not in self._as_written or not are_lost_as_numbers(levels):
+            return words
+        stop = failure(f"Load {name} as text, since it has codes such as 01: ", words, self._dialect)
+        return case((is_text(self.columns[name], self._dialect), words), otherwise=cast(stop, "TEXT"))
 
     def _words(self, name: str) -> Sql:
         """Without padding, and empty for a gap."""
@@ -116,13 +152,17 @@ class SqlPrinter:
             # 1,50 and $5 are not how the levels 1.5 and 5 are written. Other codes stay whole, however long they are.
             respelt = rule and rule.gives == "number" and levels and (rule.unit or "." in "".join(levels))
             padding = reduce(joined, [text(" "), *(exp.Chr(expressions=[whole(code)]) for code in PADDING)])
-            words = function("TRIM", cast(self._measure(name) if respelt else column, "TEXT"), padding)
+            value = self._time(name) if self._kinds[name] == "date" else column
+            value = self._measure(name) if respelt else value
+            words = function("TRIM", cast(value, "TEXT"), padding)
+            if self._kinds[name] == "number":
+                words = plainly_written(words, self._dialect)
             words = function("COALESCE", words, text(""))
             self._known[key] = self.stages.add("words", without_gap_words(words, gap_words(rule)) if rule else words)
         return self._known[key]
 
     def _date_part(self, name: str, part: str) -> Sql:
-        moment = cast(self.columns[name], "TIMESTAMP")
+        moment = self._time(name)
         if part not in ("day", "weekday"):
             return cast(exp.Extract(this=exp.var(part.upper()), expression=moment), "DOUBLE")
         day = cast(function("DATEDIFF", cast(moment, "DATE"), cast(text("1970-01-01"), "DATE")), "DOUBLE")
@@ -148,7 +188,11 @@ class SqlPrinter:
             case tree.LookUp(column, numbers, otherwise):
                 branches = [(text(word), number(own)) for word, own in with_database_spellings(numbers).items()]
                 rest = self._value(otherwise)
-                return case(*branches, otherwise=rest, of=self._words(column)) if branches else rest
+                return (
+                    case(*branches, otherwise=rest, of=self._words_among(column, numbers, node.any_case))
+                    if branches
+                    else rest
+                )
             case tree.Largest(value):
                 return exp.Window(this=function("MAX", self._value(value)), over="OVER")
             case tree.Named(stage, _, value):
@@ -181,7 +225,7 @@ class SqlPrinter:
             case tree.IsIn(value, numbers):
                 return is_in(self._value(value), list(map(self._value, numbers)))
             case tree.Says(column, listed, any_case):
-                words = function("LOWER", self._words(column)) if any_case else self._words(column)
+                words = self._words_among(column, listed, any_case)
                 return is_in(words, list(map(text, with_database_spellings(dict.fromkeys(listed, 0.0)))))
             case tree.Logic("not", (test,)):
                 return negated(self._test(test))
@@ -191,4 +235,8 @@ class SqlPrinter:
 
     def _label(self, node: Label) -> Sql:
         pairs = list(zip(map(self._test, node.tests), node.labels, strict=True))
+        if isinstance(node, tree.Listing):
+            parts = [case((test, text(BETWEEN + label)), otherwise=text("")) for test, label in pairs]
+            whole_list = by_halves(lambda left, right: exp.Paren(this=joined(left, right)), parts)
+            return function("SUBSTRING", whole_list, whole(len(BETWEEN) + 1))
         return case(*((test, text(label)) for test, label in pairs))

@@ -31,4 +31,6 @@ def disclosures(contents: Contents, smallest: Mapping[str, int], *, names_rows: 
         message += " Its steps name the values that they test."
     if contents.groups:
         message += f" It names each group, and stores nothing of one with under {FEWEST_IN_A_GROUP} rows."
+    if contents.level_counts:
+        message += f" It counts the rows of the commoner levels of {quoted(*contents.level_counts)}."
     return [Note("no-rows-held", message)]

@@ -25,6 +25,7 @@ from samescale.notes import Note, counted, listed
 from samescale.preparing.plan import Split
 from samescale.recipe.drift import checking as rules
 from samescale.recipe.drift.checking import DriftCheck
+from samescale.recipe.drift.level_shares import LEVEL_SHIFT, NEW_LEVELS, LevelChange
 from samescale.recipe.drift.refit import RefittedBatch
 from samescale.recipe.page.sections import fitted_on
 from samescale.recipe.parts import Contents, StoredColumn
@@ -32,13 +33,16 @@ from samescale.scaling.summary import LANDMARKS
 
 _MOST_CHARTS = 4
 _METHOD = (
-    "Each column is tested for a shift in its values (Kolmogorov-Smirnov, or Fisher's test for a flag), for values "
+    "Each column is tested for a shift in its values (Kolmogorov-Smirnov, or Fisher's test for a flag or a category) "
+    "or in its scaled mean (a t test), for values "
     "outside the training range (beta-binomial) or far outside it, and for more gaps. Together the tests are set "
     f"to raise a false alarm in at most {rules.FALSE_ALARMS:.0%} of batches drawn like the training rows.",
     f"A difference must also matter: {rules.SHIFT:.0%} of rows shifted, {rules.OUTSIDE:.0%} outside, one far "
     f"outside, or {rules.GAPS:.0%} more missing. Where most rows have one value, it is enough that the other "
     "values double or halve in number, or shift among themselves. By chance, a new value leaves the range of n "
     "others 2 times in n + 1, or less with ties.",
+    f"A scaled mean must move {rules.MEAN_SHIFT:g} SDs or by half, a level's share {LEVEL_SHIFT:.0%} of rows, "
+    f"and new levels must gain {NEW_LEVELS:.0%}.",
 )
 
 
@@ -52,10 +56,11 @@ class HeldOutRows:
 
 
 def by_concern(contents: Contents, result: DriftCheck) -> list[StoredColumn]:
-    """Those that have drifted first, the largest shift leading."""
+    """Those that have changed units first, and then those that have drifted, the largest shift leading."""
     table = result.table
+    order = {"units changed": 0, "steady": 2}
     return sorted(
-        contents.columns, key=lambda c: (table["verdict"][c.name] == "steady", -np.nan_to_num(table["shift"][c.name]))
+        contents.columns, key=lambda c: (order.get(table["verdict"][c.name], 1), -np.nan_to_num(table["shift"][c.name]))
     )
 
 
@@ -85,7 +90,8 @@ def _percent(value: float) -> str:
 
 
 def drift_headline(contents: Contents, result: DriftCheck, called: str = "batch") -> str:
-    unseen = [str(note.column) for note in result.notes if note.code == "unseen-level"]
+    named = [name for name, change in result.levels.items() if change.verdict == "new levels"]
+    unseen = [str(note.column) for note in result.notes if note.code == "unseen-level" and note.column not in named]
     levels = f" The equation has not seen some levels of {listed(unseen, 4)}." if unseen else ""
     return _scaled_finding(contents, result, called) + levels
 
@@ -100,25 +106,42 @@ def _scaled_finding(contents: Contents, result: DriftCheck, called: str) -> str:
     if result.already_scaled:
         return "The batch looks as if it is already scaled, so it cannot be compared with the training rows."
     first = columns[0]
-    moved = [column.name for column in columns if verdicts[column.name] != "steady"]
+    moved = [name for name in (*(column.name for column in columns), *result.levels) if verdicts[name] != "steady"]
+    converted = [name for name in moved if verdicts[name] == "units changed"]
+    if len(converted) > 1:
+        others = _drifted_too([name for name in moved if name not in converted])
+        return f"{listed(converted, 4)} have likely changed units. Convert them first.{others}"
+    if moved[0] in result.levels:
+        return _level_finding(moved[0], result.levels[moved[0]]) + _drifted_too(moved[1:])
     (old, new) = medians(first, result)
     far = int(result.table["far_outside"][first.name])
     subject = f"the share that is {first.levels[1]}" if first.levels else "its median"
     if first.levels:
         old, new = share_change(_share_of_ones(first), result.batch[first.name].mean) if new != ABSENT else (old, new)
+    by_median = old != new and (bool(first.levels) or result.table["shift"][first.name] >= rules.SHIFT)
     finding = {
         "more gaps": f"is missing in {_percent(result.table['batch_missing'][first.name])} of the batch",
         "out of range": f"has {counted(far, 'value')} far outside the training range"
         if far
         else f"leaves the training range in {_percent(result.table['outside'][first.name])} of the batch",
         "units changed": "has likely changed units" + (f": its median went from {old} to {new}" if old != new else ""),
-        "shifted": "has changed its spread or shape"
-        if old == new
-        else f"has shifted: {subject} went from {old} to {new}",
+        "shifted": f"has shifted: {subject} went from {old} to {new}"
+        if by_median
+        else "has changed its spread or shape",
     }[verdicts[first.name]]
-    others = f" {listed(moved[1:], 4)} {'has' if len(moved) == 2 else 'have'} drifted too." if moved[1:] else ""
     convert = " Convert it first." if verdicts[first.name] == "units changed" else ""
-    return f"{first.name} {finding}.{convert}{others}"
+    return f"{first.name} {finding}.{convert}{_drifted_too(moved[1:])}"
+
+
+def _drifted_too(names: Sequence[str]) -> str:
+    return f" {listed(names, 4)} {'has' if len(names) == 1 else 'have'} drifted too." if names else ""
+
+
+def _level_finding(name: str, change: LevelChange) -> str:
+    before, after = share_change(change.before, change.after)
+    if change.verdict == "shifted":
+        return f"{name} has shifted: the share that is {change.levels[0]} went from {before} to {after}."
+    return f"{name} has new or rare levels in {after} of the batch, such as {change.levels[0]}."
 
 
 def _period(held_out: HeldOutRows) -> str:
@@ -195,6 +218,7 @@ def _comparison(columns: list[StoredColumn], result: DriftCheck) -> Grid:
         found = result.table.loc[column.name].to_dict()
         percentages = (_percent(found[key]) for key in shares)
         rows.append((column.name, capitalised(found["verdict"]), *medians(column, result), *percentages))
+    rows += [(name, capitalised(own.verdict), *[ABSENT] * (2 + len(shares))) for name, own in result.levels.items()]
     header = ("Column", "Verdict", "Training median", "Batch median", *shares.values())
     return Grid("Training against batch, in original units", header, rows, 2, result.table.reset_index())
 

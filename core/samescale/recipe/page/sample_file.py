@@ -53,6 +53,10 @@ def fitted_on_whole(
             *notes,
             Note("training-rows-of-a-sample", message, "Fit on all rows to use every one.", "warning"),
         )
+    if whole.path is None:
+        message = f"The recipe is fitted on this project's sample, and not on all {whole.rows:,} rows."
+        remedy = "To use every one, run samescale fit on the whole source, with this project as --settings."
+        return contents, (*notes, Note("sample-alone", message, remedy, "warning"))
     with opened(whole.path, {}) as file:
         needed = [*contents.needed, *plan.features]
         headings = file.table.headings_of(list(contents.inputs))

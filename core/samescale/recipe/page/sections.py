@@ -151,7 +151,7 @@ def summary(contents: Contents, notes: Sequence[Note] = ()) -> Section:
             c.name,
             capitalised(c.ruler.treatment.label),
             wording.formula(c.ruler),
-            "stay blank" if c.fill is None else f"become {amount(c.fill, c.unit, 6)}",
+            f"become {amount(c.fill, c.unit, 6)}" if contents.fills_gaps and c.fill is not None else "stay blank",
             number(c.ruler.treatment.weight),
         )
         for c in contents.columns[:_MOST_LISTED]

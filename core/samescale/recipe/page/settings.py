@@ -58,6 +58,8 @@ RECIPE_SOURCE = Choice[RecipeSource](
 )
 BATCH_SOURCE = Choice[BatchSource]("recipe.batch", _usual_batch, _BATCHES, offered=_batches, follows=(RECIPE_SOURCE,))
 BATCH_IS_SCALED = Toggle("recipe.inverse")
+# The fingerprint of a batch that was refused and is to be used anyway, so that the next one is asked about again.
+TAKEN_REGARDLESS = Structured[str]("recipe.regardless", "", {"type": "string", "maxLength": 64})
 # Someone who splits by time or group means to check the test rows against a fit that has not seen them.
 TRAINING_ROWS_ONLY = Choice[bool](
     "recipe.training",

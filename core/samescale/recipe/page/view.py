@@ -17,12 +17,13 @@ from samescale.questions.scalers.settings import LOG_FIRST
 from samescale.questions.segments.names import named_sets
 from samescale.questions.segments.view import SegmentsView
 from samescale.reading.original import Original
-from samescale.recipe.applying import Applied, Gaps, apply_contents
+from samescale.recipe.applying import Applied, apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled
 from samescale.recipe.drift.checking import DriftCheck, check_contents
+from samescale.recipe.drift.raw_or_scaled import require_state
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
-from samescale.recipe.inverting import invert_contents
+from samescale.recipe.inverting import invert_contents, stale_marks
 from samescale.recipe.page import drift_section
 from samescale.recipe.page.disclosures import disclosures
 from samescale.recipe.page.settings import (
@@ -30,6 +31,7 @@ from samescale.recipe.page.settings import (
     BATCH_SOURCE,
     FILL_GAPS,
     RECIPE_SOURCE,
+    TAKEN_REGARDLESS,
     TRAINING_ROWS_ONLY,
     WITH_EQUATION,
     WITH_SCORE,
@@ -59,8 +61,13 @@ class Batch:
     scaled: bool = False
     held_out: drift_section.HeldOutRows | None = None
 
+    @property
+    def as_it_came(self) -> pd.DataFrame:
+        return self.rows if self.held_out else self.original.table.frame
+
     def output(self, applied: Applied) -> pd.DataFrame:
-        return self.original.with_results(applied.results)
+        table = self.original.with_results(applied.results)
+        return table.drop(columns=stale_marks(self.contents, table.columns)) if self.scaled else table
 
     def unscaled_output(self, applied: Applied) -> pd.DataFrame:
         """The batch as it came, with the columns that the recipe adds."""
@@ -87,12 +94,15 @@ class RecipeView:
             return SegmentsView(self.study).scaling
         return self.study.for_distances(self.study.scaling(self.study.scaler(), self.study[LOG_FIRST]))
 
+    def dataset(self) -> Dataset:
+        """A gap stays a gap, unless the analyst asks here for it to be filled."""
+        return self.study.dataset() if self.study[FILL_GAPS] else self.study.dataset().with_gaps
+
     def fitted(self, *, extras: bool = True) -> tuple[Contents, tuple[Note, ...]]:
         """The recipe for the choices on the other pages, with its segments and equation as `extras`."""
         study = self.study
-        added = self._extras() if extras else Extras()
-        # A segment or a prediction needs a value in every gap, so with either the recipe stores one.
-        dataset = study.dataset() if self.study[FILL_GAPS] or added.names or added.model else study.dataset().with_gaps
+        added = self.extras() if extras else Extras()
+        dataset = self.dataset()
         parts = dataset, self.scaling(), study.table_as_read(), added, study.shaped()
         fitted = study.run(fit_contents, *parts, training_only=study[TRAINING_ROWS_ONLY])
         if whole := study.source.drawn_from:
@@ -101,7 +111,7 @@ class RecipeView:
             return study.run(fitted_on_whole, fitted, dataset.plan, study.table_as_read(), whole)
         return fitted
 
-    def _extras(self) -> Extras:
+    def extras(self) -> Extras:
         extras = Extras(SegmentsView(self.study).names() if self.study[WITH_SEGMENTS] else ())
         if self.study[WITH_SCORE]:
             ranking = RankingsView(self.study)
@@ -130,8 +140,7 @@ class RecipeView:
         study = self.study
         contents, _ = self.fitted()
         batch = _own_rows(contents, study.rows(), study.source.original, study.shaped())
-        gaps: Gaps = "fill" if study[FILL_GAPS] else "keep"
-        return batch.output(apply_contents(contents, batch.rows, mark=study[FILL_GAPS], gaps=gaps))
+        return batch.output(apply_contents(contents, batch.rows))
 
     def disclosures(self, *, of_the_upload: bool = False) -> list[Note]:
         """Where the recipe for the analyst's choices, or else the saved one, amounts to rows of its table."""
@@ -177,25 +186,42 @@ class RecipeView:
             return study.run(_own_rows, contents, rows, study.source.original, study.shaped(), held_out)
         if (file := study.source.next_batch if self.batch_source == "next" else study.files.get("batch")) is None:
             raise InputError.of("no-batch", "No batch is uploaded.", "Upload a table with the same columns.")
-        return study.run(_read_batch, contents, file, self.batch_source == "upload" and study[BATCH_IS_SCALED])
+        uploaded = self.batch_source == "upload"
+        return study.run(
+            _read_batch, contents, file, uploaded and study[BATCH_IS_SCALED], uploaded and self._is_strict()
+        )
 
     def read_batch(self) -> None:
         """Raises InputError if the batch cannot be used with the recipe."""
         batch = self.batch()
-        self.study.run(invert_contents if batch.scaled else check_contents, batch.contents, batch.rows)
+        (self.converted if batch.scaled else self.checked)(batch)
 
     def can_fill(self, batch: Batch) -> bool:
-        """Whether the batch has gaps that the recipe has, or could be given, a value for."""
-        columns = batch.contents.columns
-        able = any(c.fill is not None for c in columns) if self.uploaded else self.study.plan().missing == "fill"
+        """Whether the batch has gaps that the recipe could be given a value for. A saved one stays as it is."""
+        able = not self.uploaded and self.study.plan().missing == "fill"
         return able and bool((self.checked(batch).table["batch_missing"] > 0).any())
 
     def applied(self, batch: Batch) -> Applied:
-        gaps: Gaps = "fill" if self.study[FILL_GAPS] else "keep"
-        return self.study.run(apply_contents, batch.contents, batch.rows, mark=True, gaps=gaps)
+        self._require_state(batch)
+        return self.study.run(apply_contents, batch.contents, batch.rows, mark=True)
+
+    def converted(self, batch: Batch) -> Applied:
+        self._require_state(batch)
+        return self.study.run(invert_contents, batch.contents, batch.rows)
+
+    def _require_state(self, batch: Batch) -> None:
+        if self.batch_source == "upload" and self._is_strict():
+            self.study.run(require_state, batch.contents, batch.as_it_came, "scaled" if batch.scaled else "raw")
+
+    def _is_strict(self) -> bool:
+        return self.study[TAKEN_REGARDLESS] != self.batch_fingerprint()
+
+    def batch_fingerprint(self) -> str:
+        file = self.study.files.get("batch")
+        return file.fingerprint if file else "none"
 
     def checked(self, batch: Batch) -> DriftCheck:
-        return self.study.run(check_contents, batch.contents, batch.rows)
+        return self.study.run(check_contents, batch.contents, batch.rows, None, batch.as_it_came)
 
     def drift(self, batch: Batch, called: str = "batch") -> Section:
         return self.study.run(
@@ -229,10 +255,10 @@ def _own_rows(
     return Batch(contents, rows, cells, tuple(notes), held_out=held_out)
 
 
-def _read_batch(contents: Contents, file: Upload, scaled: bool) -> Batch:
+def _read_batch(contents: Contents, file: Upload, scaled: bool, strict: bool) -> Batch:
     if scaled:
-        batch = read_scaled(contents, file.data)
+        batch = read_scaled(contents, file.data, strict=strict)
         return Batch(contents, batch.table.frame, batch, batch.notes, scaled)
-    batch = read_batch(contents, file.data)
+    batch = read_batch(contents, file.data, strict=strict)
     rows, cells, notes = replay_file(contents, batch)
     return Batch(contents, rows, cells, (*batch.notes, *notes))

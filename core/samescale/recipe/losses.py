@@ -1,0 +1,62 @@
+"""Refuse a batch that lost a row or a value as it was read."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from samescale.notes import InputError, Note, counted, quoted
+from samescale.reading.columns.missing import ERROR_CELLS, is_one_of
+from samescale.reading.layout.body import Body
+from samescale.reading.layout.names import unique_names
+from samescale.reading.layout.set_aside import ABOVE, DROPPED, HEADING_REASONS, RAGGED, set_aside_notes
+from samescale.reading.layout.totals import is_labelled_as_a_total
+from samescale.reading.table import SetAside, Table
+from samescale.recipe.parts import Contents
+
+NOT_WHOLE = "not-read-whole"
+# The refusals that the user can overrule, and how.
+STRICT_REFUSALS = (NOT_WHOLE, "already-scaled", "not-scaled")
+REGARDLESS = "or go on regardless with --no-strict (in Python, strict=False)."
+# Notes of what may be lost, but is only how a file is written if the training file had it too.
+HABITS = ("short-rows", "other-tables", "at-limit")
+# Notes of what the reader did to a value, or could not tell.
+_LOSSES = ("unreadable-cells", "infinite", "uncalculated-formulas", "error-cells", "new-unit", "other-sheet")
+
+
+def label_of(row: SetAside) -> str:
+    """Its first cell, unless that has no letters."""
+    first = row.text.partition(" | ")[0]
+    return first if re.search(r"[^\W\d_]", first) else ""
+
+
+def lost_rows(contents: Contents, table: Table, *, header_stated: bool) -> list[SetAside]:
+    """Those that were set aside, other than titles, totals and notes of a kind that the training file had too."""
+    file = contents.file_rules
+    expected = {"blank", DROPPED, *file.also_had, *(HEADING_REASONS if header_stated else ())} - {RAGGED}
+    if not header_stated and any(note.code == "title-lines" and note.severity == "warning" for note in table.notes):
+        expected.discard(ABOVE)  # they look like rows of data
+
+    def is_expected(row: SetAside) -> bool:
+        if table.fingerprint == contents.origin.fingerprint:
+            return row.reason != RAGGED
+        if row.reason == "total" and label_of(row) not in file.total_labels:
+            return row.reason in expected and is_labelled_as_a_total(label_of(row))
+        return row.reason in expected
+
+    return [row for row in table.reading.set_aside if not is_expected(row)]
+
+
+def error_cell_notes(body: Body, names: Collection[str]) -> list[Note]:
+    """The reader takes #DIV/0! for a gap, but it is a value that was lost."""
+    notes = []
+    for name, texts in zip(unique_names(body.layout.names), body.sieve.cells.columns, strict=True):
+        if name in names and texts.type == "string" and (count := int(is_one_of(texts, ERROR_CELLS).sum())):
+            message = f"{quoted(name)} has {counted(count, 'spreadsheet error')}, treated as missing."
+            notes.append(Note("error-cells", message, severity="warning", column=name))
+    return notes
+
+
+def require_nothing_lost(contents: Contents, rows: list[SetAside], notes: Iterable[Note]) -> None:
+    refused = {*_LOSSES, *HABITS}.difference(contents.file_rules.also_had)
+    lost = [note for note in notes if note.code in refused and (note.severity != "info" or note.code == "short-rows")]
+    if losses := [*set_aside_notes(rows), *lost]:
+        raise InputError.of(NOT_WHOLE, " ".join(note.message for note in losses), f"Correct the file, {REGARDLESS}")
