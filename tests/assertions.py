@@ -65,6 +65,8 @@ def assert_recipe_kept_whole(fixture):
     assert ss.Recipe.load(json.dumps(new).encode()) == recipe
     rules = {column["name"]: column.pop("reading") for column in old["columns"]}
     assert [column.pop("unit") for column in new["columns"]] == [rule["unit"] for rule in rules.values()]
+    for column in new["columns"]:
+        del column["reference"]["moments"]
     for name, rule in old.pop("inputs", rules).items():
         assert rule.items() <= new["inputs"][name].items()
     assert old.pop("blank_as_zero", []) == [name for name, rule in new["inputs"].items() if rule["blank_is_zero"]]

@@ -39,6 +39,15 @@ def postgresql():
 
 
 @contextmanager
+def psql_session():
+    """Gives a function that runs a script, and gives its result as CSV."""
+    with postgresql() as port:
+        command = [postgresql_tool("psql"), "-Xq", "--csv", "-h", "127.0.0.1", "-p", str(port), "-U", "postgres"]
+        command += ["-v", "ON_ERROR_STOP=1"]
+        yield lambda script: subprocess.check_output(command, input=script, text=True, stderr=subprocess.PIPE)
+
+
+@contextmanager
 def spark_session(folder, memory="1g"):
     """Local, with two workers."""
     from pyspark.sql import SparkSession

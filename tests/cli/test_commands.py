@@ -48,8 +48,8 @@ WRITTEN = {
 }
 
 
-def written(path):
-    return pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("list")
+def written(path, sep=","):
+    return pd.read_csv(path, sep=sep, dtype=str, keep_default_na=False).to_dict("list")
 
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
@@ -73,9 +73,14 @@ def test_decimal_commas_that_pass_through_stay_on_their_rows_and_do_not_mislead_
     (tmp_path / "a.csv").write_text("x\n0\n8\n4\n")
     (tmp_path / "b.csv").write_text("Report\n\nwho;x;y\na;9;1,50\n\nb;11;2,25\nc;13;1,25\nTotal;33;5,00\n")
     assert main(["fit", "a.csv", "--scaler", "minmax", "-o", "r.json"]) == 0
-    assert main(["apply", "r.json", "b.csv", "-o", "scaled.csv"]) == 0
-    assert main(["apply", "r.json", "scaled.csv", "--inverse", "-o", "back.csv"]) == 0
-    assert written("back.csv") == {"who": ["a", "b", "c"], "x": ["9", "11", "13"], "y": ["1,50", "2,25", "1,25"]}
+    assert main(["apply", "r.json", "b.csv", "--no-strict", "-o", "scaled.csv"]) == 0
+    assert written("scaled.csv", sep=";")["x"] == ["1,125", "1,375", "1,625"]
+    assert main(["apply", "r.json", "scaled.csv", "--inverse", "--no-strict", "-o", "back.csv"]) == 0
+    assert written("back.csv", sep=";") == {
+        "who": ["a", "b", "c"],
+        "x": ["9", "11", "13"],
+        "y": ["1,50", "2,25", "1,25"],
+    }
 
 
 def test_the_workbook_keeps_identifiers_as_written(tmp_path):

@@ -12,10 +12,12 @@ from samescale.briefing.contents import compose
 from samescale.cli import main, progress
 from samescale.cli.app import OPENING_FILE
 from samescale.keeping import project, settings_file
+from samescale.keeping.earlier_formats import rows_of_the_whole
 from samescale.keeping.opening import open_path
 from samescale.preparing.steps.documents import step_document
 from samescale.recipe.engines import sampling
 from samescale.recipe.page.view import RecipeView
+from samescale.study.source import WholeTable
 from tests.app.driver import App
 from tests.support import slides, with_settings
 
@@ -54,15 +56,16 @@ def limited(tmp_path, monkeypatch, sales):
 
 def assert_fitted_on(frame, names=("spend", "weight", "distance")):
     found = ss.Recipe.load("r.json").parameters
-    expected = frame[list(names)].agg(["mean", "std", "median"]).T
+    expected = frame[list(names)].agg(["mean", "std"]).T
     assert list(found.index) == list(names)
-    np.testing.assert_allclose(found[["centre", "spread", "fill"]], expected, rtol=1e-9)
+    np.testing.assert_allclose(found[["centre", "spread"]], expected, rtol=1e-9)
 
 
 @pytest.mark.parametrize("source", ["sales [1].parquet", "parts", "parts/*/*.parquet"])
 def test_parquet_is_fitted_applied_and_checked(sales, source, capsys):
-    assert main(["fit", source, "-o", "r.json"]) == 0
+    assert main(["fit", source, "--fill", "-o", "r.json"]) == 0
     assert_fitted_on(sales)
+    assert ss.Recipe.load("r.json").parameters["fill"]["spend"] == pytest.approx(sales["spend"].median(), 1e-9)
     assert main(["apply", "r.json", source, "--mark", "-o", "out.parquet"]) == 0
     assert f"{ROWS // 100} gaps" in capsys.readouterr().err
     assert main(["apply", "r.json", "out.parquet", "--inverse", "-o", "back.parquet"]) == 0
@@ -81,10 +84,11 @@ def test_parquet_is_fitted_applied_and_checked(sales, source, capsys):
 @pytest.mark.parametrize("style", [{}, {"sep": ";", "decimal": ",", "encoding": "utf-8-sig", "lineterminator": "\r\n"}])
 def test_a_clean_csv_keeps_its_order_and_its_other_cells(sales, style, capsys):
     sales.to_csv("sales.csv", index=False, na_rep="?", **style)
+    marks = {key: style[key] for key in style.keys() & {"sep", "decimal"}}
     assert main(["fit", "sales.csv", "-o", "r.json"]) == 0
     assert_fitted_on(sales)
     assert main(["apply", "r.json", "sales.csv", "-o", "out.csv"]) == 0
-    found = pd.read_csv("out.csv", dtype={"order_id": str}, keep_default_na=False)
+    found = pd.read_csv("out.csv", dtype={"order_id": str}, keep_default_na=False, na_values="", **marks)
     expected = ss.Recipe.load("r.json").apply(sales).replace("=Rye()", "'=Rye()")
     pd.testing.assert_frame_equal(found, expected, rtol=1e-9)
     assert f"{(sales['shop'] == '=Rye()').sum():,} cells" in capsys.readouterr().err
@@ -142,10 +146,10 @@ def test_a_large_csv_is_taken_as_a_small_one_would_be(sales, capsys):
     frame.to_csv("indexed.csv")
     assert main(["fit", "indexed.csv", "--features", "spend,distance,ticked", "-o", "r.json"]) == 0
     assert "-999" in capsys.readouterr().err
-    assert ss.Recipe.load("r.json").parameters.loc["ticked"].tolist() == ["none", 0, 1, 0, 1]
-    assert main(["apply", "r.json", "indexed.csv", "-o", "out.csv"]) == 0
+    assert ss.Recipe.load("r.json").parameters.loc["ticked"].tolist()[:3] == ["none", 0, 1]
+    assert main(["apply", "r.json", "indexed.csv", "--no-strict", "-o", "out.csv"]) == 0
     assert pd.read_csv("out.csv")["ticked"].tolist() == sales["churn"].tolist()
-    assert main(["apply", "r.json", "indexed.csv", "--strict", "-o", "out.csv"]) == 2
+    assert main(["apply", "r.json", "indexed.csv", "-o", "out.csv"]) == 2
 
 
 def test_a_late_thousands_mark_is_not_taken_for_a_decimal_point(sales, capsys):
@@ -187,7 +191,11 @@ def test_the_dashboard_opens_a_sample_and_fits_on_every_row(sales):
     assert [fault.code for fault in rolled.shaped().faults] == ["roll-up-of-a-sample"]
     # Nothing that a visitor can upload names a path.
     saved = project.from_bytes(project.to_bytes(study))
-    assert saved.open({}).study.source.drawn_from is None and "1,000" in saved.table.name
+    assert saved.open({}).study.source.drawn_from == WholeTable(None, ROWS) and "1,000" in saved.table.name
+    assert "sample-alone" in {note.code for note in RecipeView(saved.open({}).study).recipe()[1]}
+    reopened = project.from_bytes(project.to_bytes(rolled)).open({}).study
+    assert [fault.code for fault in reopened.shaped().faults] == ["roll-up-of-a-sample"]
+    assert rows_of_the_whole(1, saved.table.name) == ROWS
 
 
 def test_every_page_says_that_it_is_a_sample(monkeypatch):

@@ -90,9 +90,9 @@ ROWS = "".join(f"{n % 9 + 1},{100 + n}\n" for n in range(30))
 )
 def test_strict_fails_where_a_row_is_set_aside_or_a_cell_is_not_read(command, above, below, flags, lost):
     Path("in.csv").write_text(f"{above}Nights,Nightly rate\n{ROWS}{below}")
-    assert (main(f"{command}{flags} --strict".split()) == 2) == lost
+    assert (main(f"{command}{flags}".split()) == 2) == lost
     assert not (lost and Path("out.csv").exists())
-    assert main(command.split()) != 2
+    assert main(f"{command} --no-strict".split()) != 2
 
 
 def test_a_saved_index_and_a_guarded_name_pass_through_and_convert_back(capfd):

@@ -38,6 +38,6 @@ def test_a_download_keeps_formulas_as_text_and_numbers_as_numbers():
     read = pd.read_csv(io.BytesIO(csv_bytes(frame)), dtype=str, keep_default_na=False)
     assert read.to_dict("list") == {
         "'=a": ["'=1+1", "'@x", "-5", "' -2+3", ""],
-        "n": ["-1.5", "0.3333333333333333", "2.0", "3.0", "4.0"],
+        "n": ["-1.5", "0.3333333333333333", "2", "3", "4"],
         "whole": ["1", "2", "3", "4", ""],
     }

@@ -170,9 +170,9 @@ def test_an_order_that_cannot_be_settled_is_noted_and_can_be_switched():
     assert column("01/02/2025", date_order="month-first").frame["x"][0] == pd.Timestamp("2025-01-02")
 
 
-def test_an_impossible_date_is_reported_and_zones_are_aligned():
+def test_an_impossible_date_is_reported_and_times_are_as_written():
     assert_states(note(column("28/02/2025", "30/02/2025", "14/03/2025"), "unreadable-cells"), "“30/02/2025”", 3)
-    assert column("2025-03-14T12:00+01:00", "2025-03-14T13:00+02:00").frame["x"].nunique() == 1
+    assert column("2025-03-14T12:00+01:00", "2025-03-14T13:00+02:00").frame["x"].dt.hour.tolist() == [12, 13]
 
 
 @pytest.mark.parametrize("name", ["Sales to date", "Valued at"])

@@ -2,6 +2,7 @@
 
 import io
 import re
+import subprocess
 import zipfile
 from xml.sax.saxutils import escape
 
@@ -52,3 +53,18 @@ def pasted(book, rows, first_line=1):
         return re.sub(r"(?s)<sheetData>.*</sheetData>", lambda _: new, text) if part.endswith("sheet1.xml") else text
 
     return edited(book, change)
+
+
+def recalculated(folder, books, sheet="Scaled", errors=False):
+    """By LibreOffice. With no `sheet`, every one. An error is blank unless `errors` are asked for."""
+    for name, data in books.items():
+        (folder / f"{name}.xlsx").write_bytes(without_results(data))
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
+    subprocess.run([*command, *(f"{name}.xlsx" for name in books)], cwd=folder, check=True)
+    found = {name: (folder / "out" / f"{name}.xlsx").read_bytes() for name in books}
+    if errors:
+        as_text = ' t="str">\\1<v>#VALUE!</v>'
+        error = r' t="e">(<f[^>]*>[^<]*</f>)<v>[^<]*</v>'
+        found = {name: edited(book, lambda _, text: re.sub(error, as_text, text)) for name, book in found.items()}
+    return {name: stored(book, sheet) for name, book in found.items()}

@@ -173,7 +173,7 @@ def test_the_check_reports_levels_that_the_equation_has_not_seen():
     recipe = ss.Recipe.fit(customers(1, 200), ["spend", "town"], target="value")
     result = check_contents(recipe.contents, customers(2, 100).replace({"town": {"Ely": "Diss"}}))
     assert_states(note(result, "unseen-level"), "“town”", "“Diss”")
-    assert not result.drifted and "town" in drift_headline(recipe.contents, result)
+    assert result.drifted and "town" in drift_headline(recipe.contents, result)
 
 
 @pytest.mark.parametrize(

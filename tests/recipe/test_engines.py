@@ -17,9 +17,9 @@ from tests.assertions import refused
 from tests.questions.rankings.cases import rankings, suppliers
 from tests.recipe.cases import assert_same, awkward_levels, batch, recipes
 from tests.recipe.messy_cases import BEYOND_SQL, COLUMNS, IN_REPORT, REPORT, as_csv, assert_read, rows_of, unscaled
-from tests.recipe.sheets import Percent, edited, pasted, stored, without_results
+from tests.recipe.sheets import Percent, edited, pasted, recalculated, stored
 from tests.recipe.step_cases import assert_agrees, orders, step_recipes
-from tests.servers import postgresql, postgresql_tool, spark_session
+from tests.servers import psql_session, spark_session
 from tests.support import with_settings
 
 pytestmark = [pytest.mark.engines, pytest.mark.filterwarnings("ignore::UserWarning")]
@@ -32,9 +32,8 @@ def cases():
 
 @pytest.fixture
 def psql():
-    with postgresql() as port:
-        command = [postgresql_tool("psql"), "-Xq", "--csv", "-h", "127.0.0.1", "-p", str(port), "-U", "postgres"]
-        yield lambda script: subprocess.check_output([*command, "-v", "ON_ERROR_STOP=1"], input=script, text=True)
+    with psql_session() as run:
+        yield run
 
 
 def test_postgresql_agrees(psql, cases):
@@ -131,16 +130,6 @@ def test_spark_agrees(cases, tmp_path):
             spark.read.parquet(str(tmp_path / f"{place}.parquet")).createOrReplaceTempView("messy")
             found = spark.sql(query)
             assert_read(pd.DataFrame(map(tuple, found.collect()), columns=found.columns), expected)
-
-
-def recalculated(folder, books, sheet="Scaled"):
-    """With no `sheet`, every one."""
-    for name, data in books.items():
-        (folder / f"{name}.xlsx").write_bytes(without_results(data))
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
-    subprocess.run([*command, *(f"{name}.xlsx" for name in books)], cwd=folder, check=True)
-    return {name: pd.read_excel(folder / "out" / f"{name}.xlsx", sheet, engine="calamine") for name in books}
 
 
 def test_libreoffice_agrees(cases, tmp_path):

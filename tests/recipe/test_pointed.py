@@ -38,4 +38,4 @@ def test_a_blank_is_zero_only_in_the_column_that_was_a_flag_of_ones():
     recipe = ss.Recipe.fit(training, ["member", "items"], "none")
     batch = recipe.read(b"k,member,items\ne,,1\nf,,\n").frame
     assert batch["items"].isna().tolist() == [False, True]
-    assert recipe.apply(batch)[["member", "items"]].to_numpy().tolist() == [[0, 1], [0, 5.5]]
+    assert recipe.apply(batch)[["member", "items"]].fillna(-1).to_numpy().tolist() == [[0, 1], [0, -1]]

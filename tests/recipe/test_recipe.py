@@ -142,7 +142,7 @@ def test_a_small_batch_is_read_with_the_recipes_rules():
     recipe = ss.Recipe.fit(ss.read_table(old.encode(), missing_values=[-200]))
     frame = recipe.read(b"day,weight,level\n02/03/2025,1.250,-200\n").frame
     assert (frame["day"][0].month, frame["weight"][0]) == (3, 1250)
-    assert recipe.apply(frame)["level"][0] == pytest.approx((5 - 17 / 3) / np.std([3, 5, 9], ddof=1))
+    assert recipe.apply(frame)["level"].isna().all()
 
 
 def test_segments_and_predictions_agree_with_their_sources():
@@ -176,7 +176,7 @@ def test_a_small_batch_keeps_the_equations_levels(levels):
 def test_a_small_batch_keeps_a_flags_own_words():
     old = pd.DataFrame({"x": [1, 2, 3], "area": ["EU", "EU", "NA"]})
     recipe = ss.Recipe.fit(old, ["x", "area"], roles={"area": "flag"})
-    assert recipe.apply(recipe.read(b"x,area\n1,NA\n2,N/A\n").frame)["area"].tolist() == [1, 0]
+    assert recipe.apply(recipe.read(b"x,area\n1,NA\n2,N/A\n").frame)["area"].fillna(-1).tolist() == [1, -1]
 
 
 def test_padding_is_not_part_of_a_level():

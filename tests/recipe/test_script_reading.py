@@ -18,7 +18,7 @@ from tests.support import workbook
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 PLAIN = b"who,x,y\na,1.5,10\nb,2.5,30\nc,4,20\nd,8,70\n"
 X = {"x": [1.5, 2.5, 4, 8]}
-ANNOTATED = ["sizes", "remarks", "ledger", "slips", *BEYOND_SQL]
+ANNOTATED = ["sizes", "remarks", "ledger", *BEYOND_SQL]
 WITH_UNITS = {name: column for name, column in COLUMNS.items() if name not in ANNOTATED}
 
 
@@ -36,7 +36,8 @@ def test_the_command_reads_every_way_of_writing_a_number(tmp_path):
     columns = COLUMNS | BEYOND_SQL
     (tmp_path / "in.csv").write_bytes(data := as_csv(rows_of(columns)))
     unscaled(data, columns).save(tmp_path / "r.json")
-    assert main(["apply", *(str(tmp_path / name) for name in ("r.json", "in.csv")), "-o", str(tmp_path / "o.csv")]) == 0
+    output = ["--no-strict", "-o", str(tmp_path / "o.csv")]  # an infinite value is lost
+    assert main(["apply", *(str(tmp_path / name) for name in ("r.json", "in.csv")), *output]) == 0
     assert_read(pd.read_csv(tmp_path / "o.csv"), columns)
 
 

@@ -11,6 +11,7 @@ import sqlglot
 
 import samescale as ss
 from samescale.cli import main
+from samescale.preparing.marks import FILLED
 from samescale.recipe.exports import sql
 from samescale.recipe.exports.dialects import DIALECTS
 from samescale.recipe.format import to_json
@@ -104,7 +105,7 @@ def test_names_are_folded_as_the_database_would_unless_the_table_is_quoted():
         ("snowflake", 'sales."my.""t"""', ["SALES", 'my."t"'], [*frame, "Segment"]),
         ("duckdb", "Sales.Orders", ["Sales", "Orders"], [*frame, "Segment"]),
     ):
-        assert names_in(recipe, dialect, table) == (parts, set(names[:3]), names)
+        assert names_in(recipe, dialect, table) == (parts, set(names[:3]), [*names, FILLED])
     assert codes(sql.sql_export(recipe.contents, "postgres")) == {"names-folded"}
     for table in ("", "a..b", "a.", ".a", "a.b.c.d"):
         assert refusal(sql.sql_export, recipe.contents, table=table) == "bad-table"
@@ -132,7 +133,7 @@ def test_duckdb_tells_segment_from_segment():
         database.register("my_table", frame)
         found = database.sql(sql.sql_export(recipe.contents, keep=["segment"]).text).df()
     expected = recipe.apply(frame)
-    assert list(found) == ["segment", "spend", "orders", "Segment (new)"]
+    assert list(found) == ["segment", "spend", "orders", "Segment (new)", FILLED]
     assert set(found["segment"]) == {"Retail"}
     assert found["Segment (new)"].tolist() == expected["Segment"].tolist()
 

@@ -51,6 +51,8 @@ def test_estimator_checks(estimator, check):
 def test_matches_scikit_learn_on_new_rows_with_gaps(ours, theirs):
     frame = sample("penguins").select_dtypes("float")
     train, test = frame[:150], frame[150:]
+    if ours.method.startswith("quantile"):  # which scikit-learn clips
+        test = test.clip(train.min(), train.max(), axis="columns")
     assert_allclose(ours.fit(train).transform(test), theirs.fit(train).transform(test), atol=1e-5)
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 
 from samescale.cached import cached_property
 from samescale.notes import InputError, counted, quoted
+from samescale.words import FLAG_WORDS
 
 T = TypeVar("T")
 
@@ -307,6 +308,10 @@ def look_up(column: str, numbers: Mapping[str, float], otherwise: Value, owner: 
 
 
 def _by_lower_case(words: Collection[str]) -> dict[str, str]:
-    """Those that have letters, but not two that only their capitals tell apart."""
-    counts = Counter(word.lower() for word in words)
-    return {word.lower(): word for word in words if counts[word.lower()] == 1 and word.lower() != word.upper()}
+    """Those that have letters, but not two that only their capitals tell apart. T or Yes may come as a boolean."""
+    spelt = [(word.lower(), word) for word in words if word.lower() != word.upper()]
+    for boolean, side in zip(("false", "true"), zip(*FLAG_WORDS, strict=True), strict=True):
+        if boolean not in dict(spelt):
+            spelt += [(boolean, word) for lower, word in spelt if lower in side]
+    counts = Counter(lower for lower, _ in spelt)
+    return {lower: word for lower, word in spelt if counts[lower] == 1}

@@ -101,10 +101,12 @@ def read_scaled(
     body = read_body(data, overrides, typed=False)
     headings = unique_names(body.layout.names)
     names = headings_of(headings, [column.name for column in contents.columns])
-    if body.reading.separator == "," and not overrides.get("decimal"):
-        # Without a comma in it, 1.250 is no thousand, whatever marks the columns that passed through have.
-        cells = dict(zip(headings, body.sieve.cells.columns, strict=True))
-        overrides["decimal"] = {name: "." for name in names.values() if not may_contain(cells[name], ",")}
+    if body.reading.separator and not overrides.get("decimal"):
+        # Scaled values are written without thousands marks, whatever the columns that passed through have.
+        scaled = [own for name, own in zip(headings, body.sieve.cells.columns, strict=True) if name in names.values()]
+        marks = [mark for mark in ".," if any(own.type == "string" and may_contain(own, mark) for own in scaled)]
+        if len(marks) == 1:
+            overrides["decimal"] = dict.fromkeys(names.values(), marks[0])
     rules = {name: ColumnRule("number") for name in names.values()}
     table = table_from(body, overrides, hashlib.sha256(data).hexdigest(), ReadingChoices(rules=rules))
     return _checked(contents, table, data, _Found(body, names, overrides), strict=strict)

@@ -23,6 +23,7 @@ from samescale.recipe.drift.raw_or_scaled import ROWS_LOOKED_AT, require_state
 from samescale.recipe.engines.applying import apply_at_source
 from samescale.recipe.engines.checking import check_at_source
 from samescale.recipe.engines.fitting import fit_at_source
+from samescale.recipe.engines.inputs import require_safely_loaded
 from samescale.recipe.engines.inverting import invert_at_source
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.format import from_json, to_json
@@ -132,6 +133,8 @@ class Recipe:
             applied = apply_contents(self.contents, rows, mark=mark)
             result, notes = applied.frame, [*notes, *applied.notes]
         else:
+            if strict:
+                require_safely_loaded(self.contents, LazyTable.of(frame))
             table, notes = apply_at_source(self.contents, LazyTable.of(frame), mark=mark)
             result = table.native()
         for note in notes:

@@ -10,9 +10,12 @@ import pyarrow as pa
 import pytest
 
 import samescale as ss
+from samescale.preparing.marks import FILLED
+from samescale.recipe.drift.raw_or_scaled import ROWS_LOOKED_AT
 from samescale.recipe.engines import quantiles
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.format import to_json
+from samescale.recipe.formulas import POOLED
 from samescale.scaling.methods import METHODS
 from tests.recipe.cases import NUMBERS, ODD, PLAIN, awkward_levels, batch, customers, recipes
 from tests.recipe.step_cases import CALCULATIONS, FILTERS, ROLL_UP, SUMMARIES, assert_agrees, orders, step_recipes
@@ -33,6 +36,8 @@ def assert_same_parameters(found, expected):
 
 
 def assert_same_rows(found, expected, by):
+    """A query cannot know that a column of marks will be empty."""
+    found = found.drop(columns=[name for name in (FILLED, POOLED) if name in found and not any(found[name])])
     found, expected = (side.sort_values(by, ignore_index=True) for side in (found, expected))
     for side in (found, expected):
         for name in side.select_dtypes(exclude="number"):
@@ -262,5 +267,7 @@ def test_only_a_sample_and_aggregates_come_back_in_passes_that_do_not_grow_with_
     assert passes == [4, 4] and max(sizes) <= 300
     recipe = ss.Recipe.fit(frame)
     sizes.clear()
-    recipe.invert(recipe.apply(engine(frame)))
+    recipe.invert(recipe.apply(engine(frame), strict=False), strict=False)
     assert sizes == []
+    recipe.apply(engine(pd.concat([frame] * 3)))
+    assert sizes == [ROWS_LOOKED_AT]

@@ -123,10 +123,10 @@ def _in_one_form(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers | None
         return None
     thousands = "," if few.decimal == "." else "."
     bare = pc.utf8_trim(texts, f"{few.unit}-() ")
-    for mark, plain in {thousands: "", "'": "", " ": "", ",": "."}.items():
+    for mark, plain in [(thousands, ""), ("'", ""), (" ", ""), (",", ".")]:
         bare = pc.replace_substring(bare, mark, plain) if may_contain(bare, mark) else bare
     bracketed, grouped = (flags(pc.match_substring(texts, mark)) for mark in ("(", thousands))
-    values = np.array(bare.cast(pa.float64()))
+    values = np.asarray(bare.cast(pa.float64())).copy()
     values[bracketed | flags(pc.match_substring(texts, "-"))] *= -1
     # What is said of the column comes from the slow way, on cells that show all that it has.
     telling = [int(rows.argmax()) for rows in (dashes, bracketed, grouped)]

@@ -96,7 +96,7 @@ def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) ->
         if parsed[place].rule.kind == "number" and not shown and (learnt := choices.learnt_mark(name)):
             parsed[place] = read(place, learnt)
             continue
-        stored = choices.separator is None and "," not in example
+        stored = choices.separator is None and "," not in example and "," not in shown
         dollars = parsed[place].rule.unit in ("$", "£")
         column = read(place, "." if stored else mark or ("." if dollars else None), order)
         ordinary = stored or (mark == "." and "," not in example)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import narwhals as nw
 from narwhals import dependencies
 
 from samescale.notes import InputError
@@ -26,6 +27,7 @@ class Engine:
     padding: str | None = string.whitespace + "".join(map(chr, PADDING))
     most_results: int = 100_000
     zone: Literal["column", "session", "lost"] = "lost"
+    as_time: Callable[[nw.Expr], nw.Expr] = lambda text: text.cast(nw.Datetime)
 
 
 def sql_name(name: str) -> str:
@@ -45,6 +47,10 @@ def _select_in_polars(table: Any, names: Mapping[str, str]) -> Any:
 
     places = {name: place for place, name in enumerate(table.collect_schema().names())}
     return table.select(polars.nth(places[old]).alias(new) for old, new in names.items())
+
+
+def _time_in_polars(text: nw.Expr) -> nw.Expr:
+    return text.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f")
 
 
 def _select_in_spark(table: Any, names: Mapping[str, str]) -> Any:
@@ -68,7 +74,7 @@ def _is_spark(table: Any) -> bool:
 
 _ENGINES = (
     Engine("DuckDB", dependencies.is_duckdb_relation, _select_in_duckdb),
-    Engine("Polars", dependencies.is_polars_lazyframe, _select_in_polars, zone="column"),
+    Engine("Polars", dependencies.is_polars_lazyframe, _select_in_polars, zone="column", as_time=_time_in_polars),
     Engine("Spark", _is_spark, _select_in_spark, zone="session"),
     # A select list in PostgreSQL holds 1,664 entries.
     Engine("Ibis", dependencies.is_ibis_table, _select_in_ibis, _ibis_has_quantiles, None, 1_600),

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import narwhals as nw
 
-from samescale.notes import InputError
+from samescale.notes import InputError, quoted
 from samescale.reading.columns.missing import infinite_note
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.translating import Translator
-from samescale.recipe.engines.values import NUMERIC, how_many, literal, number
+from samescale.recipe.engines.values import NUMERIC, how_many, literal, no_clock_time, number
 from samescale.recipe.formulas import as_stored, formulas_of
 from samescale.recipe.losses import NOT_WHOLE, REGARDLESS
 from samescale.recipe.parts import Contents
@@ -44,3 +44,24 @@ def require_finite(contents: Contents, table: LazyTable) -> None:
         if count > 0:
             message = infinite_note(name, int(count)).message
             raise InputError.of(NOT_WHOLE, message, f"Correct the file, {REGARDLESS}")
+
+
+def require_safely_loaded(contents: Contents, table: LazyTable) -> None:
+    """Refuse a column that the engine's own reader may have changed, had it loaded a file like the training file."""
+    doubts: dict[tuple[str, str], nw.Expr] = {}
+    for name, heading in table.headings_of(list(contents.inputs)).items():
+        field, rule = table[heading], contents.inputs[name]
+        if field.kind == "float" and rule.decimal == "," and "thousands" in rule.forms:
+            doubts[heading, "a point that marks thousands for a decimal point"] = number(field).abs() < literal(1_000)
+        if field.kind in ("day", "time") and rule.date_order:
+            doubts[heading, "its days for months"] = field.column.dt.day() <= 12
+        zone = getattr(table.frame.collect_schema()[field.alias], "time_zone", None) if "zoned" in rule.forms else None
+        if zone and (table.engine.zone == "session" or (zone == "UTC" and contents.file_rules.separator)):
+            raise no_clock_time(field)
+    # One row that could not have been misread clears its column.
+    in_every_row = table.aggregate({key: own.cast(nw.Int32).min() for key, own in doubts.items()})
+    for (heading, mistake), in_doubt in in_every_row.items():
+        if in_doubt == 1:
+            message = f"If {quoted(heading)} was loaded from a text file, its loader may have taken {mistake}."
+            remedy = "Read the file with Recipe.read, or pass strict=False if the values are right."
+            raise InputError.of("loaded-in-doubt", message, remedy, heading)

@@ -36,9 +36,6 @@ def replay(contents: Contents, table: LazyTable) -> tuple[LazyTable, dict[str, s
     _require_free_names(contents.steps, table.fields, 1)
     dates = [name for name in columns_needed(contents.all_steps, ()) if contents.inputs[name].kind == "date"]
     as_written = {name: table[name] for name in dates}
-    for name in dates:
-        if "zoned" in contents.inputs[name].forms and table.engine.zone == "session" and _has_a_zone(table, name):
-            raise values.no_clock_time(table[name])
     table = with_times(table, dates)
     notes = period_notes(contents, days_spanned(table, contents.days_covered))
     take_steps(contents, translator := Translator(table, shaping=True))
@@ -46,10 +43,6 @@ def replay(contents: Contents, table: LazyTable) -> tuple[LazyTable, dict[str, s
     if contents.rolls_up:
         return table, {}, notes
     return replace(table, fields={**table.fields, **as_written}), headings, notes
-
-
-def _has_a_zone(table: LazyTable, name: str) -> bool:
-    return bool(getattr(table.frame.collect_schema()[table[name].alias], "time_zone", None))
 
 
 def with_times(table: LazyTable, names: Iterable[str]) -> LazyTable:
@@ -63,7 +56,8 @@ def with_times(table: LazyTable, names: Iterable[str]) -> LazyTable:
         if count > 0:
             message = f"{quoted(name)} has {counted(int(count), 'value')} other than a date such as 2025-01-31."
             raise InputError.of("wrong-type", message, "Cast it at the source first.", name)
-    return table.with_columns({name: (values.iso_time(text), "time") for name, text in texts.items()})
+    times = {name: table.engine.as_time(values.full_time(text)) for name, text in texts.items()}
+    return table.with_columns({name: (time, "time") for name, time in times.items()})
 
 
 def _require_free_names(steps: Sequence[Step | FittedGroups], names: Iterable[str], first: int) -> None:

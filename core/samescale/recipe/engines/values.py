@@ -128,13 +128,13 @@ def date_part(field: Field, part: str) -> nw.Expr:
     return result
 
 
-def iso_time(text: nw.Expr) -> nw.Expr:
-    """The clock time as it is written, from text that matches `ISO_TIME`. Not every engine reads a short form."""
+def full_time(text: nw.Expr) -> nw.Expr:
+    """Text that matches `ISO_TIME`, without its zone and with its seconds. Not every engine reads a short form."""
     time = text.str.slice(len("2025-01-31T")).str.replace_all(f"{ZONE}$", "")
     seconds = nw.when(time.str.len_chars() == len("09:30")).then(nw.lit(":00")).otherwise(nw.lit(""))
     ending = nw.when(time == "").then(nw.lit("00:00:00")).otherwise(seconds)
     whole = nw.concat_str(text.str.slice(0, len("2025-01-31")), nw.lit("T"), time, ending)
-    return nw.when(text != "").then(whole).cast(nw.Datetime)
+    return nw.when(text != "").then(whole)
 
 
 def no_clock_time(field: Field) -> InputError:
