@@ -8,15 +8,16 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import answer, dashboard, large, library, rankings, steps, uneven_rows
+from benchmarks import answer, dashboard, large, library, rankings, recipes, steps, uneven_rows
 
 PARTS = {
+    "large": large.commands_against_sql,  # first, as a process starts with its parent's peak memory
     "library": library.against_baselines,
     "uneven": uneven_rows.against_clean,
     "steps": steps.against_pandas,
+    "recipes": recipes.against_pandas,
     "rankings": rankings.from_nothing_and_reweighted,
     "answer": answer.verdict_cards_and_deck,
-    "large": large.commands_against_sql,
     "spark": large.against_spark_ml,
     "pages": dashboard.large_uploads,
     "shapes": dashboard.odd_shapes,

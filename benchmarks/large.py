@@ -51,15 +51,12 @@ def _by_hand(path: Path, *functions: str) -> list[str]:
 
 def commands_against_sql(folder: Path) -> None:
     recipe, output = str(folder / "recipe.json"), str(folder / "scaled.parquet")
-    header("Rows", "Work", "Time", "Peak memory", "Against SQL for the same parameters", "Against mean and SD alone")
+    header("Rows", "Work", "Time", "Peak memory", "Against SQL")
     for rows in SIZES:
         path = _written(folder, rows)
         fit = ["-m", "samescale", "fit", str(path), "-o", recipe]
         jobs = {
             "SQL: mean and SD": _by_hand(path, "avg", "stddev_samp"),
-            "SQL: mean, SD, median, ends and count": _by_hand(
-                path, "avg", "stddev_samp", "median", "min", "max", "count"
-            ),
             "`fit --scaler robust`": [*fit, "--scaler", "robust"],
             "`fit`": fit,
             "`apply`, to Parquet": ["-m", "samescale", "apply", recipe, str(path), "-o", output],
@@ -70,17 +67,17 @@ def commands_against_sql(folder: Path) -> None:
         for name in [name for name in jobs if name == "`fit`" or name.startswith("SQL")] * (ROUNDS - 1):
             runs[name].append(_process(*jobs[name]))
         times = {name: median(seconds for seconds, _ in own) for name, own in runs.items()}
-        least, same = list(times.values())[:2]
+        by_hand = next(iter(times.values()))
         for name, taken in times.items():
             memory = max(megabytes for _, megabytes in runs[name])
-            against = [judged(f"{taken / base:.2f} ×", taken <= MOST_TIME * base) for base in (same, least)]
+            against = judged(f"{taken / by_hand:.2f} ×", taken <= MOST_TIME * by_hand)
             held = judged(f"{memory:,.0f} MB", name.startswith("SQL") or memory < MOST_MEMORY)
-            row(f"{rows:,}", name, f"{taken:.1f} s", held, *(against if name == "`fit`" else ["", ""]))
+            row(f"{rows:,}", name, f"{taken:.1f} s", held, against if name == "`fit`" else "")
         path.unlink()
 
 
 def against_spark_ml(folder: Path) -> None:
-    """Spark ML's robust scaler is approximate, and its scalers store no value for gaps."""
+    """Spark ML's robust scaler is approximate."""
     from pyspark.ml.feature import RobustScaler, StandardScaler, VectorAssembler
 
     header("Columns", "Scaler", "Ours", "Our passes", "Spark ML")

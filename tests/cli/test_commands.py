@@ -1,11 +1,18 @@
 import json
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
+import samescale as ss
 from samescale.cli import main
+from samescale.keeping import settings_file
+from samescale.keeping.opening import open_path
+from samescale.recipe.page.view import RecipeView
+from tests.questions.rankings.cases import rankings, suppliers
 from tests.support import ROOT, sample, workbook
 
 
@@ -149,3 +156,15 @@ def test_help_has_an_example(name, capsys):
     with pytest.raises(SystemExit):
         main([name, "--help"])
     assert f"Example: samescale {name} " in capsys.readouterr().out
+
+
+def test_fit_with_settings_gives_the_pages_recipe(tmp_path):
+    Path("suppliers.csv").write_text(suppliers().to_csv(index=False))
+    chosen = rankings(suppliers())["robust"].settings
+    study = replace(open_path(Path("suppliers.csv")).study, settings=chosen)
+    Path("settings.json").write_text(settings_file.to_json(study))
+    expected = RecipeView(study).recipe()[0]
+    assert main(["fit", "suppliers.csv", "--settings", "settings.json", "-o", "r.json"]) == 0
+    assert expected.scorecard and ss.Recipe.load("r.json").contents == expected
+    assert main(["fit", "suppliers.csv", "--settings", "settings.json", "--fill", "-o", "r.json"]) == 0
+    assert ss.Recipe.load("r.json").contents.scorecard == expected.scorecard

@@ -223,3 +223,41 @@ def test_a_briefing_says_that_its_findings_rest_on_the_sample():
     study = open_path(Path("parts")).study
     briefing = compose(with_settings(study, briefing__slides=slides("spreads")))
     assert f"1,000 of the {ROWS:,}" in dict(briefing.method)["Sampled"]
+
+
+@pytest.mark.parametrize("flags", ["", "--within shop"])
+def test_a_row_that_sums_the_rest_is_refused_under_any_label(sales, flags, capsys):
+    total = sales[["spend", "distance"]].sum().round(2).to_frame().T.assign(order_id="Gesamtwert", shop="Ely")
+    pd.concat([sales, total]).to_csv("summed.csv", index=False)
+    assert main(f"fit summed.csv --features spend,distance {flags} -o r.json".split()) == 2
+    assert "total" in capsys.readouterr().err
+
+
+def test_a_code_is_found_among_32_bit_floats(sales):
+    sales.fillna(-99.9).astype({"spend": "float32"}).to_parquet("coded.parquet")
+    assert main(["fit", "coded.parquet", "--missing=-99.9", "--features", "spend", "-o", "r.json"]) == 0
+    assert ss.Recipe.load("r.json").parameters["centre"]["spend"] == pytest.approx(sales["spend"].mean(), 1e-6)
+
+
+@pytest.mark.parametrize("log", ["_delta_log/0.json", "metadata/v1.metadata.json"])
+@pytest.mark.parametrize("source", ["parts", "parts/year=2025", "parts/*/*.parquet"])
+def test_a_table_whose_log_says_which_files_count_is_refused(log, source, capsys):
+    Path("parts", log).parent.mkdir()
+    Path("parts", log).write_text("{}")
+    assert main(["fit", source, "-o", "r.json"]) == 2
+    assert "deleted" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "status"),
+    [
+        ("parts", "parts/out.parquet", 2),
+        ("parts/**/*.parquet", "parts/out.parquet", 2),
+        ("parts/*/*.parquet", "parts/year=2025/out.parquet", 2),
+        ("parts/*/*.parquet", "parts/out.parquet", 0),
+    ],
+)
+def test_the_output_is_never_a_part_of_its_own_source(source, output, status):
+    assert main(["fit", source, "-o", "r.json"]) == 0
+    assert main(["apply", "r.json", source, "-o", output]) == status
+    assert Path(output).exists() == (status == 0)

@@ -141,3 +141,17 @@ def test_notes_stay_out_of_the_output_when_stderr_is_closed(monkeypatch, capfdbi
 def test_an_input_on_standard_input_is_not_overwritten():
     with Path("new.csv").open("rb") as batch:
         assert subprocess.run([*COMMAND, "apply", "r.json", "-", "-o", "new.csv"], stdin=batch).returncode == 2
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+@pytest.mark.parametrize("command", ["apply r.json new.csv -o -", "check r.json new.csv"])
+def test_a_full_standard_output_is_one_line(command):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, *command.split()], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and "cannot be written" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_redirected_output_keeps_its_minus_signs_in_any_code_page():
+    Path("cold.csv").write_text("id,t\na,-5.5\nb,-7\nc,-12.25\n")
+    environment = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    assert "−12" in subprocess.check_output([*COMMAND, "profile", "cold.csv"], env=environment).decode()

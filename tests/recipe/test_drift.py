@@ -198,3 +198,42 @@ def test_a_conversion_that_a_season_could_mimic_is_raised_as_a_doubt():
     old, new = np.random.default_rng(14).normal(75, 9, (2, 400))
     result = checked("Temperature (°F)", old, (new - 32) / 1.8)
     assert (result.table["verdict"].item(), [note.code for note in result.notes]) == ("shifted", ["units-in-doubt"])
+
+
+def test_a_32_bit_copy_of_the_training_table_is_steady():
+    frame = pd.DataFrame({"x": [0.1, 0.2, 0.3] * 100})
+    assert not ss.Recipe.fit(frame, ["x"], roles={"x": "quantity"}).check(frame.astype("float32")).drifted
+
+
+def test_a_tail_that_doubles_the_mean_is_found():
+    draw = np.random.default_rng(0)
+    old, new = (pd.DataFrame({"x": draw.lognormal(size=2_000)}) for _ in range(2))
+    recipe = ss.Recipe.fit(old, ["x"])
+    assert not recipe.check(new).drifted
+    assert recipe.check(new.mask(new.index.to_series().to_frame("x") < 160, old["x"].max())).drifted
+
+
+def test_a_change_in_the_shares_of_levels_is_found_and_chance_is_not():
+    recipe = ss.Recipe.fit(customers(1, 600), ["spend", "town"], target="value")
+    assert np.mean([recipe.check(customers(seed, 200)).drifted for seed in range(2, 62)]) <= 0.05
+    new = customers(2, 200)
+    assert recipe.check(new.assign(town=new["town"].mask(new.index < 120, "Ely"))).drifted
+
+
+def test_two_changes_of_unit_are_named_though_the_month_differs_too():
+    """Synthetic: a January among three years of weather, and fuel that has become dearer."""
+    draw = np.random.default_rng(0)
+    season = 60 - 25 * np.cos(np.linspace(0, 6 * np.pi, 900)) + draw.normal(0, 8, 900)
+    old = pd.DataFrame({"Temperature": season, "Fuel price": np.linspace(2.5, 3.9, 900) + draw.normal(0, 0.1, 900)})
+    new = pd.DataFrame(
+        {"Temperature": (draw.normal(38, 8, 90) - 32) / 1.8, "Fuel price": draw.normal(3.4, 0.15, 90) / 3.785411784}
+    )
+    recipe = ss.Recipe.fit(old, list(old))
+    result = check_contents(recipe.contents, new)
+    assert result.table["factor"].tolist() == pytest.approx([1 / 1.8, 1 / 3.785411784], 1e-3)
+    assert_states(drift_headline(recipe.contents, result), "Temperature", "Fuel price")
+
+
+def test_metres_a_second_are_told_from_kilometres_an_hour():
+    old, new = (pd.DataFrame({"Wind speed": np.random.default_rng(seed).gamma(9, 1, 400)}) for seed in (0, 1))
+    assert ss.Recipe.fit(old, list(old)).check(new * 3.6).table["factor"].tolist() == pytest.approx([3.6])

@@ -97,7 +97,7 @@ def test_postgresql_takes_a_wide_table_or_is_refused_by_its_limit(psql):
     with refused("too-large", 1_664):
         sql.sql_export(ss.Recipe.fit(frame, list(frame)).contents, "postgres")
     frame = frame.iloc[:, :900]
-    recipe = ss.Recipe.fit(frame, list(frame), segments=2)
+    recipe = ss.Recipe.fit(frame, list(frame), segments=2, missing="fill")
     rows = frame.to_csv(index=False, header=False)
     psql(f"CREATE TABLE my_table ({' numeric, '.join(frame)} numeric); COPY my_table FROM STDIN CSV;\n{rows}\\.\n")
     found = pd.read_csv(io.StringIO(psql(sql.sql_export(recipe.contents, "postgres", '"my_table"').text)))

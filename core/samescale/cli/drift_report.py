@@ -22,6 +22,8 @@ def report_drift(options: Namespace, contents: Contents, result: DriftCheck, not
 
 
 def drift_text(contents: Contents, result: DriftCheck) -> str:
+    if result.already_scaled:
+        return drift_headline(contents, result)
     lines = [
         f"{c.name}: {result.table['verdict'][c.name]} ({' to '.join(medians(c, result))})"
         for c in by_concern(contents, result)

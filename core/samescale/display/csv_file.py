@@ -21,10 +21,11 @@ from samescale.reading.table import Decimal, Reading
 
 GUARD = "Text that a spreadsheet would run as a formula, such as =A1, gets a leading apostrophe."
 
-# A spreadsheet runs a cell that starts like a formula. A signed amount, a phone number or a name such as -low has no
-# operator, function or reference, and so nothing to run.
+# A spreadsheet runs a cell that starts like a formula. A signed amount or duration, a phone number or a name such
+# as -low has no operator or function, and so nothing to run.
 STARTS_FORMULA = r"\s*[=+\-@]|[\t\r]"
-HARMLESS = r"\s*(?:[+-][$£€]?\d[\d.,() ]*(?:[eE][+-]?\d+)?(?:[%$£€]| °?[A-Za-z]+)?|[+-]+|[+-] ?[A-Za-z][A-Za-z ]*)\s*"
+_AMOUNT = r"[+-][$£€]?\d[\d.,() ]*(?:[eE][+-]?\d+)?(?:[%$£€]| °?[A-Za-z]+)?"
+HARMLESS = rf"\s*(?:{_AMOUNT}|-\d+:\d\d:\d\d|[+-]+|[+-] ?[A-Za-z][A-Za-z ]*)\s*"
 
 
 @dataclass(frozen=True)

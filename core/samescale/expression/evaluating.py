@@ -12,6 +12,7 @@ import scipy  # its parts load when first used
 from numpy.typing import NDArray
 
 from samescale.arrays import Floats, Mask, Positions
+from samescale.cached import cached_property
 from samescale.expression import tree
 from samescale.expression.tree import BETWEEN, Checked, Formula, Function, Label, Test, Value
 
@@ -47,8 +48,10 @@ class Groups:
     def take(self, rows: Positions | slice) -> Self:
         return replace(self, codes=self.codes[rows])
 
+    @cached_property
     def members(self) -> list[tuple[str, Positions]]:
-        order = np.argsort(self.codes, kind="stable")
+        # NumPy sorts 16-bit integers by their digits, which is many times quicker.
+        order = np.argsort(self.codes.astype(np.min_scalar_type(-len(self.names) - 1)), kind="stable")
         edges = np.searchsorted(self.codes[order], np.arange(len(self.names) + 1))
         return [(name, order[start:stop]) for name, (start, stop) in zip(self.names, pairwise(edges), strict=True)]
 

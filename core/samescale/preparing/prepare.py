@@ -48,7 +48,7 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
     needed = [*usable, *([plan.target] if for_model and plan.target is not None else [])]
     rows = store if keep.all() else store.only(keep, {name: plan.roles[name] for name in needed})
     features = [rows.get(name, plan.roles[name]) for name in usable]
-    features = [_with_its_groups(column, frame, plan, keep) for column in features]
+    features = _with_their_groups(features, frame, plan, keep)
     for column in features:
         require_squarable(column.name, column.summary)
     notes += _feature_notes(features, plan)
@@ -60,10 +60,11 @@ def prepare(table: pd.DataFrame | ColumnStore, plan: Plan, *, for_model: bool = 
     return Dataset(store, plan, positions, tuple(features), target, plan.notes + notes)
 
 
-def _with_its_groups(column: Column, frame: pd.DataFrame, plan: Plan, keep: Mask) -> Column:
-    if plan.within is None or column.name not in plan.within.columns or column.role != "quantity":
-        return column
-    return replace(column, grouped=plan.within.grouped(frame, column.name).take(np.flatnonzero(keep)))
+def _with_their_groups(features: list[Column], frame: pd.DataFrame, plan: Plan, keep: Mask) -> list[Column]:
+    grouped = plan.within.grouped(frame) if plan.within else {}
+    if not keep.all():
+        grouped = {name: own.take(np.flatnonzero(keep)) for name, own in grouped.items()}
+    return [replace(c, grouped=grouped[c.name]) if c.name in grouped and c.role == "quantity" else c for c in features]
 
 
 def require_rows(count: int) -> None:

@@ -14,6 +14,7 @@ from samescale.equation.model import Model
 from samescale.equation.rows import whole_rows, with_every_level, with_row_weights
 from samescale.notes import Note, quoted
 from samescale.numerics.clustering import matched
+from samescale.parallel import parallel_if_long
 from samescale.preparing.columns import OTHER_LEVEL, Column, with_tidy_levels
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.fits.ranking import Setup, fit_scorecard, rankable
@@ -73,8 +74,8 @@ def fit_contents(
     plan = dataset.plan
     fitted_on = held_out_rows(dataset)[0] if training_only else slice(None)
     frame = dataset.frame.iloc[fitted_on]
-    groups = None
-    if shaped and shaped.within and shaped.ungrouped is not None:
+    groups = shaped.groups if shaped else None
+    if training_only and shaped and shaped.within and shaped.ungrouped is not None:
         groups = shaped.within.fit(shaped.ungrouped.iloc[fitted_on])
         frame = groups.run(shaped.ungrouped.iloc[fitted_on])[0]
     rows = prepare(frame, replace(plan, drop_duplicates=False)) if training_only else dataset
@@ -82,15 +83,18 @@ def fit_contents(
     ruler = scaled.ruler(scaling)
     needs_fills = plan.missing == "fill" or (plan.missing == "keep" and bool(extras.names or extras.model))
     fills = {c.name: c.fill_value for c in rows.features if c.role != "category"} if needs_fills else {}
+    references = parallel_if_long(
+        len(rows), lambda own: _reference(rows.feature(own.column), own, dataset), ruler.columns
+    )
     columns = tuple(
         StoredColumn(
             replace(own, notes=()),
             dataset.unit(own.column),
             fills.get(own.column),
             rows.feature(own.column).levels,
-            _reference(rows.feature(own.column), own, dataset),
+            reference,
         )
-        for own in ruler.columns
+        for own, reference in zip(ruler.columns, references, strict=True)
     )
     split = {**{name: getattr(plan.split, name) for name in _STORED_OF_A_SPLIT}, "seed": plan.seed}
     fingerprint = table.fingerprint if table else _fingerprint(dataset.frame)

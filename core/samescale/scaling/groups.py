@@ -28,8 +28,8 @@ class GroupRuler:
     def fit(cls, column: str, values: Floats, groups: Groups, treatment: Treatment) -> Self:
         pooled = fit_column(column, Summary(values), treatment)
         own = {}
-        for name, rows in groups.members():
-            if len(rows) >= FEWEST_IN_A_GROUP and has_own_parameters(summary := Summary(values[rows])):
+        for name, rows in groups.members:
+            if len(rows) >= FEWEST_IN_A_GROUP and has_own_parameters(summary := Summary(values.take(rows))):
                 ruler = fit_column(column, summary, pooled.treatment)
                 own[name] = ruler.centre, ruler.spread
         return cls(pooled, own)
@@ -77,8 +77,9 @@ def has_own_parameters(group: Summary) -> bool:
 def share_between(values: Floats, groups: Groups) -> float:
     """Of the variance of the rows that have a value and a group, the part that lies between the groups' means."""
     used = np.isfinite(values) & (groups.codes >= 0)
-    if used.sum() < 2 or not np.ptp(values[used]):
+    values, codes = (values, groups.codes) if used.all() else (values[used], groups.codes[used])
+    if len(values) < 2 or not np.ptp(values):
         return 0.0
-    centred, codes = values[used] - values[used].mean(), groups.codes[used]
+    centred = values - values.mean()
     sums, sizes = np.bincount(codes, centred), np.bincount(codes)
     return float((sums[sizes > 0] ** 2 / sizes[sizes > 0]).sum() / (centred @ centred))

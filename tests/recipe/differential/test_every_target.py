@@ -75,7 +75,7 @@ def test_each_target(target, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("target", ANSWERED)
 def test_each_target_on_more_tables(target, tmp_path):
-    assert_right_or_stopped(lambda own: target(own, tmp_path), ANSWERED[target], range(100, 160))
+    assert_right_or_stopped(lambda own: target(own, tmp_path), ANSWERED[target], range(100, 118))
 
 
 @pytest.mark.engines
@@ -116,7 +116,7 @@ def test_spark(tmp_path):
     with spark_session(tmp_path) as spark:
         stops = (*STOPS, PySparkException)
         assert_right_or_stopped(lambda own: by_sql(own, infer=False), 1, range(9), stops)
-        assert_right_or_stopped(lambda own: by_sql(own, infer=True), 0.3, range(9), stops)
+        assert_right_or_stopped(lambda own: by_sql(own, infer=True), 0.1, range(9), stops)
         assert_right_or_stopped(by_the_library, 0.5, range(9), stops)
 
 

@@ -52,7 +52,7 @@ def run_steps(frame: pd.DataFrame, steps: Sequence[AnyStep], first: int = 1) -> 
         with naming(number, step):
             require_columns(frame, step.inputs)
             frame, own = step.run(frame)
-        notes += [_named(note, number, step) for note in own]
+        notes += [named(note, number, step) for note in own]
     return frame, notes
 
 
@@ -62,10 +62,10 @@ def naming(number: int, step: Titled) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(_named(error.note, number, step)) from error
+        raise InputError(named(error.note, number, step)) from error
 
 
-def _named(note: Note, number: int, step: Titled) -> Note:
+def named(note: Note, number: int, step: Titled) -> Note:
     return replace(note, message=heading(number, step) + note.message)
 
 

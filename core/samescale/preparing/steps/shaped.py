@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from samescale.notes import InputError, Note
-from samescale.preparing.plan import Plan
+from samescale.preparing.plan import Plan, require_columns
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.leave_out import LeaveOut, PageStep, RowLines
 from samescale.preparing.steps.roles_and_units import is_a_size, roles_after, unit_after
 from samescale.preparing.steps.roll_up import COUNTS, RollUp
-from samescale.preparing.steps.running import Step, heading, naming, run_steps
-from samescale.preparing.steps.within import Within
+from samescale.preparing.steps.running import Step, heading, named, naming, run_steps
+from samescale.preparing.steps.within import FittedGroups, Within
 from samescale.reading.table import Role
 
 
@@ -49,6 +49,7 @@ class Shaped:
     kin: Mapping[str, frozenset[str]] = field(default_factory=dict)
     sampled: bool = False
     lines: RowLines | None = None
+    groups: FittedGroups | None = None  # as they were fitted on all of `ungrouped`
 
     @property
     def taken(self) -> list[PageStep | Within]:
@@ -153,6 +154,13 @@ def after_step(before: Shaped, step: PageStep | Within, number: int) -> Shaped:
     if isinstance(step, LeaveOut):
         with naming(number, step):
             frame = step.taken_from(before.frame, before.lines)
+    elif isinstance(step, Within):
+        with naming(number, step):
+            require_columns(before.frame, step.inputs)
+            groups = step.fit(before.frame)
+            frame, notes = groups.run_on_its_own_rows(before.frame)
+        notes = [named(note, number, step) for note in notes]
+        return replace(with_step_recorded(before, step, number, frame, notes), groups=groups)
     else:
         frame, notes = run_steps(before.frame, [step], number)
     if len(frame) < 2:

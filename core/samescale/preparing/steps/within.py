@@ -10,7 +10,8 @@ import pandas as pd
 from samescale.expression.evaluating import Evaluator
 from samescale.expression.tree import IsGap, Measure, Number, Test, Value, look_up, says_in_any_case
 from samescale.notes import InputError, Note, counted, listed, quoted
-from samescale.preparing.columns import as_numbers, spellings
+from samescale.parallel import parallel_if_long
+from samescale.preparing.columns import as_numbers, finite_or_gap, spellings
 from samescale.preparing.steps.calculate import require_free
 from samescale.preparing.steps.values import FrameColumns, groups_of, numbers_of
 from samescale.scaling.groups import FEWEST_IN_A_GROUP, Grouped, GroupRuler, share_between
@@ -58,37 +59,29 @@ class Within:
     def outputs(self) -> Mapping[str, tuple[str, ...]]:
         return {name: (source,) for name, (source, _) in self.columns.items()}
 
-    def grouped(self, frame: pd.DataFrame, name: str) -> Grouped:
-        source, treatment = self.columns[name]
-        return Grouped(as_numbers(frame[source]), groups_of(frame, self.group), treatment)
+    def grouped(self, frame: pd.DataFrame) -> dict[str, Grouped]:
+        """What each column that it makes came from."""
+        groups = groups_of(frame, self.group)
+        return {name: Grouped(as_numbers(frame[source]), groups, own) for name, (source, own) in self.columns.items()}
 
     def fit(self, frame: pd.DataFrame) -> "FittedGroups":
         require_free([name for name, (source, _) in self.columns.items() if name != source], frame.columns)
         groups = groups_of(frame, self.group)
         require_few_groups(self.group, len(groups.names))
-        rulers = {}
-        for name, (source, treatment) in self.columns.items():
-            values = numbers_of(frame, source)
-            if not treatment.method.linear or source == self.group or not np.isfinite(values).any():
+
+        def fit_one(source: str, treatment: Treatment) -> GroupRuler:
+            values = finite_or_gap(numbers_of(frame, source))
+            if not treatment.method.linear or source == self.group or np.isnan(values).all():
                 message = f"{quoted(source)} cannot be scaled within {quoted(self.group)} by {treatment.label}."
-                raise InputError.of(
-                    "wrong-scaler", message, "That takes a linear scaler, and another column of numbers."
-                )
-            rulers[name] = GroupRuler.fit(source, np.where(np.isinf(values), np.nan, values), groups, treatment)
-        return FittedGroups(self.group, rulers)
+                remedy = "That takes a linear scaler, and another column of numbers."
+                raise InputError.of("wrong-scaler", message, remedy)
+            return GroupRuler.fit(source, values, groups, treatment)
+
+        rulers = parallel_if_long(len(frame), lambda pair: fit_one(*pair), self.columns.values())
+        return FittedGroups(self.group, dict(zip(self.columns, rulers, strict=True)))
 
     def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
-        fitted = self.fit(frame)
-        result, notes = fitted.run(frame)
-        groups = groups_of(frame, self.group)
-        for ruler in fitted.rulers.values():
-            source = ruler.pooled.column
-            share = share_between(ruler.pooled.reshape(as_numbers(frame[source])), groups)
-            part = "under 1%" if share < 0.005 else "over 99%" if share >= 0.995 else f"{share:.0%}"
-            of = f"the log of {quoted(source)}" if ruler.pooled.treatment.log else quoted(source)
-            message = f"Differences between the groups were {part} of the variance of {of}."
-            notes += [Note("between-groups", message, column=source), *ruler.pooled.notes]
-        return result, notes
+        return self.fit(frame).run_on_its_own_rows(frame)
 
 
 @dataclass(frozen=True)
@@ -135,15 +128,31 @@ class FittedGroups:
         """The rows of the result that have a value, in a group without parameters of its own."""
         return ~says_in_any_case(self.group, spellings(self.rulers[name].own)) & ~IsGap(Measure(name))
 
+    def run_on_its_own_rows(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
+        """With notes on the fit, and on how much the groups differed."""
+        result, notes = self.run(frame)
+        groups = groups_of(frame, self.group)
+        rulers = [ruler.pooled for ruler in self.rulers.values()]
+        shares = parallel_if_long(
+            len(frame), lambda own: share_between(own.reshape(as_numbers(frame[own.column])), groups), rulers
+        )
+        for ruler, share in zip(rulers, shares, strict=True):
+            part = "under 1%" if share < 0.005 else "over 99%" if share >= 0.995 else f"{share:.0%}"
+            of = f"the log of {quoted(ruler.column)}" if ruler.treatment.log else quoted(ruler.column)
+            message = f"Differences between the groups were {part} of the variance of {of}."
+            notes += [Note("between-groups", message, column=ruler.column), *ruler.notes]
+        return result, notes
+
     def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
         columns = FrameColumns(frame)
         evaluate = Evaluator(columns)
         result = frame.copy(deep=False)
         notes = []
-        for name, formula in self.formulas.items():
-            ruler = self.rulers[name].pooled
-            scaled = evaluate(formula)
-            result[name] = np.where(np.isinf(scaled), np.nan, scaled)
+        columns.words(self.group)  # once, before the threads each ask for it
+        scaled = parallel_if_long(len(frame), lambda formula: finite_or_gap(evaluate(formula)), self.formulas.values())
+        for (name, own), values in zip(self.rulers.items(), scaled, strict=True):
+            ruler = own.pooled
+            result[name] = pd.Series(values, frame.index, copy=not values.flags.owndata)
             if undefined := int(ruler.undefined(columns.numbers(ruler.column)).sum()):
                 message = f"{quoted(ruler.column)} has {counted(undefined, 'value')} that a log cannot take."
                 notes.append(Note("outside-domain", message, "They are left blank.", "warning", name))

@@ -67,7 +67,7 @@ class Standing:
 
     @classmethod
     def of(cls, frame: pd.DataFrame, within: Within, column: str) -> Self:
-        own = within.grouped(frame, next(name for name, sources in within.outputs.items() if column in sources))
+        own = within.grouped(frame)[next(name for name, sources in within.outputs.items() if column in sources)]
         ruler = GroupRuler.fit(column, own.values, own.groups, own.treatment)
         pooled = replace(ruler, own={}).apply(own.values, own.groups)
         return cls(within.group, own.values, own.groups, ruler, pooled, ruler.apply(own.values, own.groups))
@@ -116,7 +116,7 @@ def _row_headline(standing: Standing, row: int, label: str, unit: str) -> str:
 
 def _group_boxes(standing: Standing, row: int) -> SideBySide:
     """The largest groups and the row's own, from the lowest median to the highest."""
-    members = {name: rows[np.isfinite(standing.values[rows])] for name, rows in standing.groups.members()}
+    members = {name: rows[np.isfinite(standing.values[rows])] for name, rows in standing.groups.members}
     ranked = sorted(members, key=lambda name: (name != standing.group_of(row), -len(members[name])))
     shown = [name for name in ranked if len(members[name]) >= FEWEST_IN_A_GROUP][:_MOST_GROUPS_DRAWN]
     if not shown:
@@ -141,7 +141,7 @@ def _group_boxes(standing: Standing, row: int) -> SideBySide:
 def _parameters(standing: Standing) -> Grid:
     pooled = standing.ruler.pooled
     rows = [("All rows", f"{np.isfinite(standing.values).sum():,}", parameters(pooled))]
-    for name, members in sorted(standing.groups.members(), key=lambda pair: pair[0])[:_MOST_GROUPS_LISTED]:
+    for name, members in sorted(standing.groups.members, key=lambda pair: pair[0])[:_MOST_GROUPS_LISTED]:
         own = standing.ruler.own.get(name)
         text = parameters(replace(pooled, centre=own[0], spread=own[1])) if own else "those of all rows"
         rows.append((name, f"{np.isfinite(standing.values[members]).sum():,}", text))

@@ -42,14 +42,16 @@ def read_durations(name: str, texts: Texts) -> Numbers | None:
         two_parts = np.isnan(parts["last"]) & ~np.isnan(parts["first"])
         hours = np.where(two_parts, np.nan, parts["first"])
         brief = np.count_nonzero(hours == 0) > 0.8 * len(hours) and not np.all(np.diff(parts["then"]) >= 0)
-        if not (_NAMES_A_LENGTH.search(words) or brief or (parts["first"] > 24).any() or (parts["days"] > 0).any()):
+        negative = flags(pc.starts_with(present, "-"))
+        off_the_clock = negative | (parts["first"] > 24) | (parts["days"] > 0)
+        if not (_NAMES_A_LENGTH.search(words) or brief or off_the_clock.any()):
             return None
         in_minutes = two_parts & (not re.search(r"\b(hours|hrs|hh|worked)\b", words))
         seconds = (parts["first"] * 3_600 + parts["then"] * 60 + np.nan_to_num(parts["last"])) / np.where(
             in_minutes, 60, 1
         )
         seconds += np.nan_to_num(parts["part"]) + np.nan_to_num(parts["days"]) * _SECONDS["days"]
-        seconds[flags(pc.starts_with(present, "-"))] *= -1
+        seconds[negative] *= -1
         if two_parts.any():
             forms += () if in_minutes.any() else ("hours first",)
             remarks.append(f"two parts taken as {'minutes and seconds' if in_minutes.any() else 'hours and minutes'}")

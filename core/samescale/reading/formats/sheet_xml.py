@@ -44,7 +44,7 @@ class WorkbookXml:
         no_result = (b"", b"0") if self.asks_to_calculate else (b"",)
         cells = set()
         for block in self._blocks(sheet):
-            for column, row, result in _FORMULA.findall(block) if re.search(rb"[<:]f[ >]", block) else ():
+            for column, row, result in _FORMULA.findall(block) if re.search(rb"f(?<=[<:]f)[ >]", block) else ():
                 if result not in no_result:
                     return []
                 cells.add((int(row) - 1, _column_number(column) - 1))

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from samescale.arrays import Positions
-from samescale.reading.cells import Cells
+from samescale.reading.cells import Cells, blanked, flags
 
 _LARGEST_EXACT = 2**53
 
@@ -21,6 +22,9 @@ def cells_of(columns: Iterable[Sequence[Any]], lines: Positions) -> Cells:
         if kinds == {float}:
             stored[place] = np.array(column, dtype=float)
             texts.append(pa.array(stored[place]).cast(pa.string()))
+            continue
+        if kinds == {str}:
+            texts.append(blanked(words := pa.array(column, pa.string()), flags(pc.equal(words, ""))))
             continue
         texts.append(pa.array([cell_text(cell) or None for cell in column], pa.string()))
         if kinds & {float, int}:

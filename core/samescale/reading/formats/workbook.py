@@ -89,7 +89,7 @@ def open_sheet(data: bytes, name: str | None) -> Sheet:
 def sheet_names(data: bytes) -> tuple[str, ...]:
     try:
         if data.startswith(b"PK"):
-            WorkbookXml(data)  # which refuses one that would unpack too large
+            return tuple(str(name) for name, part in WorkbookXml(data).parts.items() if "worksheets/" in part)
         return _worksheets(CalamineWorkbook.from_filelike(io.BytesIO(data)))
     except _UNREADABLE as error:
         raise damaged("Office file") from error

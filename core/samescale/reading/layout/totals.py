@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from samescale.arrays import Floats, Positions
 from samescale.notes import Note, quoted, shortened
+from samescale.parallel import parallel_if_long
 from samescale.reading.cells import Cells, flags, matching, on_lines, trimmed
 from samescale.reading.columns.parsing import Parsed
 from samescale.reading.layout.sums import (
@@ -222,14 +223,21 @@ def _labels(cells: Cells, parsed: Sequence[Parsed]) -> tuple[dict[int, str], set
     labels: dict[int, str] = {}
     misplaced: set[int] = set()
     named = np.zeros(len(cells), dtype=bool)
-    for place, (texts, column) in enumerate(list(zip(cells.columns, parsed, strict=True))[:_LABEL_COLUMNS]):
-        if texts.type == pa.string() and (column.rule.kind == "text" or column.unreadable.size):
-            labelled = matching(texts, _LABEL if place else f"{_LABEL}|{_STARS}")
-            found = np.flatnonzero(labelled & (~named | matching(texts, "(?i)total")) if named.any() else labelled)
-            if len(found) <= min(_MOST_LABELLED, len(cells) / 2 + 1):
-                labels |= zip(found.tolist(), trimmed(texts.take(found)).to_pylist(), strict=True)
-                misplaced.update(found.tolist() if column.rule.kind != "text" else ())
-            named |= flags(texts.is_valid()) & (column.rule.kind == "text")
+    columns = {
+        place: (texts, column)
+        for place, (texts, column) in enumerate(zip(cells.columns[:_LABEL_COLUMNS], parsed, strict=False))
+        if texts.type == pa.string() and (column.rule.kind == "text" or column.unreadable.size)
+    }
+    matches = parallel_if_long(
+        len(cells), lambda place: matching(columns[place][0], _LABEL if place else f"{_LABEL}|{_STARS}"), columns
+    )
+    for (texts, column), labelled in zip(columns.values(), matches, strict=True):
+        found = np.flatnonzero(labelled)
+        found = found[~named[found] | matching(texts.take(found), "(?i)total")]
+        if len(found) <= min(_MOST_LABELLED, len(cells) / 2 + 1):
+            labels |= zip(found.tolist(), trimmed(texts.take(found)).to_pylist(), strict=True)
+            misplaced.update(found.tolist() if column.rule.kind != "text" else ())
+        named |= flags(texts.is_valid()) & (column.rule.kind == "text")
     return dict(sorted(labels.items())), misplaced
 
 

@@ -117,12 +117,17 @@ def check_contents(
     unitless = contents.counted_by_steps
     rows = {}
     notes = []
+    in_other_units = set()
     for column in contents.columns:
         name = column.name
         rows[name], conversion = _check_column(column, batch[name], tallies[name], risk, has_unit=name not in unitless)
         if rows[name]["verdict"] != "steady":
             notes.append(drift_note(name, rows[name], conversion))
-    if scaled := bool(notes and columns_in_other_state(contents, frame if as_it_came is None else as_it_came, "raw")):
+        if conversion and conversion.suggested and not conversion.doubtful:
+            in_other_units.add(name)
+    # A winter in °C and a price for a litre are as small as z-scores.
+    like_scaled = columns_in_other_state(contents, frame if as_it_came is None else as_it_came, "raw") if notes else []
+    if scaled := not in_other_units.issuperset(like_scaled):
         remedy = "Use its original values, or convert it back first."
         notes = [Note("already-scaled", "The batch looks as if it is already scaled.", remedy, "warning")]
     levels = {}

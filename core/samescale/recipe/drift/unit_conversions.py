@@ -38,6 +38,10 @@ class Conversion:
             offset=-self.offset / self.factor,
         )
 
+    def of_a_price(self) -> Self:
+        """A price falls as its unit does, while an amount rises."""
+        return replace(self, old_unit=f"prices for {self.new_unit}", new_unit=f"prices for {self.old_unit}")
+
     @property
     def undoing(self) -> str:
         """Such as 'subtracting 32 and dividing it by 1.8'."""
@@ -115,6 +119,7 @@ def conversions(column: StoredColumn, batch: Summary) -> list[Conversion]:
     money = bool(words & _MONEY) or is_currency(unit)
     usual = [replace(known, suggested=bool(words & set(known.hints.split()))) for known in _COMMON]
     tried = [known for known in usual if known.suggested or (known.distinctive and not money)]
+    tried = [known.of_a_price() if money and not known.offset else known for known in tried]
     both_ways = [way for conversion in (*_POWERS_OF_TEN, *tried) for way in (conversion, conversion.reversed())]
     return [_weighed(way, words, batch) for way in both_ways if not _contradicts_name(way, words)]
 

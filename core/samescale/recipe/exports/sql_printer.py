@@ -238,5 +238,5 @@ class SqlPrinter:
         if isinstance(node, tree.Listing):
             parts = [case((test, text(BETWEEN + label)), otherwise=text("")) for test, label in pairs]
             whole_list = by_halves(lambda left, right: exp.Paren(this=joined(left, right)), parts)
-            return function("SUBSTRING", whole_list, whole(len(BETWEEN) + 1))
+            return self.stages.add("marks", function("SUBSTRING", whole_list, whole(len(BETWEEN) + 1)))
         return case(*((test, text(label)) for test, label in pairs))
