@@ -82,3 +82,18 @@ def test_a_split_by_dates_is_cut_on_a_day_that_a_link_carries_and_models_offers_
     assert (booked < day).sum() in app.set("split.start", day).numbers("keep")
     assert App(app.query).open("recipe").headline("keep") == app.headline("keep")
     assert not app.open("models").at.slider and "split.start" not in [box.key for box in app.at.selectbox]
+
+
+def test_a_batch_that_would_lose_a_row_is_asked_about_each_time():
+    rows = sample("shop")[["Spend", "Orders"]].to_csv(index=False)
+    app = App().upload(rows.encode()).open("recipe").set("recipe.batch", "upload")
+    assert "not-read-whole" in app.upload(f"{rows}1,2,3\n".encode(), key="upload-batch").codes
+    assert "applied" not in app.sections
+    assert app.click("regardless-drift").numbers("applied")[0] == 600 and "not-read-whole" not in app.codes
+    assert "not-read-whole" in app.upload(f"{rows}4,5,6\n".encode(), key="upload-batch").codes
+
+
+def test_a_scaled_batch_is_not_offered_scaled_again():
+    app = App().upload(sample("shop")[["Spend", "Orders"]]).open("recipe").set("recipe.batch", "upload")
+    app.upload(ss.Recipe.fit(sample("shop"), ["Spend", "Orders"]).apply(sample("shop")), key="upload-batch")
+    assert "already-scaled" in app.codes and "download-batch" not in [button.key for button in app.at.button]

@@ -9,8 +9,10 @@ import pytest
 import statsmodels.api as sm
 
 import samescale as ss
+from samescale.preparing.marks import FILLED
 from samescale.preparing.rows.splits import held_out_rows
 from samescale.recipe.fitting import Extras, fit_contents
+from samescale.recipe.format import to_json
 from samescale.scaling.methods import METHODS
 from samescale.scaling.treatment import Scaling
 from tests.assertions import assert_recipe_kept_whole, refused
@@ -229,3 +231,13 @@ def test_a_target_a_group_or_a_segment_may_be_named_by_a_number(tmp_path):
     np.testing.assert_allclose(found["Predicted 0"], frame[0])
     assert set(found["Segment"]) == {"1", "2"}
     assert ss.Recipe.fit(frame, [1], "centre", within=2).apply(frame)[1].tolist() == [-2, -1, 0, 1, 2] * 2
+
+
+def test_version_3_opens_whole():
+    """Never regenerate the fixture. It was fitted on x of 1 to 9 in North, and ten times that in South."""
+    path = VERSION_1.with_name("version-3.json")
+    recipe = ss.Recipe.load(path)
+    assert json.loads(to_json(recipe.contents)) == json.loads(path.read_bytes())
+    found = recipe.apply(recipe.read(b"Area;x;Kind\nNORTH;8 kg;a\nSouth;;b\nSouth;1 kg;c\n").frame)
+    assert found["x"].tolist() == pytest.approx([3 / 7.5**0.5, np.nan], nan_ok=True)
+    assert found[FILLED].tolist() == ["", "x"] and found["Segment"].notna().all()
