@@ -9,7 +9,7 @@ from pages._ui import controls, downloads, draw, menu, shell, state
 from pages._ui.evidence import open_evidence
 from pages._ui.panel import NEEDS_TARGET
 from pages._ui.panels import advice_panel
-from pages._ui.table import opening, reading
+from pages._ui.table import opening
 from samescale.briefing import answer, what_to_do
 from samescale.briefing.answer import Answer, Card
 from samescale.briefing.contents import compose
@@ -96,7 +96,6 @@ def render() -> None:
         verdict.text("Working it out…")
         draw.fine_print(MEANING)
         if not state.presenting():
-            reading.show_doubts()
             for offer in ShapeView(study).offers_for_the_features()[:1]:
                 with st.container(horizontal=True, vertical_alignment="center", key="offer-0"):
                     draw.styled(offer.reason, "note")

@@ -5,6 +5,7 @@ import streamlit as st
 from pages._ui import controls, menu, row_picker, shell, state, widgets
 from pages._ui.panel import Panel, panel
 from pages._ui.panels import equation_controls
+from pages._ui.table import steps
 from samescale.notes import InputError
 from samescale.questions.coefficients import settings
 from samescale.questions.coefficients.view import CoefficientsView
@@ -42,6 +43,10 @@ def show_effects(frame: Panel) -> None:
 
 def show_curve(frame: Panel, view: CoefficientsView) -> None:
     frame.show(view.curve())
+    if band := view.bands_to_keep():
+        with frame.controls:
+            hint = "It adds a step on the Shape page, which makes a category of them."
+            st.button("Keep these bands", key="keep-bands", on_click=steps.append, args=([band],), help=hint)
     if mend := view.log_that_mends():
         with frame.controls:
             st.text(f"With a log of {mend[0]}, one figure fits the whole range.")

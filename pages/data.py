@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages._ui import cache, controls, draw, menu, shell, state
 from pages._ui.panel import panel
-from pages._ui.table import column_list, guesses, opening, reading, steps
+from pages._ui.table import column_list, doubts, guesses, opening, reading, steps
 from samescale.notes import counted
 from samescale.questions.data import sections
 from samescale.questions.shape.view import ShapeView
@@ -15,12 +15,14 @@ def render() -> None:
     frame = state.study().rows()
     with st.container():
         steps.rows_line()
+        if doubt := doubts.first_doubt():
+            doubts.card(doubt)
     with panel("spreads", __doc__, first=True, finding="spreads", own_names=True) as spreads:
         with spreads.controls:
             opening.choose_table()
         with spreads.top:
             if not state.presenting():
-                reading.show_doubts()
+                doubts.show_notices()
             if on_the_card := guesses.await_a_look():
                 guesses.card()
         if not on_the_card:

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from samescale.notes import InputError
+    from samescale.preparing.steps.band import Band
     from samescale.preparing.steps.calculate import Calculate
     from samescale.preparing.steps.keep import Keep
     from samescale.preparing.steps.roll_up import RollUp
     from samescale.preparing.steps.running import prepare
+    from samescale.preparing.steps.spread import Spread
     from samescale.questions.coefficients.api import explain_coefficients
     from samescale.questions.leakage.api import measure_leakage
     from samescale.questions.models.api import compare_models
@@ -21,12 +23,14 @@ if TYPE_CHECKING:
     from samescale.scaling.scaler import Scaler
 
 __all__ = [
+    "Band",
     "Calculate",
     "InputError",
     "Keep",
     "Recipe",
     "RollUp",
     "Scaler",
+    "Spread",
     "compare_models",
     "compare_scalers",
     "explain_coefficients",
@@ -41,6 +45,8 @@ __all__ = [
 # Imported on first use: pandas and scikit-learn take seconds to load.
 _HOMES = {
     "Calculate": "preparing.steps.calculate",
+    "Band": "preparing.steps.band",
+    "Spread": "preparing.steps.spread",
     "Keep": "preparing.steps.keep",
     "RollUp": "preparing.steps.roll_up",
     "prepare": "preparing.steps.running",

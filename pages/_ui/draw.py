@@ -12,7 +12,7 @@ from pages._ui import downloads, state
 from samescale.display.html import grid_html, text_html
 from samescale.display.section import Block, Chart, Figures, Formula, Grid, SideBySide, Text
 from samescale.display.template import fitting_a_phone, with_type_size
-from samescale.notes import Note
+from samescale.notes import Note, shortened
 
 OnPick = Callable[[int], None]
 _MOST_NOTES = 3
@@ -143,3 +143,8 @@ class Pen:
                 if "height" in spec:
                     spec["height"] = max(spec["height"], 440 if one_row else 215)
             st.vega_lite_chart({**copy.deepcopy(dict(spec)), "datasets": dict(chart.frames)}, alt=chart.alt, **options)
+
+
+def as_label(text: str) -> str:
+    """For a button, whose label is Markdown. A word joiner after each sign keeps it from making a link or an icon."""
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda sign: f"\\{sign[0]}\u2060", shortened(text, 40))

@@ -13,7 +13,7 @@ from pages._ui.panel import Presented
 from pages._ui.session import arrival, sharing, tab
 from pages._ui.session.internals import Container, apply_size_limit, keep_uploads_in_memory
 from pages._ui.session.privacy import discreetly
-from pages._ui.table import opening, reading, steps
+from pages._ui.table import doubts, opening, reading, steps
 from samescale.notes import counted
 from samescale.study.memory import release_memory, use_system_allocator
 from samescale.study.settings import PRESENTING
@@ -64,8 +64,8 @@ def main() -> None:
     with (lines := st.container(key="lines", gap="xxsmall")):
         _sample_line()
         sharing.warn_if_the_link_falls_short()
-        if current.url_path not in (menu.PAGES[menu.HOME].page().url_path, "data"):  # which show the doubts in full
-            reading.doubt_line()
+        if current.url_path != "data":  # which shows them in full
+            doubts.notice_line()
     token = _places.set(_Places(place, lines))
     try:
         with suppress(Presented):
@@ -104,6 +104,13 @@ def page(
         main()  # a deep link on a cold server runs a page without dashboard.py
         return
     if about_the_table() if callable(about_the_table) else about_the_table:
+        if doubt := doubts.first_doubt():  # no verdict is given while it could be reversed
+            question, side = st.columns((5, 2), gap="large")
+            with question:
+                doubts.card(doubt)
+            with side:
+                opening.choose_table()
+            return
         if not state.presenting():
             with places.choices:
                 _choices()

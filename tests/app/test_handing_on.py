@@ -110,7 +110,7 @@ def test_dropped_rows_are_gone_from_every_page_and_download():
 
 def test_a_stand_in_that_is_treated_as_missing_is_blank_in_every_download():
     frame = houses().assign(Ozone=[-200.0] * 30 + list(np.linspace(5, 90, 170).round(1)))
-    app = App().upload(frame).click("remedy-0").set("features", ["Area", "Noise"])
+    app = App().upload(frame).set("features", ["Area", "Noise"])
     for page, name in {"shape": "prepared", "scalers": "standard", "segments": "segments"}.items():
         assert (
             app.open(page).downloaded_table(f"download-{name}")["Ozone"].equals(frame["Ozone"].mask(frame["Ozone"] < 0))

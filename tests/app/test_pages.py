@@ -166,11 +166,11 @@ def test_other_units_leave_the_scaled_neighbours_alone(app):
     assert [old == new for old, new in labels] == [False, True]
 
 
-def test_a_stand_in_is_treated_as_missing_in_one_click(app):
+def test_a_stand_in_is_a_gap_until_one_click_takes_it_back(app):
     frame = random_table(0).assign(level=[-200] * 6 + list(range(54)))
-    assert_states(note(app.upload(frame), "stand-in"), -200)
-    assert numbers(note(app.click("remedy-0"), "filled").message) == [6]
-    assert "filled" not in app.click("undo-overrides").codes
+    assert_states(note(app.upload(frame), "code-removed"), -200)
+    assert numbers(note(app, "filled").message) == [6]
+    assert "filled" not in app.click("keep-codes").codes and "filled" in app.click("undo-overrides").codes
 
 
 def test_an_override_can_open_a_refused_file(app):

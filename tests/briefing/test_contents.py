@@ -101,8 +101,8 @@ def test_rows_and_identifiers_stay_out_unless_allowed(allowed):
 
 
 def test_a_likely_stand_in_for_missing_leads_the_cautions():
-    frame = pd.DataFrame({"ozone": [*range(20, 70), *[-200] * 10], "wind": np.arange(60) % 7 + 0.5})
-    assert -200 in numbers(compose(study(frame, briefing__slides=slides(*QUICK))).summary.cautions[0])
+    frame = pd.DataFrame({"ozone": [*range(20, 70), *[-1] * 10], "wind": np.arange(60) % 7 + 0.5})
+    assert -1 in numbers(compose(study(frame, briefing__slides=slides(*QUICK))).summary.cautions[0])
 
 
 def test_movement_that_another_seed_also_gives_is_unclear_and_not_no_difference():

@@ -125,9 +125,12 @@ def test_other_columns_settle_a_doubt_but_each_keeps_what_it_proves():
     assert ss.read_table(b"a;b\n1.5;1,5\n2.5;2,5\n").frame.to_numpy().tolist() == [[1.5, 1.5], [2.5, 2.5]]
 
 
-def test_a_stand_in_is_kept_and_flagged_until_it_is_named():
+def test_a_stand_in_is_a_gap_until_it_is_taken_back():
     cells = ["3.5", "-999", "4", "2.5", "-1.5"]
-    assert (column(*cells).frame["x"].min(), column(*cells).reading.stand_ins) == (-999, {-999: ["x"]})
+    assert column(*cells).frame["x"].min() == -1.5
+    assert_states(note(column(*cells), "code-removed"), "“x”", -999)
+    for back in ([], {"x": []}):
+        assert column(*cells, missing_values=back).frame["x"].min() == -999
     assert column(*cells, missing_values=[-999]).frame["x"].min() == -1.5
     assert not column("-200", "-200", "-150", "40", "300").notes
     assert not column("1", "50", "99", "99", "70").notes
@@ -212,7 +215,7 @@ def test_a_duration_of_two_parts_follows_its_name(name, seconds):
 
 @pytest.mark.parametrize("value", ["-9.99", "-0.99", "-7777"])
 def test_other_stand_ins(value):
-    assert list(column("0.5", value, "0.7", value, "1.1").reading.stand_ins) == [float(value)]
+    assert column("0.5", value, "0.7", value, "1.1").frame["x"].isna().tolist() == [False, True, False, True, False]
     assert not column("0.5", "-0.99", "-0.7", "-0.99", "1.1").notes
 
 

@@ -319,9 +319,10 @@ def test_a_very_long_cell_is_read():
     assert len(read(TEXT.replace("Bo", "o" * 200_000)).frame["name"][1]) == 200_000
 
 
-def test_text_that_looks_garbled_is_questioned():
-    assert "doubtful-encoding" in codes(ss.read_table("вес,рост\n1,2\n".encode("cp1251")))
-    assert not codes(ss.read_table("Ação,Größe,Päivä\n1,2,3\n".encode("cp1252")))
+def test_text_that_was_taken_as_western_is_shown():
+    assert_states(note(ss.read_table("вес,рост\n1,2\n".encode("cp1251")), "western-encoding"), "âåñ")
+    assert_states(note(ss.read_table("Ação,Größe\n1,2\n".encode("cp1252")), "western-encoding"), "Ação", "Größe")
+    assert codes(ss.read_table("x,y\nZoë,1\n".encode() + "René,2\n".encode("cp1252"))) == {"doubtful-encoding"}
 
 
 @pytest.mark.parametrize(

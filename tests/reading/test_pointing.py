@@ -48,9 +48,12 @@ def test_a_second_table_far_down_is_found(cell):
     assert (len(table.frame), len(table.reading.tables)) == (3_000, 2)
 
 
-def test_the_same_header_under_a_new_title_starts_a_table_if_the_rows_come_again(read):
+def test_the_same_header_under_a_new_title_is_stacked_with_its_title(read):
     again = FIRST.replace("Staff", "Last year").replace("60", "58")
-    assert read(f"{FIRST}\n{again}").frame["mass"].tolist() == [60, 82, 71, 95]
+    stacked = read(f"{FIRST}\n{again}").frame
+    assert stacked["Section"].tolist() == ["Staff"] * 4 + ["Last year"] * 4 and stacked["mass"][4] == 58
+    for apart in ({"stack": False}, {"table": 1}):
+        assert read(f"{FIRST}\n{again}", **apart).frame["mass"].tolist() == [60, 82, 71, 95]
 
 
 def test_tables_side_by_side(read):

@@ -5,6 +5,7 @@ import decimal
 import io
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -16,8 +17,10 @@ import xlsxwriter
 import samescale as ss
 from samescale.cli import main
 from samescale.preparing.marks import FILLED
+from samescale.recipe.exports.sql import sql_export
 from samescale.recipe.formulas import OUTSIDE, POOLED
 from tests.assertions import refused
+from tests.recipe.scripts import run_script
 from tests.support import workbook
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -238,3 +241,64 @@ def test_a_scaler_refuses_its_columns_in_another_order(names):
     for convert in (scaler.transform, scaler.inverse_transform):
         with refused("bad-input"):
             convert(table[names[::-1]])
+
+
+def in_every_text_target(recipe, data, name):
+    """The column from the library, the script and the query, or None from one that stops and names it."""
+
+    def by_sql():
+        Path("batch.csv").write_bytes(data)
+        with duckdb.connect() as database:
+            database.read_csv("batch.csv", all_varchar=True).create("my_table")
+            return database.sql(sql_export(recipe.contents).text).df()
+
+    results = []
+    for target in (lambda: scaled(recipe, data), lambda: run_script(recipe, data, Path()), by_sql):
+        try:
+            results.append(target()[name].astype(float).round(9).tolist())
+        except (ss.InputError, SystemExit, duckdb.Error) as error:
+            assert any(own in str(error) for own in recipe.contents.inputs)
+            results.append(None)
+    return results
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["2.572", "3.1", "4.2"], ['"3,157"', '"3,261"']),
+        (["39.8%", "55.2%", "20.1%"], ["0.5515", "0.25"]),
+    ],
+)
+def test_numbers_that_may_be_written_in_another_way_are_refused(old, new):
+    assert in_every_text_target(fitted(column("x", old)), column("x", new), "x") == [None] * 3
+
+
+def test_small_percentages_under_a_heading_are_taken_as_they_were():
+    recipe = fitted(column("Inflation (%)", [0.4, 2.5, 3.5, 6.25, 9]))
+    assert all(in_every_text_target(recipe, column("Inflation (%)", [0.9, 0.5]), "Inflation (%)"))
+
+
+def test_a_group_is_found_with_zeros_before_its_number():
+    old = "shop,x\n" + "".join(f"{shop},{shop * value}\n" for shop in (1, 2) for value in VALUES)
+    recipe = fitted(old.encode(), ["x"], within="shop")
+    assert in_every_text_target(recipe, b"shop,x\n001,30\n002,50\n", "x") == [[round(5 / SD, 9), 0]] * 3
+
+
+def test_dates_that_gain_points_are_not_read_month_first():
+    old = column("day", ["1/5/2019", "1/25/2019", "1/9/2019"])
+    recipe = fitted(old, ["age"], steps=[ss.Calculate("age", "days since", "day", day="2019-12-31")])
+    assert in_every_text_target(recipe, column("day", ["08.02.2019", "09.02.2019"]), "age")[:2] == [None] * 2
+
+
+@pytest.mark.parametrize("batch", [column("x", [25, -999, 26, -999, 22]), b"x,id,x\n1,a,25\n2,b,26\n"])
+def test_a_new_code_or_a_second_column_of_the_name_is_refused(batch):
+    with refused("not-read-whole", "“x”"):
+        fitted(column("x", VALUES)).read(batch)
+
+
+def test_a_scaled_batch_is_known_though_its_month_differed():
+    draw = np.random.default_rng(0)
+    old, new = (pd.DataFrame(draw.normal(mean, 200, (30, 2)).round(), columns=["a", "b"]) for mean in (1_200, 1_800))
+    recipe = ss.Recipe.fit(old, ["a", "b"])
+    with refused("already-scaled"):
+        recipe.apply(recipe.apply(new))

@@ -11,7 +11,7 @@ from samescale.display.brief import Brief
 from samescale.display.display_names import renamed
 from samescale.display.section import Change
 from samescale.notes import Note, quoted
-from samescale.questions.data.doubts import open_doubts
+from samescale.questions.data.doubts import open_warnings
 from samescale.study.study import Study
 
 DEFAULT_TITLE = "Do the units of our columns change our answer?"
@@ -69,7 +69,9 @@ def _doubts_about_the_file(study: Study) -> list[str]:
     """Those that are not settled, and that touch the columns in use."""
     plan = study.plan()
     in_use = {None, plan.target, *plan.features, *(name for step in study.shaped().taken for name in step.inputs)}
-    doubts: list[Note] = [note for note in open_doubts(study) if note.column in in_use]
+    doubts: list[Note] = [
+        note for note in open_warnings(study) if note.column in in_use and note.code != "western-encoding"
+    ]
     lines = [note.message for note in doubts if note.code in _QUOTABLE]
     if doubtful := list(dict.fromkeys(note.column for note in doubts if note.code not in _QUOTABLE)):
         where = f" in {quoted(*filter(None, doubtful))}" if any(doubtful) else ""

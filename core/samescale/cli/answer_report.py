@@ -19,7 +19,7 @@ def answer_json(
         "sentence": answer.sentence,
         "checks": checks,
         "advice": list(advice),
-        "doubts": [{"code": note.code, "message": note.message} for note in doubts],
+        "doubts": [{"code": note.code, "message": note.message, "remedy": note.remedy} for note in doubts],
         "left_out": [{"columns": note.left_out, "message": note.message} for note in left_out],
     }
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
@@ -29,10 +29,10 @@ def answer_text(
     answer: Answer, cards: Sequence[Card], advice: Sequence[str], doubts: Sequence[Note], left_out: Sequence[Note]
 ) -> str:
     lines = [
+        *(f"Settle this first, as it could reverse what follows. {note}\n" for note in doubts),
         answer.sentence,
         *(note.message for note in left_out),
         "",
         *(f"{card.decision.label}. {card.answer}. {card.sentence}" for card in cards),
     ]
-    steps = [*(f"First: {note}" for note in doubts), *advice]
-    return "\n".join([*lines, *(["", "What to do", *steps] if steps else [])]) + "\n"
+    return "\n".join([*lines, *(["", "What to do", *advice] if advice else [])]) + "\n"

@@ -50,6 +50,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         "--scaler", metavar="NAME|auto", help="default: standard, or that of the settings; auto takes the advice"
     )
     parser.add_argument("--settings", type=_path_or_stream, help="a settings or project file, for its recipe")
+    parser.add_argument("--as-read", action="store_true", help="go on despite any doubt about how the file was read")
     parser.add_argument("--fill", action="store_true", help="fill gaps with the median, and mark them")
     parser.add_argument("--within", metavar="COLUMN", help="fit the scaler for each of this column's groups")
     parser.add_argument("--segments", type=int, metavar="K", help="include this many segments")
@@ -152,6 +153,13 @@ def _lines(text: str) -> list[int]:
     return [line for first, last in ends for line in range(first, last + 1)]
 
 
+def _likeness(text: str) -> tuple[str, str]:
+    if "=" not in text:
+        raise argparse.ArgumentTypeError("write it as in Account=Total")
+    column, _, word = text.rpartition("=")
+    return column, word
+
+
 def _add_table(parser: argparse.ArgumentParser, kinds: str = _TABLE_KINDS) -> None:
     parser.add_argument("file", type=_path_or_stream, help=kinds)
     group = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
@@ -160,9 +168,18 @@ def _add_table(parser: argparse.ArgumentParser, kinds: str = _TABLE_KINDS) -> No
     group.add_argument("--separator", help="comma, semicolon, tab, pipe, or the character")
     group.add_argument("--table", type=int, metavar="NUMBER", help="which of the file's tables, from 1")
     group.add_argument("--header-row", type=int, metavar="LINE", help="0 for none")
+    group.add_argument("--header-lines", type=int, metavar="COUNT", help="join this many lines as the header")
     group.add_argument("--last-row", type=int, metavar="LINE")
     group.add_argument("--keep-rows", type=_lines, action="extend", metavar="LINES", help="to put back, as in 4,12-15")
     group.add_argument("--drop-rows", type=_lines, action="extend", metavar="LINES")
+    hint = "drop every row that has the word in that column or, with no word, nothing"
+    group.add_argument("--drop-like", type=_likeness, action="append", metavar="COLUMN=WORD", help=hint)
+    hint = "read blocks that share a header as one table, with their titles as a column"
+    group.add_argument("--stack", action=argparse.BooleanOptionalAction, help=hint)
+    group.add_argument("--turn", action="store_true", default=None, help="turn the sheet on its side first")
+    group.add_argument("--merged", choices=["once", "repeat"], help="how often an amount in a merged cell counts")
     group.add_argument("--decimal", help="point or comma, for columns that read two ways")
     group.add_argument("--date-order", choices=["day-first", "month-first"])
     group.add_argument("--missing", type=float, action="append", metavar="NUMBER", help="a number that means missing")
+    hint = "keep a code such as -999 as a number"
+    group.add_argument("--keep-codes", dest="missing", action="store_const", const=[], help=hint)

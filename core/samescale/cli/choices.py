@@ -14,14 +14,31 @@ from samescale.study.source import Upload
 if TYPE_CHECKING:
     from samescale.study.study import Study
 
-_PASSED_ON = ("sheet", "encoding", "table", "header_row", "last_row", "keep_rows", "drop_rows", "date_order")
+_PASSED_ON = (
+    "sheet",
+    "encoding",
+    "table",
+    "header_row",
+    "last_row",
+    "keep_rows",
+    "drop_rows",
+    "date_order",
+    "header_lines",
+    "stack",
+    "turn",
+    "merged",
+)
 _SEPARATORS = {name: mark for mark, name in SEPARATOR_NAMES.items()}
 _MARKS = {"point": ".", "comma": ","}
 
 
 def overrides(options: Namespace) -> dict[str, Any]:
     """The keywords of `read_table`."""
+    like: dict[str, list[str]] = {}
+    for column, word in options.drop_like or ():
+        like.setdefault(column, []).append(word)
     return {
+        "drop_like": like or None,
         **{name: getattr(options, name) for name in _PASSED_ON},
         "separator": _SEPARATORS.get(options.separator, options.separator),
         "decimal": _MARKS.get(options.decimal, options.decimal),

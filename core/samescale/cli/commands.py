@@ -22,6 +22,7 @@ from samescale.preparing.guesses.first_choices import first_choices
 from samescale.questions.data.profile import profile_table
 from samescale.reading.formats.parquet import parquet_bytes
 from samescale.reading.read import read_table
+from samescale.reading.table import Table
 from samescale.recipe.applying import apply_contents
 from samescale.recipe.batch_file import read_batch, read_scaled
 from samescale.recipe.drift.checking import check_contents
@@ -40,9 +41,13 @@ _EXPORTS = {"python": ("Python", ".py"), "sql": ("SQL", ".sql"), "excel": ("an E
 
 
 def profile(options: Namespace) -> int:
+    from samescale.cli.doubt_report import with_flags
     from samescale.cli.profile_report import profile_json, profile_text
+    from samescale.questions.data.doubts import doubts_in
 
     table = read_table(read_input(options, "file"), **overrides(options))
+    asked = {doubt.note: with_flags(doubt) for doubt in doubts_in(table, table.roles, ())}
+    table = replace(table, notes=tuple(asked.get(note, note) for note in table.notes))
     summary = profile_table(ColumnStore(table.frame), table.roles)
     print_text(
         (profile_json if options.json else profile_text)(table, summary, first_choices(table.frame, table.roles))
@@ -59,16 +64,29 @@ def fit(options: Namespace) -> int:
         table = read_table(data, **overrides(options))
         fitted = fit_in_memory(table, Request(**chosen_by_flags(options, table.frame.columns)))
         contents, notes = fitted.contents, [*table.notes, *fitted.notes]
+        _require_settled(options, table, contents)
     write_output(options, to_json(contents).encode())
     report_notes(notes)
     return 0
 
 
+def _require_settled(options: Namespace, table: Table, contents: Contents) -> None:
+    if not options.as_read and any(note.severity != "info" for note in table.notes):  # or the imports are spared
+        from samescale.cli.doubt_report import require_settled
+        from samescale.questions.data.doubts import doubts_in
+
+        require_settled(doubts_in(table, contents.inputs, ()))
+
+
 def _fitted_by_settings(options: Namespace, file: Upload) -> tuple[Contents, list[Note]]:
     """The Recipe page's own recipe, unless a flag changes it."""
+    from samescale.cli.doubt_report import require_settled
+    from samescale.questions.data.doubts import open_doubts
     from samescale.recipe.page.view import RecipeView
 
     study, notes = study_with_settings(options, file)
+    if not options.as_read:
+        require_settled(open_doubts(study))
     table = study.table_as_read()
     if not (flags := chosen_by_flags(options, table.frame.columns)):
         contents, remarks = RecipeView(study).fitted()
@@ -156,15 +174,17 @@ def answer(options: Namespace) -> int:
     from samescale.briefing.answer import answer_for, cards
     from samescale.briefing.what_to_do import recommendation
     from samescale.cli.answer_report import answer_json, answer_text
+    from samescale.cli.doubt_report import with_flags
     from samescale.questions.data.doubts import open_doubts
 
     study, notes = _study(options)
     found = list(cards(study))
     overall = answer_for(found, study)
     advice = recommendation(study, overall, [card.brief for card in found if card.brief])
-    doubts = open_doubts(study)
+    asked = {doubt.note: with_flags(doubt) for doubt in open_doubts(study)}
+    doubts = list(asked.values())
     print_text((answer_json if options.json else answer_text)(overall, found, advice, doubts, study.left_out()))
-    report_notes([note for note in notes if note not in doubts and note.code != "no-target"])
+    report_notes([note for note in notes if note not in asked and note.code != "no-target"])
     return 0
 
 
@@ -172,6 +192,8 @@ def report(options: Namespace) -> int:
     """The output's ending chooses the format. Standard output gets HTML."""
     from samescale.briefing.contents import compose
     from samescale.briefing.formats import WRITERS
+    from samescale.cli.doubt_report import with_flags
+    from samescale.questions.data.doubts import open_doubts
 
     suffix = options.output.suffix.lower() if isinstance(options.output, Path) else ".html"
     if (write := WRITERS.get(suffix)) is None:
@@ -184,5 +206,6 @@ def report(options: Namespace) -> int:
     left_out = (Note("left-out", f"{title} is left out. {reason}") for title, reason in briefing.left_out.items())
     message = "This title's numbers have changed since it was typed: "
     stale = (Note("stale-title", message + page.title, severity="warning") for page in briefing.findings if page.stale)
-    report_notes([*notes, *left_out, *stale])
+    asked = {doubt.note: with_flags(doubt) for doubt in open_doubts(study)}
+    report_notes([*asked.values(), *(note for note in notes if note not in asked), *left_out, *stale])
     return 0

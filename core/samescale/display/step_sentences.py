@@ -7,6 +7,7 @@ import numpy as np
 
 from samescale.display.numbers import capitalised, day
 from samescale.notes import counted, listed
+from samescale.preparing.steps.band import Band
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.conditions import NEGATED, Condition, Value, is_day
 from samescale.preparing.steps.keep import Keep
@@ -14,6 +15,7 @@ from samescale.preparing.steps.leave_out import LeaveOut
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import AnyStep
 from samescale.preparing.steps.shaped import Shaped, StepOutcome
+from samescale.preparing.steps.spread import Regrouping, Spread
 from samescale.preparing.steps.within import Within
 from samescale.reading.table import YEAR
 from samescale.units import is_currency
@@ -83,6 +85,10 @@ def step_sentence(step: AnyStep | LeaveOut, unit: str = "") -> str:
         return f"Keep rows where {_kept_text(step, unit)}"
     if isinstance(step, Calculate):
         return f"Calculate {listed(step.outputs)}: {_formula(step, unit)}"
+    if isinstance(step, Band):
+        return f"Cut {step.column} into {step.name}: {listed(step.labels, 6)}"
+    if isinstance(step, Spread):
+        return f"Spread {step.values} to one row for each {listed(step.keys)}, with a column for each {step.names}"
     if isinstance(step, RollUp):
         made = (f"{name} ({SUMMARY_WORDS[how]} of {source})" for name, (source, how) in step.columns.items())
         order = f", in order of {step.order_by}" if step.order_by else ""
@@ -125,7 +131,7 @@ def outcome_sentence(outcome: StepOutcome, *, naming: bool = True) -> str:
         return f"{sentence}: skipped"
     if isinstance(outcome.step, Keep | LeaveOut):
         return f"{sentence}: {outcome.rows_after:,} of {outcome.rows_before:,}"
-    if isinstance(outcome.step, RollUp):
+    if isinstance(outcome.step, Regrouping):
         return f"{sentence}: {outcome.rows_after:,} rows from {outcome.rows_before:,}"
     return sentence
 
@@ -139,7 +145,7 @@ def rows_in_use(shaped: Shaped, noun: str, count: int, without: Sequence[str] = 
     clauses: list[str] = []
     by_hand = 0
     for outcome in (outcome for outcome in shaped.outcomes if not outcome.fault):
-        if isinstance(outcome.step, RollUp):
+        if isinstance(outcome.step, Regrouping):
             rolled = f"one for each {listed(outcome.step.keys)}, from {outcome.rows_before:,} rows"
             clauses = [" ".join([rolled, *clauses])]
             whole = outcome.rows_after

@@ -109,6 +109,8 @@ def _view(plain: Study, stored: Mapping[str, Any], version: int) -> Stored:
     settings = {name: value for name, value in stored.items() if not name.startswith(_UNREAD)}
     if version == 1:
         settings = _with_codes_as_quantities(plain, settings)
+    if version == 2:
+        settings = _with_measured_labels(plain, settings)
     settings = _with_examples_typed(settings)
     study = _study(plain, settings)
     if settings.get("scaler") in RULERS:  # a ranking took the shared scaler, once that was chosen
@@ -177,6 +179,14 @@ def _with_codes_as_quantities(plain: Study, settings: Stored) -> Stored:
     coded = {name: "quantity" for name in plain.source.table.coded if name not in described}
     roles = settings.get("roles", {})
     return {**settings, "roles": coded | roles} if coded and isinstance(roles, dict) else settings
+
+
+def _with_measured_labels(plain: Study, settings: Stored) -> Stored:
+    """A feature or a target that is now taken for an identifier stays the quantity that it was."""
+    features, roles, table = settings.get("features"), settings.get("roles", {}), plain.source.table
+    used = [*(features if isinstance(features, list) else ()), settings.get("target")]
+    lost = {name: "quantity" for name in table.coded if name in used and table.roles[name] == "identifier"}
+    return {**settings, "roles": lost | roles} if lost and isinstance(roles, dict) else settings
 
 
 def _with_examples_typed(settings: Stored) -> Stored:

@@ -7,6 +7,7 @@ from typing import Any
 
 from samescale.notes import InputError, Note, quoted
 from samescale.reading.columns.roles import ROLES, require_role_fits
+from samescale.reading.layout.tall_header import JOINED
 from samescale.study.source import Source, Upload
 
 Found = Mapping[str, Any]
@@ -20,18 +21,20 @@ _COLUMN = {
     "decimal": {"enum": [".", ",", None]},
     "date_order": {"enum": ["day-first", "month-first", None]},
 }
+_CODES = {"missing_values": {"type": "array", "items": {"type": "number"}}}
 _PLACE = {
     **dict.fromkeys(("sheet", "encoding", "separator"), _TEXT),
     **dict.fromkeys(("table", "header_row", "first_row", "last_row", "rows"), _LINE),
     "set_aside": {"type": "array", "items": _LINE},
 }
+_FORM = {"stacked": {"type": "boolean"}, "header_lines": _LINE}
 SCHEMA = {
     "type": "object",
     "properties": {
-        "place": {"type": "object", "properties": _PLACE, "required": list(_PLACE)},
+        "place": {"type": "object", "properties": _PLACE | _FORM, "required": list(_PLACE)},
         "columns": {
             "type": "object",
-            "additionalProperties": {"type": "object", "properties": _COLUMN, "required": list(_COLUMN)},
+            "additionalProperties": {"type": "object", "properties": _COLUMN | _CODES, "required": list(_COLUMN)},
         },
     },
     "required": ["place", "columns"],
@@ -44,9 +47,12 @@ def found_in(source: Source) -> dict[str, Any]:
     reading = table.reading
     place = {name: getattr(reading, name) for name in _PLACE if name not in ("rows", "set_aside")}
     place |= {"rows": len(table.frame), "set_aside": [int(row.line) for row in reading.set_aside]}
+    joined = sum(row.reason == JOINED for row in reading.set_aside)
+    place |= {"stacked": reading.stacked, "header_lines": joined + 1 if joined else 0}
     columns = {
         name: {"role": table.roles[name], "unit": table.units.get(name, "")}
         | {"kind": rule.kind, "decimal": rule.decimal, "date_order": rule.date_order}
+        | {"missing_values": list(rule.missing_values)}
         for name, rule in reading.columns.items()
     }
     return {"place": place, "columns": columns}
@@ -69,10 +75,14 @@ def _read_as_told(upload: Upload, found: Found) -> Source:
     told = {name: place[name] for name in ("sheet", "encoding", "separator", "table") if place[name] is not None}
     for rule in ("decimal", "date_order"):
         told[rule] = {name: column[rule] for name, column in found["columns"].items() if column[rule]}
+    told["missing_values"] = {name: column.get("missing_values", []) for name, column in found["columns"].items()}
     if place["sheet"] is not None or place["encoding"] is not None:
         told |= {"header_row": place["header_row"], "last_row": place["last_row"]}
+        told["stack"] = place.get("stacked", False)
+        told["header_lines"] = place.get("header_lines") or upload.overrides.get("header_lines")
     among_the_rows = range(place["header_row"] + 1, place["last_row"] + 1)
-    told["drop_rows"] = [line for line in place["set_aside"] if line in among_the_rows]
+    titles = place.get("stacked")  # which must stay, to become a column
+    told["drop_rows"] = [line for line in place["set_aside"] if line in among_the_rows and not titles]
     source = replace(upload, overrides={**upload.overrides, **told}).read()
     lost = {row.line for row in source.table.reading.set_aside} - set(place["set_aside"])
     if kept := sorted(line for line in lost if place["first_row"] <= line <= place["last_row"]):
@@ -96,11 +106,11 @@ def with_roles_as_found(source: Source, found: Found) -> Source:
 
 def _differences(source: Source, found: Found) -> list[str]:
     now = found_in(source)
-    rules = ("kind", "decimal", "date_order")
+    rules = ("kind", "decimal", "date_order", "missing_values")
     names = [
         name
         for name, then in found["columns"].items()
-        if any(now["columns"].get(name, {}).get(rule, "") != then[rule] for rule in rules)
+        if any(now["columns"].get(name, {}).get(rule, "") != then[rule] for rule in rules if rule in then)
     ]
     lines = ("sheet", "first_row", "last_row", "rows")
     moved = any(now["place"][name] != found["place"][name] for name in lines)

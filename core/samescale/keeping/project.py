@@ -10,6 +10,7 @@ from typing import Any
 
 from samescale.files import damaged, read_document
 from samescale.keeping.earlier_formats import PROJECT_VERSION, SETTINGS_IN_A_PROJECT, rows_of_the_whole
+from samescale.keeping.earlier_readings import opened_afresh
 from samescale.keeping.found_table import read_as_found
 from samescale.keeping.saved import FIELDS, Opened, Saved
 from samescale.keeping.work import Work
@@ -66,8 +67,12 @@ class Project:
     def open(self, overrides: Mapping[str, Any]) -> Opened:
         """Any `overrides` come before the saved ones, and the table is then found afresh."""
         saved = replace(self.saved, found={}, defaults={}) if overrides else self.saved
-        source = read_as_found(replace(self.table, overrides={**saved.reading, **overrides}), saved.found)
-        return saved.opened_on(Study(source.described(self.description, self.next_batch), files=self.files))
+
+        def open_with(more: Mapping[str, Any]) -> Opened:
+            source = read_as_found(replace(self.table, overrides={**saved.reading, **more, **overrides}), saved.found)
+            return saved.opened_on(Study(source.described(self.description, self.next_batch), files=self.files))
+
+        return open_with({}) if self.saved.found else opened_afresh(saved, open_with)
 
 
 def _members(study: Study) -> dict[str, Upload]:

@@ -15,8 +15,11 @@ from samescale.study.validation import declaration_of, ignored_notes, to_hand_on
 
 _NUMBERS = {"type": "array", "items": {"type": "number"}}
 _READING = {
-    **{name: {"type": ["string", "null"]} for name in ("sheet", "encoding", "separator", "decimal", "date_order")},
-    **{name: {"type": ["integer", "null"]} for name in ("header_row", "table", "last_row")},
+    **{name: {"type": ["string", "null"]} for name in ("sheet", "encoding", "separator", "merged")},
+    **{name: {"type": ["string", "object", "null"]} for name in ("decimal", "date_order")},
+    **{name: {"type": ["boolean", "null"]} for name in ("stack", "turn")},
+    "drop_like": {"type": ["object", "null"], "additionalProperties": {"type": "array", "items": {"type": "string"}}},
+    **{name: {"type": ["integer", "null"]} for name in ("header_row", "table", "last_row", "header_lines")},
     **{name: {"type": ["array", "null"], "items": {"type": "integer"}} for name in ("keep_rows", "drop_rows")},
     "missing_values": {"anyOf": [{"type": "null"}, _NUMBERS, {"type": "object", "additionalProperties": _NUMBERS}]},
 }

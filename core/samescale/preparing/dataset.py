@@ -171,6 +171,9 @@ class Dataset:
         """The identifier that best names rows: text before numbers, and never one that mostly repeats."""
         names = self.plan.columns_with("identifier")
         naming = [name for name in names if self.frame[name].nunique() > 0.7 * len(self.frame)]
+        if not naming:  # a year can name its row
+            years = [name for name in self.plan.columns_with("date") if is_numeric_dtype(self.frame[name])]
+            naming = [name for name in years if self.frame[name].is_unique]
         return min(naming, key=lambda name: is_numeric_dtype(self.frame[name]), default=None)
 
     def labels(self, rows: Positions) -> list[str]:

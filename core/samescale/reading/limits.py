@@ -46,15 +46,28 @@ def read_within_limit(stream: BinaryIO) -> bytes:
 
 
 def read_unpacked(stream: io.BufferedIOBase | IO[bytes]) -> bytes:
-    """An archive may misstate its size, so unpacking stops just past the limit."""
+    """An archive may misstate its size, so it is first unpacked without being kept, until just past a limit."""
     most = most_megabytes() * _UNPACKING_ALLOWANCE
-    data = io.BytesIO()
+    size = marks = 0
     while block := stream.read(2**22):
-        data.write(block)
-        if data.tell() > most * 2**20:
-            message = f"The file unpacks to more than the limit of {most:,} MB."
+        if not size:
+            separator = max(b",;\t|", key=block.count)
+            is_text = b"\0" not in block[:1_000] and b'"' not in block
+        size += len(block)
+        marks += (block.count(separator) + block.count(b"\n")) if is_text else 0
+        if size > most * 2**20 or marks > most_cells():
+            limit = f"{most:,} MB" if size > most * 2**20 else f"{most_cells():,} cells"
+            message = f"The file unpacks to more than the limit of {limit}."
             raise InputError.of("too-large", message, f"Export fewer rows or columns. {_RAISE}")
-    return data.getvalue()
+    stream.seek(0)
+    return stream.read(size)
+
+
+def require_few_objects(values: int) -> None:
+    """For JSON, in which each value becomes a Python object, as a workbook's cells do."""
+    if values > (most := most_cells() // _WORKBOOK_CELL_COST):
+        message = f"The file has about {values:,} values; the limit for JSON is {most:,}."
+        raise InputError.of("too-many-cells", message, f"Save the table as CSV. {_RAISE}")
 
 
 def require_size(size: int, *, unpacked: bool = False) -> None:

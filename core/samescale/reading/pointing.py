@@ -1,44 +1,65 @@
 """Where the user says that the table is."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
-from samescale.notes import InputError, counted, quoted
+from samescale.notes import InputError, counted, quoted, require_choice
 from samescale.reading.cells import on_lines
+
+# The corrections that do not go by a line's number, and so hold for next month's file too.
+FOR_ANY_FILE = ("header_lines", "drop_like", "stack", "turn", "merged")
+MOST_HEADER_LINES = 12
 
 
 @dataclass(frozen=True)
 class Pointing:
-    """`table` counts from 1, and the rest are line numbers. None, or nothing, leaves it to the reader."""
+    """The keywords of `read_table` that find the table. None, or nothing, leaves it to the reader."""
 
     table: int | None = None
     header_row: int | None = None
     last_row: int | None = None
     keep_rows: frozenset[int] = frozenset()
     drop_rows: frozenset[int] = frozenset()
+    header_lines: int | None = None
+    drop_like: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    stack: bool | None = None
+    turn: bool = False
+    merged: str | None = None
 
     @classmethod
     def of(cls, overrides: Mapping[str, Any]) -> Self:
         """From the keywords of `read_table`."""
         table, header_row, last_row = map(overrides.get, ("table", "header_row", "last_row"))
+        header_lines, stack, merged = map(overrides.get, ("header_lines", "stack", "merged"))
         kept, dropped = (_lines(overrides.get(name)) for name in ("keep_rows", "drop_rows"))
         if table is not None and not _counts_from_one(table):
             raise InputError.of("unknown-table", f"{quoted(table)} is not a table's number.", "Count from 1.")
+        if header_lines is not None and not (_counts_from_one(header_lines) and header_lines <= MOST_HEADER_LINES):
+            message = f"A header cannot have {quoted(header_lines)} lines."
+            raise InputError.of("bad-header-row", message, f"Choose from 1 to {MOST_HEADER_LINES}.")
         if both := kept & dropped:
             raise InputError.of(
                 "bad-row", f"You chose both to keep and to drop {on_lines(sorted(both))}.", "Choose one."
             )
         _lines(last_row)
-        return cls(table, header_row, last_row, kept, dropped)
+        require_choice(merged or "once", ("once", "repeat"), "way to take merged amounts")
+        like = {
+            str(name): [words] if isinstance(words, str) else list(map(str, words))
+            for name, words in (overrides.get("drop_like") or {}).items()
+        }
+        turn = bool(overrides.get("turn"))
+        return cls(table, header_row, last_row, kept, dropped, header_lines, like, stack, turn, merged)
 
     def keywords(self) -> dict[str, Any]:
         """Those that were given, as JSON can hold them."""
-        numbers = {"table": self.table, "header_row": self.header_row, "last_row": self.last_row}
+        numbers = {name: getattr(self, name) for name in ("table", "header_row", "last_row", "header_lines")}
         lines = {"keep_rows": self.keep_rows, "drop_rows": self.drop_rows}
-        given = {name: int(value) for name, value in numbers.items() if value is not None}
+        others = {"drop_like": self.drop_like or None, "stack": self.stack, "turn": self.turn or None}
+        given: dict[str, Any] = {name: int(value) for name, value in numbers.items() if value is not None}
+        given |= {name: value for name, value in {**others, "merged": self.merged}.items() if value is not None}
         return given | {name: sorted(value) for name, value in lines.items() if value}
 
     @property

@@ -8,17 +8,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from samescale.notes import InputError, Note, quoted, require_choice
+import numpy as np
+
+from samescale.notes import InputError, Note, listed, quoted, require_choice
 from samescale.reading import limits
 from samescale.reading.cells import Texts
 from samescale.reading.columns import frame
 from samescale.reading.columns.codes import find_codes
-from samescale.reading.columns.frame import MissingValues
+from samescale.reading.columns.missing import error_note
 from samescale.reading.columns.parsing import Parsed, ReadingChoices, read_columns
 from samescale.reading.columns.roles import guess_roles
+from samescale.reading.columns.stand_ins import MissingValues, StandIns
 from samescale.reading.formats.kinds import empty_file
 from samescale.reading.layout.body import Body, read_body
 from samescale.reading.layout.names import renaming_notes, unique_names
+from samescale.reading.layout.reshaping import rows_like
 from samescale.reading.layout.set_aside import DROPPED, set_aside_notes
 from samescale.reading.layout.totals import doubt_notes, find_totals
 from samescale.reading.pointing import Pointing
@@ -40,17 +44,28 @@ def read_table(
     last_row: int | None = None,
     keep_rows: Collection[int] | None = None,
     drop_rows: Collection[int] | None = None,
+    header_lines: int | None = None,
+    drop_like: Mapping[str, str | Collection[str]] | None = None,
+    stack: bool | None = None,
+    turn: bool | None = None,
+    merged: str | None = None,
 ) -> Table:
     """Read text, Excel, Parquet, JSON, Stata or SPSS, from a path or from bytes. `.notes` says what was assumed.
 
     `table` chooses among a file's tables, from 1. `header_row` (0 for none), `last_row`, `keep_rows` and `drop_rows`
     are line numbers from 1. `decimal` ("." or ",") and `date_order` ("day-first" or "month-first") settle the columns
     that read two ways. `missing_values` lists numbers that mean missing. These three also take a mapping by column.
+    A code such as -999 that stands far apart is a gap too, unless the list is empty or the mapping has its column.
+
+    `header_lines` joins that many lines, from the header row, into the names. `drop_like` drops the rows that have a
+    word in a column, or for "" nothing. `stack` reads blocks that share a header as one table, with their titles as a
+    column. `turn` puts the sheet on its side first. A `merged` amount counts "once", or else will "repeat" on each row.
     """
     data = file_bytes(source)
     overrides: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "separator": separator, "table": table}
     overrides |= {"header_row": header_row, "last_row": last_row, "keep_rows": keep_rows, "drop_rows": drop_rows}
     overrides |= {"decimal": decimal, "date_order": date_order, "missing_values": missing_values}
+    overrides |= {"header_lines": header_lines, "drop_like": drop_like, "stack": stack, "turn": turn, "merged": merged}
     with ThreadPoolExecutor(1) as pool:  # hashing releases the interpreter
         fingerprint = pool.submit(hashlib.sha256, data)
         body = read_body(data, overrides, typed=True)
@@ -84,12 +99,13 @@ def _without_totals(body: Body, choices: ReadingChoices, pointing: Pointing) -> 
     if not choices.others_too and (totals.reasons or totals.doubtful or any(column.example for column in parsed)):
         return _without_totals(body, replace(choices, others_too=True), pointing)  # for what they can tell
     sieve.spared = pointing.spared - pointing.drop_rows
-    sieve.remove(totals.reasons | dict.fromkeys(cells.on(pointing.drop_rows).tolist(), DROPPED))
+    dropped = np.union1d(cells.on(pointing.drop_rows), rows_like(cells, names, pointing.drop_like))
+    sieve.remove(totals.reasons | dict.fromkeys(dropped.tolist(), DROPPED))
     if not len(sieve.cells):
         raise InputError.of("no-rows", "Every row of the table was dropped.", "Put some back.")
     if len(sieve.cells) < len(cells):
         parsed = read_columns(names, sieve.cells, choices)
-    return parsed, doubt_notes(cells, totals, pointing.spared | pointing.drop_rows)
+    return parsed, doubt_notes(cells, totals, pointing.spared.union(cells.lines[dropped].tolist()))
 
 
 def _assembled(
@@ -110,31 +126,41 @@ def _assembled(
         unit or unit_in_heading(body.reading.labels.get(name, ""))
         for name, unit in zip(names, layout.units, strict=True)
     ]
+    codes = StandIns({names[j]: parsed[j] for j in kept}, missing_values, learnt.rules)
     columns = {
-        names[j]: frame.finished(names[j], parsed[j], units[j], missing_values, learnt.rules.get(names[j]))
+        names[j]: frame.finished(names[j], codes.removed_from(names[j]), units[j], learnt.rules.get(names[j]))
         for j in kept
     }
-    stand_ins, suspicions = frame.find_stand_ins(columns)
+    stand_ins, suspicions = codes.suspects, codes.notes()
     aside = sorted(body.sieve.set_aside, key=lambda entry: entry.line)
     notes = [*body.notes, *set_aside_notes(aside), *doubts, *spare_notes, *suspicions]
+    notes += [note for j in kept if (note := error_note(names[j], body.sieve.cells, j, parsed[j].values))]
+    notes += _likeness_notes(body.reading.pointed.get("drop_like", {}))
     notes += renaming_notes([layout.names[j] for j in kept], list(columns))
     notes += [note for column in columns.values() for note in column.notes]
     rules = {name: column.rule for name, column in columns.items()}
     rows = frame.as_frame(columns)
     roles = guess_roles(rows) if learnt.others_too else {}
-    codes = find_codes(rows, roles, unnamed_first=any(layout.names) and not layout.names[kept[0]]) if roles else {}
+    # R calls a column of row names X when it reads them, and writes new ones before it.
+    unnamed_first = any(layout.names) and layout.names[kept[0]] in (("", "X") if kept[0] else ("",))
+    labels = find_codes(rows, roles, unnamed_first=unnamed_first) if roles else {}
     first_row, last_row = body.sieve.cells.lines[[0, -1]].tolist()
     reading = replace(body.reading, columns=rules, set_aside=tuple(aside), stand_ins=stand_ins)
     return Table(
         frame=rows,
-        roles=roles | codes,
+        roles=roles | labels,
         units={name: rule.unit for name, rule in rules.items() if rule.unit},
         fingerprint=fingerprint,
         notes=tuple(notes),
         reading=replace(reading, first_row=first_row, last_row=last_row),
         lines=body.sieve.cells.lines,
-        coded=tuple(codes),
+        coded=tuple(labels),
     )
+
+
+def _likeness_notes(like: Mapping[str, Collection[str]]) -> list[Note]:
+    marks = [f"{quoted(word) if word else 'nothing'} in {quoted(name)}" for name in like for word in like[name]]
+    return [Note("rows-like", f"Every row with {listed(marks, last='or')} is dropped, as you chose.")] if marks else []
 
 
 def written_cells(body: Body, table: Table) -> list[tuple[str, Texts]]:

@@ -32,6 +32,10 @@ Form = Literal[
     "percent signs",  # 12.5%, read as 12.5
     "fractions",  # a workbook's 12.5%, read as 0.125
     "zoned",  # times with +01:00
+    "small",  # far under 1,000
+    "above 1",  # of a percentage
+    "any case",  # north beside North
+    "never as 0",  # a year or 0, read as whether it ever happened
 ]
 
 # The unit of a column of calendar years, which are written without a thousands mark.
@@ -54,10 +58,15 @@ class ColumnRule:
     forms: tuple[Form, ...] = ()
     kept_words: tuple[str, ...] = ()
     blank_is_zero: bool = False
+    last_short_year: int | None = None  # of those with two digits, the last that is 20.. and not 19..
 
     @property
     def among_words(self) -> bool:
         return self.kind == "text" and self.decimal is not None
+
+    @property
+    def changes_numbers(self) -> bool:
+        return bool(self.missing_values) or self.blank_is_zero or "never as 0" in self.forms
 
     @property
     def gives(self) -> Kind:
@@ -84,7 +93,7 @@ class FoundTable:
 
 @dataclass(frozen=True)
 class Reading:
-    """`header_row` is a line number, or 0 for none. `stand_ins` has the columns that each suspect value is in.
+    """`header_row` is a line number, or 0 for none. `stand_ins` has the columns in which a suspect value was kept.
 
     `table` counts among `tables` from 1. `first_row` and `last_row` are the lines on which the data starts and ends.
     `labels` has the longer names that a Stata or SPSS file gives its columns. `pointed` has the keywords by which the
@@ -107,6 +116,7 @@ class Reading:
     labels: Mapping[str, str] = field(default_factory=dict)
     pointed: Mapping[str, Any] = field(default_factory=dict)
     headings: Mapping[str, str] = field(default_factory=dict)  # as written, where tidying its spaces changed a name
+    stacked: bool = False  # whether blocks that share a header were read as one table
 
     @property
     def decimal(self) -> Decimal:

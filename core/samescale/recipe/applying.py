@@ -15,6 +15,8 @@ from samescale.recipe.batch import BatchColumns
 from samescale.recipe.formulas import OUTSIDE, SCORE, formulas_of, level_effect, recorded_formulas
 from samescale.recipe.parts import Contents
 
+_FEWEST_FAR = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Applied:
@@ -49,6 +51,7 @@ def apply_contents(contents: Contents, frame: pd.DataFrame, *, mark: bool = Fals
     beyond = np.array(list(outside.values())).T
     notes = change_notes(contents, _counts(filled), _counts(undefined)) + _score_notes(added)
     notes += unseen_level_notes(contents, evaluate) + outside_notes(int(beyond.any(axis=1).sum()))
+    notes += _far_notes(outside, len(frame))
     for heading, marks in formulas.marks(outside=mark).items():
         if heading == OUTSIDE or any(evaluate(test).any() for test in marks.tests):
             added[heading] = evaluate(marks)
@@ -106,6 +109,12 @@ def change_notes(contents: Contents, filled: Mapping[str, int], undefined: Mappi
 def outside_notes(rows: int) -> list[Note]:
     message = f"{counted(rows, 'row')} with a value outside the training range: not clipped."
     return [Note("outside-range", message)] if rows else []
+
+
+def _far_notes(outside: Mapping[str, Mask], rows: int) -> list[Note]:
+    names = [name for name, count in _counts(outside).items() if count > max(rows / 2, _FEWEST_FAR)]
+    message = f"Most values of {quoted(*names)} are outside the training range."
+    return [Note("mostly-outside", message, "Check the batch for a change of units.", "warning")] if names else []
 
 
 def _score_notes(added: Mapping[str, Any]) -> list[Note]:

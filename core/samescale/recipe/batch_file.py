@@ -12,20 +12,20 @@ import pandas as pd
 
 from samescale.cached import cached_property
 from samescale.notes import InputError, Note, quoted
-from samescale.reading.cells import may_contain
+from samescale.reading.cells import matching, may_contain
 from samescale.reading.columns.parsing import ReadingChoices
 from samescale.reading.formats.kinds import detect_format, unpacked
 from samescale.reading.formats.workbook import sheet_names
 from samescale.reading.layout.body import Body, read_body
 from samescale.reading.layout.names import unique_names
 from samescale.reading.original import Original
-from samescale.reading.pointing import Pointing
+from samescale.reading.pointing import FOR_ANY_FILE, Pointing
 from samescale.reading.read import file_bytes, read_table, table_from
 from samescale.reading.table import ColumnRule, Table
 from samescale.recipe.batch import headings_of
 from samescale.recipe.batch_units import in_training_units
 from samescale.recipe.levels import words
-from samescale.recipe.losses import error_cell_notes, lost_rows, require_nothing_lost
+from samescale.recipe.losses import lost_rows, require_nothing_lost
 from samescale.recipe.parts import Contents
 
 _WHERE = ("table", "header_row")
@@ -80,7 +80,8 @@ def read_batch(
     given = {key: value for key, value in overrides.items() if value is not None}
     if unknown := given.keys() - inspect.signature(read_table).parameters.keys():
         raise TypeError(f"read_table() has no keyword {quoted(*sorted(unknown))}")
-    settings: dict[str, Any] = {"encoding": file.stated_encoding, "date_order": file.date_order} | given
+    settings: dict[str, Any] = {"encoding": file.stated_encoding, "date_order": file.date_order, "stack": False}
+    settings |= {key: value for key, value in file.pointed.items() if key in FOR_ANY_FILE} | given
     found = _on_its_sheet(contents, data, settings, same_file=fingerprint == contents.origin.fingerprint)
     rules = {found.names[name]: rule for name, rule in contents.inputs.items()}
     for column in contents.columns:
@@ -115,7 +116,7 @@ def read_scaled(
 def _checked(contents: Contents, table: Table, data: bytes, found: _Found, *, strict: bool) -> BatchFile:
     used = list(found.names.values())
     notes = [note for note in table.notes if note.column in (None, *used) and note.code != "nested-columns"]
-    notes += [*found.notes, *error_cell_notes(found.body, used), *_line_notes(contents, table)]
+    notes += [*found.notes, *_line_notes(contents, table), *_form_notes(contents, table, found)]
     if strict:
         rows = lost_rows(contents, table, header_stated=found.keywords.get("header_row") is not None)
         require_nothing_lost(contents, rows, notes)
@@ -139,7 +140,7 @@ def _on_its_sheet(contents: Contents, data: bytes, settings: dict[str, Any], *, 
         return _find_table(contents, data, settings, same_file=same_file)
     names = [str(own.body.reading.sheet) for own in candidates]
     if len(candidates) > 1:
-        message = f"It is not clear which sheet is the batch: {quoted(*names)} all have the recipe's columns."
+        message = f"It is not clear which sheet is the batch: the recipe's columns are on {quoted(*names)}."
         raise InputError.of("which-sheet", message, "Name it with --sheet, or save that sheet by itself.")
     message = f"The recipe was fitted on the sheet {quoted(fitted_on)}, but its columns are on {quoted(*names)}."
     return replace(candidates[0], notes=[Note("other-sheet", message, severity="warning")] if fitted_on else [])
@@ -147,12 +148,14 @@ def _on_its_sheet(contents: Contents, data: bytes, settings: dict[str, Any], *, 
 
 def _find_table(contents: Contents, data: bytes, settings: dict[str, Any], *, same_file: bool) -> _Found:
     """The first table that has the recipe's columns. Lines count only in the training file."""
-    pointed = {key: value for key, value in contents.file_rules.pointed.items() if key != "sheet"}
+    pointed = {key: value for key, value in contents.file_rules.pointed.items() if key not in ("sheet", *FOR_ANY_FILE)}
     tries: list[Mapping[str, Any]] = [{}]
     if pointed and not settings.keys() & _WHERE:
         by_number = {"table": pointed["table"]} if "table" in pointed else {}
         by_header = {key: pointed[key] for key in _WHERE if key in pointed}
         tries = [pointed] if same_file else [by_number, {}, by_header]
+    if contents.file_rules.header_row and not settings.keys() & _WHERE:
+        tries.append({"header_row": contents.file_rules.header_row})  # where the training file had its names
     refusals = []
     for where in (where for place, where in enumerate(tries) if where not in tries[:place]):
         keywords = {**where, **settings}
@@ -164,8 +167,30 @@ def _find_table(contents: Contents, data: bytes, settings: dict[str, Any], *, sa
     raise min(refusals, key=lambda refusal: refusal[0])[1]
 
 
+def _form_notes(contents: Contents, table: Table, found: _Found) -> list[Note]:
+    """On a needed column that the batch has twice, or whose dates no longer look as if the month came first."""
+    notes = []
+    names = found.body.layout.names
+    for name, cells in zip(unique_names(names), found.body.sieve.cells.columns, strict=True):
+        if name not in found.names.values():
+            continue
+        if names.count(name) > 1 and "columns-renamed" not in contents.file_rules.also_had:
+            message = f"More than one column is called {quoted(name)}, and the first was taken."
+            notes.append(Note("repeated-heading", message, severity="warning", column=name))
+        unproven = table.reading.columns[name].date_order == "month-first" and table.frame[name].dt.day.max() <= 12
+        if (
+            unproven
+            and contents.origin.fingerprint != table.fingerprint
+            and matching(cells[:50], r"^\d\d?\.\d\d?\.").any()
+        ):
+            message = f"{quoted(name)} was read month first, as in training, but dates with points put the day first."
+            notes.append(Note("new-date-form", message, "If they do, say so with --date-order.", "warning", name))
+    return notes
+
+
 def _line_notes(contents: Contents, table: Table) -> list[Note]:
-    if table.fingerprint == contents.origin.fingerprint or not contents.file_rules.pointed.keys() - {"sheet", *_WHERE}:
+    by_line = contents.file_rules.pointed.keys() - {"sheet", *_WHERE, *FOR_ANY_FILE}
+    if table.fingerprint == contents.origin.fingerprint or not by_line:
         return []
     message = "The rows that were kept or dropped by line in the training file are not looked for in another."
     return [Note("lines-not-applied", message)]

@@ -45,10 +45,13 @@ def brought_up_to_date(document: Document) -> Document:
 
 
 def _also_had(header_row: int | None, for_exports: Document) -> list[str]:
-    """These formats tell only whether a text file had lines above its names, or others that were not data."""
+    """These formats tell only whether a text file had lines above its names, or others that were not data.
+
+    They do not tell whether it had a name twice.
+    """
     above = HEADING_REASONS if (header_row or 1) > 1 else ()
     among = (*HEADING_REASONS[1:], "total", BELOW, "other-tables") if "lines" in for_exports else ()
-    return sorted({*above, *among})
+    return sorted({*above, *among, "columns-renamed"})
 
 
 def _column(old: Document) -> Document:
@@ -77,6 +80,8 @@ def _inputs(document: Document, forms: Document) -> dict[str, Document]:
             rule = rule_for_levels(rule, levels)
         elif name not in made and name in columns and rule.gives != "number":  # from a DataFrame's text
             rule = replace(rule, kind=stored[name]["kind"], decimal=stored[name]["decimal"])
+        if rule.kind == "date":
+            rule = replace(rule, last_short_year=68)
         if rule.unit == "%" and document["reading"]["separator"] and unit_in_heading(name) != "%":
             rule = replace(rule, forms=(*rule.forms, "percent signs"))
         if rule.decimal == "," and name in columns and columns[name]["reference"]["five_numbers"][-1] >= 1_000:

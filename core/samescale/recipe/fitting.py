@@ -22,6 +22,7 @@ from samescale.preparing.fits.segments import measurable, segment
 from samescale.preparing.leaks.giveaways import plain_giveaways
 from samescale.preparing.prepare import prepare
 from samescale.preparing.rows.splits import held_out_rows
+from samescale.preparing.steps.band import Band
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.running import Step, columns_needed
@@ -143,7 +144,9 @@ def _with_steps(contents: Contents, shaped: Shaped, groups: FittedGroups | None,
     for step in reversed(shaped.steps):
         used = columns_needed([*steps, *filter(None, [groups])], contents.needed)
         if not (
-            isinstance(step, Calculate) and spare.issuperset(step.outputs) and step.outputs.keys().isdisjoint(used)
+            isinstance(step, Calculate | Band)
+            and spare.issuperset(step.outputs)
+            and step.outputs.keys().isdisjoint(used)
         ):
             steps.insert(0, step)
     return replace(contents, steps=tuple(steps), groups=groups)

@@ -112,7 +112,8 @@ def recorded_formulas(contents: Contents) -> dict[str, Value]:
     recorded = {}
     for column in contents.columns:
         name = column.name
-        x = _flag(column) if column.levels else Measure(name)
+        by_year = name in untouched and "never as 0" in contents.inputs[name].forms
+        x = _flag(column) if column.levels and not by_year else Measure(name)
         recorded[name] = named(
             "recorded", name, _by_its_rule(x, name, contents.inputs[name]) if name in untouched else x
         )
@@ -143,6 +144,8 @@ def _by_its_rule(x: Value, name: str, rule: ColumnRule) -> Value:
     """With a gap for each number that means missing, and 0 for a gap that means 0."""
     if codes := tuple(Number(code, name, f"missing code {code:g}") for code in as_stored(rule.missing_values)):
         x = When(IsIn(x, codes), GAP, x)
+    if "never as 0" in rule.forms:
+        x = When(x > 0, ONE, x)
     return Either(x, Number(0)) if rule.blank_is_zero else x
 
 
@@ -237,5 +240,5 @@ def step_inputs(contents: Contents) -> dict[str, Value]:
                 step.require_one_unit(units)
         units |= {name: unit_after(step, name, units) for name in step.outputs}
     rules = {name: contents.inputs[name] for name in columns_needed(contents.all_steps, ())}
-    changed = {name: rule for name, rule in rules.items() if rule.missing_values or rule.blank_is_zero}
+    changed = {name: rule for name, rule in rules.items() if rule.changes_numbers}
     return {name: _by_its_rule(Measure(name), name, rule) for name, rule in changed.items()}

@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
 
+from samescale.preparing.steps.band import Band
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.roll_up import ENDS, RollUp
 from samescale.preparing.steps.running import Step, columns_needed
+from samescale.preparing.steps.spread import Spread
 from samescale.preparing.steps.values import days_spanned, groups_of
 from samescale.reading.columns.dates import dates_in
 from samescale.reading.columns.missing import IN_TEXT
@@ -39,7 +41,7 @@ def with_rules(contents: Contents, raw: pd.DataFrame, table: Table | None) -> Co
 
 def _in_any_case(step: Step, raw: pd.DataFrame) -> Step:
     """NORTH next month is North, unless the training rows had both and the step told them apart."""
-    if isinstance(step, RollUp) or (isinstance(step, Calculate) and step.operation != "flag"):
+    if not (isinstance(step, Keep) or (isinstance(step, Calculate) and step.operation == "flag")):
         return step
     condition = step.condition
     if condition.kind != "text" or not condition.values or condition.column not in raw:
@@ -76,6 +78,8 @@ def _rule_of(frame: pd.DataFrame, name: str, contents: Contents) -> ColumnRule:
 def takes_as_date(step: Step, name: str) -> bool:
     if isinstance(step, RollUp):
         return name == step.order_by or any((name, end) in step.columns.values() for end in ENDS)
+    if isinstance(step, Band | Spread):
+        return False
     return name in step.inputs and (step.condition.kind == "date" if isinstance(step, Keep) else step.reads_dates)
 
 
@@ -92,7 +96,7 @@ def file_rules(table: Table | None, used: Sequence[str] = ()) -> FileRules:
         orders.pop() if len(orders) == 1 else None,
         reading.separator,
         reading.header_row if reading.separator else None,
-        reading.pointed,
+        {**reading.pointed, **({"stack": True} if reading.stacked else {})},
         *_lines_of_data(reading),
         _twins(list(reading.columns), used),
         {name: written for name, written in reading.headings.items() if name in used},

@@ -1,12 +1,9 @@
 """Refuse a batch that lost a row or a value as it was read."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
-from samescale.notes import InputError, Note, counted, quoted
-from samescale.reading.columns.missing import ERROR_CELLS, is_one_of
-from samescale.reading.layout.body import Body
-from samescale.reading.layout.names import unique_names
+from samescale.notes import InputError, Note
 from samescale.reading.layout.set_aside import ABOVE, DROPPED, HEADING_REASONS, RAGGED, set_aside_notes
 from samescale.reading.layout.totals import is_labelled_as_a_total
 from samescale.reading.table import SetAside, Table
@@ -17,9 +14,17 @@ NOT_WHOLE = "not-read-whole"
 STRICT_REFUSALS = (NOT_WHOLE, "already-scaled", "not-scaled")
 REGARDLESS = "or go on regardless with --no-strict (in Python, strict=False)."
 # Notes of what may be lost, but is only how a file is written if the training file had it too.
-HABITS = ("short-rows", "other-tables", "at-limit")
+HABITS = ("short-rows", "other-tables", "at-limit", "columns-renamed")
 # Notes of what the reader did to a value, or could not tell.
-_LOSSES = ("unreadable-cells", "infinite", "uncalculated-formulas", "error-cells", "new-unit", "other-sheet")
+_LOSSES: tuple[str, ...] = (
+    "unreadable-cells",
+    "infinite",
+    "uncalculated-formulas",
+    "error-cells",
+    "new-unit",
+    "other-sheet",
+)
+_LOSSES += ("new-mark", "new-code", "new-date-form", "repeated-heading")
 
 
 def label_of(row: SetAside) -> str:
@@ -43,16 +48,6 @@ def lost_rows(contents: Contents, table: Table, *, header_stated: bool) -> list[
         return row.reason in expected
 
     return [row for row in table.reading.set_aside if not is_expected(row)]
-
-
-def error_cell_notes(body: Body, names: Collection[str]) -> list[Note]:
-    """The reader takes #DIV/0! for a gap, but it is a value that was lost."""
-    notes = []
-    for name, texts in zip(unique_names(body.layout.names), body.sieve.cells.columns, strict=True):
-        if name in names and texts.type == "string" and (count := int(is_one_of(texts, ERROR_CELLS).sum())):
-            message = f"{quoted(name)} has {counted(count, 'spreadsheet error')}, treated as missing."
-            notes.append(Note("error-cells", message, severity="warning", column=name))
-    return notes
 
 
 def require_nothing_lost(contents: Contents, rows: list[SetAside], notes: Iterable[Note]) -> None:

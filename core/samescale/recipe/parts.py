@@ -8,6 +8,7 @@ from typing import Any, Literal
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.roll_up import COUNTS, RollUp
 from samescale.preparing.steps.running import Step
+from samescale.preparing.steps.spread import Regrouping
 from samescale.preparing.steps.within import FittedGroups
 from samescale.reading.table import ColumnRule, DateOrder, Decimal, usual_decimal
 from samescale.scaling.ruler import ColumnRuler, Ruler
@@ -100,6 +101,11 @@ class FileRules:
     total_labels: tuple[str, ...] = ()  # what its rows of totals started with
 
     @property
+    def reshaping(self) -> list[str]:
+        """The corrections that only Samescale's own reader can make."""
+        return [name for name in ("drop_like", "stack", "turn") if self.pointed.get(name)]
+
+    @property
     def stated_encoding(self) -> str | None:
         """None for one that a file shows by itself, so that a batch may be saved in another."""
         return None if self.encoding in ("utf_8", "utf_16", "cp1252") else self.encoding
@@ -190,7 +196,7 @@ class Contents:
 
     @property
     def rolls_up(self) -> bool:
-        return any(isinstance(step, RollUp) for step in self.steps)
+        return any(isinstance(step, Regrouping) for step in self.steps)
 
     @property
     def all_steps(self) -> tuple[Step | FittedGroups, ...]:

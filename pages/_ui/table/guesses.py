@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import controls, draw, state
+from pages._ui import cache, controls, draw, state
+from samescale.preparing.guesses.likely_target import likeliest_targets
 from samescale.questions.data.settings import GUESSES_ACCEPTED
 from samescale.study.settings import FEATURES, TARGET
 
@@ -27,9 +28,16 @@ def card() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             accept = partial(state.put, GUESSES_ACCEPTED, True)
             st.button("Looks right", key="accept-guesses", on_click=accept, type="primary")
-            asking = "No column stands out as the one to explain. Choose a target if you have one."
+            asking = "No column stands out as the one to explain. Is it one of these?"
             undecided = state.study().target() is None and state.study().stored(TARGET) is None
+            for place, name in enumerate(likely_targets() if undecided else ()):
+                st.button(draw.as_label(name), f"target-{place}", on_click=state.put, args=(TARGET, name))
             draw.fine_print(asking if undecided else "These are guesses from your file. Change any that is wrong.")
+
+
+def likely_targets() -> list[str]:
+    study = state.study()
+    return cache.run(likeliest_targets, study.table().frame, study.roles())
 
 
 def left_out() -> None:

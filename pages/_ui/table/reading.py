@@ -7,22 +7,20 @@ from typing import Any
 
 import streamlit as st
 
-from pages._ui import boxes, cache, draw, menu, state, widgets
+from pages._ui import boxes, cache, draw, state, widgets
 from pages._ui.session.privacy import discreetly
 from pages._ui.table import opening, sheet
 from samescale.keeping import project
-from samescale.notes import InputError, Note, counted
+from samescale.notes import InputError
 from samescale.questions.data import reading_account
-from samescale.questions.data.doubts import Remedy, as_missing, doubt_key, open_doubts, remedy_for
 from samescale.questions.data.overrides import overrides_on_offer, with_override
 from samescale.questions.data.settings import SETTLED_DOUBTS
-from samescale.reading.formats.encodings import ENCODINGS
+from samescale.questions.data.sheet import after_turning
 from samescale.reading.table import Reading
 from samescale.study.source import Upload
 
 _AUTOMATIC = "Automatic"
 _NO_OVERRIDE_HELPS = ("not-a-table", "damaged-file", "too-large")
-_MOST_DOUBTS = 4
 _UNDOING: dict[str, Any] = {"type": "tertiary", "icon": ":material/undo:"}
 
 
@@ -42,7 +40,7 @@ def _retry(upload: Upload, overrides: Mapping[str, Any]) -> None:
         state.refuse(replace(upload, overrides=overrides), error.note)
 
 
-def _correct(upload: Upload, overrides: Mapping[str, Any]) -> None:
+def correct(upload: Upload, overrides: Mapping[str, Any]) -> None:
     _retry(upload, overrides)
     if refusal := state.refused():
         state.dismiss_refusal()
@@ -53,6 +51,10 @@ def _correct(upload: Upload, overrides: Mapping[str, Any]) -> None:
 def _undo() -> None:
     with state.changing_table() as desk:
         desk.undo_correction()
+
+
+def choose(upload: Upload, option: str, value: object) -> None:
+    _retry(upload, with_override(upload.data, upload.overrides, option, value))
 
 
 def show_refusal() -> None:
@@ -76,53 +78,6 @@ def show_refused_file() -> None:
             _overrides(upload, "retry")
 
 
-def show_doubts() -> None:
-    """Each stays, here and in the bar of every page, until it is put right or accepted."""
-    study = state.study()
-    if (upload := study.source.upload) is None:
-        return
-    table = study.source.table
-    doubts = open_doubts(study)
-    for place, note in enumerate(doubts[:_MOST_DOUBTS]):
-        with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{place}"):
-            remedy = remedy_for(note, table)
-            draw.notes([replace(note, remedy="") if remedy else note])
-            if note.code == "doubtful-encoding":
-                with st.container(width=200):
-                    _pick(upload, "Encoding", "encoding", ENCODINGS, "doubt", table.reading.encoding)
-            if note.code == "other-tables":
-                _pick_table(upload, table.reading, "doubt")
-            if remedy:
-                st.button(remedy.label, f"remedy-{place}", on_click=_take, args=(upload, remedy))
-            st.button("It is right as it is", f"settle-{place}", on_click=_settle, args=([note],), type="tertiary")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if len(doubts) > _MOST_DOUBTS:
-            draw.fine_print(f"Settle these to see {counted(len(doubts) - _MOST_DOUBTS, 'more doubt')}.")
-            st.button("All are right as they are", "settle-all", on_click=_settle, args=(doubts,), type="tertiary")
-        if state.desk().work.uncorrected:
-            st.button("Undo the last correction", "undo-here", on_click=_undo, **_UNDOING)
-        suspects = table.reading.stand_ins
-        if 1 < len(suspects) == sum(note.code == "stand-in" for note in doubts):
-            remedy = Remedy(f"Treat all {len(suspects)} as missing", as_missing(table.reading, suspects))
-            st.button(remedy.label, "remedy-all", on_click=_take, args=(upload, remedy))
-
-
-def _take(upload: Upload, remedy: Remedy) -> None:
-    _correct(upload, {**upload.overrides, **remedy.overrides})
-
-
-def _settle(notes: list[Note]) -> None:
-    state.put(SETTLED_DOUBTS, [*state.study()[SETTLED_DOUBTS], *map(doubt_key, notes)])
-
-
-def doubt_line() -> None:
-    if doubts := open_doubts(state.study()):
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="doubt-line"):
-            draw.styled(doubts[0].message, "note warning")
-            label = "Settle this" if len(doubts) == 1 else f"Settle this and {len(doubts) - 1} more"
-            st.page_link(menu.PAGES["data"].page(), label=label)
-
-
 def show_file() -> None:
     source = state.source()
     if (upload := source.upload) is None:
@@ -132,20 +87,31 @@ def show_file() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(reading.sheets) > 1:
             with st.container(width=220):
-                _pick(upload, "Sheet", "sheet", {name: name for name in reading.sheets}, "open", reading.sheet)
+                pick(upload, "Sheet", "sheet", {name: name for name in reading.sheets}, "open", reading.sheet)
         if len(reading.tables) > 1:
             _pick_table(upload, reading, "open")
+        if reading.separator or reading.sheet:
+            label = "Turn it back" if upload.overrides.get("turn") else "Turn it on its side"
+            turned = after_turning(upload.overrides)
+            st.button(
+                label,
+                "turn",
+                on_click=correct,
+                args=(upload, turned),
+                type="tertiary",
+                icon=":material/pivot_table_chart:",
+            )
         if state.desk().work.uncorrected:
             st.button("Undo", key="undo", on_click=_undo, **_UNDOING)
         which_table = {name: value for name, value in upload.overrides.items() if name in ("sheet", "table")}
         if upload.overrides != which_table:
-            uncorrect = partial(_correct, upload, which_table)
+            uncorrect = partial(correct, upload, which_table)
             st.button("Undo all my corrections", key="undo-overrides", on_click=uncorrect, **_UNDOING)
         if state.study()[SETTLED_DOUBTS]:
             st.button(
                 "Show the doubts again", key="unsettle", on_click=state.forget, args=(SETTLED_DOUBTS,), **_UNDOING
             )
-    sheet.show(upload, source.table, partial(_correct, upload))
+    sheet.show(upload, source.table, partial(correct, upload))
     with st.expander("Every decision, and more overrides", icon=":material/fact_check:", key="reading"):
         _overrides(upload, "open")
         draw.Pen("reading").blocks(cache.run(reading_account.account, state.study().table()))
@@ -154,7 +120,7 @@ def show_file() -> None:
 def _pick_table(upload: Upload, reading: Reading, place: str) -> None:
     titles = {number: f"{number}. {found.title}" for number, found in enumerate(reading.tables, 1)}
     with st.container(width=240):
-        _pick(upload, "Table", "table", titles, place, reading.table)
+        pick(upload, "Table", "table", titles, place, reading.table)
 
 
 def _overrides(upload: Upload, place: str) -> None:
@@ -162,13 +128,13 @@ def _overrides(upload: Upload, place: str) -> None:
     with st.container(horizontal=True):
         for label, option, choices in offered:
             with st.container(width=150):
-                _pick(upload, label, option, {None: _AUTOMATIC, **choices}, place, upload.overrides.get(option))
+                pick(upload, label, option, {None: _AUTOMATIC, **choices}, place, upload.overrides.get(option))
 
 
-def _pick(upload: Upload, label: str, option: str, choices: Mapping[Any, str], place: str, value: object) -> None:
+def pick(upload: Upload, label: str, option: str, choices: Mapping[Any, str], place: str, value: object) -> None:
     by_label = {text: choice for choice, text in choices.items()}
 
     def take(text: str) -> None:
-        _retry(upload, with_override(upload.data, upload.overrides, option, by_label[text]))
+        choose(upload, option, by_label[text])
 
     widgets.choose(label, f"reading.{place}.{option}", list(by_label), choices.get(value, _AUTOMATIC), take)

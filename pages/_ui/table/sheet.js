@@ -2,6 +2,9 @@
 const ACTIONS = {
   keep: "Keep this row",
   drop: "Drop this row",
+  "drop like": "Drop every row like this",
+  join: "Join it to the header",
+  stack: "Stack the blocks, with their titles",
   table: "Read this table",
   header: "This is the header",
   "no header": "There is no header",

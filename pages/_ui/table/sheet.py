@@ -1,8 +1,9 @@
 """Draw a file's lines, for the user to point at."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from html import escape
 from pathlib import Path
 from typing import Any, get_args
 
@@ -11,7 +12,7 @@ import streamlit as st
 from pages._ui import cache, draw, state
 from pages._ui.session.privacy import discreetly
 from samescale.notes import InputError, counted
-from samescale.questions.data.sheet import Action, Excerpt, after_pointing, excerpt
+from samescale.questions.data.sheet import Action, Excerpt, Line, after_pointing, excerpt, with_rows_like
 from samescale.reading.layout.body import open_file
 from samescale.reading.table import Table
 from samescale.study.source import Upload
@@ -45,7 +46,10 @@ def show(upload: Upload, table: Table | None, take: Callable[[dict[str, Any]], N
     def point() -> None:
         match state.widget_value(key).get("point"):
             case {"action": action, "line": int(line)} if action in get_args(Action) and line > 0:
-                take(after_pointing(upload.overrides, table.reading if table else None, action, line))
+                if action == "drop like" and table:
+                    take(with_rows_like(upload.overrides, table, line))
+                else:
+                    take(after_pointing(upload.overrides, table.reading if table else None, action, line))
                 _sought()[key] = line
 
     def look() -> None:
@@ -58,3 +62,13 @@ def show(upload: Upload, table: Table | None, take: Callable[[dict[str, Any]], N
     component(key=key, data=data, on_point_change=discreetly(point), on_look_change=discreetly(look))
     if found.hidden_columns:
         draw.fine_print(f"Not drawn: {counted(found.hidden_columns, 'more column')} to the right.")
+
+
+def show_lines(lines: Sequence[Line]) -> None:
+    """A few of them, to look at."""
+    rows = []
+    for line in lines:
+        cells = "".join(f"<td>{escape(cell)}</td>" for cell in line.cells)
+        rows.append(f'<tr class="{line.kind}"><th>{line.number or ""}</th>{cells}</tr>')
+    if rows:
+        st.html(f'<div class="few-lines"><table aria-label="The lines in question">{"".join(rows)}</table></div>')

@@ -12,16 +12,20 @@ from samescale.display.numbers import amount, number
 from samescale.display.wording import scaler_heading
 from samescale.notes import InputError, quoted
 from samescale.preparing.columns import as_text
+from samescale.preparing.steps.band import Band
 from samescale.preparing.steps.calculate import OF_DATES, OPERATIONS, Calculate
 from samescale.preparing.steps.conditions import COMPARISONS, OF_BLANKS, OF_LISTS, Value, column_names
 from samescale.preparing.steps.documents import step_document
 from samescale.preparing.steps.keep import Keep
-from samescale.preparing.steps.offers import purchase_columns, recency_frequency_spend
+from samescale.preparing.steps.offers import long_form, purchase_columns, recency_frequency_spend
 from samescale.preparing.steps.roll_up import IN_ORDER, RollUp
 from samescale.preparing.steps.running import Step
 from samescale.preparing.steps.shaped import Shaped
+from samescale.preparing.steps.spread import Spread
+from samescale.preparing.steps.values import groups_of
 from samescale.questions.shape import menus
 from samescale.reading.table import YEAR
+from samescale.reading.typed import Limits, as_typed, typed_number
 from samescale.scaling.treatment import DEFAULT_METHOD, after_log
 from samescale.study.settings import GROUP_SCALERS, LOGS, LONGEST_UNIT
 
@@ -87,12 +91,15 @@ def draft_of(step: Step) -> dict[str, Any]:
             "names": names,
             "order": step.order_by,
         }
+    if isinstance(step, Band):
+        cuts = "; ".join(as_typed(cut, state.study().decimal()) for cut in step.cuts)
+        return {"kind": "band", "name": step.name, "column": step.column, "cuts": cuts}
     draft = step_document(step)
     if isinstance(step, Calculate):
         draft |= {"first": step.columns[0], "second": step.columns[-1], "factor": step.factor, "per": step.factor}
         if step.name == menus.usual_name(step.operation, step.columns, step.factor):
             del draft["name"]  # so that it goes on following the formula
-    if isinstance(step, Keep) or step.operation == "flag":
+    if isinstance(step, Keep) or (isinstance(step, Calculate) and step.operation == "flag"):
         condition = step.condition
         values = list(condition.values)
         draft |= {"column": condition.column, f"values:{condition.column}": values}
@@ -169,6 +176,7 @@ def calculate(form: StepForm) -> Callable[[], list[Step]]:
 
 def _operands(form: StepForm, operation: str) -> list[str]:
     names = (menus.date_columns if operation in OF_DATES else menus.numeric_columns)(form.shaped)
+    names = cache.run(menus.clock_columns, form.shaped) if operation == "hour" else names
     most = OPERATIONS[operation][1]
     if most > 2:
         return form.pick_many("Columns", "columns", names, usual=names[:2])
@@ -221,6 +229,30 @@ def roll_up(form: StepForm) -> Callable[[], list[Step]]:
         ways: list[str | None] = [*dates, None, *menus.numeric_columns(form.shaped)]
         order_by = form.pick("In order of", "order", ways, lambda name: name or "The file's rows", usual=ways[0])
     return lambda: [RollUp(keys, {offered[pair]: pair for pair in chosen}, order_by)]
+
+
+def band(form: StepForm) -> Callable[[], list[Step]]:
+    column = form.pick("Column", "column", menus.numeric_columns(form.shaped))
+    offered = cache.run(menus.round_values, form.shaped, column)
+    typed = form.text("Cuts, with ; between", "cuts", as_typed(offered[len(offered) // 2], state.study().decimal()))
+    name = form.text("Name", "name", f"{column} band")
+    unit = form.shaped.units.get(column, "")
+
+    def made() -> list[Step]:
+        cuts = [typed_number(cut, state.study().decimal(), unit, Limits()) for cut in typed.split(";") if cut.strip()]
+        return [Band(name, column, cuts)]
+
+    return made
+
+
+def spread(form: StepForm) -> Callable[[], list[Step]]:
+    likely = cache.run(long_form, form.shaped)
+    groups = menus.grouping_columns(form.shaped)
+    names = form.pick("A column for each", "names", groups, usual=likely.names if likely else None)
+    others = [name for name in groups if name != names]
+    keys = form.pick_many("One row for each", "key", others, usual=likely.keys if likely else others[:1])
+    values = form.pick("Holding", "values", menus.numeric_columns(form.shaped))
+    return lambda: [Spread(keys, names, values).with_levels(groups_of(form.shaped.frame, names).names)]
 
 
 def within(form: StepForm) -> Callable[[], dict[str, Any]]:

@@ -25,8 +25,21 @@ from samescale.reuse import Run
 from samescale.study.settings import STEPS, TARGET, WITHIN
 from samescale.study.study import Study
 
-_KINDS = {"keep": "Keep rows", "calculate": "Calculate", "roll up": "Roll up", "within": "Scale within groups"}
-_FORMS = {"keep": step_form.keep, "calculate": step_form.calculate, "roll up": step_form.roll_up}
+_KINDS = {
+    "keep": "Keep rows",
+    "calculate": "Calculate",
+    "band": "Cut into bands",
+    "roll up": "Roll up",
+    "spread": "Spread into columns",
+    "within": "Scale within groups",
+}
+_FORMS = {
+    "keep": step_form.keep,
+    "calculate": step_form.calculate,
+    "band": step_form.band,
+    "roll up": step_form.roll_up,
+    "spread": step_form.spread,
+}
 
 
 def _draft() -> dict[str, Any]:

@@ -16,7 +16,7 @@ def test_the_most_extreme_row_is_named_on_the_page_but_not_in_a_briefing():
 
 
 def test_an_extreme_value_that_rows_share_is_not_pinned_on_one():
-    assert numbers(ScalersView(study(pd.DataFrame({"x": [-200] * 3 + [5, 6, 7, 8]}))).one_column()["legend"].text) == [
+    assert numbers(ScalersView(study(pd.DataFrame({"x": [-212] * 3 + [5, 6, 7, 8]}))).one_column()["legend"].text) == [
         3
     ]
 

@@ -14,6 +14,7 @@ from samescale.preparing.guesses.totals import MOST_COLUMNS_FOR_TOTALS
 from samescale.preparing.steps.shaped import Shaped
 from samescale.preparing.steps.within import Within
 from samescale.reading.table import Role
+from samescale.words import names_a_period
 
 LEAVES_OUT = ("restates-target", "restates-feature", "mostly-missing", "total-kept")
 
@@ -90,6 +91,11 @@ def _without_restatements(
     if len(names) > MOST_COLUMNS_FOR_TOTALS:
         message = f"With over {MOST_COLUMNS_FOR_TOTALS} quantities, columns that restate others were not looked for."
         return names, [Note("restating-not-checked", message)]
+    if sum(map(names_a_period, names)) > 2:  # one year does not restate the last, however little changed
+        kept, notes = _without_restatements(frame, [name for name in names if not names_a_period(name)], target, shaped)
+        return [name for name in names if name in kept or names_a_period(name)], notes
+    if not names:
+        return names, []
     with np.errstate(all="ignore"):  # values too large to square match nothing, and are refused later
         comparison = Comparison(frame, [*names, target] if target else names, shaped.converted if shaped else None)
         notes = []

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from itertools import islice
 
 import pandas as pd
 
@@ -16,9 +17,9 @@ _WEIGHTS = {
     5: "target label outcome class churn churned cancelled canceled survived attrition default defaulted fraud "
     "converted diagnosis exited readmitted approved admitted admit purchased subscribed bankrupt deceased stroke",
     3: "profit sales revenue price salary wage charges rent quality rating yield demand strength mpg medv gpa "
-    "species progression satisfaction conversions tip precio preis prix umsatz ventas",
+    "species progression satisfaction conversions tip precio preis prix umsatz ventas cost",
     2: "score count cnt grade result response expectancy val rentals output consumption performance disease",
-    1.5: "value cost spend amount total income fare premium expenses turnover",
+    1.5: "value spend amount total income fare premium expenses turnover",
 }
 _WEIGHT = {word: weight for weight, words in _WEIGHTS.items() for word in words.split()}
 _STILL_PLAIN = {"sale", "selling", "sold", "house", "home", "median", "total", "net", "final", "overall", "exam"}
@@ -28,6 +29,7 @@ _AN_INPUT = {"unit", "per", "list", "previous", "prior", "last", "past", "starti
 _AN_INPUT |= {"ticket", "passenger", "travel", "vehicle", "asset", "sub", "history"}
 _DESCRIBES_A_ROW = {"sex", "gender", "male", "female", "region", "origin", "country", "city", "state", "group", "type"}
 _DESCRIBES_A_ROW |= {"category", "holiday", "weekend", "day", "month", "year", "season", "store", "segment", "name"}
+_OF_A_UNIT = {"usd", "eur", "gbp", "inr", "pounds", "dollars", "euros", "thousands", "millions", "k", "m", "kg", "in"}
 _LIKELY = 4
 _MOST_CLASSES = 12
 
@@ -45,14 +47,30 @@ def likely_target(frame: pd.DataFrame, roles: Mapping[str, Role]) -> str | None:
     return guess_target(roles) or _closing_class(frame, roles, usable, quantities)
 
 
+def likeliest_targets(frame: pd.DataFrame, roles: Mapping[str, Role], count: int = 3) -> list[str]:
+    """To offer where none stands out: by their names and kinds, and then from the last column backwards."""
+    usable = [name for name, role in roles.items() if role in FEATURE_ROLES]
+    quantities = [name for name in usable if roles[name] == "quantity"]
+
+    def promise(name: str) -> tuple[float, bool, bool]:
+        describes = bool(_DESCRIBES_A_ROW.intersection(name_words(name)))
+        return _score(name, usable, quantities), not describes, roles[name] != "category"
+
+    ranked = sorted(usable, key=promise)[::-1]
+    fitting = (name for name in ranked if quantities != [name] and _can_be_explained(frame[name], roles[name]))
+    return list(islice(fitting, count))
+
+
 def _score(name: str, usable: list[str], quantities: list[str]) -> float:
     name_now, later = re.subn(r"(?i)(next|following)[ _]?(year|quarter|month|week|day)|future", "", name)
     words = name_words(re.sub(r"[(\[].*[)\]]", "", name_now))
     if words == ["y"] and name == usable[-1] and "x" not in map(str.casefold, usable):
         return math.inf
+    while len(words) > 1 and words[-1] in _OF_A_UNIT:
+        words.pop()
     if not words or _AN_INPUT.intersection(words):
         return 0
-    key = words[-1] if words[-1] in _WEIGHT or words[-1] not in {"status", "flag", "usd", "eur", "gbp"} else words[0]
+    key = words[-1] if words[-1] in _WEIGHT or words[-1] not in {"status", "flag"} else words[0]
     if _WEIGHT.get(words[0]) == max(_WEIGHTS) and name == usable[-1]:
         key = words[0]
     may_be_a_class = _WEIGHT.get(key) == max(_WEIGHTS) or name == usable[-1] or key in ("species", "satisfaction")

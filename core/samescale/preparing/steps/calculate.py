@@ -75,11 +75,11 @@ class Calculate:
             unusual = own.name in _TAKEN_BY and not np.array_equal(getattr(self, own.name), cast(Any, own.default))
             if unusual and self.operation not in _TAKEN_BY[own.name]:
                 raise bad_step(f"The calculation {quoted(self.operation)} takes no {own.name}.")
-        settle("factor", _number(self.factor, "factor", zero=False))
-        settle("offset", _number(self.offset, "offset", zero=True))
+        settle("factor", as_number(self.factor, "factor", zero=False))
+        settle("offset", as_number(self.offset, "offset", zero=True))
         settle("day", None if self.day is None else as_day(self.day))
         if self.operation == "cycle":
-            settle("period", abs(_number(self.period, "period", zero=False)))
+            settle("period", abs(as_number(self.period, "period", zero=False)))
         if self.operation == "flag":
             settle("value", self.condition.as_given)
 
@@ -187,7 +187,7 @@ def require_free(names: Iterable[str], taken: Iterable[str]) -> None:
         used.add(name.casefold())
 
 
-def _number(value: object, what: str, *, zero: bool) -> float:
+def as_number(value: object, what: str, *, zero: bool) -> float:
     if not isinstance(value, int | float | np.number) or not abs(float(value)) < 1e100 or not (zero or value):
         raise bad_step(f"The {what} must be a number{'' if zero else ' other than 0'}.")
     return float(value)

@@ -6,18 +6,26 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from samescale.notes import require_choice
+from samescale.preparing.steps.band import Band
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.conditions import bad_step
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.leave_out import LeaveOut, PageStep
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import Step
+from samescale.preparing.steps.spread import Spread
 
 T = TypeVar("T")
 
 MOST_STEPS = 50
 LEAVE_OUT = "leave out"
-_KINDS: dict[str, type[Step]] = {"keep": Keep, "calculate": Calculate, "roll up": RollUp}
+_KINDS: dict[str, type[Step]] = {
+    "keep": Keep,
+    "calculate": Calculate,
+    "band": Band,
+    "roll up": RollUp,
+    "spread": Spread,
+}
 _PAGE_KINDS: dict[str, type[PageStep]] = {**_KINDS, LEAVE_OUT: LeaveOut}
 
 
@@ -55,7 +63,9 @@ def with_column_renamed(step: PageStep, old: str, new: str) -> PageStep:
 
     if isinstance(step, LeaveOut):
         return step
-    if isinstance(step, Keep):
+    if isinstance(step, Spread):
+        return replace(step, key=list(map(renamed, step.keys)), names=renamed(step.names), values=renamed(step.values))
+    if isinstance(step, Keep | Band):
         return replace(step, column=renamed(step.column))
     if isinstance(step, Calculate):
         return replace(step, columns=list(map(renamed, step.columns)))

@@ -13,6 +13,7 @@ from samescale.notes import InputError
 from samescale.preparing.steps.conditions import bad_step
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import Step
+from samescale.preparing.steps.spread import Regrouping
 from samescale.reading.table import Table
 
 _LINE = "\0line"
@@ -34,7 +35,7 @@ class RowLines:
     def of(cls, table: Table) -> Self:
         return cls(_shortened(table.fingerprint, table.reading.sheet, table.reading.table), table.lines)
 
-    def after(self, step: RollUp, before: pd.DataFrame) -> Self:
+    def after(self, step: Regrouping, before: pd.DataFrame) -> Self:
         keys = before[list(step.keys)]
         return replace(self, fingerprint=_shortened(self.fingerprint, *step.keys), roll_ups=(*self.roll_ups, keys))
 

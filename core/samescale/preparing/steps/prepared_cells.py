@@ -6,8 +6,8 @@ from typing import Self
 
 import pandas as pd
 
-from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import AnyStep
+from samescale.preparing.steps.spread import Regrouping
 from samescale.preparing.steps.within import FittedGroups, Within
 from samescale.reading.original import Original
 
@@ -26,7 +26,7 @@ class PreparedCells(Original):
     ) -> Self:
         made = [name for step in steps for name in step.outputs]
         made += [name for name, sources in groups.outputs.items() if name not in sources] if groups else []
-        rolled = any(isinstance(step, RollUp) for step in steps)
+        rolled = any(isinstance(step, Regrouping) for step in steps)
         return cls(file.table, file.data, file.overrides, frame, made, rolled, body=file.body)
 
     def cells(self) -> pd.DataFrame:

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
+from samescale.preparing.steps.band import Band
 from samescale.preparing.steps.calculate import DATE_PARTS, Calculate
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.roll_up import COUNTS, IN_ORDER, RollUp
 from samescale.preparing.steps.running import Step
+from samescale.preparing.steps.spread import Regrouping
 from samescale.preparing.steps.within import Within
 from samescale.reading.table import YEAR, Role
 from samescale.words import name_words
@@ -20,7 +22,7 @@ _SIZES = {"employees", "staff", "households", "customers", "visitors", "students
 def roles_after(step: Step | Within, frame: pd.DataFrame, before: Mapping[str, Role]) -> dict[str, Role]:
     if isinstance(step, Keep):
         return with_constants(before, frame)
-    if isinstance(step, RollUp):
+    if isinstance(step, Regrouping):
         alone = len(step.keys) == 1 and before[step.keys[0]] != "date"
         roles: dict[str, Role] = {key: "identifier" if alone else before[key] for key in step.keys}
     else:
@@ -34,9 +36,11 @@ def with_constants(roles: Mapping[str, Role], frame: pd.DataFrame) -> dict[str, 
     return {name: "constant" if _is_constant(frame[name]) else role for name, role in roles.items()}
 
 
-def _role(step: Calculate | RollUp | Within, name: str, values: pd.Series, before: Mapping[str, Role]) -> Role:
+def _role(step: Step | Within, name: str, values: pd.Series, before: Mapping[str, Role]) -> Role:
     if is_datetime64_any_dtype(values):
         return "date"
+    if isinstance(step, Band):
+        return "category"
     if isinstance(step, RollUp) and step.columns[name][1] in (*IN_ORDER, "min", "max"):
         return before[step.columns[name][0]]
     if isinstance(step, Calculate) and step.operation == "flag":

@@ -10,13 +10,15 @@ import pandas as pd
 
 from samescale.notes import InputError, Note
 from samescale.preparing.plan import require_columns, with_text_names
+from samescale.preparing.steps.band import Band
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.conditions import bad_step
 from samescale.preparing.steps.keep import Keep
 from samescale.preparing.steps.roll_up import RollUp
+from samescale.preparing.steps.spread import Regrouping, Spread
 from samescale.preparing.steps.within import FittedGroups, Within
 
-Step = Keep | Calculate | RollUp
+Step = Keep | Calculate | Band | RollUp | Spread
 AnyStep = Step | Within | FittedGroups
 
 
@@ -26,7 +28,7 @@ class Titled(Protocol):
 
 
 def prepare(frame: pd.DataFrame, steps: Sequence[Step]) -> pd.DataFrame:
-    """A copy of the frame after each `Keep`, `Calculate` and `RollUp` in turn. Rows keep their index until a roll-up.
+    """A copy of the frame after each step in turn. Rows keep their index until a `RollUp` or a `Spread`.
 
     A divisor of zero gives a blank, and a `UserWarning`.
     """
@@ -41,7 +43,7 @@ def checked_steps(steps: Sequence[Step]) -> tuple[Step, ...]:
     given = tuple(steps) if isinstance(steps, Iterable) else (steps,)
     for step in given:
         if not isinstance(step, Step):
-            raise bad_step(f"A step is a Keep, a Calculate or a RollUp, and not {type(step).__name__}.")
+            raise bad_step(f"A step is a Keep, Calculate, Band, RollUp or Spread, and not {type(step).__name__}.")
     return given
 
 
@@ -78,6 +80,6 @@ def columns_needed(steps: Sequence[AnyStep], at_the_end: Iterable[str]) -> list[
     """Those that a table must start with, for the steps to run and leave these."""
     needed = dict.fromkeys(at_the_end)
     for step in reversed(steps):
-        passing = () if isinstance(step, RollUp) else (name for name in needed if name not in step.outputs)
+        passing = () if isinstance(step, Regrouping) else (name for name in needed if name not in step.outputs)
         needed = dict.fromkeys([*step.inputs, *passing])
     return list(needed)

@@ -13,6 +13,7 @@ from samescale.preparing.steps.leave_out import LeaveOut, PageStep, RowLines
 from samescale.preparing.steps.roles_and_units import is_a_size, roles_after, unit_after
 from samescale.preparing.steps.roll_up import COUNTS, RollUp
 from samescale.preparing.steps.running import Step, heading, named, naming, run_steps
+from samescale.preparing.steps.spread import Regrouping, Spread
 from samescale.preparing.steps.within import FittedGroups, Within
 from samescale.reading.table import Role
 
@@ -67,7 +68,7 @@ class Shaped:
     @property
     def rolled_by(self) -> tuple[PageStep | Within, ...]:
         """The steps up to the last roll-up. Tables that share these share their rows' index."""
-        last = max((place for place, step in enumerate(self.taken) if isinstance(step, RollUp)), default=-1)
+        last = max((place for place, step in enumerate(self.taken) if isinstance(step, Regrouping)), default=-1)
         return tuple(self.taken[: last + 1])
 
     @property
@@ -148,7 +149,7 @@ def with_further_steps(shaped: Shaped, steps: Sequence[PageStep | Within], *, sk
 
 
 def after_step(before: Shaped, step: PageStep | Within, number: int) -> Shaped:
-    if before.sampled and isinstance(step, RollUp):
+    if before.sampled and isinstance(step, Regrouping):
         message = f"{heading(number, step)}The open rows are a sample, so their sums and counts would be too small."
         raise InputError.of("roll-up-of-a-sample", message, "Roll up at the source first.")
     if isinstance(step, LeaveOut):
@@ -163,6 +164,7 @@ def after_step(before: Shaped, step: PageStep | Within, number: int) -> Shaped:
         return replace(with_step_recorded(before, step, number, frame, notes), groups=groups)
     else:
         frame, notes = run_steps(before.frame, [step], number)
+        step = step.with_levels(frame.columns[len(step.keys) :]) if isinstance(step, Spread) else step
     if len(frame) < 2:
         message = f"{heading(number, step)}It leaves one row, so no column has a spread."
         raise InputError.of("too-few-rows", message, "Change the step.")
@@ -180,7 +182,7 @@ def with_step_recorded(
     if isinstance(step, Calculate):
         with naming(number, step):
             step.require_one_unit(before.units)
-    rolled = isinstance(step, RollUp)
+    rolled = isinstance(step, Regrouping)
     roles = roles_after(step, frame, before.roles)
     units = {name: unit for name, unit in before.units.items() if name in frame and name not in step.outputs}
     units |= {name: unit for name in step.outputs if (unit := unit_after(step, name, before.units))}
@@ -196,7 +198,8 @@ def with_step_recorded(
     )
     ungrouped = before.frame if isinstance(step, Within) else None
     kin = _kin(step, before) if isinstance(step, RollUp) else before.kin
-    lines = before.lines.after(step, before.frame) if before.lines and isinstance(step, RollUp) else before.lines
+    kin = {} if isinstance(step, Spread) else kin
+    lines = before.lines.after(step, before.frame) if before.lines and isinstance(step, Regrouping) else before.lines
     outcomes = (*before.outcomes, outcome)
     return Shaped(before.raw, frame, roles, units, outcomes, made_from, ungrouped, kin, before.sampled, lines)
 

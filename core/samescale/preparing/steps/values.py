@@ -48,8 +48,16 @@ def dates_of(frame: pd.DataFrame, name: str, order: DateOrder | None = None) -> 
     return pd.Series(stamps, values.index)
 
 
+def holds_times_of_day(values: pd.Series) -> bool:
+    """Such as 13:08, by its first values."""
+    first = values.iloc[:1_000].dropna() if is_string_dtype(values.dtype) else values[:0]
+    return len(first) > 0 and bool(first.astype(str).str.fullmatch(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?").all())
+
+
 def date_part_of(frame: pd.DataFrame, name: str, part: str) -> Floats:
     """As `DatePart` describes them."""
+    if part == "hour" and holds_times_of_day(frame[name]):
+        frame = ("1970-01-01 " + frame[name].astype("str")).to_frame(name)
     dates = dates_of(frame, name)
     if part == "day":
         days = dates.to_numpy().astype("datetime64[D]")

@@ -13,6 +13,7 @@ from samescale.equation.shared import SharedEquation
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.leaks.repeats import find_padding
 from samescale.preparing.new_row import starting_values
+from samescale.preparing.steps.band import Band
 from samescale.questions.coefficients import settings
 from samescale.questions.coefficients.closer.bends import MOST_ROWS_FOR_BENDS, Bend, find_bend
 from samescale.questions.coefficients.closer.by_group import ByGroup, effect_by_group, grouping_columns
@@ -23,6 +24,7 @@ from samescale.questions.coefficients.closer.rows import RowPredictions, predict
 from samescale.questions.coefficients.closer.rows_section import below_zero_notes, rows_section
 from samescale.questions.coefficients.closer.what_if import typical_row
 from samescale.questions.coefficients.closer.what_if_section import what_if_section
+from samescale.questions.coefficients.ranking.bands import Bands
 from samescale.questions.coefficients.ranking.caveats import left_out_notes, step_notes
 from samescale.questions.coefficients.ranking.effects import Effect, Telling
 from samescale.questions.coefficients.ranking.evidence import Evidence, Witness, gather
@@ -117,6 +119,14 @@ class CoefficientsView(StudyEquation):
 
     def curve(self) -> Section:
         return self.study.run(curve_section, self.evidence(), self._along(), self.bend())
+
+    def bands_to_keep(self) -> Band | None:
+        """The step that makes a category of the bands that are shown along a column."""
+        name = self._along().column
+        cuts = self.evidence().bands.get(name, Bands()).cuts
+        free = f"{name} band".casefold() not in map(str.casefold, self.study.roles())
+        made_last = (within := self.study.shaped().within) and name in within.outputs
+        return Band(f"{name} band", name, cuts) if cuts and free and not made_last else None
 
     def log_of_the_target(self) -> Mapping[str, Any]:
         return TARGET_LOG.set_to(log_for(self.target.summary) or "log")

@@ -6,27 +6,34 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
-from samescale.notes import shortened
-from samescale.reading.cells import Row
+from samescale.notes import Note, shortened
+from samescale.reading.cells import Cells, Row, texts_of
 from samescale.reading.formats.delimited import Delimited
 from samescale.reading.formats.named_columns import NamedColumns
 from samescale.reading.formats.workbook import Sheet
-from samescale.reading.layout.body import OpenFile
+from samescale.reading.layout.body import OpenFile, open_file
+from samescale.reading.layout.reshaping import rows_like
 from samescale.reading.layout.set_aside import ABOVE, BELOW, HEADING_REASONS
+from samescale.reading.layout.tall_header import JOINED
 from samescale.reading.pointing import Pointing
 from samescale.reading.table import Reading, Table
+from samescale.study.source import Upload
 
 Kind = Literal["header", "data", "doubt", "aside", "other", "unread"]
-Action = Literal["header", "no header", "last", "drop", "keep", "table"]
+Action = Literal["header", "no header", "last", "drop", "drop like", "keep", "table", "join", "stack"]
 
 _TOP = 14
 _BOTTOM = 6
 _MOST_PLACES = 24
 _MOST_COLUMNS = 30
 _LONGEST_CELL = 120
-_LINE_CHOICES = ("header_row", "last_row", "keep_rows", "drop_rows")
-_PART_OF_THE_HEADER = ("group names", "units")
+_TALLEST_HEADER = 8
+_LINES_ON_A_CARD = 4
+_COLUMNS_ON_A_CARD = 8
+_LINE_CHOICES = ("header_row", "last_row", "keep_rows", "drop_rows", "header_lines", "drop_like", "stack")
+_PART_OF_THE_HEADER = ("group names", "units", JOINED)
 _NO_TIME = re.compile(r"(?<=\d) 00:00:00\.0{6}$|(?<=:\d\d)\.0{6}$")
 
 
@@ -117,16 +124,28 @@ class _Judge:
             return "header", "header", ["no header"]
         if line in self.aside:
             reason = self.aside[line]
-            return "header" if reason in _PART_OF_THE_HEADER else "aside", reason, self._for_a_row_set_aside(reason)
+            actions = [*self._for_a_row_set_aside(reason), *(self._joining(line) if reason != JOINED else ())]
+            actions += ["stack"] if reason == "section heading" and not reading.stacked else []
+            return "header" if reason in _PART_OF_THE_HEADER else "aside", reason, actions
         if line in self.doubtful:
-            return "doubt", "may be a total", ["drop", "keep", "last"]
+            return "doubt", "may be a total", ["drop", "drop like", "keep", "last"]
         if reading.first_row <= line <= reading.last_row:
             kept = line in reading.pointed.get("keep_rows", ())
-            return "data", "kept by you" if kept else "", [*self.as_header, "last", "drop"]
+            return (
+                "data",
+                "kept by you" if kept else "",
+                [*self.as_header, *self._joining(line), "last", "drop", "drop like"],
+            )
         later: list[Action] = ["last"] if line > reading.last_row else []
         if (number := table_at(reading, line)) not in (None, reading.table):
-            return "other", f"table {number}", ["table", *self.as_header, *later]
+            return "other", f"table {number}", ["table", "stack", *self.as_header, *later]
         return "aside", "after the last row" if later else ABOVE, [*later, *self.as_header]
+
+    def _joining(self, line: int) -> list[Action]:
+        """For a line that stands near the header, and not far into the data."""
+        reading = self.reading
+        near = reading and reading.header_row and abs(line - reading.header_row) < _TALLEST_HEADER
+        return ["join"] if reading and near and line <= reading.first_row + 2 else []
 
     def _for_a_row_set_aside(self, reason: str) -> list[Action]:
         if reason in (ABOVE, "group names"):
@@ -155,9 +174,19 @@ def after_pointing(overrides: Mapping[str, Any], reading: Reading | None, action
     kept, dropped = old.keep_rows, old.drop_rows
     if action == "header":
         last_row = old.last_row if old.last_row and old.last_row > line else None
+        old = replace(old, header_lines=None)
         new = replace(old, header_row=line, last_row=last_row, keep_rows=frozenset(k for k in kept if k > line))
     elif action == "no header":
-        new = replace(old, header_row=0)
+        new = replace(old, header_row=0, header_lines=None)
+    elif action == "join" and reading:
+        lines = [line, reading.header_row, *(row.line for row in reading.set_aside if row.reason == JOINED)]
+        between = [
+            row.line for row in reading.set_aside if min(lines) < row.line < max(lines) and row.reason != "blank"
+        ]
+        count = len({*lines, *between, *range(reading.first_row, line)})
+        new = replace(old, header_row=min(lines), header_lines=count, keep_rows=frozenset(k for k in kept if k > line))
+    elif action == "stack":
+        new = replace(old, stack=True, table=None, last_row=None)
     elif action == "last":
         new = replace(old, last_row=line, keep_rows=frozenset(k for k in kept if k < line), drop_rows=dropped - {line})
     elif action == "drop":
@@ -166,4 +195,50 @@ def after_pointing(overrides: Mapping[str, Any], reading: Reading | None, action
         new = replace(old, keep_rows=kept | {line}, drop_rows=dropped - {line})
     else:
         new = old
-    return {name: value for name, value in overrides.items() if name not in _LINE_CHOICES} | new.keywords()
+    others = {name: value for name, value in overrides.items() if name not in _LINE_CHOICES}
+    return {name: value for name, value in others.items() if name != "table" or new.table} | new.keywords()
+
+
+def after_turning(overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """No line or column is what it was."""
+    kept = {name: value for name, value in overrides.items() if name in ("sheet", "encoding", "separator")}
+    return kept if overrides.get("turn") else kept | {"turn": True}
+
+
+def with_rows_like(overrides: Mapping[str, Any], table: Table, line: int) -> dict[str, Any]:
+    """The overrides that drop the rows with what marks this one out: a rare word in its name, or else a rare gap."""
+    frame = table.frame
+    row = frame.iloc[int(np.searchsorted(table.lines, line).clip(max=len(frame) - 1))]
+    texts = [name for name, rule in table.reading.columns.items() if rule.kind == "text" and not pd.isna(row[name])]
+    marks = {}
+    for name in texts[:_LINES_ON_A_CARD]:
+        cells = Cells([texts_of(frame[name])], table.lines)
+        words = re.findall(r"[^\W\d_]{2,}", row[name])
+        for word in dict.fromkeys([*words[:1], *words[-1:], row[name]]):
+            marks[name, word] = len(rows_like(cells, [name], {name: [word]}))
+    marks |= {(name, ""): int(frame[name].isna().sum()) for name in frame.columns if pd.isna(row[name])}
+    rare = [mark for mark, count in marks.items() if 1 < count <= len(frame) / 2]
+    if not (chosen := next(iter([*rare, *(mark for mark, count in reversed(marks.items()) if count == 1)]), None)):
+        return after_pointing(overrides, table.reading, "drop", line)
+    like = dict(Pointing.of(overrides).drop_like)
+    return {**overrides, "drop_like": like | {chosen[0]: [*like.get(chosen[0], ()), chosen[1]]}}
+
+
+def lines_in_doubt(upload: Upload, table: Table, note: Note) -> list[Line]:
+    """The header, a few lines that the note is about, and one to compare them with."""
+    reading = table.reading
+    doubted = list(note.rows[:_LINES_ON_A_CARD])
+    if note.code == "other-tables":
+        doubted = [own.first_line + 1 for own in reading.tables[:_LINES_ON_A_CARD] if own.first_line]
+    usual = table.lines[: 1 if doubted else _LINES_ON_A_CARD - 1].tolist()
+    rows = _rows(open_file(upload.data, upload.overrides).source, sorted({reading.header_row, *doubted, *usual} - {0}))
+    header = next((row.cells for row in rows if row.line == reading.header_row), ())
+    first = max(list(header).index(str(note.column)) - _COLUMNS_ON_A_CARD + 2, 1) if note.column in header else 1
+    lines = []
+    for row in rows:
+        cells = [*row.cells[:1], *row.cells[first : first + _COLUMNS_ON_A_CARD - 1]]
+        kind: Kind = "header" if row.line == reading.header_row else "data"
+        lines.append(
+            Line(row.line, [shortened(cell, 40) for cell in cells], "doubt" if row.line in doubted else kind, "", [])
+        )
+    return lines

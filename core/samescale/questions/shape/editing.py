@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from samescale.notes import InputError
+from samescale.preparing.steps.band import Band
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.documents import MOST_STEPS, step_document, with_column_renamed
 from samescale.preparing.steps.leave_out import PageStep
-from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.shaped import StepOutcome
+from samescale.preparing.steps.spread import Regrouping
 from samescale.questions.shape.settings import FOR_OTHER_ROWS
 from samescale.study.choice import Choice, Choices
 from samescale.study.row_settings import RowLabel, RowPlace, row_called
@@ -75,7 +76,7 @@ def _renamed_columns(old: Sequence[PageStep], new: Sequence[PageStep]) -> dict[s
     made_before, made_after = ({name for step in steps for name in step.outputs} for steps in (old, new))
     renamed: dict[str, str] = {}
     for was, now in zip(old, new, strict=True) if len(old) == len(new) else ():
-        if isinstance(was, Calculate) and isinstance(now, Calculate) and len(was.outputs) == len(now.outputs):
+        if isinstance(was, Calculate | Band) and type(now) is type(was) and len(was.outputs) == len(now.outputs):
             renamed.update(zip(was.outputs, now.outputs, strict=True))
     return {was: now for was, now in renamed.items() if was not in made_after and now not in made_before}
 
@@ -121,7 +122,7 @@ def _with_rows_followed(old: Study, new: Study, declared: Declared) -> dict[str,
 
 def _keys(study: Study) -> str:
     rolled = study.shaped().rolled_by
-    return _written(rolled[-1].keys if rolled and isinstance(rolled[-1], RollUp) else ())
+    return _written(rolled[-1].keys if rolled and isinstance(rolled[-1], Regrouping) else ())
 
 
 def _written(keys: Sequence[str]) -> str:

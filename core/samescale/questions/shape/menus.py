@@ -13,7 +13,7 @@ from samescale.preparing.steps.conditions import OF_BLANKS, OF_LISTS, Value
 from samescale.preparing.steps.roles_and_units import is_a_head_count
 from samescale.preparing.steps.roll_up import COUNTS, OF_NUMBERS
 from samescale.preparing.steps.shaped import Shaped
-from samescale.preparing.steps.values import numbers_of
+from samescale.preparing.steps.values import holds_times_of_day, numbers_of
 
 OPERATION_LABELS = {
     "ratio": "Ratio",
@@ -43,6 +43,13 @@ def numeric_columns(shaped: Shaped) -> list[str]:
 
 def date_columns(shaped: Shaped) -> list[str]:
     return [name for name in shaped.roles if is_datetime64_any_dtype(shaped.frame[name])]
+
+
+def clock_columns(shaped: Shaped) -> list[str]:
+    """Those that have an hour to give."""
+    frame = shaped.frame
+    timed = [name for name in date_columns(shaped) if frame[name].dt.hour.nunique() > 1]
+    return [name for name in shaped.roles if name in timed or holds_times_of_day(frame[name])]
 
 
 def grouping_columns(shaped: Shaped) -> list[str]:

@@ -13,8 +13,8 @@ from samescale.display.section import Grid, Section, SideBySide, Text
 from samescale.display.wording import conventions, parameters
 from samescale.expression.evaluating import Groups
 from samescale.notes import Note, counted, listed, quoted
-from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.shaped import Shaped
+from samescale.preparing.steps.spread import Regrouping
 from samescale.preparing.steps.within import Within
 from samescale.scaling.groups import FEWEST_IN_A_GROUP, GroupRuler, share_between
 from samescale.scaling.summary import LANDMARKS, Summary
@@ -48,7 +48,7 @@ def preview(shaped: Shaped, rows: pd.DataFrame, most_rows: int, most_columns: in
     """A name for each row first, then what the steps made or used."""
     last = shaped.rolled_by[-1] if shaped.rolled_by else None
     names = [name for name, role in shaped.roles.items() if role == "identifier"][:1]
-    names = list(last.keys) if isinstance(last, RollUp) else names
+    names = list(last.keys) if isinstance(last, Regrouping) else names
     names += [name for name in shaped.roles if name in shaped.made_from]
     names += [name for step in shaped.taken for name in step.inputs if name in shaped.roles and not shaped.rolled_by]
     return rows.iloc[:most_rows][list(dict.fromkeys([*names, *shaped.roles]))[:most_columns]]

@@ -1,6 +1,6 @@
 """Among a file's whole numbers, find those that measure nothing: codes, ranks, row numbers and parts of a date.
 
-The values alone cannot tell a code from a count, so each rule needs the name and the values to agree.
+A few patterns of values show that by themselves. For the rest, the name and the values must agree.
 """
 
 import re
@@ -16,12 +16,15 @@ from samescale.units import unit_in_heading
 from samescale.words import name_words
 
 _MOST_LEVELS = 60
+_MOST_GROUPINGS = 4
+_FEWEST_PLACES = 8
 _NUMBERED = {"no", "nr", "num", "number", "nummer", "numero", "número", "numéro", "key", "ref"}
 _CODE = {"code", "codigo", "código", "codice", "kod", "kode", "schlüssel", "id", "fips", "geoid", "plz", "cep", "zip"}
 _CODE |= {"postal", "pincode", "naics", "isco", "insee", "ibge", "barcode", "upc", "gtin", "iban", "telephone"}
 # By themselves, COD and Cd are things that laboratories measure.
-_STARTS_A_CODE = {*_CODE, "cod", "cd"}
+_STARTS_A_CODE = {*_CODE, "cod", "cód", "cd"}
 _JOINED_CODE = re.compile(r"\w{3,}(nummer|schlüssel|[^aeiou]nr)|(state|county|place)fp")
+_RUN_TOGETHER = re.compile(r"(\w{3,}?)(number|(?<!plati)num|code|zip|(?<=[^aeioulcp])id|(?<![rcs])key)")
 _RANK = {"rank", "ranking", "rk", "pos", "rang", "puesto", "platz"}
 _NAMES_A_THING = {"store", "shop", "branch", "outlet", "site", "station", "plant", "warehouse", "depot", "office"}
 _NAMES_A_THING |= {"subject", "patient", "participant", "respondent", "person", "student", "pupil", "animal", "chick"}
@@ -58,6 +61,7 @@ _YEAR = re.compile(r"((fiscal|financial|calendar|survey|report|reporting) )?(yea
 def find_codes(frame: pd.DataFrame, roles: Mapping[str, Role], *, unnamed_first: bool = False) -> dict[str, Role]:
     """A better role for each such column that was taken for a quantity."""
     has_calendar = any(re.fullmatch(r"year|yr|month|mnth", " ".join(name_words(name))) for name in roles)
+    categories = [name for name, role in roles.items() if role == "category"]
     found: dict[str, Role] = {}
     for place, (name, role) in enumerate(roles.items()):
         if (
@@ -69,17 +73,40 @@ def find_codes(frame: pd.DataFrame, roles: Mapping[str, Role], *, unnamed_first:
         if role != "quantity" or np.any(frame[name].to_numpy()[:200] % 1 > 0):
             continue
         column = _WholeNumbers(name, frame[name])
-        if place == 0 and (column.numbers_the_rows() or (unnamed_first and column.all_differ)):
+        first = set(list(roles.values())[:place]) <= {"identifier"} and place < 2
+        if (place == 0 and unnamed_first and column.all_differ) or (first and column.is_a_sorted_key()):
             found[name] = "identifier"
         elif better := column.calendar_role(has_calendar) or column.code_role():
             found[name] = better
+        elif column.numbers_the_rows() or column.is_a_place_in_each(frame[categories[:_MOST_GROUPINGS]]):
+            found[name] = "identifier"
     return found
+
+
+def could_be_a_label(name: str, frame: pd.DataFrame, roles: Mapping[str, Role]) -> bool:
+    """Whether a quantity's values are as a label's would be: of one width, and close together or fixed by a name."""
+    values = frame[name].dropna()
+    if not len(values) or (values % 1).any() or values.min() < 1_000 or (values % 10 == 0).mean() > 0.5:
+        return False
+    column = _WholeNumbers(name, values)
+    if column.counts or len(f"{values.min():.0f}") != len(f"{values.max():.0f}") or values.between(1500, 2300).all():
+        return False
+    labels = [other for other, role in roles.items() if role in ("category", "identifier") and other != name]
+    repeating = [other for other in labels[:_MOST_GROUPINGS] if 1 < frame[other].nunique() <= len(values) / 2]
+    fixed = any(values.groupby(frame[other]).nunique().max() == 1 for other in repeating)
+    return values.min() >= 10_000 and (fixed or bool(values.max() < 1.25 * values.min()))
+
+
+def _parted(words: list[str]) -> list[str]:
+    """With the last word in two, if it is two run together as in ACCTNUM or SHIPZIP."""
+    found = _RUN_TOGETHER.fullmatch(words[-1]) if words else None
+    return [*words[:-1], *found.groups()] if found else words
 
 
 class _WholeNumbers:
     def __init__(self, name: str, values: pd.Series) -> None:
         self.name = name
-        self.words = name_words(name)
+        self.words = _parted(name_words(name))
         self.values = values
         self.counts = bool(_COUNTING.intersection(self.words)) or bool(unit_in_heading(name))
 
@@ -102,10 +129,33 @@ class _WholeNumbers:
 
     def numbers_the_rows(self) -> bool:
         rows = len(self.values)
-        along_a_scale = any(word.removesuffix("s") in _ALONG_A_SCALE for word in self.words)
-        if rows < 15 or along_a_scale or self.counts or self.values.min() not in (0, 1):
+        if rows < 15 or self._along_a_scale or self.counts or self.values.min() not in (0, 1):
             return False
         return bool(self.values.max() - self.values.min() == rows - 1) and self.all_differ
+
+    def is_a_sorted_key(self) -> bool:
+        """It rises from row to row, by steps that are small beside it, under a name that says nothing of an amount."""
+        if len(self.values) < 15 or self.counts or self._along_a_scale or not self.values.is_monotonic_increasing:
+            return False
+        years = 1500 <= self.levels[0] <= self.levels[-1] <= 2100 and bool(self.values.diff().nunique() == 1)
+        terse = len("".join(self.words)) <= 2 or "." in self.name
+        return self.all_differ and not years and (terse or self.levels[-1] - self.levels[0] < 2 * len(self.levels))
+
+    def is_a_place_in_each(self, groupings: pd.DataFrame) -> bool:
+        """As in several races: 1 to n for each of some groups, or for each run of rows."""
+        if self.counts or self._along_a_scale or self.values.min() != 1 or self.values.isna().any():
+            return False
+        if not _FEWEST_PLACES <= self.values.max() == len(self.levels) < len(self.values):
+            return False
+        for groups in [(self.values == 1).cumsum(), *(own for _, own in groupings.items())]:
+            places = self.values.groupby(groups).agg(["max", "nunique", "size"])
+            if (places["max"] == places["size"]).all() and (places["nunique"] == places["size"]).all():
+                return bool(places["size"].median() >= _FEWEST_PLACES)
+        return False
+
+    @property
+    def _along_a_scale(self) -> bool:
+        return any(word.removesuffix("s") in _ALONG_A_SCALE for word in self.words)
 
     def calendar_role(self, has_calendar: bool) -> Role | None:
         phrase = " ".join(self.words)
@@ -135,7 +185,9 @@ class _WholeNumbers:
         starts_as_a_code = words[0] in _STARTS_A_CODE and 1 < len(words) <= 3 and len(words[-1]) > 2
         if words[-1] in _CODE or _JOINED_CODE.fullmatch(words[-1]):
             return self.as_label
-        if starts_as_a_code and (words[0] not in ("code", "cod", "cd") or (self.levels[0] >= 1_000 and self._alike())):
+        if starts_as_a_code and (
+            words[0] not in ("code", "cod", "cód", "cd") or (self.levels[0] >= 1_000 and self._alike())
+        ):
             return self.as_label
         if numbered and (_NAMES_A_THING.intersection(thing[-1:]) or (self.levels[0] >= 10_000 and self._alike())):
             return self.as_label

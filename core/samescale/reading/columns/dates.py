@@ -20,7 +20,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _TIME = (
     r"(?:(?:t|,? +(?:at )?)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt)?(?P<zone>[-+]\d\d:?(?:\d\d)?)?)?"
+    r" ?(?:z|utc|gmt)?(?P<zone>[-+]\d\d?:?(?:\d\d)?)?)?"
 )
 _SPELLINGS = [
     f"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{date}{_TIME}$"
@@ -48,7 +48,8 @@ ISO_TIME = f"[0-9]{{4}}-[0-9][0-9]-[0-9][0-9]([ T][0-9][0-9]:[0-9][0-9](:[0-9][0
 _RUN_TOGETHER = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _PARTS = ["year", "month", "day", "first", "then", "hour", "minute", "second"]
 _WORDS = ["name", "half", "zone"]
-_LAST_SHORT_YEAR = 68  # as in POSIX: 68 is 2068 and 69 is 1969
+LAST_SHORT_YEAR = 29  # 29 is 2029 and 30 is 1930, unless the column shows that it runs on
+_FARTHEST_SHORT_YEAR = 49
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +63,10 @@ class Dates:
     remarks: tuple[str, ...] = ()
     year_in_doubt: bool = False
     zoned: bool = False
+    last_short_year: int | None = None
 
 
-def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
+def read_dates(texts: Texts, assumed: DateOrder | None, last_short_year: int | None = None) -> Dates | None:
     """None if the column is plainly not dates. `assumed` settles one in which no day is above 12."""
     sample = pc.utf8_lower(trimmed(glance(texts, 40)))
     sample = sample.filter(~is_one_of(sample, IN_NUMBERS))
@@ -93,7 +95,9 @@ def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
         day, month = (first, then) if order == "day-first" else (then, first)
         parts["day"], parts["month"] = parts["day"].fillna(day), parts["month"].fillna(month)
     doubt = parts["year"].max() <= 31 and 0 < first.nunique() < parts["year"].nunique() and first.min() > 1
-    stamps, remarks = _assembled(parts)
+    short_years = parts["year"][parts["year"] < 100]
+    last_short_year = (last_short_year or _last_short_year(short_years)) if len(short_years) else None
+    stamps, remarks = _assembled(parts, last_short_year or LAST_SHORT_YEAR)
     unreadable = np.flatnonzero(np.append(np.isnat(stamps), False)[places])
     return Dates(
         np.append(stamps, np.datetime64("NaT", "us"))[places],
@@ -103,7 +107,15 @@ def read_dates(texts: Texts, assumed: DateOrder | None) -> Dates | None:
         remarks,
         bool(doubt),
         bool(parts["zone"].notna().any()),
+        last_short_year,
     )
+
+
+def _last_short_year(years: pd.Series) -> int:
+    """Dates that run from these days into the 2030s and stop there, such as those on which loans end, stay together."""
+    runs_on = years.between(LAST_SHORT_YEAR - 4, LAST_SHORT_YEAR).any() and years.max() > LAST_SHORT_YEAR
+    stops = not years.between(_FARTHEST_SHORT_YEAR + 1, 79).any()
+    return _FARTHEST_SHORT_YEAR if runs_on and stops else LAST_SHORT_YEAR
 
 
 def dates_in(cells: pd.Series, assumed: DateOrder | None = None) -> Dates | None:
@@ -124,10 +136,10 @@ def _split(words: Texts) -> pd.DataFrame:
     return pd.DataFrame(numbers | {name: found[name].to_pandas() for name in _WORDS})
 
 
-def _assembled(parts: pd.DataFrame) -> tuple[NDArray[np.datetime64], tuple[str, ...]]:
+def _assembled(parts: pd.DataFrame, last_short_year: int) -> tuple[NDArray[np.datetime64], tuple[str, ...]]:
     """The dates, with NaT for one that cannot be, and remarks on what was assumed."""
     short = parts["year"] < 100
-    year = parts["year"] + short * np.where(parts["year"] <= _LAST_SHORT_YEAR, 2000, 1900)
+    year = parts["year"] + short * np.where(parts["year"] <= last_short_year, 2000, 1900)
     month = parts["month"].fillna(parts["name"].map({name: n for n, name in enumerate(_MONTHS, 1)}).astype(float))
     day = parts["day"].fillna(1)
     hour, minute, second = (parts[name].fillna(0) for name in ("hour", "minute", "second"))
@@ -138,7 +150,7 @@ def _assembled(parts: pd.DataFrame) -> tuple[NDArray[np.datetime64], tuple[str, 
     valid = valid & (day <= ((months + 1).astype("datetime64[D]") - months).astype(int)).to_numpy()
     stamps = months + np.rint(seconds.to_numpy() * 1e6).astype(np.int64).astype("timedelta64[us]")
     remarks = {
-        f"two-digit years read as 19{_LAST_SHORT_YEAR + 1} to 20{_LAST_SHORT_YEAR}": short.any(),
+        f"two-digit years read as 19{last_short_year + 1} to 20{last_short_year}": short.any(),
         "times with a zone read as the clock time that is written": parts["zone"].notna().any(),
     }
     return np.where(valid, stamps, np.datetime64("NaT", "us")), tuple(

@@ -11,13 +11,12 @@ import pandas as pd
 from samescale.notes import Note, counted, quoted
 from samescale.parallel import in_parallel
 from samescale.reading.cells import matching
-from samescale.reading.columns.missing import infinite_note, likely_stand_ins
-from samescale.reading.columns.parsing import Parsed, for_column
+from samescale.reading.columns.missing import infinite_note
+from samescale.reading.columns.parsing import Parsed
 from samescale.reading.table import YEAR, ColumnRule
 from samescale.units import unit_in_heading
 from samescale.words import name_words
 
-MissingValues = Sequence[float] | Mapping[str, Sequence[float]] | None
 _INDEX_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?")
 
 
@@ -56,7 +55,7 @@ def _numbers_rows(values: Any) -> bool:
     return bool(whole) and len(pd.unique(values)) == len(values)
 
 
-def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues, learnt: ColumnRule | None) -> Parsed:
+def finished(name: str, column: Parsed, unit: str, learnt: ColumnRule | None) -> Parsed:
     """Blank what is not a real value, and settle the unit. `learnt` is a recipe's rule for the column."""
     if column.rule.kind != "number":
         return column
@@ -65,20 +64,20 @@ def finished(name: str, column: Parsed, unit: str, missing_values: MissingValues
     if infinite := int(np.count_nonzero(np.isinf(values))):
         values = np.where(np.isinf(values), np.nan, values)
         notes += (infinite_note(name, infinite),)
-    codes = tuple(map(float, for_column(missing_values, name) or ()))
-    if learnt and missing_values is None:
-        codes = learnt.missing_values
-    if codes and (coded := np.isin(values, codes)).any():
-        values = np.where(coded, np.nan, values)
-        message = f"In {quoted(name)}, {counted(int(coded.sum()), 'value')} of {' or '.join(f'{c:g}' for c in codes)}"
-        notes += (Note("stand-in-removed", f"{message} became missing, as you chose.", column=name),)
-    if ticked := is_ticked(values) and (learnt is None or learnt.blank_is_zero):
+    as_whole = column.rule.decimal is None and is_ticked(values)  # 1.0 is a measurement
+    ticked = (learnt.blank_is_zero and is_ticked(values)) if learnt else as_whole
+    if ticked:
         values = np.nan_to_num(values)
         notes += (ticked_note(name),)
+    if "never as 0" in learnt.forms if learnt else _is_a_year_or_never(values):
+        message = f"{quoted(name)} has a year or 0, so it was read as whether it ever happened."
+        notes += (Note("never-as-0", message, "To use the years, treat 0 as missing.", column=name),)
+        rule = replace(column.rule, forms=(*column.rule.forms, "never as 0"))
+        return replace(column, values=np.sign(values), notes=notes, rule=rule)
     unit = column.rule.unit or unit or unit_in_heading(name)
     if not unit and {"year", "yr"}.intersection(name_words(name)) and _are_years(values):
         unit = YEAR
-    rule = replace(column.rule, unit=unit, missing_values=codes, blank_is_zero=ticked)
+    rule = replace(column.rule, unit=unit, blank_is_zero=ticked)
     return replace(column, values=values, notes=notes, rule=rule)
 
 
@@ -96,25 +95,16 @@ def is_ticked(values: Any) -> bool:
     return bool(np.fmin.reduce(values) == np.fmax.reduce(values) == 1 and np.isnan(values).any())
 
 
+def _is_a_year_or_never(values: Any) -> bool:
+    if np.fmin.reduce(values[:200]) != 0 or not 1900 <= np.fmax.reduce(values) <= 2100:
+        return False
+    years = values[values > 0]
+    recent = years.min() >= 1800 and not np.any(years % 1) and np.any(years % 50)
+    return bool(recent and len(np.unique(years)) > 2 and np.fmin.reduce(values) == 0 and 2 * len(years) < len(values))
+
+
 def _are_years(values: Any) -> bool:
     return bool(1500 <= np.fmin.reduce(values) <= np.fmax.reduce(values) <= 2300)
-
-
-def find_stand_ins(columns: Mapping[str, Parsed]) -> tuple[dict[float, list[str]], list[Note]]:
-    """Values such as -999 that may mean missing, with their columns. They are pointed out, never removed."""
-    found: dict[float, list[str]] = {}
-    for name, column in columns.items():
-        for value in likely_stand_ins(column.values) if column.rule.kind == "number" else ():
-            found.setdefault(value, []).append(name)
-    notes = []
-    for value, names in found.items():
-        times = sum(int(np.count_nonzero(columns[name].values == value)) for name in names)
-        message = (
-            f"{value:g} may stand for a missing value: it appears {counted(times, 'time')}, apart from the other "
-            f"values, in {quoted(*names)}. It is kept as a number."
-        )
-        notes.append(Note("stand-in", message, "If it means missing, treat it so before scaling.", "warning"))
-    return found, notes
 
 
 def as_frame(columns: Mapping[str, Parsed]) -> pd.DataFrame:

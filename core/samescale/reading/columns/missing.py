@@ -1,7 +1,7 @@
 """What counts as a missing value."""
 
-import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from samescale.notes import Note, counted, quoted
-from samescale.reading.cells import Texts, blanked, flags, matching
+from samescale.reading.cells import Cells, Texts, blanked, flags, matching, on_lines
 from samescale.reading.table import ColumnRule
 
 ERROR_CELLS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"}
@@ -20,9 +20,6 @@ IN_NUMBERS = {marker.casefold() for marker in IN_TEXT} | DASHES
 IN_NUMBERS |= {"none", "nil", "nat", "n.a.", "n.a", "n.d.", "missing", "(blank)", ".", "..", "...", "…", ":", "#na"}
 
 IN_NUMBERS |= {"*" * stars for stars in range(1, 9)}
-
-_NINES = re.compile(r"-?9{2,}(\.9+)?|-9(\.9+)?|-0\.99+|-(6{3,}|7{3,}|8{3,})|-32768")
-_ROUND_NEGATIVE = re.compile(r"-[1-9]00+|-1")
 
 
 def is_one_of(texts: Texts, markers: Iterable[str]) -> NDArray[np.bool_]:
@@ -38,28 +35,15 @@ def words_to_keep(texts: Texts) -> tuple[str, ...]:
     return ("NA",) if codes and not is_one_of(others, {"YES", "TRUE"}).any() else ()
 
 
-def likely_stand_ins(numbers: NDArray[np.float64]) -> list[float]:
-    """A column's smallest or largest value, if it looks like a code and stands well apart from the rest."""
-    found = []
-    for value in dict.fromkeys((float(np.fmin.reduce(numbers)), float(np.fmax.reduce(numbers)))):
-        nines = _NINES.fullmatch(f"{value:.15g}")
-        if not (nines or _ROUND_NEGATIVE.fullmatch(f"{value:.15g}")):
-            continue
-        rest = numbers[(numbers != value) & ~np.isnan(numbers)]
-        if len(rest) < 3:
-            continue
-        repeats = np.count_nonzero(numbers == value)
-        gap = np.abs(rest - value).min()
-        lone_negative = value < 0 <= rest.min()
-        if -10 < value < 0 and value % 1:  # -0.99 is an ordinary value wherever others are negative
-            gap = 0 if value > -1 else gap / 2
-        if value == -1:
-            suspect = lone_negative and repeats > 2 and np.median(rest) > 10
-        else:
-            suspect = (lone_negative or gap > np.ptp(rest)) and (repeats > 1 or (bool(nines) and abs(value) > 90))
-        if suspect:
-            found.append(value)
-    return found
+def error_note(name: str, cells: Cells, place: int, values: Any) -> Note | None:
+    """A spreadsheet's error is read as a gap, but it is a value that was lost. `values` are the column's, once read."""
+    texts = cells.columns[place]
+    has_gaps = values.null_count if isinstance(values, pa.Array | pa.ChunkedArray) else np.isnan(values).any()
+    if texts.type != pa.string() or not has_gaps or not (errors := is_one_of(texts, ERROR_CELLS)).any():
+        return None
+    lines, kinds = cells.lines[errors], pc.unique(texts.filter(errors)).to_pylist()
+    message = f"{quoted(name)} has {counted(len(lines), 'spreadsheet error')}, {quoted(*kinds)}, treated as missing"
+    return Note("error-cells", f"{message}: {on_lines(lines)}.", "", "warning", name, tuple(lines.tolist()))
 
 
 def infinite_note(name: str, count: int) -> Note:

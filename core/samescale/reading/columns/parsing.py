@@ -19,8 +19,9 @@ from samescale.reading.columns.durations import read_durations
 from samescale.reading.columns.missing import IN_TEXT, is_one_of, words_to_keep
 from samescale.reading.columns.numbers import Numbers, read_any_numbers, read_numbers
 from samescale.reading.columns.roles import names_identifier
+from samescale.reading.columns.words import in_one_case, unread_form_notes
 from samescale.reading.formats.dialect import ALIGNED
-from samescale.reading.table import ColumnRule, DateOrder, Decimal, usual_decimal
+from samescale.reading.table import ColumnRule, DateOrder, Decimal, Form, usual_decimal
 from samescale.units import is_unit
 from samescale.words import name_words
 
@@ -35,6 +36,9 @@ _NAMES_DATES = re.compile(
 )
 
 
+_NAMES_AN_EVENT = re.compile(
+    r"(?i)opened|closed|created|updated|modified|started|ended|joined|hired|born|due|start|end"
+)
 _NAMES_PERIODS = re.compile(r"(?i)date|datum|fecha|period|month|yyyy|\bday\b|\btime\b|timestamp|^Column 1$")
 
 
@@ -83,7 +87,7 @@ def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) ->
             return Parsed(cells.codes[place], ColumnRule("number"))
         if rule and rule.kind == "text" and cells.columns[place].type == pa.string():
             return _read_as_text(name, cells, place, rule, choices)
-        return _read_column(name, cells, place, decimal, order, may_be_dates=not rule or rule.kind != "number")
+        return _read_column(name, cells, place, decimal, order, rule)
 
     parsed = in_parallel(read, range(len(names)))
     shown = [column.rule.decimal for column in parsed if column.example is None and column.rule.decimal]
@@ -94,12 +98,16 @@ def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) ->
             continue
         # A batch that shows a decimal mark of its own, as after a re-save, is not ambiguous.
         if parsed[place].rule.kind == "number" and not shown and (learnt := choices.learnt_mark(name)):
-            parsed[place] = read(place, learnt)
+            column = read(place, learnt)
+            grouped = learnt not in example and not for_column(choices.decimal, name)
+            parsed[place] = (
+                replace(column, notes=(*column.notes, _mark_note(name, column, True))) if grouped else column
+            )
             continue
         stored = choices.separator is None and "," not in example and "," not in shown
-        dollars = parsed[place].rule.unit in ("$", "£")
+        dollars = parsed[place].rule.unit in ("$", "£")  # which are written with a decimal point
         column = read(place, "." if stored else mark or ("." if dollars else None), order)
-        ordinary = stored or (mark == "." and "," not in example)
+        ordinary = stored or mark == "." or (dollars and not mark)
         expected = choices.separator in (",", ALIGNED) and "," not in example
         if column.rule.kind == "date" and not for_column(choices.date_order, name):
             column = replace(column, notes=(*column.notes, _order_note(name, column, settled=order is not None)))
@@ -137,7 +145,7 @@ def _read_as_text(name: str, cells: Cells, place: int, rule: ColumnRule, choices
     """By its rule, since a few rows cannot show that NA is a region, 1.10 a version or many words a quantity."""
     texts = _without_gap_words(cells.columns[place], rule.kept_words)
     if rule.decimal is None:
-        return Parsed(texts, rule)
+        return Parsed(in_one_case(name, texts)[0] if "any case" in rule.forms else texts, rule)
     mark: Decimal = for_column(choices.decimal, name) or rule.decimal
     numbers = _numbers_in(cells, place, mark) or read_any_numbers(texts, mark)
     # Words were among its numbers in training too. What has a digit is still a number that was lost.
@@ -151,7 +159,7 @@ def _without_gap_words(texts: Texts, kept_words: Sequence[str]) -> Texts:
 
 
 def _read_column(
-    name: str, cells: Cells, place: int, decimal: Decimal, order: DateOrder | None, *, may_be_dates: bool
+    name: str, cells: Cells, place: int, decimal: Decimal, order: DateOrder | None, learnt: ColumnRule | None
 ) -> Parsed:
     texts = cells.columns[place]
     if pa.types.is_timestamp(texts.type):
@@ -163,21 +171,33 @@ def _read_column(
     numbers = _numbers_in(cells, place, decimal)
     if numbers is not None and _is_only_stars(texts, numbers):
         numbers = None
+    may_be_dates = not learnt or learnt.kind != "number"
     if may_be_dates and numbers is not None and not numbers.unreadable.size and not numbers.unit:
         named = bool(_NAMES_DATES.search(" ".join(name_words(name))))
+        named = named or (bool(_NAMES_AN_EVENT.fullmatch(name)) and _are_recent_days(numbers.values))
         dates = dates_from_numbers(numbers.values) if named else None
         if dates := dates or (periods_from_numbers(numbers.values) if _NAMES_PERIODS.search(name) else None):
             return _dated(name, texts, lines, dates)
-    if numbers is not None and not _is_code(name, texts, numbers):
+    if numbers is not None and not (may_be_dates and _is_code(name, texts, numbers)):
         if _mostly_read(numbers.values, numbers.unreadable) and not _is_labels(texts, numbers):
             return _measured(name, texts, lines, numbers, decimal)
         notes = _kept_as_text(name, texts, numbers)
-    if (dates := read_dates(texts, order)) and _mostly_read(dates.values, dates.unreadable):
+    if (dates := read_dates(texts, order, learnt.last_short_year if learnt else None)) and _mostly_read(
+        dates.values, dates.unreadable
+    ):
         return _dated(name, texts, lines, dates)
     if (lengths := read_durations(name, texts)) and _mostly_read(lengths.values, lengths.unreadable):
         return _measured(name, texts, lines, lengths, decimal)
     kept = words_to_keep(trimmed(texts))
-    return Parsed(_without_gap_words(texts, kept), ColumnRule("text", kept_words=kept), notes=notes)
+    words = _without_gap_words(texts, kept)
+    words, respelt = (words, ()) if learnt else in_one_case(name, words)
+    rule = ColumnRule("text", kept_words=kept, forms=("any case",) if respelt else ())
+    return Parsed(words, rule, notes=(*(notes or unread_form_notes(name, words)), *respelt))
+
+
+def _are_recent_days(numbers: Floats) -> bool:
+    """As a spreadsheet counts those from 2000 to 2036."""
+    return bool(36_526 <= np.fmin.reduce(numbers) <= np.fmax.reduce(numbers) <= 50_000)
 
 
 def _numbers_in(cells: Cells, place: int, decimal: Decimal) -> Numbers | None:
@@ -211,9 +231,10 @@ def _dated(name: str, texts: Texts, lines: Positions, dates: Dates) -> Parsed:
     if dates.year_in_doubt:
         notes += (Note("ambiguous-year", doubt, "Save it with four-digit years.", "warning", name),)
     notes += _remarks(name, dates.remarks) + _unreadable_notes(name, texts, lines, dates.unreadable, "date")
+    forms: tuple[Form, ...] = ("zoned",) if dates.zoned else ()
     return Parsed(
         dates.values,
-        ColumnRule("date", date_order=dates.order, forms=("zoned",) if dates.zoned else ()),
+        ColumnRule("date", date_order=dates.order, forms=forms, last_short_year=dates.last_short_year),
         dates.unreadable,
         dates.example,
         notes,

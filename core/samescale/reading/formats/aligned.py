@@ -30,6 +30,8 @@ def is_aligned(sample: str, separator: str) -> bool:
     """Whether spaces divide the lines into values, where the likeliest separator does not."""
     lines = [line.strip() for line in sample.split("\n")[:HEAD_ROWS] if line.strip()]
     body = [line for line in lines[len(lines) // 3 :] if _values_in(line)]
+    if len(lines) > 2 and _are_quoted_words(lines):
+        return True
     if len(body) < 2 or 3 * len(body) < len(lines) - len(lines) // 3:
         return False
     tokens = statistics.median_low(map(_tokens_in, body))
@@ -45,6 +47,11 @@ def is_aligned(sample: str, separator: str) -> bool:
     if 2 * sum(separator in line.replace(", ", "") for line in body) > len(body) and separator != "\t":
         return False  # rows of many lengths
     return gapped or _has_several_columns(lines, body, tokens, values)
+
+
+def _are_quoted_words(lines: list[str]) -> bool:
+    """As R writes a table: its names in quotes, with single spaces between them."""
+    return bool(re.fullmatch(r'"[^"]*"( "[^"]*")+', lines[0])) and len(set(map(_tokens_in, lines[1:]))) == 1
 
 
 def _has_several_columns(lines: list[str], body: list[str], tokens: int, values: int) -> bool:

@@ -17,7 +17,7 @@ from samescale.reading.cells import Cells, Row
 from samescale.reading.columns.numbers import plain_mark
 from samescale.reading.formats import dialect
 from samescale.reading.formats.aligned import as_tab_separated, is_aligned
-from samescale.reading.formats.encodings import decode, garbling_notes
+from samescale.reading.formats.encodings import decode, western_notes
 from samescale.reading.formats.kinds import empty_file
 from samescale.reading.formats.lines import Lines
 from samescale.reading.formats.repairs import repaired
@@ -121,7 +121,7 @@ def open_delimited(data: bytes, encoding: str | None, separator: str | None) -> 
         raise empty_file()
     if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
         raise InputError.of("bad-separator", f"{quoted(separator)} cannot be a separator.", "Use one character.")
-    text, found = decode(data, encoding)
+    text, found = decode(written := data, encoding)
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     data = data.removeprefix(BOM_UTF8).removesuffix(b"\x1a") if found == "utf_8" else text.encode()
     if b"\r" in data and _LONE_RETURN.search(data):
@@ -133,7 +133,8 @@ def open_delimited(data: bytes, encoding: str | None, separator: str | None) -> 
     if start.count("\x00") > len(start) / 100:
         message = "The file is binary data, or text in an encoding that was not recognised."
         raise InputError.of("bad-encoding", message, "Choose its encoding, or save it as CSV UTF-8.")
-    notes = tuple(garbling_notes(start)) if encoding is None and found == "cp1252" else ()
+    notes = tuple(western_notes(written, start)) if encoding is None and found == "cp1252" else ()
+    _require_few_columns(text)
     sample = dialect.past_the_preamble(start)
     chosen = separator or dialect.detect_separator(sample)
     if is_aligned(sample, chosen) if separator is None else _needs_lining_up(sample, separator):
@@ -141,6 +142,14 @@ def open_delimited(data: bytes, encoding: str | None, separator: str | None) -> 
     if (tidy := repaired(text, sample, chosen)) is not None and tidy != text:
         return replace(open_delimited(tidy.encode(), "utf-8", separator), encoding=found, notes=notes)
     return Delimited(Lines(data), found, chosen, chosen, notes)
+
+
+def _require_few_columns(text: str) -> None:
+    """From the first long line, before any cell is looked at."""
+    line = max(text[: 4 * _SAMPLE].split("\n", 3)[:3], key=len)
+    if len(line) > _SAMPLE // 8:
+        line = re.sub(r'"[^"]*"', "", text[(start := text.find(line[:100])) : text.find("\n", start) % (len(text) + 1)])
+        limits.require_shape(1, max(map(line.count, dialect.SEPARATORS)) + 1)
 
 
 def _needs_lining_up(sample: str, separator: str) -> bool:

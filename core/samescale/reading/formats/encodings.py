@@ -29,9 +29,8 @@ ENCODINGS = {
 }
 
 
+_UTF_8_LETTER = re.compile(rb"[\xc3-\xc5][\x80-\xbf][a-z,;\t\r\n]")
 _AUTOMATIC = {"utf-8": "utf_8", "utf-16le": "utf_16", "utf-16be": "utf_16", "windows-1252": "cp1252"}
-# No Western word is all accents, or has a sign in the middle.
-_GARBLED = re.compile(r"[\xa1-\xff\u0152-\u02dc]{4}|^[\xc0-\xff]{3}$|[a-z][³¹¿¶±¼¾][a-z]{2}")
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -54,13 +53,15 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     return found.unicode_markup, _AUTOMATIC[found.original_encoding]
 
 
-def garbling_notes(sample: str) -> list[Note]:
-    """For text that was taken as Western, which accepts almost any bytes."""
-    words = re.split(r'[\s,;|"]+', sample[:50_000])
-    if not (garbled := next((word for word in words if _GARBLED.search(word)), None)):
-        return []
-    message = f"Some text looks wrong, such as {quoted(shortened(garbled, 20))}: the file may be in another encoding."
-    return [Note("doubtful-encoding", message, "Choose the one in which it reads properly.", "warning")]
+def western_notes(data: bytes, sample: str) -> list[Note]:
+    """For text that was taken as Windows-1252, which accepts almost any bytes. Only its reader can tell if it is."""
+    words = (word for word in re.split(r'[\r\n\t,;|"]+', sample[:50_000]) if not word.isascii())
+    shown = quoted(*(shortened(word, 24) for word in list(dict.fromkeys(words))[:4]))
+    if _UTF_8_LETTER.search(data[: 2**20]):
+        message = f"The file mixes UTF-8 with another encoding, so some text is garbled, as in {shown}."
+        return [Note("doubtful-encoding", message, "Save it again as CSV UTF-8.", "warning")]
+    message = f"The file's encoding was taken to be Western (Windows), which gives {shown}."
+    return [Note("western-encoding", message, "If that is garbled, choose another.", "warning")] if shown else []
 
 
 def encoding_name(codec: str) -> str:

@@ -22,8 +22,7 @@ _DEEPEST_LIST = 4
 
 def open_json(data: bytes, encoding: str | None, pointing: Pointing) -> NamedColumns:
     """A record within a record gives columns such as "address.town"."""
-    values = data.count(b'":')
-    limits.require_shape(values // 10, 10, workbook=True)  # each becomes a Python object, as a workbook's cells do
+    limits.require_few_objects(data.count(b'":'))
     text = decode(data, encoding)[0].removeprefix("\ufeff").strip()
     try:
         one_to_a_line = re.match(r"\{.*\}\s*\n\{", text)

@@ -1,19 +1,34 @@
-"""What only an xlsx file's XML shows: a sheet's extent, percentages, and formulas with no result."""
+"""What only an xlsx sheet's XML shows: its extent, percentages, errors, hidden rows and formulas with no result."""
 
 import io
 import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 from samescale.reading import limits
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]+)(\d+)"[^>/]*>')
 _FORMULA = re.compile(_FILLED_CELL.pattern + rb"<(?:\w+:)?f\b(?:[^>]*/>|[^<]*<[^>]*>)(?:<(?:\w+:)?v>([^<]*))?")
+_ERROR = re.compile(
+    rb'<(?:\w+:)?c(?=[^>]* t="e")[^>]* r="([A-Z]+)(\d+)"[^>/]*>'
+    rb"(?:<(?:\w+:)?f\b(?:[^>]*/>|[^<]*<[^>]*>))?<(?:\w+:)?v>(#[^<]*)"
+)
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"')
 _PERCENT_FORMATS = ("9", "10")  # the built-in 0% and 0.00%
 _BLOCK = 2**22
 _OVERLAP = 10_000  # longer than any formula
+
+
+@dataclass
+class SheetMarks:
+    """Cells are by their row and column, from 0. The `hidden` rows are by their lines."""
+
+    uncalculated: set[tuple[int, int]] = field(default_factory=set)
+    errors: dict[tuple[int, int], str] = field(default_factory=dict)
+    hidden: set[int] = field(default_factory=set)
 
 
 class WorkbookXml:
@@ -39,16 +54,21 @@ class WorkbookXml:
                 last_row = max(last_row, *map(int, set(rows)))
                 limits.require_shape(last_row, width, workbook=True)
 
-    def uncalculated(self, sheet: str) -> list[tuple[int, int]]:
-        """The row and column of each formula, from 0, if none has a result. Programs write 0 or nothing for one."""
+    def marks(self, sheet: str) -> SheetMarks:
+        """A program that does not calculate writes 0 or nothing for a formula, and asks the spreadsheet to."""
         no_result = (b"", b"0") if self.asks_to_calculate else (b"",)
-        cells = set()
+        found = SheetMarks()
         for block in self._blocks(sheet):
-            for column, row, result in _FORMULA.findall(block) if re.search(rb"f(?<=[<:]f)[ >]", block) else ():
-                if result not in no_result:
-                    return []
-                cells.add((int(row) - 1, _column_number(column) - 1))
-        return sorted(cells)
+            formulas = _FORMULA.finditer(block) if re.search(rb"f(?<=[<:]f)[ >]", block) else ()
+            found.uncalculated.update(
+                _place(*own.group(1, 2))
+                for own in formulas
+                if (own[3] or b"") in no_result and b't="str"' not in own[0]
+            )
+            for column, row, error in _ERROR.findall(block) if b't="e"' in block else ():
+                found.errors[_place(column, row)] = error.decode(errors="replace")
+            found.hidden.update(map(int, _HIDDEN_ROW.findall(block) if b"hidden=" in block else ()))
+        return found
 
     def percentages(self, sheet: str) -> set[tuple[int, int]]:
         """The row and column, from 0, of each cell near the top that is shown as a percentage."""
@@ -63,7 +83,7 @@ class WorkbookXml:
             return set()
         styled = rb'<(?:\w+:)?c(?=[^>]* s="(?:%s)")[^>]* r="([A-Z]+)(\d+)"' % "|".join(wanted).encode()
         found = re.findall(styled, next(self._blocks(sheet), b""))
-        return {(int(row) - 1, _column_number(column) - 1) for column, row in found}
+        return {_place(column, row) for column, row in found}
 
     def _blocks(self, sheet: str) -> Iterator[bytes]:
         with self.archive.open(self.parts[sheet]) as xml:
@@ -71,6 +91,10 @@ class WorkbookXml:
             while block := xml.read(_BLOCK):
                 yield carried + block
                 carried = block[-_OVERLAP:]
+
+
+def _place(column: bytes, row: bytes) -> tuple[int, int]:
+    return int(row) - 1, _column_number(column) - 1
 
 
 def _column_number(letters: bytes) -> int:

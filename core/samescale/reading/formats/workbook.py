@@ -3,8 +3,8 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import dropwhile, islice
 from typing import Any
 from xml.etree import ElementTree
@@ -17,7 +17,7 @@ from samescale.notes import InputError, Note, counted, quoted
 from samescale.reading import limits
 from samescale.reading.cells import Cells, Row, on_lines
 from samescale.reading.formats.kinds import damaged, empty_file
-from samescale.reading.formats.sheet_xml import WorkbookXml
+from samescale.reading.formats.sheet_xml import SheetMarks, WorkbookXml
 from samescale.reading.formats.stored_cells import cell_text, cells_of
 from samescale.reading.layout.data_rows import cell_kind
 
@@ -28,14 +28,15 @@ _UNREADABLE = (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementT
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`merged` has the lines that took a value from a merged cell above them."""
+    """`merged` has, by column, the lines that took a value from a merged cell above them."""
 
     name: str
     names: tuple[str, ...]
     values: list[list[Any]]
-    merged: frozenset[int] = frozenset()
+    merged: Mapping[int, Collection[int]] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
     percentages: Collection[Place] = ()
+    hidden: Collection[int] = ()
 
     @property
     def last_line(self) -> int:
@@ -59,8 +60,8 @@ class Sheet:
         return 2 * sum((line - 1, place) in self.percentages for line in lines) > len(lines)
 
 
-def open_sheet(data: bytes, name: str | None) -> Sheet:
-    """The one named, or else the likeliest of those that are visible."""
+def open_sheet(data: bytes, name: str | None, *, amounts_once: bool = False) -> Sheet:
+    """The one named, or else the likeliest of those that are visible. A merged amount may count only once."""
     try:
         xml = WorkbookXml(data) if data.startswith(b"PK") else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -79,9 +80,11 @@ def open_sheet(data: bytes, name: str | None) -> Sheet:
             raise InputError.of("empty-file", message, "Choose another sheet.") if names[1:] else empty_file()
         limits.require_shape(sheet.end[0] + 1, sheet.end[1] + 1, workbook=True)
         values = sheet.to_python(skip_empty_area=False)
-        notes += _blank_formulas(values, xml.uncalculated(name) if xml else [])
-        merged = _fill_merged(values, sheet.merged_cell_ranges or [])
-        return Sheet(name, names, values, merged, tuple(notes), xml.percentages(name) if xml else ())
+        marks = xml.marks(name) if xml else SheetMarks()
+        _put(values, marks.errors | dict.fromkeys(marks.uncalculated, ""))
+        notes += _formula_notes(marks.uncalculated)
+        merged = _fill_merged(values, sheet.merged_cell_ranges or [], amounts_once)
+        return Sheet(name, names, values, merged, tuple(notes), xml.percentages(name) if xml else (), marks.hidden)
     except _UNREADABLE as error:
         raise damaged("Office file") from error
 
@@ -111,11 +114,16 @@ def _choose(book: CalamineWorkbook, xml: WorkbookXml | None) -> tuple[str, list[
                 xml.require_modest(name)
         except InputError as error:
             too_large[name] = error
-    chosen = _likeliest(book, [name for name in candidates if name not in too_large])
+    sizes = _sizes(book, [name for name in candidates if name not in too_large])
+    # The first with nearly as much of a numeric table as any, which passes over covers and summaries.
+    chosen = next((name for name, size in sizes.items() if size >= max(sizes.values()) / 4), None)
     if chosen is None:
         raise next(iter(too_large.values()), empty_file())
     notes = []
-    if len(names) > 1:
+    if rivals := [name for name, size in sizes.items() if name != chosen and size >= max(sizes[chosen] / 2, 1)]:
+        message = f"The sheet {quoted(chosen)} was read, but there are about as many numbers on {quoted(*rivals)}."
+        notes.append(Note("other-sheets", message, "Choose the one you want.", "warning", left_out=tuple(rivals)))
+    elif len(names) > 1:
         message = f"Read the sheet {quoted(chosen)}, one of {len(names)} in the workbook."
         notes.append(Note("sheet-chosen", message, "Choose another if the table is elsewhere."))
     if too_large:
@@ -124,10 +132,10 @@ def _choose(book: CalamineWorkbook, xml: WorkbookXml | None) -> tuple[str, list[
     return chosen, notes
 
 
-def _likeliest(book: CalamineWorkbook, names: list[str]) -> str | None:
-    """The first sheet with nearly as much of a numeric table as any, which passes over covers and summaries."""
+def _sizes(book: CalamineWorkbook, names: list[str]) -> dict[str, float]:
+    """How much of a numeric table each sheet has, unless it is empty."""
     if len(names) == 1:
-        return names[0]
+        return {names[0]: 1}
     sizes = {}
     for name in names:
         sheet = book.get_sheet_by_name(name)
@@ -136,24 +144,28 @@ def _likeliest(book: CalamineWorkbook, names: list[str]) -> str | None:
             counts = (sum(cell_kind(cell_text(cell)) == "number" for cell in row[:60]) for row in rows)
             first = list(islice(dropwhile(lambda count: not count, counts), 40))
             sizes[name] = sum(first) * (sheet.height / max(len(first), 1)) ** 0.5
-    return next((name for name, size in sizes.items() if size >= max(sizes.values()) / 4), None)
+    return sizes
 
 
-def _fill_merged(values: list[list[Any]], ranges: list[tuple[Place, Place]]) -> frozenset[int]:
+def _fill_merged(values: list[list[Any]], ranges: list[tuple[Place, Place]], amounts_once: bool) -> dict[int, set[int]]:
     """A cell that is merged down a column holds for each of its rows."""
-    filled = set()
+    filled: dict[int, set[int]] = {}
     for (top, left), (bottom, right) in ranges:
-        if left == right < len(values[0]) and top < len(values) and values[top][left] != "":
+        value = values[top][left] if left == right < len(values[0]) and top < len(values) else ""
+        if value != "" and not (amounts_once and isinstance(value, float | int)):
             for row in range(top + 1, min(bottom + 1, len(values))):
-                values[row][left] = values[top][left]
-                filled.add(row + 1)
-    return frozenset(filled)
+                values[row][left] = value
+                filled.setdefault(left, set()).add(row + 1)
+    return filled
 
 
-def _blank_formulas(values: list[list[Any]], formulas: list[Place]) -> list[Note]:
-    for row, column in formulas:
+def _put(values: list[list[Any]], texts: Mapping[Place, str]) -> None:
+    for (row, column), text in texts.items():
         if row < len(values) and column < len(values[0]):
-            values[row][column] = ""
+            values[row][column] = text
+
+
+def _formula_notes(formulas: Collection[Place]) -> list[Note]:
     if not formulas:
         return []
     lines = sorted({row + 1 for row, _ in formulas})

@@ -73,6 +73,31 @@ def likeliest(blocks: list[Block]) -> int:
     return next(place for place, block in enumerate(blocks) if 2 * block.size >= largest)
 
 
+def as_one(blocks: list[Block], *, asked: bool) -> list[Block]:
+    """With each run of blocks that share a header as one. Unless `asked`, their rows must be named alike."""
+    merged = blocks[:1]
+    for before, block in pairwise(blocks):
+        (old, old_names), (new, new_names) = map(_heading_and_names, (before, block))
+        beside = block.left or block.right or before.left or before.right
+        if old and new and not beside and _same_heading(old, new) and (asked or _named_alike(old_names, new_names)):
+            merged[-1] = replace(merged[-1], last_line=block.last_line)
+        else:
+            merged.append(block)
+    return merged
+
+
+def _heading_and_names(block: Block) -> tuple[Row | None, list[str]]:
+    rows = block.wide_rows
+    return (rows[0] if rows else None), [row.filled[0] for row in rows[1:] if has_figures(row)]
+
+
+def _named_alike(old: list[str], new: list[str]) -> bool:
+    """Not if, say, the first are months and the others years."""
+    forms = [{(cell_kind(name), len(name) if name.isdecimal() else 0) for name in names} for names in (old, new)]
+    periods = all(len(name) >= 4 or not name.isdecimal() for name in (*old[-1:], *new[:1]))
+    return not (periods and forms[0].isdisjoint(forms[1]))
+
+
 def stacked_blocks(grid: CellGrid, first_line: int, *, pinned: bool) -> list[Block]:
     """If `pinned`, a table is known to start on the first line."""
     head = head_of(grid, first_line)
@@ -100,7 +125,7 @@ def _past_comments(grid: CellGrid) -> int:
         for row in grid.rows(first, HEAD_ROWS):
             if row.filled and not re.match(r"#(?!\w*\d)", row.filled[0]):  # #1001 is an order, and #ff0000 a colour
                 return last
-            last = row.line if row.filled else last
+            last = row.line if re.search(r"\w", "".join(row.filled)) else last
     return 1
 
 
@@ -180,9 +205,7 @@ def _continues(before: Block, start: _Start) -> bool:
     if not start.titled or not old or not new:
         return True
     repeats = len(set(old)) == len(old) and 2 * len(set(old) & set(new)) > min(len(old), len(new))
-    forms = [{(cell_kind(name), len(name) if name.isdecimal() else 0) for name in names} for names in (old, new)]
-    periods = all(len(name) >= 4 or not name.isdecimal() for name in (old[-1], new[0]))
-    return not repeats and not (periods and forms[0].isdisjoint(forms[1]))
+    return not repeats and _named_alike(old, new)
 
 
 def _is_an_odd_row(start: _Start, first_heading: Row) -> bool:

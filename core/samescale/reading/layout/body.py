@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from samescale.notes import InputError, Note, counted, quoted
-from samescale.reading.cells import on_lines
+from samescale.reading import limits
+from samescale.reading.cells import Cells, on_lines
 from samescale.reading.formats.delimited import Delimited, open_delimited
 from samescale.reading.formats.json_records import open_json
 from samescale.reading.formats.kinds import detect_format, unpacked
@@ -13,12 +14,15 @@ from samescale.reading.formats.named_columns import NamedColumns
 from samescale.reading.formats.parquet import open_parquet
 from samescale.reading.formats.statistical import open_statistical
 from samescale.reading.formats.workbook import Sheet, open_sheet
-from samescale.reading.grid import HEAD_ROWS, CellGrid
-from samescale.reading.layout.blocks import Block, find_blocks, likeliest, stacked_blocks
+from samescale.reading.grid import HEAD_ROWS, CellGrid, usual_width
+from samescale.reading.layout.blocks import Block, as_one, find_blocks, likeliest, stacked_blocks
 from samescale.reading.layout.data_rows import has_figures
 from samescale.reading.layout.head import Layout, bad_header_row, find_layout
+from samescale.reading.layout.names import unique_names
+from samescale.reading.layout.reshaping import turned, with_sections
 from samescale.reading.layout.set_aside import ABOVE, Sieve
 from samescale.reading.layout.stray_rows import remove_strays
+from samescale.reading.layout.tall_header import reconsidered
 from samescale.reading.pointing import Pointing
 from samescale.reading.table import Reading, SetAside
 
@@ -56,13 +60,17 @@ def open_file(data: bytes, overrides: Mapping[str, Any]) -> OpenFile:
         source = open_delimited(data, overrides.get("encoding"), overrides.get("separator"))
         reading = replace(reading, encoding=source.encoding, separator=source.written_separator)
     elif reading.format in ("xlsx", "xls"):
-        source = open_sheet(data, overrides.get("sheet"))
+        source = open_sheet(data, overrides.get("sheet"), amounts_once=pointing.merged == "once")
         named = {"sheet": source.name} if reading.pointed and overrides.get("sheet") else {}
         reading = replace(reading, sheet=source.name, sheets=source.names, pointed={**named, **reading.pointed})
     elif reading.format == "json":
         source = open_json(data, overrides.get("encoding"), pointing)
     else:
         source = open_parquet(data) if reading.format == "parquet" else open_statistical(data, reading.format)
+    if pointing.turn:
+        if isinstance(source, NamedColumns):
+            raise InputError.of("bad-arguments", "Only a sheet or a text file can be turned on its side.")
+        source = turned(source)
     return OpenFile(source, reading, pointing)
 
 
@@ -101,12 +109,19 @@ def _grid_body(opened: OpenFile, grid: Delimited | Sheet, typed: bool) -> Body:
     pointing = opened.pointing
     # A last row, with no table chosen, is the user's way to say that an empty column parts nothing.
     blocks = find_blocks(grid, side_by_side=pointing.table is not None or not pointing.last_row)
+    apart = blocks
+    if pointing.stack or (pointing.stack is None and not pointing.table):
+        blocks = as_one(blocks, asked=bool(pointing.stack))
     place = _chosen_place(blocks, pointing)
+    stacking = pointing.stack or blocks[place] not in apart
     block = _from_header(grid, blocks[place], pointing.header_row) if pointing.header_row else blocks[place]
+    block = replace(block, last_line=max(block.last_line, blocks[place].last_line)) if stacking else block
     last_line = pointing.last_row or block.last_line
     head = [row for row in block.rows if row.line <= last_line]
     head = head if any(map(has_figures, head)) else block.rows
-    layout = find_layout(head[: HEAD_ROWS + _ROWS_ABOVE_A_HEADER], pointing)
+    head = head[: HEAD_ROWS + _ROWS_ABOVE_A_HEADER]
+    limits.require_shape(1, usual_width(head)[0])
+    layout, notes = reconsidered(find_layout(head, pointing), head, pointing)
     pointing.require_within(layout.first_line, last_line, grid.last_line)
     if block.left or block.right:
         width = max(len(row.cells) for row in grid.rows(block.first_line, HEAD_ROWS))
@@ -115,20 +130,41 @@ def _grid_body(opened: OpenFile, grid: Delimited | Sheet, typed: bool) -> Body:
     else:
         cells = grid.cells(layout.first_line, last_line, len(layout.names), typed=typed)
     sieve = Sieve(cells, pointing.spared)
-    notes = remove_strays(sieve, layout)
+    notes += remove_strays(sieve, layout, stacking=stacking)
     sieve.set_aside += [*_preamble(grid, blocks[:place], block), *layout.set_aside]
+    if stacking and len(sieve.cells):
+        layout, stacked = with_sections(layout, sieve)
+        notes += stacked
     notes += _cut_short_notes(pointing.last_row, block.last_line)
     if not layout.header_row and pointing.header_row is None:
         message = "The first row looks like data, so the file was read without a header and its columns were numbered."
-        notes.append(Note("no-header", message, "If it has one, choose the header row.", "warning"))
-    if isinstance(grid, Sheet) and len(merged := sieve.cells.lines[sieve.cells.on(grid.merged)]):
-        message = f"A merged cell's value was repeated on each row that it spans: {on_lines(merged)}."
-        notes.append(Note("merged-cells", message, rows=tuple(merged.tolist())))
+        notes.append(
+            Note("no-header", message, "If it has one, choose the header row.", "warning", rows=(layout.first_line,))
+        )
+    if isinstance(grid, Sheet):
+        notes += _sheet_notes(grid, sieve.cells, dict(enumerate(unique_names(layout.names), block.left)))
     tables = tuple(block.found() for block in blocks)
     header = next((row.cells for row in head if row.line == layout.header_row), ())
     reading = replace(opened.reading, header_row=layout.header_row, tables=tables, table=place + 1)
-    reading = replace(reading, headings=_untidy(header))
+    reading = replace(reading, headings=_untidy(header), stacked=bool(stacking))
     return Body(reading, layout, sieve, notes)
+
+
+def _sheet_notes(sheet: Sheet, cells: Cells, names: Mapping[int, str]) -> list[Note]:
+    """On merged cells, and on hidden rows. `names` are by their places in the sheet."""
+    notes = []
+    for place in sorted(sheet.merged.keys() & names.keys()):
+        if len(lines := cells.lines[cells.on(sheet.merged[place])]):
+            message = f"In {quoted(names[place])}, a merged cell was repeated on each of its rows: {on_lines(lines)}."
+            notes.append(Note("merged-cells", message, column=names[place], rows=tuple(lines.tolist())))
+    if len(lines := cells.lines[cells.on(sheet.hidden)]):
+        message = (
+            f"The table includes {counted(len(lines), 'row')} hidden in the sheet, as by a filter: {on_lines(lines)}."
+        )
+        notes.append(
+            Note("hidden-rows", message, "Drop them if they should not be.", "warning", rows=tuple(lines.tolist()))
+        )
+    return notes
 
 
 def _untidy(headings: Sequence[str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from samescale.reading.columns.missing import IN_NUMBERS
 
 _DATE = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b.*|\d{4}-\d\d|(\d{1,2}\w{0,2}[ -])?[A-Za-z]{3,9}\.?[ -](\d\d?, )?\d{4}"
+    r"|-?\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?|(19|20)\d\d[ -]?[QqMmWw]\d\d?"
 )
 _NUMBER = re.compile(
     r"(?:[A-Z]{3} |[A-Z]{0,2}\$)?[^\w#]{0,5}\d[\d.,'’\s]*(?:[eE][-+]?\d+|±[\d.,]+)?\s*(?P<unit>\D{0,9})"
@@ -21,7 +22,7 @@ def cell_kind(cell: str) -> str:
     text = cell.strip()
     if text.casefold() in IN_NUMBERS:
         return "blank"
-    if _DATE.fullmatch(text) and (text[0].isdigit() or _MONTH.match(text)):
+    if _DATE.fullmatch(text) and (text.lstrip("-")[0].isdigit() or _MONTH.match(text)):
         return "date"
     number = _NUMBER.fullmatch(text)
     # "1st floor" and "2020 sales" are names; "12 kg" is not.
@@ -96,7 +97,7 @@ class DataRows:
         return 2 * len(unlike) >= len(cells) > 0 and len(unlike) > 0
 
     def _unlike(self, place: int, cell: str) -> bool:
-        worded = place not in self.worded and bool(re.search(r"[^\W\d]{2}$", cell))
+        worded = place not in self.worded and bool(re.search(r"[^\W\d]{2}$|^(19|20)\d\d ?[^\W\d]$", cell))
         percent = cell.endswith("%") and not any("%" in below for below in self.columns[place])
         return cell_kind(cell) != self.kinds[place] or percent or (worded and self.kinds[place] == "number")
 

@@ -11,10 +11,11 @@ RAGGED = "wrong number of fields"
 DROPPED = "dropped by you"
 ABOVE = "above the table"
 BELOW = "below the table"
-HEADING_REASONS = (ABOVE, "group names", "column descriptions", "units", "years", "series facts")
+HEADING_REASONS = (ABOVE, "group names", "part of the header", "column descriptions", "units", "years", "series facts")
 _REASONS = {
     ABOVE: ("title-lines", "above the table"),
     "group names": ("group-names", "of group names"),
+    "part of the header": ("joined-header", "joined to the header"),
     "column descriptions": ("column-descriptions", "describing the columns"),
     "units": ("units-row", "of units"),
     "years": ("years-row", "of years under the names"),
@@ -60,6 +61,7 @@ def set_aside_notes(entries: Sequence[SetAside]) -> list[Note]:
 def _doubt(reason: str, entries: list[SetAside]) -> str:
     if reason == RAGGED:
         return "Their values could be in the wrong columns. Put them back if they are not."
-    if reason == ABOVE and sum(len(re.findall(r"\| \W?\d", entry.text)) > 1 for entry in entries) >= 3:
-        return "They may be another table, or part of this one. If so, choose its header row."
+    if reason in (ABOVE, BELOW) and sum(len(re.findall(r"\| \W?\d", entry.text)) > 1 for entry in entries) >= 3:
+        end = "header" if reason == ABOVE else "last"
+        return f"They may be another table, or part of this one. If so, choose its {end} row."
     return ""

@@ -21,8 +21,8 @@ _USUAL_FOOTER = 40
 _LONGEST_FOOTER = 1_000
 
 
-def remove_strays(sieve: Sieve, layout: Layout) -> list[Note]:
-    """The notes are on rows that were kept though they stop early."""
+def remove_strays(sieve: Sieve, layout: Layout, *, stacking: bool) -> list[Note]:
+    """The notes are on rows that were kept though they stop early. In `stacking`, any lone name is a title."""
     blank = _rows_equal_to(sieve.cells, [""] * len(sieve.cells.columns))
     gaps = sieve.cells.lines[blank].tolist()
     sieve.cells = sieve.cells.without(blank)
@@ -33,7 +33,7 @@ def remove_strays(sieve: Sieve, layout: Layout) -> list[Note]:
     if not len(sieve.cells):
         return []
     sieve.remove(dict.fromkeys(_footer(sieve.cells, set(gaps)), BELOW))
-    sieve.remove(dict.fromkeys(_section_headings(sieve.cells, set(gaps)), "section heading"))
+    sieve.remove(dict.fromkeys(_section_headings(sieve.cells, set(gaps), stacking), "section heading"))
     sieve.set_aside += [SetAside(line, "blank", "") for line in gaps if line < sieve.cells.lines[-1]]
     return short_row_notes(sieve.cells)
 
@@ -100,7 +100,7 @@ def _starts_a_footer(row: Row, data: list[Row], gaps: set[int], usual: int, rows
     return wordy or out_of_place or apart or noted
 
 
-def _section_headings(cells: Cells, gaps: set[int]) -> list[int]:
+def _section_headings(cells: Cells, gaps: set[int], stacking: bool) -> list[int]:
     """Rows with nothing but a name, if something marks them out from rows whose values are all missing."""
     if len(cells.columns) < 2 or sum(not column.null_count for column in cells.columns) > 1:
         return []
@@ -108,6 +108,8 @@ def _section_headings(cells: Cells, gaps: set[int]) -> list[int]:
     lone, full = np.flatnonzero(filled == 1), np.flatnonzero(filled > 1)
     if not len(full) or not len(lone := lone[lone < full[-1]]) or len(lone) > min(len(full), _LONGEST_FOOTER):
         return []
+    if stacking:
+        return list(lone.tolist())
     data = cells.rows(full[:HEAD_ROWS])
     rows = {int(j): row for j, row in zip(lone, cells.rows(lone), strict=True) if row.filled and not has_figures(row)}
     rows = {place: row for place, row in rows.items() if _stands_among_the_names(row, data)}

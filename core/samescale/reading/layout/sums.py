@@ -1,15 +1,15 @@
 """Whether a row's numbers are made from those of other rows."""
 
 import math
-from itertools import product
 from typing import Literal
 
 import numpy as np
 
 from samescale.arrays import Floats, Mask, Positions
 
-_MOST_ROWS_TILED = 5_000
 _PARTS_MEASURED = 50
+_FEWEST_TO_DWARF = 6
+_MOST_DWARFS = 3
 _SOME_FIGURES = 1.5
 _ENOUGH_FIGURES = 2.3
 
@@ -22,7 +22,7 @@ def agreement(measures: list[Floats], row: int, rows: Positions | slice, *, mean
         value = values[row]
         if len(parts) and np.isfinite(value) and value and not (len(parts) > 1 and np.all(parts == value)):
             averaged = (
-                means and len(parts) > 1 and abs(parts.mean() - value) <= min(_step(value) / 2, 0.02 * abs(value))
+                means and len(parts) > 1 and abs(parts.mean() - value) <= min(last_place(value) / 2, 0.02 * abs(value))
             )
             results.append(averaged or _is_sum(value, parts.sum(), len(parts)))
     return float(np.mean(results)) if results else 0.0
@@ -48,56 +48,11 @@ def evidence_of_sum(measures: list[Floats], row: int, rows: Positions | slice) -
 def figures_in(value: float, parts: Floats) -> float:
     """How many figures a sum has, in the largest step that its parts move by. Each makes chance ten times rarer."""
     known = np.append(parts[:_PARTS_MEASURED], value)
-    step = min(map(_step, known))
+    step = min(map(last_place, known))
     if not np.abs(known).max() / step < 2**53:
         return _ENOUGH_FIGURES
     step *= float(np.gcd.reduce(np.rint(known / step).astype(np.int64)))
     return math.log10(abs(value) / step) if value and step else 0.0
-
-
-def tiling_subtotals(measures: list[Floats], rows: Positions, *, halved: bool) -> list[int]:
-    """Rows that each sum the run before them, or after them, so that the runs cover the table.
-
-    If the rows are known to add up to twice their total, they are `halved`, and less proof is needed.
-    """
-    if not 4 <= len(rows) <= _MOST_ROWS_TILED:
-        return []
-    matrix = np.nan_to_num(np.column_stack([values[rows] for values in measures[:12]]), posinf=0, neginf=0)
-    for order, least in product((slice(None), slice(None, None, -1)), (2, 1)):
-        runs = _runs(matrix[order], least)
-        several = sum(end - start > 1 for start, end in runs)
-        subtotals = [matrix[order][end] for start, end in runs if end - start > 1]
-        figures = sum(figures_in(row[j], matrix[:, j]) for row in subtotals[:5] for j in range(min(len(row), 3)))
-        if len(runs) > 1 and 2 * several >= len(runs) and figures >= _ENOUGH_FIGURES * (1 if halved else 2):
-            return sorted(int(rows[order][end]) for _, end in runs)
-    return []
-
-
-def _runs(matrix: Floats, least: int) -> list[tuple[int, int]]:
-    """Each run's first row and its subtotal's, or nothing if the last row closes none."""
-    before = np.vstack([np.zeros(matrix.shape[1]), np.cumsum(matrix, axis=0)])
-    runs = []
-    start = 0
-    while start < len(matrix):
-        later = matrix[start + least :]
-        sums = before[start + least : -1] - before[start]
-        agree = np.isclose(later, sums, rtol=1e-6, atol=0) & (later != 0)
-        closes = np.flatnonzero((3 * agree.sum(axis=1) >= 2 * (later != 0).sum(axis=1)) & agree.any(axis=1))
-        if not len(closes):
-            return []
-        runs.append((start, start + least + int(closes[0])))
-        start = runs[-1][1] + 1
-    return runs
-
-
-def rows_that_sum_to(measures: list[Floats], row: int, rows: Positions) -> int:
-    """How many of the first `rows` it is the sum of, or 0."""
-    values = next((values for values in measures if np.isfinite(values[row]) and values[row]), None)
-    if values is None:
-        return 0
-    running = np.cumsum(np.nan_to_num(values[rows], posinf=0, neginf=0))
-    count = int(np.abs(running - values[row]).argmin()) + 1
-    return count if evidence_of_sum(measures, row, rows[:count]) == "enough" else 0
 
 
 def exceeds_the_rest(measures: list[Floats], row: int, others: Mask) -> bool:
@@ -110,12 +65,37 @@ def _finite(values: Floats) -> Floats:
     return values if (finite := np.isfinite(values)).all() else values[finite]
 
 
-def _step(value: float) -> float:
+def last_place(value: float) -> float:
     """The size of its last decimal place."""
     return float(10.0 ** -len(f"{value:.12g}".partition(".")[2]))
 
 
 def _is_sum(value: float, total: float, count: int) -> bool:
     """Allowing for each part having been rounded."""
-    slack = max(min(_step(value) * count**0.5, 0.002 * abs(value)), 1e-9 * abs(value))
+    slack = max(min(last_place(value) * count**0.5, 0.002 * abs(value)), 1e-9 * abs(value))
     return bool(abs(total - value) <= slack)
+
+
+def dwarfing_rows(measures: list[Floats], others: Mask) -> list[int]:
+    """A few rows that, in every column of amounts, are each nearly as large as all the other rows together."""
+    amounts = [np.nan_to_num(own[others], posinf=0) for own in measures[:_PARTS_MEASURED] if not (own < 0).any()]
+    if len(amounts) < 2 or others.sum() < _FEWEST_TO_DWARF:
+        return []
+    dwarfing = np.ones(int(others.sum()), dtype=bool)
+    for values in amounts:
+        largest = np.partition(values, -_MOST_DWARFS)[-_MOST_DWARFS:]
+        dwarfing &= values >= 0.9 * (values.sum() - largest[largest > values.sum() / 8].sum())
+        dwarfing &= values > max(values.sum() / 8, 5 * np.median(values))
+        if not dwarfing.any():
+            break
+    return list(np.flatnonzero(others)[dwarfing].tolist())
+
+
+def rows_that_sum_to(measures: list[Floats], row: int, rows: Positions) -> int:
+    """How many of the first `rows` it is the sum of, or 0."""
+    values = next((values for values in measures if np.isfinite(values[row]) and values[row]), None)
+    if values is None or not len(rows):
+        return 0
+    running = np.cumsum(np.nan_to_num(values[rows], posinf=0, neginf=0))
+    count = int(np.abs(running - values[row]).argmin()) + 1
+    return count if evidence_of_sum(measures, row, rows[:count]) == "enough" else 0

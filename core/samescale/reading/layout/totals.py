@@ -12,12 +12,13 @@ from samescale.notes import Note, quoted, shortened
 from samescale.parallel import parallel_if_long
 from samescale.reading.cells import Cells, flags, matching, on_lines, trimmed
 from samescale.reading.columns.parsing import Parsed
+from samescale.reading.layout.nested_totals import find_nested_totals
 from samescale.reading.layout.sums import (
     agreement,
+    dwarfing_rows,
     evidence_of_sum,
     exceeds_the_rest,
     rows_that_sum_to,
-    tiling_subtotals,
 )
 
 _TOTAL = (
@@ -50,10 +51,13 @@ def find_totals(cells: Cells, parsed: Sequence[Parsed], breaks: Collection[int])
     if not measures or len(cells) < 3:
         return TotalRows()
     search = _Search(cells, parsed, measures)
+    search.nested()
     search.labelled()
     search.unlabelled()
-    search.subtotals()
+    search.groups_before_the_whole()
+    search.hidden_subtotals()
     search.groups(breaks)
+    search.dwarfing()
     search.found.doubtful = [row for row in search.found.doubtful if row not in search.found.reasons]
     return search.found
 
@@ -84,10 +88,22 @@ class _Search:
         filled = [values for values in self.measures if np.isfinite(values[row])]
         return 2 * sum(values[row] == extreme.reduce(values[self.data]) for values in filled) > len(filled)
 
+    def nested(self) -> None:
+        """A total has no date of its own, unless it shares that of the row before or after it."""
+        possible = np.ones(len(self.cells), dtype=bool)
+        for dates in (column.values for column in self.parsed if column.rule.kind == "date"):
+            shared = dates[1:] == dates[:-1]
+            possible &= np.isnat(dates) | np.append(shared, False) | np.append(False, shared)
+        found = find_nested_totals(self.measures, possible)
+        self.found.reasons |= dict.fromkeys(found.aggregates, "aggregate") | dict.fromkeys(found.totals, "total")
+        self.found.doubtful += sorted(found.doubtful)
+        self.data[list(self.found.reasons)] = False
+
     def labelled(self) -> None:
         start = 0
         for row, label in self.labels.items():
-            if self._adds_up(row, label, start):
+            follows_a_total = row - 1 in self.found.reasons and not self.data[row:].any()
+            if row in self.found.reasons or follows_a_total or self._adds_up(row, label, start):
                 self.found.reasons[row] = "total"
                 start = row + 1
             elif self._is_doubtful(row, label):
@@ -161,27 +177,27 @@ class _Search:
     def _has_a_label_or_gap(self, row: int) -> bool:
         return any(column.rule.kind != "number" or np.isnan(column.values[row]) for column in self.parsed)
 
-    def subtotals(self) -> None:
-        """Those that have no label to tell them by, as in a pivot table, or stand after all the rows that they sum."""
-        if any(0 < row < self.last - _EDGE for row in self.found.reasons) or len(self.cells) > _MOST_LABELLED * 10:
+    def groups_before_the_whole(self) -> None:
+        """If the last row sums only the first rows, the few between are groups of those."""
+        if self.last in self.found.reasons or self._is_dated(self.last):
             return
-        rest = np.setdiff1d(np.arange(len(self.cells)), list(self.found.reasons))
-        for row in (row for row in (self.last, 0) if row not in self.found.reasons and not self._is_dated(row)):
-            others = rest[rest != row]
-            halved = (
-                agreement([np.where(np.arange(len(v)) == row, 2 * v, v) for v in self.measures], row, others) >= 0.5
-            )
-            found = tiling_subtotals(self.measures, others, halved=True) if halved else []
-            groups = others[count:].tolist() if row and (count := rows_that_sum_to(self.measures, row, others)) else []
-            if found or 0 < len(groups) < len(others) / 2:
-                self.found.reasons |= dict.fromkeys(found or groups, "total" if found else "aggregate") | {row: "total"}
-                return
-            if halved and re.fullmatch(rf"(?i)({_TOTAL}) ?:?", self.labels.get(row, "")):
-                self.found.reasons[row] = "total"
-                self.found.hide_subtotals = True
-                return
-        if any(column.rule.kind == "text" for column in self.parsed):
-            self.found.reasons |= dict.fromkeys(tiling_subtotals(self.measures, rest, halved=False), "total")
+        others = np.setdiff1d(np.arange(self.last), list(self.found.reasons), assume_unique=True)
+        if len(others) / 2 < (count := rows_that_sum_to(self.measures, self.last, others)) < len(others):
+            self.found.reasons |= dict.fromkeys(others[count:].tolist(), "aggregate") | {self.last: "total"}
+
+    def hidden_subtotals(self) -> None:
+        """A total that is half of what the rows add up to shows that some of them are subtotals."""
+        for row in (row for row in (self.last, 0) if row not in self.found.reasons):
+            if re.fullmatch(rf"(?i)({_TOTAL}) ?:?", self.labels.get(row, "")):
+                doubled = [np.where(np.arange(len(own)) == row, 2 * own, own) for own in self.measures]
+                if agreement(doubled, row, np.setdiff1d(np.arange(len(self.cells)), [row, *self.found.reasons])) >= 0.5:
+                    self.found.reasons[row] = "total"
+                    self.found.hide_subtotals = True
+
+    def dwarfing(self) -> None:
+        others = np.ones(len(self.cells), dtype=bool)
+        others[list(self.found.reasons)] = False
+        self.found.doubtful += [row for row in dwarfing_rows(self.measures, others) if not self._is_dated(row)]
 
     def groups(self, breaks: Collection[int]) -> None:
         """Averages for groups and for the whole, which stand apart at the end and add up to nothing."""

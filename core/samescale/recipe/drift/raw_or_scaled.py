@@ -53,13 +53,13 @@ def require_state(contents: Contents, frame: pd.DataFrame, state: State) -> None
 
 
 def columns_in_other_state(contents: Contents, frame: pd.DataFrame, state: State) -> list[str]:
-    """Those that show the table not to be in this state. None do unless all the others could agree."""
+    """Those that show the table not to be in this state. None do unless they far outnumber any that show that it is."""
     rows = frame.iloc[:: max(len(frame) // ROWS_LOOKED_AT, 1)]
     try:
         table = BatchColumns(list(as_scaled(contents).inputs), rows)
     except InputError:  # it lacks a column that steps make
         return []
-    telling = []
+    telling, contrary = [], []
     count = 0
     for column in [column for column in contents.columns if _changes(contents, column)][:_MOST_COLUMNS]:
         values = Summary(plain_numbers(rows.iloc[:, table.places[column.name]]))
@@ -67,13 +67,27 @@ def columns_in_other_state(contents: Contents, frame: pd.DataFrame, state: State
             continue
         raw, scaled = _likenesses(contents, column, values, table)
         expected, other = (raw, scaled) if state == "raw" else (scaled, raw)
-        if not other.possible or expected.rules_out(other):
-            return []
+        computed = state == "raw" and raw.inside <= 0.1 and _has_more_digits(values, column.reference)
+        if expected.rules_out(other):
+            contrary.append(column.name)
         # Counts that have fallen to 0 and 1 are not what arithmetic leaves.
-        if other.rules_out(expected) and not (state == "raw" and values.whole_numbers):
+        elif (
+            other.possible and (computed or other.rules_out(expected)) and not (state == "raw" and values.whole_numbers)
+        ):
             telling.append(column.name)
             count += values.count
-    return telling if count >= _FEWEST_TELLING_VALUES else []
+    return telling if count >= _FEWEST_TELLING_VALUES and len(telling) > 2 * len(contrary) else []
+
+
+def _has_more_digits(values: Summary, old: Reference) -> bool:
+    """Whether most have all the digits that a division leaves, where the training ends had few."""
+
+    def is_long(value: float) -> bool:
+        return float(f"{value:.11g}") != value
+
+    ends = old.five_numbers[0], old.five_numbers[-1]
+    first = values.values[:50].tolist()
+    return not any(map(is_long, ends)) and sum(map(is_long, first)) > 0.8 * len(first)
 
 
 def _changes(contents: Contents, column: StoredColumn) -> bool:

@@ -1,5 +1,6 @@
 """Take a large file's columns as our reader takes a small one's, judging by the sample."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -7,11 +8,13 @@ import pandas as pd
 
 from samescale.notes import Note, quoted
 from samescale.preparing.columns import as_numbers
-from samescale.reading.columns.frame import find_stand_ins, is_ticked, ticked_note
+from samescale.reading.columns.frame import is_ticked, ticked_note
 from samescale.reading.columns.numbers import plain_numbers
 from samescale.reading.columns.parsing import Parsed
 from samescale.reading.columns.roles import names_identifier
+from samescale.reading.columns.stand_ins import StandIns
 from samescale.reading.table import ColumnRule
+from samescale.recipe.engines.inputs import without_numbers
 from samescale.recipe.engines.sampling import Sampled, from_the_sample
 from samescale.recipe.engines.values import NUMERIC, literal, number
 from samescale.recipe.parts import Contents
@@ -19,19 +22,27 @@ from samescale.recipe.parts import Contents
 _GLANCE = 1_000
 
 
-def as_read(sample: Sampled) -> tuple[Sampled, list[str], list[Note]]:
-    """With 0 in the gaps of each column that has only 1 or nothing. Also those columns' names, and any doubts."""
+def as_read(sample: Sampled) -> tuple[Sampled, dict[str, ColumnRule], list[Note]]:
+    """Without codes for a gap, and with 0 in the gaps of a column of 1 or nothing. Also the rules that say so."""
     table = sample.table
-    numbers = {name: as_numbers(sample.rows[name]) for name in sample.rows.columns if table[name].kind in NUMERIC}
-    ticked = [name for name, values in numbers.items() if is_ticked(values)]
-    doubts = find_stand_ins({name: Parsed(values, ColumnRule("number")) for name, values in numbers.items()})[1]
-    notes = [*map(ticked_note, ticked), *(doubts if sample.whole else map(from_the_sample, doubts))]
+    numeric = [name for name in sample.rows.columns if table[name].kind in NUMERIC]
+    stand_ins = StandIns(
+        {name: Parsed(as_numbers(sample.rows[name]), ColumnRule("number")) for name in numeric}, None, {}
+    )
+    columns = {name: stand_ins.removed_from(name) for name in numeric}
+    ticked = [name for name, column in columns.items() if is_ticked(column.values)]
+    remarks = [*(note for column in columns.values() for note in column.notes), *stand_ins.notes()]
+    notes = [*map(ticked_note, ticked), *(remarks if sample.whole else map(from_the_sample, remarks))]
     texts = (name for name in sample.rows.columns if table[name].kind == "text" and not names_identifier(name))
     if worded := [name for name in texts if _is_mostly_numbers(sample.rows[name])]:
         message = f"These hold numbers as text, in one file or more, and so cannot be scaled: {quoted(*worded)}."
         notes.append(Note("left-as-text", message, "Store them as numbers in every file.", "warning"))
     table = table.with_columns({name: (number(table[name]).fill_null(literal(0)), "float") for name in ticked})
-    return replace(sample, table=table, rows=sample.rows.fillna(dict.fromkeys(ticked, 0))), ticked, notes
+    rows = sample.rows.fillna(dict.fromkeys(ticked, 0))
+    for name in (name for name in numeric if stand_ins.codes[name]):
+        rows[name] = columns[name].values
+    rules = {name: replace(column.rule, blank_is_zero=name in ticked) for name, column in columns.items()}
+    return replace(sample, table=without_numbers(table, stand_ins.codes), rows=rows), rules, notes
 
 
 def _is_mostly_numbers(texts: pd.Series) -> bool:
@@ -40,6 +51,9 @@ def _is_mostly_numbers(texts: pd.Series) -> bool:
     return np.isfinite(plain_numbers(texts)).sum() > len(texts) / 2 and not texts.str.match(r"0\d").any()
 
 
-def with_blanks_as_zero(contents: Contents, ticked: list[str]) -> Contents:
-    inputs = {name: replace(rule, blank_is_zero=name in ticked) for name, rule in contents.inputs.items()}
+def with_rules_as_read(contents: Contents, rules: Mapping[str, ColumnRule]) -> Contents:
+    inputs = dict(contents.inputs)
+    for name in inputs.keys() & rules.keys():
+        own = rules[name]
+        inputs[name] = replace(inputs[name], blank_is_zero=own.blank_is_zero, missing_values=own.missing_values)
     return replace(contents, inputs=inputs)

@@ -13,10 +13,11 @@ from samescale.preparing.prepare import require_rows
 from samescale.preparing.steps.roles_and_units import with_constants
 from samescale.preparing.steps.running import columns_needed
 from samescale.preparing.steps.shaped import Shaped, with_step_recorded
+from samescale.preparing.steps.spread import MOST_NAMES, Spread
 from samescale.reading.columns.dates import dates_in
 from samescale.recipe.engines import values
 from samescale.recipe.engines.all_rows import on_all_rows
-from samescale.recipe.engines.as_read import as_read, with_blanks_as_zero
+from samescale.recipe.engines.as_read import as_read, with_rules_as_read
 from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.sampling import Sampled, sampled, with_rare_values
 from samescale.recipe.engines.steps import after_step, days_spanned, with_times, without_duplicates, without_rows
@@ -33,7 +34,7 @@ def fit_at_source(table: LazyTable, request: Request) -> Fitted:
     raw = with_rare_values(sampled(table, request.seed))
     require_rows(raw.count)
     _require_usable(table, request)
-    raw, ticked, notes = as_read(raw) if request.from_a_file else (raw, [], [])
+    raw, rules, notes = as_read(raw) if request.from_a_file else (raw, {}, [])
     if request.from_a_file and (request.steps or raw.whole):  # otherwise the fit itself has the sums
         _require_no_total(raw)
     sample = raw
@@ -53,7 +54,7 @@ def fit_at_source(table: LazyTable, request: Request) -> Fitted:
             f"They ran in {table.engine.name}, so any blanks that they dropped or made were not counted."
         )
         notes.append(Note("steps-not-counted", message))
-    return replace(fitted, contents=with_blanks_as_zero(fitted.contents, ticked), notes=(*notes, *fitted.notes))
+    return replace(fitted, contents=with_rules_as_read(fitted.contents, rules), notes=(*notes, *fitted.notes))
 
 
 def _starts_as_a_date(table: LazyTable, name: str) -> bool:
@@ -100,6 +101,9 @@ def _shaped(raw: Sampled, request: Request) -> tuple[Shaped, Sampled]:
         return shaped, raw
     table = raw.table.only(raw.rows.columns)
     for number, step in enumerate(request.steps, 1):
+        if isinstance(step, Spread) and not step.levels:
+            names = table.frame.select(level=table.words(step.names)).unique().head(MOST_NAMES + 2)
+            step = step.with_levels(table.collected(names)["level"])
         table = after_step(table, step, number)
         shaped = with_step_recorded(shaped, step, number, without_rows(table))
     sample = with_rare_values(sampled(table, request.seed))

@@ -50,7 +50,11 @@ class LargeFile:
         def as_read(name: str, rule: ColumnRule) -> ColumnRule:
             if rule.kind != "number":
                 return rule
-            return replace(rule, decimal=written.get(name, rule).decimal, missing_values=self.missing_values)
+            return replace(
+                rule,
+                decimal=written.get(name, rule).decimal,
+                missing_values=(*self.missing_values, *rule.missing_values),
+            )
 
         return replace(
             contents,
@@ -68,6 +72,9 @@ def opened(
     if refused := [f"--{name.replace('_', '-')}" for name in given if name not in _UNDERSTOOD]:
         message = f"A large source is read whole as a clean table, so {quoted(*refused)} cannot apply to it."
         raise InputError.of("bad-arguments", message, "Leave that out.")
+    if recipe and (corrected := recipe.file_rules.reshaping) and kind_of_file(path) == "text":
+        message = f"A file this large cannot be read with the recipe's corrections: {quoted(*corrected)}."
+        raise InputError.of("not-clean", message, "Export it as a plain table, or in smaller parts.")
     files = files_in(path)
     settings: dict[str, Any] = {"memory_limit": _MEMORY, "autoinstall_known_extensions": False}
     with (

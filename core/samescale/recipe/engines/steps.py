@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from samescale.notes import InputError, Note, counted, quoted
+from samescale.preparing.steps.band import Band
 from samescale.preparing.steps.calculate import Calculate, require_free
-from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.running import Step, columns_needed, naming
+from samescale.preparing.steps.spread import Regrouping
 from samescale.preparing.steps.within import FittedGroups
 from samescale.reading.columns.dates import ISO_TIME
 from samescale.reading.columns.missing import IN_TEXT
@@ -63,10 +64,10 @@ def with_times(table: LazyTable, names: Iterable[str]) -> LazyTable:
 def _require_free_names(steps: Sequence[Step | FittedGroups], names: Iterable[str], first: int) -> None:
     taken = list(names)
     for number, step in enumerate(steps, first):
-        if isinstance(step, Calculate):
+        if isinstance(step, Calculate | Band):
             with naming(number, step):
                 require_free(step.outputs, taken)
-        taken = [*(step.keys if isinstance(step, RollUp) else taken), *step.outputs]
+        taken = [*(step.keys if isinstance(step, Regrouping) else taken), *step.outputs]
 
 
 def days_spanned(table: LazyTable, names: Iterable[str]) -> dict[str, int]:

@@ -71,10 +71,13 @@ class Translator:
                 raise check.refusal(int(count), table.collected(faulty)["word"][0])
         self._faults.clear()
 
-    def define(self, formulas: Mapping[str, Value]) -> None:
-        columns = {name: finite(self(formula).cast(nw.Float64)) for name, formula in formulas.items()}
+    def define(self, formulas: Mapping[str, Formula]) -> None:
+        columns: dict[str, tuple[nw.Expr, values.Kind]] = {
+            name: (self(own), "text") if isinstance(own, Label) else (finite(self(own).cast(nw.Float64)), "float")
+            for name, own in formulas.items()
+        }
         self.require_no_faults()
-        self._table = self.table().with_columns({name: (own, "float") for name, own in columns.items()})
+        self._table = self.table().with_columns(columns)
 
     def keep(self, test: Test) -> None:
         passing = self(test)

@@ -12,7 +12,16 @@ BEYOND_FORMULAS = {
     "typeset": ("written-out powers of ten or full-width digits", ""),
 }
 # The forms of number that the script reads, beyond signs, brackets, marks and a unit.
-_SCRIPT_READS = ("zero dashes", "gap dashes", "thousands", "percent signs", "fractions", "zoned")
+_SCRIPT_READS = (
+    "zero dashes",
+    "gap dashes",
+    "thousands",
+    "percent signs",
+    "fractions",
+    "zoned",
+    "any case",
+    "never as 0",
+)
 _USE_APPLY = "Use samescale apply, save the table by itself as plain CSV, or pass a DataFrame to the script's scaler."
 
 
@@ -26,7 +35,7 @@ def script_notes(contents: Contents) -> list[Note]:
     if rules.separator == ALIGNED:
         message = "The training file is lined up by spaces. The script stops at an empty cell, or one with a space."
         notes.append(Note("script-layout", message, _USE_APPLY, "warning"))
-    if rules.data_lines:
+    if rules.data_lines or rules.reshaping:
         message = "The training file has more than names and data. The script stops at a total, a note or a heading."
         notes.append(Note("script-rows", message, _USE_APPLY, "warning"))
     unusual = (name for name, rule in contents.inputs.items() if rule.among_words or set(rule.forms) - {*_SCRIPT_READS})

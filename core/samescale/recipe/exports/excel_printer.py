@@ -56,9 +56,9 @@ class ExcelPrinter:
     def as_pasted(self, name: str) -> tuple[str, list[Any]]:
         return self._if_kept(self._sources[name].cell, list(self._sources[name].results))
 
-    def define(self, formulas: Mapping[str, Value]) -> None:
+    def define(self, formulas: Mapping[str, Formula]) -> None:
         for name, formula in formulas.items():
-            printed = f'_xlfn.IFNA({self._value(formula)}, "")'
+            printed = self._label(formula) if isinstance(formula, Label) else f'_xlfn.IFNA({self._value(formula)}, "")'
             self._sources[name] = self.working.add(f"step: {name}", printed, self._results(formula, ""))
             self._rows[name] = self._evaluate(formula)
             self._as_pasted.pop(name, None)
@@ -192,7 +192,7 @@ class ExcelPrinter:
             return self._listing(node)
         printed = '""'
         for label, test in reversed(list(zip(node.labels, node.tests, strict=True))):
-            printed = f"IF({self._test(test)}, {self.working.parameter('', 'segment name', label)}, {printed})"
+            printed = f"IF({self._test(test)}, {self.working.parameter('', 'name', label)}, {printed})"
         return printed
 
     def _listing(self, node: tree.Listing) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 
 from samescale.expression.tree import BETWEEN
+from samescale.reading.columns.dates import LAST_SHORT_YEAR
 from samescale.reading.columns.missing import DASHES, IN_NUMBERS, IN_TEXT
 from samescale.reading.formats.dialect import ALIGNED
 from samescale.reading.table import Kind, usual_decimal
@@ -38,12 +39,18 @@ def python_script(contents: Contents) -> str:
         file=_file_options(contents.file_rules),
         has_header=contents.file_rules.header_row != 0,
         numbers={
-            name: (contents.decimal_of(name), unit_parts(rule.unit), dash_is_zero(rule))
+            name: (contents.decimal_of(name), unit_parts(rule.unit), dash_is_zero(rule), "small" in rule.forms)
             for name, rule in rules.items()
             if kinds[name] == "number"
         },
         texts={name: list(rule.kept_words) for name, rule in rules.items() if kinds[name] == "text"},
-        dates={name: rule.date_order == "day-first" for name, rule in rules.items() if kinds[name] == "date"},
+        dates={
+            name: (rule.date_order == "day-first", rule.last_short_year or LAST_SHORT_YEAR)
+            for name, rule in rules.items()
+            if kinds[name] == "date"
+        },
+        percentages=[name for name, rule in rules.items() if "above 1" in rule.forms],
+        reshaped=bool(contents.file_rules.reshaping),
         text_gaps=IN_TEXT,
         number_gaps=IN_NUMBERS | {"inf", "-inf"},
         dashes=DASHES,
@@ -60,7 +67,7 @@ def python_script(contents: Contents) -> str:
 def _kinds(contents: Contents) -> dict[str, Kind]:
     """A flag of 0 and 1 is read as words, since a batch may say No and Yes."""
     flags = {column.name for column in contents.columns if column.levels in FLAG_WORDS} & contents.scaled_inputs
-    plain = {name for name, rule in contents.inputs.items() if not (rule.missing_values or rule.blank_is_zero)}
+    plain = {name for name, rule in contents.inputs.items() if not rule.changes_numbers}
     return {name: "text" if name in flags & plain else rule.gives for name, rule in contents.inputs.items()}
 
 

@@ -29,11 +29,11 @@ class PythonPrinter:
     def __call__(self, formula: Formula) -> str:
         return self._label(formula) if isinstance(formula, Label) else self._value(formula)
 
-    def define(self, formulas: Mapping[str, Value]) -> None:
+    def define(self, formulas: Mapping[str, Formula]) -> None:
         for name, formula in formulas.items():
-            printed = self._value(formula)
+            printed = self(formula)
             self.lines.append(f"table[{name!r}] = {printed}")
-            self._kinds[name] = "number"
+            self._kinds[name] = "text" if isinstance(formula, Label) else "number"
 
     def keep(self, test: Test) -> None:
         self.lines.append(f"table = table[{self._test(test)}].copy()")

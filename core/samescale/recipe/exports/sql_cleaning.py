@@ -77,6 +77,8 @@ def as_number(column: Sql, name: str, rule: ColumnRule, mark: Decimal, dialect: 
     for part in map(_literally, unit_parts(rule.unit)):  # 2500 mm and 5 m2 are not metres
         cases.append((matches(written, f"{part} ?{part}|[0-9] ?{part} ?[0-9]", dialect), stop))
     other = "," if mark == "." else "."
+    if "small" in rule.forms:  # 3,157 may be three
+        cases.append((matches(written, f"^[^0-9]*[0-9]+[{other}][0-9]{{3}}[^0-9]*$", dialect), stop))
     for pattern, cleaned in _spellings(bare, rule, mark):
         digits = native("TRANSLATE", cleaned, text(f"{mark}(−–{other})'’{_SPACES}"), text(".---"))
         cases.append((matches(bare, pattern, dialect), cast(digits, "DOUBLE")))
@@ -98,6 +100,13 @@ def with_thousands_checked(value: Sql, column: Sql, name: str, dialect: str) -> 
     pointed = binary(exp.And, negated(is_text(column, dialect)), binary(exp.Like, written, text("%.%")))
     stop = failure(f"Load {name} as text, since a point in it may mark thousands: ", written, dialect)
     return case((binary(exp.And, pointed, binary(exp.LT, largest, whole(1_000))), stop), otherwise=value)
+
+
+def with_percentages_checked(value: Sql, column: Sql, name: str, dialect: str) -> Sql:
+    written = cast(column, "TEXT")
+    largest = exp.Window(this=function("MAX", function("ABS", value)), over="OVER")
+    bare = binary(exp.And, matches(written, "^[^%]*[.,][0-9]*[1-9][^%]*$", dialect), binary(exp.LTE, largest, whole(1)))
+    return case((bare, failure(f"{name} may hold fractions, and not percentages: ", written, dialect)), otherwise=value)
 
 
 def _bare(written: Sql, rule: ColumnRule) -> Sql:
@@ -143,8 +152,8 @@ def _literally(word: str) -> str:
 
 
 def plainly_written(digits: Sql, dialect: str) -> Sql:
-    """1.50 as 1.5, and 2.00 as 2."""
-    return replaced(digits, "^(-?[0-9]+)([.]0*|([.][0-9]*[1-9])0*)$", back_references("#1#3", dialect))
+    """1.50 as 1.5, and 2.00 or 002 as 2."""
+    return replaced(digits, "^(-?)0*([1-9][0-9]*|0)([.]0*|([.][0-9]*[1-9])0*)?$", back_references("#1#2#4", dialect))
 
 
 def back_references(pattern: str, dialect: str) -> str:

@@ -16,6 +16,7 @@ from samescale.recipe.exports.sql_cleaning import (
     failure,
     is_text,
     plainly_written,
+    with_percentages_checked,
     with_thousands_checked,
     without_gap_words,
 )
@@ -59,10 +60,10 @@ class SqlPrinter:
     def __call__(self, formula: Formula) -> Sql:
         return self._label(formula) if isinstance(formula, Label) else self._value(formula)
 
-    def define(self, formulas: Mapping[str, Value]) -> None:
-        self.columns |= {name: self.stages.add("made", self._value(own)) for name, own in formulas.items()}
-        for name in formulas:
-            self._kinds[name] = "number"
+    def define(self, formulas: Mapping[str, Formula]) -> None:
+        self.columns |= {name: self.stages.add("made", self(own)) for name, own in formulas.items()}
+        for name, formula in formulas.items():
+            self._kinds[name] = "text" if isinstance(formula, Label) else "number"
             self._as_written.pop(name, None)
 
     def keep(self, test: Test) -> None:
@@ -119,6 +120,8 @@ class SqlPrinter:
             value = self.stages.add("number", as_number(column, name, rule, mark, self._dialect))
             if mark == "," and "thousands" in rule.forms:
                 value = self.stages.add("number", with_thousands_checked(value, column, name, self._dialect))
+            if "above 1" in rule.forms:
+                value = self.stages.add("number", with_percentages_checked(value, column, name, self._dialect))
             self._known[key] = value
         return self._known[key]
 

@@ -54,7 +54,7 @@ def _converted(contents: Contents, applied: Applied) -> str:
 
 def results(contents: Contents, applied: Applied, *, inverse: bool) -> Section:
     """A batch once it is scaled or, with `inverse`, converted back."""
-    caveats = [note for note in applied.notes if note.code != "outside-range"]
+    caveats = [note for note in applied.notes if note.code not in ("outside-range", "mostly-outside")]
     if contents.equation and contents.equation.link in ("log", "log1p") and not inverse:
         message = "The target was logged, so a prediction is a typical value and lies below the mean."
         caveats.append(Note("logged-target", message))
