@@ -20,6 +20,8 @@ _SIMPLE = (
     r"(?:\^?[23²³])?"
 )
 _MONEY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|JPY|CHF|INR|CAD|AUD|CNY)"
+# A bare $ is not here, since many countries write it.
+_CURRENCY_CODES = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD"}
 _TIMES = r"(?:[kKmMB]|mn|bn|'?000s?|thousands?|millions?|billions?)"
 _MEASURE = re.compile(
     rf"(?:(?:10+ ?)?{_SIMPLE}|(?:{_TIMES} ?)?{_MONEY}|{_MONEY} ?{_TIMES}|thousands|millions|billions)"
@@ -47,10 +49,13 @@ def unit_in_heading(name: str) -> str:
 
 
 def same_unit(one: str, other: str) -> bool:
-    """Whether they differ only as kg and KG do, or year and years. Case tells mW from MW."""
+    """Whether they differ only as kg and KG do, year and years, or € and EUR. Case tells mW from MW, and MB from Mb."""
 
     def plain(unit: str) -> str:
-        return unit.removesuffix("s") if len(unit) > 2 else unit
+        return _CURRENCY_CODES.get(unit) or (unit.removesuffix("s") if len(unit) > 2 else unit)
 
     one, other = plain(one), plain(other)
-    return one == other or (one.casefold() == other.casefold() and {one[:1], other[:1]} != {"m", "M"})
+    case_tells = {one[:1], other[:1]} == {"m", "M"} or (
+        {one[-1:], other[-1:]} == {"b", "B"} and one[:-1].upper() in ("K", "M", "G", "T")
+    )
+    return one == other or (one.casefold() == other.casefold() and not case_tells)

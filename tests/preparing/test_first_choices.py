@@ -55,7 +55,7 @@ def test_a_closing_flag_is_the_target_unless_it_describes_the_row(name, is_targe
         (lambda f: f.assign(y=f.a - f.b), "y", ["c", "d"]),
         (lambda f: f.assign(y=((f.a + f.b + f.c) / 3).round(2)), "y", ["d"]),
         (lambda f: f.assign(total=f.a + f.b + f.c), "a", ["b", "c", "d"]),
-        (lambda f: f.assign(tax=(f.a * 0.2).round(3), place=f.a.rank(ascending=False)), "a", ["b", "c", "d"]),
+        (lambda f: f.assign(tax=(f.a * 0.2).round(3), centile=f.a.rank(pct=True)), "a", ["b", "c", "d"]),
         (lambda f: f.assign(log=np.log(f.a)), "a", ["b", "c", "d"]),
         (lambda f: f.assign(inches=f.b / 2.54), "a", ["b", "c", "d"]),
         (lambda f: f.assign(y=2 * f.a + 3 * f.b), "y", ["a", "b", "c", "d"]),

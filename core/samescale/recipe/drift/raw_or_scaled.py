@@ -68,12 +68,10 @@ def columns_in_other_state(contents: Contents, frame: pd.DataFrame, state: State
         raw, scaled = _likenesses(contents, column, values, table)
         expected, other = (raw, scaled) if state == "raw" else (scaled, raw)
         computed = state == "raw" and raw.inside <= 0.1 and _has_more_digits(values, column.reference)
-        if expected.rules_out(other):
+        if expected.rules_out(other) or not other.possible:
             contrary.append(column.name)
         # Counts that have fallen to 0 and 1 are not what arithmetic leaves.
-        elif (
-            other.possible and (computed or other.rules_out(expected)) and not (state == "raw" and values.whole_numbers)
-        ):
+        elif (computed or other.rules_out(expected)) and not (state == "raw" and values.whole_numbers):
             telling.append(column.name)
             count += values.count
     return telling if count >= _FEWEST_TELLING_VALUES and len(telling) > 2 * len(contrary) else []
