@@ -24,6 +24,7 @@ from samescale.reading.layout.body import Body, read_body
 from samescale.reading.layout.names import renaming_notes, unique_names
 from samescale.reading.layout.reshaping import rows_like
 from samescale.reading.layout.set_aside import DROPPED, set_aside_notes
+from samescale.reading.layout.stray_rows import wordy_row_notes
 from samescale.reading.layout.totals import doubt_notes, find_totals
 from samescale.reading.pointing import Pointing
 from samescale.reading.table import DateOrder, Decimal, Table
@@ -105,7 +106,8 @@ def _without_totals(body: Body, choices: ReadingChoices, pointing: Pointing) -> 
         raise InputError.of("no-rows", "Every row of the table was dropped.", "Put some back.")
     if len(sieve.cells) < len(cells):
         parsed = read_columns(names, sieve.cells, choices)
-    return parsed, doubt_notes(cells, totals, pointing.spared.union(cells.lines[dropped].tolist()))
+    doubts = doubt_notes(cells, totals, pointing.spared.union(cells.lines[dropped].tolist()))
+    return parsed, [*doubts, *wordy_row_notes(sieve, parsed)]
 
 
 def _assembled(

@@ -17,7 +17,7 @@ from samescale.study.settings import COLUMN_ROLES, FEATURES
 from samescale.study.study import Study
 
 _OF_THE_TABLE = ("other-sheets", "other-tables", "doubtful-header", "no-header", "title-lines", "footer")
-_OF_THE_ROWS = ("hidden-subtotals", "hidden-groups", "doubtful-total")
+_OF_THE_ROWS = ("hidden-subtotals", "hidden-groups", "doubtful-total", "wordy-rows")
 _OF_DATES = ("ambiguous-date", "ambiguous-year")
 _MOST_OFFERED = 2
 
@@ -70,7 +70,7 @@ def doubts_in(
 
 def _remedies(note: Note, reading: Reading) -> list[Remedy]:
     rule = reading.columns.get(note.column or "")
-    if note.code == "doubtful-total":
+    if note.code in ("doubtful-total", "wordy-rows"):
         dropped = [*reading.pointed.get("drop_rows", ()), *note.rows]
         return [Remedy("Drop these rows" if note.rows[1:] else "Drop this row", {"drop_rows": dropped})]
     if note.code == "doubtful-header":

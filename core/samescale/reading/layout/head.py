@@ -7,7 +7,7 @@ from samescale.notes import InputError
 from samescale.reading.cells import Row
 from samescale.reading.columns.missing import IN_NUMBERS
 from samescale.reading.grid import usual_width
-from samescale.reading.layout.data_rows import DataRows
+from samescale.reading.layout.data_rows import DataRows, has_figures
 from samescale.reading.layout.header import (
     RULE,
     describes_columns,
@@ -68,7 +68,14 @@ def find_layout(head: list[Row], pointing: Pointing) -> Layout:
     following = [row.line for row in head if row.line > heading[-1].line]
     spanned = sum(cell.count("\n") for cell in heading[-1].cells)
     first_line = min(following, default=heading[-1].line + spanned + 1)
-    return Layout(names, units, header.line, first_line, [*groups, *heading], aside, width)
+    # A line of groups comes again with the header, even where the names had no need of it.
+    key = next(column for column, cell in enumerate(header.cells) if cell.strip())
+    over = [row for row in rows[:place][-_MOST_ROWS_OF_GROUPS:] if row in groups or _names_groups(row, key)]
+    return Layout(names, units, header.line, first_line, [*over, *heading], aside, width)
+
+
+def _names_groups(row: Row, key: int) -> bool:
+    return row.reach > key + 1 and not row.cell(key) and not has_figures(row)
 
 
 def _header(rows: list[Row], usual: DataRows, chosen: int | None) -> Row | None:

@@ -104,7 +104,7 @@ def describes_columns(row: Row, usual: DataRows) -> bool:
 def numbers_the_columns(row: Row, usual: DataRows) -> bool:
     """(1), (2), (3); or 1, 2, 3 where one of them stands over a column of words."""
     bare = [cell.strip("()[]") for cell in row.filled]
-    if len(bare) < 3 or bare != [str(number) for number in range(1, len(bare) + 1)]:
+    if len(bare) < (3 if bare == row.filled else 2) or bare != [str(number) for number in range(1, len(bare) + 1)]:
         return False
     over_words = any(row.cell(j) and any(column) for j, column in enumerate(usual.columns) if j not in usual.kinds)
     return over_words or not set(bare) & set(row.filled)

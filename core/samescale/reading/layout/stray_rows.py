@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from samescale.arrays import Positions
 from samescale.notes import Note
-from samescale.reading.cells import Cells, Row, flags, trimmed
+from samescale.reading.cells import Cells, Row, flags, on_lines, trimmed
+from samescale.reading.columns.parsing import Parsed
 from samescale.reading.grid import HEAD_ROWS
 from samescale.reading.layout.data_rows import cell_kind, has_figures
 from samescale.reading.layout.head import Layout
@@ -142,3 +143,16 @@ def _is_marked_out(row: Row, data: list[Row], gaps: set[int]) -> bool:
 def _counts_up(keys: list[str]) -> bool:
     """As ranks and row numbers do."""
     return all(key.isdecimal() for key in keys) and sorted(keys, key=int) == keys
+
+
+def wordy_row_notes(sieve: Sieve, parsed: Sequence[Parsed]) -> list[Note]:
+    """On rows that are left, which have several different words and no number where the others have numbers."""
+    measures = {place: column for place, column in enumerate(parsed) if column.rule.kind == "number"}
+    unread = np.concatenate([np.array([], dtype=np.intp), *(column.unreadable for column in measures.values())])
+    places = np.flatnonzero(np.bincount(unread) > 1)[:_LONGEST_FOOTER]
+    for column in measures.values():
+        places = places[np.isnan(column.values[places])]
+    rows = [row for row in sieve.cells.rows(places) if row.line not in sieve.spared]
+    lines = [row.line for row in rows if len({row.cell(place) for place in measures} - {""}) > 1]
+    message = f"There are words in place of all the numbers on {on_lines(lines)}, as in a heading."
+    return [Note("wordy-rows", message, "Drop any that are not data.", "warning", rows=tuple(lines))] if lines else []
