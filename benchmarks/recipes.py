@@ -1,4 +1,4 @@
-"""Apply and fit a recipe, against the same by hand in pandas and scikit-learn."""
+"""Read an export, and apply and fit a recipe, against the same by hand in pandas and scikit-learn."""
 
 import io
 from collections.abc import Callable
@@ -44,10 +44,19 @@ def _orders() -> pd.DataFrame:
     )
 
 
-def _applied_by_hand(source: Path, output: Path, parameters: pd.DataFrame) -> None:
+def _cleaned_by_hand(source: Path) -> pd.DataFrame:
     frame = _READERS[source.suffix[1:]](source)
     for name in ("Amount", "Cost"):
         frame[name] = frame[name].str.replace("[$,]", "", regex=True).astype(float)
+    return frame
+
+
+def _read_by_hand(source: Path) -> pd.DataFrame:
+    return _cleaned_by_hand(source).assign(Day=lambda frame: pd.to_datetime(frame["Day"]))
+
+
+def _applied_by_hand(source: Path, output: Path, parameters: pd.DataFrame) -> None:
+    frame = _cleaned_by_hand(source)
     frame[_FEATURES] = (frame[_FEATURES] - parameters["centre"]) / parameters["spread"]
     (frame.to_parquet if output.suffix == ".parquet" else frame.to_csv)(output, index=False)
 
@@ -69,6 +78,9 @@ def _apply(folder: Path) -> None:
     orders, recipe = _orders(), folder / "recipe.json"
     for kind, writer in {"csv": "to_csv", "parquet": "to_parquet", "xlsx": "to_excel"}.items():
         getattr(orders, writer)(source := folder / f"orders.{kind}", index=False)
+        pd.testing.assert_frame_equal(ss.read_table(source).frame, _read_by_hand(source), check_dtype=False)
+        most = {"csv": 1, "parquet": 3, "xlsx": 1.3}[kind]
+        _compare(f"`read_table`, {kind}", partial(ss.read_table, source), partial(_read_by_hand, source), most, 3)
         _command("fit", source, "--features", ",".join(_FEATURES), "-o", recipe)
         written = "parquet" if kind == "parquet" else "csv"
         own, by_hand = folder / f"own.{written}", folder / f"by-hand.{written}"

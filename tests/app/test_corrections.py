@@ -66,3 +66,34 @@ def test_version_1_still_measures_a_column_that_is_now_taken_for_a_code():
 def test_undoing_a_wrong_header_brings_back_the_choices():
     app = App().upload(FILE).set("target", "temp").set("reading.open.header_row", "Line 3").click("undo")
     assert (rows(app), app.value("target")) == (40, "temp")
+
+
+def test_no_verdict_stands_above_an_open_doubt():
+    app = App().upload(DOUBTFUL).open("answer")
+    assert not app.sections and "One question about your file" in app.text
+    assert app.click("remedy-0").open("scalers").sections
+
+
+def test_a_code_is_taken_back_in_one_click():
+    app = App().upload(FILE + b"1,3,4,-999,7\n2,5,4,-999,9\n")
+    assert app.desk.source.table.frame["temp"].isna().sum() == 2
+    assert app.click("keep-codes").desk.source.table.frame["temp"].min() == -999
+
+
+def test_with_no_clear_target_the_likeliest_are_offered():
+    app = App().upload(
+        ("p,q,r,s\n" + "".join(f"{n * 7 % 23}.5,{n * n % 41},{n * 5 % 17},{n * 3 % 29}\n" for n in range(40))).encode()
+    )
+    offered = [button.label for button in app.at.button if str(button.key).startswith("target-")]
+    assert len(offered) == 3 and app.click("target-1").value("target") == offered[1]
+
+
+def test_a_long_table_is_asked_about_and_spread_in_one_click():
+    lines = (
+        f"Town {j},{name},{size * (10 + j * size * 100 % 17)}\n"
+        for j in range(30)
+        for name, size in [("Jobs", 900), ("Rate", 0.01)]
+    )
+    app = App().upload(("Area,Indicator,Value\n" + "".join(lines)).encode()).open("answer")
+    assert not app.sections
+    assert list(app.click("remedy-0").desk.work.settings["steps"][0]["levels"]) == ["Jobs", "Rate"]

@@ -11,7 +11,9 @@ import samescale as ss
 from samescale.cli import main
 from samescale.keeping import settings_file
 from samescale.keeping.opening import open_path
+from samescale.recipe.exports.sql import sql_export
 from samescale.recipe.page.view import RecipeView
+from tests.assertions import refused
 from tests.questions.rankings.cases import rankings, suppliers
 from tests.support import ROOT, sample, workbook
 
@@ -168,3 +170,37 @@ def test_fit_with_settings_gives_the_pages_recipe(tmp_path):
     assert expected.scorecard and ss.Recipe.load("r.json").contents == expected
     assert main(["fit", "suppliers.csv", "--settings", "settings.json", "--fill", "-o", "r.json"]) == 0
     assert ss.Recipe.load("r.json").contents.scorecard == expected.scorecard
+
+
+@pytest.mark.parametrize(("flags", "rows"), [(["--drop-rows", "4"], 4), (["--as-read"], 5)])
+def test_fit_refuses_an_open_doubt_and_names_the_flag_that_settles_it(flags, rows, capsys):
+    Path("in.csv").write_text("land,x,y\nA,1.5,4\nB,2.5,9\nWorld,2.2,5\nC,3.5,2\nD,0.5,7\n", encoding="utf-8")
+    fit = ["fit", "in.csv", "--features", "x,y", "-o", "new.json"]
+    assert main(fit) == 2 and "--drop-rows 4" in capsys.readouterr().err and not Path("new.json").exists()
+    assert main([*fit, *flags]) == 0 and ss.Recipe.load("new.json").contents.origin.count == rows
+
+
+def test_a_recipe_keeps_the_corrections_for_next_months_file():
+    Path("in.csv").write_text("Town,Ely,Rye,All towns,Bath\nx,1,2,50,3\ny,5,9,70,4\n", encoding="utf-8")
+    Path("next.csv").write_text("Town,All towns,Hull,York\nx,80,4,2\ny,90,6,6\n", encoding="utf-8")
+    assert main(["fit", "in.csv", "--turn", "--drop-like", "Town=All", "--features", "x", "-o", "new.json"]) == 0
+    assert main(["apply", "new.json", "next.csv", "-o", "out.csv"]) == 0
+    assert pd.read_csv("out.csv")[["Town", "x"]].to_numpy().tolist() == [["Hull", 2], ["York", 0]]
+    with refused("not-expressible", "“Town”"):
+        sql_export(ss.Recipe.load("new.json").contents)
+
+
+def test_a_total_that_does_not_quite_add_up_stops_a_batch(capsys):
+    Path("in.csv").write_text("k,x,y\nA,50,20\nB,61,27\nC,44,31\nD,70,18\n", encoding="utf-8")
+    Path("next.csv").write_text("k,x,y\nTotal,260,110\nA,52,21\nB,66,25\nC,41,30\nD,75,19\n", encoding="utf-8")
+    assert main(["fit", "in.csv", "--features", "x,y", "-o", "new.json"]) == 0
+    assert main(["apply", "new.json", "next.csv", "-o", "out.csv"]) == 2 and "“Total”" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("written", ["0.5%", "50%"])
+def test_small_percentages_are_taken_as_their_size_shows(written):
+    Path("in.csv").write_text("k,Rate (%)\nA,0.4\nB,0.5\nC,0.6\n", encoding="utf-8")
+    Path("next.csv").write_text(f"k,Rate (%)\nA,{written}\n", encoding="utf-8")
+    assert main(["fit", "in.csv", "--features", "Rate (%)", "-o", "new.json"]) == 0
+    assert main(["apply", "new.json", "next.csv", "-o", "out.csv"]) == 0
+    assert pd.read_csv("out.csv")["Rate (%)"][0] == pytest.approx(0, abs=1e-9)

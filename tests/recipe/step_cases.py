@@ -73,6 +73,15 @@ def step_recipes():
                 steps=[FILTERS[1], ROLL_UP, ss.Calculate("Recency", "days since", "seen")],
                 segments=3,
             ),
+            "spread": fit(
+                ["up to 15", "over 15 to 40", "over 40"],
+                steps=[
+                    FILTERS[3],
+                    ss.Band("Size", "Paid", [15, 40]),
+                    ss.RollUp(["Customer id", "Size"], {"Spent": ("Paid", "sum")}),
+                    ss.Spread("Customer id", "Size", "Spent"),
+                ],
+            ),
         }
 
 

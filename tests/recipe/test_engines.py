@@ -139,7 +139,7 @@ def test_libreoffice_agrees(cases, tmp_path):
 
 
 def test_libreoffice_takes_the_steps_that_work_a_row_at_a_time(tmp_path):
-    fitted = {name: recipe for name, recipe in step_recipes().items() if name != "roll-up"}
+    fitted = {name: recipe for name, recipe in step_recipes().items() if name not in ("roll-up", "spread")}
     books = {name: excel.workbook(recipe.contents, orders(1)) for name, recipe in fitted.items()}
     for name, found in recalculated(tmp_path, books).items():
         assert_agrees(found.dropna(how="all", subset=fitted[name].parameters.index), fitted[name], orders(1))

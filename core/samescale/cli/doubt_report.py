@@ -15,6 +15,8 @@ def _flags(overrides: Mapping[str, Any]) -> str:
     for name, value in overrides.items():
         if name == "missing_values":
             words += [f"--missing={code:g}" for code in sorted({code for codes in value.values() for code in codes})]
+        elif value is True:
+            words.append(f"--{name}")
         else:
             text = ",".join(map(str, value)) if isinstance(value, list) else MARK_NAMES.get(value, str(value))
             words.append(f"--{name.replace('_', '-')} {shlex.quote(text)}")

@@ -13,6 +13,16 @@ from samescale.reading.columns.stand_ins import suspicion
 from samescale.reading.table import Table
 
 _DEEPEST_HEADER = 15
+# What the reader may now do where the release that saved a project did not.
+_NEWER_RULES = (
+    "code-removed",
+    "level-case",
+    "totals-row",
+    "aggregate-rows",
+    "series-facts",
+    "joined-header",
+    "stacked",
+)
 _READ_AS_BEFORE = Note(
     "read-as-before",
     "Samescale would now read this file another way, which would lose some of your choices. It is read as it was.",
@@ -36,7 +46,10 @@ def opened_afresh(saved: Saved, open_with: Callable[[Mapping[str, Any]], Opened]
         with suppress(InputError):
             if _stranded(other := open_with({**kept, **earlier})) < _stranded(fresh):
                 return replace(other, notes=[*other.notes, _READ_AS_BEFORE])
-    return fresh
+    changed = [note.message for note in fresh.study.source.table.notes if note.code in _NEWER_RULES]
+    message = f"This project's file was read afresh, so its figures may differ from those you saw. {' '.join(changed)}"
+    afresh = Note("read-afresh", message, "The Data page can take any of that back.", "warning")
+    return replace(fresh, notes=[*fresh.notes, afresh]) if changed else fresh
 
 
 def _were_accepted(without: Table, with_codes: Table, saved: Saved) -> bool:

@@ -47,7 +47,7 @@ class Pointing:
         _lines(last_row)
         require_choice(merged or "once", ("once", "repeat"), "way to take merged amounts")
         like = {
-            str(name): [words] if isinstance(words, str) else list(map(str, words))
+            str(name): [str(words)] if np.isscalar(words) else list(map(str, words))
             for name, words in (overrides.get("drop_like") or {}).items()
         }
         turn = bool(overrides.get("turn"))

@@ -22,7 +22,7 @@ from samescale.reading.columns.stand_ins import MissingValues, StandIns
 from samescale.reading.formats.kinds import empty_file
 from samescale.reading.layout.body import Body, read_body
 from samescale.reading.layout.names import renaming_notes, unique_names
-from samescale.reading.layout.reshaping import rows_like
+from samescale.reading.layout.reshaping import rows_like, sideways_notes
 from samescale.reading.layout.set_aside import DROPPED, set_aside_notes
 from samescale.reading.layout.stray_rows import wordy_row_notes
 from samescale.reading.layout.totals import doubt_notes, find_totals
@@ -137,7 +137,9 @@ def _assembled(
     aside = sorted(body.sieve.set_aside, key=lambda entry: entry.line)
     notes = [*body.notes, *set_aside_notes(aside), *doubts, *spare_notes, *suspicions]
     notes += [note for j in kept if (note := error_note(names[j], body.sieve.cells, j, parsed[j].values))]
-    notes += _likeness_notes(body.reading.pointed.get("drop_like", {}))
+    notes += _likeness_notes(body.reading.pointed.get("drop_like", {}), sum(row.reason == DROPPED for row in aside))
+    if (body.reading.separator or body.reading.sheet) and not (learnt.rules or body.reading.pointed.get("turn")):
+        notes += sideways_notes({names[j]: parsed[j] for j in kept})
     notes += renaming_notes([layout.names[j] for j in kept], list(columns))
     notes += [note for column in columns.values() for note in column.notes]
     rules = {name: column.rule for name, column in columns.items()}
@@ -160,8 +162,10 @@ def _assembled(
     )
 
 
-def _likeness_notes(like: Mapping[str, Collection[str]]) -> list[Note]:
+def _likeness_notes(like: Mapping[str, Collection[str]], dropped: int) -> list[Note]:
     marks = [f"{quoted(word) if word else 'nothing'} in {quoted(name)}" for name in like for word in like[name]]
+    if marks and not dropped:
+        return [Note("rows-like", f"No row has {listed(marks, last='or')} as a whole word, so none was dropped.")]
     return [Note("rows-like", f"Every row with {listed(marks, last='or')} is dropped, as you chose.")] if marks else []
 
 

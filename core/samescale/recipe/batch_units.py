@@ -41,12 +41,14 @@ def in_training_units(contents: Contents, table: Table, names: Mapping[str, str]
             message = f"{quoted(name)} has {codes[0]:g}, which looks like a code for a gap, and was not in training."
             notes.append(Note("new-code", message, "If it is one, name it with --missing.", "warning", heading))
         then, now = _as_fitted(fitted, reference), _as_written(found)
+        if now and reference and fitted.unit == "%" and not _as_written(fitted) and then == "fractions":
+            then = _by_size(frame[heading].to_numpy(dtype=float), now, reference)
         if then and now and then != now:
             values = frame[heading].to_numpy(dtype=float)
             frame[heading] = (values * 100).round(12) if then == "points" else (values / 100).round(15)
             message = f"In {quoted(name)}, 12.5% was taken as {12.5 if then == 'points' else 0.125}, as in training."
             notes.append(Note("percentages", message, column=heading))
-        elif now == "points" and not then:
+        elif not then and (now == "points" or (now and fitted.unit == "%")):
             message = f"{quoted(name)} has percent signs, which it did not have in training."
             raise InputError.of("other-unit", message, "Write it as the training file did.", name)
         elif not now and reference and _may_be_fractions(frame[heading].to_numpy(float), fitted, reference):
@@ -98,6 +100,15 @@ def _as_fitted(rule: ColumnRule, reference: Reference | None) -> Percentages | N
     if reference and max(map(abs, reference.five_numbers)) <= 1:
         return "fractions"
     return "points" if rule.unit == "%" else None
+
+
+def _by_size(values: np.ndarray, now: Percentages, reference: Reference) -> Percentages | None:
+    """For training numbers under 1 below a heading with %, which may be either. None if the batch does not tell."""
+    size, usual = np.fmax.reduce(np.abs(values)), max(map(abs, reference.five_numbers))
+    if not size > 0 or 0.1 < size / usual < 10:
+        return now
+    other: Percentages = "fractions" if now == "points" else "points"
+    return other if 0.1 < size / usual * (0.01 if now == "points" else 100) < 10 else None
 
 
 def _may_be_fractions(values: np.ndarray, rule: ColumnRule, reference: Reference) -> bool:

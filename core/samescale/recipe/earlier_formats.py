@@ -6,6 +6,7 @@ from typing import Any
 from samescale.reading.layout.set_aside import BELOW, HEADING_REASONS
 from samescale.reading.table import ColumnRule
 from samescale.recipe.levels import rule_for_levels
+from samescale.recipe.losses import DOUBTED_ROWS
 from samescale.units import unit_in_heading
 
 Document = dict[str, Any]
@@ -47,11 +48,11 @@ def brought_up_to_date(document: Document) -> Document:
 def _also_had(header_row: int | None, for_exports: Document) -> list[str]:
     """These formats tell only whether a text file had lines above its names, or others that were not data.
 
-    They do not tell whether it had a name twice.
+    They do not tell whether it had a name twice, or a row in doubt.
     """
     above = HEADING_REASONS if (header_row or 1) > 1 else ()
     among = (*HEADING_REASONS[1:], "total", BELOW, "other-tables") if "lines" in for_exports else ()
-    return sorted({*above, *among, "columns-renamed"})
+    return sorted({*above, *among, "columns-renamed", *DOUBTED_ROWS})
 
 
 def _column(old: Document) -> Document:

@@ -231,6 +231,15 @@ def require_expressible(contents: Contents, target: str) -> None:
         raise InputError.of("not-expressible", message, "Export to Python, or fit with another method.")
 
 
+def require_no_rows_dropped_by_kind(contents: Contents, target: str) -> None:
+    """Refuse a target that does not use Samescale's reader, which is what drops them."""
+    if like := contents.file_rules.pointed.get("drop_like"):
+        message = f"{target} cannot drop the rows that were dropped by their words in {quoted(*like)}."
+        raise InputError.of(
+            "not-expressible", message, "Keep rows with a step instead, and fit again.", next(iter(like))
+        )
+
+
 def step_inputs(contents: Contents) -> dict[str, Value]:
     """Those that their rules change before the steps use them. It refuses steps that would add unlike units."""
     units = {name: rule.unit for name, rule in contents.inputs.items() if rule.unit}

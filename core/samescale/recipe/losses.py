@@ -13,18 +13,12 @@ NOT_WHOLE = "not-read-whole"
 # The refusals that the user can overrule, and how.
 STRICT_REFUSALS = (NOT_WHOLE, "already-scaled", "not-scaled")
 REGARDLESS = "or go on regardless with --no-strict (in Python, strict=False)."
+DOUBTED_ROWS = ("doubtful-total", "hidden-subtotals", "hidden-groups", "wordy-rows")
 # Notes of what may be lost, but is only how a file is written if the training file had it too.
-HABITS = ("short-rows", "other-tables", "at-limit", "columns-renamed")
+HABITS = ("short-rows", "other-tables", "at-limit", "columns-renamed", *DOUBTED_ROWS)
 # Notes of what the reader did to a value, or could not tell.
-_LOSSES: tuple[str, ...] = (
-    "unreadable-cells",
-    "infinite",
-    "uncalculated-formulas",
-    "error-cells",
-    "new-unit",
-    "other-sheet",
-)
-_LOSSES += ("new-mark", "new-code", "new-date-form", "repeated-heading")
+_LOSSES = {"unreadable-cells", "infinite", "uncalculated-formulas", "error-cells", "other-sheet", "repeated-heading"}
+_LOSSES |= {"new-unit", "new-mark", "new-code", "new-date-form"}
 
 
 def label_of(row: SetAside) -> str:
@@ -40,8 +34,13 @@ def lost_rows(contents: Contents, table: Table, *, header_stated: bool) -> list[
     if not header_stated and any(note.code == "title-lines" and note.severity == "warning" for note in table.notes):
         expected.discard(ABOVE)  # they look like rows of data
 
+    # An earlier release may have kept rows of the same file that are now set aside.
+    as_fitted = table.fingerprint == contents.origin.fingerprint and (
+        bool(contents.steps) or len(table.frame) >= contents.origin.of
+    )
+
     def is_expected(row: SetAside) -> bool:
-        if table.fingerprint == contents.origin.fingerprint:
+        if as_fitted:
             return row.reason != RAGGED
         if row.reason == "total" and label_of(row) not in file.total_labels:
             return row.reason in expected and is_labelled_as_a_total(label_of(row))

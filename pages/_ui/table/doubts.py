@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from pages._ui import cache, draw, menu, state
-from pages._ui.table import reading, sheet
+from pages._ui.table import reading, sheet, steps
 from samescale.notes import Note, counted
 from samescale.questions.data.doubts import Doubt, Remedy, as_numbers_again, doubt_key, open_doubts, open_warnings
 from samescale.questions.data.settings import SETTLED_DOUBTS
-from samescale.questions.data.sheet import lines_in_doubt
+from samescale.questions.data.sheet import after_turning, lines_in_doubt
 from samescale.reading.formats.encodings import ENCODINGS
 from samescale.study.source import Upload
 
@@ -19,8 +19,12 @@ _OF_THE_ENCODING = ("western-encoding", "doubtful-encoding")
 
 
 def _take(upload: Upload, remedy: Remedy) -> None:
-    if remedy.settings:
+    if remedy.steps:
+        steps.append(remedy.steps)
+    elif remedy.settings:
         state.put_all(remedy.settings)
+    elif "turn" in remedy.overrides:
+        reading.correct(upload, after_turning(upload.overrides))
     elif remedy.overrides.keys() & {"sheet", "table"}:
         ((option, value),) = remedy.overrides.items()
         reading.choose(upload, option, value)

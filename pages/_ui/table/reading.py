@@ -101,6 +101,11 @@ def show_file() -> None:
                 type="tertiary",
                 icon=":material/pivot_table_chart:",
             )
+        if not reading.stacked and sum(row.reason == "section heading" for row in reading.set_aside) > 1:
+            stack = partial(correct, upload, {**upload.overrides, "stack": True})
+            st.button(
+                "Keep the headings as a column", "stack", on_click=stack, type="tertiary", icon=":material/stacks:"
+            )
         if state.desk().work.uncorrected:
             st.button("Undo", key="undo", on_click=_undo, **_UNDOING)
         which_table = {name: value for name, value in upload.overrides.items() if name in ("sheet", "table")}

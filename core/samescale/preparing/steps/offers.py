@@ -97,11 +97,10 @@ def long_form(shaped: Shaped) -> Spread | None:
     ]
     sizes = pd.Series(np.log(as_numbers(values.abs().where(values != 0))), frame.index)
     # An indicator sets the size of its values more than an area does.
-    spreads = {name: (sizes - sizes.groupby(frame[name]).transform("median")).abs().mean() for name in texts}
-    if (
-        not spreads
-        or not spreads[names := min(spreads, key=spreads.__getitem__)] < 0.7 * (sizes - sizes.median()).abs().mean()
-    ):
+    misses = {name: (sizes - sizes.groupby(frame[name]).transform("median")).abs().sum() for name in texts}
+    spreads = {name: misses[name] / (len(frame) - counts[name]) for name in texts}
+    names = min(spreads, key=spreads.__getitem__, default="")
+    if not names or not spreads[names] < 0.7 * (sizes - sizes.median()).abs().mean():
         return None
     keys: list[str] = []
     for name in sorted(labels, key=lambda name: (-counts[name], labels.index(name))):

@@ -8,7 +8,7 @@ from typing import Self
 import pandas as pd
 
 from samescale.expression.evaluating import Evaluator
-from samescale.expression.tree import GAP, Checked, Measure, Value, When, says_in_any_case
+from samescale.expression.tree import GAP, ONE, Checked, Largest, Measure, Value, When, says_in_any_case
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.columns import spellings
 from samescale.preparing.steps.conditions import column_names
@@ -35,7 +35,7 @@ class Spread:
         settle("key", column_names(self.key, "a column that names the new rows"))
         settle("names", column_names([self.names], "a column of names")[0])
         settle("values", column_names([self.values], "a column of values")[0])
-        settle("levels", column_names(self.levels, "names for the new columns") if len(self.levels) else ())
+        settle("levels", column_names(self.levels, "names for the new columns") if self.levels else ())
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -69,21 +69,26 @@ class Spread:
         if twins:
             message = f"{quoted(self.names)} has names that differ only in their capitals: {quoted(*sorted(twins))}."
             raise InputError.of("name-taken", message, "Spell them alike in the file.", self.names)
-        return {f"{level} (value)": When(test, Measure(self.values), GAP) for level, test in tests.items()}
+        values = {f"{level} (value)": When(test, Measure(self.values), GAP) for level, test in tests.items()}
+        return {**values, **{f"{level} (named)": When(test, ONE, GAP) for level, test in tests.items()}}
 
     @property
     def gathered(self) -> RollUp:
         values = {level: (f"{level} (value)", "max") for level in self.levels}
-        return RollUp(self.keys, values | {f"{level} (rows)": (f"{level} (value)", "count") for level in self.levels})
+        return RollUp(self.keys, values | {f"{level} (rows)": (f"{level} (named)", "count") for level in self.levels})
 
     @property
     def checked(self) -> dict[str, Value]:
-        complaint = f"beside another for the same {quoted(*self.keys)}"
-        remedy = "Add the column that tells those rows apart to the key, or keep only some rows first."
-        return {
-            level: Checked(Measure(level), Measure(f"{level} (rows)") > 1, level, "repeated-key", complaint, remedy)
-            for level in self.levels
-        }
+        repeated = f"beside another for the same {quoted(*self.keys)}"
+        part_them = "Add the column that tells those rows apart to the key, or keep only some rows first."
+        absent = f"left blank, since no row has that name in {quoted(self.names)}"
+        formulas: dict[str, Value] = {}
+        for level in self.levels:
+            rows = Measure(f"{level} (rows)")
+            once = Checked(Measure(level), rows > 1, level, "repeated-key", repeated, part_them)
+            in_no_row = (rows < 1) & (Largest(rows) < 1)
+            formulas[level] = Checked(once, in_no_row, level, "missing-columns", absent, "Spell it as before.")
+        return formulas
 
     def run(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
         found = groups_of(frame, self.names).names

@@ -7,6 +7,7 @@ from typing import Any
 
 from samescale.notes import Note, quoted
 from samescale.preparing.steps.leave_out import PageStep
+from samescale.preparing.steps.offers import long_form
 from samescale.preparing.steps.roll_up import RollUp
 from samescale.preparing.steps.within import Within
 from samescale.questions.data.settings import SETTLED_DOUBTS
@@ -16,7 +17,7 @@ from samescale.reading.table import Reading, Table
 from samescale.study.settings import COLUMN_ROLES, FEATURES
 from samescale.study.study import Study
 
-_OF_THE_TABLE = ("other-sheets", "other-tables", "doubtful-header", "no-header", "title-lines", "footer")
+_OF_THE_TABLE = ("other-sheets", "other-tables", "doubtful-header", "no-header", "title-lines", "footer", "sideways")
 _OF_THE_ROWS = ("hidden-subtotals", "hidden-groups", "doubtful-total", "wordy-rows")
 _OF_DATES = ("ambiguous-date", "ambiguous-year")
 _MOST_OFFERED = 2
@@ -29,6 +30,7 @@ class Remedy:
     label: str
     overrides: Mapping[str, Any] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
+    steps: Sequence[PageStep] = ()
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ def doubts_in(
     summed = {source for source, summary in sums if summary == "sum"}
     warnings = [note for note in table.notes if note.severity != "info"]
     notes = [note for code in (*_OF_THE_TABLE, *_OF_THE_ROWS) for note in warnings if note.code == code]
-    notes += [note for note in warnings if note.code == "ambiguous-number" and note.column in used]
+    # One answer settles the mark for the whole file.
+    notes += [note for note in warnings if note.code == "ambiguous-number" and note.column in used][:1]
     notes += [note for note in warnings if note.code in _OF_DATES and note.column in {*stepped, ordered_by}]
     doubts = [Doubt(note, _remedies(note, table.reading)) for note in notes]
     suspicions = (note for note in table.notes if note.code == "stand-in")
@@ -80,6 +83,8 @@ def _remedies(note: Note, reading: Reading) -> list[Remedy]:
         return [Remedy(f"Line {other} is the header", {"header_row": other}), joining]
     if note.code in ("no-header", "title-lines"):
         return [Remedy(f"Line {note.rows[0]} is the header", {"header_row": note.rows[0]})]
+    if note.code == "sideways":
+        return [Remedy("Turn it on its side", {"turn": True})]
     if note.code == "footer":
         return [Remedy(f"Read on to line {note.rows[-1]}", {"last_row": note.rows[-1]})]
     if note.code == "other-tables":
@@ -110,6 +115,10 @@ def open_doubts(study: Study) -> list[Doubt]:
         remedy = Remedy("It is a label", settings=COLUMN_ROLES.set_to({**study[COLUMN_ROLES], name: "identifier"}))
         note = Note("doubtful-role", message, "If so, make it an identifier on the Data page.", "warning", name)
         doubts += [] if name in study[COLUMN_ROLES] else [Doubt(note, [remedy])]
+    if not study.steps() and (spread := study.run(long_form, study.shaped())):
+        message = f"{quoted(spread.values)} mixes {len(spread.levels):,} measures, which {quoted(spread.names)} names."
+        note = Note("long-form", message, "Spread them into columns on the Shape page.", "warning", spread.names)
+        doubts.append(Doubt(note, [Remedy("Give each its own column", steps=(spread,))]))
     return [doubt for doubt in doubts if doubt_key(doubt.note) not in study[SETTLED_DOUBTS]]
 
 

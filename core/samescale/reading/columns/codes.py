@@ -34,6 +34,7 @@ _NAMES_A_THING |= {"product", "item", "part", "article", "model", "machine", "de
 _NAMES_A_THING |= {"batch", "lot", "plot", "block", "school", "hospital", "clinic", "team", "dept", "department"}
 _NAMES_A_THING |= {"country", "state", "province", "county", "district", "ward", "tract", "zone", "city", "household"}
 _NAMES_A_THING |= {"municipality", "route", "flight", "room", "company", "channel", "jersey", "bib", "roll", "row"}
+_NAMES_A_THING |= {"konto", "cuenta", "compte"}
 _NAMES_A_KIND = {"sex", "gender", "race", "ethnicity", "marital", "marriage", "religion", "occupation", "industry"}
 _NAMES_A_KIND |= {"status", "kind", "colour", "color", "weather", "weathersit", "treatment", "variety", "brand"}
 _COUNTING = {"of", "per", "count", "total", "sum", "n", "avg", "mean", "since", "by", "to", "in", "share"}
@@ -61,7 +62,7 @@ _YEAR = re.compile(r"((fiscal|financial|calendar|survey|report|reporting) )?(yea
 def find_codes(frame: pd.DataFrame, roles: Mapping[str, Role], *, unnamed_first: bool = False) -> dict[str, Role]:
     """A better role for each such column that was taken for a quantity."""
     has_calendar = any(re.fullmatch(r"year|yr|month|mnth", " ".join(name_words(name))) for name in roles)
-    categories = [name for name, role in roles.items() if role == "category"]
+    groupings = frame[[name for name, role in roles.items() if role == "category"][:_MOST_GROUPINGS]]
     found: dict[str, Role] = {}
     for place, (name, role) in enumerate(roles.items()):
         if (
@@ -78,7 +79,9 @@ def find_codes(frame: pd.DataFrame, roles: Mapping[str, Role], *, unnamed_first:
             found[name] = "identifier"
         elif better := column.calendar_role(has_calendar) or column.code_role():
             found[name] = better
-        elif column.numbers_the_rows() or column.is_a_place_in_each(frame[categories[:_MOST_GROUPINGS]]):
+        elif column.is_packed_far_from_zero():
+            found[name] = column.as_label
+        elif column.numbers_the_rows() or column.is_evenly_stepped() or column.is_a_place_in_each(groupings):
             found[name] = "identifier"
     return found
 
@@ -86,27 +89,33 @@ def find_codes(frame: pd.DataFrame, roles: Mapping[str, Role], *, unnamed_first:
 def could_be_a_label(name: str, frame: pd.DataFrame, roles: Mapping[str, Role]) -> bool:
     """Whether a quantity's values are as a label's would be: of one width, and close together or fixed by a name."""
     values = frame[name].dropna()
-    if not len(values) or (values % 1).any() or values.min() < 1_000 or (values % 10 == 0).mean() > 0.5:
+    if not len(values) or (values % 1).any() or values.min() < 1_000:
         return False
     column = _WholeNumbers(name, values)
     if column.counts or len(f"{values.min():.0f}") != len(f"{values.max():.0f}") or values.between(1500, 2300).all():
         return False
+    if (values % 10 == 0).mean() > 0.5:
+        return len(values) >= 20 and values.nunique() <= 3
     labels = [other for other, role in roles.items() if role in ("category", "identifier") and other != name]
     repeating = [other for other in labels[:_MOST_GROUPINGS] if 1 < frame[other].nunique() <= len(values) / 2]
     fixed = any(values.groupby(frame[other]).nunique().max() == 1 for other in repeating)
     return values.min() >= 10_000 and (fixed or bool(values.max() < 1.25 * values.min()))
 
 
-def _parted(words: list[str]) -> list[str]:
-    """With the last word in two, if it is two run together as in ACCTNUM or SHIPZIP."""
+def _parted(words: list[str], values: pd.Series) -> list[str]:
+    """With the last word in two, if it is two run together as in ACCTNUM or SHIPZIP, and not one such as Humid."""
     found = _RUN_TOGETHER.fullmatch(words[-1]) if words else None
-    return [*words[:-1], *found.groups()] if found else words
+    if found is None:
+        return words
+    first = values.iloc[:200].dropna()
+    plainly = found[2] in ("number", "code", "zip") or found[1] in _NAMES_A_THING
+    return [*words[:-1], *found.groups()] if plainly or first.is_unique or first.min() >= 1_000 else words
 
 
 class _WholeNumbers:
     def __init__(self, name: str, values: pd.Series) -> None:
         self.name = name
-        self.words = _parted(name_words(name))
+        self.words = _parted(name_words(name), values)
         self.values = values
         self.counts = bool(_COUNTING.intersection(self.words)) or bool(unit_in_heading(name))
 
@@ -139,7 +148,24 @@ class _WholeNumbers:
             return False
         years = 1500 <= self.levels[0] <= self.levels[-1] <= 2100 and bool(self.values.diff().nunique() == 1)
         terse = len("".join(self.words)) <= 2 or "." in self.name
-        return self.all_differ and not years and (terse or self.levels[-1] - self.levels[0] < 2 * len(self.levels))
+        # A sweep of temperatures from 20 to 49 is packed too, but starts where no numbering does.
+        packed = self.levels[-1] - self.levels[0] < 2 * len(self.levels) and not 10 <= self.levels[0] < 100
+        return self.all_differ and not years and (terse or packed)
+
+    def is_evenly_stepped(self) -> bool:
+        """Numbers of four digits or more, all of one width, that were handed out in turn."""
+        if len(self.values) < 30 or self.counts or self._along_a_scale or self.values.iloc[:30].diff().nunique() != 1:
+            return False
+        low, high = self.levels[[0, -1]]
+        alike = low >= 1_000 and len(f"{low:.0f}") == len(f"{high:.0f}") and not 1500 <= low <= high <= 2100
+        return bool(alike and self.all_differ and self.values.diff().nunique() == 1 and self.levels[1] - low <= 10)
+
+    def is_packed_far_from_zero(self) -> bool:
+        """As 700100 to 700120 are. No measurement of six digits varies only in its last two."""
+        low, high = self.values.min(), self.values.max()
+        if len(self.values) < 15 or self.counts or self._along_a_scale or low < 100_000 or high - low >= 100:
+            return False
+        return bool(high - low < 2 * len(self.levels))
 
     def is_a_place_in_each(self, groupings: pd.DataFrame) -> bool:
         """As in several races: 1 to n for each of some groups, or for each run of rows."""

@@ -93,6 +93,7 @@ def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) ->
     shown = [column.rule.decimal for column in parsed if column.example is None and column.rule.decimal]
     mark = _unanimous(shown)
     order = _unanimous([column.rule.date_order for column in parsed if column.example is None])
+    with_commas = sum("," in (column.example or "") for column in parsed if column.rule.kind == "number")
     for place, name in enumerate(names):
         if (example := parsed[place].example) is None:
             continue
@@ -108,7 +109,8 @@ def read_columns(names: Sequence[str], cells: Cells, choices: ReadingChoices) ->
         dollars = parsed[place].rule.unit in ("$", "£")  # which are written with a decimal point
         column = read(place, "." if stored else mark or ("." if dollars else None), order)
         ordinary = stored or mark == "." or (dollars and not mark)
-        expected = choices.separator in (",", ALIGNED) and "," not in example
+        # Several columns that all have three decimals, after commas that also part the cells, would be too strange.
+        expected = choices.separator in (",", ALIGNED) and ("," not in example or with_commas > 1)
         if column.rule.kind == "date" and not for_column(choices.date_order, name):
             column = replace(column, notes=(*column.notes, _order_note(name, column, settled=order is not None)))
         elif column.rule.kind == "number" and not for_column(choices.decimal, name) and not ordinary:

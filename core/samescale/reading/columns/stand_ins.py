@@ -22,7 +22,7 @@ def likely_codes(numbers: Floats) -> dict[float, bool]:
     """A column's values that look like codes and stand apart, each with whether it stands so far as to be sure."""
     low, high = float(np.fmin.reduce(numbers)), float(np.fmax.reduce(numbers))
     found = _at_an_end(numbers, low) | _at_an_end(numbers, high)
-    return found | {code: True for code in _AMONG_OTHERS if low < code < high and _is_a_spike(numbers, code)}
+    return found | {code: code != -99 for code in _AMONG_OTHERS if low < code < high and _is_a_spike(numbers, code)}
 
 
 def _at_an_end(numbers: Floats, end: float) -> dict[float, bool]:
@@ -43,10 +43,14 @@ def _at_an_end(numbers: Floats, end: float) -> dict[float, bool]:
     elif nines and end < -90:
         # Real values thin out towards an end, but leave no gap as wide as their middle half.
         first, third = np.quantile(rest, [0.25, 0.75])
-        suspect = sure = only_negative or far or (times > 1 and gap > third - first)
+        suspect = only_negative or far or (times > 1 and gap > third - first)
+        sure = suspect and (times > 1 or far or end < -99)
     else:
         suspect = (only_negative or far) and (times > 1 or (nines and end > 90))
-        sure = times > 1 and (far or (only_negative and (nines or gap > np.ptp(rest) / 2)))
+        # A refund or a rent is a round amount too, and a dearer model's price ends in nines as the others do.
+        priced = np.mean([f"{value:.15g}".endswith("9") for value in rest[:100]]) > 0.5
+        remote = gap > (2 if only_negative else 4) * np.ptp(rest) and not priced
+        sure = times > 1 and ((far and remote) or (only_negative and (nines or (times > 4 and gap > np.ptp(rest) / 2))))
     return dict.fromkeys(np.unique(numbers[coded]).tolist(), bool(sure)) if suspect else {}
 
 
@@ -65,6 +69,7 @@ class StandIns:
 
     def __init__(self, columns: Mapping[str, Parsed], given: MissingValues, learnt: Mapping[str, ColumnRule]) -> None:
         self._columns = columns
+        self._on_whose_word = "as in training" if given is None else "as you chose"
         self._by_default: dict[str, list[float]] = {}
         self.codes: dict[str, tuple[float, ...]] = {}
         self.suspects: dict[float, list[str]] = {}
@@ -89,7 +94,7 @@ class StandIns:
             return column
         notes = column.notes
         if count := int(np.isin(column.values, codes).sum()):
-            why = "as a code that stands far from the other values" if self._by_default[name] else "as you chose"
+            why = "as a code that stands far from the other values" if self._by_default[name] else self._on_whose_word
             which = " or ".join(f"{code:g}" for code in codes if code in column.values)
             message = f"In {quoted(name)}, {counted(count, 'value')} of {which} became missing, {why}."
             notes += (Note("code-removed" if self._by_default[name] else "stand-in-removed", message, column=name),)

@@ -1,5 +1,7 @@
 """What a column of text may hide: one level in two spellings, or numbers and dates in a form that was not read."""
 
+from itertools import pairwise
+
 import pyarrow as pa
 
 from samescale.notes import Note, counted, quoted, shortened
@@ -25,13 +27,19 @@ def in_one_case(name: str, words: Texts) -> tuple[Texts, tuple[Note, ...]]:
         usual.setdefault(level.lower(), level)
     spelt = [usual[level.lower()] if len(level) >= _SHORTEST_WORD else level for level in levels]
     changed = [place for place, level in enumerate(levels) if spelt[place] != level]
-    if not changed or 2 * len(levels) > counts.sum():
+    # In AaBb and AABB, the capitals are the point.
+    meant = any(_has_inner_capitals(levels[place]) or _has_inner_capitals(spelt[place]) for place in changed)
+    if not changed or meant or len(usual) == 1 or 2 * len(levels) > counts.sum():
         return words, ()
     message = (
         f"In {quoted(name)}, {counted(int(counts[changed].sum()), 'value')} in other capitals joined the commoner "
         f"spelling, as {quoted(levels[changed[0]])} did {quoted(spelt[changed[0]])}."
     )
     return pa.array([*spelt, None]).take(places % (len(spelt) + 1)), (Note("level-case", message, column=name),)
+
+
+def _has_inner_capitals(level: str) -> bool:
+    return not level.isupper() and any(own.isupper() and before.isalpha() for before, own in pairwise(level))
 
 
 def unread_form_notes(name: str, words: Texts) -> tuple[Note, ...]:

@@ -17,7 +17,9 @@ from samescale.reading.layout.set_aside import BELOW, RAGGED
 
 _MOST_RAGGED = 0.2
 _MOST_JUDGED = 2_000
-_NOTE = re.compile(r"[*#†©(\[]|(?i:notes?\b|sources?\b|end of|page \d|generated|exported|printed|confidential)|.*: ")
+_NOTE = re.compile(
+    r"[*#†©(\[]|\d\) |(?i:notes?\b|sources?\b|end of|page \d|generated|exported|printed|confidential)|.*: "
+)
 
 
 def reads_like_a_note(text: str) -> bool:

@@ -14,6 +14,9 @@ from samescale.reading.layout.sums import last_place
 
 _MOST_COLUMNS = 8
 _DEEPEST = 12
+_MOST_REPEATS = 4
+_BEYOND_LUCK = 50  # a smaller common factor comes often by chance
+_MEMBERS_TRIED = 50
 _ROWS_TRIED_FIRST = 3_000
 _MOST_CANDIDATES = 20_000
 _COLUMNS_THAT_COUNT = 3  # as further ones may be made from these
@@ -51,24 +54,47 @@ class _Numbers:
             if np.ptp(values) and not any(_in_proportion(values[:500], own[:500]) for own in columns):
                 columns.append(values)
         self.values = np.column_stack(columns[:_MOST_COLUMNS]) if columns else np.empty((len(possible), 0))
-        self.possible = possible
+        # A row whose numbers come again and again is an item on a price list.
+        self.possible = possible & (_times_seen(self.values @ np.cos(np.arange(self.values.shape[1]))) <= _MOST_REPEATS)
+        seen = [_times_seen(own) for own in self.values.T]
+        self.commonness = np.maximum(np.transpose(seen) - 2, 0) / len(possible)
         filled = [own[own != 0] for own in self.values.T]
         self.steps = np.array([min(map(last_place, own[:: max(len(own) // 30, 1)])) for own in filled])
         # Round figures, such as thousands, agree more easily than their last digit suggests.
         self.grains = np.array([_grain(own[:200], step) for own, step in zip(filled, self.steps, strict=True)])
         self.sizes = np.array([np.median(np.abs(own)) for own in filled])
 
-    def chance(self, rows: Positions, sums: Floats, tries: int) -> Floats:
-        """Infinite for a row unless it is its sum in at least half of the columns in which it has a number."""
+    def shared_grains(self, rows: Positions) -> Floats:
+        """By column, the largest amount that these are all multiples of. Five mice cost what two and three do."""
+        counts = np.rint(np.clip(self.values[rows] / self.steps, -(2**53), 2**53)).astype(np.int64)
+        shared = np.gcd.reduce(counts) * self.steps
+        return np.where(shared >= _BEYOND_LUCK * self.grains, shared, self.grains)
+
+    def chance(self, rows: Positions, sums: Floats, counts: Positions | int, tries: int, grains: Floats) -> Floats:
+        """Infinite for a row unless it is its sum in at least half of the columns in which it is no average either.
+
+        `counts` are of the rows in each sum.
+        """
         own = self.values[rows]
+        counts = np.reshape(counts, (-1, 1))
         misses = np.abs(own - sums)
         exact = misses <= 1e-9 * np.abs(own)
-        agrees = (own != 0) & (exact | (misses <= np.minimum(_ROUNDING * self.steps, 0.002 * np.abs(own))))
-        windows = np.where(exact, self.grains, 2 * _ROUNDING * self.grains)
-        each = np.where(agrees, np.minimum(windows / self.sizes, 1), 1)
-        chances = tries * np.sort(each, axis=1)[:, :_COLUMNS_THAT_COUNT].prod(axis=1)
-        most = agrees.any(axis=1) & (2 * agrees.sum(axis=1) >= (own != 0).sum(axis=1))
+        slack = self.grains * np.maximum(_ROUNDING, np.sqrt(counts))
+        agrees = (own != 0) & (exact | (misses <= np.minimum(slack, 0.002 * np.abs(own))))
+        windows = np.where(exact, grains, np.maximum(2 * slack, grains))
+        each = np.clip(windows / np.clip(np.abs(own), windows, self.sizes), self.commonness[rows], 1)
+        each = np.where(agrees, each, 1)
+        is_a_rate = ~agrees & (np.abs(own * counts - sums) <= 0.6 * np.maximum(np.abs(sums), np.abs(own * counts)))
+        against = (own != 0) & ~agrees & ~is_a_rate
+        tries_of_columns = np.where(2 * agrees.sum(axis=1) < (own != 0).sum(axis=1), own.shape[1], 1)
+        chances = tries * tries_of_columns * np.sort(each, axis=1)[:, :_COLUMNS_THAT_COUNT].prod(axis=1)
+        most = agrees.any(axis=1) & (agrees.sum(axis=1) >= against.sum(axis=1))
         return np.where(most & self.possible[rows], chances, np.inf)
+
+
+def _times_seen(values: Floats) -> Positions:
+    _, places, times = np.unique(values, return_inverse=True, return_counts=True)
+    return times[places]
 
 
 def _in_proportion(first: Floats, second: Floats) -> bool:
@@ -79,6 +105,8 @@ def _in_proportion(first: Floats, second: Floats) -> bool:
 def _grain(values: Floats, step: float) -> float:
     if not np.abs(values).max() < step * 2**53:
         return float(np.abs(values).max()) * 1e-9
+    if len(levels := np.unique(values)) >= 30 and step < 1e-8 * np.abs(values).max():
+        return max(float(np.diff(levels).min()), step)  # counts that were converted or scaled keep their spacing
     return step * max(float(np.gcd.reduce(np.rint(values / step).astype(np.int64))), 1)
 
 
@@ -90,7 +118,9 @@ def find_nested_totals(measures: list[Floats], possible: Mask) -> NestedTotals:
             return first
     numbers = _Numbers(measures, possible)
     matches = _peeled(numbers) if numbers.values.size and possible.any() else []
-    if not _beyond_chance(matches, _SURE):
+    # Totals sum up a table. A few among many other rows may be bundles, such as a gift set.
+    covered = len({row for match in matches for row in (match.row, *match.members)})
+    if 2 * covered < numbers.values.any(axis=1).sum() or not _beyond_chance(matches, _SURE):
         asked = _beyond_chance(matches, _WORTH_ASKING)
         return NestedTotals(doubtful={match.row for match in matches if asked})
     found = NestedTotals({match.row for match in matches})
@@ -105,10 +135,15 @@ def _peeled(numbers: _Numbers) -> list[_Match]:
     """From the innermost totals outwards."""
     standing = np.flatnonzero(numbers.values.any(axis=1))
     found: list[_Match] = []
+    direction = 1
     for _ in range(_DEEPEST):
-        ways = [(order, _sums_of_runs(numbers, order)) for order in (standing, standing[::-1])]
-        order, matches = min(ways, key=lambda way: sum(math.log(match.chance + 1e-300) for match in way[1]))
-        if not (matches := matches or _differences(numbers, standing, {match.row for match in found})):
+        ways = {way: _sums_of_runs(numbers, standing[::way]) for way in (direction, -direction)}
+        if not found:
+            direction = min(ways, key=lambda way: sum(math.log(match.chance + 1e-300) for match in ways[way]))
+        order = standing[::direction]
+        # Read the other way, a profit and its costs add up to the total above them.
+        totals = {match.row for match in found}
+        if not (matches := ways[direction] or _differences(numbers, standing, totals) or ways[-direction]):
             break
         found += [*matches, *(() if found else _only_children(numbers, order, matches))]
         standing = np.setdiff1d(standing, [row for match in found for row in match.members])
@@ -132,7 +167,11 @@ def _sums_of_runs(numbers: _Numbers, order: Positions) -> list[_Match]:
     starts, ends = np.divmod(np.unique(np.concatenate(pairs))[:_MOST_CANDIDATES], len(order))
     # A running total that wanders both ways passes each point many times.
     tries = round(len(order) ** (1.5 if (values < 0).mean() > 0.2 else 1))
-    chances = numbers.chance(order[ends], before[ends] - before[starts], tries)
+    sums = before[ends] - before[starts]
+    chances = numbers.chance(order[ends], sums, ends - starts, tries, numbers.grains)
+    if len(likely := np.flatnonzero(chances < _LIKELIEST)):
+        grains = np.array([numbers.shared_grains(order[starts[j] : ends[j]][:_MEMBERS_TRIED]) for j in likely])
+        chances[likely] = numbers.chance(order[ends[likely]], sums[likely], (ends - starts)[likely], tries, grains)
     matches = []
     taken = np.zeros(len(order), dtype=bool)
     for place in np.lexsort((ends - starts, chances > _WORTH_ASKING)):
@@ -164,7 +203,8 @@ def _differences(numbers: _Numbers, standing: Positions, totals: set[int]) -> li
         row, parts = standing[end], standing[max(end - count, 0) : end]
         if row not in totals and parts[0] in totals:
             signs = np.array([(1, *own) for own in product((1, -1), repeat=len(parts) - 1)])
-            chance = numbers.chance(np.full(len(signs), row), signs @ numbers.values[parts], len(signs)).min()
+            sums = signs @ numbers.values[parts]
+            chance = numbers.chance(np.full(len(signs), row), sums, 1, len(signs), numbers.grains).min()
             if chance < _WORTH_ASKING:
                 return [_Match(int(row), tuple(parts.tolist()), float(chance))]
     return []

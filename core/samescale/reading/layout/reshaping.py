@@ -1,12 +1,14 @@
 """Corrections that change a table's form: turn it on its side, stack its blocks, or drop all the rows of a kind."""
 
+import calendar
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,10 +16,13 @@ from samescale.arrays import Positions
 from samescale.notes import InputError, Note, counted, new_heading, quoted
 from samescale.reading import limits
 from samescale.reading.cells import Cells, matching, trimmed
+from samescale.reading.columns.parsing import Parsed
 from samescale.reading.formats.delimited import Delimited
 from samescale.reading.formats.workbook import Sheet
+from samescale.reading.layout.data_rows import cell_kind
 from samescale.reading.layout.head import Layout
 from samescale.reading.layout.set_aside import ABOVE, Sieve
+from samescale.words import names_a_period
 
 SECTION = "Section"
 
@@ -35,6 +40,27 @@ def turned(source: Delimited | Sheet) -> Sheet:
     return Sheet(name, names, values, notes=source.notes)
 
 
+def sideways_notes(columns: Mapping[str, Parsed]) -> list[Note]:
+    """Where a few named rows differ hugely in size and the many columns hardly do, the rows are the measures."""
+    kinds = [column.rule.kind for column in columns.values()]
+    measures = {name: column.values for name, column in columns.items() if column.rule.kind == "number"}
+    rows = len(next(iter(measures.values()), ()))
+    if kinds[0] != "text" or len(measures) < max(5, rows, len(kinds) - 1) or _are_periods(measures):
+        return []
+    sizes = pd.DataFrame(measures).abs().replace([0, np.inf], np.nan).map(np.log10)
+    between, within = sizes.median(axis="columns"), sizes.std(axis="columns")
+    if between.count() < 3 or not (between.max() - between.min() > 2 and between.std() > 3 * within.median()):
+        return []
+    message = (
+        "Each row has numbers of its own size, so the rows may be the measures, and the columns the things measured."
+    )
+    return [Note("sideways", message, "If so, turn it on its side.", "warning")]
+
+
+def _are_periods(names: Iterable[str]) -> bool:
+    return any(names_a_period(name) or cell_kind(name) == "date" or name in calendar.month_abbr for name in names)
+
+
 def with_sections(layout: Layout, sieve: Sieve) -> tuple[Layout, list[Note]]:
     """With a last column for the title that each row stands under. `sieve` has set those aside, and gains it."""
     lone = [own for own in sieve.set_aside if own.reason in (ABOVE, "section heading") and " | " not in own.text]
@@ -44,7 +70,7 @@ def with_sections(layout: Layout, sieve: Sieve) -> tuple[Layout, list[Note]]:
         if (start := int(np.searchsorted(lines, title.line))) < len(lines):
             above.setdefault(start, []).append(title.text)
     if len(above) < 2:
-        return layout, []
+        return layout, [Note("not-stacked", "No blocks with a title each were found to stack.")]
     # Of several lines over each block, the title is the one that differs from block to block.
     depths = range(1, min(map(len, above.values())) + 1)
     depth = max(depths, key=lambda own: len({texts[-own] for texts in above.values()}))

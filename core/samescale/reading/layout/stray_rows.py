@@ -16,6 +16,7 @@ from samescale.reading.layout.data_rows import cell_kind, has_figures
 from samescale.reading.layout.head import Layout
 from samescale.reading.layout.misfits import find_misfits, reads_like_a_note, short_row_notes
 from samescale.reading.layout.set_aside import BELOW, Sieve
+from samescale.reading.layout.totals import is_labelled_as_a_total
 from samescale.reading.table import SetAside
 
 _USUAL_FOOTER = 40
@@ -112,7 +113,8 @@ def _section_headings(cells: Cells, gaps: set[int], stacking: bool) -> list[int]
     if stacking:
         return list(lone.tolist())
     data = cells.rows(full[:HEAD_ROWS])
-    rows = {int(j): row for j, row in zip(lone, cells.rows(lone), strict=True) if row.filled and not has_figures(row)}
+    rows = {int(j): row for j, row in zip(lone, cells.rows(lone), strict=True) if row.filled}
+    rows = {place: row for place, row in rows.items() if not has_figures(row) or _dates_the_names(row, data)}
     rows = {place: row for place, row in rows.items() if _stands_among_the_names(row, data)}
     # Sections cover the whole table, so they start with its first row, and each has rows under it.
     cover = len(rows) > 1 and 0 in rows and min(np.diff([*rows, len(cells)])) > 2 and len(data[0].filled) > 2
@@ -120,18 +122,24 @@ def _section_headings(cells: Cells, gaps: set[int], stacking: bool) -> list[int]
     return [place for place, row in rows.items() if (cover and not has_gaps) or _is_marked_out(row, data, gaps)]
 
 
+def _dates_the_names(row: Row, data: list[Row]) -> bool:
+    return cell_kind(row.filled[0]) == "date" and all(cell_kind(own.cell(row.reach - 1)) == "text" for own in data)
+
+
 def _stands_among_the_names(row: Row, data: list[Row]) -> bool:
     """As against being a remark, in a later column or one that is often blank."""
     place = row.reach - 1
     used = [j for j in range(place + 1) if any(other.cell(j) for other in data)]
     filled = sum(bool(other.cell(place)) for other in data)
-    return not used or (len(used) <= 2 and filled >= 0.9 * len(data))
+    return not used or (len(used) <= 2 and filled >= 0.9 * len(data)) or (not place and 2 * filled < len(data))
 
 
 def _is_marked_out(row: Row, data: list[Row], gaps: set[int]) -> bool:
     (text,) = row.filled
     names = [other.cell(row.reach - 1) for other in data]
-    out_of_place = all(cell_kind(name) != "text" for name in names) and len(data[0].filled) > 2
+    # A column that is kept for the sections' headings has at most their totals besides.
+    unnamed = all(cell_kind(name) != "text" or is_labelled_as_a_total(name) for name in names)
+    out_of_place = (unnamed or cell_kind(text) == "date") and len(data[0].filled) > 2
     keys = [other.cell(0) for other in data]
     lacks_its_key = row.reach > 1 and all(keys) and len(set(names)) == len(names) and len(data[0].filled) > 2
     capitals = text.isupper() and " " in text and not any(name.isupper() for name in names)

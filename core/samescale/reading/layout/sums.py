@@ -1,6 +1,7 @@
 """Whether a row's numbers are made from those of other rows."""
 
 import math
+from collections import Counter
 from typing import Literal
 
 import numpy as np
@@ -77,18 +78,20 @@ def _is_sum(value: float, total: float, count: int) -> bool:
 
 
 def dwarfing_rows(measures: list[Floats], others: Mask) -> list[int]:
-    """A few rows that, in every column of amounts, are each nearly as large as all the other rows together."""
-    amounts = [np.nan_to_num(own[others], posinf=0) for own in measures[:_PARTS_MEASURED] if not (own < 0).any()]
-    if len(amounts) < 2 or others.sum() < _FEWEST_TO_DWARF:
+    """A few rows that, in three columns of amounts or in all, are each nearly as large as the other rows together."""
+    if others.sum() < _FEWEST_TO_DWARF:
         return []
-    dwarfing = np.ones(int(others.sum()), dtype=bool)
+    amounts = [own if others.all() else own[others] for own in measures[:_PARTS_MEASURED]]
+    amounts = [own for own in amounts if not np.fmin.reduce(own) < 0]
+    dwarfs: Counter[int] = Counter()
     for values in amounts:
-        largest = np.partition(values, -_MOST_DWARFS)[-_MOST_DWARFS:]
-        dwarfing &= values >= 0.9 * (values.sum() - largest[largest > values.sum() / 8].sum())
-        dwarfing &= values > max(values.sum() / 8, 5 * np.median(values))
-        if not dwarfing.any():
-            break
-    return list(np.flatnonzero(others)[dwarfing].tolist())
+        total = np.nansum(values)
+        if not np.isfinite(total) or not len(large := np.flatnonzero(values > total / 8)):
+            continue
+        rest = total - np.sort(values[large])[-_MOST_DWARFS:].sum()
+        dwarfs.update(large[(values[large] >= 0.9 * rest) & (values[large] > 5 * np.nanmedian(values))].tolist())
+    enough = max(min(len(amounts), 3), 2)
+    return [int(np.flatnonzero(others)[row]) for row in sorted(dwarfs) if dwarfs[row] >= enough]
 
 
 def rows_that_sum_to(measures: list[Floats], row: int, rows: Positions) -> int:

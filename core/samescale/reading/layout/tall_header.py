@@ -72,10 +72,20 @@ def reconsidered(layout: Layout, head: list[Row], pointing: Pointing) -> tuple[L
     if layout.header_row:
         layout = _without_facts(layout, rows, middle, pointing)
     named = middle.share_named(layout.names)
-    if pointing.header_row or named >= _WELL_NAMED:
+    if pointing.header_row:
         return layout, []
     heading = _heading_rows([row for row in rows if row.line < layout.first_line], middle)
     tiers = _tiers(heading, middle)
+    # A line that names every column by itself is more than names of groups, so no column may go without it.
+    grouping = {entry.line for entry in layout.set_aside if entry.reason == "group names" and not any(layout.units)}
+    if (
+        tiers
+        and tiers[0].line in grouping
+        and middle.share_named(padded(tiers[0].cells, len(layout.names))) >= _WELL_NAMED
+    ):
+        return _headed_by(layout, tiers, heading), []
+    if named >= _WELL_NAMED:
+        return layout, []
     together = joined(tiers, len(layout.names))[0] if len(tiers) > 1 else layout.names
     best = max(heading, key=lambda row: middle.share_named(_names_in(row, layout)), default=None)
     # Two cells may be a key and its value, and a line that leaves the first column unnamed is only a part.
@@ -104,9 +114,11 @@ def _without_facts(layout: Layout, rows: list[Row], middle: _Middle, pointing: P
         keyless.append(row)
     wide = [row for row in keyless if len(row.filled) > 1]
     worded = [row for row in wide if not middle.has_figures(row) and _says_what_is_under_it(row, layout, middle)]
-    # One row that has a word for its date may be an opening balance, but not several.
-    dated = middle.kinds.get(middle.key) == "date" and len(keyless) > 1 and all(row.cell(middle.key) for row in keyless)
-    if not wide or not (worded or dated):
+    # A word in place of a date may be an opening balance or "Pending", but not several that all differ.
+    leads = {row.cell(middle.key) for row in keyless} - {""}
+    dated = middle.kinds.get(middle.key) == "date" and len(leads) == len(keyless) > 2
+    may_be_data = len(leads) == len(keyless) == 1 and middle.share_named(layout.names) >= _WELL_NAMED
+    if not wide or may_be_data or not (worded or dated):
         return layout
     facts = keyless if dated else [row for row in keyless if row.line <= worded[-1].line]
     aside = [row.set_aside("series facts") for row in facts]

@@ -278,4 +278,4 @@ def doubt_notes(cells: Cells, totals: TotalRows, settled: Collection[int]) -> li
 
 
 def is_labelled_as_a_total(label: str) -> bool:
-    return bool(re.search(_LABEL, label))
+    return bool(re.search(_LABEL, label) or re.match(rf"(?i)({_TOTAL}) for ", label))

@@ -15,7 +15,7 @@ from samescale.recipe.engines.lazy_table import LazyTable
 from samescale.recipe.engines.steps import replay
 from samescale.recipe.engines.translating import Translator
 from samescale.recipe.engines.values import Kind, how_many
-from samescale.recipe.formulas import POOLED, formulas_of, require_expressible
+from samescale.recipe.formulas import POOLED, formulas_of, require_expressible, require_no_rows_dropped_by_kind
 from samescale.recipe.parts import Contents
 
 
@@ -24,6 +24,7 @@ def apply_at_source(
 ) -> tuple[LazyTable, list[Note]]:
     """Only the rows can show that a column of marks would be empty, so it is added unless the caller knows that."""
     require_expressible(contents, table.engine.name)
+    require_no_rows_dropped_by_kind(contents, table.engine.name)
     table, headings, notes = replay(contents, table)
     formulas = formulas_of(contents)
     translate = Translator(table)

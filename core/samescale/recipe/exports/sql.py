@@ -14,7 +14,7 @@ from samescale.recipe.exports.sql_dates import date_notes
 from samescale.recipe.exports.sql_names import DatabaseNames, naming_notes, table_and_naming
 from samescale.recipe.exports.sql_nodes import Sql
 from samescale.recipe.exports.sql_printer import SqlPrinter
-from samescale.recipe.formulas import formulas_of, require_expressible
+from samescale.recipe.formulas import formulas_of, require_expressible, require_no_rows_dropped_by_kind
 from samescale.recipe.parts import Contents
 from samescale.recipe.step_taking import take_steps
 
@@ -37,6 +37,7 @@ def sql_export(
     dialect = _OTHER_SPELLINGS.get(dialect.lower(), dialect.lower())
     require_choice(dialect, DIALECTS, "SQL dialect")
     require_expressible(contents, "SQL")
+    require_no_rows_dropped_by_kind(contents, "SQL")
     source, naming = table_and_naming(table, dialect)
     passed = list(dict.fromkeys(contents.identifiers if keep is None else keep))
     sources = naming.sources(columns_needed(contents.all_steps, [*contents.needed, *passed]), contents.file_rules)

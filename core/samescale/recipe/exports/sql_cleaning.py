@@ -124,7 +124,8 @@ def _bare(written: Sql, rule: ColumnRule) -> Sql:
         words = MAGNITUDES | POSSIBLE_MAGNITUDES
         for power in sorted(set(words.values()), reverse=True):
             own = "|".join(sorted((word for word in words if words[word] == power), key=len, reverse=True))
-            written = replaced(written, f"({own})[ )]*$", f"e{power}")
+            written = replaced(written, f"({own}) *$", f"e{power}")
+            written = replaced(written, f"({own}) *[)] *$", f"e{power})")
     return replaced(written, " [a-z]{1,3} *$", "") if "footnotes" in rule.forms and not rule.unit else written
 
 
@@ -135,7 +136,7 @@ def _spellings(bare: Sql, rule: ColumnRule, mark: Decimal) -> list[tuple[str, Sq
     units = f"[0-9]+|[1-9][0-9]{{0,2}}({group}[0-9]{{2,3}})*{group}[0-9]{{3}}"
     digits = f"(({units})([{mark}][0-9]*)?|[{mark}][0-9]+) ?([eE][-+]?[0-9]+)?"
     space = f"[{_SPACES}]*"
-    spellings = [(f"^['{_SPACES}]*[{_MINUS}+(]?{space}{digits}[){_SPACES}]*$", bare)]
+    spellings = [(f"^['{_SPACES}]*([{_MINUS}+]?{space}{digits}|[(]{space}{digits}{space}[)]){space}$", bare)]
     if "sign last" in rule.forms:
         unsigned = replaced(bare, f"[{_MINUS}]{space}$", "")
         spellings.append((f"^{space}{digits}{space}[{_MINUS}]{space}$", joined(text("-"), unsigned)))

@@ -203,7 +203,8 @@ class SqlPrinter:
                     self._known[node] = self.stages.add(stage, self._value(value))
                 return self._known[node]
             case tree.Checked(value, fault, column, _, complaint):
-                stop = failure(f"A value {complaint} in {column}: ", cast(self.columns[column], "TEXT"), self._dialect)
+                shown = function("COALESCE", cast(self.columns[column], "TEXT"), text(""))  # or nothing would stop
+                stop = failure(f"A value {complaint} in {column}: ", shown, self._dialect)
                 return case((self._test(fault), stop), otherwise=self._value(value))
         raise NotImplementedError(node)
 
