@@ -92,7 +92,8 @@ def test_a_project_is_not_read_as_a_table():
 
 def test_a_project_without_a_snapshot_says_what_is_now_read_otherwise():
     table = houses().assign(Area=lambda frame: frame["Area"].mask(frame.index < 4, -999)).to_csv(index=False)
-    old = {"version": 1, "settings": {"scaler": "robust"}, "snapshot": {"table": {}, "defaults": {}}}
-    opened, notes = reopened(edited({"table": table}, **old))
+    old = {"format": "samescale-project", "version": 1, "files": {"table": "a.csv"}, "description": {}, "reading": {}}
+    manifest = json.dumps({**old, "settings": {"scaler": "robust"}})
+    opened, notes = reopened(edited({"table": table, MANIFEST: manifest}))
     assert opened.settings["scaler"] == "robust" and opened.source.table.frame["Area"].isna().sum() == 4
     assert [note.code for note in notes] == ["read-afresh"] and "-999" in notes[0].message

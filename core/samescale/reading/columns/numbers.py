@@ -19,7 +19,7 @@ from samescale.reading.table import Decimal, Form
 
 # A digit with at most a short currency code before it.
 _STARTS_LIKE_A_NUMBER = re.compile(r"[\W_]*(?:[^\W\d_]{1,3}[\W_]*)?\d")
-_FEWEST_FOR_A_GLANCE = 2_000
+FEWEST_FOR_A_GLANCE = 2_000
 _SIMPLE_FORMS = {"zero dashes", "gap dashes", "thousands", "percent signs"}
 _LIMIT = "^[<>≤≥]"
 _PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
@@ -112,7 +112,7 @@ def _not_plain(texts: Texts, assumed: Decimal) -> Numbers:
 
 def _in_one_form(texts: Texts, dashes: Mask, assumed: Decimal) -> Numbers | None:
     """For a long column of amounts: learn its mark and unit from a few, and check the rest in one pass."""
-    if len(texts) < _FEWEST_FOR_A_GLANCE:
+    if len(texts) < FEWEST_FOR_A_GLANCE:
         return None
     few = _written(sample := glance(texts), np.zeros(len(sample), dtype=bool), assumed)
     if few.decimal is None or re.search(r"[\d.,]", few.unit):

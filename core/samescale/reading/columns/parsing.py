@@ -13,11 +13,11 @@ import pyarrow.compute as pc
 from samescale.arrays import Floats, Positions
 from samescale.notes import Note, counted, listed, quoted, shortened
 from samescale.parallel import in_parallel
-from samescale.reading.cells import Cells, Texts, blanked, matching, may_contain, on_lines, trimmed
+from samescale.reading.cells import Cells, Texts, blanked, glance, matching, may_contain, on_lines, trimmed
 from samescale.reading.columns.dates import Dates, dates_from_numbers, periods_from_numbers, read_dates
 from samescale.reading.columns.durations import read_durations
 from samescale.reading.columns.missing import IN_TEXT, is_one_of, words_to_keep
-from samescale.reading.columns.numbers import Numbers, read_any_numbers, read_numbers
+from samescale.reading.columns.numbers import FEWEST_FOR_A_GLANCE, Numbers, read_any_numbers, read_numbers
 from samescale.reading.columns.roles import names_identifier
 from samescale.reading.columns.words import in_one_case, unread_form_notes
 from samescale.reading.formats.dialect import ALIGNED
@@ -170,7 +170,8 @@ def _read_column(
         return Parsed(np.asarray(texts), ColumnRule("number"))
     notes: tuple[Note, ...] = ()
     lines = cells.lines
-    numbers = _numbers_in(cells, place, decimal)
+    at_a_glance = not learnt and place not in cells.stored and _is_plainly_no_quantity(name, texts, decimal)
+    numbers = None if at_a_glance else _numbers_in(cells, place, decimal)
     if numbers is not None and _is_only_stars(texts, numbers):
         numbers = None
     may_be_dates = not learnt or learnt.kind != "number"
@@ -195,6 +196,17 @@ def _read_column(
     words, respelt = (words, ()) if learnt else in_one_case(name, words)
     rule = ColumnRule("text", kept_words=kept, forms=("any case",) if respelt else ())
     return Parsed(words, rule, notes=(*(notes or unread_form_notes(name, words)), *respelt))
+
+
+def _is_plainly_no_quantity(name: str, texts: Texts, decimal: Decimal) -> bool:
+    """From a sample, which spares a long column of keys or dates the patterns for numbers."""
+    if len(texts) < FEWEST_FOR_A_GLANCE or texts.type != pa.string():
+        return False
+    if (few := read_numbers(glance(texts), decimal)) is None:
+        return True
+    mixes_units = bool(few.other_units) and all(map(is_unit, (few.unit, *few.other_units)))
+    unread = len(few.unreadable) > 0.75 * len(few.values) and not mixes_units
+    return unread or (names_identifier(name) and bool(few.unit or len(few.unreadable)))
 
 
 def _are_recent_days(numbers: Floats) -> bool:

@@ -103,7 +103,17 @@ def _number_role(words: list[str], numbers: NDArray[np.float64]) -> Role:
     return "quantity"
 
 
+def _nearly_all_differ(present: pd.Series) -> bool:
+    """From a sample of a long column. If values came twice on average, it would hold about 50 pairs."""
+    size = int(10 * len(present) ** 0.5)
+    if len(present) < 5 * size or present.dtype == object:
+        return False
+    return bool(present.iloc[np.sort(np.random.default_rng(0).choice(len(present), size, replace=False))].is_unique)
+
+
 def _text_role(words: list[str], present: pd.Series) -> Role:
+    if _nearly_all_differ(present):
+        return "identifier"
     # As text first where the cells may be lists, which cannot be told apart otherwise.
     levels = pd.Series((present.astype(str) if present.dtype == object else present).unique()).astype(str)
     if len(levels) < 2:

@@ -48,7 +48,10 @@ class WorkbookXml:
         """One stray cell in a far corner would have the whole rectangle up to it allocated."""
         width = last_row = 0
         for block in self._blocks(sheet):
-            if found := _FILLED_CELL.findall(block):
+            # Where no cell is further right, or far further down, the end of a block tells all.
+            beyond = rb' r="(?:[%c-Z]|[A-Z](?:[A-Z]|\d{%d}))' % (min(65 + width, 90), len(str(last_row)) + 1)
+            found = _FILLED_CELL.findall(block[-_OVERLAP:]) if not re.search(beyond, block) else []
+            if found := found or _FILLED_CELL.findall(block):
                 columns, rows = zip(*found, strict=True)
                 width = max(width, *map(_column_number, set(columns)))
                 last_row = max(last_row, *map(int, set(rows)))

@@ -23,6 +23,9 @@ def cells_of(columns: Iterable[Sequence[Any]], lines: Positions) -> Cells:
             stored[place] = np.array(column, dtype=float)
             texts.append(pa.array(stored[place]).cast(pa.string()))
             continue
+        if kinds == {datetime.date}:
+            texts.append(pa.array(column).cast(pa.string()))
+            continue
         if kinds == {str}:
             texts.append(blanked(words := pa.array(column, pa.string()), flags(pc.equal(words, ""))))
             continue
