@@ -46,8 +46,8 @@ def card(doubt: Doubt) -> None:
     if (upload := source.upload) is None:
         return
     more = len(open_doubts(state.study())) - 1
-    with st.container(border=True, gap="xsmall", key="doubt-card"):
-        draw.styled("One question about your file" + (f", and then {more} more" if more else ""), "label")
+    with st.container(border=True, key="doubt-card"):
+        st.title("One question about your file" + (f", and then {more} more" if more else ""), anchor=False)
         draw.notes([replace(doubt.note, remedy="") if doubt.remedies else doubt.note])
         sheet.show_lines(cache.run(lines_in_doubt, upload, source.table, doubt.note))
         # Keyed by the doubt, so that a second click cannot settle the next one unseen.

@@ -30,9 +30,9 @@ def card() -> None:
             st.button("Looks right", key="accept-guesses", on_click=accept, type="primary")
             asking = "No column stands out as the one to explain. Is it one of these?"
             undecided = state.study().target() is None and state.study().stored(TARGET) is None
+            draw.fine_print(asking if undecided else "These are guesses from your file. Change any that is wrong.")
             for place, name in enumerate(likely_targets() if undecided else ()):
                 st.button(draw.as_label(name), f"target-{place}", on_click=state.put, args=(TARGET, name))
-            draw.fine_print(asking if undecided else "These are guesses from your file. Change any that is wrong.")
 
 
 def likely_targets() -> list[str]:

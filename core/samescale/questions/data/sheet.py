@@ -230,7 +230,8 @@ def lines_in_doubt(upload: Upload, table: Table, note: Note) -> list[Line]:
     doubted = list(note.rows[:_LINES_ON_A_CARD])
     if note.code == "other-tables":
         doubted = [own.first_line + 1 for own in reading.tables[:_LINES_ON_A_CARD] if own.first_line]
-    usual = table.lines[: 1 if doubted else _LINES_ON_A_CARD - 1].tolist()
+    others = [line for line in table.lines[: _LINES_ON_A_CARD + 1].tolist() if line not in doubted]
+    usual = others[: 1 if doubted else _LINES_ON_A_CARD - 1]
     rows = _rows(open_file(upload.data, upload.overrides).source, sorted({reading.header_row, *doubted, *usual} - {0}))
     header = next((row.cells for row in rows if row.line == reading.header_row), ())
     first = max(list(header).index(str(note.column)) - _COLUMNS_ON_A_CARD + 2, 1) if note.column in header else 1
