@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import answer, dashboard, large, library, rankings, recipes, steps, uneven_rows
+from benchmarks import answer, dashboard, large, library, peers, rankings, recipes, steps, uneven_rows
 
 PARTS = {
     "large": large.commands_against_sql,  # first, as a process starts with its parent's peak memory
@@ -16,6 +16,7 @@ PARTS = {
     "uneven": uneven_rows.against_clean,
     "steps": steps.against_pandas,
     "recipes": recipes.against_pandas,
+    "peers": peers.against_scikit_learn,
     "rankings": rankings.from_nothing_and_reweighted,
     "answer": answer.verdict_cards_and_deck,
     "spark": large.against_spark_ml,

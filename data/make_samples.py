@@ -9,6 +9,24 @@ from scipy.special import expit
 from sklearn.datasets import load_diabetes, load_wine
 
 SEED = 20261
+_TREES = [
+    "Alder",
+    "Ash",
+    "Beech",
+    "Birch",
+    "Cedar",
+    "Elm",
+    "Hazel",
+    "Holly",
+    "Larch",
+    "Maple",
+    "Oak",
+    "Rowan",
+    "Willow",
+    "Yew",
+    "Linden",
+    "Poplar",
+]
 
 
 def shop(draw: np.random.Generator, count: int = 600, bulk: int = 6) -> pd.DataFrame:
@@ -134,6 +152,38 @@ def suppliers(draw: np.random.Generator, count: int = 48) -> pd.DataFrame:
     )
 
 
+def houses(draw: np.random.Generator, count: int = 480) -> pd.DataFrame:
+    """Sales in one town. Larger prices are less sure, one plot is a farm, and most agents sold only a few."""
+    names = [f"{tree} {way}" for tree in _TREES for way in ("Road", "Lane", "Close", "Hill")]
+    districts = {"Riverside": 1.12, "Old Town": 1.05, "Parkside": 1.0, "Northfield": 0.9}
+    street = draw.integers(0, len(names), count)
+    district = np.array(list(districts))[street // 4 % len(districts)]
+    area = draw.lognormal(np.log(1_550), 0.3, count)
+    bedrooms = np.clip(np.rint(area / 520 + draw.normal(0, 0.55, count)), 1, 6)
+    condition = np.clip(np.rint(draw.normal(6, 1.6, count)), 1, 10)
+    age = np.rint(draw.gamma(2.6, 14, count))
+    station = draw.gamma(2.4, 0.8, count)
+    plot = draw.lognormal(np.log(7_500), 0.4, count) * (area / 1_550) ** 0.4
+    worth = 70_000 + 115 * area + 16_000 * (condition - 6) - 650 * age - 9_000 * station + 1.2 * plot + 4_000 * bedrooms
+    price = (worth + 40_000) * pd.Series(district).map(districts).to_numpy() * draw.lognormal(0, 0.07, count)
+    plot[137] = 96_000
+    numbers = pd.Series(street).groupby(street).cumcount() * 6 + 1 + street % 6
+    return pd.DataFrame(
+        {
+            "Address": [f"{number} {names[place]}" for number, place in zip(numbers, street, strict=True)],
+            "District": district,
+            "Agent": [f"A{number:03}" for number in draw.integers(1, 230, count)],
+            "Floor area": area.round(-1),
+            "Lot size": plot.round(-1),
+            "Bedrooms": bedrooms,
+            "Condition": condition,
+            "Age": age,
+            "Distance to station": station.round(1),
+            "Price": price.round(-3),
+        }
+    )
+
+
 def wine() -> pd.DataFrame:
     frame: pd.DataFrame = load_wine(as_frame=True).frame
     frame = frame.rename(columns=lambda name: name.replace("_", " ").capitalize())
@@ -149,7 +199,7 @@ def diabetes() -> pd.DataFrame:
 
 def write_samples(folder: Path) -> None:
     tables = {"wine": wine(), "diabetes": diabetes()}
-    makers = (shop, hotel, students, hotel_next_month, order_lines, order_lines_next_year, suppliers)
+    makers = (shop, hotel, students, hotel_next_month, order_lines, order_lines_next_year, suppliers, houses)
     for stream, make in enumerate(makers):
         tables[make.__name__] = make(np.random.default_rng([SEED, stream]))
     for name, frame in tables.items():

@@ -2,52 +2,128 @@
 
 import streamlit as st
 
-from pages._ui import controls, editors, row_picker, shell, state, widgets
-from pages._ui.panel import panel
+from pages._ui import controls, downloads, draw, editors, row_picker, shell, state, widgets
+from pages._ui.panel import Panel, panel, tabs
+from pages._ui.panels import peer_controls
+from samescale.display import worksheet
 from samescale.questions.neighbours import settings
+from samescale.questions.neighbours.peers.view import PeersView
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.scaling.treatment import PER_COLUMN
 
-MANY_ROWS = 50_000
+_MOST_SHOWN = 5_000
+_QUESTIONS = {
+    "row": __doc__,
+    "peers": "How does this one compare with others like it?",
+    "all": "Which rows stand out from their peers?",
+    "table": "What is scaling worth across the table?",
+}
+
+
+def scaling_settings(view: NeighboursView) -> None:
+    if view.study.scaler("distances") != PER_COLUMN:
+        controls.log_step(settings.LOG_FIRST)
+    editors.weights(settings.WEIGHTS, view.dataset)
+    controls.conventions()
+
+
+def peer_settings(frame: Panel, view: NeighboursView) -> None:
+    with frame.more_settings():
+        widgets.slide("Peers", settings.PEER_COUNT)
+        controls.scaler("distances")
+        peer_controls.own_key()
+        scaling_settings(view)
+
+
+def show_raw_and_scaled(frame: Panel, view: NeighboursView) -> None:
+    with frame.controls:
+        row_picker.choose(view.dataset, view.row)
+        controls.scaler("distances")
+    with frame.what_if, st.container(horizontal=not state.presenting()):
+        widgets.pick("Change the units of", settings.CHANGED_COLUMN)
+        widgets.pick("By", settings.FACTOR, help="Dollars to cents is × 100. Only the numbers change, not the facts.")
+    with frame.more_settings():
+        widgets.slide("Neighbours (k)", settings.NEIGHBOUR_COUNT)
+        peer_controls.group(view, of_one_row=True)
+        widgets.pick_many("Plot", settings.AXES)
+        widgets.toggle("Zoom in on the neighbours", settings.ZOOM)
+        scaling_settings(view)
+    frame.show(view.one_row(), on_pick=lambda row: row_picker.remember(view.dataset, row))
+
+
+def show_peers(frame: Panel, view: NeighboursView) -> None:
+    with frame.what_if:
+        row_picker.choose(view.dataset, view.row)
+    with frame.controls:
+        peer_controls.measure()
+        peer_controls.group(view, of_one_row=True)
+        editing = st.expander("Change the peers", icon=":material/edit:", key="edit-peers")
+    peer_settings(frame, view)
+    peers, in_use = PeersView(view.study), []
+    try:
+        in_use = peers.one.matches.peers[0].tolist()
+    finally:  # or there would be no way back from striking out the last one
+        with editing:
+            peer_controls.ruler()
+            peer_controls.edits(peers, in_use)
+    frame.show(peers.one_row())
+
+
+def show_every_row(frame: Panel, view: NeighboursView) -> None:
+    def pick(row: int) -> None:
+        row_picker.remember(view.dataset, row)
+        state.put(settings.TAB, "peers")
+
+    with frame.controls:
+        peer_controls.measure()
+        peer_controls.group(view, of_one_row=False)
+        peer_controls.ruler()
+    peer_settings(frame, view)
+    peers = PeersView(view.study)
+    frame.show(peers.every_row(), on_pick=pick)
+    table = peers.table()
+    with frame.controls:
+        downloads.table("Every row", peers.table, "peer-gaps.csv", "download-gaps")
+        downloads.table("Every row's peers", peers.pairs, "peers.csv", "download-peers")
+        if table.size + 5 * peers.all_rows.matches.peers.size <= worksheet.MOST_CELLS:
+            downloads.offer(
+                "Both, as a workbook",
+                lambda: worksheet.workbook_of({"Every row": table, "Peers": peers.pairs()}),
+                "peers.xlsx",
+            )
+    with frame.aside:
+        draw.table(table[:_MOST_SHOWN], "Every row, largest gap first")
+        if len(table) > _MOST_SHOWN:
+            draw.fine_print(f"Shown: the {_MOST_SHOWN:,} largest gaps of {len(table):,}. The download has all.")
+
+
+def show_worth(frame: Panel, view: NeighboursView) -> None:
+    with frame.controls:
+        measure = peer_controls.measure()
+        if measure:
+            peer_controls.group(view, of_one_row=False)
+            peer_controls.ruler()
+        else:
+            controls.scaler("distances")
+    if measure:
+        peer_settings(frame, view)
+    frame.show(PeersView(view.study).worth() if measure else view.whole_table())
 
 
 def render() -> None:
-    with panel("row", __doc__, first=True, finding="row") as one:
+    tab = tabs(settings.TAB, _QUESTIONS)
+    show, finding = {
+        "row": (show_raw_and_scaled, "row"),
+        "peers": (show_peers, "peers"),
+        "all": (show_every_row, "gaps"),
+        "table": (show_worth, "neighbours"),
+    }[tab]
+    with panel(tab, finding=finding) as frame:
         view = NeighboursView(state.study())
-        with one.controls:
-            row_picker.choose(view.dataset, view.row)
-            left, right = st.columns(2)
-            with left:
-                widgets.slide("Neighbours (k)", settings.NEIGHBOUR_COUNT)
-            with right:
-                method = controls.scaler("distances")
-        with one.what_if, st.container(horizontal=not state.presenting()):
-            widgets.pick("Change the units of", settings.CHANGED_COLUMN)
-            hint = "Dollars to cents is × 100. The facts stay the same; only the numbers change."
-            widgets.pick("By", settings.FACTOR, help=hint)
-        with one.more_settings():
-            if method != PER_COLUMN:
-                controls.log_step(settings.LOG_FIRST)
-            if not view.study[settings.TYPING_A_ROW] and view.study.columns_with("category", "flag"):
-                widgets.pick("Look among", settings.SAME_GROUP, lambda name: f"The same {name}" if name else "All rows")
-            editors.weights(settings.WEIGHTS, view.dataset)
-            widgets.pick_many("Plot", settings.AXES)
-            widgets.toggle("Zoom in on the neighbours", settings.ZOOM)
-            controls.conventions()
-        one.show(view.one_row(), on_pick=lambda row: row_picker.remember(view.dataset, row))
-    if not one.shown:
-        return
-    hint = "On a table this large, every change then takes longer."
-    if len(view.dataset) > MANY_ROWS and not widgets.toggle(
-        "Check the whole table too", settings.CHECK_A_LARGE_TABLE, help=hint
-    ):
-        return
-
-    with panel("table", "Is it the same across the table?", beside=False, finding="neighbours") as table:
-        table.show(view.whole_table())
-
-    with panel("score", "Do scaled neighbours predict better?", beside=False, finding="prediction") as score:
-        score.show(view.prediction())
+        show(frame, view)
+    if tab == "table" and frame.shown and view.study.target() and not view.study[settings.MEASURE]:
+        with panel("score", "Do scaled neighbours predict better?", beside=False, finding="prediction") as score:
+            score.show(view.prediction())
 
 
 shell.page(render)

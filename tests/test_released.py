@@ -31,7 +31,7 @@ RELEASED_FILES = {
     "study/project-version-1.samescale": "3fd5f6f080e17c90",
 }
 # Each has its upgrade step in the changelog.
-CHANGED_DEFAULTS = {"explain_coefficients": ["missing"], "Recipe.fit": ["missing"]}
+CHANGED_DEFAULTS = {"explain_coefficients": ["missing"], "find_neighbours": ["missing"], "Recipe.fit": ["missing"]}
 FEATURES = ["Bill depth", "Flipper length", "Body mass"]
 
 

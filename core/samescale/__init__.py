@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from samescale.questions.coefficients.api import explain_coefficients
     from samescale.questions.leakage.api import measure_leakage
     from samescale.questions.models.api import compare_models
-    from samescale.questions.neighbours.api import find_neighbours
+    from samescale.questions.neighbours.api import compare_with_peers, find_neighbours
     from samescale.questions.rankings.api import rank_rows
     from samescale.questions.scalers.api import compare_scalers
     from samescale.questions.segments.api import find_segments
@@ -33,6 +33,7 @@ __all__ = [
     "Spread",
     "compare_models",
     "compare_scalers",
+    "compare_with_peers",
     "explain_coefficients",
     "find_neighbours",
     "find_segments",
@@ -57,6 +58,7 @@ _HOMES = {
     "find_segments": "questions.segments.api",
     "compare_scalers": "questions.scalers.api",
     "explain_coefficients": "questions.coefficients.api",
+    "compare_with_peers": "questions.neighbours.api",
     "find_neighbours": "questions.neighbours.api",
     "measure_leakage": "questions.leakage.api",
     "rank_rows": "questions.rankings.api",

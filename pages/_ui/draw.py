@@ -1,11 +1,14 @@
 """Draw the parts of a section. Users' text goes only through `st.text` and escaped HTML, never Markdown."""
 
 import copy
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 from pages._ui import downloads, state
@@ -143,6 +146,17 @@ class Pen:
                 if "height" in spec:
                     spec["height"] = max(spec["height"], 440 if one_row else 215)
             st.vega_lite_chart({**copy.deepcopy(dict(spec)), "datasets": dict(chart.frames)}, alt=chart.alt, **options)
+
+
+def table(frame: pd.DataFrame, description: str) -> None:
+    """One that can be sorted and searched. Each column of numbers is rounded to about three figures of its spread."""
+    shown = frame.copy(deep=False)
+    formats: dict[str, Any] = {}
+    for name, values in frame.select_dtypes("float").items():
+        spread = float(values.where(np.isfinite(values)).std())
+        shown[name] = values.round(max(2 - math.floor(math.log10(spread)), 0)) if spread > 0 else values
+        formats[str(name)] = st.column_config.NumberColumn(format="localized" if not spread < 1 else "plain")
+    st.dataframe(shown, column_config=formats, hide_index=True, placeholder="", alt=description)
 
 
 def as_label(text: str) -> str:

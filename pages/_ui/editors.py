@@ -57,7 +57,7 @@ def line(column: str, *, wide: bool = False) -> Iterator[list[Note | None]]:
 
 
 def number_for(
-    setting: ByColumn[float], purpose: str, column: str, default: float, limits: Limits, **more: Any
+    setting: ByColumn[float], purpose: str, column: str, default: float | None, limits: Limits, **more: Any
 ) -> Note | None:
     """A box for one column's number. It gives any remark on what was typed."""
     return boxes.number(

@@ -1,17 +1,18 @@
 """The frame for one question: its title, the answer, a chart with controls beside it, then the detail."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 
 import streamlit as st
 
-from pages._ui import cache, controls, draw, state
+from pages._ui import cache, controls, draw, state, widgets
 from pages._ui.evidence import add_to_briefing, scroll_here_if_asked
 from pages._ui.session.internals import Container
 from samescale.display.display_names import renamed
 from samescale.display.section import Section
 from samescale.notes import InputError, Note
+from samescale.study.choice import Choice
 from samescale.study.settings import FEATURES
 
 NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
@@ -115,10 +116,17 @@ class Panel:
                 (controls.target if note.code in NEEDS_TARGET else controls.features)(f"-{self.name}")
 
 
+def tabs(setting: Choice[str], questions: Mapping[str, str]) -> str:
+    """The open tab's question as the title, with the tabs beside it. Its panel then needs no question."""
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", key="tabs"):
+        st.title(questions[state.study()[setting]], anchor=False, width="content")
+        return widgets.switch("Show", setting, label_visibility="collapsed", width="content")
+
+
 @contextmanager
 def panel(
     name: str,
-    question: str,
+    question: str = "",
     *,
     first: bool = False,
     beside: bool = True,
@@ -132,7 +140,7 @@ def panel(
     """
     if first:
         st.title(question, anchor=False)
-    else:
+    elif question:
         st.header(question, anchor=False)
     frame = Panel(name, beside, widths, finding, own_names)
     try:

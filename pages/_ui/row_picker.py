@@ -15,7 +15,7 @@ from samescale.study.row_settings import TypedRow
 from samescale.study.setting import TypedText
 
 # A longer list would slow the browser down, so a larger table's rows are typed instead.
-_MOST_LISTED = 10_000
+MOST_LISTED = 10_000
 _LINES_IN_VIEW = 6
 
 
@@ -27,9 +27,9 @@ def remember(dataset: Dataset, row: int) -> None:
 
 def choose(dataset: Dataset, row: int) -> None:
     if widgets.switch("Find neighbours of", TYPING_A_ROW):
-        type_row(dataset, NEW_ROW)
-    elif len(dataset) <= _MOST_LISTED:
-        labels = cache.run(_labels, dataset)
+        type_row(dataset, NEW_ROW, blank=True)
+    elif len(dataset) <= MOST_LISTED:
+        labels = cache.run(labels_by_place, dataset)
         place = int(dataset.positions[row])
         hint = "It starts on a typical row."
         widgets.choose("Row", ROW.name, list(labels), place, partial(state.put, ROW), labels.__getitem__, help=hint)
@@ -40,7 +40,7 @@ def choose(dataset: Dataset, row: int) -> None:
         )
 
 
-def _labels(dataset: Dataset) -> dict[int, str]:
+def labels_by_place(dataset: Dataset) -> dict[int, str]:
     return dict(zip(dataset.positions.tolist(), dataset.unique_labels(), strict=True))
 
 
@@ -58,24 +58,28 @@ def by_label(
     label: str, dataset: Dataset, setting: TypedText, row: int | None, take: Callable[[str], None], without: str = ""
 ) -> None:
     """For a setting that holds a row's label or number. `without` words the choice of no row, if there is one."""
-    if len(dataset) > _MOST_LISTED:
+    if len(dataset) > MOST_LISTED:
         style: dict[str, Any] = {"help": "Type a row's label or its number."}
         style["placeholder"] = without if row is None else dataset.label(row)
         boxes.text(label, setting.name, state.study()[setting], take, **style)
         return
     labels = {"": without} if without else {}
-    labels |= {f"Row {place + 1}": name for place, name in cache.run(_labels, dataset).items()}
+    labels |= {f"Row {place + 1}": name for place, name in cache.run(labels_by_place, dataset).items()}
     chosen = "" if row is None else f"Row {dataset.positions[row] + 1}"
     widgets.choose(label, setting.name, list(labels), chosen, take, labels.__getitem__)
 
 
-def type_row(dataset: Dataset, typed: TypedRow, start: int | None = None, order: Sequence[str] = ()) -> None:
-    """A line for each feature, with a warning beside a value that is far outside the table."""
+def type_row(
+    dataset: Dataset, typed: TypedRow, start: int | None = None, order: Sequence[str] = (), *, blank: bool = False
+) -> None:
+    """A line for each feature, with a warning beside a value that is outside the table. It may start `blank`."""
     row = typed.values_in(state.study(), dataset, start)
     first = starting_values(dataset, start)
     far = {note.column: note for note in far_value_notes(dataset, typed_point(dataset, row))}
     with st.container(gap="xsmall"):
-        if start is None:
+        if blank:
+            draw.fine_print("Type what you know. A blank is unknown, and is not matched on.")
+        elif start is None:
             draw.fine_print("It starts on the medians and the commonest levels.")
         for column in map(dataset.feature, editors.in_view(typed.numbers.name, order or list(row), _LINES_IN_VIEW)):
             with editors.line(column.name) as remarks:
@@ -83,15 +87,17 @@ def type_row(dataset: Dataset, typed: TypedRow, start: int | None = None, order:
                     level = typed.levels.of(column.name)
                     widgets.choose(
                         key=level.name,
-                        options=column.levels,
-                        value=str(row[column.name]),
+                        options=["", *column.levels] if blank else column.levels,
+                        value=state.study()[level] if blank else str(row[column.name]),
+                        show=lambda level: level or "Unknown",
                         take=partial(state.put, level),
                         width=165,
                         **editors.unlabelled("", column.name),
                     )
                 else:
                     style: dict[str, Any] = {"unit": dataset.unit(column.name), "width": 110}
-                    usual = typed_value(column, first)
+                    usual = None if blank else typed_value(column, first)
+                    style["placeholder"] = editors.such_as(typed_value(column, first)) if blank else None
                     remarks.append(editors.number_for(typed.numbers, "", column.name, usual, boxes.ANY_NUMBER, **style))
                 if note := far.get(column.name):
-                    remarks.append(replace(note, message="That is far outside the table."))
+                    remarks.append(replace(note, message="That is outside anything in the table."))

@@ -88,7 +88,7 @@ def choose_many(
     st.multiselect(label, options, values, labeller, wrap=True, **more, **state.widget_arguments(key, values, take))
 
 
-def switch(label: str, setting: Choice[T], *, help: str | None = None, place: str = "") -> T:
+def switch(label: str, setting: Choice[T], *, place: str = "", **more: Any) -> T:
     """One of a few options, all in view."""
     labels = setting.on_offer(state.study())
     value = state.study()[setting]
@@ -98,8 +98,7 @@ def switch(label: str, setting: Choice[T], *, help: str | None = None, place: st
         default=value,
         format_func=_labeller(labels),
         required=True,
-        help=help,
-        width="stretch",
+        **{"width": "stretch", **more},
         **state.setting_arguments(setting, value, place),
     )
     return value

@@ -70,7 +70,7 @@ def test_undoing_a_wrong_header_brings_back_the_choices():
 
 def test_no_verdict_stands_above_an_open_doubt():
     app = App().upload(DOUBTFUL).open("answer")
-    assert not app.sections and "One question about your file" in app.text
+    assert not app.sections and "“World”" in app.text
     assert app.click("remedy-0").open("scalers").sections
 
 

@@ -25,7 +25,7 @@ def test_a_large_table_is_checked_as_a_whole_on_request():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60_000, 2)) * [1, 50], columns=["a", "b"])
     app = App().upload(frame).open("neighbours")
     assert 60_000 in numbers(" ".join(app.sections["row"].method)) and "table" not in app.sections
-    assert "sampled" in codes(app.set("neighbours.whole", True).sections["table"])
+    assert "sampled" in codes(app.set("neighbours.tab", "table").sections["table"])
     assert app.numbers("table")[0] == numbers(note(app, "sampled").message)[0] < 60_000
 
 

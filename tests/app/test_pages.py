@@ -21,7 +21,7 @@ PANELS = {
     "data": ["spreads"],
     "shape": ["steps"],
     "scalers": ["column", "advice", "whatif", "columns"],
-    "neighbours": ["row", "table", "score"],
+    "neighbours": ["row"],
     "leakage": ["values", "leak"],
     "coefficients": ["terms", "curve", "what-if", "equation"],
     "models": ["grid", "why"],

@@ -39,8 +39,9 @@ def test_a_step_that_cannot_be_taken_is_not_added(typed, code):
 @pytest.mark.slow
 @pytest.mark.parametrize("operation", OPERATION_LABELS)
 def test_every_calculation_has_a_default_that_works_and_can_be_edited(operation):
-    app = App({"sample": "hotel"}).open("shape").set("step.kind", "calculate").set("step.operation", operation)
-    if operation == "days between":  # the sample has one date
+    table = "penguins" if operation in ("sum", "difference") else "hotel"  # whose first two columns share a unit
+    app = App({"sample": table}).open("shape").set("step.kind", "calculate").set("step.operation", operation)
+    if operation in ("days between", "hour"):  # the sample has one date, with no time
         assert "nothing-to-choose" in app.codes
         return
     saved = app.click("add-step").desk.work.settings["steps"]

@@ -139,6 +139,7 @@ def test_settings_in_version_1_open_whole(tmp_path):
     expected["coefficients.categories"] = []
     for unread in ("models.started", "audit.started", "briefing.started", "page.ranges.log", "whatif.value"):
         del expected[unread]
+    del expected["neighbours.whole"]
     opened = saved.opened_on(Study(source))
     assert (opened.study.settings, opened.notes) == (expected, [])
     assert len(expected) > 80

@@ -31,7 +31,15 @@ def test_the_findings_agree_with_an_independent_count_and_fit():
     frame = sample("shop")[["Spend", "Orders", "Spend next year"]].assign(
         Orders=lambda f: f["Orders"] + np.arange(600) / 1e4
     )
-    briefing = compose(study(frame, target="Spend next year", units={"Spend": "$"}, briefing__slides=slides(*QUICK)))
+    briefing = compose(
+        study(
+            frame,
+            target="Spend next year",
+            units={"Spend": "$"},
+            neighbours__measure="",
+            briefing__slides=slides(*QUICK),
+        )
+    )
     matrix = frame[["Spend", "Orders"]].to_numpy()
     raw, scaled = (
         NearestNeighbors(n_neighbors=5).fit(m).kneighbors(return_distance=False) for m in (matrix, scale(matrix))
@@ -44,7 +52,7 @@ def test_the_findings_agree_with_an_independent_count_and_fit():
 
 
 def test_the_usual_deck_gives_the_answer_and_leaves_out_what_says_nothing():
-    chosen = study(houses(), target="Noise")
+    chosen = study(houses(), target="Noise", neighbours__measure="")
     briefing = compose(chosen)
     assert briefing.summary.verdict == answer_for(list(cards(chosen)), chosen).sentence
     assert topics(briefing) == ["neighbours", "segments"] and len(briefing.left_out) == 3

@@ -32,7 +32,7 @@ def test_rows_are_dropped_put_back_and_kept_over_a_reload(visitor):
     expect_rows(visitor, 4)
     point(visitor, 8, "Keep this row")
     expect_rows(visitor, 5)
-    visitor.page.get_by_role("button", name="Undo the last correction").click()
+    visitor.page.get_by_role("button", name="Undo", exact=True).click()
     expect_rows(visitor, 4)
     visitor.reload()
     expect_rows(visitor, 4)

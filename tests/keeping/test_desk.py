@@ -182,7 +182,7 @@ def test_a_slide_stays_about_its_row_through_a_correction_or_goes_aloud():
 
     desk = desk_with(visits(0))
     choose(desk, {"neighbours.row": 20})
-    choose(desk, with_view_added(desk.study(RUN), "neighbours"))
+    choose(desk, with_view_added(desk.study(RUN), "row"))
     name, line = about(), int(desk.source.table.lines[20])
     assert desk.correct({"drop_rows": [3]}) == [] and about() == name
     assert [note.code for note in desk.correct({"drop_rows": [3, line]})] == ["slides-gone"]

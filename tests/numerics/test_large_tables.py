@@ -69,7 +69,9 @@ def test_the_survey_finds_what_direct_differences_find(kind):
     np.fill_diagonal(squares, np.inf)
     found = nearest_to_rows(space_of(dataset(frame, features=list(frame)), RAW), np.arange(40), 5)
     for nearest, row in zip(found, squares, strict=True):
-        assert set(nearest.candidates) == set(np.flatnonzero(row <= np.sort(row)[4] * (1 + 2e-9)))
+        # Of identical rows, it keeps one more than it needs.
+        tied = frame[row <= np.sort(row)[4] * (1 + 2e-9)]
+        assert set(tied.groupby(list(frame)).head(5).index) <= set(nearest.candidates) <= set(tied.index)
 
 
 def test_a_plots_sample_keeps_the_extremes():

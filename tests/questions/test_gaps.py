@@ -14,7 +14,6 @@ from samescale.preparing.models.design import build_design
 from samescale.questions.leakage.pipeline import FittedOn
 from samescale.questions.leakage.values import leak_values
 from samescale.questions.neighbours.analysis import neighbours_of
-from samescale.questions.neighbours.view import NeighboursView
 from samescale.questions.scalers.view import ScalersView
 from samescale.questions.segments.view import SegmentsView
 from samescale.scaling.treatment import Scaling
@@ -62,12 +61,10 @@ def assert_marks_follow_gaps(grid):
     return int(AREA[rows].isna().sum())
 
 
-def test_a_filled_value_is_marked_in_every_table_of_rows():
-    neighbours = NeighboursView(study(GAPPY, neighbours__row=0)).one_row()["tables"].blocks
+def test_a_filled_value_is_marked_in_a_table_of_rows():
     faint = {"Area": 0.001}  # so that rows without it reach the top of the index
     segments = SegmentsView(study(GAPPY, segments__axes=["Area", "Noise"], segments__index__size=faint))
-    grids = [*neighbours, segments.comparison()["movers"]]
-    assert all(map(assert_marks_follow_gaps, grids))
+    assert assert_marks_follow_gaps(segments.comparison()["movers"])
 
 
 def test_segments_are_drawn_and_described_without_filled_values():

@@ -53,7 +53,10 @@ def recipes(*, formulas_only):
 def assert_same(exported, recipe, frame):
     expected = recipe.apply(frame)
     assert {*expected.columns[frame.shape[1] :], *recipe.parameters.index} <= set(exported.columns)
-    for name in exported.columns:
+    # A query cannot know that no row needs a mark.
+    unmarked = [name for name in exported.columns if name not in expected]
+    assert not exported[unmarked].fillna("").to_numpy().any()
+    for name in exported.columns.drop(unmarked):
         if pd.api.types.is_numeric_dtype(expected[name]):
             np.testing.assert_allclose(exported[name].astype(float), expected[name], 1e-9, 1e-11, err_msg=name)
         else:

@@ -10,7 +10,7 @@ from samescale.display.brief import Brief
 from samescale.display.display_names import renamed
 from samescale.display.numbers import capitalised
 from samescale.display.section import Change, Chart, Verdict
-from samescale.display.verdict_thresholds import ALIKE, spreads_are_alike
+from samescale.display.verdict_thresholds import ALIKE, spreads_are_alike, too_few_to_tell
 from samescale.notes import InputError, Note, listed
 from samescale.study.finding import Decision, Finding
 from samescale.study.memory import release_memory
@@ -115,9 +115,11 @@ def _answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:
         return None
     if change == "yes":
         return Answer(change, strongest[0].reason or f"scaling changes {topics[0]}")
+    dataset = study.dataset()
+    if too_few := too_few_to_tell(dataset):
+        return Answer("unclear", too_few)
     if change == "unclear":
         return Answer(change, f"chance alone could change {listed(topics)} as much as scaling does")
-    dataset = study.dataset()
     reason = (
         f"scaling makes {'little' if change == 'barely' else 'no detectable'} difference to {listed(topics, last='or')}"
     )

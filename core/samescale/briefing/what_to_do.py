@@ -59,7 +59,7 @@ def long_tails(study: Study) -> str:
         advised = study.run(advise_all, study.dataset_before_groups())
     except InputError:  # the cards say what the table needs
         return ""
-    names = [name for name, advice in advised.items() if Treatment(advice.treatment).log]
+    names = [name for name, advice in advised.items() if not Treatment(advice.treatment).linear]
     if not names:
         return ""
     line = f"A few very large values in {listed(names, 3)} would still count most. A logarithm would pull them in."

@@ -16,6 +16,7 @@ from samescale.display.template import on, slot, template, text_slot
 ROW_HEIGHT = 26
 MOST_ROWS = 30
 _MOST_SHARES = 10
+_MOST_STACKED = 7
 
 _SIZE = "abs(datum.value)"
 _PARTS = "split(format(datum.value, '.4~e'), 'e')"
@@ -102,7 +103,7 @@ def bars(
     design = _bars(
         percent, bool(domain), "low" in rows and bool(rows["low"].notna().any()), "text" in rows, longest_name
     )
-    height = rows_height(len(rows), 44 if len(rows) <= 6 else ROW_HEIGHT)
+    height = rows_height(len(rows), 44 if len(rows) <= 8 else ROW_HEIGHT)
     office_chart = OfficeChart("bars", axis, percent=percent)
     return design.fill(title, description, rows, height, office_chart, axis=axis, domain=[float(end) for end in domain])
 
@@ -124,14 +125,19 @@ def compared_shares(title: str, axis: str, shares: Mapping[str, tuple[float, str
     return bars(title, rows, axis, f"{title}. " + "; ".join(rows["tip"]), (0, 1.2), percent=True)
 
 
+def _largest_shares(shares: pd.DataFrame, most: int) -> pd.DataFrame:
+    shares = shares.iloc[np.lexsort((-shares.iloc[:, 0], -shares.max(axis="columns").round(6)))]
+    if len(shares) <= most:
+        return shares
+    rest = shares.iloc[most - 1 :]
+    return pd.concat([shares.iloc[: most - 1], rest.sum().to_frame(f"{len(rest):,} other columns").T])
+
+
 def share_bars(
     shares: pd.DataFrame, titles: Sequence[str], colours: Sequence[str], axis: str, most: int = _MOST_SHARES
 ) -> list[Chart]:
     """A chart for each column of `shares`, with the same rows in each. The smallest shares are pooled."""
-    shares = shares.iloc[np.lexsort((-shares.iloc[:, 0], -shares.max(axis="columns").round(6)))]
-    if len(shares) > most:
-        rest = shares.iloc[most - 1 :]
-        shares = pd.concat([shares.iloc[: most - 1], rest.sum().to_frame(f"{len(rest):,} other columns").T])
+    shares = _largest_shares(shares, most)
     panels = []
     for (_, values), title, colour in zip(shares.items(), titles, colours, strict=True):
         table = pd.DataFrame({"name": shares.index, "value": values.to_numpy(), "colour": colour})
@@ -139,6 +145,34 @@ def share_bars(
         table["tip"] = table["name"] + ": " + table["text"]
         panels.append(bars(title, table, axis, f"{title}. " + "; ".join(table["tip"]), (0, 1.35), percent=True))
     return panels
+
+
+@template
+def _stacks() -> Any:
+    base = on().encode(y=name_axis(), tooltip=tip())
+    x = alt.X("start:Q", axis=None, scale=alt.Scale(domain=[0, 1]))
+    return alt.layer(
+        base.mark_bar(height=22).encode(
+            x=x, x2="end:Q", color=own_colour(), opacity=alt.Opacity("shade:Q", scale=None)
+        ),
+        base.mark_text(color=INK, limit=alt.ExprRef("width * (datum.end - datum.start) - 6")).encode(
+            x="middle:Q", text="text:N"
+        ),
+    )
+
+
+def stacked_shares(shares: pd.DataFrame, names: Sequence[str], colours: Sequence[str], title: str) -> Chart:
+    """A bar for each column of `shares`, parted among its rows. The smallest shares are pooled."""
+    shares = _largest_shares(shares, _MOST_STACKED)
+    bars = []
+    for (_, values), name, colour in zip(shares.items(), names, colours, strict=True):
+        bar = pd.DataFrame({"name": name, "colour": colour, "end": values.cumsum()})
+        bar["start"], bar["middle"] = bar["end"] - values, bar["end"] - values / 2
+        bar["tip"] = [f"{column} {share(value)}" for column, value in values.items()]
+        bar["text"] = bar["tip"].where(values >= 0.06, "")
+        bars.append(bar.assign(shade=np.resize([0.55, 0.3], len(bar))))
+    rows = pd.concat(bars, ignore_index=True)
+    return _stacks().fill(title, f"{title}. " + "; ".join(rows["name"] + ": " + rows["tip"]), rows, 32 * len(bars) + 4)
 
 
 @template

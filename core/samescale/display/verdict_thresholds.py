@@ -16,6 +16,7 @@ LEAST_SHARE_FOR_YES = 0.1
 # Spreads are alike within the first factor, or up to the second where a small table gives as much by chance.
 ALIKE_WITHIN = 1.5
 _ALIKE_AT_MOST = 2
+_FEWEST_TO_TELL = 10
 ALIKE = "the columns already vary about equally, so none drowns out the others"
 
 
@@ -30,6 +31,11 @@ class Judgement:
     def remark(self) -> str:
         """A sentence, with a space before it, for after the figures."""
         return f" Units are not the cause: {ALIKE}." if self.softened else ""
+
+
+def too_few_to_tell(dataset: Dataset) -> str:
+    """A clause, if the table is so short that nearly every row is every other's neighbour."""
+    return f"{len(dataset)} {dataset.noun} are too few to tell" if len(dataset) < _FEWEST_TO_TELL else ""
 
 
 def verdict_for_share(part: float) -> Change:

@@ -237,7 +237,7 @@ def clean(text: str) -> str:
 def cell(dataset: Dataset, name: str, value: float) -> str:
     """A feature's value as the table has it: a level's name, or a number with its unit."""
     column = dataset.feature(name)
-    if column.levels:
+    if column.levels and not math.isnan(value):
         return column.levels[int(value)]
     return as_recorded(value, dataset.unit(name), column.recorded.summary.sd())
 

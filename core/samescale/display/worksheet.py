@@ -1,7 +1,15 @@
-"""The look that every downloaded workbook's sheets share."""
+"""Downloaded workbooks: the look that their sheets share, and one of plain tables."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from samescale.notes import InputError
+
+MOST_CELLS = 1_500_000
 
 
 def sheet_with_header(book: Any, name: str, header: Sequence[str]) -> Any:
@@ -13,3 +21,24 @@ def sheet_with_header(book: Any, name: str, header: Sequence[str]) -> Any:
     for place, heading in enumerate(header):
         sheet.write_string(0, place, heading, bold)
     return sheet
+
+
+def workbook_of(tables: Mapping[str, pd.DataFrame]) -> bytes:
+    """A sheet for each table, with filters. Text stays text."""
+    import xlsxwriter
+
+    if sum(table.size for table in tables.values()) > MOST_CELLS:
+        raise InputError.of("too-large", f"A workbook takes at most {MOST_CELLS:,} cells.", "Download it as CSV.")
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        for name, table in tables.items():
+            sheet = sheet_with_header(book, name, list(map(str, table.columns)))
+            sheet.autofilter(0, 0, len(table), len(table.columns) - 1)
+            for place, (_, values) in enumerate(table.items()):
+                numeric = values.dtype.kind in "iuf"
+                known = values.notna() & (values.abs() < float("inf") if numeric else values != "")
+                for line, value in zip(np.flatnonzero(known).tolist(), values[known].tolist(), strict=True):
+                    (sheet.write_number if numeric else sheet.write_string)(
+                        line + 1, place, value if numeric else str(value)
+                    )
+    return file.getvalue()

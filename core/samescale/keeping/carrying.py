@@ -11,7 +11,7 @@ from samescale.catalogue import SETTINGS
 from samescale.notes import InputError
 from samescale.preparing.steps.documents import LEAVE_OUT
 from samescale.study.equation_settings import CATEGORIES
-from samescale.study.row_settings import RowLabel, RowPlace, row_called
+from samescale.study.row_settings import RowLabel, RowPlace, RowPlaces, row_called
 from samescale.study.settings import FEATURES, STEPS, TARGET
 from samescale.study.source import Source
 from samescale.study.study import Guess, Study
@@ -68,12 +68,14 @@ def slides_on_the_same_rows(slides: list[Any], old: Source, new: Source) -> list
 
 
 def _points_at_a_row(name: str) -> bool:
-    return any(isinstance(setting, RowPlace | RowLabel) and setting.covers(name) for setting in SETTINGS)
+    return any(isinstance(setting, RowPlace | RowPlaces | RowLabel) and setting.covers(name) for setting in SETTINGS)
 
 
-def _same_row(name: str, settings: Mapping[str, Any], old: Source, new: Source) -> int | str | None:
+def _same_row(name: str, settings: Mapping[str, Any], old: Source, new: Source) -> int | str | list[int] | None:
     before, after = (Study(own, validate(Study(own), settings, SETTINGS)[0]) for own in (old, new))
     setting = declaration_of(name, SETTINGS)
+    if isinstance(setting, RowPlaces):
+        return settings[name] if np.array_equal(_lines(before), _lines(after)) else None
     place = before[setting]
     if isinstance(setting, RowLabel):
         place = setting.place_in(before, place)

@@ -44,8 +44,8 @@ SETTINGS_IN_A_PROJECT = {1: 2, 2: 3}
 UNMARKED_LINK = 0
 
 _INDEX = ("segments.index.size", "segments.index.way")
-# Buttons that started the work, and names that any page could use. No release read them back.
-_UNREAD = ("models.started", "audit.started", "briefing.started", "page.")
+# What only started the work, and names that any page could use.
+_UNREAD = ("models.started", "audit.started", "briefing.started", "neighbours.whole", "page.")
 
 Stored = dict[str, Any]
 

@@ -186,6 +186,10 @@ class Dataset:
     def label(self, row: int) -> str:
         return self.labels(np.array([row]))[0]
 
+    def as_a_name(self, label: str) -> str:
+        """For a sentence, in which a bare number would read as an amount."""
+        return f"{self.one_noun} {label}" if label.isdecimal() and self.noun != "years" else label
+
     def unique_labels(self, rows: Positions | None = None) -> list[str]:
         """A label that rows share is followed by the row's number."""
         rows = np.arange(len(self)) if rows is None else rows

@@ -4,11 +4,13 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 
 from samescale.arrays import Floats
 from samescale.notes import InputError, Note, quoted
 from samescale.preparing.columns import Column, as_text
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.plan import require_columns
 from samescale.reading.typed import as_typed
 from samescale.scaling.summary import Summary
 
@@ -40,6 +42,14 @@ def typed_point(dataset: Dataset, row: Mapping[str, object]) -> Floats:
     return np.array([typed_value(column, row) for column in dataset.features], dtype=float)
 
 
+def known_point(dataset: Dataset, row: Mapping[str, object]) -> Floats:
+    """With NaN for what is not given. At least one feature must be."""
+    require_columns(dataset.frame, list(row))
+    given = [not pd.isna(np.array(row.get(column.name), dtype=object)).all() for column in dataset.features]
+    pairs = zip(dataset.features, given, strict=True)
+    return np.array([typed_value(column, row) if known or not any(given) else np.nan for column, known in pairs])
+
+
 def typed_value(column: Column, row: Mapping[str, object]) -> float:
     """A number, or a level's position among the column's levels."""
     value = row.get(column.name)
@@ -53,17 +63,18 @@ def typed_value(column: Column, row: Mapping[str, object]) -> float:
 
 
 def far_value_notes(dataset: Dataset, point: Floats) -> tuple[Note, ...]:
-    """One such value decides the whole distance, and is most often in another unit than the column."""
+    """On each value beyond the column's range. One that is far beyond is most often in another unit."""
     notes = []
     for column, value in zip(dataset.features, point.tolist(), strict=True):
         summary = column.recorded.summary
-        if column.levels or not _is_far(value, summary):
+        if column.levels or not (value < summary.minimum or value > summary.maximum):
             continue
         message = (
-            f"The new row lies far outside {quoted(column.name)}, "
+            f"{as_typed(value)} is outside anything seen in {quoted(column.name)}, "
             f"which runs from {as_typed(summary.minimum)} to {as_typed(summary.maximum)}."
         )
-        notes.append(Note("far-outside", message, _unit_hint(value, summary), "warning", column.name))
+        code, hint = ("far-outside", _unit_hint(value, summary)) if _is_far(value, summary) else ("outside-seen", "")
+        notes.append(Note(code, message, hint, "warning", column.name))
     return tuple(notes)
 
 

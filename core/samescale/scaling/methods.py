@@ -7,7 +7,7 @@ from typing import Literal
 from samescale.arrays import Floats
 from samescale.expression.evaluating import evaluate
 from samescale.expression.tree import Function, Given, call
-from samescale.scaling.shape_steps import POWER_TOLERANCE, BoxCox, NormalRanks, Ranks, ShapeStep, YeoJohnson
+from samescale.scaling.shape_steps import POWER_TOLERANCE, BoxCox, NormalRanks, Ranks, ShapeStep, SoftLog, YeoJohnson
 from samescale.scaling.summary import Summary
 
 Family = Literal["linear", "shape-changing", "row-wise"]
@@ -179,6 +179,19 @@ METHODS = {
             ("Normalizer", "x / sqrt(rowSums(x^2))", "A2/SQRT(SUMSQ($A2:$D2))"),
             row_wise=True,
             unit_free=False,
+        ),
+        Method(
+            "soft-log",
+            "log that allows zeros",
+            MEAN,
+            SD,
+            (
+                "",
+                "scale(log1p(x / quantile(x[x > 0], 0.1)))",
+                "LN(1+A2/PERCENTILE.INC(IF(A:A>0,A:A),0.1)), then STANDARDIZE",
+            ),
+            shape_step=SoftLog,
+            tolerance=POWER_TOLERANCE,
         ),
     )
 }

@@ -97,6 +97,43 @@ class BoxCox:
 
 
 @dataclass(frozen=True)
+class SoftLog:
+    """ln(1 + x / size), mirrored below 0. The size is a typical small value, so it allows zeros and has no unit."""
+
+    kind: ClassVar[str] = "soft-log"
+    stored: ClassVar[Fields] = {"size": _POSITIVE}
+
+    size: float
+
+    @classmethod
+    def fit(cls, column: Summary) -> Self | None:
+        """The size is the tenth percentile of those other than 0. A larger one would leave much of the tail."""
+        return _first_sound(column, lambda: cls(float(np.quantile(np.abs(column.values[column.values != 0]), 0.1))))
+
+    def reshaped(self, x: Value, column: str) -> Value:
+        x = named("relative", column, x / Number(self.size, column, "size"))
+        return _mirrored(x, call("ln1p", call("abs", x)))
+
+    def restored(self, y: Value, column: str) -> Value:
+        return _mirrored(y, call("expm1", call("abs", y))) * self.size
+
+    @property
+    def invertible_range(self) -> tuple[float, float]:
+        return -math.inf, math.inf
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {"size": self.size}
+
+    def formula(self, subject: str) -> str:
+        return f"ln(1 + {subject} ÷ {self.size:,.6g})"
+
+
+def _mirrored(x: Value, size: Value) -> Value:
+    return When(x < 0, size * -1, size)
+
+
+@dataclass(frozen=True)
 class YeoJohnson:
     """Box-Cox of 1 + z, mirrored below 0, where z = (x - shift) / size. Ordinarily z is x itself."""
 

@@ -32,6 +32,9 @@ class StudyEquation:
         offered = study.run(with_every_level, self.rows, self.categories)
         self.offered = study.run(with_row_weights, offered, study[settings.ROW_WEIGHTS])
         self.scaling = study.scaling(study.scaler("equation"))
+        # The advice's log for zeros has no figure per doubling, which an ordinary one has.
+        if plainer := {name: "log1p+standard" for name, own in self.scaling.per_column.items() if own == "soft-log"}:
+            self.scaling = self.scaling.using({**self.scaling.per_column, **plainer})
         if logged := study[settings.LOGGED_FEATURES]:
             self.scaling = self.offered.with_logs(self.scaling, logged)
         self.dependence = self._dependence()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.new_row import starting_values
-from samescale.study.setting import About, ByColumn, Setting, TypedText, WholeNumber
+from samescale.study.setting import About, ByColumn, Schema, Setting, TypedText, WholeNumber
 from samescale.study.study import Study
 
 
@@ -18,6 +18,20 @@ class RowPlace(WholeNumber):
     least: int = 0
     most: int = sys.maxsize
     about: About = field(default="rows", kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class RowPlaces(Setting[list[int]]):
+    """Several rows, each as a `RowPlace` is."""
+
+    default: list[int] = field(default_factory=list)
+    about: About = field(default="rows", kw_only=True)
+
+    def schema(self, study: Study) -> Schema:
+        return {"type": "array", "items": {"type": "integer", "minimum": 0}, "maxItems": 100}
+
+    def from_json(self, study: Study, value: Any) -> Any:
+        return list(map(int, value))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +77,19 @@ class TypedRow(NamedTuple):
             elif (chosen := study[self.levels.of(column.name)]) in column.levels:
                 row[column.name] = chosen
         return row
+
+    def typed_in(self, study: Study, dataset: Dataset) -> dict[str, object]:
+        """Only what was typed or chosen."""
+        row = self.values_in(study, dataset)
+        return {
+            column.name: row[column.name]
+            for column in dataset.features
+            if (
+                study[self.levels.of(column.name)] in column.levels
+                if column.levels
+                else column.name in study[self.numbers]
+            )
+        }
 
     def settings_for(self, dataset: Dataset) -> list[Setting[Any]]:
         return [self.numbers, *(self.levels.of(column.name) for column in dataset.features if column.levels)]

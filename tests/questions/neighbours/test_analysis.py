@@ -5,19 +5,21 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
+from sklearn.metrics.pairwise import nan_euclidean_distances
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 import samescale as ss
+from samescale.briefing import answer
 from samescale.numerics.distances import most_in_common, rank
+from samescale.preparing.fits.advice import advised_choices
 from samescale.preparing.models.neighbour_scores import score_neighbours
 from samescale.preparing.models.space import space_under
 from samescale.questions.neighbours.analysis import change_units, neighbours_of, survey_survival
-from samescale.questions.neighbours.map_window import map_windows
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import RAW, Scaling, Treatment
-from tests.assertions import refused
-from tests.support import dataset, random_table, sample
+from tests.assertions import numbers, refused
+from tests.support import dataset, random_table, sample, study
 
 
 def test_three_customers_with_stored_sds():
@@ -113,14 +115,48 @@ def test_a_bad_query_is_named(options, expected):
         ss.find_neighbours(random_table(0), **options)
 
 
-def test_the_maps_geometry_is_the_distances():
-    rows = dataset(sample("shop"), features=["Spend", "Orders"])
-    found = neighbours_of(rows, 3, 5, Scaling("robust", weights={"Orders": 2}))
-    for window, listing in zip(
-        map_windows(rows, found, ["Spend", "Orders"], True), (found.raw, found.scaled), strict=True
-    ):
-        drawn = window.points[np.searchsorted(window.rows, listing.index)]
-        assert_allclose(np.hypot(*(drawn - window.query).T), listing["distance"])
+def test_rows_are_matched_on_what_both_have_and_a_nearly_empty_one_is_no_match():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 28))).add_prefix("c")
+    frame.iloc[1, 3:], frame.iloc[1, :3], frame.iloc[2, :5] = np.nan, frame.iloc[0, :3], np.nan
+    found = ss.find_neighbours(frame, row=0, k=59)
+    expected = pd.Series(nan_euclidean_distances(frame[:1], frame)[0]).drop([0, 1]).sort_values()
+    assert found.raw.index.tolist() == expected.index.tolist() and 1 not in found.scaled.index
+    assert_allclose(found.raw["distance"], expected)
+
+
+def test_what_is_not_typed_is_unknown_and_a_value_outside_the_table_is_named():
+    frame = pd.DataFrame({"a": [1.0, 5, 9, 20], "b": [0.0, 900, 10, 20]})
+    assert ss.find_neighbours(frame, row={"a": 5.1}, k=1).scaled.index.tolist() == [1]
+    assert [own.column for own in ss.find_neighbours(frame, row={"a": -5, "b": 3}, k=1).notes] == ["a"]
+
+
+def test_a_latitude_and_a_longitude_are_one_place():
+    frame = pd.DataFrame({"lat": [60, 60, 60.12], "lon": [10, 10.18, 10]}, index=list("ABC"))
+    assert ss.find_neighbours(frame, "A", k=2).scaled["distance"].to_dict() == approx({"B": 10.0, "C": 13.3}, abs=0.05)
+    across = pd.DataFrame({"lat": [0, 0, 0, 9.0], "lon": [179.9, -179.9, 178, 0], "size": [1, 1, 1, 2.5]})
+    found = ss.find_neighbours(across, 0, k=1, roles={"size": "quantity"})
+    assert found.scaled.index.tolist() == [1] and found.shares["scaled"].tolist() == approx([0.25, 0.25, 0.5])
+
+
+def test_under_the_advice_no_change_of_unit_moves_a_neighbour():
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"spend": draw.lognormal(3, 1.3, 400) * (draw.random(400) > 0.1), "age": draw.normal(size=400)}
+    )
+    lists = []
+    for own in (frame, frame.assign(spend=frame["spend"] / 1_000)):
+        advice = advised_choices(dataset(own))
+        assert not Treatment(advice["spend"]).linear
+        lists.append([ss.find_neighbours(own, row, scaler=advice).scaled.index.tolist() for row in range(20)])
+    assert lists[0] == lists[1]
+
+
+@pytest.mark.parametrize("rows", [3, 6])
+def test_a_few_rows_are_too_few_to_tell(rows):
+    own = study(sample("houses")[:rows], target="", features=["Floor area", "Age"])
+    card = next(answer.cards(own))
+    assert card.change == "unclear" and numbers(card.sentence) == [rows]
+    assert answer.answer_for(list(answer.cards(own)), own).change != "no"
 
 
 def test_one_wild_value_does_not_spoil_the_scores():

@@ -2,11 +2,9 @@
 
 import pytest
 
+from samescale.questions.neighbours.map_chart import KEPT
 from samescale.questions.neighbours.view import NeighboursView
-from tests.assertions import assert_states, numbers
-from tests.support import houses, sample, study
-
-RAW = 1  # the scaled plot comes first
+from tests.support import houses, study
 
 
 def test_neighbours_are_listed_with_their_target_starting_from_an_ordinary_row():
@@ -30,32 +28,14 @@ def test_the_neighbour_plot_shuns_a_striped_column_and_draws_the_neighbours_last
     assert view.axes()[0] == "Area" and "Baths" not in view.axes()
     only_stripes_tell = houses()[["Area"]].assign(Twin=lambda frame: frame["Area"] * 0.9, Baths=[0, 1, 2, 3] * 50)
     assert NeighboursView(study(only_stripes_tell)).axes() == ["Area", "Baths"]
-    assert [side["layer"][-1]["data"]["name"] for side in view.one_row()["exhibit"].spec["hconcat"]] == [
-        "scaled_marked",
-        "raw_marked",
-    ]
 
 
-@pytest.mark.parametrize("zoom", [True, False])
-def test_the_neighbour_plots_label_no_year_beyond_the_tables(zoom):
-    frame = houses().assign(Area=lambda frame: frame["Area"] * 10)
-    view = NeighboursView(study(frame, neighbours__axes=["Area", "Year built"], neighbours__zoom=zoom))
-    up = view.one_row()["exhibit"].spec["hconcat"][RAW]["layer"][0]["encoding"]["y"]
-    assert up["scale"]["domain"][1] > 2100
-    assert 1900 <= min(up["axis"]["values"]) <= max(up["axis"]["values"]) <= 2010
-
-
-def test_a_column_that_the_raw_plot_flattens_is_given_its_range():
-    penguins = sample("penguins")
-    legends = [
-        NeighboursView(study(penguins, neighbours__axes=axes)).one_row()["legend"].text
-        for axes in (["Body mass", "Bill depth"], ["Bill length", "Bill depth"])
-    ]
-    ends = {penguins["Bill depth"].min(), penguins["Bill depth"].max()}
-    assert [ends <= set(numbers(legend)) for legend in legends] == [True, False]
-
-
-def test_a_typed_row_does_not_widen_a_flattened_columns_range():
-    typed = {"neighbours__typing": True, "neighbours__typed": {"Bill depth": 25.0}, "neighbours__zoom": False}
-    view = NeighboursView(study(sample("penguins"), neighbours__axes=["Body mass", "Bill depth"], **typed))
-    assert_states(view.one_row()["legend"].text, sample("penguins")["Bill depth"].max())
+def test_both_plots_show_the_same_rows_in_their_own_units_and_mark_what_scaling_replaces():
+    view = NeighboursView(study(houses(), neighbours__axes=["Area", "Year built"]))
+    chart, found = view.one_row()["exhibit"], view.found()
+    assert (
+        chart.table[["x", "y"]].to_numpy().tolist() == houses().loc[chart.table["row"], view.axes()].to_numpy().tolist()
+    )
+    for side, listing in (("raw", found.raw), ("scaled", found.scaled)):
+        assert set(chart.frames[side]["row"]) == set(listing.index)
+        assert (chart.frames[side]["kind"] != KEPT).sum() == found.replaced

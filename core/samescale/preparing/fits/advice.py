@@ -9,10 +9,11 @@ import numpy as np
 
 from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
-from samescale.scaling.fitting import MOST_ORDERS
-from samescale.scaling.methods import LOG_STEPS, log_for
+from samescale.preparing.places import places_among
+from samescale.scaling.fitting import MOST_ORDERS, fit_shape
+from samescale.scaling.methods import log_for
 from samescale.scaling.summary import Summary
-from samescale.scaling.treatment import after_log
+from samescale.scaling.treatment import Treatment, after_log
 
 LONG_TAIL = 1.5  # skew from which a log is tried
 MOST_SKEW_AFTER_LOG = 1.0  # the log is advised if it brings the skew's size under this, and under half of what it was
@@ -20,7 +21,16 @@ SQUEEZED = 0.5  # robust is advised if extreme values leave the others less than
 SCALE_ENDS = {(1, 5), (1, 7), (1, 10), (0, 10), (0, 100), (1, 100), (0, 1)}
 
 Reason = Literal[
-    "flag", "constant", "many-magnitudes", "zero-iqr", "long-tail", "extremes", "bounded", "incurable-skew", "ordinary"
+    "place",
+    "flag",
+    "constant",
+    "many-magnitudes",
+    "zero-iqr",
+    "long-tail",
+    "extremes",
+    "bounded",
+    "incurable-skew",
+    "ordinary",
 ]
 
 
@@ -38,7 +48,9 @@ class Advice:
 
 def advise_all(dataset: Dataset) -> Mapping[str, Advice]:
     """From the values present, since filled ones would narrow the IQR."""
-    return {c.name: advise(c, dataset.unit(c.name)) for c in dataset.features if c.role != "category"}
+    advice = {c.name: advise(c, dataset.unit(c.name)) for c in dataset.features if c.role != "category"}
+    placed = (dataset.features[number] for place in places_among(dataset.features) for number in place)
+    return advice | {column.name: Advice("standard", "place", column.summary) for column in placed}
 
 
 def advised_choices(dataset: Dataset) -> dict[str, str]:
@@ -56,9 +68,11 @@ def advise(column: Column, unit: str = "") -> Advice:
     if not summary.iqr:
         return Advice("standard", "zero-iqr", summary)
     if log and summary.skew >= LONG_TAIL:
-        after = Summary(LOG_STEPS[log].apply(summary.values)).skew
+        # With zeros, log(1 + x) would give other results in other units.
+        treatment = after_log(log, "standard") if summary.minimum else "soft-log"
+        after = fit_shape(column.name, summary, Treatment(treatment))[1].skew
         if abs(after) < min(MOST_SKEW_AFTER_LOG, summary.skew / 2):
-            return Advice(after_log(log, "standard"), "long-tail", summary, skew_after=after)
+            return Advice(treatment, "long-tail", summary, skew_after=after)
     ordinary = summary.ordinary
     if (taken := float(np.ptp(ordinary)) / summary.range) < SQUEEZED:
         return Advice("robust", "extremes", summary, extremes=summary.count - len(ordinary), squeezed_into=taken)

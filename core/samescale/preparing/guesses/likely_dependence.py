@@ -16,6 +16,7 @@ from samescale.preparing.rows.dependence import ENOUGH_CLUSTERS, Dependence, blo
 from samescale.preparing.rows.time_order import part_of_a_time, period_numbers, with_finer_parts
 from samescale.reading.columns.roles import names_identifier
 from samescale.scaling.summary import Summary
+from samescale.words import name_words
 
 # Shared among all the tests, so that independent rows are misjudged in about one table in 100.
 _BY_CHANCE = 0.01
@@ -77,6 +78,14 @@ def find_dependence(dataset: Dataset) -> DependenceSearch:
 def _is_ordered(dataset: Dataset, date: str) -> bool:
     """Text can be given the role of a date."""
     return dataset.frame[date].dtype.kind in "Miuf"
+
+
+def repeating_key(dataset: Dataset) -> str | None:
+    """The column that names things which come several times, such as stores over weeks. A postcode is none."""
+    for key in _keys(dataset):
+        if key.time or units_of_study(str(key.cluster)) or name_words(str(key.cluster)) == ["id"]:
+            return key.cluster
+    return None
 
 
 def _keys(dataset: Dataset) -> list[Dependence]:

@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from samescale.arrays import Floats, Positions
-from samescale.display.verdict_thresholds import Judgement, due_to_units, verdict_for_share
+from samescale.arrays import Floats, Mask, Positions
+from samescale.display.verdict_thresholds import Judgement, due_to_units, too_few_to_tell, verdict_for_share
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.distances import Nearest, Space, most_in_common
-from samescale.numerics.many_neighbours import SearchRows, nearest_to_rows, without_spare_copies
+from samescale.numerics.many_neighbours import nearest_to_rows
+from samescale.preparing.columns import as_text, group_codes
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.models.space import space_of
-from samescale.preparing.new_row import far_value_notes, typed_point, typed_value
-from samescale.preparing.rows.sampling import random_rows
-from samescale.preparing.steps.values import groups_of
+from samescale.preparing.models.space import known_values, space_of
+from samescale.preparing.new_row import far_value_notes, known_point, typed_value
 from samescale.reuse import Run, directly
 from samescale.scaling.treatment import RAW, Scaling
 
@@ -25,6 +24,30 @@ Query = int | Mapping[str, object]
 _FEWEST_SURVEYED = 30
 _MOST_SURVEYED = 1_500
 _SURVEY_CELLS = 600_000_000
+
+
+@dataclass(frozen=True)
+class Group:
+    """The rows that have this `level` in a column."""
+
+    column: str
+    level: str
+
+    @classmethod
+    def of_row(cls, dataset: Dataset, column: str, row: int) -> "Group":
+        value = dataset.frame[column].iloc[dataset.positions[row]]
+        if pd.isna(value):
+            message = f"This row has no {quoted(column)}, so it is in no group."
+            raise InputError.of("alone-in-group", message, "Choose another row, or look among all rows.")
+        return cls(column, as_text(value))
+
+    def members(self, dataset: Dataset) -> Mask:
+        """However the level is capitalised or spaced."""
+        values = dataset.frame[self.column].iloc[dataset.positions]
+        codes = group_codes(values)
+        firsts = values[~values.duplicated()]
+        named = np.array([as_text(value) == self.level for value in firsts], dtype=bool)
+        return np.isin(codes, codes[~values.duplicated()][named]) & (codes >= 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +67,7 @@ class Neighbours:
 
 @dataclass(frozen=True, eq=False)
 class NeighbourSearch(Neighbours):
-    """`point` has the values searched from: those of `row`, or typed ones. `space` is the scaled one."""
+    """`point` has the values searched from, those of `row` or typed ones, and NaN for any unknown."""
 
     row: int | None
     point: Floats
@@ -83,38 +106,39 @@ class Survival:
 
 
 def neighbours_of(
-    dataset: Dataset, query: Query, k: int, scaling: Scaling, run: Run = directly, group: str = ""
+    dataset: Dataset, query: Query, k: int, scaling: Scaling, run: Run = directly, group: Group | None = None
 ) -> NeighbourSearch:
-    """The k nearest rows, raw and scaled. A swap among tied rows is not counted as a replacement.
-
-    With a `group` column, a row of the table is compared only with those that share its value there.
-    """
-    notes = dataset.notes
+    """The k nearest rows, raw and scaled, of those in any `group`. A swap among tied rows is no replacement."""
+    require_a_count(k)
     row = query if isinstance(query, int) else None
     if isinstance(query, int):
-        point = np.array([column.values[query] for column in dataset.filled.features])
-        if gaps := [column.name for column in dataset.features if math.isnan(column.values[query])]:
-            message = f"This row lacks {quoted(*gaps)}, so the median stands in."
-            notes += (Note("query-filled", message, severity="warning"),)
+        point = np.array([known_values(column)[query] for column in dataset.features])
+        notes = gap_notes(dataset, point)
     else:
-        point = typed_point(dataset, query)
-        notes += far_value_notes(dataset, point)
+        point = known_point(dataset, query)
+        notes = far_value_notes(dataset, point)
     spaces = run(space_of, dataset, RAW), run(space_of, dataset, scaling)
-    if group and row is not None:
-        among, held = _own_group(dataset, group, row)
-        k, fewer = _possible_k(k, len(among) - 1)
-        raw, scaled = (_nearest_among(space, point, k, row, among) for space in spaces)
-        fewer = (held,)
-    else:
-        k, fewer = _possible_k(k, len(dataset) if row is None else len(dataset) - 1)
-        raw, scaled = (run(_nearest, space, point.tolist(), k, row) for space in spaces)
-    replaced = k - most_in_common(raw, scaled)
+    found = [run(_nearest, dataset, space, point.tolist(), k, row, group) for space in spaces]
+    if not (possible := min(len(side.rows) for side in found)):
+        where = f" with {quoted(group.level)} for {quoted(group.column)}" if group else ""
+        message = f"No other row{where} has enough in common with this one to be compared."
+        raise InputError.of(
+            "alone-in-group" if group else "no-match", message, "Choose another row, or other features."
+        )
+    if possible < k:
+        found = [_nearest(dataset, space, point.tolist(), possible, row, group) for space in spaces]
+        notes += (Note("few-rows", f"Only {counted(possible, 'row')} can be compared with it."),)
+    if group:
+        message = f"These come only from the rows where {quoted(group.column)} is {quoted(group.level)}."
+        notes += (Note("held-to-group", f"{message} The scaler still uses every row."),)
+    raw, scaled = found
+    replaced = possible - most_in_common(raw, scaled)
     return NeighbourSearch(
         raw=_listing(dataset, raw, scaled, replaced, "left"),
         scaled=_listing(dataset, scaled, raw, replaced, "joined"),
         replaced=replaced,
         shares=_shares(*spaces),
-        notes=(*notes, *fewer, *spaces[1].ruler.notes),
+        notes=(*dataset.notes, *notes, *spaces[1].ruler.notes),
         row=row,
         point=point,
         space=spaces[1],
@@ -123,27 +147,16 @@ def neighbours_of(
     )
 
 
-def _nearest(space: Space, original: list[float], k: int, itself: int | None) -> Nearest:
-    return space.nearest(space.locate(np.array(original)), k, itself)
+def gap_notes(dataset: Dataset, point: Floats) -> tuple[Note, ...]:
+    gaps = [column.name for column, value in zip(dataset.features, point, strict=True) if math.isnan(value)]
+    message = f"This row lacks {quoted(*gaps)}, so it is matched on the other features."
+    return (Note("query-gaps", message, severity="warning"),) if gaps else ()
 
 
-def _own_group(dataset: Dataset, column: str, row: int) -> tuple[Positions, Note]:
-    groups = groups_of(dataset.frame, column).take(dataset.positions)
-    among = np.flatnonzero(groups.codes == groups.codes[row])
-    name = groups.names[groups.codes[row]] if groups.codes[row] >= 0 else "blank"
-    if len(among) < 2:
-        message = f"No other row has {quoted(name)} for {quoted(column)}."
-        raise InputError.of("alone-in-group", message, "Choose another row, or look among all rows.")
-    message = (
-        f"These neighbours come only from the {counted(len(among) - 1, 'other row')} where {quoted(column)} is "
-        f"{quoted(name)}. The scaler, and the findings for the whole table, still use every row."
-    )
-    return among, Note("held-to-group", message)
-
-
-def _nearest_among(space: Space, point: Floats, k: int, row: int, among: Positions) -> Nearest:
-    found = space.only(among).nearest(space.locate(point), k, int(np.searchsorted(among, row)))
-    return replace(found, rows=among[found.rows], sure=among[found.sure], candidates=among[found.candidates])
+def _nearest(
+    dataset: Dataset, space: Space, original: list[float], k: int, itself: int | None, group: Group | None
+) -> Nearest:
+    return space.nearest(space.locate(np.array(original)), k, itself, group.members(dataset) if group else None)
 
 
 def distance_shares(dataset: Dataset, scaling: Scaling, run: Run = directly) -> pd.DataFrame:
@@ -171,11 +184,11 @@ def change_units(
     name: str,
     factor: float,
     run: Run = directly,
-    group: str = "",
+    group: Group | None = None,
 ) -> tuple[NeighbourSearch, UnitChange]:
     """Find the neighbours afresh, scaler and all, with one column multiplied by `factor`."""
     before = run(neighbours_of, dataset, query, k, scaling, run, group)
-    if not isinstance(query, int):
+    if not isinstance(query, int) and name in query:
         query = {**query, name: typed_value(dataset.feature(name), query) * factor}
     after = neighbours_of(run(in_other_units, dataset, name, factor), query, k, scaling, run, group)
     pairs = zip(before.nearest, after.nearest, strict=True)
@@ -185,38 +198,36 @@ def change_units(
 
 def survey_survival(dataset: Dataset, k: int, scaling: Scaling, run: Run = directly) -> Survival:
     """Each surveyed row is compared with every row, but a large table has only a sample surveyed."""
-    k, _ = _possible_k(k, len(dataset) - 1)
-    surveyed = _surveyed_rows(dataset)
-    sides = (run(surveyed_neighbours, dataset, k, side, run) for side in (RAW, scaling))
-    kept = list(map(most_in_common, *sides))
-    incomplete = np.isnan([column.values[surveyed] for column in dataset.features]).any(axis=0)
-    scores = [(c.values[surveyed] - c.summary.mean) / (c.summary.sd() or 1) for c in dataset.filled.features]
-    oddness = np.abs(scores).sum(axis=0)
-    typical = surveyed[
-        np.lexsort((oddness > np.median(oddness), np.abs(np.array(kept) - np.mean(kept)), incomplete))[0]
-    ]
-    return Survival(tuple(np.bincount(kept, minlength=k + 1).tolist()), len(dataset), int(typical))
+    surveyed = run(_surveyed_rows, dataset, run)
+    raw, scaled = (run(surveyed_neighbours, dataset, k, side, run) for side in (RAW, scaling))
+    sizes = np.array([[len(own.rows) for own in side] for side in (raw, scaled)], dtype=np.intp).min(axis=0)
+    if not sizes.any():
+        message = "Nearly every row lacks over a third of the features, so none can be matched."
+        raise InputError.of("no-features", message, "Leave out the features with the most gaps.")
+    if sizes.max() < k:
+        return survey_survival(dataset, int(sizes.max()), scaling, run)
+    kept = np.array([most_in_common(raw[place], scaled[place]) for place in np.flatnonzero(sizes == k)])
+    surveyed = surveyed[sizes == k]
+    scores = np.array([(c.values[surveyed] - c.summary.mean) / (c.summary.sd() or 1) for c in dataset.features])
+    oddness = np.nansum(np.abs(scores), axis=0)
+    order = np.lexsort((oddness > np.median(oddness), np.abs(kept - kept.mean()), np.isnan(scores).any(axis=0)))
+    available = int(run(space_of, dataset, RAW).known_enough.sum())
+    return Survival(tuple(np.bincount(kept, minlength=k + 1).tolist()), available, int(surveyed[order[0]]))
 
 
-def _surveyed_rows(dataset: Dataset) -> Positions:
+def _surveyed_rows(dataset: Dataset, run: Run) -> Positions:
     affordable = max(_SURVEY_CELLS // (len(dataset) * max(len(dataset.features), 20)), _FEWEST_SURVEYED)
-    return random_rows(dataset, min(affordable, _MOST_SURVEYED))
-
-
-def _search(dataset: Dataset, k: int) -> SearchRows:
-    return without_spare_copies([column.values for column in dataset.filled.features], _surveyed_rows(dataset), k)
+    known = run(space_of, dataset, RAW).known_enough
+    return np.asarray(dataset.shuffled[known[dataset.shuffled]][: min(affordable, _MOST_SURVEYED)])
 
 
 def surveyed_neighbours(dataset: Dataset, k: int, scaling: Scaling, run: Run) -> list[Nearest]:
-    search = run(_search, dataset, k)
-    return nearest_to_rows(run(space_of, dataset, scaling).only(search.among), search.rows, k)
+    return nearest_to_rows(run(space_of, dataset, scaling), run(_surveyed_rows, dataset, run), k)
 
 
-def _possible_k(k: int, others: int) -> tuple[int, tuple[Note, ...]]:
+def require_a_count(k: int) -> None:
     if not isinstance(k, int | np.integer) or k < 1:
         raise InputError.of("bad-k", f"k is {k!r}.", "Ask for a whole number of neighbours, 1 or more.")
-    fewer = Note("few-rows", f"The table has only {counted(others, 'row')} to compare with.")
-    return (int(k), ()) if k <= others else (others, (fewer,))
 
 
 def _listing(dataset: Dataset, own: Nearest, other: Nearest, replaced: int, word: str) -> pd.DataFrame:
@@ -241,4 +252,7 @@ class Survey:
     @classmethod
     def of(cls, dataset: Dataset, shares: pd.DataFrame, survival: Survival, scaling: Scaling) -> "Survey":
         replaced = 1 - survival.kept / (len(survival.rows) - 1)
-        return cls(shares, survival, replaced, due_to_units(verdict_for_share(replaced), dataset, scaling))
+        change = verdict_for_share(replaced)
+        if change != "yes" and too_few_to_tell(dataset):
+            return cls(shares, survival, replaced, Judgement("unclear"))
+        return cls(shares, survival, replaced, due_to_units(change, dataset, scaling))

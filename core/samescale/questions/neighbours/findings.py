@@ -4,7 +4,10 @@ from samescale.display import charts, palette, wording
 from samescale.display.brief import Brief, brief
 from samescale.display.numbers import capitalised, share
 from samescale.display.verdict_thresholds import deciding_columns, scale_first_advice
-from samescale.questions.neighbours.settings import CHECK_A_LARGE_TABLE
+from samescale.questions.neighbours.peers.table_section import largest_gaps
+from samescale.questions.neighbours.peers.view import PeersView
+from samescale.questions.neighbours.peers.worth_section import error_bars
+from samescale.questions.neighbours.settings import MEASURE, TAB
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.study.finding import Decision, Finding, always
 from samescale.study.study import Study
@@ -13,7 +16,37 @@ _MOST_BARS = 6
 
 
 def _similar_rows(study: Study) -> Brief:
-    view = NeighboursView(study)
+    return _worth(PeersView(study)) if study[MEASURE] else _replaced(NeighboursView(study))
+
+
+def _worth(view: PeersView) -> Brief:
+    section = view.worth(every_scaler=False)
+    trial = view.trial
+    matters = section.verdict is not None and section.verdict.change == "yes"
+    saved = 1 - trial.errors["scaled"] / (trial.errors["raw"] or 1)
+    peers = f"comparable {trial.pool.dataset.noun}"
+    title = f"Scaling {'cuts' if saved > 0 else 'raises'} the error of {peers} on {view.measure} by {abs(saved):.0%}"
+    return brief(
+        section,
+        title=title if matters else "",
+        exhibits=[error_bars(trial, None, {})],
+        support=[],
+        advice=scale_first_advice(trial.pool.dataset, trial.matcher.scaling) if matters and saved > 0 else {},
+        says_nothing=not matters,
+    )
+
+
+def _peers(study: Study) -> Brief:
+    return brief(PeersView(study).one_row())
+
+
+def _gaps(study: Study) -> Brief:
+    view = PeersView(study)
+    title = f"The {view.trial.pool.dataset.noun} furthest from their peers in {view.measure}"
+    return brief(view.every_row(), title=title, exhibits=[largest_gaps(view.all_rows)], support=[])
+
+
+def _replaced(view: NeighboursView) -> Brief:
     noun = view.dataset.noun
     survey = view.survey()
     matters = survey.verdict.change == "yes"
@@ -53,9 +86,11 @@ def _one_row(study: Study) -> Brief:
     return brief(section, exhibits=[section["scaled"]], support=[])
 
 
-_DECISION = Decision("neighbours", "Similar rows", "table", opens_with=CHECK_A_LARGE_TABLE.set_to(True))
+_DECISION = Decision("neighbours", "Similar rows", "table", opens_with=TAB.set_to("table"))
 FINDINGS = (
     Finding("neighbours", "Which rows count as similar", _similar_rows, place=20, usual=always, decision=_DECISION),
     Finding("prediction", "Predicting from neighbours", _prediction, place=120),
     Finding("row", "One row's neighbours", _one_row, place=150, personal=True),
+    Finding("peers", "One row against its peers", _peers, place=152, personal=True),
+    Finding("gaps", "The largest gaps from peers", _gaps, place=154, personal=True),
 )

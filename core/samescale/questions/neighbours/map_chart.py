@@ -1,6 +1,5 @@
-"""The two linked scatter plots of a row's neighbours."""
+"""Two plots of the same rows in their own units, with the chosen row joined to its raw and to its scaled neighbours."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -8,69 +7,64 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from samescale.arrays import Floats
 from samescale.display import charts, palette
-from samescale.display.numbers import round_step, with_unit
+from samescale.display.numbers import with_unit
 from samescale.display.section import Chart
 from samescale.display.template import on, slot, template, text_slot
-from samescale.display.wording import row_cell
+from samescale.display.wording import cell
 from samescale.preparing.dataset import Dataset
+from samescale.preparing.rows.sampling import rows_to_draw
 from samescale.questions.neighbours.analysis import NeighbourSearch
-from samescale.questions.neighbours.map_window import Window
 
-_SIDE = 340
+_WIDTH, _HEIGHT = 360, 280
+_MOST_DRAWN = 600
 _PICK = "picked"
-_KINDS = ["This row", "Raw neighbour", "Scaled neighbour"]
+KEPT, ONLY_RAW, ONLY_SCALED = "A match either way", "Only without scaling", "Only with scaling"
 
 
 def linked_maps(
-    dataset: Dataset, found: NeighbourSearch, windows: tuple[Window, Window], axes: list[str], label: str, colour: str
+    dataset: Dataset, found: NeighbourSearch, axes: list[str], label: str, colour: str, *, zoom: bool
 ) -> Chart:
-    """Hovering over a row marks it in both plots."""
-    dataset = dataset.filled
-    slots: dict[str, Any] = {}
-    for side, window in zip(("raw", "scaled"), windows, strict=True):
-        rows = pd.DataFrame({"row": window.rows, "x": window.points[:, 0], "y": window.points[:, 1]})
-        values = [[f"{name} {row_cell(dataset, name, row)}" for row in window.rows] for name in axes]
-        rows["tip"] = [
-            f"{name}: {', '.join(cells)}" for name, *cells in zip(dataset.labels(window.rows), *values, strict=True)
-        ]
-        raw, scaled = (rows[np.isin(window.rows, nearest.rows)] for nearest in found.nearest)
-        query = pd.DataFrame({"x": [window.query[0]], "y": [window.query[1]]})
-        marked = [
-            raw.assign(kind=_KINDS[1], size=170),
-            scaled.assign(kind=_KINDS[2], size=75),
-            query.assign(kind=_KINDS[0], size=130),
-        ]
-        slots |= {
-            side: rows,
-            f"{side}_marked": pd.concat(marked, ignore_index=True)[["x", "y", "kind", "size"]],
-            f"{side}_ring": query.assign(size=(_SIDE * window.radius / window.half_width) ** 2),
-        }
-        for axis, letter in enumerate("xy"):
-            slots[f"{side}_{letter}_domain"] = [float(window.centre[axis] + way * window.half_width) for way in (-1, 1)]
-            slots[f"{side}_{letter}_ticks"] = _ticks(window, axis)
-        for name, letter in zip(axes, "xy", strict=False):
-            slots[f"{side}_{letter}"] = f"{name}, scaled" if side == "scaled" else with_unit(name, dataset.unit(name))
+    """Hovering over a row marks it in both plots. A row that lacks a drawn column has no place in them."""
+    names = [column.name for column in dataset.features]
+    columns = [dataset.feature(name).values for name in axes]
+    own = found.point[[names.index(name) for name in axes]]
+    marked = np.union1d(*(side.rows for side in found.nearest))
+    ends = [_ends(values, np.append(values[marked], at), zoom) for values, at in zip(columns, own, strict=True)]
+    inside = np.all([(values >= low) & (values <= high) for values, (low, high) in zip(columns, ends, strict=True)], 0)
+    drawn = np.union1d(rows_to_draw(columns, dataset.shuffled[inside[dataset.shuffled]], _MOST_DRAWN), marked)
+    x, y = (*(values[drawn] for values in columns), np.zeros(len(drawn)))[:2]
+    cells = [[f"{name} {cell(dataset, name, value)}" for value in dataset.feature(name).values[drawn]] for name in axes]
+    tips = [f"{name}: {', '.join(own_cells)}" for name, *own_cells in zip(dataset.labels(drawn), *cells, strict=True)]
+    rows = pd.DataFrame({"row": drawn, "x": x, "y": y, "tip": tips}).dropna()
+    start = dict(zip(("x", "y"), (*own, 0.0), strict=False))
+    slots: dict[str, Any] = {"start": pd.DataFrame([{**start, "kind": f"This {dataset.one_noun}"}]).dropna()}
+    for side, nearest, listing, only in zip(
+        ("raw", "scaled"), found.nearest, (found.raw, found.scaled), (ONLY_RAW, ONLY_SCALED), strict=True
+    ):
+        kinds = pd.DataFrame(
+            {"row": nearest.rows, "kind": np.where(listing["change"].isin(["stayed", "tie"]), KEPT, only)}
+        )
+        slots[side] = rows.merge(kinds).assign(from_x=start["x"], from_y=start["y"])
+    for letter, name, span in zip("xy", axes, ends, strict=False):
+        slots |= {letter: with_unit(name, dataset.unit(name)), f"{letter}_domain": list(span)}
+    slots |= {"kinds": [f"This {dataset.one_noun}", KEPT, ONLY_RAW, ONLY_SCALED], "heading": f"Scaled ({label})"}
     description = f"Two scatter plots around this row, raw and scaled. {found.replaced} neighbours differ."
-    rows = slots.pop("raw")
-    chart = _maps(len(axes)).fill("", description, rows, colour=colour, heading=f"Scaled: {label}", **slots)
+    chart = _maps(len(axes)).fill("", description, rows, colour=colour, **slots)
     return replace(chart, fixed_width=True, picks=_PICK, name="exhibit")
 
 
-def _ticks(window: Window, axis: int) -> list[float]:
-    """Equal axes can reach far beyond a narrow column, to years that never were, so ticks stop where its values do."""
-    least, greatest = window.ends[:, axis]
-    low, high = (
-        max(least, window.centre[axis] - window.half_width),
-        min(greatest, window.centre[axis] + window.half_width),
-    )
-    # A lone tick marks the row itself, with no more digits than the eye can place.
-    alone = [round(float(window.query[axis]), max(3 - math.floor(math.log10(window.half_width)), 3))]
-    if window.flat(axis):
-        return alone
-    step = round_step(max((high - low) / 7, window.half_width / 7))
-    ticks = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
-    return ticks.tolist() or alone
+def _ends(values: Floats, marked: Floats, zoom: bool) -> tuple[float, float]:
+    """Around the marked values, with room for some other rows, but hardly past the column's own ends."""
+    least, most = (float(end(np.append(values, marked))) for end in (np.nanmin, np.nanmax))
+    margin = (most - least) / 25 or 1.0
+    if not zoom or np.isnan(marked).all():
+        return least - margin, most + margin
+    low, high = float(np.nanmin(marked)), float(np.nanmax(marked))
+    room = (high - low) / 2 or margin
+    margin = min(margin, room / 4)
+    return max(low - room, least - margin), min(high + room, most + margin)
 
 
 @template
@@ -78,28 +72,18 @@ def _maps(axes: int) -> Any:
     hover = alt.selection_point("hovered", fields=["row"], on="pointerover", clear="pointerout", empty=False)
     pick = alt.selection_point(_PICK, fields=["row"], empty=False, toggle=False)
     legend = alt.Legend(title=None, orient="bottom", symbolOpacity=1, offset=6)
-    shapes = alt.Shape("kind:N", scale=alt.Scale(domain=_KINDS, range=["diamond", "square", "circle"]), legend=legend)
-    hues = alt.Scale(domain=_KINDS, range=[palette.INK, palette.RAW, slot("colour")])
-    size = alt.Size("size:Q", scale=None)
+    shapes = alt.Scale(domain=slot("kinds"), range=["diamond", "circle", "square", "triangle-up"])
+    hues = alt.Scale(domain=slot("kinds"), range=[palette.INK, palette.EFFECT, palette.RAW, slot("colour")])
+    colour = alt.Color("kind:N", scale=hues, legend=legend)
+    looks = {"color": colour, "shape": alt.Shape("kind:N", scale=shapes, legend=legend)}
+    place: dict[str, Any] = {"y": alt.Y("y:Q", axis=None)}
+    for letter, channel in (("x", alt.X), ("y", alt.Y))[:axes]:
+        scale = alt.Scale(domain=slot(f"{letter}_domain"), nice=False, zero=False)
+        place[letter] = channel(f"{letter}:Q", scale=scale, axis=charts.number_axis(text_slot(letter), grid=False))
     panels = []
-    for side, rows, colour, title in (
-        ("scaled", "scaled", slot("colour"), text_slot("heading")),
-        ("raw", "rows", palette.RAW, "Raw"),
-    ):
-        place: dict[str, Any] = {}
-        for letter, channel in (("x", alt.X), ("y", alt.Y)):
-            ticks = charts.number_axis(
-                text_slot(f"{side}_{letter}"),
-                grid=True,
-                titleLimit=_SIDE,
-                values=slot(f"{side}_{letter}_ticks"),
-                tickCount=99,
-            )
-            scale = alt.Scale(domain=slot(f"{side}_{letter}_domain"), nice=False, zero=False)
-            place[letter] = channel(f"{letter}:Q", scale=scale, axis=ticks if letter in "xy"[:axes] else None)
-        points = on(rows).mark_circle(color=palette.RAW, cursor="pointer", stroke=palette.INK, opacity=0.4)
+    for side, title in (("raw", "Raw"), ("scaled", text_slot("heading"))):
+        points = on().mark_circle(color=palette.RAW, cursor="pointer", stroke=palette.INK, opacity=0.3)
         panel = alt.layer(
-            on(f"{side}_ring").mark_point(color=colour, strokeWidth=1, clip=True).encode(size=size, **place),
             points.encode(
                 tooltip=charts.tip(),
                 size=alt.when(hover).then(alt.value(220)).otherwise(alt.value(32)),
@@ -107,10 +91,10 @@ def _maps(axes: int) -> Any:
                 **place,
             ).add_params(hover, pick),
             # On top, or a crowd would bury them. Clicks pass through to the points.
-            on(f"{side}_marked")
-            .mark_point(filled=True, opacity=1)
-            .encode(shape=shapes, color=alt.Color("kind:N", scale=hues, legend=legend), size=size, **place),
+            on(side).mark_rule(strokeWidth=1.5).encode(x2="from_x:Q", y2="from_y:Q", color=colour, **place),
+            on(side).mark_point(filled=True, opacity=1, size=130).encode(**looks, **place),
+            on("start").mark_point(filled=True, opacity=1, size=240).encode(**looks, **place),
         )
         heading = alt.Title(title, fontSize=14, offset=4, frame="group")
-        panels.append(panel.properties(width=_SIDE, height=_SIDE, title=heading))
+        panels.append(panel.properties(width=_WIDTH, height=_HEIGHT, title=heading))
     return alt.hconcat(*panels, spacing=24)

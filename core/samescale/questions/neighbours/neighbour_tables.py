@@ -8,16 +8,15 @@ import pandas as pd
 
 from samescale.display.numbers import ABSENT, as_recorded, number
 from samescale.display.section import Grid
-from samescale.display.wording import cell, first_those_changed, row_cell
+from samescale.display.wording import cell, first_those_changed
 from samescale.preparing.columns import as_text
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.marks import filled_marks
 from samescale.questions.neighbours.analysis import NeighbourSearch, UnitChange
 from samescale.reading.original import Original
 from samescale.scaling.treatment import Scaling
 
 _MOST_COLUMNS = 6
-_CHANGES = {"stayed": "stayed", "left": "left", "joined": "joined", "tie": "swapped in a tie"}
+_CHANGES = {"stayed": "either way", "left": "only raw", "joined": "only scaled", "tie": "swapped in a tie"}
 _ITSELF = "this row"
 
 
@@ -28,10 +27,11 @@ def listed_columns(
     changed = [units.column] if units else []
     if found.row is None:
         typed = zip(dataset.features, found.point, strict=True)
-        changed += [column.name for column, value in typed if not column.levels and value != column.fill_value]
-    pairs = zip(found.space.axes, found.space.locate(found.point), strict=True)
-    parts = [axis.squared_differences(found.nearest_scaled.rows, value).sum() for axis, value in pairs]
-    telling = [dataset.features[j].name for j in np.lexsort((-found.shares["raw"].to_numpy(), -np.array(parts)))]
+        changed += [column.name for column, value in typed if not np.isnan(value)]
+    parts = np.zeros(len(dataset.features))
+    for axis, value in zip(found.space.axes, found.space.locate(found.point), strict=True):
+        parts[list(axis.features)] += np.nansum(axis.squared_differences(found.nearest_scaled.rows, value))
+    telling = [dataset.features[j].name for j in np.lexsort((-found.shares["raw"].to_numpy(), -parts))]
     shown = first_those_changed([*changed, *scaling.weights, *axes], telling, _MOST_COLUMNS)
     return [column.name for column in dataset.features if column.name in shown]
 
@@ -42,7 +42,7 @@ def tables(
     """The raw one and the scaled one. Each starts with the row itself."""
     target = dataset.plan.target
     headings = [_heading(name, units) for name in names]
-    header = (dataset.label_column or "Row", "Change", "Distance", *([target] if target else []), *headings)
+    header = (dataset.label_column or "Row", "A match", "Distance", *([target] if target else []), *headings)
     if found.row is None:
         typed = _typed_values(dataset, found)
         own = ("New row", _ITSELF, "", *_target(dataset, None), *(cell(dataset, name, typed[name]) for name in names))
@@ -68,7 +68,7 @@ def _typed_values(dataset: Dataset, found: NeighbourSearch) -> dict[str, float]:
 
 
 def _cells(dataset: Dataset, names: list[str], row: int) -> list[str]:
-    return [*_target(dataset, row), *(row_cell(dataset, name, row) for name in names)]
+    return [*_target(dataset, row), *(cell(dataset, name, dataset.feature(name).values[row]) for name in names)]
 
 
 def _target(dataset: Dataset, row: int | None) -> list[str]:
@@ -94,14 +94,16 @@ def _download(
 ) -> pd.DataFrame:
     """The row and then its neighbours, in the units that their distances are in."""
     rows = np.array(neighbours if found.row is None else [found.row, *neighbours])
-    results = filled_marks(dataset, rows)
+    results = pd.DataFrame(index=dataset.frame.index[dataset.positions[rows]])
     if units:
         results[units.column] = dataset.feature(units.column).values[rows]
     cells = original.with_results(results).reset_index(drop=True)
     if found.row is None:
         cells = cells.reindex(range(-1, len(cells))).reset_index(drop=True).astype(object)
         for column, value in zip(dataset.features, found.point, strict=True):
-            cells.loc[0, column.name] = column.levels[int(value)] if column.levels else value
+            cells.loc[0, column.name] = column.levels[int(value)] if column.levels and not np.isnan(value) else value
     itself = pd.DataFrame({"distance": [0.0], "change": _ITSELF, "tied": False})
     cells = cells.rename(columns=partial(_heading, units=units))
-    return pd.concat([pd.concat([itself, listing], ignore_index=True), cells], axis="columns")
+    return pd.concat(
+        [pd.concat([itself, listing.replace({"change": _CHANGES})], ignore_index=True), cells], axis="columns"
+    )

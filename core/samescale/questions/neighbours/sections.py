@@ -6,15 +6,15 @@ import pandas as pd
 from samescale.display import charts, palette, wording
 from samescale.display.numbers import number, share, share_change
 from samescale.display.section import Section, SideBySide, Text, Verdict
-from samescale.display.verdict_thresholds import deciding_columns
-from samescale.display.wording import cell, some_of
-from samescale.notes import Note, counted
+from samescale.display.verdict_thresholds import deciding_columns, too_few_to_tell
+from samescale.display.wording import some_of
+from samescale.notes import Note, counted, listed
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.models.neighbour_scores import NeighbourScores
+from samescale.preparing.places import places_among
 from samescale.questions.neighbours import neighbour_tables
 from samescale.questions.neighbours.analysis import NeighbourSearch, Survey, UnitChange
 from samescale.questions.neighbours.map_chart import linked_maps
-from samescale.questions.neighbours.map_window import Window, map_windows
 from samescale.reading.original import Original
 from samescale.scaling.treatment import Scaling
 
@@ -31,15 +31,18 @@ def one_row(
     units: UnitChange | None = None,
 ) -> Section:
     """`units` is set when a column has been multiplied, and the headline is then about that."""
-    windows = map_windows(dataset, found, axes, zoom)
-    maps = linked_maps(dataset, found, windows, axes, wording.scaler_label(scaling.scaler), palette.hue(scaling.scaler))
+    colour = palette.hue(scaling.scaler)
+    maps = linked_maps(dataset, found, axes, wording.scaler_label(scaling.scaler), colour, zoom=zoom)
+    parts = charts.stacked_shares(
+        found.shares, ("Raw", "Scaled"), (palette.RAW, colour), "What the distance is made of"
+    )
     listed_columns = neighbour_tables.listed_columns(dataset, found, scaling, axes, units)
     raw, scaled = neighbour_tables.tables(original, dataset, found, listed_columns, units)
     width = sum(max(map(len, column)) + 3 for column in zip(raw.header, *raw.rows, strict=True))
     return Section(
         _other_units_headline(dataset, found, units) if units else _row_headline(dataset, found, scaling),
-        [maps, Text(_share_after(units) + _map_legend(dataset, found, windows, axes), name="legend")],
-        [SideBySide([scaled, raw], 1 if width > _HALF_PAGE else 2, name="tables")],
+        [maps, parts.named("parts"), Text(_share_after(units) + _map_legend(dataset, found, axes), name="legend")],
+        [SideBySide([raw, scaled], 1 if width > _HALF_PAGE else 2, name="tables")],
         _row_caveats(dataset, found, listed_columns),
         _distance_method(dataset, scaling),
     )
@@ -55,6 +58,8 @@ def _row_headline(dataset: Dataset, found: NeighbourSearch, scaling: Scaling) ->
     matches = f"{some_of(found.replaced, k)} of this {dataset.one_noun}'s {closest_matches(k)}{where}"
     deciding = deciding_columns(found.shares["raw"])
     unscaled = f" Without it, {dataset.noun} are matched {deciding}." if deciding and len(dataset.features) > 1 else ""
+    if not found.replaced and (too_few := too_few_to_tell(dataset)):
+        return f"{too_few}: nearly every one is among every other's closest matches."
     return f"{'Yes' if found.replaced else 'Not here'}: {wording.scaling_phrase(scaling)} replaces {matches}.{unscaled}"
 
 
@@ -75,23 +80,18 @@ def _share_after(units: UnitChange | None) -> str:
     return f"Unscaled, the share of {units.column} in the distance {change}. "
 
 
-def _map_legend(dataset: Dataset, found: NeighbourSearch, windows: tuple[Window, Window], axes: list[str]) -> str:
-    raw, scaled = windows
-    legend = "Equal lengths are equal distances. Click a point to pick it. "
+def _map_legend(dataset: Dataset, found: NeighbourSearch, axes: list[str]) -> str:
+    legend = "Click a point to pick it."
     if hidden := len(dataset.features) - len(axes):
-        legend += f"The distance also counts {counted(hidden, 'feature')} not drawn, so a close point may not be near."
-    else:
-        legend += "The ring reaches the last neighbour."
-    neighbours = raw.points[np.isin(raw.rows, [side.rows for side in found.nearest])]
-    if np.all(neighbours == raw.query):
+        legend += f" The distance also counts {counted(hidden, 'feature')} not drawn, so a close point may not be near."
+    drawn = [
+        (column, value) for column, value in zip(dataset.features, found.point, strict=True) if column.name in axes
+    ]
+    if all((column.values[side.rows] == value).all() for column, value in drawn for side in found.nearest):
         legend += " The neighbours all match this row in the columns drawn, so they lie under its mark."
-    for axis, name in enumerate(axes):
-        if raw.flat(axis) and (summary := dataset.feature(name).summary).range:
-            span = " to ".join(cell(dataset, name, end) for end in (summary.minimum, summary.maximum))
-            legend += f" Raw, the whole range of {name}, {span}, is too narrow to see."
-    if raw.sampled or scaled.sampled:
-        legend += " A seeded sample of rows is drawn."
-    return legend + wording.undrawn_rows(dataset, axes, "Drawn only as neighbours, at the median")
+    if unknown := [column.name for column, value in drawn if np.isnan(value)]:
+        legend += f" This row has no {listed(unknown, last='or')}, so it has no place on the plots."
+    return legend + wording.undrawn_rows(dataset, axes)
 
 
 def _row_caveats(dataset: Dataset, found: NeighbourSearch, listed_columns: list[str]) -> list[Note]:
@@ -114,6 +114,13 @@ def _distance_method(dataset: Dataset, scaling: Scaling) -> list[str]:
     distance = f"Distance is the straight line over all the features, among all {len(dataset):,} rows in use."
     if any(column.role == "category" for column in dataset.features):
         distance += " A different category counts as a difference of 1."
+    if any(column.summary.missing for column in dataset.features):
+        distance += (
+            " A feature that either row lacks is left out, and the rest are scaled up for it."
+            " A row that lacks over a third of them is no one's match."
+        )
+    if places_among(dataset.features):
+        distance += " Scaled, a latitude and a longitude are one place, measured in kilometres."
     return [
         distance + " Tied rows keep the table's order.",
         "A column's share is its part of the squared distance between two rows, on average over the table.",
@@ -130,6 +137,8 @@ def _table_verdict(dataset: Dataset, survey: Survey, scaling: Scaling) -> Verdic
     replaced = share(survey.replaced) if survey.replaced else "none"
     matches = f"each one's {closest_matches(len(survival.rows) - 1)}" + (", on average" if survey.replaced else "")
     evidence = f"Across {scope}, {wording.scaling_phrase(scaling)} replaces {replaced} of {matches}."
+    if survey.verdict.change == "unclear":
+        evidence = f"{too_few_to_tell(dataset)} whether scaling changes their closest matches."
     reason = f"{wording.scaling_phrase(scaling)} changes which {noun} count as similar"
     if not scaling.weighted and (deciding := deciding_columns(survey.shares["raw"])):
         reason = f"without scaling you would be matching {noun} {deciding}"
@@ -152,7 +161,7 @@ def whole_table(dataset: Dataset, survey: Survey, scaling: Scaling) -> Section:
             ("Share of the raw distance", "Share of the scaled distance"),
             (palette.RAW, colour),
             "Share of the distance",
-        )[::-1],
+        ),
         charts.share_columns(
             "Neighbours that survive scaling", counts, "Neighbours kept", "Share of rows", headline
         ).named("survival"),

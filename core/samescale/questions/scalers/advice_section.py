@@ -24,6 +24,8 @@ def reason(advice: Advice) -> str:
     label = choice_label(advice.treatment)
     skew = number(round(summary.skew, 1))
     match advice.reason:
+        case "place":
+            return "Half of one place. Neighbours measures it in kilometres, with one spread for both halves"
         case "flag":
             return f"{label}: a 0/1 flag"
         case "constant":

@@ -1,0 +1,1 @@
+"""How does this row compare with others like it?"""
