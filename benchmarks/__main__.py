@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import answer, dashboard, large, library, peers, rankings, recipes, steps, uneven_rows
+from benchmarks import answer, dashboard, large, library, peers, periods, rankings, recipes, steps, uneven_rows
 
 PARTS = {
     "large": large.commands_against_sql,  # first, as a process starts with its parent's peak memory
@@ -17,6 +17,7 @@ PARTS = {
     "steps": steps.against_pandas,
     "recipes": recipes.against_pandas,
     "peers": peers.against_scikit_learn,
+    "periods": periods.against_applying_twice,
     "rankings": rankings.from_nothing_and_reweighted,
     "answer": answer.verdict_cards_and_deck,
     "spark": large.against_spark_ml,

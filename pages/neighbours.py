@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages._ui import controls, downloads, draw, editors, row_picker, shell, state, widgets
-from pages._ui.panel import Panel, panel, tabs
+from pages._ui.panel import Panel, Tab, panel, show_open_tab
 from pages._ui.panels import peer_controls
 from samescale.display import worksheet
 from samescale.questions.neighbours import settings
@@ -12,12 +12,6 @@ from samescale.questions.neighbours.view import NeighboursView
 from samescale.scaling.treatment import PER_COLUMN
 
 _MOST_SHOWN = 5_000
-_QUESTIONS = {
-    "row": __doc__,
-    "peers": "How does this one compare with others like it?",
-    "all": "Which rows stand out from their peers?",
-    "table": "What is scaling worth across the table?",
-}
 
 
 def scaling_settings(view: NeighboursView) -> None:
@@ -111,19 +105,17 @@ def show_worth(frame: Panel, view: NeighboursView) -> None:
 
 
 def render() -> None:
-    tab = tabs(settings.TAB, _QUESTIONS)
-    show, finding = {
-        "row": (show_raw_and_scaled, "row"),
-        "peers": (show_peers, "peers"),
-        "all": (show_every_row, "gaps"),
-        "table": (show_worth, "neighbours"),
-    }[tab]
-    with panel(tab, finding=finding) as frame:
-        view = NeighboursView(state.study())
-        show(frame, view)
-    if tab == "table" and frame.shown and view.study.target() and not view.study[settings.MEASURE]:
+    every = {
+        "row": Tab(__doc__, show_raw_and_scaled, "row"),
+        "peers": Tab("How does this one compare with others like it?", show_peers, "peers"),
+        "all": Tab("Which rows stand out from their peers?", show_every_row, "gaps"),
+        "table": Tab("What is scaling worth across the table?", show_worth, "neighbours"),
+    }
+    frame = show_open_tab(settings.TAB, every, NeighboursView)
+    study = state.study()
+    if frame.name == "table" and frame.shown and study.target() and not study[settings.MEASURE]:
         with panel("score", "Do scaled neighbours predict better?", beside=False, finding="prediction") as score:
-            score.show(view.prediction())
+            score.show(NeighboursView(study).prediction())
 
 
 shell.page(render)

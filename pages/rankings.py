@@ -6,9 +6,8 @@ from typing import Any
 import streamlit as st
 
 from pages._ui import cache, downloads, draw, row_picker, shell, state, widgets
-from pages._ui.panel import Panel, panel
+from pages._ui.panel import Panel, Tab, show_open_tab
 from pages._ui.panels import ranking_controls
-from samescale.display.section import Section
 from samescale.notes import InputError, counted
 from samescale.questions.rankings import league_table, settings, workbook
 from samescale.questions.rankings.view import RankingsView
@@ -53,8 +52,7 @@ def show_table(frame: Panel, view: RankingsView) -> None:
         st.dataframe(shown, column_config=formats, hide_index=True, placeholder="", alt="Every row, by rank")
         if (count := len(view.matching_rows())) > league_table.MOST_SHOWN:
             draw.fine_print(f"Shown: the first {len(shown):,} of {counted(count, 'row')}. Find any other by its name.")
-    standings = view.standings()
-    frame.show(Section(f"{standings.count:,} of {len(view.dataset):,} {view.study.row_noun()} are ranked.", []))
+    frame.show(view.whole_table())
 
 
 def show_influence(frame: Panel, view: RankingsView) -> None:
@@ -71,22 +69,20 @@ def show_reasons(frame: Panel, view: RankingsView) -> None:
     with frame.controls:
         row_picker.by_label("Row", view.dataset, settings.ROW, view.row(), partial(state.put, settings.ROW))
         take = partial(state.put, settings.RIVAL)
-        row_picker.by_label("Against", view.dataset, settings.RIVAL, view.found(settings.RIVAL), take, "A typical row")
+        row_picker.by_label(
+            "Against", view.dataset, settings.RIVAL, view.found(settings.RIVAL), take, "The top rows, or a typical one"
+        )
     frame.show(view.reasons())
 
 
 def render() -> None:
-    with panel("leaders", __doc__, first=True, widths=(2, 1), finding="ranking") as top:
-        view = RankingsView(state.study())
-        show_leaders(top, view)
-    if not top.shown:
-        return
-    with panel("table", "Where does every row stand?", beside=False) as table:
-        show_table(table, view)
-    with panel("influence", "Does each column count as much as its weight?", finding="influence") as influence:
-        show_influence(influence, view)
-    with panel("reasons", "Why is this row here?", finding="rank-reasons") as reasons:
-        show_reasons(reasons, view)
+    every = {
+        "leaders": Tab(__doc__, show_leaders, "ranking", widths=(2, 1)),
+        "table": Tab("Where does every row stand?", show_table, beside=False),
+        "reasons": Tab("Why is this row here?", show_reasons, "rank-reasons"),
+        "influence": Tab("Does each column count as much as its weight?", show_influence, "influence"),
+    }
+    show_open_tab(settings.TAB, every, RankingsView)
 
 
 shell.page(render)

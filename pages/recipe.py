@@ -1,4 +1,4 @@
-"""Does today's scaling still fit new data?"""
+"""How do I keep this for next month?"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,7 +8,7 @@ from functools import partial
 import streamlit as st
 
 from pages._ui import cache, controls, downloads, draw, shell, state, widgets
-from pages._ui.panel import Panel, panel
+from pages._ui.panel import Panel, Tab, panel, show_open_tab
 from pages._ui.panels import recipe_outputs
 from pages._ui.session import tab
 from pages._ui.table import opening
@@ -40,6 +40,21 @@ def kept_for_slides() -> None:
                 st.button("Forget", key=f"forget-{name}", on_click=tab.let_go, args=(file,), type="tertiary")
 
 
+def recipe_controls(frame: Panel, view: RecipeView, *, in_full: bool = False) -> None:
+    with frame.controls:
+        if widgets.switch("Recipe", settings.RECIPE_SOURCE) == "upload":
+            uploader("A saved recipe", "recipe", view.recipe)
+        kept_for_slides()
+    if view.uploaded and view.batch_source != "test":
+        return
+    with frame.controls if in_full else frame.more_settings():
+        if not view.uploaded:
+            own_recipe(view)
+        if view.batch_source == "test" or view.study[settings.TRAINING_ROWS_ONLY]:
+            controls.split()
+            controls.seed()
+
+
 def own_recipe(view: RecipeView) -> None:
     controls.scaler("segments" if view.study[settings.WITH_SEGMENTS] else "models")
     hint = "It holds for this whole page and every download. Use the training rows to score a model on the test rows."
@@ -51,6 +66,20 @@ def own_recipe(view: RecipeView) -> None:
             draw.fine_print("It includes your segments, so it scales as the Segments page does.")
         if logs := sections.logs_taken(view.recipe()[0]):
             draw.fine_print(logs)
+
+
+def say_if_scaled(scaled: bool) -> None:
+    state.put_all(settings.BATCH_IS_SCALED.set_to(scaled) | (settings.TAB.set_to("applied") if scaled else {}))
+
+
+def batch_controls(frame: Panel, view: RecipeView) -> None:
+    with frame.what_if:
+        if widgets.switch("Batch", settings.BATCH_SOURCE) == "upload":
+            uploader("A new batch", "batch", view.read_batch)
+            if frame.name != "changed" or view.study[settings.BATCH_IS_SCALED]:
+                scaled = view.study[settings.BATCH_IS_SCALED]
+                tied = state.widget_arguments(settings.BATCH_IS_SCALED.name, scaled, say_if_scaled)
+                st.toggle("It is scaled: convert it back", scaled, **tied)
 
 
 @contextmanager
@@ -78,60 +107,75 @@ def show_refit(view: RecipeView, batch: Batch) -> None:
             hidden.show(drift_section.refit(column, refit.refit_on_batch(column, checked)))
 
 
-def show_results(view: RecipeView, batch: Batch) -> None:
-    with (
-        panel("applied", "What does the batch become?", beside=False, own_names=True) as results,
-        asking(results, view),
-    ):
-        applied = view.applied(batch)
-        offer = partial(downloads.table, like=batch.original.table)
-        with results.top, st.container(horizontal=True, vertical_alignment="center"):
-            if batch.contents.segments or batch.contents.scorecard or batch.contents.equation:
-                unscaled = partial(batch.unscaled_output, applied)
-                offer("Download with original values", unscaled, "results.csv", "download-results")
-            offer("Download the scaled batch", partial(batch.output, applied), "scaled.csv", "download-batch")
-            if view.can_fill(batch):
-                controls.fill_download(settings.FILL_GAPS)
-        results.show(cache.run(sections.results, batch.contents, applied, inverse=False))
+def show_recipe(frame: Panel, view: RecipeView) -> None:
+    outputs = frame.controls.container()
+    recipe_controls(frame, view, in_full=True)
+    recipe_outputs.show(frame, outputs, view)
+
+
+def show_changes(frame: Panel, view: RecipeView) -> None:
+    own = frame.what_if.container()
+    batch_controls(frame, view)
+    with frame.controls:
+        widgets.pick_many("Key", settings.KEY, help="What names each row in both periods.")
+        if not view.uploaded:
+            recipe_outputs.placings()
+    recipe_controls(frame, view)
+    with asking(frame, view):
+        moves = view.changes().moves
+        segments, ranks = moves.contents.segments, moves.contents.scorecard
+        with own:
+            if segments and (not ranks or widgets.switch("Moves in", settings.MOVES_IN) == "segments"):
+                widgets.pick("Show the rows", view.cell_setting(), help="Or click a cell.")
+                section = view.segment_moves()
+            else:
+                frame.finding, section = "risers", view.rank_moves()
+            downloads.table("Download every move", moves.table, "moves.csv", "download-moves")
+        frame.show(section, on_pick=partial(state.put, settings.CELL))
+
+
+def show_drift(frame: Panel, view: RecipeView) -> None:
+    batch_controls(frame, view)
+    recipe_controls(frame, view)
+    with asking(frame, view):
+        if (batch := view.batch()).scaled:
+            raise InputError.of("no-batch", "A scaled batch cannot be checked for drift.", "Convert it back first.")
+        frame.show(view.drift(batch))
+
+
+def show_results(frame: Panel, view: RecipeView) -> None:
+    files = frame.controls.container()
+    batch_controls(frame, view)
+    recipe_controls(frame, view)
+    with asking(frame, view):
+        batch = view.batch()
+        applied = view.converted(batch) if batch.scaled else view.applied(batch)
+        offer = partial(downloads.table, like=batch.original.table, width="stretch")
+        whole = partial(batch.output, applied)
+        with files:
+            if batch.scaled:
+                offer("Download in original units", whole, "original.csv", "download-batch")
+            else:
+                offer("Download the scaled batch", whole, "scaled.csv", "download-batch")
+                if batch.contents.segments or batch.contents.scorecard or batch.contents.equation:
+                    unscaled = partial(batch.unscaled_output, applied)
+                    offer("Download with original values", unscaled, "results.csv", "download-results")
+                if view.can_fill(batch):
+                    controls.fill_download(settings.FILL_GAPS)
+        frame.show(cache.run(sections.results, batch.contents, applied, inverse=batch.scaled))
 
 
 def render() -> None:
-    view = RecipeView(state.study())
-    with panel("drift", __doc__, first=True, finding="drift") as top, asking(top, view):
-        with top.controls:
-            if widgets.switch("Recipe", settings.RECIPE_SOURCE) == "upload":
-                uploader("A saved recipe", "recipe", view.recipe)
-            else:
-                own_recipe(view)
-        with top.what_if:
-            if widgets.switch("Batch", settings.BATCH_SOURCE) == "upload":
-                uploader("A new batch", "batch", view.read_batch)
-                widgets.toggle("It is scaled: convert it back", settings.BATCH_IS_SCALED)
-        with top.controls:
-            kept_for_slides()
-        if view.batch_source == "test" or (view.study[settings.TRAINING_ROWS_ONLY] and not view.uploaded):
-            with top.controls:
-                controls.split()
-            with top.more_settings():
-                controls.seed()
-        batch = view.batch()
-        if batch.scaled:
-            converted = view.converted(batch)
-            top.show(sections.results(batch.contents, converted, inverse=True))
-            with top.controls:
-                table = partial(batch.output, converted)
-                downloads.table(
-                    "Download in original units", table, "original.csv", "download-batch", batch.original.table
-                )
-        else:
-            top.show(view.drift(batch))
-
-    if top.shown and not batch.scaled:
-        show_refit(view, batch)
-        show_results(view, batch)
-    if view.has_recipe:
-        with panel("keep", "How do I keep it for next month?", own_names=True) as keep:
-            recipe_outputs.show(keep, view)
+    every = {
+        "keep": Tab(__doc__, show_recipe, own_names=True),
+        "changed": Tab("What changed in the next period?", show_changes, "moves"),
+        "drift": Tab("Does today's scaling still fit new data?", show_drift, "drift"),
+        "applied": Tab("What does the batch become?", show_results, own_names=True),
+    }
+    frame = show_open_tab(settings.TAB, every, RecipeView)
+    if frame.name == "drift" and frame.shown:
+        view = RecipeView(state.study())
+        show_refit(view, view.batch())
 
 
 shell.page(render, about_the_table=lambda: RecipeView(state.study()).uses_table)

@@ -1,8 +1,10 @@
 """The frame for one question: its title, the answer, a chart with controls beside it, then the detail."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import count
+from typing import Generic, TypeVar
 
 import streamlit as st
 
@@ -14,9 +16,11 @@ from samescale.display.section import Section
 from samescale.notes import InputError, Note
 from samescale.study.choice import Choice
 from samescale.study.settings import FEATURES
+from samescale.study.study import Study
 
+View = TypeVar("View")
 NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
-_NEEDS_ENTRY = {"no-recipe", "no-batch", "incomplete"}
+_NEEDS_ENTRY = {"no-recipe", "no-batch", "incomplete", "nothing-to-compare"}
 _NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-feature", "too-large-value"}
 
 
@@ -116,11 +120,28 @@ class Panel:
                 (controls.target if note.code in NEEDS_TARGET else controls.features)(f"-{self.name}")
 
 
-def tabs(setting: Choice[str], questions: Mapping[str, str]) -> str:
-    """The open tab's question as the title, with the tabs beside it. Its panel then needs no question."""
+@dataclass(frozen=True)
+class Tab(Generic[View]):
+    """`show` fills its panel. The other fields are as for `panel`."""
+
+    question: str
+    show: Callable[[Panel, View], None]
+    finding: str = ""
+    beside: bool = True
+    widths: tuple[int, int] = (5, 2)
+    own_names: bool = False
+
+
+def show_open_tab(setting: Choice[str], tabs: Mapping[str, Tab[View]], view_of: Callable[[Study], View]) -> Panel:
+    """Its question is the title, with the tabs beside it. Only it is worked out, as a panel of its own name."""
+    name = state.study()[setting]
+    tab = tabs[name]
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", key="tabs"):
-        st.title(questions[state.study()[setting]], anchor=False, width="content")
-        return widgets.switch("Show", setting, label_visibility="collapsed", width="content")
+        st.title(tab.question, anchor=False, width="content")
+        widgets.switch("Show", setting, label_visibility="collapsed", width="content")
+    with panel(name, finding=tab.finding, beside=tab.beside, widths=tab.widths, own_names=tab.own_names) as frame:
+        tab.show(frame, view_of(state.study()))
+    return frame
 
 
 @contextmanager

@@ -54,6 +54,9 @@ def main() -> None:
         arrival.ask_for_table()
         downloads.end_run()
         return
+    if opening.ask_about_upload():
+        downloads.end_run()
+        return
     if state.presenting():
         st.html(Path(__file__).with_name("presenter.css"))
     demonstrating = state.demonstrating_on(current.url_path)

@@ -4,7 +4,7 @@ import html
 import io
 import json
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from unittest.mock import patch
 
 import altair as alt
@@ -15,6 +15,8 @@ from streamlit.testing.v1 import AppTest, local_script_runner
 from pages._ui import draw
 from pages._ui.menu import PAGES
 from pages._ui.panel import Panel
+from samescale.catalogue import SETTINGS
+from samescale.study.validation import declaration_of
 from tests.assertions import numbers
 from tests.support import ROOT
 
@@ -35,6 +37,17 @@ def wait_for_the_script(runner, timeout):
 poll, local_script_runner.require_widgets_deltas = local_script_runner.require_widgets_deltas, wait_for_the_script
 
 
+class Sections(dict):
+    """Those that were drawn. To ask for another opens the tab that has it."""
+
+    def __init__(self, app):
+        self.app = app
+
+    def __missing__(self, name):
+        self.app.reach(f"headline-{name}")
+        return dict(self.app.sections)[name]
+
+
 class App:
     def __init__(self, query=(), page="data"):
         """Most tests have no use for the home page, which works out every question."""
@@ -45,7 +58,7 @@ class App:
         self.run()
 
     def run(self):
-        self.sections, self.notes = {}, []
+        self.sections, self.notes = Sections(self), []
         with self._recording():
             self.at.run()
         assert not self.at.exception, (self.at.exception[0].message, self.at.exception[0].stack_trace[-3:])
@@ -109,15 +122,24 @@ class App:
             self.open(page)
             yield page
 
+    def reach(self, key):
+        """What has this key, on whichever tab of the page. A key may go on after an @ with what a button acts on."""
+        tabs = next((own for own in self.at.button_group if own.key.endswith(".tab")), None)
+        for tab in (None, *(declaration_of(tabs.key, SETTINGS).options if tabs else ())):
+            if tab:
+                self.set(tabs.key, tab)
+            with suppress(KeyError):
+                buttons = [button for button in self.at.button if button.key and button.key.partition("@")[0] == key]
+                return buttons[0] if buttons else self.at.get_by_key(key)
+        raise KeyError(key)
+
     def set(self, key, value):
-        control = self.at.get_by_key(key)
+        control = self.reach(key)
         control.set_value(str(value) if control.type == "text_input" else value)
         return self.run()
 
     def click(self, key):
-        """A key may go on after an @ with what the button acts on."""
-        (button,) = (button for button in self.at.button if button.key and button.key.partition("@")[0] == key)
-        button.click()
+        self.reach(key).click()
         return self.run()
 
     def download(self, key):
@@ -129,22 +151,27 @@ class App:
     def downloaded_table(self, key, **options):
         return pd.read_csv(io.BytesIO(self.download(key)), encoding="utf-8-sig", **options)
 
-    def upload(self, data, name="upload.csv", key="upload"):
+    def upload(self, data, name="upload.csv", key="upload", answer="new-table"):
         data = data if isinstance(data, bytes) else data.to_csv(index=False).encode()
         if key == "upload":
             self.open("data")
-        self.at.get_by_key(key).file_uploader[0].set_value((name, data, "text/csv"))
-        return self.run()
+        self.reach(key).file_uploader[0].set_value((name, data, "text/csv"))
+        self.run()
+        return self.click(answer) if any(button.key == answer for button in self.at.button) else self
+
+    def tab(self, name):
+        self.reach(f"headline-{name}")
+        return self
 
     @property
     def query(self):
         return {name: value if isinstance(value, str) else value[0] for name, value in self.at.query_params.items()}
 
     def value(self, key):
-        return self.at.get_by_key(key).value
+        return self.reach(key).value
 
     def headline(self, panel):
-        return "".join(text.value for text in self.at.get_by_key(f"headline-{panel}").text)
+        return "".join(text.value for text in self.reach(f"headline-{panel}").text)
 
     @property
     def text(self):

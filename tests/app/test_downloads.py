@@ -41,7 +41,7 @@ def export():
 )
 def test_cells_that_were_not_scaled_come_out_as_they_went_in(page, key, changed):
     features = ["Size"] if key != "segments.movers" else ["Size", "Weight"]
-    app = App().upload(export()).set("features", features).open(page)
+    app = App().upload(export()).set("features", features).choose({"recipe.batch": "test"}).open(page)
     header, *rows = as_written(export())
     found_header, *found = as_written(app.download(key))
     start = found_header.index("")
@@ -55,7 +55,7 @@ def test_cells_that_were_not_scaled_come_out_as_they_went_in(page, key, changed)
 
 @pytest.mark.parametrize("training", [False, True])
 def test_one_fit_is_behind_the_page_the_recipe_and_every_download(training):
-    app = App().upload(houses()).open("recipe")
+    app = App().upload(houses()).open("recipe").set("recipe.batch", "test")
     if training:
         app.set("recipe.training", True)
     test_rows = app.download("download-batch")
@@ -76,7 +76,7 @@ def test_a_table_scaled_on_all_rows_is_not_quietly_converted_back_by_a_training_
     scaled = app.download("download-standard")
     app.open("recipe").set("recipe.batch", "upload").upload(scaled, key="upload-batch").set("recipe.inverse", True)
     assert "other-scaling" not in app.codes
-    assert "other-scaling" in app.set("recipe.training", True).codes
+    assert "other-scaling" in app.set("recipe.training", True).tab("applied").codes
 
 
 @pytest.mark.parametrize("adopt", [False, True])

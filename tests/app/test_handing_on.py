@@ -57,6 +57,7 @@ def test_a_ranking_keeps_its_scaler_whatever_is_tried_on_segments_and_can_count_
     before = app.headline("leaders")
     app.open("segments").set("scaler", "robust").set("scaler", "standard")
     assert app.open("rankings").headline("leaders") == before
+    app.choose({"rankings.columns": [*app.desk.study(Memo()).numeric_features(), "Sales"]}).run()
     app.set("rankings.directions:Sales", "up").set("rankings.weights:Sales", 100)
     assert app.headline("leaders").startswith(visits(0).set_index("Name")["Sales"].idxmax())
     assert "Sales" in app.open("scalers").set("scalers.column", "Sales").headline("column")

@@ -27,7 +27,7 @@ PANELS = {
     "models": ["grid", "why"],
     "segments": ["segments", "cards", "k", "new"],
     "rankings": ["leaders", "table", "influence", "reasons"],
-    "recipe": ["drift", "applied", "keep"],
+    "recipe": ["keep"],
     "briefing": [],
     "calculator": ["calculator"],
     "guide": [],
@@ -67,7 +67,7 @@ def test_every_page_answers_on_an_upload_with_valid_charts_and_keeps_its_text_ou
     )
     for page in app.every_page():
         assert all(app.headline(panel) for panel in PANELS[page])
-        assert app.valid_charts() or page in ("answer", "shape", "briefing", "calculator", "guide")
+        assert app.valid_charts() or page in ("recipe", "answer", "shape", "briefing", "calculator", "guide")
         kinds = ("markdown", "caption", "info", "warning", "error", "title", "header")
         interpreted = [element.value for kind in kinds for element in app.at.get(kind)]
         interpreted += [element.label for element in app.at.main if isinstance(getattr(element, "label", 0), str)]
@@ -270,9 +270,9 @@ def test_the_grid_starts_by_itself_and_is_then_remembered(app):
 
 def test_segment_names_and_weights(app):
     app.set("sample", "shop").open("segments").set("segments.k", 3).set("entry.Segment 1", "Quiet *ones*")
-    assert "Quiet *ones*" in app.open("data").open("segments").headline("cards")
-    assert "Quiet" in app.set("segments.k", 4).headline("cards")
-    assert "Quiet" in app.set("segments.k", 3).headline("cards")
+    assert "Quiet *ones*" in app.open("data").open("segments").text
+    assert "Quiet" in app.set("segments.k", 4).text
+    assert "Quiet" in app.set("segments.k", 3).text
     assert "Orders × 2" in app.set("segments.weights:Orders", 2).text
     before = app.sections["new"]["exhibit"].table["value"]
     assert (app.set("segments.typed:Spend", 6000).sections["new"]["exhibit"].table["value"] != before).all()

@@ -31,10 +31,10 @@ def test_a_saved_recipe_meets_an_uploaded_batch_and_outlives_a_page_switch(tmp_p
     app.upload((tmp_path / "r.json").read_bytes(), "r.json", "upload-recipe")
     assert "missing-columns" in app.upload(sample("shop")[["Spend"]], key="upload-batch").codes
     app.upload(sample("shop").eval("Spend = Spend * 100"), key="upload-batch")
-    assert note(app.open("data").open("recipe"), "units-changed").column == "Spend"
+    assert note(app.open("data").open("recipe").tab("drift"), "units-changed").column == "Spend"
     assert "other-scaling" in app.set("recipe.inverse", True).codes
     app.upload(ss.Recipe.load(tmp_path / "r.json").apply(sample("shop")), key="upload-batch")
-    assert app.numbers("drift")[0] == 600 and "other-scaling" not in app.codes
+    assert app.numbers("applied")[0] == 600 and "other-scaling" not in app.codes
 
 
 @pytest.mark.parametrize("batch", ["test", "upload"])
@@ -97,3 +97,19 @@ def test_a_scaled_batch_is_not_offered_scaled_again():
     app = App().upload(sample("shop")[["Spend", "Orders"]]).open("recipe").set("recipe.batch", "upload")
     app.upload(ss.Recipe.fit(sample("shop"), ["Spend", "Orders"]).apply(sample("shop")), key="upload-batch")
     assert "already-scaled" in app.codes and "download-batch" not in [button.key for button in app.at.button]
+
+
+def test_an_upload_with_the_same_columns_can_be_the_next_period_which_keeps_the_names():
+    may = sample("shop")
+    june = may.assign(Spend=may["Spend"].mask(may.index < 3, 9_000))
+    app = App().upload(may).open("segments").set("segments.k", 4).set("entry.Segment 1", "Quiet")
+    app.upload(june, "june.csv", answer="next-period")
+    assert app.desk.source.title == "upload.csv"
+    moves = app.open("recipe").downloaded_table("download-moves")
+    assert moves.index[moves["Moved"].notna()].tolist() == [0, 1, 2] and "Quiet" in set(moves["Segment after"])
+    assert app.numbers("changed")[:2] == [3, 600]
+    assert app.upload(june[:50], "july.csv").desk.source.title == "july.csv"
+
+
+def test_without_a_batch_the_page_leads_with_the_recipe():
+    assert list(App().open("recipe").sections) == ["keep"]

@@ -6,6 +6,7 @@ import samescale as ss
 from samescale.briefing.contents import compose, worked_out
 from samescale.briefing.outline import planned_slides
 from samescale.questions.shape.menus import OPERATION_LABELS
+from samescale.study.memo import Memo
 from samescale.study.study import Study
 from tests.app.driver import App
 from tests.assertions import numbers
@@ -84,3 +85,12 @@ def test_a_name_that_was_not_typed_follows_the_formula_and_the_form_closes_once_
     assert not [button for button in app.at.button if button.key.startswith("add-step")]
     app.click("edit-step-0").set("step.second", "Lead time").click("add-step")
     assert [step["name"] for step in app.desk.work.settings["steps"]] == ["Nightly rate per Lead time"]
+
+
+def test_a_roll_up_carries_a_name_and_a_profit_that_describe_and_do_not_become_features():
+    lines = sample("order_lines")
+    lines = lines.assign(Name="Firm " + lines["Customer"].str[::-1] + " Ltd", Profit=lines["Amount"] / 4 - 3)
+    study = App().upload(lines).open("shape").click("take-offer-0").desk.study(Memo())
+    assert study.dataset().label(0) == "Firm 100C Ltd"
+    assert set(study.plan().features) == {"Recency", "Frequency", "Spend"}
+    assert study.rows()["Profit"].sum() == pytest.approx(lines["Profit"].sum())

@@ -71,8 +71,7 @@ def test_segments_are_drawn_and_described_without_filled_values():
     view = SegmentsView(study(GAPPY, segments__axes=["Area", "Noise"]))
     assert sorted(view.comparison()["other"].table["x"]) == sorted(AREA.dropna())
     by_segment = AREA.groupby(view.segmentation().labels)
-    assert_allclose(view.members().means["Area"], by_segment.mean())
-    assert_allclose(view.members().medians["Area"], by_segment.median())
+    assert_allclose(next(own for own in view.portrait().traits if own.name == "Area").typical, by_segment.median())
 
 
 def test_two_columns_that_are_never_filled_together_leave_nothing_to_draw():

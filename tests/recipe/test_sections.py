@@ -135,7 +135,7 @@ def test_a_recipe_that_loses_small_values_says_so_as_a_warning():
 
 def test_names_are_not_quietly_put_on_segments_of_the_training_rows():
     shapeless = named(study(houses(), segments__k=6), Regulars=1)
-    assert RecipeView(shapeless).batch().contents.origin.rows == "all"
+    assert RecipeView(shapeless).recipe()[0].origin.rows == "all"
     keeping = RecipeView(replace(shapeless, settings={**shapeless.settings, "recipe.training": True}))
     contents, notes = keeping.fitted()
     page = SegmentsView(shapeless)

@@ -17,7 +17,7 @@ DOUBLING = 2.0 ** np.arange(12)
             "Robust: 1 extreme value would squeeze the other 89% into 14% of the min-max range",
         ),
         (DOUBLING, f"Log, then standard: skew {pd.Series(DOUBLING).skew():.1f} falls to 0"),
-        (DOUBLING - 1, f"Log(1 + x), then standard: skew {pd.Series(DOUBLING).skew():.1f} falls to 0"),
+        (DOUBLING - 1, f"Log that allows zeros: skew {pd.Series(DOUBLING).skew():.1f} falls to 0.2"),
         ([1, 2, 3, 3, 4, 5], "Min-max: bounded 1 to 5 in this table"),
         ([0, 1, 1], "Leave: a 0/1 flag"),
         ([5, 5, 5], "Leave: the same in every row"),

@@ -36,7 +36,7 @@ def test_a_count_that_was_fitted_as_a_flag_is_refused_with_its_remedy():
 
 
 def test_random_test_rows_give_no_false_comfort_and_own_up_to_their_fit():
-    assert RecipeView(study(houses())).batch().held_out.seen
+    assert RecipeView(study(houses(), recipe__batch="test")).batch().held_out.seen
     view = RecipeView(study(houses(), recipe__training=True))
     section = view.drift(job := view.batch())
     assert section.headline.endswith("That is to be expected of random rows from the same table.")

@@ -34,8 +34,8 @@ def test_a_near_tie_names_no_best_number_of_segments(scores, expected):
 
 
 def test_segments_have_early_and_late_years():
-    cards = SegmentsView(study(houses()[["Year built"]], segments__k=2)).cards()["exhibit"].blocks
-    assert sorted(card.caption.partition(". ")[2] for card in cards) == ["Early Year built.", "Late Year built."]
+    names = SegmentsView(study(houses()[["Year built"]], segments__k=2)).names()
+    assert sorted(names) == ["Early Year built", "Late Year built"]
 
 
 def test_two_tiny_shares_are_told_apart():

@@ -13,7 +13,7 @@ _WIDTH = 760
 
 def _image(chart: Chart, panels: int) -> str:
     """As an image, an SVG can neither run a script nor fetch anything."""
-    drawn = pictures.svg(chart, _WIDTH // min(panels, 2), min(int(chart.spec["height"]), 400))
+    drawn = pictures.svg(chart, _WIDTH // min(panels, 2), min(int(chart.spec.get("height", 400)), 400))
     return "data:image/svg+xml;base64," + base64.b64encode(drawn.encode(errors="replace")).decode()
 
 

@@ -19,7 +19,7 @@ _FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"
 
 
 def _spec(chart: Chart, width: int, height: int, type_size: int) -> dict[str, Any]:
-    """The page's chart at a fixed size, in print colours, with its data inside it."""
+    """The page's chart at this size unless it has its own, in print colours, with its data inside it."""
     sized = with_type_size(chart.spec, type_size)
     quiet = {"labelColor": INK, "titleColor": MUTED, "titleFontWeight": "normal"}
     config = sized["config"] | {"font": _FONT, "view": {"stroke": None}}
@@ -30,7 +30,9 @@ def _spec(chart: Chart, width: int, height: int, type_size: int) -> dict[str, An
     )
     config["axisX"] = {"grid": False}
     config["legend"] = config["legend"] | quiet
-    frame = {"width": width, "height": height, "autosize": {"type": "fit", "contains": "padding"}, "config": config}
+    frame: dict[str, Any] = {"config": config}
+    if not chart.fixed_width:
+        frame |= {"width": width, "height": height, "autosize": {"type": "fit", "contains": "padding"}}
     # Tooltips can name rows, and a picture has no use for them.
     datasets = {
         name: table.drop(columns="tip", errors="ignore").astype(object).where(table.notna(), None).to_dict("records")

@@ -150,9 +150,10 @@ def _exhibit(slide: Any, exhibit: Exhibit, box: Box) -> None:
         if exhibit.office_chart:
             drawn = add_chart(slide, exhibit.office_chart, exhibit.table, box)
         else:
-            box = box._replace(height=min(box.height, 1.5 * exhibit.spec["height"]))
             image = pictures.png(exhibit, round(box.width), round(box.height))
-            drawn = slide.shapes.add_picture(io.BytesIO(image), *box.lengths)
+            drawn = slide.shapes.add_picture(io.BytesIO(image), Pt(box.left), Pt(box.top))
+            fit = min(Pt(box.width) / drawn.width, Pt(box.height) / drawn.height)
+            drawn.width, drawn.height = round(fit * drawn.width), round(fit * drawn.height)
         drawn._element.xpath(".//p:cNvPr")[0].set("descr", clean(exhibit.alt))
 
 

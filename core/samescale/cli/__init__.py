@@ -17,7 +17,7 @@ from samescale.cli.app import run_dashboard
 from samescale.cli.arguments import build_parser
 from samescale.notes import InputError
 
-# Status 1 means drift and nothing else. Those from 128 up are the shell's, for SIGINT and SIGPIPE.
+# Status 1 means drift, or periods that do not compare. Those from 128 up are the shell's, for SIGINT and SIGPIPE.
 BAD_INPUT = 2
 FAULT = 3
 INTERRUPTED = 130

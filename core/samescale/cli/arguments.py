@@ -76,6 +76,16 @@ def _check(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, in full precision")
 
 
+def _compare(parser: argparse.ArgumentParser) -> None:
+    _add_recipe(parser)
+    parser.add_argument("before", type=_path_or_stream, help="the earlier period")
+    parser.add_argument("after", type=_path_or_stream, help="the later period")
+    parser.add_argument("--key", required=True, metavar="COLUMN", help="what names each row; A,B for several")
+    parser.add_argument("--worth", metavar="COLUMN", help="an amount to add up; default: the likeliest")
+    _add_strict(parser)
+    parser.add_argument("-o", "--output", type=_path_or_stream, help="a CSV file, with a row for each key")
+
+
 def _export(parser: argparse.ArgumentParser) -> None:
     _add_recipe(parser)
     parser.add_argument("--to", choices=["python", "sql", "excel"], required=True)
@@ -125,6 +135,11 @@ _COMMANDS = {
         "Check a batch for drift. Exits 0 for none, 1 for drift, 2 for bad input, 3 if it fails.",
         "recipe.json june.csv",
         _check,
+    ),
+    "compare": (
+        "Say who changed segment or rank between two periods. Exits 1 if the periods do not compare.",
+        "recipe.json may.csv june.csv --key Customer -o moves.csv",
+        _compare,
     ),
     "export": (
         "Write a recipe as code or a workbook.",

@@ -132,6 +132,21 @@ def check(options: Namespace) -> int:
     return report_drift(options, contents, found, [*file.notes, *notes])
 
 
+def compare(options: Namespace) -> int:
+    from samescale.cli.moves_report import report_moves
+
+    require_output(options, "CSV", ".csv")
+    contents = from_json(read_input(options, "recipe"))
+    files = []
+    for name in ("before", "after"):
+        data = read_input(options, name)
+        try:
+            files.append(read_batch(contents, data, strict=options.strict, whole=True))
+        except InputError as error:
+            raise InputError(replace(error.note, message=f"{getattr(options, name)}: {error.note.message}")) from error
+    return report_moves(options, contents, files)
+
+
 def export(options: Namespace) -> int:
     from samescale.recipe.exports import caveats, excel, python, sql
 

@@ -13,7 +13,7 @@ from samescale.reading.limits import read_within_limit
 from samescale.reading.read import file_bytes
 
 PARQUET = ".parquet"
-_INPUTS = ("file", "recipe", "data", "settings")
+_INPUTS = ("file", "recipe", "data", "settings", "before", "after")
 # Other programs trust these endings to say what a file holds.
 _SUFFIXES = {
     ".csv",

@@ -87,6 +87,12 @@ def as_recorded(value: float, unit: str, spread: float) -> str:
     )
 
 
+def estimate(value: float, unit: str, spread: float) -> str:
+    """To three figures, or more where the column's values lie close together."""
+    digits = 3 + math.floor(math.log10(max(abs(value) / (4 * spread or math.inf), 1)))
+    return amount(rounded(value, digits), unit, digits)
+
+
 def difference(value: float, unit: str = "") -> str:
     """A difference between percentages is in points: '5% more' would be read as a ratio."""
     if unit == "%":

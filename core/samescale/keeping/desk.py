@@ -17,7 +17,7 @@ from samescale.keeping.earlier_formats import OtherReading
 from samescale.keeping.work import Kept, Work
 from samescale.notes import Note, counted, quoted
 from samescale.preparing.steps.leave_out import PageStep
-from samescale.questions.shape.editing import StepChange, undone, with_steps_changed
+from samescale.questions.shape.editing import StepChange, undone, with_steps_changed, without_features
 from samescale.reuse import Run
 from samescale.study.source import Source, Upload
 from samescale.study.study import Study
@@ -172,9 +172,12 @@ class Desk:
 
     # The steps
 
-    def change_steps(self, steps: Sequence[PageStep], within: Mapping[str, Any], run: Run) -> None:
+    def change_steps(
+        self, steps: Sequence[PageStep], within: Mapping[str, Any], run: Run, describing: Sequence[str] = ()
+    ) -> None:
+        """The new columns that are only for `describing` rows are kept out of the features."""
         before = self.work.settings
-        after = with_steps_changed(self.study(run), steps, within, SETTINGS).settings
+        after = without_features(with_steps_changed(self.study(run), steps, within, SETTINGS), describing).settings
         if after != before:
             self.change(settings=after, done=(*self.work.done, StepChange(before, after))[-_MOST_UNDOS:], undone=())
 

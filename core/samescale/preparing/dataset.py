@@ -90,17 +90,12 @@ class Dataset:
         weights = self.weights_of(rows)
         return replace(self, positions=self.positions[rows], features=features, target=target, row_weights=weights)
 
-    def with_target_as_a_feature(self) -> Self:
-        """For work that predicts nothing, where the target is a column like any other. It must hold numbers."""
-        name = self.plan.target
-        if name is None or self.plan.roles[name] not in ("quantity", "flag"):
-            return self
-        column = self.store.get(name, self.plan.roles[name])
-        column = column if self.positions is self.store.every_row else column.take(self.positions)
-        if not column.summary.count or column.summary.magnitude > LARGEST:
-            return self
-        plan = replace(self.plan, features=(*self.plan.features, name))
-        return replace(self, plan=plan, features=(*self.features, column))
+    def with_more_features(self, names: Collection[str]) -> Self:
+        """For work that predicts nothing, where any quantity or flag may count, the target too."""
+        added = (self.column(name, self.plan.roles[name]) for name in names if name not in self.plan.features)
+        usable = tuple(column for column in added if column.summary.count and column.summary.magnitude <= LARGEST)
+        plan = replace(self.plan, features=(*self.plan.features, *(column.name for column in usable)))
+        return replace(self, plan=plan, features=(*self.features, *usable)) if usable else self
 
     def column(self, name: str, role: Role) -> Column:
         """Any of the table's columns, a feature or not, in the rows in use."""
@@ -168,13 +163,21 @@ class Dataset:
 
     @cached_property
     def label_column(self) -> str | None:
-        """The identifier that best names rows: text before numbers, and never one that mostly repeats."""
-        names = self.plan.columns_with("identifier")
-        naming = [name for name in names if self.frame[name].nunique() > 0.7 * len(self.frame)]
+        """The column that best names rows: words before codes before numbers, and never one that mostly repeats."""
+        naming = [name for name in self.plan.columns_with("identifier") if self._share_distinct(name) > 0.7]
+        # A filter can leave one row for each level of a category.
+        naming += [name for name in self.plan.columns_with("category") if self._share_distinct(name) > 0.95]
         if not naming:  # a year can name its row
             years = [name for name in self.plan.columns_with("date") if is_numeric_dtype(self.frame[name])]
             naming = [name for name in years if self.frame[name].is_unique]
-        return min(naming, key=lambda name: is_numeric_dtype(self.frame[name]), default=None)
+        return min(naming, key=self._unlike_a_name, default=None)
+
+    def _share_distinct(self, name: str) -> float:
+        return self.frame[name].nunique() / len(self.frame)
+
+    def _unlike_a_name(self, name: str) -> tuple[bool, bool]:
+        first = self.frame[name].iloc[:50].dropna().astype(str)
+        return is_numeric_dtype(self.frame[name]), bool(first.str.fullmatch(r"\S*\d\S*").mean() > 0.5)
 
     def labels(self, rows: Positions) -> list[str]:
         """A row without a name is known by its number in the table, counting from 1."""

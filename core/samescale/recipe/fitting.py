@@ -47,7 +47,8 @@ class Extras:
     """Segments are included if they have `names`, and an equation if there is a `model`.
 
     The equation is also offered the `categories`, which are not among the features. If some columns are named as
-    `kept`, it chooses among the others as the pages do. A `ranking` adds its score.
+    `kept`, it chooses among the others as the pages do. A `ranking` adds its score, and any
+    columns that are `only_ranked`.
     """
 
     names: Sequence[str] = ()
@@ -57,6 +58,7 @@ class Extras:
     kept: Sequence[str] | None = None
     row_weights: str = ""
     ranking: Setup | None = None
+    only_ranked: Sequence[str] = ()
 
 
 def fit_contents(
@@ -80,19 +82,20 @@ def fit_contents(
         groups = shaped.within.fit(shaped.ungrouped.iloc[fitted_on])
         frame = groups.run(shaped.ungrouped.iloc[fitted_on])[0]
     rows = prepare(frame, replace(plan, drop_duplicates=False)) if training_only else dataset
-    scaled = measurable(rows)
+    counted = rows.with_more_features(extras.only_ranked)
+    scaled = measurable(counted)
     ruler = scaled.ruler(scaling)
     needs_fills = plan.missing == "fill" or (plan.missing == "keep" and bool(extras.names or extras.model))
-    fills = {c.name: c.fill_value for c in rows.features if c.role != "category"} if needs_fills else {}
+    fills = {c.name: c.fill_value for c in counted.features if c.role != "category"} if needs_fills else {}
     references = parallel_if_long(
-        len(rows), lambda own: _reference(rows.feature(own.column), own, dataset), ruler.columns
+        len(rows), lambda own: _reference(counted.feature(own.column), own, dataset), ruler.columns
     )
     columns = tuple(
         StoredColumn(
             replace(own, notes=()),
             dataset.unit(own.column),
             fills.get(own.column),
-            rows.feature(own.column).levels,
+            counted.feature(own.column).levels,
             reference,
         )
         for own, reference in zip(ruler.columns, references, strict=True)
@@ -113,7 +116,7 @@ def fit_contents(
         tuple(plan.columns_with("identifier")),
         segments,
         _equation(rows, extras.model, extras.model_scaling or scaling, extras) if extras.model else None,
-        scorecard=storable(fit_scorecard(rankable(rows), extras.ranking, directly)) if extras.ranking else None,
+        scorecard=storable(fit_scorecard(rankable(counted), extras.ranking, directly)) if extras.ranking else None,
         fills_gaps=plan.missing == "fill",
     )
     if shaped:

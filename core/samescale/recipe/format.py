@@ -196,6 +196,7 @@ def _checked(contents: Contents) -> Contents:
     segments = contents.segments
     references = [column.reference for column in contents.columns]
     knots = [getattr(column.ruler.shape_step, "knots", ()) for column in contents.columns]
+    scored = {criterion.name for criterion in contents.scorecard.criteria} if contents.scorecard else set()
     faults = {
         "a column appears twice": len(set(contents.needed)) < len(contents.needed),
         "its inputs are not those that it needs": set(contents.inputs)
@@ -212,7 +213,10 @@ def _checked(contents: Contents) -> Contents:
         ),
         "the segment centres do not match the columns": segments
         and (
-            len(segments.names) != len(segments.centres) or {len(centre) for centre in segments.centres} != {len(names)}
+            len(segments.names) != len(segments.centres)
+            or {len(centre) for centre in segments.centres} != {len(segments.centres[0])}
+            or not 0 < len(segments.centres[0]) <= len(names)
+            or not scored.issuperset(list(names)[len(segments.centres[0]) :])
         ),
         "the score uses a column that it does not have": contents.scorecard
         and any(criterion.name not in names for criterion in contents.scorecard.criteria),

@@ -68,6 +68,7 @@ class Formulas:
     filled: Mapping[str, Test]
     pooled: Mapping[str, Test]
     undefined: Mapping[str, Test]
+    distances: Sequence[Value]  # to each segment's centre
 
     def marks(self, *, outside: bool = False) -> dict[str, Listing]:
         """The columns that name those of each row. Only the ones outside the training range are for the asking."""
@@ -86,8 +87,9 @@ def formulas_of(contents: Contents) -> Formulas:
     values = whole if contents.fills_gaps or contents.segments else recorded
     scaled = _scaled(columns, values)
     added: dict[str, Formula] = {}
+    distances = _distances(contents.segments, scaled) if contents.segments else []
     if contents.segments:
-        added[SEGMENT] = _segment(contents.segments, scaled)
+        added[SEGMENT] = FirstOf(contents.segments.names, is_nearest(distances))
     if contents.scorecard:
         added[SCORE] = contents.scorecard.score([recorded[own.name] for own in contents.scorecard.criteria])
     if contents.equation:
@@ -103,6 +105,7 @@ def formulas_of(contents: Contents) -> Formulas:
         filled={name: IsGap(recorded[name]) for name in _stood_in_for(contents)},
         pooled={name: groups.takes_pooled(name) for name in groups.rulers if name in columns} if groups else {},
         undefined={name: values[name] <= own.floor for name, own in _with_a_floor(columns).items()},
+        distances=distances,
     )
 
 
@@ -176,16 +179,20 @@ def _scaled(columns: Mapping[str, StoredColumn], values: Mapping[str, Value]) ->
     return {name: named("scaled", name, own.placed(own.within_reach(shaped[name]))) for name, own in rulers.items()}
 
 
-def _segment(segments: StoredSegments, scaled: Mapping[str, Value]) -> FirstOf:
-    """The name of the first centre that is nearest, to within the tolerance for ties."""
+def _distances(segments: StoredSegments, scaled: Mapping[str, Value]) -> list[Value]:
     distances = []
     for place, (name, centre) in enumerate(zip(segments.names, segments.centres, strict=True), 1):
-        pairs = zip(scaled.items(), centre, strict=True)
+        pairs = zip(scaled.items(), centre, strict=False)
         gaps = [z - Number(own, column, f"centre of segment {place}") for (column, z), own in pairs]
         distances.append(named("distance", name, call("sqrt", total([call("power", gap, 2) for gap in gaps]))))
+    return distances
+
+
+def is_nearest(distances: Sequence[Value]) -> tuple[Test, ...]:
+    """To within the tolerance for ties. A row's segment is the first that is."""
     least = call("least", *distances) if distances[1:] else distances[0]
     nearest = named("nearest", "distance", least * (1 + TIE_TOLERANCE))
-    return FirstOf(segments.names, tuple(distance <= nearest for distance in distances))
+    return tuple(distance <= nearest for distance in distances)
 
 
 def _prediction(equation: Equation, values: Mapping[str, Value]) -> Value:

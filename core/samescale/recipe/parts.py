@@ -114,7 +114,7 @@ class FileRules:
 @dataclass(frozen=True)
 class StoredSegments:
     names: tuple[str, ...]
-    centres: tuple[tuple[float, ...], ...]  # scaled, in the order of the columns
+    centres: tuple[tuple[float, ...], ...]  # scaled, in the order of the columns; any after those are only ranked
 
 
 @dataclass(frozen=True)

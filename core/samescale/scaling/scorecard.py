@@ -142,3 +142,16 @@ def _blocks(columns: Sequence[Floats]) -> Iterator[list[Floats]]:
     """So that no copy of the whole table is made."""
     for start in range(0, max(len(columns[0]), 1), BLOCK):
         yield [values[start : start + BLOCK] for values in columns]
+
+
+def ranks_of(scores: Floats, noise: float) -> Floats:
+    """1 for the highest. NaN stays NaN."""
+    order = np.argsort(-scores)
+    ordered = scores[order]
+    places = np.arange(1.0, len(scores) + 1)
+    places[1:][ordered[:-1] - ordered[1:] <= noise] = 0
+    np.maximum.accumulate(places, out=places)
+    places[np.isnan(ordered)] = np.nan
+    ranks = ordered  # whose memory is no longer needed
+    ranks[order] = places
+    return ranks

@@ -19,19 +19,15 @@ _LINES_IN_VIEW = 6
 
 
 def directions_and_weights(view: RankingsView) -> None:
+    of_all = len(settings.COLUMNS.on_offer(view.study))
+    with st.popover(f"Columns: {len(view.columns)} of {of_all}", width="stretch", key="ranking-columns"):
+        widgets.pick_many("Rank by", settings.COLUMNS, help="For this page only. The cross clears them all.", width=420)
     with st.container(gap="xsmall"):
-        draw.fine_print("Which way is better, and how much does it count? A weight of 0 leaves a column out.")
-        if (target := view.study.target()) in view.columns and target not in view.weighted:
-            draw.fine_print(f"{target} is the target, so it counts only once you give it a direction or a weight.")
-        target_first = sorted(view.columns, key=lambda name: name != view.study.target())
-        for name in editors.in_view("rankings", target_first, _LINES_IN_VIEW):
+        draw.fine_print("Which way is better, and how much does it count?")
+        for name in editors.in_view("rankings", view.columns, _LINES_IN_VIEW):
             with editors.line(name) as remarks:
                 editors.choice_for(settings.DIRECTIONS, "Better in", name, _DIRECTIONS, placeholder="Which?", width=104)
-                remarks.append(
-                    editors.number_for(
-                        settings.WEIGHTS, "Weight of", name, view.usual_weight(name), WEIGHT_LIMITS, width=52
-                    )
-                )
+                remarks.append(editors.number_for(settings.WEIGHTS, "Weight of", name, 1.0, WEIGHT_LIMITS, width=52))
     if view.unasked():
         label = "Higher is better in " + ("all of them" if view.unasked() == view.weighted else "the rest")
         st.button(label, key="higher-is-better", on_click=state.put_all, args=(view.higher_for_the_rest(),))
@@ -74,6 +70,5 @@ def logs_goalposts_and_pillars(view: RankingsView) -> None:
 
 
 def more() -> None:
-    controls.features("-rankings")
     controls.conventions()
     controls.seed()

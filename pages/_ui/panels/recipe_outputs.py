@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages._ui import cache, controls, downloads, draw, state, widgets
 from pages._ui.panel import Panel
+from pages._ui.session.internals import Container
 from samescale.notes import InputError, Note
 from samescale.recipe.exports import caveats, python
 from samescale.recipe.format import to_json
@@ -26,12 +27,15 @@ _LONGEST_SHOWN = 50_000
 _offer = partial(downloads.offer, width="stretch")
 
 
-def show(frame: Panel, view: RecipeView) -> None:
-    with frame.controls:
+def placings() -> None:
+    widgets.toggle("Include the segments", WITH_SEGMENTS, help="With the Segments page's names, log and weights.")
+    widgets.toggle("Include the ranking's score", WITH_SCORE, help="As set on the Rankings page.")
+
+
+def show(frame: Panel, place: Container, view: RecipeView) -> None:
+    with place:
         if not view.uploaded:
-            hint = "With the Segments page's names, log and weights."
-            widgets.toggle("Include the segments", WITH_SEGMENTS, help=hint)
-            widgets.toggle("Include the ranking's score", WITH_SCORE, help="As set on the Rankings page.")
+            placings()
             if state.study().target():
                 widgets.toggle("Include the equation", WITH_EQUATION, help="As set on the Coefficients page.")
             if state.study().plan().missing == "fill":

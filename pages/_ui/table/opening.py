@@ -17,9 +17,12 @@ from samescale.keeping.opening import kind_of, open_upload
 from samescale.keeping.saved import Opened
 from samescale.keeping.shelf import time_kept
 from samescale.keeping.work import Work
-from samescale.notes import InputError, Note
+from samescale.notes import InputError, Note, quoted
+from samescale.recipe.batch import name_key
 from samescale.recipe.format import from_json
-from samescale.recipe.page.settings import RECIPE_SOURCE
+from samescale.recipe.page.settings import BATCH_SOURCE, RECIPE_SOURCE
+from samescale.recipe.page.settings import TAB as RECIPE_TAB
+from samescale.recipe.page.view import next_period_settings
 from samescale.study.source import Source, Upload
 from samescale.study.study import Study
 
@@ -89,13 +92,60 @@ def take_file(upload: Upload, table_as: str = "") -> None:
             take_up(open_upload(upload), "The project is open.")
         elif table_as:
             state.hold(table_as, upload)
+            if table_as == "batch":
+                state.put(BATCH_SOURCE, "upload")
+        elif _may_be_next_period(source := upload.read()):
+            _undecided()[:] = [source]
         else:
-            _open_table(upload.read())
+            _open_table(source)
     except InputError as error:
         if kind == "table":
             state.refuse(upload, error.note)
         else:
             state.report(UNCHANGED, replace(error.note, message=f"{upload.name}: {error.note.message}"))
+
+
+def _may_be_next_period(new: Source) -> bool:
+    """Of the analyst's own table: another file with all its columns."""
+    if not state.has_table() or (old := state.source()).sample or old.table.fingerprint == new.table.fingerprint:
+        return False
+    return set(map(name_key, old.table.frame)) <= set(map(name_key, new.table.frame))
+
+
+def _undecided() -> list[Source]:
+    return state.kept_for_table("undecided", list)
+
+
+def ask_about_upload() -> bool:
+    """In place of any page, while an upload may be the open table's next period. It gives whether it asked."""
+    if not (waiting := _undecided()):
+        return False
+
+    @discreetly
+    def settle(next_period: bool | None) -> None:
+        if not waiting:  # the second of two clicks
+            return
+        source = waiting.pop()
+        if next_period and source.upload:
+            state.hold("batch", source.upload)
+            state.put_all(next_period_settings(state.own_study()))
+            state.forget(RECIPE_TAB)
+            go_on_to("recipe")
+        elif next_period is not None:
+            _open_table(source)
+
+    with st.container(border=True, key="period-card", width=760):
+        st.title("The next period, or a new table?", anchor=False)
+        st.text(
+            f"{quoted(waiting[0].title)} has the columns of {quoted(state.source().title)}. As the next period, it "
+            "keeps this table's ruler, segments, names and weights, and you see who moved. "
+            "A new table is fitted afresh."
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("The next period", "next-period", on_click=settle, args=(True,), type="primary")
+            st.button("A new table", "new-table", on_click=settle, args=(False,))
+            st.button("Cancel", "neither", on_click=settle, args=(None,), type="tertiary")
+    return True
 
 
 def _load_settings(file: Upload) -> None:

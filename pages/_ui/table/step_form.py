@@ -17,7 +17,13 @@ from samescale.preparing.steps.calculate import OF_DATES, OPERATIONS, Calculate
 from samescale.preparing.steps.conditions import COMPARISONS, OF_BLANKS, OF_LISTS, Value, column_names
 from samescale.preparing.steps.documents import step_document
 from samescale.preparing.steps.keep import Keep
-from samescale.preparing.steps.offers import long_form, purchase_columns, recency_frequency_spend
+from samescale.preparing.steps.offers import (
+    constant_within,
+    long_form,
+    other_amounts,
+    purchase_columns,
+    recency_frequency_spend,
+)
 from samescale.preparing.steps.roll_up import IN_ORDER, RollUp
 from samescale.preparing.steps.running import Step
 from samescale.preparing.steps.shaped import Shaped
@@ -38,6 +44,11 @@ class StepForm:
     def __init__(self, draft: dict[str, Any], shaped: Shaped) -> None:
         self.draft = draft
         self.shaped = shaped
+        self.describing: list[str] = []  # the new columns that are to be no features
+
+    def offer_to_describe(self, names: Sequence[str]) -> None:
+        if names and self.toggle("Only to describe rows, and not as a feature", "describe"):
+            self.describing += names
 
     def _taking(self, field: str) -> Callable[[Any], None]:
         return partial(self.draft.__setitem__, field)
@@ -220,7 +231,13 @@ def roll_up(form: StepForm) -> Callable[[], list[Step]]:
         order = form.pick(
             "Count", "orders", orders, lambda name: f"Distinct {name}" if name else "Rows", usual=likely["order"]
         )
-        return lambda: list(recency_frequency_spend(customer, day, paid, order))
+        numbers = [name for name in menus.numeric_columns(form.shaped) if name not in (paid, customer)]
+        summed = form.pick_many(
+            "Also add up, only to describe", "summed", numbers, usual=other_amounts(form.shaped, paid)
+        )
+        form.describing += summed
+        more = _carried(form, [customer]) | {name: (name, "sum") for name in summed}
+        return lambda: list(recency_frequency_spend(customer, day, paid, order, more))
     keys = form.pick_many("One row for each", "keys", groups, usual=[likely["customer"] or next(iter(groups), "")])
     offered = cache.run(menus.summaries_on_offer, form.shaped) | form.draft.get("names", {})
     chosen = form.pick_many("With", "summaries", list(offered), offered.__getitem__, usual=list(offered)[:1])
@@ -228,7 +245,24 @@ def roll_up(form: StepForm) -> Callable[[], list[Step]]:
     if any(summary in IN_ORDER for _, summary in chosen):
         ways: list[str | None] = [*dates, None, *menus.numeric_columns(form.shaped)]
         order_by = form.pick("In order of", "order", ways, lambda name: name or "The file's rows", usual=ways[0])
-    return lambda: [RollUp(keys, {offered[pair]: pair for pair in chosen}, order_by)]
+    columns = {offered[pair]: pair for pair in chosen}
+    if earlier := form.draft.get("names"):
+        form.offer_to_describe([name for name in columns if name not in earlier.values()])
+    elif carried := {name: own for name, own in _carried(form, keys).items() if name not in columns}:
+        if not any(summary in IN_ORDER for _, summary in chosen):
+            order_by = next(iter(dates), None)  # which a database needs, though every row would do
+        columns |= carried
+    return lambda: [RollUp(keys, columns, order_by)]
+
+
+def _carried(form: StepForm, keys: Sequence[str]) -> dict[str, tuple[str, str]]:
+    if not (constant := cache.run(constant_within, form.shaped, keys)):
+        return {}
+    chosen = form.pick_many(
+        "Carry along", "carried", list(constant), usual=[name for name in constant if constant[name]]
+    )
+    form.describing += chosen
+    return {name: (name, "first") for name in chosen}
 
 
 def band(form: StepForm) -> Callable[[], list[Step]]:

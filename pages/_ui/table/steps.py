@@ -65,10 +65,12 @@ def _changed(steps: Sequence[PageStep], within: Mapping[str, Any] | None = None)
 
 
 @discreetly
-def _set(steps: Sequence[PageStep], within: Mapping[str, Any] | None = None) -> None:
+def _set(steps: Sequence[PageStep], within: Mapping[str, Any] | None = None, describing: Sequence[str] = ()) -> None:
     """The form is closed afterwards, so that a further click finds nothing to add."""
     with _telling_of_the_target():
-        state.desk().change_steps(steps, state.own_study()[WITHIN] if within is None else within, state.memo())
+        state.desk().change_steps(
+            steps, state.own_study()[WITHIN] if within is None else within, state.memo(), describing
+        )
     _start({"kind": None})
 
 
@@ -83,7 +85,7 @@ def _telling_of_the_target() -> Iterator[None]:
 
 
 @discreetly
-def append(steps: Sequence[PageStep], chosen: Mapping[str, Any] | None = None) -> None:
+def append(steps: Sequence[PageStep], chosen: Mapping[str, Any] | None = None, describing: Sequence[str] = ()) -> None:
     """From a button, with any settings that go with it. Steps that cannot be taken change nothing."""
     boxes.collect()
     earlier = state.own_study().steps()
@@ -95,7 +97,7 @@ def append(steps: Sequence[PageStep], chosen: Mapping[str, Any] | None = None) -
         state.report(opening.UNCHANGED, error.note)
     else:
         state.put_all(chosen or {})
-        _set([*earlier, *steps])
+        _set([*earlier, *steps], None, describing)
 
 
 @discreetly
@@ -110,7 +112,7 @@ def show_offers(view: ShapeView) -> None:
     for place, offer in enumerate(view.offers()):
         with st.container(horizontal=True, vertical_alignment="center", key=f"offer-{place}"):
             draw.styled(offer.reason, "note")
-            st.button(offer.label, f"take-offer-{place}", on_click=append, args=(offer.steps,))
+            st.button(offer.label, f"take-offer-{place}", on_click=append, args=(offer.steps, None, offer.describing))
 
 
 def show_list(view: ShapeView) -> None:
@@ -193,6 +195,9 @@ def show_form(view: ShapeView) -> None:
         with menus:
             make = step_form.within(form) if kind == "within" else _FORMS[kind](form)
         made = make()
+        if kind == "calculate" and editing is None and not isinstance(made, dict):
+            with menus:
+                form.offer_to_describe([name for step in made for name in step.outputs])
         if isinstance(made, dict):
             chosen = steps, made
             outcomes = _changed(*chosen).shaped().outcomes[-1:]
@@ -201,7 +206,7 @@ def show_form(view: ShapeView) -> None:
             outcomes = view.tried(place, made)
         require_sound(outcomes)
         if pressed and not draft["refused"]:
-            _set(*chosen)
+            _set(*chosen, form.describing)
             st.rerun()
     except InputError as error:
         draw.notes([replace(error.note, severity="error" if pressed else "info")])

@@ -98,3 +98,29 @@ def test_the_former_index_opens_as_the_same_ranking_and_leaves_the_segments_log_
             RankingsView(opened).standings().scores, (logs - logs.mean()) / logs.std() @ [1, -20] / 21
         )
     assert not notes and settings["briefing.slides"] == [{"finding": "ranking"}]
+
+
+TOWNS = pd.DataFrame({"Town": [f"Town {n}" for n in range(30)], "Rent": 700.0 + 20 * np.arange(30)}).assign(
+    Parks=np.arange(30) * 7 % 5 + 0.5, Noise=np.arange(30) * 11 % 30 + 0.5
+)
+BY_RENT = {
+    "target": "",
+    "units": {"Rent": "€"},
+    "rankings__columns": ["Rent", "Parks"],
+    "rankings__weights": {"Rent": 100},
+    "rankings__directions": {"Rent": "down", "Parks": "up"},
+    "rankings__row": "Town 13",
+}
+
+
+def test_only_ticked_columns_count_and_a_reason_is_in_real_units():
+    view = RankingsView(study(TOWNS, **BY_RENT))
+    assert view.standings().names == ["Rent", "Parks"] and "Noise" in view.study.plan().features
+    assert view.reasons().headline.startswith("Town 13 is 14th, behind mainly on Rent: €960 against €790 for the top")
+
+
+def test_the_slide_is_the_league_table_with_the_chosen_row_and_a_search_keeps_that_row():
+    view = RankingsView(study(TOWNS, **BY_RENT, rankings__search="zebra"))
+    names = [cell for row in view.league().rows for cell in row if cell.startswith("Town")]
+    assert names == [f"Town {n}" for n in (*range(10), 13)] and "Noise" not in " ".join(view.league().header)
+    assert view.whole_table().headline.startswith("No row has") and len(view.on_screen()) == 1

@@ -9,7 +9,6 @@ import samescale as ss
 from samescale.numerics.clustering import Centres, matched
 from samescale.preparing.fits.segments import segment
 from samescale.questions.segments import membership
-from samescale.questions.segments.cards_section import cards
 from samescale.questions.segments.segment_count import silhouettes_by_k
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.treatment import RAW, Scaling, Treatment
@@ -42,14 +41,11 @@ def test_centres_are_the_members_means_whatever_the_weights():
     assert found.labels.tolist() == ss.find_segments(WINE.drop(columns="Proline"), weights={"Hue": 2}).labels.tolist()
 
 
-def test_a_centre_through_a_log_is_a_geometric_mean_and_is_labelled():
+def test_a_centre_through_a_log_is_a_geometric_mean():
     rows, scaling = dataset(sample("shop"), features=["Spend", "Orders"]), Scaling("log+standard")
     found = segment(rows, 3, scaling)
-    members = membership.describe_members(rows, found)
     spend = sample("shop")["Spend"].groupby(found.labels)
     assert found.centres["Spend"].tolist() == approx(spend.agg(gmean).tolist())
-    assert [*members.means["Spend"], *members.medians["Spend"]] == approx([*spend.mean(), *spend.median()])
-    assert "geometric-centre" in codes(cards(rows, found, members, list("abc"), scaling))
 
 
 def blobs():

@@ -54,7 +54,7 @@ def test_tables_show_the_columns_that_were_changed_or_weighted():
     assert {"Hue", "Ash × 0.001"} <= set(NeighboursView(changed).one_row()["raw"].header)
     segments = SegmentsView(plain)
     assert "Hue" in segments.comparison()["movers"].header
-    assert all("Hue" in [row[0] for row in card.rows] for card in segments.cards()["exhibit"].blocks)
+    assert all("Hue" in [row[0] for row in card.rows] for card in segments.cards()["cards"].blocks)
 
 
 def test_names_survive_when_a_chosen_feature_has_since_become_an_identifier():

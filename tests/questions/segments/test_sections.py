@@ -19,9 +19,27 @@ def test_the_segments_chart_owns_up_to_hidden_columns_and_writes_years_plainly()
     assert "',.11~r'" in up["labelExpr"]
 
 
-@pytest.mark.parametrize(("log", "header"), [("", ("Centre (mean)", "Median")), ("log", ("Centre", "Mean", "Median"))])
-def test_a_centre_that_is_the_mean_is_shown_once(log, header):
-    assert SegmentsView(study(houses(), segments__log=log)).cards()["exhibit"].blocks[0].header[1:] == header
+def customers():
+    """20 who spend ten times what the other 80 do, and who alone come from the north."""
+    draw, big = np.random.default_rng(0), np.arange(100) < 20
+    spend, recency = np.where(big, 1000, 100), np.where(big, 10, 200)
+    frame = pd.DataFrame({"Spend": spend + draw.integers(0, 9, 100), "Recency": recency + draw.integers(0, 9, 100)})
+    return frame.assign(Profit=np.where(big, 90, 10) + draw.integers(0, 3, 100), Region=np.where(big, "North", "South"))
+
+
+@pytest.mark.parametrize("log", ["", "log"])
+def test_a_segment_has_a_plain_name_its_worth_and_one_typical_value(log):
+    frame = customers()
+    view = SegmentsView(study(frame, target="", features=["Spend", "Recency"], segments__k=2, segments__log=log))
+    assert view.names()[1] == "Recent, big spenders" and view.names()[0].startswith("Lapsed")
+    spend, profit = (f"{frame[name][:20].sum() / frame[name].sum():.0%}" for name in ("Spend", "Profit"))
+    section = view.cards()
+    assert section.headline.startswith(
+        f"Recent, big spenders: 20% of the rows, {spend} of Spend and {profit} of Profit."
+    )
+    card = {name: values for name, *values in section["cards"].blocks[1].rows}
+    assert card["Region: North"] == ["100%", "20%"]
+    assert float(card["Recency"][0]) == frame["Recency"][:20].median()
 
 
 def test_segments_open_on_as_many_as_the_table_plainly_has_under_any_scaler():
@@ -46,12 +64,14 @@ def test_names_go_only_on_the_segments_that_were_named_and_movers_show_the_hidde
     assert movers.header[-1] == "Noise" and "Big" not in set(movers.data()["From"])
 
 
-def test_a_briefings_table_of_segments_has_the_columns_that_its_headline_names():
+def test_a_briefings_chart_of_segments_has_the_columns_that_its_headline_names():
     draw, group = np.random.default_rng(0), np.repeat([0, 1, 2], [70, 65, 65])
     frame = pd.DataFrame({f"side {n}": np.array([0, -9, 9])[group] + draw.normal(size=200) for n in range(4)})
     frame["warmth"] = np.array([1.5, 0, 0])[group] + draw.normal(size=200)
     cards = all_findings()["cards"].work_out(study(frame))
-    assert "warmth" in cards.headline and "warmth" in cards.exhibits[0].header
+    assert "warmth" in cards.headline and any(
+        "warmth" in tip for own in cards.exhibits[0].frames.values() for tip in own["tip"]
+    )
 
 
 @pytest.mark.parametrize(("spread", "singled_out"), [(98, False), (50, True)])

@@ -94,7 +94,8 @@ def test_segments_keep_their_names_when_a_row_is_left_out():
 def test_a_card_shows_the_mix_of_a_category():
     view = SegmentsView(study(sample("penguins"), segments__k=2, segments__mix="Island"))
     shares = sample("penguins")["Island"][view.segmentation().labels == 0].value_counts(normalize=True)
-    assert numbers(view.cards()["exhibit"].blocks[0].caption)[-3:] == (100 * shares).round().tolist()
+    level, share, _ = next(row for row in view.cards()["cards"].blocks[0].rows if row[0].startswith("Island"))
+    assert numbers(share) == [round(100 * shares[level.removeprefix("Island: ")])]
 
 
 def test_neighbours_can_be_held_to_the_rows_own_group():

@@ -1,6 +1,6 @@
 """The steps that a table seems to call for. They are offered, and never taken unasked."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,6 +10,7 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_strin
 
 from samescale.notes import listed
 from samescale.preparing.columns import as_numbers
+from samescale.preparing.guesses.amounts import likeliest_amounts
 from samescale.preparing.plan import FEATURE_ROLES
 from samescale.preparing.steps.calculate import Calculate
 from samescale.preparing.steps.roles_and_units import is_a_head_count, is_a_size
@@ -40,6 +41,7 @@ class Offer:
     label: str
     reason: str
     steps: tuple[Step, ...]
+    describing: tuple[str, ...] = ()  # the columns that it makes which are to be no features
 
     def bears_on(self, columns: Collection[str | None]) -> bool:
         """Whether taking it would change any of these. A roll-up changes them all."""
@@ -52,11 +54,34 @@ def find_offers(shaped: Shaped) -> list[Offer]:
     return [offer for offer in offers if offer]
 
 
-def recency_frequency_spend(customer: str, day: str, amount: str, order: str | None = None) -> tuple[Step, ...]:
-    """Without an `order` column, each row is one purchase."""
+def recency_frequency_spend(
+    customer: str, day: str, amount: str, order: str | None = None, more: Mapping[str, tuple[str, str]] | None = None
+) -> tuple[Step, ...]:
+    """Without an `order` column, each row is one purchase. `more` has any further columns of the roll-up."""
     frequency = (order, "distinct") if order else (day, "count")
     columns = {"Last date": (day, "max"), "Frequency": frequency, "Spend": (amount, "sum")}
-    return RollUp(customer, columns), Calculate("Recency", "days since", ["Last date"])
+    more = {name: own for name, own in (more or {}).items() if name not in (*columns, "Recency")}
+    order_by = day if any(summary == "first" for _, summary in more.values()) else None
+    return RollUp(customer, columns | more, order_by), Calculate("Recency", "days since", ["Last date"])
+
+
+def constant_within(shaped: Shaped, keys: Sequence[str]) -> dict[str, bool]:
+    """The labels that have one value for each key, each with whether it is a name: few keys share one."""
+    labels = [
+        name for name, role in shaped.roles.items() if role in ("identifier", "category", "flag") and name not in keys
+    ]
+    if not keys:
+        return {}
+    for rows in (shaped.frame.iloc[:_GLANCE], shaped.frame):  # the first rows rule most columns out
+        groups = rows.groupby(list(keys), observed=True)
+        labels = [name for name in labels if groups[name].nunique().max() <= 1]
+    return {name: bool(shaped.frame[name].nunique() > 0.7 * groups.ngroups) for name in labels}
+
+
+def other_amounts(shaped: Shaped, amount: str) -> list[str]:
+    """Those worth adding up beside it, such as a profit."""
+    quantities = [name for name, role in shaped.roles.items() if role == "quantity"]
+    return [name for name in likeliest_amounts(quantities, shaped.units)[1:] if name != amount]
 
 
 def purchase_columns(shaped: Shaped) -> dict[str, str | None]:
@@ -133,10 +158,12 @@ def _roll_up_offer(shaped: Shaped) -> Offer | None:
     ]
     if counts and "price" in name_words(amount) and "total" not in name_words(amount):
         first = (Calculate("Line amount", "product", [counts[0], amount]),)
-    steps = (*first, *recency_frequency_spend(customer, day, "Line amount" if first else amount, order))
+    more = {name: (name, "first") for name, is_a_name in constant_within(shaped, [customer]).items() if is_a_name}
+    more |= {name: (name, "sum") for name in other_amounts(shaped, amount)}
+    steps = (*first, *recency_frequency_spend(customer, day, "Line amount" if first else amount, order, more))
     distinct = shaped.frame[customer].nunique()
     reason = f"The {len(shaped.frame):,} rows have only {distinct:,} values of {customer}, each with dates and amounts."
-    return Offer("roll-up", "Roll up to recency, frequency and spend", reason, steps)
+    return Offer("roll-up", "Roll up to recency, frequency and spend", reason, steps, tuple(more))
 
 
 def _ratio_offer(shaped: Shaped, used: set[str]) -> Offer | None:

@@ -14,7 +14,7 @@ from samescale.parallel import parallel_if_long
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.fits.ranking import Setup, fit_scorecard, scorecard_notes
 from samescale.reuse import Run
-from samescale.scaling.scorecard import Scorecard
+from samescale.scaling.scorecard import Scorecard, ranks_of
 from samescale.scaling.summary import ROUNDING_NOISE
 
 OTHER_SCALERS = ("minmax", "standard", "robust")
@@ -98,19 +98,6 @@ def _noise(dataset: Dataset, card: Scorecard) -> float:
         size = dataset.feature(criterion.name).summary.magnitude if ruler.treatment.linear else abs(ruler.centre) + 1
         sizes.append(1 if criterion.goalposts else size * abs(ruler.slope) + abs(ruler.offset))
     return ROUNDING_NOISE * float(card.shares @ np.array(sizes))
-
-
-def ranks_of(scores: Floats, noise: float) -> Floats:
-    """1 for the highest. NaN stays NaN."""
-    order = np.argsort(-scores)
-    ordered = scores[order]
-    places = np.arange(1.0, len(scores) + 1)
-    places[1:][ordered[:-1] - ordered[1:] <= noise] = 0
-    np.maximum.accumulate(places, out=places)
-    places[np.isnan(ordered)] = np.nan
-    ranks = ordered  # whose memory is no longer needed
-    ranks[order] = places
-    return ranks
 
 
 def rank_ranges(standings: Standings, seed: int, run: Run) -> Ranges:

@@ -2,8 +2,9 @@
 
 from samescale.display import charts, palette, wording
 from samescale.display.brief import Brief, brief
-from samescale.notes import InputError
+from samescale.notes import InputError, listed
 from samescale.questions.rankings.sections import short_headline, top_replaced
+from samescale.questions.rankings.settings import TAB
 from samescale.questions.rankings.view import RankingsView
 from samescale.study.finding import Decision, Finding
 from samescale.study.study import Study
@@ -37,7 +38,11 @@ def _units(study: Study) -> Brief:
 def _leaders(study: Study) -> Brief:
     view = RankingsView(study)
     section = view.leaders()
-    return brief(section, title=short_headline(view.standings(), view.ranges()), support=[section["movers"].text])
+    lower = [own.name for own in view.standings().card.criteria if own.lower_is_better]
+    support = [f"Lower is better in {listed(lower)}."] if lower else []
+    return brief(
+        section, title=short_headline(view.standings(), view.ranges()), exhibits=[view.league()], support=support
+    )
 
 
 def _influence(study: Study) -> Brief:
@@ -55,7 +60,7 @@ def is_set_up(study: Study) -> bool:
         return False
 
 
-_DECISION = Decision("rankings", "Ranking", "leaders")
+_DECISION = Decision("rankings", "Ranking", "leaders", opens_with=TAB.set_to("leaders"))
 FINDINGS = (
     Finding("ranking-units", "Whether units decide a ranking", _units, place=44, usual=is_set_up, decision=_DECISION),
     Finding("ranking", "Who ranks highest", _leaders, place=45, usual=is_set_up, personal=True),

@@ -39,7 +39,8 @@ def influence(standings: Standings, shares: Floats, flat: Sequence[Flattened]) -
             f"{_part(shares[most])} of the differences in score. {standings.names[least]} has "
             f"{share(weights[least])}, and {effect}."
         )
-    shown = np.argsort(-np.maximum(np.abs(shares), weights), kind="stable")[:_MOST_BARS]
+    order = np.argsort(-np.maximum(np.abs(shares), weights), kind="stable")
+    shown = order[np.isin(order, list(dict.fromkeys([most, least, *order]))[:_MOST_BARS])]
     domain = (min(shares.min(), 0), 1.3 * max(shares.max(), weights.max()))
     hue = palette.hue(standings.setup.scaling.scaler)
     sides = (("Weight", weights, palette.RAW), ("Share of the differences in score", shares, hue))

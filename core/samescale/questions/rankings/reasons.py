@@ -13,13 +13,16 @@ from samescale.scaling.scorecard import Scorecard
 
 @dataclass(frozen=True, eq=False)
 class Reasons:
-    """`parts` add up to the row's score less its rival's. With no `rival`, that is a row of medians.
+    """`parts` add up to the row's score less its rival's. With no `rival`, that is the average of the top rows or,
+    for one `in_the_top`, a row of medians. `theirs` has its values.
 
     `needed` is the value at which each column alone would bring it level with the row `above`, or NaN if none would.
     """
 
     row: int
     rival: int | None
+    in_the_top: bool
+    theirs: Floats
     parts: Floats
     above: int | None
     needed: Floats
@@ -31,8 +34,15 @@ def reasons_for(standings: Standings, row: int, rival: int | None) -> Reasons:
         if own is not None and not standings.ranked[own]:
             message = f"{standings.dataset.label(own)} lacks over a third of the weight, so it is not ranked."
             raise InputError.of("not-ranked", message, "Choose another row.")
-    values = [[np.nan if own is None else column[own] for own in (rival, row)] for column in standings.columns]
-    theirs, ours = card.points(list(np.array(values))).T
+    in_the_top = bool(standings.ranks[row] <= standings.top_count)
+    filled = [standings.dataset.feature(name).filled for name in standings.names]
+    if rival is None and in_the_top:
+        values = np.array([[criterion.fill] for criterion in card.criteria])
+    else:
+        rivals = standings.top(standings.top_count) if rival is None else [rival]
+        values = np.array([column.values[rivals] for column in filled])
+    theirs = card.points(list(values)).mean(axis=1)
+    ours = card.points([column.values[[row]] for column in filled])[:, 0]
     ahead = np.where(standings.ranks < standings.ranks[row], standings.ranks, 0)
     above = int(ahead.argmax()) if ahead.any() else None
     needed = np.full(len(ours), np.nan)
@@ -40,7 +50,7 @@ def reasons_for(standings: Standings, row: int, rival: int | None) -> Reasons:
         needed = np.array(
             [_value_needed(standings, ours, place, standings.scores[above]) for place in range(len(ours))]
         )
-    return Reasons(row, rival, _parts(card, theirs, ours), above, needed)
+    return Reasons(row, rival, in_the_top, values.mean(axis=1), _parts(card, theirs, ours), above, needed)
 
 
 def _parts(card: Scorecard, theirs: Floats, ours: Floats) -> Floats:

@@ -138,6 +138,10 @@ def rank_chart(standings: Standings, ranges: Ranges, raw: Standings) -> Chart:
     names = [f"{standings.ranks[row]:,.0f}. {name}" for row, name in zip(rows, names_of(standings, rows), strict=True)]
     sides: Mapping[str, Standings] = {"none": raw, **ranges.by_scaler}
     labels = {name: "Raw" if name == "none" else capitalised(wording.scaler_label(name)) for name in sides}
+    hues = list(map(palette.hue, sides))
+    if all(own.setup != standings.setup for own in sides.values()):
+        sides, hues = {**sides, "own": standings}, [*hues, palette.INK]
+        labels["own"] = "Your ruler"
     table = pd.DataFrame({"name": names, "low": ranges.best[rows], "high": ranges.worst[rows]})
     table["tip"] = [f"{name}: {span(ranges, row)}" for name, row in zip(names, rows, strict=True)]
     marks = pd.DataFrame(
@@ -162,7 +166,7 @@ def rank_chart(standings: Standings, ranges: Ranges, raw: Standings) -> Chart:
             charts.rows_height(len(table), 27) + 25,
             marks=marks,
             scalers=list(labels.values()),
-            hues=list(map(palette.hue, sides)),
+            hues=hues,
             domain=[0.9, float(furthest) * 1.1],
             ticks=ticks if len(ticks) < 14 else ticks[::4],
         )
@@ -175,8 +179,8 @@ def _ranks() -> Any:
     axis = alt.Axis(title="Rank", values=slot("ticks"), format=",d", labelOverlap="greedy")
     across = alt.X("low:Q", axis=axis, scale=alt.Scale(type="log", domain=slot("domain"), nice=False))
     band = on().mark_rule(strokeWidth=20, strokeCap="round", color=palette.GUESS, opacity=0.5)
-    legend = alt.Legend(title=None, orient="top")
-    shapes = alt.Scale(domain=slot("scalers"), range=["cross", "circle", "diamond", "triangle-up"])
+    legend = alt.Legend(title=None, orient="top", columns=alt.ExprRef("windowSize()[0] <= 640 ? 2 : 5"))
+    shapes = alt.Scale(domain=slot("scalers"), range=["cross", "circle", "diamond", "triangle-up", "square"])
     marks = on("marks").mark_point(filled=True, size=70, opacity=0.9)
     return alt.layer(
         band.encode(x=across, x2="high:Q", y=charts.name_axis(220), tooltip=charts.tip()),

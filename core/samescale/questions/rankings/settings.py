@@ -5,10 +5,10 @@ from typing import Any
 
 from samescale.preparing.fits.ranking import WAYS_TO_COMBINE
 from samescale.scaling.methods import LOG_STEPS
-from samescale.study.choice import Choice
+from samescale.study.choice import Choice, Choices
 from samescale.study.row_settings import RowLabel
 from samescale.study.setting import ByColumn, Setting, TypedText, Weights
-from samescale.study.settings import scaler_options
+from samescale.study.settings import ROWS_AND_COLUMNS, scaler_options
 from samescale.study.study import Study
 
 USUAL_RULER = "minmax"
@@ -30,6 +30,13 @@ def _described_directions(study: Study) -> dict[str, str]:
     return {name: "down" if name in lower else "up" for name in study.source.features or ()}
 
 
+def _usual_columns(study: Study) -> list[str]:
+    """The target is often made from the other columns, so it counts only once it has a direction or a weight."""
+    target = study.target() or ""
+    counts = target in study[DIRECTIONS] or study[WEIGHTS].get(target)
+    return [*study.numeric_features(), *([target] if counts else [])]
+
+
 DIRECTIONS = ByColumn[str]("rankings.directions", _described_directions, each={"enum": ["up", "down"]})
 RULER = Choice[str]("rankings.scaler", USUAL_RULER, RULERS)
 WEIGHTS = Weights("rankings.weights")
@@ -38,7 +45,14 @@ LOW_GOALPOSTS = ByColumn[float]("rankings.low", each={"type": "number"})
 HIGH_GOALPOSTS = ByColumn[float]("rankings.high", each={"type": "number"})
 PILLARS = ByColumn[str]("rankings.pillars", each={"enum": ["", *"ABCDEFGH"]})
 COMBINE = Choice("rankings.combine", "mean", WAYS_TO_COMBINE)
+COLUMNS = Choices(
+    "rankings.columns",
+    _usual_columns,
+    lambda study: study.columns_with("quantity", "flag"),
+    follows=(*ROWS_AND_COLUMNS, DIRECTIONS, WEIGHTS),
+)
 SETTING_UP: tuple[Setting[Any], ...] = (
+    COLUMNS,
     DIRECTIONS,
     RULER,
     WEIGHTS,
@@ -50,6 +64,11 @@ SETTING_UP: tuple[Setting[Any], ...] = (
 )
 GROUP = Choice[str]("rankings.group", "", lambda study: ["", *study.columns_with("category", "flag")])
 SEARCH = _SearchText("rankings.search", longest=100, about="rows")
-# Each is a row's label or number. With none, the row is the runner-up and the rival a typical row.
+# Each is a row's label or number. With none, the row is the runner-up, and the rival the top rows or a typical one.
 ROW = RowLabel("rankings.row")
 RIVAL = RowLabel("rankings.rival")
+TAB = Choice(
+    "rankings.tab",
+    "leaders",
+    {"leaders": "Who leads", "table": "Every row", "reasons": "Why this row", "influence": "What counts"},
+)

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from samescale.arrays import Floats, Positions
-from samescale.display.section import Section, Verdict
-from samescale.notes import InputError, Note, quoted
+from samescale.display.section import Grid, Section, Verdict
+from samescale.notes import InputError, Note, counted, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.fits.ranking import Setup, rankable
 from samescale.questions.rankings import league_table, sections, settings
@@ -23,13 +23,17 @@ from samescale.study.study import Study
 
 
 class RankingsView:
-    """`columns` are all that could count, and `weighted` those that do."""
+    """`columns` are those that are ticked, and `weighted` those of them that count."""
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.dataset = study.run(rankable, study.run(Dataset.with_target_as_a_feature, study.dataset()))
-        self.columns = [column.name for column in self.dataset.features]
-        given = {name: study[settings.WEIGHTS].get(name, self.usual_weight(name)) for name in self.columns}
+        ticked = study[settings.COLUMNS]
+        more = [name for name in ticked if name not in study.plan().features]
+        self.dataset = study.run(rankable, study.run(Dataset.with_more_features, study.dataset(), more))
+        self.columns = [column.name for column in self.dataset.features if column.name in ticked]
+        given = {
+            own.name: study[settings.WEIGHTS].get(own.name, 1.0) * (own.name in ticked) for own in self.dataset.features
+        }
         weights = {name: weight for name, weight in given.items() if weight != 1}
         self.weighted = [name for name in self.columns if weights.get(name, 1)]
         low, high = study[settings.LOW_GOALPOSTS], study[settings.HIGH_GOALPOSTS]
@@ -44,10 +48,6 @@ class RankingsView:
             study[settings.COMBINE],
         )
 
-    def usual_weight(self, name: str) -> float:
-        """The target is often made from the other columns, so it counts only once it has a direction or a weight."""
-        return 0.0 if name == self.study.target() and name not in self.study[settings.DIRECTIONS] else 1.0
-
     def _given(self, by_column: Mapping[str, str]) -> dict[str, str]:
         return {name: by_column[name] for name in self.columns if by_column.get(name)}
 
@@ -59,6 +59,8 @@ class RankingsView:
 
     def standings(self, scaler: str = "") -> Standings:
         """As it is set up, or else under a plain scaler."""
+        if not self.columns:
+            raise InputError.of("incomplete", "No column is ticked.", "Choose some under Columns.")
         return self.study.run(stand, self.dataset, self.setup.under(scaler) if scaler else self.setup, self.study.run)
 
     def ranges(self) -> Ranges:
@@ -115,8 +117,24 @@ class RankingsView:
             league_table.matching, self.standings(), self.study[settings.GROUP], self.study[settings.SEARCH]
         )
 
+    def chosen_rows(self) -> list[int]:
+        """Those that the analyst has picked to compare."""
+        return [row for row in map(self.found, (settings.ROW, settings.RIVAL)) if row is not None]
+
+    def whole_table(self) -> Section:
+        standings, sought = self.standings(), self.study[settings.SEARCH].strip()
+        if not sought:
+            return Section(f"{standings.count:,} of {len(self.dataset):,} {self.dataset.noun} are ranked.", [])
+        count = len(self.matching_rows())
+        found = counted(count, self.dataset.one_noun, self.dataset.noun) if count else f"No {self.dataset.one_noun}"
+        kept = " The rows that you are comparing stay in view." if self.chosen_rows() else ""
+        return Section(f"{found} {'has' if count <= 1 else 'have'} {quoted(sought)} in the name.{kept}", [])
+
+    def league(self) -> Grid:
+        return league_table.for_a_slide(self.standings(), self.chosen_rows())
+
     def on_screen(self) -> pd.DataFrame:
-        parts = self.standings(), self.ranges(), self.study[settings.GROUP], self.matching_rows()
+        parts = self.standings(), self.ranges(), self.study[settings.GROUP], self.matching_rows(), self.chosen_rows()
         return self.study.run(league_table.on_screen, *parts)
 
     def download(self) -> pd.DataFrame:

@@ -16,7 +16,8 @@ from samescale.study.study import Study
 
 def with_the_target(study: Study) -> Dataset:
     """It can be looked at like any column, though no download or recipe scales it."""
-    return study.run(Dataset.with_target_as_a_feature, study.dataset_before_groups())
+    target = [name for name in study.columns_with("quantity", "flag") if name == study.target()]
+    return study.run(Dataset.with_more_features, study.dataset_before_groups(), target)
 
 
 def _quantities(study: Study) -> list[str]:

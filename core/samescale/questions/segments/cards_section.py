@@ -1,146 +1,192 @@
-"""A card for each segment, in original units."""
+"""Who is in each segment and what it is worth, in original units."""
 
 import math
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
+import altair as alt
 import numpy as np
+import pandas as pd
 
-from samescale.display import wording
-from samescale.display.numbers import ABSENT, amount, capitalised, share, share_of_level
-from samescale.display.section import Grid, Section, SideBySide
+from samescale.arrays import Floats
+from samescale.display import charts, palette
+from samescale.display.numbers import ABSENT, amount, rounded, share
+from samescale.display.section import Chart, Grid, Section, SideBySide
+from samescale.display.template import on, slot, template, text_slot
 from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.fits.segments import Segmentation
 from samescale.questions.segments import sections
-from samescale.questions.segments.membership import Members
-from samescale.reading.table import YEAR
+from samescale.questions.segments.traits import APART, Trait, Worth, standing_out
 from samescale.scaling.treatment import Scaling
 
-# How many SDs from everyone's mean a segment's must lie to set it apart.
-_APART = 0.5
-_MOST_COLUMNS = 6
-_MOST_LEVELS = 3
+_MOST_SHAPING = 3
+_MOST_DESCRIBING = 2
+_MOST_PANELS = 5
+_CHART_WIDTH = 680
 
 
-def distinguishing_columns(members: Members, segment: int) -> list[str]:
-    """The few columns that most set a segment apart."""
-    sizes = members.z_scores.iloc[segment].dropna().abs()
-    return [str(name) for name, size in sizes.nlargest(3).items() if size >= _APART]
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """All that is said of the segments. One with fewer rows than `fewest_shown` is given no figures of its own."""
+
+    dataset: Dataset
+    found: Segmentation
+    names: Sequence[str]
+    traits: Sequence[Trait]
+    worths: Sequence[Worth]
+    fewest_shown: int = 0
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(self.found.sizes / len(self.dataset))
+
+    def shown(self, values: Floats) -> Floats:
+        return np.where(self.found.sizes >= self.fewest_shown, values, np.nan)
+
+    def value(self, trait: Trait, number: float) -> str:
+        if trait.level is not None or math.isnan(number):
+            return _part(number)
+        sd = trait.column.summary.sd()
+        return amount(round(number, 12) if sd > 1e-6 else number, self.dataset.unit(trait.name), beside=10 * sd)
 
 
-def traits(dataset: Dataset, members: Members, segment: int) -> str:
-    """Such as 'high Spend and low Orders'."""
-    described = []
-    for name in distinguishing_columns(members, segment):
-        low, high = _ends(dataset, name)
-        described.append(f"{high if members.z_scores[name].iloc[segment] > 0 else low} {name}")
-    return listed(described) or "near the average in every column"
+def _part(value: float) -> str:
+    """Where some rows are below 0, a share can be too, or be over the whole."""
+    return ABSENT if math.isnan(value) else f"{value:.0%}".replace("-", "−") if not 0 <= value <= 1 else share(value)
 
 
-def _ends(dataset: Dataset, name: str) -> tuple[str, str]:
-    if dataset.feature(name).levels:
-        return "seldom", "often"
-    return ("early", "late") if dataset.unit(name) == YEAR else ("low", "high")
+def _heading(trait: Trait) -> str:
+    if trait.level is not None:
+        return f"{trait.name}: {trait.level}"
+    return f"{trait.name}, on average" if trait.is_averaged else trait.name
 
 
-def member_value(dataset: Dataset, name: str, number: float) -> str:
-    """A flag's mean is given as a share."""
-    column = dataset.feature(name)
-    if math.isnan(number):  # no member has a value
-        return ABSENT
-    if column.levels:
-        return share_of_level(share(min(max(round(number, 9), 0), 1)), column.levels[1])
-    sd = column.recorded.summary.sd()
-    return amount(round(number, 12) if sd > 1e-6 else number, dataset.unit(name), beside=10 * sd)
-
-
-def mix(dataset: Dataset, found: Segmentation, name: str, segment: int) -> str:
-    """The shares of a category's commonest levels among a segment's members, or a quantity's mean."""
-    column = dataset.store.get(name, "category" if dataset.plan.roles[name] == "constant" else dataset.plan.roles[name])
-    values = column.values[dataset.positions[found.labels.to_numpy() == segment]]
-    known = values[~np.isnan(values)]
-    if not len(known):
-        return "no values"
-    unknown = f" ({len(values) - len(known):,} unknown)" if len(known) < len(values) else ""
-    if not column.levels:
-        return f"mean {amount(float(known.mean()), dataset.unit(name), beside=10 * column.summary.sd())}{unknown}"
-    shares = np.bincount(known.astype(int), minlength=len(column.levels)) / len(known)
-    codes = (
-        [1] if column.role == "flag" else [j for j in np.argsort(-shares, kind="stable")[:_MOST_LEVELS] if shares[j]]
+def cards(portrait: Portrait, scaling: Scaling, also: str) -> Section:
+    """Every card has the column `also`, and any that is weighted."""
+    dataset = portrait.dataset
+    grids = [_card(portrait, place, [also, *scaling.weights]) for place in range(len(portrait.names))]
+    headline = _headline(portrait)
+    explained = (
+        "A typical value is the median of the members that have one. A column sets a segment apart when its members' "
+        f"mean rank is at least {APART:g} SD from everyone's and, if it did not shape the segments, beyond chance."
     )
-    parts = [
-        share_of_level(share(shares[code]), column.levels[code])
-        if column.role == "flag"
-        else f"{share(shares[code])} {column.levels[code]}"
-        for code in codes
-    ]
-    return ", ".join(parts) + unknown
-
-
-def cards(
-    dataset: Dataset, found: Segmentation, members: Members, names: list[str], scaling: Scaling, mix_of: str = ""
-) -> Section:
-    """Where every centre is its members' mean, as under a linear scaler, the two share one column."""
-    grids = [_card(dataset, found, members, place, name, scaling) for place, name in enumerate(names)]
-    if mix_of:
-        grids = [
-            replace(own, caption=f"{own.caption} {mix_of}: {mix(dataset, found, mix_of, j)}.")
-            for j, own in enumerate(grids)
-        ]
-    if all(centre == mean for grid in grids for _, centre, mean, _ in grid.rows):
-        header = "Column", "Centre (mean)", "Median"
-        grids = [replace(grid, header=header, rows=[(row[0], *row[2:]) for row in grid.rows]) for grid in grids]
-    largest = share(found.sizes.iloc[0] / len(dataset))
-    headline = (
-        f"The largest segment, {names[0]}, holds {largest} of the {dataset.noun}. "
-        f"They {'have' if distinguishing_columns(members, 0) else 'are'} {traits(dataset, members, 0)}."
-    )
-    explained = f"A column sets a segment apart when its members' mean is at least {_APART:g} SD from everyone's."
     return Section(
         headline,
-        [SideBySide(grids, 2 if len(grids) in (2, 4) else 3, name="exhibit")],
-        caveats=_caveats(dataset, found),
-        method=[explained, *sections.method(dataset, scaling)],
+        [_chart(portrait, headline).named("exhibit")],
+        [SideBySide(grids, 2 if len(grids) in (2, 4) else 3, name="cards")],
+        _caveats(portrait),
+        [explained, *sections.method(dataset, scaling)],
     )
 
 
-def _card(dataset: Dataset, found: Segmentation, members: Members, place: int, name: str, scaling: Scaling) -> Grid:
-    apart = members.z_scores.iloc[place].abs().sort_values(ascending=False, kind="stable").index
-    shown = wording.first_those_changed(
-        [*scaling.weights, *distinguishing_columns(members, place)], apart, _MOST_COLUMNS
-    )
-    tables = found.centres, members.means, members.medians
+def leading_segment(portrait: Portrait) -> int:
+    """The one whose share of the first amount most exceeds its share of rows, or else the largest."""
+    excess = portrait.shown(portrait.worths[0].shares) - portrait.shares if portrait.worths else np.zeros(1)
+    return int(np.nan_to_num(excess, nan=-1).argmax())
+
+
+def shares_of(portrait: Portrait, place: int) -> str:
+    """Such as '7% of customers, 26% of Sales and 37% of Profit'."""
+    parts = {f"the {portrait.dataset.noun}": portrait.shares[place]}
+    parts |= {worth.name: portrait.shown(worth.shares)[place] for worth in portrait.worths}
+    return listed(f"{_part(part)} of {name}" for name, part in parts.items() if not math.isnan(part))
+
+
+def _headline(portrait: Portrait) -> str:
+    place = leading_segment(portrait)
+    headline = f"{portrait.names[place]}: {shares_of(portrait, place)}."
+    for trait in standing_out(portrait.traits, place)[:1]:
+        if not math.isnan(own := portrait.shown(trait.typical)[place]):
+            figures = f"{portrait.value(trait, own)}, against {portrait.value(trait, trait.overall)} overall"
+            if trait.level is not None:
+                return f"{headline} {trait.name} is {trait.level} for {figures}."
+            return f"{headline} Their {'average' if trait.is_averaged else 'typical'} {trait.name} is {figures}."
+    return headline
+
+
+def _card(portrait: Portrait, place: int, wanted: Sequence[str]) -> Grid:
+    apart = standing_out(portrait.traits, place)
+    by_distance = sorted(portrait.traits, key=lambda trait: -abs(trait.distances[place]))
+    shown = [trait for trait in by_distance if trait.shapes][:_MOST_SHAPING]
+    shown += [trait for trait in apart if not trait.shapes][:_MOST_DESCRIBING]
+    for name in wanted:
+        if (own := [trait for trait in portrait.traits if trait.name == name]) and not set(own).intersection(shown):
+            shown.append(max(own, key=lambda trait: np.nan_to_num(trait.typical[place])))
     rows = [
-        (column, *(member_value(dataset, column, table[column][place]) for table in tables))
-        for column in found.centres.columns
-        if column in shown
+        (_heading(trait), portrait.value(trait, trait.typical[place]), portrait.value(trait, trait.overall))
+        for trait in shown
     ]
-    rows = [
-        (*row[:-1], ABSENT) if dataset.feature(row[0]).levels else row for row in rows
-    ]  # a flag's median says nothing
-    size = int(found.sizes.iloc[place])
-    members_in_all = f"{counted(size, dataset.one_noun, dataset.noun)}, {share(size / len(dataset))}"
-    caption = f"{members_in_all}. {capitalised(traits(dataset, members, place))}."
-    return Grid(name, ("Column", "Centre", "Mean", "Median"), rows, caption=caption)
+    dataset = portrait.dataset
+    members = counted(int(portrait.found.sizes.iloc[place]), dataset.one_noun, dataset.noun)
+    return Grid(
+        portrait.names[place], ("", "Typical", "Overall"), rows, caption=f"{members}: {shares_of(portrait, place)}."
+    )
 
 
-def _caveats(dataset: Dataset, found: Segmentation) -> list[Note]:
-    """Why a centre is not its members' mean, and which columns are left off."""
-    caveats = []
-    rulers = found.scaled_centres.ruler.columns
-    if logged := [ruler.column for ruler in rulers if ruler.treatment.log and ruler.treatment.method.linear]:
-        message = (
-            f"For {quoted(*logged)}, the centre comes back through a log, so it is a geometric "
-            "mean and lies below the mean."
+def _chart(portrait: Portrait, description: str) -> Chart:
+    """A line for each segment: its share of rows and of each amount, and its typical values where they differ most."""
+    dataset = portrait.dataset
+    panels = {f"Share of {dataset.noun}": (100 * portrait.shares, list(map(_part, portrait.shares)))}
+    for worth in portrait.worths:
+        shares = portrait.shown(worth.shares)
+        panels[f"Share of {worth.name}"] = 100 * shares, list(map(_part, shares))
+    shaping = (trait for trait in portrait.traits if trait.shapes)
+    for trait in sorted(shaping, key=lambda trait: -portrait.shares @ trait.distances**2)[: _MOST_PANELS - len(panels)]:
+        typical = portrait.shown(trait.typical)
+        title = _heading(trait) if trait.is_averaged else f"Typical {trait.name}"
+        texts = [portrait.value(trait, value if abs(value) < 1e4 else rounded(value)) for value in typical]
+        panels[title] = typical, texts
+    slots: dict[str, Any] = {}
+    for place, (title, (values, texts)) in enumerate(panels.items()):
+        rows = pd.DataFrame({"name": portrait.names, "value": np.nan_to_num(values), "text": texts})
+        rows["colour"], rows["tip"] = palette.SEGMENTS[: len(rows)], rows["name"] + f". {title}: " + rows["text"]
+        low, high = min(rows["value"].min(), 0), max(rows["value"].max(), 0)
+        room = 1 + 0.13 * max(map(len, texts))
+        slots |= {
+            f"panel{place}": rows,
+            f"title{place}": title,
+            f"domain{place}": [low, low + room * (high - low or 1)],
+        }
+    size: dict[str, Any] = {"width": _CHART_WIDTH // len(panels) - 12, "tall": min(100 * len(portrait.names), 360)}
+    return replace(_panels(len(panels)).fill("", description, slots["panel0"], **slots, **size), fixed_width=True)
+
+
+@template
+def _panels(count: int) -> Any:
+    panels = []
+    for place in range(count):
+        names = charts.name_axis(235) if not place else alt.Y("name:N", sort=None, axis=None)
+        base = on(f"panel{place}").encode(y=names, tooltip=charts.tip())
+        x = alt.X("value:Q", axis=None, scale=alt.Scale(domain=slot(f"domain{place}"), nice=False))
+        label = base.mark_text(color=palette.INK, align="left", dx=4, fontSize=13).transform_calculate(
+            end="max(datum.value, 0)"
         )
-        remedy = "Quote the mean for totals and the median for a typical member."
-        caveats.append(Note("geometric-centre", message, remedy, "warning"))
-    if reshaped := [ruler.column for ruler in rulers if not ruler.treatment.method.linear]:
-        message = f"For {quoted(*reshaped)}, the centre comes back through a change of shape, so it is not the mean."
-        caveats.append(Note("reshaped-centre", message))
-    if gappy := [column.name for column in dataset.features if column.recorded.summary.missing]:
-        message = f"A centre counts each gap in {quoted(*gappy)} as the median. Means and medians leave gaps out."
+        bars = base.mark_bar(height={"band": 0.6}).encode(x=x, color=charts.own_colour())
+        title = alt.Title(text_slot(f"title{place}"), fontSize=12, anchor="start", frame="group", limit=slot("width"))
+        labels = label.encode(x="end:Q", text="text:N")
+        panels.append(alt.layer(bars, labels, title=title, width=slot("width"), height=slot("tall")))
+    return alt.hconcat(*panels, spacing=12)
+
+
+def _caveats(portrait: Portrait) -> list[Note]:
+    caveats = []
+    for worth in portrait.worths:
+        name = quoted(worth.name)
+        if np.isnan(worth.shares).all():
+            caveats.append(
+                Note("no-shares", f"{name} does not add up to more than 0, so it has no shares.", severity="warning")
+            )
+        elif worth.has_negatives:
+            caveats.append(
+                Note("negative-worth", f"Some values of {name} are below 0, so its shares are net of those.")
+            )
+        if worth.unknown:
+            caveats.append(
+                Note("worth-gaps", f"The shares of {name} leave out {counted(worth.unknown, 'row')} that lack it.")
+            )
+    if gappy := [column.name for column in portrait.dataset.features if column.recorded.summary.missing]:
+        message = f"To place a row, a gap in {quoted(*gappy)} counts as the median. Typical values leave gaps out."
         caveats.append(Note("filled-centre", message))
-    if len(rulers) > _MOST_COLUMNS:
-        caveats.append(Note("columns-hidden", "Each card shows the columns that most set it apart, and any weighted."))
     return caveats

@@ -9,8 +9,6 @@ import pandas as pd
 from samescale.arrays import Positions
 from samescale.display.verdict_thresholds import Judgement, due_to_units, verdict_for_share
 from samescale.numerics.clustering import k_means, matched
-from samescale.parallel import in_parallel
-from samescale.preparing.columns import Column
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.fits.segments import Segmentation
 from samescale.preparing.marks import filled_marks
@@ -19,15 +17,6 @@ from samescale.scaling.treatment import Scaling, is_raw
 OTHER_SEEDS = 5
 # Five other starts do not show the most that chance can move.
 _CHANCE_ALLOWANCE = 1.25
-
-
-@dataclass(frozen=True, eq=False)
-class Members:
-    """By segment and column, from the values that are there. `z_scores` is the mean less everyone's, in SDs."""
-
-    means: pd.DataFrame
-    medians: pd.DataFrame
-    z_scores: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,23 +54,6 @@ class Steadiness:
         return cls(
             moved, by_chance, within_chance, due_to_units(change, dataset, scaling) if is_raw(other.scaler) else None
         )
-
-
-def describe_members(dataset: Dataset, found: Segmentation) -> Members:
-    labels = found.labels.to_numpy()
-    means = {}
-    medians = {}
-    groups = [np.flatnonzero(labels == label) for label in found.centres.index]
-
-    def middles(column: Column) -> list[tuple[float, float]]:
-        parts = (column.values[rows[~column.lacks(rows)]] for rows in groups)
-        return [(part.mean(), np.median(part, overwrite_input=True)) if len(part) else (np.nan,) * 2 for part in parts]
-
-    for column, pairs in zip(dataset.features, in_parallel(middles, dataset.features), strict=True):
-        means[column.name], medians[column.name] = np.transpose(pairs)
-    overall = {column.name: column.recorded.summary for column in dataset.features}
-    z_scores = {name: (means[name] - summary.mean) / (summary.sd() or np.inf) for name, summary in overall.items()}
-    return Members(pd.DataFrame(means), pd.DataFrame(medians), pd.DataFrame(z_scores))
 
 
 def compare_segments(found: Segmentation, other: Segmentation) -> Movement:

@@ -1,6 +1,6 @@
 """The Segments page's findings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import altair as alt
@@ -32,10 +32,14 @@ _SHORT_NAME = 13
 _UNSTABLE = 0.9
 
 
-def segment_names(count: int, chosen: Mapping[str, str]) -> list[str]:
-    """`chosen` is keyed by the default name. A name given twice keeps its number, so that the two stay apart."""
-    names = [chosen.get(f"Segment {n}", "").strip() or f"Segment {n}" for n in range(1, count + 1)]
+def segment_names(usual: Sequence[str], chosen: Mapping[str, str]) -> list[str]:
+    """`chosen` is keyed by "Segment 1" and so on. A name that two have keeps its number, so that they stay apart."""
+    names = [chosen.get(f"Segment {n}", "").strip() or name for n, name in enumerate(usual, 1)]
     return [name if names.count(name) == 1 else f"{name} ({n})" for n, name in enumerate(names, 1)]
+
+
+def _numbered(count: int) -> list[str]:
+    return [f"Segment {number}" for number in range(1, count + 1)]
 
 
 def method(dataset: Dataset, scaling: Scaling) -> list[str]:
@@ -100,7 +104,7 @@ def comparison(
     else:
         headline = f"Going from {other_label} to {own_label} moves {rows} to another segment."
     # The other side's segments are not the ones that were named.
-    numbered = segment_names(len(movement.crossing), {})
+    numbered = _numbered(len(movement.crossing))
     names = [*names, *numbered[len(names) :]]
     labels = found.labels.to_numpy()
     crossing = [
@@ -119,8 +123,8 @@ def comparison(
     drawn = rows_to_draw([dataset.feature(name).values for name in axes], dataset.shuffled[recorded])
     plots = []
     if len(drawn):
-        plots.append(_scatter(dataset, drawn, f"Scaled: {own_label}", labels, axes, names).named("own"))
         plots.append(_scatter(dataset, drawn, capitalised(other_label), movement.other, axes, numbered).named("other"))
+        plots.append(_scatter(dataset, drawn, f"Scaled: {own_label}", labels, axes, names).named("own"))
     lead: list[Block] = [SideBySide(plots, name="exhibit"), Text(_staying(1 - steadiness.by_chance), name="stability")]
     if legend:
         lead.append(Text(legend.strip(), name="legend"))
@@ -166,7 +170,7 @@ def _movers(
 ) -> Grid:
     """The first few on the page, and all of them in the download."""
     shown = movement.moved[:_MOST_MOVERS]
-    numbered, named = (np.array(side, dtype=object) for side in (segment_names(len(names), {}), names))
+    numbered, named = (np.array(side, dtype=object) for side in (_numbered(len(names)), names))
     rows = [
         (
             label,
@@ -213,7 +217,7 @@ def _scatter(
 
 @template
 def _points(long_names: bool) -> Any:
-    columns, room = (2, 160) if long_names else (3, 110)
+    columns, room = (1, 300) if long_names else (3, 110)
     legend = alt.Legend(title=None, orient="bottom", columns=columns, symbolOpacity=1, offset=6, labelLimit=room)
     scale = alt.Scale(zero=False, nice=False, padding=10)
     return (

@@ -8,6 +8,8 @@ import pandas as pd
 
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.fits.segments import draw_sample, measurable
+from samescale.preparing.guesses.amounts import likeliest_amounts
+from samescale.questions.segments.first_names import LONGEST_NAME
 from samescale.questions.segments.segment_count import MOST_K, default_k, silhouettes_by_k
 from samescale.scaling.treatment import DEFAULT_METHOD, Scaling
 from samescale.study.choice import Choice, Choices
@@ -16,8 +18,6 @@ from samescale.study.setting import Schema, Setting, Structured, Weights, WholeN
 from samescale.study.settings import LOGS, ROWS_AND_COLUMNS, SCALERS, SCALING, TARGET, scaler_options
 from samescale.study.study import Study
 from samescale.study.validation import validate
-
-LONGEST_NAME = 40
 
 
 def rows_to_segment(study: Study) -> Dataset:
@@ -62,6 +62,18 @@ AXES = Choices(
     follows=(*SHAPING_SETTINGS, COMPARED_WITH),
 )
 MIX_OF = Choice[str]("segments.mix", lambda study: study.target() or "", _describing_columns, follows=(TARGET,))
+WORTH = Choices(
+    "segments.worth",
+    lambda study: likeliest_amounts(study.columns_with("quantity"), study.units()),
+    lambda study: study.columns_with("quantity"),
+    most=2,
+    follows=ROWS_AND_COLUMNS,
+)
+TAB = Choice(
+    "segments.tab",
+    "cards",
+    {"cards": "Who is in each", "segments": "What scaling changes", "k": "How many", "new": "A new row"},
+)
 NEW_ROW = TypedRow.named("segments.typed")
 _NAME = {"type": "string", "maxLength": LONGEST_NAME}
 # A member for each set of segments, by its fingerprint. It holds a name for each "Segment 1" and so on.

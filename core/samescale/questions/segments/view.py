@@ -12,6 +12,7 @@ from samescale.notes import InputError, quoted
 from samescale.preparing.fits.segments import Segmentation, segment
 from samescale.preparing.new_row import typed_point
 from samescale.questions.segments import cards_section, membership, names, sections
+from samescale.questions.segments.first_names import first_names
 from samescale.questions.segments.names import Naming, named_sets
 from samescale.questions.segments.settings import (
     AXES,
@@ -24,9 +25,11 @@ from samescale.questions.segments.settings import (
     SEGMENT_COUNT,
     SHAPING_SETTINGS,
     WEIGHTS,
+    WORTH,
     rows_to_segment,
     silhouettes,
 )
+from samescale.questions.segments.traits import find_traits, worth_of
 from samescale.study.choice import Choices
 from samescale.study.study import Study
 
@@ -90,7 +93,12 @@ class SegmentsView:
         return any(self.naming().given.values())
 
     def names(self) -> list[str]:
-        return sections.segment_names(len(self.segmentation().centres), self.naming().given)
+        return sections.segment_names(self.first_names(), self.naming().given)
+
+    def first_names(self) -> list[str]:
+        traits = self.study.run(find_traits, self.dataset, self.segmentation(), "", only_features=True)
+        count, study = len(self.segmentation().centres), self.study
+        return study.run(first_names, traits, count, self.dataset.plan.units, study.display_names())
 
     def naming_remark(self) -> str:
         """What has become of the names since they were given, if anything."""
@@ -122,8 +130,11 @@ class SegmentsView:
     def stability(self) -> list[float]:
         return self.study.run(membership.stability, self.segmentation(), self.dataset.plan.seed)
 
-    def members(self) -> membership.Members:
-        return self.study.run(membership.describe_members, self.dataset, self.segmentation())
+    def portrait(self, fewest_shown: int = 0) -> cards_section.Portrait:
+        run, found = self.study.run, self.segmentation()
+        traits = run(find_traits, self.dataset, found, self.study[MIX_OF])
+        worths = [run(worth_of, self.dataset, found, name) for name in self.study[WORTH]]
+        return run(cards_section.Portrait, self.dataset, found, self.names(), traits, worths, fewest_shown)
 
     def silhouettes_by_k(self) -> pd.Series:
         return silhouettes(self.study, self.scaling)
@@ -136,9 +147,8 @@ class SegmentsView:
         parts = self.study.original(), self.dataset, self.segmentation(), self.movement(), self.steadiness()
         return self.study.run(sections.comparison, *parts, self.scaling, self.against, self.names(), self.axes())
 
-    def cards(self) -> Section:
-        results = self.segmentation(), self.members(), self.names()
-        return self.study.run(cards_section.cards, self.dataset, *results, self.scaling, self.study[MIX_OF])
+    def cards(self, fewest_shown: int = 0) -> Section:
+        return self.study.run(cards_section.cards, self.portrait(fewest_shown), self.scaling, self.study[MIX_OF])
 
     def how_many(self) -> Section:
         return self.study.run(

@@ -14,7 +14,7 @@ from samescale.preparing.steps.shaped import StepOutcome
 from samescale.preparing.steps.spread import Regrouping
 from samescale.questions.shape.settings import FOR_OTHER_ROWS
 from samescale.study.choice import Choice, Choices
-from samescale.study.row_settings import RowLabel, RowPlace, row_called
+from samescale.study.row_settings import RowLabel, RowPlace, RowPlaces, row_called
 from samescale.study.setting import ByColumn
 from samescale.study.settings import FEATURES, ROW_NOUN, STEPS, TARGET, WITHIN
 from samescale.study.study import Study
@@ -47,6 +47,11 @@ def with_steps_changed(study: Study, steps: Sequence[PageStep], within: Mapping[
         return changed
     features = _features_after(study, changed, renamed)
     return changed if features == changed[FEATURES] else changed.choosing(FEATURES.set_to(features))
+
+
+def without_features(study: Study, names: Sequence[str]) -> Study:
+    features = [name for name in study[FEATURES] if name not in names] if names else []
+    return study.choosing(FEATURES.set_to(features)) if features and features != study[FEATURES] else study
 
 
 def undone(study: Study, change: StepChange, declared: Declared) -> Study:
@@ -109,6 +114,8 @@ def _with_rows_followed(old: Study, new: Study, declared: Declared) -> dict[str,
     before, after = old.shaped(), new.shaped()
     for name, value in new.settings.items():
         setting = declaration_of(name, declared)
+        if isinstance(setting, RowPlaces) and not before.frame.index.equals(after.frame.index):
+            del settings[name]
         if not isinstance(setting, RowPlace | RowLabel):
             continue
         place = setting.place_in(old, value) if isinstance(setting, RowLabel) else value

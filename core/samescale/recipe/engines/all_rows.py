@@ -114,7 +114,7 @@ def _scorecard(card: Scorecard, refits: Refits) -> Scorecard:
 def _moved(segments: StoredSegments, old: tuple[StoredColumn, ...], new: tuple[StoredColumn, ...]) -> StoredSegments:
     """The same centres in original units, on the new rulers."""
     centres = np.array(segments.centres)
-    for place, (before, after) in enumerate(zip(old, new, strict=True)):
+    for place, (before, after) in enumerate(zip(old[: centres.shape[1]], new, strict=False)):
         if before.ruler != after.ruler and before.ruler.treatment.weight:
             centres[:, place] = after.ruler.apply(before.ruler.invert(centres[:, place]))
     return replace(segments, centres=tuple(map(tuple, centres.tolist())))

@@ -1,12 +1,17 @@
 """What a briefing says of a new batch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from samescale.display.brief import Brief, brief
+from samescale.display.brief import FEWEST_TO_SHOW, Brief, brief
 from samescale.notes import InputError, Note
-from samescale.recipe.page.settings import BATCH_SOURCE, RECIPE_SOURCE
+from samescale.recipe.page import moves_section
+from samescale.recipe.page.settings import BATCH_SOURCE, RECIPE_SOURCE, WITH_SCORE, WITH_SEGMENTS, has_batch
 from samescale.recipe.page.view import RecipeView
 from samescale.study.finding import Finding
+from samescale.study.setting import Toggle
+from samescale.study.settings import BRIEFING_SHOWS_ROWS
 from samescale.study.study import Study
 
 _MOST_CHARTS = 2
@@ -47,13 +52,43 @@ def _has_batch(study: Study) -> bool:
     return {"next": False, "upload": "batch" in study.files, "test": study.split().kind == "time"}[study[BATCH_SOURCE]]
 
 
+def _changed(study: Study, *, ranks: bool) -> Brief:
+    view = RecipeView(study)
+    changes = view.changes()
+    if not (changes.moves.contents.scorecard if ranks else changes.moves.contents.segments):
+        raise InputError.of("nothing-to-compare", f"The recipe has no {'ranking' if ranks else 'segments'}.")
+    heading = f"{study.source.title}, then {_files(view) or 'its next batch'}"
+    if ranks:
+        return brief(view.rank_moves(), files=heading)
+    least = 0 if study[BRIEFING_SHOWS_ROWS] else FEWEST_TO_SHOW
+    return brief(moves_section.segment_moves(replace(changes, fewest_shown=least), None), files=heading)
+
+
+def _has_next_period(study: Study, part: Toggle) -> bool:
+    return study[RECIPE_SOURCE] == "current" and study[BATCH_SOURCE] != "test" and has_batch(study) and study[part]
+
+
+def _files_in_use(study: Study) -> list[str]:
+    return RecipeView(study).files_in_use()
+
+
 FINDINGS = (
     Finding(
-        "drift",
-        "Whether a batch has drifted",
-        _drift,
-        place=80,
-        usual=_has_batch,
-        files=lambda study: RecipeView(study).files_in_use(),
+        "moves",
+        "Who changed segment in the next period",
+        partial(_changed, ranks=False),
+        place=42,
+        usual=partial(_has_next_period, part=WITH_SEGMENTS),
+        files=_files_in_use,
     ),
+    Finding(
+        "risers",
+        "Who rose and fell in the next period",
+        partial(_changed, ranks=True),
+        place=46,
+        usual=partial(_has_next_period, part=WITH_SCORE),
+        personal=True,
+        files=_files_in_use,
+    ),
+    Finding("drift", "Whether a batch has drifted", _drift, place=80, usual=_has_batch, files=_files_in_use),
 )

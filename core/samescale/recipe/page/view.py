@@ -1,6 +1,7 @@
 """Which recipe, and which batch."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,21 +16,26 @@ from samescale.preparing.steps.shaped import Shaped
 from samescale.questions.rankings.view import RankingsView
 from samescale.questions.scalers.settings import LOG_FIRST
 from samescale.questions.segments.names import named_sets
+from samescale.questions.segments.settings import WORTH
 from samescale.questions.segments.view import SegmentsView
 from samescale.reading.original import Original
+from samescale.reading.table import Table
 from samescale.recipe.applying import Applied, apply_contents
+from samescale.recipe.batch import match_columns
 from samescale.recipe.batch_file import read_batch, read_scaled
 from samescale.recipe.drift.checking import DriftCheck, check_contents
 from samescale.recipe.drift.raw_or_scaled import require_state
 from samescale.recipe.fitting import Extras, fit_contents
 from samescale.recipe.format import from_json
 from samescale.recipe.inverting import invert_contents, stale_marks
-from samescale.recipe.page import drift_section
+from samescale.recipe.page import drift_section, moves_section
 from samescale.recipe.page.disclosures import disclosures
 from samescale.recipe.page.settings import (
     BATCH_IS_SCALED,
     BATCH_SOURCE,
+    CELL,
     FILL_GAPS,
+    KEY,
     RECIPE_SOURCE,
     TAKEN_REGARDLESS,
     TRAINING_ROWS_ONLY,
@@ -39,8 +45,10 @@ from samescale.recipe.page.settings import (
     has_named_segments,
 )
 from samescale.recipe.parts import Contents
+from samescale.recipe.periods.moves import Period, compare_periods
 from samescale.recipe.replay import replay, replay_file
 from samescale.scaling.treatment import Scaling
+from samescale.study.choice import Choice
 from samescale.study.equation import StudyEquation
 from samescale.study.equation_settings import KEPT, ROW_WEIGHTS
 from samescale.study.source import Upload
@@ -80,7 +88,6 @@ class RecipeView:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.uploaded = study[RECIPE_SOURCE] == "upload"
-        self.has_recipe = not self.uploaded or "recipe" in study.files
         self.batch_source = study[BATCH_SOURCE]
         self.uses_table = not self.uploaded or self.batch_source != "upload"
 
@@ -115,10 +122,11 @@ class RecipeView:
         extras = Extras(SegmentsView(self.study).names() if self.study[WITH_SEGMENTS] else ())
         if self.study[WITH_SCORE]:
             ranking = RankingsView(self.study)
-            if (target := self.study.target()) in ranking.weighted:
-                message = f"The ranking counts the target, {quoted(target)}, which a recipe does not scale."
-                raise InputError.of("ranks-on-target", message, "Leave the score out, or choose no target.", target)
-            extras = replace(extras, ranking=ranking.setup)
+            if self.study[WITH_EQUATION] and (target := self.study.target()) in ranking.weighted:
+                message = f"The ranking counts {quoted(target)}, so a recipe cannot also predict it."
+                raise InputError.of("ranks-on-target", message, "Leave the score or the equation out.", target)
+            only_ranked = [name for name in ranking.weighted if name not in self.study.plan().features]
+            extras = replace(extras, ranking=ranking.setup, only_ranked=only_ranked)
         if not (self.study[WITH_EQUATION] and self.study.target()):
             return extras
         equation = StudyEquation(self.study)
@@ -227,6 +235,56 @@ class RecipeView:
         return self.study.run(
             drift_section.drift, batch.contents, self.checked(batch), batch.notes, batch.held_out, called
         )
+
+    def changes(self) -> moves_section.Changes:
+        """From the open table to the batch. Both go through the recipe's steps, as in `samescale compare`."""
+        study = self.study
+        if self.batch_source == "test":
+            raise InputError.of("no-batch", "Test rows are not another period.", "Choose a file as the batch.")
+        if study.source.drawn_from:
+            message = "The open table is a sample, so it cannot say who is new or has gone."
+            raise InputError.of("sampled", message, "Use samescale compare on the two files.")
+        batch = self.batch()
+        self._require_state(batch)
+        if batch.scaled:
+            raise InputError.of("scaled-batch", "The batch is scaled.", "Convert it back, and upload that.")
+        if not study[KEY]:
+            raise InputError.of("incomplete", "No key is chosen.", "Choose what names each row in both periods.")
+        before = study.run(_period, batch.contents, study.table_as_read())
+        after = study.run(Period, batch.rows, batch.as_it_came, batch.notes)
+        worth = next(iter(study[WORTH]), "")
+        name = study.dataset().label_column or ""
+        moves = study.run(compare_periods, batch.contents, before, after, study[KEY], worth, name)
+        return study.run(moves_section.Changes, moves, study.row_noun(), study.units().get(worth, ""))
+
+    def cell_setting(self) -> Choice[int]:
+        cells = self.changes().cells
+        return CELL.among(dict(zip(cells.index, cells["label"], strict=True)))
+
+    def segment_moves(self) -> Section:
+        return self.study.run(moves_section.segment_moves, self.changes(), self.study[self.cell_setting()])
+
+    def rank_moves(self) -> Section:
+        return self.study.run(moves_section.rank_moves, self.changes())
+
+
+def next_period_settings(study: Study) -> dict[str, Any]:
+    """Those under which an uploaded batch is the open table's next period, placed as the table is now."""
+    chosen = RECIPE_SOURCE.set_to("current") | BATCH_SOURCE.set_to("upload") | BATCH_IS_SCALED.set_to(False)
+    chosen |= TRAINING_ROWS_ONLY.set_to(False)
+    if study[KEY] and not study[WITH_SCORE] and study.stored(WITH_SEGMENTS) is None:
+        chosen |= WITH_SEGMENTS.set_to(True)
+    return chosen
+
+
+def _period(contents: Contents, table: Table) -> Period:
+    try:
+        rows, notes = replay(contents, table.frame)
+        match_columns(contents.used, rows)
+    except InputError as error:
+        message = "The open table is the earlier period, but the recipe cannot be applied to it."
+        raise InputError.of("no-batch", message, "Open the earlier period on the Data page.") from error
+    return Period(rows, table.frame, notes)
 
 
 def _loaded(file: Upload) -> Contents:

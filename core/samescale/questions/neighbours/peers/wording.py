@@ -3,7 +3,7 @@
 import math
 
 from samescale.display import palette, wording
-from samescale.display.numbers import amount, as_recorded, difference, number, rounded, share
+from samescale.display.numbers import as_recorded, difference, estimate, number, rounded, share
 from samescale.questions.neighbours.peers.matching import Way
 from samescale.questions.neighbours.peers.pool import FOLDS, Pool
 from samescale.questions.neighbours.peers.trial import Trial
@@ -29,11 +29,9 @@ def recorded(pool: Pool, value: float) -> str:
 
 
 def about(pool: Pool, value: float) -> str:
-    """An estimate, to three figures, or more where the values are close together."""
     if pool.yes is not None or math.isnan(value):
         return number(value) if math.isnan(value) else share(value)
-    digits = 3 + max(math.floor(math.log10(max(abs(value) / (4 * pool.measure.summary.sd()), 1))), 0)
-    return amount(rounded(value, digits), pool.unit, digits)
+    return estimate(value, pool.unit, pool.measure.summary.sd())
 
 
 def miss(pool: Pool, size: float) -> str:

@@ -1,0 +1,1 @@
+"""Two periods on one ruler: who moved, who is new and who has gone."""
