@@ -5,17 +5,17 @@ from time import perf_counter
 
 from benchmarks import tables
 from benchmarks.measure import header, judged, row
-from samescale.briefing.answer import Card, answer_for, cards
+from samescale.briefing.answer import Checks
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
+from samescale.briefing.jobs import by_fit, job_card
 from samescale.study.settings import TARGET
 from samescale.study.source import Upload
 from samescale.study.study import Study
 
-# By rows, the seconds within which the verdict is due.
-VERDICT = {10_000: 3, 100_000: 6, 1_000_000: 6}
-ALL_CARDS = 15
-DECK = 10
+ROWS = 10_000, 100_000, 1_000_000
+# In seconds: the first job's card, all but the one that waits for Models, all, and then the deck.
+DUE = 1, 3, 15, 10
 
 
 def _opened(folder: Path, rows: int) -> Study:
@@ -24,18 +24,14 @@ def _opened(folder: Path, rows: int) -> Study:
 
 def verdict_cards_and_deck(folder: Path) -> None:
     WRITERS[".pptx"](compose(_opened(folder, 300)))  # so that no import is timed
-    header("Rows", "The verdict", "All cards", "Then the deck")
-    for rows, due in VERDICT.items():
+    header("Rows", "The first job", "All but Models", "All", "Then the deck")
+    for rows in ROWS:
         study = _opened(folder, rows)
         start = perf_counter()
-        found: list[Card] = []
-        final = []
-        for card in cards(study):
-            found.append(card)
-            if answer_for(found, study).change == "yes":
-                final.append(perf_counter() - start)
-        every = perf_counter() - start
+        checks, ready = Checks(study), []
+        for job in by_fit(study)[0]:
+            job_card(job, checks)
+            ready.append(perf_counter() - start)
         WRITERS[".pptx"](compose(study))
-        times = min(final, default=every), every, perf_counter() - start - every
-        limits = due, ALL_CARDS, DECK
-        row(f"{rows:,}", *(judged(f"{own:.1f} s", own <= limit) for own, limit in zip(times, limits, strict=True)))
+        times = ready[0], ready[-2], ready[-1], perf_counter() - start - ready[-1]
+        row(f"{rows:,}", *(judged(f"{own:.1f} s", own <= limit) for own, limit in zip(times, DUE, strict=True)))

@@ -1,46 +1,99 @@
 """Do the units of my columns change my answer?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import streamlit as st
 
 from pages._ui import controls, downloads, draw, menu, shell, state
-from pages._ui.evidence import open_evidence
-from pages._ui.panel import NEEDS_TARGET
 from pages._ui.panels import advice_panel
+from pages._ui.session.internals import Container
 from pages._ui.table import opening
-from samescale.briefing import answer, what_to_do
-from samescale.briefing.answer import Answer, Card
+from samescale.briefing import what_to_do
+from samescale.briefing.answer import Answer, Card, Checks, answer_for
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
-from samescale.briefing.summary import MEANING
-from samescale.display.html import small_bars_html, text_html
+from samescale.briefing.jobs import JOBS, Job, JobCard, by_fit, job_card
+from samescale.display.html import small_bars_html
 from samescale.notes import InputError, Note
+from samescale.questions.neighbours.settings import MEASURE
 from samescale.questions.shape.view import ShapeView
 from samescale.recipe.format import to_json
 from samescale.recipe.page.sections import fitted_on
 from samescale.recipe.page.view import RecipeView
+from samescale.study.settings import JOB
 
 _ACROSS = 3
+_MEANING = "Scaling puts columns on an equal footing, so that big numbers do not drown out small ones."
 
 
-def show_card(card: Card, *, asks: bool) -> None:
-    """The first card that lacks a target `asks` for one."""
+def start(job: Job) -> None:
+    """Lead to the job's page, with its deck as the default."""
+    opens_with = job.opens_with if job.name != "peers" or state.study()[MEASURE] else {}
+    state.put_all({**JOB.set_to(job.name), **opens_with})
+    menu.go_to(job.page)
+
+
+def show_card(card: JobCard, *, first: bool) -> None:
+    job, check = card.job, card.check
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        draw.styled(card.decision.label, "label")
+        draw.styled(job.label, "label")
         with st.container(width="content"):
-            draw.styled(card.answer, f"chip {card.change if card.brief else 'unchecked'}")
-    st.text(card.sentence)
-    if (picture := card.picture) and picture.office_chart:
-        bars = small_bars_html(picture.table, shares=picture.office_chart.percent)
-        st.html(text_html(picture.title, "fine") + bars)
-    if asks:
-        controls.target("-answer")
-    elif not state.presenting() and (card.brief or (card.needs and card.needs.code not in NEEDS_TARGET)):
-        label = f"See it on {menu.PAGES[card.decision.question].title}"
-        if st.button(label, key=f"see-{card.decision.question}", type="tertiary", icon=":material/arrow_forward:"):
-            open_evidence(card.decision)
+            draw.styled(check.answer, f"chip {check.change if check.brief else 'unchecked'}")
+    st.text(card.result)
+    draw.fine_print(card.changed)
+    if (picture := check.picture) and picture.office_chart:
+        st.html(small_bars_html(picture.table, shares=picture.office_chart.percent))
+    if card.warning:
+        draw.styled(card.warning, "note warning")
+    if not state.presenting():
+        label = f"Go to {menu.PAGES[job.page].title}"
+        if st.button(
+            label, f"job-{job.name}", type="primary" if first else "secondary", icon=":material/arrow_forward:"
+        ):
+            start(job)
+
+
+def show_lacking(lacking: Mapping[str, str]) -> None:
+    """A line for each job that does not suit the table as it stands."""
+    for name, reason in lacking.items():
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"lacking-{name}"):
+            if st.button(JOBS[name].label, f"job-{name}", type="tertiary", icon=":material/arrow_forward:"):
+                start(JOBS[name])
+            draw.fine_print(reason)
+    if state.study().target() is None:
+        with st.container(width=380):
+            controls.target("-answer")
+
+
+def show_jobs(checks: Checks, verdict: Container) -> None:
+    """Each card is drawn when it is ready, and the verdict as soon as it is final."""
+    suited, lacking = by_fit(checks.study)
+    across = 2 if len(suited) in (2, 4) else _ACROSS
+    slots = []
+    for place, job in enumerate(suited):
+        if not place % across:
+            row = st.columns(across, gap="small")
+        slots.append(row[place % across].empty())
+        with slots[-1].container(gap="xsmall", border=True):
+            draw.styled(job.label, "label")
+            draw.fine_print("Working it out…")
+    free = iter(slots)
+    for job in suited:
+        if job.name == "scaling" and (early := answer_for(checks.at_stake(), checks.study)).change == "yes":
+            verdict.text(early.sentence)  # it need not wait for the models
+        card = job_card(job, checks)
+        if isinstance(card, Note):
+            lacking[job.name] = str(card)
+            continue
+        slot = next(free)
+        with slot.container(gap="xsmall", key=f"card-{job.name}", border=True, height="stretch"):
+            show_card(card, first=slot is slots[0])
+    for slot in free:
+        slot.empty()
+    if not state.presenting():
+        with st.container(gap=None):
+            show_lacking(lacking)
 
 
 def show_advice(overall: Answer, cards: Sequence[Card]) -> None:
@@ -76,7 +129,7 @@ def show_downloads() -> None:
     notes: list[Note] = []
     with st.container(horizontal=True, vertical_alignment="center"):
         deck = "briefing.pptx"
-        downloads.offer("Slides", lambda: WRITERS[".pptx"](compose(state.study())), deck, type="primary")
+        downloads.offer("Slides", lambda: WRITERS[".pptx"](compose(state.study())), deck)
         try:
             if study.dataset().quantities:
                 notes = show_scaling(view)
@@ -94,41 +147,25 @@ def render() -> None:
         st.title(f"Samescale: {__doc__[0].lower()}{__doc__[1:]}", anchor=False)
         verdict = st.container(key="headline-answer").empty()
         verdict.text("Working it out…")
-        draw.fine_print(MEANING)
+        draw.fine_print(_MEANING)
         if not state.presenting():
             for offer in ShapeView(study).offers_for_the_features()[:1]:
                 with st.container(horizontal=True, vertical_alignment="center", key="offer-0"):
                     draw.styled(offer.reason, "note")
                     st.page_link(menu.PAGES["shape"].page(), label="See what to do on Shape", icon=":material/tune:")
-        advice = st.container(gap="xxsmall", key="what-to-do")
-        files = st.container()
     if not state.presenting():
         with side:
             opening.choose_table()
             draw.fine_print(study.source.credit)
-    slots = []
-    for place, (_, decision) in enumerate(answer.decisions()):
-        if not place % _ACROSS:
-            row = st.columns(_ACROSS, border=True, gap="small")
-        slots.append(row[place % _ACROSS].empty())
-        with slots[-1].container(gap="xsmall"):
-            draw.styled(decision.label, "label")
-            draw.fine_print("Working it out…")
-    cards: list[Card] = []
-    for slot, card in zip(slots, answer.cards(study), strict=True):
-        lacking = [own for own in (*cards, card) if own.needs and own.needs.code in NEEDS_TARGET]
-        with slot.container(gap="xsmall", key=f"card-{card.decision.question}"):
-            show_card(card, asks=lacking == [card])
-        cards.append(card)
-        if (so_far := answer.answer_for(cards, study)).change == "yes":  # which no later card can alter
-            verdict.text(so_far.sentence)
-    overall = answer.answer_for(cards, study)
+    checks = Checks(study)
+    show_jobs(checks, verdict)
+    cards = checks.every_one()
+    overall = answer_for(cards, study)
     verdict.text(overall.sentence)
-    with advice:
+    with st.container(gap="xxsmall", key="what-to-do"):
         show_advice(overall, cards)
     if not state.presenting():
-        with files:
-            show_downloads()
+        show_downloads()
 
 
 shell.page(render)

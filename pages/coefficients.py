@@ -3,33 +3,36 @@
 import streamlit as st
 
 from pages._ui import controls, menu, row_picker, shell, state, widgets
-from pages._ui.panel import Panel, panel
+from pages._ui.panel import Panel, Tab, show_open_tab
 from pages._ui.panels import equation_controls
 from pages._ui.table import steps
 from samescale.notes import InputError
 from samescale.questions.coefficients import settings
 from samescale.questions.coefficients.view import CoefficientsView
+from samescale.study.study import Study
 
 
-def show_effects(frame: Panel) -> None:
+def view_of(study: Study) -> CoefficientsView:
     try:
-        view = CoefficientsView(state.study())
+        return CoefficientsView(study)
     except InputError as error:
         if error.note.code == "bad-row-weights":  # whose control must still be there, to mend it
-            with frame.controls:
-                equation_controls.row_weights()
+            equation_controls.row_weights()
         raise
+
+
+def show_effects(frame: Panel, view: CoefficientsView) -> None:
     with frame.controls:
         equation_controls.ask_about(view)
         equation_controls.steps(view)
         if view.target.levels:
             hint = "Odds are the chance that it happens, divided by the chance that it does not."
             widgets.switch("Say it as", settings.AS_ODDS, help=hint)
-        equation_controls.dependence()
     with frame.what_if:
         controls.scaler("equation")
     with frame.more_settings():
         equation_controls.columns(view)
+        equation_controls.dependence()
         equation_controls.row_weights()
         equation_controls.model(view)
         controls.conventions()
@@ -42,6 +45,8 @@ def show_effects(frame: Panel) -> None:
 
 
 def show_curve(frame: Panel, view: CoefficientsView) -> None:
+    with frame.what_if:
+        equation_controls.ask_about(view)
     frame.show(view.curve())
     if band := view.bands_to_keep():
         with frame.controls:
@@ -73,27 +78,26 @@ def show_what_if(frame: Panel, view: CoefficientsView) -> None:
     frame.show(view.what_if())
 
 
+def show_groups(frame: Panel, view: CoefficientsView) -> None:
+    with frame.what_if:
+        equation_controls.ask_about(view)
+        if setting := view.groups_setting():
+            widgets.pick("Groups", setting)
+    frame.show(view.groups())
+
+
 def render() -> None:
-    with panel("terms", __doc__, first=True, finding="coefficients") as terms:
-        show_effects(terms)
-    if not terms.shown:
-        return
-    view = CoefficientsView(state.study())
-    with panel("curve", "Where does it change?", finding="effect-shape") as curve:
-        show_curve(curve, view)
-    if setting := view.groups_setting():
-        with panel("groups", "Does it differ between groups?", finding="effect-groups") as groups:
-            with groups.controls:
-                widgets.pick("Groups", setting)
-            groups.show(view.groups())
-    with panel("predictions", "Which rows come out highest, and why?", finding="predictions") as predictions:
-        show_predictions(predictions, view)
-    with panel("what-if", "What if a row were different?", finding="what-if") as what_if:
-        show_what_if(what_if, view)
-    with panel(
-        "equation", "What is the whole equation, and how well does it predict?", beside=False, finding="equation"
-    ) as equation:
-        equation.show(view.equation())
+    every: dict[str, Tab[CoefficientsView]] = {
+        "terms": Tab(__doc__, show_effects, "coefficients"),
+        "curve": Tab("Where does it change?", show_curve, "effect-shape"),
+        "groups": Tab("Does it differ between groups?", show_groups, "effect-groups"),
+        "predictions": Tab("Which rows come out highest, and why?", show_predictions, "predictions"),
+        "what-if": Tab("What if a row were different?", show_what_if, "what-if"),
+        "equation": Tab(
+            "What is the whole equation?", lambda frame, view: frame.show(view.equation()), "equation", False
+        ),
+    }
+    show_open_tab(settings.TAB, every, view_of)
 
 
 shell.page(render)

@@ -17,7 +17,8 @@ def render() -> None:
         steps.rows_line()
         if doubt := doubts.first_doubt():
             doubts.card(doubt)
-    with panel("spreads", __doc__, first=True, finding="spreads", own_names=True) as spreads:
+    menu.table_title(__doc__, "data")
+    with panel("spreads", finding="spreads", own_names=True) as spreads:
         with spreads.controls:
             opening.choose_table()
         with spreads.top:

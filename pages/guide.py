@@ -3,20 +3,31 @@
 import streamlit as st
 
 from pages._ui import draw, menu, shell, state
+from samescale.questions.coefficients.settings import TAB as COEFFICIENTS_TAB
 from samescale.questions.guide import sections
 from samescale.questions.leakage.settings import COLUMN, SCALER_FITTED_ON, SUBJECT
+from samescale.questions.leakage.settings import TAB as LEAKAGE_TAB
+from samescale.questions.models.settings import TAB as MODELS_TAB
 from samescale.questions.scalers.settings import LOG_FIRST, METHODS_SHOWN
+from samescale.questions.scalers.settings import TAB as SCALERS_TAB
 from samescale.study.settings import SCALER
 
 # The page that shows each mistake, and the settings under which it does. They last only while it is open.
 _ON_MY_DATA = SUBJECT.set_to("mine")
 _SCALER_ROWS = SCALER_FITTED_ON["mine"]
 DEMONSTRATIONS = {
-    "shape": ("scalers", LOG_FIRST.set_to("") | METHODS_SHOWN.set_to(["standard"])),
-    "leak": ("leakage", _ON_MY_DATA | _SCALER_ROWS.set_to("all")),
-    "range": ("leakage", _ON_MY_DATA | _SCALER_ROWS.set_to("training") | SCALER.set_to("minmax") | COLUMN.set_to("")),
-    "models": ("models", {}),
-    "cause": ("coefficients", SCALER.set_to("standard")),
+    "shape": ("scalers", LOG_FIRST.set_to("") | METHODS_SHOWN.set_to(["standard"]) | SCALERS_TAB.set_to("column")),
+    "leak": ("leakage", _ON_MY_DATA | _SCALER_ROWS.set_to("all") | LEAKAGE_TAB.set_to("leak")),
+    "range": (
+        "leakage",
+        _ON_MY_DATA
+        | _SCALER_ROWS.set_to("training")
+        | SCALER.set_to("minmax")
+        | COLUMN.set_to("")
+        | LEAKAGE_TAB.set_to("values"),
+    ),
+    "models": ("models", MODELS_TAB.set_to("grid")),
+    "cause": ("coefficients", SCALER.set_to("standard") | COEFFICIENTS_TAB.set_to("terms")),
 }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
-from pages._ui import downloads, draw, shell, state, widgets
+from pages._ui import downloads, draw, menu, shell, state, widgets
 from pages._ui.panel import panel
 from pages._ui.table import steps
 from samescale.notes import counted
@@ -25,7 +25,8 @@ def column_format(view: ShapeView, name: str) -> Any:
 
 def render() -> None:
     view = ShapeView(state.study())
-    with panel("steps", __doc__, first=True, own_names=True) as top:
+    menu.table_title(__doc__, "shape")
+    with panel("steps", own_names=True) as top:
         with top.controls:
             steps.show_form(view)
         with top.aside:

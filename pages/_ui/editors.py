@@ -35,8 +35,11 @@ def in_view(name: str, columns: Sequence[str], most: int = _BESIDE_A_CHART) -> S
     shown: dict[str, int] = state.kept_for_table("in view", dict)
     start = shown.get(name, 0) if shown.get(name) in pages else 0
 
+    names = state.shown_names()
+
     def title(first: int) -> str:
-        return f"{first + 1} to {first + len(pages[first])} of {len(columns):,}: {', '.join(pages[first])}"
+        listing = ", ".join(names.get(column, column) for column in pages[first])
+        return f"{first + 1} to {first + len(pages[first])} of {len(columns):,}: {listing}"
 
     take = partial(shown.__setitem__, name)
     hint = "Type a column's name to find it."
@@ -51,7 +54,7 @@ def line(column: str, *, wide: bool = False) -> Iterator[list[Note | None]]:
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, wrap=wide, vertical_alignment="center", gap="xsmall"):
             with st.container(width=190 if wide else "stretch"):
-                draw.styled(column, "name")
+                draw.styled(state.shown_names().get(column, column), "name")
             yield remarks
         draw.notes(filter(None, remarks))
 

@@ -1,57 +1,50 @@
 """The pages. Each file in their folder is one: its name is its title and URL, and its docstring is its question."""
 
 import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import Any, Literal
 
 import streamlit as st
 
 HOME = "answer"
-# The top bar, with each page's icon. The first group has no heading. Any other page joins the decisions.
+# The top bar. The first group has no heading, and any other page joins it. Shape is reached as a tab of Data.
 _GROUPS = {
-    "": {HOME: "task_alt"},
-    "Your data": {"data": "table", "shape": "filter_alt"},
-    "Scaling": {"scalers": "straighten", "leakage": "water_drop"},
-    "Decisions": {
-        "neighbours": "scatter_plot",
-        "segments": "groups",
-        "rankings": "leaderboard",
-        "models": "model_training",
-        "coefficients": "function",
-    },
-    "Take it away": {"briefing": "co_present", "recipe": "receipt_long"},
-    "Learn": {"calculator": "calculate", "guide": "menu_book"},
+    "": (HOME, "data", "shape", "scalers", "leakage", "neighbours", "coefficients", "segments", "rankings", "models"),
+    "Take it away": ("briefing", "recipe"),
+    "Learn": ("calculator", "guide"),
 }
-_ICONS = {name: icon for pages in _GROUPS.values() for name, icon in pages.items()}
+_TABLE_TABS = {"data": "The table", "shape": "Shape it"}
 
 
 @dataclass(frozen=True)
 class Entry:
     path: Path
     title: str
-    icon: str
     question: str
 
     @property
     def group(self) -> str:
-        return next((group for group, pages in _GROUPS.items() if self.path.stem in pages), "Decisions")
+        return next((group for group, pages in _GROUPS.items() if self.path.stem in pages), "")
 
     def page(self) -> st.Page:
         home = self.path.stem == HOME
+        shown: Literal["visible", "hidden"] = "hidden" if self.path.stem == "shape" else "visible"
         url = "home" if home else self.path.stem
-        return st.Page(self.path, title=self.title, icon=self.icon, url_path=url, default=home)
+        return st.Page(self.path, title=self.title, url_path=url, default=home, visibility=shown)
 
 
 def _entry(path: Path) -> Entry:
     """Read and not imported, since importing a page would draw it."""
     question = ast.get_docstring(ast.parse(path.read_bytes())) or ""
-    return Entry(
-        path, path.stem.replace("_", " ").capitalize(), f":material/{_ICONS.get(path.stem, 'article')}:", question
-    )
+    return Entry(path, path.stem.replace("_", " ").capitalize(), question)
 
 
 _FILES = {path.stem: path for path in sorted(Path(__file__).resolve().parents[1].glob("[!_.]*.py"))}
-PAGES = {name: _entry(_FILES[name]) for name in (*_ICONS, *_FILES) if name in _FILES}
+PAGES = {name: _entry(_FILES[name]) for name in (*chain(*_GROUPS.values()), *_FILES) if name in _FILES}
 
 
 def current() -> st.Page:
@@ -71,3 +64,20 @@ def guard_clicks() -> None:
 
 def go_to(name: str) -> None:
     st.switch_page(PAGES[name].page())
+
+
+def table_title(question: str, page: str) -> None:
+    """Data and Shape are two tabs of one place."""
+    with beside_title(question):
+        style: dict[str, Any] = {"format_func": _TABLE_TABS.get, "required": True, "label_visibility": "collapsed"}
+        chosen = st.segmented_control("Show", list(_TABLE_TABS), default=page, key=f"tabs-of-{page}", **style)
+    if chosen != page:
+        go_to(str(chosen))
+
+
+@contextmanager
+def beside_title(question: str) -> Iterator[None]:
+    """The place for a page's tabs."""
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", key="tabs"):
+        st.title(question, anchor=False, width="content")
+        yield

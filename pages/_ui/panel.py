@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 
 import streamlit as st
 
-from pages._ui import cache, controls, draw, state, widgets
-from pages._ui.evidence import add_to_briefing, scroll_here_if_asked
+from pages._ui import cache, controls, draw, menu, state, widgets
+from pages._ui.evidence import to_the_briefing
 from pages._ui.session.internals import Container
 from samescale.display.display_names import renamed
 from samescale.display.section import Section
@@ -22,6 +22,10 @@ View = TypeVar("View")
 NEEDS_TARGET = {"no-target", "bad-target", "one-class", "too-many-classes", "target-missing"}
 _NEEDS_ENTRY = {"no-recipe", "no-batch", "incomplete", "nothing-to-compare"}
 _NEEDS_FEATURES = {"no-features", "too-wide", "dependent-columns", "not-a-feature", "too-large-value"}
+
+
+# The widths of a panel whose controls are its picture, and so stand on the left.
+CONTROLS_FIRST = (1, 1)
 
 
 class Presented(BaseException):
@@ -42,7 +46,8 @@ class Panel:
         self._hidden = count()
         self._headline = st.container(key=f"headline-{name}")
         if beside:
-            self.main, self._side = st.columns((7, 2) if state.presenting() else widths, gap="large")
+            left, right = st.columns((7, 2) if state.presenting() and widths != CONTROLS_FIRST else widths, gap="large")
+            self.main, self._side = (right, left) if widths == CONTROLS_FIRST else (left, right)
         else:
             self.main = self._side = st.container()
         self.top = self.main.container()
@@ -81,8 +86,7 @@ class Panel:
             return
         if self.finding:
             with self._lead:
-                add_to_briefing(self.finding)
-        scroll_here_if_asked(self.name)
+                to_the_briefing(self.finding)
         with self._details:
             pen.blocks(section.details)
             draw.notes(note for note in section.caveats if note.severity == "info")
@@ -136,8 +140,7 @@ def show_open_tab(setting: Choice[str], tabs: Mapping[str, Tab[View]], view_of: 
     """Its question is the title, with the tabs beside it. Only it is worked out, as a panel of its own name."""
     name = state.study()[setting]
     tab = tabs[name]
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", key="tabs"):
-        st.title(tab.question, anchor=False, width="content")
+    with menu.beside_title(tab.question):
         widgets.switch("Show", setting, label_visibility="collapsed", width="content")
     with panel(name, finding=tab.finding, beside=tab.beside, widths=tab.widths, own_names=tab.own_names) as frame:
         tab.show(frame, view_of(state.study()))

@@ -35,7 +35,6 @@ def main() -> None:
     keep_uploads_in_memory()
     apply_size_limit()
     use_system_allocator()
-    # Set before navigating, or the browser would fetch the page's Material icon from Google.
     st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
     current = menu.current()
     st.set_page_config(page_title=f"{current.title} · Samescale")
@@ -59,7 +58,8 @@ def main() -> None:
         return
     if state.presenting():
         st.html(Path(__file__).with_name("presenter.css"))
-    demonstrating = state.demonstrating_on(current.url_path)
+    state.arrive_on(current.url_path)
+    demonstrating = state.demonstrating()
     place = _bar()
     _notices(demonstrating=demonstrating)
     sharing.update_link()
@@ -155,7 +155,7 @@ def _bar() -> Container:
 def _choices() -> None:
     source = state.source()
     plan = state.study().plan()
-    target = f"target: {plan.target}" if plan.target else "no target"
+    target = f"target: {state.shown_names().get(plan.target, plan.target)}" if plan.target else "no target"
     with st.container(width="content", key="table-in-use"):
         rows = f"{len(state.study().rows()):,} {state.study().row_noun()}"
         sizes = rows, counted(len(plan.features), "feature")

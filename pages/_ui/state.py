@@ -168,10 +168,23 @@ def demonstrate(page: str, settings: Mapping[str, Any]) -> None:
     st.session_state["demonstrating on"] = page
 
 
-def demonstrating_on(page: str) -> bool:
-    """Arriving on any other page ends it."""
-    if st.session_state.get("demonstrating on") != page:
+def arrive_on(name: str) -> None:
+    """Any other page than a demonstration's ends it."""
+    st.session_state["page"] = name
+    if st.session_state.get("demonstrating on") != name:
         end_demonstration()
+
+
+def page() -> str:
+    return str(st.session_state.get("page"))
+
+
+def shown_names() -> Mapping[str, str]:
+    """What this page calls the columns, where that is not the file's name."""
+    return {} if not has_table() or page() in ("data", "shape") else study().display_names()
+
+
+def demonstrating() -> bool:
     return any(desk().work.settings.get(name) != value for name, value in _demonstrated().items())
 
 

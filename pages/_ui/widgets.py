@@ -21,16 +21,17 @@ from samescale.reading.typed import Limits
 from samescale.study.budget import LEDGER
 from samescale.study.choice import Choice, Choices
 from samescale.study.setting import Number, Setting, Toggle, TypedText, WholeNumber
-from samescale.study.settings import DISPLAY_NAMES
 from samescale.study.source import Upload
 
 T = TypeVar("T")
 
 
 def _labeller(labels: Mapping[T, str]) -> Callable[[T], str]:
-    """Streamlit may still ask about a value from the previous run. A column also gets any name of the analyst's."""
-    given = state.study()[DISPLAY_NAMES] if state.has_table() else {}
-    own = {option: f"{given[label]} ({label})" if given.get(label) else label for option, label in labels.items()}
+    """Streamlit may still ask about a value from the previous run. A column goes by its name in the sentences."""
+    names = state.shown_names()
+    own = {option: names.get(label, label) for option, label in labels.items()}
+    if len(set(own.values())) < len(own):
+        own = dict(labels)
     return lambda option: own.get(option, str(option))
 
 

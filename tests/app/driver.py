@@ -50,9 +50,9 @@ class Sections(dict):
 
 class App:
     def __init__(self, query=(), page="data"):
-        """Most tests have no use for the home page, which works out every question."""
+        """Most tests have no use for the home page, which works out every job. A `query` of None is a bare address."""
         self.at = AppTest.from_file(ROOT / "dashboard.py", default_timeout=120)
-        self.at.query_params.update(query)
+        self.at.query_params.update({} if query is None else dict(query) or {"sample": "penguins"})
         if page:
             self.at.switch_page(f"pages/{page}.py")
         self.run()

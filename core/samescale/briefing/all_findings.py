@@ -3,13 +3,15 @@
 from functools import cache
 from importlib import import_module
 
+from samescale.briefing import scaler_choice
 from samescale.questions import QUESTIONS
 from samescale.study.finding import Finding
 
 
 @cache
 def all_findings() -> dict[str, Finding]:
-    """By name, in their usual order."""
+    """By name."""
     packages = [*(f"questions.{name}" for name in QUESTIONS), "recipe.page"]
     findings = [finding for package in packages for finding in import_module(f"samescale.{package}.findings").FINDINGS]
-    return {finding.name: finding for finding in sorted(findings, key=lambda finding: finding.place)}
+    findings.append(scaler_choice.FINDING)
+    return {finding.name: finding for finding in findings}

@@ -1,7 +1,7 @@
-"""The answer for a table: a card for each decision, and one verdict from them all."""
+"""The answer for a table: a check of each decision, and one verdict from them all."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
@@ -17,6 +17,8 @@ from samescale.study.memory import release_memory
 from samescale.study.study import Study
 
 _MOST_BARS = 3
+_WITH_A_STAKE = ("neighbours", "segments", "ranking-units")
+_LATER = ("models", "coefficients", "audit")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,25 +90,48 @@ def as_its_card_opens(finding: Finding, study: Study) -> Study:
     return study.choosing(opens_with) if differs else study
 
 
-def decisions() -> list[tuple[Finding, Decision]]:
-    return [(finding, finding.decision) for finding in all_findings().values() if finding.decision]
+class Checks:
+    """The checks behind the answer. Each is made when it is first asked for."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self._made: dict[str, Card] = {}
+
+    def __getitem__(self, name: str) -> Card:
+        if name not in self._made:
+            finding = all_findings()[name]
+            assert finding.decision
+            found = attempt(finding, self.study)
+            parts = (found, None) if isinstance(found, Brief) else (None, found)
+            self._made[name] = Card(finding.decision, *parts)
+        return self._made[name]
+
+    def every_one(self) -> list[Card]:
+        return [self[name] for name in (*_WITH_A_STAKE, *_LATER)]
+
+    def at_stake(self) -> list[Card]:
+        """The quick ones. A "yes" among them is final."""
+        return [self[name] for name in _WITH_A_STAKE if all_findings()[name].applies(self.study)]
+
+    def that_decide(self) -> list[Card]:
+        quick = self.at_stake()
+        return quick if answer_for(quick, self.study).change == "yes" else self.every_one()
 
 
-def cards(study: Study) -> Iterator[Card]:
-    """One at a time, so that each can be shown when it is ready."""
-    for finding, decision in decisions():
-        try:
-            yield Card(decision, work_out(finding, as_its_card_opens(finding, study)))
-        except InputError as error:
-            yield Card(decision, None, error.note)
-        except Exception as error:  # a fault of ours in one card must not take the others with it
-            logging.getLogger(__name__).error("%s in the card %s", type(error).__name__, decision.question)
-            message = "Samescale could not work this out for this table, through a fault of its own."
-            yield Card(decision, None, Note("card-failed", message, severity="warning"))
+def attempt(finding: Finding, study: Study) -> Brief | Note:
+    """The finding as its page opens on it, or else what it needs."""
+    try:
+        return work_out(finding, as_its_card_opens(finding, study))
+    except InputError as error:
+        return error.note
+    except Exception as error:  # a fault of ours in one card must not take the others with it
+        logging.getLogger(__name__).error("%s in the card %s", type(error).__name__, finding.name)
+        message = "Samescale could not work this out for this table, through a fault of its own."
+        return Note("card-failed", message, severity="warning")
 
 
 def _answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:
-    """The strongest of those that count, for the reason of the first that has it. A "yes" is final."""
+    """The strongest of those that count. A "yes" gives up to two stakes."""
     counting = [verdict for verdict in verdicts if verdict.counts]
     change = next((change for change in get_args(Change) if any(own.change == change for own in counting)), None)
     strongest = [verdict for verdict in counting if verdict.change == change]
@@ -114,7 +139,10 @@ def _answer_from(verdicts: Sequence[Verdict], study: Study) -> Answer | None:
     if change is None:
         return None
     if change == "yes":
-        return Answer(change, strongest[0].reason or f"scaling changes {topics[0]}")
+        stakes = [verdict.stake for verdict in strongest if verdict.stake] or [f"changes {topics[0]}"]
+        weighted = any(verdict.weighted for verdict in strongest)
+        subject = "scaling with your weights" if weighted else "scaling"
+        return Answer(change, f"{subject} {', and '.join(dict.fromkeys([stakes[0], stakes[-1]]))}")
     dataset = study.dataset()
     if too_few := too_few_to_tell(dataset):
         return Answer("unclear", too_few)
@@ -138,13 +166,3 @@ def answer_for(found: Sequence[Card], study: Study) -> Answer:
     answer = _answer_from([card.verdict for card in found if card.verdict], study)
     needs = next((card.needs for card in found if card.needs), "")
     return answer or Answer("unclear", f"nothing could be checked. {needs}".rstrip(". "))
-
-
-def cards_that_decide(study: Study) -> list[Card]:
-    """All of them, or as many as it takes to reach a "yes"."""
-    found = []
-    for card in cards(study):
-        found.append(card)
-        if card.change == "yes" and card.verdict and card.verdict.counts:
-            break
-    return found

@@ -8,12 +8,13 @@ from samescale.briefing.contents import Briefing
 from samescale.display.html import grid_html
 from samescale.display.section import Chart
 
-_WIDTH = 760
+_WIDTH = 880
+_HEIGHT = 340
 
 
 def _image(chart: Chart, panels: int) -> str:
     """As an image, an SVG can neither run a script nor fetch anything."""
-    drawn = pictures.svg(chart, _WIDTH // min(panels, 2), min(int(chart.spec.get("height", 400)), 400))
+    drawn = pictures.svg(chart, _WIDTH // min(panels, 2), _HEIGHT)
     return "data:image/svg+xml;base64," + base64.b64encode(drawn.encode(errors="replace")).decode()
 
 

@@ -1,4 +1,4 @@
-"""Which slides a deck has: the views that the analyst added, or else the findings behind the answer."""
+"""Which slides a deck has: the views that the analyst added, or else those of the job."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,7 @@ from typing import Any
 
 from samescale.briefing.all_findings import all_findings
 from samescale.briefing.answer import as_its_card_opens
+from samescale.briefing.jobs import JOBS
 from samescale.briefing.settings import LONGEST_TITLE, MOST_SLIDES, SLIDES
 from samescale.briefing.view_settings import VIEW_SETTINGS
 from samescale.display.brief import Brief
@@ -15,13 +16,13 @@ from samescale.notes import InputError, listed
 from samescale.questions.segments.settings import FOUND_UNDER, NAMES
 from samescale.questions.shape.editing import noun_chosen_for
 from samescale.reuse import Run
-from samescale.study.settings import BRIEFING_SHOWS_ROWS, DISPLAY_NAMES, PRESENTING, ROW_NOUN, UNITS
+from samescale.study.settings import BRIEFING_SHOWS_ROWS, DISPLAY_NAMES, JOB, PRESENTING, ROW_NOUN, UNITS
 from samescale.study.source import Source, Upload
 from samescale.study.study import Request, Study
 from samescale.study.validation import validate
 
 # The analyst's words for things are never kept with a view, so that a better word reaches every slide.
-_ALWAYS_CURRENT = (UNITS, DISPLAY_NAMES, ROW_NOUN, NAMES, FOUND_UNDER, BRIEFING_SHOWS_ROWS, PRESENTING)
+_ALWAYS_CURRENT = (UNITS, DISPLAY_NAMES, ROW_NOUN, NAMES, FOUND_UNDER, JOB, BRIEFING_SHOWS_ROWS, PRESENTING)
 
 
 @dataclass(frozen=True)
@@ -91,14 +92,14 @@ def files_of_slides(settings: Mapping[str, Any]) -> set[str]:
     return {own for slide in settings.get(SLIDES.name) or () for own in slide.get("files", {}).values()}
 
 
-def follows_the_answer(study: Study) -> bool:
+def follows_the_job(study: Study) -> bool:
     return study[SLIDES] is None
 
 
 def planned_slides(study: Study) -> list[Slide]:
     if (chosen := study[SLIDES]) is not None:
         return [Slide(**stored) for stored in chosen]
-    return [Slide(name) for name, finding in all_findings().items() if finding.usual(study)]
+    return [Slide(name) for name in JOBS[study[JOB]].slides if all_findings()[name].applies(study)]
 
 
 def as_stored(slides: Sequence[Slide]) -> dict[str, Any]:
@@ -118,13 +119,16 @@ def view_of(study: Study, finding: str) -> Slide:
     return Slide(finding, request, files or None)
 
 
-def with_view_added(study: Study, finding: str) -> dict[str, Any]:
-    """The first view takes the place of the slides that followed the answer. One that names rows allows them."""
-    earlier = [] if follows_the_answer(study) else planned_slides(study)
+def with_view_added(study: Study, finding: str, of_the_job: Sequence[Slide] = ()) -> dict[str, Any]:
+    """The first view joins the slides `of_the_job`, in place of any of its kind. One that names rows allows them."""
+    earlier = list(of_the_job) if follows_the_job(study) else planned_slides(study)
+    kinds = [own.finding for own in of_the_job] if follows_the_job(study) else []
+    place = kinds.index(finding) if finding in kinds else len(earlier)
     if len(earlier) >= MOST_SLIDES:
         raise InputError.of("too-many-slides", f"A briefing takes at most {MOST_SLIDES} findings.", "Remove one first.")
     view = view_of(study, finding)
-    return as_stored([*earlier, view]) | (BRIEFING_SHOWS_ROWS.set_to(True) if view.personal else {})
+    earlier[place : place + 1] = [view]
+    return as_stored(earlier) | (BRIEFING_SHOWS_ROWS.set_to(True) if view.personal else {})
 
 
 def has_view(study: Study, finding: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from samescale.briefing.all_findings import all_findings
-from samescale.study.setting import Schema, Setting, TypedText
+from samescale.study.setting import Schema, Setting, Toggle, TypedText
 from samescale.study.study import Study
 
 MOST_SLIDES = 40
@@ -32,5 +32,6 @@ class _Slides(Setting[Sequence[Mapping[str, Any]] | None]):
 
 TITLE = TypedText("briefing.title", longest=100)
 REMARK = TypedText("briefing.remark", longest=LONGEST_REMARK)
-# Until the analyst chooses the slides, the deck follows the Answer page.
+WITH_METHOD = Toggle("briefing.method", True, about="any table")
+# Until the analyst chooses the slides, the deck is the job's.
 SLIDES = _Slides("briefing.slides", None)

@@ -22,8 +22,8 @@ from samescale.display.wording import clean, shortened
 _LEADING = 1.22
 # Regular type takes this much of the width of bold.
 _REGULAR = 0.86
-_BULLET_INDENT = 14
 _CELL_MARGINS = 10, 3
+_SHORTEST_CELL = 16
 
 
 class Box(NamedTuple):
@@ -52,7 +52,6 @@ class Paragraph:
     lead: str = ""  # in bold, before the text
     size: float = 1.0
     colour: str = INK
-    bullet: bool = False
     before: float = 0.3
 
 
@@ -96,8 +95,7 @@ def height_of(lines: Sequence[Paragraph], width: float, size: float) -> float:
     """The room that the paragraphs take once wrapped. The first has no space above it."""
     height = sum(line.before for line in lines[1:])
     for line in lines:
-        room = width - _BULLET_INDENT if line.bullet else width
-        room /= _REGULAR if not line.lead else 1
+        room = width if line.lead else width / _REGULAR
         height += _LEADING * line.size * lines_taken(f"{line.lead} {line.text}".strip(), room / (size * line.size))
     return size * height
 
@@ -127,10 +125,6 @@ def fill(frame: Any, lines: Sequence[Paragraph], size: float) -> None:
                 run.font.bold = bold
                 run.font.size = Pt(round(size * line.size * 2) / 2)
                 run.font.color.rgb = colour(line.colour)
-        if line.bullet:
-            properties = paragraph._p.get_or_add_pPr()
-            properties.attrib.update({"marL": str(Pt(_BULLET_INDENT)), "indent": str(-Pt(_BULLET_INDENT))})
-            properties.append(parse_xml(f'<a:buChar {nsdecls("a")} char="•"/>'))
 
 
 def write(shape: Any, lines: Sequence[Paragraph], box: Box, sizes: range) -> float:
@@ -153,19 +147,26 @@ def add_text(slide: Any, lines: Sequence[Paragraph], box: Box, sizes: range) -> 
 
 def _table_layout(
     cells: Sequence[Sequence[str]], width: float, size: int, *, headed: bool
-) -> tuple[list[float], list[float]]:
-    """Each column's width and each row's height. Short columns get all that they need, and long ones share the rest."""
+) -> tuple[list[float], list[float]] | None:
+    """Each column's width and each row's height, or None if a word or a number would have to be broken.
+
+    Every column gets room for its longest word. The rest goes to those that need more, short ones first.
+    """
     across, down = _CELL_MARGINS
     ems = [size * (_REGULAR if headed or column else 1) for column in range(len(cells[0]))]  # labels are in bold
-    columns = zip(ems, zip(*cells, strict=True), strict=True)
-    needs = [max(1.0, *map(text_width, column)) * em + across + 2 for em, column in columns]
-    cap = width
-    ordered = sorted(needs)
-    for place, need in enumerate(ordered):
-        if need > (cap := (width - sum(ordered[:place])) / (len(needs) - place)):
-            break
-    widths = [min(need, cap) for need in needs]
-    widths = [own * width / sum(widths) for own in widths]
+    least, needs = [], []
+    for em, column in zip(ems, zip(*cells, strict=True), strict=True):
+        words = [text_width(word) for text in column for word in text.split(" ")]
+        least.append(max(words) * size + across + 2)
+        needs.append(max(least[-1], max(map(text_width, column[headed:] or column)) * em + across + 2))
+    if (room := width - sum(least)) < 0:
+        return None
+    widths = list(least)
+    for done, place in enumerate(sorted(range(len(needs)), key=lambda own: needs[own] - least[own])):
+        given = min(needs[place] - least[place], room / (len(needs) - done))
+        widths[place] += given
+        room -= given
+    widths = [own + room / len(widths) for own in widths]
     taken = (
         [lines_taken(text, (own - across) / em) for text, own, em in zip(row, widths, ems, strict=True)]
         for row in cells
@@ -173,18 +174,27 @@ def _table_layout(
     return widths, [max(row) * size * _LEADING + 2 * down for row in taken]
 
 
-def add_table(slide: Any, grid: Grid, box: Box, *, headed: bool = True) -> None:
-    """In the largest type that fits. If none does, the longest cells are cut."""
-    cells = [grid.header, *grid.rows] if headed else list(grid.rows)
+def _fitted_table(
+    cells: Sequence[Sequence[str]], box: Box, *, headed: bool
+) -> tuple[int, Sequence[Sequence[str]], list[float], list[float]]:
+    """In the largest type that fits. If none does, the longest cells are cut, and at last the final columns."""
     most = max(len(text) for row in cells for text in row)
     while True:
-        layouts = ((size, *_table_layout(cells, box.width, size, headed=headed)) for size in range(17, 8, -1))
-        if found := next((layout for layout in layouts if sum(layout[2]) <= box.height or most < 6), None):
-            break
-        most = int(most * 0.85)
-        cells = [[shortened(text, most) for text in row] for row in cells]
-    size, widths, heights = found
-    spare = min((box.height - sum(heights)) / len(heights), 1.5 * size)
+        for size in range(18, 8, -1):
+            layout = _table_layout(cells, box.width, size, headed=headed)
+            if layout and (sum(layout[1]) <= box.height or (most < _SHORTEST_CELL and size == 9)):
+                return size, cells, *layout
+        if most < _SHORTEST_CELL:
+            cells = [row[:-1] for row in cells]
+        else:
+            most = int(most * 0.85)
+            cells = [[shortened(text, max(most, _SHORTEST_CELL)) for text in row] for row in cells]
+
+
+def add_table(slide: Any, grid: Grid, box: Box, *, headed: bool = True) -> None:
+    cells: Sequence[Sequence[str]] = [grid.header, *grid.rows] if headed else list(grid.rows)
+    size, cells, widths, heights = _fitted_table(cells, box, headed=headed)
+    spare = min((box.height - sum(heights)) / len(heights), 2.2 * size)
     frame = slide.shapes.add_table(len(cells), len(widths), *box.lengths)
     table = frame.table
     table.horz_banding = False

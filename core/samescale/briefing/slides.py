@@ -3,12 +3,11 @@
 import copy
 import io
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from pptx import Presentation
-from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.enum.shapes import MSO_SHAPE, PP_PLACEHOLDER
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
@@ -16,11 +15,21 @@ from pptx.util import Pt
 
 from samescale.briefing import pictures
 from samescale.briefing.contents import Briefing, FindingPage
-from samescale.briefing.pictures import ACCENT, CAUTION, MUTED
+from samescale.briefing.pictures import ACCENT, CAUTION, MUTED, TINT
 from samescale.briefing.slide_charts import add_chart
-from samescale.briefing.slide_text import Box, Paragraph, add_table, add_text, fitted, height_of, write
+from samescale.briefing.slide_text import (
+    Box,
+    Paragraph,
+    add_table,
+    add_text,
+    colour,
+    fitted,
+    height_of,
+    text_width,
+    write,
+)
 from samescale.display.brief import Exhibit
-from samescale.display.section import Chart, Grid
+from samescale.display.section import Figure, Grid
 from samescale.display.wording import clean
 
 _WIDTH = 960
@@ -28,16 +37,17 @@ _HEIGHT = 540
 _PAGE = Box(44, 26, _WIDTH - 88, _HEIGHT - 56)
 _SLIDE_NUMBER = Box(_WIDTH - 84, _HEIGHT - 28, 60, 20)
 _TITLE_ONLY = 5
-_FORMULAS_A_SLIDE = 15
+_FIGURE_HEIGHT = 150
 
 
 def to_pptx(briefing: Briefing) -> bytes:
-    """The summary, a slide for each finding, then the appendix."""
-    deck = _blank_deck(briefing.title)
+    """The summary, a slide for each finding, then the method."""
+    deck = _blank_deck(briefing.summary.question)
     _summary(deck, briefing)
     for page in briefing.findings:
         _finding(deck, page)
-    _appendix(deck, briefing)
+    if briefing.method:
+        _method(deck, briefing)
     _list_the_notes_master(deck)
     file = io.BytesIO()
     deck.save(file)
@@ -74,14 +84,14 @@ def _list_the_notes_master(deck: Any) -> None:
 
 
 def _slide(
-    deck: Any, topic: str, title: str, notes: Sequence[str], sizes: range = range(26, 15, -1)
+    deck: Any, topic: str, title: str, notes: Sequence[str], sizes: range = range(26, 15, -1), tall: int = 72
 ) -> tuple[Any, Box]:
     """A new slide, and the room left under its title."""
     slide = deck.slides.add_slide(layout := deck.slide_layouts[_TITLE_ONLY])
     box = _PAGE
     if topic:
         box = box.below(add_text(slide, [Paragraph("", topic, colour=ACCENT)], box, range(13, 12, -1)) + 2)
-    box = box.below(write(slide.shapes.title, [Paragraph("", title)], box._replace(height=72 if topic else 44), sizes))
+    box = box.below(write(slide.shapes.title, [Paragraph("", title)], box._replace(height=tall), sizes))
     number = next(s for s in layout.placeholders if s.placeholder_format.type == PP_PLACEHOLDER.SLIDE_NUMBER)
     slide.shapes._spTree.append(own := copy.deepcopy(number._element))
     own.nvSpPr.cNvPr.id = max(shape.shape_id for shape in slide.shapes) + 1
@@ -91,29 +101,51 @@ def _slide(
     return slide, box
 
 
-def _heading(text: str) -> Paragraph:
-    return Paragraph("", text, 0.95, before=1.3)
-
-
-def _bullets(lines: Sequence[str]) -> list[Paragraph]:
-    return [Paragraph(line, bullet=True) for line in lines]
-
-
 def _summary(deck: Any, briefing: Briefing) -> None:
-    """The question, the answer and the recommendation."""
+    """The finding, its key figures, any advice, and the rows that they cover."""
     summary = briefing.summary
-    lines = [Paragraph("", summary.verdict, 1.45, ACCENT)]
-    lines += [Paragraph(summary.meaning, size=0.85, colour=MUTED)] if summary.meaning else []
-    lines += _bullets(summary.further)
-    lines += [_heading("What we recommend"), *_bullets(summary.advice)] if summary.advice else []
-    lines += [_heading("What to be careful about"), *_bullets(summary.cautions)] if summary.cautions else []
-    lines += [_heading("Remark"), Paragraph(briefing.remark)] if briefing.remark else []
-    spoken = [f"{line.lead} {line.text}".strip() for line in lines]
-    slide, box = _slide(deck, "", briefing.title, [briefing.title, briefing.source, *spoken], range(30, 13, -1))
-    box = box.below(6)
-    source = [Paragraph(briefing.source, colour=MUTED)]
-    box = box.below(add_text(slide, source, box._replace(height=34), range(13, 9, -1)) + 30)
-    add_text(slide, lines, box, range(19, 8, -1))
+    lines = [Paragraph(briefing.remark)] if briefing.remark else []
+    lines += [Paragraph(line, "" if place else "What we recommend.") for place, line in enumerate(summary.advice)]
+    lines += [Paragraph(line, "Take care.", colour=CAUTION) for line in summary.cautions]
+    figures = [f"{figure.value} {figure.label}" for figure in summary.figures]
+    spoken = [summary.question, summary.finding, *figures, *(line.text for line in lines), briefing.source]
+    above, title = ("", summary.question) if summary.asked else (summary.question, summary.finding)
+    slide, box = _slide(deck, above, title, spoken, range(32 if lines else 38, 17, -1), 125 if lines else 190)
+    if summary.asked:
+        finding = [Paragraph("", summary.finding, colour=ACCENT)]
+        box = box.below(10 + add_text(slide, finding, box.below(10)._replace(height=80), range(24, 13, -1)))
+    box = _at_the_foot(slide, [Paragraph(briefing.source, colour=MUTED)], box, 38, range(15, 9, -1))
+    if not summary.figures:
+        add_text(slide, lines, box.below(24), range(20, 8, -1))
+        return
+    box = _at_the_foot(slide, lines, box, box.height - _FIGURE_HEIGHT - 30, range(17, 9, -1))
+    band = box.below(max(box.height - _FIGURE_HEIGHT, 0) / 2)._replace(height=min(box.height, _FIGURE_HEIGHT))
+    places = band.columns(len(summary.figures), 18)
+    widest = max(text_width(figure.value) for figure in summary.figures)
+    size = int(min(44, (places[0].width - 36) / widest))
+    for figure, place in zip(summary.figures, places, strict=True):
+        _key_figure(slide, figure, place, size)
+
+
+def _key_figure(slide: Any, figure: Figure, box: Box, size: int) -> None:
+    card = slide.shapes.add_shape(MSO_SHAPE.RECTANGLE, *box.lengths)
+    card.fill.solid()
+    card.fill.fore_color.rgb = colour(TINT)
+    card.line.fill.background()
+    card.shadow.inherit = False
+    inside = Box(box.left + 16, box.top + 14, box.width - 32, box.height - 22)
+    taken = add_text(slide, [Paragraph("", figure.value, colour=ACCENT)], inside, range(size, size - 1, -1))
+    add_text(slide, [Paragraph(figure.label)], inside.below(taken + 2), range(17, 9, -1))
+
+
+def _at_the_foot(slide: Any, lines: Sequence[Paragraph], box: Box, most: float, sizes: range) -> Box:
+    """Gives the room that is left above them."""
+    if not lines:
+        return box
+    shown, size = fitted(lines, box._replace(height=max(most, 40)), sizes)
+    taken = height_of(shown, box.width, size)
+    add_text(slide, shown, box.below(box.height - taken - 0.01), range(size, size - 1, -1))
+    return box._replace(height=box.height - taken - 8)
 
 
 def _finding(deck: Any, page: FindingPage) -> None:
@@ -127,11 +159,7 @@ def _finding(deck: Any, page: FindingPage) -> None:
     lines = [Paragraph(page.remark)] if page.remark else []
     lines += [Paragraph(" ".join(brief.lines), colour=MUTED)] if brief.lines else []
     lines += [Paragraph(text, "Take care.", colour=CAUTION) for text in brief.cautions]
-    if lines:
-        shown, size = fitted(lines, box._replace(height=120), range(15, 9, -1))
-        taken = height_of(shown, box.width, size)
-        add_text(slide, shown, box.below(box.height - taken - 0.01), range(size, size - 1, -1))
-        box = box._replace(height=box.height - taken - 8)
+    box = _at_the_foot(slide, lines, box, 100, range(15, 9, -1))
     across = 2 if len(brief.exhibits) == 4 else max(len(brief.exhibits), 1)
     bands = [box] if len(brief.exhibits) < 4 else [box._replace(height=box.height / 2), box.below(box.height / 2)]
     for exhibit, place in zip(brief.exhibits, [b for band in bands for b in band.columns(across, 24)], strict=False):
@@ -144,8 +172,6 @@ def _exhibit(slide: Any, exhibit: Exhibit, box: Box) -> None:
         box = box.below(add_text(slide, [Paragraph("", exhibit.title)], box._replace(height=18), range(14, 10, -1)) + 4)
     if isinstance(exhibit, Grid):
         add_table(slide, exhibit, box)
-    elif not isinstance(exhibit, Chart):
-        add_text(slide, [Paragraph(line, before=0) for line in exhibit.text.splitlines()], box, range(20, 8, -1))
     else:
         if exhibit.office_chart:
             drawn = add_chart(slide, exhibit.office_chart, exhibit.table, box)
@@ -157,13 +183,7 @@ def _exhibit(slide: Any, exhibit: Exhibit, box: Box) -> None:
         drawn._element.xpath(".//p:cNvPr")[0].set("descr", clean(exhibit.alt))
 
 
-def _appendix(deck: Any, briefing: Briefing) -> None:
-    facts = [*briefing.method, ("Each finding", "Its method is in its slide's notes.")]
-    slide, box = _slide(deck, "Appendix", "Method", [f"{label}: {text}" for label, text in facts])
-    add_table(slide, Grid("", (), facts, text_columns=2), box.below(8), headed=False)
-    formulas = briefing.formulas
-    for start in range(0, len(formulas.rows), _FORMULAS_A_SLIDE):
-        rows = formulas.rows[start : start + _FORMULAS_A_SLIDE]
-        title = f"{formulas.title} (continued)" if start else formulas.title
-        slide, box = _slide(deck, "Appendix", title, ["; ".join(row) for row in rows])
-        add_table(slide, replace(formulas, rows=rows), box.below(8))
+def _method(deck: Any, briefing: Briefing) -> None:
+    notes = [*(f"{label}: {text}" for label, text in briefing.method), *briefing.notes]
+    slide, box = _slide(deck, "Method", "The data, and what was done with it", notes)
+    add_table(slide, Grid("", (), briefing.method, text_columns=2), box.below(12), headed=False)

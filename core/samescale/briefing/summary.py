@@ -1,68 +1,77 @@
-"""The first slide: the answer, the recommendation, and what to be careful about."""
+"""The first slide: the finding, its key figures, the recommendation, and what to be careful about."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from samescale.briefing.answer import answer_for, cards_that_decide
-from samescale.briefing.outline import follows_the_answer
+from samescale.briefing.answer import Checks, answer_for
+from samescale.briefing.jobs import JOBS
 from samescale.briefing.settings import TITLE
 from samescale.briefing.what_to_do import recommendation
 from samescale.display.brief import Brief
 from samescale.display.display_names import renamed
-from samescale.display.section import Change
+from samescale.display.section import Change, Figure
 from samescale.notes import Note, quoted
 from samescale.questions.data.doubts import open_warnings
+from samescale.study.settings import JOB
 from samescale.study.study import Study
 
-DEFAULT_TITLE = "Do the units of our columns change our answer?"
-_MOST_CAUTIONS = 3
-_MOST_HEADLINES = 3
+_MOST_CAUTIONS = 2
+_MOST_FIGURES = 3
 # Other notes from reading quote cells, which stay out of a briefing.
 _QUOTABLE = {"stand-in", "hidden-subtotals", "hidden-groups", "doubtful-total", "infinite", "no-header", "other-tables"}
 # These say that the answer itself cannot be relied on. A finding's other warnings stay on its own slide.
 _GRAVE = ("giveaway", "padded", "exact-fit", "drift", "target-mostly-missing", "made-from-target")
-MEANING = (
-    "Scaling puts columns with different units on an equal footing, so that big numbers do not drown out small ones."
-)
 
 
 @dataclass(frozen=True)
 class FirstPage:
-    """`change` is the table's verdict as a code. It is None if no slide is about the table."""
+    """The `finding` answers the `question`, which the analyst may have `asked` in their own words.
 
-    change: Change | None
-    verdict: str
-    meaning: str
-    further: Sequence[str]
+    `change` is the table's verdict as a code, in a deck that is about scaling.
+    """
+
+    question: str
+    asked: bool
+    finding: str
+    figures: Sequence[Figure]
     advice: Sequence[str]
     cautions: Sequence[str]
+    change: Change | None = None
 
 
 def summarise(slides: Sequence[tuple[str, Brief]], passed_over: Sequence[Brief], study: Study) -> FirstPage:
-    """From the `slides` with their titles. The verdict is the Answer page's, whichever slides there are."""
+    """From the `slides`, by their findings' names. The first says which job the deck does."""
     briefs = [*(brief for _, brief in slides), *passed_over]
-    titles = [] if follows_the_answer(study) else [_sentence(title) for title, _ in slides[:_MOST_HEADLINES]]
     grave = {note.code: note.message for brief in reversed(briefs) for note in brief.warnings if note.code in _GRAVE}
-    if not is_about_the_table([brief for _, brief in slides]):
-        return FirstPage(None, titles[0], "", titles[1:], recommendation(study, None, briefs), list(grave.values()))
-    found = cards_that_decide(study)
-    answer = answer_for(found, study)
-    advice = recommendation(study, answer, [*(card.brief for card in found if card.brief), *briefs])
-    giveaways = [note.message for note in study.left_out() if note.code == "restates-target"]
-    doubts = renamed([*_doubts_about_the_file(study), *giveaways], study.display_names())
-    cautions = [*doubts, *grave.values()][:_MOST_CAUTIONS]
-    if study[TITLE].strip() in ("", DEFAULT_TITLE):
-        return FirstPage(answer.change, answer.sentence, MEANING, titles, advice, cautions)
-    first, *rest = [*titles, answer.statement]  # a Yes or a No would seem to answer the analyst's own question
-    return FirstPage(answer.change, first, "" if titles else MEANING, rest, advice, cautions)
+    cautions = list(grave.values())
+    about_the_table = not slides or any(brief.about_the_table for _, brief in slides)
+    if about_the_table:
+        giveaways = [note.message for note in study.left_out() if note.code == "restates-target"]
+        cautions = [*renamed([*_doubts_about_the_file(study), *giveaways], study.display_names()), *cautions]
+    del cautions[_MOST_CAUTIONS:]
+    first = slides[0][0] if slides else "spreads"
+    job = next((job for job in (JOBS[study[JOB]], JOBS["scaling"], *JOBS.values()) if first in job.slides), None)
+    typed = study[TITLE].strip()
+    question = typed or (job.question if job and about_the_table else "What we found")
+    if job is JOBS["scaling"] and about_the_table:
+        found = Checks(study).that_decide()
+        answer = answer_for(found, study)
+        checked = [card.brief for card in found if card.brief]
+        advice = recommendation(study, answer, [*checked, *briefs])
+        # A Yes or a No would seem to answer the analyst's own question.
+        finding = answer.sentence if question == job.question else answer.statement
+        figures = _distinct([figure for brief in (*checked, *briefs) for figure in brief.figures[:1]])
+        return FirstPage(question, bool(typed), finding.removesuffix("."), figures, advice, cautions, answer.change)
+    lead, *others = (brief for _, brief in slides)
+    closing = [figure for brief in reversed(others) for figure in brief.figures[:1]]
+    figures = _distinct([*lead.figures[:2], *closing, *lead.figures[2:]])
+    # A job's own slides are scaled already, so advice to scale would be beside the point.
+    advice = recommendation(study, None, briefs) if not (job and about_the_table) else []
+    return FirstPage(question, bool(typed), lead.finding or lead.short_title, figures, advice, cautions)
 
 
-def is_about_the_table(briefs: Sequence[Brief]) -> bool:
-    return not briefs or any(brief.about_the_table for brief in briefs)
-
-
-def _sentence(title: str) -> str:
-    return title if title.endswith((".", "?", "!")) else f"{title}."
+def _distinct(figures: Sequence[Figure]) -> list[Figure]:
+    return list(dict.fromkeys(figures))[:_MOST_FIGURES]
 
 
 def _doubts_about_the_file(study: Study) -> list[str]:

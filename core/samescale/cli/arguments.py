@@ -119,6 +119,9 @@ def _report(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=_path_or_stream, required=True, help="ending in .html or .pptx; - prints HTML"
     )
+    jobs = ("scaling", "peers", "effects", "segments", "ranking")
+    parser.add_argument("--job", choices=jobs, help="which deck; without it, the settings' own, or the scaling one")
+    parser.add_argument("--no-method", action="store_true", help="leave out the method slide")
 
 
 _TABLE_KINDS = "text, Excel, Parquet, JSON, Stata or SPSS, which may be in a zip or gzip file"

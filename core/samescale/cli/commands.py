@@ -186,14 +186,14 @@ def _study(options: Namespace) -> "tuple[Study, list[Note]]":
 
 
 def answer(options: Namespace) -> int:
-    from samescale.briefing.answer import answer_for, cards
+    from samescale.briefing.answer import Checks, answer_for
     from samescale.briefing.what_to_do import recommendation
     from samescale.cli.answer_report import answer_json, answer_text
     from samescale.cli.doubt_report import with_flags
     from samescale.questions.data.doubts import open_doubts
 
     study, notes = _study(options)
-    found = list(cards(study))
+    found = Checks(study).every_one()
     overall = answer_for(found, study)
     advice = recommendation(study, overall, [card.brief for card in found if card.brief])
     asked = {doubt.note: with_flags(doubt) for doubt in open_doubts(study)}
@@ -207,8 +207,10 @@ def report(options: Namespace) -> int:
     """The output's ending chooses the format. Standard output gets HTML."""
     from samescale.briefing.contents import compose
     from samescale.briefing.formats import WRITERS
+    from samescale.briefing.settings import SLIDES, WITH_METHOD
     from samescale.cli.doubt_report import with_flags
     from samescale.questions.data.doubts import open_doubts
+    from samescale.study.settings import JOB
 
     suffix = options.output.suffix.lower() if isinstance(options.output, Path) else ".html"
     if (write := WRITERS.get(suffix)) is None:
@@ -216,7 +218,9 @@ def report(options: Namespace) -> int:
         raise InputError.of("bad-arguments", message, f"End it in {' or '.join(WRITERS)}.")
     require_output(options, "a briefing", suffix)
     study, notes = _study(options)
-    briefing = compose(study)
+    if options.job:
+        study = study.choosing(JOB.set_to(options.job) | SLIDES.set_to(None))
+    briefing = compose(study.choosing(WITH_METHOD.set_to(False)) if options.no_method else study)
     write_output(options, write(briefing))
     left_out = (Note("left-out", f"{title} is left out. {reason}") for title, reason in briefing.left_out.items())
     message = "This title's numbers have changed since it was typed: "

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from samescale.display.numbers import capitalised
-from samescale.display.section import Chart, Formula, Grid, Section, SideBySide, Text, Verdict
+from samescale.display.section import Chart, Figure, Grid, Section, SideBySide, Text, Verdict
 from samescale.display.wording import shortened
 from samescale.notes import Note
 
-Exhibit = Chart | Grid | Formula
+Exhibit = Chart | Grid
 # The code of advice that says what still needs scaling when the answer is that nothing does.
 EXCEPTION = "exception"
 
@@ -30,7 +30,8 @@ class Brief:
     summary gives the same advice from two findings once. One that `says_nothing` is in no deck unless it was added.
     It is not `pictured` on its card if the chart, cut down and without intervals, would seem to say something else.
     One that would all but show a row is `withheld` from every deck, for that reason.
-    `files` names any that it rests on beside the table, or in its stead.
+    A deck that starts with it opens on its `finding`, or else its title, and its `figures`. What it `used` goes on the
+    method slide, by label. `files` names any that it rests on beside the table, or in its stead.
     """
 
     headline: str
@@ -46,13 +47,16 @@ class Brief:
     withheld: str = ""
     files: str = ""
     about_the_table: bool = True
+    finding: str = ""
+    figures: Sequence[Figure] = ()
+    used: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def short_title(self) -> str:
-        return self.title or first_sentence(self._statement).removesuffix(".")
+        return self.title or first_sentence(self.statement).removesuffix(".")
 
     @property
-    def _statement(self) -> str:
+    def statement(self) -> str:
         """A page's headline may open with its answer to a question that no slide asks."""
         statement = re.sub(r"^(Yes|No|Not here|Not detectably)[:,] ", "", self.headline)
         return statement if statement == self.headline else capitalised(statement)
@@ -60,7 +64,7 @@ class Brief:
     @property
     def lines(self) -> list[str]:
         """What stands under the exhibit: anything in the headline that the title does not say, then the support."""
-        rest = self._statement.removeprefix(self.short_title).lstrip(". ")
+        rest = self.statement.removeprefix(self.short_title).lstrip(". ")
         return [line for line in (rest, *self.support) if line]
 
     @property
@@ -89,7 +93,8 @@ def brief(section: Section, **changes: Any) -> Brief:
     exhibits = []
     if "exhibit" in section:
         main = section["exhibit"]
-        exhibits = list(main.blocks) if isinstance(main, SideBySide) else [main]
+        panels = main.blocks if isinstance(main, SideBySide) else [main]
+        exhibits = [panel for panel in panels if isinstance(panel, Exhibit)]
     support = [block.text for block in section.lead if isinstance(block, Text)]
     whole = replace(
         Brief(section.headline, exhibits, support, section.caveats, section.method, section.verdict), **changes

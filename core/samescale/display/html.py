@@ -75,3 +75,12 @@ def small_bars_html(rows: pd.DataFrame, *, shares: bool) -> str:
         name = escape(shortened(row["name"], _LONGEST_BAR_NAME))
         lines.append(f"<span>{name}</span><span>{bar}</span><span>{escape(row['text'])}</span>")
     return f'<div class="small-bars">{"".join(lines)}</div>'
+
+
+def strip_html(parts: Sequence[tuple[str, float, str]]) -> str:
+    """One bar in parts, each with its text, its width and its style."""
+    spans = (
+        f'<span class="{style}" style="flex: {width:g}">{escape(text) or "&nbsp;"}</span>'
+        for text, width, style in parts
+    )
+    return f'<div class="rows-strip">{"".join(spans)}</div>'

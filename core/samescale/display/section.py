@@ -100,15 +100,17 @@ Block = Text | Formula | Figures | Grid | Chart | SideBySide
 class Verdict:
     """Whether scaling changes `topic`, such as "the regression". The `evidence` is a sentence that its page shows.
 
-    `reason` is what the answer for the whole table says, if this verdict decides it. One that is not about scaling,
-    or rests on an assumption, does not `count` towards that answer.
+    The `stake` is what scaling does, in the table's own terms: "puts 212 of 480 houses in another segment".
+    One that is not about scaling, or rests on an assumption, does not `count` towards the answer for the table.
+    If it is `weighted`, the analyst's weights are part of the change.
     """
 
     topic: str
     change: Change
     evidence: str
-    reason: str = ""
+    stake: str = ""
     counts: bool = True
+    weighted: bool = False
 
 
 @dataclass(frozen=True)

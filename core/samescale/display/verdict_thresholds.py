@@ -13,6 +13,10 @@ from samescale.scaling.treatment import Scaling
 
 # A smaller share of neighbours replaced, or of rows moved, counts as barely a change.
 LEAST_SHARE_FOR_YES = 0.1
+# The average move, as a share of the rows, from which a ranking counts as changed.
+MOVE_FOR_YES = 0.05
+# Five other draws do not show the most that chance can move.
+CHANCE_ALLOWANCE = 1.25
 # Spreads are alike within the first factor, or up to the second where a small table gives as much by chance.
 ALIKE_WITHIN = 1.5
 _ALIKE_AT_MOST = 2

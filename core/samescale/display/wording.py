@@ -64,6 +64,15 @@ def scaling_method(dataset: Dataset, scaling: Scaling) -> str:
     return f"{text} Weights multiply scaled values: {', '.join(weights)}." if weights else text
 
 
+def columns_on_one_scale(dataset: Dataset, scaling: Scaling) -> str:
+    """Such as 'Age and Income, under standard scaling', for a deck's method."""
+    weights = scaling.weights
+    names = [own.name for own in dataset.features if weights.get(own.name, 1)]
+    weighted = [name if weights.get(name, 1) == 1 else f"{name} (× {number(weights[name])})" for name in names]
+    ruler = "each scaled as chosen for it" if scaling.per_column else f"under {scaler_label(scaling.scaler)} scaling"
+    return f"{listed(weighted, 10)}, {ruler}"
+
+
 def reshaped(ruler: ColumnRuler, subject: str) -> str:
     """The steps before the linear one."""
     log = ruler.treatment.log

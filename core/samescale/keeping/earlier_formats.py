@@ -23,6 +23,7 @@ from samescale.notes import InputError, Note, listed
 from samescale.numerics.clustering import k_means
 from samescale.preparing.fits.segments import around_members, sample_of, sample_size
 from samescale.questions.calculator import examples
+from samescale.questions.leakage.settings import CODING_FITTED_ON
 from samescale.questions.rankings.settings import RULERS
 from samescale.questions.scalers.extremes import suggested_values
 from samescale.questions.scalers.view import ScalersView
@@ -120,6 +121,8 @@ def _view(plain: Study, stored: Mapping[str, Any], version: int) -> Stored:
     settings = _with_slider_as_typed(study, settings)
     if FEATURES.name in study.settings and not (version == 2 and _has_guessed_features(study)):
         settings.setdefault(CATEGORIES.name, [])  # features that were chosen were the whole equation
+    if "leakage.mine.selection" in stored:  # the pipeline had no step that codes a category
+        settings[CODING_FITTED_ON.name] = "off"
     if CATEGORIES.name in stored:
         settings[KEPT.name] = stored[CATEGORIES.name]  # no chosen category was ever left out
     return settings

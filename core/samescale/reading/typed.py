@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,8 @@ _ONE_TO_A_LINE = "Put one number on each line, or separate them with semicolons.
 _SEPARATING_SPACE = re.compile(r"\d +(?!\d{3}\b)[-+−($€£]?\d")
 
 
+_MULTIPLES = {"k": 1e3, "m": 1e6, "mn": 1e6, "bn": 1e9}
+_MULTIPLE_OF_MONEY = re.compile(r"(?i)(?P<first>k|mn?|bn) ?(?P<after>[$€£¥₹])|(?P<before>[$€£¥₹]) ?(?P<times>k|mn?|bn)")
 _COULD_BE_A_ROW = re.compile(r"(\d{3}|\d\d? [1-9]\d\d)( [1-9]\d\d)+")
 
 
@@ -59,6 +61,14 @@ def typed_number(text: str, decimal: Decimal, unit: str, limits: Limits) -> floa
     found = read_any_numbers(pa.array([text.strip()]), decimal)
     value = float(found.values[0])
     shown = quoted(shortened(text, 30))
+    if (multiple := _MULTIPLE_OF_MONEY.fullmatch(unit)) and re.search(r"[^\d\s.,+\-−]", text):
+        money = multiple["before"] or multiple["after"]
+        if text.strip().casefold().endswith(unit.casefold()):
+            value = float(read_any_numbers(pa.array([text.strip()[: -len(unit)].strip()]), decimal).values[0])
+            found = replace(found, unit="")
+        elif found.unit in ("", money):  # an amount in full, such as $90k for a column in k$
+            value /= _MULTIPLES[(multiple["times"] or multiple["first"]).lower()]
+            found = replace(found, unit="")
     if not math.isfinite(value) or (found.unit and found.unit != unit and not _names_a_unit(found.unit)):
         raise InputError.of("not-a-number", f"{shown} is not a number.")
     if unit and found.unit and found.unit.casefold() != unit.casefold():

@@ -9,10 +9,6 @@ from samescale.display.section import Change
 from samescale.study.study import Study
 
 
-def always(study: Study) -> bool:
-    return True
-
-
 def has_target(study: Study) -> bool:
     return study.target() is not None
 
@@ -27,15 +23,14 @@ WHETHER_UNITS_MATTER: Mapping[Change, str] = {
 
 @dataclass(frozen=True)
 class Decision:
-    """What makes a finding a card on the Answer page.
+    """What makes a finding one of the checks behind the answer.
 
-    Its evidence is the `panel` of the page named `question`, once the settings in `opens_with` are set.
+    Its evidence is on the page named `question`, once the settings in `opens_with` are set.
     A question that needs a target says `without_a_target` where there is none.
     """
 
     question: str
     label: str
-    panel: str
     without_a_target: str = ""
     opens_with: Mapping[str, Any] = field(default_factory=dict)
     answers: Mapping[Change, str] = field(default_factory=lambda: WHETHER_UNITS_MATTER)
@@ -45,16 +40,14 @@ class Decision:
 class Finding:
     """It is worked out from the same view and section as its page. Links and files store its `name`.
 
-    `place` orders the findings of all the questions. One that is `usual` for a table is in its deck, if it has
-    anything to say, until the analyst chooses the slides. One that is `personal` shows individual rows.
+    A job's deck has it only where it `applies`. One that is `personal` shows individual rows.
     `files` names those beside the table that it reads.
     """
 
     name: str
     title: str
     work_out: Callable[[Study], Brief]
-    place: int
-    usual: Callable[[Study], bool] = lambda study: False
+    applies: Callable[[Study], bool] = lambda study: True
     personal: bool = False
     decision: Decision | None = None
     files: Callable[[Study], Sequence[str]] = lambda study: ()

@@ -134,7 +134,20 @@ SCALER_BY_COLUMN = ByColumn[str](
     "per_column", each={"enum": [after_log(log, name) for log in LOGS for name in METHODS]}
 )
 PRESENTING = Toggle("presenter", about="any table")
-BRIEFING_SHOWS_ROWS = Toggle("briefing.rows")
+JOB = Choice(
+    "job",
+    "scaling",
+    {
+        "scaling": "Whether to scale",
+        "peers": "Peers",
+        "effects": "Effects",
+        "segments": "Segments",
+        "ranking": "Ranking",
+    },
+    about="any table",
+)
+# To compare or rank rows is to name them.
+BRIEFING_SHOWS_ROWS = Toggle("briefing.rows", lambda study: study[JOB] in ("peers", "ranking"), follows=(JOB,))
 
 # What most defaults follow: all that decides the rows and columns in use, and then how they are scaled and split.
 ROWS_AND_COLUMNS: tuple[Setting[Any], ...] = (*_COLUMNS, FEATURES, GAP_POLICY, DROP_DUPLICATES, DDOF, SEED)

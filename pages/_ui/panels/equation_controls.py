@@ -21,7 +21,7 @@ _MOST_BUTTONS = 100
 
 
 def ask_about(view: CoefficientsView) -> None:
-    hint = "The headline and the closer looks below speak of this column. Unless you choose, it is the strongest."
+    hint = "The headline and the closer looks speak of this column. Unless you choose, it is the strongest."
     name = widgets.pick("Ask about", ASKED_ABOUT, lambda name: name or "The strongest", help=hint)
     with suppress(InputError):  # the page says why, once it has drawn the controls that could mend it
         effects = view.ranking.as_it_is(name)

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from pages._ui import boxes, draw, state
-from samescale.briefing.contents import Shown, with_evidence, worked_out
-from samescale.briefing.outline import Slide, as_stored, follows_the_answer, planned_slides
+from samescale.briefing.contents import Shown, with_room_for_all, worked_out
+from samescale.briefing.outline import Slide, as_stored, follows_the_job, planned_slides
 from samescale.briefing.settings import LONGEST_REMARK, LONGEST_TITLE, SLIDES
 from samescale.notes import Note
 
@@ -31,22 +31,22 @@ def show() -> None:
                 draw.styled(title, "name")
         shown.append(worked_out(slide, study))
     waiting.empty()
-    shown = with_evidence(shown, study)
-    passed_over = [own for own in shown if own.left_out and follows_the_answer(study)]
+    shown = with_room_for_all(shown, study)
+    passed_over = [own for own in shown if own.left_out and follows_the_job(study)]
     listed = [own for own in shown if own not in passed_over]
     for place, own in enumerate(listed):
         _line(place, own, partial(_edit, [own.slide for own in listed]))
     if passed_over:
         with st.expander(f"{len(passed_over)} left out", type="compact"):
             draw.notes(Note(own.slide.finding, f"{own.slide.topic}: {own.left_out}") for own in passed_over)
-    if not follows_the_answer(study):
+    if not follows_the_job(study):
         style: dict[str, Any] = {"type": "tertiary", "icon": ":material/undo:", "key": "reset-slides"}
-        st.button("Follow the Answer page again", on_click=state.forget, args=(SLIDES,), **style)
+        st.button("Go back to the job's slides", on_click=state.forget, args=(SLIDES,), **style)
 
 
 def _edit(listed: Sequence[Slide], change: Edit) -> None:
     """Several edits can arrive in one run, so each starts from what the last one left."""
-    slides = list(listed) if follows_the_answer(state.study()) else planned_slides(state.study())
+    slides = list(listed) if follows_the_job(state.study()) else planned_slides(state.study())
     state.put_all(as_stored(change(slides)))
 
 

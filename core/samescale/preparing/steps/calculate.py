@@ -69,7 +69,7 @@ class Calculate:
         settle("unit", str(self.unit))
         fewest, most = OPERATIONS[self.operation]
         if not fewest <= len(self.columns) <= most:
-            takes = counted(fewest, "column") + (f" to {most}" if most > fewest else "")
+            takes = f"{fewest} to {most} columns" if most > fewest else counted(fewest, "column")
             raise bad_step(f"The calculation {quoted(self.operation)} takes {takes}, not {len(self.columns)}.")
         for own in fields(self):
             unusual = own.name in _TAKEN_BY and not np.array_equal(getattr(self, own.name), cast(Any, own.default))

@@ -13,4 +13,4 @@ def _working(study: Study) -> Brief:
     return brief(section, exhibits=exhibits, files="Numbers typed into the Calculator", about_the_table=False)
 
 
-FINDINGS = (Finding("calculator", "Worked by hand", _working, place=170),)
+FINDINGS = (Finding("calculator", "Worked by hand", _working),)

@@ -1,6 +1,5 @@
 """Scores from different scales, side by side as z-scores."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 from samescale.display import charts, palette
@@ -20,11 +19,13 @@ def compared(typed: Sequence[Mapping[str, object]]) -> Section:
         raise InputError.of("bad-parameters", f"The SD of {quoted(*flat)} is not above 0.", "Correct it.")
     z_scores = ((table["value"] - table["mean"]) / table["sd"]).round(12)
     rows = z_scores.rename("value").rename_axis("name").reset_index().assign(colour=palette.hue(DEFAULT_METHOD))
-    rows["text"] = rows["value"].map(number)
-    rows["tip"] = rows["name"] + ": " + rows["text"]
     (first, best), (second, next_best) = z_scores.nlargest(2).items()
-    headline = f"{first} stands higher than {second}: a z-score of {number(best)} against {number(next_best)}."
-    if math.isclose(best, next_best):
+    digits = next((count for count in range(3, 7) if number(best, count) != number(next_best, count)), 0)
+    rows["text"] = [number(value, digits or 3) for value in rows["value"]]
+    rows["tip"] = rows["name"] + ": " + rows["text"]
+    higher, lower = (number(value, digits or 3) for value in (best, next_best))
+    headline = f"{first} stands higher than {second}: a z-score of {higher} against {lower}."
+    if not digits:
         headline = f"{first} and {second} stand equally high, each with a z-score of {number(best)}."
     room = charts.room_for_labels(rows.assign(low=0.0, high=0.0))
     chart = charts.bars("", rows, "z-score: SDs above the mean", headline, room)

@@ -2,25 +2,26 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from samescale.display import wording
 from samescale.display.brief import FEWEST_TO_SHOW, Brief, Exhibit, brief
 from samescale.display.numbers import ABSENT, capitalised
-from samescale.display.section import Grid
+from samescale.display.section import Figure, Grid
 from samescale.equation.held_out import HeldOut
-from samescale.notes import Note, counted, quoted
+from samescale.notes import Note, counted, listed, quoted
 from samescale.questions.coefficients.ranking.effects import Effect
 from samescale.questions.coefficients.ranking.section import to_draw
-from samescale.questions.coefficients.ranking.tables import ranked_chart
+from samescale.questions.coefficients.ranking.tables import effects_grid, ranked_chart
+from samescale.questions.coefficients.ranking.under_scaling import what_scaling_changes
 from samescale.questions.coefficients.view import CoefficientsView
 from samescale.study.finding import Decision, Finding, has_target
 from samescale.study.settings import BRIEFING_SHOWS_ROWS
 from samescale.study.study import Study
 
 _MOST_EFFECTS = 6
-_MOST_EQUATION_LINES = 12
 # Beside a larger ratio, the other bars could not be seen.
 _LARGEST_DRAWN_RATIO = 6
 
@@ -51,20 +52,72 @@ def _in_real_units(study: Study) -> Brief:
     found = brief(
         section,
         title=title,
-        exhibits=[_effects(drawn, solid)] if drawn and not view.padding() else [],
+        exhibits=[_effects(drawn, solid) if drawn else _every_figure(view)] if not view.padding() else [],
         support=[beneath, support],
         caveats=caveats,
         method=[*further.values(), *section.method],
         says_nothing=not (headline.stands_out or result.is_told_apart) or view.padding() is not None,
         pictured=has_a_figure,
         withheld=_withheld(view),
+        finding=_finding(view) if title else "",
+        figures=[_figure(own) for own in drawn[:3] if own in solid] if title else [],
+        used=_used(view),
     )
     if title and effect.kind == "quantity" and (bend := view.bend()) and bend.shape == "reverses":
         # No title may give a figure that misleads.
         title = f"The link between {effect.name} and {effect.outcome.name} changes direction"
         caveats = [note for note in caveats if note.code != "relation-reverses"]
-        return brief(view.curve(), title=title, caveats=caveats, method=found.method, verdict=found.verdict)
+        kept: dict[str, Any] = {"method": found.method, "verdict": found.verdict, "used": found.used}
+        return brief(view.curve(), title=title, caveats=caveats, figures=found.figures[1:], **kept)
     return found
+
+
+def _finding(view: CoefficientsView) -> str:
+    """Where a column was asked about, it need not be the strongest."""
+    names = list(dict.fromkeys(own.name for own in view.ranking.lines))[:3]
+    if view.headline().asked or not names:
+        return ""
+    then = f", then with {listed(names[1:])}" if names[1:] else ""
+    outcome = view.ranking.outcome
+    return f"{capitalised(outcome.name)} {'go' if outcome.verb == 'are' else 'goes'} most with {names[0]}{then}"
+
+
+def _figure(effect: Effect) -> Figure:
+    return Figure(f"in {effect.outcome.name}, {effect.clause}", effect.outcome.signed(effect.size))
+
+
+def _used(view: CoefficientsView) -> dict[str, str]:
+    result = view.result()
+    form = capitalised(result.form.named_for(classes=result.classes))
+    weights = "" if result.dataset.row_weights is None else ", each with its weight"
+    return {
+        "Equation": f"{form} regression of {view.target.name} on {listed(result.names, 12)}, over {result.rows:,} "
+        f"{result.dataset.noun} that have all of them{weights}. Each figure holds the other columns constant."
+    }
+
+
+def _every_figure(view: CoefficientsView) -> Grid:
+    """The first few, but for levels so rare that a figure would all but show a row."""
+    ranking = view.ranking
+    grid = effects_grid(ranking, view.headline().subject, fewest=FEWEST_TO_SHOW)
+    kept = [0, 1, 2] if ranking.result.form.penalised else [0, 2, 3]
+    header, *rows = ([row[place] for place in kept] for row in (grid.header, *grid.rows[:_MOST_EFFECTS]))
+    return Grid("", header, rows, 2)
+
+
+def _along_its_range(study: Study) -> Brief:
+    view = CoefficientsView(study)
+    headline, bend = view.headline(), view.bend()
+    # Where it reverses, the first slide has this very chart.
+    adds_nothing = not (headline.stands_out or headline.asked) or bend is None or bend.shape == "reverses"
+    return brief(view.curve(), says_nothing=adds_nothing or view.padding() is not None, used=_used(view))
+
+
+def _under_scaling(study: Study) -> Brief:
+    view = CoefficientsView(study)
+    lines = [own for own in view.ranking.lines if own.kind == "quantity" or own.rows >= FEWEST_TO_SHOW]
+    section = what_scaling_changes(view.ranking, lines[:_MOST_EFFECTS])
+    return brief(section, says_nothing=not lines or view.padding() is not None, used=_used(view))
 
 
 def _withheld(view: CoefficientsView) -> str:
@@ -111,35 +164,36 @@ def _in_each_group(study: Study) -> Brief:
         )
     names_rows = study.roles()[view.by_group().column] == "identifier" and not study[BRIEFING_SHOWS_ROWS]
     withheld = "Its groups are identifiers, which this briefing does not allow." if names_rows else _withheld(view)
-    return brief(section, caveats=caveats, withheld=withheld)
+    found, effect = view.by_group(), view.headline().subject
+    differs = found.gap is not None and found.gap.clear
+    title = f"The link between {effect.name} and {effect.outcome.name} differs by {found.column}" if differs else ""
+    headline = section.headline.removeprefix(f"Yes, it differs by {found.column}. ")
+    shared: dict[str, Any] = {"caveats": caveats, "withheld": withheld, "used": _used(view)}
+    return brief(section, headline=headline, title=title, says_nothing=not differs, **shared)
 
 
 def _equation(study: Study) -> Brief:
     view = CoefficientsView(study)
     section = view.equation(fewest=FEWEST_TO_SHOW)
-    formula = section["original"]
-    if len(lines := formula.text.splitlines()) > _MOST_EQUATION_LINES + 1:
-        shown = [*lines[:_MOST_EQUATION_LINES], "    and further terms, on the Coefficients page"]
-        formula = replace(formula, text="\n".join(shown))
-    return brief(section, exhibits=[formula], support=[wording.METRIC_MEANINGS[view.result().metric]])
+    support = f"{wording.METRIC_MEANINGS[view.result().metric]} The equation itself is in the notes."
+    method = [" ".join(section["original"].text.split()), *section.method]
+    return brief(section, exhibits=[_every_figure(view)], support=[support], method=method, used=_used(view))
 
 
 _DECISION = Decision(
-    "coefficients", "Effects in real units", "terms", "Choose a target to see what goes with it, in real units."
+    "coefficients", "Effects in real units", "Choose a target to see what goes with it, in real units."
 )
 FINDINGS = (
-    Finding("coefficients", "Effects in real units", _in_real_units, place=60, usual=has_target, decision=_DECISION),
-    Finding(
-        "effect-shape", "One effect along its range", lambda study: brief(CoefficientsView(study).curve()), place=62
-    ),
-    Finding("effect-groups", "One effect in each group", _in_each_group, place=64),
+    Finding("coefficients", "Effects in real units", _in_real_units, applies=has_target, decision=_DECISION),
+    Finding("effect-shape", "One effect along its range", _along_its_range),
+    Finding("effect-groups", "One effect in each group", _in_each_group),
     Finding(
         "predictions",
         "The highest predictions",
         lambda study: brief(CoefficientsView(study).predictions()),
-        place=65,
         personal=True,
     ),
-    Finding("what-if", "What if", lambda study: brief(CoefficientsView(study).what_if()), place=66, personal=True),
-    Finding("equation", "The whole equation", _equation, place=130),
+    Finding("what-if", "What if", lambda study: brief(CoefficientsView(study).what_if()), personal=True),
+    Finding("effects-scaling", "What scaling changes", _under_scaling),
+    Finding("equation", "The whole equation", _equation),
 )

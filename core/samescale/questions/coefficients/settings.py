@@ -21,3 +21,15 @@ GROUPS = Choice[str](
     follows=(*EQUATION, ASKED_ABOUT),
 )
 PERCENT_ACTED_ON = WholeNumber("coefficients.acted_on", 10, 1, 100, about="any table")
+TAB = Choice(
+    "coefficients.tab",
+    "terms",
+    {
+        "terms": "Effects",
+        "curve": "Along its range",
+        "groups": "By group",
+        "predictions": "Rows",
+        "what-if": "What if",
+        "equation": "Equation",
+    },
+)

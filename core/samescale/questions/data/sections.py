@@ -41,7 +41,9 @@ def spreads(dataset: Dataset) -> Section:
         headline = f"{widest} is the only quantity among the features, so no other competes with its units."
     elif ratio < _ALIKE:
         factor = number(math.ceil(100 * ratio - 1e-9) / 100)
-        headline = f"The columns vary about equally. The widest spread is only {factor} times the narrowest."
+        headline = "The columns vary about equally."
+        if ratio > 1.005:
+            headline += f" The widest spread is only {factor} times the narrowest."
     else:
         weight = space_of(dataset, RAW).shares[[column.name for column in dataset.features].index(widest)]
         headline = (

@@ -65,6 +65,14 @@ def _headline(result: Audit, target: str) -> str:
     return " ".join([*sentences, *(note.message for note in result.questions[:1])])
 
 
+def with_the_scaler(result: Audit, headline: str) -> str:
+    """The mistake that people come to ask about goes first, unless it is what the audit found."""
+    scaler = [own for own in result.tested if own.leak == "scaler"]
+    if not scaler or any(own.result.difference.verdict != "none" for own in scaler) or result.giveaways:
+        return headline
+    return f"Fitting the scaler on all rows does not detectably change the score here. {headline}"
+
+
 def _is_without_giveaways(result: Audit) -> bool:
     """Not where they are all that a model has."""
     trial = result.models[0].setup.trial

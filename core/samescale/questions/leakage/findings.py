@@ -9,7 +9,6 @@ from samescale.display.section import Change, Chart, Grid
 from samescale.notes import listed
 from samescale.questions.leakage.audit import Tested
 from samescale.questions.leakage.audit_section import giveaway_sentence, model_name, scores_of
-from samescale.questions.leakage.settings import SUBJECT
 from samescale.questions.leakage.view import AuditView, LeakageView
 from samescale.study.finding import Decision, Finding, has_target
 from samescale.study.study import Study
@@ -55,6 +54,7 @@ def _audit(study: Study) -> Brief:
         support=[support],
         advice={"avoid-leaks": f"When testing a model of {target}, {instead}."} if instead else {},
         says_nothing=not (instead or title),
+        used={"Leaks": "The same model is scored twice on the same rows: honestly, and with one shortcut."},
     )
 
 
@@ -68,15 +68,14 @@ def _scores(tested: Tested, target: str) -> Chart:
     return wording.score_bars(title, tested.result.scoring.metric, target, scores)
 
 
-_DECISION = Decision("leakage", "Trust in the score", "audit", _WITHOUT_A_TARGET, SUBJECT.set_to("mine"), _ANSWERS)
+_DECISION = Decision("leakage", "Trust in the score", _WITHOUT_A_TARGET, answers=_ANSWERS)
 FINDINGS = (
-    Finding("audit", "Shortcuts that flatter a model", _audit, place=70, usual=has_target, decision=_DECISION),
+    Finding("audit", "Shortcuts that flatter a model", _audit, applies=has_target, decision=_DECISION),
     Finding(
         "leaked-values",
         "What a leak does to the values",
-        lambda study: brief(LeakageView(study).values()),
-        place=72,
+        lambda study: brief(LeakageView(study, "hours").values()),
         personal=True,
     ),
-    Finding("leak", "What a leak does to the score", lambda study: brief(LeakageView(study).scores()), place=74),
+    Finding("leak", "What a leak does to the score", lambda study: brief(LeakageView(study, "noise").scores())),
 )

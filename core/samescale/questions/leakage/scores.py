@@ -1,14 +1,16 @@
 """Does fitting a step on the test rows flatter the score?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from samescale.arrays import Floats
+from samescale.arrays import Floats, Positions
 from samescale.notes import InputError, Note, require_choice
 from samescale.numerics.intervals import Difference
 from samescale.numerics.predictors import PREDICTORS
+from samescale.preparing.columns import group_codes
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.models.budgets import affordable_rows
 from samescale.preparing.models.design import Design, build_design
@@ -18,6 +20,7 @@ from samescale.reuse import Run, directly
 from samescale.scaling.treatment import Scaling
 
 MOST_NOISE = 10_000
+_MOST_CODED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,7 @@ class LeakScores:
     guess: float
     scoring: Scoring
     notes: tuple[Note, ...]
+    coded: tuple[str, ...]
 
 
 def default_keep(features: int, noise: int) -> int:
@@ -54,16 +58,21 @@ def score_leak(
     require_settings(model, noise, steps.keep)
     noise = 0 if steps.selection == "off" else noise
     scoring = run(make_scoring, dataset, most_rows=affordable_rows(dataset.width + noise))
-    design = run(_noisy_design, dataset, scoring, scaling, noise)
-    honest = run(score_steps, design, scoring, steps.honest, model)
-    leaky = honest if steps == steps.honest else run(score_steps, design, scoring, steps, model)
+    coded = run(categories_to_code, dataset) if steps.coding != "off" else []
+    codes = run(_codes, dataset, scoring, coded) if coded else None
+    design = run(_noisy_design, dataset, scoring, scaling, noise, coded)
+    honest = run(score_steps, design, scoring, steps.honest, model, codes)
+    leaky = honest if steps == steps.honest else run(score_steps, design, scoring, steps, model, codes)
     notes = (*dataset.notes, *design.notes, *scoring.notes, *_idle_step_notes(design, steps))
     difference = scoring.compare(honest, leaky)
-    return LeakScores(steps, model, len(design.terms), noise, honest, leaky, difference, scoring.guess, scoring, notes)
+    return LeakScores(
+        steps, model, len(design.terms), noise, honest, leaky, difference, scoring.guess, scoring, notes, tuple(coded)
+    )
 
 
-def _noisy_design(dataset: Dataset, scoring: Scoring, scaling: Scaling, noise: int) -> Design:
-    return with_noise(build_design(dataset, scaling, "distance", scoring.rows), noise, scaling, scoring.seed)
+def _noisy_design(dataset: Dataset, scoring: Scoring, scaling: Scaling, noise: int, coded: list[str]) -> Design:
+    others = replace(dataset, features=tuple(column for column in dataset.features if column.name not in coded))
+    return with_noise(build_design(others, scaling, "distance", scoring.rows), noise, scaling, scoring.seed)
 
 
 def _idle_step_notes(design: Design, steps: FittedOn) -> list[Note]:
@@ -74,3 +83,26 @@ def _idle_step_notes(design: Design, steps: FittedOn) -> list[Note]:
         message = "Selection keeps every column, so it cannot leak."
         notes.append(Note("nothing-to-select", message, "Keep fewer, or add noise columns."))
     return notes
+
+
+def groups_in_use(dataset: Dataset, name: str) -> Positions:
+    """Of the rows that have one. Repeats that were dropped are not among them."""
+    codes = group_codes(dataset.frame[name])[dataset.positions]
+    return codes[codes >= 0]
+
+
+def repeating(dataset: Dataset, *roles: str) -> dict[str, int]:
+    """Columns of these roles in which values repeat, with their numbers of levels, most first."""
+    names = [name for name in dataset.plan.columns_with(*roles) if name != dataset.plan.target]
+    codes = {name: groups_in_use(dataset, name) for name in names}
+    levels = {name: len(np.unique(codes[name])) for name in names}
+    repeating = [name for name in names if 1 < levels[name] <= 0.9 * len(codes[name])]
+    return {name: levels[name] for name in sorted(repeating, key=lambda name: -levels[name])}
+
+
+def categories_to_code(dataset: Dataset) -> list[str]:
+    return list(repeating(dataset, "category", "identifier"))[:_MOST_CODED]
+
+
+def _codes(dataset: Dataset, scoring: Scoring, names: list[str]) -> Positions:
+    return np.column_stack([pd.factorize(dataset.frame[name])[0] for name in names])[dataset.positions[scoring.rows]]

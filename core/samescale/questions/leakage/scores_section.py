@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette, wording
-from samescale.display.numbers import capitalised
-from samescale.display.section import Chart, Figure, Figures, Section, Text
+from samescale.display.section import Chart, Section, Text
 from samescale.display.template import on, slot, template, text_slot
 from samescale.notes import Note, listed
 from samescale.preparing.dataset import Dataset
@@ -39,6 +38,7 @@ def shortcuts(steps: FittedOn) -> list[str]:
         "scaler-refit": steps.scaler == "test",
         "fill": steps.fill == "all",
         "selection": steps.selection == "all",
+        "target-encoding": steps.coding == "all",
     }
     return [SHORTCUTS[leak] for leak, used in taken.items() if used]
 
@@ -50,20 +50,26 @@ def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
     metric = scoring.metric
     target = dataset.require_target().name
     honest, leaky = (wording.score_text(value, metric) for value in (difference.first, difference.second))
-    figures = [wording.guess_figure(result.guess, scoring), Figure("Honest", honest, wording.METRIC_MEANINGS[metric])]
+    bars = {
+        "Would be reported": (difference.second, palette.LEAKY if taken else palette.EFFECT),
+        "Honest": (difference.first, palette.EFFECT),
+        "Guessing": (result.guess, palette.GUESS),
+    }
+    chart = wording.score_bars("", metric, target, bars).named("exhibit")
     model = f"The model is {MODEL_LABELS[result.model]}, predicting {target}."
     if result.steps.selection != "off":
         model += f" An F-test keeps {min(result.steps.keep, result.columns):,} of {result.columns:,} columns"
         model += f", of which {result.noise:,} are added noise." if result.noise else "."
+    if result.coded:
+        model += f" Each level of {listed(result.coded)} is coded by its rows' average {target}."
     method = [model, *wording.scoring_method(scoring, paired=bool(taken)), wording.scaling_method(dataset, scaling)]
     caveats = [note for note in result.notes if note not in dataset.notes or note.severity != "info"]
-    name = MODEL_NAMES[result.model] + (" with selected columns" if result.steps.selection != "off" else "")
+    extras = ["selected columns"] * (result.steps.selection != "off") + ["coded categories"] * bool(result.coded)
+    name = MODEL_NAMES[result.model] + (f" with {listed(extras)}" if extras else "")
     split = wording.split_name(scoring)
     if not taken:
         headline = f"With every step fitted on training rows alone, {name} scores {honest} on {split}."
-        return Section(
-            headline, [Figures(figures), Text("Fit a step on other rows to measure its leak.")], (), caveats, method
-        )
+        return Section(headline, [chart], (), caveats, method)
     interval = wording.interval_text(difference, scoring)
     headline = {
         "higher": f"Yes: {listed(taken)} inflates the score of {name} from {honest} to {leaky}, on {split}.",
@@ -71,15 +77,15 @@ def scores(dataset: Dataset, result: LeakScores, scaling: Scaling) -> Section:
         "none": f"Not detectably: on {split}, {name} scores {honest}, and {leaky} after {listed(taken)}.",
         "undecided": f"There is no verdict on {listed(taken)}: {interval}.",
     }[difference.verdict]
-    figures += [Figure("Leaky", leaky), Figure("Leaky minus honest", wording.difference_text(difference, metric))]
     if difference.verdict == "none" and not any(
         note.code in ("nothing-to-fill", "nothing-to-select") for note in result.notes
     ):
         message = "No detectable effect is not proof of none, and other data may differ."
         caveats.append(Note("no-effect", message, "Fitting on training rows alone is always safe."))
+    gap = f"The difference is {wording.difference_with_interval(difference, scoring)}."
     return Section(
         headline,
-        [Figures(figures), _differences_chart(result, headline), Text(f"{capitalised(interval)}.")],
+        [chart, _differences_chart(result, headline).named("differences"), Text(gap, name="gap")],
         (),
         caveats,
         method,
@@ -104,8 +110,8 @@ def _differences_chart(result: LeakScores, description: str) -> Chart:
     )
     mean["tip"] = wording.difference_with_interval(difference, scoring)
     farthest = 1.15 * float(np.nanmax(np.abs([*table["value"], *mean["low"], *mean["high"]]))) or stretch / 100
-    title = f"Leaky minus honest {scoring.metric}" + (", in points" if scoring.classes else "")
-    height = charts.rows_height(2, 50)
+    title = f"Reported minus honest {scoring.metric}" + (", in points" if scoring.classes else "")
+    height = charts.rows_height(2, 24)
     return _difference_dots().fill("", description, table, height, mean=mean, axis=title, domain=[-farthest, farthest])
 
 

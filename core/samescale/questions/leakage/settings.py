@@ -15,11 +15,11 @@ from samescale.questions.leakage.shortcuts import likeliest_date, likeliest_grou
 from samescale.questions.leakage.values import most_exposed
 from samescale.study.choice import Choice
 from samescale.study.setting import WholeNumber
-from samescale.study.settings import ROWS_AND_COLUMNS, SCALING, SPLITTING
+from samescale.study.settings import ROWS_AND_COLUMNS, SCALING, SPLITTING, TARGET
 from samescale.study.study import Study
 
 Subject = Literal["mine", "hours", "noise"]
-_SCALER_ROWS: dict[ScalerRows, str] = {"training": "Training", "all": "All rows", "test": "Test, refitted"}
+_SCALER_ROWS: dict[ScalerRows, str] = {"training": "Training", "all": "All rows", "test": "Each apart"}
 _SELECTION_ROWS: dict[SelectionRows, str] = {"off": "Off", "training": "Training", "all": "All rows"}
 
 
@@ -60,6 +60,10 @@ SELECTION_FITTED_ON = {
     "mine": Choice[SelectionRows]("leakage.mine.selection", "off", _SELECTION_ROWS),
     "noise": Choice[SelectionRows]("leakage.noise.selection", "all", _SELECTION_ROWS),
 }
+# It starts on the shortcut where that inflates the score, which only a result can say.
+CODING_FITTED_ON = Choice[SelectionRows](
+    "leakage.coding", "off", _SELECTION_ROWS, follows=(*ROWS_AND_COLUMNS, *SPLITTING, *SCALING)
+)
 FILL_FITTED_ON = Choice[FillRows]("leakage.fill", "training", {"training": "Training", "all": "All rows"})
 COLUMN = Choice[str](
     "leakage.column",
@@ -82,3 +86,9 @@ MODEL = Choice(
 )
 AUDIT_DATES = _audited_column("time", likeliest_date)
 AUDIT_GROUPS = _audited_column("group", likeliest_groups)
+TAB = Choice[str](
+    "leakage.tab",
+    lambda study: "leak" if study[SUBJECT] == "noise" or (study[SUBJECT] == "mine" and study.target()) else "values",
+    {"leak": "The pipeline", "values": "The scaler both ways", "audit": "Every shortcut"},
+    follows=(SUBJECT, TARGET),
+)

@@ -11,8 +11,8 @@ from samescale.arrays import Floats, Positions
 from samescale.equation.held_out import HeldOut, Trial
 from samescale.notes import InputError, quoted
 from samescale.numerics.intervals import Difference
-from samescale.numerics.predictors import PREDICTORS, PREDICTORS_THAT_LEAN_ON_TWINS
-from samescale.preparing.columns import ColumnStore, group_codes
+from samescale.numerics.predictors import PREDICTORS_THAT_LEAN_ON_TWINS
+from samescale.preparing.columns import ColumnStore
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.leaks.repeats import find_repeats
 from samescale.preparing.models.design import build_design
@@ -21,14 +21,12 @@ from samescale.preparing.plan import Split
 from samescale.preparing.rows.duplicates import row_keys
 from samescale.preparing.rows.time_order import part_of_a_time
 from samescale.questions.leakage.pipeline import FittedOn
-from samescale.questions.leakage.scores import default_keep, score_leak
+from samescale.questions.leakage.scores import categories_to_code, default_keep, groups_in_use, repeating, score_leak
 from samescale.reuse import Run
 from samescale.scaling.treatment import Scaling
 
 # A category with fewer levels than this is a description, such as a region, and not a set of customers.
 FEWEST_GROUPS = 20
-_MOST_ENCODED = 5
-_MOST_CLASSES_ENCODED = 4
 _TURNS = 4
 _DUPLICATES = "\0duplicates"
 
@@ -65,7 +63,7 @@ def _not_applicable(because: str) -> InputError:
 
 def _steps(dataset: Dataset, setup: AuditSetup, run: Run, steps: FittedOn) -> TestedShortcut:
     result = run(score_leak, dataset, steps, setup.scaling, setup.model, setup.noise, run)
-    return TestedShortcut(result.difference, result.scoring)
+    return TestedShortcut(result.difference, result.scoring, result.coded)
 
 
 def _scaler(rows: FittedOn) -> Check:
@@ -91,57 +89,10 @@ def _selection(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     return _steps(dataset, setup, run, FittedOn(selection="all", keep=keep))
 
 
-def _groups_in_use(dataset: Dataset, name: str) -> Positions:
-    """Of the rows that have one. Repeats that were dropped are not among them."""
-    codes = group_codes(dataset.frame[name])[dataset.positions]
-    return codes[codes >= 0]
-
-
-def _repeating(dataset: Dataset, *roles: str) -> dict[str, int]:
-    """Columns of these roles in which values repeat, with their numbers of levels, most first."""
-    names = [name for name in dataset.plan.columns_with(*roles) if name != dataset.plan.target]
-    codes = {name: _groups_in_use(dataset, name) for name in names}
-    levels = {name: len(np.unique(codes[name])) for name in names}
-    repeating = [name for name in names if 1 < levels[name] <= 0.9 * len(codes[name])]
-    return {name: levels[name] for name in sorted(repeating, key=lambda name: -levels[name])}
-
-
 def _target_encoding(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
-    """Honestly, no row's encoding comes from its own target. The shortcut encodes all rows from all targets."""
-    from sklearn.model_selection import KFold
-    from sklearn.preprocessing import StandardScaler, TargetEncoder
-
-    names = list(_repeating(dataset, "category", "identifier"))[:_MOST_ENCODED]
-    if not names:
+    if not run(categories_to_code, dataset):
         raise _not_applicable("the table has no category to encode")
-    scoring = run(make_scoring, dataset)
-    others = replace(dataset, features=tuple(column for column in dataset.features if column.name not in names))
-    design = build_design(others, setup.scaling, "distance", scoring.rows)
-    codes = np.column_stack([pd.factorize(dataset.frame[name])[0] for name in names])[dataset.positions[scoring.rows]]
-    # As a 0/1 column for each class, which gives the same encoding and tolerates a class that a fold lacks.
-    levels = np.unique(scoring.outcome)
-    encoded_levels = levels[1:] if len(levels) == 2 else levels[:_MOST_CLASSES_ENCODED]
-    outcomes = [scoring.outcome == level for level in encoded_levels] if scoring.classes else [scoring.outcome]
-    encoder = TargetEncoder(target_type="continuous", cv=KFold(5, shuffle=True, random_state=scoring.seed))
-    leaked = np.hstack([encoder.fit(codes, outcome.astype(float)).transform(codes) for outcome in outcomes])
-
-    def scores(*, leak: bool) -> Floats:
-        def predict(train: Positions, test: Positions) -> Floats:
-            seen, unseen = leaked[train], leaked[test]
-            if not leak:
-                pairs = [
-                    (encoder.fit_transform(codes[train], y[train].astype(float)), encoder.transform(codes[test]))
-                    for y in outcomes
-                ]
-                seen, unseen = (np.hstack(side) for side in zip(*pairs, strict=True))
-            scaler = StandardScaler().fit(seen)
-            sides = zip(design.prepared(train, test), (seen, unseen), strict=True)
-            training, testing = (np.hstack([plain, scaler.transform(encoded)]) for plain, encoded in sides)
-            return PREDICTORS[setup.model](training, scoring.outcome[train], testing, scoring.metric)
-
-        return scoring.scores(predict)
-
-    return TestedShortcut(scoring.compare(scores(leak=False), scores(leak=True)), scoring, tuple(names))
+    return _steps(dataset, setup, run, FittedOn(coding="all"))
 
 
 def _predictor(dataset: Dataset, setup: AuditSetup, scoring: Scoring) -> Callable[[Positions, Positions], Floats]:
@@ -203,10 +154,10 @@ def likeliest_groups(dataset: Dataset) -> str | None:
         return dataset.plan.split.column
     categories = [
         name
-        for name, levels in _repeating(dataset, "category").items()
+        for name, levels in repeating(dataset, "category").items()
         if levels >= FEWEST_GROUPS and not part_of_a_time(name)
     ]
-    return next(iter([*_repeating(dataset, "identifier"), *categories]), None)
+    return next(iter([*repeating(dataset, "identifier"), *categories]), None)
 
 
 def _time(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
@@ -221,7 +172,7 @@ def _time(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
 def _group(dataset: Dataset, setup: AuditSetup, run: Run) -> TestedShortcut:
     if (groups := setup.groups or likeliest_groups(dataset)) is None:
         raise _not_applicable("no column is chosen to group the rows, as a store or customer number would")
-    if pd.Index(_groups_in_use(dataset, groups)).is_unique:
+    if pd.Index(groups_in_use(dataset, groups)).is_unique:
         raise _not_applicable(f"no value of {quoted(groups)} repeats")
     return _against_shuffling(dataset, setup, Split("group", groups, dataset.plan.split.test_share))
 

@@ -10,11 +10,12 @@ from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
 from samescale.questions.leakage import audit, audit_section, examples, scores_section, values_section
 from samescale.questions.leakage.audit import Audit
-from samescale.questions.leakage.pipeline import FittedOn
-from samescale.questions.leakage.scores import score_leak
+from samescale.questions.leakage.pipeline import FittedOn, SelectionRows
+from samescale.questions.leakage.scores import LeakScores, categories_to_code, score_leak
 from samescale.questions.leakage.settings import (
     AUDIT_DATES,
     AUDIT_GROUPS,
+    CODING_FITTED_ON,
     COLUMN,
     COLUMNS_KEPT,
     FILL_FITTED_ON,
@@ -23,12 +24,14 @@ from samescale.questions.leakage.settings import (
     SCALER_FITTED_ON,
     SELECTION_FITTED_ON,
     SUBJECT,
+    Subject,
     rows_to_split,
 )
 from samescale.questions.leakage.shortcuts import AuditSetup
 from samescale.questions.leakage.suspects import find_giveaways
 from samescale.questions.leakage.values import leak_values
 from samescale.scaling.treatment import Scaling
+from samescale.study.choice import Choice
 from samescale.study.equation import StudyEquation
 from samescale.study.study import Study
 
@@ -38,9 +41,13 @@ _EXAMPLES = {"hours": examples.study_hours, "noise": examples.pure_noise}
 class LeakageView:
     """The analyst's own table, or the `example` that they chose, with each step fitted on the rows that they chose."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, example: Subject) -> None:
+        """Each panel has one `example` to offer."""
         self.study = study
-        self.subject = study[SUBJECT]
+        self.subjects = SUBJECT.among(
+            {own: label for own, label in SUBJECT.on_offer(study).items() if own in ("mine", example)}
+        )
+        self.subject = study[self.subjects]
         self.example = study.run(_EXAMPLES[self.subject]) if self.subject in _EXAMPLES else None
         self.rows = self.example.dataset if self.example else rows_to_split(study)
         self.shows_values = self.subject in SCALER_FITTED_ON and bool(self.rows.quantities)
@@ -65,20 +72,31 @@ class LeakageView:
         dataset.require_target()
         return dataset
 
-    def scores(self) -> Section:
+    def categories(self) -> list[str]:
+        return [] if self.example else self.study.run(categories_to_code, self.rows_to_score())
+
+    def coding_setting(self) -> Choice[SelectionRows]:
+        inflates = self._scored(FittedOn(coding="all")).difference.verdict == "higher"
+        return CODING_FITTED_ON.starting_on("all" if inflates else "off")
+
+    def _scored(self, steps: FittedOn, noise: int = 0) -> LeakScores:
         study = self.study
-        dataset = self.rows_to_score()
-        steps = replace(self._scaling_steps(), selection=study[SELECTION_FITTED_ON[self.subject]])
-        noise = 0
-        if self.example:
-            steps = replace(steps, keep=self.example.keep)
-            noise = self.example.noise
-        elif steps.selection != "off":
-            steps = replace(steps, keep=study[COLUMNS_KEPT])
-            noise = study[NOISE_COLUMNS]
         scaling = self.scaling if self.example else study.for_distances(self.scaling)
-        result = study.run(score_leak, dataset, steps, scaling, study[MODEL], noise, study.run)
-        return study.run(scores_section.scores, dataset, result, self.scaling)
+        return study.run(score_leak, self.rows_to_score(), steps, scaling, study[MODEL], noise, study.run)
+
+    def result(self) -> LeakScores:
+        study = self.study
+        steps = replace(self._scaling_steps(), selection=study[SELECTION_FITTED_ON[self.subject]])
+        if self.example:
+            return self._scored(replace(steps, keep=self.example.keep), self.example.noise)
+        if self.categories():
+            steps = replace(steps, coding=study[self.coding_setting()])
+        if steps.selection == "off":
+            return self._scored(steps)
+        return self._scored(replace(steps, keep=study[COLUMNS_KEPT]), study[NOISE_COLUMNS])
+
+    def scores(self) -> Section:
+        return self.study.run(scores_section.scores, self.rows_to_score(), self.result(), self.scaling)
 
 
 class AuditView:

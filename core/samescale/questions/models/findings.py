@@ -1,8 +1,10 @@
 """What the answer and a briefing say of the models."""
 
+from typing import Any
+
 from samescale.display import palette, wording
 from samescale.display.brief import EXCEPTION, Brief, brief
-from samescale.display.section import Chart
+from samescale.display.section import Chart, Figure
 from samescale.notes import Note, listed
 from samescale.questions.models.analysis import ModelGrid, ModelRow
 from samescale.questions.models.sections import largest_change, model_label
@@ -20,12 +22,20 @@ def _models(study: Study) -> Brief:
     target = view.dataset.require_target().name
     rescued = listed((model_label(grid, row) for row in effect.rescued), last="or")
     exception = {EXCEPTION: f"but scale them before fitting {rescued}"} if rescued else {}
+    compared = [row for row in effect.useful if effect.scaler in row.changes]
+    best = max(compared, key=lambda row: row.changes[effect.scaler].second, default=None)
+    columns = listed((column.name for column in view.dataset.features), 10)
+    used = {
+        "Models": f"{len(grid.rows)} kinds predict {target} from {columns}, raw and under "
+        f"{wording.scaler_label(effect.scaler)} scaling. Each is scored on rows that it and its scaler had not seen."
+    }
+    shared: dict[str, Any] = {"finding": _best(effect, best, target), "used": used}
     if effect.most is None:
-        compared = [row for row in effect.useful if effect.scaler in row.changes]
-        best = max(compared, key=lambda row: row.changes[effect.scaler].second, default=None)
         exhibits = [_scores(effect, best, target, "The best model")] if best else section.lead[:1]
-        return brief(section, exhibits=exhibits, support=[], advice=exception, says_nothing=True)
+        return brief(section, exhibits=exhibits, support=[], advice=exception, says_nothing=True, **shared)
     matters = effect.verdict.change == "yes"
+    change, metric = effect.most.changes[effect.scaler], effect.most.scoring.metric
+    before, after = (wording.score_text(value, metric) for value in (change.first, change.second))
     return brief(
         section,
         title=f"Scaling {largest_change(effect, effect.most)}" + (", but others do without it" if effect.rival else ""),
@@ -34,6 +44,19 @@ def _models(study: Study) -> Brief:
         caveats=[*_may_flatter(study, grid), *section.caveats],
         advice=_advice(effect) if matters else exception,
         says_nothing=not matters,
+        figures=[Figure(f"{metric} of {model_label(grid, effect.most)} with scaling; {before} without", after)],
+        **shared,
+    )
+
+
+def _best(effect: ScalingEffect, best: ModelRow | None, target: str) -> str:
+    if best is None or not best.detectably_beats_guessing():
+        return f"No model here is shown to predict {target} better than guessing"
+    metric = best.scoring.metric
+    score, guess = (wording.score_text(own, metric) for own in (best.changes[effect.scaler].second, best.scoring.guess))
+    return (
+        f"Of {len(effect.grid.rows)} kinds of model, {model_label(effect.grid, best)} scores highest for {target}: "
+        f"{metric} {score}, against {guess} for guessing"
     )
 
 
@@ -65,8 +88,8 @@ def _advice(effect: ScalingEffect) -> dict[str, str]:
     return {"scale-models": "before fitting a model"}
 
 
-_DECISION = Decision("models", "Prediction", "grid", "Choose a target to see whether scaling helps to predict it.")
+_DECISION = Decision("models", "Prediction", "Choose a target to see whether scaling helps to predict it.")
 FINDINGS = (
-    Finding("models", "Which models need scaling", _models, place=50, usual=has_target, decision=_DECISION),
-    Finding("mechanism", "Why scale matters", lambda study: brief(chosen_mechanism(study)), place=125),
+    Finding("models", "Which models need scaling", _models, applies=has_target, decision=_DECISION),
+    Finding("mechanism", "Why scale matters", lambda study: brief(chosen_mechanism(study))),
 )

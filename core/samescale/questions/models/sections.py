@@ -114,14 +114,25 @@ def section(dataset: Dataset, effect: ScalingEffect) -> Section:
     )
     title = f"Held-out {scoring.metric}, with the change from unscaled and its interval. Guessing scores "
     caveats = wording.own_notes(dataset, result.notes, but="filled")
-    if failed := [model_label(result, row) for row in result.rows if UNSCALED in row.failures]:
-        message = f"Unscaled, {listed(failed)} did not converge, so there is no score to measure a change from."
+    failing = [row for row in result.rows if UNSCALED in row.failures]
+    if failed := [row for row in failing if row.scores]:
+        message = (
+            f"Unscaled, {_labels(result, failed)} did not converge, so there is no score to measure a change from."
+        )
         caveats.append(Note("not-converged", message))
+    if hopeless := [row for row in failing if not row.scores]:
+        message = (
+            f"{capitalised(_labels(result, hopeless))} did not settle on an answer under any scaler, so has no score. "
+            "No scaler cures columns that nearly repeat each other, or a few far values that throw its steps off."
+        )
+        caveats.append(
+            Note("never-converged", message, "Use least squares or ridge, or log the long tails.", "warning")
+        )
     said = headline(effect, target)
     lead: list[Block] = [_chart(result, said).named("exhibit")]
     if lines := model_by_model(effect):
         lead.append(Text(" ".join(lines), name="model by model"))
-    reason = f"scaling changes how well some models predict {target}"
+    reason = f"in predicting {target}, scaling {largest_change(effect, effect.most)}" if effect.most else ""
     topic = "predictions" if effect.verdict.change == "no" else "how well some models predict"
     return Section(
         said,

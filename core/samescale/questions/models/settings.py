@@ -20,3 +20,4 @@ GRID_SCALERS = Choices(
 MECHANISM = Choice[Mechanism](
     "models.view", "components", {"components": "PCA", "lasso": "Lasso", "descent": "Gradient descent"}
 )
+TAB = Choice("models.tab", "grid", {"grid": "Every model", "why": "Why scale matters"})

@@ -1,15 +1,23 @@
 """What the answer and a briefing say of neighbours."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from samescale.display import charts, palette, wording
 from samescale.display.brief import Brief, brief
 from samescale.display.numbers import capitalised, share
+from samescale.display.section import Figure
 from samescale.display.verdict_thresholds import deciding_columns, scale_first_advice
-from samescale.questions.neighbours.peers.table_section import largest_gaps
+from samescale.questions.neighbours.peers import row_section
+from samescale.questions.neighbours.peers import wording as peer_wording
+from samescale.questions.neighbours.peers.table_section import largest_gaps, peer_rates
 from samescale.questions.neighbours.peers.view import PeersView
 from samescale.questions.neighbours.peers.worth_section import error_bars
 from samescale.questions.neighbours.settings import MEASURE, TAB
 from samescale.questions.neighbours.view import NeighboursView
-from samescale.study.finding import Decision, Finding, always
+from samescale.study.finding import Decision, Finding
+from samescale.study.settings import JOB
 from samescale.study.study import Study
 
 _MOST_BARS = 6
@@ -21,29 +29,92 @@ def _similar_rows(study: Study) -> Brief:
 
 def _worth(view: PeersView) -> Brief:
     section = view.worth(every_scaler=False)
-    trial = view.trial
+    trial, own_deck = view.trial, view.study[JOB] == "peers"
     matters = section.verdict is not None and section.verdict.change == "yes"
     saved = 1 - trial.errors["scaled"] / (trial.errors["raw"] or 1)
     peers = f"comparable {trial.pool.dataset.noun}"
+    raw, scaled = (peer_wording.miss(trial.pool, trial.errors[way]) for way in ("raw", "scaled"))
+    usual = f"Scaling makes no clear difference to how closely {peers} give {view.measure}"
+    if section.verdict and section.verdict.change == "barely":
+        usual = f"Scaling makes little difference to how closely {peers} give {view.measure}"
     title = f"Scaling {'cuts' if saved > 0 else 'raises'} the error of {peers} on {view.measure} by {abs(saved):.0%}"
     return brief(
         section,
-        title=title if matters else "",
-        exhibits=[error_bars(trial, None, {})],
-        support=[],
+        title=title if matters else usual,
+        exhibits=[error_bars(trial, view.way(trial) if own_deck else None, {})],
+        support=[section["legend"].text] if own_deck else [],
         advice=scale_first_advice(trial.pool.dataset, trial.matcher.scaling) if matters and saved > 0 else {},
         says_nothing=not matters,
+        figures=[Figure(f"average miss in {view.measure} without scaling; {scaled} with it", raw)],
+        used=_used(view),
     )
 
 
+def _used(view: PeersView) -> dict[str, str]:
+    trial, way = view.trial, view.way(view.trial)
+    pool = trial.pool
+    among = f" with the same {pool.within}" if pool.within else ""
+    columns = wording.columns_on_one_scale(pool.dataset, trial.matcher.scaling)
+    return {
+        "Peers": f"Each {pool.dataset.one_noun}'s {trial.matcher.k} nearest others{among}, by {columns}. "
+        f"{peer_wording.ruler_in_use(trial, way, chosen=view.chosen)} Errors are measured on rows that were held out."
+    }
+
+
 def _peers(study: Study) -> Brief:
-    return brief(PeersView(study).one_row())
+    view = PeersView(study)
+    section = view.one_row()
+    return brief(section, title=row_section.short_headline(view.one), used=_used(view))
+
+
+def _all_peers(study: Study) -> Brief:
+    view = PeersView(study)
+    section, judged = view.every_row(), view.all_rows
+    trial, pool = judged.trial, judged.trial.pool
+    noun = pool.dataset.noun
+    own, guess = (peer_wording.miss(pool, trial.errors[way]) for way in (judged.way, "guess"))
+    figures = [Figure(f"by which peers miss {view.measure}, on average; the plain average misses by {guess}", own)]
+    title = f"Comparable {noun} give {view.measure} to within {own}, on average"
+    if not trial.beats_the_mean(judged.way):
+        title = f"Comparable {noun} tell no more about {view.measure} than its average does"
+    legend = f"Each dot is one {pool.dataset.one_noun}. On the line, it is level with its peers."
+    found = brief(section, headline=f"{title}.", title=title, support=[legend], figures=figures, used=_used(view))
+    if pool.yes is not None:  # every dot would be at 0 or 1
+        title = f"{view.measure} is {pool.yes} more often among the peers of those where it is {pool.yes}"
+        title = title if trial.beats_the_mean(judged.way) else found.title
+        return replace(found, headline=section.headline, title=title, exhibits=[peer_rates(judged)], support=[])
+    if not judged.can_be_unusual:
+        return found
+    outside = f"{int(judged.unusual.sum()):,} of {int(np.isfinite(judged.gap).sum()):,}"
+    return replace(
+        found,
+        headline=f"{outside} {noun} lie outside the usual range for their peers, as about one in ten will.",
+        title=f"{outside} {noun} lie outside the usual range for their peers",
+        finding=title,
+        support=[legend],
+        figures=[*figures, Figure(f"{noun} are outside the usual range, as about one in ten will be", outside)],
+    )
 
 
 def _gaps(study: Study) -> Brief:
     view = PeersView(study)
-    title = f"The {view.trial.pool.dataset.noun} furthest from their peers in {view.measure}"
-    return brief(view.every_row(), title=title, exhibits=[largest_gaps(view.all_rows)], support=[])
+    gaps = largest_gaps(view.all_rows)
+    name, _, _, gap = gaps.rows[0]
+    title = f"{capitalised(name)} is furthest from its peers in {view.measure}: {gap} them" if gap else ""
+    support = "A gap may come from something that the table does not record, or from a mistake in it."
+    return brief(
+        view.every_row(),
+        headline=f"{title or 'Each is level with its peers'}.",
+        exhibits=[gaps],
+        support=[support],
+        says_nothing=view.trial.pool.yes is not None or not gap,
+        used=_used(view),
+    )
+
+
+def _nearest_used(view: NeighboursView) -> dict[str, str]:
+    columns = wording.columns_on_one_scale(view.dataset, view.scaling)
+    return {"Matches": f"Each {view.dataset.one_noun}'s {view.k} nearest others, by {columns}."}
 
 
 def _replaced(view: NeighboursView) -> Brief:
@@ -68,6 +139,10 @@ def _replaced(view: NeighboursView) -> Brief:
         support=[why] if matters else [],
         advice=scale_first_advice(view.dataset, view.scaling) if matters else {},
         says_nothing=not matters,
+        figures=[
+            Figure(f"of each {view.dataset.one_noun}'s closest matches change with scaling", share(survey.replaced))
+        ],
+        used=_nearest_used(view),
     )
 
 
@@ -82,15 +157,21 @@ def _prediction(study: Study) -> Brief:
 
 
 def _one_row(study: Study) -> Brief:
-    section = NeighboursView(study).one_row()
-    return brief(section, exhibits=[section["scaled"]], support=[])
+    view = NeighboursView(study)
+    section = view.one_row()
+    return brief(section, exhibits=[section["scaled"]], support=[], used=_nearest_used(view))
 
 
-_DECISION = Decision("neighbours", "Similar rows", "table", opens_with=TAB.set_to("table"))
+def _has_measure(study: Study) -> bool:
+    return bool(study[MEASURE])
+
+
+_DECISION = Decision("neighbours", "Similar rows", opens_with=TAB.set_to("table"))
 FINDINGS = (
-    Finding("neighbours", "Which rows count as similar", _similar_rows, place=20, usual=always, decision=_DECISION),
-    Finding("prediction", "Predicting from neighbours", _prediction, place=120),
-    Finding("row", "One row's neighbours", _one_row, place=150, personal=True),
-    Finding("peers", "One row against its peers", _peers, place=152, personal=True),
-    Finding("gaps", "The largest gaps from peers", _gaps, place=154, personal=True),
+    Finding("neighbours", "Which rows count as similar", _similar_rows, decision=_DECISION),
+    Finding("prediction", "Predicting from neighbours", _prediction),
+    Finding("row", "One row's neighbours", _one_row, lambda study: not _has_measure(study), personal=True),
+    Finding("peers", "One row against its peers", _peers, _has_measure, personal=True),
+    Finding("all-peers", "Every row against its peers", _all_peers, _has_measure, personal=True),
+    Finding("gaps", "The largest gaps from peers", _gaps, _has_measure, personal=True),
 )

@@ -139,10 +139,9 @@ def _table_verdict(dataset: Dataset, survey: Survey, scaling: Scaling) -> Verdic
     evidence = f"Across {scope}, {wording.scaling_phrase(scaling)} replaces {replaced} of {matches}."
     if survey.verdict.change == "unclear":
         evidence = f"{too_few_to_tell(dataset)} whether scaling changes their closest matches."
-    reason = f"{wording.scaling_phrase(scaling)} changes which {noun} count as similar"
-    if not scaling.weighted and (deciding := deciding_columns(survey.shares["raw"])):
-        reason = f"without scaling you would be matching {noun} {deciding}"
-    return Verdict(f"which {noun} count as similar", survey.verdict.change, evidence + survey.verdict.remark, reason)
+    stake = f"replaces {replaced} of each {dataset.one_noun}'s closest matches"
+    topic, evidence = f"which {noun} count as similar", evidence + survey.verdict.remark
+    return Verdict(topic, survey.verdict.change, evidence, stake, weighted=scaling.weighted)
 
 
 def whole_table(dataset: Dataset, survey: Survey, scaling: Scaling) -> Section:

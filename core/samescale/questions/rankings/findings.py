@@ -2,14 +2,17 @@
 
 from samescale.display import charts, palette, wording
 from samescale.display.brief import Brief, brief
-from samescale.notes import InputError, listed
-from samescale.questions.rankings.sections import short_headline, top_replaced
+from samescale.display.section import Figure
+from samescale.notes import InputError, counted, listed
+from samescale.questions.rankings.analysis import TOP
+from samescale.questions.rankings.sections import described, leaders_named, short_headline, top_replaced
 from samescale.questions.rankings.settings import TAB
 from samescale.questions.rankings.view import RankingsView
 from samescale.study.finding import Decision, Finding
 from samescale.study.study import Study
 
 _MOST_BARS = 6
+_MOST_DESCRIBED = 8
 
 
 def _units(study: Study) -> Brief:
@@ -32,25 +35,72 @@ def _units(study: Study) -> Brief:
         advice={"scale-ranking": "before adding them into one score"} if matters and verdict.counts else {},
         title=f"Scaling {top_replaced(effect)}",
         says_nothing=not matters,
+        figures=[_move(view)],
+        used=_used(view),
     )
+
+
+def _move(view: RankingsView) -> Figure:
+    places = counted(round(move), "place") if (move := view.effect_of_units().move) >= 0.5 else "Under 1 place"
+    return Figure(f"is how far scaling moves the average {view.dataset.one_noun}", places)
+
+
+def _used(view: RankingsView) -> dict[str, str]:
+    card = view.standings().card
+    mean = f"weighted {'geometric ' if card.geometric else ''}mean"
+    columns = [described(view.standings(), own) for own in card.criteria]
+    more = [f"and {len(columns) - _MOST_DESCRIBED} more"] if len(columns) > _MOST_DESCRIBED else []
+    return {
+        "Ranking": f"The score is the {mean} of {counted(len(columns), 'column')}. Ties share the best rank.",
+        "Its columns": "; ".join([*columns[:_MOST_DESCRIBED], *more]) + ".",
+    }
 
 
 def _leaders(study: Study) -> Brief:
     view = RankingsView(study)
-    section = view.leaders()
-    lower = [own.name for own in view.standings().card.criteria if own.lower_is_better]
-    support = [f"Lower is better in {listed(lower)}."] if lower else []
+    standings, ranges = view.standings(), view.ranges()
+    lower = [own.name for own in standings.card.criteria if own.lower_is_better]
+    assumed = ", if higher is better" if view.unasked() else ""
+    top, noun = standings.top_count, view.dataset.noun
+    steady = min(int((ranges.worst <= top).sum()), top)
+    shown = len(standings.top(TOP))
     return brief(
-        section, title=short_headline(view.standings(), view.ranges()), exhibits=[view.league()], support=support
+        view.leaders(),
+        title=f"The top {shown} of {standings.count:,} {noun}, led by {leaders_named(standings)}{assumed}",
+        finding=short_headline(standings, ranges) + assumed,
+        exhibits=[view.league()],
+        support=[f"Lower is better in {listed(lower)}."] if lower else [],
+        figures=[
+            Figure(f"{noun} ranked, on {counted(len(standings.names), 'column')}", f"{standings.count:,}"),
+            Figure(f"stay in the top {top} under every scaler and with nearby weights", f"{steady} of {top}"),
+        ],
+        used=_used(view),
+    )
+
+
+def _ranges(study: Study) -> Brief:
+    view = RankingsView(study)
+    section = view.leaders()
+    return brief(
+        section,
+        headline=view.units_verdict().evidence,
+        title=f"Scaling {top_replaced(view.effect_of_units())}",
+        support=[section["steady"].text],
+        caveats=[],
+        figures=[_move(view)],
+        used=_used(view),
     )
 
 
 def _influence(study: Study) -> Brief:
-    return brief(RankingsView(study).influence(), caveats=[])  # the notes name rows
+    view = RankingsView(study)
+    # The caveats name rows.
+    return brief(view.influence(), caveats=[], says_nothing=len(view.weighted) < 2, used=_used(view))
 
 
 def _reasons(study: Study) -> Brief:
-    return brief(RankingsView(study).reasons())
+    view = RankingsView(study)
+    return brief(view.reasons(), used=_used(view))
 
 
 def is_set_up(study: Study) -> bool:
@@ -60,10 +110,11 @@ def is_set_up(study: Study) -> bool:
         return False
 
 
-_DECISION = Decision("rankings", "Ranking", "leaders", opens_with=TAB.set_to("leaders"))
+_DECISION = Decision("rankings", "Ranking", opens_with=TAB.set_to("leaders"))
 FINDINGS = (
-    Finding("ranking-units", "Whether units decide a ranking", _units, place=44, usual=is_set_up, decision=_DECISION),
-    Finding("ranking", "Who ranks highest", _leaders, place=45, usual=is_set_up, personal=True),
-    Finding("influence", "Weight against influence", _influence, place=47),
-    Finding("rank-reasons", "Why one row ranks where it does", _reasons, place=160, personal=True),
+    Finding("ranking-units", "Whether units decide a ranking", _units, applies=is_set_up, decision=_DECISION),
+    Finding("ranking", "Who ranks highest", _leaders, personal=True),
+    Finding("rank-ranges", "How sure the ranking is", _ranges, personal=True),
+    Finding("influence", "Weight against influence", _influence),
+    Finding("rank-reasons", "Why one row ranks where it does", _reasons, personal=True),
 )

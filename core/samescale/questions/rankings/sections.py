@@ -12,7 +12,6 @@ from samescale.display import charts, palette, wording
 from samescale.display.numbers import amount, capitalised, number, ordinal
 from samescale.display.section import Block, Chart, Grid, Section, Text, Verdict
 from samescale.display.template import on, slot, template
-from samescale.display.verdict_thresholds import deciding_columns
 from samescale.notes import Note, counted, listed, quoted
 from samescale.questions.rankings.analysis import OTHER_SCALERS, Ranges, Standings, standing_notes
 from samescale.questions.rankings.units_effect import UnitsEffect
@@ -29,6 +28,11 @@ def names_of(standings: Standings, rows: Positions) -> list[str]:
 
 def _leaders(standings: Standings) -> Positions:
     return np.flatnonzero(standings.ranks == 1)
+
+
+def leaders_named(standings: Standings) -> str:
+    leaders = _leaders(standings)
+    return f"{len(leaders):,} that tie" if len(leaders) > _MOST_NAMED else listed(names_of(standings, leaders))
 
 
 def _leading(standings: Standings) -> str:
@@ -66,7 +70,8 @@ def leaders(
     lead: list[Block] = [
         rank_chart(standings, ranges, raw),
         Text(verdict.evidence, name="units"),
-        Text(_steady_and_moving(standings, ranges), name="movers"),
+        Text(_steady(standings, ranges), name="steady"),
+        Text(_moving(standings, ranges), name="movers"),
     ]
     caveats = [*doubts, *standing_notes(standings), *wording.own_notes(standings.dataset, standings.dataset.notes)]
     if unasked:
@@ -87,10 +92,9 @@ def units_verdict(effect: UnitsEffect, *, assumed: bool) -> Verdict:
     places = counted(round(effect.move), "place") if effect.move >= 0.5 else "less than a place"
     evidence = f"{top_replaced(effect)}, and moves each by {places} on average, among {effect.raw.count:,}."
     start = "If higher is better wherever you have not said, scaling" if assumed else "Scaling"
-    deciding = deciding_columns(effect.raw_shares)
-    reason = f"without scaling you would be ranking {dataset.noun} {deciding}" if deciding else ""
+    stake = f"moves the average {dataset.one_noun} {places} in a ranking of {effect.raw.count:,}"
     evidence = f"{start} {evidence}{effect.verdict.remark}"
-    return Verdict("who ranks highest", effect.verdict.change, evidence, reason, counts=not assumed)
+    return Verdict("who ranks highest", effect.verdict.change, evidence, stake, counts=not assumed)
 
 
 def short_headline(standings: Standings, ranges: Ranges) -> str:
@@ -113,7 +117,7 @@ def _holding(standings: Standings, ranges: Ranges) -> str:
     return f"{leading} whichever the scaler, but nearby weights can put {who} as low as {ordinal(worst)}."
 
 
-def _steady_and_moving(standings: Standings, ranges: Ranges) -> str:
+def _steady(standings: Standings, ranges: Ranges) -> str:
     top = standings.top_count
     steady = np.flatnonzero(ranges.worst <= top)
     steady = steady[np.argsort(standings.ranks[steady], kind="stable")]
@@ -121,11 +125,15 @@ def _steady_and_moving(standings: Standings, ranges: Ranges) -> str:
     if len(steady):
         names = names_of(standings, steady[:top]) + ([f"{len(steady) - top:,} more"] if len(steady) > top else [])
         text = f"In the top {top} under every scaler and with nearby weights: {listed(names, top + 1)}."
+    return text
+
+
+def _moving(standings: Standings, ranges: Ranges) -> str:
     moves = np.nan_to_num(ranges.worst - ranges.best)
     movers = np.argpartition(-moves, min(_MOST_NAMED, len(moves)) - 1)[:_MOST_NAMED]
     movers = np.array([row for row in movers[np.argsort(-moves[movers])] if moves[row]], dtype=np.intp)
     spans = [f"{name} ({span(ranges, row)})" for name, row in zip(names_of(standings, movers), movers, strict=True)]
-    return f"{text} Moving most: {listed(spans)}." if spans else f"{text} No rank moves."
+    return f"Moving most: {listed(spans)}." if spans else "No rank moves."
 
 
 def span(ranges: Ranges, row: int) -> str:

@@ -7,12 +7,10 @@ import numpy as np
 import pandas as pd
 
 from samescale.display.section import Change
-from samescale.display.verdict_thresholds import Judgement, due_to_units
+from samescale.display.verdict_thresholds import MOVE_FOR_YES, Judgement, due_to_units
 from samescale.questions.rankings.analysis import Standings
 from samescale.questions.rankings.influence import variance_shares
 
-# The average move, as a share of the rows, from which scaling counts as changing a ranking.
-_MOVE_FOR_YES = 0.05
 _MOVE_FOR_BARELY = 0.005
 
 
@@ -31,7 +29,7 @@ class UnitsEffect:
     def of(cls, raw: Standings, scaled: Standings) -> Self:
         move = float(np.nanmean(np.abs(raw.ranks - scaled.ranks)))
         change: Change = "barely" if move >= _MOVE_FOR_BARELY * raw.count else "no"
-        if move >= _MOVE_FOR_YES * raw.count:
+        if move >= MOVE_FOR_YES * raw.count:
             change = "yes"
         setup = scaled.setup
         verdict = Judgement(change)

@@ -7,18 +7,15 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette
-from samescale.display.numbers import ABSENT, amount, as_recorded, capitalised, number, rounded, scaled_number, share
+from samescale.display.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share
 from samescale.display.section import Chart, Grid, Section, SideBySide, Text
 from samescale.display.wording import brief_labels, conventions, parameters, rows_method, scaler_title
 from samescale.notes import Note, counted
 from samescale.preparing.dataset import Dataset
-from samescale.preparing.steps.keep import Keep
-from samescale.preparing.steps.leave_out import LeaveOut, PageStep, RowLines
 from samescale.questions.scalers.extremes import ChangedExtreme, ScalerFit, largest_possible_z
 from samescale.scaling.summary import LANDMARKS, Summary
 
 _USUAL_Z_LIMIT = 3
-_MOST_NAMED = 3
 _IN_PLACE = 0.05
 
 
@@ -27,9 +24,9 @@ def what_if(dataset: Dataset, result: ChangedExtreme) -> Section:
     ddof = dataset.plan.scaling.ddof
     old, new = (amount(v, unit, beside=result.before.sd()) for v in (result.old_value, result.new_value))
     action = {
-        "add": f"One {dataset.one_noun} with {result.column} of {new}",
-        "move": f"Moving the most extreme {result.column} from {old} to {new}",
-        "remove": f"Leaving out {counted(result.touched, 'extreme value')} of {result.column}",
+        "add": f"What if one more {dataset.one_noun} had {result.column} of {new}? That",
+        "move": f"What if the most extreme {result.column} were {new}, and not {old}? That",
+        "remove": f"What if we left out {counted(result.touched, 'extreme value')} of {result.column}? That",
     }[result.change]
     headline = _headline(action, result)
     panels = [_before_and_after(key, *pair) for key, pair in result.fits.items()]
@@ -146,28 +143,3 @@ def _before_and_after(key: str, before: ScalerFit, after: ScalerFit) -> Chart:
     title = scaler_title(key, after.ruler)
     description = f"{title}: the other values run from {spans[0]} before and from {spans[1]} after."
     return charts.boxes(title, table, "The other values, scaled", description, row=55)
-
-
-def named_extremes(dataset: Dataset, name: str, lines: RowLines | None) -> list[tuple[str, PageStep]]:
-    """The column's most extreme rows, each with the step that leaves it out and does not name it.
-
-    Rows that were drawn from a larger source have no `lines` in it, so they go by their value.
-    """
-    column = dataset.feature(name)
-    ordinary = column.summary.ordinary
-    low, high = ordinary.min(), ordinary.max()
-    rows = np.flatnonzero((column.values < low) | (column.values > high))
-    beyond = np.maximum(low - column.values[rows], column.values[rows] - high)
-    rows = rows[np.argsort(-beyond, kind="stable")[:_MOST_NAMED]]
-    if not len(rows):
-        return []
-    on_lines = lines.of_rows(dataset.frame)[dataset.positions] if lines else dataset.positions
-    steps: dict[PageStep, str] = {}
-    for row in rows.tolist():
-        value = float(column.values[row])
-        text = f"{dataset.label(row)}: {as_recorded(value, dataset.unit(name), column.summary.sd())}"
-        if lines:
-            steps[LeaveOut(int(on_lines[row]), lines.fingerprint)] = text
-        else:
-            steps.setdefault(Keep(name, "!=", value, keep_blank=True), f"{text}, and any other with that value")
-    return [(text, step) for step, text in steps.items()]

@@ -1,6 +1,5 @@
 """What a briefing says of the scalers."""
 
-from samescale.display import wording
 from samescale.display.brief import Brief, brief
 from samescale.notes import counted, listed
 from samescale.preparing.fits.advice import advise_all
@@ -20,7 +19,6 @@ _IN_PLAIN_WORDS = {
 def _advice(study: Study) -> Brief:
     advised = study.run(advise_all, study.dataset_before_groups())
     section = study.run(advice_section.section, advised)
-    used = study.scaling(study.scaler())
     groups: dict[str, list[str]] = {}
     scaled = {name: entry.treatment for name, entry in advised.items() if Treatment(entry.treatment).changes_values}
     for name, treatment in scaled.items():
@@ -35,14 +33,14 @@ def _advice(study: Study) -> Brief:
     support = ["Standard scaling measures each value from its column's average, in units of that column's spread."]
     support += [text for reason, text in _IN_PLAIN_WORDS.items() if any(e.reason == reason for e in advised.values())]
     support += ["This advice comes from each column's shape. It does not promise a better model."]
-    if any(used.treatment(name).name != treatment for name, treatment in scaled.items()):
-        support += [f"The other findings use the chosen scaler ({wording.scaler_label(used.scaler)}), not this advice."]
+    leads = len(ordered) == 1 or len(ordered[0][1]) > len(ordered[1][1])
+    title = f"We advise {ordered[0][0]} for " + (counted(len(ordered[0][1]), "column") if parts[1:] else "every column")
     return brief(
         section,
         headline=f"We advise {plan}.",
         support=[" ".join(support)],
         advice={"scaler-by-column": f"Where scaling is needed, use {plan}."},
-        title=f"We advise {ordered[0][0]}" + (" more than any other" if parts[1:] else " for every column"),
+        title=title if leads else "No one scaler suits most of the columns",
     )
 
 
@@ -58,12 +56,22 @@ def _one_column(study: Study) -> Brief:
 
 
 def _extreme_value(study: Study) -> Brief:
-    return brief(ScalersView(study).what_if())
+    section = ScalersView(study).what_if()
+    return brief(section, title=section.headline.partition("? That")[0] + "?")
+
+
+def _all_columns(study: Study) -> Brief:
+    return brief(ScalersView(study).all_columns())
+
+
+def _setters(study: Study) -> Brief:
+    return brief(ScalersView(study).values_that_set_the_ruler())
 
 
 FINDINGS = (
-    Finding("advice", "How to scale each column", _advice, place=90),
-    Finding("column", "One column under each scaler", _one_column, place=100),
-    Finding("all-columns", "The columns on one axis", lambda study: brief(ScalersView(study).all_columns()), place=105),
-    Finding("extreme", "What an extreme value does", _extreme_value, place=110),
+    Finding("advice", "How to scale each column", _advice),
+    Finding("column", "One column under each scaler", _one_column),
+    Finding("all-columns", "The columns on one axis", _all_columns),
+    Finding("ruler-setters", "The values that set the ruler", _setters, personal=True),
+    Finding("extreme", "What an extreme value does", _extreme_value),
 )

@@ -1,4 +1,4 @@
-"""The Scalers page's findings: one column in depth, and all on one axis."""
+"""One column in depth, under each scaler."""
 
 import math
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.display import charts, palette
-from samescale.display.numbers import ABSENT, amount, capitalised, number, rounded, scaled_number, share, with_unit
+from samescale.display.numbers import ABSENT, amount, capitalised, number, scaled_number, with_unit
 from samescale.display.section import Chart, Grid, OfficeChart, Section, SideBySide, Text
 from samescale.display.template import on, slot, template, text_slot
 from samescale.display.wording import (
@@ -17,15 +17,12 @@ from samescale.display.wording import (
     formula,
     parameters,
     rows_method,
-    scaler_heading,
-    scaler_label,
     scaler_title,
 )
 from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.questions.scalers.analysis import ScaledColumn, ScalerComparison
-from samescale.scaling.summary import LANDMARKS, Summary
-from samescale.scaling.treatment import PER_COLUMN, Treatment, is_raw
+from samescale.scaling.summary import Summary
 
 
 def one_column(dataset: Dataset, comparison: ScalerComparison, name: str) -> Section:
@@ -161,68 +158,3 @@ def _histogram_design() -> Any:
         marks.mark_rule(color=palette.INK, strokeDash=[4, 3]).encode(x="median:Q"),
         pointer.encode(x="extreme:Q", y=alt.YDatum(0)),
     )
-
-
-def all_columns(dataset: Dataset, comparison: ScalerComparison) -> Section:
-    """A box for each quantity under each scaler, on one axis."""
-    quantities = dataset.quantities
-    names = [column.name for column in quantities]
-    by_scaler: dict[str, dict[str, ScaledColumn]] = {}
-    for (column, key), scaled in comparison.scaled.items():
-        if column in names:
-            by_scaler.setdefault(key, {})[column] = scaled
-    varying = [column.name for column in quantities if not column.summary.constant]
-    if len(varying) < 2:
-        headline = "With fewer than two quantities that vary, there are no columns to bring onto one scale."
-    else:
-        headline = _range_ratios(by_scaler, varying)
-    shown = names[: charts.MOST_ROWS]
-    panels = [_boxes(key, {name: columns[name] for name in shown}) for key, columns in by_scaler.items()]
-    legend = "Each line runs from a column's minimum to its maximum; the box is its middle half."
-    if shown != names:
-        legend += f" The first {len(shown)} of {len(names):,} columns are drawn."
-    scalers = {key: columns for key, columns in by_scaler.items() if not _is_unscaled(key)}
-    rows = [(name, *(formula(columns[name].ruler) for columns in scalers.values())) for name in names[:200]]
-    header = ("Column", *map(scaler_heading, scalers))
-    return Section(
-        headline,
-        [SideBySide(panels, name="exhibit"), Text(legend, name="legend")],
-        [Grid("Every column's formula", header, rows, text_columns=len(header), data=comparison.table)],
-        [note for note in comparison.notes if note not in dataset.notes],
-        [conventions(dataset.plan.scaling.ddof), "Flags and categories are not drawn.", *rows_method(dataset)],
-    )
-
-
-def _is_unscaled(key: str) -> bool:
-    return key != PER_COLUMN and is_raw(key)
-
-
-def _range_ratios(by_scaler: dict[str, dict[str, ScaledColumn]], varying: list[str]) -> str:
-    """The widest column's range over the narrowest's, raw and under each scaler."""
-    raw = ""
-    scaled = []
-    for key, columns in by_scaler.items():
-        widths = [float(columns[name].landmarks[-1] - columns[name].landmarks[0]) for name in varying]
-        if _is_unscaled(key):
-            raw = (
-                f"Raw, the widest column's range is {number(rounded(max(widths) / min(widths)))} times the narrowest's."
-            )
-        elif min(widths) > 0:
-            label = scaler_label(key) if key == PER_COLUMN else Treatment(key).label_in_a_list
-            scaled.append(f"{number(rounded(max(widths) / min(widths), 2))} under {label}")
-    return f"{raw} That becomes {listed(scaled)}." if scaled else raw
-
-
-def _boxes(key: str, columns: dict[str, ScaledColumn]) -> Chart:
-    table = pd.DataFrame([scaled.landmarks for scaled in columns.values()], columns=LANDMARKS)
-    table["name"] = list(columns)
-    table["colour"] = palette.hue(key)
-    table["tip"] = [
-        f"{name}: {_landed(s, s.landmarks[0])} to {_landed(s, s.landmarks[-1])}; the middle half takes "
-        f"{share((s.landmarks[3] - s.landmarks[1]) / ((s.landmarks[-1] - s.landmarks[0]) or 1))} of that"
-        for name, s in columns.items()
-    ]
-    scaled = any(s.ruler.treatment.changes_values for s in columns.values())
-    title = scaler_heading(key)
-    description = f"{title}: the columns run from {number(table['minimum'].min())} to {number(table['maximum'].max())}."
-    return charts.boxes(title, table, "Scaled value" if scaled else "Each column's own units", description)

@@ -48,3 +48,15 @@ FILL_DOWNLOAD = Toggle("scalers.fill")
 EXTREME_CHANGE = Choice[Change]("whatif.change", "add", {"add": "Add one", "move": "Move it", "remove": "Leave out"})
 # A member for each column.
 EXTREME_VALUE = Number("whatif.typed.", math.nan, Limits(-1e100, 1e100), about="rows", follows=ROWS_AND_COLUMNS)
+TAB = Choice(
+    "scalers.tab",
+    "columns",
+    {
+        "columns": "All columns",
+        "choice": "Does it matter?",
+        "setters": "Extremes",
+        "column": "One column",
+        "advice": "Advice",
+    },
+)
+TRYING_A_VALUE = Toggle("whatif.shown")

@@ -11,7 +11,7 @@ import pandas as pd
 
 from samescale.arrays import Floats
 from samescale.display import charts, palette
-from samescale.display.numbers import ABSENT, amount, rounded, share
+from samescale.display.numbers import ABSENT, amount, capitalised, rounded, share
 from samescale.display.section import Chart, Grid, Section, SideBySide
 from samescale.display.template import on, slot, template, text_slot
 from samescale.notes import Note, counted, listed, quoted
@@ -125,6 +125,27 @@ def _card(portrait: Portrait, place: int, wanted: Sequence[str]) -> Grid:
     )
 
 
+def most_telling(portrait: Portrait) -> list[Trait]:
+    """Those that shape the segments most, and then a few that only describe them."""
+    by_spread = sorted(portrait.traits, key=lambda trait: -portrait.shares @ np.nan_to_num(trait.distances) ** 2)
+    apart = {trait for place in range(len(portrait.names)) for trait in standing_out(portrait.traits, place)}
+    describing = {trait.name: trait for trait in reversed(by_spread) if not trait.shapes and trait in apart}
+    chosen = [trait for trait in by_spread if trait.shapes][:_MOST_PANELS]
+    return chosen + [trait for trait in by_spread if describing.get(trait.name) is trait][:_MOST_DESCRIBING]
+
+
+def side_by_side(portrait: Portrait, traits: Sequence[Trait]) -> Grid:
+    sizes = (
+        capitalised(portrait.dataset.noun),
+        *(f"{size:,}" for size in (*portrait.found.sizes, len(portrait.dataset))),
+    )
+    rows = [
+        (_heading(trait), *(portrait.value(trait, own) for own in (*portrait.shown(trait.typical), trait.overall)))
+        for trait in traits
+    ]
+    return Grid("", ("", *portrait.names, "All"), [sizes, *rows])
+
+
 def _chart(portrait: Portrait, description: str) -> Chart:
     """A line for each segment: its share of rows and of each amount, and its typical values where they differ most."""
     dataset = portrait.dataset
@@ -132,8 +153,7 @@ def _chart(portrait: Portrait, description: str) -> Chart:
     for worth in portrait.worths:
         shares = portrait.shown(worth.shares)
         panels[f"Share of {worth.name}"] = 100 * shares, list(map(_part, shares))
-    shaping = (trait for trait in portrait.traits if trait.shapes)
-    for trait in sorted(shaping, key=lambda trait: -portrait.shares @ trait.distances**2)[: _MOST_PANELS - len(panels)]:
+    for trait in [trait for trait in most_telling(portrait) if trait.shapes][: _MOST_PANELS - len(panels)]:
         typical = portrait.shown(trait.typical)
         title = _heading(trait) if trait.is_averaged else f"Typical {trait.name}"
         texts = [portrait.value(trait, value if abs(value) < 1e4 else rounded(value)) for value in typical]

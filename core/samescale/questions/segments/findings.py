@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
-from samescale.display import charts, palette
+from samescale.display import charts, palette, wording
 from samescale.display.brief import FEWEST_TO_SHOW, Brief, brief
-from samescale.display.numbers import capitalised
+from samescale.display.numbers import capitalised, share
+from samescale.display.section import Figure
 from samescale.display.verdict_thresholds import scale_first_advice
-from samescale.notes import Note, counted
-from samescale.questions.segments.names import named_sets
+from samescale.notes import Note, counted, listed
+from samescale.questions.segments import cards_section
 from samescale.questions.segments.segment_count import NO_STRUCTURE
 from samescale.questions.segments.settings import COMPARED_WITH, TAB
 from samescale.questions.segments.view import SegmentsView
-from samescale.study.finding import Decision, Finding, always
+from samescale.study.finding import Decision, Finding
 from samescale.study.settings import BRIEFING_SHOWS_ROWS
 from samescale.study.study import Study
 
@@ -40,6 +41,10 @@ def _movement(study: Study) -> Brief:
         caveats=[_for_a_slide(note) for note in section.caveats if note.code != "unstable"],
         advice=scale_first_advice(view.dataset, view.scaling) if matters else {},
         says_nothing=not matters,
+        figures=[Figure(f"of the {noun} land in another segment without scaling", share(steadiness.moved))]
+        if steadiness.verdict and not steadiness.within_chance
+        else [],
+        used=_used(view),
     )
 
 
@@ -58,19 +63,47 @@ def _members(study: Study) -> Brief:
         caveats.append(Note("weak-segments", message, severity="warning"))
     small = int((portrait.found.sizes < fewest_shown).sum())
     support = [f"No figures are given for {counted(small, 'segment')} of under {fewest_shown} rows."] if small else []
-    return brief(section, caveats=caveats, support=support)
+    dataset, place, count = view.dataset, cards_section.leading_segment(portrait), len(portrait.names)
+    name = portrait.names[place]
+    figures = [Figure(f"of the {dataset.noun} are “{name}”", share(portrait.shares[place]))]
+    for worth in portrait.worths[:1]:
+        if 0 <= (part := portrait.shown(worth.shares)[place]) <= 1:
+            figures.append(Figure(f"of all {worth.name} is theirs", share(part)))
+    stands_out = "is worth most for its size" if portrait.worths else "is the largest"
+    return brief(
+        section,
+        caveats=caveats,
+        support=support,
+        finding=f"The {dataset.noun} split into {count} segments, and “{name}” {stands_out}",
+        figures=figures,
+        used=_used(view),
+    )
+
+
+def _traits(study: Study) -> Brief:
+    view = SegmentsView(study)
+    portrait = view.portrait(0 if study[BRIEFING_SHOWS_ROWS] else FEWEST_TO_SHOW)
+    traits = cards_section.most_telling(portrait)
+    names = list(dict.fromkeys(trait.name for trait in traits if trait.shapes))[:2]
+    support = "A typical value is the median. A share is that of the segment's members."
+    grid = cards_section.side_by_side(portrait, traits)
+    return Brief(f"The segments differ most in {listed(names)}.", [grid], [support], used=_used(view))
+
+
+def _used(view: SegmentsView) -> dict[str, str]:
+    columns = wording.columns_on_one_scale(view.dataset, view.scaling)
+    return {"Segments": f"{len(view.names())} groups of similar {view.dataset.noun}, found by k-means on {columns}."}
 
 
 def _how_many(study: Study) -> Brief:
     return brief(SegmentsView(study).how_many())
 
 
-_DECISION = Decision(
-    "segments", "Segments", "segments", opens_with=COMPARED_WITH.set_to("none") | TAB.set_to("segments")
-)
+_DECISION = Decision("segments", "Segments", opens_with=COMPARED_WITH.set_to("none") | TAB.set_to("segments"))
 FINDINGS = (
-    Finding("segments", "Who changes segment", _movement, place=30, usual=always, decision=_DECISION),
-    Finding("cards", "Who is in each segment", _members, place=40, usual=lambda study: bool(named_sets(study))),
-    Finding("k", "How many segments there are", _how_many, place=140),
-    Finding("new-row", "Where a new row belongs", lambda study: brief(SegmentsView(study).new_row()), place=145),
+    Finding("segments", "Who changes segment", _movement, decision=_DECISION),
+    Finding("cards", "Who is in each segment", _members),
+    Finding("segment-traits", "What sets the segments apart", _traits),
+    Finding("k", "How many segments there are", _how_many),
+    Finding("new-row", "Where a new row belongs", lambda study: brief(SegmentsView(study).new_row())),
 )

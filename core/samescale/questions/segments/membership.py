@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Positions
-from samescale.display.verdict_thresholds import Judgement, due_to_units, verdict_for_share
+from samescale.display.verdict_thresholds import CHANCE_ALLOWANCE, Judgement, due_to_units, verdict_for_share
 from samescale.numerics.clustering import k_means, matched
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.fits.segments import Segmentation
@@ -15,8 +15,6 @@ from samescale.preparing.marks import filled_marks
 from samescale.scaling.treatment import Scaling, is_raw
 
 OTHER_SEEDS = 5
-# Five other starts do not show the most that chance can move.
-_CHANCE_ALLOWANCE = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +45,7 @@ class Steadiness:
     @classmethod
     def of(cls, dataset: Dataset, movement: Movement, staying: list[float], scaling: Scaling, other: Scaling) -> Self:
         moved, by_chance = len(movement.moved) / len(dataset), 1 - min(staying)
-        within_chance = 0 < moved <= _CHANCE_ALLOWANCE * by_chance
+        within_chance = 0 < moved <= CHANCE_ALLOWANCE * by_chance
         change = verdict_for_share(moved)
         if within_chance:
             change = "unclear" if change == "yes" else "no"

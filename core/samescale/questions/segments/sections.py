@@ -93,14 +93,14 @@ def comparison(
     rows = f"{share(moved / len(dataset))} of the {dataset.noun}" if moved else f"no {dataset.one_noun}"
     verdict = None
     if judged := steadiness.verdict:
-        reason = f"{wording.scaling_phrase(scaling)} moves {rows} to another segment"
-        headline = f"{capitalised(reason)}."
+        headline = f"{capitalised(wording.scaling_phrase(scaling))} moves {rows} to another segment."
+        stake = f"puts {moved:,} of {len(dataset):,} {dataset.noun} in another segment"
         if steadiness.within_chance:
             headline += f" That may not be its doing: chance alone can move {share(steadiness.by_chance)}."
         elif moved and not judged.softened and (deciding := deciding_columns(movement.separating_shares["other"])):
             headline += f" Without it, they are grouped {deciding}."
         headline += judged.remark
-        verdict = Verdict("who is in each segment", judged.change, headline, reason)
+        verdict = Verdict("who is in each segment", judged.change, headline, stake, weighted=scaling.weighted)
     else:
         headline = f"Going from {other_label} to {own_label} moves {rows} to another segment."
     # The other side's segments are not the ones that were named.

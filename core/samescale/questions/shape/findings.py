@@ -11,4 +11,4 @@ def _within_groups(study: Study) -> Brief:
     return brief(view.within_groups(view.row_labels()))
 
 
-FINDINGS = (Finding("within", "A row within its group", _within_groups, place=15, personal=True),)
+FINDINGS = (Finding("within", "A row within its group", _within_groups, personal=True),)

@@ -92,10 +92,13 @@ def in_order(ranking: RankedEffects, first: Effect) -> list[Effect]:
     return sorted(ranking.effects, key=lambda own: leading.index(own.source) if own.source in leading else len(leading))
 
 
-def effects_grid(ranking: RankedEffects, first: Effect) -> Grid:
-    """The plain figures with their counts, the adjusted one, and the coefficient that it comes from."""
+def effects_grid(ranking: RankedEffects, first: Effect, fewest: int = 0) -> Grid:
+    """The plain figures with their counts, the adjusted one, and the coefficient that it comes from.
+
+    A level with under `fewest` rows is left out.
+    """
     result, effects = ranking.result, in_order(ranking, first)
-    shown = effects[:MOST_TERMS]
+    shown = [own for own in effects if own.kind == "quantity" or own.rows >= fewest][:MOST_TERMS]
     columns = {
         "Difference": [effect.label for effect in shown],
         "In plain figures": [f"{_side(own, own.own)} against {_side(own, own.other)}" for own in shown],

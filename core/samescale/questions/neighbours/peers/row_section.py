@@ -11,7 +11,7 @@ import pandas as pd
 
 from samescale.arrays import Floats
 from samescale.display import charts, palette
-from samescale.display.numbers import ABSENT, amount, difference, rounded, with_unit
+from samescale.display.numbers import ABSENT, amount, capitalised, difference, rounded, with_unit
 from samescale.display.section import Chart, Grid, Section, Text
 from samescale.display.template import on, slot, template, text_slot
 from samescale.display.wording import cell, first_those_changed
@@ -48,6 +48,18 @@ def _subject(judged: Judged) -> str:
     return (
         dataset.as_a_name(dataset.label(row)) if row != NOBODY and dataset.label_column else f"this {dataset.one_noun}"
     )
+
+
+def short_headline(judged: Judged) -> str:
+    """Empty where there is no gap to state."""
+    pool, actual, expected = judged.trial.pool, float(judged.actual[0]), float(judged.expected[0])
+    if pool.yes is not None or math.isnan(actual - expected):
+        return ""
+    gap = wording.gap(pool, actual, expected) or "level with"
+    usual = f", {'outside' if judged.unusual[0] else 'within'} the usual range" if judged.can_be_unusual else ""
+    row = int(judged.matches.subjects.rows[0])
+    name = pool.dataset.as_a_name(pool.dataset.label(row)) if row != NOBODY else _subject(judged)
+    return f"{capitalised(name)} is {gap} its peers in {pool.measure.name}{usual}"
 
 
 def _headline(judged: Judged) -> str:

@@ -80,18 +80,25 @@ def largest_gaps(judged: Judged) -> Grid:
     )
 
 
+def _rates(judged: Judged) -> list[float]:
+    """The peers' mean rate, for the rows that have the outcome and for those that do not."""
+    sides = (~np.isnan(judged.gap) & (judged.actual == side) for side in (1, 0))
+    return [float(judged.expected[rows].sum() / max(rows.sum(), 1)) for rows in sides]
+
+
+def peer_rates(judged: Judged) -> Chart:
+    pool = judged.trial.pool
+    outcome = f"{pool.measure.name} is {pool.yes}"
+    own, others = _rates(judged)
+    rates = {f"Peers of those where {outcome}": (own, palette.EFFECT), "Peers of the rest": (others, palette.RAW)}
+    return charts.compared_shares("", f"Share where {outcome}", rates)
+
+
 def _headline(judged: Judged) -> str:
     pool = judged.trial.pool
     noun, compared = pool.dataset.noun, ~np.isnan(judged.gap)
     if pool.yes is not None:
-        rates = (
-            wording.about(
-                pool,
-                judged.expected[compared & (judged.actual == side)].sum()
-                / max((compared & (judged.actual == side)).sum(), 1),
-            )
-            for side in (1, 0)
-        )
+        rates = (wording.about(pool, rate) for rate in _rates(judged))
         return (
             f"Where {pool.measure.name} is {pool.yes}, so it is for {next(rates)} of the peers, on average. "
             f"For the other {noun}, it is for {next(rates)}."

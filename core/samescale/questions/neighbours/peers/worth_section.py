@@ -56,8 +56,8 @@ def _verdict(trial: Trial) -> Verdict:
     if not trial.beats_the_mean("scaled") and not trial.beats_the_mean("raw"):
         evidence += f" The plain average misses by {guess}."
     moved = f"{wording.miss(pool, abs(gain.size))} {'closer to' if gain.size > 0 else 'further from'}"
-    reason = f"{scaling_phrase(scaling)} takes comparable {noun} {moved} the real {name}, on average"
-    return Verdict(topic, judgement.change, evidence + judgement.remark, reason)
+    stake = f"takes comparable {noun} {moved} the real {name} on average"
+    return Verdict(topic, judgement.change, evidence + judgement.remark, stake, weighted=scaling.weighted)
 
 
 def error_bars(trial: Trial, way: Way | None, others: Mapping[str, float]) -> Chart:
