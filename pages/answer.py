@@ -10,7 +10,7 @@ from pages._ui.panels import advice_panel
 from pages._ui.session.internals import Container
 from pages._ui.table import opening
 from samescale.briefing import what_to_do
-from samescale.briefing.answer import Answer, Card, Checks, answer_for
+from samescale.briefing.answer import Answer, Card, Checks
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.briefing.jobs import JOBS, Job, JobCard, by_fit, job_card
@@ -80,8 +80,8 @@ def show_jobs(checks: Checks, verdict: Container) -> None:
             draw.fine_print("Working it out…")
     free = iter(slots)
     for job in suited:
-        if job.name == "scaling" and (early := answer_for(checks.at_stake(), checks.study)).change == "yes":
-            verdict.text(early.sentence)  # it need not wait for the models
+        if job.name == "scaling":
+            verdict.text(checks.answer().sentence)  # it seldom has to wait for the models
         card = job_card(job, checks)
         if isinstance(card, Note):
             lacking[job.name] = str(card)
@@ -148,6 +148,7 @@ def render() -> None:
         verdict = st.container(key="headline-answer").empty()
         verdict.text("Working it out…")
         draw.fine_print(_MEANING)
+        draw.fine_print(study.source.credit)
         if not state.presenting():
             for offer in ShapeView(study).offers_for_the_features()[:1]:
                 with st.container(horizontal=True, vertical_alignment="center", key="offer-0"):
@@ -156,14 +157,12 @@ def render() -> None:
     if not state.presenting():
         with side:
             opening.choose_table()
-            draw.fine_print(study.source.credit)
     checks = Checks(study)
     show_jobs(checks, verdict)
-    cards = checks.every_one()
-    overall = answer_for(cards, study)
+    overall = checks.answer()
     verdict.text(overall.sentence)
     with st.container(gap="xxsmall", key="what-to-do"):
-        show_advice(overall, cards)
+        show_advice(overall, checks.every_one())
     if not state.presenting():
         show_downloads()
 

@@ -72,7 +72,7 @@ def show_values(frame: Panel, study: Study) -> None:
     view = subject(frame, "hours")
     if view.shows_values:
         with frame.what_if:
-            widgets.switch("Fit the scaler on", settings.SCALER_FITTED_ON[view.subject])
+            widgets.switch("The wrong way fits it on", view.wrong_rows_setting())
         with frame.controls:
             if view.has_gaps:
                 widgets.switch("Fill gaps with the median of", settings.FILL_FITTED_ON)

@@ -117,6 +117,9 @@ class Checks:
         quick = self.at_stake()
         return quick if answer_for(quick, self.study).change == "yes" else self.every_one()
 
+    def answer(self) -> "Answer":
+        return answer_for(self.that_decide(), self.study)
+
 
 def attempt(finding: Finding, study: Study) -> Brief | Note:
     """The finding as its page opens on it, or else what it needs."""

@@ -22,7 +22,7 @@ _FEWEST_TO_SEGMENT = 20
 class Job:
     """It is done on `page`, once the settings in `opens_with` are set. The rest are names of findings.
 
-    Its card has the first of its `results` that applies, and the `check` of what scaling changes.
+    Its card has its first `result`, and the `check` of what scaling changes.
     Its deck has the `slides` that apply and have something to say; those that are `essential` always have.
     Where there are too many, the `spare` ones give way, in that order.
     """
@@ -32,7 +32,7 @@ class Job:
     question: str
     page: str
     opens_with: Mapping[str, Any]
-    results: Sequence[str]
+    result: str
     check: str
     slides: Sequence[str]
     essential: Sequence[str] = ()
@@ -46,7 +46,7 @@ _ALL = (
         "How does each compare with others like it?",
         "neighbours",
         neighbours.TAB.set_to("peers"),
-        results=("peers", "row"),
+        result="peers",
         check="neighbours",
         slides=("all-peers", "gaps", "peers", "row", "neighbours"),
         essential=("all-peers", "neighbours"),
@@ -57,7 +57,7 @@ _ALL = (
         "What goes with the outcome, and by how much?",
         "coefficients",
         coefficients.TAB.set_to("terms"),
-        results=("coefficients",),
+        result="coefficients",
         check="coefficients",
         slides=("coefficients", "effect-shape", "effect-groups", "effects-scaling"),
         essential=("coefficients",),
@@ -68,7 +68,7 @@ _ALL = (
         "Which segments are there, and what is each worth?",
         "segments",
         segments.TAB.set_to("cards"),
-        results=("cards",),
+        result="cards",
         check="segments",
         slides=("cards", "segment-traits", "moves", "segments"),
         essential=("segments",),
@@ -79,7 +79,7 @@ _ALL = (
         "Who ranks highest, and why?",
         "rankings",
         rankings.TAB.set_to("leaders"),
-        results=("ranking",),
+        result="ranking",
         check="ranking-units",
         slides=("ranking", "rank-reasons", "risers", "influence", "rank-ranges"),
         spare=("influence",),
@@ -90,7 +90,7 @@ _ALL = (
         "Do the units of our columns change our answer?",
         "models",
         models.TAB.set_to("grid"),
-        results=("models",),
+        result="models",
         check="models",
         slides=("spreads", "neighbours", "segments", "ranking-units", "models", "audit", "drift"),
         spare=("spreads", "segments", "models"),
@@ -132,7 +132,7 @@ def by_fit(study: Study) -> tuple[list[Job], dict[str, str]]:
 def job_card(job: Job, checks: Checks) -> JobCard | Note:
     """Or else what the job needs before it can be done."""
     study, check = checks.study, checks[job.check]
-    name = next(name for name in job.results if all_findings()[name].applies(study))
+    name = "row" if job.result == "peers" and not study[neighbours.MEASURE] else job.result
     found = (check.brief or check.needs) if name == job.check else attempt(all_findings()[name], study)
     if not isinstance(found, Brief):
         assert found

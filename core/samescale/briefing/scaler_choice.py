@@ -133,7 +133,7 @@ def choice_of_scaler(study: Study) -> Section:
         "Places moved in a ranking",
     )
     lead = [Grid("Against the advised scaling for each column", header, rows, name="exhibit")]
-    assumed = "The ranking takes higher as better wherever you have not said. " if ranking.unasked() else ""
+    assumed = "The ranking takes higher as better where no direction is given. " if ranking.unasked() else ""
     legend = (
         f"{assumed}“{_CHANCE}” is the most that changes when the advised scaling is fitted on the rows drawn again."
     )

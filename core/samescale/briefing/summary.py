@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from samescale.briefing.answer import Checks, answer_for
+from samescale.briefing.answer import Checks
 from samescale.briefing.jobs import JOBS
 from samescale.briefing.settings import TITLE
 from samescale.briefing.what_to_do import recommendation
@@ -54,9 +54,9 @@ def summarise(slides: Sequence[tuple[str, Brief]], passed_over: Sequence[Brief],
     typed = study[TITLE].strip()
     question = typed or (job.question if job and about_the_table else "What we found")
     if job is JOBS["scaling"] and about_the_table:
-        found = Checks(study).that_decide()
-        answer = answer_for(found, study)
-        checked = [card.brief for card in found if card.brief]
+        checks = Checks(study)
+        answer = checks.answer()
+        checked = [card.brief for card in checks.that_decide() if card.brief]
         advice = recommendation(study, answer, [*checked, *briefs])
         # A Yes or a No would seem to answer the analyst's own question.
         finding = answer.sentence if question == job.question else answer.statement

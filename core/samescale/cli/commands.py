@@ -186,15 +186,15 @@ def _study(options: Namespace) -> "tuple[Study, list[Note]]":
 
 
 def answer(options: Namespace) -> int:
-    from samescale.briefing.answer import Checks, answer_for
+    from samescale.briefing.answer import Checks
     from samescale.briefing.what_to_do import recommendation
     from samescale.cli.answer_report import answer_json, answer_text
     from samescale.cli.doubt_report import with_flags
     from samescale.questions.data.doubts import open_doubts
 
     study, notes = _study(options)
-    found = Checks(study).every_one()
-    overall = answer_for(found, study)
+    checks = Checks(study)
+    found, overall = checks.every_one(), checks.answer()
     advice = recommendation(study, overall, [card.brief for card in found if card.brief])
     asked = {doubt.note: with_flags(doubt) for doubt in open_doubts(study)}
     doubts = list(asked.values())

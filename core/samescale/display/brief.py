@@ -26,7 +26,8 @@ _LONGEST_HEADING = 36
 class Brief:
     """`exhibits` are the panels of one picture. `support` helps to read it.
 
-    `title` is the headline in about twelve words, where that is longer. `advice` is keyed by a code, so that the
+    `title` is the headline in about twelve words, where that is longer, and `caption` is all of it that need
+    stand under the exhibit. `advice` is keyed by a code, so that the
     summary gives the same advice from two findings once. One that `says_nothing` is in no deck unless it was added.
     It is not `pictured` on its card if the chart, cut down and without intervals, would seem to say something else.
     One that would all but show a row is `withheld` from every deck, for that reason.
@@ -42,6 +43,7 @@ class Brief:
     verdict: Verdict | None = None
     advice: Mapping[str, str] = field(default_factory=dict)
     title: str = ""
+    caption: str = ""
     says_nothing: bool = False
     pictured: bool = True
     withheld: str = ""
@@ -64,7 +66,8 @@ class Brief:
     @property
     def lines(self) -> list[str]:
         """What stands under the exhibit: anything in the headline that the title does not say, then the support."""
-        rest = self.statement.removeprefix(self.short_title).lstrip(". ")
+        rest = self.caption or self.statement.removeprefix(f"{self.short_title}.").strip()
+        rest = "" if rest == self.short_title else rest
         return [line for line in (rest, *self.support) if line]
 
     @property
@@ -81,11 +84,12 @@ class Brief:
     @property
     def workings(self) -> list[str]:
         lines = dict.fromkeys([*self.method, *(note.message for note in self.caveats)])
-        return [line for line in lines if line not in (self.headline, *self.cautions)]
+        whole = [self.statement] if self.caption else []
+        return whole + [line for line in lines if line not in (self.headline, *self.cautions)]
 
 
 def first_sentence(text: str) -> str:
-    return re.split(r"(?<=[^A-Z]\.) (?=[A-Z])", text, maxsplit=1)[0]
+    return re.split(r"(?<!\b[A-Z]\.)(?<=\.) (?=[A-Z])", text, maxsplit=1)[0]
 
 
 def brief(section: Section, **changes: Any) -> Brief:

@@ -52,7 +52,7 @@ def show(view: LeakageView) -> None:
         absent("1. Fill gaps", "no feature has one")
     if view.shows_values:
         hint = "Only the training rows are honest: a model in use cannot learn from rows that are yet to come."
-        step("2\\. Scale", settings.SCALER_FITTED_ON[view.subject], hint)
+        step("2\\. Scale", view.scaler_setting(), hint)
     else:
         absent("2. Scale", "the columns are alike" if view.example else "no feature is a quantity")
     hint = "Keeping the columns most related to the target. Done on all rows, it lets the test rows' answers in."

@@ -13,6 +13,7 @@ from samescale.display.section import Figure, Grid
 from samescale.equation.held_out import HeldOut
 from samescale.notes import Note, counted, listed, quoted
 from samescale.questions.coefficients.ranking.effects import Effect
+from samescale.questions.coefficients.ranking.headline import adjusted
 from samescale.questions.coefficients.ranking.section import to_draw
 from samescale.questions.coefficients.ranking.tables import effects_grid, ranked_chart
 from samescale.questions.coefficients.ranking.under_scaling import what_scaling_changes
@@ -48,10 +49,12 @@ def _in_real_units(study: Study) -> Brief:
     if drawn and not result.form.penalised:
         support += " Each thin line shows the range that the data allow."
     further = {name: section[name].text for name in ("other way", "allowance", "rest") if name in section}
-    beneath = further.pop("other way" if title and "other way" in further else "allowance", "")
+    beneath = further.pop("other way", "") if title and effect.is_opposite_alone else ""
+    needs_no_proviso = title and effect.clear and not effect.doubted_by and result.dataset.row_weights is None
     found = brief(
         section,
         title=title,
+        caption=adjusted(effect) if needs_no_proviso else "",
         exhibits=[_effects(drawn, solid) if drawn else _every_figure(view)] if not view.padding() else [],
         support=[beneath, support],
         caveats=caveats,
@@ -83,7 +86,11 @@ def _finding(view: CoefficientsView) -> str:
 
 
 def _figure(effect: Effect) -> Figure:
-    return Figure(f"in {effect.outcome.name}, {effect.clause}", effect.outcome.signed(effect.size))
+    """For a quantity, over the span of its bar, so that the figures can be compared."""
+    clause = effect.clause
+    if effect.span.label != effect.label:
+        clause = f"as {effect.name} goes from {effect.span.label.removeprefix(f'{effect.column}: ')}"
+    return Figure(f"in {effect.outcome.name}, {clause}", effect.outcome.signed(effect.span.size))
 
 
 def _used(view: CoefficientsView) -> dict[str, str]:

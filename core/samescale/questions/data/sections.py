@@ -48,7 +48,7 @@ def spreads(dataset: Dataset) -> Section:
         weight = space_of(dataset, RAW).shares[[column.name for column in dataset.features].index(widest)]
         headline = (
             f"{widest} has {number(rounded(ratio))} times the spread of {narrowest}. "
-            f"Without scaling, it decides {share(weight)} of how alike two {dataset.noun} look."
+            f"Without scaling, {widest} decides {share(weight)} of how alike two {dataset.noun} look."
         )
     half = _MOST_SPREADS // 2
     shown = ranked if len(ranked) <= _MOST_SPREADS else ranked[:half] + ranked[-half:]

@@ -10,7 +10,7 @@ from samescale.notes import InputError
 from samescale.preparing.dataset import Dataset
 from samescale.questions.leakage import audit, audit_section, examples, scores_section, values_section
 from samescale.questions.leakage.audit import Audit
-from samescale.questions.leakage.pipeline import FittedOn, SelectionRows
+from samescale.questions.leakage.pipeline import FittedOn, ScalerRows, SelectionRows
 from samescale.questions.leakage.scores import LeakScores, categories_to_code, score_leak
 from samescale.questions.leakage.settings import (
     AUDIT_DATES,
@@ -54,17 +54,19 @@ class LeakageView:
         self.has_gaps = any(column.summary.missing for column in self.rows.features)
         self.scaling = study.scaling(study.scaler("leakage")) if self.shows_values else Scaling()
 
-    def _scaling_steps(self) -> FittedOn:
+    def _scaling_steps(self, scaler: Callable[[], Choice[ScalerRows]]) -> FittedOn:
         if not self.shows_values:
             return FittedOn()
         fill = self.study[FILL_FITTED_ON] if self.has_gaps else "training"
-        return FittedOn(self.study[SCALER_FITTED_ON[self.subject]], fill)
+        return FittedOn(self.study[scaler()], fill)
 
     def values(self) -> Section:
         if not self.shows_values:
             return Section("No feature is a quantity, so no scaler can leak. Other steps still can.", ())
         column = self.rows.quantities[0].name if self.example else self.study[COLUMN]
-        result = self.study.run(leak_values, self.rows, column, self._scaling_steps(), self.scaling)
+        result = self.study.run(
+            leak_values, self.rows, column, self._scaling_steps(self.wrong_rows_setting), self.scaling
+        )
         return self.study.run(values_section.values, self.rows, result, self.scaling)
 
     def rows_to_score(self) -> Dataset:
@@ -75,9 +77,22 @@ class LeakageView:
     def categories(self) -> list[str]:
         return [] if self.example else self.study.run(categories_to_code, self.rows_to_score())
 
+    def _coding_inflates(self) -> bool:
+        return bool(self.categories()) and self._scored(FittedOn(coding="all")).difference.verdict == "higher"
+
     def coding_setting(self) -> Choice[SelectionRows]:
-        inflates = self._scored(FittedOn(coding="all")).difference.verdict == "higher"
-        return CODING_FITTED_ON.starting_on("all" if inflates else "off")
+        return CODING_FITTED_ON.starting_on("all" if self._coding_inflates() else "off")
+
+    def scaler_setting(self) -> Choice[ScalerRows]:
+        """The pipeline opens on one shortcut, so that its score is the headline's."""
+        return SCALER_FITTED_ON[self.subject].starting_on("training" if self._coding_inflates() else "all")
+
+    def wrong_rows_setting(self) -> Choice[ScalerRows]:
+        """For the values, which always have the training rows' beside them."""
+        setting = SCALER_FITTED_ON[self.subject]
+        return setting.among(
+            {rows: label for rows, label in setting.on_offer(self.study).items() if rows != "training"}
+        )
 
     def _scored(self, steps: FittedOn, noise: int = 0) -> LeakScores:
         study = self.study
@@ -86,7 +101,7 @@ class LeakageView:
 
     def result(self) -> LeakScores:
         study = self.study
-        steps = replace(self._scaling_steps(), selection=study[SELECTION_FITTED_ON[self.subject]])
+        steps = replace(self._scaling_steps(self.scaler_setting), selection=study[SELECTION_FITTED_ON[self.subject]])
         if self.example:
             return self._scored(replace(steps, keep=self.example.keep), self.example.noise)
         if self.categories():

@@ -53,10 +53,10 @@ def _best(effect: ScalingEffect, best: ModelRow | None, target: str) -> str:
     if best is None or not best.detectably_beats_guessing():
         return f"No model here is shown to predict {target} better than guessing"
     metric = best.scoring.metric
-    score, guess = (wording.score_text(own, metric) for own in (best.changes[effect.scaler].second, best.scoring.guess))
+    score = wording.score_text(best.changes[effect.scaler].second, metric)
     return (
         f"Of {len(effect.grid.rows)} kinds of model, {model_label(effect.grid, best)} scores highest for {target}: "
-        f"{metric} {score}, against {guess} for guessing"
+        f"{metric} {score}"
     )
 
 

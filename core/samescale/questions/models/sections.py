@@ -132,7 +132,7 @@ def section(dataset: Dataset, effect: ScalingEffect) -> Section:
     lead: list[Block] = [_chart(result, said).named("exhibit")]
     if lines := model_by_model(effect):
         lead.append(Text(" ".join(lines), name="model by model"))
-    reason = f"in predicting {target}, scaling {largest_change(effect, effect.most)}" if effect.most else ""
+    reason = f"{largest_change(effect, effect.most)} in predicting {target}" if effect.most else ""
     topic = "predictions" if effect.verdict.change == "no" else "how well some models predict"
     return Section(
         said,

@@ -9,18 +9,20 @@ from samescale.display.brief import Brief, brief
 from samescale.display.numbers import capitalised, share
 from samescale.display.section import Figure
 from samescale.display.verdict_thresholds import deciding_columns, scale_first_advice
+from samescale.notes import listed
 from samescale.questions.neighbours.peers import row_section
 from samescale.questions.neighbours.peers import wording as peer_wording
 from samescale.questions.neighbours.peers.table_section import largest_gaps, peer_rates
 from samescale.questions.neighbours.peers.view import PeersView
 from samescale.questions.neighbours.peers.worth_section import error_bars
-from samescale.questions.neighbours.settings import MEASURE, TAB
+from samescale.questions.neighbours.settings import MEASURE, ROW, TAB, TYPING_A_ROW
 from samescale.questions.neighbours.view import NeighboursView
 from samescale.study.finding import Decision, Finding
 from samescale.study.settings import JOB
 from samescale.study.study import Study
 
 _MOST_BARS = 6
+_MOST_NAMED = 10
 
 
 def _similar_rows(study: Study) -> Brief:
@@ -45,7 +47,9 @@ def _worth(view: PeersView) -> Brief:
         support=[section["legend"].text] if own_deck else [],
         advice=scale_first_advice(trial.pool.dataset, trial.matcher.scaling) if matters and saved > 0 else {},
         says_nothing=not matters,
-        figures=[Figure(f"average miss in {view.measure} without scaling; {scaled} with it", raw)],
+        figures=[Figure(f"is how far peers miss {view.measure} without scaling; with it, {scaled}", raw)]
+        if matters
+        else [],
         used=_used(view),
     )
 
@@ -54,10 +58,11 @@ def _used(view: PeersView) -> dict[str, str]:
     trial, way = view.trial, view.way(view.trial)
     pool = trial.pool
     among = f" with the same {pool.within}" if pool.within else ""
-    columns = wording.columns_on_one_scale(pool.dataset, trial.matcher.scaling)
+    columns = listed([column.name for column in pool.dataset.features], _MOST_NAMED)
     return {
-        "Peers": f"Each {pool.dataset.one_noun}'s {trial.matcher.k} nearest others{among}, by {columns}. "
-        f"{peer_wording.ruler_in_use(trial, way, chosen=view.chosen)} Errors are measured on rows that were held out."
+        "Peers": f"Each {pool.dataset.one_noun}'s {trial.matcher.k} nearest others{among}, by {columns}.",
+        "Ruler": peer_wording.ruler_in_use(trial, way, chosen=view.chosen),
+        "Errors": "They are measured on rows whose own value was held out.",
     }
 
 
@@ -73,16 +78,21 @@ def _all_peers(study: Study) -> Brief:
     trial, pool = judged.trial, judged.trial.pool
     noun = pool.dataset.noun
     own, guess = (peer_wording.miss(pool, trial.errors[way]) for way in (judged.way, "guess"))
-    figures = [Figure(f"by which peers miss {view.measure}, on average; the plain average misses by {guess}", own)]
+    figures = [Figure(f"is how far peers miss {view.measure}; a plain average misses by {guess}", own)]
     title = f"Comparable {noun} give {view.measure} to within {own}, on average"
     if not trial.beats_the_mean(judged.way):
         title = f"Comparable {noun} tell no more about {view.measure} than its average does"
     legend = f"Each dot is one {pool.dataset.one_noun}. On the line, it is level with its peers."
     found = brief(section, headline=f"{title}.", title=title, support=[legend], figures=figures, used=_used(view))
     if pool.yes is not None:  # every dot would be at 0 or 1
-        title = f"{view.measure} is {pool.yes} more often among the peers of those where it is {pool.yes}"
+        title = f"Comparable {noun} tend to be alike in {view.measure}"
         title = title if trial.beats_the_mean(judged.way) else found.title
-        return replace(found, headline=section.headline, title=title, exhibits=[peer_rates(judged)], support=[])
+        rates = peer_rates(judged)
+        labels = (
+            f"is the peers' rate of {view.measure}, {whose}" for whose in (f"where it is {pool.yes}", "for the rest")
+        )
+        figures = [Figure(label, text) for label, text in zip(labels, rates.table["text"], strict=False)]
+        return replace(found, headline=section.headline, title=title, exhibits=[rates], support=[], figures=figures)
     if not judged.can_be_unusual:
         return found
     outside = f"{int(judged.unusual.sum()):,} of {int(np.isfinite(judged.gap).sum()):,}"
@@ -90,6 +100,7 @@ def _all_peers(study: Study) -> Brief:
         found,
         headline=f"{outside} {noun} lie outside the usual range for their peers, as about one in ten will.",
         title=f"{outside} {noun} lie outside the usual range for their peers",
+        caption="The range is drawn so that about one in ten falls outside it.",
         finding=title,
         support=[legend],
         figures=[*figures, Figure(f"{noun} are outside the usual range, as about one in ten will be", outside)],
@@ -166,12 +177,17 @@ def _has_measure(study: Study) -> bool:
     return bool(study[MEASURE])
 
 
+def _has_chosen_a_row(study: Study) -> bool:
+    """The row that the page opens on is only an example, which no manager asked about."""
+    return _has_measure(study) and (study[TYPING_A_ROW] or study[ROW] != study.usual(ROW))
+
+
 _DECISION = Decision("neighbours", "Similar rows", opens_with=TAB.set_to("table"))
 FINDINGS = (
     Finding("neighbours", "Which rows count as similar", _similar_rows, decision=_DECISION),
     Finding("prediction", "Predicting from neighbours", _prediction),
     Finding("row", "One row's neighbours", _one_row, lambda study: not _has_measure(study), personal=True),
-    Finding("peers", "One row against its peers", _peers, _has_measure, personal=True),
+    Finding("peers", "One row against its peers", _peers, _has_chosen_a_row, personal=True),
     Finding("all-peers", "Every row against its peers", _all_peers, _has_measure, personal=True),
     Finding("gaps", "The largest gaps from peers", _gaps, _has_measure, personal=True),
 )

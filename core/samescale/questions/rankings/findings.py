@@ -48,11 +48,9 @@ def _move(view: RankingsView) -> Figure:
 def _used(view: RankingsView) -> dict[str, str]:
     card = view.standings().card
     mean = f"weighted {'geometric ' if card.geometric else ''}mean"
-    columns = [described(view.standings(), own) for own in card.criteria]
-    more = [f"and {len(columns) - _MOST_DESCRIBED} more"] if len(columns) > _MOST_DESCRIBED else []
     return {
-        "Ranking": f"The score is the {mean} of {counted(len(columns), 'column')}. Ties share the best rank.",
-        "Its columns": "; ".join([*columns[:_MOST_DESCRIBED], *more]) + ".",
+        "Ranking": f"The score is the {mean} of {counted(len(card.criteria), 'column')}. Ties share the best rank.",
+        "Its columns": described(view.standings(), _MOST_DESCRIBED),
     }
 
 

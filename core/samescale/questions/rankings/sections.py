@@ -91,7 +91,7 @@ def units_verdict(effect: UnitsEffect, *, assumed: bool) -> Verdict:
     dataset = effect.scaled.dataset
     places = counted(round(effect.move), "place") if effect.move >= 0.5 else "less than a place"
     evidence = f"{top_replaced(effect)}, and moves each by {places} on average, among {effect.raw.count:,}."
-    start = "If higher is better wherever you have not said, scaling" if assumed else "Scaling"
+    start = "Taking higher as better where no direction is given, scaling" if assumed else "Scaling"
     stake = f"moves the average {dataset.one_noun} {places} in a ranking of {effect.raw.count:,}"
     evidence = f"{start} {evidence}{effect.verdict.remark}"
     return Verdict("who ranks highest", effect.verdict.change, evidence, stake, counts=not assumed)
@@ -203,8 +203,17 @@ def _ranks() -> Any:
     )
 
 
-def described(standings: Standings, criterion: Criterion) -> str:
-    """Such as 'Income: log, goalposts $100 to $75,000, higher is better'."""
+def described(standings: Standings, most: int) -> str:
+    """The columns, with those that are treated alike named together."""
+    alike: dict[str, list[str]] = {}
+    for criterion in standings.card.criteria:
+        alike.setdefault(_treatment(standings, criterion), []).append(criterion.name)
+    parts = [f"{listed(names, most)}: {treatment}" for treatment, names in alike.items()]
+    return "; ".join([*parts[:most], *([f"and {len(parts) - most} more"] if parts[most:] else [])]) + "."
+
+
+def _treatment(standings: Standings, criterion: Criterion) -> str:
+    """Such as 'log, goalposts $100 to $75,000, higher is better'."""
     treatment = criterion.ruler.treatment
     unit = standings.dataset.unit(criterion.name)
     parts = [treatment.label_in_a_list]
@@ -214,7 +223,7 @@ def described(standings: Standings, criterion: Criterion) -> str:
     parts.append(f"{'lower' if criterion.lower_is_better else 'higher'} is better")
     parts += [f"weight {number(criterion.weight)}"] if criterion.weight != 1 else []
     parts += [f"pillar {criterion.pillar}"] if criterion.pillar else []
-    return f"{criterion.name}: {', '.join(parts)}"
+    return ", ".join(parts)
 
 
 def _method(standings: Standings, ranges: Ranges) -> list[str]:
@@ -224,7 +233,7 @@ def _method(standings: Standings, ranges: Ranges) -> list[str]:
     return [
         f"The score is the weighted {'geometric ' if card.geometric else ''}mean of the scaled columns."
         f"{pillars if len(card.pillars) < len(card.criteria) else ''} Ties share the best rank.",
-        "; ".join(described(standings, criterion) for criterion in card.criteria[:40]) + ".",
+        described(standings, 40),
         f"A range covers this ruler and {others} scaling, with {ranges.draws:,} seeded draws that move each weight by "
         "up to a quarter. It shows how much the choices matter, and is no confidence interval. The other scalers keep "
         "any log, but take no goalposts and a plain mean. Raw also takes no log, and is not in the range.",

@@ -64,17 +64,14 @@ def _members(study: Study) -> Brief:
     small = int((portrait.found.sizes < fewest_shown).sum())
     support = [f"No figures are given for {counted(small, 'segment')} of under {fewest_shown} rows."] if small else []
     dataset, place, count = view.dataset, cards_section.leading_segment(portrait), len(portrait.names)
-    name = portrait.names[place]
-    figures = [Figure(f"of the {dataset.noun} are “{name}”", share(portrait.shares[place]))]
-    for worth in portrait.worths[:1]:
-        if 0 <= (part := portrait.shown(worth.shares)[place]) <= 1:
-            figures.append(Figure(f"of all {worth.name} is theirs", share(part)))
-    stands_out = "is worth most for its size" if portrait.worths else "is the largest"
+    finding = f"Of {count} segments, “{portrait.names[place]}” has {cards_section.shares_of(portrait, place)}"
+    order = sorted(range(count), key=lambda own: (own != place, -portrait.shares[own]))
+    figures = [Figure(f"of the {dataset.noun}: {portrait.names[own]}", share(portrait.shares[own])) for own in order]
     return brief(
         section,
         caveats=caveats,
         support=support,
-        finding=f"The {dataset.noun} split into {count} segments, and “{name}” {stands_out}",
+        finding=finding,
         figures=figures,
         used=_used(view),
     )

@@ -98,7 +98,7 @@ def comparison(
         if steadiness.within_chance:
             headline += f" That may not be its doing: chance alone can move {share(steadiness.by_chance)}."
         elif moved and not judged.softened and (deciding := deciding_columns(movement.separating_shares["other"])):
-            headline += f" Without it, they are grouped {deciding}."
+            headline += f" Without scaling, they are grouped {deciding}."
         headline += judged.remark
         verdict = Verdict("who is in each segment", judged.change, headline, stake, weighted=scaling.weighted)
     else:

@@ -94,6 +94,8 @@ def find_traits(dataset: Dataset, found: Segmentation, also: str, *, only_featur
     for column in (*shaping.values(), *(dataset.column(name, roles[name]) for name in others)):
         if not column.summary.count or column.summary.magnitude > LARGEST:
             continue
+        if column.name not in (*shaping, also) and column.summary.missing > column.summary.count:
+            continue  # a figure from the few that have it would pass for the segment's
         levels: Sequence[str | None] = column.levels[1:] if column.role == "flag" else column.levels[:MOST_LEVELS]
         for level in levels or [None]:
             ranks = pd.Series(_as_numbers(column, level, rows)).rank()

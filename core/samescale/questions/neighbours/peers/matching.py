@@ -18,6 +18,8 @@ from samescale.scaling.treatment import RAW, Scaling
 Way = Literal["raw", "scaled", "weighted", "adjusted"]
 NOBODY = -1
 _ROWS_IN_A_BUNDLE = 500
+# An adjustment that leaves less of an amount than this has run a straight line too far, as to a price below 0.
+_LEAST_SHARE_LEFT = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,4 +140,8 @@ class Matcher:
             own = np.flatnonzero(plain.subjects.folds == fold)
             for part in np.array_split(own, len(own) * len(points) // 200_000 + 1):
                 values[part] += self.effects[fold].between(self.space, points[:, part], plain.peers[part]).sum(axis=0)
-        return replace(plain, values=values)
+        moved = replace(plain, values=values)
+        if self.pool.is_an_amount:
+            overshot = moved.expected < _LEAST_SHARE_LEFT * plain.expected
+            moved = replace(plain, values=np.where(overshot[:, None], plain.values, values))
+        return moved

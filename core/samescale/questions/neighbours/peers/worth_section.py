@@ -55,8 +55,7 @@ def _verdict(trial: Trial) -> Verdict:
     evidence += "." if detected or raw == scaled else ", a difference that could be chance."
     if not trial.beats_the_mean("scaled") and not trial.beats_the_mean("raw"):
         evidence += f" The plain average misses by {guess}."
-    moved = f"{wording.miss(pool, abs(gain.size))} {'closer to' if gain.size > 0 else 'further from'}"
-    stake = f"takes comparable {noun} {moved} the real {name} on average"
+    stake = f"{'cuts' if gain.size > 0 else 'raises'} the error of comparable {noun} on {name} from {raw} to {scaled}"
     return Verdict(topic, judgement.change, evidence + judgement.remark, stake, weighted=scaling.weighted)
 
 
