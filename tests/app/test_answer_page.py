@@ -10,8 +10,8 @@ from tests.app.driver import App
 from tests.support import houses, random_table
 
 
-def test_the_top_bar_has_six_entries():
-    assert len({entry.group for entry in PAGES.values()}) == 6
+def test_the_four_main_pages_are_in_the_bar_itself():
+    assert not any(PAGES[name].group for name in ("scalers", "leakage", "neighbours", "coefficients"))
 
 
 def test_the_home_page_answers_and_its_three_files_agree():
@@ -21,8 +21,9 @@ def test_the_home_page_answers_and_its_three_files_agree():
     expected = ss.Recipe.load(app.download("download-recipe.json")).apply(random_table(0))
     pd.testing.assert_frame_equal(scaled, expected)
     slides = Presentation(io.BytesIO(app.download("download-briefing.pptx"))).slides
-    assert app.headline("answer") in slides[0].notes_slide.notes_text_frame.text
-    assert "table" in app.click("see-neighbours").sections
+    assert app.headline("answer") == f"{slides[0].shapes.title.text}."
+    assert "cards" in app.click("job-segments").sections
+    assert app.open("briefing").value("job") == "segments"
 
 
 @pytest.mark.parametrize("frame", [random_table(0), random_table(0).assign(wild=[1e200, *range(59)])])
@@ -59,6 +60,7 @@ def test_the_calculator_reports_only_what_it_was_given_and_compares_scores():
 
 def test_a_low_extreme_value_can_be_typed():
     frame = houses()
-    app = App().upload(frame).open("scalers").set("scalers.column", "Area").set("whatif.typed.Area", "-20,000")
+    app = App().upload(frame).open("scalers").set("scalers.column", "Area").set("whatif.shown", True)
+    app.set("whatif.typed.Area", "-20,000")
     left = (frame["Area"].max() - frame["Area"].min()) / (frame["Area"].max() + 20_000)
     assert app.numbers("whatif") == pytest.approx([-20_000, 100 * left], abs=0.5)

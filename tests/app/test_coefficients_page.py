@@ -46,7 +46,7 @@ def test_categories_that_are_added_here_stay_off_the_other_pages():
 def test_another_starting_row_drops_the_changes():
     app = App().upload(subscribers()).open("coefficients").set("coefficients.focus", "tenure")
     app.set("coefficients.changed:fee", 200)
-    assert "outside-range" in app.codes and app.valid_charts() == 5
+    assert "outside-range" in app.codes and app.valid_charts() == 1
     assert "exhibit" not in app.set("coefficients.start", "Row 3").sections["what-if"]
 
 

@@ -9,7 +9,7 @@ import pytest
 from pptx import Presentation
 
 import samescale as ss
-from samescale.briefing.answer import cards
+from samescale.briefing.answer import Checks
 from samescale.cli import main
 from samescale.study.memo import Memo
 from tests.app.driver import App
@@ -32,7 +32,7 @@ def test_after_a_walk_each_card_says_what_its_page_does_and_a_project_opens_on_t
             touch_a_control(app, dice)
             app.run().choose({"presenter": False})
     on_answer = app.open("answer").text
-    shown = [card for card in cards(app.desk.study(Memo())) if card.brief]
+    shown = [card for card in Checks(app.desk.study(Memo())).every_one() if card.brief]
     for card in shown:
         assert card.sentence in on_answer
         app.choose(card.decision.opens_with).open(card.decision.question)

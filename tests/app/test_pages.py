@@ -20,10 +20,10 @@ PANELS = {
     "answer": ["answer"],
     "data": ["spreads"],
     "shape": ["steps"],
-    "scalers": ["column", "advice", "whatif", "columns"],
+    "scalers": ["column", "choice", "setters", "advice", "columns"],
     "neighbours": ["row"],
     "leakage": ["values", "leak"],
-    "coefficients": ["terms", "curve", "what-if", "equation"],
+    "coefficients": ["terms", "what-if", "equation", "curve"],
     "models": ["grid", "why"],
     "segments": ["segments", "cards", "k", "new"],
     "rankings": ["leaders", "table", "influence", "reasons"],
@@ -144,11 +144,11 @@ def test_a_dependent_column_is_left_out_in_one_click(app):
 
 
 def test_the_leakage_examples_and_toggles(app):
-    assert app.open("leakage").set("leakage.subject", "hours").numbers("values") == [28, 2.18, 4.5]
-    honest, leaky = app.set("leakage.subject", "noise").numbers("values")
+    assert app.open("leakage").tab("values").set("leakage.subject", "hours").numbers("values") == [28, 2.18, 4.5]
+    honest, leaky = app.tab("leak").set("leakage.subject", "noise").numbers("leak")
     assert honest < 63 and leaky > 75 and "no-effect" not in app.codes
     app.set("leakage.subject", "mine").set("leakage.mine.scaler", "training")
-    assert len(app.numbers("leak")) == 1
+    assert app.sections["leak"]["steps"].text.startswith("With every step fitted on training rows alone")
 
 
 @pytest.mark.slow

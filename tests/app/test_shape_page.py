@@ -75,8 +75,15 @@ def test_every_page_works_with_every_kind_of_step():
 
 
 def test_an_extreme_row_is_left_out_from_the_scalers_page():
-    app = App({"sample": "shop"}).open("scalers").set("scalers.column", "Spend").click("leave-row-0")
-    assert app.open("shape").at.dataframe[0].value["Spend"].max() == sample("shop")["Spend"].nlargest(2).iloc[1]
+    app = App({"sample": "houses"}).open("scalers").click("leave-row-0")
+    second = sample("houses")["Lot size"].nlargest(2).iloc[1]
+    assert app.open("shape").at.dataframe[0].value["Lot size"].max() == second
+
+
+def test_an_extreme_value_is_blanked_from_the_scalers_page():
+    app = App({"sample": "houses"}).open("scalers").click("blank-0")
+    sizes = app.open("shape").at.dataframe[0].value["Lot size"]
+    assert (len(sizes), sizes.isna().sum(), sizes.max()) == (480, 1, sample("houses")["Lot size"].nlargest(2).iloc[1])
 
 
 def test_a_name_that_was_not_typed_follows_the_formula_and_the_form_closes_once_a_step_is_added():

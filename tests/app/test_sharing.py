@@ -69,7 +69,7 @@ def test_an_edited_link_falls_back_with_a_note_and_keeps_the_rest(edit):
 
 def test_a_link_to_a_sample_that_is_gone_opens_the_default():
     app = App({"sample": "../pyproject", "seed": "3"})
-    assert "stale-link" in app.codes and app.query == {"sample": "penguins"}
+    assert "stale-link" in app.codes and app.query == {"sample": "houses"}
 
 
 def test_nothing_of_an_upload_enters_the_address_even_after_going_back_to_a_sample():
@@ -137,6 +137,7 @@ def test_settings_in_version_1_open_whole(tmp_path):
     expected["rankings.scaler"] = "per-column"
     expected["briefing.slides"] = slides(*expected.pop("briefing.findings"))
     expected["coefficients.categories"] = []
+    expected["leakage.coding"] = "off"
     for unread in ("models.started", "audit.started", "briefing.started", "page.ranges.log", "whatif.value"):
         del expected[unread]
     del expected["neighbours.whole"]
@@ -151,11 +152,11 @@ def test_settings_in_version_1_open_whole(tmp_path):
 def test_a_csv_dropped_into_the_data_folder_becomes_the_default_sample(tmp_path, monkeypatch):
     monkeypatch.setattr(samples, "FOLDER", folder := shutil.copytree(samples.FOLDER, tmp_path / "data"))
     random_table(0).to_csv(folder / "Our team.csv", index=False, sep=";", decimal=",")
-    app = App()
+    app = App(None)
     assert len(app.desk.source.table.frame) == 60 and app.query == {"sample": "Our team"}
     (folder / "Our team.csv").write_bytes(b"\0\1\2")
-    app = App()
-    assert app.at.error and "Our team" in app.text and app.query == {"sample": "penguins"}
+    app = App(None)
+    assert app.at.error and "Our team" in app.text and app.query == {"sample": "houses"}
 
 
 def test_the_presenter_view_keeps_one_answer_and_the_choices_behind_it():
@@ -170,12 +171,12 @@ def test_the_presenter_view_keeps_one_answer_and_the_choices_behind_it():
 def test_the_briefing_follows_pages_that_were_never_opened_and_can_be_reordered():
     query = {"sample": "shop", "segments.k": "5", "briefing.findings": '["spreads","cards","advice"]'}
     app = App(query).open("briefing").click("arrow_upward-slide-1").click("close-slide-2")
-    assert "Segment 5" in app.at.get("iframe")[0].proto.srcdoc
+    assert "Of 5 segments" in app.at.get("iframe")[0].proto.srcdoc
     app.open("segments").click("add-k").open("briefing").set("briefing.remark", "Ask *me*")
     document = app.at.get("iframe")[0].proto.srcdoc
     topics = [all_findings()[name].title for name in ("cards", "spreads", "k")]
-    assert re.findall('class="topic">(.*?)<', document) == topics
-    assert "Segment 5" in document and "Ask *me*" in document
+    assert re.findall('class="topic">(.*?)<', document)[1:-1] == topics
+    assert "Of 5 segments" in document and "Ask *me*" in document
 
 
 def test_a_whole_number_too_large_for_a_table_cell_is_taken_as_a_float():

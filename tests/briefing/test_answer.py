@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samescale.briefing.answer import answer_for, cards
+from samescale.briefing.answer import Checks, answer_for
 from samescale.cli import main
 from tests.support import study
 
@@ -25,7 +25,7 @@ def like_spreads(seed):
 
 def verdicts(frame, target=""):
     chosen = study(frame, target=target)
-    found = list(cards(chosen))
+    found = Checks(chosen).every_one()
     return answer_for(found, chosen), {card.decision.question: card for card in found}
 
 

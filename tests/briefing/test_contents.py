@@ -8,7 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import scale
 
 from samescale.briefing.all_findings import all_findings
-from samescale.briefing.answer import answer_for, cards
+from samescale.briefing.answer import Checks
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.briefing.outline import Slide, as_stored, has_view, with_view_added
@@ -54,8 +54,8 @@ def test_the_findings_agree_with_an_independent_count_and_fit():
 def test_the_usual_deck_gives_the_answer_and_leaves_out_what_says_nothing():
     chosen = study(houses(), target="Noise", neighbours__measure="")
     briefing = compose(chosen)
-    assert briefing.summary.verdict == answer_for(list(cards(chosen)), chosen).sentence
-    assert topics(briefing) == ["neighbours", "segments"] and len(briefing.left_out) == 3
+    assert f"{briefing.summary.finding}." == Checks(chosen).answer().sentence
+    assert topics(briefing) == ["spreads", "neighbours", "segments"] and len(briefing.left_out) == 2
     assert all(len(page.brief.exhibits) == 1 and len(page.title.split()) <= 14 for page in briefing.findings)
 
 
@@ -68,8 +68,7 @@ def test_findings_keep_their_order_and_one_that_cannot_be_made_is_left_out_with_
     briefing = compose(study(random_table(0), briefing__slides=slides("advice", "models", "spreads")))
     assert topics(briefing) == ["advice", "spreads"]
     (reason,) = briefing.left_out.values()
-    assert reason in " ".join(text for _, text in briefing.method)
-    assert briefing.summary.further == [f"{page.title}." for page in briefing.findings]
+    assert reason in " ".join(briefing.notes)
 
 
 def added(chosen, finding):
@@ -105,7 +104,8 @@ def test_rows_and_identifiers_stay_out_unless_allowed(allowed):
     findings = [*QUICK, "row", "ranking", "ranking-units", "influence"]
     briefing = compose(study(frame, briefing__slides=slides(*findings), briefing__rows=allowed))
     assert ("Zed-" in WRITERS[".html"](briefing).decode()) is allowed
-    assert ("987,654" in brief_of(briefing, "cards").exhibits[0].rows[-1]) is allowed
+    drawn = pd.concat(brief_of(briefing, "cards").exhibits[0].frames.values())
+    assert (987_654 in set(drawn["value"])) is allowed
 
 
 def test_a_likely_stand_in_for_missing_leads_the_cautions():

@@ -54,7 +54,7 @@ def test_in_html_users_text_stays_text_and_nothing_is_linked(awkward):
     assert all(name in page.text for name in AWKWARD_NAMES)
     assert not page.select("script, a, iframe, object, [onerror]")
     assert all(tag.get("src", tag.get("href")).startswith("data:") for tag in page.select("[src], [href]"))
-    assert len(awkward.left_out) == 2  # they need groups
+    assert len(awkward.left_out) == 5  # they need groups, another period, or a value to be changed
     assert len(page.select("section.finding")) == len(all_findings()) - 1 - len(awkward.left_out)
     drawings = [
         ElementTree.fromstring(base64.b64decode(image["src"].partition(",")[2])) for image in page.select("img")
@@ -75,7 +75,7 @@ def test_slides_have_the_finding_as_title_native_charts_and_the_method_in_notes(
     (chart,) = (shape.chart for shape in slides[all_findings()["spreads"].title].shapes if shape.has_chart)
     sds = dict(zip(chart.plots[0].categories, chart.plots[0].series[0].values, strict=True))
     assert {name: sds[name] for name in AWKWARD_NAMES} == pytest.approx(awkward_table()[AWKWARD_NAMES].std().to_dict())
-    assert any(shape.has_table for shape in slides[all_findings()["cards"].title].shapes)
+    assert any(shape.has_table for shape in slides[all_findings()["segment-traits"].title].shapes)
 
 
 def test_a_chart_workbook_holds_the_chart_and_no_formula(awkward):
@@ -124,10 +124,12 @@ def test_report_writes_either_format_and_refuses_what_it_cannot_use(tmp_path, ca
         file := tmp_path / "t.csv", index=False
     )
     assert main(["report", str(file), "--target", "visits", "-o", str(tmp_path / "b.HTML")]) == 0
-    assert "The target of any model is visits." in (tmp_path / "b.HTML").read_text(encoding="utf-8")
+    assert "t.csv: 15 days, with day from 1 Jan 2025 to 15 Jan 2025" in (tmp_path / "b.HTML").read_text(
+        encoding="utf-8"
+    )
     assert "Which models need scaling is left out. 15 usable rows are too few" in capsys.readouterr().err
     assert main(["report", str(file), "-o", str(tmp_path / "b.pptx")]) == 0
-    assert len(Presentation(tmp_path / "b.pptx").slides) == 5  # the answer, two findings and two of appendix
+    assert len(Presentation(tmp_path / "b.pptx").slides) == 5  # the answer, three findings and the method
     capsys.readouterr()
     for arguments, cause in (
         (["-o", "b.pdf"], "does not name a format"),

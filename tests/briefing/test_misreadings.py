@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from samescale.briefing.all_findings import all_findings
-from samescale.briefing.answer import cards, work_out
+from samescale.briefing.answer import Checks, work_out
 from samescale.briefing.contents import compose
 from samescale.briefing.slide_text import _table_layout, text_width
 from samescale.questions.leakage.shortcuts import CHECKS
@@ -20,7 +20,7 @@ def finding(name, frame, **settings):
 
 
 def card(question, frame, **settings):
-    return next(own for own in cards(study(frame, **settings)) if own.decision.question == question)
+    return next(own for own in Checks(study(frame, **settings)).every_one() if own.decision.question == question)
 
 
 def engines(rows=400):
@@ -55,7 +55,7 @@ def test_a_level_is_set_against_its_reference_alone():
 
 def test_a_card_that_finds_no_link_draws_none():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 3)), columns=["a", "b", "y"])
-    found = {own.decision.question: own for own in cards(study(frame, target="y"))}
+    found = {own.decision.question: own for own in Checks(study(frame, target="y")).every_one()}
     assert found["coefficients"].picture is None and found["models"].picture is None
 
 

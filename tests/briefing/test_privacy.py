@@ -27,14 +27,16 @@ def everything_said(briefing):
 
 
 def with_a_row_left_out(frame, **settings):
-    chosen = study(frame, scalers__column="Spend", **settings)
-    (label, step), *_ = ScalersView(chosen).extreme_rows()
-    return with_steps_changed(chosen, [step], {}, SETTINGS), label.partition(":")[0]
+    view = ScalersView(chosen := study(frame, **settings))
+    steps, name = view.steps_to_leave_out(view.setters()[0]), view.values_that_set_the_ruler()["exhibit"].rows[0][1]
+    return with_steps_changed(chosen, steps, {}, SETTINGS), name
 
 
 def test_a_row_that_is_left_out_is_named_nowhere_and_is_left_out_of_the_fit(tmp_path):
     chosen, name = with_a_row_left_out(
-        frame := visits(0), neighbours__row__label="Person 7x", rankings__search="Person 8"
+        frame := visits(0).assign(Spend=lambda rows: rows["Spend"].mask(rows.index == 40, 90_000)),
+        neighbours__row__label="Person 7x",
+        rankings__search="Person 8",
     )
     contents, _ = RecipeView(chosen).fitted()
     handed_on = [

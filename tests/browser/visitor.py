@@ -8,12 +8,14 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from pages._ui.menu import HOME, PAGES
 from tests.support import ROOT
 
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
@@ -111,6 +113,10 @@ class Visitor:
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
 
     def start_opening(self, entry):
+        if entry.title == "Shape":
+            self.open(PAGES["data"])
+            self.tab("Shape it")
+            return
         if entry.group:
             self.page.get_by_test_id("stTopNavSection").filter(has_text=entry.group, visible=True).click()
         link = self.page.get_by_test_id("stTopNavDropdownLink" if entry.group else "stTopNavLink")
@@ -118,7 +124,12 @@ class Visitor:
 
     def open(self, entry):
         self.start_opening(entry)
-        expect(self.page.locator("h1")).to_contain_text(entry.question, ignore_case=True)
+        address = "" if entry is PAGES[HOME] else entry.path.stem
+        self.page.wait_for_url(lambda url: urlsplit(url).path == f"/{address}")
+        self.settle()
+
+    def tab(self, name):
+        self.page.locator(".st-key-tabs").get_by_text(name, exact=True).click()
         self.settle()
 
     def upload(self, frame, name="upload.csv", rows="rows"):

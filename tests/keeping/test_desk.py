@@ -97,8 +97,8 @@ def test_a_row_that_is_left_out_stays_that_row_when_an_earlier_line_is_dropped(r
     desk = desk_with(frame)
     if rolled:
         add(desk, ss.RollUp("Name", {"Spend": ("Spend", "sum"), "Age": ("Age", "max")}))
-    choose(desk, {"scalers.column": "Spend"})
-    (label, step), *_ = ScalersView(desk.study(RUN)).extreme_rows()
+    view = ScalersView(desk.study(RUN))
+    (step,), label = view.steps_to_leave_out(view.setters()[0]), view.values_that_set_the_ruler()["exhibit"].rows[0][1]
     add(desk, step)
     desk.correct({"drop_rows": [3]})
     left = set(desk.study(RUN).rows()["Name"])

@@ -10,7 +10,7 @@ import pytest
 
 import samescale as ss
 from samescale.briefing.all_findings import all_findings
-from samescale.briefing.answer import answer_for, cards
+from samescale.briefing.answer import Checks, answer_for
 from samescale.briefing.contents import compose
 from samescale.briefing.outline import planned_slides, with_view_added
 from samescale.briefing.view_settings import VIEW_SETTINGS
@@ -153,7 +153,7 @@ def test_a_slide_stays_as_its_page_was_and_the_deck_has_the_answers_verdict(seed
         slides = planned_slides(handed_on)
         assert [or_refusal(finding_of, slide.study_for(handed_on), slide.finding) for slide in slides] == expected
     with suppress(InputError):  # with no features, there is no deck
-        assert compose(chosen).summary.verdict == answer_for(list(cards(chosen)), chosen).sentence
+        assert compose(chosen).summary.verdict == answer_for(Checks(chosen).every_one(), chosen).sentence
 
 
 def test_every_default_that_goes_by_the_data_says_what_it_follows():

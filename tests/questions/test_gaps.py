@@ -51,7 +51,7 @@ def test_a_split_is_scaled_by_its_training_rows_own_values():
 def test_a_briefing_has_one_sd_for_a_column():
     briefing = compose(study(GAPPY, briefing__slides=slides("spreads")))
     drawn = briefing.findings[0].brief.exhibits[0].table.set_index("name")["value"]["Area"]
-    assert drawn == approx(AREA.std()) and briefing.formulas.rows[0][3].endswith(f"SD {drawn:.1f}")
+    assert drawn == approx(AREA.std()) and any(note.endswith(f"÷ {drawn:.4g}") for note in briefing.notes)
 
 
 def assert_marks_follow_gaps(grid):

@@ -153,4 +153,4 @@ def test_a_marked_gap_converts_back_as_a_gap_whatever_the_columns_are_called():
 def test_a_table_of_categories_gets_a_briefing_of_what_applies():
     frame = pd.DataFrame({name: np.random.default_rng(len(name)).choice(list("ab"), 60) for name in ("plan", "label")})
     briefing = compose(study(frame, briefing__slides=slides("neighbours", "audit")))
-    assert (len(briefing.findings), len(briefing.left_out), briefing.formulas.rows) == (1, 1, [])
+    assert (len(briefing.findings), len(briefing.left_out)) == (1, 1)

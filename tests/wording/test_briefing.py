@@ -7,16 +7,16 @@ from samescale.briefing.contents import compose
 from tests.support import slides, study
 
 
-def test_the_appendix_states_formula_conventions_rows_and_seed():
+def test_the_method_and_its_notes_state_formula_conventions_rows_and_seed():
     frame = pd.DataFrame({"x": [1, 2, 3, 6, None], "z": [5, 1, 2, 9, 4]})
     briefing = compose(
         study(frame, missing="drop", scaler="minmax", seed=7, ddof=0, briefing__slides=slides("spreads"))
     )
     method = dict(briefing.method)
-    assert briefing.formulas.rows[0][:3] == ("x", "Min-max", "(x − 1) ÷ 5")
-    assert "fitted on 4 rows" in method["Rows fitted on"]
+    notes = " ".join(briefing.notes)
+    assert "x: Min-max, (x − 1) ÷ 5" in notes and "fitted on 4 rows" in notes
     assert method["Dropped or filled"] == "1 row of 5 left out for lacking a feature."
-    assert method["Seed"].startswith("7,") and "divides by n," in method["Conventions"]
+    assert "The seed is 7," in notes and "divides by n," in notes
 
 
 def test_a_model_that_needs_scaling_to_converge_is_named_and_not_contradicted():
@@ -32,7 +32,7 @@ def test_the_effect_of_weights_is_not_credited_to_scaling_alone():
     frame = pd.DataFrame(scale(np.random.default_rng(0).normal(size=(200, 2))), columns=["a", "b"])
     weights = {"neighbours__weights": {"a": 20}, "segments__weights": {"a": 20}}
     summary = compose(study(frame, briefing__slides=slides("neighbours", "segments"), **weights)).summary
-    assert summary.verdict.startswith("Yes: scaling with your weights changes")
+    assert summary.finding.startswith("Yes: scaling with your weights replaces")
     assert summary.advice == []
 
 
@@ -50,22 +50,22 @@ def test_the_tables_own_test_rows_are_not_called_a_new_batch():
 @pytest.mark.parametrize(
     ("spreads", "verdict"),
     [
-        ([1, 1000], "Yes: without scaling you would be matching rows on b alone."),
-        ([1, 1], "No: the columns already vary about equally, so none drowns out the others."),
+        ([1, 1000], "Yes: scaling replaces "),
+        ([1, 1], "No: the columns already vary about equally, so none drowns out the others"),
     ],
 )
 def test_the_verdict_gives_its_reason(spreads, verdict):
     corners = np.repeat([[0, 0], [0, 10], [10, 0]], 30, axis=0) + np.random.default_rng(0).normal(size=(90, 2))
     frame = pd.DataFrame(scale(corners) * spreads, columns=["a", "b"])
     summary = compose(study(frame, briefing__slides=slides("neighbours", "segments"))).summary
-    assert summary.verdict == verdict
+    assert summary.finding.startswith(verdict)
     assert summary.advice[0].startswith("Put the columns on" if summary.change == "yes" else "These columns can be")
 
 
 def test_slides_say_what_was_done():
     corners = np.repeat([[0, 0], [0, 10], [10, 0]], 30, axis=0) + np.random.default_rng(0).normal(size=(90, 2))
     frame = pd.DataFrame(scale(corners) * [1, 1000], columns=["a", "b"])
-    similar, segments = compose(study(frame, row_noun="shops")).findings
+    _, similar, segments = compose(study(frame, row_noun="shops")).findings
     assert similar.brief.lines[0].startswith("Across these shops, scaling replaces ")
     assert similar.brief.lines[1].endswith("Scaled, no one column has more than about 50%.")
     assert segments.brief.support[0].startswith("We sorted the shops into 3 new segments of similar ones, with scaling")
@@ -73,5 +73,5 @@ def test_slides_say_what_was_done():
 
 def test_one_column_is_named_and_not_called_several():
     summary = compose(study(pd.DataFrame({"floor_area": np.arange(40) * 1.5 % 17}))).summary
-    assert summary.verdict == "No: Floor area is the only column in use, so it has no other to drown out."
+    assert summary.finding == "No: Floor area is the only column in use, so it has no other to drown out"
     assert summary.advice == ["It can be used as it is. Check again if you add another column."]

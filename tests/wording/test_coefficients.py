@@ -81,14 +81,15 @@ def test_the_page_and_the_briefing_name_the_rows_and_what_is_held_constant():
     assert " points lower with 12 more months of tenure (95% interval: 7.3 to 8.6 points lower)." in headline
     slide = all_findings()["coefficients"].work_out(asking)
     assert slide.title == "With 12 more months of tenure, the chance of Churn is about 8 points lower"
-    assert slide.lines[0] == headline
+    assert headline.startswith(slide.lines[0]) and slide.workings[0] == headline
 
 
 def test_a_panel_is_described_on_the_page_and_in_the_briefing():
     line = section_of(stores(0), target="y")["allowance"].text
     assert line.startswith("Allowing for 40 stores measured weekly: the interval for x is ")
     slide = all_findings()["coefficients"].work_out(study(stores(0), target="y"))
-    assert slide.lines[1].startswith("With Store not held constant, the figure for x is ") and line in slide.workings
+    assert slide.lines[0].startswith("Within the same Store") and line in slide.workings
+    assert any(own.startswith("With Store not held constant, the figure for x is ") for own in slide.workings)
 
 
 def test_a_slide_that_finds_nothing_still_says_what_was_allowed_for():

@@ -26,7 +26,7 @@ def test_a_hidden_outlier_is_pointed_out():
     rows = dataset(pd.DataFrame({"x": [20, 22, 24, 25, 26, 28, 30]}))
     section = extremes_section.what_if(rows, extremes.what_if(rows, "x", MAIN, "add", 225))
     assert section.headline == (
-        "One row with x of 225 squeezes all the others into 5% of their room on the standard scale. "
+        "What if one more row had x of 225? That squeezes all the others into 5% of their room on the standard scale. "
         "Robust scaling moves them least."
     )
     assert "Among 8 values, no z-score can exceed 2.47." in str(note(section, "outlier-hides"))
@@ -45,7 +45,7 @@ def test_the_what_if_speaks_of_the_logs_when_they_are_scaled():
 
 def test_spreads_nearly_twice_apart_are_not_called_alike():
     headline = sections.spreads(dataset(pd.DataFrame({"a": [2, 4, 6], "b": [3.8, 7.6, 11.4]}))).headline
-    assert headline == "b has 1.9 times the spread of a. Without scaling, it decides 78% of how alike two rows look."
+    assert headline == "b has 1.9 times the spread of a. Without scaling, b decides 78% of how alike two rows look."
 
 
 def test_the_widest_spread_is_labelled_on_the_side_that_has_room():

@@ -30,8 +30,8 @@ def test_a_missing_file_is_one_line_and_exit_2(capsys):
 @pytest.mark.parametrize(
     ("query", "page", "panel", "phrase"),
     [
-        ({"leakage.subject": "noise"}, "leakage", "values", "Yes: selecting features on all rows inflates the score"),
-        ({"leakage.mine.scaler": "training"}, "leakage", "leak", "With every step fitted on training rows alone"),
+        ({"leakage.subject": "noise"}, "leakage", "leak", "Yes: selecting features on all rows inflates the score"),
+        ({"sample": "houses"}, "leakage", "leak", "Coding a category by all rows' answers (Agent and District) would"),
         ({"neighbours.factor": "1000.0"}, "neighbours", "row", "without scaling, and none with it."),
         ({"neighbours.typing": "true"}, "neighbours", "row", "penguins are matched on Body mass alone"),
         ({"models.view": "lasso"}, "models", "why", "A strict lasso keeps"),

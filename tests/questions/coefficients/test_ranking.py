@@ -9,7 +9,7 @@ from scipy.special import expit
 
 import samescale as ss
 from samescale.briefing.all_findings import all_findings
-from samescale.briefing.answer import cards
+from samescale.briefing.answer import Checks
 from tests.assertions import codes, note, numbers, refusal
 from tests.questions.coefficients.tables import lines_of, machines, staff, view_of, yes_with
 from tests.support import houses, study, subscribers
@@ -278,7 +278,7 @@ def test_negative_predictions_of_an_amount_lead_to_its_log():
 
 def test_one_card_that_fails_leaves_the_others(monkeypatch):
     monkeypatch.setattr("samescale.questions.coefficients.view.gather", lambda shared: 1 / 0)
-    found = {card.decision.question: card for card in cards(study(houses()))}
+    found = {card.decision.question: card for card in Checks(study(houses())).every_one()}
     assert found["coefficients"].needs.code == "card-failed" and found["leakage"].brief and found["models"].brief
 
 

@@ -19,5 +19,5 @@ def test_k_nn_has_one_score_on_models_neighbours_and_leakage(rows):
     chosen = study(houses(rows), models__scalers=["standard"])
     nearest = next(iter(ModelsView(chosen).grids())).rows[0]
     assert nearest.changes["standard"] == NeighboursView(chosen).scores().difference
-    assert round(nearest.changes["standard"].second, 3) in numbers(LeakageView(chosen).scores().headline)
+    assert round(nearest.changes["standard"].second, 3) in numbers(LeakageView(chosen, "noise").scores().headline)
     assert len(nearest.scoring.rows) == rows

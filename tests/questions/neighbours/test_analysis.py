@@ -154,9 +154,9 @@ def test_under_the_advice_no_change_of_unit_moves_a_neighbour():
 @pytest.mark.parametrize("rows", [3, 6])
 def test_a_few_rows_are_too_few_to_tell(rows):
     own = study(sample("houses")[:rows], target="", features=["Floor area", "Age"])
-    card = next(answer.cards(own))
+    card = answer.Checks(own)["neighbours"]
     assert card.change == "unclear" and numbers(card.sentence) == [rows]
-    assert answer.answer_for(list(answer.cards(own)), own).change != "no"
+    assert answer.Checks(own).answer().change != "no"
 
 
 def test_one_wild_value_does_not_spoil_the_scores():

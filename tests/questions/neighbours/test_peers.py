@@ -153,7 +153,7 @@ def test_the_page_gives_the_librarys_numbers():
         round(100 * abs(row["gap"] / row["expected"])),
     )
     assert numbers(page.worth().headline) == [round(own.errors[way], -2) for way in ("raw", "scaled")]
-    assert next(answer.cards(page.study)).sentence == page.worth().headline
+    assert answer.Checks(page.study)["neighbours"].sentence == page.worth().headline
 
 
 def test_a_peer_is_struck_out_and_another_pinned_in():

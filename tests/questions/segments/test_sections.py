@@ -79,4 +79,4 @@ def test_a_briefing_singles_out_a_column_only_if_it_is_well_ahead(spread, single
     values = np.random.default_rng(0).normal(size=(200, 3))
     frame = pd.DataFrame(values / values.std(axis=0) * [100, spread, 1], columns=["income", "spend", "age"])
     finding = all_findings()["neighbours"].work_out(study(frame))
-    assert ("income" in finding.title, "income" in finding.verdict.reason) == (singled_out, singled_out)
+    assert ("income" in finding.title) == singled_out

@@ -50,6 +50,7 @@ def _in_real_units(study: Study) -> Brief:
         support += " Each thin line shows the range that the data allow."
     further = {name: section[name].text for name in ("other way", "allowance", "rest") if name in section}
     beneath = further.pop("other way", "") if title and effect.is_opposite_alone else ""
+    beneath = beneath if title else further.pop("allowance", "")
     needs_no_proviso = title and effect.clear and not effect.doubted_by and result.dataset.row_weights is None
     found = brief(
         section,

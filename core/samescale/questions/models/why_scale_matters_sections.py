@@ -72,7 +72,11 @@ def components(dataset: Dataset, sides: RawAndScaled, result: Components, scalin
         "part is its squared loading."
     )
     method += f" The {len(shown)} largest loadings are drawn." if len(shown) < len(parts) else ""
-    return Section(headline, [SideBySide(panels)], method=[method, *_method(dataset, sides, scaling, predicts=False)])
+    return Section(
+        headline,
+        [SideBySide(panels, name="exhibit")],
+        method=[method, *_method(dataset, sides, scaling, predicts=False)],
+    )
 
 
 def lasso(dataset: Dataset, sides: RawAndScaled, kept: pd.DataFrame, scaling: Scaling) -> Section:
@@ -91,7 +95,7 @@ def lasso(dataset: Dataset, sides: RawAndScaled, kept: pd.DataFrame, scaling: Sc
         "cheap. The penalty is relaxed until half the columns, or five, are kept."
     )
     grid = Grid("The columns that either keeps, widest first", ("Column", "Raw", "Scaled", "Raw SD"), rows, 3)
-    return Section(headline, [grid], method=[method, *_method(dataset, sides, scaling)])
+    return Section(headline, [grid.named("exhibit")], method=[method, *_method(dataset, sides, scaling)])
 
 
 def descent(dataset: Dataset, sides: RawAndScaled, result: Descent, scaling: Scaling) -> Section:
@@ -118,7 +122,7 @@ def descent(dataset: Dataset, sides: RawAndScaled, result: Descent, scaling: Sca
         "its steepest direction allows. "
         f"It counts as there once it has made {ARRIVED:.0%} of the improvement that least squares makes."
     )
-    return Section(headline, [chart], method=[method, *_method(dataset, sides, scaling)])
+    return Section(headline, [chart.named("exhibit")], method=[method, *_method(dataset, sides, scaling)])
 
 
 @template

@@ -56,7 +56,7 @@ def _headline(found: OneAxis) -> str:
     ratio = varying[0].summary.sd() / varying[-1].summary.sd()
     if ratio <= ALIKE_WITHIN:
         return "These columns already spread about equally, so a scaler has little to put right."
-    first = f"{varying[0].name} spreads {number(rounded(ratio, 2))} times as wide as {varying[-1].name}."
+    first = f"{varying[0].name} spreads {number(rounded(ratio))} times as wide as {varying[-1].name}."
     squeezed = {key: name for key, rulers in found.rulers.items() if (name := _squeezed(found, rulers))}
     if not squeezed:
         return f"{first} {'Any of these scalers' if len(found.rulers) > 1 else 'This scaler'} puts them on one footing."

@@ -57,7 +57,9 @@ class Trait:
 
     def sets_apart(self, segment: int) -> bool:
         size = self.distances[segment]
-        if abs(size) < APART or (self.column.role == "category" and size < 0):
+        # A segment of most of the rows is most of "everyone", so it cannot lie as far from them.
+        room = min(1, 2 * (1 - self.counts[segment] / np.nansum(self.counts)))
+        if not abs(size) > APART * room or (self.column.role == "category" and size < 0):
             return False
         sure = self.shapes or abs(size) * np.sqrt(self.counts[segment]) >= _BEYOND_CHANCE
         return bool(sure and size * (self.typical[segment] - self.overall) > 0)

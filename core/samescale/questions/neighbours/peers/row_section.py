@@ -53,12 +53,14 @@ def _subject(judged: Judged) -> str:
 def short_headline(judged: Judged) -> str:
     """Empty where there is no gap to state."""
     pool, actual, expected = judged.trial.pool, float(judged.actual[0]), float(judged.expected[0])
-    if pool.yes is not None or math.isnan(actual - expected):
+    if math.isnan(actual - expected):
         return ""
-    gap = wording.gap(pool, actual, expected) or "level with"
-    usual = f", {'outside' if judged.unusual[0] else 'within'} the usual range" if judged.can_be_unusual else ""
     row = int(judged.matches.subjects.rows[0])
     name = pool.dataset.as_a_name(pool.dataset.label(row)) if row != NOBODY else _subject(judged)
+    if pool.yes is not None:
+        return f"{pool.measure.name} is {pool.yes} for {wording.about(pool, expected)} of the peers of {name}"
+    gap = wording.gap(pool, actual, expected) or "level with"
+    usual = f", {'outside' if judged.unusual[0] else 'within'} the usual range" if judged.can_be_unusual else ""
     return f"{capitalised(name)} is {gap} its peers in {pool.measure.name}{usual}"
 
 
