@@ -10,10 +10,12 @@ from pages._ui.panels import advice_panel
 from pages._ui.session.internals import Container
 from pages._ui.table import opening
 from samescale.briefing import what_to_do
-from samescale.briefing.answer import Answer, Card, Checks
+from samescale.briefing.all_findings import all_findings
+from samescale.briefing.answer import Answer, Card, Checks, attempt
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.briefing.jobs import JOBS, Job, JobCard, by_fit, job_card
+from samescale.display.brief import Brief
 from samescale.display.html import small_bars_html
 from samescale.notes import InputError, Note
 from samescale.questions.neighbours.settings import MEASURE
@@ -147,7 +149,8 @@ def render() -> None:
         st.title(f"Samescale: {__doc__[0].lower()}{__doc__[1:]}", anchor=False)
         verdict = st.container(key="headline-answer").empty()
         verdict.text("Working it out…")
-        draw.fine_print(_MEANING)
+        why = attempt(all_findings()["spreads"], study)
+        draw.fine_print(f"{why.headline} {_MEANING}" if isinstance(why, Brief) else _MEANING)
         draw.fine_print(study.source.credit)
         if not state.presenting():
             for offer in ShapeView(study).offers_for_the_features()[:1]:

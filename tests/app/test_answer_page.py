@@ -39,7 +39,7 @@ def test_with_nothing_that_can_be_checked_the_home_page_gives_no_advice(frame):
 def test_added_views_are_edited_reordered_and_removed():
     app = App().upload(houses()).open("scalers").set("scalers.column", "Area").click("add-column")
     assert app.at.button(key="add-column").disabled
-    app.set("scalers.column", "Noise").click("add-column").click("add-extreme").open("briefing")
+    app.set("scalers.column", "Noise").click("add-column").click("add-all-columns").open("briefing")
     app.click("close-slide-2").click("arrow_upward-slide-1").set("slide.title:1", "Mine").set(
         "slide.remark:0", "Ask *me*"
     )

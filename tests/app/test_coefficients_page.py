@@ -17,7 +17,7 @@ def test_a_panel_gets_clustered_intervals_everywhere_and_the_matching_split():
         app.set("coefficients.rows", "independent").downloaded_table("terms.coefficients").set_index("term").loc["x"]
     )
     assert clustered["std_error_clustered"] > 1.5 * plain["std_error_hc3"] and "dependence-ignored" in app.codes
-    assert "dependent-rows" in app.open("leakage").codes
+    assert "dependent-rows" in app.open("models").codes
     assert (app.click("matching-split").open("models").value("split"), app.value("split.group")) == ("group", "Store")
     assert "dependent-rows" not in app.codes
 

@@ -50,7 +50,7 @@ def app():
 def test_every_page_answers_on_every_sample(app, name):
     has_target = bool(app.set("sample", name).value("target"))
     for page in app.every_page():
-        assert (not has_target and "no-target" in app.codes) or all(app.headline(panel) for panel in PANELS[page])
+        assert all(app.headline(panel) or (not has_target and "no-target" in app.codes) for panel in PANELS[page])
         assert not app.at.error
 
 
@@ -72,7 +72,7 @@ def test_every_page_answers_on_an_upload_with_valid_charts_and_keeps_its_text_ou
         interpreted = [element.value for kind in kinds for element in app.at.get(kind)]
         interpreted += [element.label for element in app.at.main if isinstance(getattr(element, "label", 0), str)]
         assert not [text for text in interpreted if any(name in text for name in [*AWKWARD_NAMES, "**up**", "$do$wn"])]
-    assert all(name in app.open("coefficients").text for name in AWKWARD_NAMES)
+    assert all(name in app.open("coefficients").tab("terms").text for name in AWKWARD_NAMES)
 
 
 def test_choices_hold_across_pages(app):

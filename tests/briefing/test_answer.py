@@ -37,7 +37,7 @@ def test_like_spreads_give_no_and_one_column_in_thousands_gives_yes(seed):
     assert answer.change in ("no", "barely") and "yes" not in {card.change for card in found.values()}
     answer, found = verdicts(frame.assign(**{"mark 1": frame["mark 1"] * 1_000}))
     assert (answer.change, found["neighbours"].change, found["rankings"].change) == ("yes",) * 3
-    assert "mark 1" in answer.sentence
+    assert "mark 1" in found["neighbours"].brief.title
 
 
 def test_with_a_target_every_card_runs_and_only_prediction_follows_the_units():

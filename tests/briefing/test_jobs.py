@@ -30,7 +30,10 @@ def suited(chosen):
 def test_jobs_that_suit_the_table_come_first_and_rows_are_not_ranked_unasked():
     assert suited(sales()) == ["peers", "effects", "segments", "scaling"]
     assert suited(study(sample("houses"), target="")) == ["segments", "peers"]
-    assert suited(sales(rankings__directions={"Age": "down"}))[0] == "ranking"
+    assert (
+        suited(sales(features=["Age", "Floor area"], rankings__directions={"Age": "down", "Floor area": "up"}))[0]
+        == "ranking"
+    )
     assert suited(study(sample("penguins"), target="Sex"))[0] == "effects"
 
 

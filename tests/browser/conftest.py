@@ -83,6 +83,9 @@ def visitor(arrival):
     """The shared visitor, wherever the last test left it."""
     arrival.visitor.page.keyboard.press("Escape")
     arrival.visitor.page.set_viewport_size({"width": 1366, "height": 768})
+    if arrival.visitor.page.get_by_role("switch", name="Presenter view", checked=True).count():
+        arrival.visitor.page.get_by_text("Presenter view").click()
+        arrival.visitor.settle()
     return arrival.visitor
 
 

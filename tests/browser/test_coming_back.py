@@ -16,6 +16,7 @@ def test_a_reload_keeps_the_work_a_copied_address_does_not_and_a_project_outlive
     visitor.open(PAGES["data"])
     visitor.upload(houses(), "mine.csv")
     visitor.open(PAGES["scalers"])
+    visitor.tab("One column")
     visitor.choose("Column", "Noise")
     said = visitor.headline.inner_text()
     visitor.reload()
@@ -23,7 +24,7 @@ def test_a_reload_keeps_the_work_a_copied_address_does_not_and_a_project_outlive
 
     other_tab = visitor.page.context.new_page()
     other_tab.goto(visitor.page.url)
-    expect(other_tab.get_by_text("Palmer penguins ·")).to_be_visible()
+    expect(other_tab.get_by_text("House sales (synthetic) ·")).to_be_visible()
     other_tab.close()
 
     visitor.open(PAGES["data"])

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import samescale as ss
 from pages._ui.menu import PAGES
-from tests.browser.visitor import HAS_MARKS
+from tests.browser.visitor import HAS_MARKS, wait_until
 from tests.support import sample
 
 
@@ -52,13 +52,25 @@ def test_the_model_grid_fills_in(visitor):
     assert visitor.blank_charts() == []
 
 
+def test_dragging_the_extreme_value_and_switching_the_scaler_need_no_trip_to_the_server(on_penguins):
+    visitor = on_penguins
+    visitor.open(PAGES["scalers"])
+    assert visitor.blank_charts() == []
+    chart, received, seen = visitor.charts.first, visitor.received, set()
+    for act in (lambda: None, chart.get_by_label("Min-max").click, lambda: chart.get_by_role("slider").press("End")):
+        act()
+        wait_until(lambda: chart.locator("svg.marks").inner_html() not in seen)
+        seen.add(chart.locator("svg.marks").inner_html())
+    assert visitor.received == received
+
+
 def test_clicking_a_point_picks_its_row(visitor):
     visitor.open(PAGES["neighbours"])
     first_cell = visitor.page.locator(".grid td").first
     for point in (-1, 0):
         before = first_cell.inner_text()
         assert visitor.blank_charts() == []
-        box = visitor.charts.first.locator(".mark-symbol.role-mark").nth(-2).locator("path").nth(point).bounding_box()
+        box = visitor.charts.first.locator(".mark-symbol.role-mark").first.locator("path").nth(point).bounding_box()
         visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         expect(first_cell).not_to_have_text(before)
         visitor.settle()
@@ -73,7 +85,7 @@ def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(visitor):
     visitor.settle()
     assert visitor.blank_charts() == []
     raw, scaled = (visitor.charts.first.get_by_text(t, exact=True).bounding_box() for t in ("Raw", "Scaled: standard"))
-    assert raw["y"] > scaled["y"] + 250 and visitor.charts.first.locator("svg.marks").bounding_box()["width"] < 390
+    assert scaled["y"] > raw["y"] + 200 and visitor.charts.first.locator("svg.marks").bounding_box()["width"] < 390
     assert visitor.page.locator(".st-key-bar").bounding_box()["height"] < 90
     hidden_widths = visitor.page.locator(".grid").evaluate_all("all => all.map(t => t.scrollWidth - t.clientWidth)")
     assert set(hidden_widths) == {0}

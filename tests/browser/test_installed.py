@@ -36,7 +36,7 @@ def test_the_wheel_opens_a_file_from_any_folder_with_its_samples_its_theme_and_a
         visitor.choose("Or try a sample", "Italian wines")
         expect(visitor.headline).to_contain_text("Proline")
         expect(visitor.page.locator("html")).to_have_css("font-size", "15px")
-        visitor.open(Entry(Path("ranges.py"), "Ranges", "", "How wide are my columns?"))
+        visitor.open(Entry(Path("ranges.py"), "Ranges", "How wide are my columns?"))
         visitor.page.get_by_role("radio", name="Narrowest").click()
         visitor.page.wait_for_url(re.compile("ranges.end=narrowest"))
         expect(visitor.headline).to_contain_text("Nonflavanoid phenols")

@@ -66,12 +66,13 @@ def test_a_double_click_is_one_action_and_undo_outlasts_a_reload(visitor, pause)
         expect(visitor.page.get_by_role("button", name="Download as CSV")).to_be_hidden()
 
 
-def test_a_second_row_that_is_left_out_is_of_the_same_column(visitor):
+def test_a_double_click_leaves_out_one_columns_extremes_only(visitor):
     frame = visits(0, 60).assign(Spend=[9_000, 5_000, *range(58)], Age=[*range(59), 2_000])
     visitor.open(PAGES["data"])
     visitor.upload(frame, rows="rows")
     visitor.open(PAGES["scalers"])
-    twice(visitor, "Leave out this row", 1_500)
+    visitor.tab("Extremes")
+    twice(visitor, "Leave their rows out", 0)
     visitor.open(PAGES["shape"])
     assert [line.partition(":")[0] for line in steps(visitor)] == [
         f"{number}. Leave out the row on line {number + 1} of the file" for number in (1, 2)

@@ -41,8 +41,9 @@ def test_rows_are_dropped_put_back_and_kept_over_a_reload(visitor):
 
 def test_a_refused_file_is_opened_by_pointing_at_its_last_row(visitor):
     visitor.open(PAGES["data"])
-    visitor.send("upload", "staff.csv", FILE.replace(b"Total,8.55,372\n", b"x,1,2,3\n" * 4))
+    refused = FILE.replace(b"height", b"reach").replace(b"Total,8.55,372\n", b"x,1,2,3\n" * 4)
+    visitor.send("upload", "staff.csv", refused)
     expect(visitor.page.get_by_text("That file could not be used")).to_be_visible()
     visitor.settle()
-    point(visitor, 6, "This is the last row")
-    expect_rows(visitor, 4)
+    point(visitor, 5, "This is the last row")
+    expect_rows(visitor, 3)

@@ -65,7 +65,7 @@ def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outsi
                 expect(visitor.page.get_by_role("button", name="In the briefing")).to_be_visible()
                 visitor.settle()
             for name in AWKWARD_NAMES[2:4] if page == "scalers" else ():
-                visitor.choose("Column", name)
+                visitor.choose("Drag the extreme value of", name)
                 expect(visitor.charts.first).to_contain_text(name)
                 assert visitor.blank_charts() == []
         visitor.page.get_by_role("textbox", name="1. The question").fill(names[1])

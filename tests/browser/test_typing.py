@@ -40,7 +40,7 @@ def test_a_download_has_the_text_typed_just_before_the_click(on_houses):
         visitor.settle()
     expect(visitor.page.get_by_role("button", name="HTML")).to_be_visible()
     visitor.type("1. The question", "House prices")
-    assert b"<h1>House prices</h1>" in visitor.download("HTML")
+    assert b">House prices</h1>" in visitor.download("HTML")
     visitor.type("Your remark", "For Tuesday")
     summary = Presentation(io.BytesIO(visitor.download("PowerPoint"))).slides[0]
     assert "For Tuesday" in summary.notes_slide.notes_text_frame.text
@@ -51,6 +51,7 @@ def test_a_download_has_the_text_typed_just_before_the_click(on_houses):
 def test_quick_entries_are_all_taken_or_refused_beside_their_box(on_houses):
     visitor = on_houses
     visitor.open(PAGES["segments"])
+    visitor.tab("A new row")
     visitor.type("Area", "1,200", "1987", "0,5")
     visitor.page.keyboard.press("Enter")
     values = visitor.page.get_by_role("table", name="Scaled as the table's own rows were").locator("td:nth-child(3)")
@@ -92,7 +93,7 @@ def test_a_choice_under_change_follows_a_change_made_elsewhere(on_houses):
     visitor.open(PAGES["data"])
     visitor.choose("Target", "Noise")
     visitor.open(PAGES["scalers"])
-    visitor.choose("Column", "Area")
+    visitor.choose("Drag the extreme value of", "Area")
     expect(visitor.page.get_by_text("target: Noise")).to_be_visible()
 
 
@@ -109,6 +110,7 @@ def test_the_uploader_shows_no_file_that_is_not_in_use(on_houses):
 def test_a_remark_under_one_box_does_not_swallow_the_next_entry(on_houses):
     visitor = on_houses
     visitor.open(PAGES["segments"])
+    visitor.tab("A new row")
     visitor.type("Area", "9000000")
     visitor.page.keyboard.press("Enter")
     expect(visitor.page.get_by_text("That is far outside the table.")).to_be_visible()

@@ -136,7 +136,12 @@ class Visitor:
         """On the Data page. `rows` is the word that will be guessed for them."""
         file = {"name": name, "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
         self.page.locator(".st-key-upload input[type=file]").set_input_files(file)
-        expect(self.page.get_by_text(f"{name}: {len(frame):,} {rows}")).to_be_visible()
+        opened, anew = self.page.get_by_text(f"{name}: {len(frame):,} {rows}"), self.page.locator(".st-key-new-table")
+        expect(opened.or_(anew).first).to_be_visible()
+        self.settle()
+        if anew.count():
+            anew.get_by_role("button").click()
+        expect(opened).to_be_visible()
         self.settle()
 
     def send(self, uploader, name, data):

@@ -10,7 +10,7 @@ import pytest
 
 import samescale as ss
 from samescale.briefing.all_findings import all_findings
-from samescale.briefing.answer import Checks, answer_for
+from samescale.briefing.answer import Checks
 from samescale.briefing.contents import compose
 from samescale.briefing.outline import planned_slides, with_view_added
 from samescale.briefing.view_settings import VIEW_SETTINGS
@@ -59,7 +59,8 @@ def another_value(chosen, setting, dice):
 
 def with_a_step(chosen, dice):
     steps = [ss.Keep("Spend", ">", 20), ss.Calculate("Spend per age", "ratio", ["Spend", "Age"])]
-    steps += [step for _, step in ScalersView(chosen).extreme_rows()]
+    view = ScalersView(chosen)
+    steps += [step for setter in view.setters() for step in view.steps_to_leave_out(setter)]
     fresh = [step for step in steps if step not in chosen.steps()]
     within = dice.choice([{}, {"group": "Plan", "columns": ["Age"], "scaler": "standard"}])
     kept = chosen.steps()[: dice.choice([0, 9, 9])]
@@ -153,7 +154,8 @@ def test_a_slide_stays_as_its_page_was_and_the_deck_has_the_answers_verdict(seed
         slides = planned_slides(handed_on)
         assert [or_refusal(finding_of, slide.study_for(handed_on), slide.finding) for slide in slides] == expected
     with suppress(InputError):  # with no features, there is no deck
-        assert compose(chosen).summary.verdict == answer_for(Checks(chosen).every_one(), chosen).sentence
+        summary = compose(chosen.choosing({"briefing.slides": None, "job": "scaling", "briefing.title": ""})).summary
+        assert f"{summary.finding}." == Checks(chosen).answer().sentence
 
 
 def test_every_default_that_goes_by_the_data_says_what_it_follows():

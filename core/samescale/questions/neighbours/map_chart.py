@@ -49,7 +49,7 @@ def linked_maps(
         slots[side] = rows.merge(kinds).assign(from_x=start["x"], from_y=start["y"])
     for letter, name, span in zip("xy", axes, ends, strict=False):
         slots |= {letter: with_unit(name, dataset.unit(name)), f"{letter}_domain": list(span)}
-    slots |= {"kinds": [f"This {dataset.one_noun}", KEPT, ONLY_RAW, ONLY_SCALED], "heading": f"Scaled ({label})"}
+    slots |= {"kinds": [f"This {dataset.one_noun}", KEPT, ONLY_RAW, ONLY_SCALED], "heading": f"Scaled: {label}"}
     description = f"Two scatter plots around this row, raw and scaled. {found.replaced} neighbours differ."
     chart = _maps(len(axes)).fill("", description, rows, colour=colour, **slots)
     return replace(chart, fixed_width=True, picks=_PICK, name="exhibit")
