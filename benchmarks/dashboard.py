@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks import tables
 from benchmarks.measure import header, judged, resident, row, watching
 from pages._ui.menu import PAGES
-from samescale.study.budget import SETTING
+from samescale.keeping.budget import SETTING
 from tests.browser.visitor import Visitor, launch_chromium, running_server
 
 COLD_START = 4.0

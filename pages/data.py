@@ -17,7 +17,7 @@ def render() -> None:
         steps.rows_line()
         if doubt := doubts.first_doubt():
             doubts.card(doubt)
-    menu.table_title(__doc__, "data")
+    menu.table_title(__doc__)
     with panel("spreads", finding="spreads", own_names=True) as spreads:
         with spreads.controls:
             opening.choose_table()

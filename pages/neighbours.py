@@ -60,6 +60,8 @@ def show_peers(frame: Panel, view: NeighboursView) -> None:
         with editing:
             peer_controls.ruler()
             peer_controls.edits(peers, in_use)
+    with frame.controls:
+        peer_controls.offer_unmatched(peers)
     frame.show(peers.one_row())
 
 
@@ -77,6 +79,7 @@ def show_every_row(frame: Panel, view: NeighboursView) -> None:
     frame.show(peers.every_row(), on_pick=pick)
     table = peers.table()
     with frame.controls:
+        peer_controls.offer_unmatched(peers)
         downloads.table("Every row", peers.table, "peer-gaps.csv", "download-gaps")
         downloads.table("Every row's peers", peers.pairs, "peers.csv", "download-peers")
         if table.size + 5 * peers.all_rows.matches.peers.size <= worksheet.MOST_CELLS:

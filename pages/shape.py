@@ -25,7 +25,7 @@ def column_format(view: ShapeView, name: str) -> Any:
 
 def render() -> None:
     view = ShapeView(state.study())
-    menu.table_title(__doc__, "shape")
+    menu.table_title(__doc__)
     with panel("steps", own_names=True) as top:
         with top.controls:
             steps.show_form(view)

@@ -11,8 +11,9 @@ if (!window.samescaleGuardsClicks) {
     if (near && event.timeStamp - last.at < DOUBLE_MS) {
       event.preventDefault();
       event.stopPropagation();
-    } else if (event.target.closest("[data-testid=stButton]") && !event.target.closest(REPEATABLE)) {
-      last = { at: event.timeStamp, x: event.clientX, y: event.clientY };
+    } else {
+      const acts = event.target.closest(".stButton") && !event.target.closest(REPEATABLE);
+      last = { at: acts ? event.timeStamp : -Infinity, x: event.clientX, y: event.clientY };
     }
   }, true);
 

@@ -18,6 +18,7 @@ from pages._ui import state
 from pages._ui.session import copies
 from pages._ui.session.internals import Container
 from samescale.display.csv_file import GUARD, Dialect, csv_bytes
+from samescale.notes import InputError
 from samescale.reading.table import Table
 
 _PRESS = Path(__file__).with_name("press.js").read_text(encoding="utf-8")
@@ -42,8 +43,14 @@ def offer(label: str, make: Callable[[], str | bytes], file_name: str, key: str 
     key = key or f"download-{file_name}"
     st.button(label, key=key, on_click=_ask, args=(key,), icon=":material/download:", **style)
     if click := _asked_for().get(key):
+        try:
+            data = make()
+        except InputError as error:
+            st.warning("That file could not be made.")
+            st.text(str(error.note))
+            return
         with _hidden.get():
-            st.download_button("File", make(), file_name, key=click, on_click="ignore")
+            st.download_button("File", data, file_name, key=click, on_click="ignore")
             copies.note_downloads(state.desk())
             st.html(f"<script>({_PRESS})({json.dumps(click)})</script>", unsafe_allow_javascript=True)
 

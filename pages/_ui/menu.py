@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import streamlit as st
 
@@ -66,13 +66,11 @@ def go_to(name: str) -> None:
     st.switch_page(PAGES[name].page())
 
 
-def table_title(question: str, page: str) -> None:
+def table_title(question: str) -> None:
     """Data and Shape are two tabs of one place."""
-    with beside_title(question):
-        style: dict[str, Any] = {"format_func": _TABLE_TABS.get, "required": True, "label_visibility": "collapsed"}
-        chosen = st.segmented_control("Show", list(_TABLE_TABS), default=page, key=f"tabs-of-{page}", **style)
-    if chosen != page:
-        go_to(str(chosen))
+    with beside_title(question), st.container(horizontal=True, width="content", gap=None, key="table-tabs"):
+        for name, label in _TABLE_TABS.items():
+            st.page_link(PAGES[name].page(), label=label)
 
 
 @contextmanager

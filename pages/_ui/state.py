@@ -5,16 +5,16 @@ on a page switch. A setting that was never changed is absent, so its default can
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from pages._ui import cache
+from pages._ui.session.copies import LEDGER
 from pages._ui.session.privacy import discreetly
 from samescale.keeping.desk import Desk
 from samescale.notes import Note
-from samescale.study.budget import LEDGER
 from samescale.study.memo import Memo
 from samescale.study.setting import Setting
 from samescale.study.settings import PRESENTING
@@ -99,12 +99,24 @@ def changing_table() -> Iterator[Desk]:
     st.session_state.pop("for this table", None)
     dismiss_refusal()
     if (opened := desk().source) and opened.sample is None:
-        LEDGER.count(opened, sum(len(file.data) for work in desk().kept.set_aside for file in work.uploads))
+        LEDGER.count_table(opened, opened)
+    LEDGER.count_files(desk().kept.uploads)
     st.session_state["had upload"] = had_upload() or bool(desk().kept.uploads)
 
 
-def hold(name: str, upload: Upload) -> None:
-    """Keep a further file, such as a batch."""
+def admitting(file: Upload, *, replaces_table: bool = True) -> AbstractContextManager[None]:
+    """For reading a file within the server's memory. The results for a table that it replaces make way first."""
+    replaced = desk().source if replaces_table else None
+    if replaced:
+        cache.memo().clear()
+    return LEDGER.admitting(file, replaced)
+
+
+def hold(name: str, upload: Upload, read: Source | None = None) -> None:
+    """Keep a further file, such as a batch. If it is a table, it counts for as much as it took when `read`."""
+    LEDGER.count_files([upload])
+    if read:
+        LEDGER.count_table(read, upload)
     desk().hold(name, upload)
     st.session_state["had upload"] = True
 
@@ -115,6 +127,7 @@ def presenting() -> bool:
 
 def refuse(upload: Upload, problem: Note) -> None:
     """Keep a file that could not be read, since an override may yet open it."""
+    LEDGER.count_files([upload])
     st.session_state["refused"] = (upload, problem)
 
 

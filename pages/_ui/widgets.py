@@ -15,10 +15,9 @@ import streamlit as st
 from pages._ui import boxes, draw, state
 from pages._ui.session.internals import UploadedFile, release_upload
 from pages._ui.session.privacy import discreetly
+from samescale.keeping.budget import largest_file
 from samescale.notes import InputError
-from samescale.reading.limits import most_megabytes
 from samescale.reading.typed import Limits
-from samescale.study.budget import LEDGER
 from samescale.study.choice import Choice, Choices
 from samescale.study.setting import Number, Setting, Toggle, TypedText, WholeNumber
 from samescale.study.source import Upload
@@ -160,7 +159,7 @@ def entry(
 
 def take_if_there_is_room(file: Upload, take: Callable[[Upload], None], *, replaces_table: bool) -> None:
     try:
-        with LEDGER.room_for(file.data, state.source() if replaces_table and state.has_table() else None):
+        with state.admitting(file, replaces_table=replaces_table):
             take(file)
     except InputError as error:  # the file is not kept, as that would take the room
         state.report("That file was not opened, and nothing has changed.", replace(error.note, severity="warning"))
@@ -179,4 +178,4 @@ def upload(label: str, name: str, take: Callable[[Upload], None], **more: Any) -
             take_if_there_is_room(Upload(file.name, file.getvalue()), take, replaces_table=name == "upload")
 
     with st.container(key=name):
-        st.file_uploader(label, key=key, on_change=discreetly(arrived), **{"max_upload_size": most_megabytes(), **more})
+        st.file_uploader(label, key=key, on_change=discreetly(arrived), **{"max_upload_size": largest_file(), **more})

@@ -99,7 +99,7 @@ def test_every_control_has_a_setting_that_can_be_handed_on():
         key.partition("-")[0]: value for key, value in found.items() if ":" not in key and not key.startswith("step.")
     }
     assert len(found) > 40
-    assert validate(study, found, SETTINGS)[1] == ["sample", "tabs", "coefficients.columns"]
+    assert validate(study, found, SETTINGS)[1] == ["sample", "coefficients.columns"]
 
 
 def test_a_colleague_gets_the_same_view_from_the_file_and_its_settings():

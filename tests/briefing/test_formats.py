@@ -3,6 +3,7 @@ import io
 import re
 import shutil
 import subprocess
+import sys
 import zipfile
 from xml.etree import ElementTree
 
@@ -14,10 +15,12 @@ from pptx import Presentation
 from pptx.enum.chart import XL_TICK_LABEL_POSITION
 from python_calamine import CalamineWorkbook
 
+from samescale.briefing import pictures
 from samescale.briefing.all_findings import all_findings
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.cli import main
+from samescale.notes import InputError
 from tests.support import AWKWARD_NAMES, awkward_table, random_table, slides, study
 
 pytestmark = pytest.mark.xdist_group("briefing")
@@ -147,3 +150,13 @@ def test_a_slide_leaves_out_an_axis_that_would_be_written_with_exponents():
     (chart,) = (shape.chart for shape in deck.slides[1].shapes if shape.has_chart)
     assert chart.value_axis.tick_label_position == XL_TICK_LABEL_POSITION.NONE
     assert "× 10²⁶" in chart.plots[0].series[0].points[0].data_label.text_frame.text
+
+
+def test_a_renderer_that_dies_takes_nothing_with_it(monkeypatch):
+    briefing = compose(study(random_table(0), briefing__slides=slides("spreads")))
+    with monkeypatch.context() as patch:
+        patch.setattr(pictures, "_RENDERER", pictures.Renderer())
+        patch.setattr(pictures, "_COMMAND", (sys.executable, "-c", "import os; os._exit(134)"))
+        with pytest.raises(InputError) as refusal:
+            WRITERS[".html"](briefing)
+    assert refusal.value.note.code == "no-renderer" and b"data:image/svg" in WRITERS[".html"](briefing)

@@ -7,11 +7,13 @@ import pandas as pd
 import pytest
 from pptx import Presentation
 
+from samescale.briefing.all_findings import all_findings
 from samescale.briefing.answer import Checks
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
 from samescale.briefing.jobs import JOBS, by_fit, job_card
 from samescale.cli import main
+from samescale.notes import InputError
 from samescale.questions.neighbours.peers.view import PeersView
 from tests.assertions import numbers
 from tests.support import ROOT, sample, study
@@ -80,3 +82,16 @@ def test_no_amount_is_adjusted_to_below_nothing():
     frame["price"] = 100 + frame["size"] - 8 * frame["repairs"] + draw.normal(size=200)
     frame.loc[0, "repairs"] = 60
     assert PeersView(study(frame, target="price", neighbours__ruler="adjusted")).all_rows.expected.min() > 0
+
+
+def test_the_largest_gaps_are_on_both_sides_and_no_count_has_a_range_below_zero():
+    frame = sample("houses").assign(Visits=lambda rows: np.random.default_rng(0).poisson(rows["Bedrooms"] / 4))
+    (gaps,) = all_findings()["gaps"].work_out(sales()).exhibits
+    assert sorted(row[-1].split()[-1] for row in gaps.rows) == ["above"] * 4 + ["below"] * 4
+    assert PeersView(study(frame, target="Visits")).all_rows.low.min() == 0
+
+
+def test_four_rows_give_no_verdict_and_a_ranking_deck_needs_its_rows():
+    assert Checks(study(sample("houses")[:4], target="")).answer().change == "unclear"
+    with pytest.raises(InputError):
+        compose(sales(job="ranking", briefing__rows=False))

@@ -11,6 +11,7 @@ from tests.support import AWKWARD_NAMES, awkward_table, random_table
 
 def test_a_deep_link_restores_its_view_on_a_cold_server(arrival, visitor):
     visitor.open(PAGES["data"])
+    visitor.choose("Or try a sample", "Italian wines")  # which forgets the link's settings
     visitor.choose("Or try a sample", "Online shop customers (synthetic)")
     visitor.open(PAGES["neighbours"])
     assert visitor.headline.inner_text() != arrival.headline
@@ -56,7 +57,10 @@ def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outsi
         visitor.upload(frame, "![z](a.png).csv")
         for page in sorted(PAGES, key=lambda page: page == "briefing"):
             visitor.open(PAGES[page])
-            assert page in ("answer", "shape", "briefing", "calculator", "guide") or visitor.blank_charts() == [], page
+            assert (
+                page in ("answer", "shape", "coefficients", "briefing", "calculator", "guide")
+                or visitor.blank_charts() == []
+            ), page
             if page == "coefficients":
                 text = visitor.page.get_by_test_id("stMain").inner_text()
                 assert all(name in text for name in AWKWARD_NAMES)

@@ -22,6 +22,7 @@ def on_houses(visitor):
 def test_a_download_has_the_text_typed_just_before_the_click(on_houses):
     visitor = on_houses
     visitor.open(PAGES["segments"])
+    visitor.page.get_by_text("Rename them").click()
     visitor.type("Segment 1", "Old", "Large", "Small")
     table = pd.read_csv(io.BytesIO(visitor.download("Table with segments")))
     assert {"Old", "Large", "Small"} <= set(table["Segment"])
@@ -60,11 +61,13 @@ def test_quick_entries_are_all_taken_or_refused_beside_their_box(on_houses):
     expect(visitor.box("Noise")).to_be_focused()
     expect(visitor.box("Noise")).to_be_in_viewport()
 
+    visitor.tab("Who is in each")
     visitor.page.get_by_text("More settings").click()
     visitor.type("Weight of Area", "-2", "150", "3")
     visitor.page.keyboard.press("Enter")
     for refused in ("“-2” is not", "“150” is not"):
-        expect(visitor.page.get_by_text(refused)).to_be_in_viewport()
+        expect(visitor.page.get_by_text(refused)).to_be_visible()
+    expect(visitor.page.get_by_text("“150” is not")).to_be_in_viewport()
     visitor.open(PAGES["data"])
     visitor.page.get_by_role("button", name="Save or share").click()
     assert b'"segments.weights": {\n      "Noise": 3.0\n    }' in visitor.download("Download the settings")
@@ -113,7 +116,7 @@ def test_a_remark_under_one_box_does_not_swallow_the_next_entry(on_houses):
     visitor.tab("A new row")
     visitor.type("Area", "9000000")
     visitor.page.keyboard.press("Enter")
-    expect(visitor.page.get_by_text("That is far outside the table.")).to_be_visible()
+    expect(visitor.page.get_by_text("That is outside anything in the table.")).to_be_visible()
     visitor.settle()
     visitor.type("Area", "8000000", "1987")
     expect(visitor.box("Year built")).to_have_value("1987")

@@ -161,3 +161,10 @@ def test_a_recipe_holds_segments_and_a_ranking_on_other_columns(may, tmp_path):
     applied = ss.Recipe.load(tmp_path / "recipe.json").apply(may)
     assert applied["Score"].to_numpy() == pytest.approx(may["Rating"] / 29.9)
     assert applied.groupby(np.arange(300) % 3)["Segment"].nunique().tolist() == [1, 1, 1]
+
+
+def test_a_column_that_went_blank_is_no_move(may, recipe, tmp_path, capsys):
+    assert run_compare(tmp_path, recipe, may, may.assign(Sales=may["Sales"].where(may.index < 30))) == 1
+    assert capsys.readouterr().out.startswith("These moves are not real.")
+    assert run_compare(tmp_path, recipe, may, may.assign(Visits=may["Visits"].mask(may.index == 1))) == 0
+    assert "Of the moves, 1 may come only from a gap" in capsys.readouterr().out

@@ -14,7 +14,7 @@ def test_the_method_and_its_notes_state_formula_conventions_rows_and_seed():
     )
     method = dict(briefing.method)
     notes = " ".join(briefing.notes)
-    assert "x: Min-max, (x − 1) ÷ 5" in notes and "fitted on 4 rows" in notes
+    assert "x: min-max, (x − 1) ÷ 5" in notes and "fitted on 4 rows" in notes
     assert method["Dropped or filled"] == "1 row of 5 left out for lacking a feature."
     assert "The seed is 7," in notes and "divides by n," in notes
 

@@ -106,9 +106,10 @@ def compose(study: Study) -> Briefing:
     left_out = {own.slide.topic: own.left_out for own in shown if own.left_out}
     slides = [(own.slide.finding, own.brief) for own in shown if own.brief and not own.left_out]
     passed_over = [own.brief for own in shown if own.brief and own.left_out]
-    if not slides and study[JOB] != "scaling" and follows_the_job(study):
+    lacks_its_lead = not slides or (shown[0].slide.personal and not study[BRIEFING_SHOWS_ROWS])
+    if lacks_its_lead and study[JOB] != "scaling" and follows_the_job(study):
         work_out(all_findings()[shown[0].slide.finding], study)  # which says what the job needs
-        raise InputError.of("no-slides", f"This job gives no slide here. {shown[0].left_out}")
+        raise InputError.of("no-slides", f"This job gives no deck here. {shown[0].left_out}")
     summary = summarise(slides, passed_over, study)
     method = method_facts(study, [(page.topic, page.brief) for page in findings]) if study[WITH_METHOD] else []
     notes = [f"Left out. {topic}: {reason}" for topic, reason in left_out.items()]

@@ -15,7 +15,7 @@ _HEIGHT = 340
 def _image(chart: Chart, panels: int) -> str:
     """As an image, an SVG can neither run a script nor fetch anything."""
     drawn = pictures.svg(chart, _WIDTH // min(panels, 2), _HEIGHT)
-    return "data:image/svg+xml;base64," + base64.b64encode(drawn.encode(errors="replace")).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(drawn).decode()
 
 
 def _own_method(briefing: Briefing) -> list[tuple[str, list[str]]]:

@@ -48,7 +48,7 @@ _ALL = (
         neighbours.TAB.set_to("peers"),
         result="peers",
         check="neighbours",
-        slides=("all-peers", "gaps", "peers", "row", "neighbours"),
+        slides=("peers", "row", "all-peers", "gaps", "neighbours"),
         essential=("all-peers", "neighbours"),
     ),
     Job(
@@ -143,4 +143,5 @@ def job_card(job: Job, checks: Checks) -> JobCard | Note:
     if job.name == "scaling":
         audit = checks["audit"]
         return JobCard(job, f"{found.finding}.", check.sentence, check, "" if audit.change == "no" else audit.sentence)
-    return JobCard(job, found.statement, check.sentence, check)
+    result = f"For example: {found.short_title}." if job.name == "peers" and found.title else found.statement
+    return JobCard(job, result, check.sentence, check)

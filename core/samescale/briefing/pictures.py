@@ -1,13 +1,21 @@
 """Charts as SVG and PNG, drawn with no browser and no network."""
 
+import base64
 import json
+import subprocess
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
+from threading import Lock, Timer
 from typing import Any
 
 from samescale.display import palette
 from samescale.display.section import Chart
 from samescale.display.template import with_type_size
 from samescale.display.wording import clean
+from samescale.notes import InputError
 
 INK = "#1f2430"
 MUTED = "#5b6270"
@@ -15,6 +23,8 @@ ACCENT = "#3f51b5"
 RULE = "#d9dce3"
 TINT = "#f2f4fa"
 CAUTION = "#8a5a00"
+_COMMAND = sys.executable, "-P", str(Path(__file__).with_name("renderer.py"))
+_SECONDS_IDLE = 15
 _FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"
 
 
@@ -61,14 +71,55 @@ def _widened(node: Any) -> Any:
     return [_widened(item) for item in node] if isinstance(node, list) else node
 
 
-def svg(chart: Chart, width: int, height: int) -> str:
-    import vl_convert
+class Renderer:
+    """One process for all visitors, started when it is needed and ended once it is idle."""
 
-    return vl_convert.vegalite_to_svg(json.dumps(_spec(chart, width, height, 13)), allowed_base_urls=[])
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._idle: Timer | None = None
+        self._lock = Lock()
+
+    def draw(self, kind: str, spec: dict[str, Any]) -> bytes:
+        with self._lock:
+            if self._idle:
+                self._idle.cancel()
+            # Its errors could quote a name or a cell, so they are not logged.
+            process = self._process = self._process or subprocess.Popen(
+                _COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL
+            )
+            assert process.stdin and process.stdout
+            with suppress(BrokenPipeError):
+                process.stdin.write(json.dumps([kind, json.dumps(spec)]).encode() + b"\n")
+                process.stdin.flush()
+            picture = process.stdout.readline()
+            if picture.endswith(b"\n"):
+                self._idle = Timer(_SECONDS_IDLE, self._end_when_free)
+                self._idle.daemon = True
+                self._idle.start()
+                return base64.b64decode(picture)
+            self._end()
+        message = "The program that draws charts as pictures stopped."
+        raise InputError.of(
+            "no-renderer", message, "Try again. It cannot run under a cap on address space (ulimit -v)."
+        )
+
+    def _end_when_free(self) -> None:
+        with self._lock:
+            self._end()
+
+    def _end(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            process.communicate()
+
+
+_RENDERER = Renderer()
+
+
+def svg(chart: Chart, width: int, height: int) -> bytes:
+    return _RENDERER.draw("svg", _spec(chart, width, height, 13))
 
 
 def png(chart: Chart, width: int, height: int) -> bytes:
-    """Three pixels to a point, which stays sharp on a 4K screen."""
-    import vl_convert
-
-    return vl_convert.vegalite_to_png(json.dumps(_spec(chart, width, height, 13)), scale=3, allowed_base_urls=[])
+    return _RENDERER.draw("png", _spec(chart, width, height, 13))

@@ -172,7 +172,9 @@ def _headline(found: dict[str, Floats], dataset: Dataset, jobs: int) -> str:
         f"moves each {dataset.one_noun} {size} places in the ranking",
     )[job]
     safe = [name.lower() for name, own in excess.items() if own.max() < 1]
-    close = f" {capitalised(listed(safe))} {'stays' if len(safe) == 1 else 'stay'} close to it." if safe else ""
+    close = (
+        f" {capitalised(listed(safe))} {'stays' if len(safe) == 1 else 'stay'} close to the advised." if safe else ""
+    )
     return f"Yes: {worst.lower()} scaling, in place of the advised, {change}. By chance alone it is {usual}.{close}"
 
 

@@ -60,7 +60,9 @@ def summarise(slides: Sequence[tuple[str, Brief]], passed_over: Sequence[Brief],
         advice = recommendation(study, answer, [*checked, *briefs])
         # A Yes or a No would seem to answer the analyst's own question.
         finding = answer.sentence if question == job.question else answer.statement
-        figures = _distinct([figure for brief in (*checked, *briefs) for figure in brief.figures[:1]])
+        about_scaling = [card.brief for card in checks.at_stake() if card.brief]
+        about_scaling += [brief for name, brief in slides if name in job.slides]
+        figures = _distinct([figure for brief in about_scaling for figure in brief.figures[:1]])
         return FirstPage(question, bool(typed), finding.removesuffix("."), figures, advice, cautions, answer.change)
     lead, *others = (brief for _, brief in slides)
     closing = [figure for brief in reversed(others) for figure in brief.figures[:1]]

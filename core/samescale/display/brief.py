@@ -19,7 +19,7 @@ FEWEST_TO_SHOW = 5
 
 _MOST_ROWS = 12
 _MOST_CAUTIONS = 1
-_LONGEST_HEADING = 36
+_LONGEST_HEADING = 48
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from threading import Lock, Timer
 
+from samescale.keeping.budget import largest_file
 from samescale.keeping.work import Kept
 from samescale.notes import counted
-from samescale.reading.limits import most_megabytes, whole_number_setting
+from samescale.reading.limits import whole_number_setting
 
 _DEFAULT_MINUTES = 240
 _MOST_TABS = 1_000
@@ -23,7 +24,7 @@ def time_kept() -> str:
 
 
 def kept_megabytes() -> int:
-    return whole_number_setting("SAMESCALE_KEEP_MB", 2 * most_megabytes(), "megabytes", least=0)
+    return whole_number_setting("SAMESCALE_KEEP_MB", 2 * largest_file(), "megabytes", least=0)
 
 
 class Shelf:

@@ -2,6 +2,10 @@
 
 import io
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import IO, BinaryIO
 
 from samescale.notes import InputError
@@ -17,6 +21,29 @@ _RAISE = (
     f"On your own computer, the {SIZE_SETTING} setting raises the limit, and the commands samescale app, fit, apply "
     "and check take Parquet or a clean CSV file of any size."
 )
+
+
+@dataclass(frozen=True)
+class Extent:
+    """What is known so far of a table that is about to be read. Its `size` is in bytes, unpacked."""
+
+    size: int = 0
+    rows: int = 0
+    columns: int = 0
+    as_objects: bool = False
+
+
+_watcher = ContextVar[Callable[[Extent], None]]("watcher", default=lambda extent: None)
+
+
+@contextmanager
+def told_to(watcher: Callable[[Extent], None]) -> Iterator[None]:
+    """Have each size that passes these limits told to a `watcher`, which may refuse it too."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 def whole_number_setting(name: str, default: int, unit: str, least: int = 1) -> int:
@@ -59,6 +86,7 @@ def read_unpacked(stream: io.BufferedIOBase | IO[bytes]) -> bytes:
             limit = f"{most:,} MB" if size > most * 2**20 else f"{most_cells():,} cells"
             message = f"The file unpacks to more than the limit of {limit}."
             raise InputError.of("too-large", message, f"Export fewer rows or columns. {_RAISE}")
+    _watcher.get()(Extent(size))
     stream.seek(0)
     return stream.read(size)
 
@@ -68,6 +96,7 @@ def require_few_objects(values: int) -> None:
     if values > (most := most_cells() // _WORKBOOK_CELL_COST):
         message = f"The file has about {values:,} values; the limit for JSON is {most:,}."
         raise InputError.of("too-many-cells", message, f"Save the table as CSV. {_RAISE}")
+    _watcher.get()(Extent(rows=1, columns=values, as_objects=True))
 
 
 def require_size(size: int, *, unpacked: bool = False) -> None:
@@ -76,6 +105,7 @@ def require_size(size: int, *, unpacked: bool = False) -> None:
     if size > most * 2**20:
         message = f"The file {'unpacks to' if unpacked else 'is'} {size / 2**20:,.1f} MB; the limit is {most:,} MB."
         raise InputError.of("too-large", message, f"Export fewer rows or columns. {_RAISE}")
+    _watcher.get()(Extent(size))
 
 
 def require_shape(rows: int, columns: int, *, workbook: bool = False) -> None:
@@ -87,3 +117,4 @@ def require_shape(rows: int, columns: int, *, workbook: bool = False) -> None:
         message = f"The file spans {rows:,} rows by {columns:,} columns; the limit is {most:,} cells."
         remedy = "Save the table as CSV, or clear stray cells." if workbook else "Export fewer rows or columns."
         raise InputError.of("too-many-cells", message, f"{remedy} {_RAISE}")
+    _watcher.get()(Extent(rows=rows, columns=columns, as_objects=workbook))

@@ -3,13 +3,16 @@
 from functools import partial
 
 import numpy as np
+import streamlit as st
 
-from pages._ui import boxes, cache, row_picker, state, widgets
-from samescale.notes import Note, quoted
+from pages._ui import boxes, cache, draw, row_picker, state, widgets
+from samescale.display.display_names import renamed
+from samescale.notes import Note, listed, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.questions.neighbours import settings
 from samescale.questions.neighbours.peers.view import PeersView
 from samescale.questions.neighbours.view import NeighboursView
+from samescale.study.settings import FEATURES
 
 _MOST_EDITS = 50
 
@@ -34,6 +37,14 @@ def group(view: NeighboursView, *, of_one_row: bool) -> None:
         widgets.choose("Which, for the new row", settings.TYPED_GROUP.name, levels, own.level, take)
 
 
+def offer_unmatched(view: PeersView) -> None:
+    if names := view.unmatched():
+        draw.fine_print(renamed(f"Peers are not matched on {listed(names, 4)}.", state.shown_names()))
+        features = [*view.study[FEATURES], *names]
+        hint = "It adds them to the features, on every page."
+        st.button("Match on those too", "match-more", hint, state.put, (FEATURES, features), type="tertiary")
+
+
 def own_key() -> None:
     if len(settings.OWN_KEY.on_offer(state.study())) > 1:
         hint = "A store's other weeks are no peers of it."
@@ -48,10 +59,10 @@ def own_key() -> None:
 def edits(view: PeersView, peers: list[int]) -> None:
     """Strike a peer out, or pin one in. `peers` are the rows that are now in use as such."""
     dataset = view.neighbours.dataset
-    listed = len(dataset) <= row_picker.MOST_LISTED
+    is_listed = len(dataset) <= row_picker.MOST_LISTED
     for label, family in (("Strike out", settings.STRUCK), ("Pin in", settings.PINNED)):
         setting, rows = view.edits(family), view.edited_rows(family)
-        if family is settings.PINNED and listed:
+        if family is settings.PINNED and is_listed:
             labels = cache.run(row_picker.labels_by_place, dataset)
         else:
             offered = np.array([*rows, *(peers if family is settings.STRUCK else ())], dtype=np.intp)
@@ -68,7 +79,7 @@ def edits(view: PeersView, peers: list[int]) -> None:
             max_selections=_MOST_EDITS,
             placeholder="None",
         )
-    if not listed:
+    if not is_listed:
         boxes.text("Pin in a row by its label or number", "neighbours.pin", "", partial(_pin, view, dataset))
 
 

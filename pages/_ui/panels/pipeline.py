@@ -60,6 +60,6 @@ def show(view: LeakageView) -> None:
     if names_coded := view.categories():
         hint = "Target encoding: each level becomes the average answer of its rows."
         step("4\\. Code categories", view.coding_setting(), hint)
-        draw.fine_print(renamed(f"The categories are {listed(names_coded)}.", state.shown_names()))
+        draw.fine_print(renamed(f"It codes {listed(names_coded)}.", state.shown_names()))
     else:
         absent("4. Code categories", "the table has none")

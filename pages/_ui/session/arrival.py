@@ -16,7 +16,7 @@ from samescale.keeping.opening import open_path
 from samescale.keeping.saved import Opened
 from samescale.keeping.shelf import time_kept
 from samescale.keeping.work import Kept, Work
-from samescale.notes import Note
+from samescale.notes import InputError, Note
 from samescale.study.study import Study
 
 
@@ -26,8 +26,7 @@ def arrive(key: str) -> None:
     linked = links.SAMPLE in query
     kept = copies.SHELF.get(key.removesuffix(tab.OWN_FILES)) or Kept()
     if kept.open and (not linked or _is_link_to(kept.open, query)):
-        with state.changing_table() as desk:
-            desk.resume(kept)
+        _resume(kept, kept.open)
         return
     state.desk().kept = kept  # which is set aside for whatever is opened
     gone = key.endswith(tab.OWN_FILES) and not kept.open
@@ -38,6 +37,17 @@ def arrive(key: str) -> None:
         opening.take_up(replace(opened, notes=[*opened.notes, *notes]), "The file is opened afresh.", quietly=True)
     elif linked or not gone:
         _follow_link(query, notes)
+
+
+def _resume(kept: Kept, work: Work) -> None:
+    """If others have taken its room meanwhile, the work waits among what is set aside."""
+    try:
+        with state.admitting(work.table), state.changing_table() as desk:
+            desk.resume(kept)
+    except InputError as error:
+        state.desk().kept = Kept(None, (work, *kept.set_aside))
+        _follow_link({}, [])
+        state.report("Your table is set aside, with all your work.", replace(error.note, severity="warning"))
 
 
 def _is_link_to(work: Work, query: dict[str, str]) -> bool:

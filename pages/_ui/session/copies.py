@@ -9,6 +9,7 @@ from threading import Lock, Thread
 from weakref import WeakSet
 
 from pages._ui.session import internals
+from samescale.keeping.budget import Ledger
 from samescale.keeping.desk import Desk
 from samescale.keeping.shelf import Shelf
 from samescale.study.memory import release_memory
@@ -83,20 +84,28 @@ def sweep() -> None:
     """A session that has ended goes with its work on the shelf, or once its tab can no longer reconnect."""
     now = time.monotonic()
     _stop_serving([file for file, (made, _) in dict(_downloads).items() if now - made > _SECONDS_SERVED])
-    if _close_ended_sessions(now):
+    let_go_of_ended_sessions(after=_SECONDS_TO_RECONNECT)
+
+
+def let_go_of_ended_sessions(after: float = 0) -> None:
+    """Their work stays on the shelf, so a tab that comes back only has its table read again."""
+    if _close_ended_sessions(time.monotonic(), after):
         time.sleep(1)  # for the server to close them
         gc.collect()
         release_memory()
 
 
-def _close_ended_sessions(now: float) -> bool:
+LEDGER = Ledger(make_room=let_go_of_ended_sessions)
+
+
+def _close_ended_sessions(now: float, after: float) -> bool:
     with _lock:
         holding = [session for session in _sessions if session.desk.kept.uploads]
     closed = False
     for session in holding:
         if not session.on_the_server.has_ended():
             session.last_seen = now
-        elif session.to_forget or now - session.last_seen > _SECONDS_TO_RECONNECT or not SHELF.get(session.key):
+        elif session.to_forget or now - session.last_seen >= after or not SHELF.get(session.key):
             session.on_the_server.close_if_ended()
             closed = True
             with _lock:

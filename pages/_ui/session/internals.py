@@ -13,7 +13,7 @@ from streamlit.runtime import Runtime, uploaded_file_manager
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from samescale.reading.limits import most_megabytes
+from samescale.keeping.budget import largest_file
 
 # What `st.container` and the other layout commands return.
 Container = DeltaGenerator
@@ -27,7 +27,7 @@ def keep_uploads_in_memory() -> None:
 
 def apply_size_limit() -> None:
     """The server has a limit of its own, which it looks up for each upload and `st.set_option` cannot change."""
-    config.set_option("server.maxUploadSize", most_megabytes())
+    config.set_option("server.maxUploadSize", largest_file())
 
 
 def release_upload(file_id: str) -> None:

@@ -8,10 +8,11 @@ from typing import Any
 import streamlit as st
 
 from pages._ui import boxes, downloads, draw, menu, state, widgets
-from pages._ui.session import tab
+from pages._ui.session import copies, tab
 from pages._ui.session.privacy import discreetly
 from pages._ui.table import samples
 from samescale.keeping import project, settings_file
+from samescale.keeping.budget import REFUSALS
 from samescale.keeping.earlier_formats import OtherReading
 from samescale.keeping.opening import kind_of, open_upload
 from samescale.keeping.saved import Opened
@@ -91,18 +92,29 @@ def take_file(upload: Upload, table_as: str = "") -> None:
         elif kind != "table":
             take_up(open_upload(upload), "The project is open.")
         elif table_as:
-            state.hold(table_as, upload)
+            state.hold(table_as, upload, _measured(upload))
             if table_as == "batch":
                 state.put(BATCH_SOURCE, "upload")
         elif _may_be_next_period(source := upload.read()):
             _undecided()[:] = [source]
+            copies.LEDGER.count_table(source, source)
         else:
             _open_table(source)
     except InputError as error:
-        if kind == "table":
+        if kind == "table" and error.note.code not in REFUSALS:
             state.refuse(upload, error.note)
         else:
             state.report(UNCHANGED, replace(error.note, message=f"{upload.name}: {error.note.message}"))
+
+
+def _measured(batch: Upload) -> Source | None:
+    """Any fault but its size is for the Recipe page to tell, which reads it by the recipe's rules."""
+    try:
+        return batch.read()
+    except InputError as error:
+        if error.note.code in REFUSALS:
+            raise
+        return None
 
 
 def _may_be_next_period(new: Source) -> bool:
@@ -126,8 +138,11 @@ def ask_about_upload() -> bool:
         if not waiting:  # the second of two clicks
             return
         source = waiting.pop()
-        if next_period and source.upload:
-            state.hold("batch", source.upload)
+        if next_period and copies.LEDGER.free() < 0:
+            message = "The server has no room for both periods at once just now."
+            state.report(UNCHANGED, Note("server-full", message, "Try with fewer columns.", severity="warning"))
+        elif next_period and source.upload:
+            state.hold("batch", source.upload, source)
             state.put_all(next_period_settings(state.own_study()))
             state.forget(RECIPE_TAB)
             go_on_to("recipe")

@@ -28,11 +28,11 @@ _UNDOING: dict[str, Any] = {"type": "tertiary", "icon": ":material/undo:"}
 def _retry(upload: Upload, overrides: Mapping[str, Any]) -> None:
     """A reading that fails is held as refused, since a further override may mend it."""
     if not (state.has_table() and state.desk().work.table.data is upload.data):
-        opening.take_file(replace(upload, overrides=overrides))
+        widgets.take_if_there_is_room(replace(upload, overrides=overrides), opening.take_file, replaces_table=True)
         return
     boxes.collect()  # or what was typed just before the click would go with the old table
     try:
-        with state.changing_table() as desk:
+        with state.admitting(upload), state.changing_table() as desk:
             notes = desk.correct(overrides)
         if notes:
             state.report("The table is read again.", *notes)

@@ -8,6 +8,7 @@ from sklearn.preprocessing import MinMaxScaler, RobustScaler
 from samescale.briefing.scaler_choice import choice_of_scaler
 from samescale.questions.scalers.one_axis import on_one_axis
 from samescale.questions.scalers.ruler_setters import ruler_setters
+from samescale.questions.scalers.view import ScalersView
 from tests.support import dataset, study
 
 
@@ -42,3 +43,9 @@ def test_the_choice_of_scaler_matters_only_where_a_value_sets_a_ruler():
     assert choice_of_scaler(study(frame, target="")).headline.startswith("Not much")
     frame.loc[7, "rooms"] = 330
     assert choice_of_scaler(study(frame, target="")).headline.startswith("Yes: min-max scaling")
+
+
+def test_a_column_that_is_mostly_zero_is_checked_too():
+    frame = homes().assign(refund=[90_000, *range(5, 34), *[0] * 170])
+    assert [list(setter.values) for setter in ruler_setters(dataset(frame))] == [[90_000]]
+    assert "Min-max leaves most of refund squeezed" in ScalersView(study(frame, target="")).all_columns().headline

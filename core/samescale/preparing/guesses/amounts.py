@@ -8,7 +8,21 @@ from samescale.words import name_words
 _TAKINGS = ("sales", "revenue", "spend", "spent", "turnover", "monetary", "amount", "charges", "value", "paid")
 _BILLS = ("bill", "cost", "grand", "invoice", "line", "order", "price")
 _EARNINGS = ("profit", "profits", "earnings")
-_RATES = {"average", "avg", "mean", "median", "per", "rate", "unit", "share", "percent", "score", "discount", "days"}
+_RATES = {
+    "index",
+    "average",
+    "avg",
+    "mean",
+    "median",
+    "per",
+    "rate",
+    "unit",
+    "share",
+    "percent",
+    "score",
+    "discount",
+    "days",
+}
 
 
 def likeliest_amounts(quantities: Iterable[str], units: Mapping[str, str]) -> list[str]:

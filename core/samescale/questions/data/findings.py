@@ -23,7 +23,11 @@ def _spreads(study: Study) -> Brief:
     )
     used = {"Spreads": f"The standard deviations of {listed(sds, 10)}."}
     return brief(
-        section, exhibits=exhibits, support=[support], figures=[ratio] if widest != narrowest else [], used=used
+        section,
+        exhibits=exhibits,
+        support=[support],
+        figures=[ratio] if sds[widest] >= 2 * sds[narrowest] else [],
+        used=used,
     )
 
 

@@ -13,6 +13,7 @@ from samescale.notes import listed
 from samescale.questions.neighbours.peers import row_section
 from samescale.questions.neighbours.peers import wording as peer_wording
 from samescale.questions.neighbours.peers.table_section import largest_gaps, peer_rates
+from samescale.questions.neighbours.peers.trial import FEWEST_FOR_A_RANGE
 from samescale.questions.neighbours.peers.view import PeersView
 from samescale.questions.neighbours.peers.worth_section import error_bars
 from samescale.questions.neighbours.settings import MEASURE, ROW, TAB, TYPING_A_ROW
@@ -61,6 +62,7 @@ def _used(view: PeersView) -> dict[str, str]:
     columns = listed([column.name for column in pool.dataset.features], _MOST_NAMED)
     return {
         "Peers": f"Each {pool.dataset.one_noun}'s {trial.matcher.k} nearest others{among}, by {columns}.",
+        "Not matched on": f"{listed(unmatched, _MOST_NAMED)}." if (unmatched := view.unmatched()) else "",
         "Ruler": peer_wording.ruler_in_use(trial, way, chosen=view.chosen),
         "Errors": "They are measured on rows whose own value was held out.",
     }
@@ -69,7 +71,11 @@ def _used(view: PeersView) -> dict[str, str]:
 def _peers(study: Study) -> Brief:
     view = PeersView(study)
     section = view.one_row()
-    return brief(section, title=row_section.short_headline(view.one), used=_used(view))
+    one, pool = view.one, view.trial.pool
+    figures = [Figure(f"is its {view.measure}", peer_wording.recorded(pool, one.actual[0]))]
+    figures = figures if np.isfinite(one.actual[0]) and pool.yes is None else []
+    figures.append(Figure("is what its peers lead one to expect", peer_wording.about(pool, one.expected[0])))
+    return brief(section, title=row_section.short_headline(one), figures=figures, used=_used(view))
 
 
 def _all_peers(study: Study) -> Brief:
@@ -80,7 +86,9 @@ def _all_peers(study: Study) -> Brief:
     own, guess = (peer_wording.miss(pool, trial.errors[way]) for way in (judged.way, "guess"))
     figures = [Figure(f"is how far peers miss {view.measure}; a plain average misses by {guess}", own)]
     title = f"Comparable {noun} give {view.measure} to within {own}, on average"
-    if not trial.beats_the_mean(judged.way):
+    if trial.count < FEWEST_FOR_A_RANGE:
+        title, figures = f"{trial.count} {noun} are too few to tell how closely peers give {view.measure}", []
+    elif not trial.beats_the_mean(judged.way):
         title = f"Comparable {noun} tell no more about {view.measure} than its average does"
     legend = f"Each dot is one {pool.dataset.one_noun}. On the line, it is level with its peers."
     found = brief(section, headline=f"{title}.", title=title, support=[legend], figures=figures, used=_used(view))
@@ -112,7 +120,7 @@ def _gaps(study: Study) -> Brief:
     gaps = largest_gaps(view.all_rows)
     name, _, _, gap = gaps.rows[0]
     title = f"{capitalised(name)} is furthest from its peers in {view.measure}: {gap} them" if gap else ""
-    support = "A gap may come from something that the table does not record, or from a mistake in it."
+    support = "A gap may come from something that the peers were not matched on, or from a mistake in the table."
     return brief(
         view.every_row(),
         headline=f"{title or 'Each is level with its peers'}.",
@@ -179,15 +187,23 @@ def _has_measure(study: Study) -> bool:
 
 def _has_chosen_a_row(study: Study) -> bool:
     """The row that the page opens on is only an example, which no manager asked about."""
-    return _has_measure(study) and (study[TYPING_A_ROW] or study[ROW] != study.usual(ROW))
+    return study[TYPING_A_ROW] or study[ROW] != study.usual(ROW)
+
+
+def _row_applies(study: Study) -> bool:
+    return not _has_measure(study) and _has_chosen_a_row(study)
+
+
+def _peers_apply(study: Study) -> bool:
+    return _has_measure(study) and _has_chosen_a_row(study)
 
 
 _DECISION = Decision("neighbours", "Similar rows", opens_with=TAB.set_to("table"))
 FINDINGS = (
     Finding("neighbours", "Which rows count as similar", _similar_rows, decision=_DECISION),
     Finding("prediction", "Predicting from neighbours", _prediction),
-    Finding("row", "One row's neighbours", _one_row, lambda study: not _has_measure(study), personal=True),
-    Finding("peers", "One row against its peers", _peers, _has_chosen_a_row, personal=True),
+    Finding("row", "One row's neighbours", _one_row, _row_applies, personal=True),
+    Finding("peers", "One row against its peers", _peers, _peers_apply, personal=True),
     Finding("all-peers", "Every row against its peers", _all_peers, _has_measure, personal=True),
     Finding("gaps", "The largest gaps from peers", _gaps, _has_measure, personal=True),
 )

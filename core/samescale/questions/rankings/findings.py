@@ -46,11 +46,12 @@ def _move(view: RankingsView) -> Figure:
 
 
 def _used(view: RankingsView) -> dict[str, str]:
-    card = view.standings().card
+    card, unranked = view.standings().card, len(view.dataset) - view.standings().count
     mean = f"weighted {'geometric ' if card.geometric else ''}mean"
     return {
         "Ranking": f"The score is the {mean} of {counted(len(card.criteria), 'column')}. Ties share the best rank.",
         "Its columns": described(view.standings(), _MOST_DESCRIBED),
+        "Not ranked": f"{counted(unranked, 'row')}, for lacking too many of those columns." if unranked else "",
     }
 
 
@@ -60,7 +61,7 @@ def _leaders(study: Study) -> Brief:
     lower = [own.name for own in standings.card.criteria if own.lower_is_better]
     assumed = ", if higher is better" if view.unasked() else ""
     top, noun = standings.top_count, view.dataset.noun
-    steady = min(int((ranges.worst <= top).sum()), top)
+    steady, leading = int((ranges.worst <= top).sum()), int((standings.ranks <= top).sum())
     shown = len(standings.top(TOP))
     return brief(
         view.leaders(),
@@ -69,8 +70,8 @@ def _leaders(study: Study) -> Brief:
         exhibits=[view.league()],
         support=[f"Lower is better in {listed(lower)}."] if lower else [],
         figures=[
-            Figure(f"{noun} ranked, on {counted(len(standings.names), 'column')}", f"{standings.count:,}"),
-            Figure(f"stay in the top {top} under every scaler and with nearby weights", f"{steady} of {top}"),
+            Figure(f"{noun} ranked, on {listed(standings.names, 4)}", f"{standings.count:,}"),
+            Figure(f"stay in the top {top} under every scaler and with nearby weights", f"{steady} of {leading}"),
         ],
         used=_used(view),
     )

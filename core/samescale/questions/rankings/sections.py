@@ -90,7 +90,9 @@ def units_verdict(effect: UnitsEffect, *, assumed: bool) -> Verdict:
     """It names no row. Where a direction is `assumed`, it does not count."""
     dataset = effect.scaled.dataset
     places = counted(round(effect.move), "place") if effect.move >= 0.5 else "less than a place"
-    evidence = f"{top_replaced(effect)}, and moves each by {places} on average, among {effect.raw.count:,}."
+    evidence = (
+        f"{top_replaced(effect)}, and moves the average {dataset.one_noun} by {places}, among {effect.raw.count:,}."
+    )
     start = "Taking higher as better where no direction is given, scaling" if assumed else "Scaling"
     stake = f"moves the average {dataset.one_noun} {places} in a ranking of {effect.raw.count:,}"
     evidence = f"{start} {evidence}{effect.verdict.remark}"
@@ -133,7 +135,7 @@ def _moving(standings: Standings, ranges: Ranges) -> str:
     movers = np.argpartition(-moves, min(_MOST_NAMED, len(moves)) - 1)[:_MOST_NAMED]
     movers = np.array([row for row in movers[np.argsort(-moves[movers])] if moves[row]], dtype=np.intp)
     spans = [f"{name} ({span(ranges, row)})" for name, row in zip(names_of(standings, movers), movers, strict=True)]
-    return f"Moving most: {listed(spans)}." if spans else "No rank moves."
+    return f"Least sure, over other scalers and nearby weights: {listed(spans)}." if spans else "No rank moves."
 
 
 def span(ranges: Ranges, row: int) -> str:

@@ -19,11 +19,12 @@ from samescale.notes import listed
 from samescale.preparing.dataset import Dataset
 from samescale.questions.scalers.one_axis import OneAxis
 from samescale.scaling.ruler import ColumnRuler
-from samescale.scaling.summary import LANDMARKS
+from samescale.scaling.summary import LANDMARKS, Summary
 
 _EVERY_STOP = -1
 _PANEL_WIDTH = 355
 # Scaled spreads within this factor of each other are on one footing.
+_IQR_IN_SDS = 1.35
 _ONE_FOOTING = 3
 
 
@@ -66,12 +67,20 @@ def _headline(found: OneAxis) -> str:
     return f"{first}{cure} {scaler_heading(key)} leaves most of {name} squeezed."
 
 
+def _middle_half(summary: Summary) -> Floats:
+    """Where that is all one value, it is given the width that a bell curve with the same SD would have."""
+    if summary.iqr:
+        return summary.five_numbers[[1, 3]]
+    reach = np.copysign(_IQR_IN_SDS * summary.sd(), summary.farthest - summary.median)
+    return np.array([summary.median, summary.median + reach]).clip(summary.minimum, summary.maximum)
+
+
 def _squeezed(found: OneAxis, rulers: Sequence[ColumnRuler]) -> str:
     """The column whose middle half is far narrower than the others', if there is one."""
     widths = {
-        column.name: float(np.ptp(ruler.apply(column.summary.five_numbers[[1, 3]])))
+        column.name: float(np.ptp(ruler.apply(_middle_half(column.summary))))
         for column, ruler in zip(found.columns, rulers, strict=True)
-        if column.summary.iqr
+        if not column.summary.constant
     }
     narrowest = min(widths, key=widths.__getitem__, default="")
     return narrowest if widths and _ONE_FOOTING * widths[narrowest] < max(widths.values()) else ""

@@ -43,7 +43,10 @@ def ruler_setters(dataset: Dataset) -> list[Setter]:
 def _setters(column: Column) -> Iterator[Setter]:
     """A few far values hide each other, so all that lie past the widest gap count as one."""
     summary = column.summary
-    low, high = summary.fences
+    # Where most values are one and the same, such as 0, the others say what is far.
+    varying = summary if summary.iqr or summary.constant else Summary(summary.values[summary.values != summary.median])
+    low, high = varying.fences
+    low, high = min(low, summary.median), max(high, summary.median)
     for side, fence, end in ((1, high, summary.maximum), (-1, -low, -summary.minimum)):
         if end <= fence:
             continue
@@ -70,7 +73,7 @@ def section(dataset: Dataset, setters: Sequence[Setter]) -> Section:
         "width of the other values once scaled, against what it would be without them. Robust scaling hardly changes."
     ]
     if not setters:
-        return Section("No few values stand so far apart that they set a column's ruler.", [], method=method)
+        return Section("No value stands so far from the rest that it sets its column's ruler.", [], method=method)
     first = setters[0]
     headline = (
         f"In {first.column.name}, {_values(dataset, first)} {'squeezes' if len(first.values) == 1 else 'squeeze'} all "

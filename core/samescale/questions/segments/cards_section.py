@@ -1,6 +1,7 @@
 """Who is in each segment and what it is worth, in original units."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,7 +14,7 @@ from samescale.arrays import Floats
 from samescale.display import charts, palette
 from samescale.display.numbers import ABSENT, amount, capitalised, rounded, share
 from samescale.display.section import Chart, Grid, Section, SideBySide
-from samescale.display.template import on, slot, template, text_slot
+from samescale.display.template import on, slot, template
 from samescale.notes import Note, counted, listed, quoted
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.fits.segments import Segmentation
@@ -166,11 +167,16 @@ def _chart(portrait: Portrait, description: str) -> Chart:
         room = 1 + 0.13 * max(map(len, texts))
         slots |= {
             f"panel{place}": rows,
-            f"title{place}": title,
+            f"title{place}": _on_two_lines(title, _CHART_WIDTH // len(panels) // 7),
             f"domain{place}": [low, low + room * (high - low or 1)],
         }
     size: dict[str, Any] = {"width": _CHART_WIDTH // len(panels) - 12, "tall": min(100 * len(portrait.names), 360)}
     return replace(_panels(len(panels)).fill("", description, slots["panel0"], **slots, **size), fixed_width=True)
+
+
+def _on_two_lines(title: str, letters: int) -> list[str]:
+    first, *rest = textwrap.wrap(title, letters)
+    return [first, " ".join(rest)] if rest else ["", first]
 
 
 @template
@@ -184,7 +190,7 @@ def _panels(count: int) -> Any:
             end="max(datum.value, 0)"
         )
         bars = base.mark_bar(height={"band": 0.6}).encode(x=x, color=charts.own_colour())
-        title = alt.Title(text_slot(f"title{place}"), fontSize=12, anchor="start", frame="group", limit=slot("width"))
+        title = alt.Title(slot(f"title{place}"), fontSize=12, anchor="start", frame="group", limit=slot("width"))
         labels = label.encode(x="end:Q", text="text:N")
         panels.append(alt.layer(bars, labels, title=title, width=slot("width"), height=slot("tall")))
     return alt.hconcat(*panels, spacing=12)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from samescale.display.numbers import capitalised
+from samescale.display.wording import shortened
 from samescale.questions.segments.traits import Trait, standing_out
 from samescale.reading.table import YEAR
 from samescale.words import name_words
@@ -28,6 +29,7 @@ def _said(trait: Trait, segment: int, units: Mapping[str, str], shown: Mapping[s
     for place, (pattern, words) in enumerate(_PLAIN_WORDS.items()):
         if trait.level is None and re.fullmatch(pattern, " ".join(name_words(name))):
             return place, words[high]
+    name = shortened(re.sub(r" \([^()]*\)", "", name), LONGEST_NAME - len("seldom "))
     if trait.level is not None:
         return len(_PLAIN_WORDS), f"{'often' if high else 'seldom'} {name}"
     ends = ("early", "late") if units.get(trait.name) == YEAR else ("low", "high")

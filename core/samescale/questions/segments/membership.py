@@ -7,7 +7,13 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Positions
-from samescale.display.verdict_thresholds import CHANCE_ALLOWANCE, Judgement, due_to_units, verdict_for_share
+from samescale.display.verdict_thresholds import (
+    CHANCE_ALLOWANCE,
+    Judgement,
+    due_to_units,
+    too_few_to_tell,
+    verdict_for_share,
+)
 from samescale.numerics.clustering import k_means, matched
 from samescale.preparing.dataset import Dataset
 from samescale.preparing.fits.segments import Segmentation
@@ -49,6 +55,7 @@ class Steadiness:
         change = verdict_for_share(moved)
         if within_chance:
             change = "unclear" if change == "yes" else "no"
+        change = "unclear" if too_few_to_tell(dataset) else change
         return cls(
             moved, by_chance, within_chance, due_to_units(change, dataset, scaling) if is_raw(other.scaler) else None
         )

@@ -44,7 +44,7 @@ class Changes:
     def sides(self) -> tuple[list[str], list[str]]:
         assert self.moves.contents.segments
         names = self.moves.contents.segments.names
-        return [*names, "Not placed", "New"], [*names, "Not placed", "Gone"]
+        return [*names, "Not placed", "Not there before"], [*names, "Not placed", "Gone"]
 
     @cached_property
     def cell_of_each(self) -> Positions:
@@ -72,8 +72,8 @@ class Changes:
 
     def arrivals(self) -> str:
         counts = {"new": int(self.moves.new.sum()), "gone": int(self.moves.gone.sum())}
-        parts = [f"{rows:,} {'is' if rows == 1 else 'are'} {state}" for state, rows in counts.items() if rows]
-        return f" {listed(parts)}." if parts else ""
+        parts = [f"{self.count(rows)} {'is' if rows == 1 else 'are'} {state}" for state, rows in counts.items() if rows]
+        return f" Since then, {listed(parts)}." if parts else ""
 
 
 def _section(changes: Changes, headline: str, section: Section) -> Section:
@@ -84,7 +84,8 @@ def _section(changes: Changes, headline: str, section: Section) -> Section:
         sure = any(note.code != "units-in-doubt" for note in moves.doubts)
         first = next(note for note in moves.doubts if (note.code != "units-in-doubt") == sure)
         headline = f"These moves {'are not' if sure else 'may not be'} real. {first.message}"
-    if filled := int(moves.filled.sum()):
+    placed = np.minimum(*moves.segments) != ABSENT if moves.contents.segments else ~np.isnan(moves.gained)
+    if filled := int((moves.filled & placed).sum()):
         message = f"For {changes.count(filled)}, a median stands in for a gap in one period or both."
         caveats.append(Note("filled", message, "The download marks them."))
     return replace(section, headline=headline, caveats=caveats, method=[_ONE_RULER, *section.method])
@@ -110,6 +111,8 @@ def segment_headline(changes: Changes) -> str:
     first = flows.iloc[0]
     if (flows["rows"] == first["rows"]).sum() == 1:
         headline += f". The largest move is {first['rows']:,} from {quoted(first['was'])} to {quoted(first['now'])}"
+    if unsure := int((moves.moved & moves.filled).sum()):
+        headline += f". Of the moves, {unsure:,} may come only from a gap that was filled"
     return f"{headline}.{changes.arrivals()}"
 
 
@@ -217,18 +220,22 @@ def _reason(moves: Moves, place: int) -> str:
 
 def rank_moves(changes: Changes) -> Section:
     moves = changes.moves
-    gained = np.nan_to_num(moves.gained)
+    # A value that was lost or found is no rise or fall.
+    gained = np.where(moves.gaps_changed, 0, np.nan_to_num(moves.gained))
     risers, fallers = (
         np.argsort(-own, kind="stable")[: min(_MOST_MOVERS, (own > 0).sum())] for own in (gained, -gained)
     )
     both = int((~np.isnan(moves.gained)).sum())
     sentences = []
-    for places, verb in ((risers, "rose"), (fallers, "fell")):
+    sides = [(risers, "rose"), (fallers, "fell")]
+    for places, verb in sides if gained.max() >= -gained.min() else sides[::-1]:
         for place in places[:1]:
             alone = (gained == gained[place]).sum() == 1
             how_far = f"{verb} {'most, by' if alone else 'by'} {counted(abs(int(gained[place])), 'place')}"
             sentences.append(f"{moves.labels(places[:1])[0]} {how_far}, mainly on {_reason(moves, place)}.")
     still = f"None of the {changes.count(both)} in both periods changed place."
+    if passed_over := int((moves.gaps_changed & (np.nan_to_num(moves.gained) != 0)).sum()):
+        sentences.append(f"Not counted: {changes.count(passed_over)} with a value that only one period has.")
     headline = (" ".join(sentences) or still) + changes.arrivals() if both else _none_in_both(changes)
     places = np.concatenate([risers, fallers[::-1]])
     ranks = [map(ordinal, own[places]) for own in moves.ranks_among_both]

@@ -26,6 +26,7 @@ HAIR = 0.05
 _ROWS_CHECKED = 20_000
 # Scores this close are tied: what parts them is rounding.
 _NOISE = 1e-12
+_MOST_MORE_FILLED = 0.5
 _NOT_COMPARABLE = ("other-period", "units-changed", "units-in-doubt", "already-scaled")
 
 
@@ -92,6 +93,12 @@ class Moves:
     def filled(self) -> Mask:
         """Where a median stood in for a gap, in either period."""
         return np.asarray(np.logical_or(*self.by_key(self.before.filled, self.after.filled, False)))
+
+    @cached_property
+    def gaps_changed(self) -> Mask:
+        """Where a ranking's column is blank in one period only."""
+        pairs = zip(self.before.criteria, self.after.criteria, strict=True)
+        return np.asarray(np.any([np.not_equal(*np.isnan(self.by_key(*pair))) for pair in pairs], axis=0))
 
     @cached_property
     def amounts(self) -> tuple[Floats, Floats]:
@@ -214,6 +221,7 @@ def compare_periods(
         lambda: [note for called, period in periods.items() for note in _doubts(contents, period, called)],
     )
     pairs, placed, doubts = parallel_if_long(len(after.rows), lambda job: job(), work)
+    doubts += _mostly_filled(placed)
     has_worth = all(own.worth is not None for own in placed)
     return Moves(contents, pairs, placed[0], placed[1], worth if has_worth else "", doubts)
 
@@ -237,6 +245,16 @@ def _placed(contents: Contents, rows: pd.DataFrame, keys: pd.DataFrame, worth: s
     )
     evaluate.require_no_faults()
     return placed
+
+
+def _mostly_filled(placed: Sequence[Placed]) -> list[Note]:
+    earlier, later = (float(own.filled.mean()) for own in placed)
+    if abs(later - earlier) <= _MOST_MORE_FILLED:
+        return []
+    message = (
+        f"A median stands in for a gap in {earlier:.0%} of the earlier period's rows, and {later:.0%} of the later's."
+    )
+    return [Note("gaps-differ", message, "Check that both exports have every column filled in.", severity="warning")]
 
 
 def _doubts(contents: Contents, period: Period, called: str) -> list[Note]:

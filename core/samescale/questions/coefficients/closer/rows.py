@@ -23,7 +23,6 @@ class Catch:
     caught: float
     troubled: float
     of_the_class: float
-    of_the_rest: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +47,7 @@ class RowPredictions:
         weights = np.ones(len(self.rows)) if dataset.row_weights is None else dataset.row_weights[self.rows]
         acted, caught = np.cumsum(weights), np.cumsum(weights * dataset.require_target().values[self.rows])
         ends = np.maximum(np.searchsorted(acted, shares * acted[-1] * (1 + 1e-12), "right") - 1, 0)
-        return [Catch(caught[end], acted[end] - caught[end], caught[-1], acted[-1] - caught[-1]) for end in ends]
+        return [Catch(caught[end], acted[end] - caught[end], caught[-1]) for end in ends]
 
     def reasons(self, count: int) -> tuple[pd.DataFrame, Floats]:
         """For the first rows, the largest reasons' columns; and how much lower the prediction would be without each."""

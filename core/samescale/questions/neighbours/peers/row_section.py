@@ -33,7 +33,7 @@ def one_against_its_peers(
     headline = _headline(judged)
     legend = wording.ruler_in_use(trial, judged.way, chosen=chosen)
     if not math.isnan(judged.low[0]):
-        legend = f"The shaded range holds nine {trial.pool.dataset.noun} in ten. {legend}"
+        legend = f"Across the table, nine {trial.pool.dataset.noun} in ten lie in their own shaded range. {legend}"
     return Section(
         headline,
         [_picture(judged, headline).named("exhibit"), Text(legend, name="legend")],

@@ -67,9 +67,12 @@ def every_row(judged: Judged, *, chosen: bool) -> Section:
     return Section(headline, lead, (), notes, wording.method(trial, judged.way))
 
 
-def largest_gaps(judged: Judged) -> Grid:
-    pool = judged.trial.pool
-    places = [place for place in largest_first(judged)[:_MOST_NAMED] if not np.isnan(judged.gap[place])]
+def largest_gaps(judged: Judged, most: int = _MOST_NAMED // 2) -> Grid:
+    """The `most` above their peers, and as many below. The side with the largest gap comes first."""
+    pool, order = judged.trial.pool, largest_first(judged)
+    above, below = (order[side * judged.gap[order] > 0] for side in (1, -1))
+    sides = (above, below) if judged.gap[order[0]] > 0 else (below, above)
+    places = np.concatenate([own[:most] for own in sides]) if any(map(len, sides)) else order[:1]
     names = map(pool.dataset.as_a_name, pool.dataset.unique_labels(judged.matches.subjects.rows[places]))
     rows = [
         (name, wording.recorded(pool, actual), wording.about(pool, expected), wording.gap(pool, actual, expected))
@@ -103,7 +106,7 @@ def _headline(judged: Judged) -> str:
             f"Where {pool.measure.name} is {pool.yes}, so it is for {next(rates)} of the peers, on average. "
             f"For the other {noun}, it is for {next(rates)}."
         )
-    gaps = [f"{row[0]} ({row[3]})" for row in largest_gaps(judged).rows[:2] if row[3]]
+    gaps = [f"{row[0]} ({row[3]})" for row in largest_gaps(judged, 1).rows if row[3]]
     furthest = (
         f"furthest from their peers in {pool.measure.name}: {listed(gaps)}."
         if gaps

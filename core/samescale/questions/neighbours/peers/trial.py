@@ -36,17 +36,18 @@ class Gain:
 class Ranges:
     """The ends of the middle 90% of the errors, around each of these `sizes` of expected value.
 
-    With a `floor`, errors are shares of the expected value, or of the floor if that is more.
+    With a `floor`, errors are shares of the expected value, or of the floor if that is more. No end is below `lowest`.
     """
 
     sizes: Floats
     ends: Floats
     floor: float | None
+    lowest: float
 
     def around(self, expected: Floats) -> tuple[Floats, Floats]:
         unit = 1 if self.floor is None else np.maximum(expected, self.floor)
         low, high = (expected + unit * np.interp(expected, self.sizes, end) for end in self.ends.T)
-        return (low if self.floor is None else np.maximum(low, 0)), high
+        return np.maximum(low, self.lowest), high
 
 
 def rows_to_try(matcher: Matcher) -> Positions:
@@ -130,7 +131,8 @@ class Trial:
         bands = np.array_split(np.argsort(expected), min(max(self.count // _ROWS_IN_A_BAND, 1), _MOST_BANDS))
         # This way of interpolating gives ends that a new row passes at the stated rate, however few rows there are.
         ends = [np.quantile(errors[band], [_TAIL, 1 - _TAIL], method="weibull") for band in bands]
-        return Ranges(np.array([np.median(expected[band]) for band in bands]), np.array(ends), floor)
+        lowest = 0 if self.pool.measure.summary.minimum >= 0 else -math.inf
+        return Ranges(np.array([np.median(expected[band]) for band in bands]), np.array(ends), floor, lowest)
 
 
 def _grow_together(first: Floats, second: Floats) -> bool:

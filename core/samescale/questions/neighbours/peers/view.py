@@ -79,6 +79,13 @@ class PeersView:
         struck, pinned = self.edited_rows(settings.STRUCK), self.edited_rows(settings.PINNED)
         return analysis.judge_one(trial, self.way(trial), subject, struck, pinned)
 
+    def unmatched(self) -> list[str]:
+        """The yes-or-no columns that could be features and are not."""
+        plan, roles = self.study.plan(), self.study.roles()
+        taken = {*plan.features, self.measure, self.trial.pool.within}
+        taken |= {name for note in self.study.left_out() for name in note.left_out}
+        return [name for name in self.study.possible_features() if roles[name] == "flag" and name not in taken]
+
     def one_row(self) -> Section:
         dataset, subject = self.one.trial.pool.dataset, self.one.matches.subjects
         if subject.typed is None:
