@@ -8,11 +8,27 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import answer, dashboard, large, library, peers, periods, rankings, recipes, steps, uneven_rows
+from benchmarks import (
+    answer,
+    dashboard,
+    everything,
+    large,
+    library,
+    peers,
+    periods,
+    rankings,
+    recipes,
+    scaler,
+    server,
+    steps,
+    uneven_rows,
+)
 
 PARTS = {
     "large": large.commands_against_sql,  # first, as a process starts with its parent's peak memory
     "library": library.against_baselines,
+    "scaler": scaler.against_scikit_learn,
+    "everything": everything.on_an_export,
     "uneven": uneven_rows.against_clean,
     "steps": steps.against_pandas,
     "recipes": recipes.against_pandas,
@@ -22,9 +38,10 @@ PARTS = {
     "answer": answer.verdict_cards_and_deck,
     "spark": large.against_spark_ml,
     "pages": dashboard.large_uploads,
+    "exports": dashboard.exports,
     "shapes": dashboard.odd_shapes,
-    "server": dashboard.server_life,
-    "visitors": dashboard.many_visitors,
+    "server": server.on_a_sample,
+    "visitors": server.within_the_budget,
 }
 
 if __name__ == "__main__":

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from statistics import median, median_low
-from subprocess import DEVNULL
+from statistics import median_low
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -15,17 +14,14 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import tables
-from benchmarks.measure import header, judged, resident, row, watching
+from benchmarks.measure import header, judged, row, watching
 from pages._ui.menu import PAGES
-from samescale.keeping.budget import SETTING
 from tests.browser.visitor import Visitor, launch_chromium, running_server
 
-COLD_START = 4.0
 MOST_SENT = 1.0
-VISITORS = 10
 _GATHERING = ("answer", "briefing")
 # These fill in as they go, so they are judged by their first result.
-_BY_FIRST_RESULT = ("First view: Answer", "First view: Models", "First view: Rankings", "Change: Scalers, Box-Cox")
+_BY_FIRST_RESULT = ("First view: Answer", "First view: Models", "First view: Rankings")
 
 
 @dataclass(frozen=True)
@@ -38,8 +34,7 @@ class Targets:
     briefing: float = 10.0
 
     def for_step(self, step: str) -> float:
-        usual = {"First view": self.first_view, "Button": self.briefing}.get(step.partition(":")[0], self.change)
-        return 1.0 if step.endswith("Box-Cox") else usual
+        return {"First view": self.first_view, "Button": self.briefing}.get(step.partition(":")[0], self.change)
 
 
 class Cost(NamedTuple):
@@ -54,7 +49,7 @@ UPLOADS = {10_000: Targets(550, change=0.15), 286_000: Targets(550), 1_000_000: 
 
 
 @contextmanager
-def _browser() -> Iterator[Any]:
+def chromium() -> Iterator[Any]:
     with sync_playwright() as playwright:
         yield launch_chromium(playwright) or sys.exit("This part needs chromium on PATH.")
 
@@ -71,7 +66,7 @@ class Server:
 
 
 @contextmanager
-def _server(folder: Path, **environment: str) -> Iterator[Server]:
+def timed_server(folder: Path, **environment: str) -> Iterator[Server]:
     command = (sys.executable, "-m", "benchmarks.timed_server")
     with (folder / "server.log").open("w") as log, running_server(command=command, log=log, **environment) as address:
         (process,) = (child for child in psutil.Process().children() if command[-1] in child.cmdline())
@@ -93,18 +88,18 @@ def _cost(server: Server, visitor: Any, action: Callable[[], object]) -> Cost:
     return Cost(sum(totals), sum(totals[:longest]) + firsts[longest], (visitor.received - sent) / 1e6)
 
 
-def _upload(visitor: Any, path: Path) -> None:
+def upload(visitor: Any, path: Path) -> None:
     visitor.page.locator(".st-key-upload input[type=file]").set_input_files(path)
     expect(visitor.page.get_by_text(f"{path.name}: ")).to_be_visible()
     visitor.settle()
 
 
-def _pick_row(visitor: Any, number: int) -> None:
+def _pick_row(visitor: Any, label: str, number: int) -> None:
     if (box := visitor.page.get_by_role("textbox", name="Row", exact=True)).count():
         box.fill(str(number))
         box.press("Enter")
     else:
-        visitor.choose("Row", f"Row {number}")
+        visitor.choose("Row", label.format(number))
 
 
 def _add_scaler(visitor: Any, name: str) -> None:
@@ -112,45 +107,42 @@ def _add_scaler(visitor: Any, name: str) -> None:
     visitor.page.keyboard.press("Escape")
 
 
-def _build_briefing(visitor: Any) -> None:
+def build_briefing(visitor: Any) -> None:
     with visitor.page.expect_download(timeout=300_000):
         visitor.page.get_by_role("button", name="PowerPoint").click(timeout=300_000)
 
 
 def _tour(folder: Path, path: Path) -> tuple[dict[str, Cost], float]:
     """The cost of each step, and the server's peak memory."""
-    with _server(folder) as server, _browser() as browser, watching(server.pid) as memory:
-        visitor = Visitor(browser, server.address, patience=300)
-        visitor.open(PAGES["data"])
+    with timed_server(folder) as server, chromium() as browser, watching(server.pid) as memory:
+        visitor = Visitor(browser, f"{server.address}/data", patience=120)
         cost = partial(_cost, server, visitor)
-        costs = {"First view: Data": cost(partial(_upload, visitor, path))}
+        costs = {"First view: Data": cost(partial(upload, visitor, path))}
         # The last two gather the others' results, which would make those look quicker than they are.
         for name in sorted((name for name in PAGES if name != "data"), key=_GATHERING.__contains__):
             entry = PAGES[name]
             costs[f"First view: {entry.title}"] = cost(partial(visitor.open, entry))
         costs["Return: the slowest page"] = max(cost(partial(visitor.open, entry)) for entry in PAGES.values())
         visitor.open(PAGES["scalers"])
+        is_export = path.name.startswith("export")
+        columns = ["Cost", "Discount", "Weight", "Units"] if is_export else ["x1", "x3", "x4", "x5"]
+        label = "A{:07}" if is_export else "Row {}"
 
         def change(step: str, action: Callable[[Any], object], *choices: object) -> None:
             costs[f"Change: {step}"] = median_low(cost(partial(action, choice)) for choice in choices)
 
-        change("Scalers, column", partial(visitor.choose, "Column"), "x3", "x4", "x5")
+        choose = visitor.choose
+        change("Scalers, column", partial(choose, "Drag the extreme value of"), *columns[1:])
         linear = (f"{name} · linear" for name in ("Max-abs", "Centring", "Mean normalisation"))
         change("Scalers, linear scaler", partial(_add_scaler, visitor), *linear)
-        change("Scalers, Box-Cox", partial(_add_scaler, visitor), "Box-Cox · shape-changing")
         visitor.open(PAGES["neighbours"])
-        change("Neighbours, row", partial(_pick_row, visitor), 2, 3, 4)
-        visitor.choose("By", "× 100")
-        change("Neighbours, column in other units", partial(visitor.choose, "Change the units of"), "x2", "x4", "x6")
-        visitor.choose("By", "As they are")
-        change("Neighbours, linear scaler", partial(visitor.choose, "Scaler"), "Robust", "Min-max", "Max-abs")
-        if (whole := visitor.page.get_by_text("Check the whole table too")).count():
-            whole.click()
-            visitor.page.locator("h1").scroll_into_view_if_needed()
-            visitor.settle()
-        change("Neighbours, scaler, whole table too", partial(visitor.choose, "Scaler"), "Mean normalisation")
+        change("Neighbours, row", partial(_pick_row, visitor, label), 2, 3, 4)
+        change("Neighbours, scaler", partial(choose, "Scaler"), "Robust", "Min-max", "Max-abs")
+        visitor.open(PAGES["coefficients"])
+        change("Coefficients, column", partial(choose, "Ask about"), *columns[1:])
+        change("A tab that was seen", visitor.tab, "Equation", "Effects", "Equation", "Effects", "Equation")
         visitor.open(PAGES["briefing"])
-        costs["Button: Briefing"] = cost(partial(_build_briefing, visitor))
+        costs["Button: Briefing"] = cost(partial(build_briefing, visitor))
     return costs, max(memory)
 
 
@@ -175,6 +167,11 @@ def large_uploads(folder: Path) -> None:
     _print_tours(folder, {f"{rows:,} rows": (tables.clean(folder, rows), most) for rows, most in UPLOADS.items()})
 
 
+def exports(folder: Path) -> None:
+    sizes = {10_000: Targets(550, change=0.15), 400_000: Targets(550)}
+    _print_tours(folder, {f"{rows:,} orders": (tables.exported(folder, rows), most) for rows, most in sizes.items()})
+
+
 def odd_shapes(folder: Path) -> None:
     wide = tables.clean(folder, 5_000, 1_000)
     labelled = tables.labelled(folder, 200_000, 50_000)
@@ -185,61 +182,3 @@ def odd_shapes(folder: Path) -> None:
             "200,000 rows, 50,000 labels": (labelled, Targets(550)),
         },
     )
-
-
-def _cold_start(browser: Any) -> float:
-    page = browser.new_page()
-    start = perf_counter()
-    with running_server(log=DEVNULL) as address:
-        page.goto(address)
-        page.wait_for_selector(".st-key-card-neighbours")
-        taken = perf_counter() - start
-    page.close()
-    return taken
-
-
-def _let_in(browser: Any, address: str, files: list[Path]) -> int:
-    """All upload before any is waited for, and all then ask for the same pages together."""
-    visitors = [Visitor(browser, f"{address}/data", patience=120) for _ in files]
-    for visitor, path in zip(visitors, files, strict=True):
-        visitor.page.locator(".st-key-upload input[type=file]").set_input_files(path)
-    inside = []
-    for visitor, path in zip(visitors, files, strict=True):
-        opened, refused = (visitor.page.get_by_text(text) for text in (f"{path.name}: ", "has no room"))
-        expect(opened.or_(refused)).to_be_visible()
-        visitor.settle()  # it fails on any error
-        if not refused.count():
-            inside.append(visitor)
-    for entry in (PAGES["scalers"], PAGES["coefficients"]):
-        for visitor in inside:
-            visitor.start_opening(entry)
-        for visitor in inside:
-            expect(visitor.page.locator("h1")).to_contain_text(entry.question)
-            visitor.settle()
-    return len(inside)
-
-
-def many_visitors(folder: Path) -> None:
-    header(f"{VISITORS} visitors with 20 MB each", "Let in", "Refused", "Errors", "Peak memory")
-    files = [tables.clean(folder, 150_000, seed=seed) for seed in range(VISITORS)]
-    for name, budget in {"The machine's memory": {}, "A budget of 900 MB": {SETTING: "900"}}.items():
-        with _server(folder, **budget) as server, watching(server.pid) as memory, _browser() as browser:
-            let_in = _let_in(browser, server.address, files)
-            errors = server.log.read_text().count("Traceback")
-        row(name, let_in, VISITORS - let_in, judged(str(errors), not errors), f"{max(memory):,.0f} MB")
-
-
-def server_life(folder: Path) -> None:
-    header("Measure", "Result")
-    with _browser() as browser:
-        start = median(_cold_start(browser) for _ in range(3))
-        row("Cold start to the first card", judged(f"{start:.1f} s", start <= COLD_START))
-        with _server(folder) as server:
-            visitor = Visitor(browser, f"{server.address}/data")
-            after = []
-            for seed in range(10):
-                _upload(visitor, tables.clean(folder, 286_000, seed=seed))
-                for name in ("scalers", "neighbours", "data"):
-                    visitor.open(PAGES[name])
-                after.append(resident(server.pid))
-        row("MB after each of ten 40 MB uploads", ", ".join(f"{size:.0f}" for size in after))

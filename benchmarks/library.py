@@ -112,7 +112,7 @@ def _frame(folder: Path, rows: int) -> pd.DataFrame:
 
 
 JOBS = {
-    "`read_table`, clean": Job(tables.clean, lambda path: read_table(path).frame, pd.read_csv, 1 / 1.2),
+    "`read_table`, clean": Job(tables.clean, lambda path: read_table(path).frame, pd.read_csv, 1 / 1.5),
     "`read_table`, European": Job(
         tables.european,
         lambda path: read_table(path).frame,

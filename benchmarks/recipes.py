@@ -28,22 +28,6 @@ _READERS: dict[str, Callable[[Path], pd.DataFrame]] = {
 }
 
 
-def _orders() -> pd.DataFrame:
-    """Money as it is written in an export, dates and text."""
-    draw = np.random.default_rng(0)
-    return pd.DataFrame(
-        {
-            "Order id": [f"A{number:07}" for number in range(APPLIED_ROWS)],
-            "Day": (pd.Timestamp("2024") + pd.to_timedelta(draw.integers(0, 700, APPLIED_ROWS), "D")).date,
-            "Shop": draw.choice(["Ely", "Rye", "Bath", "York, North"], APPLIED_ROWS),
-            "Remark": [draw.bytes(8).hex() for _ in range(APPLIED_ROWS)],
-            "Amount": [f"${value:,.2f}" for value in draw.lognormal(6, 1, APPLIED_ROWS)],
-            "Cost": [f"${value:,.2f}" for value in draw.lognormal(5, 1, APPLIED_ROWS)],
-            "Weight": draw.gamma(3, 2, APPLIED_ROWS).round(2),
-        }
-    )
-
-
 def _cleaned_by_hand(source: Path) -> pd.DataFrame:
     frame = _READERS[source.suffix[1:]](source)
     for name in ("Amount", "Cost"):
@@ -52,7 +36,8 @@ def _cleaned_by_hand(source: Path) -> pd.DataFrame:
 
 
 def _read_by_hand(source: Path) -> pd.DataFrame:
-    return _cleaned_by_hand(source).assign(Day=lambda frame: pd.to_datetime(frame["Day"]))
+    frame = _cleaned_by_hand(source)
+    return frame.assign(Day=pd.to_datetime(frame["Day"]), Discount=frame["Discount"].str.rstrip("%").astype(float))
 
 
 def _applied_by_hand(source: Path, output: Path, parameters: pd.DataFrame) -> None:
@@ -75,7 +60,7 @@ def _compare(work: str, ours: Callable[[], object], theirs: Callable[[], object]
 
 
 def _apply(folder: Path) -> None:
-    orders, recipe = _orders(), folder / "recipe.json"
+    orders, recipe = tables.export(APPLIED_ROWS), folder / "recipe.json"
     for kind, writer in {"csv": "to_csv", "parquet": "to_parquet", "xlsx": "to_excel"}.items():
         getattr(orders, writer)(source := folder / f"orders.{kind}", index=False)
         pd.testing.assert_frame_equal(ss.read_table(source).frame, _read_by_hand(source), check_dtype=False)

@@ -21,6 +21,7 @@ MOST_TIME = 1.5
 
 def against_pandas(folder: Path) -> None:
     frame = tables.numbers(ROWS).assign(key=np.random.default_rng(0).integers(0, 50_000, ROWS))
+    frame["name"] = "Shop " + frame["key"].astype(str)
     a, b = frame.columns[:2]
     middle = float(frame[a].median())
     jobs: dict[str, tuple[Step, Callable[[], pd.DataFrame]]] = {
@@ -29,6 +30,10 @@ def against_pandas(folder: Path) -> None:
         "Roll up": (
             RollUp("key", {"total": (a, "sum"), "usual": (b, "mean")}),
             lambda: frame.groupby("key", as_index=False).agg(total=(a, "sum"), usual=(b, "mean")),
+        ),
+        "Roll up, on a text key": (
+            RollUp("name", {"total": (a, "sum"), "usual": (b, "mean")}),
+            lambda: frame.groupby("name", as_index=False).agg(total=(a, "sum"), usual=(b, "mean")),
         ),
     }
     header(f"{ROWS:,} rows", "Ours", "pandas", "Against pandas")

@@ -12,7 +12,7 @@ from typing import Any
 from streamlit.web import cli
 
 from pages._ui import draw, shell
-from samescale.briefing import answer
+from samescale.briefing import jobs
 
 _results = ContextVar[list[float]]("results")
 
@@ -40,5 +40,5 @@ def _noted(show: Callable[..., Any]) -> Callable[..., Any]:
 if __name__ == "__main__":
     shell.main = _timed
     draw.Pen.blocks = _noted(draw.Pen.blocks)  # type: ignore[method-assign]
-    answer.answer_for = _noted(answer.answer_for)  # after each card
+    jobs.job_card = _noted(jobs.job_card)  # after each card
     cli.main(["run", "dashboard.py", "--server.address", "127.0.0.1", "--server.port", sys.argv[-1]])

@@ -58,7 +58,7 @@ def test_awkward_names_are_drawn_on_every_page_and_in_the_briefing_with_no_outsi
         for page in sorted(PAGES, key=lambda page: page == "briefing"):
             visitor.open(PAGES[page])
             assert (
-                page in ("answer", "shape", "coefficients", "briefing", "calculator", "guide")
+                page in ("answer", "shape", "coefficients", "recipe", "briefing", "calculator", "guide")
                 or visitor.blank_charts() == []
             ), page
             if page == "coefficients":

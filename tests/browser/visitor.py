@@ -124,6 +124,9 @@ class Visitor:
 
     def open(self, entry):
         self.start_opening(entry)
+        self.arrive(entry)
+
+    def arrive(self, entry):
         address = "" if entry is PAGES[HOME] else entry.path.stem
         self.page.wait_for_url(lambda url: urlsplit(url).path == f"/{address}")
         self.settle()
