@@ -8,7 +8,7 @@ from benchmarks.measure import header, judged, row
 from samescale.briefing.answer import Checks
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
-from samescale.briefing.jobs import by_fit, job_card
+from samescale.briefing.jobs import by_fit, job_card, quickest_first
 from samescale.study.settings import TARGET
 from samescale.study.source import Upload
 from samescale.study.study import Study
@@ -29,7 +29,7 @@ def verdict_cards_and_deck(folder: Path) -> None:
         study = _opened(folder, rows)
         start = perf_counter()
         checks, ready = Checks(study), []
-        for job in by_fit(study)[0]:
+        for job in quickest_first(by_fit(study)[0]):
             job_card(job, checks)
             ready.append(perf_counter() - start)
         WRITERS[".pptx"](compose(study))

@@ -26,7 +26,7 @@ def _cold_start(browser: Any) -> float:
     start = perf_counter()
     with running_server(log=DEVNULL) as address:
         page.goto(address)
-        page.wait_for_selector(".st-key-card-peers")
+        page.wait_for_selector(".st-key-card-effects")
         taken = perf_counter() - start
     page.close()
     return taken

@@ -14,7 +14,7 @@ from samescale.briefing.all_findings import all_findings
 from samescale.briefing.answer import Answer, Card, Checks, attempt
 from samescale.briefing.contents import compose
 from samescale.briefing.formats import WRITERS
-from samescale.briefing.jobs import JOBS, Job, JobCard, by_fit, job_card
+from samescale.briefing.jobs import JOBS, Job, JobCard, by_fit, job_card, quickest_first
 from samescale.display.brief import Brief
 from samescale.display.html import small_bars_html
 from samescale.notes import InputError, Note
@@ -72,27 +72,24 @@ def show_jobs(checks: Checks, verdict: Container) -> None:
     """Each card is drawn when it is ready, and the verdict as soon as it is final."""
     suited, lacking = by_fit(checks.study)
     across = 2 if len(suited) in (2, 4) else _ACROSS
-    slots = []
+    slots = {}
     for place, job in enumerate(suited):
         if not place % across:
             row = st.columns(across, gap="small")
-        slots.append(row[place % across].empty())
-        with slots[-1].container(gap="xsmall", border=True):
+        slots[job.name] = row[place % across].empty()
+        with slots[job.name].container(gap="xsmall", border=True):
             draw.styled(job.label, "label")
-            draw.fine_print("Working it out…")
-    free = iter(slots)
-    for job in suited:
+            st.skeleton(height=120)
+    for job in quickest_first(suited):
         if job.name == "scaling":
             verdict.text(checks.answer().sentence)  # it seldom has to wait for the models
         card = job_card(job, checks)
-        if isinstance(card, Note):
-            lacking[job.name] = str(card)
-            continue
-        slot = next(free)
-        with slot.container(gap="xsmall", key=f"card-{job.name}", border=True, height="stretch"):
-            show_card(card, first=slot is slots[0])
-    for slot in free:
-        slot.empty()
+        with slots[job.name].container(gap="xsmall", key=f"card-{job.name}", border=True, height="stretch"):
+            if isinstance(card, Note):
+                draw.styled(job.label, "label")
+                draw.fine_print(str(card))
+            else:
+                show_card(card, first=job is suited[0])
     if not state.presenting():
         with st.container(gap=None):
             show_lacking(lacking)

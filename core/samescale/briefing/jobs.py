@@ -129,6 +129,10 @@ def by_fit(study: Study) -> tuple[list[Job], dict[str, str]]:
     return [JOBS[name] for name in ("ranking", *order, "scaling") if name not in lacking], lacking
 
 
+def quickest_first(jobs: Sequence[Job]) -> list[Job]:
+    return sorted(jobs, key=lambda job: ("effects", "ranking", "segments", "peers", "scaling").index(job.name))
+
+
 def job_card(job: Job, checks: Checks) -> JobCard | Note:
     """Or else what the job needs before it can be done."""
     study, check = checks.study, checks[job.check]

@@ -24,7 +24,7 @@ RULE = "#d9dce3"
 TINT = "#f2f4fa"
 CAUTION = "#8a5a00"
 _COMMAND = sys.executable, "-P", str(Path(__file__).with_name("renderer.py"))
-_SECONDS_IDLE = 15
+_SECONDS_IDLE = 10
 _FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"
 
 

@@ -23,7 +23,7 @@ from samescale.parallel import in_parallel
 Barred = Callable[[Positions, Positions], Mask]
 
 _CELLS = 2**17
-_CELLS_PLACED = 2**21
+_CELLS_PLACED = 2**19
 _BATCH = 256
 _GLANCED = 2_000
 _MOST_TREE_AXES = 7
@@ -81,6 +81,7 @@ class Search:
         self.k = k
         self.barred = barred
         self.precedence = precedence
+        self._width = sum(_width(axis) for axis in space.axes)
         self.noises = space.noise(points)
         self.gappy = np.array([axis.summary.missing > 0 for axis in space.axes]) | np.isnan(points).any(axis=1)
 
@@ -88,32 +89,37 @@ class Search:
         """Nearest first for each point that is `asked` about, with every row that ties with its kth."""
         asked = np.arange(self.points.shape[1]) if asked is None else asked
         found = [Pairs(rows[:0], rows[:0], np.array([]))]
-        width = sum(_width(axis) for axis in self.space.axes)
-        if (
-            width <= _MOST_TREE_AXES
-            and not self.gappy.any()
-            and min(len(asked), len(rows)) > max(_BATCH, self.k + _SPARE)
-        ):
-            settled, asked = self._by_a_tree(rows, asked)
-            found.append(settled)
-        if len(asked) and len(rows):
-            batches = np.array_split(asked, -(-len(asked) // _BATCH))
-            glanced = rows[:: max(min(len(rows) // _GLANCED, 64), 1)]
-            radii = in_parallel(partial(self._radii, glanced, self._placed(glanced)), batches)
-            for part in np.array_split(rows, min(-(-len(rows) * width // _CELLS_PLACED), len(rows))):
-                found += in_parallel(partial(self._within, part, self._placed(part)), batches, radii)
-        return self._best(Pairs.joined(found))
+        if self._width <= _MOST_TREE_AXES and len(asked) > _BATCH:
+            # A tree cannot hold gaps, so the few rows and points that have one are searched the slow way.
+            lacking = np.isnan(self.space.points(rows)).any(axis=0)
+            whole = asked[~np.isnan(self.points[:, asked]).any(axis=0)]
+            if min(len(whole), (~lacking).sum()) > max(_BATCH, self.k + _SPARE):
+                pairs, settled = self._by_a_tree(rows[~lacking], whole)
+                found += [pairs, *self._by_products(rows[lacking], settled)]
+                asked = np.setdiff1d(asked, settled)
+        return self._best(Pairs.joined([*found, *self._by_products(rows, asked)]))
+
+    def _by_products(self, rows: Positions, asked: Positions) -> list[Pairs]:
+        if not (len(asked) and len(rows)):
+            return []
+        batches = np.array_split(asked, -(-len(asked) // _BATCH))
+        glanced = rows[:: max(min(len(rows) // _GLANCED, 64), 1)]
+        radii = in_parallel(partial(self._radii, glanced, self._placed(glanced)), batches)
+        found = []
+        for part in np.array_split(rows, min(-(-len(rows) * self._width // _CELLS_PLACED), len(rows))):
+            found += in_parallel(partial(self._within, part, self._placed(part)), batches, radii)
+        return found
 
     def _by_a_tree(self, rows: Positions, asked: Positions) -> tuple[Pairs, Positions]:
-        """Also the points that it leaves unsettled, for their many ties or barred rows."""
+        """Also the points that it settles. It leaves those with many ties or barred rows."""
         tree = scipy.spatial.KDTree(_coordinates(self.space.axes, self.space.points(rows)).T)
         queries = _coordinates(self.space.axes, self.points[:, asked]).T
         reach, places = map(np.asarray, tree.query(queries, self.k + _SPARE, workers=-1))
         found = self._best(self._measured(np.repeat(asked, places.shape[1]), rows[places.ravel()]))
         kth = np.full(self.points.shape[1], np.inf)
         kth[found.asked[found.ranks == self.k - 1]] = found.distances[found.ranks == self.k - 1]
-        unsettled = asked[~(reach[:, -1] > kth[asked] * (1 + 1e-6) + 2 * self.noises[asked])]
-        return found.take(~np.isin(found.asked, unsettled)), unsettled
+        settled = asked[reach[:, -1] > kth[asked] * (1 + 1e-6) + 2 * self.noises[asked]]
+        return found.take(np.isin(found.asked, settled)), settled
 
     def _radii(self, glanced: Positions, placed: Floats, batch: Positions) -> Floats:
         """The kth nearest of some rows is no nearer than the kth of all."""

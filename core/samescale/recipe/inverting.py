@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from samescale.arrays import Floats
+from samescale.arrays import BLOCK, Floats
 from samescale.expression.evaluating import Evaluator
 from samescale.expression.tree import Given
 from samescale.notes import InputError, Note, counted, quoted
 from samescale.numerics.chance import most_outside_by_chance
+from samescale.parallel import parallel_if_long
 from samescale.preparing.marks import FILLED, is_marked
 from samescale.preparing.steps.values import numbers_of
 from samescale.preparing.steps.within import FittedGroups
@@ -26,6 +27,7 @@ from samescale.scaling.summary import Summary
 
 _MOST_DECIMALS = 22  # a float holds no larger power of ten exactly
 _CLOSE = 1e-9
+_FIRST_ROWS = 500
 _SPREADSHEET_PRECISION = 1e-14
 
 
@@ -34,15 +36,18 @@ def invert_contents(contents: Contents, frame: pd.DataFrame) -> Applied:
     columns = BatchColumns(list(as_scaled(contents).inputs), frame)
     places = {column.name: columns.places[column.name] for column in contents.columns}
     result = frame.copy(deep=False)
-    misfits = []
     marked = [cells for name, cells in frame.items() if str(name).startswith(FILLED)]
-    for column in contents.columns:
+
+    def converted(column: StoredColumn) -> tuple[Floats, bool]:
         scaled = _scaled_values(frame.iloc[:, places[column.name]].to_frame(column.name), column.name)
         for texts in marked:  # a gap that was filled would otherwise come back as a reading
             scaled = np.where(is_marked(texts, column.name), np.nan, scaled)
         values = _originals(column, scaled)
-        if _scaled_another_way(column, Summary(scaled), Summary(values), contents.origin):
-            misfits.append(column.name)
+        return values, _scaled_another_way(column, Summary(scaled), Summary(values), contents.origin)
+
+    found = parallel_if_long(len(frame), converted, contents.columns)
+    misfits = [column.name for column, (_, misfit) in zip(contents.columns, found, strict=True) if misfit]
+    for column, (values, _) in zip(contents.columns, found, strict=True):
         if column.levels and column.levels != ("0", "1"):
             codes = np.where(np.isnan(values), -1, values > 0.5)
             values = np.array([*column.levels, None], dtype=object)[codes]
@@ -125,6 +130,9 @@ def _scaled_another_way(column: StoredColumn, scaled: Summary, originals: Summar
     strays = np.count_nonzero((originals.values < low - slack) | (originals.values > high + slack))
     if strays > scaled.count / 10 and strays > most_outside_by_chance(column.reference.count, scaled.count):
         return True
+    same_ends = np.allclose([originals.minimum, originals.maximum], [low, high], 0, 1e-4 * (high - low))
+    if same_ends:
+        return False
     signs = {
         method.name
         for method in METHODS.values()
@@ -132,25 +140,38 @@ def _scaled_another_way(column: StoredColumn, scaled: Summary, originals: Summar
         for ddof in (0, 1)
         if np.allclose([method.centre.of(scaled, ddof), method.spread.of(scaled, ddof)], [0, 1], 0, 1e-6)
     }
-    same_ends = np.allclose([originals.minimum, originals.maximum], [low, high], 0, 1e-4 * (high - low))
     # Scaled by a fit on training rows, more rows than those have a mean of exactly 0 only if they were refitted.
     refitted = origin.rows == "training" and scaled.count > column.reference.count and treatment.method.centre is MEAN
-    return bool(signs) and (treatment.name not in signs or refitted) and not same_ends
+    return bool(signs) and (treatment.name not in signs or refitted)
 
 
 def _originals(column: StoredColumn, scaled: Floats) -> Floats:
     """Of the numbers that scale to each value, the one with the fewest digits: 3, and not 2.9999999999999996."""
+    (low, *_, high) = column.reference.five_numbers
+    size = max(abs(low), abs(high), 1)
+    fewest = -min(int(np.log10(size)), _MOST_DECIMALS)
+    first, needed = _with_fewest_digits(column, scaled[:_FIRST_ROWS], fewest)
+    # Rounding to the decimals that the first rows need also gives any shorter number, while those are few enough.
+    start = needed if 10.0**-needed > 10 * _CLOSE * size else fewest
+    blocks = (scaled[at : at + BLOCK] for at in range(_FIRST_ROWS, len(scaled), BLOCK))
+    return np.concatenate([first, *(_with_fewest_digits(column, block, start)[0] for block in blocks)])
+
+
+def _with_fewest_digits(column: StoredColumn, scaled: Floats, start: int) -> tuple[Floats, int]:
+    """Tries each number of decimals from `start`. It also gives the most that it tried."""
     ruler = column.ruler
     (low, *_, high) = column.reference.five_numbers
-    values = ruler.invert(scaled).copy()
-    pending = np.flatnonzero(np.isfinite(values) & (values != low) & (values != high) & bool(ruler.spread))
     size = max(abs(low), abs(high), 1)
-    for decimals in range(-min(int(np.log10(size)), _MOST_DECIMALS), _MOST_DECIMALS + 1):
-        found = values[pending]
-        with np.errstate(over="ignore"):
-            rounded = found.round(decimals) + 0.0
-        same = np.isclose(rounded, found, _CLOSE, _CLOSE * size) & ~ruler.undefined(rounded)
-        same[same] = np.isclose(ruler.apply(rounded[same]), scaled[pending[same]], _SPREADSHEET_PRECISION, 0)
-        values[pending[same]] = rounded[same]
-        pending = pending[~same]
-    return values
+    values = ruler.invert(scaled).copy()
+    pending = np.isfinite(values) & (values != low) & (values != high) & bool(ruler.spread)
+    for decimals in range(start, _MOST_DECIMALS + 1):
+        with np.errstate(all="ignore"):
+            rounded = values.round(decimals) + 0.0
+            same = pending & (np.abs(rounded - values) <= _CLOSE * (size + np.abs(values))) & ~ruler.undefined(rounded)
+            again = ruler.apply(rounded if ruler.treatment.linear else np.where(same, rounded, np.nan))
+            same &= np.abs(again - scaled) <= _SPREADSHEET_PRECISION * np.abs(scaled)
+        np.copyto(values, rounded, where=same)
+        pending &= ~same
+        if not pending.any():
+            break
+    return values, decimals

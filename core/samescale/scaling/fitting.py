@@ -8,6 +8,7 @@ from samescale.arrays import Floats
 from samescale.expression.evaluating import evaluate
 from samescale.expression.tree import Given
 from samescale.notes import Note, counted, quoted
+from samescale.parallel import parallel_if_long
 from samescale.scaling.ruler import ColumnRuler, Ruler
 from samescale.scaling.summary import ROUNDING_NOISE, Summary
 from samescale.scaling.treatment import Treatment
@@ -17,8 +18,10 @@ MOST_ORDERS = 12
 
 
 def fit_ruler(names: Sequence[str], matrix: Floats, treatments: Sequence[Treatment]) -> Ruler:
-    columns = zip(names, matrix.T, treatments, strict=True)
-    return Ruler(tuple(fit_column(name, Summary(values), asked) for name, values, asked in columns))
+    def fit(name: str, values: Floats, asked: Treatment) -> ColumnRuler:
+        return fit_column(name, Summary(values), asked)
+
+    return Ruler(tuple(parallel_if_long(len(matrix), fit, names, matrix.T, treatments)))
 
 
 def feasible_treatment(column: str, summary: Summary, treatment: Treatment) -> tuple[Treatment, tuple[Note, ...]]:

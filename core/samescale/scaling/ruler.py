@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samescale.arrays import Floats, Mask
+from samescale.cached import cached_property
 from samescale.expression.evaluating import evaluate
 from samescale.expression.tree import GAP, ONE, Checked, Either, Given, Number, Value, When, call, named, total
 from samescale.notes import InputError, Note, counted, quoted
@@ -187,14 +188,26 @@ class Ruler:
         together = [Given(ruler.reshape(values)) for ruler, values in pairs if ruler.treatment.method.row_wise]
         return evaluate(row_length(together)) if together else np.ones(1)
 
+    @cached_property
+    def _shared_line(self) -> tuple[Value, Value] | None:
+        """Every column's centre and spread, if one linear formula serves them all and so can take the whole matrix."""
+        if len({column.treatment for column in self.columns}) != 1 or not self.columns[0].treatment.linear:
+            return None
+        centres, spreads = np.array([(column.centre, column.spread) for column in self.columns]).T
+        return (Given(centres.copy()), Given(spreads.copy())) if spreads.all() else None
+
     def apply(self, matrix: Floats) -> Floats:
         """A new matrix, with gaps left as they are."""
+        if line := self._shared_line:
+            return evaluate(self.columns[0].placed(Given(np.asarray(matrix, dtype=float, order="F")), line))
         scaled = np.empty(matrix.shape, order="F")
         for position, shaped in enumerate(self.reshape(list(matrix.T))):
             scaled[:, position] = self.columns[position].place(shaped)
         return scaled
 
     def invert(self, scaled: Floats) -> Floats:
+        if line := self._shared_line:
+            return evaluate(self.columns[0].restored(Given(scaled), line))
         return np.column_stack([c.invert(values) for c, values in zip(self.columns, scaled.T, strict=True)])
 
 

@@ -98,8 +98,8 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         """Scale with the fitted parameters. Nothing is refitted."""
         check_is_fitted(self)
         scaled = self._ruler.apply(self._as_floats(X))
-        for column, values in zip(self._ruler.columns, scaled.T, strict=True):
-            if self.clip and column.treatment.method.stretches:
+        for column, values in zip(self._ruler.columns, scaled.T, strict=True) if self.clip else ():
+            if column.treatment.method.stretches:
                 np.clip(values, *column.treatment.ends, out=values)
         return scaled
 
@@ -136,7 +136,10 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
             )
         except ValueError as error:
             raise InputError.of("bad-input", str(error)) from error
-        if infinite := [labels[j] if labels else j for j in np.flatnonzero(np.isinf(matrix).any(axis=0))]:
+        with np.errstate(all="ignore"):
+            all_finite = np.isfinite(matrix.sum())  # which is quicker than asking of each value
+        places = () if all_finite else np.flatnonzero(np.isinf(matrix).any(axis=0))
+        if infinite := [labels[j] if labels else j for j in places]:
             message = f"The input contains infinity, in the column {quoted(*infinite)}."
             raise InputError.of("infinite", message, "Replace it with NaN to pass it through as a gap.")
         return matrix

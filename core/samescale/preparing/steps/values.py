@@ -26,6 +26,10 @@ class FrameColumns:
         self.date_part = cache(partial(date_part_of, frame))
 
 
+# Only printable ASCII is surely no space, by any definition.
+_MAYBE_PADDED = "^$|^[^!-~]|[^!-~]$"
+
+
 def numbers_of(frame: pd.DataFrame, name: str) -> Floats:
     values = frame[name]
     numbers = plain_numbers(values)
@@ -87,9 +91,12 @@ def trimmed(values: pd.Series) -> pd.Series:
     """Text without its padding, and blank where nothing else is left."""
     if not is_string_dtype(values.dtype):
         return values
+    if isinstance(values.dtype, pd.StringDtype) and not values.str.contains(_MAYBE_PADDED).any():
+        return values
     places, distinct = pd.factorize(values)
-    tidy = [(value.strip() or None) if isinstance(value, str) else value for value in distinct]
-    if tidy == list(distinct):
+    written = distinct.tolist()
+    tidy = [(value.strip() or None) if isinstance(value, str) else value for value in written]
+    if tidy == written:
         return values
     return pd.Series(np.array([*tidy, None], dtype=object)[places], values.index, values.dtype, values.name)
 

@@ -41,9 +41,9 @@ class Trait:
         """A median says little of a level, or of a column that is mostly one value."""
         return self.level is not None or not self.column.summary.iqr
 
-    @cached_property
+    @property
     def _values(self) -> pd.Series:
-        return pd.Series(_as_numbers(self.column, self.level, slice(None)))
+        return pd.Series(_as_numbers(self.column, self.level, slice(None)), copy=False)
 
     @cached_property
     def typical(self) -> Floats:

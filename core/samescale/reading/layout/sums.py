@@ -85,7 +85,8 @@ def dwarfing_rows(measures: list[Floats], others: Mask) -> list[int]:
     amounts = [own for own in amounts if not np.fmin.reduce(own) < 0]
     dwarfs: Counter[int] = Counter()
     for values in amounts:
-        total = np.nansum(values)
+        total = values.sum()
+        total = np.nansum(values) if np.isnan(total) else total  # which copies them
         if not np.isfinite(total) or not len(large := np.flatnonzero(values > total / 8)):
             continue
         rest = total - np.sort(values[large])[-_MOST_DWARFS:].sum()
@@ -99,6 +100,9 @@ def rows_that_sum_to(measures: list[Floats], row: int, rows: Positions) -> int:
     values = next((values for values in measures if np.isfinite(values[row]) and values[row]), None)
     if values is None or not len(rows):
         return 0
-    running = np.cumsum(np.nan_to_num(values[rows], posinf=0, neginf=0))
-    count = int(np.abs(running - values[row]).argmin()) + 1
+    running = values[rows]
+    running[~np.isfinite(running)] = 0
+    np.cumsum(running, out=running)
+    running -= values[row]
+    count = int(np.abs(running, out=running).argmin()) + 1
     return count if evidence_of_sum(measures, row, rows[:count]) == "enough" else 0

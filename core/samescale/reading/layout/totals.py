@@ -181,7 +181,7 @@ class _Search:
         """If the last row sums only the first rows, the few between are groups of those."""
         if self.last in self.found.reasons or self._is_dated(self.last):
             return
-        others = np.setdiff1d(np.arange(self.last), list(self.found.reasons), assume_unique=True)
+        others = np.delete(np.arange(self.last), list(self.found.reasons))
         if len(others) / 2 < (count := rows_that_sum_to(self.measures, self.last, others)) < len(others):
             self.found.reasons |= dict.fromkeys(others[count:].tolist(), "aggregate") | {self.last: "total"}
 

@@ -129,8 +129,15 @@ class Matcher:
         for bundle in np.unique(bundles).tolist():
             among = rows[edges[bundle] : edges[bundle + 1]]
             if len(among) > 2 * _ROWS_IN_A_BUNDLE and len(asked) > 1:  # which is one group
-                among = without_spare_copies(self._raw_space, among, self.k + int(np.bincount(self.pool.keys).max()))
+                among = self._thinned if len(among) == len(self.candidates) else self._without_spares(among)
             yield np.sort(among), asked[bundles == bundle]
+
+    @cached_property
+    def _thinned(self) -> Positions:
+        return self._without_spares(self.candidates)
+
+    def _without_spares(self, rows: Positions) -> Positions:
+        return without_spare_copies(self._raw_space, rows, self.k + int(np.bincount(self.pool.keys).max()))
 
     def adjusted(self, plain: Matches) -> Matches:
         """With each peer's value moved by what its differences from the subject are worth."""
