@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -17,6 +18,7 @@ from samescale.briefing.formats import WRITERS
 from samescale.briefing.jobs import JOBS, Job, JobCard, by_fit, job_card, quickest_first
 from samescale.display.brief import Brief
 from samescale.display.html import small_bars_html
+from samescale.display.section import Change
 from samescale.notes import InputError, Note
 from samescale.questions.neighbours.settings import MEASURE
 from samescale.questions.shape.view import ShapeView
@@ -26,6 +28,7 @@ from samescale.recipe.page.view import RecipeView
 from samescale.study.settings import JOB
 
 _ACROSS = 3
+_COLOURS: dict[Change, Any] = {"yes": "orange", "unclear": "gray", "barely": "green", "no": "green"}
 _MEANING = "Scaling puts columns on an equal footing, so that big numbers do not drown out small ones."
 
 
@@ -40,8 +43,7 @@ def show_card(card: JobCard, *, first: bool) -> None:
     job, check = card.job, card.check
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         draw.styled(job.label, "label")
-        with st.container(width="content"):
-            draw.styled(check.answer, f"chip {check.change if check.brief else 'unchecked'}")
+        st.badge(check.answer, color=_COLOURS[check.change])
     st.text(card.result)
     draw.fine_print(card.changed)
     if (picture := check.picture) and picture.office_chart:

@@ -27,7 +27,7 @@ if (!window.samescaleGuardsClicks) {
     typing = false;
   }, true);
   document.addEventListener("click", (event) => {
-    const link = event.target.closest("header a[href], [data-testid=stSidebarNavLink], [data-testid=stPageLink-NavLink]");
+    const link = event.target.closest("a[href]:not([download])");
     const left = sentAt + WAIT_MS - performance.now();
     if (!link || left <= 0 || !event.isTrusted || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

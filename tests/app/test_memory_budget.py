@@ -22,7 +22,9 @@ def one_megabyte(monkeypatch):
     for module in (state, copies):
         monkeypatch.setattr(module, "LEDGER", ledger)
     monkeypatch.setattr(budget, "_SERVER", 0)
-    monkeypatch.setattr(budget, "_A_TABLE", 0)
+    for name in ("_MOST_SAMPLED", "_BYTES_A_ROW"):
+        monkeypatch.setattr(budget, name, 0)
+    monkeypatch.setattr(budget, "_BYTES_A_CELL", 24)
     monkeypatch.setenv(budget.SETTING, "1")
     return ledger
 

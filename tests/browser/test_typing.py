@@ -65,9 +65,10 @@ def test_quick_entries_are_all_taken_or_refused_beside_their_box(on_houses):
     visitor.page.get_by_text("More settings").click()
     visitor.type("Weight of Area", "-2", "150", "3")
     visitor.page.keyboard.press("Enter")
-    for refused in ("“-2” is not", "“150” is not"):
-        expect(visitor.page.get_by_text(refused)).to_be_visible()
-    expect(visitor.page.get_by_text("“150” is not")).to_be_in_viewport()
+    for box, refused in {"Weight of Area": "“-2” is not", "Weight of Year built": "“150” is not"}.items():
+        expect(remark := visitor.page.get_by_text(refused)).to_be_visible()
+        visitor.settle()
+        assert 0 < remark.bounding_box()["y"] - visitor.box(box).bounding_box()["y"] < 60
     visitor.open(PAGES["data"])
     visitor.page.get_by_role("button", name="Save or share").click()
     assert b'"segments.weights": {\n      "Noise": 3.0\n    }' in visitor.download("Download the settings")

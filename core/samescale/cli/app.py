@@ -6,14 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+from samescale.reading.limits import most_megabytes
+
 OPENING_FILE = "SAMESCALE_FILE"
 _SECONDS_TO_STOP = 3
 
 
 def run_dashboard(options: argparse.Namespace) -> int:
     """From a checkout, or from the copy of the pages inside an installed package."""
-    from samescale.keeping.budget import largest_file
-
     environment = dict(os.environ)
     if options.file:
         from samescale.keeping.opening import open_path
@@ -27,7 +27,7 @@ def run_dashboard(options: argparse.Namespace) -> int:
     command = [sys.executable, "-m", "streamlit", "run", "dashboard.py", "--server.address", "127.0.0.1"]
     # Or a web page could reach the dashboard through a name of its own that it points at this machine.
     command += ["--server.allowedHosts", "127.0.0.1", "--server.allowedHosts", "localhost"]
-    largest_file()  # a bad setting is better refused here too
+    most_megabytes()  # a bad setting is better refused here too
     if options.port:
         command += ["--server.port", str(options.port)]
     server = subprocess.Popen(command, cwd=home, env=environment)

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from threading import RLock
 from weakref import WeakKeyDictionary, WeakSet
@@ -20,12 +20,16 @@ _MEGABYTE = 2**20
 # `make bench PARTS=visitors` holds these. The server has every library loaded, the samples' results, and the process
 # that draws pictures. A table is at its peak over a tour of every page, and its file is counted apart.
 _SERVER = 430 * _MEGABYTE
-_A_TABLE = 15 * _MEGABYTE
-_BYTES_A_CELL = 24
+_BYTES_A_ROW = 420
+_BYTES_A_CELL = 10
 # While a workbook or JSON is read, each cell is a Python object.
 _BYTES_AN_OBJECT = 130
-# A file of plain numbers with its table takes about six times its size. One more is for a closed tab's kept file.
+# The work that is done on a sample of rows grows with a small table, and then no further.
+_SAMPLED_BYTES_A_CELL = 60
+_MOST_SAMPLED = 35 * _MEGABYTE
+# A file of plain numbers, with the rest of its table, takes about this many times its size.
 _TIMES_FILE = 7
+_LEAST_SHARE = 1e-4
 
 
 def room() -> int:
@@ -36,7 +40,7 @@ def room() -> int:
 
 def largest_file() -> int:
     """In megabytes: as the setting says, or else as much as there is room for."""
-    fitting = max((room() - _A_TABLE) // _TIMES_FILE // _MEGABYTE, 1)
+    fitting = max((room() - _MOST_SAMPLED) // _TIMES_FILE // _MEGABYTE, 1)
     return limits.whole_number_setting(limits.SIZE_SETTING, min(fitting, limits.most_megabytes()), "megabytes")
 
 
@@ -53,7 +57,19 @@ class _Claim:
     @property
     def size(self) -> int:
         cells = self.rows * self.columns
-        return self.file + _A_TABLE + self.text + cells * (_BYTES_AN_OBJECT if self.as_objects else _BYTES_A_CELL)
+        each = _BYTES_AN_OBJECT if self.as_objects else _BYTES_A_CELL
+        sampled = min(cells * _SAMPLED_BYTES_A_CELL, _MOST_SAMPLED)
+        return self.file + self.text + self.rows * _BYTES_A_ROW + cells * each + sampled
+
+    def share_that_fits(self, room: int) -> float:
+        """Of its rows, to within a twentieth of that share."""
+        share = 1.0
+        while share > _LEAST_SHARE and self._part(share).size > room:
+            share *= 0.95
+        return share
+
+    def _part(self, share: float) -> "_Claim":
+        return replace(self, file=int(share * self.file), text=int(share * self.text), rows=int(share * self.rows))
 
 
 class Ledger:
@@ -119,7 +135,7 @@ class Ledger:
 
 def _refusal(claim: _Claim, free: int) -> InputError:
     too_large = claim.size > room()
-    share = 0.9 * max((room() if too_large else free) - _A_TABLE, 0) / (claim.size - _A_TABLE)
+    share = 0.9 * claim.share_that_fits(room() if too_large else free)
     fitting = f"{rounded(share * claim.file / _MEGABYTE, 2):,g} MB"
     if claim.rows > 1:
         fitting = f"{int(rounded(share * claim.rows, 2)):,} of its {claim.rows:,} rows ({fitting})"

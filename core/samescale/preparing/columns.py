@@ -179,7 +179,7 @@ def group_codes(values: pd.Series) -> Positions:
     codes, distinct = pd.factorize(values)
     if not (is_string_dtype(distinct) or is_object_dtype(distinct)):
         return codes
-    spelt_alike = pd.factorize(distinct.astype("str").str.replace(r"\s+", "", regex=True).str.lower())[0]
+    spelt_alike = pd.factorize(np.array(["".join(str(own).split()).lower() for own in distinct.tolist()], object))[0]
     return np.asarray(np.append(spelt_alike, -1)[codes])
 
 

@@ -6,7 +6,9 @@ from functools import cache
 
 import pyarrow as pa
 
-_M_ARENA_MAX = -8  # from glibc's malloc.h
+# From glibc's malloc.h.
+_M_MMAP_THRESHOLD = -3
+_M_ARENA_MAX = -8
 
 
 @cache
@@ -16,6 +18,8 @@ def use_system_allocator() -> None:
     if platform.libc_ver()[0] == "glibc":
         # It would give each thread a heap of its own, and keep up to 64 MB at the end of each.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        # Large blocks then stay out of the heap, whose holes would go on counting.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**20)
 
 
 def release_memory() -> None:
