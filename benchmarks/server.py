@@ -82,8 +82,9 @@ def within_the_budget(folder: Path) -> None:
     header(f"{VISITORS} visitors, under {BUDGET} MB", "Let in", "Peak memory")
     cases = {
         "Each with 5 MB of CSV": [tables.clean(folder, 37_000, seed=seed) for seed in range(VISITORS)],
-        "Each with 26 MB of CSV": [tables.clean(folder, 196_000, seed=seed) for seed in range(VISITORS)],
-        "Each with 17 MB of an export": [tables.exported(folder, 270_000 + seed) for seed in range(VISITORS)],
+        "Each with 24 MB of CSV": [tables.clean(folder, 180_000, seed=seed) for seed in range(VISITORS)],
+        "Each with 16 MB of an export": [tables.exported(folder, 250_000 + seed) for seed in range(VISITORS)],
+        "Each with 5,000 × 650 of CSV": [tables.clean(folder, 5_000, 650, seed) for seed in range(VISITORS)],
         "Each with 3 MB of Parquet, 370,000 × 20": [_packed(folder, seed) for seed in range(VISITORS)],
     }
     for name, files in cases.items():
@@ -93,9 +94,10 @@ def within_the_budget(folder: Path) -> None:
                 _tour(visitors[:1])  # so that every library is loaded
                 let_in = _let_in(visitors, files)
                 _tour(visitors)
+                _tour(visitors)  # now while pictures are being drawn
             peak = max(memory) * 1e6 / 2**20
             row(name, let_in, judged(f"{peak:.0f} MB", peak <= BUDGET))
-    _after_a_tab_is_closed(folder, cases["Each with 26 MB of CSV"])
+    _after_a_tab_is_closed(folder, cases["Each with 24 MB of CSV"])
 
 
 def _after_a_tab_is_closed(folder: Path, files: list[Path]) -> None:
@@ -106,4 +108,4 @@ def _after_a_tab_is_closed(folder: Path, files: list[Path]) -> None:
         first.page.context.close()
         second.page.wait_for_timeout(2_000)
         let_in = _let_in([second], files[1:2])
-        row("The next, 2 s after one with 26 MB closes its tab", judged(str(let_in), let_in == 1), "")
+        row("The next, 2 s after one with 24 MB closes its tab", judged(str(let_in), let_in == 1), "")

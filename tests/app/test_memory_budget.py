@@ -22,7 +22,7 @@ def one_megabyte(monkeypatch):
     for module in (state, copies):
         monkeypatch.setattr(module, "LEDGER", ledger)
     monkeypatch.setattr(budget, "_SERVER", 0)
-    for name in ("_MOST_SAMPLED", "_BYTES_A_ROW"):
+    for name in ("_MOST_SAMPLED", "_SAMPLED_BYTES_A_CELL", "_BYTES_A_ROW"):
         monkeypatch.setattr(budget, name, 0)
     monkeypatch.setattr(budget, "_BYTES_A_CELL", 24)
     monkeypatch.setenv(budget.SETTING, "1")

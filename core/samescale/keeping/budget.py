@@ -20,15 +20,17 @@ _MEGABYTE = 2**20
 # `make bench PARTS=visitors` holds these. The server has every library loaded, the samples' results, and the process
 # that draws pictures. A table is at its peak over a tour of every page, and its file is counted apart.
 _SERVER = 430 * _MEGABYTE
-_BYTES_A_ROW = 420
+_BYTES_A_ROW = 640
 _BYTES_A_CELL = 10
 # While a workbook or JSON is read, each cell is a Python object.
 _BYTES_AN_OBJECT = 130
 # The work that is done on a sample of rows grows with a small table, and then no further.
 _SAMPLED_BYTES_A_CELL = 60
 _MOST_SAMPLED = 35 * _MEGABYTE
+# In a wide table it takes more, as every column of this many rows is used.
+_ROWS_SAMPLED = 4_000
 # A file of plain numbers, with the rest of its table, takes about this many times its size.
-_TIMES_FILE = 7
+_TIMES_FILE = 9
 _LEAST_SHARE = 1e-4
 
 
@@ -58,7 +60,8 @@ class _Claim:
     def size(self) -> int:
         cells = self.rows * self.columns
         each = _BYTES_AN_OBJECT if self.as_objects else _BYTES_A_CELL
-        sampled = min(cells * _SAMPLED_BYTES_A_CELL, _MOST_SAMPLED)
+        of_a_wide_table = min(self.rows, _ROWS_SAMPLED) * self.columns * _SAMPLED_BYTES_A_CELL
+        sampled = max(min(cells * _SAMPLED_BYTES_A_CELL, _MOST_SAMPLED), of_a_wide_table)
         return self.file + self.text + self.rows * _BYTES_A_ROW + cells * each + sampled
 
     def share_that_fits(self, room: int) -> float:
