@@ -1,6 +1,8 @@
 import io
+import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 import samescale as ss
@@ -75,6 +77,16 @@ def test_clicking_a_point_picks_its_row(visitor):
         expect(first_cell).not_to_have_text(before)
         visitor.settle()
         expect(visitor.page.get_by_role("combobox", name="Row").first).to_have_value(first_cell.inner_text())
+
+
+@pytest.mark.parametrize(("page", "panels"), [("scalers", 2), ("segments", 4)])
+def test_on_a_phone_each_stacked_panel_names_its_rows(visit, server, page, panels):
+    visitor = visit(f"{server}/{page}")
+    name = visitor.charts.first.locator(".role-axis-label").get_by_text(re.compile("Floor area$")).first.text_content()
+    expect(named := visitor.charts.first.get_by_text(name, exact=True)).to_have_count(1)
+    visitor.page.set_viewport_size({"width": 390, "height": 768})
+    visitor.reload()
+    expect(named.nth(panels - 1)).to_be_visible()
 
 
 def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(visitor):

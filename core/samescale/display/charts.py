@@ -11,7 +11,7 @@ import pandas as pd
 from samescale.display.numbers import RAISED, share
 from samescale.display.palette import INK
 from samescale.display.section import Chart, OfficeChart
-from samescale.display.template import on, slot, template, text_slot
+from samescale.display.template import ON_A_PHONE, on, slot, template, text_slot
 
 ROW_HEIGHT = 26
 MOST_ROWS = 30
@@ -47,11 +47,13 @@ def number_axis(title: str | None, **options: Any) -> alt.Axis:
     return alt.Axis(title=title, **(defaults | options))
 
 
-def name_axis(longest: int = 170) -> alt.Y:
-    """Rows in the order of the data."""
+def name_axis(longest: int = 170, *, named_beside: bool = False) -> alt.Y:
+    """Rows in the order of the data. Those `named_beside`, by another panel, need names only where panels stack."""
     axis = alt.Axis(
         title=None, labelLimit=longest, labelOverlap=False, labelFlush=False, ticks=False, domain=False, grid=False
     )
+    if named_beside:
+        axis["labelExpr"] = f"{ON_A_PHONE} ? datum.label : ''"
     return alt.Y("name:N", sort=None, axis=axis)
 
 
@@ -84,9 +86,11 @@ def _bars(percent: bool, bounded: bool, whiskers: bool, labelled: bool, longest:
         layers.append(base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"))
     if labelled:
         label = base.mark_text(color=INK, align="left", dx=5).transform_calculate(
-            end="max(datum.value, datum.high, 0)" if whiskers else "max(datum.value, 0)"
+            end="max(datum.value, datum.high, 0)" if whiskers else "max(datum.value, 0)",
+            # A phone has no room for an aside in brackets.
+            label=f"{ON_A_PHONE} ? split(datum.text, ' (')[0] : datum.text",
         )
-        layers.append(label.encode(x="end:Q", text="text:N"))
+        layers.append(label.encode(x="end:Q", text="label:N"))
     return alt.layer(*layers)
 
 

@@ -19,7 +19,8 @@ from samescale.display.palette import INK
 from samescale.display.section import Chart, OfficeChart
 
 P = ParamSpec("P")
-_ON_A_PHONE = "windowSize()[0] <= 640"
+ON_A_PHONE = "windowSize()[0] <= 640"
+_AXIS_AND_HEADING = 80
 
 
 def on(name: str = "rows") -> alt.Chart:
@@ -102,9 +103,11 @@ def fitting_a_phone(spec: Mapping[str, Any]) -> dict[str, Any]:
     Vega-Lite hands the signal to Vega as it is.
     """
     rest = {key: value for key, value in spec.items() if key != "hconcat"}
-    anchor = {"expr": f"{_ON_A_PHONE} ? 'end' : 'middle'"}
+    anchor = {"expr": f"{ON_A_PHONE} ? 'end' : 'middle'"}
     rest["config"] = {**spec.get("config", {}), "axisX": {"titleAnchor": anchor}}
     if "hconcat" not in spec:
         return rest
-    columns = {"signal": f"{_ON_A_PHONE} ? 1 : {len(spec['hconcat'])}"}
-    return rest | {"concat": spec["hconcat"], "columns": columns}
+    columns = {"signal": f"{ON_A_PHONE} ? 1 : {len(spec['hconcat'])}"}
+    # Flush panels are spaced by their plots alone.
+    spacing = {"column": spec["spacing"], "row": spec["spacing"] + _AXIS_AND_HEADING * (spec.get("bounds") == "flush")}
+    return rest | {"concat": spec["hconcat"], "columns": columns, "spacing": spacing}

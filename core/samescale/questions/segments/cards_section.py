@@ -183,7 +183,7 @@ def _on_two_lines(title: str, letters: int) -> list[str]:
 def _panels(count: int) -> Any:
     panels = []
     for place in range(count):
-        names = charts.name_axis(235) if not place else alt.Y("name:N", sort=None, axis=None)
+        names = charts.name_axis(235, named_beside=place > 0)
         base = on(f"panel{place}").encode(y=names, tooltip=charts.tip())
         x = alt.X("value:Q", axis=None, scale=alt.Scale(domain=slot(f"domain{place}"), nice=False))
         label = base.mark_text(color=palette.INK, align="left", dx=4, fontSize=13).transform_calculate(
