@@ -42,6 +42,19 @@ def test_a_segment_has_a_plain_name_its_worth_and_one_typical_value(log):
     assert float(card["Recency"][0]) == frame["Recency"][:20].median()
 
 
+@pytest.mark.parametrize(
+    ("column", "step", "names"),
+    [("Rooms", 1, ["Fewer", "More"]), ("Sales", 900, ["Low", "High"]), ("Stress", 1, ["Low", "High"])],
+)
+def test_a_segment_has_more_or_fewer_of_what_is_counted(column, step, names):
+    counts = np.tile([1, 2, 3, 1, 2, 3, 11, 12, 13, 14], 10)
+    frame = pd.DataFrame({column: step * counts, "Age": 20 + 3 * counts + np.arange(100) % 7})
+    view = SegmentsView(study(frame, target="", features=[column, "Age"], segments__k=2))
+    assert view.names() == [
+        f"{age}, {word.lower()} {column}" for age, word in zip(["Younger", "Older"], names, strict=True)
+    ]
+
+
 def test_segments_open_on_as_many_as_the_table_plainly_has_under_any_scaler():
     corners = np.repeat([[0, 0], [0, 10], [10, 0], [10, 10], [5, 5]], 30, axis=0)
     frame = pd.DataFrame((corners + np.random.default_rng(0).normal(0, 0.5, (150, 2))) * [1, 1000], columns=["a", "b"])

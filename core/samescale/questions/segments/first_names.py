@@ -7,11 +7,13 @@ from samescale.display.numbers import capitalised
 from samescale.display.wording import shortened
 from samescale.questions.segments.traits import Trait, standing_out
 from samescale.reading.table import YEAR
+from samescale.scaling.summary import Summary
 from samescale.words import name_words
 
 LONGEST_NAME = 40
 _MOST_TRAITS = 3
 _NEAR_THE_FURTHEST = 0.6
+_LARGEST_COUNT = 20
 # For a column with such a name: the words for low values and for high ones. They are said in this order.
 _PLAIN_WORDS = {
     r"recency|(days|weeks|months) since (last|latest).*": ("recent", "lapsed"),
@@ -32,8 +34,16 @@ def _said(trait: Trait, segment: int, units: Mapping[str, str], shown: Mapping[s
     name = shortened(re.sub(r" \([^()]*\)", "", name), LONGEST_NAME - len("seldom "))
     if trait.level is not None:
         return len(_PLAIN_WORDS), f"{'often' if high else 'seldom'} {name}"
-    ends = ("early", "late") if units.get(trait.name) == YEAR else ("low", "high")
+    if units.get(trait.name) == YEAR:
+        return len(_PLAIN_WORDS), f"{'late' if high else 'early'} {name}"
+    ends = ("fewer", "more") if _counts_things(name, trait.column.summary) else ("low", "high")
     return len(_PLAIN_WORDS), f"{ends[high]} {name}"
+
+
+def _counts_things(name: str, summary: Summary) -> bool:
+    """Such as Bedrooms. Larger numbers under a plural name, such as Sales, may be amounts."""
+    is_plural = re.fullmatch(r"[a-z_ ]+[^sui_ ]s", name.lower()) is not None
+    return is_plural and summary.whole_numbers and summary.minimum >= 0 and summary.maximum <= _LARGEST_COUNT
 
 
 def _is_near_the_furthest(trait: Trait, segment: int) -> bool:
