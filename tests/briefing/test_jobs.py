@@ -59,6 +59,13 @@ def test_a_deck_has_four_to_six_slides_that_are_all_filled(job):
     assert not any(line[0] in ",.;:" for page in briefing.findings for line in page.brief.lines)
 
 
+def test_a_deck_that_finds_no_link_says_what_was_tried():
+    noise = pd.DataFrame(np.random.default_rng(3).normal(size=(200, 4)), columns=["a", "b", "c", "y"])
+    tried, score = compose(study(noise, target="y", job="effects")).summary.figures
+    assert (tried.value, tried.label) == ("3 columns", "tried against y, over 200 rows")
+    assert abs(float(score.value.replace("−", "-"))) < 0.15
+
+
 def test_the_method_is_that_of_the_deck_and_can_be_left_out(tmp_path):
     assert "Segments" not in dict(compose(sales(job="peers")).method)
     arguments = ["report", str(ROOT / "data/houses.csv"), "--job", "segments", "-o", str(tmp_path / "deck.pptx")]

@@ -64,7 +64,7 @@ def _in_real_units(study: Study) -> Brief:
         pictured=has_a_figure,
         withheld=_withheld(view),
         finding=_finding(view) if title else "",
-        figures=[_figure(own) for own in drawn[:3] if own in solid] if title else [],
+        figures=[_figure(own) for own in drawn[:3] if own in solid] if title else _what_was_tried(view),
         used=_used(view),
     )
     if title and effect.kind == "quantity" and (bend := view.bend()) and bend.shape == "reverses":
@@ -92,6 +92,21 @@ def _figure(effect: Effect) -> Figure:
     if effect.span.label != effect.label:
         clause = f"as {effect.name} goes from {effect.span.label.removeprefix(f'{effect.column}: ')}"
     return Figure(f"in {effect.outcome.name}, {clause}", effect.outcome.signed(effect.span.size))
+
+
+def _what_was_tried(view: CoefficientsView) -> list[Figure]:
+    """Where no link stands out, how hard it was looked for is what there is to say."""
+    result, checked = view.result(), view.checked()
+    if view.headline().stands_out or result.is_told_apart or view.padding():
+        return []
+    tried = f"tried against {view.target.name}, over {result.rows:,} {result.dataset.noun}"
+    figures = [Figure(tried, counted(len(result.names), "column"))]
+    if isinstance(checked, HeldOut):
+        meaning = (
+            f"is their score on unseen {result.dataset.noun}. {wording.plain_metric(result.metric, view.target.name)}"
+        )
+        figures.append(Figure(meaning, wording.score_text(checked.score, result.metric)))
+    return figures
 
 
 def _used(view: CoefficientsView) -> dict[str, str]:
