@@ -209,8 +209,10 @@ def add_table(slide: Any, grid: Grid, box: Box, *, headed: bool = True) -> None:
             fill(
                 cell.text_frame, [Paragraph("", text or " ", colour=MUTED) if heading else Paragraph(text or " ")], size
             )
+            paragraph = cell.text_frame.paragraphs[0]
+            paragraph.line_spacing = Pt(size * _LEADING)  # left alone, LibreOffice sets a cell's lines solid
             if column >= grid.text_columns:
-                cell.text_frame.paragraphs[0].alignment = PP_ALIGN.RIGHT
+                paragraph.alignment = PP_ALIGN.RIGHT
             cell.margin_left = 0
             cell.margin_right = Pt(_CELL_MARGINS[0])
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
