@@ -126,7 +126,7 @@ def test_a_remark_under_one_box_does_not_swallow_the_next_entry(on_houses):
 def test_an_entry_survives_a_click_straight_to_another_page(on_houses):
     visitor = on_houses
     visitor.type("Unit of Area", "acres")
-    visitor.open(PAGES["guide"])
+    visitor.open(PAGES["scalers"])  # one click away: opening a menu first would give the entry time to arrive
     visitor.open(PAGES["data"])
     expect(visitor.box("Unit of Area")).to_have_value("acres")
 
