@@ -21,6 +21,7 @@ if (!window.samescaleGuardsClicks) {
   const WAIT_MS = 300;
   let typing = false;
   let sentAt = -Infinity;
+  let held;
   document.addEventListener("input", () => (typing = true), true);
   document.addEventListener("focusout", () => {
     if (typing) sentAt = performance.now();
@@ -28,10 +29,12 @@ if (!window.samescaleGuardsClicks) {
   }, true);
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href]:not([download])");
+    if (!link || !event.isTrusted || event.ctrlKey || event.metaKey) return;
+    clearTimeout(held); // the last click counts
     const left = sentAt + WAIT_MS - performance.now();
-    if (!link || left <= 0 || !event.isTrusted || event.ctrlKey || event.metaKey) return;
+    if (left <= 0) return;
     event.preventDefault();
     event.stopPropagation();
-    setTimeout(() => link.click(), left);
+    held = setTimeout(() => link.click(), left);
   }, true);
 }

@@ -131,6 +131,22 @@ def test_an_entry_survives_a_click_straight_to_another_page(on_houses):
     expect(visitor.box("Unit of Area")).to_have_value("acres")
 
 
+def test_of_two_quick_clicks_on_pages_after_typing_the_last_one_counts(on_houses):
+    visitor = on_houses
+    visitor.page.evaluate("""() => {
+        const wait = window.setTimeout;  // a busy browser runs its timers late
+        window.setTimeout = (run, ms, ...rest) => wait(run, ms > 100 && ms <= 300 ? 2000 : ms, ...rest);
+    }""")
+    visitor.type("Unit of Area", "acres")
+    visitor.start_opening(PAGES["scalers"])
+    visitor.page.wait_for_timeout(350)
+    visitor.open(PAGES["coefficients"])
+    visitor.page.wait_for_timeout(2_000)
+    address = visitor.page.url
+    visitor.reload()  # the next test gets the browser's own timers
+    assert "/coefficients" in address
+
+
 def test_a_step_has_the_value_typed_just_before_the_click(on_houses):
     visitor = on_houses
     visitor.open(PAGES["shape"])
