@@ -89,6 +89,21 @@ def test_on_a_phone_each_stacked_panel_names_its_rows(visit, server, page, panel
     expect(named.nth(panels - 1)).to_be_visible()
 
 
+@pytest.mark.parametrize(("page", "width"), [("segments", 1280), ("segments", 390), ("scalers", 390), ("leakage", 390)])
+def test_no_word_of_a_chart_is_cut_off_at_its_side(visit, server, page, width):
+    visitor = visit(f"{server}/{page}")
+    visitor.page.set_viewport_size({"width": width, "height": 768})
+    visitor.reload()
+    assert not visitor.blank_charts()
+    cut = """chart => {
+        const frame = chart.parentElement.parentElement.getBoundingClientRect();
+        const sticksOut = box => box.width && (box.left < frame.left || box.right > frame.right);
+        const words = [...chart.querySelectorAll('text')];
+        return words.filter(word => sticksOut(word.getBoundingClientRect())).map(word => word.textContent);
+    }"""
+    assert visitor.charts.first.evaluate(cut) == []
+
+
 def test_on_a_phone_both_neighbour_plots_and_the_bar_fit_the_screen(visitor):
     visitor.open(PAGES["neighbours"])
     visitor.page.set_viewport_size({"width": 390, "height": 768})

@@ -54,6 +54,7 @@ def name_axis(longest: int = 170, *, named_beside: bool = False) -> alt.Y:
     )
     if named_beside:
         axis["labelExpr"] = f"{ON_A_PHONE} ? datum.label : ''"
+        axis["labelPadding"] = {"expr": f"{ON_A_PHONE} ? 16 : 0"}  # or an empty label would still take room
     return alt.Y("name:N", sort=None, axis=axis)
 
 
