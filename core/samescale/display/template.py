@@ -108,6 +108,7 @@ def fitting_a_phone(spec: Mapping[str, Any]) -> dict[str, Any]:
     if "hconcat" not in spec:
         return rest
     columns = {"signal": f"{ON_A_PHONE} ? 1 : {len(spec['hconcat'])}"}
-    # Flush panels are spaced by their plots alone.
-    spacing = {"column": spec["spacing"], "row": spec["spacing"] + _AXIS_AND_HEADING * (spec.get("bounds") == "flush")}
+    spacing = {"column": spec["spacing"], "row": spec["spacing"]}
+    if spec.get("bounds") == "flush":  # such panels are spaced by their plots alone
+        spacing["row"] += _AXIS_AND_HEADING
     return rest | {"concat": spec["hconcat"], "columns": columns, "spacing": spacing}

@@ -52,6 +52,10 @@ def _in_real_units(study: Study) -> Brief:
     beneath = further.pop("other way", "") if title and effect.is_opposite_alone else ""
     beneath = beneath if title else further.pop("allowance", "")
     needs_no_proviso = title and effect.clear and not effect.doubted_by and result.dataset.row_weights is None
+    finds_no_link = not (headline.stands_out or result.is_told_apart)
+    figures = [_figure(own) for own in drawn[:3] if own in solid] if title else []
+    if finds_no_link and not view.padding():
+        figures = _what_was_tried(view)
     found = brief(
         section,
         title=title,
@@ -60,11 +64,11 @@ def _in_real_units(study: Study) -> Brief:
         support=[beneath, support],
         caveats=caveats,
         method=[*further.values(), *section.method],
-        says_nothing=not (headline.stands_out or result.is_told_apart) or view.padding() is not None,
+        says_nothing=finds_no_link or view.padding() is not None,
         pictured=has_a_figure,
         withheld=_withheld(view),
         finding=_finding(view) if title else "",
-        figures=[_figure(own) for own in drawn[:3] if own in solid] if title else _what_was_tried(view),
+        figures=figures,
         used=_used(view),
     )
     if title and effect.kind == "quantity" and (bend := view.bend()) and bend.shape == "reverses":
@@ -97,8 +101,6 @@ def _figure(effect: Effect) -> Figure:
 def _what_was_tried(view: CoefficientsView) -> list[Figure]:
     """Where no link stands out, how hard it was looked for is what there is to say."""
     result, checked = view.result(), view.checked()
-    if view.headline().stands_out or result.is_told_apart or view.padding():
-        return []
     tried = f"tried against {view.target.name}, over {result.rows:,} {result.dataset.noun}"
     figures = [Figure(tried, counted(len(result.names), "column"))]
     if isinstance(checked, HeldOut):

@@ -174,7 +174,8 @@ def _two_panels() -> Any:
     def heading(base: alt.Chart, y: int, **style: Any) -> Any:
         return base.mark_text(align="left", x=0, y=y, color=palette.INK, fontSize=14, **style)
 
-    names, again = (charts.name_axis(named_beside=beside).scale(domain=slot("names")) for beside in (False, True))
+    names = charts.name_axis().scale(domain=slot("names"))
+    again = charts.name_axis(named_beside=True).scale(domain=slot("names"))
     raw = on().transform_filter(at_the_stop).encode(y=names)
     scaled = on("scaled").transform_filter(f"datum.scaler == scaler && ({at_the_stop})").encode(y=again)
     caption = heading(on("captions").transform_filter("datum.stop == stop"), -40, limit=2 * _PANEL_WIDTH)

@@ -33,10 +33,13 @@ def _said(trait: Trait, segment: int, units: Mapping[str, str], shown: Mapping[s
             return place, words[high]
     name = shortened(re.sub(r" \([^()]*\)", "", name), LONGEST_NAME - len("seldom "))
     if trait.level is not None:
-        return len(_PLAIN_WORDS), f"{'often' if high else 'seldom'} {name}"
-    if units.get(trait.name) == YEAR:
-        return len(_PLAIN_WORDS), f"{'late' if high else 'early'} {name}"
-    ends = ("fewer", "more") if _counts_things(name, trait.column.summary) else ("low", "high")
+        ends = "seldom", "often"
+    elif units.get(trait.name) == YEAR:
+        ends = "early", "late"
+    elif _counts_things(name, trait.column.summary):
+        ends = "fewer", "more"
+    else:
+        ends = "low", "high"
     return len(_PLAIN_WORDS), f"{ends[high]} {name}"
 
 
